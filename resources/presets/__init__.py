@@ -1,0 +1,1 @@
+"""Scenes with data and settings, never answers."""

@@ -1,0 +1,29 @@
+"""The Gram matrix as it is shown: grouped by class, and thinned when it is large."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Sample
+
+# More rows than this would be thinner than a pixel.
+MAX_SHOWN = 256
+
+
+@dataclass(frozen=True, eq=False)
+class GramExcerpt:
+    indices: Ints  # the point on each row: the +1 class first, each class in input order
+    positives: int
+    total: int
+    matrix: Floats
+
+
+def gram_excerpt(sample: Sample) -> GramExcerpt:
+    order = np.argsort(-sample.signs, kind="stable")
+    if len(order) > MAX_SHOWN:
+        order = order[np.linspace(0, len(order) - 1, MAX_SHOWN).round().astype(np.intp)]
+    points = sample.scaled[order]
+    with np.errstate(all="ignore"):
+        matrix = sample.kernel(points, points)
+    return GramExcerpt(order, int(np.count_nonzero(sample.signs[order] > 0)), len(sample.signs), matrix)

@@ -1,0 +1,20 @@
+"""Whether α is the only optimum."""
+
+import numpy as np
+
+from svmviz.learning.model import Model
+from svmviz.learning.solver.problem import TOLERANCE
+
+
+def alpha_may_vary(model: Model) -> bool:
+    """True if the distinct points on the margin are affinely dependent, so that other α give the same f."""
+    points = model.sample.scaled
+    feature_map = model.sample.kernel.feature_map(points.shape[1])
+    if feature_map is None or not model.certified:
+        return False
+    on_margin = np.unique(points[np.abs(model.margins - 1) <= TOLERANCE], axis=0)
+    if len(on_margin) < 3:
+        return False
+    differences = feature_map(on_margin[1:], on_margin[0])
+    extent = np.abs(differences).max(axis=0)
+    return bool(np.linalg.matrix_rank(differences / np.where(extent > 0, extent, 1), 1e-9) < len(differences))

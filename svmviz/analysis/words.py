@@ -1,0 +1,67 @@
+"""Numbers and results in words, the same in the window, in figures and on the command line."""
+
+import math
+from collections.abc import Iterable
+
+from svmviz.learning.model import Outcome, Status
+from svmviz.learning.parameters import Configurable, parameters_of
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """`digits` significant figures, but never an exponent where the plain number is as short."""
+    if value is None:
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e+" in text and abs(value) < 10 ** (digits + 2):
+        text = f"{value:.0f}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "–"
+    # One mistake among thousands must not round to a perfect score.
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+
+
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    return f"({', '.join(number(value, digits) for value in values)})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def settings_text(value: Configurable) -> str:
+    """Such as "Gaussian, σ = 0.5"."""
+    parts = [value.title]
+    for name, parameter in parameters_of(type(value)).items():
+        setting = getattr(value, name)
+        label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
+        parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")
+    return ", ".join(parts)
+
+
+_VERDICTS = {
+    Status.OPTIMAL: "certified optimal",
+    Status.INEXACT: "not certified",
+    Status.CONVERGED: "converged",
+    Status.NOT_CONVERGED: "not converged",
+}
+
+
+def result_line(outcome: Outcome, test_accuracy: float | None = None) -> str:
+    model = outcome.model
+    if model is None:
+        return "No fit"
+    parts = [counted(len(model.support), "support vector" if model.solution else "mistaken point")]
+    if model.solution:
+        parts.append("no margin (w = 0)" if model.flat else f"margin width {number(model.width)}")
+    parts.append(f"{percent(model.accuracy)} correct")
+    if test_accuracy is not None:
+        parts.append(f"{percent(test_accuracy)} on test points")
+    if model.w is not None:
+        parts.append(f"w = {vector(model.w)}, b = {number(model.bias)}")
+    return "  ·  ".join([*parts, _VERDICTS[outcome.status]])

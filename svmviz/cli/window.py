@@ -1,0 +1,24 @@
+"""Open the window: see why a support vector machine draws the boundary it does."""
+
+import argparse
+from importlib.metadata import version
+
+from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
+from svmviz.scene.scene import InputError
+
+
+def add_arguments(parser: Parser) -> None:
+    add_scene_arguments(parser)
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.version:
+        print("svmviz", version("svmviz"))
+        return 0
+    scene = scene_from(options, required=False)
+    try:
+        from svmviz.ui.application import run_window
+    except ImportError as error:
+        raise InputError(f"Qt cannot start ({error}); the README lists the system libraries it needs") from error
+    return run_window(scene)

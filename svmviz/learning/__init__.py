@@ -1,0 +1,1 @@
+"""Kernels, the dual solver and machines: arrays in, frozen values out."""

@@ -1,0 +1,22 @@
+"""Array types and constants that every layer shares."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+EPS = float(np.finfo(float).eps)
+# Squares of coordinates, and sums of them, must stay far from overflow.
+MAX_COORDINATE = 1e100
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def frozen(array: _Array) -> _Array:
+    """Make `array` read-only, so that threads and undo steps can share it."""
+    array.setflags(write=False)
+    return array

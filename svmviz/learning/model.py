@@ -1,0 +1,150 @@
+"""What goes into a fit and what comes out."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.functions import FeatureFunction, Function
+from svmviz.learning.kernels import Kernel, Linear
+from svmviz.learning.parameters import Configurable
+from svmviz.learning.scaling import Scaler
+from svmviz.learning.solver.problem import Solution
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"
+    INEXACT = "inexact"
+    NOT_SEPARABLE = "not-separable"
+    NEEDS_TWO_CLASSES = "needs-two-classes"
+    TOO_LARGE = "too-large"
+    CONVERGED = "converged"
+    NOT_CONVERGED = "not-converged"
+
+
+class Role(IntEnum):
+    NONE = 0
+    FREE = 1
+    BOUND = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Training points with labels ±1, as a kernel sees them."""
+
+    points: Floats  # in the data's units
+    signs: Floats
+    kernel: Kernel
+    scaler: Scaler
+
+    @cached_property
+    def scaled(self) -> Floats:
+        return self.scaler(self.points)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A trained function, with each training point's part in it."""
+
+    sample: Sample
+    function: Function  # of scaled points
+    alpha: Floats
+    roles: Ints
+    decision: Floats
+    norm: float  # ‖w‖, in the units the model sees
+    resolution: float  # an |f| below this is rounding noise, and counts as 0
+    dual: float | None = None
+    solution: Solution | None = None
+    passes: int = 0
+
+    def decide(self, points: Floats) -> Floats:
+        """f at points given in the data's units."""
+        return without_noise(self.function(self.sample.scaler(points)), self.resolution)
+
+    def accuracy_on(self, points: Floats, signs: Floats) -> float:
+        return float(np.mean((self.decide(points) >= 0) == (signs > 0)))
+
+    @cached_property
+    def support(self) -> Ints:
+        return frozen(np.flatnonzero(self.roles))
+
+    @cached_property
+    def margins(self) -> Floats:
+        """y·f, which is 1 for a free vector by definition."""
+        margins = self.sample.signs * self.decision + 0.0
+        return np.where(self.roles == Role.FREE, 1.0, margins) if self.certified else margins
+
+    @cached_property
+    def slack(self) -> Floats:
+        slack = without_noise(np.maximum(1 - self.margins, 0), self.resolution)
+        return np.where(self.roles == Role.BOUND, slack, 0.0) if self.certified else slack
+
+    @cached_property
+    def wrong(self) -> Bools:
+        return (self.decision >= 0) != (self.sample.signs > 0)
+
+    @property
+    def certified(self) -> bool:
+        return self.solution is not None and self.solution.certificate.holds
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(~self.wrong))
+
+    @property
+    def flat(self) -> bool:
+        """True if w = 0: f is constant, and there is no boundary."""
+        return self.norm == 0
+
+    @property
+    def width(self) -> float | None:
+        return None if self.flat else 2 / self.norm
+
+    @property
+    def geometric_margin(self) -> float | None:
+        """min y·f/‖w‖, which is negative if a point is on the wrong side."""
+        return None if self.flat else float(self.margins.min()) / self.norm
+
+    @cached_property
+    def w(self) -> Floats | None:
+        """The linear kernel's w, in the data's units."""
+        if not isinstance(self.sample.kernel, Linear) or not isinstance(self.function, FeatureFunction):
+            return None
+        weights = self.function.weights / self.sample.scaler.unit
+        felt = np.abs(weights) * np.ptp(self.sample.points, axis=0) > min(self.resolution, 1e-13)
+        return frozen(np.where(felt | (np.abs(weights) == np.abs(weights).max()), weights, 0.0) + 0.0)
+
+    @cached_property
+    def bias(self) -> float:
+        """b. For the linear kernel it goes with `w`, in the data's units."""
+        if self.w is not None:
+            return float(self.decide(np.zeros((1, len(self.w))))[0])
+        return 0.0 if math.isclose(self.function.bias, 0, abs_tol=self.resolution) else self.function.bias
+
+
+def without_noise(values: Floats, resolution: float) -> Floats:
+    """Rounding must not decide the class of a point that lies on the boundary."""
+    return np.where(np.abs(values) <= resolution, 0.0, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A model, or the reason why there is none. `message` says what to do next."""
+
+    status: Status
+    message: str
+    model: Model | None = None
+
+
+@dataclass(frozen=True)
+class Machine(Configurable, ABC):
+    role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
+
+    @abstractmethod
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        """Fit a sample that holds both classes. `start` may speed that up, and never changes f."""

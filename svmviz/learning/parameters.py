@@ -1,0 +1,52 @@
+"""Settings that describe themselves: controls, flags, validation and files derive from these."""
+
+import math
+from dataclasses import dataclass, field, fields
+from functools import cache
+from numbers import Real
+from typing import Any, ClassVar
+
+
+@dataclass(frozen=True)
+class Parameter:
+    label: str
+    meaning: str
+    limits: tuple[float, float]
+    slider: tuple[float, float]
+    log: bool = False
+    whole: bool = False
+    infinite: str = ""  # what ∞ is called, where it is allowed
+
+    def checked(self, name: str, value: object) -> float:
+        """Return `value` as a plain number, or raise a ValueError that says what is allowed."""
+        low, high = self.limits
+        if isinstance(value, Real) and not isinstance(value, bool):
+            number = float(value)
+            if self.infinite and number == math.inf:
+                return number
+            if low <= number <= high and (number.is_integer() or not self.whole):
+                return int(number) if self.whole else number
+        kind = "a whole number" if self.whole else "a number"
+        also = f", or inf for the {self.infinite}" if self.infinite else ""
+        raise ValueError(f"{name} must be {kind} from {low:g} to {high:g}{also}, not {value!r}")
+
+
+def setting(default: float, parameter: Parameter) -> Any:
+    return field(default=default, metadata={"parameter": parameter})
+
+
+@cache
+def parameters_of(kind: type) -> dict[str, Parameter]:
+    return {entry.name: entry.metadata["parameter"] for entry in fields(kind)}
+
+
+@dataclass(frozen=True)
+class Configurable:
+    """A kernel or a machine: a frozen dataclass whose fields are all made by `setting`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for name, parameter in parameters_of(type(self)).items():
+            object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))

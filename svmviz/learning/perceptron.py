@@ -1,0 +1,104 @@
+"""The kernel perceptron."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from svmviz.learning.arrays import EPS, Floats, Ints, frozen
+from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
+from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, without_noise
+from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.progress import checkpoint
+
+CACHED_ENTRIES = 8_000_000
+SEED = Parameter("Seed", "The order of visits: 0 is the listed order", (0, 2**32 - 1), (0, 100), whole=True)
+
+
+def pass_limit(count: int) -> int:
+    """Fewer passes over more points, so that a run that cannot converge still ends soon."""
+    return min(1000, max(5, 200_000 // count))
+
+
+@dataclass(frozen=True)
+class Perceptron(Machine):
+    """Visit the points in turn; wherever y·f ≤ 0, add 1 to α and y to b. α counts mistakes."""
+
+    name = "perceptron"
+    title = "Perceptron"
+    role_names = ("none", "used")
+
+    seed: int = setting(0, SEED)
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        count = len(sample.signs)
+        order = np.random.default_rng(self.seed).permutation(count) if self.seed else np.arange(count)
+        updates, passes, converged = _run(sample, order)
+        model = model_after(sample, updates, passes)
+        if converged:
+            message = f"Converged: pass {passes} made no mistake, after {len(updates):,} updates."
+            return Outcome(Status.CONVERGED, message, model)
+        message = (
+            f"Not converged: stopped at the cap of {passes:,} passes, after {len(updates):,} updates. "
+            "This kernel may not separate the classes."
+        )
+        return Outcome(Status.NOT_CONVERGED, message, model)
+
+
+def _rounding(sample: Sample) -> float:
+    """An f that is 0 by hand must count as a mistake, whatever its last bits are."""
+    return 16 * EPS * (float(sample.kernel.diagonal(sample.scaled).max()) + 1)
+
+
+def _run(sample: Sample, order: Ints) -> tuple[Ints, int, bool]:
+    """The points corrected, in turn; the passes made; and whether the last was clean."""
+    points, signs = np.asfortranarray(sample.scaled[order]), sample.signs[order]
+    count, limit, zero = len(order), pass_limit(len(order)), _rounding(sample)
+
+    @lru_cache(maxsize=CACHED_ENTRIES // count)
+    def effect(index: int) -> Floats:
+        return (sample.kernel(points[index : index + 1], points)[0] + 1) * (signs * signs[index])
+
+    margins = np.zeros(count)
+    updates: list[int] = []
+    for passes in range(1, limit + 1):
+        before, index = len(updates), 0
+        while index < count:
+            index += int((margins[index:] <= zero).argmax())
+            if margins[index] > zero:
+                break
+            checkpoint(passes / limit)
+            margins += effect(index)
+            updates.append(index)
+            index += 1
+        if len(updates) == before:
+            return order[updates], passes, True
+    return order[updates], limit, False
+
+
+def model_after(sample: Sample, updates: Ints, passes: int) -> Model:
+    """The perceptron once it has corrected the points in `updates`."""
+    points, kernel = sample.scaled, sample.kernel
+    alpha = np.bincount(updates, minlength=len(points)).astype(float)
+    used = alpha > 0
+    coefficients = (alpha * sample.signs)[used]
+    bias = float(coefficients.sum())
+    function: Function = KernelExpansion(kernel, points[used], coefficients, bias)
+    if features := kernel.feature_map(points.shape[1]):
+        origin = np.zeros(points.shape[1])
+        level = float(function(origin[None])[0])
+        function = FeatureFunction(features, origin, coefficients @ features(points[used], origin), level)
+    decision = function(points)
+    resolution = _rounding(sample)
+    norm_squared = float(coefficients @ (decision[used] - bias))
+    return Model(
+        sample,
+        function,
+        frozen(alpha),
+        roles=used.astype(np.intp),
+        decision=frozen(without_noise(decision, resolution)),
+        norm=math.sqrt(norm_squared) if norm_squared > resolution else 0.0,
+        resolution=resolution,
+        passes=passes,
+    )

@@ -1,0 +1,176 @@
+"""The cold start: cvxopt's interior-point method, with a linear solver that knows the problem's shape."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import cvxopt
+import cvxopt.solvers
+import numpy as np
+from scipy.linalg import lapack
+
+from svmviz.learning.arrays import Floats
+from svmviz.learning.progress import checkpoint
+from svmviz.learning.solver.gram import KernelGram
+
+# cvxopt loses its way when C times the mean diagonal of K is larger; the exact finish goes on from there.
+MAX_STIFFNESS = 1e7
+# The finish is exact, so cvxopt only has to come near enough to tell the roles apart.
+OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-5, "feastol": 1e-4, "maxiters": 60, "refinement": 0}
+
+Inverse = Callable[[Floats], Floats]
+
+
+class Hessian(Protocol):
+    mean_diagonal: float
+
+    def times(self, vector: Floats) -> Floats: ...
+
+    def inverse(self, diagonal: Floats) -> Inverse:
+        """Multiplication by (K + diag(diagonal))⁻¹."""
+
+
+def _cholesky_inverse(matrix: Floats) -> Inverse:
+    try:
+        # numpy's factorisation lets go of the GIL, so the window keeps painting; scipy's does not.
+        upper = np.linalg.cholesky(matrix).T
+    except np.linalg.LinAlgError as error:
+        raise ArithmeticError from error  # cvxopt's signal to stop at the last good iterate
+    return lambda vector: lapack.dpotrs(upper, vector)[0]
+
+
+class Dense:
+    def __init__(self, matrix: Floats) -> None:
+        self._matrix = matrix
+        self.mean_diagonal = float(matrix.diagonal().mean())
+
+    def times(self, vector: Floats) -> Floats:
+        return self._matrix @ vector
+
+    def inverse(self, diagonal: Floats) -> Inverse:
+        shifted = self._matrix.copy()
+        shifted.flat[:: len(diagonal) + 1] += diagonal
+        return _cholesky_inverse(shifted)
+
+
+class LowRank:
+    """K = RᵀR with R of shape (rank, n). Woodbury's identity inverts it in n·rank² steps."""
+
+    def __init__(self, rows: Floats) -> None:
+        self._rows = rows - rows.mean(axis=1, keepdims=True)
+        self.mean_diagonal = float(np.einsum("ij,ij->", self._rows, self._rows)) / rows.shape[1]
+
+    def times(self, vector: Floats) -> Floats:
+        return (self._rows @ vector) @ self._rows
+
+    def inverse(self, diagonal: Floats) -> Inverse:
+        root = diagonal**-0.5
+        scaled = self._rows * root
+        core = _cholesky_inverse(scaled @ scaled.T + np.eye(len(scaled)))
+
+        def apply(vector: Floats) -> Floats:
+            vector = vector * root
+            return (vector - core(scaled @ vector) @ scaled) * root
+
+        return apply
+
+
+def pivoted_cholesky(gram: KernelGram, tolerance: float, max_rank: int) -> tuple[Floats, float]:
+    """Rows R with K ≈ RᵀR, and the largest entry of K − RᵀR as a share of K's largest."""
+    points = gram.points
+    remainder = gram.kernel.diagonal(points)
+    rows = np.empty((max_rank, len(points)))
+    for rank in range(max_rank):
+        checkpoint()
+        pivot = int(remainder.argmax())
+        if rank and remainder[pivot] <= tolerance * gram.largest:
+            rows = rows[:rank]
+            break
+        column = gram.kernel(points[pivot : pivot + 1], points)[0] - rows[:rank, pivot] @ rows[:rank]
+        rows[rank] = column / math.sqrt(remainder[pivot])
+        remainder -= rows[rank] ** 2
+    return rows, float(remainder.max()) / gram.largest
+
+
+def approximate(hessian: Hessian, target: Floats, lower: Floats, upper: Floats, balanced: bool = True) -> Floats:
+    """Near-optimal coefficients, with those that cvxopt is pressing against a bound put on it.
+
+    With `balanced` false, Σc is left free.
+    """
+    unit = float(max(upper.max(), -lower.min()))
+    unit = min(unit, MAX_STIFFNESS / (hessian.mean_diagonal or 1.0))
+    low, high = np.maximum(lower / unit, -1), np.minimum(upper / unit, 1)
+    try:
+        answer = _run_cvxopt(hessian, unit, target, low, high, balanced)
+    except (ArithmeticError, ValueError):
+        return np.zeros(len(target))  # the finish can start anywhere; it only takes longer
+    scaled = np.clip(_view(answer["x"]), low, high)
+    distance, pressure = _view(answer["s"]).reshape(2, -1), _view(answer["z"]).reshape(2, -1)
+    pressed = distance < pressure * np.abs(scaled).max()
+    nearer_low = distance[0] < distance[1]
+    coefficients = np.where(pressed[0] & nearer_low, lower, np.where(pressed[1] & ~nearer_low, upper, scaled * unit))
+    if not np.isfinite(coefficients).all():
+        # A hard margin too thin for cvxopt, or none: the finish decides which, soonest from nothing.
+        return np.zeros(len(target))
+    return np.clip(coefficients, lower, upper)
+
+
+def _view(vector: Any) -> Floats:
+    return np.asarray(vector).reshape(-1)
+
+
+def _run_cvxopt(
+    hessian: Hessian, unit: float, target: Floats, low: Floats, high: Floats, balanced: bool
+) -> dict[str, Any]:
+    """Solve for x = c/unit with `coneqp`, whose P = unit·K, G = [−I; I] and A = 1ᵀ are given as functions."""
+    count = len(target)
+    ones = np.ones(count)
+    iterations = 0
+
+    def accumulate(into: Any, value: Floats | float, alpha: float, beta: float) -> None:
+        result = _view(into)
+        result[:] = alpha * value + beta * result if beta else alpha * value
+
+    def quadratic(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0) -> None:
+        accumulate(y, hessian.times(_view(x)), alpha * unit, beta)
+
+    def box(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
+        given = _view(x)
+        value = np.concatenate([-given, given]) if trans == "N" else given[count:] - given[:count]
+        accumulate(y, value, alpha, beta)
+
+    def total(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
+        accumulate(y, float(_view(x).sum()), alpha, beta)
+
+    def kkt_solver(scaling: dict[str, Any]) -> Callable[[Any, Any, Any], None]:
+        nonlocal iterations
+        iterations += 1
+        checkpoint(iterations / (iterations + 10))
+        weight = _view(scaling["di"]).reshape(2, count).copy()
+        squared = weight * weight
+        inverse = hessian.inverse((squared[0] + squared[1]) / unit)
+        response = inverse(ones) / unit
+
+        def solve(x: Any, y: Any, z: Any) -> None:
+            step, slack = _view(x), _view(z).reshape(2, count)
+            step[:] = inverse(step + squared[1] * slack[1] - squared[0] * slack[0]) / unit
+            if balanced:
+                y[0] = float((step.sum() - y[0]) / response.sum())
+                step -= y[0] * response
+            slack[0] = -weight[0] * (step + slack[0])
+            slack[1] = weight[1] * (step - slack[1])
+
+        return solve
+
+    return dict(
+        cvxopt.solvers.coneqp(
+            quadratic,
+            cvxopt.matrix(-target),
+            box,
+            cvxopt.matrix(np.concatenate([-low, high])),
+            A=total,
+            b=cvxopt.matrix(0.0, (int(balanced), 1)),
+            kktsolver=kkt_solver,
+            options=OPTIONS,
+        )
+    )

@@ -1,0 +1,84 @@
+"""The solver from end to end: start, exact finish, certificate."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats
+from svmviz.learning.solver import interior
+from svmviz.learning.solver.certificate import certified
+from svmviz.learning.solver.finish import MAX_FREE, finish, free_variables
+from svmviz.learning.solver.gram import FeatureGram, KernelGram
+from svmviz.learning.solver.problem import TOLERANCE, Guess, Problem, Solution
+from svmviz.learning.solver.sweep import sweep
+
+# Up to these sizes cvxopt gets all of K: at once, and when no low-rank factor will do.
+ALWAYS_DENSE = 150
+MAX_DENSE = 2500
+MAX_FACTOR_ENTRIES = 16_000_000
+
+
+def solve(problem: Problem, guess: Guess | None = None) -> Solution:
+    """Go on from `guess` if there is one. cvxopt takes over if that stalls or fails its certificate.
+
+    Raises Unbounded if there is no optimum.
+    """
+    count = len(problem.target)
+    if guess is not None:
+        # About as many steps as a cold fit would cost.
+        solution = _finished(problem, guess, 300 + count // 2)
+        if solution.certificate.holds:
+            return solution
+    return _finished(problem, _cold_guess(problem), 2000 + 10 * count)
+
+
+def _finished(problem: Problem, guess: Guess, max_steps: int) -> Solution:
+    def crowded(guess: Guess) -> bool:
+        return len(free_variables(problem, guess.coefficients)) > MAX_FREE
+
+    guess = finish(problem, guess, max_steps)
+    if isinstance(problem.gram, KernelGram) and crowded(guess):
+        guess = sweep(problem, problem.gram, guess)
+        if not crowded(guess):
+            guess = finish(problem, guess, max_steps)
+    return certified(problem, replace(guess, coefficients=_shared_equally(problem, guess)))
+
+
+def _cold_guess(problem: Problem) -> Guess:
+    gram, count = problem.gram, len(problem.target)
+    hessian: interior.Hessian
+    if isinstance(gram, FeatureGram):
+        hessian = interior.LowRank(np.ascontiguousarray(gram.features.T))
+    elif count <= ALWAYS_DENSE:
+        hessian = interior.Dense(gram.block(np.arange(count)))
+    else:
+        # An error e in K moves f by about C·e.
+        tolerance = float(np.clip(1e-3 / (problem.upper.max() * gram.largest), 1e-11, 1e-4))
+        rows, error = interior.pivoted_cholesky(gram, tolerance, min(count // 2, 1000, MAX_FACTOR_ENTRIES // count))
+        if error <= max(100 * tolerance, 1e-6):
+            hessian = interior.LowRank(rows)
+        elif count <= MAX_DENSE:
+            hessian = interior.Dense(gram.block(np.arange(count)))
+        else:
+            del rows
+            return sweep(problem, gram, Guess(np.zeros(count)))
+    return Guess(interior.approximate(hessian, problem.target, problem.lower, problem.upper))
+
+
+def _shared_equally(problem: Problem, guess: Guess) -> Floats:
+    """Coincident points of one class can split their weight in any way; the even split is the one shown."""
+    assert guess.field is not None
+    coefficients, gradient = guess.coefficients, guess.field - problem.target
+    # Only points on the margin can differ from their twins.
+    level = np.where(coefficients > problem.lower, gradient, -np.inf).max()
+    tied = (np.abs(gradient - level) <= 2 * TOLERANCE).nonzero()[0]
+    places = problem.gram.points[tied]
+    if len(set(places[:, 0].tolist())) == len(tied):
+        return coefficients
+    keys = np.column_stack([places + 0.0, problem.target[tied]])
+    _, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    # Averaging differences from the first keeps a group that is all on one bound exactly there.
+    reference = coefficients[tied[first]][group]
+    shared = coefficients.copy()
+    shared[tied] = reference + (np.bincount(group, coefficients[tied] - reference) / np.bincount(group))[group]
+    return shared

@@ -1,0 +1,102 @@
+"""The support vector machine, as a reduction to the solver's problem."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, frozen
+from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, without_noise
+from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.solver.gram import gram_of
+from svmviz.learning.solver.problem import Problem, Unbounded
+from svmviz.learning.warm import guess_from
+
+PENALTY = Parameter(
+    "C",
+    "The price of a point inside the margin: a small C buys a wider margin with more mistakes",
+    (1e-12, 1e12),
+    (1e-3, 1e6),
+    log=True,
+    infinite="hard margin",
+)
+
+
+@dataclass(frozen=True)
+class SVM(Machine):
+    """Minimise ½‖w‖² + C Σξᵢ. C = inf is the hard margin."""
+
+    name = "svm"
+    title = "SVM"
+
+    C: float = setting(1.0, PENALTY)
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.solver.solve import solve
+
+        signs = sample.signs
+        if self.C == math.inf and _classes_share_a_point(sample.scaled, signs):
+            return Outcome(
+                Status.NOT_SEPARABLE,
+                "Points of both classes lie in the same place, so no hard margin exists with any kernel. "
+                "Use a finite C, or move one of them.",
+            )
+        # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
+        limits = signs * self.C
+        problem = Problem(gram_of(sample.kernel, sample.scaled), signs, np.minimum(limits, 0), np.maximum(limits, 0))
+        try:
+            solution = solve(problem, guess_from(start, sample, problem))
+        except Unbounded:
+            return _no_hard_margin(sample)
+
+        alpha = np.abs(solution.coefficients)
+        decision = solution.field + solution.level
+        if not np.isfinite(decision).all():
+            return Outcome(Status.INEXACT, "The numbers grew too large to compute with. Scale the axes or lower C.")
+        model = Model(
+            sample,
+            problem.gram.function(solution),
+            frozen(alpha),
+            roles=(alpha > 0).astype(np.intp) + (alpha == self.C),
+            decision=frozen(without_noise(decision, solution.resolution)),
+            norm=math.sqrt(solution.norm_squared),
+            resolution=solution.resolution,
+            dual=float(alpha.sum()) - solution.norm_squared / 2,
+            solution=solution,
+        )
+        return _described(model)
+
+
+def _classes_share_a_point(points: Floats, signs: Floats) -> bool:
+    order = np.lexsort(points.T)
+    same_place = (np.diff(points[order], axis=0) == 0).all(axis=1)
+    return bool((same_place & (np.diff(signs[order]) != 0)).any())
+
+
+def _no_hard_margin(sample: Sample) -> Outcome:
+    if sample.kernel.separates_everything:
+        return Outcome(
+            Status.INEXACT,
+            "A hard margin exists, but it is too thin to compute. Use a finite C or a smaller σ.",
+        )
+    return Outcome(
+        Status.NOT_SEPARABLE,
+        "This kernel cannot separate the classes, so no hard margin exists. Use a finite C, or try another kernel.",
+    )
+
+
+def _described(model: Model) -> Outcome:
+    if not model.certified:
+        return Outcome(
+            Status.INEXACT,
+            "This answer could not be certified: rounding errors are too large. Scale the axes or lower C.",
+            model,
+        )
+    if model.flat:
+        return Outcome(
+            Status.OPTIMAL,
+            "The best answer is w = 0: f is the same everywhere, so there is no boundary. Try another kernel.",
+            model,
+        )
+    return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)

@@ -1,0 +1,1 @@
+"""What the user made: the frozen Scene, its edits, history, presets and files."""
