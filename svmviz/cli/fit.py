@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _as_json(scene: Scene, outcome: Outcome) -> dict[str, Any]:
-    report = {
+    report: dict[str, Any] = {
         "status": outcome.status.value,
         "message": outcome.message,
         "points": len(scene.points),

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field, fields
-from functools import cache
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -35,7 +34,6 @@ def setting(default: float, parameter: Parameter) -> Any:
     return field(default=default, metadata={"parameter": parameter})
 
 
-@cache
 def parameters_of(kind: type) -> dict[str, Parameter]:
     return {entry.name: entry.metadata["parameter"] for entry in fields(kind)}
 

@@ -85,11 +85,11 @@ def model_after(sample: Sample, updates: Ints, passes: int) -> Model:
     coefficients = (alpha * sample.signs)[used]
     bias = float(coefficients.sum())
     function: Function = KernelExpansion(kernel, points[used], coefficients, bias)
+    decision = function(points)
     if features := kernel.feature_map(points.shape[1]):
         origin = np.zeros(points.shape[1])
         level = float(function(origin[None])[0])
         function = FeatureFunction(features, origin, coefficients @ features(points[used], origin), level)
-    decision = function(points)
     resolution = _rounding(sample)
     norm_squared = float(coefficients @ (decision[used] - bias))
     return Model(

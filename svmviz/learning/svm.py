@@ -36,7 +36,7 @@ class SVM(Machine):
         from svmviz.learning.solver.solve import solve
 
         signs = sample.signs
-        if self.C == math.inf and _classes_share_a_point(sample.scaled, signs):
+        if math.inf == self.C and _classes_share_a_point(sample.scaled, signs):
             return Outcome(
                 Status.NOT_SEPARABLE,
                 "Points of both classes lie in the same place, so no hard margin exists with any kernel. "

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.model import Machine, Model, Outcome
+from svmviz.learning.model import Machine, Model, Outcome, Sample
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
@@ -103,6 +103,10 @@ class Scene:
     @cached_property
     def scaler(self) -> Scaler:
         return scaler_for(self.points, self.scaling)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.points, self.signs, self.kernel, self.scaler)
 
     @property
     def axis_names(self) -> tuple[str, str]:

@@ -99,7 +99,11 @@ def scene_from_json(document: Any) -> Scene:
     try:
         data = _dataset(document)
         axes = entry(document, "axes", list, [0, 1])
-        if len(axes) != 2 or axes[0] == axes[1] or any(type(a) is not int or not 0 <= a < len(data.columns) for a in axes):
+        if (
+            len(axes) != 2
+            or axes[0] == axes[1]
+            or any(type(a) is not int or not 0 <= a < len(data.columns) for a in axes)
+        ):
             raise ValueError('"axes" must be the positions of two columns')
         return Scene(
             data,

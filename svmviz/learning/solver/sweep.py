@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from svmviz.learning.arrays import EPS, Floats, Ints
-from svmviz.learning.progress import checkpoint, as_substep
+from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.solver.active_set import descend
 from svmviz.learning.solver.bases import KernelBasis
 from svmviz.learning.solver.finish import MAX_FREE, free_variables, with_field

@@ -1,0 +1,1 @@
+"""The main plot: what it draws, and the gestures on it."""

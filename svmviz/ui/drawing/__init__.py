@@ -1,0 +1,1 @@
+"""QPainter routines shared by the screen and by exported figures."""

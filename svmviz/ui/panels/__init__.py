@@ -1,0 +1,8 @@
+"""The panels beside the plot. A new one is a subclass of Panel and an entry here."""
+
+from svmviz.ui.panels.alpha import AlphaPanel
+from svmviz.ui.panels.gram import GramPanel
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.perceptron import PerceptronPanel
+
+PANELS: dict[str, type[Panel]] = {kind.name: kind for kind in (GramPanel, AlphaPanel, PerceptronPanel)}

@@ -1,0 +1,51 @@
+"""Starts Qt and runs the window."""
+
+import gc
+import os
+import signal
+import sys
+
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from svmviz.scene.scene import InputError, Scene
+from svmviz.ui.window import Window
+
+WITHOUT_DISPLAY = "These commands need no display: svmviz fit (see svmviz --help)."
+
+
+def _has_display() -> bool:
+    wanted = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in wanted)
+
+
+def _explain_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts when it cannot reach the display, so this is the only place to say so."""
+    if kind == QtMsgType.QtFatalMsg:
+        cause = "the display cannot be opened, or a library that the README lists is missing"
+        print(f"svmviz: {cause}. {WITHOUT_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    if not _has_display():
+        raise InputError(f"there is no display to open a window on. {WITHOUT_DISPLAY}")
+    qInstallMessageHandler(_explain_fatal)
+    app = QApplication(["svmviz"])
+    qInstallMessageHandler(None)
+    app.setStyle("Fusion")
+    return app
+
+
+def run_window(scene: Scene) -> int:
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A busy worker must hand the interpreter back to the GUI thread well within a frame.
+    sys.setswitchinterval(0.001)
+    window = Window(scene)
+    window.open_on_screen()
+    gc.freeze()  # what start-up made is never garbage, and scanning it would cost a frame
+    return app.exec()

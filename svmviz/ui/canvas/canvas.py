@@ -1,0 +1,252 @@
+"""The plot's widget: it shows the controller's state, and turns events into gestures."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+
+from svmviz.analysis.surface import Grid, surface_of
+from svmviz.analysis.words import number, vector
+from svmviz.learning.arrays import Floats
+from svmviz.ui.canvas import gestures
+from svmviz.ui.canvas.keyboard import Keyboard
+from svmviz.ui.canvas.plot import PlotFigure, grid_over
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import FigureView
+from svmviz.ui.drawing.frame import Frame
+from svmviz.ui.drawing.look import faded
+from svmviz.ui.drawing.markers import Marker
+from svmviz.ui.overlays import Boundaries
+from svmviz.ui.worker import Worker
+
+# An edit waits this long for its fit, so that the point and the boundary move in one paint.
+PATIENCE_MS = 16
+# After this long without its fit, the old boundary is dimmed.
+BEHIND_MS = 250
+STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
+
+Traced = dict[Boundaries, list[Floats]]
+
+
+def trace(overlays: tuple[Boundaries, ...], grid: Grid) -> Traced:
+    return {
+        overlay: [line for model in overlay.models for line in surface_of(model, grid, margins=False).boundary]
+        for overlay in overlays
+    }
+
+
+class Canvas(FigureView):
+    figure: PlotFigure
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Plot of the points and the boundary")
+        self._controller = controller
+        self._gesture: gestures.Gesture | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._keyboard = Keyboard(controller)
+        self._pointer: QPointF | None = None
+        self._unit = controller.scene.scaler.unit
+        self._behind = False
+        self._traced: dict[str, list[Floats]] = {}
+        self._traced_for: tuple[tuple[Boundaries, ...], Grid] | None = None
+        self._tracer = Worker(self)
+        self._tracer.finished.connect(self._show_traced)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._patience.timeout.connect(self._refresh)
+        self._lateness = QTimer(self, singleShot=True, interval=BEHIND_MS)
+        self._lateness.timeout.connect(self._fall_behind)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(320, 260)
+        controller.scene_changed.connect(self._await_fit)
+        controller.result_changed.connect(self._take_result)
+        for signal in (
+            controller.gesture_ended,
+            controller.view_changed,
+            controller.pointing_changed,
+            controller.overlays_changed,
+            controller.options_changed,
+            controller.look_changed,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def frame(self) -> Frame:
+        return self.figure.layout(self.area, self.look)[1]
+
+    def _await_fit(self) -> None:
+        for timer in (self._patience, self._lateness):
+            if not timer.isActive():
+                timer.start()
+
+    def _fall_behind(self) -> None:
+        self._behind = not self._controller.up_to_date
+        self._refresh()
+
+    def _take_result(self) -> None:
+        self._behind = self._behind and not self._controller.up_to_date
+        self._lateness.stop()
+        if not self._controller.up_to_date:
+            self._lateness.start()
+        self._refresh()
+        self._report_pointer()
+
+    def _refresh(self) -> None:
+        controller, scene = self._controller, self._controller.scene
+        self._patience.stop()
+        if not controller.in_gesture:
+            self._unit = scene.scaler.unit
+        result = controller.result
+        if result and (result.scene.title, result.scene.axes) != (scene.title, scene.axes):
+            result = None  # it is of other data altogether
+        figure = PlotFigure(
+            scene,
+            controller.view,
+            self._unit,
+            result,
+            tuple((overlay, self._traced.get(key, [])) for key, overlay in controller.overlays.items()),
+            controller.highlighted(scene),
+            controller.toggles,
+            self._behind,
+            STOPPED if controller.stopped else "",
+        )
+        self.show_figure(figure, controller.look)
+        self._choose_cursor()
+        if self.isVisible():
+            self._request_surfaces(grid_over(self.frame))
+
+    def _request_surfaces(self, grid: Grid) -> None:
+        self._controller.set_grid(grid)
+        overlays = tuple(self._controller.overlays.values())
+        if (overlays, grid) != self._traced_for:
+            self._traced_for = overlays, grid
+            if overlays:
+                self._tracer.submit(partial(trace, overlays, grid), interrupt=False)
+            else:
+                self._traced = {}
+
+    def _show_traced(self, traced: Traced) -> None:
+        overlays = self._controller.overlays
+        self._traced = {key: traced.get(overlay, self._traced.get(key, [])) for key, overlay in overlays.items()}
+        self._refresh()
+
+    def _choose_cursor(self) -> None:
+        controller, shapes = self._controller, Qt.CursorShape
+        grabbing = controller.tool == "pan" or (controller.tool == "point" and controller.hovered)
+        shape = shapes.OpenHandCursor if grabbing else shapes.CrossCursor
+        if self.viewport().cursor().shape() != shape:
+            self.viewport().setCursor(shape)
+
+    def paint_figure(self, painter: QPainter) -> None:
+        super().paint_figure(painter)
+        look = self.look
+        if self._gesture and self._gesture.band:
+            painter.setPen(look.pen(look.highlight))
+            painter.setBrush(QColor(faded(look.highlight, 0.08)))
+            painter.drawRect(self._gesture.band)
+        if self._controller.tool == "spray" and self._pointer:
+            brush = Marker("circle", gestures.SPRAY_RADIUS, None, look.sides[self._controller.brush_positive], 1.5)
+            brush.draw(painter, np.array([[self._pointer.x(), self._pointer.y()]]))
+        if self._keyboard.cursor is not None and not len(self._controller.selection):
+            cursor = Marker("cross", 8 * look.scale, None, look.highlight, 2 * look.scale)
+            cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
+
+    def _report(self, place: Floats | None) -> None:
+        text, result = "", self._controller.result
+        if place is not None:
+            steps = 10.0 ** np.floor(np.log10(self.frame.pixel))
+            text = vector(gestures.rounded(place[None], steps)[0], 13)
+            if result and result.model and not self._behind:
+                with np.errstate(all="ignore"):
+                    value = float(result.model.decide(gestures.rounded(place[None], steps))[0])
+                text = text if np.isnan(value) else f"f{text} = {number(value)}"
+        self._controller.readout_changed.emit(text)
+
+    def _report_pointer(self) -> None:
+        if self._pointer is not None:
+            self._report(self.frame.to_data(self._pointer))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        controller, frame, position = self._controller, self.frame, event.position()
+        buttons = Qt.MouseButton
+        if self._gesture or not frame.rect.contains(position):
+            return
+        if event.button() not in (buttons.LeftButton, buttons.RightButton, buttons.MiddleButton):
+            return
+        self._button, self._keyboard.cursor = event.button(), None
+        positive = controller.brush_positive == (event.button() == buttons.LeftButton)
+        extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
+        controller.begin_gesture()
+        if controller.tool == "pan" or event.button() == buttons.MiddleButton:
+            self._gesture = gestures.Pan(controller, frame, position)
+        elif controller.tool == "spray":
+            self._gesture = gestures.Spray(controller, frame, position, positive)
+        elif event.button() == buttons.RightButton:
+            self._gesture = gestures.Place(controller, frame, position, positive)
+        elif (index := gestures.point_at(controller, frame, position)) is not None:
+            self._gesture = gestures.Move(controller, frame, position, index, extend)
+        else:
+            self._gesture = gestures.PlaceOrBand(controller, frame, position, extend)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        controller, position = self._controller, event.position()
+        if not controller.in_gesture:
+            self._gesture = None  # a command, such as Undo, ended it
+        if self._gesture:
+            self._pointer = position
+            self._gesture.move(position)
+        else:
+            frame = self.frame
+            self._pointer = position if frame.rect.contains(position) else None
+            index = gestures.point_at(controller, frame, position) if self._pointer else None
+            controller.hover(() if index is None else (index,))
+            self._report(frame.to_data(position) if self._pointer else None)
+        if controller.tool == "spray" or (self._gesture and self._gesture.band):
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._button:
+            gesture, self._gesture = self._gesture, None
+            if self._controller.in_gesture:
+                gesture.release()
+            self._controller.end_gesture()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self._controller.hover(())
+        self._report(None)
+        self.viewport().update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._gesture:
+            place = self.frame.to_data(event.position()).tolist()
+            self._controller.set_view(self._controller.view.zoomed(1.0015 ** event.angleDelta().y(), *place))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._gesture or not self._keyboard.press(event, self.frame):
+            super().keyPressEvent(event)
+        elif not len(self._controller.selection):
+            self._report(self._keyboard.cursor)
+            self.viewport().update()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat():
+            self._keyboard.release()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._keyboard.release()
+        self._keyboard.cursor = None
+        if self._gesture:
+            self._gesture = None
+            self._controller.end_gesture()
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:
+            self._refresh()
+
+    def showEvent(self, event: QEvent) -> None:
+        super().showEvent(event)
+        self._refresh()

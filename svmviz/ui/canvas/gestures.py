@@ -1,0 +1,142 @@
+"""What a press, a move and a release on the plot do. Each gesture is at most one undo step."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.training import MAX_POINTS
+from svmviz.scene import edits
+from svmviz.ui.canvas.plot import snap_steps
+from svmviz.ui.controller import NO_POINTS, Controller
+from svmviz.ui.drawing.frame import Frame
+
+# A hand that moves less than this many pixels was clicking.
+SLIP = 5
+PICK_RADIUS = 10
+SPRAY_RADIUS = 32
+
+
+def point_at(controller: Controller, frame: Frame, position: QPointF) -> int | None:
+    offsets = frame.to_pixels(controller.scene.points) - (position.x(), position.y())
+    distances = np.hypot(offsets[:, 0], offsets[:, 1])
+    near = len(distances) and distances.min() <= PICK_RADIUS * controller.look.scale
+    return int(distances.argmin()) if near else None
+
+
+def rounded(places: Floats, steps: Floats) -> Floats:
+    """To the nearest multiple of each axis's step, as the decimal a person would write."""
+    return np.array([[float(f"{value:.15g}") for value in row] for row in np.rint(places / steps) * steps]) + 0.0
+
+
+def placing_steps(controller: Controller, frame: Frame) -> Floats:
+    """The grid that placed points land on: the visible one, or else a decimal just finer than a pixel."""
+    if "snap" in controller.toggles:
+        return snap_steps(frame, controller.look)
+    return 10.0 ** np.floor(np.log10(frame.pixel))
+
+
+class Gesture:
+    """Works in the frame that it began in, so the plot holds still under the hand."""
+
+    band: QRectF | None = None
+
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF) -> None:
+        self._controller, self._frame, self._start = controller, frame, start
+        self._dragging = False
+
+    def move(self, position: QPointF) -> None:
+        self._dragging = self._dragging or (position - self._start).manhattanLength() > SLIP
+        if self._dragging:
+            self._drag(position)
+
+    def _drag(self, position: QPointF) -> None:
+        """The hand has moved further than a slip."""
+
+    def release(self) -> None:
+        """The button came up."""
+
+    def _tidy(self, places: Floats) -> Floats:
+        return rounded(places, placing_steps(self._controller, self._frame))
+
+    def _add(self, places: Floats, positive: bool) -> None:
+        self._controller.edit(edits.added(self._controller.scene, self._tidy(places), positive))
+
+
+class Place(Gesture):
+    """A right click: the point is there at once, however the hand slips."""
+
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF, positive: bool) -> None:
+        super().__init__(controller, frame, start)
+        self._add(frame.to_data(start)[None], positive)
+
+
+class PlaceOrBand(Gesture):
+    """On empty space a click adds a point and a drag selects with a rubber band."""
+
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF, extend: bool) -> None:
+        super().__init__(controller, frame, start)
+        self._extend = extend
+        self._kept = controller.selection if extend else NO_POINTS
+
+    def _drag(self, position: QPointF) -> None:
+        self.band = band = QRectF(self._start, position).normalized()
+        across, up = self._frame.to_pixels(self._controller.scene.points).T
+        inside = (across >= band.left()) & (across <= band.right()) & (up >= band.top()) & (up <= band.bottom())
+        self._controller.select(np.union1d(self._kept, np.flatnonzero(inside)))
+
+    def release(self) -> None:
+        if not self._dragging and not self._extend:
+            self._add(self._frame.to_data(self._start)[None], self._controller.brush_positive)
+
+
+class Move(Gesture):
+    """A press on a point selects it, and a drag moves the whole selection."""
+
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF, index: int, extend: bool) -> None:
+        super().__init__(controller, frame, start)
+        self._index, self._extend = index, extend
+        if extend:
+            controller.select(np.setxor1d(controller.selection, [index]))
+        elif index not in controller.selection:
+            controller.select(np.array([index]))
+        self._indices: Ints = controller.selection
+        self._before = controller.scene.points
+
+    def _drag(self, position: QPointF) -> None:
+        scene, grabbed = self._controller.scene, self._before[self._index]
+        goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
+        places = self._before[self._indices] - grabbed + goal
+        if not np.array_equal(places, scene.points[self._indices]):
+            self._controller.edit(edits.moved(scene, self._indices, places))
+
+    def release(self) -> None:
+        if not self._dragging and not self._extend:
+            self._controller.select(np.array([self._index]))
+
+
+class Spray(Gesture):
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF, positive: bool) -> None:
+        super().__init__(controller, frame, start)
+        self._positive, self._last = positive, start
+        self._random = np.random.default_rng(len(controller.scene.rows))
+        self._puff(start, 5)
+
+    def _drag(self, position: QPointF) -> None:
+        if (position - self._last).manhattanLength() > SLIP and self._frame.rect.contains(position):
+            self._last = position
+            self._puff(position, 2)
+
+    def _puff(self, position: QPointF, count: int) -> None:
+        if len(self._controller.scene.rows) + count <= MAX_POINTS:
+            scatter = self._random.normal(scale=SPRAY_RADIUS / 2, size=(count, 2)) * self._frame.pixel
+            self._add(self._frame.to_data(position) + scatter, self._positive)
+
+
+class Pan(Gesture):
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF) -> None:
+        super().__init__(controller, frame, start)
+        self._view = controller.view
+
+    def _drag(self, position: QPointF) -> None:
+        shift = self._frame.to_data(self._start) - self._frame.to_data(position)
+        self._controller.set_view(self._view.moved(*shift.tolist()))

@@ -1,0 +1,165 @@
+"""The main plot as a figure."""
+
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from svmviz.analysis.surface import Grid, Surface
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Model, Status
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.canvas.points import PointStyles, draw_points
+from svmviz.ui.drawing.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
+from svmviz.ui.drawing.legend import Entry, Legend
+from svmviz.ui.drawing.look import Look, faded
+from svmviz.ui.drawing.shapes import coloured, draw_image, draw_line, draw_segments, gradient
+from svmviz.ui.drawing.text import draw_banner, draw_placeholder
+from svmviz.ui.overlays import Boundaries
+from svmviz.ui.results import Result
+
+HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
+AXIS_TYPE_SIZE = 12
+PIXELS_PER_CELL = 4
+MAX_NODES_ACROSS = 260
+
+
+def grid_over(frame: Frame, fineness: float = 1.0) -> Grid:
+    cell = max(PIXELS_PER_CELL, frame.rect.width() / MAX_NODES_ACROSS) / fineness
+    columns, rows = (max(round(side / cell), 2) + 1 for side in (frame.rect.width(), frame.rect.height()))
+    return Grid(*astuple(frame.view), columns=columns, rows=rows)
+
+
+def tick_steps(frame: Frame, look: Look) -> Floats:
+    return np.array([round_step(pixel * 70 * look.scale) for pixel in frame.pixel])
+
+
+def snap_steps(frame: Frame, look: Look) -> Floats:
+    """Half the ticks' step, or a fifth if that is 5: either way a round number."""
+    return np.array([step / (5 if f"{step:.0e}"[0] == "5" else 2) for step in tick_steps(frame, look)])
+
+
+@dataclass(frozen=True, eq=False)
+class PlotFigure:
+    scene: Scene
+    view: View
+    unit: Floats  # the lengths on the two axes that look equal
+    result: Result | None = None
+    overlays: tuple[tuple[Boundaries, list[Floats]], ...] = ()
+    highlighted: Ints = field(default_factory=lambda: np.arange(0))
+    toggles: frozenset[str] = frozenset()
+    behind: bool = False  # the fit on show is of an earlier scene, and has been for long enough to say so
+    notice: str = ""
+
+    @cached_property
+    def model(self) -> Model | None:
+        return self.result.model if self.result else None
+
+    def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
+        inner = inside_axes(rect, look, AXIS_TYPE_SIZE)
+        legend = Legend(self._legend_entries(look), inner.adjusted(-56 * look.scale, -4 * look.scale, 0, 0), look)
+        inner.setTop(min(inner.top() + legend.height, inner.bottom() - 10))
+        return legend, Frame(inner, self.view.filling(inner.width(), inner.height(), self.unit))
+
+    def _legend_entries(self, look: Look) -> list[Entry]:
+        # The entries do not depend on the fit, or the plot would change size under the hand.
+        styles = PointStyles.of(look, 0)
+        negative, positive = self.scene.side_names
+        entries: list[Entry] = [
+            (styles.sides[1], "+1" if positive in ("+1", "1") else f"+1: {positive}"),
+            (styles.sides[0], "−1" if negative == "-1" else f"−1: {negative}"),
+            (_boundary_pen(look), "f = 0"),
+            (_margin_pen(look), "f = ±1"),
+            (styles.free, "free support vector"),
+            (styles.bound, "bound (α = C)"),
+            (styles.wrong, "misclassified"),
+            (styles.count, "coincident"),
+        ]
+        if len(self.scene.test_rows):
+            entries.append((styles.tests[1], "test point"))
+        return entries + [(_overlay_pen(look, overlay), overlay.label) for overlay, _ in self.overlays]
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        legend, frame = self.layout(rect, look)
+        surface = self.result.surface if self.result else None
+        painter.save()
+        painter.setClipRect(frame.rect)
+        painter.setOpacity(0.35 if self.behind else 1.0)
+        if surface:
+            _draw_shading(painter, frame, look, surface)
+        if "snap" in self.toggles:
+            _draw_snap_grid(painter, frame, look)
+        if surface:
+            for pen, lines in ((_margin_pen(look), surface.margins), (_boundary_pen(look), surface.boundary)):
+                for line in lines:
+                    draw_line(painter, pen, frame.to_pixels(line))
+        for overlay, lines in self.overlays:
+            painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(self.scene) else 0.3)
+            for line in lines:
+                draw_line(painter, _overlay_pen(look, overlay), frame.to_pixels(line))
+        painter.setOpacity(1.0)
+        draw_points(painter, frame, look, self.scene, None if self.behind else self.result, self.highlighted)
+        painter.restore()
+
+        draw_axes(painter, frame, look, *_ticks(frame, tick_steps(frame, look)), self.scene.axis_names, AXIS_TYPE_SIZE)
+        legend.draw(painter)
+        if not len(self.scene.rows):
+            draw_placeholder(painter, frame.rect, look, HOW_TO_BEGIN, 17)
+        elif sentence := self.sentence:
+            draw_banner(painter, frame.rect, look, sentence)
+
+    @property
+    def sentence(self) -> str:
+        """What the user must be told because the picture cannot show it."""
+        if self.notice or self.result is None or self.behind or not len(self.result.scene.rows):
+            return self.notice
+        outcome = self.result.outcome
+        ordinary = outcome.status in (Status.OPTIMAL, Status.CONVERGED) and self.model and not self.model.flat
+        return "" if ordinary else outcome.message
+
+
+def _ticks(frame: Frame, steps: Floats) -> tuple[Ticks, Ticks]:
+    view = frame.view
+    return ticks(view.left, view.right, steps[0]), ticks(view.bottom, view.top, steps[1])
+
+
+def _boundary_pen(look: Look) -> QPen:
+    return look.pen(look.ink, 2.4)
+
+
+def _margin_pen(look: Look) -> QPen:
+    return look.pen(look.ink, 1.3, (5, 4))
+
+
+def _overlay_pen(look: Look, overlay: Boundaries) -> QPen:
+    colour = look.accents[overlay.colour]
+    return look.pen(faded(colour, 0.55), 1.0) if len(overlay.models) > 1 else look.pen(colour, 2.2)
+
+
+def _tint(look: Look, colour: str, strength: float) -> str:
+    paper, full = QColor(look.paper), QColor(colour)
+    parts = zip((paper.red(), paper.green(), paper.blue()), (full.red(), full.green(), full.blue()), strict=True)
+    return "#" + "".join(f"{round(low + (high - low) * strength):02x}" for low, high in parts)
+
+
+def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
+    grid, values = surface.grid, surface.values[::-1]
+    colours = gradient(_tint(look, look.sides[0], 0.3), look.paper, _tint(look, look.sides[1], 0.3))
+    # A pixel of the image is centred on its node.
+    half = np.array([(grid.right - grid.left) / (grid.columns - 1), (grid.bottom - grid.top) / (grid.rows - 1)]) / 2
+    corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]) + np.array([-half, half]))
+    target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
+    draw_image(painter, target, coloured(0.5 + values / (2 + 2 * np.abs(values)), colours), smooth=True)
+
+
+def _draw_snap_grid(painter: QPainter, frame: Frame, look: Look) -> None:
+    across, up = _ticks(frame, snap_steps(frame, look))
+    view = frame.view
+    ends = [((x, view.bottom), (x, view.top)) for x, _ in across] + [((view.left, y), (view.right, y)) for y, _ in up]
+    pixels = frame.to_pixels(np.array(ends).reshape(-1, 2))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    draw_segments(painter, look.pen(faded(look.ink, 0.12)), pixels[::2], pixels[1::2])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,0 +1,136 @@
+"""Every command, as a table. Menus, the toolbar and shortcuts are all built from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from svmviz.scene import edits
+from svmviz.scene.generators import GENERATORS
+from svmviz.scene.presets import PRESETS, preset
+from svmviz.ui.controller import NO_POINTS, Controller
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    meaning: str
+    run: Callable[[], Any]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], bool] | None = None
+    checked: Callable[[], bool] | None = None
+    short: str = ""  # its text on the toolbar, if it is there
+
+
+Menu = list["Command | tuple[str, Menu] | None"]  # None is a separator
+
+
+def toggle(controller: Controller, name: str, text: str, meaning: str, *keys: str, short: str = "") -> Command:
+    def is_on() -> bool:
+        return name in controller.toggles
+
+    return Command(text, meaning, lambda: controller.set_toggle(name, not is_on()), keys, checked=is_on, short=short)
+
+
+def edit_menu(controller: Controller) -> Menu:
+    def has_points() -> bool:
+        return bool(len(controller.scene.data.labels))
+
+    def has_selection() -> bool:
+        return bool(len(controller.selection))
+
+    def select_next(step: int) -> None:
+        count = len(controller.scene.rows)
+        if count:
+            current = controller.selection[0] if has_selection() else min(-step, 0)
+            controller.select(np.array([(current + step) % count]))
+
+    def on_selection(edit: Callable[..., Any]) -> Callable[[], None]:
+        return lambda: controller.edit(edit(controller.scene, controller.selection))
+
+    history = controller.history
+    return [
+        Command(
+            "&Undo", "Take back the last edit", controller.undo, ("Ctrl+Z",), lambda: history.can_undo, short="Undo"
+        ),
+        Command(
+            "&Redo",
+            "Bring back what was undone",
+            controller.redo,
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            lambda: history.can_redo,
+            short="Redo",
+        ),
+        None,
+        Command(
+            "Select &all",
+            "Select every point",
+            lambda: controller.select(np.arange(len(controller.scene.rows))),
+            ("Ctrl+A",),
+            has_points,
+        ),
+        Command("Select n&one", "Clear the selection", lambda: controller.select(NO_POINTS), ("Esc",), has_selection),
+        Command("Select &next point", "Step to the next point", partial(select_next, 1), ("N",), has_points),
+        Command("Select pre&vious point", "Step back a point", partial(select_next, -1), ("Shift+N",), has_points),
+        None,
+        Command(
+            "Re&label", "Give the selection the other class", on_selection(edits.relabelled), ("R",), has_selection
+        ),
+        Command("&Delete", "Delete the selection", on_selection(edits.deleted), ("Del", "Backspace"), has_selection),
+        Command(
+            "&Clear all points",
+            "Delete every point; Undo brings them back",
+            lambda: controller.edit(edits.cleared(controller.scene)),
+            ("Ctrl+Shift+Del",),
+            has_points,
+            short="Clear",
+        ),
+    ]
+
+
+def tools_menu(controller: Controller) -> Menu:
+    def brush(positive: bool, text: str, key: str) -> Command:
+        meaning = "The class that a click adds; a right click adds the other"
+        run = partial(controller.set_brush, positive)
+        return Command(text, meaning, run, (key,), checked=lambda: controller.brush_positive == positive)
+
+    def tool(name: str, text: str, meaning: str, key: str) -> Command:
+        run = partial(controller.set_tool, name)
+        return Command(text, meaning, run, (key,), checked=lambda: controller.tool == name, short=text.replace("&", ""))
+
+    return [
+        brush(True, "Class +1", "1"),
+        brush(False, "Class −1", "2"),
+        None,
+        tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),
+        tool("spray", "&Spray", "Drag to scatter many points", "S"),
+        tool("pan", "P&an", "Drag to move the view. The middle button does so with any tool", "H"),
+        None,
+        toggle(controller, "snap", "Snap to &grid", "Place and move points on round coordinates", "G", short="Snap"),
+    ]
+
+
+def presets_menu(controller: Controller) -> Menu:
+    def opener(name: str) -> Command:
+        return Command(PRESETS[name], f"Open the {PRESETS[name]} example", lambda: controller.load(preset(name)))
+
+    return [*(opener(name) for name in PRESETS if name not in GENERATORS), None, *map(opener, GENERATORS)]
+
+
+def zoom_commands(controller: Controller) -> Menu:
+    def zoom(factor: float) -> None:
+        controller.set_view(controller.view.zoomed(factor, *controller.view.centre))
+
+    return [
+        Command(
+            "&Fit to data",
+            "Bring every point into view",
+            lambda: controller.set_view(controller.scene.home_view),
+            ("F", "Ctrl+0"),
+            short="Fit view",
+        ),
+        Command("Zoom &in", "Magnify the plot; so does the wheel", partial(zoom, 1.25), ("Ctrl++", "Ctrl+=", "+")),
+        Command("Zoom &out", "Show more of the plane", partial(zoom, 0.8), ("Ctrl+-", "-")),
+    ]

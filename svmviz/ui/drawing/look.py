@@ -1,0 +1,75 @@
+"""Colours and sizes. Class colours are from Okabe and Ito's colour-blind-safe set."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+
+
+@dataclass(frozen=True)
+class Look:
+    dark: bool = False
+    scale: float = 1.0
+
+    def _either(self, light: str, dark: str) -> str:
+        return dark if self.dark else light
+
+    @property
+    def paper(self) -> str:
+        return self._either("#ffffff", "#1b1e24")
+
+    @property
+    def chrome(self) -> str:
+        return self._either("#f2f3f5", "#272b33")
+
+    @property
+    def ink(self) -> str:
+        return self._either("#1a1d23", "#eceef2")
+
+    @property
+    def muted(self) -> str:
+        return self._either("#5b6370", "#a5adba")
+
+    @property
+    def rule(self) -> str:
+        return self._either("#ced3da", "#444b57")
+
+    @property
+    def highlight(self) -> str:
+        return self._either("#c2188f", "#ff79d0")
+
+    @property
+    def warning(self) -> str:
+        return self._either("#fff3cd", "#4d4120")
+
+    @property
+    def alarm(self) -> str:
+        return self._either("#b3121f", "#ff7b7b")
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """The colours of the −1 and the +1 class."""
+        return self._either("#e07b00", "#f0a030"), self._either("#0072b2", "#56b4e9")
+
+    @property
+    def accents(self) -> tuple[str, ...]:
+        """For lines that are not the machine's own."""
+        light = ("#00875f", "#7b3fc4", "#b3121f", "#8a6d00", "#008b9e", "#5b6370")
+        return ("#3ddca4", "#bd93ff", "#ff7b7b", "#e6cf4d", "#4dd9ec", "#a5adba") if self.dark else light
+
+    def font(self, size: float = 13, bold: bool = False) -> QFont:
+        font = QFont()
+        font.setPixelSize(max(round(size * self.scale), 1))
+        font.setBold(bold)
+        return font
+
+    def pen(self, colour: str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+        """Never cosmetic, so that lines keep their weight in exports and on HiDPI screens."""
+        pen = QPen(QColor(colour), width * self.scale, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+        if dashes:
+            pen.setDashPattern(list(dashes))
+        return pen
+
+
+def faded(colour: str, opacity: float) -> str:
+    return f"#{round(255 * opacity):02x}{colour[1:]}"

@@ -1,0 +1,60 @@
+"""Text on figures. It is always drawn plain, so a user's `<=50K` is never taken for markup."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from svmviz.ui.drawing.look import Look
+
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
+
+
+class Writer:
+    """Writes in one font and colour."""
+
+    def __init__(self, painter: QPainter, font: QFont, colour: str) -> None:
+        self._painter, self._font, self._colour = painter, font, QColor(colour)
+        self._metrics = QFontMetricsF(font)
+        self.height = self._metrics.height()
+        self._drop = self._metrics.ascent() - self.height / 2
+
+    def width(self, text: str) -> float:
+        return self._metrics.horizontalAdvance(text)
+
+    def elided(self, text: str, width: float) -> str:
+        return self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+
+    def write(self, x: float, y: float, text: str, anchor: float = 0.0) -> None:
+        """One line, centred on `y`. An `anchor` of 0, 0.5 or 1 puts its start, middle or end at `x`."""
+        self._painter.setFont(self._font)
+        self._painter.setPen(self._colour)
+        self._painter.drawText(QPointF(x - anchor * self.width(text) if anchor else x, y + self._drop), text)
+
+    def write_upwards(self, x: float, y: float, text: str) -> None:
+        self._painter.save()
+        self._painter.translate(x, y)
+        self._painter.rotate(-90)
+        self.write(0, 0, text, 0.5)
+        self._painter.restore()
+
+    def wrapped_height(self, text: str, width: float) -> float:
+        return self._metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
+
+    def write_wrapped(self, rect: QRectF, text: str) -> None:
+        self._painter.setFont(self._font)
+        self._painter.setPen(self._colour)
+        self._painter.drawText(rect, _WRAPPED, text)
+
+
+def draw_placeholder(painter: QPainter, rect: QRectF, look: Look, text: str, size: float = 13) -> None:
+    Writer(painter, look.font(size), look.muted).write_wrapped(rect.adjusted(12, 0, -12, 0), text)
+
+
+def draw_banner(painter: QPainter, rect: QRectF, look: Look, text: str) -> None:
+    """A sentence in a box at the top of `rect`."""
+    writer, padding = Writer(painter, look.font(14), look.ink), 10 * look.scale
+    width = min(writer.width(text) + 2, rect.width() - 4 * padding, 620 * look.scale)
+    inner = QRectF(rect.center().x() - width / 2, rect.top() + 1.6 * padding, width, writer.wrapped_height(text, width))
+    painter.setPen(look.pen(look.rule))
+    painter.setBrush(QColor(look.warning))
+    painter.drawRoundedRect(inner.adjusted(-padding, -padding * 0.6, padding, padding * 0.6), 6, 6)
+    writer.write_wrapped(inner, text)

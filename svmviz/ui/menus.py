@@ -1,0 +1,93 @@
+"""Turns the table of commands into menus and a toolbar, and keeps their state current."""
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
+
+from svmviz.ui.commands import Command, Menu
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.markers import side_marker
+from svmviz.ui.widgets import as_caption, describe
+
+TOOLBAR = (("Class +1", "Class −1"), ("Point", "Spray", "Pan"), ("Snap to grid", "Fit to data"))
+TOOLBAR_END = ("Undo", "Redo", "Clear all points")
+LONGEST_BRUSH_NAME = 16
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow, controller: Controller, table: dict[str, Menu]) -> None:
+        super().__init__(window)
+        self._controller = controller
+        self.actions: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        self._commands: list[tuple[QAction, Command]] = []
+        self._brushes_for: object = None
+        for title, entries in table.items():
+            self._fill(window.menuBar().addMenu(title), entries)
+        window.addToolBar(self._toolbar())
+        for signal in (
+            controller.scene_changed,
+            controller.pointing_changed,
+            controller.options_changed,
+            controller.look_changed,
+        ):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def _fill(self, menu: QMenu, entries: Menu) -> None:
+        self.menus[menu.title().replace("&", "")] = menu
+        menu.setToolTipsVisible(True)
+        menu.aboutToShow.connect(self.refresh)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, tuple):
+                self._fill(menu.addMenu(entry[0]), entry[1])
+            else:
+                menu.addAction(self._action(entry))
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self, checkable=command.checked is not None)
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{command.meaning} ({key})" if key else command.meaning)
+        action.setIconText(command.short)
+        action.triggered.connect(lambda: self._run(command))
+        self.actions[command.text.replace("&", "")] = action
+        self._commands.append((action, command))
+        return action
+
+    def _run(self, command: Command) -> None:
+        self._controller.end_gesture()
+        command.run()
+        self.refresh()
+
+    def _toolbar(self) -> QToolBar:
+        bar = QToolBar("Tools", movable=False, objectName="tools", iconSize=QSize(14, 14))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        presets = QToolButton(text="Presets ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        describe(presets, "Presets", "Open a worked example or generated points")
+        presets.setMenu(self.menus["Presets"])
+        bar.addWidget(presets)
+        for group in (*TOOLBAR, TOOLBAR_END):
+            bar.addSeparator()
+            for name in group:
+                bar.addAction(self.actions[name])
+                bar.widgetForAction(self.actions[name]).setAccessibleName(name)
+        return bar
+
+    def refresh(self) -> None:
+        for action, command in self._commands:
+            if command.enabled:
+                action.setEnabled(command.enabled())
+            if command.checked:
+                action.setChecked(command.checked())
+        look, names = self._controller.look, self._controller.scene.side_names
+        if (look, names) != self._brushes_for:
+            self._brushes_for = look, names
+            for positive, title in ((False, "Class −1"), (True, "Class +1")):
+                name = names[positive]
+                short = name if len(name) <= LONGEST_BRUSH_NAME else name[: LONGEST_BRUSH_NAME - 1] + "…"
+                self.actions[title].setIconText(title if name in ("+1", "-1") else as_caption(short))
+                self.actions[title].setIcon(side_marker(look, positive, 7).icon())

@@ -1,0 +1,146 @@
+"""The Gram matrix as a heat map."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.gram import GramExcerpt, gram_excerpt
+from svmviz.analysis.words import number
+from svmviz.learning.arrays import Ints
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.colour_bar import DIVERGING, SEQUENTIAL, draw_colour_bar
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.shapes import Pixels, coloured, draw_image
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.linked import MISS, Hit, LinkedView
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+
+MAX_OUTLINED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    excerpt: GramExcerpt
+    low: float
+    high: float
+    colours: Pixels
+    pixels: Pixels
+
+
+def heat_map(scene: Scene) -> HeatMap | str:
+    """The picture, or why there is none."""
+    if not len(scene.rows):
+        return "Each cell will show k(xᵢ, xⱼ): how alike two points are to the kernel."
+    excerpt = gram_excerpt(scene.sample)
+    if not np.abs(excerpt.matrix).max() < 1e300:
+        return "The kernel's values are too large to show. Scale the axes."
+    high = float(np.abs(excerpt.matrix).max()) or 1.0
+    low, colours = (-high, DIVERGING) if excerpt.matrix.min() < 0 else (0.0, SEQUENTIAL)
+    return HeatMap(excerpt, low, high, colours, coloured((excerpt.matrix - low) / (high - low), colours))
+
+
+@dataclass(frozen=True, eq=False)
+class GramFigure:
+    scene: Scene
+    heat: HeatMap
+    highlighted: Ints
+    hovered: tuple[int, ...]
+
+    def _square(self, rect: QRectF, look: Look) -> QRectF:
+        left, top, right, bottom = (look.scale * gap for gap in (30, 24, 74, 20))
+        side = max(min(rect.width() - left - right, rect.height() - top - bottom), 10)
+        slack = max(rect.width() - left - right - side, 0)
+        return QRectF(round(rect.left() + left + slack / 2), round(rect.top() + top), round(side), round(side))
+
+    def entry(self, row: int, column: int) -> str:
+        excerpt = self.heat.excerpt
+        pair = f"#{excerpt.indices[row] + 1}, #{excerpt.indices[column] + 1}"
+        return f"k({pair}) = {number(excerpt.matrix[row, column], 6)}"
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        square, indices = self._square(rect, look), self.heat.excerpt.indices
+        if not square.contains(position):
+            return MISS
+        offset = (position - square.topLeft()) * len(indices) / square.width()
+        row, column = (min(int(along), len(indices) - 1) for along in (offset.y(), offset.x()))
+        return (int(indices[row]), int(indices[column])), self.entry(row, column)
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        heat, square = self.heat, self._square(rect, look)
+        cell = square.width() / len(heat.pixels)
+        draw_image(painter, square, heat.pixels, smooth=cell < 1)
+        self._draw_classes(painter, square, look, cell)
+        self._draw_entries(painter, square, look, cell)
+        bar = QRectF(square.right() + 10 * look.scale, square.top(), 10 * look.scale, square.height())
+        labels = [number(value, 3) for value in np.linspace(heat.low, heat.high, 3)]
+        draw_colour_bar(painter, bar, look, heat.colours, labels)
+
+        indices = heat.excerpt.indices
+        rows = np.flatnonzero(np.isin(indices, self.highlighted))
+        painter.setPen(look.pen(look.highlight, 1.5))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for row in rows[:MAX_OUTLINED].tolist():
+            painter.drawRect(QRectF(square.left(), square.top() + row * cell, square.width(), cell))
+            painter.drawRect(QRectF(square.left() + row * cell, square.top(), cell, square.height()))
+        pair = [int(row) for index in self.hovered for row in np.flatnonzero(indices == index)]
+        caption = "k(xᵢ, xⱼ), grouped by class"
+        if len(pair) == 2:
+            caption = self.entry(*pair)
+        elif len(indices) < heat.excerpt.total:
+            caption = f"k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points, by class"
+        writer = Writer(painter, look.font(11), look.ink if len(pair) == 2 else look.muted)
+        writer.write(rect.center().x(), square.bottom() + 10 * look.scale, caption, 0.5)
+
+    def _draw_classes(self, painter: QPainter, square: QRectF, look: Look, cell: float) -> None:
+        """A coloured strip along each class's rows and columns, and the points' numbers where they fit."""
+        excerpt, thickness = self.heat.excerpt, 4 * look.scale
+        writer = Writer(painter, look.font(11), look.muted)
+        numbered = cell >= 1.3 * writer.height
+        marks = [((row + 0.5) * cell, str(index + 1)) for row, index in enumerate(excerpt.indices)] if numbered else []
+        split = excerpt.positives * cell
+        for positive, start, length in ((True, 0.0, split), (False, split, square.width() - split)):
+            colour = QColor(look.sides[positive])
+            painter.fillRect(QRectF(square.left() + start, square.top() - 1.5 * thickness, length, thickness), colour)
+            painter.fillRect(QRectF(square.left() - 1.5 * thickness, square.top() + start, thickness, length), colour)
+            if not numbered and length > writer.height:
+                marks.append((start + length / 2, "+1" if positive else "−1"))
+        for along, label in marks:
+            writer.write(square.left() + along, square.top() - 2 * thickness - writer.height / 2, label, 0.5)
+            writer.write(square.left() - 2.2 * thickness, square.top() + along, label, 1)
+
+    def _draw_entries(self, painter: QPainter, square: QRectF, look: Look, cell: float) -> None:
+        if cell < 14 * look.scale:
+            return
+        matrix = self.heat.excerpt.matrix
+        for size, digits in ((15, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
+            on_light, on_dark = (Writer(painter, look.font(size), colour) for colour in ("#000000", "#ffffff"))
+            texts = [number(value, digits) for value in matrix.ravel()]
+            if max(map(on_light.width, texts)) <= cell - 1:
+                for (row, column), text in zip(np.ndindex(matrix.shape), texts, strict=True):
+                    light = self.heat.pixels[row, column] >> 8 & 255 > 135  # green carries most of the brightness
+                    place = square.left() + (column + 0.5) * cell, square.top() + (row + 0.5) * cell
+                    (on_light if light else on_dark).write(*place, text, 0.5)
+                return
+
+
+class GramPanel(Panel):
+    name = "gram"
+    title = "Gram matrix"
+    meaning = "The kernel's value for every pair of points. It is all that the machine knows about them."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, LinkedView(controller, self.title))
+
+    def job(self, result: Result) -> Callable[[], HeatMap | str]:
+        return lambda: heat_map(result.scene)
+
+    def figure(self, result: Result) -> Figure:
+        if isinstance(self.value, str):
+            return Placeholder(self.value)
+        return GramFigure(result.scene, self.value, self.controller.highlighted(result.scene), self.controller.hovered)

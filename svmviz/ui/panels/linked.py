@@ -1,0 +1,49 @@
+"""A panel's figure whose parts stand for points: pointing at one here points at it everywhere."""
+
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import FigureView
+from svmviz.ui.drawing.look import Look
+
+Hit = tuple[tuple[int, ...], str]
+MISS: Hit = ((), "")
+
+
+@runtime_checkable
+class Pointable(Protocol):
+    @property
+    def scene(self) -> Scene: ...
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        """The points under `position`, and a line about them."""
+
+
+class LinkedView(FigureView):
+    def __init__(self, controller: Controller, name: str) -> None:
+        super().__init__(name)
+        self._controller = controller
+
+    def _hit(self, event: QMouseEvent) -> Hit:
+        if isinstance(self.figure, Pointable) and self._controller.shares_points(self.figure.scene):
+            return self.figure.hit(event.position(), self.area, self.look)
+        return MISS
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        indices, text = self._hit(event)
+        self._controller.hover(indices)
+        self._controller.readout_changed.emit(text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        indices = np.unique(np.array(self._hit(event)[0], dtype=np.intp))
+        extend = event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier)
+        self._controller.select(np.setxor1d(self._controller.selection, indices) if extend else indices)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._controller.hover(())
+        self._controller.readout_changed.emit("")

@@ -1,0 +1,150 @@
+"""What all panels share: they compute off the GUI thread, only while visible, and never hold up the plot."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
+
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.results import Result
+from svmviz.ui.worker import Worker
+
+# During a gesture a panel is refreshed this often, and only if it costs no more than LIVE_SECONDS.
+THROTTLE_MS = 120
+LIVE_SECONDS = 0.012
+BEHIND_MS = 250
+
+
+class Panel(QFrame):
+    """A subclass gives `job`, whose value arrives in `value`, and `figure`, which draws it."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    meaning: ClassVar[str]
+
+    def __init__(self, controller: Controller, view: FigureView | None = None) -> None:
+        super().__init__(objectName="panel")
+        self.controller = controller
+        self.result: Result | None = None  # what `value` was computed from
+        self.value: Any = None
+        self._asked: Result | None = None
+        self.worker = Worker(self)
+        self.worker.finished.connect(self._take)
+        self._throttle = QTimer(self, singleShot=True, interval=THROTTLE_MS)
+        self._throttle.timeout.connect(self._compute)
+        self._lateness = QTimer(self, interval=BEHIND_MS)
+        self._lateness.timeout.connect(self._show_lateness)
+
+        self.view = view or FigureView(self.title)
+        self.badge = QLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText)
+        self.header = QHBoxLayout()
+        self.header.setContentsMargins(8, 3, 6, 1)
+        self.header.setSpacing(6)
+        self.header.addWidget(QLabel(self.title, objectName="heading", toolTip=self.meaning))
+        self.header.addWidget(self.badge, 1)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(1, 1, 1, 1)
+        self.body.setSpacing(0)
+        self.body.addLayout(self.header)
+        self.body.addWidget(self.view, 2)
+        self.setAccessibleName(self.title)
+
+        controller.scene_changed.connect(self._on_edit)
+        controller.result_changed.connect(self._schedule)
+        controller.gesture_ended.connect(self._schedule)
+        controller.pointing_changed.connect(self.redraw)
+        controller.look_changed.connect(self.redraw)
+
+    def job(self, result: Result) -> Callable[[], Any]:
+        """Called on the GUI thread. What it returns runs on the worker's, and must touch no widget."""
+        return lambda: None
+
+    def figure(self, result: Result) -> Figure:
+        raise NotImplementedError
+
+    def refreshed(self) -> None:
+        """`result` and `value` are new, or gone."""
+
+    @property
+    def behind(self) -> bool:
+        shown = self.result is not None and self.result.scene.same_problem(self.controller.scene)
+        return not self.controller.stopped and (not shown or self.worker.busy)
+
+    def recompute(self) -> None:
+        """For a panel whose own settings changed."""
+        self._asked = None
+        self._schedule()
+
+    def redraw(self) -> None:
+        if self.isVisible():
+            figure = self.figure(self.result) if self.result else Placeholder("")
+            self.view.show_figure(figure, self.controller.look)
+
+    def _on_edit(self) -> None:
+        if self._asked and not self._asked.scene.same_problem(self.controller.scene) and self._costly():
+            self._abandon()
+        if self.isVisible() and not self._lateness.isActive():
+            self._lateness.start()
+
+    def _costly(self) -> bool:
+        return self.worker.seconds > LIVE_SECONDS or (self.worker.busy and bool(self.badge.text()))
+
+    def _abandon(self) -> None:
+        if self.worker.busy:
+            self.worker.cancel()
+            self._asked = None
+
+    def _schedule(self) -> None:
+        if not self.isVisible():
+            return
+        if not self.controller.in_gesture:
+            self._compute()
+        elif not self._throttle.isActive() and not self._costly():
+            self._throttle.start()
+
+    def _compute(self) -> None:
+        result = self.controller.result
+        if result is None:
+            self._abandon()
+            self._asked = None
+            self._take((None, None))
+        elif self.isVisible() and not self._is_asked(result):
+            if self.controller.in_gesture and self.worker.busy:
+                return
+            self._asked = result
+            self.worker.submit(partial(_paired, result, self.job(result)))
+            self._lateness.start()
+
+    def _is_asked(self, result: Result) -> bool:
+        """A pan or a zoom brings a new Result of the same fit, which changes nothing here."""
+        return self._asked is not None and (self._asked.outcome, self._asked.scene) == (result.outcome, result.scene)
+
+    def _take(self, pair: tuple[Result | None, Any]) -> None:
+        self.result, self.value = pair
+        self.refreshed()
+        self.redraw()
+        self._lateness.start()
+        self.badge.clear()
+
+    def _show_lateness(self) -> None:
+        if not self.behind or not self.isVisible():
+            self._lateness.stop()
+            self.badge.clear()
+        elif self.worker.busy and self.worker.progress is not None:
+            self.badge.setText(f"updating… {self.worker.progress:.0%}")
+        else:
+            self.badge.setText("updating…" if self.worker.busy else "behind")
+
+    def showEvent(self, event: QEvent) -> None:
+        self.redraw()
+        self._schedule()
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._abandon()
+
+
+def _paired(result: Result, job: Callable[[], Any]) -> tuple[Result, Any]:
+    return result, job()

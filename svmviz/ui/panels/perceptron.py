@@ -1,0 +1,83 @@
+"""The kernel perceptron beside the SVM, on the same points and kernel."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QHBoxLayout
+
+from svmviz.analysis.words import counted, number, percent
+from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.perceptron import SEED, Perceptron
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.table import TableFigure
+from svmviz.ui.overlays import Boundaries
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import button, check_box
+
+Comparison = tuple[Outcome, float | None]
+
+
+def _compare(scene: Scene) -> Comparison:
+    outcome = replace(scene, machine=Perceptron(scene.order_seed)).train()
+    return outcome, scene.test_accuracy(outcome.model)
+
+
+def _column(model: Model | None) -> list[str]:
+    if model is None:
+        return ["–"] * 3
+    return [f"{int(model.wrong.sum()):,}", number(model.geometric_margin), f"{len(model.support):,}"]
+
+
+class PerceptronPanel(Panel):
+    name = "perceptron"
+    title = "Perceptron vs SVM"
+    meaning = "The perceptron stops at the first boundary that works. The SVM finds the widest margin."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.overlay = check_box("Show on plot", "Draw the perceptron's boundary on the plot", self.refreshed)
+        self.reshuffle = button("Reshuffle", "Visit the points in another seeded order", self._reshuffle)
+        row = QHBoxLayout()
+        row.setContentsMargins(8, 0, 6, 4)
+        row.addWidget(self.overlay, 1)
+        row.addWidget(self.reshuffle)
+        self.body.addLayout(row)
+
+    def _reshuffle(self) -> None:
+        scene = self.controller.scene
+        self.controller.edit(replace(scene, order_seed=scene.order_seed % int(SEED.limits[1]) + 1))
+
+    def job(self, result: Result) -> Callable[[], Comparison]:
+        return lambda: _compare(result.scene)
+
+    def refreshed(self) -> None:
+        overlay = None
+        if self.overlay.isChecked() and self.isVisible() and self.result:
+            model = self.value[0].model
+            overlay = Boundaries("perceptron", (model,) if model else (), 0, self.result.scene)
+        self.controller.set_overlay(self.name, overlay)
+
+    def figure(self, result: Result) -> Figure:
+        outcome, test_accuracy = self.value
+        model, seed = outcome.model, result.scene.order_seed
+        if model is None:
+            return Placeholder("Once there is a fit, a perceptron is trained on the same points and compared here.")
+        names = ["Training errors", "Geometric margin", "Points used"]
+        rows = [["", "Perceptron", "SVM"], *map(list, zip(names, _column(model), _column(result.model), strict=True))]
+        if test_accuracy is not None:
+            rows.append(["Test accuracy", percent(test_accuracy), percent(result.test_accuracy)])
+        verdict = "Converged" if outcome.status == Status.CONVERGED else "Not converged: stopped"
+        work = f"{counted(int(model.alpha.sum()), 'update')} in {counted(model.passes, 'pass')}"
+        return TableFigure(rows, f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'}).")
+
+    def showEvent(self, event: QEvent) -> None:
+        super().showEvent(event)
+        self.refreshed()
+
+    def hideEvent(self, event: QEvent) -> None:
+        super().hideEvent(event)
+        self.refreshed()

@@ -1,0 +1,189 @@
+"""The sortable table of points. It formats only the rows on show."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from svmviz.analysis.words import number
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.look import faded
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import as_tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+# Heading, meaning, and width in characters.
+COLUMNS = (
+    ("#", "The point's number", 5),
+    ("x₁", "Its place across", 7),
+    ("x₂", "Its place up", 7),
+    ("y", "Its class, +1 or −1", 2),
+    ("α", "Its weight in f", 7),
+    ("y·f", "1 on the margin, more outside it, below 0 on the wrong side", 6),
+    ("ξ", "Its slack, max(0, 1 − y·f)", 6),
+    ("role", "none: α = 0.  free: on the margin.  bound: α = C", 5),
+)
+NUMBER, ACROSS, UP, SIDE, ALPHA, MARGIN, SLACK, ROLE = range(len(COLUMNS))
+# Qt asks for seven roles per cell, and looking an enum up each time is most of the cost.
+_DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
+_ALIGNMENT, _BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROOT = QModelIndex()
+
+
+class PointModel(QAbstractTableModel):
+    def __init__(self, controller: Controller, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._controller = controller
+        self.result: Result | None = None
+        self.order: Ints = np.arange(0)  # the point on each row
+        self._columns: list[Floats | Ints] = []
+        self._sorting = (ALPHA, Qt.SortOrder.DescendingOrder)
+
+    def show_result(self, result: Result | None) -> None:
+        self.result, self._columns = result, []
+        if result:
+            scene, model = result.scene, result.model
+            self._columns = [np.arange(len(scene.rows)) + 1, *scene.points.T, scene.signs]
+            if model:
+                self._columns += [model.alpha, model.margins, model.slack, model.roles]
+        self.sort(*self._sorting)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = column, order
+        rows = np.arange(len(self._columns[0]) if self._columns else 0)
+        if 0 <= column < len(self._columns):
+            keys = self._columns[column]
+            rows = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+        if len(rows) == len(self.order):
+            self.order = rows
+            self.layoutChanged.emit()
+        else:
+            self.beginResetModel()
+            self.order = rows
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return COLUMNS[section][0] if orientation == Qt.Orientation.Horizontal else None
+        if role == _TOOLTIP and orientation == Qt.Orientation.Horizontal:
+            named = section in (ACROSS, UP) and self.result
+            return as_tooltip(self._controller.scene.axis_names[section - ACROSS]) if named else COLUMNS[section][1]
+        return None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self._text(index, COLUMNS[index.column()][2])
+        if role == _ALIGNMENT:
+            return _RIGHT
+        if role == _BACKGROUND and self._controller.hovered and self.order[index.row()] in self._controller.hovered:
+            return QColor(faded(self._controller.look.highlight, 0.15))
+        return self._text(index, 30) if role == _TOOLTIP else None
+
+    def _text(self, index: Index, room: int) -> str:
+        column = index.column()
+        if self.result is None or column >= len(self._columns):
+            return ""
+        value = self._columns[column][self.order[index.row()]]
+        if column == ROLE:
+            return self.result.scene.machine.role_names[int(value)]
+        if column == SIDE:
+            return "+1" if value > 0 else "−1"
+        if column == NUMBER:
+            return str(value)
+        # As many digits as the column has room for; the tooltip has them all.
+        texts = (number(value, digits) for digits in range(12, 1, -1))
+        return next((text for text in texts if len(text) <= room), number(value, 1))
+
+
+class PointTable(QTableView):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(accessibleName="Table of points", objectName="points")
+        self._controller = controller
+        self._following = False
+        self.points = PointModel(controller, self)
+        self.setModel(self.points)
+        self.setSortingEnabled(True)
+        self.sortByColumn(ALPHA, Qt.SortOrder.DescendingOrder)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setMinimumHeight(50)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(8)
+        self.horizontalHeader().setMinimumSectionSize(8)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().sortIndicatorChanged.connect(self._follow_selection)
+        self.selectionModel().selectionChanged.connect(self._share_selection)
+        controller.pointing_changed.connect(self._follow_and_scroll)
+        controller.look_changed.connect(self._fit_columns)
+
+    @property
+    def _current(self) -> bool:
+        return self.points.result is not None and self._controller.shares_points(self.points.result.scene)
+
+    def show_result(self, result: Result | None) -> None:
+        self._following = True
+        self.points.show_result(result)
+        self._follow_and_scroll()
+
+    def _follow_selection(self) -> Ints:
+        """Select the rows of the selected points, and return them."""
+        rows = np.flatnonzero(np.isin(self.points.order, self._controller.selection)) if self._current else np.arange(0)
+        ranges = QItemSelection()
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []:
+            ranges.select(self.points.index(int(run[0]), 0), self.points.index(int(run[-1]), ROLE))
+        self._following = True
+        self.selectionModel().select(ranges, self.selectionModel().SelectionFlag.ClearAndSelect)
+        self._following = False
+        self.viewport().update()
+        return rows
+
+    def _follow_and_scroll(self) -> None:
+        if not self.isVisible():
+            self._following = False
+            return
+        rows = self._follow_selection()
+        if self._controller.hovered and self._current:
+            rows = np.flatnonzero(self.points.order == self._controller.hovered[0])
+        if len(rows) and not self.underMouse():
+            self.scrollTo(self.points.index(int(rows[0]), 0))
+
+    def _share_selection(self) -> None:
+        if not self._following and self._current:
+            spans = [self.points.order[span.top() : span.bottom() + 1] for span in self.selectionModel().selection()]
+            self._controller.select(np.unique(np.concatenate([np.arange(0), *spans])))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        row = self.rowAt(round(event.position().y()))
+        self._controller.hover((int(self.points.order[row]),) if row >= 0 and self._current else ())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._controller.hover(())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit_columns()
+        return super().viewportEvent(event)
+
+    def _fit_columns(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(round(18 * self._controller.look.scale))
+        shares = [characters + 1 for _, _, characters in COLUMNS]
+        for column, share in enumerate(shares):
+            self.setColumnWidth(column, self.viewport().width() * share // sum(shares))

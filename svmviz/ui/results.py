@@ -1,0 +1,54 @@
+"""What the worker makes of a Scene."""
+
+import time
+from dataclasses import dataclass, replace
+
+from svmviz.analysis.surface import Grid, Surface, surface_of
+from svmviz.analysis.ties import alpha_may_vary
+from svmviz.learning.model import Model, Outcome
+from svmviz.scene.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """It carries its own Scene, so that nothing is ever drawn from two that differ."""
+
+    scene: Scene
+    outcome: Outcome
+    seconds: float = 0.0
+    test_accuracy: float | None = None
+    surface: Surface | None = None
+
+    @property
+    def model(self) -> Model | None:
+        return self.outcome.model
+
+
+class Trainer:
+    """Remembers the last fit, to reuse it or go on from it. `result` runs on the worker's thread."""
+
+    def __init__(self) -> None:
+        self._last: Result | None = None
+        self._start: Model | None = None
+        self._warm = False
+        self._latest: Scene | None = None
+
+    def is_fitting(self, scene: Scene) -> bool:
+        return self._latest is not None and scene.same_problem(self._latest)
+
+    def result(self, scene: Scene, grid: Grid | None, settled: bool) -> Result:
+        self._latest = scene
+        if self._last is None or not scene.same_problem(self._last.scene):
+            self._last = self._fitted(scene, self._start)
+        # Where several α are optimal, a scene at rest must show the same one however it was reached.
+        if settled and self._warm and self._last.model and alpha_may_vary(self._last.model):
+            self._last = self._fitted(scene, None)
+        model = self._last.model
+        return replace(self._last, scene=scene, surface=surface_of(model, grid) if model and grid else None)
+
+    def _fitted(self, scene: Scene, start: Model | None) -> Result:
+        began = time.perf_counter()
+        outcome = scene.train(start)
+        result = Result(scene, outcome, time.perf_counter() - began, scene.test_accuracy(outcome.model))
+        self._warm, self._start = start is not None, outcome.model or self._start
+        return result

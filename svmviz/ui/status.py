@@ -1,0 +1,70 @@
+"""The result line, the progress of a long fit, and the value under the mouse."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from svmviz.analysis.words import number, result_line
+from svmviz.ui.controller import Controller
+from svmviz.ui.widgets import button, label
+
+POLL_MS = 200
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._controller = controller
+        self.line = label(style="result")
+        self.line.setAccessibleName("Result")
+        self.readout = label(style="readout")
+        for text in (self.line, self.readout):
+            # Text that changes with every frame must not make the window lay itself out again.
+            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress = QProgressBar(textVisible=False, maximumWidth=140, accessibleName="Progress of the fit")
+        self.stop = button("Stop", "Stop the fit that is running", controller.cancel_fit)
+        self.again = button("Fit again", "Start the stopped fit again", self._fit_again)
+        self.addWidget(self.line, 4)
+        self.addWidget(self.readout, 1)
+        for control in (self.progress, self.stop, self.again):
+            control.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+            self.addPermanentWidget(control)
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._show_progress)
+        controller.scene_changed.connect(self._expect_result)
+        controller.result_changed.connect(self._show_result)
+        controller.readout_changed.connect(self.readout.setText)
+        self._show_result()
+
+    def _fit_again(self) -> None:
+        self._controller.refit()
+        self._controller.scene_changed.emit()
+
+    def _expect_result(self) -> None:
+        self.again.hide()
+        if not self._poll.isActive():
+            self._poll.start()
+
+    def _show_progress(self) -> None:
+        controller = self._controller
+        if controller.up_to_date or controller.stopped:
+            self._poll.stop()
+        elif len(controller.scene.rows):
+            self.line.setText(f"Fitting {len(controller.scene.rows):,} points…")
+            fraction = controller.worker.progress
+            self.progress.setMaximum(0 if fraction is None else 100)
+            self.progress.setValue(round(100 * (fraction or 0)))
+            self.progress.show()
+            self.stop.show()
+
+    def _show_result(self) -> None:
+        result = self._controller.result
+        self._poll.start()
+        self.progress.hide()
+        self.stop.hide()
+        self.again.setVisible(self._controller.stopped)
+        if result is None:
+            self.line.setText("Stopped" if self._controller.stopped else "")
+            return
+        timing = f"  ·  {number(result.seconds * 1000, 2)} ms" if result.model else ""
+        self.line.setText(result_line(result.outcome, result.test_accuracy) + timing)
+        self.line.setToolTip(result.outcome.message)

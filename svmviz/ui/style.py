@@ -1,0 +1,46 @@
+"""Dresses the stock widgets to match the figures."""
+
+from PySide6.QtGui import QColor, QPalette
+
+from svmviz.ui.drawing.look import Look, faded
+
+
+def palette(look: Look) -> QPalette:
+    colours = QPalette(QColor(look.chrome), QColor(look.chrome))
+    role = QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), look.paper),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), look.ink),
+        ((role.Highlight, role.Accent, role.Link), look.sides[1]),
+        ((role.HighlightedText,), look.paper),
+        ((role.PlaceholderText,), look.muted),
+    ):
+        for each in roles:
+            colours.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(faded(look.muted, 0.55)))
+    return colours
+
+
+def style_sheet(look: Look) -> str:
+    def px(size: float) -> str:
+        return f"{round(size * look.scale)}px"
+
+    return f"""
+        QWidget {{ font-size: {px(13)}; }}
+        #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}
+        #heading, #section {{ font-weight: bold; }}
+        #section {{ padding-top: {px(9)}; }}
+        #muted {{ color: {look.muted}; font-size: {px(12)}; }}
+        #complaint {{ color: {look.alarm}; font-size: {px(12)}; }}
+        #result {{ font-size: {px(14)}; padding: 3px 6px; }}
+        #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
+        #points, #points QHeaderView {{ font-size: {px(11)}; }}
+        #points {{ selection-background-color: {faded(look.highlight, 0.3)}; selection-color: {look.ink}; }}
+        #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
+        #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}
+        #tools QToolButton:hover, #tools QToolButton:focus {{ border-color: {look.muted}; }}
+        #tools QToolButton:checked {{ background: {faded(look.sides[1], 0.16)}; border-color: {look.sides[1]}; }}
+        #tools QToolButton::menu-indicator {{ image: none; }}
+        QStatusBar::item {{ border: none; }}
+    """

@@ -1,0 +1,75 @@
+"""Stock widgets, made the one way: each has a tooltip and an accessible name, and users' text stays text."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QPushButton, QWidget
+
+
+def as_tooltip(text: str) -> str:
+    """Tooltips guess whether they are HTML, so a user's text is escaped and marked as such."""
+    return f"<span>{html.escape(text)}</span>"
+
+
+def as_caption(text: str) -> str:
+    """In a menu or on a button, & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def describe(widget: QWidget, name: str, meaning: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(meaning)
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    return QLabel(text, objectName=style, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+
+
+def button(text: str, meaning: str, pressed: Callable[[], Any]) -> QPushButton:
+    widget = QPushButton(text)
+    describe(widget, text, meaning)
+    # A click must not take the arrow keys away from the plot.
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: pressed())
+    return widget
+
+
+def check_box(text: str, meaning: str, clicked: Callable[[], Any]) -> QCheckBox:
+    widget = QCheckBox(text)
+    describe(widget, text, meaning)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+class Chooser(QComboBox):
+    """Calls `chosen` with an option's key when the user picks another, and not when the program shows one."""
+
+    def __init__(self, name: str, meaning: str, chosen: Callable[[Any], Any]) -> None:
+        super().__init__()
+        describe(self, name, meaning)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: dict[Any, str] = {}
+        self._shown: Any = None
+        self._chosen = chosen
+        self.activated.connect(self._pick)
+
+    @property
+    def key(self) -> Any:
+        return self._shown
+
+    def show_options(self, options: Mapping[Any, str], current: Any) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+        self._shown = current
+        self.setCurrentIndex(list(options).index(current))
+
+    def _pick(self, position: int) -> None:
+        key = list(self._options)[position]
+        if key != self._shown:
+            self._shown = key
+            self._chosen(key)

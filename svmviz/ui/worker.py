@@ -1,0 +1,94 @@
+"""Runs jobs off the GUI thread: one running and one waiting, which a newer one replaces."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from svmviz.learning.progress import Cancelled, watched_by
+from svmviz.learning.threads import use_one_blas_thread
+
+
+class Worker(QObject):
+    finished = Signal(object)
+    failed = Signal()
+    _ended = Signal(int, object, object, float)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.progress: float | None = None
+        self.seconds = 0.0  # how long the last finished job took
+        self._wake = threading.Condition()
+        self._waiting: Callable[[], Any] | None = None
+        self._thread: threading.Thread | None = None
+        self._closed = False
+        # Jobs are numbered. Those up to `_abandoned` stop at their next checkpoint and are never delivered.
+        self._submitted = self._abandoned = self._delivered = 0
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._submitted > max(self._delivered, self._abandoned)
+
+    def submit(self, job: Callable[[], Any], interrupt: bool = True) -> None:
+        """Without `interrupt` the running job ends first, so that a drag, which never stops asking, gets answers."""
+        if self._closed:
+            return
+        with self._wake:
+            if interrupt:
+                self._abandoned = self._submitted
+            self._submitted += 1
+            self._waiting = job
+            self._wake.notify()
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._serve, name="svmviz worker", daemon=True)
+            self._thread.start()
+
+    def cancel(self) -> None:
+        with self._wake:
+            self._abandoned, self._waiting = self._submitted, None
+
+    def close(self) -> None:
+        self.cancel()
+        with self._wake:
+            self._closed = True
+            self._wake.notify()
+        if self._thread is not None:
+            self._thread.join()
+
+    def _serve(self) -> None:
+        use_one_blas_thread()
+        while True:
+            with self._wake:
+                self._wake.wait_for(lambda: self._closed or self._waiting is not None)
+                if self._waiting is None:
+                    return
+                job, ticket, self._waiting = self._waiting, self._submitted, None
+            self._run(job, ticket)
+
+    def _run(self, job: Callable[[], Any], ticket: int) -> None:
+        def watch(fraction: float | None) -> None:
+            if ticket <= self._abandoned:
+                raise Cancelled
+            if fraction is not None:
+                self.progress = fraction
+
+        self.progress, began = None, time.perf_counter()
+        try:
+            with watched_by(watch):
+                self._ended.emit(ticket, job(), None, time.perf_counter() - began)
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._ended.emit(ticket, None, error, 0.0)
+
+    def _deliver(self, ticket: int, value: Any, error: Exception | None, seconds: float) -> None:
+        if ticket <= self._abandoned:
+            return
+        self._delivered, self.seconds = ticket, seconds
+        if error is not None:
+            self.failed.emit()
+            raise error
+        self.finished.emit(value)
