@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svmviz.scene import edits
+from svmviz.scene.generators import GENERATORS, generate
+from svmviz.scene.history import MAX_STEPS, History
+from svmviz.scene.presets import preset
+from svmviz.scene.scene import Recipe, Scene
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+def test_generators_follow_their_seed_size_and_noise(name):
+    recipe = Recipe(name, 50, 0.1, seed=3)
+    data = generate(recipe)
+    assert np.bincount(data.labels).tolist() == [25, 25]
+    assert np.array_equal(data.values, generate(recipe).values)
+    assert not np.array_equal(data.values, generate(replace(recipe, seed=4)).values)
+    assert (data.values - generate(replace(recipe, noise=0)).values).std() == pytest.approx(0.1, rel=0.25)
+
+
+def test_a_point_added_to_a_wide_table_lacks_the_other_columns_and_has_no_invented_species():
+    scene = edits.added(preset("iris"), np.array([[1.0, 2.0]]), positive=False)
+    assert (scene.points[-1].tolist(), scene.class_counts["other"]) == ([1, 2], 1)
+    sepals = replace(scene, axes=(0, 1))
+    assert len(sepals.points) == 150
+    assert len(replace(edits.deleted(sepals, np.array([0])), axes=(2, 3)).points) == 150
+
+
+def test_history_forgets_the_oldest_steps_and_the_undone_ones():
+    history = History(Scene())
+    for step in range(MAX_STEPS + 5):
+        history.push(Scene(order_seed=step))
+    while history.can_undo:
+        history.undo()
+    assert history.current.order_seed == 5
+    history.push(Scene())
+    assert not history.can_redo

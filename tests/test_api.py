@@ -1,0 +1,57 @@
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import svmviz
+
+
+def test_importing_loads_no_qt():
+    check = "import sys, svmviz; svmviz.fit([[0, 0], [1, 1]], [0, 1]); assert 'PySide6' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [-1, 1], [2, 10], ["no", "yes"], [False, True], [[0], [1]]])
+def test_the_larger_label_is_positive(labels):
+    result = svmviz.fit([[0, 0], [2, 0]], labels)
+    assert result.decision_function([[0, 5], [3, 0]]).tolist() == [-1, 2]
+    assert result.support.tolist() == [0, 1]
+
+
+def test_a_fit_is_frozen():
+    result = svmviz.fit([[0, 0], [2, 0]], [0, 1])
+    with pytest.raises(AttributeError):
+        result.bias = 3
+    with pytest.raises(ValueError, match="read-only"):
+        result.alpha[0] = 3
+
+
+@pytest.mark.parametrize(("X", "y"), [([], []), ([[0, 0]], [1])])
+def test_without_two_classes_there_is_a_status_and_no_numbers(X, y):
+    result = svmviz.fit(X, y)
+    assert result.status == "needs-two-classes"
+    with pytest.raises(ValueError, match="Add"):
+        _ = result.alpha
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: svmviz.fit([[0, 0], [1, math.nan]], [0, 1]), r"X\[1\]"),
+        (lambda: svmviz.fit([0, 1], [0, 1]), "one row per point"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1, 1]), "one label for each"),
+        (lambda: svmviz.fit(np.eye(2), [0, math.nan]), r"y\[1\]"),
+        (lambda: svmviz.fit(np.eye(3), [0, 1, 2]), "3 classes"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1], "rbf"), "kernel must be"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1], scale="z"), "scale must be"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1]).decision_function(np.eye(3)), "3 columns"),
+        (lambda: svmviz.Gaussian(sigma=0), "sigma must be"),
+        (lambda: svmviz.Polynomial(degree=2.5), "whole number"),
+        (lambda: svmviz.SVM(C=math.nan), "C must be"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        call()
