@@ -81,7 +81,8 @@ class GeneratorForm(QWidget):
 
 class Controls(QScrollArea):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Settings")
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Settings")
         self._controller = controller
         # Coming back to a kernel brings back its settings.
         self._last_used: dict[str, Kernel] = {}

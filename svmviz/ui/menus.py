@@ -63,10 +63,12 @@ class Menus(QObject):
         self.refresh()
 
     def _toolbar(self) -> QToolBar:
-        bar = QToolBar("Tools", movable=False, objectName="tools", iconSize=QSize(14, 14))
+        bar = QToolBar("Tools", movable=False, iconSize=QSize(14, 14))
+        bar.setObjectName("tools")
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        presets = QToolButton(text="Presets ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        presets = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        presets.setText("Presets ▾")
         describe(presets, "Presets", "Open a worked example or generated points")
         presets.setMenu(self.menus["Presets"])
         bar.addWidget(presets)

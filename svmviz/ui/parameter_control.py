@@ -22,7 +22,9 @@ class ParameterControl(QWidget):
         low, high = parameter.slider
         self._steps = int(high - low) if parameter.whole and not parameter.log else STEPS
 
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=self._steps, pageStep=max(self._steps // 18, 1))
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(self._steps)
+        self.slider.setPageStep(max(self._steps // 18, 1))
         describe(self.slider, f"{parameter.label} slider", parameter.meaning)
         self.slider.sliderPressed.connect(controller.begin_gesture)
         self.slider.sliderReleased.connect(controller.end_gesture)

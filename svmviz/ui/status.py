@@ -20,7 +20,9 @@ class StatusBar(QStatusBar):
         for text in (self.line, self.readout):
             # Text that changes with every frame must not make the window lay itself out again.
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.progress = QProgressBar(textVisible=False, maximumWidth=140, accessibleName="Progress of the fit")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(140)
+        self.progress.setAccessibleName("Progress of the fit")
         self.stop = button("Stop", "Stop the fit that is running", controller.cancel_fit)
         self.again = button("Fit again", "Start the stopped fit again", self._fit_again)
         self.addWidget(self.line, 4)

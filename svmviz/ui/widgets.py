@@ -24,7 +24,9 @@ def describe(widget: QWidget, name: str, meaning: str) -> None:
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
-    return QLabel(text, objectName=style, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(style)
+    return widget
 
 
 def button(text: str, meaning: str, pressed: Callable[[], Any]) -> QPushButton:

@@ -39,9 +39,9 @@ class Window(QMainWindow):
             stack.addWidget(panel)
         stack.setSizes([240, 260, 180])
         columns = QSplitter(childrenCollapsible=False)
-        for position, widget in enumerate((self.controls, self.canvas, stack)):
+        for widget, stretch in ((self.controls, 0), (self.canvas, 3), (stack, 1)):
             columns.addWidget(widget)
-            columns.setStretchFactor(position, (0, 3, 1)[position])
+            columns.setStretchFactor(columns.count() - 1, stretch)
         columns.setSizes([190, 790, 378])
         self.setCentralWidget(columns)
 

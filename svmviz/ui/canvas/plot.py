@@ -1,6 +1,6 @@
 """The main plot as a figure."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -30,7 +30,8 @@ MAX_NODES_ACROSS = 260
 def grid_over(frame: Frame, fineness: float = 1.0) -> Grid:
     cell = max(PIXELS_PER_CELL, frame.rect.width() / MAX_NODES_ACROSS) / fineness
     columns, rows = (max(round(side / cell), 2) + 1 for side in (frame.rect.width(), frame.rect.height()))
-    return Grid(*astuple(frame.view), columns=columns, rows=rows)
+    view = frame.view
+    return Grid(view.left, view.right, view.bottom, view.top, columns, rows)
 
 
 def tick_steps(frame: Frame, look: Look) -> Floats:

@@ -91,5 +91,6 @@ def _stamp(painter: QPainter, sprite: QPixmap, places: Floats) -> None:
     table[:, 2:] = (0, 0, side, side, 1 / density, 1 / density, 0, 1)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+    first, count = fragments.drawargs()
+    painter.drawPixmapFragments(first, count, sprite)
     painter.restore()

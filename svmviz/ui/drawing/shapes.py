@@ -44,7 +44,7 @@ def gradient(*colours: str) -> Pixels:
     stops = np.array([(stop.red(), stop.green(), stop.blue()) for stop in map(QColor, colours)])
     along = np.linspace(0, len(stops) - 1, 256)
     red, green, blue = (np.interp(along, range(len(stops)), part).round().astype(np.uint32) for part in stops.T)
-    return 0xFF000000 | red << 16 | green << 8 | blue
+    return (0xFF000000 | red << 16 | green << 8 | blue).astype(np.uint32)
 
 
 def coloured(shares: Floats, colours: Pixels) -> Pixels:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
 from svmviz.ui.results import Result
+from svmviz.ui.widgets import label
 from svmviz.ui.worker import Worker
 
 # During a gesture a panel is refreshed this often, and only if it costs no more than LIVE_SECONDS.
@@ -26,7 +27,8 @@ class Panel(QFrame):
     meaning: ClassVar[str]
 
     def __init__(self, controller: Controller, view: FigureView | None = None) -> None:
-        super().__init__(objectName="panel")
+        super().__init__()
+        self.setObjectName("panel")
         self.controller = controller
         self.result: Result | None = None  # what `value` was computed from
         self.value: Any = None
@@ -39,11 +41,13 @@ class Panel(QFrame):
         self._lateness.timeout.connect(self._show_lateness)
 
         self.view = view or FigureView(self.title)
-        self.badge = QLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText)
+        self.badge = label(style="muted")
+        heading = label(self.title, "heading")
+        heading.setToolTip(self.meaning)
         self.header = QHBoxLayout()
         self.header.setContentsMargins(8, 3, 6, 1)
         self.header.setSpacing(6)
-        self.header.addWidget(QLabel(self.title, objectName="heading", toolTip=self.meaning))
+        self.header.addWidget(heading)
         self.header.addWidget(self.badge, 1)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(1, 1, 1, 1)

@@ -107,7 +107,9 @@ class PointModel(QAbstractTableModel):
 
 class PointTable(QTableView):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(accessibleName="Table of points", objectName="points")
+        super().__init__()
+        self.setAccessibleName("Table of points")
+        self.setObjectName("points")
         self._controller = controller
         self._following = False
         self.points = PointModel(controller, self)
@@ -166,7 +168,8 @@ class PointTable(QTableView):
 
     def _share_selection(self) -> None:
         if not self._following and self._current:
-            spans = [self.points.order[span.top() : span.bottom() + 1] for span in self.selectionModel().selection()]
+            ranges = self.selectionModel().selection()
+            spans = [self.points.order[span.top() : span.bottom() + 1] for span in map(ranges.at, range(ranges.size()))]
             self._controller.select(np.unique(np.concatenate([np.arange(0), *spans])))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
