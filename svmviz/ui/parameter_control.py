@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
 from svmviz.learning.parameters import Parameter
@@ -11,6 +12,47 @@ from svmviz.ui.controller import Controller
 from svmviz.ui.widgets import check_box, describe, label
 
 STEPS = 360
+
+
+class Slider(QSlider):
+    """All that one press of a button or a key does, however long it is held, is one gesture."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._controller = controller
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._controller.begin_gesture()
+        super().mousePressEvent(event)
+        event.accept()  # or the release would go elsewhere
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._controller.end_gesture()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._controller.in_gesture:
+            self._controller.begin_gesture()
+        super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat() and not self.isSliderDown():
+            self._controller.end_gesture()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._controller.end_gesture()
+
+
+class Entry(QLineEdit):
+    """Leaves Undo and Redo to the window, unless there is typing to take back."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
 
 
 class ParameterControl(QWidget):
@@ -22,14 +64,12 @@ class ParameterControl(QWidget):
         low, high = parameter.slider
         self._steps = int(high - low) if parameter.whole and not parameter.log else STEPS
 
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider(controller)
         self.slider.setMaximum(self._steps)
         self.slider.setPageStep(max(self._steps // 18, 1))
         describe(self.slider, f"{parameter.label} slider", parameter.meaning)
-        self.slider.sliderPressed.connect(controller.begin_gesture)
-        self.slider.sliderReleased.connect(controller.end_gesture)
         self.slider.valueChanged.connect(self._slid)
-        self.entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.entry = Entry(alignment=Qt.AlignmentFlag.AlignRight)
         describe(self.entry, parameter.label, parameter.meaning)
         self.entry.editingFinished.connect(self._typed)
         self.complaint = label(style="complaint", wrap=True)

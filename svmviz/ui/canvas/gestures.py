@@ -95,10 +95,9 @@ class Move(Gesture):
     def __init__(self, controller: Controller, frame: Frame, start: QPointF, index: int, extend: bool) -> None:
         super().__init__(controller, frame, start)
         self._index, self._extend = index, extend
-        if extend:
-            controller.select(np.setxor1d(controller.selection, [index]))
-        elif index not in controller.selection:
-            controller.select(np.array([index]))
+        self._was_selected = index in controller.selection
+        if not self._was_selected:
+            controller.select(np.union1d(controller.selection if extend else NO_POINTS, [index]))
         self._indices: Ints = controller.selection
         self._before = controller.scene.points
 
@@ -110,8 +109,9 @@ class Move(Gesture):
             self._controller.edit(edits.moved(scene, self._indices, places))
 
     def release(self) -> None:
-        if not self._dragging and not self._extend:
-            self._controller.select(np.array([self._index]))
+        if self._was_selected and not self._dragging:
+            alone = np.array([self._index])
+            self._controller.select(np.setdiff1d(self._indices, alone) if self._extend else alone)
 
 
 class Spray(Gesture):

@@ -91,6 +91,5 @@ def _stamp(painter: QPainter, sprite: QPixmap, places: Floats) -> None:
     table[:, 2:] = (0, 0, side, side, 1 / density, 1 / density, 0, 1)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-    first, count = fragments.drawargs()
-    painter.drawPixmapFragments(first, count, sprite)
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
     painter.restore()
