@@ -104,7 +104,7 @@ def _points(X: ArrayLike) -> Floats:
         return points.reshape(0, 2)
     if points.ndim != 2 or not points.shape[1]:
         raise ValueError(f"X must have one row per point, as in shape (n, 2), not shape {points.shape}")
-    if not np.abs(points).max(initial=0) <= MAX_COORDINATE:
+    if np.count_nonzero(np.abs(points) <= MAX_COORDINATE) < points.size:
         row = int((np.abs(points) <= MAX_COORDINATE).all(axis=1).argmin())
         raise ValueError(f"X[{row}] is {points[row].tolist()}: values must be numbers within ±{MAX_COORDINATE:g}")
     return points
@@ -115,13 +115,16 @@ def _labels(y: ArrayLike, count: int) -> NDArray[Any]:
     if labels.shape not in ((count,), (count, 1)):
         raise ValueError(f"y must hold one label for each of the {count} points, not shape {labels.shape}")
     missing = labels != labels
-    if missing.any():
+    if np.count_nonzero(missing):
         raise ValueError(f"y[{int(missing.argmax())}] is NaN: every point needs a label")
     return labels.reshape(count)
 
 
 def _signs(labels: NDArray[Any]) -> Floats:
-    classes = np.unique(labels)
-    if len(classes) > 2:
-        raise ValueError(f"y holds {len(classes)} classes, and a fit takes two: pass y == one_of_them")
-    return np.where(labels == classes[-1:], 1.0, -1.0)
+    if not len(labels):
+        return np.zeros(0)
+    like_first = labels == labels[0]
+    other = labels[like_first.argmin()]
+    if np.count_nonzero(like_first | (labels == other)) < len(labels):
+        raise ValueError(f"y holds {len(set(labels))} classes, and a fit takes two: pass y == one_of_them")
+    return np.where(like_first, 1.0, -1.0) if labels[0] > other else np.where(like_first, -1.0, 1.0)

@@ -1,12 +1,21 @@
 """f on a grid over the view, and its level lines."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import contourpy
 import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.model import Model
+
+_TRACING: dict[str, Any] = {
+    "corner_mask": False,
+    "line_type": contourpy.LineType.Separate,
+    "fill_type": contourpy.FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": contourpy.ZInterp.Linear,
+}
 
 
 @dataclass(frozen=True)
@@ -47,15 +56,19 @@ def surface_of(model: Model, grid: Grid, margins: bool = True) -> Surface:
         values = np.nan_to_num(values, posinf=1e300, neginf=-1e300)
     if model.flat:
         return Surface(grid, values, [], [])
-    traced = [level_lines(grid, values, level) for level in ((0, -1, 1) if margins else (0,))]
+    traced = level_lines(grid, values, (0, -1, 1) if margins else (0,))
     return Surface(grid, values, traced[0], [line for lines in traced[1:] for line in lines])
 
 
-def level_lines(grid: Grid, values: Floats, level: float) -> list[Floats]:
-    """Polylines, in the data's units, along which `values` crosses `level`."""
-    # Far from every point a Gaussian f equals b to the last bit. If b is the level, that plateau is no line.
-    on_level = values == level
-    if np.count_nonzero(on_level) > 2 * (grid.rows + grid.columns):
-        values = np.ma.masked_array(values, on_level)
-    tracer = contourpy.contour_generator(grid.xs, grid.ys, values, line_type=contourpy.LineType.Separate)
-    return [np.asarray(line) for line in tracer.lines(level)]
+def level_lines(grid: Grid, values: Floats, levels: tuple[float, ...]) -> list[list[Floats]]:
+    """For each level, the polylines along which `values` crosses it, in the data's units."""
+    nodes = np.meshgrid(grid.xs, grid.ys)
+    whole = contourpy.SerialContourGenerator(*nodes, values, np.zeros(values.shape, bool), **_TRACING)
+    traced = []
+    for level in levels:
+        # Far from every point a Gaussian f equals b to the last bit. If b is the level, that plateau is no line.
+        plateau = values == level
+        spread = np.count_nonzero(plateau) > 2 * (grid.rows + grid.columns)
+        tracer = contourpy.SerialContourGenerator(*nodes, values, plateau, **_TRACING) if spread else whole
+        traced.append([np.asarray(line) for line in tracer.lines(level)])
+    return traced

@@ -1,7 +1,6 @@
 """Open the window: see why a support vector machine draws the boundary it does."""
 
 import argparse
-from importlib.metadata import version
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
 from svmviz.scene.scene import InputError
@@ -14,6 +13,8 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.version:
+        from importlib.metadata import version  # slow to import, and only needed here
+
         print("svmviz", version("svmviz"))
         return 0
     scene = scene_from(options, required=False)

@@ -7,12 +7,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, largest
 from svmviz.learning.features import Monomials, monomials
 from svmviz.learning.parameters import Configurable, Parameter, setting
 
-# Kernel values are made in blocks of this many, which stay in the processor's cache.
-BLOCK_ENTRIES = 32_768
+# Kernel values are made in blocks of this many, which stay in the processor's cache and need no new pages.
+BLOCK_ENTRIES = 12_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Kernel(Configurable, ABC):
     @abstractmethod
     def diagonal(self, points: Floats) -> Floats:
         """k(x, x) for each point."""
+
+    def largest_value(self, points: Floats) -> float:
+        return largest(self.diagonal(points))
 
     @abstractmethod
     def formula(self) -> str:
@@ -129,6 +132,9 @@ class Gaussian(Kernel):
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))
+
+    def largest_value(self, points: Floats) -> float:
+        return 1.0
 
     def formula(self) -> str:
         return "exp(−‖x − z‖² / 2σ²)"

@@ -48,7 +48,7 @@ class Perceptron(Machine):
 
 def _rounding(sample: Sample) -> float:
     """An f that is 0 by hand must count as a mistake, whatever its last bits are."""
-    return 16 * EPS * (float(sample.kernel.diagonal(sample.scaled).max()) + 1)
+    return 16 * EPS * (sample.kernel.largest_value(sample.scaled) + 1)
 
 
 def _run(sample: Sample, order: Ints) -> tuple[Ints, int, bool]:

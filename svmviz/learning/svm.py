@@ -10,7 +10,7 @@ from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, witho
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.solver.gram import gram_of
 from svmviz.learning.solver.problem import Problem, Unbounded
-from svmviz.learning.warm import guess_from
+from svmviz.learning.warm import warmed
 
 PENALTY = Parameter(
     "C",
@@ -46,13 +46,13 @@ class SVM(Machine):
         limits = signs * self.C
         problem = Problem(gram_of(sample.kernel, sample.scaled), signs, np.minimum(limits, 0), np.maximum(limits, 0))
         try:
-            solution = solve(problem, guess_from(start, sample, problem))
+            solution = solve(*warmed(problem, sample, start))
         except Unbounded:
             return _no_hard_margin(sample)
 
         alpha = np.abs(solution.coefficients)
         decision = solution.field + solution.level
-        if not np.isfinite(decision).all():
+        if not math.isfinite(decision @ decision):
             return Outcome(Status.INEXACT, "The numbers grew too large to compute with. Scale the axes or lower C.")
         model = Model(
             sample,
@@ -62,7 +62,7 @@ class SVM(Machine):
             decision=frozen(without_noise(decision, solution.resolution)),
             norm=math.sqrt(solution.norm_squared),
             resolution=solution.resolution,
-            dual=float(alpha.sum()) - solution.norm_squared / 2,
+            dual=float(signs @ solution.coefficients) - solution.norm_squared / 2,
             solution=solution,
         )
         return _described(model)

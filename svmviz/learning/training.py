@@ -22,7 +22,7 @@ def train(
     sample = Sample(points, signs, kernel, scaler_for(points, scaling))
     if not len(points):
         return Outcome(Status.NEEDS_TWO_CLASSES, "There are no points yet. Add some of each class.")
-    if abs(signs.sum()) == len(signs):
+    if not np.count_nonzero(signs != signs[0]):
         return Outcome(Status.NEEDS_TWO_CLASSES, "All the points are of one class. Add a point of another.")
     if len(points) > MAX_POINTS:
         return Outcome(
@@ -31,7 +31,7 @@ def train(
         )
     # Whatever overflows on the way fails the certificate, and is reported there.
     with np.errstate(all="ignore"):
-        if not kernel.diagonal(sample.scaled).max() < MAX_KERNEL_VALUE:
+        if not kernel.largest_value(sample.scaled) < MAX_KERNEL_VALUE:
             return Outcome(
                 Status.INEXACT, "The kernel's values are too large to compute with. Scale the axes or lower the degree."
             )

@@ -7,51 +7,69 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Bools, Floats, Ints
 from svmviz.learning.functions import kernel_sum
 from svmviz.learning.model import Model, Role, Sample
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.gram import KernelGram
+from svmviz.learning.solver.problem import Guess, Problem, Rows
 
 
-def guess_from(start: Model | None, sample: Sample, problem: Problem) -> Guess | None:
-    """None if `start` has too little in common with the new problem to be of use."""
+def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Problem, Guess | None]:
+    """The problem with what `start` knows of its K, and a guess: None if the two have too little in common."""
     if start is None or start.solution is None or not start.certified:
-        return None
+        return problem, None
     old, solution = start.sample, start.solution
     if type(old.kernel) is not type(sample.kernel) or old.points.shape[1] != sample.points.shape[1]:
-        return None
+        return problem, None
     source, unchanged = _correspondence(old, sample)
     known = source >= 0
     if 2 * np.count_nonzero(known) < len(source):
-        return None
+        return problem, None
 
     # Scaling every weight with C keeps the bound ones bound and their sum at 0.
     limits = problem.upper + problem.lower
-    bound = known & (start.roles[source] == Role.BOUND)
-    ratio = 1.0
-    if bound.any() and math.isfinite(limits[0]):
-        first = bound.argmax()
-        ratio = abs(limits[first] / solution.coefficients[source[first]])
-    carried = solution.coefficients * ratio
-    coefficients = np.where(known, carried[source], 0.0)
-    if ratio != 1:
-        coefficients[bound] = limits[bound]
-    coefficients = np.minimum(np.maximum(coefficients, problem.lower), problem.upper)
+    inherited = solution.coefficients[source] * known
+    bound = known & (start.roles[source] == Role.BOUND.value)
+    first = bound.argmax()
+    ratio = abs(limits[first] / inherited[first]) if bound[first] and math.isfinite(limits[first]) else 1.0
+    wanted = inherited if ratio == 1 else np.where(bound, limits, inherited * ratio)
+    coefficients = np.minimum(np.maximum(wanted, problem.lower), problem.upper)
 
-    if solution.weights is not None or old.kernel != sample.kernel or not old.scaler.same_as(sample.scaler):
-        return Guess(coefficients)
+    gram = problem.gram
+    if not isinstance(gram, KernelGram) or old.kernel != sample.kernel or not old.scaler.same_as(sample.scaler):
+        return problem, Guess(coefficients)
     # Kc changes only by the terms that came or went.
-    kept = unchanged & (np.abs(coefficients - carried[source]) <= 4 * EPS * np.abs(coefficients))
-    carried[source[kept]] = 0
-    gone, come = np.flatnonzero(carried), np.flatnonzero(~kept & (coefficients != 0))
-    support = np.flatnonzero(coefficients)
+    stays = unchanged & (np.abs(coefficients - inherited * ratio) <= 4 * EPS * np.abs(coefficients))
+    departed = solution.coefficients * ratio
+    departed[source[stays]] = 0
+    gone, come = departed.nonzero()[0], (coefficients * ~stays).nonzero()[0]
+    support, fresh = coefficients.nonzero()[0], (~unchanged).nonzero()[0]
     if len(gone) + len(come) > len(support):
-        return Guess(coefficients)
-    points, field = sample.scaled, solution.field[source] * ratio
-    terms = np.concatenate([-carried[gone], coefficients[come]])
+        return problem, Guess(coefficients)
+    points, field = gram.points, solution.field[source] * ratio
+    terms = np.concatenate([-departed[gone], coefficients[come]])
     if len(terms):
-        field += kernel_sum(sample.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
-    if not unchanged.all():
-        field[~unchanged] = kernel_sum(sample.kernel, points[~unchanged], points[support], coefficients[support])
-    noise = math.hypot(solution.noise * ratio, problem.gram.noise(terms if ratio == 1 else coefficients))
-    return Guess(coefficients, field, noise)
+        field += kernel_sum(gram.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
+    if len(fresh):
+        field[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], coefficients[support])
+    noise = math.hypot(solution.noise * ratio, gram.noise(terms if ratio == 1 else coefficients))
+    if solution.rows:
+        gram = KernelGram(gram.kernel, points, _carried(solution.rows, gram, source, unchanged, fresh))
+    return Problem(gram, problem.target, problem.lower, problem.upper), Guess(coefficients, field, noise)
+
+
+def _carried(rows: Rows, gram: KernelGram, source: Ints, unchanged: Bools, fresh: Ints) -> Rows:
+    """The old fit's rows of K in the new order, without those of changed points and with their columns made anew."""
+    count, positions = rows.values.shape[1], unchanged.nonzero()[0]
+    in_place = count == len(source) and not np.count_nonzero(source[positions] != positions)
+    if in_place and not len(fresh):
+        return rows
+    destination = np.full(count, -1)
+    destination[source[positions]] = positions
+    indices = destination[rows.indices]
+    survives = indices >= 0
+    indices, values = indices[survives], rows.values[survives]
+    if not in_place:
+        values = values.take(source, axis=1)
+    values[:, fresh] = gram.kernel(gram.points[indices], gram.points[fresh])
+    return Rows(indices, values)
 
 
 def _correspondence(old: Sample, new: Sample) -> tuple[Ints, Bools]:

@@ -51,7 +51,7 @@ def added(scene: Scene, places: Floats, positive: bool) -> Scene:
 
 def moved(scene: Scene, indices: Ints, places: Floats) -> Scene:
     values = scene.data.values.copy()
-    values[np.ix_(scene.rows[indices], scene.axes)] = np.clip(places, -MAX_COORDINATE, MAX_COORDINATE)
+    values[scene.rows[indices, None], scene.axes] = np.clip(places, -MAX_COORDINATE, MAX_COORDINATE)
     return replace(scene, data=replace(scene.data, values=values))
 
 

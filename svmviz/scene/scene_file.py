@@ -22,6 +22,8 @@ FORMAT = "svmviz-scene"
 VERSION = 1
 _PART_NAMES = {Part.HELD_OUT: "held-out", Part.TEST: "test"}
 
+_JSON_TYPES: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
+
 _Kind = TypeVar("_Kind", bound=Configurable)
 
 
@@ -126,7 +128,7 @@ def entry(document: Mapping[str, Any], key: str, kind: type, default: Any = None
     """A value of the given JSON type. Without a `default` it must be there."""
     value = default if document.get(key) is None else document[key]
     if not isinstance(value, kind):
-        raise ValueError(f'"{key}" must be {({str: "text", list: "a list", dict: "an object"})[kind]}')
+        raise ValueError(f'"{key}" must be {_JSON_TYPES[kind]}')
     if isinstance(value, str):
         value.encode()  # JSON can spell half a surrogate pair, which could never be saved again
     return value

@@ -40,12 +40,19 @@ def application() -> QApplication:
     return app
 
 
-def run_window(scene: Scene) -> int:
-    app = application()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def open_window(scene: Scene) -> Window:
+    application()
     # A busy worker must hand the interpreter back to the GUI thread well within a frame.
     sys.setswitchinterval(0.001)
     window = Window(scene)
     window.open_on_screen()
+    return window
+
+
+def run_window(scene: Scene) -> int:
+    window = open_window(scene)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # what start-up made is never garbage, and scanning it would cost a frame
-    return app.exec()
+    status = application().exec()
+    window.deleteLater()
+    return status

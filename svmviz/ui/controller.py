@@ -42,7 +42,7 @@ class Controller(QObject):
         self.brush_positive = True
         self.toggles: frozenset[str] = frozenset()
         self.in_gesture = False
-        self._gesture_has_step = False
+        self.gesture_has_step = False
         self._grid: Grid | None = None
         self._trainer = Trainer()
         self.stopped = False  # the user cancelled the current scene's fit
@@ -63,11 +63,11 @@ class Controller(QObject):
         before = self.scene
         if scene is before:
             return
-        if self._gesture_has_step:
+        if self.gesture_has_step:
             self.history.amend(scene)
         else:
             self.history.push(scene)
-            self._gesture_has_step = self.in_gesture
+            self.gesture_has_step = self.in_gesture
         self._moved_on_from(before)
 
     def load(self, scene: Scene) -> None:
@@ -84,7 +84,7 @@ class Controller(QObject):
     def end_gesture(self) -> None:
         if not self.in_gesture:
             return
-        edited, self.in_gesture, self._gesture_has_step = self._gesture_has_step, False, False
+        edited, self.in_gesture, self.gesture_has_step = self.gesture_has_step, False, False
         if edited:
             self.refit()
         self.gesture_ended.emit()

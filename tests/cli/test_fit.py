@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-
 from svmviz.scene.presets import PRESETS
 
 

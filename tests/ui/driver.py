@@ -64,7 +64,8 @@ class Driver:
             self.wait_until(self._at_rest)
 
     def _at_rest(self):
-        return not any(worker.busy for worker in self.window.findChildren(Worker))
+        started = self.controller.result is not None or self.controller.stopped
+        return started and not any(worker.busy for worker in self.window.findChildren(Worker))
 
     @contextmanager
     def hurried(self):

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.arrays import EPS, Bools, Floats, Ints, largest
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.problem import Unbounded
 
@@ -101,11 +101,11 @@ def _slide(basis: Basis, coefficients: Floats, newcomer: int, direction: Floats,
         basis.add(newcomer)
 
 
-def _settle_suspects(basis: Basis, coefficients: Floats, lower: Floats, upper: Floats, tried: np.ndarray) -> bool:
+def _settle_suspects(basis: Basis, coefficients: Floats, lower: Floats, upper: Floats, tried: Bools) -> bool:
     """A point can lie on the margin with no weight, which rounding turns into 1e-17. True if any was moved."""
     below, above = coefficients - lower, upper - coefficients
     distance = np.minimum(below, above)
-    suspects = (distance > 0) & (distance < SUSPECT * np.abs(coefficients).max()) & ~tried
+    suspects = (distance > 0) & (distance < SUSPECT * largest(np.abs(coefficients))) & ~tried
     if not np.count_nonzero(suspects):
         return False
     tried |= suspects

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.linalg import lapack
 
-from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.arrays import EPS, Floats, Ints, largest
 from svmviz.learning.solver.gram import FeatureGram
 from svmviz.learning.solver.problem import Unbounded
 
@@ -19,36 +19,35 @@ HOPELESS_NOISE = 1e-3
 class KernelBasis:
     """Keeps a Cholesky factor of the members' block of K, updated in size² steps as they come and go."""
 
-    def __init__(self, block: Floats, gradient: Floats, coefficients: Floats, free: Ints, unlimited: bool) -> None:
+    def __init__(self, block: Floats, gradient: Floats, coefficients: Floats, free: int, unlimited: bool) -> None:
+        """The first `free` variables are those off their bounds. `block` is overwritten."""
         # While Σc is fixed, centring K and adding a constant change nothing but the level. After both,
         # a block is positive definite exactly when its points are affinely independent.
-        self._scale = float(block.diagonal().max())
-        means = block.sum(axis=0) / len(block)
-        centre = float(means.sum()) / len(block)
-        spread = max(float(block.trace()) / len(block) - centre, 1e-8 * self._scale)
+        diagonal, average = block.diagonal(), np.full(len(block), 1 / len(block))
+        self._scale = largest(diagonal)
+        means = block @ average
+        centre = float(means @ average)
+        spread = max(float(diagonal @ average) - centre, 1e-8 * self._scale)
         block -= means
         block -= (means - centre - spread)[:, None]
         self._block = block
         self._linear = gradient - block @ coefficients
         self._unlimited = unlimited
-        self.total = float(coefficients.sum())
+        self._ones = np.ones(len(block))
+        self.total = float(coefficients @ self._ones)
 
-        candidates = free if len(free) else np.zeros(1, dtype=np.intp)
-        factor, order, rank, _ = lapack.dpstrf(
-            block.take(candidates, 0).take(candidates, 1).T, tol=DEPENDENT_IN_KERNEL * spread, overwrite_a=True
-        )
-        self.members: Ints = candidates[order[:rank] - 1]
+        factor, order, rank, _ = lapack.dpstrf(block[: free or 1, : free or 1], tol=DEPENDENT_IN_KERNEL * spread)
+        self.members: Ints = order[:rank] - np.intp(1)
         # Only the upper triangle is ever read.
         self._factor = np.asfortranarray(factor[:rank, :rank])
 
     def optimum(self, coefficients: Floats) -> Floats:
         gradient = (self._block @ coefficients + self._linear)[self.members]
-        sides = np.ones((2, len(gradient)))
-        np.subtract(gradient[0], gradient, out=sides[0])
-        solved = lapack.dpotrs(self._factor, sides.T, overwrite_b=True)[0]
-        step_sum, response_sum = solved.sum(axis=0)
-        shortfall = self.total - coefficients.sum() - step_sum
-        return coefficients[self.members] + solved @ (1.0, shortfall / response_sum)
+        ones = self._ones[: len(gradient)]
+        step = lapack.dpotrs(self._factor, gradient[0] - gradient)[0]
+        response = lapack.dpotrs(self._factor, ones)[0]  # what a change of level does to the members
+        shortfall = self.total - coefficients.dot(self._ones) - step.dot(ones)
+        return coefficients[self.members] + (step + response * (shortfall / response.dot(ones)))
 
     def residuals(self, coefficients: Floats) -> tuple[Floats, float]:
         gradient = self._block @ coefficients + self._linear

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.arrays import EPS, Floats, Ints, largest
 from svmviz.learning.solver.active_set import descend
 from svmviz.learning.solver.bases import FeatureBasis, KernelBasis
 from svmviz.learning.solver.gram import FeatureGram, KernelGram
@@ -38,14 +38,14 @@ def with_field(gram: KernelGram, guess: Guess) -> tuple[Floats, float]:
     return guess.field, guess.noise
 
 
-def _balanced(problem: Problem, coefficients: Floats, gradient: Floats) -> Floats:
+def _balanced(problem: Problem, coefficients: Floats, field: Floats) -> Floats:
     """A copy with Σc = 0, paid for by the free variables and then by those it costs least."""
     coefficients = coefficients.copy()
     excess = float(coefficients.sum())
-    if abs(excess) <= 8 * EPS * np.abs(coefficients).sum():
+    if abs(excess) <= 8 * EPS * (coefficients @ np.sign(coefficients)):
         return coefficients
     wall = problem.lower if excess > 0 else problem.upper
-    cost = -math.copysign(1, excess) * gradient
+    cost = math.copysign(1, excess) * (problem.target - field)
     cost[free_variables(problem, coefficients)] = -np.inf
     order = np.argsort(cost)
     room = np.cumsum(np.abs(wall - coefficients)[order])
@@ -56,8 +56,7 @@ def _balanced(problem: Problem, coefficients: Floats, gradient: Floats) -> Float
 
 
 def _finish_on_features(problem: Problem, gram: FeatureGram, guess: Guess, max_steps: int) -> Guess:
-    gradient = gram.features @ (guess.coefficients @ gram.features) - problem.target
-    coefficients = _balanced(problem, guess.coefficients, gradient)
+    coefficients = _balanced(problem, guess.coefficients, gram.features @ (guess.coefficients @ gram.features))
     basis = FeatureBasis(gram, problem.target, free_variables(problem, coefficients))
     descend(basis, coefficients, problem.lower, problem.upper, max_steps)
     return Guess(coefficients, gram.features @ basis.weights, gram.noise(basis.weights), basis.weights)
@@ -67,9 +66,9 @@ def _finish_on_kernel(problem: Problem, gram: KernelGram, guess: Guess, max_step
     """Solve exactly on a working set, bring the field up to date everywhere, and repeat while any point objects."""
     field, noise = with_field(gram, guess)
     settled = guess.coefficients  # what `field` belongs to
-    coefficients = _balanced(problem, settled, field - problem.target)
-    unlimited = bool(np.isinf(problem.upper).any())
-    candidates = min(12 + len(field) // 100, MAX_CANDIDATES)
+    coefficients = _balanced(problem, settled, field)
+    unlimited = largest(problem.upper) == math.inf
+    candidates = min(6 + len(field) // 80, MAX_CANDIDATES)
     rounds = 0
     while True:
         change = coefficients - settled
@@ -80,26 +79,27 @@ def _finish_on_kernel(problem: Problem, gram: KernelGram, guess: Guess, max_step
         gradient = field - problem.target
         wish_to_rise = np.where(coefficients < problem.upper, -gradient, -np.inf)
         wish_to_fall = np.where(coefficients > problem.lower, gradient, -np.inf)
-        if rounds and (not moved or wish_to_rise.max() + wish_to_fall.max() <= 64 * EPS + 16 * noise):
+        if rounds and (not moved or largest(wish_to_rise) + largest(wish_to_fall) <= 64 * EPS + 16 * noise):
             break
         free = free_variables(problem, coefficients)
         if max_steps <= 0 or len(free) > MAX_FREE:
             break
         wish_to_rise[free] = wish_to_fall[free] = -np.inf
         chosen = np.zeros(len(field), dtype=bool)
-        chosen[_largest(wish_to_rise, candidates)] = chosen[_largest(wish_to_fall, candidates)] = True
+        chosen[_keenest(wish_to_rise, candidates)] = chosen[_keenest(wish_to_fall, candidates)] = True
         chosen[free] = False
         working = np.concatenate([free, chosen.nonzero()[0]])
 
         part = coefficients[working]
-        basis = KernelBasis(gram.block(working), gradient[working], part, np.arange(len(free)), unlimited)
+        basis = KernelBasis(gram.block(working), gradient[working], part, len(free), unlimited)
         basis.total -= float(coefficients.sum())
         max_steps -= 1 + descend(basis, part, problem.lower[working], problem.upper[working], max_steps)
         coefficients[working] = part
-        candidates = min(2 * candidates, MAX_CANDIDATES)
         rounds += 1
+        if rounds > 1:  # this is no small edit
+            candidates = min(2 * candidates, MAX_CANDIDATES)
     return Guess(coefficients, *with_field(gram, Guess(coefficients, field, noise)))
 
 
-def _largest(values: Floats, count: int) -> Ints:
+def _keenest(values: Floats, count: int) -> Ints:
     return values.argpartition(-count)[-count:] if count < len(values) else np.arange(len(values))

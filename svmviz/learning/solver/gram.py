@@ -9,34 +9,64 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Floats, Ints
 from svmviz.learning.features import Monomials
 from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum
-from svmviz.learning.kernels import Kernel
-from svmviz.learning.solver.problem import Solution
+from svmviz.learning.kernels import BLOCK_ENTRIES, Kernel
+from svmviz.learning.solver.problem import Rows, Solution
+
+MAX_KEPT_ENTRIES = 4_000_000
+# Gathering the kept rows afresh costs about as much as computing this many.
+MAX_UNKEPT = 4
 
 
 @dataclass(frozen=True, eq=False)
 class KernelGram:
     kernel: Kernel
     points: Floats
+    kept: Rows | None = None
 
     @cached_property
     def largest(self) -> float:
-        return float(self.kernel.diagonal(self.points).max())
+        return self.kernel.largest_value(self.points)
+
+    def rows_to_keep(self, free: Ints) -> Rows | None:
+        """The free variables' rows. Any edit changes all their weights, so the next fit will need every one."""
+        if len(free) * len(self.points) > MAX_KEPT_ENTRIES:
+            return None
+        slots = np.full(len(self.points), -1)
+        if self.kept:
+            slots[self.kept.indices] = np.arange(len(self.kept.indices))
+        slots = slots[free]
+        if self.kept and np.count_nonzero(slots < 0) <= MAX_UNKEPT:
+            return self.kept
+        values = (
+            self.kept.values[slots] if self.kept and len(self.kept.indices) else np.empty((len(free), len(self.points)))
+        )
+        missing, step = (slots < 0).nonzero()[0], max(BLOCK_ENTRIES // len(self.points), 1)
+        for first in range(0, len(missing), step):
+            some = missing[first : first + step]
+            values[some] = self.kernel(self.points[free[some]], self.points)
+        return Rows(free, values)
 
     def block(self, members: Ints) -> Floats:
-        points = np.asfortranarray(self.points[members])
+        points = self.points.take(members, 0)
         return self.kernel(points, points)
 
     def times(self, vector: Floats) -> Floats:
         """K·vector, at a cost in proportion to the entries that are not 0."""
+        total: Floats | float = 0.0
+        if self.kept:
+            total, vector = vector[self.kept.indices] @ self.kept.values, vector.copy()
+            vector[self.kept.indices] = 0
         used = vector.nonzero()[0]
-        return kernel_sum(self.kernel, self.points, self.points[used], vector[used])
+        if isinstance(total, float) or len(used):
+            return total + kernel_sum(self.kernel, self.points, self.points[used], vector[used])
+        return total
 
     def noise(self, vector: Floats) -> float:
         """The size of the rounding error in K·vector."""
         return 4 * EPS * self.largest * math.sqrt(vector @ vector)
 
     def function(self, solution: Solution) -> KernelExpansion:
-        used = np.flatnonzero(solution.coefficients) if solution.norm_squared else np.arange(0)
+        used = solution.coefficients.nonzero()[0] if solution.norm_squared else np.arange(0)
         level = solution.level if abs(solution.level) > solution.resolution else 0.0
         return KernelExpansion(self.kernel, self.points[used], solution.coefficients[used], level)
 

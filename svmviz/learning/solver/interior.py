@@ -16,7 +16,7 @@ from svmviz.learning.solver.gram import KernelGram
 # cvxopt loses its way when C times the mean diagonal of K is larger; the exact finish goes on from there.
 MAX_STIFFNESS = 1e7
 # The finish is exact, so cvxopt only has to come near enough to tell the roles apart.
-OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-5, "feastol": 1e-4, "maxiters": 60, "refinement": 0}
+OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 3e-4, "feastol": 1e-3, "maxiters": 60, "refinement": 0}
 
 Inverse = Callable[[Floats], Floats]
 

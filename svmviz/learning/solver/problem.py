@@ -11,7 +11,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from svmviz.learning.solver.gram import Gram
@@ -30,6 +30,14 @@ class Problem:
     target: Floats
     lower: Floats
     upper: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of K."""
+
+    indices: Ints
+    values: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +71,4 @@ class Solution:
     noise: float
     resolution: float
     certificate: Certificate
+    rows: Rows | None

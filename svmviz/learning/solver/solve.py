@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import largest
 from svmviz.learning.solver import interior
 from svmviz.learning.solver.certificate import certified
 from svmviz.learning.solver.finish import MAX_FREE, finish, free_variables
@@ -34,14 +34,14 @@ def solve(problem: Problem, guess: Guess | None = None) -> Solution:
 
 def _finished(problem: Problem, guess: Guess, max_steps: int) -> Solution:
     def crowded(guess: Guess) -> bool:
-        return len(free_variables(problem, guess.coefficients)) > MAX_FREE
+        return len(problem.target) > MAX_FREE and len(free_variables(problem, guess.coefficients)) > MAX_FREE
 
     guess = finish(problem, guess, max_steps)
     if isinstance(problem.gram, KernelGram) and crowded(guess):
         guess = sweep(problem, problem.gram, guess)
         if not crowded(guess):
             guess = finish(problem, guess, max_steps)
-    return certified(problem, replace(guess, coefficients=_shared_equally(problem, guess)))
+    return certified(problem, _shared_equally(problem, guess))
 
 
 def _cold_guess(problem: Problem) -> Guess:
@@ -53,9 +53,9 @@ def _cold_guess(problem: Problem) -> Guess:
         hessian = interior.Dense(gram.block(np.arange(count)))
     else:
         # An error e in K moves f by about C·e.
-        tolerance = float(np.clip(1e-3 / (problem.upper.max() * gram.largest), 1e-11, 1e-4))
+        tolerance = float(np.clip(1e-2 / (problem.upper.max() * gram.largest), 1e-11, 3e-3))
         rows, error = interior.pivoted_cholesky(gram, tolerance, min(count // 2, 1000, MAX_FACTOR_ENTRIES // count))
-        if error <= max(100 * tolerance, 1e-6):
+        if error <= max(10 * tolerance, 1e-6):
             hessian = interior.LowRank(rows)
         elif count <= MAX_DENSE:
             hessian = interior.Dense(gram.block(np.arange(count)))
@@ -65,20 +65,20 @@ def _cold_guess(problem: Problem) -> Guess:
     return Guess(interior.approximate(hessian, problem.target, problem.lower, problem.upper))
 
 
-def _shared_equally(problem: Problem, guess: Guess) -> Floats:
+def _shared_equally(problem: Problem, guess: Guess) -> Guess:
     """Coincident points of one class can split their weight in any way; the even split is the one shown."""
     assert guess.field is not None
     coefficients, gradient = guess.coefficients, guess.field - problem.target
     # Only points on the margin can differ from their twins.
-    level = np.where(coefficients > problem.lower, gradient, -np.inf).max()
+    level = largest(np.where(coefficients > problem.lower, gradient, -np.inf))
     tied = (np.abs(gradient - level) <= 2 * TOLERANCE).nonzero()[0]
     places = problem.gram.points[tied]
     if len(set(places[:, 0].tolist())) == len(tied):
-        return coefficients
+        return guess
     keys = np.column_stack([places + 0.0, problem.target[tied]])
     _, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     # Averaging differences from the first keeps a group that is all on one bound exactly there.
     reference = coefficients[tied[first]][group]
     shared = coefficients.copy()
     shared[tied] = reference + (np.bincount(group, coefficients[tied] - reference) / np.bincount(group))[group]
-    return shared
+    return replace(guess, coefficients=shared)

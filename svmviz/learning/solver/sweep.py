@@ -87,7 +87,9 @@ def _solve_near(problem: Problem, gram: KernelGram, near: Ints, current: Floats,
     part = np.append(current, -current.sum())
     lower, upper = np.append(lower, -np.inf), np.append(upper, np.inf)
     gradient = np.append(block @ current - target, 0.0)
-    free = np.flatnonzero((part > lower) & (part < upper))
-    basis = KernelBasis(np.pad(block, (0, 1)), gradient, part, free, bool(np.isinf(problem.upper).any()))
-    descend(basis, part, lower, upper, 20 * len(near))
-    return part[:-1]
+    free = (part > lower) & (part < upper)
+    order = np.argsort(~free, kind="stable")
+    block, part = np.pad(block, (0, 1)).take(order, 0).take(order, 1), part[order]
+    basis = KernelBasis(block, gradient[order], part, int(free.sum()), bool(np.isinf(problem.upper).any()))
+    descend(basis, part, lower[order], upper[order], 20 * len(near))
+    return part[np.argsort(order)][:-1]

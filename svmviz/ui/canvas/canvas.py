@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from svmviz.analysis.surface import Grid, surface_of
@@ -11,7 +11,7 @@ from svmviz.analysis.words import number, vector
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.keyboard import Keyboard
-from svmviz.ui.canvas.plot import PlotFigure, grid_over
+from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import FigureView
 from svmviz.ui.drawing.frame import Frame
@@ -48,6 +48,7 @@ class Canvas(FigureView):
         self._pointer: QPointF | None = None
         self._unit = controller.scene.scaler.unit
         self._behind = False
+        self._painted = False
         self._traced: dict[str, list[Floats]] = {}
         self._traced_for: tuple[tuple[Boundaries, ...], Grid] | None = None
         self._tracer = Worker(self)
@@ -111,10 +112,16 @@ class Canvas(FigureView):
             self._behind,
             STOPPED if controller.stopped else "",
         )
-        self.show_figure(figure, controller.look)
+        frame = figure.layout(self.area, controller.look)[1]
+        if controller.gesture_has_step and self._painted and frame is self.frame and controller.tool == "point":
+            # The axes and the legend are as they were.
+            self.figure = figure
+            self.viewport().update(frame.rect.toRect().adjusted(2, 2, -2, -2))
+        else:
+            self.show_figure(figure, controller.look)
         self._choose_cursor()
-        if self.isVisible():
-            self._request_surfaces(grid_over(self.frame))
+        if self._painted:
+            self._request_surfaces(grid_over(self.frame, FINENESS_IN_GESTURE if controller.gesture_has_step else 1.0))
 
     def _request_surfaces(self, grid: Grid) -> None:
         self._controller.set_grid(grid)
@@ -138,8 +145,15 @@ class Canvas(FigureView):
         if self.viewport().cursor().shape() != shape:
             self.viewport().setCursor(shape)
 
-    def paint_figure(self, painter: QPainter) -> None:
-        super().paint_figure(painter)
+    def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:
+        if self.frame.rect.contains(exposed):
+            self.figure.paint_inside(painter, self.frame, self.look)
+        else:
+            super().paint_figure(painter, exposed)
+        if not self._painted:
+            # The first fit loads the solver, which must not hold up the first paint.
+            self._painted = True
+            QTimer.singleShot(0, self, self._refresh)
         look = self.look
         if self._gesture and self._gesture.band:
             painter.setPen(look.pen(look.highlight))
@@ -246,7 +260,3 @@ class Canvas(FigureView):
         super().resizeEvent(event)
         if event is not None:
             self._refresh()
-
-    def showEvent(self, event: QEvent) -> None:
-        super().showEvent(event)
-        self._refresh()

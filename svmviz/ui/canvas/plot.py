@@ -1,20 +1,21 @@
 """The main plot as a figure."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Model, Status
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.points import PointStyles, draw_points
+from svmviz.ui.canvas.key import Contents, boundary_pen, legend_entries, margin_pen, overlay_pen
+from svmviz.ui.canvas.points import draw_points
 from svmviz.ui.drawing.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
-from svmviz.ui.drawing.legend import Entry, Legend
+from svmviz.ui.drawing.legend import Legend
 from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.shapes import coloured, draw_image, draw_line, draw_segments, gradient
 from svmviz.ui.drawing.text import draw_banner, draw_placeholder
@@ -23,7 +24,9 @@ from svmviz.ui.results import Result
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 AXIS_TYPE_SIZE = 12
-PIXELS_PER_CELL = 4
+PIXELS_PER_CELL = 3
+# While the hand moves, a coarser grid keeps the frame short.
+FINENESS_IN_GESTURE = 0.5
 MAX_NODES_ACROSS = 260
 
 
@@ -60,31 +63,17 @@ class PlotFigure:
         return self.result.model if self.result else None
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
-        inner = inside_axes(rect, look, AXIS_TYPE_SIZE)
-        legend = Legend(self._legend_entries(look), inner.adjusted(-56 * look.scale, -4 * look.scale, 0, 0), look)
-        inner.setTop(min(inner.top() + legend.height, inner.bottom() - 10))
-        return legend, Frame(inner, self.view.filling(inner.width(), inner.height(), self.unit))
-
-    def _legend_entries(self, look: Look) -> list[Entry]:
-        # The entries do not depend on the fit, or the plot would change size under the hand.
-        styles = PointStyles.of(look, 0)
-        negative, positive = self.scene.side_names
-        entries: list[Entry] = [
-            (styles.sides[1], "+1" if positive in ("+1", "1") else f"+1: {positive}"),
-            (styles.sides[0], "−1" if negative == "-1" else f"−1: {negative}"),
-            (_boundary_pen(look), "f = 0"),
-            (_margin_pen(look), "f = ±1"),
-            (styles.free, "free support vector"),
-            (styles.bound, "bound (α = C)"),
-            (styles.wrong, "misclassified"),
-            (styles.count, "coincident"),
-        ]
-        if len(self.scene.test_rows):
-            entries.append((styles.tests[1], "test point"))
-        return entries + [(_overlay_pen(look, overlay), overlay.label) for overlay, _ in self.overlays]
+        keys = tuple((overlay.label, overlay.colour, len(overlay.models) > 1) for overlay, _ in self.overlays)
+        contents = Contents(self.scene.side_names, bool(len(self.scene.test_rows)), keys)
+        return _layout(rect.getRect(), look, self.view, tuple(self.unit.tolist()), contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         legend, frame = self.layout(rect, look)
+        self.paint_inside(painter, frame, look)
+        draw_axes(painter, frame, look, *_ticks(frame, tick_steps(frame, look)), self.scene.axis_names, AXIS_TYPE_SIZE)
+        legend.draw(painter)
+
+    def paint_inside(self, painter: QPainter, frame: Frame, look: Look) -> None:
         surface = self.result.surface if self.result else None
         painter.save()
         painter.setClipRect(frame.rect)
@@ -94,19 +83,17 @@ class PlotFigure:
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, look)
         if surface:
-            for pen, lines in ((_margin_pen(look), surface.margins), (_boundary_pen(look), surface.boundary)):
+            for pen, lines in ((margin_pen(look), surface.margins), (boundary_pen(look), surface.boundary)):
                 for line in lines:
                     draw_line(painter, pen, frame.to_pixels(line))
         for overlay, lines in self.overlays:
             painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(self.scene) else 0.3)
             for line in lines:
-                draw_line(painter, _overlay_pen(look, overlay), frame.to_pixels(line))
+                draw_line(painter, overlay_pen(look, overlay.colour, len(overlay.models) > 1), frame.to_pixels(line))
         painter.setOpacity(1.0)
         draw_points(painter, frame, look, self.scene, None if self.behind else self.result, self.highlighted)
         painter.restore()
 
-        draw_axes(painter, frame, look, *_ticks(frame, tick_steps(frame, look)), self.scene.axis_names, AXIS_TYPE_SIZE)
-        legend.draw(painter)
         if not len(self.scene.rows):
             draw_placeholder(painter, frame.rect, look, HOW_TO_BEGIN, 17)
         elif sentence := self.sentence:
@@ -122,22 +109,19 @@ class PlotFigure:
         return "" if ordinary else outcome.message
 
 
+@lru_cache(maxsize=4)
+def _layout(
+    box: tuple[float, ...], look: Look, view: View, unit: tuple[float, ...], contents: Contents
+) -> tuple[Legend, Frame]:
+    inner = inside_axes(QRectF(*box), look, AXIS_TYPE_SIZE)
+    legend = Legend(legend_entries(look, contents), inner.adjusted(-56 * look.scale, -4 * look.scale, 0, 0), look)
+    inner.setTop(min(inner.top() + legend.height, inner.bottom() - 10))
+    return legend, Frame(inner, view.filling(inner.width(), inner.height(), np.array(unit)))
+
+
 def _ticks(frame: Frame, steps: Floats) -> tuple[Ticks, Ticks]:
     view = frame.view
     return ticks(view.left, view.right, steps[0]), ticks(view.bottom, view.top, steps[1])
-
-
-def _boundary_pen(look: Look) -> QPen:
-    return look.pen(look.ink, 2.4)
-
-
-def _margin_pen(look: Look) -> QPen:
-    return look.pen(look.ink, 1.3, (5, 4))
-
-
-def _overlay_pen(look: Look, overlay: Boundaries) -> QPen:
-    colour = look.accents[overlay.colour]
-    return look.pen(faded(colour, 0.55), 1.0) if len(overlay.models) > 1 else look.pen(colour, 2.2)
 
 
 def _tint(look: Look, colour: str, strength: float) -> str:

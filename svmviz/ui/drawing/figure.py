@@ -56,10 +56,10 @@ class FigureView(pg.GraphicsView):
         painter.resetTransform()
         painter.fillRect(self.area, QColor(self.look.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.paint_figure(painter)
+        self.paint_figure(painter, QRectF(exposed))
         painter.restore()
 
-    def paint_figure(self, painter: QPainter) -> None:
+    def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:
         self.figure.paint(painter, self.area, self.look)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

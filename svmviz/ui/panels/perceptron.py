@@ -35,7 +35,9 @@ def _column(model: Model | None) -> list[str]:
 class PerceptronPanel(Panel):
     name = "perceptron"
     title = "Perceptron vs SVM"
-    meaning = "The perceptron stops at the first boundary that works. The SVM finds the widest margin."
+    meaning = (
+        "The perceptron stops at the first boundary that works. The SVM widens the margin as far as C makes it pay."
+    )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

@@ -1,0 +1,88 @@
+"""From a mouse move to the painted boundary, in the real window with its default panels."""
+
+import time
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEventLoop, QPoint, Qt
+from PySide6.QtTest import QTest
+from sklearn.svm import SVC
+
+from svmviz import SVM, Gaussian
+from svmviz.learning.model import Role
+from svmviz.scene.scene import Dataset, Scene
+from svmviz.ui.application import application, open_window
+from svmviz.ui.panels.panel import Panel
+from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
+
+TARGETS = {200: 3, 2000: 10, 20_000: 20}
+
+
+def moons_scene(count):
+    X, y = moons(count)
+    return Scene(Dataset(X, y, np.zeros_like(y)), kernel=Gaussian(SIGMA), machine=SVM(C))
+
+
+def drag_frames(scene, frames):
+    """Drag a free support vector round a circle, two pixels a frame, each move sent once the last is painted."""
+    app, window = application(), open_window(scene)
+    canvas, controller = window.canvas, window.controller
+    while not controller.up_to_date or any(p.isVisible() and p.behind for p in window.findChildren(Panel)):
+        QTest.qWait(20)
+    model = controller.result.model
+    index = int(np.argmax(model.roles == Role.FREE))
+    x, y = canvas.frame.to_pixels(scene.points)[index]
+
+    loop, paint = QEventLoop(), canvas.paint_figure
+
+    def paint_and_tell(*given):
+        paint(*given)
+        if canvas.figure.result.scene is controller.scene is not before:
+            loop.quit()  # the loop returns once the paint has been flushed to the screen
+
+    def at(step):
+        return QPoint(round(x + 20 * np.sin(step / 10)), round(y + 20 - 20 * np.cos(step / 10)))
+
+    before, times = scene, []
+    QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(0))
+    canvas.paint_figure = paint_and_tell
+    for step in range(4, frames + 4):
+        before, began = controller.scene, time.perf_counter()
+        QTest.mouseMove(canvas.viewport(), at(step))
+        assert controller.scene is not before
+        loop.exec()
+        times.append(time.perf_counter() - began)
+        assert controller.result.model.certified
+    QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(step))
+    window.controller.load(scene)
+    window.close()
+    app.processEvents()
+    return times
+
+
+def matplotlib_frames(count, frames):
+    """Fit, evaluate a 101² grid, replace the three contours, and redraw a figure of the plot's size."""
+    X, y = moons(count)
+    figure = Figure(figsize=(7.9, 6.6), dpi=100)
+    canvas, axes = FigureCanvasAgg(figure), figure.subplots()
+    axes.scatter(*X.T, c=y, s=12)
+    xs, ys = np.meshgrid(*(np.linspace(low, high, 101) for low, high in zip(X.min(0), X.max(0), strict=True)))
+    canvas.draw()
+
+    def frame():
+        model = SVC(C=C, gamma=1 / (2 * SIGMA**2)).fit(X, y)
+        f = model.decision_function(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
+        lines = axes.contour(xs, ys, f, levels=[-1, 0, 1], colors="k", linestyles=["--", "-", "--"])
+        canvas.draw()
+        lines.remove()
+
+    return [seconds(frame) for _ in range(frames)]
+
+
+def run(sizes):
+    heading("Whole frame", "scikit-learn + matplotlib")
+    for count in sizes:
+        large = count > 5000
+        ours = drag_frames(moons_scene(count), 60 if large else 300)
+        report("drag", count, ours, matplotlib_frames(count, 2 if large else 15), TARGETS.get(count))

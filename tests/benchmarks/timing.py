@@ -1,0 +1,31 @@
+import time
+
+import numpy as np
+from sklearn.datasets import make_moons
+
+SIGMA, C = 0.5, 100.0
+
+
+def moons(count):
+    return make_moons(count, noise=0.3, random_state=0)
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def heading(title, baseline="scikit-learn"):
+    print(
+        f"\n| {title} | n | median ms | 95th pct ms | {baseline} ms | ratio | target |\n|---|---|---|---|---|---|---|"
+    )
+
+
+def report(work, count, ours, theirs, target=None):
+    """One row. The ratio is of the medians, and above 1 where svmviz is faster."""
+    ratio = np.median(theirs) / np.median(ours)
+    verdict = "" if target is None else f"{target:.3g}× {'met' if ratio >= target else 'MISSED'}"
+    figures = (np.median(ours), np.percentile(ours, 95), np.median(theirs))
+    times = " | ".join(f"{1000 * value:,.{2 if value < 0.01 else 1 if value < 1 else 0}f}" for value in figures)
+    print(f"| {work} | {count:,} | {times} | {ratio:.{2 if ratio < 10 else 0}f}× | {verdict} |", flush=True)
