@@ -11,8 +11,11 @@ from svmviz.learning.kernels import KERNELS
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.training import MACHINES
+from svmviz.scene import sampling
+from svmviz.scene.advice import scale_advice
 from svmviz.scene.presets import PRESETS, preset
-from svmviz.scene.reading import read_scene
+from svmviz.scene.reading import naming, read
+from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
 from svmviz.scene.scene import InputError, Scene
 
 _Kind = TypeVar("_Kind", bound=Configurable)
@@ -42,8 +45,16 @@ def _all_parameters(kinds: Mapping[str, type[Configurable]]) -> dict[str, Parame
 
 def add_scene_arguments(parser: Parser) -> None:
     source = parser.add_argument_group("points")
-    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a file of x1,x2,label rows")
+    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file or a .svmviz scene")
     source.add_argument("--preset", choices=PRESETS, metavar="NAME", help=", ".join(PRESETS))
+    source.add_argument("--features", nargs=2, metavar=("A", "B"), help="two columns, by name or position from 1")
+    source.add_argument("--label", metavar="L", help="the column of classes, by name or position from 1")
+    source.add_argument("--positive", metavar="CLASS", help="the class to set against the rest")
+    testing = source.add_mutually_exclusive_group()
+    testing.add_argument("--test", type=Path, metavar="FILE", help="a file of test points")
+    testing.add_argument("--split", type=float, metavar="SHARE", help="hold out this share for testing, such as 0.3")
+    source.add_argument("--subsample", type=int, metavar="N", help="train on N points drawn at random")
+    source.add_argument("--sample-seed", type=int, default=0, metavar="N", help="the seed of --split and --subsample")
     model = parser.add_argument_group("model (flags override a preset's settings)")
     model.add_argument("--scale", choices=SCALINGS, help="scale the axes before training")
     for choice, kinds in (("--kernel", KERNELS), ("--machine", MACHINES)):
@@ -54,22 +65,63 @@ def add_scene_arguments(parser: Parser) -> None:
 
 
 def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
-    if options.file and options.preset:
-        raise InputError("give a FILE or --preset, not both")
-    if options.file:
-        scene = read_scene(options.file)
-    elif options.preset:
-        scene = preset(options.preset)
-    elif required:
-        raise InputError("give a FILE, or --preset with one of " + ", ".join(PRESETS))
-    else:
-        scene = Scene()
-    return replace(
+    return reported(imported_from(options, required)).scene
+
+
+def reported(result: Imported) -> Imported:
+    """Print the notes, with any advice on scale among them."""
+    if advice := scale_advice(result.scene):
+        result = replace(result, notes=(*result.notes, f"{advice} See --scale."))
+    for note in result.notes:
+        warn(note)
+    return result
+
+
+def imported_from(options: argparse.Namespace, required: bool = True) -> Imported:
+    """The scene that the arguments ask for, and the reader's notes. The notes are not printed."""
+    result = _source(options, required)
+    if options.test:
+        test = read(options.test)
+        with naming(options.test):
+            result = with_test_file(result, test)
+    scene = _sampled(result.scene, options)
+    scene = replace(
         scene,
         kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
         machine=_configured(scene.machine, options.machine, MACHINES, options),
         scaling=options.scale or scene.scaling,
     )
+    return replace(result, scene=scene)
+
+
+def _source(options: argparse.Namespace, required: bool) -> Imported:
+    if options.file and options.preset:
+        raise InputError("give a FILE or --preset, not both")
+    features = (options.features[0], options.features[1]) if options.features else None
+    choice = Choice(features, options.label, options.positive)
+    if options.file:
+        source = read(options.file)
+        with naming(options.file):
+            return imported(source, choice, options.file.name)
+    if options.preset:
+        return imported(preset(options.preset), choice)
+    if required:
+        raise InputError("give a FILE, or --preset with one of " + ", ".join(PRESETS))
+    return imported(Scene(), choice)
+
+
+def _sampled(scene: Scene, options: argparse.Namespace) -> Scene:
+    if options.sample_seed < 0:
+        raise InputError("--sample-seed must be 0 or more")
+    if options.split is not None:
+        if not 0 < options.split < 1:
+            raise InputError("--split must be between 0 and 1, such as 0.3")
+        scene = sampling.split(scene, options.split, options.sample_seed)
+    if options.subsample is not None:
+        if options.subsample < 2:
+            raise InputError("--subsample must be 2 or more")
+        scene = sampling.subsample(scene, options.subsample, options.sample_seed)
+    return scene
 
 
 def _configured(

@@ -1,0 +1,117 @@
+"""Finds the table in a grid of text: below any titles, under its header, without blank rows."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from svmviz.learning.progress import checkpoint
+from svmviz.scene.reading.labels import LABEL_NAMES
+from svmviz.scene.reading.numbers import columns_of, is_missing, is_number
+from svmviz.scene.reading.table import Table, check_size, distinct_names
+from svmviz.scene.scene import InputError
+
+Row = tuple[int, list[str]]  # the line, and its cells
+
+# The table's shape is judged on this many rows from each end.
+SAMPLE = 200
+
+
+def table_from_grid(grid: Iterable[Row], delimiter: str) -> Table:
+    """`delimiter` is " " where runs of spaces part the cells, so that a missing cell leaves no gap."""
+    rows = _filled_rows(grid)
+    sample = [cells for _, cells in rows[:SAMPLE] + rows[SAMPLE:][-SAMPLE:]]
+    with_numbers = [cells for cells in sample if any(map(is_number, cells))]
+    if not with_numbers:
+        raise InputError("it holds no numbers: a table needs two columns of numbers and one of classes")
+    lengths = Counter(map(len, with_numbers))
+    usual = max(lengths, key=lambda length: (lengths[length], length))
+    typical = [cells for cells in with_numbers if len(cells) == usual]
+    numeric = [at for at in range(usual) if 2 * sum(is_number(cells[at]) for cells in typical) >= len(typical)]
+
+    start = next((at for at, (_, cells) in enumerate(rows) if _is_data(cells, numeric)), 0)
+    header_at = _header_position(rows, start, usual)
+    if header_at is None:
+        # Rows above the first full one are data with gaps if they are as wide, and titles if not.
+        header, first = [], next(at for at, (_, cells) in enumerate(rows) if at == start or len(cells) == usual)
+    else:
+        header, first = rows[header_at][1], header_at + 1
+    body = rows[first:]
+    names = _aligned_header(header, body, usual, delimiter, rows[first - 1][0])
+    width = len(names) or max(usual, *(length for length, count in lengths.items() if 4 * count > lengths[usual]))
+    check_size(len(body), width)
+
+    skipped, kept = {}, []
+    for line, cells in body:
+        if len(cells) > width or (delimiter == " " and len(cells) < width):
+            skipped[line] = f"{len(cells)} cells where the table has {width}"
+        elif cells != header:
+            kept.append((line, cells + [""] * (width - len(cells))))
+    if not kept:
+        raise InputError(f"no row has the table's {width} cells")
+    lines = [line for line, _ in kept]
+    cells_by_column = list(zip(*(cells for _, cells in kept), strict=True))
+    titles = [line for line, _ in rows[: first - bool(header)]]
+    notes = (f"Passed over the text above the table, up to line {titles[-1]}.",) if titles else ()
+    columns = columns_of(distinct_names(names or [""] * width), cells_by_column, lines, delimiter)
+    return Table(tuple(columns), lines, named=bool(header), skipped=skipped, notes=notes)
+
+
+def _filled_rows(grid: Iterable[Row]) -> list[Row]:
+    """Stripped of spaces, of blank rows, of empty cells at the right, and of empty columns at the left."""
+    rows = []
+    for line, raw in grid:
+        if not line % 4096:
+            checkpoint()
+        cells = [cell.strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append((line, cells))
+    margin = min((next(at for at, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    return [(line, cells[margin:]) for line, cells in rows] if margin else rows
+
+
+def _is_data(cells: list[str], numeric: list[int]) -> bool:
+    return sum(at < len(cells) and is_number(cells[at]) for at in numeric) >= max(
+        min(2, len(numeric)), len(numeric) / 2
+    )
+
+
+def _header_position(rows: list[Row], start: int, usual: int) -> int | None:
+    """The fullest row of words above the data, or a first row whose numbers can only be names."""
+    if _names_columns_with_numbers(rows[start][1], [cells for _, cells in rows[start + 1 :]]):
+        return start
+
+    def words(at: int) -> int:
+        cells = rows[at][1]
+        if any(map(is_number, cells)) and sum(map(is_missing, cells)):
+            return 0
+        return sum(not is_missing(cell) and not is_number(cell) and cell[0] not in "([" for cell in cells)
+
+    candidates = [at for at in range(start) if words(at) >= min(2, usual) and 2 * len(rows[at][1]) > usual]
+    return max(candidates, key=lambda at: (len(rows[at][1]) in (usual, usual - 1), words(at), at), default=None)
+
+
+def _names_columns_with_numbers(first: list[str], rest: list[list[str]]) -> bool:
+    """Such as pandas' "0,1,2" or "0,1,label": its last cell is one that the column never holds again."""
+    if not rest or any(cells[-1] == first[-1] for cells in rest):
+        return False
+    filled = [cell for cell in first if cell]
+    counts_up = len(filled) > 2 and filled == [str(at) for at in range(len(filled))]
+    return (counts_up and len(rest) > 4) or first[-1].lower() in LABEL_NAMES
+
+
+def _aligned_header(header: list[str], body: list[Row], usual: int, delimiter: str, line: int) -> list[str]:
+    if header and header[0].startswith(("#", "%")) and header != ["#"]:
+        header = [header[0].lstrip("#% ") or header[0], *header[1:]]
+        if delimiter == " " and header[0] in "#%" and len(header) > usual:
+            header = header[1:]
+    if not header or len(header) == usual or (len(header) > usual and delimiter != " "):
+        return header
+    if len(header) == usual - 1:
+        firsts = [cells[0] for _, cells in body]
+        if len(set(firsts)) == len(firsts) and not any("." in cell for cell in firsts):
+            return ["", *header]  # R leaves its row names unnamed
+        if delimiter != "," or any("." in cell for _, cells in body[:SAMPLE] for cell in cells):
+            return [*header, ""]
+    hint = {",": "; if the commas are decimal marks, save it with semicolons", " ": "; put names with spaces in quotes"}
+    raise InputError(f"line {line} names {len(header)} columns, but the rows have {usual}{hint.get(delimiter, '')}")

@@ -1,0 +1,78 @@
+"""Guesses which columns are the label and the features."""
+
+import re
+
+import numpy as np
+
+from svmviz.scene.reading.labels import LABEL_NAMES
+from svmviz.scene.reading.numbers import is_missing
+from svmviz.scene.reading.table import Column, Table
+from svmviz.scene.scene import InputError
+
+_INDEX_NAME = re.compile(
+    r"(?i:#|no\.?|nr\.?|idx|index|obs|row( ?(names?|number|id))?|unnamed: \d+|(.*[ _.-])?id)|.*[a-z]I[dD]"
+)
+MOST_GUESSED_CLASSES = 30
+
+
+def index_columns(table: Table, label: int | None = None) -> list[int]:
+    """Columns that number the rows. By its values alone a column is one only if two features remain without it."""
+    found = [at for at, column in enumerate(table.columns) if _INDEX_NAME.fullmatch(column.name) and at != label]
+    first = table.columns[0]
+    others = [at for at, column in enumerate(table.columns[1:], 1) if column.numeric and at not in (label, *found)]
+    if found or label == 0 or not first.numeric or table.label is not None:
+        return found
+    unnamed = first.name == "column 1"
+    values = first.numbers[~np.isnan(first.numbers)]
+    distinct = len(np.unique(values)) == len(values) and bool((values == np.rint(values)).all())
+    if not distinct or (unnamed and table.named):
+        return [0] * distinct
+    counts = len(values) > 2 and values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
+    climbs = unnamed and len(values) > 7 and bool((np.diff(values) > 0).all())
+    return [0] if (counts or climbs) and len(others) >= 2 and len(table.columns) > 3 else []
+
+
+def _class_count(column: Column) -> int | None:
+    """How many classes the column would give, or None if it does not look like classes."""
+    if column.numeric:
+        kinds = np.unique(column.numbers[~np.isnan(column.numbers)])
+        count, whole = len(kinds), bool((kinds == np.rint(kinds)).all())
+    else:
+        count, whole = sum(not is_missing(cell) for cell in set(column.cells)), True
+    few = 0 < count <= min(MOST_GUESSED_CLASSES, max(len(column.cells) // 2, 3))
+    return count if few and (whole or count == 2 < len(column.cells)) else None
+
+
+def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
+    if table.label is not None:
+        return table.label
+    names = [column.name.lower() for column in table.columns]
+    taken = {*features, *index_columns(table)}
+    free = [at for at in range(len(names)) if at not in taken]
+    counts = {at: count for at in free if (count := _class_count(table.columns[at]))}
+    for name in (*LABEL_NAMES, *(() if "x" in names else ("y",))):
+        if name in names and (names.index(name) in counts or (name in LABEL_NAMES[:4] and names.index(name) in free)):
+            return names.index(name)
+    if not counts:
+        raise InputError(
+            "no column looks like classes, which take only a few different values: choose one with --label"
+        )
+
+    def likelihood(at: int) -> tuple[bool, ...]:
+        column = table.columns[at]
+        code_like = not column.numeric or bool(np.nanmax(np.abs(column.numbers)) < 1000)  # not a year
+        spare = sum(table.columns[other].numeric for other in free if other != at) >= 2 - len(features)
+        last = at == free[-1] and code_like
+        return spare, counts[at] > 1 or (last and len(free) == 3), last, not column.numeric, code_like, at == free[0]
+
+    return max(counts, key=lambda at: (*likelihood(at), -counts[at]))
+
+
+def feature_candidates(table: Table, label: int) -> list[int]:
+    """The columns that may be features, in order, with any that never vary last."""
+    excluded = {label, *index_columns(table, label)}
+    usable = [at for at, column in enumerate(table.columns) if column.numeric and at not in excluded]
+    constant = {
+        at for at in usable if not np.fmax.reduce(table.columns[at].numbers) > np.fmin.reduce(table.columns[at].numbers)
+    }
+    return sorted(usable, key=constant.__contains__) if len(usable) - len(constant) >= 2 else usable

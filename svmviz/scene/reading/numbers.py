@@ -1,0 +1,91 @@
+"""Cells to numbers, with a decimal point or a decimal comma, and never a silent guess between them."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.scene.reading.table import Column
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "."}
+
+_PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{2})*,\d{3}|[ ']\d{3})+(?:\.\d*)?", re.ASCII)
+_SIGN_AND_UNIT = re.compile(r"([+-]?)(?:[$€£¥] ?)?(.*?)(?: ?[%$€£¥])?", re.DOTALL)
+_TYPOGRAPHY = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_LONGEST = 400
+
+Readings = tuple[float, float]  # with a decimal point, and with a decimal comma; NaN where that makes no number
+
+
+def _with_point(text: str) -> float:
+    if _PLAIN.fullmatch(text):
+        return float(text)
+    return float(re.sub("[, ']", "", text)) if len(text) < 40 and _GROUPED.fullmatch(text) else math.nan
+
+
+def readings(cell: str) -> Readings:
+    if _PLAIN.fullmatch(cell):
+        value = float(cell)
+        if "." not in cell:
+            return value, value
+        return value, _with_point(cell.translate(_SWAP_MARKS)) if cell[-4:-3] == "." else math.nan
+    match = _SIGN_AND_UNIT.fullmatch(cell[:_LONGEST].translate(_TYPOGRAPHY).lstrip("'"))
+    bare = "".join(match.groups()) if match else ""
+    return _with_point(bare), _with_point(bare.translate(_SWAP_MARKS))
+
+
+def is_number(cell: str) -> bool:
+    return not all(map(math.isnan, readings(cell)))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+@dataclass(frozen=True, eq=False)
+class _Evidence:
+    both: np.ndarray  # shape (rows, 2)
+    marks: set[str]  # the decimal marks that some cell proves
+
+    @staticmethod
+    def of(cells: Sequence[str]) -> "_Evidence":
+        known = {cell: readings(cell) for cell in set(cells)}
+        both = np.array([known[cell] for cell in cells]).reshape(-1, 2)
+        failed = np.isnan(both)
+        proofs = failed[:, ::-1] & ~failed
+        return _Evidence(both, {mark for mark, proved in zip(".,", proofs.any(axis=0), strict=True) if proved})
+
+
+def columns_of(
+    names: Sequence[str], cells: Sequence[Sequence[str]], lines: Sequence[int], delimiter: str
+) -> list[Column]:
+    """1,234 is read by what the rest of its column proves, then by what the rest of the file does."""
+    evidence = [_Evidence.of(column) for column in cells]
+    numeric = [
+        0 < 2 * np.count_nonzero(~np.isnan(found.both).all(axis=1)) >= sum(not is_missing(cell) for cell in column)
+        for found, column in zip(evidence, cells, strict=True)
+    ]
+    in_file = set().union(*(found.marks for found, counts in zip(evidence, numeric, strict=True) if counts))
+    columns = []
+    for name, column, found, counts in zip(names, cells, evidence, numeric, strict=True):
+        point, comma = found.both.T
+        unclear = np.flatnonzero((point < comma) | (point > comma))
+        marks = found.marks or in_file
+        if len(marks) != 1 and len(unclear):
+            # With no proof, the delimiter's custom decides, but only for a cell that is written to that custom.
+            custom, other = ",." if delimiter == ";" else ".,"
+            marks = set() if any(other in column[row] for row in unclear) else {custom}
+        doubt = ""
+        if len(unclear) and not marks:
+            row = unclear[0]
+            doubt = (
+                f"line {lines[row]}: {column[row]!r} in {name!r} could be {point[row]:.15g} or {comma[row]:.15g}; "
+                "save the numbers without thousands separators, or with another number of decimals"
+            )
+        first, second = (comma, point) if marks == {","} else (point, comma)
+        columns.append(Column(name, column, np.where(np.isnan(first), second, first), bool(counts), doubt))
+    return columns

@@ -1,0 +1,66 @@
+"""A file's cells, before any is taken for a feature or a label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from svmviz.learning.arrays import Floats
+from svmviz.scene.scene import InputError
+
+MAX_BYTES = 100_000_000
+MAX_CELLS = 10_000_000
+MAX_COLUMNS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Sequence[str]
+    numbers: Floats  # NaN where a cell is missing or no number
+    numeric: bool
+    doubt: str = ""  # why the numbers cannot be trusted; an error if the column is used
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Sequence[int]  # where each row is in the file, from 1
+    named: bool = True  # the file itself names the columns
+    label: int | None = None  # the label's column, where the format says
+    skipped: dict[int, str] = field(default_factory=dict)  # line → why it is no row
+    notes: tuple[str, ...] = ()
+    test: "Table | None" = None
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"it has {columns:,} columns, and the limit is {MAX_COLUMNS:,}")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"{rows:,} rows of {columns:,} columns are more than the limit of {MAX_CELLS:,} cells")
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """An empty name becomes "column 3", and a repeated one "name (3)"."""
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        name = " ".join(name.split()) or f"column {position}"
+        while name in taken:
+            name = f"{name} ({position})"
+        taken[name] = None
+    return list(taken)
+
+
+class _Spelled(Sequence[str]):
+    """Numbers as cells, spelled only when one is asked for."""
+
+    def __init__(self, numbers: Floats) -> None:
+        self._numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, row: int) -> str:  # type: ignore[override]
+        return f"{self._numbers[row]:.15g}"
+
+
+def number_column(name: str, numbers: Floats) -> Column:
+    return Column(name, _Spelled(numbers), numbers, numeric=True)

@@ -1,0 +1,116 @@
+"""Text formats: delimited, space-padded and LIBSVM."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from svmviz.scene.reading.grid import Row, table_from_grid
+from svmviz.scene.reading.numbers import columns_of
+from svmviz.scene.reading.table import Table, check_size, number_column
+from svmviz.scene.scene import InputError
+
+# Left to choose among all it knows, the detector takes a short Western file for Baltic or Arabic.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+DELIMITERS = [",", ";", "\t", "|", " "]
+SAMPLE_LINES = 40
+SAMPLE_CHARACTERS = 20_000
+
+_LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:]+)+\s*")
+
+
+def decoded(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise InputError("this is not text, nor an xlsx or MATLAB file")
+    return str(match)
+
+
+def lines_of(text: str) -> io.StringIO:
+    return io.StringIO(text, newline=None)
+
+
+def is_arff(text: str) -> bool:
+    first = next((line for line in map(str.strip, lines_of(text)) if line and line[0] != "%"), "")
+    return first.lower().startswith("@relation")
+
+
+def is_libsvm(text: str) -> bool:
+    """A row of zeros is just its label, so the first few lines with more than that decide."""
+    content = (line.partition("#")[0] for line in lines_of(text))
+    sample = list(islice((line for line in content if len(line.split(maxsplit=1)) > 1), 5))
+    return 2 * sum(bool(_LIBSVM_LINE.fullmatch(line)) for line in sample) > len(sample)
+
+
+def libsvm_table(text: str) -> Table:
+    """An omitted feature is 0. The label comes last, so that a feature's position is its index."""
+    lines, labels, skipped = [], [], {}
+    rows: list[int] = []
+    indices: list[int] = []
+    values: list[float] = []
+    for line, content in enumerate(lines_of(text), 1):
+        words = [word for word in content.partition("#")[0].split() if not word.startswith("qid:")]
+        if not words:
+            continue
+        try:
+            pairs = {int(index): float(value) for index, value in (word.split(":") for word in words[1:])}
+            if ":" in words[0] or len(pairs) < len(words) - 1 or min(pairs, default=0) < 0:
+                raise ValueError
+        except ValueError:
+            skipped[line] = "not a label followed by index:value pairs"
+            continue
+        try:
+            check_size(len(lines) + 1, max(pairs, default=0))
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from error
+        rows += [len(lines)] * len(pairs)
+        indices += pairs
+        values += pairs.values()
+        lines.append(line)
+        labels.append(words[0])
+    first, last = min(min(indices, default=1), 1), max(max(indices, default=2), 2)
+    check_size(len(lines), last - first + 1)
+    dense = np.zeros((last - first + 1, len(lines)))
+    dense[np.array(indices, dtype=np.intp) - first, rows] = values
+    features = [number_column(f"feature {index}", numbers) for index, numbers in enumerate(dense, first)]
+    return Table((*features, *columns_of(["label"], [labels], lines, " ")), lines, label=len(features), skipped=skipped)
+
+
+def delimited_table(text: str) -> Table:
+    from clevercsv import Detector
+
+    lines = [line for line in lines_of(text) if line.strip()]
+    middle = max(len(lines) - SAMPLE_LINES, 0) // 2  # clear of titles and footnotes
+    tidy = [
+        re.sub(" *([,;\t|]) *", r"\1", " ".join(filter(None, line[:2000].strip(" \n").split(" "))))
+        for line in lines[middle : middle + SAMPLE_LINES]
+    ]
+    with_digits = [line for line in tidy if line[:1] != "#" and re.search(r"\d", line)]
+    dialect = Detector().detect("\n".join(with_digits or tidy)[:SAMPLE_CHARACTERS], delimiters=DELIMITERS)
+    delimiter = dialect.delimiter if dialect and dialect.delimiter else " "
+    if delimiter == "\t" and any(re.search(r"\d +-?\d*\.\d", line) for line in with_digits):
+        delimiter = " "  # tabs and spaces are mixed
+    check_size(len(lines), max(len(line.split(None if delimiter == " " else delimiter)) for line in lines[middle:][:3]))
+    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    return table_from_grid(_rows(text, delimiter, quote), delimiter)
+
+
+def _rows(text: str, delimiter: str, quote: str) -> Iterator[Row]:
+    source = (line.replace("\t", " ").strip() + "\n" for line in lines_of(text)) if delimiter == " " else lines_of(text)
+    reader = csv.reader(source, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line and sum(cell.count(delimiter) for cell in cells if "\n" in cell) >= max(
+                len(cells), 2
+            ):
+                raise csv.Error  # the cell has swallowed the rows below it
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line}: a quote is opened and never closed, or a cell is far too long") from error
