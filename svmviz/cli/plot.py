@@ -1,0 +1,32 @@
+"""Train, and draw the plot to a PNG, SVG or PDF file."""
+
+import argparse
+from pathlib import Path
+
+from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
+from svmviz.learning.threads import use_one_blas_thread
+from svmviz.scene.scene import InputError
+from svmviz.scene.writing.atomic import write_file
+
+
+def add_arguments(parser: Parser) -> None:
+    add_scene_arguments(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FIGURE", help="a .png, .svg or .pdf file")
+
+
+def run(options: argparse.Namespace) -> int:
+    # Imported here so that the other commands never load Qt.
+    from svmviz.ui import export
+    from svmviz.ui.results import Trainer
+
+    path, suffix = options.output, options.output.suffix.lower()
+    if suffix not in export.FORMATS:
+        raise InputError(f"{path} must end in one of {', '.join(export.FORMATS)}")
+    scene = scene_from(options)
+    use_one_blas_thread()
+    result = Trainer().result(scene, None, settled=True)
+    export.start_without_display()
+    write_file(path, export.Slide(export.plot_figure(result, scene.view or scene.home_view), result).encoded(suffix))
+    if result.model is None:
+        warn(result.outcome.message)
+    return 0 if result.model else 1

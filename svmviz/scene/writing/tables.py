@@ -1,0 +1,87 @@
+"""The point table and the Gram matrix as CSV and LaTeX, and the points as LIBSVM text."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from svmviz.learning.model import Model
+from svmviz.scene.reading.labels import FORMULA
+from svmviz.scene.scene import InputError, Scene
+
+Cells = list[Sequence[str | float]]  # the first row is the heading
+
+MAX_GRAM_CSV = 3000
+MAX_GRAM_LATEX = 30
+_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "[": "{[}",
+    "*": "{*}",
+    "\n": " ",
+    "₁": "$_1$",
+    "₂": "$_2$",
+    "α": r"$\alpha$",
+    "ξ": r"$\xi$",
+    "σ": r"$\sigma$",
+    "·": r"$\cdot$",
+    "−": "$-$",
+}
+
+
+def point_cells(scene: Scene, model: Model | None) -> Cells:
+    heading = ["#", *scene.axis_names, "class", "y"]
+    columns: list[Iterable[str | float]] = [
+        range(1, len(scene.rows) + 1),
+        *scene.points.T.tolist(),
+        (scene.data.classes[label] for label in scene.labels),
+        scene.signs.astype(int).tolist(),
+    ]
+    if model:
+        heading += ["α", "y·f", "ξ", "role"]
+        columns += [model.alpha.tolist(), model.margins.tolist(), model.slack.tolist()]
+        columns.append(scene.machine.role_names[role] for role in model.roles)
+    return [heading, *zip(*columns, strict=True)]
+
+
+def gram_cells(scene: Scene, limit: int) -> Cells:
+    """In input order, headed by the points' numbers."""
+    count = len(scene.rows)
+    if count > limit:
+        raise InputError(f"the Gram matrix of {count:,} points is too large for this format, which takes {limit:,}")
+    with np.errstate(all="ignore"):
+        matrix = scene.kernel(scene.sample.scaled, scene.sample.scaled)
+    return [["#", *range(1, count + 1)], *([number, *row] for number, row in enumerate(matrix.tolist(), 1))]
+
+
+def as_csv(cells: Cells) -> str:
+    """With a byte-order mark for Excel, and an apostrophe before text that a spreadsheet would run."""
+    text = io.StringIO()
+    guarded = (["'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in cells)
+    csv.writer(text).writerows(guarded)
+    return "\ufeff" + text.getvalue()
+
+
+def as_latex(cells: Cells) -> str:
+    """A tabular that needs no package."""
+
+    def spelled(cell: str | float) -> str:
+        if isinstance(cell, str):
+            return "".join(_LATEX.get(character, character) for character in cell)
+        digits, _, power = f"{cell:.6g}".partition("e")
+        return f"${digits} \\times 10^{{{int(power)}}}$" if power else f"${digits}$"
+
+    heading, *rows = (" & ".join(map(spelled, row)) + r" \\" for row in cells)
+    return "\n".join([rf"\begin{{tabular}}{{{'r' * len(cells[0])}}}", heading, r"\hline", *rows, r"\end{tabular}", ""])
+
+
+def as_libsvm(scene: Scene) -> str:
+    """The training points, unscaled, labelled +1 and −1."""
+    rows = zip(scene.signs.tolist(), scene.points.tolist(), strict=True)
+    return "".join(f"{sign:+.0f} 1:{across!r} 2:{up!r}\n" for sign, (across, up) in rows)

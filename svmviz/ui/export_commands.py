@@ -1,0 +1,107 @@
+"""The commands that take figures, tables and the model away."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from svmviz.scene.scene import InputError
+from svmviz.scene.writing import tables
+from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.writing.script import as_script
+from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.commands import Command, Menu
+from svmviz.ui.controller import Controller
+from svmviz.ui.dialogs import ask_save_path
+from svmviz.ui.drawing.figure import Placeholder
+from svmviz.ui.export import FORMATS, Slide, plot_figure
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+
+TABLES = {".csv": "CSV table", ".tex": "LaTeX table"}
+
+Encoder = Callable[[str], bytes | str]  # from a suffix to the file's content
+
+
+def _current(controller: Controller) -> Result:
+    if controller.result is None or not controller.up_to_date:
+        raise InputError("the fit is not finished")
+    return replace(controller.result, scene=controller.scene)
+
+
+def _panel_slide(panel: Panel) -> Slide:
+    if not panel.isVisible():
+        raise InputError(f"open the {panel.title} panel first")
+    if panel.result is None or panel.behind or not panel.controller.up_to_date:
+        raise InputError(f"the {panel.title} panel is not up to date yet")
+    figure = panel.figure(panel.result)
+    if isinstance(figure, Placeholder):
+        raise InputError(f"the {panel.title} panel has no figure. {figure}")
+    return Slide(figure, panel.result, panel.title)
+
+
+def export_menu(window: QWidget, controller: Controller, canvas: Canvas, panels: Mapping[str, Panel]) -> Menu:
+    def command(text: str, meaning: str, action: Callable[[], None], *keys: str) -> Command:
+        def run() -> None:
+            try:
+                action()
+            except InputError as error:
+                controller.notify(f"Not exported: {error}")
+
+        return Command(text, meaning, run, keys)
+
+    def save(name: str, kinds: dict[str, str], encode: Encoder) -> None:
+        if path := ask_save_path(window, "Export", name + next(iter(kinds)), kinds):
+            if path.suffix.lower() not in kinds:
+                raise InputError(f"the name must end in {' or '.join(kinds)}")
+            write_file(path, encode(path.suffix.lower()))
+            controller.notify(f"Exported {path.name}.")
+
+    def save_slide(name: str, slide: Callable[[], Slide]) -> None:
+        save(name, FORMATS, slide().encoded)
+
+    def copy(slide: Callable[[], Slide]) -> None:
+        QGuiApplication.clipboard().setImage(slide().image())
+        controller.notify("Copied the figure.")
+
+    def plot() -> Slide:
+        result = _current(controller)
+        return Slide(plot_figure(result, canvas.figure.view, tuple(controller.overlays.values())), result)
+
+    def save_point_table() -> None:
+        result = _current(controller)
+        cells = tables.point_cells(result.scene, result.model)
+        save("points", TABLES, lambda suffix: (tables.as_csv if suffix == ".csv" else tables.as_latex)(cells))
+
+    def gram(suffix: str) -> str:
+        if suffix == ".csv":
+            return tables.as_csv(tables.gram_cells(controller.scene, tables.MAX_GRAM_CSV))
+        return tables.as_latex(tables.gram_cells(controller.scene, tables.MAX_GRAM_LATEX))
+
+    def save_libsvm() -> None:
+        save("points", {".libsvm": "LIBSVM text"}, lambda _: tables.as_libsvm(controller.scene))
+
+    def save_script() -> None:
+        result = _current(controller)
+        script = as_script(result.scene, result.model)
+        save("svm_fit", {".py": "Python script"}, lambda _: script)
+
+    saves: Menu = []
+    copies: Menu = []
+    for name, panel in panels.items():
+        slide = partial(_panel_slide, panel)
+        saves.append(command(f"{panel.title}…", "Save this panel as PNG, SVG or PDF", partial(save_slide, name, slide)))
+        copies.append(command(panel.title, "Put this panel on the clipboard", partial(copy, slide)))
+    exports: Menu = [
+        command("&Plot…", "Save the plot as PNG, SVG or PDF", partial(save_slide, "plot", plot), "Ctrl+E"),
+        ("Pa&nel", saves),
+        None,
+        command("Point &table…", "Save the point table as CSV or LaTeX", save_point_table),
+        command("&Gram matrix as a table…", "Save the matrix as CSV or LaTeX", partial(save, "gram", TABLES, gram)),
+        command("Points as &LIBSVM…", "Save the training points as LIBSVM text", save_libsvm),
+        command("&scikit-learn script…", "Save a script that reproduces the fit", save_script),
+    ]
+    copy_plot = command("&Plot", "Put the plot on the clipboard", partial(copy, plot), "Ctrl+Shift+C")
+    return [("&Export", exports), ("Cop&y figure", [copy_plot, *copies])]

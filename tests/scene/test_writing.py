@@ -1,0 +1,34 @@
+import csv
+import math
+from dataclasses import replace
+
+import pytest
+
+from svmviz.learning.kernels import Gaussian, Linear, Polynomial
+from svmviz.learning.svm import SVM
+from svmviz.scene.presets import preset
+from svmviz.scene.writing import tables
+from svmviz.scene.writing.script import as_script
+
+
+@pytest.mark.parametrize("penalty", [0.5, math.inf])
+@pytest.mark.parametrize("scaling", ["none", "standard", "range"])
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(), Gaussian(sigma=1.5)])
+def test_the_script_reproduces_the_decision_values(kernel, scaling, penalty):
+    scene = replace(preset("four-points"), kernel=kernel, scaling=scaling, machine=SVM(C=penalty))
+    model, names = scene.train().model, {}
+    exec(as_script(scene, model), names)
+    assert names["decision"] == pytest.approx(model.decision, abs=1e-4)
+
+
+def test_labels_stay_text_in_tables():
+    cells = [["<=50K", "=1+1", 'a"b']]
+    assert next(csv.reader([tables.as_csv(cells)[1:]])) == ["<=50K", "'=1+1", 'a"b']
+    assert r"\textless{}=50K & =1+1 & a\texttt{\char34}b" in tables.as_latex(cells)
+
+
+def test_tables_hold_the_points_and_their_products():
+    scene = replace(preset("four-points"), kernel=Linear())
+    assert [row[1:] for row in tables.gram_cells(scene, 4)[1:]] == (scene.points @ scene.points.T).tolist()
+    assert [list(row[1:3]) for row in tables.point_cells(scene, scene.train().model)[1:]] == scene.points.tolist()
+    assert [int(line.split()[0]) for line in tables.as_libsvm(scene).splitlines()] == scene.signs.tolist()
