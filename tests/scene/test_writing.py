@@ -32,3 +32,11 @@ def test_tables_hold_the_points_and_their_products():
     assert [row[1:] for row in tables.gram_cells(scene, 4)[1:]] == (scene.points @ scene.points.T).tolist()
     assert [list(row[1:3]) for row in tables.point_cells(scene, scene.train().model)[1:]] == scene.points.tolist()
     assert [int(line.split()[0]) for line in tables.as_libsvm(scene).splitlines()] == scene.signs.tolist()
+
+
+def test_labels_stay_text_in_the_script():
+    scene = preset("four-points")
+    scene, names = replace(scene, data=replace(scene.data, classes=('a"b\n', "=1+1"))), {}
+    exec(as_script(scene, scene.train().model), names)
+    assert 'a"b\n' in names["negative"]
+    assert "=1+1" in names["positive"]

@@ -33,7 +33,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
     if type(scene.machine) is not SVM:
         raise InputError(f"scikit-learn has no kernel {scene.machine.title} to reproduce this with")
     penalty = f"C = {scene.machine.C!r}"
-    if scene.machine.C == math.inf:
+    if math.isinf(scene.machine.C):
         penalty = f"C = {1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"
     scaler = _SCALERS.get(scene.scaling)
     imports = f"from sklearn.preprocessing import {scaler.partition('(')[0]}\n" if scaler else ""
