@@ -3,9 +3,9 @@
 What this module exports is the whole public Python API. Importing it loads no Qt.
 """
 
-from svmviz.api import Fit, fit
+from svmviz.api import Fit, explore, fit
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.perceptron import Perceptron
 from svmviz.learning.svm import SVM
 
-__all__ = ["SVM", "Fit", "Gaussian", "Linear", "Perceptron", "Polynomial", "fit"]
+__all__ = ["SVM", "Fit", "Gaussian", "Linear", "Perceptron", "Polynomial", "explore", "fit"]

@@ -1,6 +1,6 @@
 """The public functions: they check what callers pass, and show only what is promised."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.model import Machine, Model, Outcome
+from svmviz.learning.scaling import scaler_for
 from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
 
@@ -85,16 +86,33 @@ def fit(
     `scale` is "none", "standard" or "range". `start` is an earlier fit to go on from: after a small change
     to the points or the settings that is much faster, and gives the same f.
     """
-    for name, value, kind, example in (
-        ("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)"),
-        ("machine", machine, Machine, "svmviz.SVM(C=100)"),
-        ("start", start, Fit | None, "the result of svmviz.fit"),
-    ):
-        if not isinstance(value, kind):
-            raise TypeError(f"{name} must be something like {example}, not {value!r}")
+    _check_kinds(kernel, machine, start)
     points = _points(X)
     signs = _signs(_labels(y, len(points)))
     return Fit(train(points, signs, kernel, machine, scale, start._outcome.model if start else None))
+
+
+def explore(
+    X: ArrayLike,
+    y: ArrayLike,
+    kernel: Kernel = _LINEAR,
+    machine: Machine = _SVM,
+    *,
+    scale: str = "none",
+    block: bool = True,
+) -> None:
+    """Open the window on points X, with two or more columns, and their labels y. A DataFrame's names are used.
+
+    It returns when the window is closed. Where a Qt event loop is running, as after %gui qt, pass `block=False`.
+    """
+    from svmviz.scene.from_arrays import scene_from_arrays
+    from svmviz.ui import application
+
+    _check_kinds(kernel, machine, None)
+    points = _points(X)
+    scene = scene_from_arrays(points, _labels(y, len(points)), getattr(X, "columns", None))
+    scaler_for(points, scale)  # an unknown scaling raises here, before there is a window
+    application.explore(replace(scene, kernel=kernel, machine=machine, scaling=scale), block)
 
 
 def _points(X: ArrayLike) -> Floats:
@@ -128,3 +146,13 @@ def _signs(labels: NDArray[Any]) -> Floats:
     if np.count_nonzero(like_first | (labels == other)) < len(labels):
         raise ValueError(f"y holds {len(set(labels))} classes, and a fit takes two: pass y == one_of_them")
     return np.where(like_first, 1.0, -1.0) if labels[0] > other else np.where(like_first, -1.0, 1.0)
+
+
+def _check_kinds(kernel: object, machine: object, start: object) -> None:
+    for name, value, kind, example in (
+        ("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)"),
+        ("machine", machine, Machine, "svmviz.SVM(C=100)"),
+        ("start", start, Fit | None, "the result of svmviz.fit"),
+    ):
+        if not isinstance(value, kind):
+            raise TypeError(f"{name} must be something like {example}, not {value!r}")

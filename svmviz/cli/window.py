@@ -2,7 +2,7 @@
 
 import argparse
 
-from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
+from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from
 from svmviz.scene.scene import InputError
 
 
@@ -17,9 +17,9 @@ def run(options: argparse.Namespace) -> int:
 
         print("svmviz", version("svmviz"))
         return 0
-    scene = scene_from(options, required=False)
+    opened = imported_from(options, required=False)
     try:
         from svmviz.ui.application import run_window
     except ImportError as error:
         raise InputError(f"Qt cannot start ({error}); the README lists the system libraries it needs") from error
-    return run_window(scene)
+    return run_window(opened.scene, options.file, opened.notes)

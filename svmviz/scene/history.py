@@ -1,6 +1,6 @@
 """Undo and redo: a list of Scenes, one per gesture."""
 
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import Origin, Scene
 
 MAX_STEPS = 1000
 # The oldest steps are forgotten once the tables of all steps hold this many numbers.
@@ -23,6 +23,10 @@ class History:
     @property
     def can_redo(self) -> bool:
         return self._position < len(self._scenes) - 1
+
+    @property
+    def origins(self) -> set[Origin]:
+        return {scene.origin for scene in self._scenes}
 
     def push(self, scene: Scene) -> None:
         self._scenes[self._position + 1 :] = [scene]

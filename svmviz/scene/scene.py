@@ -50,6 +50,10 @@ class Recipe:
     seed: int
 
 
+class Origin:
+    """Shared by a scene and all edits of it, and by nothing else."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     data: Dataset = field(default_factory=Dataset)
@@ -63,6 +67,7 @@ class Scene:
     view: View | None = None  # where the plot opens; None fits it to the points
     title: str = ""
     note: str = ""
+    origin: Origin = field(default_factory=Origin)
 
     def _rows_where(self, wanted: np.ndarray) -> Ints:
         across, up = (self.data.values[:, axis] for axis in self.axes)

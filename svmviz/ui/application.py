@@ -4,14 +4,18 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.window import Window
 
-WITHOUT_DISPLAY = "These commands need no display: svmviz fit (see svmviz --help)."
+WITHOUT_DISPLAY = "These commands need no display: svmviz fit and svmviz plot (see svmviz --help)."
+
+_open_windows: set[Window] = set()  # nothing else refers to those that `explore` opened
 
 
 def _has_display() -> bool:
@@ -49,10 +53,25 @@ def open_window(scene: Scene) -> Window:
     return window
 
 
-def run_window(scene: Scene) -> int:
+def run_window(scene: Scene, path: Path | None, notes: Sequence[str]) -> int:
     window = open_window(scene)
+    window.controller.notify(" ".join(notes))
+    if path:
+        window.document.came_from(path)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # what start-up made is never garbage, and scanning it would cost a frame
     status = application().exec()
     window.deleteLater()
     return status
+
+
+def explore(scene: Scene, block: bool) -> None:
+    """Open a window from someone else's program, and leave that program's settings as they were."""
+    interval = sys.getswitchinterval()
+    window = open_window(scene)
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _open_windows.add(window)
+    loop = QEventLoop()
+    window.destroyed.connect(lambda: (_open_windows.discard(window), sys.setswitchinterval(interval), loop.quit()))
+    if block:
+        loop.exec()

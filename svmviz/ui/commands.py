@@ -24,7 +24,7 @@ class Command:
     short: str = ""  # its text on the toolbar, if it is there
 
 
-Menu = list["Command | tuple[str, Menu] | None"]  # None is a separator
+Menu = list["Command | tuple[str, Menu | Callable[[], Menu]] | None"]  # None is a separator
 
 
 def toggle(controller: Controller, name: str, text: str, meaning: str, *keys: str, short: str = "") -> Command:

@@ -1,6 +1,9 @@
 """The state of one window. Data flows one way: gesture → edit → Scene → worker → Result → widgets."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -18,6 +21,13 @@ from svmviz.ui.worker import Worker
 NO_POINTS = np.arange(0)
 
 
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: Mapping[str, Callable[[], Any]]  # a button for each
+    topic: str
+
+
 class Controller(QObject):
     scene_changed = Signal()
     result_changed = Signal()
@@ -28,6 +38,7 @@ class Controller(QObject):
     options_changed = Signal()
     look_changed = Signal()
     readout_changed = Signal(str)
+    noticed = Signal(object)
 
     def __init__(self, scene: Scene, parent: QObject) -> None:
         super().__init__(parent)
@@ -73,9 +84,14 @@ class Controller(QObject):
     def load(self, scene: Scene) -> None:
         """An edit that brings other points, and so another view."""
         self.end_gesture()
-        self.select(NO_POINTS)
         self.edit(scene)
-        self.set_view(scene.view or scene.home_view)
+
+    def change(self, **fields: Any) -> None:
+        self.edit(replace(self.scene, **fields))
+
+    def notify(self, text: str, offers: Mapping[str, Callable[[], Any]] | None = None, topic: str = "news") -> None:
+        """Tell the user something. Empty text withdraws the topic's last notice."""
+        self.noticed.emit(Notice(text, offers or {}, topic))
 
     def begin_gesture(self) -> None:
         self.end_gesture()
@@ -105,10 +121,12 @@ class Controller(QObject):
         scene = self.scene
         if scene is before:
             return
-        if len(scene.rows) != len(before.rows) or scene.axes != before.axes:
+        if (scene.origin, scene.axes) != (before.origin, before.axes) or not np.array_equal(scene.rows, before.rows):
             self.select(NO_POINTS)
             self.hover(())
-        if (scene.title, scene.axis_names) != (before.title, before.axis_names):
+        if scene.origin is not before.origin:
+            self.notify("")
+        if (scene.origin, scene.axes) != (before.origin, before.axes):
             self.set_view(scene.view or scene.home_view)
         self.refit()
         self.scene_changed.emit()

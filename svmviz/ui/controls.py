@@ -6,24 +6,17 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.learning.scaling import SCALINGS
-from svmviz.scene.generators import NOISE, SIZE, generate
 from svmviz.ui.controller import Controller
+from svmviz.ui.data_controls import GeneratorForm, TableForm
 from svmviz.ui.parameter_control import ParameterControl
-from svmviz.ui.widgets import Chooser, button, label
+from svmviz.ui.widgets import Chooser, column, label
 
-
-def column(widget: QWidget, *children: QWidget) -> QVBoxLayout:
-    layout = QVBoxLayout(widget)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(5)
-    for child in children:
-        layout.addWidget(child)
-    return layout
+LONGEST_NOTE = 600
 
 
 class SettingsForm(QWidget):
@@ -52,33 +45,6 @@ class SettingsForm(QWidget):
             self._controller.edit(replace(scene, **{self._attribute: replace(settings, **{name: value})}))
 
 
-class GeneratorForm(QWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
-        self._size = ParameterControl(controller, SIZE, lambda size: self._redraw(size=size))
-        self._noise = ParameterControl(controller, NOISE, lambda noise: self._redraw(noise=noise))
-        again = button("Draw again", "Replace the points with a draw from the next seed", self._next_seed)
-        column(self, label("Generated points", "section"), self._size, self._noise, again)
-
-    def refresh(self) -> None:
-        recipe = self._controller.scene.recipe
-        self.setVisible(recipe is not None)
-        if recipe:
-            self._size.show_value(recipe.size)
-            self._noise.show_value(recipe.noise)
-
-    def _next_seed(self) -> None:
-        if recipe := self._controller.scene.recipe:
-            self._redraw(seed=(recipe.seed + 1) % 2**32)
-
-    def _redraw(self, **changes: Any) -> None:
-        scene = self._controller.scene
-        if scene.recipe:
-            recipe = replace(scene.recipe, **changes)
-            self._controller.edit(replace(scene, recipe=recipe, data=generate(recipe)))
-
-
 class Controls(QScrollArea):
     def __init__(self, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
@@ -93,6 +59,8 @@ class Controls(QScrollArea):
         self._machine_form = SettingsForm(controller, "machine")
         self._scaling = Chooser("Axis scaling", "Rescale each axis before training", self._setter("scaling"))
         self._generator = GeneratorForm(controller)
+        self._table = TableForm(controller)
+        self._note = label(style="muted", wrap=True)
 
         inside = QWidget()
         layout = column(
@@ -100,7 +68,7 @@ class Controls(QScrollArea):
             *(label("Kernel", "section"), self._kernel, self._formula, self._kernel_form, self._remark),
             *(label("Margin", "section"), self._machine_form),
             *(label("Axis scaling", "section"), self._scaling),
-            self._generator,
+            *(self._table, self._generator, self._note),
         )
         layout.setContentsMargins(10, 0, 8, 8)
         layout.addStretch()
@@ -112,7 +80,7 @@ class Controls(QScrollArea):
         self._refresh()
 
     def _setter(self, attribute: str) -> Callable[[Any], None]:
-        return lambda value: self._controller.edit(replace(self._controller.scene, **{attribute: value}))
+        return lambda value: self._controller.change(**{attribute: value})
 
     def _choose_kernel(self, name: str) -> None:
         self._setter("kernel")(self._last_used.get(name) or KERNELS[name]())
@@ -128,3 +96,5 @@ class Controls(QScrollArea):
         self._machine_form.show_settings(scene.machine)
         self._scaling.show_options(SCALINGS, scene.scaling)
         self._generator.refresh()
+        self._table.refresh()
+        self._note.setText(scene.note and "\n" + scene.note[:LONGEST_NOTE])

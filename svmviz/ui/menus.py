@@ -1,5 +1,8 @@
 """Turns the table of commands into menus and a toolbar, and keeps their state current."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
@@ -41,10 +44,23 @@ class Menus(QObject):
         for entry in entries:
             if entry is None:
                 menu.addSeparator()
-            elif isinstance(entry, tuple):
-                self._fill(menu.addMenu(entry[0]), entry[1])
-            else:
+            elif isinstance(entry, Command):
                 menu.addAction(self._action(entry))
+            elif callable(entry[1]):
+                submenu = menu.addMenu(entry[0])
+                self._fill(submenu, [])
+                submenu.aboutToShow.connect(partial(self._refill, submenu, entry[1]))
+            else:
+                self._fill(menu.addMenu(entry[0]), entry[1])
+
+    def _refill(self, menu: QMenu, entries: Callable[[], Menu]) -> None:
+        """For a menu whose commands change, such as the recent files."""
+        menu.clear()
+        for command in entries():
+            if isinstance(command, Command):
+                action = menu.addAction(command.text, partial(self._run, command))
+                action.setToolTip(command.meaning)
+                action.setEnabled(command.enabled is None or command.enabled())
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self, checkable=command.checked is not None)

@@ -29,6 +29,7 @@ def style_sheet(look: Look) -> str:
     return f"""
         QWidget {{ font-size: {px(13)}; }}
         #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}
+        #notice {{ background: {look.warning}; border-bottom: 1px solid {look.rule}; }}
         #heading, #section {{ font-weight: bold; }}
         #section {{ padding-top: {px(9)}; }}
         #muted {{ color: {look.muted}; font-size: {px(12)}; }}

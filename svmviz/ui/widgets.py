@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QPushButton, QVBoxLayout, QWidget
 
 
 def as_tooltip(text: str) -> str:
@@ -70,8 +70,21 @@ class Chooser(QComboBox):
         self._shown = current
         self.setCurrentIndex(list(options).index(current))
 
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))  # long names in a narrow box
+        super().showPopup()
+
     def _pick(self, position: int) -> None:
         key = list(self._options)[position]
         if key != self._shown:
             self._shown = key
             self._chosen(key)
+
+
+def column(widget: QWidget, *children: QWidget) -> QVBoxLayout:
+    layout = QVBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(5)
+    for child in children:
+        layout.addWidget(child)
+    return layout

@@ -29,7 +29,8 @@ def drag_frames(scene, frames):
     app, window = application(), open_window(scene)
     canvas, controller = window.canvas, window.controller
     while not controller.up_to_date or any(p.isVisible() and p.behind for p in window.findChildren(Panel)):
-        QTest.qWait(20)
+        app.processEvents()
+        time.sleep(0.02)  # QTest.qWait would keep the GIL from the workers
     model = controller.result.model
     index = int(np.argmax(model.roles == Role.FREE))
     x, y = canvas.frame.to_pixels(scene.points)[index]
@@ -55,7 +56,7 @@ def drag_frames(scene, frames):
         times.append(time.perf_counter() - began)
         assert controller.result.model.certified
     QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(step))
-    window.controller.load(scene)
+    controller.undo()
     window.close()
     app.processEvents()
     return times

@@ -2,6 +2,7 @@
 
 import gc
 from contextlib import contextmanager
+from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
 
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Dataset, Scene
+from svmviz.ui import dialogs
 from svmviz.ui.window import Window
 from svmviz.ui.worker import Worker
 
@@ -46,7 +48,8 @@ class Driver:
 
     def close(self):
         if self.window is not None:
-            self.window.close()
+            with mock.patch.object(dialogs, "ask", return_value=dialogs.Answer.Discard):
+                self.window.close()
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = self.controller = self.canvas = self.panels = None
@@ -228,7 +231,8 @@ class Driver:
             (action,) = [action for action in menu.actions() if action.text().replace("&", "") == text]
             assert action.isEnabled(), f"{text} is disabled"
             QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
-            menu = self.window.menus.menus.get(text)
+            if menu := self.window.menus.menus.get(text):
+                self.wait_until(menu.isVisible)
         self._back_to_window()
 
     def _back_to_window(self):

@@ -99,7 +99,7 @@ class Canvas(FigureView):
         if not controller.in_gesture:
             self._unit = scene.scaler.unit
         result = controller.result
-        if result and (result.scene.title, result.scene.axes) != (scene.title, scene.axes):
+        if result and (result.scene.origin, result.scene.axes) != (scene.origin, scene.axes):
             result = None  # it is of other data altogether
         figure = PlotFigure(
             scene,

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.model import Role
+from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.scene import Scene
 from svmviz.ui.drawing.frame import Frame
 from svmviz.ui.drawing.look import Look, faded
@@ -58,10 +59,12 @@ def draw_points(
     styles = PointStyles.of(look, max(len(scene.rows), 1))
     pixels = frame.to_pixels(scene.points)
     visible = _in_view(frame, pixels)
+    if len(visible) > MAX_POINTS:  # too many to fit, and to draw without freezing
+        visible &= np.arange(len(visible)) % (len(visible) // MAX_POINTS + 1) == 0
     if len(scene.test_rows):
         tests = frame.to_pixels(scene.test_points)
         for marker, sign in zip(styles.tests, (-1, 1), strict=True):
-            marker.draw(painter, tests[(scene.test_signs == sign) & _in_view(frame, tests)])
+            marker.draw(painter, tests[(scene.test_signs == sign) & _in_view(frame, tests)][:MAX_POINTS])
     styles.halo.draw(painter, pixels[highlighted[visible[highlighted]]])
     # Triangles go on top: their corners leave a circle in the same place visible.
     for positive in (True, False):

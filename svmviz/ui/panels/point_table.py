@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from svmviz.analysis.words import number
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
+from svmviz.scene import edits
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.look import faded
+from svmviz.ui.parameter_control import typed_number
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import as_tooltip
 
@@ -20,7 +22,7 @@ COLUMNS = (
     ("#", "The point's number", 5),
     ("x₁", "Its place across", 7),
     ("x₂", "Its place up", 7),
-    ("y", "Its class, +1 or −1", 2),
+    ("y", "Its class, +1 or −1. Double-click a coordinate or a class to type another", 2),
     ("α", "Its weight in f", 7),
     ("y·f", "1 on the margin, more outside it, below 0 on the wrong side", 6),
     ("ξ", "Its slack, max(0, 1 − y·f)", 6),
@@ -31,6 +33,9 @@ NUMBER, ACROSS, UP, SIDE, ALPHA, MARGIN, SLACK, ROLE = range(len(COLUMNS))
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 _ALIGNMENT, _BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_EDIT = Qt.ItemDataRole.EditRole.value
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _ROOT = QModelIndex()
 
 
@@ -87,7 +92,31 @@ class PointModel(QAbstractTableModel):
             return _RIGHT
         if role == _BACKGROUND and self._controller.hovered and self.order[index.row()] in self._controller.hovered:
             return QColor(faded(self._controller.look.highlight, 0.15))
-        return self._text(index, 30) if role == _TOOLTIP else None
+        if role == _EDIT and index.column() in (ACROSS, UP):
+            return repr(float(self._columns[index.column()][self.order[index.row()]])).removesuffix(".0")
+        return self._text(index, 30) if role in (_TOOLTIP, _EDIT) else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.column() in (ACROSS, UP, SIDE) else _READ_ONLY
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        controller, column, point = self._controller, index.column(), self.order[index.row(), None]
+        scene, typed = controller.scene, typed_number(str(value).strip())
+        if self.result is None or not controller.shares_points(self.result.scene):
+            return False
+        if column == SIDE:
+            sign = dict(zip(scene.side_names, (-1, 1), strict=True)).get(str(value).strip(), typed)
+            if sign not in (-1, 1):
+                controller.notify(f"y is +1 or −1, not {value!r}. The point is unchanged.")
+            elif sign != scene.signs[point[0]]:
+                controller.edit(edits.relabelled(scene, point))
+        elif isinstance(typed, str) or not abs(typed) <= MAX_COORDINATE:
+            controller.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
+        elif typed != scene.points[point[0], column - ACROSS]:
+            place = scene.points[point]
+            place[0, column - ACROSS] = typed
+            controller.edit(edits.moved(scene, point, place))
+        return True
 
     def _text(self, index: Index, room: int) -> str:
         column = index.column()
@@ -112,6 +141,7 @@ class PointTable(QTableView):
         self.setObjectName("points")
         self._controller = controller
         self._following = False
+        self._held: tuple[Result | None, ...] = ()
         self.points = PointModel(controller, self)
         self.setModel(self.points)
         self.setSortingEnabled(True)
@@ -140,9 +170,18 @@ class PointTable(QTableView):
         return self.points.result is not None and self._controller.shares_points(self.points.result.scene)
 
     def show_result(self, result: Result | None) -> None:
+        if self.state() == QTableView.State.EditingState:
+            self._held = (result,)  # sorting now would put another point under the editor
+            return
         self._following = True
         self.points.show_result(result)
         self._follow_and_scroll()
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        held, self._held = self._held, ()
+        for result in held:
+            self.show_result(result)
 
     def _follow_selection(self) -> Ints:
         """Select the rows of the selected points, and return them."""

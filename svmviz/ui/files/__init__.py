@@ -1,0 +1,1 @@
+"""Opening, importing, saving and recovering, as the window does them."""

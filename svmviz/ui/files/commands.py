@@ -1,0 +1,74 @@
+"""The commands that bring data in and keep it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from svmviz.scene import sampling
+from svmviz.scene.scene import InputError, Scene
+from svmviz.ui.commands import Command, Menu
+from svmviz.ui.controller import Controller
+from svmviz.ui.files.document import Document
+from svmviz.ui.files.opener import Opener
+from svmviz.ui.preferences import recent_files
+from svmviz.ui.widgets import as_caption, as_tooltip
+
+HELD_OUT = 0.3
+
+
+def file_commands(controller: Controller, document: Document, opener: Opener) -> Menu:
+    def recent() -> Menu:
+        entries: Menu = [
+            Command(as_caption(path.name), as_tooltip(str(path)), partial(opener.open_file, path))
+            for path in recent_files()
+        ]
+        return entries or [Command("None yet", "Files that you open are listed here", lambda: None, (), lambda: False)]
+
+    return [
+        Command("&New", "Start from an empty plot", lambda: controller.load(Scene()), ("Ctrl+N",)),
+        Command("&Open…", "Open a table of your own or a saved scene", opener.choose_file, ("Ctrl+O",)),
+        ("Open &recent", recent),
+        Command("&Paste a table", "Import cells copied from a spreadsheet", opener.paste, ("Ctrl+V",)),
+        None,
+        Command("&Save", "Save the points, the settings and the view", document.save, ("Ctrl+S",)),
+        Command("Save &as…", "Save the scene under another name", document.save_as, ("Ctrl+Shift+S",)),
+    ]
+
+
+def data_menu(window: QWidget, controller: Controller, opener: Opener) -> Menu:
+    def hold_out() -> None:
+        # The seed follows from the scene, so that asking again gives another split and the same steps the same one.
+        seed = int(controller.scene.test_rows @ controller.scene.test_rows)
+        try:
+            controller.edit(sampling.split(controller.scene, HELD_OUT, seed))
+        except InputError as error:
+            controller.notify(f"There are too few points: {error}.")
+
+    def edit_note() -> None:
+        note, accepted = QInputDialog.getMultiLineText(window, "Note", "Saved with the scene:", controller.scene.note)
+        if accepted and note != controller.scene.note:
+            controller.change(note=note)
+
+    def has_points() -> bool:
+        return bool(len(controller.scene.rows))
+
+    return [
+        Command(
+            "Test points from a &file…", "Judge the fit on a second table", opener.choose_test_file, (), has_points
+        ),
+        Command(f"&Hold out {HELD_OUT:.0%} for testing", "A seeded split; again for another", hold_out, (), has_points),
+        Command(
+            "&Draw fresh test points",
+            f"{sampling.FRESH_DRAWS} more from the generator that made these",
+            lambda: controller.edit(sampling.with_fresh_draws(controller.scene)),
+            enabled=lambda: controller.scene.recipe is not None,
+        ),
+        Command(
+            "&Remove test points",
+            "Held-out points go back to training",
+            lambda: controller.edit(sampling.without_test_points(controller.scene)),
+            enabled=lambda: bool(controller.scene.data.parts.any()),
+        ),
+        None,
+        Command("Edit the &note…", "A text that is saved with the scene", edit_note),
+    ]

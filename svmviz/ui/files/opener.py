@@ -1,0 +1,111 @@
+"""Brings in files and pasted text, off the GUI thread. Whatever goes wrong, the scene stays as it was."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from svmviz.scene.reading import naming, read, read_text
+from svmviz.scene.reading.importing import Choice, Imported, with_test_file
+from svmviz.scene.reading.table import Table
+from svmviz.scene.scene import InputError, Scene
+from svmviz.ui import dialogs
+from svmviz.ui.controller import Controller
+from svmviz.ui.files.document import Document
+from svmviz.ui.files.import_dialog import ImportDialog, attempt
+from svmviz.ui.worker import Worker
+
+PASTED = "pasted table"
+
+NextStep = Callable[[], Any]  # what a job leaves for the GUI thread to do
+
+
+class Opener(QObject):
+    def __init__(self, window: QWidget, controller: Controller, document: Document) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._document = window, controller, document
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._go_on)
+
+    def choose_file(self) -> None:
+        if path := dialogs.ask_open_path(self._window, "Open a table or a scene"):
+            self.open_file(path)
+
+    def open_file(self, path: Path) -> None:
+        self._start(path.name, lambda: self._prepared(read(path), path.name, path))
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData | None) -> None:
+        """What was dropped or pasted: a file, or the text of a table."""
+        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
+        text = data.text() if data else ""
+        if len(files) > 1:
+            self._controller.notify(f"That is {len(files)} files. Bring one at a time.")
+        elif files:
+            self.open_file(Path(files[0]))
+        else:
+            self._start("the text", partial(self._pasted, text))
+
+    def choose_test_file(self) -> None:
+        if path := dialogs.ask_open_path(self._window, "Open test points"):
+            self._start(path.name, partial(self._tested, self._controller.scene, path))
+
+    def _start(self, name: str, job: Callable[[], NextStep]) -> None:
+        def guarded() -> NextStep:
+            try:
+                return job()
+            except InputError as error:
+                return partial(self._controller.notify, f"{error}.")
+
+        self._controller.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
+        self._worker.submit(guarded)
+
+    def _go_on(self, step: NextStep) -> None:
+        self._controller.notify("")
+        step()
+
+    def _pasted(self, text: str) -> NextStep:
+        with naming("The pasted text"):
+            return self._prepared(read_text(text), PASTED, None)
+
+    def _prepared(self, source: Table | Scene, title: str, path: Path | None) -> NextStep:
+        if isinstance(source, Scene):
+            return partial(self._load, source, path)
+        return partial(self._preview, source, title, attempt(source, Choice(), title), path)
+
+    def _tested(self, scene: Scene, path: Path) -> NextStep:
+        source = read(path)
+        with naming(path):
+            return partial(self._add_test_points, scene, with_test_file(Imported(scene), source))
+
+    def _add_test_points(self, before: Scene, tested: Imported) -> None:
+        if self._controller.scene.data is before.data:
+            self._controller.change(data=tested.scene.data)
+            self._controller.notify(" ".join(tested.notes))
+        else:
+            self._controller.notify("The points changed while the test file was being read. Open it again.")
+
+    def _preview(self, table: Table, title: str, first: Imported | InputError, path: Path | None) -> None:
+        dialog = ImportDialog(self._window, self._controller.look, table, title, first)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def accept() -> None:
+            if dialog.imported:
+                current = self._controller.scene
+                self._load(replace(dialog.imported.scene, kernel=current.kernel, machine=current.machine), path)
+
+        dialog.accepted.connect(accept)
+        dialog.open()
+
+    def _load(self, scene: Scene, path: Path | None) -> None:
+        self._controller.load(scene)
+        if path:
+            self._document.came_from(path)
+        else:
+            self._document.exists_nowhere_else()
