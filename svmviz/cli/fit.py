@@ -2,14 +2,19 @@
 
 import argparse
 import json
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from svmviz.analysis.words import counted, number, percent, settings_text, vector
-from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
-from svmviz.learning.model import Model, Outcome
+from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported
+from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.threads import use_one_blas_thread
-from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import settings_to_json
+from svmviz.scene.reading import SCENE_SUFFIX
+from svmviz.scene.reading.importing import Imported
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.scene_file import scene_to_text, settings_to_json
+from svmviz.scene.writing.atomic import write_file
 
 LISTED_POINTS = 30
 
@@ -17,17 +22,26 @@ LISTED_POINTS = 30
 def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print every number, as JSON")
+    parser.add_argument("--save", type=Path, metavar="OUT.svmviz", help="also write the scene to a file")
 
 
 def run(options: argparse.Namespace) -> int:
-    scene = scene_from(options)
+    if options.save and options.save.suffix.lower() != SCENE_SUFFIX:  # or a slip would overwrite a data file
+        raise InputError(f"--save needs a name that ends in {SCENE_SUFFIX}")
+    source = reported(imported_from(options))
+    scene = source.scene
+    if options.save:
+        write_file(options.save, scene_to_text(scene))
     use_one_blas_thread()
     outcome = scene.train()
-    print(json.dumps(_as_json(scene, outcome), allow_nan=False) if options.json else _summary(scene, outcome))
+    if outcome.status is Status.TOO_LARGE:
+        outcome = replace(outcome, message=f"{outcome.message} --subsample N trains on N of the points.")
+    print(json.dumps(_as_json(source, outcome), allow_nan=False) if options.json else _summary(source, outcome))
     return 0 if outcome.model else 1
 
 
-def _as_json(scene: Scene, outcome: Outcome) -> dict[str, Any]:
+def _as_json(source: Imported, outcome: Outcome) -> dict[str, Any]:
+    scene = source.scene
     report: dict[str, Any] = {
         "status": outcome.status.value,
         "message": outcome.message,
@@ -38,6 +52,9 @@ def _as_json(scene: Scene, outcome: Outcome) -> dict[str, Any]:
         "kernel": settings_to_json(scene.kernel),
         "machine": settings_to_json(scene.machine),
         "scale": scene.scaling,
+        "test_points": len(scene.test_rows),
+        "skipped_lines": source.skipped_lines,
+        "notes": source.notes,
     }
     if model := outcome.model:
         report |= {
@@ -48,12 +65,15 @@ def _as_json(scene: Scene, outcome: Outcome) -> dict[str, Any]:
             "dual": model.dual,
             "accuracy": model.accuracy,
         }
+        if len(scene.test_rows):
+            report["test_accuracy"] = scene.test_accuracy(model)
         if model.w is not None:
             report["w"] = model.w.tolist()
     return report
 
 
-def _summary(scene: Scene, outcome: Outcome) -> str:
+def _summary(source: Imported, outcome: Outcome) -> str:
+    scene = source.scene
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.class_counts.items())
     facts = {
         "Points": f"{len(scene.points):,} ({classes})",
@@ -63,9 +83,13 @@ def _summary(scene: Scene, outcome: Outcome) -> str:
         "Machine": settings_text(scene.machine),
         "Status": outcome.status.value,
     }
+    if source.skipped_lines:
+        facts["Skipped rows"] = f"{len(source.skipped_lines):,}"
     model = outcome.model
     if model:
         facts["Correct"] = f"{percent(model.accuracy)} ({counted(int(model.wrong.sum()), 'mistake')})"
+        if (test_accuracy := scene.test_accuracy(model)) is not None:
+            facts["Test accuracy"] = f"{percent(test_accuracy)} of {counted(len(scene.test_rows), 'test point')}"
         facts["Support vectors" if model.solution else "Points used"] = f"{len(model.support):,}"
         if model.solution:
             facts["Margin width"] = "none (w = 0)" if model.flat else number(model.width, 8)
