@@ -73,3 +73,9 @@ def relabelled(scene: Scene, indices: Ints) -> Scene:
 def cleared(scene: Scene) -> Scene:
     """No points; the axes, the classes and the settings stay."""
     return replace(scene, data=only_rows(scene.data, np.arange(0)), recipe=None)
+
+
+def keeping_boundary(scene: Scene, support: Ints) -> Scene:
+    """Only the support vectors, and the points that a range scaling hangs on."""
+    extremes = [scene.points.argmin(axis=0), scene.points.argmax(axis=0)] if scene.scaling == "range" else []
+    return deleted(scene, np.setdiff1d(np.arange(len(scene.rows)), np.concatenate([support, *extremes])))

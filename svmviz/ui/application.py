@@ -72,6 +72,12 @@ def explore(scene: Scene, block: bool) -> None:
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     _open_windows.add(window)
     loop = QEventLoop()
-    window.destroyed.connect(lambda: (_open_windows.discard(window), sys.setswitchinterval(interval), loop.quit()))
+
+    def forget() -> None:
+        _open_windows.discard(window)
+        sys.setswitchinterval(interval)
+        loop.quit()
+
+    window.destroyed.connect(forget)
     if block:
         loop.exec()

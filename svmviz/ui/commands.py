@@ -12,6 +12,11 @@ from svmviz.scene.generators import GENERATORS
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.ui.controller import NO_POINTS, Controller
 
+SCALING_NOTES = {
+    "range": "The points at the ends of the axes stay too ({extra} more), because they set the scaling.",
+    "standard": "The boundary moved because the deleted points helped to set the scaling. Unscaled, it stays.",
+}
+
 
 @dataclass(frozen=True)
 class Command:
@@ -107,8 +112,40 @@ def tools_menu(controller: Controller) -> Menu:
         tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),
         tool("spray", "&Spray", "Drag to scatter many points", "S"),
         tool("pan", "P&an", "Drag to move the view. The middle button does so with any tool", "H"),
+        tool("probe", "Pro&be", "Click or drag anywhere to see the terms that add up to f there", "B"),
         None,
         toggle(controller, "snap", "Snap to &grid", "Place and move points on round coordinates", "G", short="Snap"),
+    ]
+
+
+def explain_menu(controller: Controller) -> Menu:
+    def has_fit() -> bool:
+        return controller.up_to_date and controller.result is not None and controller.result.model is not None
+
+    def keep_support() -> None:
+        if has_fit() and controller.result and (model := controller.result.model):
+            kept = edits.keeping_boundary(controller.scene, model.support)
+            extra = len(kept.rows) - len(model.support)
+            controller.edit(kept)
+            if kept.scaling != "none":
+                controller.notify(SCALING_NOTES[kept.scaling].format(extra=extra))
+
+    return [
+        toggle(controller, "slack", "&Slack segments", "Join each point that has slack to its own margin"),
+        toggle(controller, "normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
+        toggle(controller, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),
+        None,
+        Command("&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_fit),
+        Command(
+            "&Pin the boundaries", "Leave a ghost of them, to compare after a change", controller.pin, ("T",), has_fit
+        ),
+        Command(
+            "&Remove pinned boundaries",
+            "Clear the ghosts",
+            controller.unpin,
+            ("Shift+T",),
+            lambda: bool(controller.ghosts),
+        ),
     ]
 
 

@@ -9,16 +9,19 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.analysis.surface import Grid
-from svmviz.learning.arrays import Ints
+from svmviz.analysis.words import settings_text
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.drawing.look import Look
-from svmviz.ui.overlays import Boundaries
+from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result, Trainer
 from svmviz.ui.worker import Worker
 
 NO_POINTS = np.arange(0)
+GHOST_COLOURS = (5, 1, 4, 3)
+MAX_GHOSTS = 6
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,9 @@ class Controller(QObject):
         self.view = scene.view or scene.home_view
         self.selection: Ints = NO_POINTS
         self.hovered: tuple[int, ...] = ()
-        self.overlays: dict[str, Boundaries] = {}
+        self.overlays: dict[str, Overlay] = {}
+        self._pinned = 0
+        self.probe: Floats | None = None
         self.look = Look()
         self.tool = "point"
         self.brush_positive = True
@@ -127,6 +132,8 @@ class Controller(QObject):
         if scene.origin is not before.origin:
             self.notify("")
         if (scene.origin, scene.axes) != (before.origin, before.axes):
+            self.probe = None
+            self.unpin()
             self.set_view(scene.view or scene.home_view)
         self.refit()
         self.scene_changed.emit()
@@ -135,7 +142,8 @@ class Controller(QObject):
         self.stopped = False
         # A fit of the present scene is worth finishing, and so is any fit while the hand still moves.
         obsolete = not (self.in_gesture or self._trainer.is_fitting(self.scene))
-        self.worker.submit(partial(self._trainer.result, self.scene, self._grid, not self.in_gesture), obsolete)
+        job = partial(self._trainer.result, self.scene, self._grid, not self.in_gesture, "slack" in self.toggles)
+        self.worker.submit(job, obsolete)
 
     def cancel_fit(self) -> None:
         self.worker.cancel()
@@ -179,7 +187,7 @@ class Controller(QObject):
             return NO_POINTS
         return np.union1d(self.selection, np.array(self.hovered, dtype=np.intp))
 
-    def set_overlay(self, key: str, overlay: Boundaries | None) -> None:
+    def set_overlay(self, key: str, overlay: Overlay | None) -> None:
         if overlay is not None:
             self.overlays[key] = overlay
         elif self.overlays.pop(key, None) is None:
@@ -188,7 +196,38 @@ class Controller(QObject):
 
     def set_tool(self, tool: str) -> None:
         self.tool = tool
+        if tool != "probe":
+            self.set_probe(None)
         self.options_changed.emit()
+
+    def set_probe(self, place: Floats | None) -> None:
+        self.probe = place
+        self.pointing_changed.emit()
+
+    def pin(self) -> None:
+        """Keep a ghost of the machine's boundary, and of each other that is on the plot."""
+        shown = [overlay for overlay in self.overlays.values() if overlay.models and overlay.style == "line"]
+        if self.result and self.result.model:
+            scene = self.result.scene
+            name = ", ".join(
+                settings_text(part).partition(", ")[2] or part.title for part in (scene.kernel, scene.machine)
+            )
+            shown.append(
+                Overlay(name, GHOST_COLOURS[len(self.ghosts) % len(GHOST_COLOURS)], scene, (self.result.model,))
+            )
+        for overlay in shown:
+            self._pinned += 1
+            self.set_overlay(f"ghost {self._pinned}", replace(overlay, label=f"pinned: {overlay.label}", scene=None))
+        for key in self.ghosts[:-MAX_GHOSTS]:
+            self.set_overlay(key, None)
+
+    @property
+    def ghosts(self) -> list[str]:
+        return [key for key, overlay in self.overlays.items() if overlay.style == "ghost"]
+
+    def unpin(self) -> None:
+        for key in self.ghosts:
+            self.set_overlay(key, None)
 
     def set_brush(self, positive: bool) -> None:
         self.brush_positive = positive
@@ -196,6 +235,8 @@ class Controller(QObject):
 
     def set_toggle(self, name: str, on: bool) -> None:
         self.toggles = self.toggles | {name} if on else self.toggles - {name}
+        if name == "slack" and on and not self.stopped:
+            self.refit()
         self.options_changed.emit()
 
     def set_look(self, look: Look) -> None:

@@ -8,13 +8,14 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.analysis.surface import surface_of
 from svmviz.analysis.words import result_line, settings_text
+from svmviz.learning.arrays import Floats
 from svmviz.scene.view import View
 from svmviz.ui.canvas.canvas import trace
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
 from svmviz.ui.drawing.figure import Figure
 from svmviz.ui.drawing.look import Look
 from svmviz.ui.drawing.text import Writer
-from svmviz.ui.overlays import Boundaries
+from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -31,10 +32,12 @@ def start_without_display() -> None:
         _headless.append(QGuiApplication(["svmviz", "-platform", "offscreen"]))
 
 
-def plot_figure(result: Result, view: View, overlays: tuple[Boundaries, ...] = ()) -> PlotFigure:
+def plot_figure(
+    result: Result, view: View, overlays: tuple[Overlay, ...] = (), toggles: frozenset[str] = frozenset()
+) -> PlotFigure:
     """The result's own scene, with every line traced again: the page is not the window's shape."""
-    scene = result.scene
-    figure = PlotFigure(scene, view, scene.scaler.unit, result, tuple((overlay, []) for overlay in overlays))
+    scene, untraced = result.scene, tuple((overlay, list[Floats]()) for overlay in overlays)
+    figure = PlotFigure(scene, view, scene.scaler.unit, result, untraced, toggles=toggles - {"snap"})
     grid = grid_over(figure.layout(BODY, LOOK)[1])
     surface = surface_of(result.model, grid) if result.model else None
     return replace(figure, result=replace(result, surface=surface), overlays=tuple(trace(overlays, grid).items()))

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from svmviz.scene.scene import InputError
+from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.atomic import write_file
 from svmviz.scene.writing.script import as_script
@@ -19,6 +20,7 @@ from svmviz.ui.drawing.figure import Placeholder
 from svmviz.ui.export import FORMATS, Slide, plot_figure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.results import Result
+from svmviz.ui.worker import Worker
 
 TABLES = {".csv": "CSV table", ".tex": "LaTeX table"}
 
@@ -42,7 +44,25 @@ def _panel_slide(panel: Panel) -> Slide:
     return Slide(figure, panel.result, panel.title)
 
 
+def _gram(scene: Scene, suffix: str) -> str:
+    if suffix == ".csv":
+        return tables.as_csv(tables.gram_cells(scene, tables.MAX_GRAM_CSV))
+    return tables.as_latex(tables.gram_cells(scene, tables.MAX_GRAM_LATEX))
+
+
+def _written(path: Path, encode: Encoder) -> str:
+    """What to tell the user."""
+    try:
+        write_file(path, encode(path.suffix.lower()))
+    except InputError as error:
+        return f"Not exported: {error}"
+    return f"Exported {path.name}."
+
+
 def export_menu(window: QWidget, controller: Controller, canvas: Canvas, panels: Mapping[str, Panel]) -> Menu:
+    writer = Worker(window)
+    writer.finished.connect(controller.notify)
+
     def command(text: str, meaning: str, action: Callable[[], None], *keys: str) -> Command:
         def run() -> None:
             try:
@@ -52,12 +72,15 @@ def export_menu(window: QWidget, controller: Controller, canvas: Canvas, panels:
 
         return Command(text, meaning, run, keys)
 
-    def save(name: str, kinds: dict[str, str], encode: Encoder) -> None:
+    def save(name: str, kinds: dict[str, str], encode: Encoder, slow: bool = False) -> None:
         if path := ask_save_path(window, "Export", name + next(iter(kinds)), kinds):
             if path.suffix.lower() not in kinds:
                 raise InputError(f"the name must end in {' or '.join(kinds)}")
-            write_file(path, encode(path.suffix.lower()))
-            controller.notify(f"Exported {path.name}.")
+            if slow:
+                controller.notify(f"Exporting {path.name}…")
+                writer.submit(partial(_written, path, encode), interrupt=False)
+            else:
+                controller.notify(_written(path, encode))
 
     def save_slide(name: str, slide: Callable[[], Slide]) -> None:
         save(name, FORMATS, slide().encoded)
@@ -68,17 +91,16 @@ def export_menu(window: QWidget, controller: Controller, canvas: Canvas, panels:
 
     def plot() -> Slide:
         result = _current(controller)
-        return Slide(plot_figure(result, canvas.figure.view, tuple(controller.overlays.values())), result)
+        figure = plot_figure(result, canvas.figure.view, tuple(controller.overlays.values()), controller.toggles)
+        return Slide(replace(figure, probe=controller.probe), result)
 
     def save_point_table() -> None:
         result = _current(controller)
         cells = tables.point_cells(result.scene, result.model)
         save("points", TABLES, lambda suffix: (tables.as_csv if suffix == ".csv" else tables.as_latex)(cells))
 
-    def gram(suffix: str) -> str:
-        if suffix == ".csv":
-            return tables.as_csv(tables.gram_cells(controller.scene, tables.MAX_GRAM_CSV))
-        return tables.as_latex(tables.gram_cells(controller.scene, tables.MAX_GRAM_LATEX))
+    def save_gram() -> None:
+        save("gram", TABLES, partial(_gram, controller.scene), slow=len(controller.scene.rows) > 200)
 
     def save_libsvm() -> None:
         save("points", {".libsvm": "LIBSVM text"}, lambda _: tables.as_libsvm(controller.scene))
@@ -99,7 +121,7 @@ def export_menu(window: QWidget, controller: Controller, canvas: Canvas, panels:
         ("Pa&nel", saves),
         None,
         command("Point &table…", "Save the point table as CSV or LaTeX", save_point_table),
-        command("&Gram matrix as a table…", "Save the matrix as CSV or LaTeX", partial(save, "gram", TABLES, gram)),
+        command("&Gram matrix as a table…", "Save the matrix as CSV or LaTeX", save_gram),
         command("Points as &LIBSVM…", "Save the training points as LIBSVM text", save_libsvm),
         command("&scikit-learn script…", "Save a script that reproduces the fit", save_script),
     ]

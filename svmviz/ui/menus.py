@@ -12,7 +12,7 @@ from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.markers import side_marker
 from svmviz.ui.widgets import as_caption, describe
 
-TOOLBAR = (("Class +1", "Class −1"), ("Point", "Spray", "Pan"), ("Snap to grid", "Fit to data"))
+TOOLBAR = (("Class +1", "Class −1"), ("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))
 TOOLBAR_END = ("Undo", "Redo", "Clear all points")
 LONGEST_BRUSH_NAME = 16
 
@@ -27,9 +27,12 @@ class Menus(QObject):
         self._brushes_for: object = None
         for title, entries in table.items():
             self._fill(window.menuBar().addMenu(title), entries)
-        window.addToolBar(self._toolbar())
+        self.toolbar = self._toolbar()
+        window.addToolBar(self.toolbar)
         for signal in (
             controller.scene_changed,
+            controller.result_changed,
+            controller.overlays_changed,
             controller.pointing_changed,
             controller.options_changed,
             controller.look_changed,

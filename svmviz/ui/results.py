@@ -3,10 +3,17 @@
 import time
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.surface import Grid, Surface, surface_of
 from svmviz.analysis.ties import alpha_may_vary
+from svmviz.learning.arrays import Floats
 from svmviz.learning.model import Model, Outcome
 from svmviz.scene.scene import Scene
+
+# Each end of a segment on a curved margin costs thirty evaluations of f.
+MAX_CURVED_SEGMENTS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +25,7 @@ class Result:
     seconds: float = 0.0
     test_accuracy: float | None = None
     surface: Surface | None = None
+    slack_segments: Floats | None = None
 
     @property
     def model(self) -> Model | None:
@@ -36,7 +44,7 @@ class Trainer:
     def is_fitting(self, scene: Scene) -> bool:
         return self._latest is not None and scene.same_problem(self._latest)
 
-    def result(self, scene: Scene, grid: Grid | None, settled: bool) -> Result:
+    def result(self, scene: Scene, grid: Grid | None, settled: bool, with_slack: bool) -> Result:
         self._latest = scene
         if self._last is None or not scene.same_problem(self._last.scene):
             self._last = self._fitted(scene, self._start)
@@ -44,6 +52,8 @@ class Trainer:
         if settled and self._warm and self._last.model and alpha_may_vary(self._last.model):
             self._last = self._fitted(scene, None)
         model = self._last.model
+        if model and with_slack and self._last.slack_segments is None:
+            self._last = replace(self._last, slack_segments=_slack_segments(model))
         return replace(self._last, scene=scene, surface=surface_of(model, grid) if model and grid else None)
 
     def _fitted(self, scene: Scene, start: Model | None) -> Result:
@@ -52,3 +62,9 @@ class Trainer:
         result = Result(scene, outcome, time.perf_counter() - began, scene.test_accuracy(outcome.model))
         self._warm, self._start = start is not None, outcome.model or self._start
         return result
+
+
+def _slack_segments(model: Model) -> Floats:
+    worst = np.argsort(-model.slack)[: np.count_nonzero(model.slack)]
+    indices, ends = slack_ends(model, worst if model.w is not None else worst[:MAX_CURVED_SEGMENTS])
+    return np.array([model.sample.points[indices], ends])

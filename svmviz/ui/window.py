@@ -1,10 +1,8 @@
 """The main window: it puts the parts together, and holds no state of its own."""
 
-from functools import partial
-
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QWidget
 
 from svmviz.scene.scene import Scene
 from svmviz.ui import commands
@@ -20,12 +18,13 @@ from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
 from svmviz.ui.menus import Menus
 from svmviz.ui.notices import Notices
-from svmviz.ui.panels import PANELS
+from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.preferences import preferences, remembered_list
 from svmviz.ui.status import StatusBar
 from svmviz.ui.style import palette, style_sheet
-from svmviz.ui.widgets import column
+from svmviz.ui.widgets import Chooser, column, label
 from svmviz.ui.worker import Worker
+from svmviz.ui.workspace import Workspace
 
 LAPTOP = QSize(1366, 768)
 
@@ -42,20 +41,17 @@ class Window(QMainWindow):
         self.notices = Notices(controller)
         self.canvas = Canvas(controller)
         self.controls = Controls(controller)
-        self.panels = {name: kind(controller) for name, kind in PANELS.items()}
+        self.workspace = Workspace(controller)
+        self.panels = self.workspace.panels
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
 
-        self._stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        for panel in self.panels.values():
-            self._stack.addWidget(panel)
-        self._stack.setSizes([240, 260, 180])
         middle = QWidget()
         layout = column(middle, self.notices)
         layout.addWidget(self.canvas, 1)
         layout.setSpacing(0)
         self._columns = QSplitter(childrenCollapsible=False)
-        parts: tuple[QWidget, ...] = (self.controls, middle, self._stack)
+        parts: tuple[QWidget, ...] = (self.controls, middle, self.workspace)
         for position, widget in enumerate(parts):
             self._columns.addWidget(widget)
             self._columns.setStretchFactor(position, (0, 3, 1)[position])
@@ -63,6 +59,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._columns)
 
         self.menus = Menus(self, controller, self._menu_table())
+        self._add_layout_chooser()
         self.document.changed.connect(self._retitle)
         controller.look_changed.connect(self._dress)
         self._retitle()
@@ -83,10 +80,6 @@ class Window(QMainWindow):
 
     def _menu_table(self) -> dict[str, Menu]:
         controller = self.controller
-        panels: Menu = [
-            Command(panel.title, panel.meaning, partial(self._flip, name), checked=panel.isVisible)
-            for name, panel in self.panels.items()
-        ]
         return {
             "&File": [
                 *file_commands(controller, self.document, self.opener),
@@ -99,11 +92,24 @@ class Window(QMainWindow):
             "&Presets": commands.presets_menu(controller),
             "&Data": data_menu(self, controller, self.opener),
             "&Tools": commands.tools_menu(controller),
-            "&View": [*commands.zoom_commands(controller), None, *panels],
+            "E&xplain": commands.explain_menu(controller),
+            "&View": [*commands.zoom_commands(controller), None, *self.workspace.commands()],
         }
 
-    def _flip(self, name: str) -> None:
-        self.panels[name].setVisible(self.panels[name].isHidden())
+    def _add_layout_chooser(self) -> None:
+        chooser = Chooser("Layout", "Which panels are beside the plot", self.workspace.show_layout)
+        chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+
+        def refresh() -> None:
+            current = self.workspace.layout_name
+            chooser.show_options({name: name for name in (*LAYOUTS, current)}, current)
+
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        for widget in (gap, label("Panels ", "heading"), chooser):
+            self.menus.toolbar.addWidget(widget)
+        self.workspace.changed.connect(refresh)
+        refresh()
 
     def _retitle(self) -> None:
         name = (self.document.name or "Untitled") + (" •" if self.document.unsaved else "")
@@ -115,22 +121,22 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         stored = preferences()
+        if stored.contains("panels"):
+            self.workspace.show_panels(remembered_list("panels"))
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("columns", self._columns.restoreState),
-            ("stack", self._stack.restoreState),
+            ("stack", self.workspace.restoreState),
         ):
             if isinstance(state := stored.value(key), QByteArray):
                 restore(state)
-        for name in self.panels.keys() & remembered_list("hidden"):
-            self.panels[name].hide()
 
     def _remember_layout(self) -> None:
         stored = preferences()
         stored.setValue("geometry", self.saveGeometry())
         stored.setValue("columns", self._columns.saveState())
-        stored.setValue("stack", self._stack.saveState())
-        stored.setValue("hidden", [name for name, panel in self.panels.items() if panel.isHidden()])
+        stored.setValue("stack", self.workspace.saveState())
+        stored.setValue("panels", self.workspace.shown)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

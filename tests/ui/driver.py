@@ -91,6 +91,10 @@ class Driver:
         return self.canvas.figure.model
 
     @property
+    def shown_panels(self):
+        return [panel for panel in self.panels.values() if panel.isVisible()]
+
+    @property
     def selection(self):
         return self.controller.selection.tolist()
 

@@ -37,7 +37,8 @@ def test_each_file_is_of_the_kind_asked_for(app, export):
 
 def test_a_panel_is_exported_only_while_open(app, export):
     app.open("iris")
-    for name, panel in app.panels.items():
+    for panel in app.shown_panels:
+        name = panel.name
         panel.hide()
         assert not export(f"{panel.title}…", f"{name}.svg").exists()
         panel.show()

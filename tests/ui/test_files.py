@@ -95,10 +95,10 @@ def test_a_saved_scene_reopens_to_the_same_picture_and_numbers(app, pick, tmp_pa
     app.click((0.5, 1.2), RIGHT)
     app.wheel((0, 0), 2)
     app.press("Ctrl+S")
-    frame, decision, tests = app.canvas.frame.view, app.model.decision, app.scene.test_points
+    view, decision, tests = app.controller.view, app.model.decision, app.scene.test_points
     assert (app.window.document.unsaved, recent_files()) == (False, [path])
     app.open().command("File", "Open recent", "mine.svmviz")
-    assert (app.canvas.frame.view, app.window.document.path) == (frame, path)
+    assert (app.controller.view, app.window.document.path) == (view, path)
     np.testing.assert_allclose(app.model.decision, decision, atol=1e-9)
     np.testing.assert_array_equal(app.scene.test_points, tests)
     app.press("Ctrl+Z")
@@ -181,7 +181,7 @@ def test_too_many_points_are_refused_with_the_offer_of_a_subsample(app):
 
 
 def test_the_layout_is_remembered(app):
-    app.open().command("View", "Gram matrix")
+    app.open().command("View", "Choose panels", "Gram matrix")
     assert not app.open().panels["gram"].isVisible()
 
 

@@ -36,10 +36,10 @@ def gate(app):
 
 def test_the_last_edit_wins(app, gate):
     shown = []
-    app.controller.result_changed.connect(lambda: shown.append(app.controller.result.scene))
     with app.hurried():
         app.click((1, 2))
         app.wait_until(gate.reached.is_set)
+        app.controller.result_changed.connect(lambda: shown.append(app.controller.result.scene))
         app.click((2, 2))
         app.drag((0, 1), (0, 0))
         gate.open.set()
@@ -47,7 +47,7 @@ def test_the_last_edit_wins(app, gate):
     assert shown[-1] is app.scene
     assert {len(scene.points) for scene in shown} == {4}
     assert app.model.width == pytest.approx(1, abs=0.02)
-    assert all(panel.result.scene is app.scene for panel in app.panels.values())
+    assert all(panel.result.scene is app.scene for panel in app.shown_panels)
 
 
 def test_a_long_fit_shows_progress_and_can_be_stopped_and_started_again(app, gate):

@@ -113,18 +113,18 @@ def test_a_hidden_panel_computes_nothing_and_catches_up_when_shown(app, monkeypa
     panel, asked = app.open("four-points").panels[name], []
     job = panel.job
     monkeypatch.setattr(panel, "job", lambda result: asked.append(result.scene) or job(result))
-    app.command("View", panel.title)
+    app.command("View", "Choose panels", panel.title)
     app.drag((1, 1), (0.8, 0.9))
     assert not asked
-    app.command("View", panel.title)
+    app.command("View", "Choose panels", panel.title)
     assert asked == [app.scene]
     assert panel.result.scene is app.scene
 
 
 def test_with_every_panel_hidden_the_plot_takes_their_room_and_gives_it_back(app):
     width = app.open("xor").canvas.width()
-    for panel in app.panels.values():
-        app.command("View", panel.title)
+    for panel in app.shown_panels:
+        app.command("View", "Choose panels", panel.title)
     app.wait_until(lambda: app.canvas.width() > width + 200)
-    app.command("View", "Gram matrix")
+    app.command("View", "Choose panels", "Gram matrix")
     app.wait_until(lambda: app.panels["gram"].visibleRegion().boundingRect().width() > 200)

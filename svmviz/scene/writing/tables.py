@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from svmviz.learning.model import Model
+from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.labels import FORMULA
 from svmviz.scene.scene import InputError, Scene
 
@@ -64,7 +65,9 @@ def as_csv(cells: Cells) -> str:
     """With a byte-order mark for Excel, and an apostrophe before text that a spreadsheet would run."""
     text = io.StringIO()
     guarded = (["'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in cells)
-    csv.writer(text).writerows(guarded)
+    for row in guarded:
+        checkpoint()  # row by row, so that a large matrix leaves the window its turn
+        csv.writer(text).writerow(row)
     return "\ufeff" + text.getvalue()
 
 

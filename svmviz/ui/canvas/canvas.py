@@ -17,7 +17,7 @@ from svmviz.ui.drawing.figure import FigureView
 from svmviz.ui.drawing.frame import Frame
 from svmviz.ui.drawing.look import faded
 from svmviz.ui.drawing.markers import Marker
-from svmviz.ui.overlays import Boundaries
+from svmviz.ui.overlays import Overlay
 from svmviz.ui.worker import Worker
 
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
@@ -26,10 +26,10 @@ PATIENCE_MS = 16
 BEHIND_MS = 250
 STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
 
-Traced = dict[Boundaries, list[Floats]]
+Traced = dict[Overlay, list[Floats]]
 
 
-def trace(overlays: tuple[Boundaries, ...], grid: Grid) -> Traced:
+def trace(overlays: tuple[Overlay, ...], grid: Grid) -> Traced:
     return {
         overlay: [line for model in overlay.models for line in surface_of(model, grid, margins=False).boundary]
         for overlay in overlays
@@ -50,7 +50,7 @@ class Canvas(FigureView):
         self._behind = False
         self._painted = False
         self._traced: dict[str, list[Floats]] = {}
-        self._traced_for: tuple[tuple[Boundaries, ...], Grid] | None = None
+        self._traced_for: tuple[tuple[Overlay, ...], Grid] | None = None
         self._tracer = Worker(self)
         self._tracer.finished.connect(self._show_traced)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -101,6 +101,7 @@ class Canvas(FigureView):
         result = controller.result
         if result and (result.scene.origin, result.scene.axes) != (scene.origin, scene.axes):
             result = None  # it is of other data altogether
+        one_selected = len(controller.selection) == 1
         figure = PlotFigure(
             scene,
             controller.view,
@@ -111,6 +112,10 @@ class Canvas(FigureView):
             controller.toggles,
             self._behind,
             STOPPED if controller.stopped else "",
+            controller.probe,
+            int(controller.selection[0])
+            if one_selected and result and controller.shares_points(result.scene)
+            else None,
         )
         frame = figure.layout(self.area, controller.look)[1]
         if controller.gesture_has_step and self._painted and frame is self.frame and controller.tool == "point":
@@ -194,6 +199,8 @@ class Canvas(FigureView):
         controller.begin_gesture()
         if controller.tool == "pan" or event.button() == buttons.MiddleButton:
             self._gesture = gestures.Pan(controller, frame, position)
+        elif controller.tool == "probe":
+            self._gesture = gestures.Probe(controller, frame, position)
         elif controller.tool == "spray":
             self._gesture = gestures.Spray(controller, frame, position, positive)
         elif event.button() == buttons.RightButton:

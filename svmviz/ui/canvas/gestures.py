@@ -140,3 +140,12 @@ class Pan(Gesture):
     def _drag(self, position: QPointF) -> None:
         shift = self._frame.to_data(self._start) - self._frame.to_data(position)
         self._controller.set_view(self._view.moved(*shift.tolist()))
+
+
+class Probe(Gesture):
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF) -> None:
+        super().__init__(controller, frame, start)
+        self._drag(start)
+
+    def _drag(self, position: QPointF) -> None:
+        self._controller.set_probe(self._tidy(self._frame.to_data(position)[None])[0])

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPen
 from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.drawing.legend import Entry
 from svmviz.ui.drawing.look import Look, faded
+from svmviz.ui.drawing.markers import Marker
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,8 @@ class Contents:
 
     side_names: tuple[str, str]
     has_test_points: bool
-    overlays: tuple[tuple[str, int, bool], ...]  # label, colour, and whether it is a fan of many
+    overlays: tuple[tuple[str, int, str], ...]  # label, colour and style
+    slack: bool
 
 
 def boundary_pen(look: Look) -> QPen:
@@ -26,7 +28,10 @@ def margin_pen(look: Look) -> QPen:
     return look.pen(look.ink, 1.0, (7, 4))  # Qt draws a line of one pixel several times faster
 
 
-def overlay_pen(look: Look, colour: int, many: bool) -> QPen:
+def overlay_pen(look: Look, colour: int, style: str) -> QPen:
+    if style == "ghost":
+        return look.pen(faded(look.accents[colour], 0.6), 3.0, (1, 1))
+    many = style == "fan"
     return look.pen(faded(look.accents[colour], 0.55), 1.0) if many else look.pen(look.accents[colour], 2.2)
 
 
@@ -45,4 +50,14 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     ]
     if contents.has_test_points:
         entries.append((styles.tests[1], "test point"))
-    return entries + [(overlay_pen(look, colour, many), label) for label, colour, many in contents.overlays]
+    if contents.slack:
+        entries.append((look.pen(look.alarm, 1.4), "slack"))
+    for label, colour, style in contents.overlays:
+        entries.append(
+            (overlay_marker(look, colour, 7) if style == "marks" else overlay_pen(look, colour, style), label)
+        )
+    return entries
+
+
+def overlay_marker(look: Look, colour: int, radius: float) -> Marker:
+    return Marker("diamond", radius * look.scale, None, look.accents[colour], 2.2 * look.scale)

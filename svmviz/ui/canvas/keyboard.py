@@ -25,7 +25,10 @@ class Keyboard:
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             place = self._cursor_in(frame)
-            controller.edit(edits.added(controller.scene, place[None], controller.brush_positive != shifted))
+            if controller.tool == "probe":
+                controller.set_probe(place)
+            else:
+                controller.edit(edits.added(controller.scene, place[None], controller.brush_positive != shifted))
             return True
         if event.key() not in ARROWS:
             return False

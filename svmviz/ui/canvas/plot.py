@@ -1,5 +1,6 @@
 """The main plot as a figure."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -7,19 +8,21 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.analysis.explain import kkt_sentence
 from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Model, Status
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.key import Contents, boundary_pen, legend_entries, margin_pen, overlay_pen
+from svmviz.ui.canvas.annotations import draw_normal, draw_probe, draw_slack
+from svmviz.ui.canvas.key import Contents, boundary_pen, legend_entries, margin_pen, overlay_marker, overlay_pen
 from svmviz.ui.canvas.points import draw_points
 from svmviz.ui.drawing.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
 from svmviz.ui.drawing.legend import Legend
 from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.shapes import coloured, draw_image, draw_line, draw_segments, gradient
 from svmviz.ui.drawing.text import draw_banner, draw_placeholder
-from svmviz.ui.overlays import Boundaries
+from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
@@ -52,19 +55,21 @@ class PlotFigure:
     view: View
     unit: Floats  # the lengths on the two axes that look equal
     result: Result | None = None
-    overlays: tuple[tuple[Boundaries, list[Floats]], ...] = ()
+    overlays: tuple[tuple[Overlay, list[Floats]], ...] = ()
     highlighted: Ints = field(default_factory=lambda: np.arange(0))
     toggles: frozenset[str] = frozenset()
     behind: bool = False  # the fit on show is of an earlier scene, and has been for long enough to say so
     notice: str = ""
+    probe: Floats | None = None
+    explained: int | None = None
 
     @cached_property
     def model(self) -> Model | None:
         return self.result.model if self.result else None
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
-        keys = tuple((overlay.label, overlay.colour, len(overlay.models) > 1) for overlay, _ in self.overlays)
-        contents = Contents(self.scene.side_names, bool(len(self.scene.test_rows)), keys)
+        keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self.overlays)
+        contents = Contents(self.scene.side_names, bool(len(self.scene.test_rows)), keys, "slack" in self.toggles)
         return _layout(rect.getRect(), look, self.view, tuple(self.unit.tolist()), contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
@@ -88,16 +93,35 @@ class PlotFigure:
                     draw_line(painter, pen, frame.to_pixels(line))
         for overlay, lines in self.overlays:
             painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(self.scene) else 0.3)
-            for line in lines:
-                draw_line(painter, overlay_pen(look, overlay.colour, len(overlay.models) > 1), frame.to_pixels(line))
+            for line in (*lines, *overlay.lines):
+                draw_line(painter, overlay_pen(look, overlay.colour, overlay.style), frame.to_pixels(line))
+            if overlay.places is not None:
+                overlay_marker(look, overlay.colour, 10).draw(painter, frame.to_pixels(overlay.places))
         painter.setOpacity(1.0)
-        draw_points(painter, frame, look, self.scene, None if self.behind else self.result, self.highlighted)
+        result = None if self.behind else self.result
+        if result and result.model:
+            if "slack" in self.toggles and result.slack_segments is not None:
+                draw_slack(painter, frame, look, result.slack_segments)
+            if "normal" in self.toggles:
+                draw_normal(painter, frame, look, result.model)
+            if self.probe is not None:
+                draw_probe(painter, frame, look, result.model, self.probe)
+        draw_points(painter, frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles)
         painter.restore()
 
         if not len(self.scene.rows):
             draw_placeholder(painter, frame.rect, look, HOW_TO_BEGIN, 17)
         elif sentence := self.sentence:
             draw_banner(painter, frame.rect, look, sentence)
+        if explanation := self.explanation:
+            draw_banner(painter, frame.rect, look, explanation, at_top=False)
+
+    @property
+    def explanation(self) -> str:
+        """The KKT case of the one selected point."""
+        if self.explained is None or self.result is None or self.model is None or self.behind:
+            return ""
+        return kkt_sentence(self.model, self.explained, getattr(self.result.scene.machine, "C", math.inf))
 
     @property
     def sentence(self) -> str:

@@ -54,7 +54,7 @@ def _in_view(frame: Frame, pixels: Floats) -> Bools:
 
 
 def draw_points(
-    painter: QPainter, frame: Frame, look: Look, scene: Scene, result: Result | None, highlighted: Ints
+    painter: QPainter, frame: Frame, look: Look, scene: Scene, result: Result | None, highlighted: Ints, by_alpha: bool
 ) -> None:
     styles = PointStyles.of(look, max(len(scene.rows), 1))
     pixels = frame.to_pixels(scene.points)
@@ -67,14 +67,22 @@ def draw_points(
             marker.draw(painter, tests[(scene.test_signs == sign) & _in_view(frame, tests)][:MAX_POINTS])
     styles.halo.draw(painter, pixels[highlighted[visible[highlighted]]])
     # Triangles go on top: their corners leave a circle in the same place visible.
+    model = result.model if result and np.array_equal(result.scene.signs, scene.signs) else None
     for positive in (True, False):
-        styles.sides[positive].draw(painter, pixels[visible & ((scene.signs > 0) == positive)])
+        members = visible & ((scene.signs > 0) == positive)
+        if not (by_alpha and model):
+            styles.sides[positive].draw(painter, pixels[members])
+            continue
+        # Area in proportion to α, in steps of half a pixel so that there are few sprites.
+        radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(model.alpha / (model.alpha.max() or 1))) / 2, 2)
+        for radius in np.unique(radii[members])[::-1].tolist():
+            side_marker(look, positive, radius).draw(painter, pixels[members & (radii == radius)])
     _draw_counts(painter, look, styles, scene.points[visible], pixels[visible])
 
     if result is None or result.model is None:
         return
     # Marks follow a dragged point, though its fit is a frame behind.
-    if not np.array_equal(result.scene.signs, scene.signs):
+    if model is None:
         pixels = frame.to_pixels(result.scene.points)
         visible = _in_view(frame, pixels)
     styles.bound.draw(painter, pixels[visible & (result.model.roles == Role.BOUND)])

@@ -14,7 +14,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.ui.drawing.look import Look
 
 # Corners, and the turn of the first from straight up, in degrees.
-_POLYGONS = {"triangle": (3, 0), "square": (4, 45)}
+_POLYGONS = {"triangle": (3, 0), "square": (4, 45), "diamond": (4, 0)}
 _SIDE_SHAPES = ("triangle", "circle")
 
 

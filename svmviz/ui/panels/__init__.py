@@ -2,7 +2,24 @@
 
 from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.gram import GramPanel
+from svmviz.ui.panels.objective import ObjectivePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.perceptron import PerceptronPanel
+from svmviz.ui.panels.terms import TermsPanel
 
-PANELS: dict[str, type[Panel]] = {kind.name: kind for kind in (GramPanel, AlphaPanel, PerceptronPanel)}
+PANELS: dict[str, type[Panel]] = {
+    kind.name: kind
+    for kind in (
+        GramPanel,
+        AlphaPanel,
+        PerceptronPanel,
+        TermsPanel,
+        ObjectivePanel,
+    )
+}
+
+# The first is the one that a new user sees.
+LAYOUTS: dict[str, tuple[str, ...]] = {
+    "Margins": ("gram", "alpha", "perceptron"),
+    "Why": ("terms", "objective", "alpha"),
+}

@@ -109,6 +109,7 @@ class AlphaPanel(Panel):
     name = "alpha"
     title = "α values"
     meaning = "Each point's weight in f. Only the support vectors have any, and none has more than C."
+    height_share = 260
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, LinkedView(controller, "Bars of α"))

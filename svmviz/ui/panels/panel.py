@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import label
 from svmviz.ui.worker import Worker
@@ -25,6 +26,7 @@ class Panel(QFrame):
     name: ClassVar[str]
     title: ClassVar[str]
     meaning: ClassVar[str]
+    height_share: ClassVar[int] = 240
 
     def __init__(self, controller: Controller, view: FigureView | None = None) -> None:
         super().__init__()
@@ -32,6 +34,7 @@ class Panel(QFrame):
         self.controller = controller
         self.result: Result | None = None  # what `value` was computed from
         self.value: Any = None
+        self._published: set[str] = set()
         self._asked: Result | None = None
         self.worker = Worker(self)
         self.worker.finished.connect(self._take)
@@ -71,6 +74,25 @@ class Panel(QFrame):
 
     def refreshed(self) -> None:
         """`result` and `value` are new, or gone."""
+
+    def overlays(self, result: Result) -> dict[str, Overlay]:
+        """What to draw on the plot while this panel is on show. Call `publish` when that changes."""
+        return {}
+
+    def publish(self) -> None:
+        wanted = self.overlays(self.result) if self.result and self.isVisible() else {}
+        for key in [*wanted, *(self._published - wanted.keys())]:
+            self.controller.set_overlay(f"{self.name}/{key}", wanted.get(key))
+        self._published = set(wanted)
+
+    def add_row(self, *widgets: QWidget) -> None:
+        """A row of controls under the figure; the first takes the spare width."""
+        row = QHBoxLayout()
+        row.setContentsMargins(8, 0, 6, 4)
+        row.setSpacing(6)
+        for position, widget in enumerate(widgets):
+            row.addWidget(widget, int(position == 0))
+        self.body.addLayout(row)
 
     @property
     def behind(self) -> bool:
@@ -129,6 +151,7 @@ class Panel(QFrame):
     def _take(self, pair: tuple[Result | None, Any]) -> None:
         self.result, self.value = pair
         self.refreshed()
+        self.publish()
         self.redraw()
         self._lateness.start()
         self.badge.clear()
@@ -144,10 +167,12 @@ class Panel(QFrame):
 
     def showEvent(self, event: QEvent) -> None:
         self.redraw()
+        self.publish()
         self._schedule()
 
     def hideEvent(self, event: QEvent) -> None:
         self._abandon()
+        self.publish()
 
 
 def _paired(result: Result, job: Callable[[], Any]) -> tuple[Result, Any]:

@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QHBoxLayout
-
 from svmviz.analysis.words import counted, number, percent
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.perceptron import SEED, Perceptron
@@ -13,7 +10,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, Placeholder
 from svmviz.ui.drawing.table import TableFigure
-from svmviz.ui.overlays import Boundaries
+from svmviz.ui.overlays import Overlay
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import button, check_box
@@ -38,16 +35,13 @@ class PerceptronPanel(Panel):
     meaning = (
         "The perceptron stops at the first boundary that works. The SVM widens the margin as far as C makes it pay."
     )
+    height_share = 180
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.overlay = check_box("Show on plot", "Draw the perceptron's boundary on the plot", self.refreshed)
+        self.overlay = check_box("Show on plot", "Draw the perceptron's boundary on the plot", self.publish)
         self.reshuffle = button("Reshuffle", "Visit the points in another seeded order", self._reshuffle)
-        row = QHBoxLayout()
-        row.setContentsMargins(8, 0, 6, 4)
-        row.addWidget(self.overlay, 1)
-        row.addWidget(self.reshuffle)
-        self.body.addLayout(row)
+        self.add_row(self.overlay, self.reshuffle)
 
     def _reshuffle(self) -> None:
         scene = self.controller.scene
@@ -56,12 +50,10 @@ class PerceptronPanel(Panel):
     def job(self, result: Result) -> Callable[[], Comparison]:
         return lambda: _compare(result.scene)
 
-    def refreshed(self) -> None:
-        overlay = None
-        if self.overlay.isChecked() and self.isVisible() and self.result:
-            model = self.value[0].model
-            overlay = Boundaries("perceptron", (model,) if model else (), 0, self.result.scene)
-        self.controller.set_overlay(self.name, overlay)
+    def overlays(self, result: Result) -> dict[str, Overlay]:
+        model = self.value[0].model
+        boundary = Overlay("perceptron", 0, result.scene, (model,) if model else ())
+        return {"boundary": boundary} if self.overlay.isChecked() else {}
 
     def figure(self, result: Result) -> Figure:
         outcome, test_accuracy = self.value
@@ -75,11 +67,3 @@ class PerceptronPanel(Panel):
         verdict = "Converged" if outcome.status == Status.CONVERGED else "Not converged: stopped"
         work = f"{counted(int(model.alpha.sum()), 'update')} in {counted(model.passes, 'pass')}"
         return TableFigure(rows, f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'}).")
-
-    def showEvent(self, event: QEvent) -> None:
-        super().showEvent(event)
-        self.refreshed()
-
-    def hideEvent(self, event: QEvent) -> None:
-        super().hideEvent(event)
-        self.refreshed()

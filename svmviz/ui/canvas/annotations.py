@@ -1,0 +1,63 @@
+"""What the toggles and the probe draw on the plot."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.explain import terms_at
+from svmviz.analysis.words import number
+from svmviz.learning.arrays import Floats
+from svmviz.learning.model import Model
+from svmviz.ui.drawing.frame import Frame
+from svmviz.ui.drawing.look import Look, faded
+from svmviz.ui.drawing.markers import Marker
+from svmviz.ui.drawing.shapes import draw_segments, polygon
+from svmviz.ui.drawing.text import Writer
+
+MOST_LINES = 12
+
+
+def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) -> None:
+    """`segments` has shape (2, n, 2): the points, and where they would meet their margins."""
+    draw_segments(painter, look.pen(look.alarm, 1.4), *frame.to_pixels(segments))
+
+
+def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, place: Floats) -> None:
+    """A line to each of the points that contribute most: as wide as its term, in the colour it pulls towards."""
+    terms, origin = terms_at(model, place), frame.to_pixels(place[None])
+    values = terms.values[:MOST_LINES]
+    if len(values) and 0 < abs(values[0]) < np.inf:
+        for index, share in zip(terms.indices, (values / abs(values[0])).tolist(), strict=False):
+            if abs(share) > 0.01:
+                pen = look.pen(faded(look.sides[share > 0], 0.75), 0.6 + 5 * abs(share))
+                draw_segments(painter, pen, origin, frame.to_pixels(model.sample.points[index, None]))
+    Marker("circle", 5 * look.scale, look.paper, look.highlight, 2.5 * look.scale).draw(painter, origin)
+
+
+def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> None:
+    """An arrow along w, and a bracket across the margin, near the middle of the view."""
+    if model.w is None or model.flat:
+        return
+    unit = model.sample.scaler.unit
+    rise = model.w * unit**2 / model.norm**2  # the step along the normal that raises f by 1
+    centre = np.array(frame.view.centre)
+    foot, ahead = frame.to_pixels(centre + rise * (np.array([[0.0], [1.0]]) - model.decide(centre[None])))
+    reach = ahead - foot
+    if not 0 < np.hypot(*reach) < 1e5:
+        return
+    forward = reach / np.hypot(*reach)
+    sideways = np.array([-forward[1], forward[0]]) * look.scale
+    colour, writer = look.accents[1], Writer(painter, look.font(14, bold=True), look.accents[1])
+
+    middle = foot + 45 * sideways
+    ends = np.array([middle - reach, middle + reach])
+    starts, stops = np.vstack([ends[:1], ends - 6 * sideways]), np.vstack([ends[1:], ends + 6 * sideways])
+    draw_segments(painter, look.pen(colour, 2), starts, stops)
+    tail = foot - 45 * sideways
+    tip = tail + 70 * look.scale * forward
+    neck = tip - 12 * look.scale * forward
+    draw_segments(painter, look.pen(colour, 2.5), tail[None], neck[None])
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(polygon(np.array([tip, neck + 4 * sideways, neck - 4 * sideways])))
+    writer.write(*(tip + 14 * look.scale * forward).tolist(), "w", 0.5)
+    beside = middle + reach / 2 + 12 * sideways
+    writer.write(*beside.tolist(), f"2/‖w‖ = {number(model.width)}", 0.0 if sideways[0] >= 0 else 1.0)

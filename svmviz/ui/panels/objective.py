@@ -1,0 +1,92 @@
+"""What the machine minimises, with each point on the loss curve."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from svmviz.analysis.explain import objective_of
+from svmviz.analysis.words import number
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Model
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.canvas.points import PointStyles
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.frame import Frame, draw_axes, inside_axes, spaced_ticks
+from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.shapes import draw_line
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.linked import Hit, LinkedView, nearest
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+
+# Further out the hinge is flat, and points there would only squeeze its corner out of sight.
+FURTHEST_MARGIN = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class ObjectiveFigure:
+    scene: Scene
+    model: Model
+    highlighted: Ints
+
+    def lines(self) -> tuple[str, str]:
+        limit = getattr(self.scene.machine, "C", math.inf)
+        parts = objective_of(self.model, limit)
+        values = f"primal {number(parts.primal, 8)}    dual {number(self.model.dual, 8)}"
+        if limit == math.inf:
+            return f"½‖w‖² = {number(parts.regulariser, 6)}, with no slack allowed", values
+        return (
+            f"½‖w‖² + CΣξ = {number(parts.regulariser, 6)} + {number(limit)} × {number(parts.total_slack, 6)}",
+            values,
+        )
+
+    def _frame(self, rect: QRectF, look: Look) -> Frame:
+        low = min(float(self.model.margins.min()), -0.5) * 1.1
+        high = min(max(float(self.model.margins.max()), 2.0), FURTHEST_MARGIN)
+        inner = inside_axes(rect.adjusted(-10 * look.scale, 36 * look.scale, 0, 0), look)
+        return Frame(inner, View(low, high + 0.2, -0.12 * (1 - low), 1 - low))
+
+    def _pixels(self, frame: Frame) -> Floats:
+        return frame.to_pixels(np.column_stack([np.minimum(self.model.margins, FURTHEST_MARGIN), self.model.slack]))
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        found = nearest(self._pixels(self._frame(rect, look)), position)
+        return found, "".join(f"ξ of #{index + 1} = {number(self.model.slack[index], 6)}" for index in found)
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        writer = Writer(painter, look.font(12), look.ink)
+        for row, text in enumerate(self.lines()):
+            writer.write(rect.center().x(), rect.top() + (row + 0.6) * 17 * look.scale, text, 0.5)
+        frame = self._frame(rect, look)
+        view, pixels = frame.view, self._pixels(frame)
+        across = spaced_ticks(view.left, view.right, frame.rect.width(), 45 * look.scale)
+        up = spaced_ticks(view.bottom, view.top, frame.rect.height(), 25 * look.scale)
+        name = "y·f" if self.model.margins.max() <= FURTHEST_MARGIN else f"y·f (drawn at {FURTHEST_MARGIN:g} if larger)"
+        draw_axes(painter, frame, look, across, up, (name, "hinge loss ξ"))
+        hinge = np.array([(view.left, 1 - view.left), (1, 0), (view.right, 0)])
+        draw_line(painter, look.pen(look.ink, 1.5), frame.to_pixels(hinge))
+        styles = PointStyles.of(look, max(len(pixels), 500))
+        styles.halo.draw(painter, pixels[self.highlighted])
+        for marker, sign in zip(styles.sides, (-1, 1), strict=True):
+            marker.draw(
+                painter, np.unique(pixels[self.scene.signs == sign].round() @ (1, 1j)).view(float).reshape(-1, 2)
+            )
+
+
+class ObjectivePanel(Panel):
+    name = "objective"
+    title = "Objective and hinge loss"
+    meaning = "The SVM trades a wide margin against slack. At the optimum the primal and the dual are equal."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, LinkedView(controller, self.title))
+
+    def figure(self, result: Result) -> Figure:
+        if result.model is None or not result.model.certified:
+            return Placeholder("Once there is a certified fit, its objective and each point's loss are shown here.")
+        return ObjectiveFigure(result.scene, result.model, self.controller.highlighted(result.scene))

@@ -1,0 +1,92 @@
+"""Why f has the value it has at one place."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.explain import Terms, terms_at
+from svmviz.analysis.words import counted, number, vector
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.look import Look, faded
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.linked import MISS, Hit, LinkedView
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+
+# Where each column's right edge is, as a share of the width. The bars have what is left.
+EDGES = (0.12, 0.34, 0.56, 0.79)
+
+
+@dataclass(frozen=True, eq=False)
+class TermsFigure:
+    scene: Scene
+    place: Floats
+    terms: Terms
+    highlighted: Ints
+
+    def _line(self, look: Look) -> float:
+        return 18 * look.scale
+
+    def listed(self, rect: QRectF, look: Look) -> int:
+        """How many terms get a row. The heading, b and the sum always do, and so does the rest if there is any."""
+        room = int(rect.height() / self._line(look)) - 3
+        return len(self.terms.indices) if len(self.terms.indices) <= room else max(room - 1, 0)
+
+    def rows(self, listed: int) -> list[tuple[list[str], float]]:
+        terms = self.terms
+        columns = zip(terms.indices[:listed], terms.weights, terms.likeness, terms.values, strict=False)
+        rows = [([f"#{index + 1}", number(weight), number(k)], value) for index, weight, k, value in columns]
+        if listed < len(terms.indices):
+            rows.append((["", "", counted(len(terms.indices) - listed, "smaller term")], terms.values[listed:].sum()))
+        return [*rows, (["", "", "b"], terms.bias), (["", "", f"f{vector(self.place, 6)}"], terms.total)]
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        row = int((position.y() - rect.top()) // self._line(look)) - 1
+        if not 0 <= row < self.listed(rect, look):
+            return MISS
+        index = int(self.terms.indices[row])
+        return (index,), f"term of #{index + 1} = {number(self.terms.values[row], 10)}"
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        line, listed = self._line(look), self.listed(rect, look)
+        rows = self.rows(listed)
+        edges = [rect.left() + share * rect.width() for share in EDGES]
+        plain, bold = (Writer(painter, look.font(12, heavy), look.ink) for heavy in (False, True))
+        for edge, text in zip(edges, ("point", "αᵢyᵢ", "k(x, xᵢ)", "term"), strict=True):
+            bold.write(edge, rect.top() + line / 2, text, 1)
+        largest, half = max(abs(value) for _, value in rows), (rect.right() - edges[-1]) / 2 - 6
+        for row, (cells, value) in enumerate(rows):
+            top, last = rect.top() + (row + 1) * line, row == len(rows) - 1
+            if row < listed and self.terms.indices[row] in self.highlighted:
+                painter.fillRect(QRectF(rect.left(), top, rect.width(), line), QColor(faded(look.highlight, 0.2)))
+            if last or not row:
+                painter.fillRect(QRectF(rect.left() + 6, top, rect.width() - 12, 1), QColor(look.rule))
+            for edge, text in zip(edges, [*cells, number(value, 6)], strict=True):
+                (bold if last else plain).write(edge, top + line / 2, text, 1)
+            if 0 < largest < np.inf:
+                bar = QRectF(edges[-1] + half + 6, top + line / 4, half * value / largest, line / 2)
+                painter.fillRect(bar.normalized(), QColor(look.sides[bool(value > 0)]))
+
+
+class TermsPanel(Panel):
+    name = "terms"
+    title = "Why this value?"
+    meaning = "f(x) is a sum: one term αᵢyᵢk(x, xᵢ) for each support vector, and b."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, LinkedView(controller, self.title))
+
+    def figure(self, result: Result) -> Figure:
+        highlighted, place = self.controller.highlighted(result.scene), self.controller.probe
+        if place is None and len(self.controller.selection) == 1 and len(highlighted):
+            place = result.scene.points[self.controller.selection[0]]
+        if result.model is None or place is None:
+            return Placeholder(
+                "Choose Probe and click anywhere on the plot, or select a point, to see f added up there."
+            )
+        return TermsFigure(result.scene, place, terms_at(result.model, place), highlighted)

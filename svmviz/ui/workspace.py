@@ -1,0 +1,78 @@
+"""The column of panels, and the named layouts that choose which of them are on show."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter
+
+from svmviz.ui.commands import Command, Menu
+from svmviz.ui.controller import Controller
+from svmviz.ui.panels import LAYOUTS, PANELS
+
+MOST_SHOWN = 3
+CUSTOM = "Custom"
+
+
+class Workspace(QSplitter):
+    changed = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._controller = controller
+        self.panels = {name: kind(controller) for name, kind in PANELS.items()}
+        self.shown: list[str] = []
+        self._tool = controller.tool
+        for panel in self.panels.values():
+            self.addWidget(panel)
+        self.show_layout(next(iter(LAYOUTS)))
+        controller.options_changed.connect(self._follow_tool)
+
+    @property
+    def layout_name(self) -> str:
+        return next((name for name, panels in LAYOUTS.items() if list(panels) == self.shown), CUSTOM)
+
+    def show_layout(self, name: str) -> None:
+        self.show_panels(list(LAYOUTS.get(name, self.shown)))
+
+    def show_panels(self, names: list[str]) -> None:
+        self.shown = [name for name in names if name in self.panels][-MOST_SHOWN:]
+        for name, panel in self.panels.items():
+            panel.setVisible(name in self.shown)
+        for position, name in enumerate(self.shown):
+            self.insertWidget(position, self.panels[name])
+        # Far more than there is room for, so that they are shared out in proportion.
+        self.setSizes([1000 * self.panels[name].height_share for name in self.shown])
+        if self.parent():
+            self.setVisible(bool(self.shown))
+        self.changed.emit()
+
+    def _flip(self, name: str) -> None:
+        self.show_panels(
+            [other for other in self.shown if other != name] if name in self.shown else [*self.shown, name]
+        )
+
+    def _follow_tool(self) -> None:
+        """The probe says little without the panel that adds up its terms."""
+        picked, self._tool = self._controller.tool != self._tool, self._controller.tool
+        if picked and self._tool == "probe" and "terms" not in self.shown:
+            self.show_layout(next(name for name, panels in LAYOUTS.items() if "terms" in panels))
+
+    def commands(self) -> Menu:
+        layouts: Menu = [
+            Command(
+                name,
+                ", ".join(PANELS[panel].title for panel in panels),
+                partial(self.show_layout, name),
+                (f"Ctrl+{number}",),
+                checked=partial(self._is_layout, name),
+            )
+            for number, (name, panels) in enumerate(LAYOUTS.items(), 1)
+        ]
+        single: Menu = [
+            Command(panel.title, panel.meaning, partial(self._flip, name), checked=panel.isVisible)
+            for name, panel in self.panels.items()
+        ]
+        return [*layouts, None, ("&Choose panels", single)]
+
+    def _is_layout(self, name: str) -> bool:
+        return self.layout_name == name

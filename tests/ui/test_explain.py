@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from svmviz.ui.panels import LAYOUTS
+from tests.ui.driver import scene_of
+
+
+def test_one_selection_everywhere_stays_live_during_a_drag(app):
+    app.open("four-points").press("Ctrl+2")
+    with app.dragging((0, 0.8)) as move:
+        move((0, 0.6))
+        assert "Point 2 is a free support vector" in app.canvas.figure.explanation
+        app.wait_until(lambda: not app.panels["objective"].behind)
+        for name in LAYOUTS["Why"]:
+            assert app.panels[name].view.figure.highlighted.tolist() == [1]
+        assert app.panels["objective"].view.figure.model.width == pytest.approx(0.4, abs=0.01)
+
+
+def test_the_probe_opens_its_panel_and_adds_up_f(app):
+    app.open("xor").press("G", "B")
+    app.click((0.5, 1))
+    figure = app.panels["terms"].view.figure
+    assert [value for _, value in figure.rows(4)] == pytest.approx(
+        [-6.25 / 8, 2.25 / 8, 0.25 / 8, -0.25 / 8, 0, -0.5], abs=0.07
+    )
+    assert figure.terms.values.sum() == pytest.approx(figure.terms.total) == -0.5
+    assert len(app.scene.points) == 4
+    assert app.panels["objective"].view.figure.lines()[1] == "primal 0.25    dual 0.25"
+
+
+def test_keeping_only_the_support_vectors_keeps_the_boundary(app):
+    points, decision = app.open("iris").scene.points, app.model.decision
+    app.command("Explain", "Keep only the support vectors")
+    assert app.model.decide(points) == pytest.approx(decision, abs=1e-6)
+    assert len(app.scene.points) < 20
+    app.press("Ctrl+Z")
+    assert len(app.scene.points) == 150
+
+
+@pytest.mark.parametrize("toggle", ["Slack segments", "w and the margin width", "Marker size by α"])
+def test_toggles_draw_and_undraw(app, toggle):
+    app.open(scene_of([(1, 1), (2, 2), (-0.5, 0)], [(-1, -1), (-2, -1), (0, 0.4)]))
+    before = app.canvas.viewport().grab().toImage()
+    app.command("Explain", toggle)
+    assert app.canvas.viewport().grab().toImage() != before
+    app.command("Explain", toggle)
+    assert app.canvas.viewport().grab().toImage() == before
+
+
+def test_a_pinned_boundary_stays_while_the_fit_moves(app):
+    app.open("four-points").command("Explain", "Pin the boundaries")
+    app.drag((0, 0.8), (0, 0.4))
+    ((_, lines),) = app.canvas.figure.overlays
+    assert np.vstack(lines)[:, 1] == pytest.approx(0.5)
+    app.command("Explain", "Remove pinned boundaries")
+    assert app.canvas.figure.overlays == ()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("scene", [None, "xor", "blobs"])
+def test_every_layout_shows_its_panels(app, layout, scene):
+    app.open(scene).choose("Layout", layout)
+    assert {name for name, panel in app.panels.items() if panel.isVisible()} == set(LAYOUTS[layout])
+    assert all(app.panels[name].result.scene is app.scene for name in LAYOUTS[layout])
