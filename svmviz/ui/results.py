@@ -44,7 +44,7 @@ class Trainer:
     def is_fitting(self, scene: Scene) -> bool:
         return self._latest is not None and scene.same_problem(self._latest)
 
-    def result(self, scene: Scene, grid: Grid | None, settled: bool, with_slack: bool) -> Result:
+    def result(self, scene: Scene, grid: Grid | None, settled: bool, with_slack: bool = False) -> Result:
         self._latest = scene
         if self._last is None or not scene.same_problem(self._last.scene):
             self._last = self._fitted(scene, self._start)

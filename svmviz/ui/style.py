@@ -37,7 +37,7 @@ def style_sheet(look: Look) -> str:
         #result {{ font-size: {px(14)}; padding: 3px 6px; }}
         #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
         #points, #points QHeaderView {{ font-size: {px(11)}; }}
-        #points {{ selection-background-color: {faded(look.highlight, 0.3)}; selection-color: {look.ink}; }}
+        #points {{ selection-background-color: {faded(look.highlight, 0.14)}; selection-color: {look.ink}; }}
         #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
         #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}
         #tools QToolButton:hover, #tools QToolButton:focus {{ border-color: {look.muted}; }}

@@ -34,7 +34,7 @@ def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, place:
 
 
 def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> None:
-    """An arrow along w, and a bracket across the margin, near the middle of the view."""
+    """An arrow along w, and a bracket across the margin, on either side of the middle of the view."""
     if model.w is None or model.flat:
         return
     unit = model.sample.scaler.unit
@@ -48,16 +48,18 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> No
     sideways = np.array([-forward[1], forward[0]]) * look.scale
     colour, writer = look.accents[1], Writer(painter, look.font(14, bold=True), look.accents[1])
 
-    middle = foot + 45 * sideways
+    apart = 0.36 * min(frame.rect.width(), frame.rect.height()) / look.scale  # clear of the points in the middle
+    middle = foot + apart * sideways
     ends = np.array([middle - reach, middle + reach])
     starts, stops = np.vstack([ends[:1], ends - 6 * sideways]), np.vstack([ends[1:], ends + 6 * sideways])
     draw_segments(painter, look.pen(colour, 2), starts, stops)
-    tail = foot - 45 * sideways
+    tail = foot - apart * sideways
     tip = tail + 70 * look.scale * forward
     neck = tip - 12 * look.scale * forward
     draw_segments(painter, look.pen(colour, 2.5), tail[None], neck[None])
     painter.setBrush(QColor(colour))
     painter.drawPolygon(polygon(np.array([tip, neck + 4 * sideways, neck - 4 * sideways])))
-    writer.write(*(tip + 14 * look.scale * forward).tolist(), "w", 0.5)
-    beside = middle + reach / 2 + 12 * sideways
-    writer.write(*beside.tolist(), f"2/‖w‖ = {number(model.width)}", 0.0 if sideways[0] >= 0 else 1.0)
+    beyond = tip + 14 * look.scale * forward
+    writer.write(beyond[0], beyond[1], "w", 0.5)
+    beside = middle + reach + 16 * look.scale * forward
+    writer.write(beside[0], beside[1], f"2/‖w‖ = {number(model.width)}", 0.5 - forward[0] / 2)

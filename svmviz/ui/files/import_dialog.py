@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
+    QHeaderView,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -81,7 +82,9 @@ class ImportDialog(QDialog):
         for at, column in enumerate(columns):
             for row in range(len(lines)):
                 preview.setItem(row, at, QTableWidgetItem(column.cells[row][:40]))
-        preview.resizeColumnsToContents()
+        preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        preview.setWordWrap(False)
+        preview.setTextElideMode(Qt.TextElideMode.ElideNone)
         preview.resizeRowsToContents()
         return preview
 
