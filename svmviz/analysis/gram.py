@@ -17,13 +17,16 @@ class GramExcerpt:
     positives: int
     total: int
     matrix: Floats
+    signed: bool = False  # yᵢyⱼKᵢⱼ, the matrix in the dual
 
 
-def gram_excerpt(sample: Sample) -> GramExcerpt:
+def gram_excerpt(sample: Sample, signed: bool = False) -> GramExcerpt:
     order = np.argsort(-sample.signs, kind="stable")
     if len(order) > MAX_SHOWN:
         order = order[np.linspace(0, len(order) - 1, MAX_SHOWN).round().astype(np.intp)]
     points = sample.scaled[order]
     with np.errstate(all="ignore"):
         matrix = sample.kernel(points, points)
-    return GramExcerpt(order, int(np.count_nonzero(sample.signs[order] > 0)), len(sample.signs), matrix)
+    if signed:
+        matrix *= np.outer(sample.signs[order], sample.signs[order])
+    return GramExcerpt(order, int(np.count_nonzero(sample.signs[order] > 0)), len(sample.signs), matrix, signed)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from svmviz.learning.model import Outcome, Status
+from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.parameters import Configurable, parameters_of
 
 
@@ -47,9 +47,14 @@ def settings_text(value: Configurable) -> str:
 _VERDICTS = {
     Status.OPTIMAL: "certified optimal",
     Status.INEXACT: "not certified",
+    Status.NOT_CONVEX: "not convex, not certified",
     Status.CONVERGED: "converged",
     Status.NOT_CONVERGED: "not converged",
 }
+
+
+def why_no_margin(model: Model) -> str:
+    return "w = 0" if model.flat else "‖w‖² ≤ 0"
 
 
 def result_line(outcome: Outcome, test_accuracy: float | None = None) -> str:
@@ -58,7 +63,7 @@ def result_line(outcome: Outcome, test_accuracy: float | None = None) -> str:
         return "No fit"
     parts = [counted(len(model.support), "support vector" if model.solution else "mistaken point")]
     if model.solution:
-        parts.append("no margin (w = 0)" if model.flat else f"margin width {number(model.width)}")
+        parts.append(f"margin width {number(model.width)}" if model.width else f"no margin ({why_no_margin(model)})")
     parts.append(f"{percent(model.accuracy)} correct")
     if test_accuracy is not None:
         parts.append(f"{percent(test_accuracy)} on test points")

@@ -5,11 +5,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from svmviz.cli import fit, plot, window
+from svmviz.cli import fit, gram, plot, window
 from svmviz.cli.arguments import Parser
 from svmviz.scene.scene import InputError
 
-COMMANDS = {"fit": fit, "plot": plot}
+COMMANDS = {"fit": fit, "gram": gram, "plot": plot}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

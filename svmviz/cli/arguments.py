@@ -40,7 +40,11 @@ def flag(name: str) -> str:
 
 
 def _all_parameters(kinds: Mapping[str, type[Configurable]]) -> dict[str, Parameter]:
-    return {name: parameter for kind in kinds.values() for name, parameter in parameters_of(kind).items()}
+    """Where kinds share a name, the first one's."""
+    found: dict[str, Parameter] = {}
+    for kind in kinds.values():
+        found |= {name: parameter for name, parameter in parameters_of(kind).items() if name not in found}
+    return found
 
 
 def add_scene_arguments(parser: Parser) -> None:
@@ -61,7 +65,9 @@ def add_scene_arguments(parser: Parser) -> None:
         model.add_argument(choice, choices=kinds)
         for name, parameter in _all_parameters(kinds).items():
             also = f"; inf is the {parameter.infinite}" if parameter.infinite else ""
-            model.add_argument(flag(name), type=float, metavar="X", help=parameter.meaning + also)
+            owners = [kind for kind in kinds.values() if name in parameters_of(kind)]
+            meanings = (f"{kind.title}: {parameters_of(kind)[name].meaning}" for kind in owners)
+            model.add_argument(flag(name), type=float, metavar="X", help=". ".join(meanings) + also)
 
 
 def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
@@ -128,16 +134,16 @@ def _configured(
     current: _Kind, chosen: str | None, kinds: Mapping[str, type[_Kind]], options: argparse.Namespace
 ) -> _Kind:
     """The kernel or machine that the flags ask for. --sigma alone is enough to ask for the Gaussian."""
-    given = {}
-    for name, parameter in _all_parameters(kinds).items():
-        if getattr(options, name) is not None:
-            try:
-                given[name] = parameter.checked(flag(name), getattr(options, name))
-            except ValueError as error:
-                raise InputError(str(error)) from error
+    parameters = _all_parameters(kinds)
+    given = {name: getattr(options, name) for name in parameters if getattr(options, name) is not None}
     fitting = (kind for kind in (type(current), *kinds.values()) if given.keys() <= parameters_of(kind).keys())
     kind = kinds[chosen] if chosen else next(fitting, type(current))
+    for name, value in given.items():
+        try:
+            (parameters | parameters_of(kind))[name].checked(flag(name), value)
+        except ValueError as error:
+            raise InputError(str(error)) from error
     for name in sorted(given.keys() - parameters_of(kind).keys()):
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
-    settings = asdict(current) | given
+    settings = (asdict(current) if kind is type(current) else {}) | given
     return kind(**{name: settings[name] for name in parameters_of(kind) if name in settings})

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from svmviz.analysis.words import counted, number, percent, settings_text, vector
+from svmviz.analysis.words import counted, number, percent, settings_text, vector, why_no_margin
 from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.threads import use_one_blas_thread
@@ -92,7 +92,7 @@ def _summary(source: Imported, outcome: Outcome) -> str:
             facts["Test accuracy"] = f"{percent(test_accuracy)} of {counted(len(scene.test_rows), 'test point')}"
         facts["Support vectors" if model.solution else "Points used"] = f"{len(model.support):,}"
         if model.solution:
-            facts["Margin width"] = "none (w = 0)" if model.flat else number(model.width, 8)
+            facts["Margin width"] = number(model.width, 8) if model.width else f"none ({why_no_margin(model)})"
             facts["Dual value"] = number(model.dual, 8)
         if model.w is not None:
             facts["w"] = vector(model.w, 8)

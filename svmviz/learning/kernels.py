@@ -19,6 +19,8 @@ BLOCK_ENTRIES = 12_000
 class Kernel(Configurable, ABC):
     # True if any labelling of distinct points is separable.
     separates_everything: ClassVar[bool] = False
+    # True if no points can give K a negative eigenvalue.
+    always_mercer: ClassVar[bool] = True
 
     @abstractmethod
     def __call__(self, left: Floats, right: Floats) -> Floats: ...
@@ -152,4 +154,35 @@ class Gaussian(Kernel):
         return (up * coefficients) @ across
 
 
-KERNELS: dict[str, type[Kernel]] = {kind.name: kind for kind in (Linear, Polynomial, Gaussian)}
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    """k(x, z) = tanh(slope x·z + coef0). It can break Mercer's condition."""
+
+    name = "sigmoid"
+    title = "Sigmoid"
+    always_mercer = False
+
+    slope: float = setting(
+        1.0,
+        Parameter(
+            "Slope", "How soon tanh levels off: a small slope is almost linear", (1e-12, 1e12), (1e-3, 10), log=True
+        ),
+    )
+    coef0: float = setting(0.0, Parameter("Offset", "What is added to x·z inside tanh", (-1e12, 1e12), (-5, 5)))
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        return np.tanh(self.slope * (left @ right.T) + self.coef0)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.tanh(self.slope * np.einsum("ij,ij->i", points, points) + self.coef0)
+
+    def largest_value(self, points: Floats) -> float:
+        # The largest need not be on the diagonal.
+        return math.tanh(self.slope * largest(np.einsum("ij,ij->i", points, points)) + abs(self.coef0))
+
+    def formula(self) -> str:
+        offset = f" {'−' if self.coef0 < 0 else '+'} {abs(self.coef0):g}" if self.coef0 else ""
+        return f"tanh({self.slope:g} x·z{offset})"
+
+
+KERNELS: dict[str, type[Kernel]] = {kind.name: kind for kind in (Linear, Polynomial, Gaussian, Sigmoid)}

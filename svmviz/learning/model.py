@@ -20,6 +20,7 @@ from svmviz.learning.solver.problem import Solution
 class Status(StrEnum):
     OPTIMAL = "optimal"
     INEXACT = "inexact"
+    NOT_CONVEX = "not-convex"
     NOT_SEPARABLE = "not-separable"
     NEEDS_TWO_CLASSES = "needs-two-classes"
     TOO_LARGE = "too-large"
@@ -56,11 +57,12 @@ class Model:
     alpha: Floats
     roles: Ints
     decision: Floats
-    norm: float  # ‖w‖, in the units the model sees
+    norm: float  # ‖w‖, in the units the model sees; 0 if ‖w‖² ≤ 0, as a kernel that breaks Mercer allows
     resolution: float  # an |f| below this is rounding noise, and counts as 0
     dual: float | None = None
     solution: Solution | None = None
     passes: int = 0
+    convex: bool = True  # if not, the KKT conditions prove no optimum
 
     def decide(self, points: Floats) -> Floats:
         """f at points given in the data's units."""
@@ -90,7 +92,7 @@ class Model:
 
     @property
     def certified(self) -> bool:
-        return self.solution is not None and self.solution.certificate.holds
+        return self.convex and self.solution is not None and self.solution.certificate.holds
 
     @property
     def accuracy(self) -> float:
@@ -99,16 +101,16 @@ class Model:
     @property
     def flat(self) -> bool:
         """True if w = 0: f is constant, and there is no boundary."""
-        return self.norm == 0
+        return self.norm == 0 and (self.sample.kernel.always_mercer or bool(np.ptp(self.decision) <= self.resolution))
 
     @property
     def width(self) -> float | None:
-        return None if self.flat else 2 / self.norm
+        return 2 / self.norm if self.norm else None
 
     @property
     def geometric_margin(self) -> float | None:
         """min y·f/‖w‖, which is negative if a point is on the wrong side."""
-        return None if self.flat else float(self.margins.min()) / self.norm
+        return float(self.margins.min()) / self.norm if self.norm else None
 
     @cached_property
     def w(self) -> Floats | None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats, frozen
+from svmviz.learning.mercer import Curvature, curvature
 from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, without_noise
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.solver.gram import gram_of
-from svmviz.learning.solver.problem import Problem, Unbounded
+from svmviz.learning.solver.problem import TOLERANCE, Problem, Unbounded
 from svmviz.learning.warm import warmed
 
 PENALTY = Parameter(
@@ -33,6 +34,7 @@ class SVM(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.solver.indefinite import solve_anchored, stationary_point
         from svmviz.learning.solver.solve import solve
 
         signs = sample.signs
@@ -45,8 +47,17 @@ class SVM(Machine):
         # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
         limits = signs * self.C
         problem = Problem(gram_of(sample.kernel, sample.scaled), signs, np.minimum(limits, 0), np.maximum(limits, 0))
+        bend = None if sample.kernel.always_mercer else curvature(sample.kernel, sample.scaled)
         try:
-            solution = solve(*warmed(problem, sample, start))
+            if bend is None:
+                solution = solve(*warmed(problem, sample, start))
+            elif not bend.lowest:
+                solution = solve_anchored(problem)
+            elif math.inf > self.C:
+                solution = stationary_point(problem)
+            else:
+                advice = "With a hard margin it may grow without end. Use a finite C, or another kernel."
+                return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(signs))} {advice}")
         except Unbounded:
             return _no_hard_margin(sample)
 
@@ -60,12 +71,33 @@ class SVM(Machine):
             frozen(alpha),
             roles=(alpha > 0).astype(np.intp) + (alpha == self.C),
             decision=frozen(without_noise(decision, solution.resolution)),
-            norm=math.sqrt(solution.norm_squared),
+            norm=math.sqrt(max(solution.norm_squared, 0)),
             resolution=solution.resolution,
             dual=float(signs @ solution.coefficients) - solution.norm_squared / 2,
             solution=solution,
+            convex=bend is None or bend == Curvature(0.0, len(signs)),
         )
-        return _described(model)
+        return _unproven(model, bend) if bend and not model.convex else _described(model)
+
+
+def _not_concave(bend: Curvature, count: int) -> str:
+    some = f" of {bend.checked:,} of the points" if bend.checked < count else ""
+    return (
+        f"The centred Gram matrix{some} has the negative eigenvalue −{-bend.lowest:.4g}: no feature space has "
+        "these dot products, and the dual is not concave."
+    )
+
+
+def _unproven(model: Model, bend: Curvature) -> Outcome:
+    assert model.solution is not None
+    if not bend.lowest:
+        message = f"Not certified: Mercer's condition was checked on only {bend.checked:,} points. Use a subsample."
+        return Outcome(Status.INEXACT, message, model)
+    if model.solution.certificate.violation <= TOLERANCE:
+        found = "This is a stationary point, not certified: a better one may exist."
+    else:
+        found = "The search stopped short of a stationary point, and is not certified. Lower C."
+    return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(model.alpha))} {found}", model)
 
 
 def _classes_share_a_point(points: Floats, signs: Floats) -> bool:

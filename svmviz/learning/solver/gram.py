@@ -66,7 +66,8 @@ class KernelGram:
         return 4 * EPS * self.largest * math.sqrt(vector @ vector)
 
     def function(self, solution: Solution) -> KernelExpansion:
-        used = solution.coefficients.nonzero()[0] if solution.norm_squared else np.arange(0)
+        varies = solution.norm_squared or (not self.kernel.always_mercer and solution.field.any())
+        used = solution.coefficients.nonzero()[0] if varies else np.arange(0)
         level = solution.level if abs(solution.level) > solution.resolution else 0.0
         return KernelExpansion(self.kernel, self.points[used], solution.coefficients[used], level)
 

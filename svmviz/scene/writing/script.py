@@ -3,7 +3,7 @@
 import math
 import textwrap
 
-from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial
+from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
 from svmviz.learning.model import Model
 from svmviz.learning.svm import SVM
 from svmviz.scene.scene import InputError, Scene
@@ -19,6 +19,8 @@ def _kernel_arguments(kernel: Kernel) -> str:
             return f'kernel="poly", degree={kernel.degree}, gamma=1, coef0={kernel.coef0!r}'
         case Gaussian():
             return f'kernel="rbf", gamma=1 / (2 * {kernel.sigma!r}**2)'
+        case Sigmoid():
+            return f'kernel="sigmoid", gamma={kernel.slope!r}, coef0={kernel.coef0!r}'
     raise InputError(f"scikit-learn has no {kernel.title} kernel")
 
 
@@ -35,6 +37,8 @@ def as_script(scene: Scene, model: Model | None) -> str:
     penalty = f"C = {scene.machine.C!r}"
     if math.isinf(scene.machine.C):
         penalty = f"C = {1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"
+    if not model.convex:
+        penalty += "\n# The dual is not known to be concave, so scikit-learn may stop at another stationary point."
     scaler = _SCALERS.get(scene.scaling)
     imports = f"from sklearn.preprocessing import {scaler.partition('(')[0]}\n" if scaler else ""
     return f'''"""Reproduces a fit from svmviz with scikit-learn."""

@@ -1,6 +1,7 @@
 """The panels beside the plot. A new one is a subclass of Panel and an entry here."""
 
 from svmviz.ui.panels.alpha import AlphaPanel
+from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.objective import ObjectivePanel
 from svmviz.ui.panels.panel import Panel
@@ -15,6 +16,7 @@ PANELS: dict[str, type[Panel]] = {
         PerceptronPanel,
         TermsPanel,
         ObjectivePanel,
+        FeatureSpacePanel,
     )
 }
 
@@ -22,4 +24,5 @@ PANELS: dict[str, type[Panel]] = {
 LAYOUTS: dict[str, tuple[str, ...]] = {
     "Margins": ("gram", "alpha", "perceptron"),
     "Why": ("terms", "objective", "alpha"),
+    "Kernels": ("gram", "feature-space"),
 }

@@ -1,4 +1,4 @@
-"""The Gram matrix as a heat map."""
+"""The Gram matrix as a heat map, plain or signed, or as its spectrum."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.gram import GramExcerpt, gram_excerpt
+from svmviz.analysis.spectrum import Spectrum, spectrum_of
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import Ints
+from svmviz.learning.training import MAX_KERNEL_VALUE
 from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.colour_bar import DIVERGING, SEQUENTIAL, draw_colour_bar
@@ -19,9 +21,13 @@ from svmviz.ui.drawing.shapes import Pixels, coloured, draw_image
 from svmviz.ui.drawing.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.spectrum import SpectrumFigure
 from svmviz.ui.results import Result
+from svmviz.ui.widgets import Chooser
 
 MAX_OUTLINED = 6
+MAX_SPECTRUM_POINTS = 600
+MODES = {"plain": "K", "signed": "Signed", "spectrum": "Spectrum"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +39,25 @@ class HeatMap:
     pixels: Pixels
 
 
-def heat_map(scene: Scene) -> HeatMap | str:
+def heat_map(scene: Scene, signed: bool = False) -> HeatMap | str:
     """The picture, or why there is none."""
     if not len(scene.rows):
         return "Each cell will show k(xᵢ, xⱼ): how alike two points are to the kernel."
-    excerpt = gram_excerpt(scene.sample)
+    excerpt = gram_excerpt(scene.sample, signed)
     if not np.abs(excerpt.matrix).max() < 1e300:
         return "The kernel's values are too large to show. Scale the axes."
     high = float(np.abs(excerpt.matrix).max()) or 1.0
     low, colours = (-high, DIVERGING) if excerpt.matrix.min() < 0 else (0.0, SEQUENTIAL)
     return HeatMap(excerpt, low, high, colours, coloured((excerpt.matrix - low) / (high - low), colours))
+
+
+def spectrum(scene: Scene) -> Spectrum | str:
+    if not len(scene.rows):
+        return "The eigenvalues will show how many dimensions the kernel gives the points."
+    with np.errstate(over="ignore"):
+        if not scene.kernel.largest_value(scene.sample.scaled) < MAX_KERNEL_VALUE:
+            return "The kernel's values are too large to show. Scale the axes."
+    return spectrum_of(scene.kernel, scene.sample.scaled, MAX_SPECTRUM_POINTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +73,14 @@ class GramFigure:
         slack = max(rect.width() - left - right - side, 0)
         return QRectF(round(rect.left() + left + slack / 2), round(rect.top() + top), round(side), round(side))
 
+    @property
+    def _factor(self) -> str:
+        return "yᵢyⱼ " if self.heat.excerpt.signed else ""
+
     def entry(self, row: int, column: int) -> str:
         excerpt = self.heat.excerpt
         pair = f"#{excerpt.indices[row] + 1}, #{excerpt.indices[column] + 1}"
-        return f"k({pair}) = {number(excerpt.matrix[row, column], 6)}"
+        return f"{self._factor}k({pair}) = {number(excerpt.matrix[row, column], 6)}"
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         square, indices = self._square(rect, look), self.heat.excerpt.indices
@@ -89,11 +108,11 @@ class GramFigure:
             painter.drawRect(QRectF(square.left(), square.top() + row * cell, square.width(), cell))
             painter.drawRect(QRectF(square.left() + row * cell, square.top(), cell, square.height()))
         pair = [int(row) for index in self.hovered for row in np.flatnonzero(indices == index)]
-        caption = "k(xᵢ, xⱼ), grouped by class"
+        caption = f"{self._factor}k(xᵢ, xⱼ), grouped by class"
         if len(pair) == 2:
             caption = self.entry(*pair)
         elif len(indices) < heat.excerpt.total:
-            caption = f"k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points, by class"
+            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points, by class"
         writer = Writer(painter, look.font(11), look.ink if len(pair) == 2 else look.muted)
         writer.write(rect.center().x(), square.bottom() + 10 * look.scale, caption, 0.5)
 
@@ -136,11 +155,20 @@ class GramPanel(Panel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, LinkedView(controller, self.title))
+        meaning = "K itself; yᵢyⱼKᵢⱼ, as the dual uses it; or its eigenvalues, rank and Mercer check"
+        self.mode = Chooser("Gram view", meaning, lambda _: self.recompute())
+        self.mode.show_options(MODES, "plain")
+        self.mode.setMinimumContentsLength(8)
+        self.mode.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.header.addWidget(self.mode)
 
-    def job(self, result: Result) -> Callable[[], HeatMap | str]:
-        return lambda: heat_map(result.scene)
+    def job(self, result: Result) -> Callable[[], HeatMap | Spectrum | str]:
+        mode = self.mode.key
+        return lambda: spectrum(result.scene) if mode == "spectrum" else heat_map(result.scene, mode == "signed")
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):
             return Placeholder(self.value)
+        if isinstance(self.value, Spectrum):
+            return SpectrumFigure(self.value)
         return GramFigure(result.scene, self.value, self.controller.highlighted(result.scene), self.controller.hovered)
