@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
@@ -5,6 +7,8 @@ from sklearn.svm import SVC
 
 from svmviz import SVM, Perceptron, Sigmoid, fit
 from svmviz.learning.progress import Cancelled, watched_by
+from svmviz.scene.presets import preset
+from svmviz.scene.writing.script import as_script
 from tests.learning.oracle import moons
 
 
@@ -56,6 +60,16 @@ def test_a_perceptron_with_no_norm_still_has_a_boundary():
     model = fit(*moons(40), Sigmoid(2, 1), Perceptron())._model
     assert np.ptp(model.decision) > 0
     assert not model.flat
+
+
+def test_the_script_reproduces_a_concave_fit_and_warns_of_any_other():
+    scene = replace(preset("xor"), kernel=Sigmoid(0.5, 1), machine=SVM(1))
+    assert "another stationary point" in as_script(scene, scene.train().model)
+    scene, names = replace(scene, kernel=Sigmoid(0.5, -1)), {}
+    model = scene.train().model
+    assert model.certified
+    exec(as_script(scene, model), names)
+    np.testing.assert_allclose(names["decision"], model.decision, atol=1e-6)
 
 
 def test_the_search_can_be_stopped():

@@ -86,7 +86,8 @@ class FeatureSpaceFigure:
     def caption(self) -> str:
         lift, total = self.box.lift, len(self.scene.signs)
         some = f" ({len(lift.indices):,} of {total:,} points)" if len(lift.indices) < total else ""
-        return f"{lift.caption}{some}.{'' if lift.plane is None else ' The plane is f = 0.'}"
+        plane = "" if lift.plane is None else "Plane: f = 0.".replace(" ", "\N{NO-BREAK SPACE}")
+        return f"{lift.caption}{some}. {plane}".strip()
 
     def pixels(self, places: Floats, rect: QRectF, look: Look) -> Floats:
         room = rect.adjusted(0, 2, 0, -30 * look.scale)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.spectrum import Spectrum
 from svmviz.scene.view import View
 from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, inside_axes, round_step, ticks
-from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.text import Writer
 
 # A few empty places after the last bar show that the rest are 0.
@@ -44,10 +44,8 @@ class SpectrumFigure:
                 QPointF(frame.x(place - half), frame.y(power)),
                 QPointF(frame.x(place + half), frame.y(view.bottom)),
             )
-            painter.fillRect(QRectF(*corners), QColor(look.accents[0] if value > 0 else look.alarm))
+            painter.fillRect(QRectF(*corners), QColor(faded(look.muted, 0.5) if value > 0 else look.alarm))
         across = ticks(1, places, round_step(max(places * 30 * look.scale / frame.rect.width(), 1)))
         up = decade_ticks(view.bottom, view.top, frame.rect.height(), 20 * look.scale)
-        names = (
-            ("eigenvalues, largest first", "λ") if spectrum.mercer else ("eigenvalues by size; red is negative", "|λ|")
-        )
+        names = ("eigenvalues, largest first", "λ") if spectrum.mercer else ("by size; red is negative", "|λ|")
         draw_axes(painter, frame, look, across, up, names)
