@@ -11,7 +11,7 @@ from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
 from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
-from svmviz.ui.widgets import label
+from svmviz.ui.widgets import button, label
 from svmviz.ui.worker import Worker
 
 # During a gesture a panel is refreshed this often, and only if it costs no more than LIVE_SECONDS.
@@ -36,6 +36,7 @@ class Panel(QFrame):
         self.value: Any = None
         self._published: set[str] = set()
         self._asked: Result | None = None
+        self.stopped = False  # by the user; nothing is computed until they resume
         self.worker = Worker(self)
         self.worker.finished.connect(self._take)
         self._throttle = QTimer(self, singleShot=True, interval=THROTTLE_MS)
@@ -45,6 +46,11 @@ class Panel(QFrame):
 
         self.view = view or FigureView(self.title)
         self.badge = label(style="muted")
+        self.stop = button("Stop", "Stop this panel's computing, or resume it", self._stop_or_resume)
+        self.stop.setAccessibleName(f"Stop or resume {self.title}")
+        # As low as the heading, so that the figure does not jump when it appears.
+        self.stop.setStyleSheet("border: none; padding: 0 4px; color: palette(link); text-decoration: underline")
+        self.stop.hide()
         heading = label(self.title, "heading")
         heading.setToolTip(self.meaning)
         self.header = QHBoxLayout()
@@ -52,6 +58,7 @@ class Panel(QFrame):
         self.header.setSpacing(6)
         self.header.addWidget(heading)
         self.header.addWidget(self.badge, 1)
+        self.header.addWidget(self.stop)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(1, 1, 1, 1)
         self.body.setSpacing(0)
@@ -97,7 +104,7 @@ class Panel(QFrame):
     @property
     def behind(self) -> bool:
         shown = self.result is not None and self.result.scene.same_problem(self.controller.scene)
-        return not self.controller.stopped and (not shown or self.worker.busy)
+        return not (self.stopped or self.controller.stopped) and (not shown or self.worker.busy)
 
     def recompute(self) -> None:
         """For a panel whose own settings changed."""
@@ -106,8 +113,20 @@ class Panel(QFrame):
 
     def redraw(self) -> None:
         if self.isVisible():
-            figure = self.figure(self.result) if self.result else Placeholder("")
+            figure = self.figure(self.result) if self.result else Placeholder("Stopped." if self.stopped else "")
             self.view.show_figure(figure, self.controller.look)
+
+    def _stop_or_resume(self) -> None:
+        self.stopped = not self.stopped
+        self.stop.setText("Resume" if self.stopped else "Stop")
+        if self.stopped:
+            self._abandon()
+            self._asked = None
+            self._take((None, None))  # the old figure would pass for the present one
+        else:
+            self._schedule()
+            self.redraw()
+            self._show_lateness()
 
     def _on_edit(self) -> None:
         if self._asked and not self._asked.scene.same_problem(self.controller.scene) and self._costly():
@@ -137,7 +156,7 @@ class Panel(QFrame):
             self._abandon()
             self._asked = None
             self._take((None, None))
-        elif self.isVisible() and not self._is_asked(result):
+        elif self.isVisible() and not self.stopped and not self._is_asked(result):
             if self.controller.in_gesture and self.worker.busy:
                 return
             self._asked = result
@@ -155,8 +174,10 @@ class Panel(QFrame):
         self.redraw()
         self._lateness.start()
         self.badge.clear()
+        self.stop.setVisible(self.stopped)
 
     def _show_lateness(self) -> None:
+        self.stop.setVisible(self.stopped or self.worker.busy)
         if not self.behind or not self.isVisible():
             self._lateness.stop()
             self.badge.clear()
