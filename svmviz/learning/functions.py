@@ -1,6 +1,7 @@
 """The function a machine learns, f(x) = Σ cᵢk(x, xᵢ) + b, in its two forms."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,6 +12,20 @@ from svmviz.learning.progress import checkpoint
 
 # Sums over more centres than this are split into strips, each of which reaches fewer points.
 STRIP = 256
+
+
+class Function(Protocol):
+    @property
+    def bias(self) -> float: ...
+
+    def __call__(self, points: Floats) -> Floats: ...
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """f at the nodes of a grid, with shape (len(ys), len(xs))."""
+
+
+def grid_nodes(xs: Floats, ys: Floats) -> Floats:
+    return np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
 
 
 def kernel_sum(kernel: Kernel, points: Floats, centres: Floats, coefficients: Floats) -> Floats:
@@ -72,8 +87,4 @@ class FeatureFunction:
         return self.features(points, self.origin) @ self.weights + self.level
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        nodes = np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
-        return self(nodes).reshape(len(ys), len(xs))
-
-
-Function = KernelExpansion | FeatureFunction
+        return self(grid_nodes(xs, ys)).reshape(len(ys), len(xs))

@@ -31,10 +31,13 @@ class Perceptron(Machine):
 
     seed: int = setting(0, SEED)
 
-    def train(self, sample: Sample, start: Model | None) -> Outcome:
+    def run(self, sample: Sample) -> tuple[Ints, int, bool]:
+        """The points corrected, in turn; the passes made; and whether the last was clean."""
         count = len(sample.signs)
-        order = np.random.default_rng(self.seed).permutation(count) if self.seed else np.arange(count)
-        updates, passes, converged = _run(sample, order)
+        return _run(sample, np.random.default_rng(self.seed).permutation(count) if self.seed else np.arange(count))
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        updates, passes, converged = self.run(sample)
         model = model_after(sample, updates, passes)
         if converged:
             message = f"Converged: pass {passes} made no mistake, after {len(updates):,} updates."
@@ -52,7 +55,6 @@ def _rounding(sample: Sample) -> float:
 
 
 def _run(sample: Sample, order: Ints) -> tuple[Ints, int, bool]:
-    """The points corrected, in turn; the passes made; and whether the last was clean."""
     points, signs = np.asfortranarray(sample.scaled[order]), sample.signs[order]
     count, limit, zero = len(order), pass_limit(len(order)), _rounding(sample)
 

@@ -3,9 +3,12 @@
 from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.gram import GramPanel
+from svmviz.ui.panels.kernel_table import KernelTablePanel
 from svmviz.ui.panels.objective import ObjectivePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.perceptron import PerceptronPanel
+from svmviz.ui.panels.rivals import RivalsPanel
+from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.terms import TermsPanel
 
 PANELS: dict[str, type[Panel]] = {
@@ -16,6 +19,9 @@ PANELS: dict[str, type[Panel]] = {
         PerceptronPanel,
         TermsPanel,
         ObjectivePanel,
+        KernelTablePanel,
+        StepsPanel,
+        RivalsPanel,
         FeatureSpacePanel,
     )
 }
@@ -25,4 +31,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Margins": ("gram", "alpha", "perceptron"),
     "Why": ("terms", "objective", "alpha"),
     "Kernels": ("gram", "feature-space"),
+    "Perceptron": ("perceptron", "steps", "rivals"),
 }

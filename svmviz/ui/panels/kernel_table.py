@@ -1,0 +1,113 @@
+"""The current data under each kernel. A click on a row applies that kernel."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+
+from svmviz.analysis.words import percent, settings_text
+from svmviz.learning.kernels import KERNELS, Kernel
+from svmviz.learning.model import Outcome, Status
+from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.drawing.table import TableFigure
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+
+Fits = dict[Kernel, tuple[Outcome, float | None]]  # each with its accuracy on the test points
+
+
+def _fit_each(scene: Scene, kernels: list[Kernel], known: Fits) -> Fits:
+    fits = dict(known)
+    for done, kernel in enumerate(kernels):
+        checkpoint(done / len(kernels))
+        if kernel not in fits:
+            with as_substep():
+                outcome = replace(scene, kernel=kernel).train()
+                fits[kernel] = outcome, scene.test_accuracy(outcome.model)
+    return {kernel: fits[kernel] for kernel in kernels}
+
+
+def _remark(outcome: Outcome) -> str:
+    if outcome.status not in (Status.OPTIMAL, Status.CONVERGED):
+        return outcome.status.replace("-", " ")
+    return "w = 0" if outcome.model and outcome.model.flat else ""
+
+
+class RowView(FigureView):
+    def __init__(self, name: str, chosen: Callable[[int], None]) -> None:
+        super().__init__(name)
+        self._chosen = chosen
+        self.hints: dict[int | None, str] = {}  # a tooltip for each row
+
+    def _row(self, event: QMouseEvent) -> int | None:
+        if isinstance(self.figure, TableFigure):
+            return self.figure.row_at(event.position().y(), self.area, self.look)
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if self._row(event) else Qt.CursorShape.ArrowCursor)
+        self.viewport().setToolTip(self.hints.get(self._row(event), ""))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if row := self._row(event):
+            self._chosen(row - 1)
+
+
+class KernelTablePanel(Panel):
+    name = "kernel-table"
+    title = "Each kernel on these points"
+    meaning = "The same points and C under every kernel, each with the settings that it last had."
+    height_share = 190
+
+    def __init__(self, controller: Controller) -> None:
+        self._rows = RowView("Table of kernels", self._apply)
+        super().__init__(controller, self._rows)
+        self._origin = controller.scene.origin
+        self._last_used: dict[str, Kernel] = {}
+        self._remember()
+        controller.scene_changed.connect(self._remember)
+
+    def _remember(self) -> None:
+        scene = self.controller.scene
+        if scene.origin is not self._origin:
+            self._origin, self._last_used = scene.origin, {}
+        self._last_used[scene.kernel.name] = scene.kernel
+
+    def _apply(self, position: int) -> None:
+        kernel = list(self.value)[position]
+        if kernel != self.controller.scene.kernel:
+            self.controller.change(kernel=kernel)
+
+    def job(self, result: Result) -> Callable[[], Fits]:
+        scene, shown = result.scene, self.result
+        settings = self._last_used | {scene.kernel.name: scene.kernel}
+        kernels = [settings.get(name) or kind() for name, kind in KERNELS.items()]
+        known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.machine == scene.machine else {}
+        return lambda: _fit_each(scene, kernels, known | {scene.kernel: (result.outcome, result.test_accuracy)})
+
+    def refreshed(self) -> None:
+        self._rows.hints = {row: settings_text(kernel) for row, kernel in enumerate(self.value or (), 1)}
+
+    def figure(self, result: Result) -> Figure:
+        if result.outcome.status == Status.NEEDS_TWO_CLASSES:
+            return Placeholder("Once there are points of both classes, every kernel is tried on them here.")
+        tested = bool(len(result.scene.test_rows))
+        rows, remarks = [["Kernel", "Support vectors", "Correct", "Test"]], []
+        for kernel, (outcome, test_accuracy) in self.value.items():
+            model = outcome.model
+            cells = [f"{len(model.support):,}", percent(model.accuracy)] if model else ["–", "–"]
+            rows.append([_short_name(kernel), *cells, percent(test_accuracy)])
+            if remark := _remark(outcome):
+                remarks.append(f"{kernel.title}: {remark}.")
+        note = " ".join([*remarks, "Click a row to use it."])
+        marked = list(self.value).index(result.scene.kernel) + 1
+        return TableFigure([row if tested else row[:-1] for row in rows], note, marked)
+
+
+def _short_name(kernel: Kernel) -> str:
+    """With its first setting only. The row's tooltip has them all."""
+    return ", ".join(settings_text(kernel).split(", ")[:2])

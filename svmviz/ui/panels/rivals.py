@@ -1,0 +1,105 @@
+"""Other classifiers beside the SVM, in one table and on the plot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from svmviz.analysis.orders import ORDERS, fan, spread
+from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, shared_gaussian
+from svmviz.learning.kernels import Linear
+from svmviz.learning.model import Model, Sample, Status
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.table import TableFigure
+from svmviz.ui.overlays import Overlay
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import button
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    title: str
+    colour: int
+    train: Callable[[Sample], Rival]
+    # A margin is given only where it is measured in the same space as the SVM's.
+    has_margin: Callable[[Scene], bool] = lambda scene: isinstance(scene.kernel, Linear)
+
+
+KINDS = (
+    Kind(f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True),
+    Kind("Fisher", "Fisher's discriminant", 3, fisher),
+    Kind("Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
+    Kind("Logistic", "Logistic regression", 2, logistic),
+    Kind("Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False),
+)
+Entries = dict[Kind, tuple[Rival, list[str]]]  # each with its cells in the table
+
+
+def _cells(scene: Scene, models: tuple[Model, ...], has_margin: bool, accuracies: list[float | None]) -> list[str]:
+    margins = [model.geometric_margin for model in models if has_margin]
+    tested = len(scene.test_rows)
+    return [
+        spread([margin for margin in margins if margin is not None]),
+        spread([float(model.wrong.sum()) for model in models], 6),
+        spread([round((1 - accuracy) * tested) for accuracy in accuracies if accuracy is not None], 6),
+    ]
+
+
+def _train(scene: Scene, kinds: list[Kind], known: Entries) -> Entries:
+    entries = dict(known)
+    for kind in kinds:
+        if kind not in entries:
+            with np.errstate(all="ignore"):
+                rival = kind.train(scene.sample)
+            accuracies = [scene.test_accuracy(model) for model in rival.models]
+            entries[kind] = rival, _cells(scene, rival.models, kind.has_margin(scene), accuracies)
+    return {kind: entries[kind] for kind in kinds}
+
+
+class RivalsPanel(Panel):
+    name = "rivals"
+    title = "Rivals"
+    meaning = "Other classifiers on the same points. The margin is min y·f/‖w‖, negative if a point is misclassified."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.menu = QMenu(self)
+        self.checks = {kind: QAction(kind.title, self.menu, checkable=True) for kind in KINDS}
+        self.menu.addActions(list(self.checks.values()))
+        self.menu.triggered.connect(lambda _: self.recompute())
+        chooser = button("Compare with", "Choose the classifiers for the table and the plot", lambda: None)
+        chooser.setMenu(self.menu)
+        self.header.addWidget(chooser)
+
+    def job(self, result: Result) -> Callable[[], Entries]:
+        scene, shown = result.scene, self.result
+        trainable = result.model is not None or result.outcome.status == Status.NOT_SEPARABLE
+        kinds = [kind for kind, check in self.checks.items() if check.isChecked() and trainable]
+        known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.kernel == scene.kernel else {}
+        return lambda: _train(scene, kinds, known)
+
+    def overlays(self, result: Result) -> dict[str, Overlay]:
+        return {
+            kind.label: Overlay(kind.label, kind.colour, result.scene, rival.models)
+            for kind, (rival, _) in self.value.items()
+            if rival.models
+        }
+
+    def figure(self, result: Result) -> Figure:
+        scene, models = result.scene, (result.model,) if result.model else ()
+        if not models and not self.value:
+            return Placeholder("Once there is a fit, other classifiers can be compared with it here.")
+        rows = [
+            ["", "Margin", "Errors", "Test errors"],
+            [scene.machine.title, *_cells(scene, models, True, [result.test_accuracy])],
+            *([kind.label, *cells] for kind, (_, cells) in self.value.items()),
+        ]
+        remarks = " ".join(rival.remark for rival, _ in self.value.values() if rival.remark)
+        note = remarks if self.value else "Add a classifier from “Compare with”."
+        return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], note)

@@ -1,0 +1,212 @@
+"""The perceptron one update at a time, with its mistake counts against the SVM's α."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QSlider
+
+from svmviz.analysis.words import counted, number
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Model, Status
+from svmviz.learning.perceptron import Perceptron, model_after
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.look import Look, faded
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.overlays import Overlay
+from svmviz.ui.panels.linked import MISS, Hit, LinkedView
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import button, describe
+
+# A short run plays at the slow pace. A longer one speeds up, to last about PLAY_MS.
+SLOWEST_MS, FASTEST_MS, PLAY_MS = 600, 50, 20_000
+COLOUR = 1
+Run = tuple[Ints, int, bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    run: Run
+    done: int
+    model: Model
+
+    @property
+    def total(self) -> int:
+        return len(self.run[0])
+
+    @property
+    def correcting(self) -> Ints:
+        """The point of the next update, or none after the last."""
+        return self.run[0][self.done : self.done + 1]
+
+    def __str__(self) -> str:
+        for index in self.correcting:
+            margin = number(self.model.margins[index], 3)
+            return f"{self.done:,} of {self.total:,} done. Correcting #{index + 1}: y·f = {margin} ≤ 0"
+        return f"{'Converged' if self.run[2] else 'Not converged: stopped'} after {counted(self.total, 'update')}"
+
+
+def _step(scene: Scene, known: Run | None, wanted: int | None) -> Step:
+    run = updates, passes, _ = known or Perceptron(scene.order_seed).run(scene.sample)
+    done = len(updates) if wanted is None else min(wanted, len(updates))
+    return Step(run, done, model_after(scene.sample, updates[:done], passes))
+
+
+@dataclass(frozen=True, eq=False)
+class StepsFigure:
+    """Two bars per point, grouped by class: its mistakes so far go up, and the SVM's α goes down."""
+
+    scene: Scene
+    step: Step
+    alpha: Floats
+    highlighted: Ints
+
+    def _slots(self, rect: QRectF, look: Look) -> tuple[QRectF, Ints]:
+        """The bars' box, and the points of each slot in it: several, if there are more points than pixels."""
+        box = rect.adjusted(*(look.scale * gap for gap in (68, 22, -8, -4)))
+        order = np.argsort(-self.scene.signs, kind="stable")
+        group = math.ceil(len(order) / max(box.width(), 1))
+        return box, np.append(order, np.full(-len(order) % group, order[-1])).reshape(-1, group)
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        box, slots = self._slots(rect, look)
+        if not box.left() <= position.x() < box.right():
+            return MISS
+        slot, mistakes = slots[int((position.x() - box.left()) / box.width() * len(slots))], self.step.model.alpha
+        index = int(slot[(mistakes if position.y() < box.center().y() else self.alpha)[slot].argmax()])
+        text = f"#{index + 1}: {counted(int(mistakes[index]), 'mistake')}, SVM α = {number(self.alpha[index], 6)}"
+        return (index,), text
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        box, slots = self._slots(rect, look)
+        pitch, middle = box.width() / len(slots), box.center().y()
+        width = min(0.8 * pitch, 40 * look.scale) if pitch > 3 else pitch
+        caption, writer = Writer(painter, look.font(12), look.ink), Writer(painter, look.font(11), look.muted)
+        if caption.width(str(self.step)) > rect.width() - 8:
+            caption = Writer(painter, look.font(12 * (rect.width() - 24) / caption.width(str(self.step))), look.ink)
+        caption.write(rect.center().x(), rect.top() + 10 * look.scale, str(self.step), 0.5)
+        for indices, colour in ((self.step.correcting, look.accents[COLOUR]), (self.highlighted, look.highlight)):
+            for slot in np.flatnonzero(np.isin(slots, indices).any(axis=1)).tolist():
+                band = QRectF(box.left() + slot * pitch - 1, box.top(), pitch + 2, box.height())
+                painter.fillRect(band, QColor(faded(colour, 0.3)))
+        mistakes_at_end = float(np.bincount(self.step.run[0]).max())
+        halves = ("mistakes", self.step.model.alpha, mistakes_at_end, -1), ("SVM α", self.alpha, self.alpha.max(), 1)
+        for name, values, tallest, direction in halves:
+            shown = slots[np.arange(len(slots)), values[slots].argmax(axis=1)]
+            for slot in np.flatnonzero(values[shown]).tolist():
+                height = direction * max(values[shown[slot]] / tallest * box.height() / 2, 1.5)
+                bar = QRectF(box.left() + (slot + 0.5) * pitch - width / 2, middle, width, height)
+                painter.fillRect(bar.normalized(), QColor(look.sides[int(self.scene.signs[shown[slot]] > 0)]))
+            writer.write(box.left() - 5, middle + direction * writer.height * 0.55, name, 1)
+            if box.height() > 3.6 * writer.height:
+                end = middle + direction * (box.height() - writer.height * 0.7) / 2
+                writer.write(box.left() - 5, end, number(tallest) if tallest else "no fit", 1)
+        painter.setPen(look.pen(look.ink))
+        painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])
+
+
+class StepsPanel(Panel):
+    name = "steps"
+    title = "Perceptron, step by step"
+    meaning = "Each update adds 1 to the α of a point with y·f ≤ 0, so the perceptron's α counts mistakes."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, LinkedView(controller, "Bars of mistakes"))
+        self._wanted: int | None = None  # None stays with the last update, however many there are
+        self._clock = QTimer(self)
+        self._clock.timeout.connect(self._tick)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        describe(self.slider, "Update slider", "Drag through the perceptron's updates")
+        self.slider.valueChanged.connect(self._go_to)
+        self.slider.sliderPressed.connect(self._pause)
+        self.play = button("Play", "Play or pause the updates", self._play_or_pause)
+        self._buttons = (
+            button("Back", "Take back one update", lambda: self._move(-1)),
+            self.play,
+            button("Step", "Make one update, or after the last start again", lambda: self._move(1)),
+        )
+        for widget in self._buttons:
+            widget.setStyleSheet("min-width: 3em; padding-left: 4px; padding-right: 4px")
+        self.add_row(self.slider, *self._buttons)
+        self._origin = controller.scene.origin
+        controller.scene_changed.connect(self._forget_other_data)
+
+    def _forget_other_data(self) -> None:
+        if self.controller.scene.origin is not self._origin:
+            self._origin, self._wanted = self.controller.scene.origin, None
+            self._pause()
+
+    def _go_to(self, done: int) -> None:
+        self._wanted = None if done == self.slider.maximum() else done
+        self.recompute()
+
+    def _move(self, by: int) -> None:
+        self._pause()
+        done = self.slider.value() + by
+        self.slider.setValue(0 if done > self.slider.maximum() else done)
+
+    def _pause(self) -> None:
+        self._clock.stop()
+        self.play.setText("Play")
+
+    def _play_or_pause(self) -> None:
+        if self._clock.isActive():
+            self._pause()
+            return
+        if self._wanted is None:
+            self.slider.setValue(0)
+        self._clock.start(min(max(PLAY_MS // max(self.slider.maximum(), 1), FASTEST_MS), SLOWEST_MS))
+        self.play.setText("Pause")
+
+    def _tick(self) -> None:
+        if not self.worker.busy and not self.controller.in_gesture:
+            self.slider.setValue(self.slider.value() + max(self.slider.maximum() * FASTEST_MS // PLAY_MS, 1))
+            if self.slider.value() == self.slider.maximum():
+                self._pause()
+
+    def job(self, result: Result) -> Callable[[], Step | None]:
+        scene, wanted, before = result.scene, self._wanted, self.result.scene if self.result else None
+        if result.model is None and result.outcome.status != Status.NOT_SEPARABLE:
+            return lambda: None
+        same = before and before.same_problem(scene) and before.order_seed == scene.order_seed
+        known = self.value.run if same and self.value else None
+        return lambda: _step(scene, known, wanted)
+
+    def refreshed(self) -> None:
+        step = self.value
+        for widget in (self.slider, *self._buttons):
+            widget.setEnabled(step is not None)
+        if step is None:
+            self._pause()
+            return
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, step.total)
+        self.slider.setValue(step.total if self._wanted is None else self._wanted)
+        self.slider.blockSignals(False)
+        if step.done == step.total and not self.worker.busy:
+            self._wanted = None
+
+    def overlays(self, result: Result) -> dict[str, Overlay]:
+        if self.value is None:
+            return {}
+        scene = result.scene
+        return {
+            "boundary": Overlay("perceptron at this step", COLOUR, scene, (self.value.model,)),
+            "point": Overlay("being corrected", COLOUR, scene, places=scene.points[self.value.correcting]),
+        }
+
+    def figure(self, result: Result) -> Figure:
+        if self.value is None:
+            return Placeholder("Once there is a fit, the perceptron's updates can be played here.")
+        alpha = result.model.alpha if result.model else np.zeros(len(result.scene.points))
+        return StepsFigure(result.scene, self.value, alpha, self.controller.highlighted(result.scene))
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._pause()
+        super().hideEvent(event)
