@@ -22,7 +22,7 @@ def spread(values: list[float], digits: int = 3) -> str:
 
 def _has_feature_space(sample: Sample) -> bool:
     kernel, points = sample.kernel, sample.scaled
-    if kernel.separates_everything or kernel.feature_map(points.shape[1]):
+    if kernel.always_mercer:
         return True
     eigenvalues = np.linalg.eigvalsh(kernel(points, points))
     return bool(eigenvalues[0] >= -1e-10 * eigenvalues[-1])

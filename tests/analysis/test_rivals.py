@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from svmviz.analysis.orders import fan, mistake_bound
 from svmviz.analysis.rivals import fisher, logistic, nearest_neighbour, shared_gaussian
-from svmviz.learning.kernels import Gaussian, Linear, Polynomial
+from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.model import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.scene.presets import preset
@@ -82,3 +82,7 @@ def test_every_order_keeps_to_the_mistake_bound(name, bound):
 
 def test_there_is_no_bound_without_a_hard_margin():
     assert mistake_bound(sample_of()) == "the classes are not separable"
+
+
+def test_there_is_no_bound_without_a_feature_space():
+    assert "Mercer" in mistake_bound(sample_of([(1, 0), (3, 0)], [1, -1], Sigmoid()))

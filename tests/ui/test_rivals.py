@@ -76,3 +76,10 @@ def test_the_panels_wait_for_two_classes(app):
     switch(app, 1)
     for name in ("rivals", "steps", "kernel-table"):
         assert str(app.panels[name].view.figure).startswith("Once there")
+
+
+def test_other_data_open_at_their_last_update(app):
+    panel = show(app, "four-points", "steps")
+    app.click_on("Step")
+    app.command("Presets", "XOR")
+    assert str(panel.value) == "Converged after 4 updates"
