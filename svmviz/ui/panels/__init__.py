@@ -1,12 +1,14 @@
 """The panels beside the plot. A new one is a subclass of Panel and an entry here."""
 
 from svmviz.ui.panels.alpha import AlphaPanel
+from svmviz.ui.panels.bounds import BoundsPanel
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.kernel_table import KernelTablePanel
 from svmviz.ui.panels.objective import ObjectivePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.perceptron import PerceptronPanel
+from svmviz.ui.panels.risk import RiskPanel
 from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.terms import TermsPanel
@@ -23,6 +25,8 @@ PANELS: dict[str, type[Panel]] = {
         StepsPanel,
         RivalsPanel,
         FeatureSpacePanel,
+        BoundsPanel,
+        RiskPanel,
     )
 }
 
@@ -32,4 +36,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Why": ("terms", "objective", "alpha"),
     "Kernels": ("gram", "feature-space"),
     "Perceptron": ("perceptron", "steps", "rivals"),
+    "Generalisation": ("bounds", "risk"),
 }

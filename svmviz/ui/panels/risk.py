@@ -1,0 +1,203 @@
+"""The errors and bounds against C, σ or the degree. Dragging along them sets it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
+
+from svmviz.analysis.bounds import ETA
+from svmviz.analysis.risk import Curves, risk_curves, sweepable, with_setting
+from svmviz.analysis.words import number, percent
+from svmviz.learning.arrays import Floats
+from svmviz.learning.parameters import Parameter
+from svmviz.learning.svm import SVM
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, spaced_ticks
+from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.markers import Marker
+from svmviz.ui.drawing.shapes import draw_line
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import Chooser
+
+SOLID, DASHED, DOTTED = (), (4, 2), (1, 1.5)
+# Each curve's name, its position in Look.accents, and its dashes: real errors are solid and bounds dashed.
+STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
+    "training_error": ("training", 5, SOLID),
+    "test_error": ("test", 0, SOLID),
+    "loo_error": ("leave-one-out", 1, SOLID),
+    "span_estimate": ("span estimate", 2, DOTTED),
+    "sv_bound": ("SV bound", 4, DASHED),
+    "span_bound": ("span bound", 2, DASHED),
+    "radius_margin_bound": ("radius–margin", 0, DASHED),
+    "vc_bound": (f"VC, η = {ETA}", 3, DASHED),
+}
+
+
+def _curves(scene: Scene, setting: str) -> Curves | None:
+    if not isinstance(scene.machine, SVM) or len(set(scene.signs)) < 2:
+        return None
+    return risk_curves(scene.sample, scene.machine, scene.scaling, setting, (scene.test_points, scene.test_signs))
+
+
+def _set(scene: Scene, setting: str, value: float) -> Scene:
+    kernel, machine = (with_setting(part, setting, value) for part in (scene.kernel, scene.machine))
+    return replace(scene, kernel=kernel, machine=machine)
+
+
+def _height(shares: Floats | float) -> Floats:
+    """A square root, which spreads out the small errors. Vacuous values lie along the top."""
+    return np.asarray(np.sqrt(np.minimum(shares, 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class RiskFigure:
+    curves: Curves
+    parameter: Parameter
+    current: float | None
+
+    def _across(self, values: Floats | float) -> Floats:
+        return np.asarray(np.log10(values) if self.parameter.log else values)
+
+    def _look(self, rect: QRectF, look: Look) -> Look:
+        """Large type gives way where it would leave the curves no room."""
+        return replace(look, scale=max(min(look.scale, rect.width() / 340, rect.height() / 150), 0.8))
+
+    def frame(self, rect: QRectF, look: Look) -> Frame:
+        scale, (low, high) = self._look(rect, look).scale, self._across(self.curves.stops[[0, -1]])
+        inner = rect.adjusted(52 * scale, 8 * scale, -112 * scale, -36 * scale)
+        inner.setSize(inner.size().expandedTo(QRectF(0, 0, 10, 10).size()))
+        return Frame(inner, View(low, high, -0.04, 1.04))
+
+    def value_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
+        """The setting under the mouse, drawn to a computed stop when one is within two pixels."""
+        frame, stops = self.frame(rect, look), self._across(self.curves.stops)
+        across = float(np.clip(frame.to_data(position)[0], stops[0], stops[-1]))
+        nearest = int(np.abs(stops - across).argmin())
+        if self.parameter.whole or abs(stops[nearest] - across) <= 2 * frame.pixel[0]:
+            return float(self.curves.stops[nearest])
+        return float(f"{10**across:.3g}")
+
+    def readout(self, value: float) -> str:
+        nearest = int(np.abs(self._across(self.curves.stops) - self._across(value)).argmin())
+        shares = {STYLES[name][0]: row[nearest] for name, row in self.curves.values.items() if name.endswith("error")}
+        parts = [f"{name} {percent(share)}" for name, share in shares.items() if not math.isnan(share)]
+        return f"{self.parameter.label} = {number(self.curves.stops[nearest], 3)}: {', '.join(parts) or 'no fit'}"
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        frame, look = self.frame(rect, look), self._look(rect, look)
+        box, view = frame.rect, frame.view
+        across = (decade_ticks if self.parameter.log else spaced_ticks)(
+            view.left, view.right, box.width(), 30 * look.scale
+        )
+        shares = (0, 0.05, 0.2, 0.5) if box.height() > 70 * look.scale else (0, 0.2)
+        up = [*((float(_height(share)), f"{100 * share:g}") for share in shares), (1.0, "≥100")]
+        draw_axes(painter, frame, look, across, up, (f"{self.parameter.label} (drag to set)", "error, %"))
+        if self.current is not None:
+            at = float(self._across(self.current))
+            x = frame.x(min(max(at, view.left), view.right))
+            painter.setPen(look.pen(look.highlight, 1.5, SOLID if view.left <= at <= view.right else DOTTED))
+            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+
+        names = [name for name in STYLES if name in self.curves.values]
+        writer, row = Writer(painter, look.font(10), look.ink), min(17 * look.scale, rect.height() / (len(names) + 1))
+        left, y = box.right() + 10 * look.scale, rect.top() + row / 2
+        for name in reversed(names):
+            title, accent, dashes = STYLES[name]
+            colour = look.accents[accent]
+            pen = look.pen(colour, 1.4 if dashes else 2, dashes)
+            self._draw_curve(painter, frame, name, pen, Marker("circle", 3.5 * look.scale, colour, look.paper, 1))
+            painter.setPen(pen)
+            painter.drawLine(QLineF(left, y, left + 16 * look.scale, y))
+            writer.write(left + 20 * look.scale, y, title)
+            y += row
+        Marker("circle", 3.5 * look.scale, look.ink, look.paper, 1).draw(
+            painter, np.array([[left + 8 * look.scale, y]])
+        )
+        writer.write(left + 20 * look.scale, y, "minimum")
+
+    def _draw_curve(self, painter: QPainter, frame: Frame, name: str, pen: QPen, marker: Marker) -> None:
+        pixels = frame.to_pixels(np.column_stack([self._across(self.curves.stops), _height(self.curves.values[name])]))
+        known = np.flatnonzero(~np.isnan(pixels[:, 1]))
+        for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+            draw_line(painter, pen, pixels[run])
+        marker.draw(painter, pixels[[self.curves.lowest(name)]])
+
+
+class RiskView(FigureView):
+    def __init__(self, controller: Controller, name: str) -> None:
+        super().__init__(name)
+        self._controller = controller
+        self._held: RiskFigure | None = None
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and isinstance(self.figure, RiskFigure):
+            edge = self.figure.frame(self.area, self.look).rect.right()
+            if event.position().x() <= edge + 6:  # not on the legend
+                self._held = self.figure
+                self._controller.begin_gesture()
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        figure, scene = self._held or self.figure, self._controller.scene
+        if isinstance(figure, RiskFigure):
+            value = figure.value_at(event.position(), self.area, self.look)
+            self._controller.readout_changed.emit(figure.readout(value))
+            if self._held and not (moved := _set(scene, figure.curves.setting, value)).same_problem(scene):
+                self._controller.edit(moved)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._held and event.button() == Qt.MouseButton.LeftButton:
+            self._held = None
+            self._controller.end_gesture()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._controller.readout_changed.emit("")
+
+
+class RiskPanel(Panel):
+    name = "risk"
+    title = "Structural risk"
+    meaning = "More capacity lowers the training error and loosens the bounds. The best setting lies between."
+    height_share = 200
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, RiskView(controller, self.title))
+        self.setting = Chooser("Curves against", "The setting that varies along the curves", lambda _: self.recompute())
+        self.setting.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.header.addWidget(self.setting)
+        self._offer_settings()
+        controller.scene_changed.connect(self._offer_settings)
+        controller.scene_changed.connect(self.redraw)
+
+    def _offer_settings(self) -> None:
+        scene = self.controller.scene
+        options = {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} or {"C": "C"}
+        self.setting.show_options(options, self.setting.key if self.setting.key in options else next(iter(options)))
+
+    def job(self, result: Result) -> Callable[[], Curves | None]:
+        setting, curves = self.setting.key, self.value
+        # Moving along the curves does not change them.
+        known = self.result and curves and curves.setting == setting
+        if known and self.result and _set(self.result.scene, setting, 1).same_problem(_set(result.scene, setting, 1)):
+            return lambda: curves
+        return partial(_curves, result.scene, setting)
+
+    def figure(self, result: Result) -> Figure:
+        curves, scene = self.value, self.controller.scene
+        parameter = sweepable(result.scene.machine, result.scene.kernel).get(curves.setting) if curves else None
+        if parameter is None:
+            return Placeholder("With points of both classes, their errors and bounds are drawn against a setting here.")
+        if not curves.values:
+            return Placeholder(f"No value of {parameter.label} gives a certified fit. Change the other settings.")
+        current = getattr(scene.machine, curves.setting, getattr(scene.kernel, curves.setting, None))
+        return RiskFigure(curves, parameter, current)
