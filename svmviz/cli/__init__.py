@@ -5,11 +5,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from svmviz.cli import bounds, fit, gram, plot, window
+from svmviz.cli import bounds, fit, gram, plot, tune, window
 from svmviz.cli.arguments import Parser
 from svmviz.scene.scene import InputError
 
-COMMANDS = {"fit": fit, "gram": gram, "plot": plot, "bounds": bounds}
+COMMANDS = {"fit": fit, "gram": gram, "plot": plot, "tune": tune, "bounds": bounds}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,11 +7,14 @@ from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.kernel_table import KernelTablePanel
 from svmviz.ui.panels.objective import ObjectivePanel
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.path import PathPanel
 from svmviz.ui.panels.perceptron import PerceptronPanel
 from svmviz.ui.panels.risk import RiskPanel
 from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.steps import StepsPanel
+from svmviz.ui.panels.shattering import ShatteringPanel
 from svmviz.ui.panels.terms import TermsPanel
+from svmviz.ui.panels.tuning_map import MapPanel
 
 PANELS: dict[str, type[Panel]] = {
     kind.name: kind
@@ -27,6 +30,9 @@ PANELS: dict[str, type[Panel]] = {
         FeatureSpacePanel,
         BoundsPanel,
         RiskPanel,
+        MapPanel,
+        PathPanel,
+        ShatteringPanel,
     )
 }
 
@@ -36,5 +42,7 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Why": ("terms", "objective", "alpha"),
     "Kernels": ("gram", "feature-space"),
     "Perceptron": ("perceptron", "steps", "rivals"),
-    "Generalisation": ("bounds", "risk"),
+    "Generalisation": ("bounds", "risk", "map"),
+    "Path": ("path", "alpha"),
+    "Shattering": ("shattering",),
 }

@@ -1,0 +1,217 @@
+"""The error for each C and σ, as a heat map to choose them from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from svmviz.analysis.tuning import CV_ERROR, MAPPED, SIDE, CannotTune, Cell, Map, Search
+from svmviz.analysis.words import number, percent
+from svmviz.learning.arrays import Floats
+from svmviz.learning.kernels import Gaussian
+from svmviz.learning.svm import SVM
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.colour_bar import SEQUENTIAL, draw_colour_bar
+from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, inside_axes
+from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.shapes import coloured, draw_image
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import Chooser, button
+
+FILL_IN_MS = 150
+COLOURS = SEQUENTIAL[::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class MapFigure:
+    map: Map
+    current: tuple[float, float] | None  # C and σ; None for another kernel
+
+    def frame(self, rect: QRectF, look: Look) -> Frame:
+        inner = inside_axes(rect.adjusted(-12 * look.scale, 14 * look.scale, -52 * look.scale, 0), look)
+        return Frame(inner, View(*_edges(self.map.penalties), *_edges(self.map.sigmas)))
+
+    def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> Cell | None:
+        box = self.frame(rect, look).rect
+        shares = (box.bottom() - position.y()) / box.height(), (position.x() - box.left()) / box.width()
+        row, column = (min(int(share * SIDE), SIDE - 1) for share in shares)
+        return (row, column) if box.contains(position) else None
+
+    def describe(self, cell: Cell) -> str:
+        penalty, sigma = self.map.setting(cell)
+        value = float(self.map.values[cell])
+        shown = "to come" if not self.map.done[cell] else "no value" if np.isnan(value) else percent(value)
+        return f"{shown} at C = {number(penalty, 5)}, σ = {number(sigma)}"
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        frame = self.frame(rect, look)
+        box, view = frame.rect, frame.view
+        self._draw_cells(painter, box, look)
+        across = decade_ticks(view.left, view.right, box.width(), 40 * look.scale)
+        up = decade_ticks(view.bottom, view.top, box.height(), 14 * look.scale)
+        draw_axes(painter, frame, look, across, up, ("C", "σ"))
+
+        writer = Writer(painter, look.font(11), look.ink)
+        y, gap = rect.top() + 10 * look.scale, 9 * look.scale
+        if self.current:
+            place = np.log10(self.current)
+            on_map = np.clip(place, (view.left, view.bottom), (view.right, view.top))
+            _draw_ring(painter, look, QPointF(*frame.to_pixels(on_map)))
+            name = "now" if (place == on_map).all() else "off the map"
+            writer.write(rect.right() - gap, y, name, 1)
+            room = rect.width() - writer.width(name) - 6 * gap
+            _draw_ring(painter, look, QPointF(rect.right() - 2 * gap - writer.width(name), y))
+        else:
+            room = rect.width() - 3 * gap
+        if best := self.map.best:
+            _draw_cross(painter, look, QPointF(*frame.to_pixels(np.log10(self.map.setting(best)))))
+            _draw_cross(painter, look, QPointF(rect.left() + 1.5 * gap, y))
+            caption = f"best{'' if self.map.done.all() else ' so far'}: {self.describe(best)}"
+            writer.write(rect.left() + 2.5 * gap, y, writer.elided(caption, room))
+
+    def _draw_cells(self, painter: QPainter, box: QRectF, look: Look) -> None:
+        values = self.map.sketch()[::-1]
+        missing = np.isnan(values)
+        if missing.all():
+            return
+        # Past 100% a bound says nothing, unless every cell is past it.
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        top = min(high, 1.0) if low < 1 else high
+        # The square root spends the colours near the minimum, where the choice is made.
+        pixels = coloured(np.sqrt(np.nan_to_num((np.minimum(values, top) - low) / (top - low or 1))), COLOURS)
+        pixels[missing] = QColor(look.rule).rgb()
+        draw_image(painter, box, pixels)
+        labels = [f"{number(100 * (low + share**2 * (top - low)), 3)}%" for share in (0, 0.5, 1)]
+        labels[-1] = "≥" * (high > top) + labels[-1]
+        bar = QRectF(box.right() + 8 * look.scale, box.top(), 9 * look.scale, box.height())
+        draw_colour_bar(painter, bar, look, COLOURS, labels if box.height() > 42 * look.scale else labels[::2])
+
+
+def _edges(steps: Floats) -> tuple[float, float]:
+    low, high = np.log10(steps[[0, -1]]).tolist()
+    half_cell = (high - low) / (len(steps) - 1) / 2
+    return low - half_cell, high + half_cell
+
+
+def _draw_ring(painter: QPainter, look: Look, centre: QPointF) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width in ((look.paper, 4), (look.highlight, 2)):
+        painter.setPen(look.pen(colour, width))
+        painter.drawEllipse(centre, 5.5 * look.scale, 5.5 * look.scale)
+
+
+def _draw_cross(painter: QPainter, look: Look, centre: QPointF) -> None:
+    for colour, width in (("#ffffff", 3.5), ("#000000", 1.8)):
+        painter.setPen(look.pen(colour, width))
+        for arm in (QPointF(3.5, 3.5) * look.scale, QPointF(3.5, -3.5) * look.scale):
+            painter.drawLine(centre - arm, centre + arm)
+
+
+class MapView(FigureView):
+    def __init__(self, controller: Controller, name: str) -> None:
+        super().__init__(name)
+        self._controller = controller
+
+    def apply(self, cell: Cell | None) -> None:
+        scene = self._controller.scene
+        if cell and isinstance(self.figure, MapFigure) and isinstance(scene.machine, SVM):
+            penalty, sigma = self.figure.map.setting(cell)
+            if (penalty, sigma) != _setting_of(scene):
+                self._controller.change(kernel=Gaussian(sigma), machine=replace(scene.machine, C=penalty))
+
+    def apply_best(self) -> None:
+        self.apply(self.figure.map.best if isinstance(self.figure, MapFigure) else None)
+
+    def _cell(self, event: QMouseEvent) -> Cell | None:
+        figure = self.figure
+        return figure.cell_at(event.position(), self.area, self.look) if isinstance(figure, MapFigure) else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.apply(self._cell(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        cell, text = self._cell(event), ""
+        if cell and isinstance(self.figure, MapFigure):
+            text = f"{MAPPED[self.figure.map.quantity]}: {self.figure.describe(cell)}"
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
+        self._controller.readout_changed.emit(text)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._controller.readout_changed.emit("")
+
+
+def _setting_of(scene: Scene) -> tuple[float, float] | None:
+    if isinstance(scene.machine, SVM) and isinstance(scene.kernel, Gaussian):
+        return scene.machine.C, scene.kernel.sigma
+    return None
+
+
+class MapPanel(Panel):
+    """The map hangs on the points alone, so one Search outlives any change of C or kernel, and each job resumes it."""
+
+    name = "map"
+    title = "C–σ map"
+    meaning = "The error of a Gaussian SVM for each C and σ. Click a cell to use its setting."
+
+    def __init__(self, controller: Controller) -> None:
+        view = MapView(controller, self.title)
+        super().__init__(controller, view)
+        self._search: Search | str = ""  # or why there is none
+        self._searched: tuple[Scene, str] | None = None
+        self._quantity = Chooser("Mapped quantity", "What the colours show", lambda _: self.recompute())
+        self._quantity.show_options(MAPPED, CV_ERROR)
+        self._use_best = button("Use best", "Set C and σ to those of the lowest cell", view.apply_best)
+        self.add_row(self._quantity, self._use_best)
+        self._fill_in = QTimer(self, interval=FILL_IN_MS)
+        self._fill_in.timeout.connect(self.redraw)
+        controller.scene_changed.connect(self.redraw)
+
+    def _is_of(self, scene: Scene) -> bool:
+        searched = self._searched
+        return searched is not None and searched[0].same_sample(scene) and searched[1] == self._quantity.key
+
+    def job(self, result: Result) -> Callable[[], Map | None]:
+        scene = result.scene
+        if not self._is_of(scene):
+            self._searched = scene, self._quantity.key
+            try:
+                self._search = Search(scene.sample, self._quantity.key, (scene.test_points, scene.test_signs))
+            except CannotTune as reason:
+                self._search = str(reason)
+        self._fill_in.start()
+        return self._search.run if isinstance(self._search, Search) else lambda: None
+
+    def figure(self, result: Result) -> Figure:
+        if isinstance(self._search, str):
+            return Placeholder(self._search)
+        if self._search.map.done.all() and self._search.map.best is None:
+            return Placeholder("This quantity has no value at any setting for these points.")
+        return MapFigure(self._search.map, _setting_of(self.controller.scene))
+
+    def redraw(self) -> None:
+        """Unlike other panels, this one has something to show before its job ends, and after it is stopped."""
+        if not self.worker.busy:
+            self._fill_in.stop()
+        result = self.controller.result
+        if self.isVisible() and result and (self._is_of(result.scene) or not self.stopped):
+            self.view.show_figure(self.figure(result), self.controller.look)
+        else:
+            super().redraw()
+        self._use_best.setEnabled(isinstance(self.view.figure, MapFigure) and self.view.figure.map.best is not None)
+
+    @property
+    def behind(self) -> bool:
+        finished = isinstance(self._search, str) or self._search.map.done.all()
+        return super().behind and not (finished and self._is_of(self.controller.scene))
+
+    def _costly(self) -> bool:
+        """Always, though a job that finds the map finished takes no time."""
+        return True

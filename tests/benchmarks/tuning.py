@@ -1,0 +1,35 @@
+"""The five-fold C–σ map against `GridSearchCV`, on the same folds and grid. The two take turns."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.svm import SVC
+
+from svmviz.analysis.cross_validation import folds_of
+from svmviz.analysis.tuning import Search
+from svmviz.learning.kernels import Gaussian
+from svmviz.learning.model import Sample
+from svmviz.learning.scaling import scaler_for
+from svmviz.learning.threads import use_one_blas_thread
+from tests.benchmarks.timing import heading, moons, report, seconds
+
+COUNT, ROUNDS, TARGET = 500, 3, 3
+
+
+def run(sizes):
+    heading("Tuning", "GridSearchCV")
+    use_one_blas_thread()
+    X, y = moons(COUNT)
+    sample = Sample(X, 2.0 * y - 1, Gaussian(), scaler_for(X, "none"))
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        search = Search(sample)
+        grid = {"C": search.map.penalties, "gamma": 0.5 / search.map.sigmas**2}
+        rival = GridSearchCV(SVC(), grid, cv=PredefinedSplit(folds_of(sample.signs)), refit=False)
+        ours.append(seconds(search.run))
+        theirs.append(seconds(partial(rival.fit, X, y)))
+    assert not np.isnan(search.map.values).any(), "a fit was not certified"
+    report("15 × 15 five-fold map", COUNT, ours, theirs, TARGET)
+    agree = np.isclose(search.map.values.T.ravel(), 1 - rival.cv_results_["mean_test_score"])
+    print(f"\nThe errors are equal in {agree.sum()} of {agree.size} cells. LIBSVM stops at a tolerance of 0.001.")
