@@ -11,8 +11,8 @@ from svmviz.ui.panels.path import PathPanel
 from svmviz.ui.panels.perceptron import PerceptronPanel
 from svmviz.ui.panels.risk import RiskPanel
 from svmviz.ui.panels.rivals import RivalsPanel
-from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.shattering import ShatteringPanel
+from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.terms import TermsPanel
 from svmviz.ui.panels.tuning_map import MapPanel
 

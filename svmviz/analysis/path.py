@@ -1,0 +1,93 @@
+"""The regularisation path: the SVM's α for every C, which is linear in C between events."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.analysis.words import number
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Role, Sample
+from svmviz.learning.training import MAX_KERNEL_VALUE
+
+MAX_POINTS = 500
+
+
+class NoPath(Exception):
+    """The message is a sentence for the user."""
+
+
+@dataclass(frozen=True)
+class Event:
+    C: float
+    index: int
+    before: Role
+    after: Role
+
+    def __str__(self) -> str:
+        if self.after == Role.FREE:
+            change = f"joins the margin from {'inside' if self.before == Role.BOUND else 'outside'}"
+        else:
+            change = f"leaves the margin for the {'inside' if self.after == Role.BOUND else 'outside'}"
+        return f"#{self.index + 1} {change} at C = {number(self.C, 6)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    knots: Floats  # rising values of C, from 0
+    alpha: Floats  # a row for each knot
+    hard: bool  # the last row is the hard margin's, and holds for every larger C
+    cut_short: bool  # rounding errors ended the path early
+
+    @property
+    def end(self) -> float:
+        """The largest C for which α is known."""
+        return math.inf if self.hard else float(self.knots[-1])
+
+    def at(self, limits: Floats) -> Floats:
+        """A row of α for each C up to `end`."""
+        limits = np.minimum(limits, self.knots[-1])
+        after = np.searchsorted(self.knots, limits).clip(1)
+        share = ((limits - self.knots[after - 1]) / (self.knots[after] - self.knots[after - 1]))[:, None]
+        return (1 - share) * self.alpha[after - 1] + share * self.alpha[after]
+
+    @cached_property
+    def roles(self) -> Ints:
+        """A row for each stretch between two knots."""
+        unused, bound = self.alpha == 0, self.alpha == self.knots[:, None]
+        return np.select([unused[:-1] & unused[1:], bound[:-1] & bound[1:]], [Role.NONE, Role.BOUND], Role.FREE)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        roles = self.roles
+        return [
+            Event(float(self.knots[at + 1]), index, Role(roles[at, index]), Role(roles[at + 1, index]))
+            for at, index in np.argwhere(roles[:-1] != roles[1:]).tolist()
+        ]
+
+
+def path_of(sample: Sample) -> Path:
+    """Raises NoPath if there is none to show."""
+    # Imported here because cvxopt and scipy would delay the first window.
+    from svmviz.analysis.path_tracer import Tracer
+
+    count = len(sample.signs)
+    if len(np.unique(sample.signs)) < 2:
+        raise NoPath("Once there are points of both classes, each one's α is traced against C here.")
+    if count > MAX_POINTS:
+        raise NoPath(f"The path is traced for up to {MAX_POINTS} points, and there are {count:,}. Use a subsample.")
+    # Coincident points of one class are traced as one, and share its weight equally.
+    merged, group, copies = np.unique(
+        np.column_stack([sample.scaled + 0.0, sample.signs]), axis=0, return_inverse=True, return_counts=True
+    )
+    with np.errstate(all="ignore"):
+        if not sample.kernel.largest_value(sample.scaled) < MAX_KERNEL_VALUE:
+            raise NoPath("The kernel's values are too large to compute with. Scale the axes or lower the degree.")
+        tracer = Tracer(sample.kernel, merged[:, :-1], merged[:, -1], copies)
+        finished = tracer.run()
+    if len(tracer.knots) < 2:
+        raise NoPath("Rounding errors are too large to trace the path. Scale the axes.")
+    knots, weights = np.array(tracer.knots)[:, None], np.abs(tracer.rows)
+    alpha = np.where(weights == knots * copies, knots, weights / copies)
+    return Path(knots[:, 0], alpha[:, group], finished and tracer.hard, not finished)

@@ -1,0 +1,119 @@
+"""Every α against C. Dragging across it sets C."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from svmviz.analysis.path import NoPath, path_of
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.panels.linked import LinkedView
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.path_figure import Curves, PathFigure
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import check_box, label
+
+# A press that moves less far than this is a click.
+DRAG_PIXELS = 4
+
+# The curves of α and of α/C, or the reason why there are none.
+Traced = tuple[Curves, Curves] | str
+
+
+def _traced(scene: Scene) -> Traced:
+    try:
+        path = path_of(scene.sample)
+    except NoPath as reason:
+        return str(reason)
+    both = Curves(path, scene.signs, False), Curves(path, scene.signs, True)
+    for curves in both:
+        _ = curves.lines, curves.joins  # made here, to spare the GUI thread
+    return both
+
+
+class PathView(LinkedView):
+    """A click on a curve selects its point. A drag, or a click elsewhere, sets C."""
+
+    def __init__(self, controller: Controller, name: str) -> None:
+        super().__init__(controller, name)
+        self._pressed_at: QPointF | None = None
+        self._scrubbing = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and isinstance(self.figure, PathFigure):
+            self._pressed_at = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at is None:
+            super().mouseMoveEvent(event)
+        elif self._scrubbing or abs(event.position().x() - self._pressed_at.x()) >= DRAG_PIXELS:
+            self._scrub(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or self._pressed_at is None:
+            return
+        if not self._scrubbing and self._hit(event)[0]:
+            super().mousePressEvent(event)
+        else:
+            self._scrub(event.position())
+        self._let_go()
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._let_go()
+
+    def _let_go(self) -> None:
+        if self._scrubbing:
+            self._controller.end_gesture()
+        self._pressed_at, self._scrubbing = None, False
+
+    def _scrub(self, position: QPointF) -> None:
+        controller = self._controller
+        if not isinstance(self.figure, PathFigure):
+            return
+        if not self._scrubbing:
+            self._scrubbing = True
+            controller.begin_gesture()
+            controller.hover(())
+            controller.readout_changed.emit("")
+        setting = {"C": self.figure.limit_at(position, self.area, self.look)}
+        machine = replace(controller.scene.machine, **setting)
+        if machine != controller.scene.machine:
+            controller.change(machine=machine)
+
+
+class PathPanel(Panel):
+    name = "path"
+    title = "Regularisation path"
+    meaning = "Each point's α for every C. It changes linearly until some point joins or leaves the margin."
+    height_share = 340
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, PathView(controller, self.title))
+        self.divided = check_box("Divide by C", "Show α/C, which runs from 0 to 1, or α itself", self.redraw)
+        self.divided.setChecked(True)
+        self.add_row(self.divided, label("Drag across to set C", "muted"))
+        controller.scene_changed.connect(self.redraw)
+
+    def _serves(self, scene: Scene) -> bool:
+        """One path serves for every C."""
+        traced = self.result.scene if self.result else None
+        return traced is not None and traced.same_sample(scene) and traced.kernel == scene.kernel
+
+    @property
+    def behind(self) -> bool:
+        return not self._serves(self.controller.scene) and super().behind
+
+    def job(self, result: Result) -> Callable[[], Traced]:
+        known: Traced = self.value
+        return (lambda: known) if self._serves(result.scene) else lambda: _traced(result.scene)
+
+    def figure(self, result: Result) -> Figure:
+        if isinstance(self.value, str):
+            return Placeholder(self.value)
+        limit = getattr(self.controller.scene.machine, "C", math.inf)
+        curves = self.value[self.divided.isChecked()]
+        return PathFigure(result.scene, curves, limit, self.controller.highlighted(result.scene))

@@ -1,0 +1,198 @@
+"""The regularisation path as curves over a logarithmic C axis."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from svmviz.analysis.path import Path
+from svmviz.analysis.words import counted, number
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Role
+from svmviz.learning.svm import PENALTY
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, inside_axes, spaced_ticks
+from svmviz.ui.drawing.look import Look, faded
+from svmviz.ui.drawing.markers import Marker
+from svmviz.ui.drawing.shapes import draw_line
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.linked import MISS, Hit, nearest
+
+# A straight piece bends on these axes, so it is drawn through this many values of C besides its events.
+SAMPLES = 160
+REACH = 5
+MAX_HIGHLIGHTED = 40
+CROWD = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """What stays the same while C changes. Across is log₁₀ C; up is α/C if `divided`, and otherwise log₁₀ α."""
+
+    path: Path
+    signs: Floats
+    divided: bool
+
+    @cached_property
+    def view(self) -> View:
+        events = self.path.events
+        low, high = (events[0].C / 10, events[-1].C * 10) if events else (1e-3, 1e3)
+        high = min(high, self.path.end, PENALTY.limits[1])
+        left = math.log10(max(min(low, high / 100), PENALTY.limits[0]))
+        right = max(math.log10(high), left + 1)
+        if self.divided:
+            return View(left, right, -0.06, 1.06)
+        return View(left, right, left - 1, max(math.log10(self.path.at(np.array([high])).max()), left) + 0.3)
+
+    def places(self, limits: Floats, alpha: Floats) -> Floats:
+        up = alpha / limits if self.divided else np.log10(np.maximum(alpha, 10**self.view.bottom))
+        return np.column_stack(np.broadcast_arrays(np.log10(limits), up))
+
+    @cached_property
+    def _event_keys(self) -> tuple[Ints, Ints]:
+        """The knot and the point of each event."""
+        stretches, indices = np.nonzero(self.path.roles[:-1] != self.path.roles[1:])
+        return stretches + 1, indices
+
+    @cached_property
+    def event_places(self) -> Floats:
+        knots, indices = self._event_keys
+        return self.places(self.path.knots[knots], self.path.alpha[knots, indices])
+
+    @cached_property
+    def joins(self) -> np.ndarray:
+        return np.array([event.after == Role.FREE for event in self.path.events], dtype=bool)
+
+    @cached_property
+    def lines(self) -> list[Floats]:
+        """Each point's whole curve."""
+        limits = np.logspace(self.view.left, self.view.right, SAMPLES)
+        alpha, (_, indices) = self.path.at(limits), self._event_keys
+        lines = []
+        for index in range(len(self.signs)):
+            places = np.concatenate([self.places(limits, alpha[:, index]), self.event_places[indices == index]])
+            lines.append(places[np.argsort(places[:, 0])])
+        return lines
+
+    def frame(self, rect: QRectF, look: Look) -> Frame:
+        return Frame(inside_axes(rect.adjusted(0, 34 * look.scale, 0, 0), look), self.view)
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        frame, view = self.frame(rect, look), self.view
+        across = decade_ticks(view.left, view.right, frame.rect.width(), 40 * look.scale)
+        up = (spaced_ticks if self.divided else decade_ticks)(
+            view.bottom, view.top, frame.rect.height(), 28 * look.scale
+        )
+        draw_axes(painter, frame, look, across, up, ("C", "α / C" if self.divided else "α"))
+        crowded = len(self.signs) > CROWD
+        painter.save()
+        painter.setClipRect(frame.rect.adjusted(0, 0, 0, 4))
+        pens = [look.pen(faded(colour, 0.55 if crowded else 0.9), 1 if crowded else 1.5) for colour in look.sides]
+        for sign, line in zip(self.signs.tolist(), self.lines, strict=True):
+            draw_line(painter, pens[sign > 0], frame.to_pixels(line))
+        pixels = frame.to_pixels(self.event_places)
+        for marker, chosen in zip(_event_markers(look, crowded), (self.joins, ~self.joins), strict=True):
+            marker.draw(painter, np.unique(pixels[chosen].round(), axis=0))
+        painter.restore()
+
+
+def _event_markers(look: Look, small: bool) -> tuple[Marker, Marker]:
+    radius = (1.8 if small else 3) * look.scale
+    return Marker("circle", radius, look.ink, None), Marker("circle", radius, look.paper, look.ink, 0.9 * look.scale)
+
+
+@lru_cache(maxsize=1)
+def _rendered(curves: Curves, width: float, height: float, density: float, look: Look) -> QPixmap:
+    """Hundreds of curves are too slow to stroke on every move of the mouse."""
+    pixmap = QPixmap(math.ceil(width * density), math.ceil(height * density))
+    pixmap.setDevicePixelRatio(density)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        curves.paint(painter, QRectF(0, 0, width, height), look)
+    return pixmap
+
+
+@dataclass(frozen=True, eq=False)
+class PathFigure:
+    scene: Scene
+    curves: Curves
+    limit: float  # the present C
+    highlighted: Ints
+
+    def __str__(self) -> str:
+        path, start = self.curves.path, f"C = {number(self.limit)}"
+        if self.limit > path.end:
+            reason = "rounding errors end the path" if path.cut_short else "the path is traced only"
+            return f"{start}: {reason} {'at' if path.cut_short else 'to'} {number(path.end, 3)}"
+        stretch = min(int(np.searchsorted(path.knots, self.limit, "right")), len(path.roles)) - 1
+        roles = path.roles[stretch]
+        if self.limit == path.knots[stretch]:  # a weight that is about to leave a bound is still on it
+            roles = np.where(roles == Role.FREE, path.roles[stretch - 1], roles)
+        unused, free, bound = np.bincount(roles, minlength=3)
+        return f"{start}: {bound} at C, {free} free, {unused} at 0"
+
+    def limit_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
+        """The C under `position`, to three figures."""
+        view = self.curves.view
+        power = np.clip(self.curves.frame(rect, look).to_data(position)[0], view.left, view.right)
+        return float(np.clip(float(f"{10**power:.3g}"), *PENALTY.limits))
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        curves, frame = self.curves, self.curves.frame(rect, look)
+        if not frame.rect.adjusted(0, -REACH, 0, REACH).contains(position):
+            return MISS
+        for found in nearest(frame.to_pixels(curves.event_places), position, REACH):
+            event = curves.path.events[found]
+            return (event.index,), str(event)
+        # Steep curves pass beside the mouse and not under it, so the columns nearby count too.
+        limits = 10 ** (frame.to_data(position)[0] + frame.pixel[0] * np.arange(-REACH, REACH + 0.1, 0.5))
+        alpha = curves.path.at(limits)
+        for found in nearest(
+            frame.to_pixels(curves.places(limits.repeat(alpha.shape[1]), alpha.ravel())), position, REACH
+        ):
+            index, limit = found % alpha.shape[1], self.limit_at(position, rect, look)
+            weight = curves.path.at(np.array([limit]))[0, index]
+            return (index,), f"α of #{index + 1} = {number(weight, 6)} at C = {number(limit)}"
+        return MISS
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        curves, device = self.curves, painter.device()
+        if isinstance(device, QWidget):
+            picture = _rendered(curves, rect.width(), rect.height(), device.devicePixelRatioF(), look)
+            painter.drawPixmap(rect.topLeft(), picture)
+        else:
+            curves.paint(painter, rect, look)
+        frame = curves.frame(rect, look)
+        painter.save()
+        painter.setClipRect(frame.rect.adjusted(0, 0, 0, 2))
+        for index in self.highlighted[:MAX_HIGHLIGHTED].tolist():
+            draw_line(painter, look.pen(look.highlight, 2.2), frame.to_pixels(curves.lines[index]))
+        painter.restore()
+        power = math.log10(self.limit)
+        shown = min(max(power, frame.view.left), frame.view.right)
+        x = frame.x(shown)
+        painter.setPen(look.pen(look.ink, 1.5, () if math.isclose(shown, power, abs_tol=0.01) else (3, 3)))
+        painter.drawLine(QLineF(x, frame.rect.top(), x, frame.rect.bottom()))
+        Marker("diamond", 3.5 * look.scale, look.ink, None).draw(painter, np.array([[x, frame.rect.top()]]))
+        self._paint_heading(painter, rect, look)
+
+    def _paint_heading(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        writer, line = Writer(painter, look.font(12), look.ink), 16 * look.scale
+        writer.write(rect.center().x(), rect.top() + 0.6 * line, writer.elided(str(self), rect.width() - 8), 0.5)
+        writer, y, count = Writer(painter, look.font(11), look.muted), rect.top() + 1.6 * line, len(self.curves.joins)
+        if not count:
+            writer.write(rect.center().x(), y, "No point ever joins or leaves the margin", 0.5)
+            return
+        parts = f"{counted(count, 'event')}:", "joins", "leaves the margin"
+        x = rect.center().x() - sum(map(writer.width, parts)) / 2 - line
+        for marker, text in zip((None, *_event_markers(look, False)), parts, strict=True):
+            if marker:
+                marker.draw(painter, np.array([[x - 0.4 * line, y]]))
+            writer.write(x, y, text)
+            x += writer.width(text) + line

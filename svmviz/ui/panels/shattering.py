@@ -1,0 +1,147 @@
+"""Every labelling of a few points, and whether the kernel can separate it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
+
+from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
+from svmviz.learning.arrays import Ints
+from svmviz.scene.edits import relabelled
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import NO_POINTS, Controller
+from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import describe, label
+
+VERDICTS = {
+    True: "A hard margin separates this labelling",
+    False: "This kernel cannot separate this labelling",
+    None: "Rounding errors leave this labelling undecided",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tried:
+    scene: Scene
+    indices: Ints
+    shattering: Shattering
+
+    def serves(self, scene: Scene, indices: Ints) -> bool:
+        """The labels, C and the other points make no difference."""
+        same_points = np.array_equal(scene.sample.scaled[indices], self.shattering.points)
+        return same_points and np.array_equal(indices, self.indices) and scene.kernel == self.scene.kernel
+
+
+class SheetView(FigureView):
+    pointed = Signal(object)
+    picked = Signal(object)
+    resized = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.bar = QScrollBar(Qt.Orientation.Vertical)
+        describe(self.bar, "Labellings", "Scroll through the labellings")
+
+    def _under(self, event: QMouseEvent) -> Labelling | None:
+        if isinstance(self.figure, ShatteringFigure):
+            return self.figure.labelling_at(event.position(), self.area, self.look)
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed.emit(self._under(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (labelling := self._under(event)):
+            self.picked.emit(labelling)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        QApplication.sendEvent(self.bar, event)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:
+            self.resized.emit()
+
+
+class ShatteringPanel(Panel):
+    name = "shattering"
+    title = "Shattering"
+    meaning = "A kernel shatters points if it separates every labelling. The most it can shatter is its VC dimension."
+    height_share = 340
+
+    def __init__(self, controller: Controller) -> None:
+        view = SheetView(self.title)
+        super().__init__(controller, view)
+        self.bar = view.bar
+        self._wanted = NO_POINTS
+        self.body.removeWidget(view)
+        row = QHBoxLayout()
+        row.addWidget(view, 1)
+        row.addWidget(self.bar)
+        self.body.addLayout(row, 2)
+        self.add_row(label("Hard margins. Click a labelling to load it", "muted"))
+        self.bar.hide()
+        self.bar.valueChanged.connect(self.redraw)
+        view.resized.connect(self.redraw)
+        view.pointed.connect(self._read_out)
+        view.picked.connect(self._load)
+        controller.pointing_changed.connect(self._follow_selection)
+
+    def _chosen(self, scene: Scene) -> Ints:
+        """A single point is selected whenever it is dragged, so that counts as no choice."""
+        selection, count = self.controller.selection, len(scene.rows)
+        chosen = np.sort(selection) if len(selection) > 1 and selection.max() < count else np.arange(count)
+        return chosen if len(chosen) <= MAX_POINTS else NO_POINTS
+
+    def _follow_selection(self) -> None:
+        if not np.array_equal(self._chosen(self.controller.scene), self._wanted):
+            self._wanted = self._chosen(self.controller.scene)
+            self.recompute()
+
+    def job(self, result: Result) -> Callable[[], Tried | None]:
+        scene, known = result.scene, self.value
+        indices = self._wanted = self._chosen(scene)
+        if not len(indices):
+            return lambda: None
+        if known and known.serves(scene, indices):
+            return lambda: known
+        return lambda: Tried(scene, indices, shattering_of(scene.sample.scaled[indices], scene.kernel))
+
+    def redraw(self) -> None:
+        count = len(self.value.shattering.labellings) if self.value else 0
+        # Judged at the panel's width, which the scroll bar's coming and going does not change.
+        room = self.view.area
+        room.setWidth(self.width() - 2)
+        scrolls = bool(count and Sheet.of(count, room, self.controller.look).hidden_rows(count))
+        self.bar.setVisible(scrolls)
+        self.bar.setMaximum(Sheet.of(count, self.view.area, self.controller.look).hidden_rows(count) if scrolls else 0)
+        super().redraw()
+
+    def figure(self, result: Result) -> Figure:
+        if self.value is None:
+            return Placeholder(
+                f"Select 2 to {MAX_POINTS} points on the plot, by dragging a band around them or Shift-clicking. "
+                "Every labelling of them is then tried here."
+            )
+        current = int((result.scene.signs[self.value.indices] > 0) @ 2 ** np.arange(len(self.value.indices)))
+        return ShatteringFigure(self.value.shattering, current, self.bar.value())
+
+    def _read_out(self, labelling: Labelling | None) -> None:
+        self.controller.readout_changed.emit(VERDICTS[labelling.separable] if labelling else "")
+
+    def _load(self, labelling: Labelling) -> None:
+        scene = self.controller.scene
+        # Thumbnails that are about to be replaced may be of other points.
+        if self.value.serves(scene, self._chosen(scene)):
+            differing = self.value.indices[scene.signs[self.value.indices] != labelling.signs]
+            if len(differing):
+                self.controller.edit(relabelled(scene, differing))
