@@ -40,7 +40,7 @@ PANELS: dict[str, type[Panel]] = {
 LAYOUTS: dict[str, tuple[str, ...]] = {
     "Margins": ("gram", "alpha", "perceptron"),
     "Why": ("terms", "objective", "alpha"),
-    "Kernels": ("gram", "feature-space"),
+    "Kernels": ("gram", "feature-space", "kernel-table"),
     "Perceptron": ("perceptron", "steps", "rivals"),
     "Generalisation": ("bounds", "risk", "map"),
     "Path": ("path", "alpha"),
