@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.bounds import QUANTITIES, quantities
+from svmviz.analysis.bounds import QUANTITIES, Generalisation
 from svmviz.learning.arrays import Floats
 from svmviz.learning.model import Sample
 from svmviz.learning.parameters import Parameter, parameters_of
@@ -51,7 +51,7 @@ class Curves:
 
 def risk_curves(sample: Sample, machine: SVM, scaling: str, setting: str, test: tuple[Floats, Floats]) -> Curves:
     """`test` holds the test points and their signs, and may be empty."""
-    along, model = stops(setting, sample), None
+    along, model, sphere = stops(setting, sample), None, None
     table = np.full((len(QUANTITIES), len(along)), np.nan)
     for position, value in enumerate(along.tolist()):
         checkpoint(position / len(along))
@@ -60,6 +60,9 @@ def risk_curves(sample: Sample, machine: SVM, scaling: str, setting: str, test: 
             model = train(sample.points, sample.signs, kernel, tried, scaling, model).model
             if model and model.certified:
                 accuracy = model.accuracy_on(*test) if len(test[0]) else None
-                table[:, position] = list(quantities(model, tried, test_accuracy=accuracy).values())
+                found = Generalisation(model, tried, accuracy)
+                if setting == "C":  # which leaves the feature space as it is
+                    sphere = found.sphere = sphere or found.sphere
+                table[:, position] = [quantity.value for quantity in found.quantities().values()]
     rows = zip(QUANTITIES, table, strict=True)
     return Curves(setting, along, {name: row for name, row in rows if not np.isnan(row).all()})

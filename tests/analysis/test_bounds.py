@@ -8,8 +8,10 @@ from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian, Linear, Polynomial
 from svmviz.analysis.bounds import Generalisation, quantities
+from svmviz.analysis.risk import risk_curves
 from svmviz.analysis.spans import Spans
 from svmviz.analysis.sphere import enclosing_sphere
+from svmviz.learning.kernels import Sigmoid
 from svmviz.learning.model import Role
 from svmviz.learning.training import train
 from svmviz.scene.presets import preset
@@ -129,3 +131,23 @@ def test_the_vc_bound_of_a_line():
     found = Generalisation(train(X, y, Linear(), SVM(1)).model, SVM(1))
     assert found.vc_dimension == 3
     assert found.vc_bound(0.01).value - found.training_error().value == pytest.approx(0.34402, abs=1e-5)
+
+
+def test_a_sigmoid_has_bounds_only_where_its_dual_is_concave():
+    X, y = np.array([(1.0, 0), (-1, 0)]), np.array([1.0, -1])
+    found = Generalisation(train(X, y, Sigmoid(1, -1), SVM(100)).model, SVM(100))
+    assert found.sphere.radius**2 == pytest.approx(math.tanh(2) / 2)
+    assert found.span_bound().value == pytest.approx(2)
+    assert set(quantities(train(*moons(30), Sigmoid(), SVM(1)).model, SVM(1)).values()) == {None}
+
+
+@pytest.mark.parametrize("setting", ["C", "sigma"])
+def test_risk_curves_agree_with_cold_fits(setting):
+    (X, y), test = moons(24), moons(30, seed=1)
+    curves = risk_curves(train(X, y, Gaussian(), SVM(), "standard").model.sample, SVM(), "standard", setting, test)
+    for position in (4, 10, 15):
+        value = curves.stops[position]
+        kernel, machine = (Gaussian(), SVM(value)) if setting == "C" else (Gaussian(value), SVM())
+        model = train(X, y, kernel, machine, "standard").model
+        for name, share in quantities(model, machine, curves.values, model.accuracy_on(*test)).items():
+            assert curves.values[name][position] == pytest.approx(np.nan if share is None else share, nan_ok=True)

@@ -1,0 +1,28 @@
+import pytest
+
+
+def test_four_points_by_hand(run):
+    result = run("bounds", "--preset", "four-points", "--json")
+    # The circle has (1, 1) and (0, 0.2) as a diameter.
+    wanted = {"radius": 0.41**0.5, "norm": 10 / 3, "vc_dimension": 3, "training_error": 0, "sv_bound": 0.5}
+    assert result.status == 0
+    assert {name: result.json[name] for name in wanted} == pytest.approx(wanted)
+    assert result.json["radius_margin_bound"] == pytest.approx(1.64 * 100 / 9 / 4)
+    assert result.json["caveats"]["radius_margin_bound"] == "vacuous"
+
+
+def test_the_summary_shows_the_working(run):
+    out = run("bounds", "--preset", "xor").out
+    assert "300.0%  D²‖w‖²/n = 24·0.5/4  [vacuous]" in out
+    assert "[needs h < n]" in out
+
+
+def test_no_fit_gives_nulls(run):
+    result = run("bounds", "--preset", "xor", "--kernel", "linear", "--json")
+    assert (result.status, result.json["status"], result.json["loo_error"]) == (1, "not-separable", None)
+
+
+def test_other_machines_are_refused(run):
+    result = run("bounds", "--preset", "xor", "--machine", "perceptron")
+    assert (result.status, result.out) == (2, "")
+    assert "--machine svm" in result.err
