@@ -16,7 +16,7 @@ from svmviz.scene.advice import scale_advice
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
 from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
-from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.scene import InputError, Part, Scene
 
 _Kind = TypeVar("_Kind", bound=Configurable)
 
@@ -122,7 +122,10 @@ def _sampled(scene: Scene, options: argparse.Namespace) -> Scene:
     if options.split is not None:
         if not 0 < options.split < 1:
             raise InputError("--split must be between 0 and 1, such as 0.3")
+        dropped = int((scene.data.parts == Part.TEST).sum())
         scene = sampling.split(scene, options.split, options.sample_seed)
+        if dropped:
+            warn(f"--split drops the {dropped:,} test point{'s' * (dropped > 1)} that the source came with.")
     if options.subsample is not None:
         if options.subsample < 2:
             raise InputError("--subsample must be 2 or more")

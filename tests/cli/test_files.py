@@ -1,5 +1,6 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
@@ -88,3 +89,28 @@ def test_a_huge_libsvm_index_is_refused(run, data):
     result = run("fit", data)
     assert result.status == 2
     assert "limit" in result.err
+
+
+def test_an_unwritable_folder_is_named_and_left_as_it_was(run, data, monkeypatch):
+    def refuse(path, mode="r", *more, **options):
+        if "r" not in mode:
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return really_open(path, mode, *more, **options)
+
+    really_open, saved = Path.open, data.with_suffix(".svmviz")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", refuse)  # permissions do not bind an administrator
+        result = run("fit", data, "--save", saved)
+    assert result.status == 2
+    assert saved.name in result.err
+    assert "Permission denied" in result.err
+    assert list(data.parent.iterdir()) == [data]
+
+
+def test_a_split_says_when_it_drops_test_points(run, data):
+    saved = data.with_suffix(".svmviz")
+    assert "drops" not in run("fit", data, "--split", 0.5).err
+    run("fit", data, "--test", data, "--save", saved)
+    result = run("fit", saved, "--split", 0.5, "--json")
+    assert (result.json["points"], result.json["test_points"]) == (2, 2)
+    assert "drops the 4 test points" in result.err

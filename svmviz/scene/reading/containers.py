@@ -15,12 +15,20 @@ import numpy as np
 from svmviz.learning.progress import Cancelled
 from svmviz.scene.reading.grid import Row, table_from_grid
 from svmviz.scene.reading.labels import LABEL_NAMES
+from svmviz.scene.reading.matlab_check import plain_variables
 from svmviz.scene.reading.numbers import columns_of
-from svmviz.scene.reading.table import MAX_BYTES, MAX_CELLS, Column, Table, check_size, distinct_names, number_column
+from svmviz.scene.reading.table import (
+    MAX_CELLS,
+    Column,
+    Table,
+    check_size,
+    check_unpacked_size,
+    distinct_names,
+    number_column,
+)
 from svmviz.scene.reading.text import lines_of
 from svmviz.scene.scene import InputError
 
-MAX_UNPACKED_BYTES = 3 * MAX_BYTES
 MAX_SHEET_ROWS = 1_048_576
 _MATLAB_NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")
 
@@ -49,8 +57,7 @@ def workbook_table(content: bytes) -> Table:
     from openpyxl import load_workbook
 
     with _unpacking("xlsx workbook"):
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+        _check_archive(zipfile.ZipFile(io.BytesIO(content)))
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         sheets = sorted(book.worksheets, key=lambda sheet: (sheet.sheet_state != "visible", sheet is not book.active))
         grids = ((sheet.title, list(_sheet_rows(sheet))) for sheet in sheets)
@@ -71,6 +78,18 @@ def workbook_table(content: bytes) -> Table:
         return outcomes[0]
 
 
+def _check_archive(archive: zipfile.ZipFile) -> None:
+    """Counting the cells' closing tags takes a moment, where parsing ten million cells takes minutes."""
+    check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+    cells = 0
+    for member in archive.infolist():
+        with archive.open(member) as part:
+            while chunk := part.read(1 << 20):
+                cells += chunk.count(b"</c>")
+    if cells > MAX_CELLS:
+        raise InputError(f"its sheets hold more than the limit of {MAX_CELLS:,} cells")
+
+
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
     cells = 0
@@ -84,11 +103,13 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 
 def matlab_table(content: bytes) -> Table:
     """A matrix of points with a vector of labels, or one matrix that holds both. Xval and yval are test points."""
-    from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import loadmat, matfile_version, whosmat
 
     if content.startswith(b"MATLAB 7.3"):
         raise InputError("this is a version 7.3 MAT-file: in MATLAB, save it with the option -v7")
     with _unpacking("MATLAB file"):
+        if matfile_version(io.BytesIO(content))[0] == 1:
+            content = plain_variables(content)
         listed = [(name, shape, kind) for name, shape, kind in whosmat(io.BytesIO(content)) if len(shape) <= 2]
         wanted = {
             name: shape for name, shape, kind in listed if _MATLAB_NUMBERS.fullmatch(kind) or kind in ("cell", "char")
@@ -96,7 +117,7 @@ def matlab_table(content: bytes) -> Table:
         if sum(map(math.prod, wanted.values())) > MAX_CELLS:
             raise InputError(f"its variables hold more than the limit of {MAX_CELLS:,} cells")
         loaded = loadmat(io.BytesIO(content), variable_names=list(wanted))
-        arrays = {name: np.atleast_2d(getattr(loaded[name], "toarray", loaded[name].copy)()) for name in wanted}
+        arrays = {name: _dense(loaded[name]) for name in wanted}
         matrices = [name for name, array in arrays.items() if min(array.shape) > 1 and array.dtype.kind in "fiub"]
         if not matrices:
             raise InputError("it holds no matrix of points, such as X with a vector y of labels")
@@ -107,6 +128,16 @@ def matlab_table(content: bytes) -> Table:
     if test and test.label is not None and len(test.columns) == len(table.columns):
         return replace(table, test=replace(test, named=False), notes=(f"{tests[0]} holds the test points.",))
     return table
+
+
+def _dense(variable: Any) -> np.ndarray:
+    if isinstance(variable, np.ndarray):
+        return np.atleast_2d(variable)
+    sparse = variable.tocsc()
+    sparse.check_format()  # a damaged index would be written outside the array
+    if (np.diff(sparse.indptr) < 0).any():
+        raise ValueError("a sparse matrix is damaged")
+    return sparse.toarray()
 
 
 def _matlab_pair(arrays: dict[str, Any], name: str) -> Table:
@@ -136,14 +167,20 @@ def arff_table(text: str) -> Table:
     check_size(len(lines), start - 1)
     # The library knows no dates, wants a space after each keyword, and counts the lines it is given.
     tidy = re.sub(r"(?im)^([ \t]*@attribute\s.*\s)date\b.*$", r"\1string", lines_of(text).read().replace("\t", " "))
+    # It would also cut 1.5 down to 1 in an integer column, which Weka reads as any number.
+    tidy = re.sub(r"(?im)^([ ]*@attribute .* )integer *$", r"\1real", tidy)
     with _unpacking("ARFF file"):
-        document = arff.loads(tidy)
+        try:
+            document = arff.loads(tidy)
+        except arff.ArffException as error:  # its own wording fails on a value that holds a %
+            why = error.message.replace("%d", str(error.line))
+            raise InputError(f"this is not a readable ARFF file ({why[:200]})") from None
     if not lines:
         raise InputError("it has no rows after @data")
     names = distinct_names([name for name, _ in document["attributes"]])
     columns: list[Column] = []
     for name, (_, kind), values in zip(names, document["attributes"], zip(*document["data"], strict=True), strict=True):
-        if kind in ("NUMERIC", "REAL", "INTEGER"):
+        if kind in ("NUMERIC", "REAL"):
             columns.append(number_column(name, np.array(values, dtype=float)))
         else:
             columns.append(replace(columns_of([name], [list(map(_cell, values))], lines, ",")[0], numeric=False))

@@ -93,10 +93,12 @@ def _header_position(rows: list[Row], start: int, usual: int) -> int | None:
 
 def _names_columns_with_numbers(first: list[str], rest: list[list[str]]) -> bool:
     """Such as pandas' "0,1,2" or "0,1,label": its last cell is one that the column never holds again."""
-    if not rest or any(cells[-1] == first[-1] for cells in rest):
-        return False
     filled = [cell for cell in first if cell]
     counts_up = len(filled) > 2 and filled == [str(at) for at in range(len(filled))]
+    if counts_up and not first[0] and all(cells[0] for cells in rest):
+        return True  # the gap is above pandas' index
+    if not rest or any(cells[-1] == first[-1] for cells in rest):
+        return False
     return (counts_up and len(rest) > 4) or first[-1].lower() in LABEL_NAMES
 
 

@@ -20,13 +20,17 @@ def index_columns(table: Table, label: int | None = None) -> list[int]:
     found = [at for at, column in enumerate(table.columns) if _INDEX_NAME.fullmatch(column.name) and at != label]
     first = table.columns[0]
     others = [at for at, column in enumerate(table.columns[1:], 1) if column.numeric and at not in (label, *found)]
-    if found or label == 0 or not first.numeric or table.label is not None:
+    if 0 in found or label == 0 or not first.numeric or table.label is not None:
         return found
     unnamed = first.name == "column 1"
     values = first.numbers[~np.isnan(first.numbers)]
-    distinct = len(np.unique(values)) == len(values) and bool((values == np.rint(values)).all())
-    if not distinct or (unnamed and table.named):
-        return [0] * distinct
+    whole = bool((values == np.rint(values)).all())
+    distinct = len(np.unique(values)) == len(values)
+    # Under an empty name the numbers may repeat, as pandas' do after joining two tables.
+    if whole and unnamed and table.named and (distinct or (len(others) >= 2 and len(table.columns) > 3)):
+        return [0, *found]
+    if found or not (whole and distinct):
+        return found
     counts = len(values) > 2 and values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
     climbs = unnamed and len(values) > 7 and bool((np.diff(values) > 0).all())
     return [0] if (counts or climbs) and len(others) >= 2 and len(table.columns) > 3 else []

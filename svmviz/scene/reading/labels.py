@@ -1,6 +1,7 @@
 """Class names: which are the same, their order, and which is +1."""
 
 import re
+import unicodedata
 from collections import Counter
 
 # In order of how surely a column of that name holds the classes.
@@ -27,6 +28,7 @@ FORMULA = re.compile(r"[=@\t\r]|[+-](?!\d+(\.\d+)?$).")
 
 def class_name(cell: str) -> str:
     """1, +1, 1.0 and 1e0 are one class. 05 stays as it is: it may be a typo, which should be seen."""
+    cell = unicodedata.normalize("NFC", cell)  # an é is one letter, however it was typed
     if cell[:1] == "'" and FORMULA.match(cell[1:]):
         return cell[1:]
     plain = cell.replace("−", "-")

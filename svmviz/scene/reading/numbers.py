@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.learning.arrays import Floats
 from svmviz.scene.reading.table import Column
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "."}
@@ -72,8 +73,8 @@ def columns_of(
     in_file = set().union(*(found.marks for found, counts in zip(evidence, numeric, strict=True) if counts))
     columns = []
     for name, column, found, counts in zip(names, cells, evidence, numeric, strict=True):
-        point, comma = found.both.T
-        unclear = np.flatnonzero((point < comma) | (point > comma))
+        point, comma = found.both[:, 0], found.both[:, 1]
+        unclear = np.flatnonzero((point < comma) | (point > comma)).tolist()
         marks = found.marks or in_file
         if len(marks) != 1 and len(unclear):
             # With no proof, the delimiter's custom decides, but only for a cell that is written to that custom.
@@ -87,5 +88,6 @@ def columns_of(
                 "save the numbers without thousands separators, or with another number of decimals"
             )
         first, second = (comma, point) if marks == {","} else (point, comma)
-        columns.append(Column(name, column, np.where(np.isnan(first), second, first), bool(counts), doubt))
+        numbers: Floats = np.where(np.isnan(first), second, first)
+        columns.append(Column(name, column, numbers, bool(counts), doubt))
     return columns

@@ -7,6 +7,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import InputError
 
 MAX_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 3 * MAX_BYTES
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 10_000
 
@@ -36,6 +37,11 @@ def check_size(rows: int, columns: int) -> None:
         raise InputError(f"it has {columns:,} columns, and the limit is {MAX_COLUMNS:,}")
     if rows * columns > MAX_CELLS:
         raise InputError(f"{rows:,} rows of {columns:,} columns are more than the limit of {MAX_CELLS:,} cells")
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

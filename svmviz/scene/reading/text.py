@@ -10,7 +10,7 @@ import numpy as np
 
 from svmviz.scene.reading.grid import Row, table_from_grid
 from svmviz.scene.reading.numbers import columns_of
-from svmviz.scene.reading.table import Table, check_size, number_column
+from svmviz.scene.reading.table import MAX_CELLS, Table, check_size, number_column
 from svmviz.scene.scene import InputError
 
 # Left to choose among all it knows, the detector takes a short Western file for Baltic or Arabic.
@@ -20,12 +20,16 @@ SAMPLE_LINES = 40
 SAMPLE_CHARACTERS = 20_000
 
 _LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:]+)+\s*")
+_SPACED_COMMAS = re.compile(r"(^|\s)-?\d+,\d+ -?\d+,\d+(\s|$)")  # 0,5 1,25: the commas are decimal marks
 
 
 def decoded(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=100.0, preemptive_behaviour=False)
+    # The detector ranks by looks, and would take valid UTF-8 with Chinese or emoji labels for Cyrillic.
+    narrow = b"\0" not in content
+    match = max(matches, key=lambda match: narrow and "utf_8" in match.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise InputError("this is not text, nor an xlsx or MATLAB file")
     return str(match)
@@ -49,7 +53,8 @@ def is_libsvm(text: str) -> bool:
 
 def libsvm_table(text: str) -> Table:
     """An omitted feature is 0. The label comes last, so that a feature's position is its index."""
-    lines, labels, skipped = [], [], {}
+    labels, skipped = [], {}
+    lines: list[int] = []
     rows: list[int] = []
     indices: list[int] = []
     values: list[float] = []
@@ -73,6 +78,8 @@ def libsvm_table(text: str) -> Table:
         values += pairs.values()
         lines.append(line)
         labels.append(words[0])
+    if not lines:
+        raise InputError("it looks like LIBSVM text, but no line is a label followed by index:value pairs")
     first, last = min(min(indices, default=1), 1), max(max(indices, default=2), 2)
     check_size(len(lines), last - first + 1)
     dense = np.zeros((last - first + 1, len(lines)))
@@ -95,9 +102,22 @@ def delimited_table(text: str) -> Table:
     delimiter = dialect.delimiter if dialect and dialect.delimiter else " "
     if delimiter == "\t" and any(re.search(r"\d +-?\d*\.\d", line) for line in with_digits):
         delimiter = " "  # tabs and spaces are mixed
-    check_size(len(lines), max(len(line.split(None if delimiter == " " else delimiter)) for line in lines[middle:][:3]))
+    if delimiter == "," and 2 * sum(bool(_SPACED_COMMAS.search(line)) for line in with_digits) > len(with_digits):
+        delimiter = " "
+    _check_spread(lines, middle, delimiter)
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
     return table_from_grid(_rows(text, delimiter, quote), delimiter)
+
+
+def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
+    """Refuse too many cells before any is parsed."""
+
+    def width(line: str) -> int:
+        return sum(1 for _ in re.finditer(r"\S+", line)) if delimiter == " " else line.count(delimiter) + 1
+
+    check_size(len(lines), min(map(width, lines[middle : middle + 3])))
+    if delimiter != " " and sum(map(width, lines)) > 2 * MAX_CELLS:  # some delimiters may be inside quotes
+        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
 
 
 def _rows(text: str, delimiter: str, quote: str) -> Iterator[Row]:

@@ -1,0 +1,54 @@
+"""The same four points in every format."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from openpyxl import Workbook
+from scipy.io import savemat
+from scipy.sparse import csc_matrix
+
+POINTS = [[0.5, 1.25], [1.5, 0.0], [-4.5, 3.125], [5.5, 6.5]]
+LABELS = ["no", "no", "yes", "yes"]
+ROWS = [[*point, label] for point, label in zip(POINTS, LABELS, strict=True)]
+HEADER = ["a", "b", "class"]
+VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.svmviz"
+
+
+def text(rows, delimiter=","):
+    return "".join(delimiter.join(map(str, row)) + "\n" for row in rows)
+
+
+def workbook(*sheets):
+    book, file = Workbook(), io.BytesIO()
+    for at, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"sheet {at + 1}") if at else book.active
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def matlab(variables, **options):
+    file = io.BytesIO()
+    savemat(file, variables, **options)
+    return b"MATLAB 5.0".ljust(116) + file.getvalue()[116:] if not options.get("format") else file.getvalue()
+
+
+CSV = text([HEADER, *ROWS])
+ARFF = "% a comment\n@RELATION r\n@attribute a real\n@attribute\tb numeric\n@attribute class {no,yes}\n@data\n" + text(
+    ROWS
+)
+LIBSVM = "no 1:0.5 2:1.25\nno 1:1.5 # b is 0\nyes 1:-4.5 2:3.125\nyes qid:3 1:5.5 2:6.5\n"
+VARIABLES = {"X": np.array(POINTS), "y": np.array(LABELS, dtype=object)}
+FORMATS = {
+    "comma.csv": CSV.encode(),
+    "semicolon.csv": CSV.replace(",", ";").replace(".", ",").encode("utf-16"),
+    "padded.txt": text(ROWS, "   ").encode(),
+    "points.arff": ARFF.encode(),
+    "libsvm": LIBSVM.encode(),
+    "book.xlsx": workbook([HEADER, *ROWS]),
+    "plain.mat": matlab(VARIABLES),
+    "packed.mat": matlab(VARIABLES, do_compression=True),
+    "sparse.mat": matlab(VARIABLES | {"X": csc_matrix(POINTS)}),
+}

@@ -1,0 +1,61 @@
+"""A damaged file gives a scene or an InputError, and nothing else."""
+
+import io
+import random
+import re
+import zipfile
+
+import pytest
+
+from svmviz.scene.reading import read
+from svmviz.scene.reading.importing import Choice, imported
+from svmviz.scene.scene import InputError
+from svmviz.scene.scene_file import scene_from_text, scene_to_text
+from tests.scene.samples import FORMATS, VERSION_1
+
+FILES = FORMATS | {"scene.svmviz": VERSION_1.read_bytes()}
+TOKENS = [
+    *(b"", b" ", b"\n", b"\t", b"\0", b"9" * 30, b"9" * 5000, "²".encode(), "٣".encode()),
+    *rb""", ; : " ' # % ? { } [] {} -1 0 NA nan inf 1e999 1e-320 1,234 null true "\ud800" @data""".split(),
+]
+
+
+def mutated(content, rng):
+    if content.startswith(b"PK") and rng.random() < 0.8:
+        book, file = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
+        target = rng.choice([name for name in book.namelist() if re.search("sheet1|workbook|Strings", name)])
+        with zipfile.ZipFile(file, "w") as spoiled:
+            for name in book.namelist():
+                spoiled.writestr(name, mutated(book.read(name), rng) if name == target else book.read(name))
+        return file.getvalue()
+    for _ in range(rng.randint(1, 3)):
+        at, how = rng.randrange(len(content) + 1), rng.random()
+        words = list(re.finditer(rb"[\w.]+", content))
+        if how < 0.4 or (content.startswith(b"MATLAB") and how < 0.9):
+            content = content[:at] + bytes([rng.randrange(rng.choice([20, 256]))]) + content[at + 1 :]
+        elif how < 0.8 and words:
+            word = rng.choice(words)
+            content = content[: word.start()] + rng.choice(TOKENS) + content[word.end() :]
+        else:
+            content = content[:at] + rng.choice(TOKENS) + content[at + rng.choice([0, 8, len(content)]) :]
+    return content
+
+
+def opens(path):
+    try:
+        scene = imported(read(path), Choice()).scene
+    except InputError as error:
+        assert str(error)  # noqa: PT017
+        return False
+    saved = scene_to_text(scene)
+    assert scene_to_text(scene_from_text(saved.encode().decode())) == saved
+    return True
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_damaged_file_is_refused_or_gives_a_scene_that_can_be_saved(tmp_path, name):
+    path, outcomes = tmp_path / name, set()
+    for seed in range(60):
+        path.write_bytes(mutated(FILES[name], random.Random(seed)))
+        outcomes.add(opens(path))
+    assert False in outcomes
