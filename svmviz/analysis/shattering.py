@@ -37,7 +37,7 @@ class Shattering:
     def __str__(self) -> str:
         managed, total, undecided = self.count(True), len(self.labellings), self.count(None)
         verdict = "shattered" if managed == total else "not shattered"
-        return f"{managed} of {total} labellings separable: {f'{undecided} undecided' if undecided else verdict}"
+        return f"{managed} of {total} separable: {f'{undecided} undecided' if undecided else verdict}"
 
 
 def shattering_of(points: Floats, kernel: Kernel) -> Shattering:

@@ -128,8 +128,7 @@ class PathFigure:
     def __str__(self) -> str:
         path, start = self.curves.path, f"C = {number(self.limit)}"
         if self.limit > path.end:
-            reason = "rounding errors end the path" if path.cut_short else "the path is traced only"
-            return f"{start}: {reason} {'at' if path.cut_short else 'to'} {number(path.end, 3)}"
+            return f"{start}: the path ends at {number(path.end, 3)}"
         stretch = min(int(np.searchsorted(path.knots, self.limit, "right")), len(path.roles)) - 1
         roles = path.roles[stretch]
         if self.limit == path.knots[stretch]:  # a weight that is about to leave a bound is still on it
@@ -186,6 +185,9 @@ class PathFigure:
         writer, line = Writer(painter, look.font(12), look.ink), 16 * look.scale
         writer.write(rect.center().x(), rect.top() + 0.6 * line, writer.elided(str(self), rect.width() - 8), 0.5)
         writer, y, count = Writer(painter, look.font(11), look.muted), rect.top() + 1.6 * line, len(self.curves.joins)
+        if self.curves.path.cut_short:
+            writer.write(rect.center().x(), y, f"Too ill-conditioned past C = {number(self.curves.path.end, 3)}", 0.5)
+            return
         if not count:
             writer.write(rect.center().x(), y, "No point ever joins or leaves the margin", 0.5)
             return

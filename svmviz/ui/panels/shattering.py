@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
 
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
 from svmviz.learning.arrays import Ints
+from svmviz.learning.kernels import Kernel
 from svmviz.scene.edits import relabelled
 from svmviz.scene.scene import Scene
 from svmviz.ui.controller import NO_POINTS, Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
+from svmviz.ui.drawing.look import Look
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
 from svmviz.ui.results import Result
@@ -28,14 +30,14 @@ VERDICTS = {
 
 @dataclass(frozen=True, eq=False)
 class Tried:
-    scene: Scene
+    kernel: Kernel
     indices: Ints
     shattering: Shattering
 
     def serves(self, scene: Scene, indices: Ints) -> bool:
         """The labels, C and the other points make no difference."""
         same_points = np.array_equal(scene.sample.scaled[indices], self.shattering.points)
-        return same_points and np.array_equal(indices, self.indices) and scene.kernel == self.scene.kernel
+        return same_points and np.array_equal(indices, self.indices) and scene.kernel == self.kernel
 
 
 class SheetView(FigureView):
@@ -47,6 +49,11 @@ class SheetView(FigureView):
         super().__init__(name)
         self.bar = QScrollBar(Qt.Orientation.Vertical)
         describe(self.bar, "Labellings", "Scroll through the labellings")
+
+    def show_figure(self, figure: Figure, look: Look) -> None:
+        """Pointing at the plot changes nothing here, and a sheet is slow to paint."""
+        if (figure, look) != (self.figure, self.look):
+            super().show_figure(figure, look)
 
     def _under(self, event: QMouseEvent) -> Labelling | None:
         if isinstance(self.figure, ShatteringFigure):
@@ -114,7 +121,7 @@ class ShatteringPanel(Panel):
             return lambda: None
         if known and known.serves(scene, indices):
             return lambda: known
-        return lambda: Tried(scene, indices, shattering_of(scene.sample.scaled[indices], scene.kernel))
+        return lambda: Tried(scene.kernel, indices, shattering_of(scene.sample.scaled[indices], scene.kernel))
 
     def redraw(self) -> None:
         count = len(self.value.shattering.labellings) if self.value else 0

@@ -33,7 +33,7 @@ class Sheet:
         box = rect.adjusted(4, HEADING * look.scale, -4, -2)
         sides = {
             columns: min(box.width() / columns, box.height() / math.ceil(count / columns), LARGEST * look.scale)
-            for columns in range(count, 0, -1)
+            for columns in (count >> shift for shift in range(count.bit_length()))
         }
         columns = max(sides, key=sides.__getitem__)
         if scrolls and sides[columns] < SMALLEST * look.scale:
@@ -51,7 +51,7 @@ class Sheet:
         return cell.adjusted(2, 2, -2, -2)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class ShatteringFigure:
     shattering: Shattering
     current: int | None  # the labelling that the points have now
