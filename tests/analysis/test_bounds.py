@@ -151,3 +151,10 @@ def test_risk_curves_agree_with_cold_fits(setting):
         model = train(X, y, kernel, machine, "standard").model
         for name, share in quantities(model, machine, curves.values, model.accuracy_on(*test)).items():
             assert curves.values[name][position] == pytest.approx(np.nan if share is None else share, nan_ok=True)
+
+
+def test_leave_one_out_refits_in_full_when_the_short_cut_has_no_certificate(monkeypatch):
+    X, y = moons(20)
+    monkeypatch.setattr("svmviz.analysis.leave_one_out._with_weight_held_at_zero", lambda *_: None)
+    found = Generalisation(train(X, y, Gaussian(0.5), SVM(10), "none").model, SVM(10))
+    assert found.loo_wrong.tolist() == brute_force(X, y, Gaussian(0.5), SVM(10))
