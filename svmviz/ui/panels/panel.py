@@ -48,8 +48,7 @@ class Panel(QFrame):
         self.badge = label(style="muted")
         self.stop = button("Stop", "Stop this panel's computing, or resume it", self._stop_or_resume)
         self.stop.setAccessibleName(f"Stop or resume {self.title}")
-        # As low as the heading, so that the figure does not jump when it appears.
-        self.stop.setStyleSheet("border: none; padding: 0 4px; color: palette(link); text-decoration: underline")
+        self._dress_stop()
         self.stop.hide()
         heading = label(self.title, "heading")
         heading.setToolTip(self.meaning)
@@ -71,6 +70,7 @@ class Panel(QFrame):
         controller.gesture_ended.connect(self._schedule)
         controller.pointing_changed.connect(self.redraw)
         controller.look_changed.connect(self.redraw)
+        controller.look_changed.connect(self._dress_stop)
 
     def job(self, result: Result) -> Callable[[], Any]:
         """Called on the GUI thread. What it returns runs on the worker's, and must touch no widget."""
@@ -115,6 +115,11 @@ class Panel(QFrame):
         if self.isVisible():
             figure = self.figure(self.result) if self.result else Placeholder("Stopped." if self.stopped else "")
             self.view.show_figure(figure, self.controller.look)
+
+    def _dress_stop(self) -> None:
+        """As a link, no higher than the heading, so that the figure does not jump when it appears."""
+        colour = self.controller.look.sides[1]
+        self.stop.setStyleSheet(f"QPushButton {{ border: none; color: {colour}; text-decoration: underline; }}")
 
     def _stop_or_resume(self) -> None:
         self.stopped = not self.stopped
