@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from svmviz.analysis.bounds import QUANTITIES, quantities
 from svmviz.analysis.cross_validation import CrossValidation
-from svmviz.learning.arrays import Bools, Floats
+from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.model import Model, Sample
 from svmviz.learning.parameters import parameters_of
@@ -27,6 +28,8 @@ PENALTIES = (1e-2, 1e4)
 SIGMAS = (1 / 20, 5)
 COARSE = (2, 7, 12)
 ROW_ORDER = (7, 2, 12, 4, 10, 0, 14, 5, 9, 3, 11, 6, 8, 1, 13)
+MIDDLE = np.array([[SIDE // 2, SIDE // 2]])
+SURROUNDINGS = 2  # in cells
 
 Cell = tuple[int, int]  # the positions of σ and of C
 
@@ -45,13 +48,18 @@ class Map:
     values: Floats  # NaN where there is none
     done: Bools
 
-    @property
+    @cached_property
     def best(self) -> Cell | None:
-        """Among equals, the smoothest machine: the smallest C, and then the largest σ."""
-        if np.isnan(self.values).all():
+        """The lowest cell. Among equals, the one with the lowest surroundings: a plateau's edge is a fragile choice."""
+        known = ~np.isnan(self.values)
+        if not known.any():
             return None
-        rows, columns = np.nonzero(self.values == np.nanmin(self.values))
-        return int(rows[columns == columns.min()].max()), int(columns.min())
+        values = self.values[known]
+        lowest = np.argwhere(self.values == values.min())
+        nearness = np.exp(-_squared_distances(lowest, np.argwhere(known)) / (2 * SURROUNDINGS**2))
+        surroundings = nearness @ (values - values.max())  # so that whatever is off the map counts as the worst
+        row, column = lowest[np.lexsort((_squared_distances(lowest, MIDDLE)[:, 0], surroundings))[0]]
+        return int(row), int(column)
 
     def setting(self, cell: Cell) -> tuple[float, float]:
         """C and σ."""
@@ -62,7 +70,7 @@ class Map:
         known, cells = np.argwhere(self.done), np.argwhere(np.ones_like(self.done))
         if not len(known):
             return self.values
-        nearest = ((cells[:, None] - known) ** 2).sum(axis=2).argmin(axis=1)
+        nearest = _squared_distances(cells, known).argmin(axis=1)
         return np.asarray(self.values[self.done][nearest].reshape(self.values.shape))
 
 
@@ -120,6 +128,10 @@ class Search:
             return quantities(model, machine, [name], model.accuracy_on(*self._test) if self._test else None)[name]
 
         return measure
+
+
+def _squared_distances(cells: Ints, others: Ints) -> Ints:
+    return np.asarray(((cells[:, None] - others) ** 2).sum(axis=2))
 
 
 def _sigmas_for(points: Floats) -> Floats:

@@ -55,7 +55,7 @@ def smoothed(problem: Problem, gram: HeldGram, centre: Floats, point: Floats, le
         previous, goal = goal, _clipped(wanted, lower, upper)
         free = (goal == wanted).nonzero()[0]
         if not len(free):
-            free = np.abs(goal - wanted).argmin(keepdims=True)
+            free = np.abs(goal - wanted).argmin(axis=0, keepdims=True)
         goal_field = goal_field + gram.times(goal - previous)
         rows = gram.matrix.take(free, 0)
         block = rows.take(free, 1)

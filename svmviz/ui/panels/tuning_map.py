@@ -81,15 +81,16 @@ class MapFigure:
         missing = np.isnan(values)
         if missing.all():
             return
-        # Past 100% a bound says nothing, unless every cell is past it.
-        low, high = float(np.nanmin(values)), float(np.nanmax(values))
-        top = min(high, 1.0) if low < 1 else high
+        high = float(np.nanmax(values))
+        low, top = min(float(np.nanmin(values)), 1.0), min(high, 1.0)  # past 100% a bound says nothing
         # The square root spends the colours near the minimum, where the choice is made.
-        pixels = coloured(np.sqrt(np.nan_to_num((np.minimum(values, top) - low) / (top - low or 1))), COLOURS)
+        shares = (np.minimum(values, top) - low) / (top - low) if top > low else np.full_like(values, top)
+        pixels = coloured(np.sqrt(np.nan_to_num(shares)), COLOURS)
         pixels[missing] = QColor(look.rule).rgb()
         draw_image(painter, box, pixels)
-        labels = [f"{number(100 * (low + share**2 * (top - low)), 3)}%" for share in (0, 0.5, 1)]
-        labels[-1] = "≥" * (high > top) + labels[-1]
+        labels = [percent(low + share**2 * (top - low)) for share in (0, 0.5, 1)]
+        if high > top:
+            labels[-1] = "≥100%"
         bar = QRectF(box.right() + 8 * look.scale, box.top(), 9 * look.scale, box.height())
         draw_colour_bar(painter, bar, look, COLOURS, labels if box.height() > 42 * look.scale else labels[::2])
 
