@@ -4,8 +4,29 @@ What this module exports is the whole public Python API. Importing it loads no Q
 """
 
 from svmviz.api import Fit, explore, fit
+from svmviz.learning.family.classifiers import LeastSquares, NuSVM, SquaredSVM
+from svmviz.learning.family.one_class import OneClass
+from svmviz.learning.family.ranking import Ranking
+from svmviz.learning.family.regression import SVR, Ridge
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.perceptron import Perceptron
 from svmviz.learning.svm import SVM
 
-__all__ = ["SVM", "Fit", "Gaussian", "Linear", "Perceptron", "Polynomial", "Sigmoid", "explore", "fit"]
+__all__ = [
+    "SVM",
+    "SVR",
+    "Fit",
+    "Gaussian",
+    "LeastSquares",
+    "Linear",
+    "NuSVM",
+    "OneClass",
+    "Perceptron",
+    "Polynomial",
+    "Ranking",
+    "Ridge",
+    "Sigmoid",
+    "SquaredSVM",
+    "explore",
+    "fit",
+]

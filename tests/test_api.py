@@ -43,7 +43,7 @@ def test_without_two_classes_there_is_a_status_and_no_numbers(X, y):
         (lambda: svmviz.fit([0, 1], [0, 1]), "one row per point"),
         (lambda: svmviz.fit(np.eye(2), [0, 1, 1]), "one label for each"),
         (lambda: svmviz.fit(np.eye(2), [0, math.nan]), r"y\[1\]"),
-        (lambda: svmviz.fit(np.eye(3), [0, 1, 2]), "3 classes"),
+        (lambda: svmviz.fit(np.eye(3), [0, 1, 2], multiclass="all"), "multiclass must be"),
         (lambda: svmviz.fit(np.eye(2), [0, 1], "rbf"), "kernel must be"),
         (lambda: svmviz.fit(np.eye(2), [0, 1], scale="z"), "scale must be"),
         (lambda: svmviz.fit(np.eye(2), [0, 1]).decision_function(np.eye(3)), "3 columns"),

@@ -7,17 +7,17 @@ import numpy as np
 
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model, Role
+from svmviz.learning.model import Model, Role, margin_name
 from svmviz.learning.solver.problem import TOLERANCE
 
 
-def kkt_sentence(model: Model, index: int, limit: float) -> str:
-    """`limit` is C."""
+def kkt_sentence(model: Model, index: int, limit: float | None) -> str:
+    """`limit` is C, or None for a machine other than the plain SVM."""
     alpha, margin, slack = (number(values[index]) for values in (model.alpha, model.margins, model.slack))
     name, role = f"Point {index + 1}", model.roles[index]
     on_margin = abs(model.margins[index] - 1) <= TOLERANCE
-    if not model.certified:
-        return f"{name} has α = {alpha} and y·f = {margin}."
+    if not model.certified or limit is None:
+        return f"{name} has α = {alpha} and {margin_name(model.task)} = {margin}."
     if role == Role.NONE:
         place = "y·f = 1 puts it on the margin, but" if on_margin else f"y·f = {margin} > 1 is outside the margin, so"
         return f"{name} is no support vector: {place} α = 0 and ξ = 0. Deleting it changes nothing."
@@ -48,9 +48,9 @@ class Terms:
 
 def terms_at(model: Model, place: Floats) -> Terms:
     sample, support = model.sample, model.support
-    weights = (model.alpha * sample.signs)[support]
+    weights = model.coefficients[support]
     with np.errstate(all="ignore"):
-        likeness = sample.kernel(sample.scaler(place[None]), sample.scaled[support])[0]
+        likeness = sample.kernel(sample.scaler(place[None, : sample.points.shape[1]]), sample.scaled[support])[0]
         order = np.argsort(-np.abs(weights * likeness), kind="stable")
         total = float(model.decide(place[None])[0])
     # The b that goes with the kernel's terms: on scaled axes, not the one that goes with w.

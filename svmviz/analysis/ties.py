@@ -2,16 +2,21 @@
 
 import numpy as np
 
+from svmviz.learning.committee import Committee
 from svmviz.learning.model import Model
 from svmviz.learning.solver.problem import TOLERANCE
 
 
 def alpha_may_vary(model: Model) -> bool:
     """True if the distinct points on the margin are affinely dependent, so that other α give the same f."""
+    if isinstance(model, Committee):
+        return any(alpha_may_vary(member.model) for member in model.members)
     points = model.sample.scaled
     feature_map = model.sample.kernel.feature_map(points.shape[1])
     if feature_map is None or not model.certified:
         return False
+    if model.solution is None:
+        return True  # the rest of the family is cheap enough with these kernels to be fitted afresh
     on_margin = np.unique(points[np.abs(model.margins - 1) <= TOLERANCE], axis=0)
     if len(on_margin) < 3:
         return False

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.committee import Committee
+from svmviz.learning.model import Model, Outcome, Status, Task
 from svmviz.learning.parameters import Configurable, parameters_of
 
 
@@ -39,6 +40,11 @@ def settings_text(value: Configurable) -> str:
     parts = [value.title]
     for name, parameter in parameters_of(type(value)).items():
         setting = getattr(value, name)
+        if parameter.quiet and setting == getattr(type(value), name):
+            continue
+        if parameter.switch:
+            parts.append(parameter.label.lower())
+            continue
         label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
         parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")
     return ", ".join(parts)
@@ -57,14 +63,33 @@ def why_no_margin(model: Model) -> str:
     return "w = 0" if model.flat else "‖w‖² ≤ 0"
 
 
+def rms_error(model: Model) -> float:
+    return math.sqrt(float(model.margins @ model.margins) / len(model.margins))
+
+
+def _findings(model: Model) -> list[str]:
+    perceptron = model.dual is None and not model.verified
+    used = counted(len(model.support), "mistaken point" if perceptron else "support vector")
+    correct = f"{percent(model.accuracy)} correct"
+    if isinstance(model, Committee):
+        return [counted(len(model.members), "two-class problem"), used, correct]
+    if model.task == Task.REGRESSION:
+        return [used, f"RMS error {number(rms_error(model))}"]
+    if model.task == Task.RANKING:
+        return [used, f"{percent(model.pair_error)} of pairs out of order"]
+    if model.task == Task.ONE_CLASS:
+        return [used, f"{counted(int(model.wrong.sum()), 'outlier')} ({percent(1 - model.accuracy)})"]
+    if model.weights is not None:
+        return [f"{sum(map(bool, model.weights.values()))} of {counted(len(model.weights), 'weight')} not 0", correct]
+    margin = f"margin width {number(model.width)}" if model.width else f"no margin ({why_no_margin(model)})"
+    return [used, correct] if perceptron else [used, margin, correct]
+
+
 def result_line(outcome: Outcome, test_accuracy: float | None = None) -> str:
     model = outcome.model
     if model is None:
         return "No fit"
-    parts = [counted(len(model.support), "support vector" if model.solution else "mistaken point")]
-    if model.solution:
-        parts.append(f"margin width {number(model.width)}" if model.width else f"no margin ({why_no_margin(model)})")
-    parts.append(f"{percent(model.accuracy)} correct")
+    parts = _findings(model)
     if test_accuracy is not None:
         parts.append(f"{percent(test_accuracy)} on test points")
     if model.w is not None:

@@ -3,13 +3,15 @@
 import argparse
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
+from svmviz.learning.committee import SCHEMES
 from svmviz.learning.kernels import KERNELS
-from svmviz.learning.parameters import Configurable, Parameter, parameters_of
+from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.svm import SVM
 from svmviz.learning.training import MACHINES
 from svmviz.scene import sampling
 from svmviz.scene.advice import scale_advice
@@ -67,7 +69,12 @@ def add_scene_arguments(parser: Parser) -> None:
             also = f"; inf is the {parameter.infinite}" if parameter.infinite else ""
             owners = [kind for kind in kinds.values() if name in parameters_of(kind)]
             meanings = (f"{kind.title}: {parameters_of(kind)[name].meaning}" for kind in owners)
-            model.add_argument(flag(name), type=float, metavar="X", help=". ".join(meanings) + also)
+            text = ". ".join(meanings) if len(owners) == 2 else parameter.meaning
+            if parameter.switch:
+                model.add_argument(flag(name), action="store_const", const=True, help=text)
+            else:
+                model.add_argument(flag(name), type=float, metavar="X", help=text + also)
+    model.add_argument("--multiclass", choices=SCHEMES, help="one against one, or one against the rest")
 
 
 def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
@@ -96,6 +103,8 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
         machine=_configured(scene.machine, options.machine, MACHINES, options),
         scaling=options.scale or scene.scaling,
+        multiclass=options.multiclass or scene.multiclass,
+        opened=None if options.multiclass else scene.opened,
     )
     return replace(result, scene=scene)
 
@@ -104,7 +113,10 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
     if options.file and options.preset:
         raise InputError("give a FILE or --preset, not both")
     features = (options.features[0], options.features[1]) if options.features else None
-    choice = Choice(features, options.label, options.positive)
+    if options.positive is not None and options.multiclass:
+        raise InputError("--positive makes a two-class problem, so --multiclass does not apply")
+    task = _kind_wanted(SVM(), options.machine, MACHINES, options).task
+    choice = Choice(features, options.label, options.positive, task)
     if options.file:
         source = read(options.file)
         with naming(options.file):
@@ -133,14 +145,25 @@ def _sampled(scene: Scene, options: argparse.Namespace) -> Scene:
     return scene
 
 
+def _given(kinds: Mapping[str, type[Configurable]], options: argparse.Namespace) -> dict[str, float]:
+    return {name: getattr(options, name) for name in _all_parameters(kinds) if getattr(options, name) is not None}
+
+
+def _kind_wanted(
+    current: _Kind, chosen: str | None, kinds: Mapping[str, type[_Kind]], options: argparse.Namespace
+) -> type[_Kind]:
+    """--sigma alone is enough to ask for the Gaussian."""
+    given = _given(kinds, options).keys()
+    fitting = (kind for kind in (type(current), *kinds.values()) if given <= parameters_of(kind).keys())
+    return kinds[chosen] if chosen else next(fitting, type(current))
+
+
 def _configured(
     current: _Kind, chosen: str | None, kinds: Mapping[str, type[_Kind]], options: argparse.Namespace
 ) -> _Kind:
-    """The kernel or machine that the flags ask for. --sigma alone is enough to ask for the Gaussian."""
-    parameters = _all_parameters(kinds)
-    given = {name: getattr(options, name) for name in parameters if getattr(options, name) is not None}
-    fitting = (kind for kind in (type(current), *kinds.values()) if given.keys() <= parameters_of(kind).keys())
-    kind = kinds[chosen] if chosen else next(fitting, type(current))
+    """The kernel or machine that the flags ask for."""
+    parameters, given = _all_parameters(kinds), _given(kinds, options)
+    kind = _kind_wanted(current, chosen, kinds, options)
     for name, value in given.items():
         try:
             (parameters | parameters_of(kind))[name].checked(flag(name), value)
@@ -148,5 +171,5 @@ def _configured(
             raise InputError(str(error)) from error
     for name in sorted(given.keys() - parameters_of(kind).keys()):
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
-    settings = (asdict(current) if kind is type(current) else {}) | given
-    return kind(**{name: settings[name] for name in parameters_of(kind) if name in settings})
+    own = {name: value for name, value in given.items() if name in parameters_of(kind)}
+    return replace(switched(current, kind), **own)

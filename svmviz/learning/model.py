@@ -24,8 +24,26 @@ class Status(StrEnum):
     NOT_SEPARABLE = "not-separable"
     NEEDS_TWO_CLASSES = "needs-two-classes"
     TOO_LARGE = "too-large"
+    INFEASIBLE = "infeasible"
     CONVERGED = "converged"
     NOT_CONVERGED = "not-converged"
+
+
+class Task(StrEnum):
+    CLASSES = "two classes"
+    MANY_CLASSES = "three or more classes"
+    REGRESSION = "regression"
+    RANKING = "ranking"
+    ONE_CLASS = "one class"
+
+
+# What each task's loss is a function of.
+LOSS_AXES = {Task.CLASSES: "y·f", Task.REGRESSION: "y − f", Task.RANKING: "f(xᵢ) − f(xⱼ)", Task.ONE_CLASS: "f"}
+
+
+def margin_name(task: Task) -> str:
+    """What `Model.margins` holds."""
+    return LOSS_AXES[task] if task in (Task.CLASSES, Task.REGRESSION) else "f"
 
 
 class Role(IntEnum):
@@ -42,6 +60,7 @@ class Sample:
     signs: Floats
     kernel: Kernel
     scaler: Scaler
+    targets: Floats | None = None  # for regression the values, and for ranking the grades
 
     @cached_property
     def scaled(self) -> Floats:
@@ -63,10 +82,26 @@ class Model:
     solution: Solution | None = None
     passes: int = 0
     convex: bool = True  # if not, the KKT conditions prove no optimum
+    task: Task = Task.CLASSES
+    cap: float = math.inf  # the most that an α can be
+    # A machine other than the plain SVM sets those of these that it has.
+    verified: bool = False  # its own optimality conditions hold
+    signed: Floats | None = None  # the cᵢ of f = Σcᵢk(x, xᵢ) + b, if not αᵢyᵢ
+    losses: Floats | None = None  # ξ, if it is not the hinge's
+    variables: Floats | None = None  # the solver's answer, for the next fit to go on from
+    tube: float = 0.0
+    disordered: Ints | None = None  # pairs of points, the higher grade first, that f puts the other way round
+    pair_error: float = 0.0  # their share of all pairs, with a tie as half
+    weights: dict[str, float] | None = None  # by feature, where the regulariser is not ‖w‖² and α does not make f
 
     def decide(self, points: Floats) -> Floats:
-        """f at points given in the data's units."""
-        return without_noise(self.function(self.sample.scaler(points)), self.resolution)
+        """f at points given in the data's units. For regression, a column of targets after x is ignored."""
+        inputs = points[:, : self.sample.points.shape[1]]
+        return without_noise(self.function(self.sample.scaler(inputs)), self.resolution)
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        return self.alpha * self.sample.signs if self.signed is None else self.signed
 
     def accuracy_on(self, points: Floats, signs: Floats) -> float:
         return float(np.mean((self.decide(points) >= 0) == (signs > 0)))
@@ -77,22 +112,30 @@ class Model:
 
     @cached_property
     def margins(self) -> Floats:
-        """y·f, which is 1 for a free vector by definition."""
+        """y·f, which is 1 for a free vector by definition. For regression y − f, and for the other tasks f."""
+        if self.task != Task.CLASSES:
+            targets = self.sample.targets if self.task == Task.REGRESSION else None
+            return self.decision if targets is None else without_noise(targets - self.decision, self.resolution)
         margins = self.sample.signs * self.decision + 0.0
-        return np.where(self.roles == Role.FREE, 1.0, margins) if self.certified else margins
+        return np.where(self.roles == Role.FREE, 1.0, margins) if self.certified and self.losses is None else margins
 
     @cached_property
     def slack(self) -> Floats:
+        if self.losses is not None:
+            return self.losses
         slack = without_noise(np.maximum(1 - self.margins, 0), self.resolution)
         return np.where(self.roles == Role.BOUND, slack, 0.0) if self.certified else slack
 
     @cached_property
     def wrong(self) -> Bools:
+        """The misclassified points, or the outliers."""
+        if self.task in (Task.REGRESSION, Task.RANKING):
+            return np.zeros(len(self.alpha), dtype=bool)
         return (self.decision >= 0) != (self.sample.signs > 0)
 
     @property
     def certified(self) -> bool:
-        return self.convex and self.solution is not None and self.solution.certificate.holds
+        return self.verified or (self.convex and self.solution is not None and self.solution.certificate.holds)
 
     @property
     def accuracy(self) -> float:
@@ -146,7 +189,18 @@ class Outcome:
 @dataclass(frozen=True)
 class Machine(Configurable, ABC):
     role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
+    task: ClassVar[Task] = Task.CLASSES
+    objective: ClassVar[str] = ""
+
+    @property
+    def plain(self) -> bool:
+        """True only for the textbook SVM, which the bounds, the path and the KKT sentences are about."""
+        return False
+
+    def loss(self, along: Floats) -> Floats:
+        """The loss against the task's LOSS_AXES entry: by default the hinge."""
+        return np.maximum(1 - along, 0)
 
     @abstractmethod
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        """Fit a sample that holds both classes. `start` may speed that up, and never changes f."""
+        """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""

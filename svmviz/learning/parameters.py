@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,16 @@ class Parameter:
     log: bool = False
     whole: bool = False
     infinite: str = ""  # what ∞ is called, where it is allowed
+    switch: bool = False  # on or off, and no number
+    quiet: bool = False  # left out of captions while it has its default
 
     def checked(self, name: str, value: object) -> float:
         """Return `value` as a plain number, or raise a ValueError that says what is allowed."""
         low, high = self.limits
+        if self.switch:
+            if isinstance(value, bool):
+                return value
+            raise ValueError(f"{name} must be true or false, not {value!r}")
         if isinstance(value, Real) and not isinstance(value, bool):
             number = float(value)
             if self.infinite and number == math.inf:
@@ -48,3 +54,17 @@ class Configurable:
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
+
+
+_Kind = TypeVar("_Kind", bound=Configurable)
+
+
+def switched(current: Configurable, kind: type[_Kind]) -> _Kind:
+    """Another kernel or machine, with the settings that mean the same to both, such as a finite C."""
+    old, kept = parameters_of(type(current)), {}
+    for name, parameter in parameters_of(kind).items():
+        if name in old and old[name].limits == parameter.limits:
+            value = getattr(current, name)
+            if value != math.inf or parameter.infinite:
+                kept[name] = value
+    return kind(**kept)

@@ -27,6 +27,7 @@ class Perceptron(Machine):
 
     name = "perceptron"
     title = "Perceptron"
+    objective = "no objective: correct each mistake, where y·f ≤ 0"
     role_names = ("none", "used")
 
     seed: int = setting(0, SEED)
@@ -35,6 +36,9 @@ class Perceptron(Machine):
         """The points corrected, in turn; the passes made; and whether the last was clean."""
         count = len(sample.signs)
         return _run(sample, np.random.default_rng(self.seed).permutation(count) if self.seed else np.arange(count))
+
+    def loss(self, along: Floats) -> Floats:
+        return np.maximum(-along, 0)
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         updates, passes, converged = self.run(sample)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats, frozen
+from svmviz.learning.family.reduction import Dual, described, solved, with_cap
 from svmviz.learning.mercer import Curvature, curvature
 from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, without_noise
 from svmviz.learning.parameters import Parameter, setting
@@ -22,6 +23,13 @@ PENALTY = Parameter(
     infinite="hard margin",
 )
 
+POSITIVE_WEIGHT = Parameter(
+    "+1 weight", "How many times as much a point of the +1 class costs", (1e-6, 1e6), (0.1, 10), log=True, quiet=True
+)
+NO_BIAS = Parameter(
+    "No bias", "Hold b at 0, which drops the condition Σαy = 0", (0, 1), (0, 1), switch=True, quiet=True
+)
+
 
 @dataclass(frozen=True)
 class SVM(Machine):
@@ -29,8 +37,15 @@ class SVM(Machine):
 
     name = "svm"
     title = "SVM"
+    objective = "½‖w‖² + C Σξᵢ"
 
     C: float = setting(1.0, PENALTY)
+    positive_weight: float = setting(1.0, POSITIVE_WEIGHT)
+    no_bias: bool = setting(False, NO_BIAS)
+
+    @property
+    def plain(self) -> bool:
+        return self.positive_weight == 1 and not self.no_bias
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         # Imported here because cvxopt and scipy would delay the first window.
@@ -45,8 +60,12 @@ class SVM(Machine):
                 "Use a finite C, or move one of them.",
             )
         # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
-        limits = signs * self.C
-        problem = Problem(gram_of(sample.kernel, sample.scaled), signs, np.minimum(limits, 0), np.maximum(limits, 0))
+        caps = np.where(signs > 0, self.C * self.positive_weight, self.C)
+        limits = signs * caps
+        if self.no_bias:
+            return _without_bias(sample, limits, start)
+        gram = gram_of(sample.kernel, sample.scaled)
+        problem = Problem(gram, signs, np.minimum(limits, 0), np.maximum(limits, 0))
         bend = None if sample.kernel.always_mercer else curvature(sample.kernel, sample.scaled)
         try:
             if bend is None:
@@ -67,17 +86,18 @@ class SVM(Machine):
             return Outcome(Status.INEXACT, "The numbers grew too large to compute with. Scale the axes or lower C.")
         model = Model(
             sample,
-            problem.gram.function(solution),
+            gram.function(solution),
             frozen(alpha),
-            roles=(alpha > 0).astype(np.intp) + (alpha == self.C),
+            roles=(alpha > 0).astype(np.intp) + (alpha == caps),
             decision=frozen(without_noise(decision, solution.resolution)),
             norm=math.sqrt(max(solution.norm_squared, 0)),
             resolution=solution.resolution,
             dual=float(signs @ solution.coefficients) - solution.norm_squared / 2,
             solution=solution,
+            cap=self.C * max(self.positive_weight, 1),
             convex=bend is None or bend == Curvature(0.0, len(signs)),
         )
-        return _unproven(model, bend) if bend and not model.convex else _described(model)
+        return _unproven(model, bend) if bend and not model.convex else described(model)
 
 
 def _not_concave(bend: Curvature, count: int) -> str:
@@ -100,6 +120,14 @@ def _unproven(model: Model, bend: Curvature) -> Outcome:
     return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(model.alpha))} {found}", model)
 
 
+def _without_bias(sample: Sample, limits: Floats, start: Model | None) -> Outcome:
+    try:
+        model = solved(sample, Dual(sample.signs, np.minimum(limits, 0), np.maximum(limits, 0), total=None), start)
+    except Unbounded:
+        return _no_hard_margin(sample)
+    return described(with_cap(model, np.abs(limits)))
+
+
 def _classes_share_a_point(points: Floats, signs: Floats) -> bool:
     order = np.lexsort(points.T)
     same_place = (np.diff(points[order], axis=0) == 0).all(axis=1)
@@ -116,19 +144,3 @@ def _no_hard_margin(sample: Sample) -> Outcome:
         Status.NOT_SEPARABLE,
         "This kernel cannot separate the classes, so no hard margin exists. Use a finite C, or try another kernel.",
     )
-
-
-def _described(model: Model) -> Outcome:
-    if not model.certified:
-        return Outcome(
-            Status.INEXACT,
-            "This answer could not be certified: rounding errors are too large. Scale the axes or lower C.",
-            model,
-        )
-    if model.flat:
-        return Outcome(
-            Status.OPTIMAL,
-            "The best answer is w = 0: f is the same everywhere, so there is no boundary. Try another kernel.",
-            model,
-        )
-    return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)

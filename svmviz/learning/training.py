@@ -1,38 +1,75 @@
 """The one way in to a fit, for the window, the command line and Python."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from svmviz.learning.arrays import Floats
+from svmviz.learning.committee import Committee, train_committee
+from svmviz.learning.family.classifiers import LeastSquares, NuSVM, SquaredSVM
+from svmviz.learning.family.one_class import OneClass
+from svmviz.learning.family.ranking import Ranking
+from svmviz.learning.family.reduction import Refused
+from svmviz.learning.family.regression import SVR, Ridge
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.model import Machine, Model, Outcome, Sample, Status
+from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, Task
 from svmviz.learning.perceptron import Perceptron
 from svmviz.learning.scaling import scaler_for
+from svmviz.learning.solver.problem import Unbounded
 from svmviz.learning.svm import SVM
 
-MACHINES: dict[str, type[Machine]] = {kind.name: kind for kind in (SVM, Perceptron)}
+MACHINES: dict[str, type[Machine]] = {
+    kind.name: kind
+    for kind in (
+        SVM,
+        SquaredSVM,
+        NuSVM,
+        LeastSquares,
+        Perceptron,
+        SVR,
+        Ridge,
+        Ranking,
+        OneClass,
+    )
+}
 MAX_POINTS = 50_000
 # Products of two kernel values must not overflow.
 MAX_KERNEL_VALUE = 1e140
 
 
 def train(
-    points: Floats, signs: Floats, kernel: Kernel, machine: Machine, scaling: str = "none", start: Model | None = None
+    points: Floats,
+    signs: Floats,
+    kernel: Kernel,
+    machine: Machine,
+    scaling: str = "none",
+    start: Model | None = None,
+    targets: Floats | None = None,
+    multiclass: str = "",
 ) -> Outcome:
-    """Fit `machine` to finite points of shape (n, d) with labels ±1."""
-    sample = Sample(points, signs, kernel, scaler_for(points, scaling))
+    """Fit `machine` to finite points of shape (n, d) with labels ±1.
+
+    `targets` are the values for regression, the grades for ranking, and the classes if there is a `multiclass` scheme.
+    """
+    sample = Sample(points, signs, kernel, scaler_for(points, scaling), targets)
     if not len(points):
         return Outcome(Status.NEEDS_TWO_CLASSES, "There are no points yet. Add some of each class.")
-    if not np.count_nonzero(signs != signs[0]):
+    kinds = signs if targets is None else targets
+    if machine.task in (Task.CLASSES, Task.RANKING) and not np.count_nonzero(kinds != kinds[0]):
         return Outcome(Status.NEEDS_TWO_CLASSES, "All the points are of one class. Add a point of another.")
     if len(points) > MAX_POINTS:
-        return Outcome(
-            Status.TOO_LARGE,
-            f"{len(points):,} points are more than the {MAX_POINTS:,} that a fit can take. Use a random subsample.",
-        )
+        message = f"{len(points):,} points are more than the {MAX_POINTS:,} that a fit can take."
+        return Outcome(Status.TOO_LARGE, f"{message} Use a random subsample.")
     # Whatever overflows on the way fails the certificate, and is reported there.
     with np.errstate(all="ignore"):
         if not kernel.largest_value(sample.scaled) < MAX_KERNEL_VALUE:
-            return Outcome(
-                Status.INEXACT, "The kernel's values are too large to compute with. Scale the axes or lower the degree."
-            )
-        return machine.train(sample, start)
+            message = "The kernel's values are too large to compute with. Scale the axes or lower the degree."
+            return Outcome(Status.INEXACT, message)
+        try:
+            if multiclass:
+                return train_committee(replace(sample, targets=None), kinds.astype(np.intp), machine, multiclass, start)
+            return machine.train(sample, None if isinstance(start, Committee) else start)
+        except Refused as refusal:
+            return refusal.outcome
+        except Unbounded:
+            return Outcome(Status.INEXACT, "The weights grew too large to compute with. Scale the axes or lower C.")

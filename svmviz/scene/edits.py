@@ -1,6 +1,7 @@
 """Edits to the points. Each takes a Scene and returns a new one."""
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -44,8 +45,18 @@ def as_rows(scene: Scene, places: Floats) -> Floats:
     return values
 
 
-def added(scene: Scene, places: Floats, positive: bool) -> Scene:
-    data, label = _with_side(scene, positive)
+def _with_class(scene: Scene, label: int) -> tuple[Dataset, int]:
+    """A label past the last makes a new class."""
+    classes = scene.data.classes
+    if label < len(classes):
+        return scene.data, label
+    name = next(str(number) for number in count(len(classes)) if str(number) not in classes)
+    return replace(scene.data, classes=(*classes, name)), len(classes)
+
+
+def added(scene: Scene, places: Floats, positive: bool = True, label: int | None = None) -> Scene:
+    """Points of the class `label`, or without one, of a side."""
+    data, label = _with_side(scene, positive) if label is None else _with_class(scene, label)
     return replace(scene, data=with_rows(data, as_rows(scene, places), np.full(len(places), label), Part.TRAINING))
 
 
@@ -62,8 +73,12 @@ def deleted(scene: Scene, indices: Ints) -> Scene:
 
 
 def relabelled(scene: Scene, indices: Ints) -> Scene:
-    """Each of the points goes over to the other side."""
-    was_positive = scene.signs[indices] > 0
+    """Each of the points goes over to the other side, or on to the next class."""
+    if scene.shows_each_class:
+        labels = scene.data.labels.copy()
+        labels[scene.rows[indices]] = (scene.labels[indices] + 1) % len(scene.data.classes)
+        return replace(scene, data=replace(scene.data, labels=labels))
+    was_positive = scene.labels[indices] == scene.positive
     data, negative = _with_side(scene, not was_positive.any())
     labels = data.labels.copy()
     labels[scene.rows[indices]] = np.where(was_positive, negative, scene.positive)
@@ -77,5 +92,5 @@ def cleared(scene: Scene) -> Scene:
 
 def keeping_boundary(scene: Scene, support: Ints) -> Scene:
     """Only the support vectors, and the points that a range scaling hangs on."""
-    extremes = [scene.points.argmin(axis=0), scene.points.argmax(axis=0)] if scene.scaling == "range" else []
+    extremes = [scene.inputs.argmin(axis=0), scene.inputs.argmax(axis=0)] if scene.scaling == "range" else []
     return deleted(scene, np.setdiff1d(np.arange(len(scene.rows)), np.concatenate([support, *extremes])))

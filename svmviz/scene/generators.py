@@ -1,13 +1,16 @@
-"""Seeded two-class data sets."""
+"""Seeded data sets."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.family.regression import SVR
 from svmviz.learning.kernels import Gaussian, Kernel, Linear
+from svmviz.learning.model import Machine
 from svmviz.learning.parameters import Parameter
+from svmviz.learning.svm import SVM
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.scene import Dataset, Recipe
 
@@ -24,6 +27,7 @@ class Generator:
     size: int
     noise: float
     kernel: Kernel
+    machine: Machine = field(default_factory=lambda: SVM(C=10))
 
 
 def _on_circle(radius: Floats | float, angle: Floats) -> Floats:
@@ -58,6 +62,11 @@ def _checkerboard(random: np.random.Generator, labels: Ints) -> Floats:
     return np.column_stack([column, row]) + random.uniform(size=(len(labels), 2)) - 2
 
 
+def _sinc(random: np.random.Generator, labels: Ints) -> Floats:
+    across = random.uniform(-4, 4, len(labels))
+    return np.column_stack([across, np.sinc(across)])
+
+
 GENERATORS = {
     "blobs": Generator("Blobs", _blobs, 40, 0.4, Linear()),
     "overlap": Generator("Overlap", _overlap, 80, 0.6, Linear()),
@@ -65,6 +74,7 @@ GENERATORS = {
     "circles": Generator("Circles", _circles, 120, 0.12, Gaussian(1.0)),
     "spirals": Generator("Spirals", _spirals, 200, 0.06, Gaussian(0.4)),
     "checkerboard": Generator("Checkerboard", _checkerboard, 300, 0.0, Gaussian(0.5)),
+    "sinc": Generator("Noisy sinc", _sinc, 80, 0.08, Gaussian(0.7), SVR(C=10)),
 }
 
 

@@ -1,14 +1,15 @@
 """The whole experiment as one frozen value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints, frozen
+from svmviz.learning.committee import REST, Committee, Member, Sides
 from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.model import Machine, Model, Outcome, Sample
+from svmviz.learning.model import Machine, Model, Outcome, Sample, Task
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
@@ -67,6 +68,8 @@ class Scene:
     view: View | None = None  # where the plot opens; None fits it to the points
     title: str = ""
     note: str = ""
+    multiclass: str = ""  # a scheme for telling all the classes apart; empty sets `positive` against the rest
+    opened: Sides | None = None  # the one of that scheme's two-class problems that is on show
     origin: Origin = field(default_factory=Origin)
 
     def _rows_where(self, wanted: np.ndarray) -> Ints:
@@ -91,7 +94,36 @@ class Scene:
 
     @cached_property
     def signs(self) -> Floats:
-        return np.where(self.labels == self.positive, 1.0, -1.0)
+        return self._signs_of(self.labels)
+
+    def _signs_of(self, labels: Ints) -> Floats:
+        return np.where((labels == self.positive) | (not self.uses_classes), 1.0, -1.0)
+
+    @property
+    def task(self) -> Task:
+        return Task.MANY_CLASSES if self.multiclass and self.machine.task == Task.CLASSES else self.machine.task
+
+    @property
+    def uses_classes(self) -> bool:
+        return self.task not in (Task.REGRESSION, Task.ONE_CLASS)
+
+    @property
+    def shows_each_class(self) -> bool:
+        return self.task in (Task.MANY_CLASSES, Task.RANKING)
+
+    def styles_of(self, labels: Ints) -> Ints:
+        """The colour and shape of each label: its own, or 0 for the −1 side and 1 for the +1 side."""
+        return labels if self.shows_each_class else (self._signs_of(labels) > 0).astype(np.intp)
+
+    @property
+    def inputs(self) -> Floats:
+        """What the kernel sees. For regression the vertical axis is the target."""
+        return self.points[:, :1] if self.task == Task.REGRESSION else self.points
+
+    @property
+    def unit(self) -> Floats | None:
+        """The lengths on the two axes that should look equal; None where there is no such thing."""
+        return None if self.task == Task.REGRESSION else self.scaler.unit
 
     @cached_property
     def test_rows(self) -> Ints:
@@ -103,15 +135,17 @@ class Scene:
 
     @cached_property
     def test_signs(self) -> Floats:
-        return np.where(self.data.labels[self.test_rows] == self.positive, 1.0, -1.0)
+        return self._signs_of(self.data.labels[self.test_rows])
 
     @cached_property
     def scaler(self) -> Scaler:
-        return scaler_for(self.points, self.scaling)
+        return scaler_for(self.inputs, self.scaling)
 
     @cached_property
     def sample(self) -> Sample:
-        return Sample(self.points, self.signs, self.kernel, self.scaler)
+        targets = self.labels.astype(float) if self.shows_each_class else None
+        targets = self.points[:, 1] if self.task == Task.REGRESSION else targets
+        return Sample(self.inputs, self.signs, self.kernel, self.scaler, targets)
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -134,17 +168,39 @@ class Scene:
 
     def same_sample(self, other: "Scene") -> bool:
         """True if both have the very same points, labels and scaling."""
-        return self.data is other.data and (self.axes, self.positive, self.scaling) == (
-            other.axes,
-            other.positive,
-            other.scaling,
-        )
+        names = ("axes", "positive", "scaling", "multiclass", "task")
+        return self.data is other.data and all(getattr(self, name) == getattr(other, name) for name in names)
 
     def same_problem(self, other: "Scene") -> bool:
         return self.same_sample(other) and (self.kernel, self.machine) == (other.kernel, other.machine)
 
     def train(self, start: Model | None = None) -> Outcome:
-        return train(self.points, self.signs, self.kernel, self.machine, self.scaling, start)
+        scheme = self.multiclass if self.task == Task.MANY_CLASSES else ""
+        return train(
+            self.inputs, self.signs, self.kernel, self.machine, self.scaling, start, self.sample.targets, scheme
+        )
+
+    def side_text(self, index: int) -> str:
+        """A point's y, for a table."""
+        if self.shows_each_class:
+            return self.data.classes[self.labels[index]]
+        return "" if not self.uses_classes else "+1" if self.signs[index] > 0 else "−1"
+
+    def sides_name(self, sides: Sides) -> str:
+        positive, negative = ("the rest" if label == REST else self.data.classes[label] for label in sides)
+        return f"{positive} against {negative}"
+
+    def sub_problem(self, member: Member) -> "Scene":
+        """One of a committee's two-class problems, as a scene of its own."""
+        rows, data = self.rows[member.indices], self.data
+        data = replace(data, values=data.values[rows], labels=data.labels[rows], parts=data.parts[rows])
+        part = replace(self, data=data, positive=member.sides[0], multiclass="", opened=None)
+        vars(part)["scaler"] = self.scaler  # as in training, the scaling is that of all the classes
+        return part
 
     def test_accuracy(self, model: Model | None) -> float | None:
-        return model.accuracy_on(self.test_points, self.test_signs) if model and len(self.test_rows) else None
+        if model is None or not len(self.test_rows):
+            return None
+        if isinstance(model, Committee):
+            return float(np.mean(model.predict(self.test_points) == self.data.labels[self.test_rows]))
+        return model.accuracy_on(self.test_points, self.test_signs) if self.task == Task.CLASSES else None

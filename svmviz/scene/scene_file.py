@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmviz.learning.arrays import MAX_COORDINATE
+from svmviz.learning.committee import REST, SCHEMES, Sides
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.learning.perceptron import SEED
@@ -54,6 +55,8 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "axes": list(scene.axes),
         "classes": list(data.classes),
         "positive": data.classes[scene.positive],
+        "multiclass": scene.multiclass or None,
+        "opened": list(scene.opened) if scene.opened else None,
         "rows": rows,
     }
 
@@ -119,6 +122,8 @@ def scene_from_json(document: Any) -> Scene:
             _view(entry(document, "view", list, [])),
             entry(document, "title", str, ""),
             entry(document, "note", str, ""),
+            _choice(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
+            _opened(entry(document, "opened", list, []), len(data.classes)),
         )
     except (ValueError, OverflowError) as error:
         raise InputError(f"the file is damaged: {error}") from error
@@ -187,6 +192,12 @@ def _recipe(document: Mapping[str, Any]) -> Recipe | None:
         NOISE.checked("noise", document.get("noise")),
         int(SEED.checked("seed", document.get("seed"))),
     )
+
+
+def _opened(sides: list[Any], classes: int) -> Sides | None:
+    if sides and (len(sides) != 2 or any(type(side) is not int or not REST <= side < classes for side in sides)):
+        raise ValueError('"opened" must be the positions of two classes')
+    return (sides[0], sides[1]) if sides else None
 
 
 def _view(edges: list[Any]) -> View | None:

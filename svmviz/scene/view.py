@@ -43,8 +43,10 @@ class View:
             for low, high in ((self.left, self.right), (self.bottom, self.top))
         )
 
-    def filling(self, width: float, height: float, unit: Floats) -> "View":
+    def filling(self, width: float, height: float, unit: Floats | None) -> "View":
         """Widened to fill a box of pixels, with one `unit` as long on either axis."""
+        if unit is None:
+            return self
         across, up = width * float(unit[0]), height * float(unit[1])
         scale = max(self.width / across, self.height / up) / 2
         x, y = self.centre

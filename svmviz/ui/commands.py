@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.learning.committee import MAX_CLASSES
+from svmviz.learning.model import Task
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.presets import PRESETS, preset
@@ -27,6 +29,7 @@ class Command:
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     short: str = ""  # its text on the toolbar, if it is there
+    shown: Callable[[], bool] | None = None
 
 
 Menu = list["Command | tuple[str, Menu | Callable[[], Menu]] | None"]  # None is a separator
@@ -95,11 +98,31 @@ def edit_menu(controller: Controller) -> Menu:
     ]
 
 
+def class_brush_name(label: int) -> str:
+    return f"Brush {label + 1}"
+
+
 def tools_menu(controller: Controller) -> Menu:
     def brush(positive: bool, text: str, key: str) -> Command:
         meaning = "The class that a click adds; a right click adds the other"
         run = partial(controller.set_brush, positive)
-        return Command(text, meaning, run, (key,), checked=lambda: controller.brush_positive == positive)
+        return Command(
+            text, meaning, run, (key,), checked=lambda: controller.brush_positive == positive, shown=two_sides
+        )
+
+    def two_sides() -> bool:
+        return controller.scene.task == Task.CLASSES
+
+    def class_brush(label: int) -> Command:
+        """There is one for each class, and one more that starts a new class."""
+        return Command(
+            class_brush_name(label),
+            "The class that a click adds; a right click adds the next",
+            partial(controller.set_brush_class, label),
+            (str((label + 1) % 10),),
+            checked=lambda: min(controller.brush_class, len(controller.scene.data.classes)) == label,
+            shown=lambda: controller.scene.shows_each_class and label <= len(controller.scene.data.classes),
+        )
 
     def tool(name: str, text: str, meaning: str, key: str) -> Command:
         run = partial(controller.set_tool, name)
@@ -108,6 +131,7 @@ def tools_menu(controller: Controller) -> Menu:
     return [
         brush(True, "Class +1", "1"),
         brush(False, "Class −1", "2"),
+        *map(class_brush, range(MAX_CLASSES)),
         None,
         tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),
         tool("spray", "&Spray", "Drag to scatter many points", "S"),

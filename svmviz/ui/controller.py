@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.analysis.surface import Grid
 from svmviz.analysis.words import settings_text
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.scene import edits
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
@@ -56,6 +57,7 @@ class Controller(QObject):
         self.look = Look()
         self.tool = "point"
         self.brush_positive = True
+        self.brush_class = 0  # where the scene shows each class
         self.toggles: frozenset[str] = frozenset()
         self.in_gesture = False
         self.gesture_has_step = False
@@ -90,6 +92,14 @@ class Controller(QObject):
         """An edit that brings other points, and so another view."""
         self.end_gesture()
         self.edit(scene)
+
+    def add(self, places: Floats, other: bool) -> None:
+        """Add points of the brush's class, or of the other: with many classes, the next."""
+        scene, label = self.scene, None
+        if scene.shows_each_class:
+            count = len(scene.data.classes)
+            label = (self.brush_class + 1) % count if other else min(self.brush_class, count)
+        self.edit(edits.added(scene, places, self.brush_positive != other, label))
 
     def change(self, **fields: Any) -> None:
         self.edit(replace(self.scene, **fields))
@@ -231,6 +241,10 @@ class Controller(QObject):
 
     def set_brush(self, positive: bool) -> None:
         self.brush_positive = positive
+        self.options_changed.emit()
+
+    def set_brush_class(self, label: int) -> None:
+        self.brush_class = label
         self.options_changed.emit()
 
     def set_toggle(self, name: str, on: bool) -> None:

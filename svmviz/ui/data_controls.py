@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from svmviz.learning.model import Task
 from svmviz.scene.generators import NOISE, SIZE, generate
 from svmviz.scene.sampling import with_fresh_draws
 from svmviz.scene.scene import Part
@@ -26,7 +27,7 @@ class TableForm(QWidget):
         )
         self._positive = Chooser("Positive class", "The class that is +1", lambda at: controller.change(positive=at))
         self._lacking = label(style="muted", wrap=True)
-        form = QFormLayout()
+        self._form = form = QFormLayout()
         form.setHorizontalSpacing(4)
         for name, chooser in zip(("x₁", "x₂", "+1"), (*self._axes, self._positive), strict=True):
             form.addRow(name, chooser)
@@ -40,6 +41,7 @@ class TableForm(QWidget):
         for chooser, axis in zip(self._axes, scene.axes, strict=True):
             chooser.show_options(dict(enumerate(scene.data.columns)), axis)
         self._positive.show_options(dict(enumerate(scene.data.classes)), scene.positive)
+        self._form.setRowVisible(self._positive, scene.task == Task.CLASSES)
         lacking = len(scene.data.labels) - len(scene.rows) - len(scene.test_rows)
         self._lacking.setText(f"Rows with no value on these axes: {lacking:,}")
         self._lacking.setVisible(lacking > 0)

@@ -37,9 +37,9 @@ def plot_figure(
 ) -> PlotFigure:
     """The result's own scene, with every line traced again: the page is not the window's shape."""
     scene, untraced = result.scene, tuple((overlay, list[Floats]()) for overlay in overlays)
-    figure = PlotFigure(scene, view, scene.scaler.unit, result, untraced, toggles=toggles - {"snap"})
+    figure = PlotFigure(scene, view, scene.unit, result, untraced, toggles=toggles - {"snap"})
     grid = grid_over(figure.layout(BODY, LOOK)[1])
-    surface = surface_of(result.model, grid) if result.model else None
+    surface = surface_of(result.focus.model, grid) if result.focus.model else None
     return replace(figure, result=replace(result, surface=surface), overlays=tuple(trace(overlays, grid).items()))
 
 

@@ -7,12 +7,14 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from svmviz.ui.commands import Command, Menu
+from svmviz.learning.committee import MAX_CLASSES
+from svmviz.ui.commands import Command, Menu, class_brush_name
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.markers import side_marker
 from svmviz.ui.widgets import as_caption, describe
 
-TOOLBAR = (("Class +1", "Class −1"), ("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))
+BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)))
+TOOLBAR = (BRUSHES, ("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))
 TOOLBAR_END = ("Undo", "Redo", "Clear all points")
 LONGEST_BRUSH_NAME = 16
 
@@ -104,11 +106,19 @@ class Menus(QObject):
                 action.setEnabled(command.enabled())
             if command.checked:
                 action.setChecked(command.checked())
-        look, names = self._controller.look, self._controller.scene.side_names
-        if (look, names) != self._brushes_for:
-            self._brushes_for = look, names
-            for positive, title in ((False, "Class −1"), (True, "Class +1")):
-                name = names[positive]
-                short = name if len(name) <= LONGEST_BRUSH_NAME else name[: LONGEST_BRUSH_NAME - 1] + "…"
-                self.actions[title].setIconText(title if name in ("+1", "-1") else as_caption(short))
-                self.actions[title].setIcon(side_marker(look, positive, 7).icon())
+            if command.shown:
+                action.setVisible(command.shown())
+        look, scene = self._controller.look, self._controller.scene
+        if (look, scene.side_names, scene.data.classes) != self._brushes_for:
+            self._brushes_for = look, scene.side_names, scene.data.classes
+            for style, (title, name) in enumerate(zip(("Class −1", "Class +1"), scene.side_names, strict=True)):
+                self._dress_brush(title, style, title if name in ("+1", "-1") else name, LONGEST_BRUSH_NAME)
+            names = [*scene.data.classes, "new"][:MAX_CLASSES]
+            for style, name in enumerate(names):
+                self._dress_brush(class_brush_name(style), style, name, 40 // len(names) if len(names) < 6 else 0)
+
+    def _dress_brush(self, title: str, style: int, name: str, room: int) -> None:
+        """With no room for its name, a brush is its marker alone; the legend has the names."""
+        action = self.actions[title]
+        action.setIconText(as_caption(name if len(name) <= room else "…" + name[1 - room :]) if room else " ")
+        action.setIcon(side_marker(self._controller.look, style, 7).icon())

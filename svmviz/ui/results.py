@@ -9,7 +9,8 @@ from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.surface import Grid, Surface, surface_of
 from svmviz.analysis.ties import alpha_may_vary
 from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Model, Outcome
+from svmviz.learning.committee import Committee
+from svmviz.learning.model import Model, Outcome, Task
 from svmviz.scene.scene import Scene
 
 # Each end of a segment on a curved margin costs thirty evaluations of f.
@@ -26,6 +27,11 @@ class Result:
     test_accuracy: float | None = None
     surface: Surface | None = None
     slack_segments: Floats | None = None
+    part: "Result | None" = None  # the two-class problem that the scene has open
+
+    @property
+    def focus(self) -> "Result":
+        return self.part or self
 
     @property
     def model(self) -> Model | None:
@@ -52,9 +58,12 @@ class Trainer:
         if settled and self._warm and self._last.model and alpha_may_vary(self._last.model):
             self._last = self._fitted(scene, None)
         model = self._last.model
-        if model and with_slack and self._last.slack_segments is None:
+        if model and model.task == Task.CLASSES and with_slack and self._last.slack_segments is None:
             self._last = replace(self._last, slack_segments=_slack_segments(model))
-        return replace(self._last, scene=scene, surface=surface_of(model, grid) if model and grid else None)
+        if scene is not self._last.scene or self._last.part is None:
+            self._last = replace(self._last, scene=scene, part=_opened(scene, model))
+        model = self._last.focus.model
+        return replace(self._last, surface=surface_of(model, grid) if model and grid else None)
 
     def _fitted(self, scene: Scene, start: Model | None) -> Result:
         began = time.perf_counter()
@@ -64,7 +73,12 @@ class Trainer:
         return result
 
 
+def _opened(scene: Scene, model: Model | None) -> Result | None:
+    members = model.members if isinstance(model, Committee) else ()
+    return next((Result(scene.sub_problem(one), one.outcome) for one in members if one.sides == scene.opened), None)
+
+
 def _slack_segments(model: Model) -> Floats:
-    worst = np.argsort(-model.slack)[: np.count_nonzero(model.slack)]
+    worst = np.argsort(-model.slack)[: np.count_nonzero(model.slack > 0)]
     indices, ends = slack_ends(model, worst if model.w is not None else worst[:MAX_CURVED_SEGMENTS])
     return np.array([model.sample.points[indices], ends])

@@ -4,6 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from svmviz.analysis.words import number, result_line
+from svmviz.learning.family.one_class import OneClass
+from svmviz.learning.kernels import Gaussian
+from svmviz.learning.model import Status
 from svmviz.ui.controller import Controller
 from svmviz.ui.widgets import button, label
 
@@ -25,9 +28,11 @@ class StatusBar(QStatusBar):
         self.progress.setAccessibleName("Progress of the fit")
         self.stop = button("Stop", "Stop the fit that is running", controller.cancel_fit)
         self.again = button("Fit again", "Start the stopped fit again", self._fit_again)
+        meaning = "With one class drawn, find the region that holds most of it"
+        self.outliers = button("Use the one-class SVM", meaning, self._use_one_class)
         self.addWidget(self.line, 4)
         self.addWidget(self.readout, 1)
-        for control in (self.progress, self.stop, self.again):
+        for control in (self.progress, self.stop, self.again, self.outliers):
             control.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
             self.addPermanentWidget(control)
         self._poll = QTimer(self, interval=POLL_MS)
@@ -36,6 +41,11 @@ class StatusBar(QStatusBar):
         controller.result_changed.connect(self._show_result)
         controller.readout_changed.connect(self.readout.setText)
         self._show_result()
+
+    def _use_one_class(self) -> None:
+        """Only the Gaussian kernel draws a closed region."""
+        kernel = self._controller.scene.kernel
+        self._controller.change(machine=OneClass(), kernel=kernel if isinstance(kernel, Gaussian) else Gaussian())
 
     def _fit_again(self) -> None:
         self._controller.refit()
@@ -64,6 +74,8 @@ class StatusBar(QStatusBar):
         self.progress.hide()
         self.stop.hide()
         self.again.setVisible(self._controller.stopped)
+        lonely = result and result.outcome.status == Status.NEEDS_TWO_CLASSES and len(result.scene.rows) > 2
+        self.outliers.setVisible(bool(lonely))
         if result is None:
             self.line.setText("Stopped" if self._controller.stopped else "")
             return

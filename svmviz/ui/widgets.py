@@ -53,6 +53,7 @@ class Chooser(QComboBox):
         super().__init__()
         describe(self, name, meaning)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
         self._options: dict[Any, str] = {}
         self._shown: Any = None
         self._chosen = chosen
@@ -69,6 +70,10 @@ class Chooser(QComboBox):
             self.addItems(list(options.values()))
         self._shown = current
         self.setCurrentIndex(list(options).index(current))
+
+    def explain_options(self, meanings: list[str]) -> None:
+        for position, meaning in enumerate(meanings):
+            self.setItemData(position, meaning, Qt.ItemDataRole.ToolTipRole)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))  # long names in a narrow box

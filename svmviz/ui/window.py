@@ -66,6 +66,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(LAPTOP)
         self._restore_layout()
+        self.workspace.follow_task()
         self.canvas.setFocus()
         self.recovery.offer()
 
@@ -136,7 +137,9 @@ class Window(QMainWindow):
         stored.setValue("geometry", self.saveGeometry())
         stored.setValue("columns", self._columns.saveState())
         stored.setValue("stack", self.workspace.saveState())
-        stored.setValue("panels", self.workspace.shown)
+        stored.setValue(
+            "panels", list(LAYOUTS["Margins"]) if self.workspace.layout_name == "Classes" else self.workspace.shown
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

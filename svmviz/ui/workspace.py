@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
+from svmviz.learning.model import Task
 from svmviz.ui.commands import Command, Menu
 from svmviz.ui.controller import Controller
 from svmviz.ui.panels import LAYOUTS, PANELS
@@ -26,6 +27,8 @@ class Workspace(QSplitter):
             self.addWidget(panel)
         self.show_layout(next(iter(LAYOUTS)))
         controller.options_changed.connect(self._follow_tool)
+        self._many = False
+        controller.scene_changed.connect(self.follow_task)
 
     @property
     def layout_name(self) -> str:
@@ -51,6 +54,13 @@ class Workspace(QSplitter):
             [other for other in self.shown if other != name] if name in self.shown else [*self.shown, name]
         )
 
+    def follow_task(self) -> None:
+        """The first layout has a counterpart for three or more classes, and gives way to it."""
+        many = self._controller.scene.task == Task.MANY_CLASSES
+        if many != self._many and self.layout_name in ("Margins", "Classes"):
+            self.show_layout("Classes" if many else "Margins")
+        self._many = many
+
     def _follow_tool(self) -> None:
         """The probe says little without the panel that adds up its terms."""
         picked, self._tool = self._controller.tool != self._tool, self._controller.tool
@@ -63,7 +73,7 @@ class Workspace(QSplitter):
                 name,
                 ", ".join(PANELS[panel].title for panel in panels),
                 partial(self.show_layout, name),
-                (f"Ctrl+{number}",),
+                (f"Ctrl+{number % 10}",) if number < 10 else (),
                 checked=partial(self._is_layout, name),
             )
             for number, (name, panels) in enumerate(LAYOUTS.items(), 1)

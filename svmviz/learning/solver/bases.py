@@ -27,7 +27,7 @@ class KernelBasis:
         self._scale = largest(diagonal)
         means = block @ average
         centre = float(means @ average)
-        spread = max(float(diagonal @ average) - centre, 1e-8 * self._scale)
+        spread = max(float(diagonal @ average) - centre, 1e-8 * self._scale) or 1.0
         block -= means
         block -= (means - centre - spread)[:, None]
         self._block = block

@@ -33,6 +33,8 @@ def _judged(problem: Problem, coefficients: Floats, field: Floats, weights: Floa
     free = (can_rise & can_fall).nonzero()[0]
     on_margin = asked[free]
     level = float(on_margin.sum() / len(on_margin) if len(on_margin) else (least + most) / 2)
+    if math.isinf(level):  # every weight is on the same bound, so the level is limited on one side only
+        level = least if level > 0 else most
     violation = float(max(least - level, level - most, 0.0))
 
     sizes = np.abs(coefficients)
@@ -49,7 +51,7 @@ def _judged(problem: Problem, coefficients: Floats, field: Floats, weights: Floa
 
     certificate = Certificate(
         violation + noise,
-        gap / dual if dual else math.inf,
+        gap / dual if dual else 0.0 if gap <= 0 else math.inf,
         abs(float(coefficients.sum())) / float(sizes.sum() or 1.0),
     )
     resolution = min(16 * noise + 1e-12 * largest(np.abs(field + level)), TOLERANCE)

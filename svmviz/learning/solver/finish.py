@@ -7,6 +7,7 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Floats, Ints, largest
 from svmviz.learning.solver.active_set import descend
 from svmviz.learning.solver.bases import FeatureBasis, KernelBasis
+from svmviz.learning.solver.combined import CombinedGram
 from svmviz.learning.solver.gram import FeatureGram, KernelGram
 from svmviz.learning.solver.problem import Guess, Problem
 
@@ -30,7 +31,7 @@ def finish(problem: Problem, guess: Guess, max_steps: int) -> Guess:
     return _finish_on_kernel(problem, gram, guess, max_steps)
 
 
-def with_field(gram: KernelGram, guess: Guess) -> tuple[Floats, float]:
+def with_field(gram: KernelGram | CombinedGram, guess: Guess) -> tuple[Floats, float]:
     """The guess's field and its rounding error."""
     fresh_noise = gram.noise(guess.coefficients)
     if guess.field is None or guess.noise > MAX_DRIFT * fresh_noise:
@@ -62,7 +63,7 @@ def _finish_on_features(problem: Problem, gram: FeatureGram, guess: Guess, max_s
     return Guess(coefficients, gram.features @ basis.weights, gram.noise(basis.weights), basis.weights)
 
 
-def _finish_on_kernel(problem: Problem, gram: KernelGram, guess: Guess, max_steps: int) -> Guess:
+def _finish_on_kernel(problem: Problem, gram: KernelGram | CombinedGram, guess: Guess, max_steps: int) -> Guess:
     """Solve exactly on a working set, bring the field up to date everywhere, and repeat while any point objects."""
     field, noise = with_field(gram, guess)
     settled = guess.coefficients  # what `field` belongs to

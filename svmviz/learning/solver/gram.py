@@ -10,6 +10,7 @@ from svmviz.learning.arrays import EPS, Floats, Ints
 from svmviz.learning.features import Monomials
 from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum
 from svmviz.learning.kernels import BLOCK_ENTRIES, Kernel
+from svmviz.learning.solver.combined import CombinedGram
 from svmviz.learning.solver.problem import Rows, Solution
 
 MAX_KEPT_ENTRIES = 4_000_000
@@ -101,9 +102,9 @@ class FeatureGram:
         return FeatureFunction(self.feature_map, self.origin, solution.weights, solution.level)
 
 
-Gram = KernelGram | FeatureGram
+Gram = KernelGram | FeatureGram | CombinedGram
 
 
-def gram_of(kernel: Kernel, points: Floats) -> Gram:
+def gram_of(kernel: Kernel, points: Floats) -> KernelGram | FeatureGram:
     feature_map = kernel.feature_map(points.shape[1])
     return FeatureGram(feature_map, points) if feature_map else KernelGram(kernel, np.asfortranarray(points))

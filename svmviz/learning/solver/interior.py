@@ -56,8 +56,8 @@ class Dense:
 class LowRank:
     """K = RᵀR with R of shape (rank, n). Woodbury's identity inverts it in n·rank² steps."""
 
-    def __init__(self, rows: Floats) -> None:
-        self._rows = rows - rows.mean(axis=1, keepdims=True)
+    def __init__(self, rows: Floats, centred: bool = True) -> None:
+        self._rows = rows - rows.mean(axis=1, keepdims=True) if centred else rows
         self.mean_diagonal = float(np.einsum("ij,ij->", self._rows, self._rows)) / rows.shape[1]
 
     def times(self, vector: Floats) -> Floats:

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.linalg import lapack
 
-from svmviz.learning.arrays import largest
+from svmviz.learning.arrays import Floats, largest
 from svmviz.learning.solver import interior
 from svmviz.learning.solver.certificate import certified
+from svmviz.learning.solver.combined import CombinedGram
 from svmviz.learning.solver.finish import MAX_FREE, finish, free_variables
 from svmviz.learning.solver.gram import FeatureGram, KernelGram
 from svmviz.learning.solver.problem import TOLERANCE, Guess, Problem, Solution
@@ -47,6 +49,8 @@ def _finished(problem: Problem, guess: Guess, max_steps: int) -> Solution:
 def _cold_guess(problem: Problem) -> Guess:
     gram, count = problem.gram, len(problem.target)
     hessian: interior.Hessian
+    if isinstance(gram, CombinedGram):
+        return Guess(_cold_combination(problem, gram))
     if isinstance(gram, FeatureGram):
         hessian = interior.LowRank(np.ascontiguousarray(gram.features.T))
     elif count <= ALWAYS_DENSE:
@@ -65,6 +69,27 @@ def _cold_guess(problem: Problem) -> Guess:
     return Guess(interior.approximate(hessian, problem.target, problem.lower, problem.upper))
 
 
+def _cold_combination(problem: Problem, gram: CombinedGram) -> Floats:
+    """cvxopt needs room inside the box, so a last variable that only makes up Σc is set aside."""
+    extra = int(gram.first[-1] == len(gram.matrix) - 1)
+    own = np.arange(len(problem.target) - extra)
+    target, lower, upper = problem.target[own], problem.lower[own], problem.upper[own]
+    balanced = not extra or problem.lower[-1] == problem.upper[-1]
+    hessian: interior.Hessian
+    if gram.ridge or len(own) <= ALWAYS_DENSE:
+        hessian = interior.Dense(gram.block(own))
+    else:
+        factor, order, rank, _ = lapack.dpstrf(gram.matrix, tol=1e-9 * gram.largest)
+        columns = np.triu(factor[: max(min(rank, MAX_FACTOR_ENTRIES // len(own)), 1)])[:, np.argsort(order)].T
+        hessian = interior.LowRank(np.ascontiguousarray(gram.combine(columns, own).T), centred=balanced)
+    # Measured from an even spread of the total, the variables sum to 0.
+    even = np.append(np.full(len(own), -problem.lower[-1] / len(own) if extra and balanced else 0.0), [0.0] * extra)
+    shift = even[own]
+    found = interior.approximate(hessian, target - gram.times(even)[own], lower - shift, upper - shift, balanced)
+    found = np.where(found == upper - shift, upper, np.clip(found + shift, lower, upper))
+    return np.clip(np.append(found, [-found.sum()] * extra), problem.lower, problem.upper)
+
+
 def _shared_equally(problem: Problem, guess: Guess) -> Guess:
     """Coincident points of one class can split their weight in any way; the even split is the one shown."""
     assert guess.field is not None
@@ -72,6 +97,8 @@ def _shared_equally(problem: Problem, guess: Guess) -> Guess:
     # Only points on the margin can differ from their twins.
     level = largest(np.where(coefficients > problem.lower, gradient, -np.inf))
     tied = (np.abs(gradient - level) <= 2 * TOLERANCE).nonzero()[0]
+    if len(tied) < 2:
+        return guess
     places = problem.gram.points[tied]
     if len(set(places[:, 0].tolist())) == len(tied):
         return guess

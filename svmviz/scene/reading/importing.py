@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from svmviz.learning import committee
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
+from svmviz.learning.model import Task
 from svmviz.scene import sampling
 from svmviz.scene.reading.guess import feature_candidates, guess_label, index_columns
 from svmviz.scene.reading.labels import MAX_CLASSES, class_name, default_positive, ordered
 from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.table import Column, Table, number_column
+from svmviz.scene.reading.table import Column, Table, distinct_names, number_column
 from svmviz.scene.scene import Dataset, InputError, Scene
 
 # Every edit copies the scene's table, so a very wide file brings only this many of its columns.
@@ -26,6 +28,7 @@ class Choice:
     features: tuple[str, str] | None = None
     label: str | None = None
     positive: str | None = None
+    task: Task = Task.CLASSES  # regression and one class can do without a label
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +72,34 @@ def _class_at(classes: Sequence[str], wanted: str) -> int:
 
 def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported:
     if isinstance(source, Table):
-        return _from_table(source, choice, title)
+        result = _from_table(*_for_task(source, choice), title)
+        together = choice.positive is None and 2 < len(result.scene.data.classes) <= committee.MAX_CLASSES
+        return replace(result, scene=replace(result.scene, multiclass="ovo")) if together else result
     if choice.label is not None:
         raise InputError("a scene has its labels already, so --label does not apply")
     axes = _pair(source.data.columns, choice.features) if choice.features else source.axes
     positive = source.positive if choice.positive is None else _class_at(source.data.classes, choice.positive)
-    return Imported(replace(source, axes=axes, positive=positive, view=source.view if axes == source.axes else None))
+    view, multiclass = source.view if axes == source.axes else None, source.multiclass * (choice.positive is None)
+    return Imported(replace(source, axes=axes, positive=positive, view=view, multiclass=multiclass))
+
+
+def _for_task(table: Table, choice: Choice) -> tuple[Table, Choice]:
+    """Where classes do not matter, every row is given the same one. For regression, the label is the target."""
+    if choice.task not in (Task.REGRESSION, Task.ONE_CLASS) or choice.positive is not None:
+        return table, choice
+    if choice.label is not None and choice.task == Task.ONE_CLASS:
+        return table, choice
+    names = distinct_names([*(column.name for column in table.columns), "class"])
+    same = Column(names[-1], ["1"] * len(table.lines), np.ones(len(table.lines)), numeric=False)
+    table = replace(table, columns=(*table.columns, same), label=len(table.columns), test=None)
+    features = choice.features
+    if choice.label is not None:
+        if features:
+            raise InputError("for regression give --features X TARGET, or --label TARGET, not both")
+        target = _column_at(names, choice.label)
+        others = feature_candidates(table, target)
+        features = (names[others[0] if others else target], names[target])
+    return table, Choice(features)
 
 
 def _usable(column: Column) -> Floats:

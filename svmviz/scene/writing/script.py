@@ -32,8 +32,8 @@ def _array(items: list[str]) -> str:
 def as_script(scene: Scene, model: Model | None) -> str:
     if model is None:
         raise InputError("there is no fit to reproduce")
-    if type(scene.machine) is not SVM:
-        raise InputError(f"scikit-learn has no kernel {scene.machine.title} to reproduce this with")
+    if not isinstance(scene.machine, SVM) or not scene.machine.plain or scene.multiclass:
+        raise InputError("a script is written only for the plain two-class SVM")
     penalty = f"C = {scene.machine.C!r}"
     if math.isinf(scene.machine.C):
         penalty = f"C = {1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"

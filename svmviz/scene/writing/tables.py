@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from svmviz.learning.model import Model
+from svmviz.learning.committee import Committee
+from svmviz.learning.model import Model, margin_name
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.labels import FORMULA
 from svmviz.scene.scene import InputError, Scene
@@ -44,8 +45,10 @@ def point_cells(scene: Scene, model: Model | None) -> Cells:
         (scene.data.classes[label] for label in scene.labels),
         scene.signs.astype(int).tolist(),
     ]
-    if model:
-        heading += ["α", "y·f", "ξ", "role"]
+    if isinstance(model, Committee):
+        heading[-1], columns[-1] = "predicted", (scene.data.classes[label] for label in model.predicted)
+    elif model:
+        heading += ["α", margin_name(model.task), "ξ", "role"]
         columns += [model.alpha.tolist(), model.margins.tolist(), model.slack.tolist()]
         columns.append(scene.machine.role_names[role] for role in model.roles)
     return [heading, *zip(*columns, strict=True)]

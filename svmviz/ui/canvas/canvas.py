@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.analysis.words import number, vector
 from svmviz.learning.arrays import Floats
+from svmviz.learning.committee import Committee
+from svmviz.learning.model import Task
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.keyboard import Keyboard
 from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
@@ -46,7 +48,7 @@ class Canvas(FigureView):
         self._button = Qt.MouseButton.NoButton
         self._keyboard = Keyboard(controller)
         self._pointer: QPointF | None = None
-        self._unit = controller.scene.scaler.unit
+        self._unit = controller.scene.unit
         self._behind = False
         self._painted = False
         self._traced: dict[str, list[Floats]] = {}
@@ -97,7 +99,7 @@ class Canvas(FigureView):
         controller, scene = self._controller, self._controller.scene
         self._patience.stop()
         if not controller.in_gesture:
-            self._unit = scene.scaler.unit
+            self._unit = scene.unit
         result = controller.result
         if result and (result.scene.origin, result.scene.axes) != (scene.origin, scene.axes):
             result = None  # it is of other data altogether
@@ -114,7 +116,7 @@ class Canvas(FigureView):
             STOPPED if controller.stopped else "",
             controller.probe,
             int(controller.selection[0])
-            if one_selected and result and controller.shares_points(result.scene)
+            if one_selected and result and controller.shares_points(result.focus.scene)
             else None,
         )
         frame = figure.layout(self.area, controller.look)[1]
@@ -165,7 +167,7 @@ class Canvas(FigureView):
             painter.setBrush(QColor(faded(look.highlight, 0.08)))
             painter.drawRect(self._gesture.band)
         if self._controller.tool == "spray" and self._pointer:
-            brush = Marker("circle", gestures.SPRAY_RADIUS, None, look.sides[self._controller.brush_positive], 1.5)
+            brush = Marker("circle", gestures.SPRAY_RADIUS, None, look.ink, 1.5)
             brush.draw(painter, np.array([[self._pointer.x(), self._pointer.y()]]))
         if self._keyboard.cursor is not None and not len(self._controller.selection):
             cursor = Marker("cross", 8 * look.scale, None, look.highlight, 2 * look.scale)
@@ -176,10 +178,19 @@ class Canvas(FigureView):
         if place is not None:
             steps = 10.0 ** np.floor(np.log10(self.frame.pixel))
             text = vector(gestures.rounded(place[None], steps)[0], 13)
-            if result and result.model and not self._behind:
+            model = result.focus.model if result and not self._behind else None
+            if isinstance(model, Committee) and result:
+                text += f": {result.scene.data.classes[model.predict(place[None])[0]]}"
+            elif model:
                 with np.errstate(all="ignore"):
-                    value = float(result.model.decide(gestures.rounded(place[None], steps))[0])
-                text = text if np.isnan(value) else f"f{text} = {number(value)}"
+                    value = float(model.decide(gestures.rounded(place[None], steps))[0])
+                text = (
+                    text
+                    if np.isnan(value)
+                    else f"{text}: f = {number(value)}"
+                    if model.task == Task.REGRESSION
+                    else f"f{text} = {number(value)}"
+                )
         self._controller.readout_changed.emit(text)
 
     def _report_pointer(self) -> None:
@@ -194,7 +205,7 @@ class Canvas(FigureView):
         if event.button() not in (buttons.LeftButton, buttons.RightButton, buttons.MiddleButton):
             return
         self._button, self._keyboard.cursor = event.button(), None
-        positive = controller.brush_positive == (event.button() == buttons.LeftButton)
+        other = event.button() != buttons.LeftButton
         extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
         controller.begin_gesture()
         if controller.tool == "pan" or event.button() == buttons.MiddleButton:
@@ -202,9 +213,9 @@ class Canvas(FigureView):
         elif controller.tool == "probe":
             self._gesture = gestures.Probe(controller, frame, position)
         elif controller.tool == "spray":
-            self._gesture = gestures.Spray(controller, frame, position, positive)
+            self._gesture = gestures.Spray(controller, frame, position, other)
         elif event.button() == buttons.RightButton:
-            self._gesture = gestures.Place(controller, frame, position, positive)
+            self._gesture = gestures.Place(controller, frame, position, other)
         elif (index := gestures.point_at(controller, frame, position)) is not None:
             self._gesture = gestures.Move(controller, frame, position, index, extend)
         else:

@@ -58,16 +58,16 @@ class Gesture:
     def _tidy(self, places: Floats) -> Floats:
         return rounded(places, placing_steps(self._controller, self._frame))
 
-    def _add(self, places: Floats, positive: bool) -> None:
-        self._controller.edit(edits.added(self._controller.scene, self._tidy(places), positive))
+    def _add(self, places: Floats, other: bool) -> None:
+        self._controller.add(self._tidy(places), other)
 
 
 class Place(Gesture):
     """A right click: the point is there at once, however the hand slips."""
 
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF, positive: bool) -> None:
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF, other: bool) -> None:
         super().__init__(controller, frame, start)
-        self._add(frame.to_data(start)[None], positive)
+        self._add(frame.to_data(start)[None], other)
 
 
 class PlaceOrBand(Gesture):
@@ -86,7 +86,7 @@ class PlaceOrBand(Gesture):
 
     def release(self) -> None:
         if not self._dragging and not self._extend:
-            self._add(self._frame.to_data(self._start)[None], self._controller.brush_positive)
+            self._add(self._frame.to_data(self._start)[None], False)
 
 
 class Move(Gesture):
@@ -115,9 +115,9 @@ class Move(Gesture):
 
 
 class Spray(Gesture):
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF, positive: bool) -> None:
+    def __init__(self, controller: Controller, frame: Frame, start: QPointF, other: bool) -> None:
         super().__init__(controller, frame, start)
-        self._positive, self._last = positive, start
+        self._other, self._last = other, start
         self._random = np.random.default_rng(len(controller.scene.rows))
         self._puff(start, 5)
 
@@ -129,7 +129,7 @@ class Spray(Gesture):
     def _puff(self, position: QPointF, count: int) -> None:
         if len(self._controller.scene.rows) + count <= MAX_POINTS:
             scatter = self._random.normal(scale=SPRAY_RADIUS / 2, size=(count, 2)) * self._frame.pixel
-            self._add(self._frame.to_data(position) + scatter, self._positive)
+            self._add(self._frame.to_data(position) + scatter, self._other)
 
 
 class Pan(Gesture):

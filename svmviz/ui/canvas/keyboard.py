@@ -28,7 +28,7 @@ class Keyboard:
             if controller.tool == "probe":
                 controller.set_probe(place)
             else:
-                controller.edit(edits.added(controller.scene, place[None], controller.brush_positive != shifted))
+                controller.add(place[None], other=shifted)
             return True
         if event.key() not in ARROWS:
             return False

@@ -1,6 +1,5 @@
 """The main plot as a figure."""
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -11,11 +10,21 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.explain import kkt_sentence
 from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model, Status
+from svmviz.learning.model import Model, Status, Task
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.annotations import draw_normal, draw_probe, draw_slack
-from svmviz.ui.canvas.key import Contents, boundary_pen, legend_entries, margin_pen, overlay_marker, overlay_pen
+from svmviz.ui.canvas.key import (
+    Contents,
+    boundary_pen,
+    class_entries,
+    disorder_pen,
+    legend_entries,
+    margin_pen,
+    overlay_marker,
+    overlay_pen,
+    tie_colour,
+)
 from svmviz.ui.canvas.points import draw_points
 from svmviz.ui.drawing.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
 from svmviz.ui.drawing.legend import Legend
@@ -26,6 +35,7 @@ from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
+MAX_PAIRS_DRAWN = 400
 AXIS_TYPE_SIZE = 12
 PIXELS_PER_CELL = 3
 # While the hand moves, a coarser grid keeps the frame short.
@@ -53,7 +63,7 @@ def snap_steps(frame: Frame, look: Look) -> Floats:
 class PlotFigure:
     scene: Scene
     view: View
-    unit: Floats  # the lengths on the two axes that look equal
+    unit: Floats | None  # the lengths on the two axes that look equal
     result: Result | None = None
     overlays: tuple[tuple[Overlay, list[Floats]], ...] = ()
     highlighted: Ints = field(default_factory=lambda: np.arange(0))
@@ -65,12 +75,22 @@ class PlotFigure:
 
     @cached_property
     def model(self) -> Model | None:
-        return self.result.model if self.result else None
+        return self.result.focus.model if self.result else None
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
         keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self.overlays)
-        contents = Contents(self.scene.side_names, bool(len(self.scene.test_rows)), keys, "slack" in self.toggles)
-        return _layout(rect.getRect(), look, self.view, tuple(self.unit.tolist()), contents)
+        task = Task.CLASSES if self.scene.task == Task.MANY_CLASSES and self.scene.opened else self.scene.task
+        contents = Contents(
+            task,
+            class_entries(self.scene),
+            len(self.scene.machine.role_names) > 2,
+            bool(len(self.scene.test_rows)),
+            keys,
+            "slack" in self.toggles,
+        )
+        return _layout(
+            rect.getRect(), look, self.view, None if self.unit is None else tuple(self.unit.tolist()), contents
+        )
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         legend, frame = self.layout(rect, look)
@@ -98,13 +118,16 @@ class PlotFigure:
             if overlay.places is not None:
                 overlay_marker(look, overlay.colour, 10).draw(painter, frame.to_pixels(overlay.places))
         painter.setOpacity(1.0)
-        result = None if self.behind else self.result
-        if result and result.model:
+        result = None if self.behind or self.result is None else self.result.focus
+        if result and result.model and result.model.task != Task.MANY_CLASSES:
+            if result.model.disordered is not None:
+                pairs = result.model.disordered[:: len(result.model.disordered) // MAX_PAIRS_DRAWN + 1]
+                draw_segments(painter, disorder_pen(look), *frame.to_pixels(result.scene.points[pairs.T]))
             if "slack" in self.toggles and result.slack_segments is not None:
                 draw_slack(painter, frame, look, result.slack_segments)
-            if "normal" in self.toggles:
+            if "normal" in self.toggles and result.model.task == Task.CLASSES:
                 draw_normal(painter, frame, look, result.model)
-            if self.probe is not None:
+            if self.probe is not None and result.model.weights is None and result.model.task != Task.REGRESSION:
                 draw_probe(painter, frame, look, result.model, self.probe)
         draw_points(painter, frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles)
         painter.restore()
@@ -121,7 +144,9 @@ class PlotFigure:
         """The KKT case of the one selected point."""
         if self.explained is None or self.result is None or self.model is None or self.behind:
             return ""
-        return kkt_sentence(self.model, self.explained, getattr(self.result.scene.machine, "C", math.inf))
+        if self.model.task == Task.MANY_CLASSES:
+            return ""
+        return kkt_sentence(self.model, self.explained, self.model.cap if self.result.scene.machine.plain else None)
 
     @property
     def sentence(self) -> str:
@@ -135,12 +160,12 @@ class PlotFigure:
 
 @lru_cache(maxsize=4)
 def _layout(
-    box: tuple[float, ...], look: Look, view: View, unit: tuple[float, ...], contents: Contents
+    box: tuple[float, ...], look: Look, view: View, unit: tuple[float, ...] | None, contents: Contents
 ) -> tuple[Legend, Frame]:
     inner = inside_axes(QRectF(*box), look, AXIS_TYPE_SIZE)
     legend = Legend(legend_entries(look, contents), inner.adjusted(-56 * look.scale, -4 * look.scale, 0, 0), look)
     inner.setTop(min(inner.top() + legend.height, inner.bottom() - 10))
-    return legend, Frame(inner, view.filling(inner.width(), inner.height(), np.array(unit)))
+    return legend, Frame(inner, view.filling(inner.width(), inner.height(), np.array(unit) if unit else None))
 
 
 def _ticks(frame: Frame, steps: Floats) -> tuple[Ticks, Ticks]:
@@ -161,7 +186,13 @@ def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface)
     half = np.array([(grid.right - grid.left) / (grid.columns - 1), (grid.bottom - grid.top) / (grid.rows - 1)]) / 2
     corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]) + np.array([-half, half]))
     target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-    draw_image(painter, target, coloured(0.5 + values / (2 + 2 * np.abs(values)), colours), smooth=True)
+    if surface.regions is None:
+        pixels = coloured(0.5 + values / (2 + 2 * np.abs(values)), colours)
+    else:
+        tints = [_tint(look, look.class_colour(style), 0.22) for style in range(10)] + [tie_colour(look)]
+        palette = np.array([QColor(tint).rgb() for tint in tints], dtype=np.uint32)
+        pixels = palette[np.where(surface.regions < 0, -1, surface.regions % 10)[::-1]]
+    draw_image(painter, target, pixels, smooth=True)
 
 
 def _draw_snap_grid(painter: QPainter, frame: Frame, look: Look) -> None:

@@ -1,6 +1,6 @@
 """The points on the plot, and the marks that say what each is to the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -21,12 +21,16 @@ MAX_COUNTS_WRITTEN = 60
 class PointStyles:
     radius: float
     sides: tuple[Marker, ...]
-    tests: tuple[Marker, ...]
     free: Marker
     bound: Marker
     wrong: Marker
     halo: Marker
     count: Marker
+
+    @staticmethod
+    def hollow(marker: Marker) -> Marker:
+        """A test point."""
+        return Marker(marker.shape, marker.radius * 0.75, None, marker.fill, max(marker.radius / 4, 0.8))
 
     @staticmethod
     def of(look: Look, count: int) -> "PointStyles":
@@ -38,7 +42,6 @@ class PointStyles:
         return PointStyles(
             radius,
             sides,
-            tests=tuple(Marker(side.shape, radius * 0.75, None, side.fill, line * 0.8) for side in sides),
             free=Marker("circle", max(radius * 1.8, 6), None, look.ink, max(line * 1.1, 1.5)),
             bound=Marker("square", radius * 1.7, None, look.muted, line * 0.7),
             wrong=Marker("cross", radius * 0.95, None, look.alarm, line * 1.1),
@@ -62,21 +65,24 @@ def draw_points(
     if len(visible) > MAX_POINTS:  # too many to fit, and to draw without freezing
         visible &= np.arange(len(visible)) % (len(visible) // MAX_POINTS + 1) == 0
     if len(scene.test_rows):
-        tests = frame.to_pixels(scene.test_points)
-        for marker, sign in zip(styles.tests, (-1, 1), strict=True):
-            marker.draw(painter, tests[(scene.test_signs == sign) & _in_view(frame, tests)][:MAX_POINTS])
+        tests, kinds = frame.to_pixels(scene.test_points), scene.styles_of(scene.data.labels[scene.test_rows]) % 10
+        for style in np.bincount(kinds).nonzero()[0].tolist():
+            hollow = styles.hollow(side_marker(look, style, styles.radius))
+            hollow.draw(painter, tests[(kinds == style) & _in_view(frame, tests)][:MAX_POINTS])
     styles.halo.draw(painter, pixels[highlighted[visible[highlighted]]])
     # Triangles go on top: their corners leave a circle in the same place visible.
     model = result.model if result and np.array_equal(result.scene.signs, scene.signs) else None
-    for positive in (True, False):
-        members = visible & ((scene.signs > 0) == positive)
+    kinds = scene.styles_of(scene.labels) % 10
+    for style in np.bincount(kinds).nonzero()[0][::-1].tolist():
+        members = visible & (kinds == style)
         if not (by_alpha and model):
-            styles.sides[positive].draw(painter, pixels[members])
+            side_marker(look, style, styles.radius).draw(painter, pixels[members])
             continue
         # Area in proportion to α, in steps of half a pixel so that there are few sprites.
-        radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(model.alpha / (model.alpha.max() or 1))) / 2, 2)
+        sizes = np.abs(model.alpha)
+        radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
         for radius in np.unique(radii[members])[::-1].tolist():
-            side_marker(look, positive, radius).draw(painter, pixels[members & (radii == radius)])
+            side_marker(look, style, radius).draw(painter, pixels[members & (radii == radius)])
     _draw_counts(painter, look, styles, scene.points[visible], pixels[visible])
 
     if result is None or result.model is None:
@@ -87,7 +93,11 @@ def draw_points(
         visible = _in_view(frame, pixels)
     styles.bound.draw(painter, pixels[visible & (result.model.roles == Role.BOUND)])
     styles.wrong.draw(painter, pixels[visible & result.model.wrong])
-    styles.free.draw(painter, pixels[visible & (result.model.roles == Role.FREE)])
+    # Where nearly every point has weight, heavy rings would bury the plot.
+    ring = (
+        styles.free if len(result.scene.machine.role_names) > 2 else replace(styles.free, edge=look.muted, edge_width=1)
+    )
+    ring.draw(painter, pixels[visible & (result.model.roles == Role.FREE)])
 
 
 def _draw_counts(painter: QPainter, look: Look, styles: PointStyles, points: Floats, pixels: Floats) -> None:

@@ -51,6 +51,19 @@ class Look:
         """The colours of the −1 and the +1 class."""
         return self._either("#e07b00", "#f0a030"), self._either("#0072b2", "#56b4e9")
 
+    def class_colour(self, style: int) -> str:
+        more = (
+            "#009e73",
+            "#cc79a7",
+            "#b59f00",
+            "#56b4e9" if not self.dark else "#7f8cff",
+            "#d55e00",
+            "#8e6bd6",
+            "#8c8c8c",
+            "#a9744f",
+        )
+        return (*self.sides, *more)[style % 10]
+
     @property
     def accents(self) -> tuple[str, ...]:
         """For lines that are not the machine's own."""

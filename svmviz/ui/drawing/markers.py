@@ -14,8 +14,18 @@ from svmviz.learning.arrays import Floats
 from svmviz.ui.drawing.look import Look
 
 # Corners, and the turn of the first from straight up, in degrees.
-_POLYGONS = {"triangle": (3, 0), "square": (4, 45), "diamond": (4, 0)}
-_SIDE_SHAPES = ("triangle", "circle")
+_POLYGONS = {
+    "triangle": (3, 0),
+    "square": (4, 45),
+    "diamond": (4, 0),
+    "wedge": (3, 180),
+    "pentagon": (5, 0),
+    "left": (3, 270),
+    "right": (3, 90),
+    "hexagon": (6, 0),
+    "shield": (5, 180),
+}
+_CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon", "left", "right", "hexagon", "shield")
 
 
 @dataclass(frozen=True)
@@ -62,8 +72,9 @@ class Marker:
         return QIcon(_sprite(self, 2.0))
 
 
-def side_marker(look: Look, positive: bool, radius: float) -> Marker:
-    return Marker(_SIDE_SHAPES[positive], radius, look.sides[positive], look.paper, radius / 6)
+def side_marker(look: Look, style: int, radius: float) -> Marker:
+    """Style 0, or False, is the −1 class; 1, or True, the +1 class; and the rest are further classes."""
+    return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
 
 
 @lru_cache(maxsize=512)

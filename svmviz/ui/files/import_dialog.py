@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.analysis.words import counted
+from svmviz.learning.committee import MAX_CLASSES
 from svmviz.scene.reading.importing import Choice, Imported, imported
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError
@@ -108,7 +109,9 @@ class ImportDialog(QDialog):
             return
         scene = outcome.scene
         self._show_columns(*scene.axis_names, outcome.label)
-        self._positive.show_options({name: name for name in scene.data.classes}, scene.side_names[1])
+        together = {None: "None: tell all apart"} if 2 < len(scene.data.classes) <= MAX_CLASSES else {}
+        options = together | {name: name for name in scene.data.classes}
+        self._positive.show_options(options, None if scene.multiclass else scene.side_names[1])
         counts = [f"{count:,} of {name}" for name, count in scene.class_counts.items()]
         classes = ", ".join(counts[:LISTED_CLASSES]) + (", …" if len(counts) > LISTED_CLASSES else "")
         self.summary.setText("\n".join([f"{counted(len(scene.rows), 'point')}: {classes}.", *outcome.notes]))

@@ -9,8 +9,11 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from svmviz.learning.family.regression import SVR
+from svmviz.learning.kernels import Gaussian
+from svmviz.learning.model import Task
 from svmviz.scene.reading import naming, read, read_text
-from svmviz.scene.reading.importing import Choice, Imported, with_test_file
+from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui import dialogs
@@ -77,6 +80,10 @@ class Opener(QObject):
     def _prepared(self, source: Table | Scene, title: str, path: Path | None) -> NextStep:
         if isinstance(source, Scene):
             return partial(self._load, source, path)
+        if len(source.columns) == 2 and all(column.numeric for column in source.columns):
+            with naming(title):  # (x, target), with nothing to choose
+                curve = imported(source, Choice(task=Task.REGRESSION), title)
+            return partial(self._load, replace(curve.scene, machine=SVR(), kernel=Gaussian()), path, curve.notes)
         return partial(self._preview, source, title, attempt(source, Choice(), title), path)
 
     def _tested(self, scene: Scene, path: Path) -> NextStep:
@@ -98,13 +105,15 @@ class Opener(QObject):
         def accept() -> None:
             if dialog.imported:
                 current = self._controller.scene
-                self._load(replace(dialog.imported.scene, kernel=current.kernel, machine=current.machine), path)
+                machine = current.machine if current.uses_classes else dialog.imported.scene.machine
+                self._load(replace(dialog.imported.scene, kernel=current.kernel, machine=machine), path)
 
         dialog.accepted.connect(accept)
         dialog.open()
 
-    def _load(self, scene: Scene, path: Path | None) -> None:
+    def _load(self, scene: Scene, path: Path | None, notes: tuple[str, ...] = ()) -> None:
         self._controller.load(scene)
+        self._controller.notify(" ".join(notes))
         if path:
             self._document.came_from(path)
         else:

@@ -2,6 +2,7 @@
 
 from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.bounds import BoundsPanel
+from svmviz.ui.panels.confusion import ConfusionPanel
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.kernel_table import KernelTablePanel
@@ -28,6 +29,7 @@ PANELS: dict[str, type[Panel]] = {
         StepsPanel,
         RivalsPanel,
         FeatureSpacePanel,
+        ConfusionPanel,
         BoundsPanel,
         RiskPanel,
         MapPanel,
@@ -45,4 +47,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Generalisation": ("bounds", "risk", "map"),
     "Path": ("path", "alpha"),
     "Shattering": ("shattering",),
+    "Classes": ("confusion", "gram", "alpha"),
 }

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model
+from svmviz.learning.model import Model, Task
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.controller import Controller
@@ -18,7 +19,7 @@ from svmviz.ui.drawing.frame import Frame
 from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_one_function
 from svmviz.ui.panels.point_table import PointTable
 from svmviz.ui.results import Result
 
@@ -38,23 +39,27 @@ class AlphaFigure:
     def _order(self) -> Ints:
         return np.argsort(-self.scene.signs, kind="stable")
 
+    @cached_property
+    def _sizes(self) -> Floats:
+        return np.abs(self.model.alpha)
+
     @property
     def _limit(self) -> float:
-        return getattr(self.scene.machine, "C", math.inf)
+        return self.model.cap
 
     def _frame(self, rect: QRectF, look: Look) -> Frame:
-        tallest = float(self.model.alpha.max()) or 1.0
+        tallest = float(self._sizes.max()) or 1.0
         top = self._limit if self._limit <= C_IN_SIGHT * tallest else tallest
         inner = rect.adjusted(*(look.scale * gap for gap in (52, 16, -10, -16)))
         inner.setHeight(max(inner.height(), 4))
-        return Frame(inner, View(0, len(self.model.alpha), 0, top))
+        return Frame(inner, View(0, len(self._sizes), 0, top))
 
     def _bars(self, frame: Frame) -> tuple[Ints, Floats]:
         """The point that each bar shows, and the bars' edges. With more points than pixels, the tallest of each few."""
         order = self._order
         group = math.ceil(len(order) / max(frame.rect.width(), 1))
         padded = np.append(order, np.full(-len(order) % group, order[-1])).reshape(-1, group)
-        shown = padded[np.arange(len(padded)), self.model.alpha[padded].argmax(axis=1)]
+        shown = padded[np.arange(len(padded)), self._sizes[padded].argmax(axis=1)]
         return shown, np.linspace(frame.rect.left(), frame.rect.right(), len(shown) + 1)
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
@@ -64,11 +69,11 @@ class AlphaFigure:
         # A thin bar is hard to hit, so the tallest within two pixels counts.
         reach = 2 if edges[1] - edges[0] < 4 else 0
         near = shown[(edges[1:] > position.x() - reach) & (edges[:-1] <= position.x() + reach)]
-        index = int(near[self.model.alpha[near].argmax()])
+        index = int(near[self._sizes[near].argmax()])
         return (index,), f"α of #{index + 1} = {number(self.model.alpha[index], 6)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        frame, alpha = self._frame(rect, look), self.model.alpha
+        frame, alpha = self._frame(rect, look), self._sizes
         box, (shown, edges) = frame.rect, self._bars(frame)
         pitch = float(edges[1] - edges[0])
         width = min(pitch * 0.8, 40 * look.scale) if pitch > 3 else max(pitch, 1.0)
@@ -79,10 +84,11 @@ class AlphaFigure:
         for position in np.flatnonzero(np.isin(self._order, self.highlighted[:200])).tolist():
             band = QRectF(box.left() + position * slot - 1, box.top(), slot + 2, box.height())
             painter.fillRect(band, QColor(faded(look.highlight, 0.3)))
-        for positive in (True, False):
-            bars = np.flatnonzero((alpha[shown] > 0) & ((self.scene.signs[shown] > 0) == positive))
+        styles = self.scene.styles_of(self.scene.labels)[shown]
+        for style in np.unique(styles).tolist():
+            bars = np.flatnonzero((alpha[shown] > 0) & (styles == style))
             heights = np.maximum(alpha[shown[bars]] / frame.view.top * box.height(), 1.5)
-            colour = QColor(look.sides[positive])
+            colour = QColor(look.class_colour(style))
             for left, height in zip((edges[bars] + (pitch - width) / 2).tolist(), heights.tolist(), strict=True):
                 painter.fillRect(QRectF(left, box.bottom() - height, width, height), colour)
         painter.setPen(look.pen(look.muted))
@@ -93,16 +99,22 @@ class AlphaFigure:
         painter.restore()
 
         writer.write(box.left() - 4, box.top(), number(frame.view.top, 3), 1)
-        writer.write(box.left() - 4, box.bottom(), "α = 0", 1)
+        writer.write(box.left() - 4, box.bottom(), "|α| = 0" if self.model.alpha.min() < 0 else "α = 0", 1)
         above = "" if frame.view.top == self._limit else ", far above"
-        cap = "no cap on α" if self._limit == math.inf else f"C = {number(self._limit)}{above}"
+        name = "C" if self._limit == getattr(self.scene.machine, "C", None) else "cap"
+        cap = "no cap on α" if self._limit == math.inf else f"{name} = {number(self._limit)}{above}"
         writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)
         below = box.bottom() + writer.height * 0.6
         if pitch >= writer.width(str(len(alpha))) + 4 and len(shown) == len(alpha):
             for left, index in zip(edges.tolist(), shown.tolist(), strict=False):
                 writer.write(left + pitch / 2, below, str(index + 1), 0.5)
         else:
-            writer.write(box.center().x(), below, "points, grouped by class", 0.5)
+            writer.write(
+                box.center().x(),
+                below,
+                "points, grouped by class" if self.scene.task == Task.CLASSES else "points",
+                0.5,
+            )
 
 
 class AlphaPanel(Panel):
@@ -117,7 +129,11 @@ class AlphaPanel(Panel):
         self.body.addWidget(self.table, 3)
 
     def refreshed(self) -> None:
+        self.table.setVisible(self.result is not None)
         self.table.show_result(self.result)
+
+    def objection(self, scene: Scene) -> str:
+        return needs_one_function(scene)
 
     def figure(self, result: Result) -> Figure:
         if result.model is None:

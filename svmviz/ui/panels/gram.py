@@ -20,7 +20,7 @@ from svmviz.ui.drawing.look import Look
 from svmviz.ui.drawing.shapes import Pixels, coloured, draw_image
 from svmviz.ui.drawing.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_one_function
 from svmviz.ui.panels.spectrum import SpectrumFigure
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import Chooser
@@ -165,6 +165,9 @@ class GramPanel(Panel):
     def job(self, result: Result) -> Callable[[], HeatMap | Spectrum | str]:
         mode = self.mode.key
         return lambda: spectrum(result.scene) if mode == "spectrum" else heat_map(result.scene, mode == "signed")
+
+    def objection(self, scene: Scene) -> str:
+        return needs_one_function(scene)
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):

@@ -14,7 +14,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
 from svmviz.ui.drawing.table import TableFigure
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_two_classes
 from svmviz.ui.results import Result
 
 Fits = dict[Kernel, tuple[Outcome, float | None]]  # each with its accuracy on the test points
@@ -91,6 +91,9 @@ class KernelTablePanel(Panel):
 
     def refreshed(self) -> None:
         self._rows.hints = {row: settings_text(kernel) for row, kernel in enumerate(self.value or (), 1)}
+
+    def objection(self, scene: Scene) -> str:
+        return needs_two_classes(scene)
 
     def figure(self, result: Result) -> Figure:
         if result.outcome.status == Status.NEEDS_TWO_CLASSES:

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from svmviz.learning.model import Task
+from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
 from svmviz.ui.overlays import Overlay
@@ -20,6 +22,14 @@ LIVE_SECONDS = 0.012
 BEHIND_MS = 250
 
 
+def needs_one_function(scene: Scene) -> str:
+    return "Open one two-class problem, under the confusion matrix." if scene.task == Task.MANY_CLASSES else ""
+
+
+def needs_two_classes(scene: Scene) -> str:
+    return needs_one_function(scene) or ("" if scene.task == Task.CLASSES else "This panel is for two classes.")
+
+
 class Panel(QFrame):
     """A subclass gives `job`, whose value arrives in `value`, and `figure`, which draws it."""
 
@@ -27,6 +37,7 @@ class Panel(QFrame):
     title: ClassVar[str]
     meaning: ClassVar[str]
     height_share: ClassVar[int] = 240
+    follows_sub_problem: ClassVar[bool] = True  # it is given the opened two-class problem in place of the whole
 
     def __init__(self, controller: Controller, view: FigureView | None = None) -> None:
         super().__init__()
@@ -34,8 +45,11 @@ class Panel(QFrame):
         self.controller = controller
         self.result: Result | None = None  # what `value` was computed from
         self.value: Any = None
+        self._rows: list[QWidget] = []
         self._published: set[str] = set()
         self._asked: Result | None = None
+        self._answered: Result | None = None
+        self._objection = ""
         self.stopped = False  # by the user; nothing is computed until they resume
         self.worker = Worker(self)
         self.worker.finished.connect(self._take)
@@ -72,6 +86,10 @@ class Panel(QFrame):
         controller.look_changed.connect(self.redraw)
         controller.look_changed.connect(self._dress_stop)
 
+    def objection(self, scene: Scene) -> str:
+        """Why the panel has nothing to show for this scene, in one line. Most are about the plain two-class SVM."""
+        return needs_two_classes(scene) or ("" if scene.machine.plain else "This panel is for the plain SVM.")
+
     def job(self, result: Result) -> Callable[[], Any]:
         """Called on the GUI thread. What it returns runs on the worker's, and must touch no widget."""
         return lambda: None
@@ -94,16 +112,17 @@ class Panel(QFrame):
 
     def add_row(self, *widgets: QWidget) -> None:
         """A row of controls under the figure; the first takes the spare width."""
-        row = QHBoxLayout()
+        self._rows.append(QWidget())
+        row = QHBoxLayout(self._rows[-1])
         row.setContentsMargins(8, 0, 6, 4)
         row.setSpacing(6)
         for position, widget in enumerate(widgets):
             row.addWidget(widget, int(position == 0))
-        self.body.addLayout(row)
+        self.body.addWidget(self._rows[-1])
 
     @property
     def behind(self) -> bool:
-        shown = self.result is not None and self.result.scene.same_problem(self.controller.scene)
+        shown = self._answered is not None and self._answered.scene.same_problem(self.controller.scene)
         return not (self.stopped or self.controller.stopped) and (not shown or self.worker.busy)
 
     def recompute(self) -> None:
@@ -113,8 +132,8 @@ class Panel(QFrame):
 
     def redraw(self) -> None:
         if self.isVisible():
-            figure = self.figure(self.result) if self.result else Placeholder("Stopped." if self.stopped else "")
-            self.view.show_figure(figure, self.controller.look)
+            nothing = Placeholder("Stopped." if self.stopped else self._objection)
+            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.controller.look)
 
     def _dress_stop(self) -> None:
         """As a link, no higher than the heading, so that the figure does not jump when it appears."""
@@ -165,15 +184,27 @@ class Panel(QFrame):
             if self.controller.in_gesture and self.worker.busy:
                 return
             self._asked = result
-            self.worker.submit(partial(_paired, result, self.job(result)))
+            if self.objection(self._subject(result).scene):
+                self.worker.cancel()
+                self._take((result, None))
+                return
+            self.worker.submit(partial(_paired, result, self.job(self._subject(result))))
             self._lateness.start()
+
+    def _subject(self, result: Result) -> Result:
+        return result.focus if self.follows_sub_problem else result
 
     def _is_asked(self, result: Result) -> bool:
         """A pan or a zoom brings a new Result of the same fit, which changes nothing here."""
         return self._asked is not None and (self._asked.outcome, self._asked.scene) == (result.outcome, result.scene)
 
     def _take(self, pair: tuple[Result | None, Any]) -> None:
-        self.result, self.value = pair
+        self._answered, self.value = pair
+        subject = self._subject(self._answered) if self._answered else None
+        self._objection = self.objection(subject.scene) if subject else ""
+        self.result = None if self._objection else subject
+        for row in self._rows:
+            row.setVisible(not self._objection)
         self.refreshed()
         self.publish()
         self.redraw()

@@ -11,7 +11,7 @@ from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, Placeholder
 from svmviz.ui.drawing.table import TableFigure
 from svmviz.ui.overlays import Overlay
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_two_classes
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import button, check_box
 
@@ -55,13 +55,17 @@ class PerceptronPanel(Panel):
         boundary = Overlay("perceptron", 0, result.scene, (model,) if model else ())
         return {"boundary": boundary} if self.overlay.isChecked() else {}
 
+    def objection(self, scene: Scene) -> str:
+        return needs_two_classes(scene)
+
     def figure(self, result: Result) -> Figure:
         outcome, test_accuracy = self.value
         model, seed = outcome.model, result.scene.order_seed
         if model is None:
             return Placeholder("Once there is a fit, a perceptron is trained on the same points and compared here.")
+        machine = result.scene.machine.title.removesuffix(" SVM")
         names = ["Training errors", "Geometric margin", "Points used"]
-        rows = [["", "Perceptron", "SVM"], *map(list, zip(names, _column(model), _column(result.model), strict=True))]
+        rows = [["", "Perceptron", machine], *map(list, zip(names, _column(model), _column(result.model), strict=True))]
         if test_accuracy is not None:
             rows.append(["Test accuracy", percent(test_accuracy), percent(result.test_accuracy)])
         verdict = "Converged" if outcome.status == Status.CONVERGED else "Not converged: stopped"

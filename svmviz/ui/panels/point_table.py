@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QW
 
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
+from svmviz.learning.model import Task, margin_name
 from svmviz.scene import edits
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.look import faded
@@ -46,6 +47,7 @@ class PointModel(QAbstractTableModel):
         self.result: Result | None = None
         self.order: Ints = np.arange(0)  # the point on each row
         self._columns: list[Floats | Ints] = []
+        self._task = Task.CLASSES
         self._sorting = (ALPHA, Qt.SortOrder.DescendingOrder)
 
     def show_result(self, result: Result | None) -> None:
@@ -56,12 +58,15 @@ class PointModel(QAbstractTableModel):
             if model:
                 self._columns += [model.alpha, model.margins, model.slack, model.roles]
         self.sort(*self._sorting)
+        if result and result.scene.task != self._task:
+            self._task = result.scene.task
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, MARGIN, MARGIN)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
         rows = np.arange(len(self._columns[0]) if self._columns else 0)
         if 0 <= column < len(self._columns):
-            keys = self._columns[column]
+            keys = np.abs(self._columns[column]) if column == ALPHA else self._columns[column]
             rows = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
         if len(rows) == len(self.order):
             self.order = rows
@@ -78,6 +83,8 @@ class PointModel(QAbstractTableModel):
         return len(COLUMNS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY and section == MARGIN and self.result and orientation == Qt.Orientation.Horizontal:
+            return margin_name(self.result.scene.task)
         if role == _DISPLAY:
             return COLUMNS[section][0] if orientation == Qt.Orientation.Horizontal else None
         if role == _TOOLTIP and orientation == Qt.Orientation.Horizontal:
@@ -97,7 +104,8 @@ class PointModel(QAbstractTableModel):
         return self._text(index, 30) if role in (_TOOLTIP, _EDIT) else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if index.column() in (ACROSS, UP, SIDE) else _READ_ONLY
+        editable = (ACROSS, UP, SIDE) if self._controller.scene.task == Task.CLASSES else (ACROSS, UP)
+        return _EDITABLE if index.column() in editable else _READ_ONLY
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         controller, column, point = self._controller, index.column(), self.order[index.row(), None]
@@ -126,7 +134,7 @@ class PointModel(QAbstractTableModel):
         if column == ROLE:
             return self.result.scene.machine.role_names[int(value)]
         if column == SIDE:
-            return "+1" if value > 0 else "−1"
+            return self.result.scene.side_text(self.order[index.row()])[: max(room, 3)]
         if column == NUMBER:
             return str(value)
         # As many digits as the column has room for; the tooltip has them all.

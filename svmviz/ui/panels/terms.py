@@ -15,7 +15,7 @@ from svmviz.ui.drawing.figure import Figure, Placeholder
 from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_one_function
 from svmviz.ui.results import Result
 
 # Where each column's right edge is, as a share of the width. The bars have what is left.
@@ -81,6 +81,9 @@ class TermsPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, LinkedView(controller, self.title))
 
+    def objection(self, scene: Scene) -> str:
+        return needs_one_function(scene)
+
     def figure(self, result: Result) -> Figure:
         highlighted, place = self.controller.highlighted(result.scene), self.controller.probe
         if place is None and len(self.controller.selection) == 1 and len(highlighted):
@@ -89,4 +92,6 @@ class TermsPanel(Panel):
             return Placeholder(
                 "Choose Probe and click anywhere on the plot, or select a point, to see f added up there."
             )
+        if result.model.weights is not None:
+            return Placeholder("This machine's f is a sum over its weights, not over α.")
         return TermsFigure(result.scene, place, terms_at(result.model, place), highlighted)

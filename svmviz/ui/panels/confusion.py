@@ -1,0 +1,49 @@
+"""Three or more classes: who is taken for whom, and the way into each two-class problem."""
+
+from svmviz.learning.committee import Committee
+from svmviz.learning.model import Task
+from svmviz.scene.scene import Scene
+from svmviz.ui.controller import Controller
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.table import TableFigure
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.results import Result
+from svmviz.ui.widgets import Chooser
+
+ALL = "All classes together"
+
+
+class ConfusionPanel(Panel):
+    name = "confusion"
+    title = "Confusion matrix"
+    meaning = "For each true class, how many of its points are given each class."
+    height_share = 200
+    follows_sub_problem = False
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        meaning = "Open one two-class problem, with its margins, α and Gram matrix"
+        self.opened = Chooser("Two-class problem", meaning, lambda sides: controller.change(opened=sides))
+        self.opened.show_options({None: ALL}, None)
+        self.add_row(self.opened)
+
+    def objection(self, scene: Scene) -> str:
+        return "" if scene.task == Task.MANY_CLASSES else "For three or more classes: see More options, on the left."
+
+    def refreshed(self) -> None:
+        options: dict[object, str] = {None: ALL}
+        current = None
+        if self.result and isinstance(self.result.model, Committee):
+            scene = self.result.scene
+            options |= {member.sides: scene.sides_name(member.sides) for member in self.result.model.members}
+            current = scene.opened if scene.opened in options else None
+        self.opened.show_options(options, current)
+
+    def figure(self, result: Result) -> Figure:
+        if not isinstance(result.model, Committee):
+            return Placeholder("Once there is a fit, its mistakes are counted here by class.")
+        room = max(36 // len(result.model.classes), 2)
+        names = [result.scene.data.classes[label] for label in result.model.classes]
+        names = [name if len(name) <= room else "…" + name[1 - room :] for name in names]
+        counts = ([name, *map(str, row)] for name, row in zip(names, result.model.confusion, strict=True))
+        return TableFigure([["", *names], *counts], "Rows: true class. Columns: predicted.")
