@@ -7,8 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
+from svmviz.analysis.words import settings_text
 from svmviz.learning.committee import SCHEMES
 from svmviz.learning.kernels import KERNELS
+from svmviz.learning.model import Task
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.svm import SVM
@@ -173,3 +175,12 @@ def _configured(
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
     own = {name: value for name, value in given.items() if name in parameters_of(kind)}
     return replace(switched(current, kind), **own)
+
+
+def plain_svm(scene: Scene, command: str) -> SVM:
+    """The scene's machine, for a command that is about the textbook two-class SVM."""
+    if scene.task == Task.MANY_CLASSES:
+        raise InputError(f"{command} takes two classes: set one against the rest with --positive")
+    if not isinstance(scene.machine, SVM) or not scene.machine.plain:
+        raise InputError(f"{command} is for --machine svm with no other options, not {settings_text(scene.machine)}")
+    return scene.machine

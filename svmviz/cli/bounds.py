@@ -7,11 +7,10 @@ from typing import Any
 
 from svmviz.analysis.bounds import ETA, QUANTITIES, Generalisation
 from svmviz.analysis.words import number, settings_text
-from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
+from svmviz.cli.arguments import Parser, add_scene_arguments, plain_svm, scene_from
 from svmviz.learning.model import Status
-from svmviz.learning.svm import SVM
 from svmviz.learning.threads import use_one_blas_thread
-from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.scene import Scene
 
 
 def add_arguments(parser: Parser) -> None:
@@ -21,14 +20,13 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     scene = scene_from(options)
-    if type(scene.machine) is not SVM:
-        raise InputError(f"the bounds are for --machine svm, not {scene.machine.name}")
+    machine = plain_svm(scene, "bounds")
     use_one_blas_thread()
     outcome = scene.train()
     if outcome.status is Status.TOO_LARGE:
         outcome = replace(outcome, message=f"{outcome.message} --subsample N trains on N of the points.")
     model = outcome.model
-    found = Generalisation(model, scene.machine, scene.test_accuracy(model)) if model and model.certified else None
+    found = Generalisation(model, machine, scene.test_accuracy(model)) if model and model.certified else None
     if options.json:
         report = {"status": outcome.status.value, "message": outcome.message, "points": len(scene.points)}
         print(json.dumps(report | _numbers(found), allow_nan=False))

@@ -11,11 +11,10 @@ import numpy as np
 from svmviz.analysis.cross_validation import FOLDS
 from svmviz.analysis.tuning import SIDE, CannotTune, Search
 from svmviz.analysis.words import percent
-from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
+from svmviz.cli.arguments import Parser, add_scene_arguments, flag, plain_svm, scene_from, warn
 from svmviz.learning.kernels import KERNELS, Gaussian
 from svmviz.learning.parameters import parameters_of
 from svmviz.learning.progress import watched_by
-from svmviz.learning.svm import SVM
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.scene.scene import InputError
 
@@ -31,8 +30,7 @@ def run(options: argparse.Namespace) -> int:
     if options.kernel not in (None, Gaussian.name):
         raise InputError(f"tune chooses σ, which only the gaussian kernel has, not {options.kernel}")
     scene = scene_from(options)
-    if type(scene.machine) is not SVM:
-        raise InputError(f"tune works on the svm, not the {scene.machine.name}; add --machine svm")
+    plain_svm(scene, "tune")
     for name in dict.fromkeys(["C", *(name for kind in KERNELS.values() for name in parameters_of(kind))]):
         if getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: tune tries its own C and σ, with the gaussian kernel")

@@ -61,4 +61,6 @@ def test_a_pinned_boundary_stays_while_the_fit_moves(app):
 def test_every_layout_shows_its_panels(app, layout, scene):
     app.open(scene).choose("Layout", layout)
     assert {name for name, panel in app.panels.items() if panel.isVisible()} == set(LAYOUTS[layout])
-    assert all(app.panels[name].result.scene is app.scene for name in LAYOUTS[layout])
+    for panel in app.shown_panels:
+        objection = panel.objection(app.scene)
+        assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene

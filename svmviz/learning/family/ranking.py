@@ -40,7 +40,7 @@ class Ranking(Machine):
             model,
             task=self.task,
             alpha=model.coefficients,
-            losses=np.bincount(higher, self.loss(lead), len(grades)) + np.bincount(lower, self.loss(lead), len(grades)),
+            losses=np.bincount(np.append(higher, lower), np.tile(self.loss(lead), 2), len(grades)).astype(float),
             disordered=frozen(np.column_stack([higher[swapped], lower[swapped]])),
             pair_error=float(np.count_nonzero(swapped) + np.count_nonzero(tied) / 2) / count,
         )

@@ -76,7 +76,7 @@ def solved(sample: Sample, dual: Dual, start: Model | None) -> Model:
         frozen(np.abs(coefficients)),
         roles=(coefficients != 0).astype(np.intp),
         decision=frozen(without_noise(decision, resolution)),
-        norm=0.0 if flat else math.sqrt(max(coefficients @ field, 0)),
+        norm=0.0 if flat else math.sqrt(max(float(coefficients @ field), 0)),
         resolution=resolution,
         dual=_value(problem, solution) * dual.unit**2,
         signed=frozen(coefficients),

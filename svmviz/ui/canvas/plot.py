@@ -25,7 +25,7 @@ from svmviz.ui.canvas.key import (
     overlay_pen,
     tie_colour,
 )
-from svmviz.ui.canvas.points import draw_points
+from svmviz.ui.canvas.points import PointStyles, draw_points
 from svmviz.ui.drawing.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
 from svmviz.ui.drawing.legend import Legend
 from svmviz.ui.drawing.look import Look, faded
@@ -116,7 +116,8 @@ class PlotFigure:
             for line in (*lines, *overlay.lines):
                 draw_line(painter, overlay_pen(look, overlay.colour, overlay.style), frame.to_pixels(line))
             if overlay.places is not None:
-                overlay_marker(look, overlay.colour, 10).draw(painter, frame.to_pixels(overlay.places))
+                radius = 2 * PointStyles.of(look, len(self.scene.rows)).radius / look.scale
+                overlay_marker(look, overlay.colour, radius).draw(painter, frame.to_pixels(overlay.places))
         painter.setOpacity(1.0)
         result = None if self.behind or self.result is None else self.result.focus
         if result and result.model and result.model.task != Task.MANY_CLASSES:

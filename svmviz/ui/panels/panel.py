@@ -30,6 +30,10 @@ def needs_two_classes(scene: Scene) -> str:
     return needs_one_function(scene) or ("" if scene.task == Task.CLASSES else "This panel is for two classes.")
 
 
+def needs_mercer(scene: Scene) -> str:
+    return "" if scene.kernel.always_mercer else "This panel needs a kernel that always meets Mercer's condition."
+
+
 class Panel(QFrame):
     """A subclass gives `job`, whose value arrives in `value`, and `figure`, which draws it."""
 
@@ -45,7 +49,7 @@ class Panel(QFrame):
         self.controller = controller
         self.result: Result | None = None  # what `value` was computed from
         self.value: Any = None
-        self._rows: list[QWidget] = []
+        self._control_rows: list[QWidget] = []
         self._published: set[str] = set()
         self._asked: Result | None = None
         self._answered: Result | None = None
@@ -112,13 +116,13 @@ class Panel(QFrame):
 
     def add_row(self, *widgets: QWidget) -> None:
         """A row of controls under the figure; the first takes the spare width."""
-        self._rows.append(QWidget())
-        row = QHBoxLayout(self._rows[-1])
+        self._control_rows.append(QWidget())
+        row = QHBoxLayout(self._control_rows[-1])
         row.setContentsMargins(8, 0, 6, 4)
         row.setSpacing(6)
         for position, widget in enumerate(widgets):
             row.addWidget(widget, int(position == 0))
-        self.body.addWidget(self._rows[-1])
+        self.body.addWidget(self._control_rows[-1])
 
     @property
     def behind(self) -> bool:
@@ -203,7 +207,7 @@ class Panel(QFrame):
         subject = self._subject(self._answered) if self._answered else None
         self._objection = self.objection(subject.scene) if subject else ""
         self.result = None if self._objection else subject
-        for row in self._rows:
+        for row in self._control_rows:
             row.setVisible(not self._objection)
         self.refreshed()
         self.publish()

@@ -12,7 +12,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, Placeholder
 from svmviz.ui.panels.linked import LinkedView
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_mercer
 from svmviz.ui.panels.path_figure import Curves, PathFigure
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import check_box, label
@@ -110,6 +110,9 @@ class PathPanel(Panel):
     def job(self, result: Result) -> Callable[[], Traced]:
         known: Traced = self.value
         return (lambda: known) if self._serves(result.scene) else lambda: _traced(result.scene)
+
+    def objection(self, scene: Scene) -> str:
+        return super().objection(scene) or needs_mercer(scene)
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):

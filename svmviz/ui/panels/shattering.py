@@ -16,7 +16,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.controller import NO_POINTS, Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
 from svmviz.ui.drawing.look import Look
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import Panel, needs_mercer, needs_two_classes
 from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import describe, label
@@ -132,6 +132,9 @@ class ShatteringPanel(Panel):
         self.bar.setVisible(scrolls)
         self.bar.setMaximum(Sheet.of(count, self.view.area, self.controller.look).hidden_rows(count) if scrolls else 0)
         super().redraw()
+
+    def objection(self, scene: Scene) -> str:
+        return needs_two_classes(scene) or needs_mercer(scene)
 
     def figure(self, result: Result) -> Figure:
         if self.value is None:
