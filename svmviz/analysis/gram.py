@@ -21,7 +21,8 @@ class GramExcerpt:
 
 
 def gram_excerpt(sample: Sample, signed: bool = False) -> GramExcerpt:
-    order = np.argsort(-sample.signs, kind="stable")
+    keys = -sample.signs if sample.targets is None else -sample.targets
+    order = np.argsort(sample.points[:, 0] if sample.points.shape[1] == 1 else keys, kind="stable")
     if len(order) > MAX_SHOWN:
         order = order[np.linspace(0, len(order) - 1, MAX_SHOWN).round().astype(np.intp)]
     points = sample.scaled[order]

@@ -15,6 +15,8 @@ from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
 from svmviz.scene.view import View
 
+GREY = 8  # the style of "the rest"
+
 
 class InputError(ValueError):
     """Bad input. The message is one line for the user, and names the cause."""
@@ -70,6 +72,7 @@ class Scene:
     note: str = ""
     multiclass: str = ""  # a scheme for telling all the classes apart; empty sets `positive` against the rest
     opened: Sides | None = None  # the one of that scheme's two-class problems that is on show
+    side_styles: tuple[int, int] = (0, 1)  # how the −1 and the +1 side are drawn; a sub-problem keeps its classes'
     origin: Origin = field(default_factory=Origin)
 
     def _rows_where(self, wanted: np.ndarray) -> Ints:
@@ -112,8 +115,8 @@ class Scene:
         return self.task in (Task.MANY_CLASSES, Task.RANKING)
 
     def styles_of(self, labels: Ints) -> Ints:
-        """The colour and shape of each label: its own, or 0 for the −1 side and 1 for the +1 side."""
-        return labels if self.shows_each_class else (self._signs_of(labels) > 0).astype(np.intp)
+        """The colour and shape of each label: its own, or that of its side."""
+        return labels if self.shows_each_class else np.where(self._signs_of(labels) > 0, *self.side_styles[::-1])
 
     @property
     def inputs(self) -> Floats:
@@ -194,7 +197,8 @@ class Scene:
         """One of a committee's two-class problems, as a scene of its own."""
         rows, data = self.rows[member.indices], self.data
         data = replace(data, values=data.values[rows], labels=data.labels[rows], parts=data.parts[rows])
-        part = replace(self, data=data, positive=member.sides[0], multiclass="", opened=None)
+        styles = (GREY if member.sides[1] == REST else member.sides[1], member.sides[0])
+        part = replace(self, data=data, positive=member.sides[0], multiclass="", opened=None, side_styles=styles)
         vars(part)["scaler"] = self.scaler  # as in training, the scaling is that of all the classes
         return part
 

@@ -31,7 +31,7 @@ class SVR(Machine):
     """Two variables to a point: one pulls the curve up to the tube, the other down. α is their sum, with its sign."""
 
     name = "svr"
-    title = "Support vector regression"
+    title = "SV regression"
     objective = "½‖w‖² + C Σ max(0, |yᵢ − f(xᵢ)| − ε)"
     task = Task.REGRESSION
 

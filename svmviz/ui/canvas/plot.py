@@ -103,8 +103,8 @@ class PlotFigure:
         painter.save()
         painter.setClipRect(frame.rect)
         painter.setOpacity(0.35 if self.behind else 1.0)
-        if surface:
-            _draw_shading(painter, frame, look, surface)
+        if surface and self.result:
+            _draw_shading(painter, frame, look, surface, self.result.focus.scene.side_styles)
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, look)
         if surface:
@@ -180,9 +180,10 @@ def _tint(look: Look, colour: str, strength: float) -> str:
     return "#" + "".join(f"{round(low + (high - low) * strength):02x}" for low, high in parts)
 
 
-def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
+def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, styles: tuple[int, int]) -> None:
     grid, values = surface.grid, surface.values[::-1]
-    colours = gradient(_tint(look, look.sides[0], 0.3), look.paper, _tint(look, look.sides[1], 0.3))
+    negative, positive = (_tint(look, look.class_colour(style), 0.3) for style in styles)
+    colours = gradient(negative, look.paper, positive)
     # A pixel of the image is centred on its node.
     half = np.array([(grid.right - grid.left) / (grid.columns - 1), (grid.bottom - grid.top) / (grid.rows - 1)]) / 2
     corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]) + np.array([-half, half]))

@@ -11,6 +11,7 @@ from svmviz.analysis.gram import GramExcerpt, gram_excerpt
 from svmviz.analysis.spectrum import Spectrum, spectrum_of
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import Ints
+from svmviz.learning.model import Task
 from svmviz.learning.training import MAX_KERNEL_VALUE
 from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
@@ -124,7 +125,9 @@ class GramFigure:
         marks = [((row + 0.5) * cell, str(index + 1)) for row, index in enumerate(excerpt.indices)] if numbered else []
         split = excerpt.positives * cell
         for positive, start, length in ((True, 0.0, split), (False, split, square.width() - split)):
-            colour = QColor(look.sides[positive])
+            colour = QColor(look.class_colour(self.scene.side_styles[positive]))
+            if self.scene.task != Task.CLASSES:
+                break
             painter.fillRect(QRectF(square.left() + start, square.top() - 1.5 * thickness, length, thickness), colour)
             painter.fillRect(QRectF(square.left() - 1.5 * thickness, square.top() + start, thickness, length), colour)
             if not numbered and length > writer.height:
