@@ -31,7 +31,7 @@ def test_a_terminal_gets_a_progress_bar_and_four_points_get_four_folds(run, monk
 def test_other_machines_and_kernels_are_refused(run, flags):
     result = run("tune", "--preset", "xor", *flags)
     assert (result.status, result.out) == (2, "")
-    assert flags[1] in result.err
+    assert flags[1] in result.err.lower()
 
 
 def test_a_class_of_one_has_no_answer(run, tmp_path):

@@ -15,7 +15,7 @@ from svmviz.learning.solver.gram import KernelGram
 from svmviz.learning.solver.problem import TOLERANCE, Guess, Problem
 
 MAX_NEWTON_STEPS = 25
-MAX_PIVOTS = 40
+MAX_PIVOTS = 200
 # The hinge's corner is rounded over about this range of f.
 ROUNDING = 0.03
 STEP_LENGTHS = np.array([0, 1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1])
