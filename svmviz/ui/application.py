@@ -11,6 +11,7 @@ from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInsta
 from PySide6.QtWidgets import QApplication
 
 from svmviz.scene.scene import InputError, Scene
+from svmviz.ui.errors import report_errors_to
 from svmviz.ui.window import Window
 
 WITHOUT_DISPLAY = "These commands need no display: svmviz fit and svmviz plot (see svmviz --help)."
@@ -58,6 +59,7 @@ def run_window(scene: Scene, path: Path | None, notes: Sequence[str]) -> int:
     window.controller.notify(" ".join(notes))
     if path:
         window.document.came_from(path)
+    report_errors_to(window.controller)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # what start-up made is never garbage, and scanning it would cost a frame
     status = application().exec()
@@ -66,7 +68,7 @@ def run_window(scene: Scene, path: Path | None, notes: Sequence[str]) -> int:
 
 
 def explore(scene: Scene, block: bool) -> None:
-    """Open a window from someone else's program, and leave that program's settings as they were."""
+    """Open a window from someone else's program."""
     interval = sys.getswitchinterval()
     window = open_window(scene)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -73,5 +73,5 @@ class MachineControls(QWidget):
         self._form.show_settings(machine, more)
         classifies = machine.task == Task.CLASSES
         self._more.setVisible(classifies or any(entry.quiet for entry in parameters_of(type(machine)).values()))
-        self._classes.show_options({"": "Two classes"} | {key: text for key, text in SCHEMES.items()}, scene.multiclass)
+        self._classes.show_options({"": "Two classes"} | SCHEMES, scene.multiclass)
         self._classes.setVisible(classifies and (more or bool(scene.multiclass)))

@@ -1,11 +1,12 @@
 """The main window: it puts the parts together, and holds no state of its own."""
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QWidget
 
 from svmviz.scene.scene import Scene
 from svmviz.ui import commands
+from svmviz.ui.appearance import Appearance
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.collector import Collector
 from svmviz.ui.commands import Command, Menu
@@ -16,17 +17,18 @@ from svmviz.ui.files.commands import data_menu, file_commands
 from svmviz.ui.files.document import Document
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
+from svmviz.ui.help import help_menu, icon
 from svmviz.ui.menus import Menus
 from svmviz.ui.notices import Notices
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.preferences import preferences, remembered_list
 from svmviz.ui.status import StatusBar
-from svmviz.ui.style import palette, style_sheet
 from svmviz.ui.widgets import Chooser, column, label
 from svmviz.ui.worker import Worker
 from svmviz.ui.workspace import Workspace
 
 LAPTOP = QSize(1366, 768)
+SETTINGS_WIDTH, PANELS_WIDTH = 196, 378
 
 
 class Window(QMainWindow):
@@ -34,7 +36,9 @@ class Window(QMainWindow):
         super().__init__()
         self._collector = Collector(self)
         self.controller = controller = Controller(scene, self)
-        self._dress()
+        self.appearance = Appearance(self, controller)
+        self._scale = 1.0
+        self.setWindowIcon(icon())
         self.document = Document(self, controller)
         self.opener = Opener(self, controller, self.document)
         self.recovery = Recovery(controller, self.document)
@@ -55,13 +59,13 @@ class Window(QMainWindow):
         for position, widget in enumerate(parts):
             self._columns.addWidget(widget)
             self._columns.setStretchFactor(position, (0, 3, 1)[position])
-        self._columns.setSizes([190, 790, 378])
+        self._columns.setSizes([SETTINGS_WIDTH, LAPTOP.width() - SETTINGS_WIDTH - PANELS_WIDTH - 8, PANELS_WIDTH])
         self.setCentralWidget(self._columns)
 
         self.menus = Menus(self, controller, self._menu_table())
         self._add_layout_chooser()
         self.document.changed.connect(self._retitle)
-        controller.look_changed.connect(self._dress)
+        controller.look_changed.connect(self._fit_columns)
         self._retitle()
         self.setAcceptDrops(True)
         self.resize(LAPTOP)
@@ -94,7 +98,14 @@ class Window(QMainWindow):
             "&Data": data_menu(self, controller, self.opener),
             "&Tools": commands.tools_menu(controller),
             "E&xplain": commands.explain_menu(controller),
-            "&View": [*commands.zoom_commands(controller), None, *self.workspace.commands()],
+            "&View": [
+                *commands.zoom_commands(controller),
+                None,
+                *self.workspace.commands(),
+                None,
+                *self.appearance.commands(),
+            ],
+            "&Help": help_menu(self, lambda: self.findChildren(QAction)),
         }
 
     def _add_layout_chooser(self) -> None:
@@ -116,9 +127,14 @@ class Window(QMainWindow):
         name = (self.document.name or "Untitled") + (" •" if self.document.unsaved else "")
         self.setWindowTitle(f"{name} – svmviz")
 
-    def _dress(self) -> None:
-        self.setPalette(palette(self.controller.look))
-        self.setStyleSheet(style_sheet(self.controller.look))
+    def _fit_columns(self) -> None:
+        """Larger type needs wider columns, though never so wide that the plot has under half the window."""
+        scale, total = self.controller.look.scale, sum(self._columns.sizes())
+        if scale != self._scale:
+            self._scale = scale
+            left = round(SETTINGS_WIDTH * scale)
+            right = min(round(max(PANELS_WIDTH * scale, 0.27 * total)), max(total // 2 - left, PANELS_WIDTH + 50))
+            self._columns.setSizes([left, total - left - right, right])
 
     def _restore_layout(self) -> None:
         stored = preferences()
@@ -135,7 +151,8 @@ class Window(QMainWindow):
     def _remember_layout(self) -> None:
         stored = preferences()
         stored.setValue("geometry", self.saveGeometry())
-        stored.setValue("columns", self._columns.saveState())
+        if self._scale == 1:  # the next start is not in presentation mode
+            stored.setValue("columns", self._columns.saveState())
         stored.setValue("stack", self.workspace.saveState())
         stored.setValue(
             "panels", list(LAYOUTS["Margins"]) if self.workspace.layout_name == "Classes" else self.workspace.shown

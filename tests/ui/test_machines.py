@@ -1,3 +1,4 @@
+import html
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ def test_every_machine_retrains_live_undoes_exports_and_leaves_no_panel_blank(ap
     app.drag((0.3, 0.4), (0.1, -0.6))
     np.testing.assert_allclose(app.model.decision, app.scene.train().model.decision, atol=1e-6)
     result = app.controller.result
-    assert kind.title.encode() in Slide(plot_figure(result, app.controller.view), result).encoded(".svg")
+    assert kind.title in html.unescape(Slide(plot_figure(result, app.controller.view), result).encoded(".svg").decode())
     app.press("B")
     app.click((1, 0))
     names = list(PANELS)
@@ -29,7 +30,7 @@ def test_every_machine_retrains_live_undoes_exports_and_leaves_no_panel_blank(ap
         app.window.workspace.show_panels(names[start : start + 3])
         app.settle()
         app.window.grab()
-        assert all(str(panel.view.figure) for panel in app.shown_panels)
+        assert [panel.name for panel in app.shown_panels if not str(panel.view.figure)] == []
     app.press("Ctrl+Z", "Ctrl+Z")
     assert app.scene is first
 

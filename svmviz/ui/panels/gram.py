@@ -109,11 +109,12 @@ class GramFigure:
             painter.drawRect(QRectF(square.left(), square.top() + row * cell, square.width(), cell))
             painter.drawRect(QRectF(square.left() + row * cell, square.top(), cell, square.height()))
         pair = [int(row) for index in self.hovered for row in np.flatnonzero(indices == index)]
-        caption = f"{self._factor}k(xᵢ, xⱼ), grouped by class"
+        order = {Task.REGRESSION: "in order of x", Task.ONE_CLASS: "as listed"}.get(self.scene.task, "grouped by class")
+        caption = f"{self._factor}k(xᵢ, xⱼ), {order}"
         if len(pair) == 2:
             caption = self.entry(*pair)
         elif len(indices) < heat.excerpt.total:
-            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points, by class"
+            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points, {order.removeprefix('grouped ')}"
         writer = Writer(painter, look.font(11), look.ink if len(pair) == 2 else look.muted)
         writer.write(rect.center().x(), square.bottom() + 10 * look.scale, caption, 0.5)
 

@@ -1,0 +1,63 @@
+import sys
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QPalette
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QSlider, QWidget
+
+from svmviz.ui.errors import report_errors_to
+
+
+def test_presentation_mode_enlarges_type_and_markers(app):
+    app.open("four-points")
+    height, blue = app.window.status.line.font().pixelSize(), app.controller.look.sides[1]
+    beside = app.canvas.frame.to_data(app.pixel((1, 1)).toPointF()) + app.canvas.frame.pixel * (7, 0)
+    assert blue not in app.colours_near(beside)
+    app.press("F5")
+    assert app.window.status.line.font().pixelSize() > height
+    assert blue in app.colours_near((1, 1) + app.canvas.frame.pixel * (7, 0))
+
+
+def test_the_theme_reaches_every_widget_is_remembered_and_can_follow_the_system(app, monkeypatch):
+    app.open("xor").command("View", "Theme", "Dark")
+    app.open("xor")
+    assert app.window.status.line.palette().color(QPalette.ColorRole.WindowText).lightness() > 200
+    app.command("View", "Theme", "Follow the system")
+    assert not app.controller.look.dark
+    hints = QGuiApplication.styleHints()
+    monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert app.controller.look.dark
+
+
+def test_every_control_has_a_tooltip_and_a_name_and_no_key_has_two_meanings(app):
+    app.open("moons")
+    for widget in app.window.findChildren(QWidget):
+        own = not widget.objectName().startswith("qt_") and not widget.inherits("QTableCornerButton")
+        if own and isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QSlider):
+            assert widget.toolTip(), widget
+            assert widget.accessibleName(), widget
+    actions = [action for action in app.window.menus.actions.values() if action.isVisible()]
+    assert max(Counter(key.toString() for action in actions for key in action.shortcuts()).values()) == 1
+
+
+def test_the_shortcut_sheet_and_about(app):
+    app.open().command("Help", "About svmviz")
+    assert "svmviz 0." in app.window.findChild(QMessageBox).text()
+    assert not app.window.windowIcon().pixmap(32).isNull()
+    app.open().press("F1")
+    assert "Ctrl+Z" in app.control("Sheet of shortcuts").toPlainText()
+
+
+def test_an_unexpected_error_is_shown_with_details_and_the_points_survive(app, monkeypatch):
+    app.open("xor")
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_errors_to(app.controller)
+    with monkeypatch.context() as broken:
+        broken.setattr("svmviz.scene.scene.train", lambda *_: 1 / 0)
+        app.click((0, 0.5))
+    assert (len(app.scene.points), app.model) == (5, None)
+    app.click_on("Copy the details")
+    assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
+    app.click_on("Fit again")
+    assert app.model.certified
