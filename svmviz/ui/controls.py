@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.scaling import SCALINGS
@@ -44,6 +44,8 @@ class Controls(QScrollArea):
         )
         layout.setContentsMargins(10, 0, 8, 8)
         layout.addStretch()
+        # Narrower controls are better than ones cut off by the scroll bar.
+        inside.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(inside)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

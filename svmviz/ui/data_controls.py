@@ -30,6 +30,7 @@ class TableForm(QWidget):
         self._form = form = QFormLayout()
         form.setHorizontalSpacing(4)
         for name, chooser in zip(("x₁", "x₂", "+1"), (*self._axes, self._positive), strict=True):
+            chooser.setMinimumWidth(60)
             form.addRow(name, chooser)
         layout = column(self, label("Data", "section"))
         layout.addLayout(form)

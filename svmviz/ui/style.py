@@ -26,6 +26,9 @@ def style_sheet(look: Look) -> str:
     def px(size: float) -> str:
         return f"{round(size * look.scale)}px"
 
+    # Fusion's own outline of an empty check box cannot be seen on a dark window.
+    outline = f"border: 1px solid {look.muted}; border-radius: 2px; width: 12px; height: 12px"
+    dark_boxes = f"QCheckBox::indicator:unchecked {{ {outline}; }}" if look.dark else ""
     return f"""
         QWidget {{ font-size: {px(13)}; }}
         #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}
@@ -36,7 +39,9 @@ def style_sheet(look: Look) -> str:
         #complaint {{ color: {look.alarm}; font-size: {px(12)}; }}
         #result {{ font-size: {px(14)}; padding: 3px 6px; }}
         #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
-        #points, #points QHeaderView {{ font-size: {px(11)}; }}
+        #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.5)}px; }}
+        #tools QWidget {{ font-size: {round(13 * look.scale**0.4)}px; }}
+        {dark_boxes}
         #points {{ selection-background-color: {faded(look.highlight, 0.14)}; selection-color: {look.ink}; }}
         #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
         #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}

@@ -114,7 +114,7 @@ class GramFigure:
         if len(pair) == 2:
             caption = self.entry(*pair)
         elif len(indices) < heat.excerpt.total:
-            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points, {order.removeprefix('grouped ')}"
+            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points"
         writer = Writer(painter, look.font(11), look.ink if len(pair) == 2 else look.muted)
         writer.write(rect.center().x(), square.bottom() + 10 * look.scale, caption, 0.5)
 

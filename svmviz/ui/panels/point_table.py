@@ -233,7 +233,7 @@ class PointTable(QTableView):
         return super().viewportEvent(event)
 
     def _fit_columns(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(round(18 * self._controller.look.scale))
+        self.verticalHeader().setDefaultSectionSize(round(18 * self._controller.look.scale**0.5))
         shares = [characters + 1 for _, _, characters in COLUMNS]
         for column, share in enumerate(shares):
             self.setColumnWidth(column, self.viewport().width() * share // sum(shares))

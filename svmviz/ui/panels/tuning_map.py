@@ -201,8 +201,13 @@ class MapPanel(Panel):
         """Unlike other panels, this one has something to show before its job ends, and after it is stopped."""
         if not self.worker.busy:
             self._fill_in.stop()
-        result = self.controller.result
-        if self.isVisible() and result and (self._is_of(result.scene) or not self.stopped):
+        result = self.controller.result and self.controller.result.focus
+        if (
+            self.isVisible()
+            and result
+            and not self.objection(result.scene)
+            and (self._is_of(result.scene) or not self.stopped)
+        ):
             self.view.show_figure(self.figure(result), self.controller.look)
         else:
             super().redraw()

@@ -1,0 +1,75 @@
+"""Regenerates the manual's screenshots:  python docs/screenshots.py
+
+With a folder as its argument it instead writes every layout and task there, in both themes at two screen sizes.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from svmviz import OneClass, OneNorm, Polynomial, Ranking
+from svmviz.scene.presets import preset
+from svmviz.scene.scene import Scene
+from svmviz.ui.application import application
+from svmviz.ui.drawing.look import Look
+from svmviz.ui.window import Window
+from svmviz.ui.worker import Worker
+
+SHOTS = {
+    "window": (preset("iris"), "Margins"),
+    "why": (preset("overlap"), "Why"),
+    "kernels": (replace(preset("circles"), kernel=Polynomial(2, 0)), "Kernels"),
+    "perceptron": (preset("four-points"), "Perceptron"),
+    "generalisation": (preset("moons"), "Generalisation"),
+    "path": (preset("overlap"), "Path"),
+    "shattering": (
+        replace(preset("xor"), kernel=preset("blobs").kernel, machine=preset("blobs").machine),
+        "Shattering",
+    ),
+    "classes": (preset("iris-species"), "Classes"),
+    "sparsity": (replace(preset("circles"), kernel=Polynomial(3), machine=OneNorm()), "Sparsity"),
+    "regression": (preset("sinc"), "Margins"),
+    "ranking": (replace(preset("iris-species"), machine=Ranking()), "Margins"),
+    "one-class": (replace(preset("moons"), machine=OneClass()), "Margins"),
+}
+IN_THE_MANUAL = ("window", "why", "kernels", "generalisation", "classes")
+
+
+def shoot(scene: Scene, layout: str, size: tuple[int, int], dark: bool, path: Path) -> None:
+    window = Window(scene)
+    window.controller.set_look(Look(dark))
+    window.workspace.show_layout(layout)
+    window.resize(*size)
+    window.show()
+    if layout == "Why":
+        window.controller.set_probe(scene.points.mean(axis=0).round(1) + 0.8)
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < 0.4:
+        application().processEvents()
+        time.sleep(0.02)
+        if any(worker.busy for worker in window.findChildren(Worker)):
+            quiet_since = time.monotonic()
+    window.grab().save(str(path))
+    window.close()
+    window.deleteLater()
+
+
+def main() -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application()
+    review = Path(sys.argv[1]) if sys.argv[1:] else None
+    everything = product(SHOTS, ((1366, 768), (1920, 1080)), (False, True))
+    for name, size, dark in everything if review else product(IN_THE_MANUAL, [(1366, 768)], [False]):
+        path = Path(__file__).parent / "images" / f"{name}.png"
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["SVMVIZ_HOME"] = home
+            theme = "dark" if dark else "light"
+            shoot(*SHOTS[name], size, dark, review / f"{size[0]}-{theme}-{name}.png" if review else path)
+
+
+if __name__ == "__main__":
+    main()
