@@ -8,6 +8,7 @@ from svmviz.learning.family.classifiers import LeastSquares, NuSVM, SquaredSVM
 from svmviz.learning.family.one_class import OneClass
 from svmviz.learning.family.ranking import Ranking
 from svmviz.learning.family.regression import SVR, Ridge
+from svmviz.learning.family.sparse import OneNorm, ZeroNorm
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.perceptron import Perceptron
 from svmviz.learning.svm import SVM
@@ -21,12 +22,14 @@ __all__ = [
     "Linear",
     "NuSVM",
     "OneClass",
+    "OneNorm",
     "Perceptron",
     "Polynomial",
     "Ranking",
     "Ridge",
     "Sigmoid",
     "SquaredSVM",
+    "ZeroNorm",
     "explore",
     "fit",
 ]

@@ -94,4 +94,5 @@ def result_line(outcome: Outcome, test_accuracy: float | None = None) -> str:
         parts.append(f"{percent(test_accuracy)} on test points")
     if model.w is not None:
         parts.append(f"w = {vector(model.w)}, b = {number(model.bias)}")
-    return "  ·  ".join([*parts, _VERDICTS[outcome.status]])
+    local = outcome.status == Status.CONVERGED and model.verified
+    return "  ·  ".join([*parts, "local answer" if local else _VERDICTS[outcome.status]])

@@ -191,6 +191,7 @@ class Machine(Configurable, ABC):
     role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
     task: ClassVar[Task] = Task.CLASSES
     objective: ClassVar[str] = ""
+    sparse: ClassVar[bool] = False  # its models have `weights`
 
     @property
     def plain(self) -> bool:

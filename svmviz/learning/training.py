@@ -11,6 +11,7 @@ from svmviz.learning.family.one_class import OneClass
 from svmviz.learning.family.ranking import Ranking
 from svmviz.learning.family.reduction import Refused
 from svmviz.learning.family.regression import SVR, Ridge
+from svmviz.learning.family.sparse import OneNorm, ZeroNorm
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, Task
 from svmviz.learning.perceptron import Perceptron
@@ -25,6 +26,8 @@ MACHINES: dict[str, type[Machine]] = {
         SquaredSVM,
         NuSVM,
         LeastSquares,
+        OneNorm,
+        ZeroNorm,
         Perceptron,
         SVR,
         Ridge,

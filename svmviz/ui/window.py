@@ -154,9 +154,7 @@ class Window(QMainWindow):
         if self._scale == 1:  # the next start is not in presentation mode
             stored.setValue("columns", self._columns.saveState())
         stored.setValue("stack", self.workspace.saveState())
-        stored.setValue(
-            "panels", list(LAYOUTS["Margins"]) if self.workspace.layout_name == "Classes" else self.workspace.shown
-        )
+        stored.setValue("panels", self.workspace.to_remember)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

@@ -12,6 +12,8 @@ from svmviz.ui.panels import LAYOUTS, PANELS
 
 MOST_SHOWN = 3
 CUSTOM = "Custom"
+FIRST = next(iter(LAYOUTS))
+COUNTERPARTS = ("Classes", "Sparsity")
 
 
 class Workspace(QSplitter):
@@ -25,14 +27,19 @@ class Workspace(QSplitter):
         self._tool = controller.tool
         for panel in self.panels.values():
             self.addWidget(panel)
-        self.show_layout(next(iter(LAYOUTS)))
+        self.show_layout(FIRST)
         controller.options_changed.connect(self._follow_tool)
-        self._many = False
+        self._suited = FIRST
         controller.scene_changed.connect(self.follow_task)
 
     @property
     def layout_name(self) -> str:
         return next((name for name, panels in LAYOUTS.items() if list(panels) == self.shown), CUSTOM)
+
+    @property
+    def to_remember(self) -> list[str]:
+        """A counterpart belongs to the scene, which the next launch may not have."""
+        return list(LAYOUTS[FIRST]) if self.layout_name in COUNTERPARTS else self.shown
 
     def show_layout(self, name: str) -> None:
         self.show_panels(list(LAYOUTS.get(name, self.shown)))
@@ -55,11 +62,12 @@ class Workspace(QSplitter):
         )
 
     def follow_task(self) -> None:
-        """The first layout has a counterpart for three or more classes, and gives way to it."""
-        many = self._controller.scene.task == Task.MANY_CLASSES
-        if many != self._many and self.layout_name in ("Margins", "Classes"):
-            self.show_layout("Classes" if many else "Margins")
-        self._many = many
+        """The first layout has counterparts for many classes and for sparse machines, and gives way to them."""
+        scene = self._controller.scene
+        suited = "Classes" if scene.task == Task.MANY_CLASSES else "Sparsity" if scene.machine.sparse else FIRST
+        if suited != self._suited and self.layout_name in (FIRST, *COUNTERPARTS):
+            self.show_layout(suited)
+        self._suited = suited
 
     def _follow_tool(self) -> None:
         """The probe says little without the panel that adds up its terms."""

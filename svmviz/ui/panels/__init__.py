@@ -16,6 +16,7 @@ from svmviz.ui.panels.shattering import ShatteringPanel
 from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.terms import TermsPanel
 from svmviz.ui.panels.tuning_map import MapPanel
+from svmviz.ui.panels.weights import WeightsPanel
 
 PANELS: dict[str, type[Panel]] = {
     kind.name: kind
@@ -30,6 +31,7 @@ PANELS: dict[str, type[Panel]] = {
         RivalsPanel,
         FeatureSpacePanel,
         ConfusionPanel,
+        WeightsPanel,
         BoundsPanel,
         RiskPanel,
         MapPanel,
@@ -48,4 +50,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Path": ("path", "alpha"),
     "Shattering": ("shattering",),
     "Classes": ("confusion", "gram", "alpha"),
+    "Sparsity": ("weights", "alpha"),
 }

@@ -1,0 +1,82 @@
+"""A sparse machine's weights, as named bars."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.words import counted, number
+from svmviz.scene.scene import Scene
+from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.text import Writer
+from svmviz.ui.panels.panel import Panel, needs_one_function
+from svmviz.ui.results import Result
+
+
+@dataclass(frozen=True, eq=False)
+class WeightsFigure:
+    weights: dict[str, float]
+    scaled: bool
+
+    @property
+    def sentence(self) -> str:
+        zeros = sum(not weight for weight in self.weights.values())
+        return f"Exactly 0: {zeros:,} of {counted(len(self.weights), 'weight')}{', on scaled axes' * self.scaled}"
+
+    def rows(self, room: int) -> tuple[list[tuple[str, float]], str]:
+        """All the weights if they fit. Otherwise the largest, in their own order, and a line about the rest."""
+        every = list(self.weights.items())
+        if len(every) <= room:
+            return every, ""
+        used = sorted((name for name, weight in every if weight), key=lambda name: -abs(self.weights[name]))
+        shown = set(used[: max(room - 1, 0)])
+        smaller = f"{len(used) - len(shown):,} smaller" if len(used) > len(shown) else ""
+        zeros = f"{len(every) - len(used):,} at 0" if len(every) > len(used) else ""
+        return [row for row in every if row[0] in shown], "Not shown: " + " and ".join(filter(None, (smaller, zeros)))
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        ink, muted = (Writer(painter, look.font(11), colour) for colour in (look.ink, look.muted))
+        heading, gap = Writer(painter, look.font(12), look.ink), 8 * look.scale
+        heading.write(rect.center().x(), rect.top() + heading.height * 0.6, self.sentence, 0.5)
+        box = rect.adjusted(gap, heading.height * 1.3, -gap, -gap / 2)
+        rows, rest = self.rows(int(box.height() / ink.height))
+        pitch = min(box.height() / (len(rows) + bool(rest)), 2 * ink.height)
+        if rest:
+            muted.write(box.center().x(), box.top() + (len(rows) + 0.5) * pitch, rest, 0.5)
+        if not rows:
+            return
+        left = box.left() + max(ink.width(name) for name, _ in rows) + gap
+        right = box.right() - ink.width("−0.0008888") - gap
+        low, high = min(0, *(weight for _, weight in rows)), max(0, *(weight for _, weight in rows))
+        unit = (right - left) / (high - low or 1)
+        zero = left - low * unit if high > low else (left + right) / 2
+        painter.setPen(look.pen(look.muted))
+        painter.drawLine(QLineF(zero, box.top(), zero, box.top() + len(rows) * pitch))
+        for position, (name, weight) in enumerate(rows):
+            middle, writer = box.top() + (position + 0.5) * pitch, ink if weight else muted
+            writer.write(left - gap, middle, name, 1)
+            writer.write(box.right(), middle, number(weight), 1)
+            if weight:
+                length = max(abs(weight) * unit, 2 * look.scale)  # a small weight must not pass for none
+                bar = QRectF(zero if weight > 0 else zero - length, middle - pitch * 0.35, length, pitch * 0.7)
+                painter.fillRect(bar, QColor(look.sides[weight > 0]))
+            else:
+                painter.setPen(look.pen(look.muted))
+                painter.setBrush(QColor(look.paper))
+                painter.drawEllipse(QPointF(zero, middle), 3 * look.scale, 3 * look.scale)
+
+
+class WeightsPanel(Panel):
+    name = "weights"
+    title = "Weights"
+    meaning = "The weight on each feature, or on each point's kernel term. Lower C to see them drop to exactly 0."
+    height_share = 300
+
+    def objection(self, scene: Scene) -> str:
+        return needs_one_function(scene) if scene.machine.sparse else "This panel is for the 1-norm and 0-norm SVMs."
+
+    def figure(self, result: Result) -> Figure:
+        if result.model is None or result.model.weights is None:
+            return Placeholder("Once there is a fit, its weights are shown here.")
+        return WeightsFigure(result.model.weights, result.scene.scaling != "none")

@@ -1,0 +1,23 @@
+from svmviz.ui.panels.weights import WeightsFigure
+from tests.ui.driver import scene_of
+
+
+def test_a_sparse_machine_brings_its_weights_and_takes_them_away(app):
+    app.open(scene_of([(2, 1)], [(-2, -1)])).choose("Machine", "1-norm SVM")
+    assert app.window.workspace.shown == ["weights", "alpha"]
+    assert app.window.workspace.to_remember == ["gram", "alpha", "perceptron"]
+    assert app.panels["weights"].view.figure.weights == {"x₁": 0.5, "x₂": 0}
+    assert app.result_line.startswith("1 of 2 weights not 0")
+    app.type_into("C", "0.2")
+    assert app.panels["weights"].view.figure.sentence == "Exactly 0: 2 of 2 weights"
+    app.choose("Machine", "0-norm SVM")
+    assert "local answer" in app.result_line
+    app.choose("Machine", "Least squares")
+    assert app.window.workspace.layout_name == "Margins"
+    app.choose("Layout", "Sparsity")
+    assert app.panels["weights"].view.figure.text == "This panel is for the 1-norm and 0-norm SVMs."
+
+
+def test_weights_that_do_not_fit_are_counted():
+    figure = WeightsFigure({"a": 1, "b": 0, "c": -3, "d": 2, "e": 0}, scaled=False)
+    assert figure.rows(3) == ([("c", -3), ("d", 2)], "Not shown: 1 smaller and 2 at 0")
