@@ -43,7 +43,7 @@ class Controls(QScrollArea):
             *(self._table, self._generator, self._note),
         )
         layout.setContentsMargins(10, 0, 8, 8)
-        layout.addStretch()
+        layout.addStretch(1)
         # Narrower controls are better than ones cut off by the scroll bar.
         inside.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(inside)

@@ -1,5 +1,5 @@
-import html
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -22,7 +22,8 @@ def test_every_machine_retrains_live_undoes_exports_and_leaves_no_panel_blank(ap
     app.drag((0.3, 0.4), (0.1, -0.6))
     np.testing.assert_allclose(app.model.decision, app.scene.train().model.decision, atol=1e-6)
     result = app.controller.result
-    assert kind.title in html.unescape(Slide(plot_figure(result, app.controller.view), result).encoded(".svg").decode())
+    drawing = ElementTree.fromstring(Slide(plot_figure(result, app.controller.view), result).encoded(".svg"))
+    assert kind.title in "".join(text.text for text in drawing.iterfind(".//{*}text"))
     app.press("B")
     app.click((1, 0))
     names = list(PANELS)
