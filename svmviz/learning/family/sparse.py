@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -38,8 +39,8 @@ class OneNorm(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         design = _Design(sample)
-        corner = design.solve(self.C, design.basis_of(start))
-        return _outcome(design.model(corner, self.C, corner.basis), "")
+        corner = design.solve(self.C, next(design.bases_of(start), None))
+        return _outcome(design.model(corner, self.C, [corner.basis]), "")
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,16 @@ class ZeroNorm(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         design = _Design(sample)
-        corner = design.solve(self.C, design.basis_of(start))
-        first, settled = corner.basis, not corner.weights[1:].any()
+        earlier = design.bases_of(start)
+        corner = design.solve(self.C, next(earlier, None))
+        bases, settled = [corner.basis], not corner.weights[1:].any()
         for _ in range(MAX_ROUNDS):
             if settled or not corner.certified:
                 break
-            last, corner = corner.weights[1:], design.reweighted(self.C, corner)
+            last, corner = corner.weights[1:], design.reweighted(self.C, corner, next(earlier, None))
+            bases.append(corner.basis)
             settled = not corner.weights[1:].any() or np.allclose(corner.weights[1:], last, rtol=1e-9, atol=0)
-        model = design.model(corner, self.C, first)
+        model = design.model(corner, self.C, bases)
         if model.certified and not settled:
             message = f"The weights were still changing after {MAX_ROUNDS} rounds of reweighting. Try another C."
             return Outcome(Status.NOT_CONVERGED, message, model)
@@ -97,16 +100,16 @@ class _Design:
         self._units = np.where(extents > 0, extents, 1.0)
         self._matrix = np.column_stack([np.ones(len(points)), self._values / self._units]) * sample.signs[:, None]
 
-    def basis_of(self, start: Model | None) -> Basis | None:
-        """`variables` marks the points, and then the columns, of the 1-norm fit's basis."""
+    def bases_of(self, start: Model | None) -> Iterator[Basis]:
+        """`variables` marks the points and then the columns of a basis, for one round after another."""
         from svmviz.learning.solver.simplex import Basis  # cvxopt and scipy would delay the first window
 
         count, width = self._matrix.shape
         if start is None or start.weights is None or start.variables is None:
-            return None
-        if (len(start.alpha), len(start.variables)) != (count, count + width):
-            return None
-        return Basis(np.flatnonzero(start.variables[:count]), np.flatnonzero(start.variables[count:]))
+            return
+        if (len(start.alpha), len(start.weights)) == (count, width - 1):
+            for marks in start.variables.reshape(-1, count + width):
+                yield Basis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
 
     def solve(self, cap: float, start: Basis | None) -> Corner:
         from svmviz.learning.solver.linear import solve_programme
@@ -114,20 +117,21 @@ class _Design:
 
         return solve_programme(Programme(self._matrix, np.append(0.0, 1 / self._units), cap), start)
 
-    def reweighted(self, cap: float, last: Corner) -> Corner:
+    def reweighted(self, cap: float, last: Corner, earlier: Basis | None) -> Corner:
         """A weight that was 0 has an infinite price, so its column is left out."""
         from svmviz.learning.solver.linear import solve_programme
         from svmviz.learning.solver.simplex import Basis, Programme
 
         kept = np.append(0, 1 + np.flatnonzero(last.weights[1:]))
         programme = Programme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
-        whole = len(kept) == len(last.basis.columns)
-        corner = solve_programme(programme, Basis(last.basis.points, np.arange(len(kept))) if whole else None)
+        usable = (basis for basis in (earlier, last.basis) if basis and last.weights[basis.columns[1:]].all())
+        start = next((Basis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
+        corner = solve_programme(programme, start)
         weights = np.zeros_like(last.weights)
         weights[kept] = corner.weights
         return replace(corner, weights=weights, basis=Basis(corner.basis.points, kept[corner.basis.columns]))
 
-    def model(self, corner: Corner, cap: float, next_start: Basis) -> Model:
+    def model(self, corner: Corner, cap: float, bases: list[Basis]) -> Model:
         sample, weights, level = self._sample, corner.weights[1:] / self._units + 0.0, float(corner.weights[0])
         function: Function
         if self._features:
@@ -135,8 +139,9 @@ class _Design:
         else:
             function = KernelExpansion(sample.kernel, sample.scaled[weights != 0], weights[weights != 0], level)
             squared = weights @ self._values @ weights
-        variables = np.zeros(sum(self._matrix.shape))
-        variables[next_start.points] = variables[len(corner.alpha) + next_start.columns] = 1
+        variables = np.zeros((len(bases), sum(self._matrix.shape)))
+        for marks, basis in zip(variables, bases, strict=True):
+            marks[basis.points] = marks[len(corner.alpha) + basis.columns] = 1
         names = _feature_names(self._features) if self._features else _term_names(len(weights))
         decision: Floats = self._values @ weights + level
         model = Model(
@@ -149,7 +154,7 @@ class _Design:
             resolution=corner.resolution,
             dual=float(corner.alpha.sum()),
             verified=corner.certified,
-            variables=variables,
+            variables=variables.ravel(),
             weights=dict(zip(names, weights.tolist(), strict=True)),
         )
         return with_cap(model, cap)
