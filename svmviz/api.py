@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
-from svmviz.learning.committee import SCHEMES
+from svmviz.learning.committee import SCHEMES, Committee
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.model import Machine, Model, Outcome, Task
 from svmviz.learning.scaling import scaler_for
@@ -73,8 +73,8 @@ class Fit:
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of X; for one class +1, or −1 for an outlier; for regression and ranking, f."""
         decision, task = self.decision_function(X), self._model.task
-        if task == Task.MANY_CLASSES:
-            return self._classes[decision.argmax(axis=1)]
+        if isinstance(self._model, Committee):
+            return self._classes[self._model.winners(decision)]
         if task == Task.ONE_CLASS:
             return np.where(decision >= 0, 1, -1)
         return self._classes[(decision >= 0).astype(np.intp)] if task == Task.CLASSES else decision

@@ -95,7 +95,7 @@ def _regions(model: Committee, grid: Grid) -> Surface:
             duels = zip((member.sides for member in model.members), decisions, strict=True)
             lead = np.min([f if sides[0] == label else -f for sides, f in duels if label in sides], axis=0)
         outlines += level_lines(grid, lead, (0,))[0]
-    return Surface(grid, decisions[0], outlines, [], np.where(tied, -1, model.classes[scores.argmax(axis=-1)]))
+    return Surface(grid, decisions[0], outlines, [], np.where(tied, -1, model.winners(scores)))
 
 
 def level_lines(grid: Grid, values: Floats, levels: tuple[float, ...]) -> list[list[Floats]]:

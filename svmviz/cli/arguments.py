@@ -95,6 +95,11 @@ def reported(result: Imported) -> Imported:
 def imported_from(options: argparse.Namespace, required: bool = True) -> Imported:
     """The scene that the arguments ask for, and the reader's notes. The notes are not printed."""
     result = _source(options, required)
+    machine = _configured(result.scene.machine, options.machine, MACHINES, options)
+    result = replace(result, scene=replace(result.scene, machine=machine))
+    for name in ("positive", "multiclass"):
+        if machine.task != Task.CLASSES and getattr(options, name) is not None:
+            warn(f"{flag(name)} is ignored: {machine.name} is for {machine.task}")
     if options.test:
         test = read(options.test)
         with naming(options.test):
@@ -103,7 +108,6 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     scene = replace(
         scene,
         kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
-        machine=_configured(scene.machine, options.machine, MACHINES, options),
         scaling=options.scale or scene.scaling,
         multiclass=options.multiclass or scene.multiclass,
         opened=None if options.multiclass else scene.opened,

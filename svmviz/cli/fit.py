@@ -36,7 +36,9 @@ def run(options: argparse.Namespace) -> int:
     use_one_blas_thread()
     outcome = scene.train()
     if outcome.status is Status.TOO_LARGE:
-        outcome = replace(outcome, message=f"{outcome.message} --subsample N trains on N of the points.")
+        outcome = replace(
+            outcome, message=outcome.message.replace("random subsample", "random subsample (--subsample N)")
+        )
     print(json.dumps(_as_json(source, outcome), allow_nan=False) if options.json else _summary(source, outcome))
     return 0 if outcome.model else 1
 
@@ -103,7 +105,7 @@ def _summary(source: Imported, outcome: Outcome) -> str:
     scene = source.scene
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.class_counts.items())
     facts = {
-        "Points": f"{len(scene.points):,} ({classes})",
+        "Points": f"{len(scene.points):,}" + (f" ({classes})" if scene.uses_classes else ""),
         "Features": ", ".join(scene.axis_names) + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
         "Positive class": scene.side_names[1],
         "Kernel": f"{settings_text(scene.kernel)}: k(x, z) = {scene.kernel.formula()}",
@@ -146,7 +148,7 @@ def _weights_table(scene: Scene, model: Model) -> list[str]:
         rows.append(
             [str(index + 1), *place, scene.side_text(index), *numbers, scene.machine.role_names[model.roles[index]]]
         )
-    lines = _aligned(rows)
+    lines = _aligned(rows if scene.uses_classes else [row[:3] + row[4:] for row in rows])
     if len(listed) < len(model.support):
         lines.append(f"… and {len(model.support) - len(listed):,} more with α > 0; --json gives every point.")
     return lines

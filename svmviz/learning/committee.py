@@ -13,6 +13,7 @@ from svmviz.learning.progress import as_substep, checkpoint
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
 MAX_CLASSES = 10
 REST = -1
+TIE = 1e-12  # scores this close differ only by rounding
 
 Sides = tuple[int, int]  # the +1 class, and the −1 class or REST
 
@@ -59,15 +60,21 @@ class Committee(Model):
     def tally(self, decisions: list[Floats]) -> tuple[Floats, Bools]:
         return scores_of([member.sides for member in self.members], self.classes, decisions)
 
+    def winners(self, scores: Floats) -> Ints:
+        """The class with the highest score. Where even the scores tie, it is the one that comes first in the data."""
+        order = np.argsort(np.unique(self.labels, return_index=True)[1])
+        best = scores >= scores.max(axis=-1, keepdims=True) - TIE
+        return self.classes[order][best[..., order].argmax(axis=-1)]
+
     def decide(self, points: Floats) -> Floats:
         return self.tally([member.model.decide(points) for member in self.members])[0]
 
     def predict(self, points: Floats) -> Ints:
-        return self.classes[self.decide(points).argmax(axis=-1)]
+        return self.winners(self.decide(points))
 
     @cached_property
     def predicted(self) -> Ints:
-        return self.classes[self.decision.argmax(axis=-1)]
+        return self.winners(self.decision)
 
     @cached_property
     def wrong(self) -> Bools:
@@ -114,6 +121,7 @@ def train_committee(sample: Sample, labels: Ints, machine: Machine, scheme: str,
         frozen(scores_of(wanted, classes, [member.model.decide(sample.points) for member in members])[0]),
         norm=max(member.model.norm for member in members),
         resolution=0.0,
+        convex=all(member.model.convex for member in members),
         task=Task.MANY_CLASSES,
         verified=all(member.model.certified for member in members),
         members=tuple(members),

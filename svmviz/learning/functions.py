@@ -78,10 +78,11 @@ class FeatureFunction:
     origin: Floats
     weights: Floats
     level: float
+    constant: float = 0.0  # Σcᵢk(0, xᵢ): the part of f(0) that is not b, where the cᵢ do not sum to 0
 
     @property
     def bias(self) -> float:
-        return float(self(np.zeros((1, len(self.origin))))[0])
+        return float(self(np.zeros((1, len(self.origin))))[0]) - self.constant
 
     def __call__(self, points: Floats) -> Floats:
         return self.features(points, self.origin) @ self.weights + self.level

@@ -95,7 +95,8 @@ def model_after(sample: Sample, updates: Ints, passes: int) -> Model:
     if features := kernel.feature_map(points.shape[1]):
         origin = np.zeros(points.shape[1])
         level = float(function(origin[None])[0])
-        function = FeatureFunction(features, origin, coefficients @ features(points[used], origin), level)
+        weights = coefficients @ features(points[used], origin)
+        function = FeatureFunction(features, origin, weights, level, level - bias)
     resolution = _rounding(sample)
     norm_squared = float(coefficients @ (decision[used] - bias))
     return Model(

@@ -124,7 +124,10 @@ def _without_bias(sample: Sample, limits: Floats, start: Model | None) -> Outcom
     try:
         model = solved(sample, Dual(sample.signs, np.minimum(limits, 0), np.maximum(limits, 0), total=None), start)
     except Unbounded:
-        return _no_hard_margin(sample)
+        if sample.kernel.separates_everything:
+            return _no_hard_margin(sample)
+        message = "With b = 0 this kernel cannot separate the classes, so no hard margin exists."
+        return Outcome(Status.NOT_SEPARABLE, f"{message} Allow a bias, use a finite C, or try another kernel.")
     return described(with_cap(model, np.abs(limits)))
 
 

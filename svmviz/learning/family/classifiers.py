@@ -98,8 +98,24 @@ class NuSVM(Machine):
         else:
             excess = math.inf
         if abs(excess) <= 1e-10:
-            return outcome
+            assert start is not None
+            level = _middle_level(start)
+            with as_substep():
+                return outcome if abs(level - 1) < 1e-9 or level < 1e-9 else SVM(start.cap / level).train(sample, start)
         return Outcome(Status.INFEASIBLE, "The classes overlap too much for so small a ν: no margin is left. Raise ν.")
+
+
+def _middle_level(model: Model) -> float:
+    """Where a class has no free vector its margin has room to move, and a whole range of C gives the same share.
+
+    As in LIBSVM, each margin goes in the middle of its room. This is their mean y·f, which divides C.
+    """
+    shares, levels = model.alpha / model.cap, []
+    for side in (model.sample.signs > 0, model.sample.signs < 0):
+        inner = model.margins[side & (shares > 1e-7)].max(initial=-math.inf)
+        outer = model.margins[side & (shares < 1 - 1e-7)].min(initial=math.inf)
+        levels.append(np.mean([edge for edge in (inner, outer) if math.isfinite(edge)]))
+    return float(np.mean(levels))
 
 
 def _next_trial(

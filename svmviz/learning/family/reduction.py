@@ -129,7 +129,8 @@ def _function(sample: Sample, centre: FeatureGram | None, coefficients: Floats, 
     if feature_map := sample.kernel.feature_map(points.shape[1]):
         origin = np.zeros(points.shape[1])
         weights = coefficients @ feature_map(points, origin)
-        return FeatureFunction(feature_map, origin, weights, float(expansion(origin[None])[0]))
+        at_origin = float(expansion(origin[None])[0])
+        return FeatureFunction(feature_map, origin, weights, at_origin, at_origin - level)
     return expansion
 
 

@@ -89,9 +89,8 @@ def _for_task(table: Table, choice: Choice) -> tuple[Table, Choice]:
         return table, choice
     if choice.label is not None and choice.task == Task.ONE_CLASS:
         return table, choice
-    names = distinct_names([*(column.name for column in table.columns), "class"])
-    same = Column(names[-1], ["1"] * len(table.lines), np.ones(len(table.lines)), numeric=False)
-    table = replace(table, columns=(*table.columns, same), label=len(table.columns), test=None)
+    table = _all_of_class(table, "1")
+    names = [column.name for column in table.columns]
     features = choice.features
     if choice.label is not None:
         if features:
@@ -100,6 +99,12 @@ def _for_task(table: Table, choice: Choice) -> tuple[Table, Choice]:
         others = feature_candidates(table, target)
         features = (names[others[0] if others else target], names[target])
     return table, Choice(features)
+
+
+def _all_of_class(table: Table, name: str) -> Table:
+    heading = distinct_names([*(column.name for column in table.columns), "class"])[-1]
+    same = Column(heading, [name] * len(table.lines), np.ones(len(table.lines)), numeric=False)
+    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=None)
 
 
 def _usable(column: Column) -> Floats:
@@ -208,8 +213,11 @@ def _as_table(scene: Scene) -> Table:
 def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     """The rows of `source` as the test points. Columns are matched by name, or by position where names are lacking."""
     table, scene = source if isinstance(source, Table) else _as_table(source), training.scene
+    unlabelled = not scene.uses_classes and (len(scene.data.classes) == 1 or len(table.columns) < 3)
+    table = _all_of_class(table, scene.data.classes[0]) if unlabelled else table
     names = [column.name for column in table.columns]
     label = names.index(training.label) if table.named and training.label in names else None
+    label = table.label if unlabelled else label
     if label is None and not table.named and len(names) == len(training.positions):
         label = training.positions[training.label]
     if label is None:
