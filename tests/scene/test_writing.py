@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from svmviz import SVR, NuSVM, OneClass, Ranking, SquaredSVM
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.svm import SVM
 from svmviz.scene.presets import preset
+from svmviz.scene.scene import InputError
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.script import as_script
 
@@ -19,6 +21,34 @@ def test_the_script_reproduces_the_decision_values(kernel, scaling, penalty):
     model, names = scene.train().model, {}
     exec(as_script(scene, model), names)
     assert names["decision"] == pytest.approx(model.decision, abs=1e-4)
+
+
+@pytest.mark.parametrize("scaling", ["none", "standard"])
+@pytest.mark.parametrize(
+    ("name", "machine"),
+    [("moons", SVM(2, positive_weight=5)), ("moons", NuSVM(0.3)), ("moons", OneClass(0.2)), ("sinc", SVR(3, 0.05))],
+)
+def test_the_script_reproduces_the_other_machines(name, machine, scaling):
+    scene = replace(preset(name), machine=machine, scaling=scaling)
+    model, names = scene.train().model, {}
+    exec(as_script(scene, model), names)
+    assert names["decision"] == pytest.approx(model.decision, abs=1e-4)
+
+
+@pytest.mark.parametrize("machine", [SVM(10), SVM(positive_weight=20), NuSVM(0.3)])
+@pytest.mark.parametrize("scheme", ["ovo", "ovr"])
+def test_the_script_reproduces_the_predicted_classes(scheme, machine):
+    scene = replace(preset("iris-species"), machine=machine, multiclass=scheme)
+    model, names = scene.train().model, {}
+    exec(as_script(scene, model), names)
+    assert names["predicted"] == [scene.data.classes[label] for label in model.predicted]
+
+
+@pytest.mark.parametrize("machine", [SVM(no_bias=True), SquaredSVM(), Ranking()])
+def test_no_script_is_written_for_a_machine_that_scikit_learn_lacks(machine):
+    scene = replace(preset("four-points"), machine=machine)
+    with pytest.raises(InputError, match="no such machine"):
+        as_script(scene, scene.train().model)
 
 
 def test_labels_stay_text_in_tables():

@@ -3,11 +3,15 @@
 import math
 import textwrap
 
+from svmviz.learning.family.classifiers import NuSVM
+from svmviz.learning.family.one_class import OneClass
+from svmviz.learning.family.regression import SVR
 from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
-from svmviz.learning.model import Model
+from svmviz.learning.model import Machine, Model, Task
 from svmviz.learning.svm import SVM
 from svmviz.scene.scene import InputError, Scene
 
+_SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler(feature_range=(-1, 1))"}
 
 
@@ -29,32 +33,72 @@ def _array(items: list[str]) -> str:
     return "np.array([\n" + "".join(f"    {line}\n" for line in lines).replace("\0", " ") + "])"
 
 
+def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], list[str]]:
+    """scikit-learn's class, the settings that get a line of their own, and any other arguments."""
+    match machine:
+        case SVM(no_bias=False, C=math.inf):
+            hard = f"{1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"
+            return "SVC", {"C": hard}, []
+        case SVM(no_bias=False):
+            weights = [] if machine.plain else [f"class_weight={{1: {machine.positive_weight!r}}}"]
+            return "SVC", {"C": repr(machine.C)}, weights
+        case NuSVM():
+            return "NuSVC", {"nu": repr(machine.nu)}, []
+        case SVR():
+            return "SVR", {"C": repr(machine.C), "epsilon": repr(machine.epsilon)}, []
+        case OneClass():
+            return "OneClassSVM", {"nu": repr(machine.nu)}, []
+    raise InputError(
+        "scikit-learn has no such machine: a script is written for the SVM with a bias, the ν-SVM, "
+        "support vector regression and the one-class SVM"
+    )
+
+
+def _task_lines(scene: Scene) -> tuple[list[str], list[str]]:
+    """The lines that give y, and those that fit and report."""
+    accuracy, decision = 'print("accuracy:", model.score(X, y))', 'print("decision values:", decision.tolist())'
+    if scene.task == Task.ONE_CLASS:
+        return [], ["decision = model.fit(X).decision_function(X)", decision]
+    if scene.task == Task.REGRESSION:
+        targets = _array([repr(target) for target in scene.points[:, 1].tolist()])
+        return [f"y = {targets}"], ["decision = model.fit(X, y).predict(X)", decision]
+    if scene.task == Task.MANY_CLASSES:
+        given = [f"classes = {scene.data.classes!a}", f"y = {_array([str(label) for label in scene.labels])}"]
+        return given, [
+            "predicted = [classes[label] for label in model.fit(X, y).predict(X)]",
+            accuracy,
+            'print("predicted:", ascii(predicted))',
+        ]
+    given = [f"negative, positive = {scene.side_names!a}", f"y = {_array([f'{sign:.0f}' for sign in scene.signs])}"]
+    return given, ["decision = model.fit(X, y).decision_function(X)", accuracy, decision]
+
+
 def as_script(scene: Scene, model: Model | None) -> str:
     if model is None:
         raise InputError("there is no fit to reproduce")
-    if not isinstance(scene.machine, SVM) or not scene.machine.plain or scene.multiclass:
-        raise InputError("a script is written only for the plain two-class SVM")
-    penalty = f"C = {scene.machine.C!r}"
-    if math.isinf(scene.machine.C):
-        penalty = f"C = {1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"
-    if not model.convex:
-        penalty += "\n# The dual is not known to be concave, so scikit-learn may stop at another stationary point."
-    scaler = _SCALERS.get(scene.scaling)
-    imports = f"from sklearn.preprocessing import {scaler.partition('(')[0]}\n" if scaler else ""
-    return f'''"""Reproduces a fit from svmviz with scikit-learn."""
-
-import numpy as np
-from sklearn.pipeline import make_pipeline
-{imports}from sklearn.svm import SVC
-
-features = {scene.axis_names!a}
-negative, positive = {scene.side_names!a}
-X = {_array([repr(point) for point in scene.points.tolist()])}
-y = {_array([f"{sign:.0f}" for sign in scene.signs])}
-
-{penalty}
-model = make_pipeline({scaler + ", " if scaler else ""}SVC({_kernel_arguments(scene.kernel)}, C=C, tol=1e-8))
-decision = model.fit(X, y).decision_function(X)
-print("accuracy:", model.score(X, y))
-print("decision values:", decision.tolist())
-'''
+    kind, settings, extras = _estimator(scene.machine, model)
+    arguments = [_kernel_arguments(scene.kernel), *(f"{name}={name}" for name in settings), *extras, "tol=1e-8"]
+    steps = [f"{kind}({', '.join(arguments)})"]
+    imports = ["pipeline import make_pipeline", f"svm import {kind}"]
+    if scene.task == Task.MANY_CLASSES:
+        steps = [f"{_SCHEMES[scene.multiclass]}({steps[0]})"]
+        imports.append(f"multiclass import {_SCHEMES[scene.multiclass]}")
+    if scaler := _SCALERS.get(scene.scaling):
+        steps.insert(0, scaler)
+        imports.append(f"preprocessing import {scaler.partition('(')[0]}")
+    given, fitting = _task_lines(scene)
+    caution = "# The dual is not known to be concave, so scikit-learn may stop at another stationary point."
+    lines = [
+        '"""Reproduces a fit from svmviz with scikit-learn."""\n',
+        "import numpy as np",
+        *(f"from sklearn.{line}" for line in sorted(imports)),
+        f"\nfeatures = {scene.axis_names[: scene.inputs.shape[1]]!a}",
+        f"X = {_array([repr(point) for point in scene.inputs.tolist()])}",
+        *given,
+        "",
+        *(f"{name} = {value}" for name, value in settings.items()),
+        *([] if model.convex else [caution]),
+        f"model = make_pipeline({', '.join(steps)})",
+        *fitting,
+    ]
+    return "\n".join(lines) + "\n"
