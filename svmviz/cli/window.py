@@ -2,7 +2,9 @@
 
 import argparse
 
-from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from
+from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
+from svmviz.scene.reading import IsALesson
+from svmviz.scene.reading.importing import Imported
 from svmviz.scene.scene import InputError
 
 
@@ -17,9 +19,25 @@ def run(options: argparse.Namespace) -> int:
 
         print("svmviz", version("svmviz"))
         return 0
-    opened = imported_from(options, required=False)
+    try:
+        opened, lesson = imported_from(options, required=False), None
+    except IsALesson as found:
+        if found.path != options.file:
+            raise
+        _refuse_flags(options)
+        opened, lesson = Imported(found.lesson.steps[0].scene), found.lesson
     try:
         from svmviz.ui.application import run_window
     except ImportError as error:
         raise InputError(f"Qt cannot start ({error}); the README lists the system libraries it needs") from error
-    return run_window(opened.scene, options.file, opened.notes)
+    return run_window(opened.scene, options.file, opened.notes, lesson)
+
+
+def _refuse_flags(options: argparse.Namespace) -> None:
+    plain = Parser("svmviz", None)
+    add_arguments(plain)
+    for name, default in vars(plain.parse_args([])).items():
+        if name != "file" and getattr(options, name) != default:
+            raise InputError(
+                f"{options.file} is a lesson, and its steps have their own settings: leave out {flag(name)}"
+            )

@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.errors import report_errors_to
 from svmviz.ui.window import Window
@@ -54,10 +55,12 @@ def open_window(scene: Scene) -> Window:
     return window
 
 
-def run_window(scene: Scene, path: Path | None, notes: Sequence[str]) -> int:
+def run_window(scene: Scene, path: Path | None, notes: Sequence[str], lesson: Lesson | None = None) -> int:
     window = open_window(scene)
     window.controller.notify(" ".join(notes))
-    if path:
+    if lesson:
+        window.player.open(lesson, path)
+    elif path:
         window.document.came_from(path)
     report_errors_to(window.controller)
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -18,6 +18,9 @@ from svmviz.ui.files.document import Document
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
 from svmviz.ui.help import help_menu, icon
+from svmviz.ui.lessons.bar import LessonBar
+from svmviz.ui.lessons.commands import lessons_menu
+from svmviz.ui.lessons.player import Player
 from svmviz.ui.menus import Menus
 from svmviz.ui.notices import Notices
 from svmviz.ui.panels import LAYOUTS
@@ -47,11 +50,13 @@ class Window(QMainWindow):
         self.controls = Controls(controller)
         self.workspace = Workspace(controller)
         self.panels = self.workspace.panels
+        self.player = Player(self, controller, self.document, self.workspace)
+        self.lesson_bar = LessonBar(controller, self.player)
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
 
         middle = QWidget()
-        layout = column(middle, self.notices)
+        layout = column(middle, self.lesson_bar, self.notices)
         layout.addWidget(self.canvas, 1)
         layout.setSpacing(0)
         self._columns = QSplitter(childrenCollapsible=False)
@@ -64,6 +69,8 @@ class Window(QMainWindow):
 
         self.menus = Menus(self, controller, self._menu_table())
         self._add_layout_chooser()
+        self.opener.lesson_read.connect(self.player.open)
+        self.player.changed.connect(self.menus.refresh)
         self.document.changed.connect(self._retitle)
         controller.look_changed.connect(self._fit_columns)
         self._retitle()
@@ -98,6 +105,7 @@ class Window(QMainWindow):
             "&Data": data_menu(self, controller, self.opener),
             "&Tools": commands.tools_menu(controller),
             "E&xplain": commands.explain_menu(controller),
+            "&Lessons": lessons_menu(self, controller, self.player, self.opener.choose_file),
             "&View": [
                 *commands.zoom_commands(controller),
                 None,
@@ -167,7 +175,8 @@ class Window(QMainWindow):
         self.opener.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.document.may_close():
+        # The lesson answers for its own scenes.
+        if not (self.player.may_quit() and (self.player.on_step or self.document.may_close())):
             event.ignore()
             return
         self._remember_layout()

@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.learning.family.regression import SVR
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.model import Task
-from svmviz.scene.reading import naming, read, read_text
+from svmviz.scene.lesson import Lesson
+from svmviz.scene.reading import naming, read, read_any, read_text
 from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
@@ -28,6 +29,8 @@ NextStep = Callable[[], Any]  # what a job leaves for the GUI thread to do
 
 
 class Opener(QObject):
+    lesson_read = Signal(object, object)  # the lesson, and its path or None
+
     def __init__(self, window: QWidget, controller: Controller, document: Document) -> None:
         super().__init__(window)
         self._window, self._controller, self._document = window, controller, document
@@ -35,11 +38,11 @@ class Opener(QObject):
         self._worker.finished.connect(self._go_on)
 
     def choose_file(self) -> None:
-        if path := dialogs.ask_open_path(self._window, "Open a table or a scene"):
+        if path := dialogs.ask_open_path(self._window, "Open a table, a scene or a lesson"):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        self._start(path.name, lambda: self._prepared(read(path), path.name, path))
+        self._start(path.name, lambda: self._prepared(read_any(path), path.name, path))
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -77,7 +80,9 @@ class Opener(QObject):
         with naming("The pasted text"):
             return self._prepared(read_text(text), PASTED, None)
 
-    def _prepared(self, source: Table | Scene, title: str, path: Path | None) -> NextStep:
+    def _prepared(self, source: Table | Scene | Lesson, title: str, path: Path | None) -> NextStep:
+        if isinstance(source, Lesson):
+            return partial(self.lesson_read.emit, source, path)
         if isinstance(source, Scene):
             return partial(self._load, source, path)
         if len(source.columns) == 2 and all(column.numeric for column in source.columns):
