@@ -133,4 +133,6 @@ def train_committee(sample: Sample, labels: Ints, machine: Machine, scheme: str,
             return Outcome(member.outcome.status, f"In one two-class problem: {member.outcome.message}", model)
     status = members[0].outcome.status
     verdict = "are certified optimal" if status == Status.OPTIMAL else "converged"
+    if status == Status.CONVERGED and model.verified:
+        verdict = "reached local answers"
     return Outcome(status, f"All the two-class problems {verdict}.", model)

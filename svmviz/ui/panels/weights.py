@@ -38,8 +38,9 @@ class WeightsFigure:
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         ink, muted = (Writer(painter, look.font(11), colour) for colour in (look.ink, look.muted))
         heading, gap = Writer(painter, look.font(12), look.ink), 8 * look.scale
-        heading.write(rect.center().x(), rect.top() + heading.height * 0.6, self.sentence, 0.5)
-        box = rect.adjusted(gap, heading.height * 1.3, -gap, -gap / 2)
+        height = heading.wrapped_height(self.sentence, rect.width())
+        heading.write_wrapped(QRectF(rect.left(), rect.top(), rect.width(), height), self.sentence)
+        box = rect.adjusted(gap, height + gap / 2, -gap, -gap / 2)
         rows, rest = self.rows(int(box.height() / ink.height))
         pitch = min(box.height() / (len(rows) + bool(rest)), 2 * ink.height)
         if rest:
