@@ -13,6 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.ui.controller import NO_POINTS, Controller
+from svmviz.ui.ghosts import pin
 
 SCALING_NOTES = {
     "range": "The points at the ends of the axes stay too ({extra} more), because they set the scaling.",
@@ -161,7 +162,11 @@ def explain_menu(controller: Controller) -> Menu:
         None,
         Command("&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_fit),
         Command(
-            "&Pin the boundaries", "Leave a ghost of them, to compare after a change", controller.pin, ("T",), has_fit
+            "&Pin the boundaries",
+            "Leave a ghost of them, to compare after a change",
+            partial(pin, controller),
+            ("T",),
+            has_fit,
         ),
         Command(
             "&Remove pinned boundaries",

@@ -9,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.analysis.surface import Grid
-from svmviz.analysis.words import settings_text
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.scene import edits
 from svmviz.scene.history import History
@@ -21,8 +20,6 @@ from svmviz.ui.results import Result, Trainer
 from svmviz.ui.worker import Worker
 
 NO_POINTS = np.arange(0)
-GHOST_COLOURS = (5, 1, 4, 3)
-MAX_GHOSTS = 6
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,6 @@ class Controller(QObject):
         self.selection: Ints = NO_POINTS
         self.hovered: tuple[int, ...] = ()
         self.overlays: dict[str, Overlay] = {}
-        self._pinned = 0
         self.probe: Floats | None = None
         self.look = Look()
         self.tool = "point"
@@ -213,23 +209,6 @@ class Controller(QObject):
     def set_probe(self, place: Floats | None) -> None:
         self.probe = place
         self.pointing_changed.emit()
-
-    def pin(self) -> None:
-        """Keep a ghost of the machine's boundary, and of each other that is on the plot."""
-        shown = [overlay for overlay in self.overlays.values() if overlay.models and overlay.style == "line"]
-        if self.result and self.result.model:
-            scene = self.result.scene
-            name = ", ".join(
-                settings_text(part).partition(", ")[2] or part.title for part in (scene.kernel, scene.machine)
-            )
-            shown.append(
-                Overlay(name, GHOST_COLOURS[len(self.ghosts) % len(GHOST_COLOURS)], scene, (self.result.model,))
-            )
-        for overlay in shown:
-            self._pinned += 1
-            self.set_overlay(f"ghost {self._pinned}", replace(overlay, label=f"pinned: {overlay.label}", scene=None))
-        for key in self.ghosts[:-MAX_GHOSTS]:
-            self.set_overlay(key, None)
 
     @property
     def ghosts(self) -> list[str]:

@@ -10,8 +10,8 @@ from svmviz.analysis.surface import surface_of
 from svmviz.analysis.words import result_line, settings_text
 from svmviz.learning.arrays import Floats
 from svmviz.scene.view import View
-from svmviz.ui.canvas.canvas import trace
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
+from svmviz.ui.canvas.tracing import trace
 from svmviz.ui.drawing.figure import Figure
 from svmviz.ui.drawing.look import Look
 from svmviz.ui.drawing.text import Writer

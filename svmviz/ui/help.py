@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
-from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
 from svmviz.ui.commands import Command, Menu
 
@@ -23,12 +23,20 @@ def icon() -> QIcon:
     return QIcon(str(files("svmviz_resources").joinpath("icon.svg")))
 
 
+def _name(action: QAction) -> str:
+    """With its submenu, where it has one: "Plot" alone could be to export or to copy."""
+    menus = [
+        menu for menu in action.associatedObjects() if isinstance(menu, QMenu) and isinstance(menu.parent(), QMenu)
+    ]
+    return ": ".join([*(menu.title() for menu in menus), action.text()]).replace("&", "").rstrip("…")
+
+
 def _show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     keyed = [action for action in actions if action.shortcuts() and action.isVisible()]
     rows = [
         *ON_THE_PLOT,
-        *((one.text().replace("&", "").rstrip("…"), one.shortcut().toString(native)) for one in keyed),
+        *((_name(one), one.shortcut().toString(native)) for one in keyed),
     ]
     cells = [f"<td>{html.escape(name)}</td><td><b>{html.escape(keys)}</b></td>" for name, keys in rows]
     half = (len(cells) + 1) // 2

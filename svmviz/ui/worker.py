@@ -19,7 +19,8 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.progress: float | None = None
-        self.seconds = 0.0  # how long the last finished job took
+        self.seconds = 0.0  # how long the last job took, or had taken when it was cancelled
+        self._asked_at = 0.0
         self._wake = threading.Condition()
         self._waiting: Callable[[], Any] | None = None
         self._thread: threading.Thread | None = None
@@ -36,6 +37,7 @@ class Worker(QObject):
         """Without `interrupt` the running job ends first, so that a drag, which never stops asking, gets answers."""
         if self._closed:
             return
+        self._asked_at = time.perf_counter()
         with self._wake:
             if interrupt:
                 self._abandoned = self._submitted
@@ -47,6 +49,8 @@ class Worker(QObject):
             self._thread.start()
 
     def cancel(self) -> None:
+        if self.busy:
+            self.seconds = max(self.seconds, time.perf_counter() - self._asked_at)
         with self._wake:
             self._abandoned, self._waiting = self._submitted, None
 

@@ -1,41 +1,28 @@
 """The plot's widget: it shows the controller's state, and turns events into gestures."""
 
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
-from svmviz.analysis.surface import Grid, surface_of
-from svmviz.analysis.words import number, vector
+from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import Floats
-from svmviz.learning.committee import Committee
-from svmviz.learning.model import Task
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.keyboard import Keyboard
 from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
+from svmviz.ui.canvas.readout import readout
+from svmviz.ui.canvas.tracing import Tracer
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import FigureView
 from svmviz.ui.drawing.frame import Frame
 from svmviz.ui.drawing.look import faded
 from svmviz.ui.drawing.markers import Marker
-from svmviz.ui.overlays import Overlay
-from svmviz.ui.worker import Worker
 
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
 PATIENCE_MS = 16
 # After this long without its fit, the old boundary is dimmed.
 BEHIND_MS = 250
 STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
-
-Traced = dict[Overlay, list[Floats]]
-
-
-def trace(overlays: tuple[Overlay, ...], grid: Grid) -> Traced:
-    return {
-        overlay: [line for model in overlay.models for line in surface_of(model, grid, margins=False).boundary]
-        for overlay in overlays
-    }
 
 
 class Canvas(FigureView):
@@ -51,10 +38,8 @@ class Canvas(FigureView):
         self._unit = controller.scene.unit
         self._behind = False
         self._painted = False
-        self._traced: dict[str, list[Floats]] = {}
-        self._traced_for: tuple[tuple[Overlay, ...], Grid] | None = None
-        self._tracer = Worker(self)
-        self._tracer.finished.connect(self._show_traced)
+        self._tracer = Tracer(self)
+        self._tracer.traced.connect(self._refresh)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
         self._patience.timeout.connect(self._refresh)
         self._lateness = QTimer(self, singleShot=True, interval=BEHIND_MS)
@@ -109,7 +94,7 @@ class Canvas(FigureView):
             controller.view,
             self._unit,
             result,
-            tuple((overlay, self._traced.get(key, [])) for key, overlay in controller.overlays.items()),
+            tuple((overlay, self._tracer.lines.get(key, [])) for key, overlay in controller.overlays.items()),
             controller.highlighted(scene),
             controller.toggles,
             self._behind,
@@ -132,18 +117,7 @@ class Canvas(FigureView):
 
     def _request_surfaces(self, grid: Grid) -> None:
         self._controller.set_grid(grid)
-        overlays = tuple(self._controller.overlays.values())
-        if (overlays, grid) != self._traced_for:
-            self._traced_for = overlays, grid
-            if overlays:
-                self._tracer.submit(partial(trace, overlays, grid), interrupt=False)
-            else:
-                self._traced = {}
-
-    def _show_traced(self, traced: Traced) -> None:
-        overlays = self._controller.overlays
-        self._traced = {key: traced.get(overlay, self._traced.get(key, [])) for key, overlay in overlays.items()}
-        self._refresh()
+        self._tracer.request(self._controller.overlays, grid)
 
     def _choose_cursor(self) -> None:
         controller, shapes = self._controller, Qt.CursorShape
@@ -174,23 +148,8 @@ class Canvas(FigureView):
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
     def _report(self, place: Floats | None) -> None:
-        text, result = "", self._controller.result
-        if place is not None:
-            steps = 10.0 ** np.floor(np.log10(self.frame.pixel))
-            text = vector(gestures.rounded(place[None], steps)[0], 13)
-            model = result.focus.model if result and not self._behind else None
-            if isinstance(model, Committee) and result:
-                text += f": {result.scene.data.classes[model.predict(place[None])[0]]}"
-            elif model:
-                with np.errstate(all="ignore"):
-                    value = float(model.decide(gestures.rounded(place[None], steps))[0])
-                text = (
-                    text
-                    if np.isnan(value)
-                    else f"{text}: f = {number(value)}"
-                    if model.task == Task.REGRESSION
-                    else f"f{text} = {number(value)}"
-                )
+        result = None if self._behind else self._controller.result
+        text = "" if place is None else readout(result, self.frame, place)
         self._controller.readout_changed.emit(text)
 
     def _report_pointer(self) -> None:

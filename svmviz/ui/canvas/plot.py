@@ -35,6 +35,8 @@ from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
+# More points than this would bury the boundary, so it is drawn over them.
+CROWDED = 1000
 MAX_PAIRS_DRAWN = 400
 AXIS_TYPE_SIZE = 12
 PIXELS_PER_CELL = 3
@@ -107,10 +109,9 @@ class PlotFigure:
             _draw_shading(painter, frame, look, surface, self.result.focus.scene.side_styles)
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, look)
-        if surface:
-            for pen, lines in ((margin_pen(look), surface.margins), (boundary_pen(look), surface.boundary)):
-                for line in lines:
-                    draw_line(painter, pen, frame.to_pixels(line))
+        crowded = len(self.scene.rows) > CROWDED
+        if surface and not crowded:
+            _draw_lines(painter, frame, look, surface)
         for overlay, lines in self.overlays:
             painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(self.scene) else 0.3)
             for line in (*lines, *overlay.lines):
@@ -131,6 +132,9 @@ class PlotFigure:
             if self.probe is not None and result.model.weights is None and result.model.task != Task.REGRESSION:
                 draw_probe(painter, frame, look, result.model, self.probe)
         draw_points(painter, frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles)
+        if surface and crowded:
+            painter.setOpacity(0.35 if self.behind else 1.0)
+            _draw_lines(painter, frame, look, surface)
         painter.restore()
 
         if not len(self.scene.rows):
@@ -172,6 +176,12 @@ def _layout(
 def _ticks(frame: Frame, steps: Floats) -> tuple[Ticks, Ticks]:
     view = frame.view
     return ticks(view.left, view.right, steps[0]), ticks(view.bottom, view.top, steps[1])
+
+
+def _draw_lines(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
+    for pen, lines in ((margin_pen(look), surface.margins), (boundary_pen(look), surface.boundary)):
+        for line in lines:
+            draw_line(painter, pen, frame.to_pixels(line))
 
 
 def _tint(look: Look, colour: str, strength: float) -> str:

@@ -38,13 +38,14 @@ class PointStyles:
         limits = ((0, 4.5), (30, 7.0), (300, 5.0), (1000, 4.0), (5000, 3.0))
         radius = look.scale * next((radius for most, radius in limits if count <= most), 2.0)
         line = max(radius / 3.2, 1.0)
+        opacity = 1.0 if count <= 1000 else 0.7 if count <= 5000 else 0.35
         sides = tuple(side_marker(look, positive, radius) for positive in (False, True))
         return PointStyles(
             radius,
             sides,
             free=Marker("circle", max(radius * 1.8, 6), None, look.ink, max(line * 1.1, 1.5)),
-            bound=Marker("square", radius * 1.7, None, look.muted, line * 0.7),
-            wrong=Marker("cross", radius * 0.95, None, look.alarm, line * 1.1),
+            bound=Marker("square", radius * 1.7, None, faded(look.muted, opacity), line * 0.7),
+            wrong=Marker("cross", radius * 0.95, None, faded(look.alarm, opacity), line * 1.1),
             halo=Marker("circle", radius * 2 + 4, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
             count=Marker("2", 11 * look.scale, look.ink, None),
         )
