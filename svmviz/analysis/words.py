@@ -85,13 +85,15 @@ def _findings(model: Model) -> list[str]:
     return [used, correct] if perceptron else [used, margin, correct]
 
 
-def result_line(outcome: Outcome, test_accuracy: float | None = None) -> str:
+def result_line(outcome: Outcome, test_accuracy: float | None = None, test_rms_error: float | None = None) -> str:
     model = outcome.model
     if model is None:
         return "No fit"
     parts = _findings(model)
     if test_accuracy is not None:
         parts.append(f"{percent(test_accuracy)} on test points")
+    if test_rms_error is not None:
+        parts.append(f"{number(test_rms_error)} on test points")
     if model.w is not None:
         parts.append(f"w = {vector(model.w)}, b = {number(model.bias)}")
     local = outcome.status == Status.CONVERGED and model.verified

@@ -92,6 +92,8 @@ def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
         report["outliers"] = model.wrong.nonzero()[0].tolist()
     if (test_accuracy := scene.test_accuracy(model)) is not None:
         report["test_accuracy"] = test_accuracy
+    if (test_rms_error := scene.test_rms_error(model)) is not None:
+        report["test_rms_error"] = test_rms_error
     return report
 
 
@@ -117,7 +119,7 @@ def _summary(source: Imported, outcome: Outcome) -> str:
     model = outcome.model
     if scene.task != Task.CLASSES:
         del facts["Positive class"]
-        facts["Result"] = result_line(outcome, scene.test_accuracy(model))
+        facts["Result"] = result_line(outcome, scene.test_accuracy(model), scene.test_rms_error(model))
     elif model:
         facts["Correct"] = f"{percent(model.accuracy)} ({counted(int(model.wrong.sum()), 'mistake')})"
         if (test_accuracy := scene.test_accuracy(model)) is not None:

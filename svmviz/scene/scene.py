@@ -208,3 +208,8 @@ class Scene:
         if isinstance(model, Committee):
             return float(np.mean(model.predict(self.test_points) == self.data.labels[self.test_rows]))
         return model.accuracy_on(self.test_points, self.test_signs) if self.task == Task.CLASSES else None
+
+    def test_rms_error(self, model: Model | None) -> float | None:
+        if model is None or self.task != Task.REGRESSION or not len(self.test_rows):
+            return None
+        return float(np.sqrt(np.mean((self.test_points[:, 1] - model.decide(self.test_points)) ** 2)))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QImageWriter, QPageSi
 from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.analysis.surface import surface_of
-from svmviz.analysis.words import result_line, settings_text
+from svmviz.analysis.words import settings_text
 from svmviz.learning.arrays import Floats
 from svmviz.scene.view import View
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
@@ -55,7 +55,7 @@ class Slide:
         caption = (
             (24, LOOK.font(18, bold=True), " · ".join(filter(None, (scene.title, self.subject)))),
             (54, LOOK.font(14), f"{settings}  ·  scaling: {scene.scaling}"),
-            (674, LOOK.font(12), result_line(self.result.outcome, self.result.test_accuracy)),
+            (674, LOOK.font(12), self.result.line),
         )
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

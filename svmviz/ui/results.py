@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.surface import Grid, Surface, surface_of
 from svmviz.analysis.ties import alpha_may_vary
+from svmviz.analysis.words import result_line
 from svmviz.learning.arrays import Floats
 from svmviz.learning.committee import Committee
 from svmviz.learning.model import Model, Outcome, Task
@@ -25,9 +26,14 @@ class Result:
     outcome: Outcome
     seconds: float = 0.0
     test_accuracy: float | None = None
+    test_rms_error: float | None = None
     surface: Surface | None = None
     slack_segments: Floats | None = None
     part: "Result | None" = None  # the two-class problem that the scene has open
+
+    @property
+    def line(self) -> str:
+        return result_line(self.outcome, self.test_accuracy, self.test_rms_error)
 
     @property
     def focus(self) -> "Result":
@@ -68,7 +74,8 @@ class Trainer:
     def _fitted(self, scene: Scene, start: Model | None) -> Result:
         began = time.perf_counter()
         outcome = scene.train(start)
-        result = Result(scene, outcome, time.perf_counter() - began, scene.test_accuracy(outcome.model))
+        seconds, model = time.perf_counter() - began, outcome.model
+        result = Result(scene, outcome, seconds, scene.test_accuracy(model), scene.test_rms_error(model))
         self._warm, self._start = start is not None, outcome.model or self._start
         return result
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from svmviz.analysis.words import number, result_line
+from svmviz.analysis.words import number
 from svmviz.learning.family.one_class import OneClass
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.model import Status
@@ -80,5 +80,5 @@ class StatusBar(QStatusBar):
             self.line.setText("Stopped" if self._controller.stopped else "")
             return
         timing = f"  ·  {number(result.seconds * 1000, 2)} ms" if result.model else ""
-        self.line.setText(result_line(result.outcome, result.test_accuracy) + timing)
+        self.line.setText(result.line + timing)
         self.line.setToolTip(result.outcome.message)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from svmviz.learning.committee import Committee
-from svmviz.learning.model import Model, margin_name
+from svmviz.learning.model import Model, Task, margin_name
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.labels import FORMULA
 from svmviz.scene.scene import InputError, Scene
@@ -88,6 +88,12 @@ def as_latex(cells: Cells) -> str:
 
 
 def as_libsvm(scene: Scene) -> str:
-    """The training points, unscaled, labelled +1 and −1."""
-    rows = zip(scene.signs.tolist(), scene.points.tolist(), strict=True)
-    return "".join(f"{sign:+.0f} 1:{across!r} 2:{up!r}\n" for sign, (across, up) in rows)
+    """The training points, unscaled, labelled ±1, by their classes' positions from 1, or by their targets."""
+    if scene.task == Task.REGRESSION:
+        labels = list(map(repr, scene.points[:, 1].tolist()))
+    elif scene.shows_each_class:
+        labels = [str(label + 1) for label in scene.labels.tolist()]
+    else:
+        labels = [f"{sign:+.0f}" for sign in scene.signs.tolist()]
+    features = (" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in scene.inputs.tolist())
+    return "".join(f"{label} {pairs}\n" for label, pairs in zip(labels, features, strict=True))
