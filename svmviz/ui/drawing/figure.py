@@ -1,5 +1,6 @@
 """A figure is anything that can paint itself into a rectangle; a FigureView puts one on the screen."""
 
+import sys
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -56,7 +57,11 @@ class FigureView(pg.GraphicsView):
         painter.resetTransform()
         painter.fillRect(self.area, QColor(self.look.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.paint_figure(painter, QRectF(exposed))
+        try:
+            self.paint_figure(painter, QRectF(exposed))
+        except Exception as error:
+            # Raised back through Qt's paint event, it would crash the process and take the user's points along.
+            sys.excepthook(type(error), error, error.__traceback__)
         painter.restore()
 
     def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:

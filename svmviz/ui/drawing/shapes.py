@@ -19,7 +19,8 @@ CHUNK = 48
 
 def polygon(pixels: Floats) -> QPolygonF:
     shape: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
-    pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels
+    if len(pixels):  # an empty polygon has no memory to write to
+        pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels
     return shape
 
 
