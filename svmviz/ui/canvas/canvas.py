@@ -1,6 +1,5 @@
 """The plot's widget: it shows the controller's state, and turns events into gestures."""
 
-
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
