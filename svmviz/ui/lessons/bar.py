@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.look import faded
 from svmviz.ui.lessons.placeholders import MISSING, filled
 from svmviz.ui.lessons.player import Player
-from svmviz.ui.widgets import button, column, label
+from svmviz.ui.widgets import as_tooltip, button, column, label
 
 WIDE_NUMBER = "0000000"
 LARGEST_SHARE = 0.3  # of the window's height; longer text scrolls
@@ -18,6 +18,30 @@ LARGEST_SHARE = 0.3  # of the window's height; longer text scrolls
 
 def _exercise(text: str) -> str:
     return f"Try: {text}" if text else ""
+
+
+class Heading(QLabel):
+    """Short of room, it gives up the lesson's title before the step's."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName("title")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._titles = [""]
+
+    def show_titles(self, *titles: str) -> None:
+        self._titles = [" ".join(title.split()) for title in titles if title] or [""]
+        self.setToolTip(as_tooltip(": ".join(self._titles)))
+        self._shorten()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._shorten()
+
+    def _shorten(self) -> None:
+        whole, metrics = ": ".join(self._titles), self.fontMetrics()
+        text = whole if metrics.horizontalAdvance(whole) <= self.width() else self._titles[-1]
+        self.setText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
 
 
 class LessonBar(QFrame):
@@ -28,8 +52,7 @@ class LessonBar(QFrame):
         self._controller, self._player = controller, player
         self._measured: object = None
         self.setObjectName("lesson")
-        self.heading, self.place = label(style="title"), label(style="muted")
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading, self.place = Heading(), label(style="muted")
         self.text, self.exercise = label(style="words", wrap=True), label(style="exercise", wrap=True)
         self.text.setAccessibleName("Lesson text")
         self.exercise.setAccessibleName("Something to try")
@@ -37,6 +60,7 @@ class LessonBar(QFrame):
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", partial(player.turn, 1))
         top = QHBoxLayout()
+        top.setSpacing(6)
         top.addWidget(self.heading, 1)
         for widget in (self.place, self.reset, self.back, self.next):
             top.addWidget(widget)
@@ -86,7 +110,7 @@ class LessonBar(QFrame):
         edited = sitting.position in sitting.edited
         state = "another scene is open · " if not on_step else "edited · " if edited else ""
         self.place.setText(f"{state}{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}")
-        self.heading.setText(" ".join(": ".join(filter(None, (sitting.lesson.title, step.title))).split()))
+        self.heading.show_titles(sitting.lesson.title, step.title)
         self.reset.setEnabled(edited or not on_step)
         self.back.setEnabled(sitting.position > 0)
         self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1)

@@ -1,0 +1,230 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from svmviz.learning.training import MACHINES
+from svmviz.scene.lesson import MAX_TEXT, Lesson
+from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
+from svmviz.scene.presets import preset
+from svmviz.scene.reading import read_any
+from svmviz.ui import dialogs
+from svmviz.ui.dialogs import Answer
+from svmviz.ui.lessons.placeholders import MISSING, PLACEHOLDERS, filled
+from svmviz.ui.lessons.step_dialog import StepDialog
+from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.results import Trainer
+from tests.scene.test_lessons import VERSION_1
+from tests.ui.driver import LEFT, PLAIN
+
+
+@pytest.fixture
+def pick(monkeypatch):
+    def pick(path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+        return path
+
+    return pick
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    def answer(reply):
+        asked = []
+        monkeypatch.setattr(dialogs, "ask", lambda parent, question, answers: asked.append(question) or reply)
+        return asked
+
+    return answer
+
+
+@pytest.fixture
+def bar(app, pick):
+    app.open()
+    assert not app.window.lesson_bar.isVisible()
+    pick(VERSION_1)
+    app.press("Ctrl+O")
+    return app.window.lesson_bar
+
+
+def notice(app, topic="news"):
+    return app.window.notices.shown[topic].text
+
+
+def write_step(app, title, text=""):
+    (dialog,) = [dialog for dialog in app.window.findChildren(StepDialog) if dialog.isVisible()]
+    dialog.title.selectAll()
+    QTest.keyClicks(dialog.title, title)
+    QTest.keyClicks(dialog.text, text)
+    QTest.keyClick(dialog.title, Qt.Key.Key_Return)
+    app.window.activateWindow()
+    app.settle()
+
+
+def titles(app):
+    return [step.title for step in app.window.player.sitting.lesson.steps]
+
+
+def test_page_keys_bring_each_steps_scene_panels_and_words(app, bar):
+    assert bar.text.text() == "The width is 2. <i>{0} {width.real} {unknown}</i>"
+    assert (bar.heading.text(), bar.exercise.text()) == ("Two <b>steps</b>: A pair", "Try: Move one of the 2 points.")
+    assert {line.textFormat() for line in (bar.heading, bar.text, bar.exercise)} == {Qt.TextFormat.PlainText}
+    assert (app.window.workspace.layout_name, app.controller.toggles) == ("Why", {"normal"})
+    app.control("C slider").setFocus()
+    app.press("PgDown", "PgDown")
+    assert (bar.text.text(), bar.place.text()) == ("Σα = 0.25", "2 of 2")  # four points at the cap of 1/16
+    assert (app.window.workspace.shown, app.controller.toggles) == (["alpha", "gram"], set())
+    app.press("PgUp")
+    assert bar.place.text() == "1 of 2"
+    app.command("Lessons", "Close lesson")
+    assert (bar.isVisible(), len(app.scene.rows)) == (False, 2)
+
+
+def test_numbers_follow_a_drag_while_the_plot_keeps_its_place(app, bar):
+    app.press("G")
+    place = app.canvas.geometry()
+    with app.dragging((1, 0)) as move:
+        move((2, 0))
+        assert bar.text.text().startswith("The width is 3.")
+        move((-1, 0))
+        assert bar.text.text().startswith(f"The width is {MISSING}.")
+        assert app.canvas.geometry() == place
+    app.press("PgDown")
+    assert app.canvas.geometry() == place
+    height = bar.text.fontMetrics().height()
+    app.controller.set_look(replace(app.controller.look, scale=1.5))
+    app.settle()
+    assert bar.text.fontMetrics().height() > 1.3 * height
+
+
+def test_edits_outlast_turning_the_page_and_reset_can_be_undone(app, bar):
+    app.click((3, 2))
+    app.press("PgDown", "PgUp")
+    assert (len(app.scene.rows), bar.place.text()) == (3, "edited · 1 of 2")
+    app.click_on("Reset")
+    assert (len(app.scene.rows), bar.place.text()) == (2, "1 of 2")
+    app.press("Ctrl+Z")
+    assert len(app.scene.rows) == 3
+    app.press("Ctrl+Z")
+    assert (bar.place.text(), bar.text.text()) == ("2 of 2", "Σα = 0.25")
+    app.command("Lessons", "1  The maximum margin")
+    app.click_on("Go back to them")
+    app.press("PgUp")
+    assert (len(app.scene.rows), bar.place.text()) == (3, "edited · 1 of 2")
+
+
+def test_another_scene_lends_no_numbers_and_is_not_dropped_in_silence(app, bar):
+    app.command("Presets", "Four points")
+    app.click((0.5, 1.1))
+    assert bar.text.text().startswith(f"The width is {MISSING}.")
+    app.press("PgDown")
+    assert "Undo brings it back" in notice(app)
+    app.press("Ctrl+Z")
+    assert len(app.scene.rows) == 5
+
+
+def test_quitting_offers_to_keep_edited_scenes_in_a_copy(app, bar, pick, answer, tmp_path):
+    app.click((3, 2))
+    app.press("PgDown")
+    asked = answer(Answer.Cancel)
+    assert not app.window.close()
+    assert "step 1" in asked[0]
+    copy, asked = pick(tmp_path / "mine.svmlesson"), answer(Answer.Save)
+    assert app.window.close()
+    assert ([len(step.scene.rows) for step in read_any(copy).steps], len(asked)) == ([3, 4], 1)
+
+
+def test_a_dropped_lesson_opens_and_a_damaged_one_changes_nothing(app, tmp_path):
+    app.open()
+    (tmp_path / "cut.svmlesson").write_bytes(VERSION_1.read_bytes()[:200])
+    for path in (VERSION_1, tmp_path / "cut.svmlesson"):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(600, 400), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            QApplication.sendEvent(app.window.windowHandle(), event)
+        app.settle()
+        assert app.window.lesson_bar.place.text() == "1 of 2"
+    assert "cut.svmlesson: the file is damaged at line" in notice(app)
+
+
+def test_an_unknown_layout_is_named_and_the_step_still_opens(app):
+    app.open()
+    app.window.player.open(Lesson("", (replace(read_any(VERSION_1).steps[0], layout="Later"),)))
+    assert ("“Later”" in notice(app), len(app.scene.rows), app.window.workspace.layout_name) == (True, 2, "Margins")
+
+
+def test_a_lesson_is_built_rearranged_and_saved(app, pick, answer, tmp_path):
+    app.open("four-points")
+    app.press("Ctrl+L")
+    write_step(app, "A", "{support_vectors} hold it")
+    assert app.window.lesson_bar.text.text() == "2 hold it"
+    app.click((0.5, 1.1))
+    app.press("Ctrl+2", "Ctrl+L")
+    write_step(app, "B")
+    app.command("Presets", "XOR")
+    app.command("Lessons", "Update the step's scene")
+    app.command("Lessons", "Move the step earlier")
+    app.command("Lessons", "Edit the step's text…")
+    write_step(app, "C")
+    app.command("Lessons", "Delete the step")
+    assert titles(app) == ["A"]
+    app.click_on("Take that back")
+    assert titles(app) == ["C", "A"]
+
+    pick(tmp_path / "missing" / "mine")
+    asked = answer(Answer.Save)
+    assert not app.window.close()
+    assert ("My lesson" in asked[0], "was not written" in notice(app)) == (True, True)
+    pick(tmp_path / "mine")
+    app.command("Lessons", "Save lesson")
+    steps = read_any(tmp_path / "mine.svmlesson").steps
+    saved = [(step.title, step.text, step.layout, step.scene.title, len(step.scene.rows)) for step in steps]
+    assert saved == [("C", "", "Why", "XOR", 4), ("A", "{support_vectors} hold it", "Margins", "Four points", 4)]
+    assert (app.window.close(), len(asked)) == (True, 1)
+
+
+def test_the_dialog_takes_no_text_that_the_reader_would_refuse(app):
+    app.open("xor").press("Ctrl+L")
+    dialog = app.window.findChild(StepDialog)
+    dialog.text.setPlainText("a" * (MAX_TEXT + 1))
+    QTest.keyClick(dialog.title, Qt.Key.Key_Return)
+    assert (dialog.isVisible(), app.window.player.sitting) == (True, None)
+    dialog.reject()
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_every_shipped_step_opens_with_all_its_numbers(app, name):
+    lesson = course_lesson(name)
+    assert (lesson.title, 2 <= len(lesson.steps) <= 4) == (COURSE[name], True)
+    bar = app.open().window.lesson_bar
+    with app.hurried():  # the text needs the fit, not the slow panels
+        app.command("Lessons", f"{list(COURSE).index(name) + 1}  {lesson.title}")
+        for step in lesson.steps:
+            app.wait_until(lambda: app.controller.up_to_date)
+            assert bar.heading.text().endswith(step.title)
+            assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", MISSING}
+            assert tuple(app.window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)
+            assert (bool(step.exercise), app.window.notices.shown) == (True, {})
+            app.press("PgDown")
+
+
+@pytest.mark.parametrize("machine", MACHINES)
+@pytest.mark.parametrize("points", ["blobs", "iris-species"])
+def test_every_placeholder_has_a_value_or_a_dash_for_every_machine(machine, points):
+    result = Trainer().result(replace(preset(points), machine=MACHINES[machine]()), None, True)
+    values = {name: filled(f"{{{name}}}", result) for name in PLACEHOLDERS}
+    assert not any("{" in value or "nan" in value for value in values.values())
+    assert int(values["support_vectors"]) + int(values["unused"]) == int(values["points"])
+
+
+def test_the_manual_lists_every_placeholder_and_its_example_opens():
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    assert set(re.findall(r"`\{(\w+)\}`", manual)) == set(PLACEHOLDERS)
+    (step,) = lesson_from_text(re.search(r"```json(.*?)```", manual, re.DOTALL)[1]).steps
+    assert filled(step.text, Trainer().result(step.scene, None, True)).startswith("At C = 0.1 there are 46 ")
