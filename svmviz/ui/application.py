@@ -15,7 +15,7 @@ from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.errors import report_errors_to
 from svmviz.ui.window import Window
 
-WITHOUT_DISPLAY = "These commands need no display: svmviz fit and svmviz plot (see svmviz --help)."
+WITHOUT_DISPLAY = "These commands need no display: svmviz fit, plot, gram, bounds and tune (see svmviz --help)."
 
 _open_windows: set[Window] = set()  # nothing else refers to those that `explore` opened
 

@@ -37,7 +37,7 @@ def style_sheet(look: Look) -> str:
         #section {{ padding-top: {px(9)}; }}
         #muted {{ color: {look.muted}; font-size: {px(12)}; }}
         #complaint {{ color: {look.alarm}; font-size: {px(12)}; }}
-        #result {{ font-size: {px(14)}; padding: 3px 6px; }}
+        #result, #readout {{ font-size: {round(14 * look.scale**0.5)}px; padding: 3px 6px; }}
         #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
         #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.5)}px; }}
         #tools QWidget {{ font-size: {round(13 * look.scale**0.4)}px; }}
