@@ -13,10 +13,14 @@ def alpha_may_vary(model: Model) -> bool:
         return any(alpha_may_vary(member.model) for member in model.members)
     points = model.sample.scaled
     feature_map = model.sample.kernel.feature_map(points.shape[1])
-    if feature_map is None or not model.certified:
+    if not model.certified:
         return False
     if model.solution is None:
-        return True  # the rest of the family is cheap enough with these kernels to be fitted afresh
+        # The rest of the family is cheap enough to be fitted afresh wherever K may be singular.
+        repeated = len(np.unique(points, axis=0)) < len(points)
+        return repeated or not model.sample.kernel.separates_everything
+    if feature_map is None:
+        return False
     on_margin = np.unique(points[np.abs(model.margins - 1) <= TOLERANCE], axis=0)
     if len(on_margin) < 3:
         return False
