@@ -1,0 +1,435 @@
+"""A seeded random user works the real window. Whenever it is at rest, what it shows is a cold fit of its scene.
+
+For a longer or another walk:  SVMVIZ_STEPS=20000 SVMVIZ_SEED=1 pytest -s tests/ui/test_state_machine.py
+"""
+
+import os
+import time
+from contextlib import nullcontext
+from dataclasses import fields, is_dataclass, replace
+from functools import wraps
+from itertools import count
+from numbers import Real
+from unittest import mock
+
+import numpy as np
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
+
+from svmviz.analysis.words import result_line
+from svmviz.learning.kernels import KERNELS
+from svmviz.learning.model import Model, Outcome
+from svmviz.learning.training import MACHINES
+from svmviz.scene.edits import only_rows
+from svmviz.scene.generators import generate
+from svmviz.scene.presets import preset
+from svmviz.scene.scene import Scene
+from svmviz.scene.scene_file import scene_from_text, scene_to_text
+from svmviz.ui import dialogs
+from svmviz.ui.canvas.plot import grid_over
+from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.parameter_control import ParameterControl
+from svmviz.ui.results import Trainer
+from svmviz.ui.widgets import Chooser
+from tests.ui.driver import LEFT, PATIENCE_MS, RIGHT, Driver
+
+STEPS = int(os.environ.get("SVMVIZ_STEPS", 120))
+SEED = int(os.environ.get("SVMVIZ_SEED", 0))
+STEPS_PER_WINDOW = 60
+SLOW_PANELS = ("map", "risk", "kernel-table")
+
+# Keys that edit, select, choose a tool or a brush, pin, or move the view.
+KEYS = ("N", "Shift+N", "Ctrl+A", "Esc", "R", "Del", "Left", "Up", "K", "T", "Shift+T", "G", "1", "2", "3", "+", "F")
+COMMANDS = (
+    "Slack segments",
+    "w and the margin width",
+    "Marker size by α",
+    "Hold out 30% for testing",
+    "Remove test points",
+    "Clear all points",
+)
+# These would make the scene large, keep the window from resting, or leave a panel behind on purpose.
+LEFT_ALONE = ("Points", "Play", "Compare with", "Stop")
+
+
+def few(scene, stride):
+    return replace(scene, data=only_rows(scene.data, np.arange(0, len(scene.data.labels), stride)))
+
+
+def drawn(name):
+    scene = preset(name)
+    recipe = replace(scene.recipe, size=10)
+    return replace(scene, recipe=recipe, data=generate(recipe))
+
+
+SCENES = {
+    "four points": lambda: preset("four-points"),
+    "three species": lambda: few(preset("iris-species"), 13),
+    "moons": lambda: drawn("moons"),
+    "xor": lambda: preset("xor"),
+    "iris": lambda: few(preset("iris"), 13),
+    "sinc": lambda: drawn("sinc"),
+    "empty": Scene,
+}
+
+# Shares of a figure's width and height. There are few, so that points coincide and line up.
+shares = st.integers(1, 11).map(lambda twelfths: twelfths / 12)
+spots = st.tuples(shares, shares)
+positions = st.integers(0, 59)  # in a list of whatever length
+
+
+def one_of(items, position):
+    return items[position % len(items)]
+
+
+def assert_same(shown, cold, where):
+    """Equal throughout, up to the last digits in which a warm and a cold solve may differ."""
+    assert isinstance(shown, Real) or type(shown) is type(cold), where
+    if isinstance(shown, Scene):
+        assert scene_to_text(shown) == scene_to_text(cold), where
+    elif isinstance(shown, Outcome):
+        assert shown.status == cold.status, where
+        assert_same(shown.model, cold.model, f"{where}.model")
+    elif isinstance(shown, Model):
+        for name in ("decision", "alpha", "roles"):
+            assert_same(getattr(shown, name), getattr(cold, name), f"{where}.{name}")
+    elif isinstance(shown, np.ndarray | Real):
+        size = np.abs(np.nan_to_num(np.asarray(cold, dtype=float), posinf=0, neginf=0)).max(initial=1)
+        assert np.shape(shown) == np.shape(cold), where
+        assert np.allclose(shown, cold, rtol=0, atol=1e-6 * size, equal_nan=True), f"{where}: {shown} is not {cold}"
+    elif is_dataclass(shown) and not isinstance(shown, type):
+        for name in (field.name for field in fields(shown) if field.name != "seconds"):
+            assert_same(getattr(shown, name), getattr(cold, name), f"{where}.{name}")
+    elif isinstance(shown, dict):
+        assert shown.keys() == cold.keys(), where
+        for key in shown:
+            assert_same(shown[key], cold[key], f"{where}[{key}]")
+    elif isinstance(shown, list | tuple):
+        assert len(shown) == len(cold), where
+        for position, pair in enumerate(zip(shown, cold, strict=True)):
+            assert_same(*pair, f"{where}[{position}]")
+    elif isinstance(shown, str):
+        assert shown == cold, where
+
+
+class BriskDriver(Driver):
+    """Looks far more often than pytest-qt does, whose 10 ms would be most of a step."""
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not condition():
+            assert time.monotonic() < deadline, "the window never came to rest"
+            time.sleep(0.001)
+            QApplication.processEvents()
+
+
+def action(**strategies):
+    """A rule that is at most one undo step. Its own events never wait for a fit."""
+
+    def decorate(act):
+        @wraps(act)
+        def step(self, **arguments):
+            self.diary.append(f"{act.__name__}({arguments})")
+            with self.app.hurried():
+                self.thin_out_panels()
+                act(self, **arguments)
+            if self.app.scene is not self.past[-1][0]:
+                self.past.append((self.app.scene, scene_to_text(self.app.scene)))
+                self.future.clear()
+            self.haste -= 1
+
+        return rule(**strategies)(step)
+
+    return decorate
+
+
+class User(RuleBasedStateMachine):
+    def __init__(self, app, folder, errors, diary):
+        super().__init__()
+        self.app, self.folder, self.errors, self.diary = app, folder, errors, diary
+        self.past, self.future, self.saved = [], [], []
+        self.haste = 0  # how many more actions follow without waiting
+        self.crowded = 0
+        self.checked = {}  # what was last found right, which need not be computed again
+
+    @initialize(name=st.sampled_from(list(SCENES)), panel=st.sampled_from(list(PANELS)))
+    def start(self, name, panel):
+        self.diary.append(f"start({name!r}, {panel!r})")
+        self.app.open(SCENES[name]())
+        self.app.window.resize(1000, 560)  # a smaller plot is quicker
+        self.app.window.workspace.show_panels([panel])
+        self.past = [(self.app.scene, scene_to_text(self.app.scene))]
+
+    def teardown(self):
+        self.app.close()
+
+    def thin_out_panels(self):
+        """Several panels, or one that makes hundreds of fits, stay for only a few steps."""
+        workspace = self.app.window.workspace
+        quick = [name for name in workspace.shown if name not in SLOW_PANELS]
+        self.crowded = self.crowded + 1 if workspace.shown != quick[:1] else 0
+        if self.crowded > 3:
+            workspace.show_panels(quick and [one_of(quick, len(self.diary))])
+
+    # The plot
+
+    def place(self, spot):
+        view = self.app.canvas.frame.view
+        return view.left + spot[0] * view.width, view.bottom + spot[1] * view.height
+
+    def key(self, key):
+        self.app.canvas.setFocus()
+        self.app.press(key)
+
+    @action(spot=spots, other=st.booleans())
+    def click(self, spot, other):
+        self.key("P")
+        self.app.click(self.place(spot), RIGHT if other else LEFT)
+
+    @action(position=positions, spot=spots)
+    def drag_a_point(self, position, spot):
+        if len(points := self.app.scene.points):
+            self.key("P")
+            self.app.drag(one_of(points, position), self.place(spot), steps=2)
+
+    @action(tool=st.sampled_from("PHB"), start=spots, end=spots)
+    def drag_with_a_tool(self, tool, start, end):
+        self.key(tool)
+        self.app.drag(self.place(start), self.place(end), steps=1)
+
+    @action(key=st.sampled_from(KEYS))
+    def press(self, key):
+        self.key(key)
+
+    @action(position=positions, key=st.sampled_from(["R", "Del"]))
+    def relabel_or_delete(self, position, key):
+        for _ in range(1 + position % 3):
+            self.key("N")
+        self.key(key)
+
+    @action(name=st.sampled_from(COMMANDS))
+    def command(self, name):
+        self.app.window.menus.actions[name].trigger()
+
+    # The settings, and the panels' own controls
+
+    def usable(self, kind, *parents):
+        return [
+            widget
+            for parent in parents or (self.app.window.controls, *self.app.shown_panels)
+            for widget in parent.findChildren(kind)
+            if widget.isVisible() and widget.isEnabled() and not widget.accessibleName().startswith(LEFT_ALONE)
+        ]
+
+    def reach(self, widget):
+        """Scroll to it, and give its name."""
+        QApplication.processEvents()
+        if self.app.window.controls.isAncestorOf(widget):
+            self.app.window.controls.ensureWidgetVisible(widget)
+        self.diary[-1] += f" → {widget.accessibleName()}"
+        return widget.accessibleName()
+
+    def choose(self, name, option):
+        self.app.choose(self.reach(self.app.control(name)), option)
+
+    @action(title=st.sampled_from([kind.title for kind in KERNELS.values()]))
+    def choose_kernel(self, title):
+        self.choose("Kernel", title)
+
+    @action(title=st.sampled_from([kind.title for kind in MACHINES.values()]))
+    def choose_machine(self, title):
+        self.choose("Machine", title)
+
+    @action(row=st.integers(0, 2))
+    def choose_classes(self, row):
+        for box in self.usable(QCheckBox):
+            if box.accessibleName() == "More options" and not box.isChecked():
+                self.app.click_on(self.reach(box))
+        for chooser in self.usable(Chooser):
+            if chooser.accessibleName() == "Classes":
+                self.choose("Classes", chooser.itemText(row))
+
+    @action(position=positions, row=positions)
+    def choose_anything(self, position, row):
+        chooser = one_of([chooser for chooser in self.usable(Chooser) if chooser.count()], position)
+        self.choose(chooser.accessibleName(), chooser.itemText(row % chooser.count()))
+
+    @action(position=positions)
+    def push_anything(self, position):
+        if buttons := self.usable(QCheckBox) + self.usable(QPushButton):
+            self.reach(button := one_of(buttons, position))
+            self.app.click_on(button)
+
+    @action(position=positions, text=st.sampled_from(["1", "3", "0.3", "0.01", "100", "inf", "0", "x"]))
+    def type_a_value(self, position, text):
+        entries = [control.entry for control in self.usable(ParameterControl)]
+        if entries := [entry for entry in entries if entry.accessibleName() not in LEFT_ALONE]:
+            self.app.type_into(self.reach(one_of(entries, position)), text)
+
+    @action(position=positions, offsets=st.lists(st.integers(-40, 40), min_size=1, max_size=2))
+    def slide(self, position, offsets):
+        controls = self.usable(ParameterControl)
+        if controls := [control for control in controls if control.entry.accessibleName() not in LEFT_ALONE]:
+            self.app.slide(self.reach(one_of(controls, position).slider).removesuffix(" slider"), *offsets)
+
+    @action(name=st.sampled_from(list(LAYOUTS)))
+    def choose_layout(self, name):
+        self.app.window.menus.actions[name].trigger()
+
+    @action(names=st.lists(st.sampled_from(list(PANELS)), max_size=1))
+    def keep_one_panel(self, names):
+        self.app.window.workspace.show_panels(names)
+
+    @action(position=positions, spot=spots)
+    def click_in_a_panel(self, position, spot):
+        if panels := self.app.shown_panels:
+            view = one_of(panels, position).view.viewport()
+            self.app.click_on(view, QPoint(round(spot[0] * view.width()), round(spot[1] * view.height())))
+
+    @action(actions=st.integers(2, 6))
+    def hurry(self, actions):
+        self.haste = actions + 1
+
+    # History and files
+
+    def travel(self, key, source, target, least):
+        self.key(key)
+        if len(source) > least:
+            target.append(source.pop())
+        scene, text = self.past[-1]
+        assert self.app.scene is scene
+        assert scene_to_text(scene) == text
+
+    @action(times=st.integers(1, 3))
+    def undo(self, times):
+        for _ in range(times):
+            self.travel("Ctrl+Z", self.past, self.future, 1)
+
+    @action(times=st.integers(1, 2))
+    def redo(self, times):
+        for _ in range(times):
+            self.travel("Ctrl+Y", self.future, self.past, 0)
+
+    @precondition(lambda self: not self.saved or self.saved[-1][1].data is not self.app.scene.data)
+    @action()
+    def save(self):
+        path = self.folder / f"{len(self.saved)}.svmviz"
+        with mock.patch.object(dialogs, "ask_save_path", return_value=path):
+            self.key("Ctrl+Shift+S")
+        self.saved.append((path, replace(self.app.scene, view=self.app.controller.view)))
+        assert not self.app.window.document.unsaved
+
+    def open(self, path, scene):
+        before = self.app.scene
+        with mock.patch.object(dialogs, "ask_open_path", return_value=path):
+            self.key("Ctrl+O")
+        self.app.wait_until(lambda: self.app.scene is not before or self.app._at_rest())
+        opened = self.app.scene
+        assert opened is not before, self.app.window.notices.shown
+        assert scene_to_text(opened) == scene_to_text(scene)
+        assert np.array_equal(opened.points, scene.points)
+        assert np.array_equal(opened.signs, scene.signs)
+        assert (opened.kernel, opened.machine, opened.task) == (scene.kernel, scene.machine, scene.task)
+
+    @action(position=positions)
+    def open_a_saved_scene(self, position):
+        if self.saved:
+            self.open(*one_of(self.saved, position))
+
+    @action(name=st.sampled_from(list(SCENES)))
+    def open_another_scene(self, name):
+        path = self.folder / "another.svmviz"
+        path.write_text(text := scene_to_text(SCENES[name]()), "utf-8")
+        self.open(path, scene_from_text(text))
+
+    # What must hold
+
+    def rests(self):
+        for _ in range(2):  # the first turn may ask for a layout or a paint
+            QApplication.processEvents()
+        return self.errors or (self.app._at_rest() and self.app.canvas.figure.scene is self.app.scene)
+
+    @invariant()
+    def the_screen_shows_a_cold_fit_of_the_scene(self):
+        app = self.app
+        if self.haste <= 0:
+            app.wait_until(self.rests)
+        if self.errors:
+            raise self.errors[0][1]
+        if self.haste <= 0:
+            cold = self.check_plot()
+            for panel in app.shown_panels:
+                self.check_panel(panel, cold)
+
+    def check_plot(self):
+        app, scene = self.app, self.app.scene
+        shown, grid = app.canvas.figure.result, grid_over(app.canvas.frame)
+        assert scene is self.past[-1][0]
+        assert shown.scene is scene
+        assert not app.canvas.figure.behind
+        assert all(0 <= index < len(scene.rows) for index in app.selection)
+        if self.checked.get("plot", (None,))[0] is not shown:
+            self.checked["plot"] = shown, Trainer().result(replace(scene), grid, settled=True)
+        cold = self.checked["plot"][1]
+        assert_same(shown.outcome, cold.outcome, "fit")
+        assert_same(shown.focus.outcome, cold.focus.outcome, "opened fit")
+        assert (shown.surface and shown.surface.grid) == (cold.surface and grid)
+        assert_same(shown.surface and shown.surface.values, cold.surface and cold.surface.values, "surface")
+        assert app.result_line.startswith(result_line(shown.outcome, cold.test_accuracy))
+        for key, overlay in app.controller.overlays.items():
+            assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
+        return cold
+
+    def check_panel(self, panel, cold):
+        subject = cold.focus if panel.follows_sub_problem else cold
+        assert not panel.behind, panel.name
+        if objection := panel.objection(subject.scene):
+            assert str(panel.view.figure) == objection, panel.name
+        elif self.checked.get(panel.name) != (panel.result, id(panel.value)):
+            assert_same(panel.result.scene, subject.scene, panel.name)
+            assert_same(panel.result.outcome, subject.outcome, panel.name)
+            # With nothing to go on from, a panel's job starts cold. The map's search is too slow to run twice.
+            with mock.patch.multiple(panel, result=None, value=None) if panel.name != "map" else nullcontext():
+                job = panel.job(subject)
+            assert_same(panel.value, job(), panel.name)
+            self.checked[panel.name] = panel.result, id(panel.value)
+
+
+def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbot, tmp_path):
+    diaries = []
+
+    def user():
+        diaries.append([])
+        return User(BriskDriver(qtbot), tmp_path, errors, diaries[-1])
+
+    # No shrinking: a failure may hang on the threads' timing, and each replay takes seconds.
+    options = settings(
+        max_examples=min(STEPS // STEPS_PER_WINDOW + 1, 50),
+        stateful_step_count=STEPS_PER_WINDOW,
+        phases=[Phase.generate],
+        deadline=None,
+        database=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    with qtbot.captureExceptions() as errors:
+        for batch in count():
+            try:
+                run_state_machine_as_test(seed(1000 * SEED + batch)(lambda: user()), settings=options)
+            except Exception:
+                print("\n".join(diaries[-1]))
+                raise
+            print(steps := sum(map(len, diaries)), "steps are clean", flush=True)
+            if steps >= STEPS:
+                break
+    assert not errors
