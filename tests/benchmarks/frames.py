@@ -24,7 +24,7 @@ def moons_scene(count):
     return Scene(Dataset(X, y, np.zeros_like(y)), kernel=Gaussian(SIGMA), machine=SVM(C))
 
 
-def drag_frames(scene, frames):
+def drag_frames(scene, frames, after_each=lambda frame: None):
     """Drag a free support vector round a circle, two pixels a frame, each move sent once the last is painted."""
     app, window = application(), open_window(scene)
     canvas, controller = window.canvas, window.controller
@@ -55,6 +55,7 @@ def drag_frames(scene, frames):
         loop.exec()
         times.append(time.perf_counter() - began)
         assert controller.result.model.certified
+        after_each(len(times))
     QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(step))
     controller.undo()
     window.close()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats
+from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.table import Column
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "."}
@@ -54,6 +55,7 @@ class _Evidence:
 
     @staticmethod
     def of(cells: Sequence[str]) -> "_Evidence":
+        checkpoint()
         known = {cell: readings(cell) for cell in set(cells)}
         both = np.array([known[cell] for cell in cells]).reshape(-1, 2)
         failed = np.isnan(both)

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.grid import Row, table_from_grid
 from svmviz.scene.reading.numbers import columns_of
 from svmviz.scene.reading.table import MAX_CELLS, Table, check_size, number_column
@@ -59,6 +60,7 @@ def libsvm_table(text: str) -> Table:
     indices: list[int] = []
     values: list[float] = []
     for line, content in enumerate(lines_of(text), 1):
+        checkpoint()
         words = [word for word in content.partition("#")[0].split() if not word.startswith("qid:")]
         if not words:
             continue
