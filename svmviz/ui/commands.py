@@ -1,17 +1,19 @@
 """Every command, as a table. Menus, the toolbar and shortcuts are all built from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from svmviz.learning.committee import MAX_CLASSES
+from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Task
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.presets import PRESETS, preset
+from svmviz.scene.scene import Scene
 from svmviz.ui.controller import NO_POINTS, Controller
 from svmviz.ui.ghosts import pin
 
@@ -143,6 +145,14 @@ def tools_menu(controller: Controller) -> Menu:
     ]
 
 
+def _why_not_drawn(name: str, scene: Scene) -> str:
+    if scene.task != Task.CLASSES and not (scene.task == Task.MANY_CLASSES and scene.opened):
+        return "That is drawn only for a two-class problem."
+    if name == "normal" and not isinstance(scene.kernel, Linear):
+        return "w is drawn only for the linear kernel. With this one it lies in feature space, not in the plane."
+    return ""
+
+
 def explain_menu(controller: Controller) -> Menu:
     def has_fit() -> bool:
         return controller.up_to_date and controller.result is not None and controller.result.model is not None
@@ -155,9 +165,20 @@ def explain_menu(controller: Controller) -> Menu:
             if kept.scaling != "none":
                 controller.notify(SCALING_NOTES[kept.scaling].format(extra=extra))
 
+    def drawing(name: str, text: str, meaning: str) -> Command:
+        """A toggle that says so when it has nothing to draw."""
+        command = toggle(controller, name, text, meaning)
+
+        def run() -> None:
+            command.run()
+            if name in controller.toggles and (reason := _why_not_drawn(name, controller.scene)):
+                controller.notify(reason)
+
+        return replace(command, run=run)
+
     return [
-        toggle(controller, "slack", "&Slack segments", "Join each point that has slack to its own margin"),
-        toggle(controller, "normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
+        drawing("slack", "&Slack segments", "Join each point that has slack to its own margin"),
+        drawing("normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
         toggle(controller, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),
         None,
         Command("&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_fit),

@@ -14,6 +14,7 @@ from svmviz.ui.canvas.plot import PlotFigure, grid_over
 from svmviz.ui.canvas.tracing import trace
 from svmviz.ui.drawing.figure import Figure
 from svmviz.ui.drawing.look import Look
+from svmviz.ui.drawing.table import TableFigure
 from svmviz.ui.drawing.text import Writer
 from svmviz.ui.overlays import Overlay
 from svmviz.ui.results import Result
@@ -22,6 +23,7 @@ FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 PAGE = QSize(1120, 700)
 BODY = QRectF(16, 72, 1088, 580)
 LOOK = Look(scale=1.25)
+PANEL_LOOK = Look(scale=2)  # a panel is laid out for a third of this width
 PNG_DENSITY = 2
 
 _headless: list[QGuiApplication] = []
@@ -63,7 +65,8 @@ class Slide:
             for y, font, text in caption:
                 writer = Writer(painter, font, LOOK.ink)
                 writer.write(BODY.center().x(), y, writer.elided(text, BODY.width()), 0.5)
-            self.figure.paint(painter, QRectF(BODY), LOOK)
+            figure = replace(self.figure, centred=True) if isinstance(self.figure, TableFigure) else self.figure
+            figure.paint(painter, QRectF(BODY), LOOK if isinstance(figure, PlotFigure) else PANEL_LOOK)
 
     def image(self) -> QImage:
         image = QImage(PAGE * PNG_DENSITY, QImage.Format.Format_RGB32)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any, cast
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -14,7 +15,7 @@ from svmviz.scene.writing.atomic import write_file
 from svmviz.scene.writing.script import as_script
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.commands import Command, Menu
-from svmviz.ui.controller import Controller
+from svmviz.ui.controller import NO_POINTS, Controller
 from svmviz.ui.dialogs import ask_save_path
 from svmviz.ui.drawing.figure import Placeholder
 from svmviz.ui.export import FORMATS, Slide, plot_figure
@@ -41,7 +42,9 @@ def _panel_slide(panel: Panel) -> Slide:
     figure = panel.figure(panel.result)
     if isinstance(figure, Placeholder):
         raise InputError(f"the {panel.title} panel has no figure. {figure}")
-    return Slide(figure, panel.result, panel.title)
+    # As on the exported plot, what is selected or under the mouse is no part of the figure.
+    unpointed = {name: empty for name, empty in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, name)}
+    return Slide(replace(cast(Any, figure), **unpointed) if unpointed else figure, panel.result, panel.title)
 
 
 def _gram(scene: Scene, suffix: str) -> str:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
 from svmviz.learning.parameters import Parameter
@@ -12,14 +12,31 @@ from svmviz.ui.controller import Controller
 from svmviz.ui.widgets import check_box, describe, label
 
 STEPS = 360
+WHEEL_REST_MS = 400
 
 
 class Slider(QSlider):
-    """All that one press of a button or a key does, however long it is held, is one gesture."""
+    """All that one press of a button or a key does, however long it is held, is one gesture. So is a wheel's turn."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._controller = controller
+        self._turning = QTimer(self, singleShot=True, interval=WHEEL_REST_MS)
+        self._turning.timeout.connect(controller.end_gesture)
+        controller.gesture_ended.connect(self._turning.stop)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._controller.in_gesture:
+            self._controller.begin_gesture()
+            self._turning.start()
+        elif self._turning.isActive():
+            self._turning.start()
+        super().wheelEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        if self._turning.isActive():
+            self._controller.end_gesture()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._controller.begin_gesture()

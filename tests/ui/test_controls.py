@@ -2,8 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QLabel
 
 from svmviz.learning.kernels import Gaussian, Polynomial
 
@@ -93,3 +94,14 @@ def test_axis_scaling_changes_what_the_kernel_sees_and_can_be_undone(app):
     app.press("Ctrl+Z", "Ctrl+Z")
     assert app.control("Axis scaling").currentText() == "None"
     assert app.model.width == pytest.approx(0.6)
+
+
+def test_a_turn_of_the_wheel_over_a_slider_is_one_undo_step(app):
+    first, slider = app.open("blobs").scene, app.control("C slider")
+    state = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    for _ in range(3):
+        QApplication.sendEvent(slider, QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, 120), *state))
+    app.wait_until(lambda: not app.controller.in_gesture)
+    assert app.scene.machine.C > first.machine.C
+    app.press("Ctrl+Z")
+    assert app.scene is first

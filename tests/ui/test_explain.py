@@ -64,3 +64,8 @@ def test_every_layout_shows_its_panels(app, layout, scene):
     for panel in app.shown_panels:
         objection = panel.objection(app.scene)
         assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene
+
+
+def test_a_toggle_with_nothing_to_draw_says_why(app):
+    app.open("moons").command("Explain", "w and the margin width")
+    assert "only for the linear kernel" in app.window.notices.shown["news"].text

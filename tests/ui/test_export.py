@@ -44,3 +44,11 @@ def test_a_panel_is_exported_only_while_open(app, export):
         panel.show()
         app.settle()
         assert b"certified optimal" in export(f"{panel.title}…", f"{name}.svg").read_bytes()
+
+
+def test_the_selection_is_no_part_of_an_exported_panel(app, export):
+    app.open("iris")
+    commands = "Gram matrix…", "α values…"
+    plain = [export(command, "plain.svg").read_bytes() for command in commands]
+    app.press("N")
+    assert [export(command, "selected.svg").read_bytes() for command in commands] == plain

@@ -196,3 +196,9 @@ def test_explore_opens_arrays_and_returns_when_the_window_closes(qapp):
     QTimer.singleShot(0, look_and_close)
     svmviz.explore([[0, 0, 5], [2, 1, 6]], ["b", "a"])
     assert (seen[0].points.tolist(), seen[0].signs.tolist()) == ([[0, 0], [2, 1]], [1, -1])
+
+
+def test_a_split_says_which_test_points_it_replaces(app):
+    app.open("moons").command("Data", "Draw fresh test points")
+    app.command("Data", "Hold out 30% for testing")
+    assert "replaces 500 test points" in app.window.notices.shown["news"].text

@@ -149,6 +149,7 @@ def _from_table(table: Table, choice: Choice, title: str) -> Imported:
     if len(names) < 3:
         raise InputError(
             f"it has only the column{'s' * (len(names) > 1)} {_listed(names)}: it needs two features and a class"
+            + (", or a regression machine such as svr" if len(names) == 2 else "")
         )
     chosen = _pair(names, choice.features) if choice.features else ()
     label = guess_label(table, chosen) if choice.label is None else _column_at(names, choice.label)

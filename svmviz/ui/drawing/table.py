@@ -19,6 +19,7 @@ class TableFigure:
     rows: Sequence[Sequence[str]]
     footnote: str = ""
     marked: int | None = None  # the position in `rows` of one to shade
+    centred: bool = False  # between top and bottom, as on a slide
 
     def __str__(self) -> str:
         return "\n".join([*(" | ".join(row) for row in self.rows), self.footnote]).strip()
@@ -49,6 +50,8 @@ class TableFigure:
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         rect = rect.adjusted(*PADDING)
         (body, head, note), ends, line = self._layout(painter, rect, look)
+        if self.centred:
+            rect.translate(0, (rect.height() - len(self.rows) * line - self._note_height(note, rect)) / 2)
         if self.marked is not None:
             band = QRectF(rect.left() - 4, rect.top() + self.marked * line, rect.width() + 8, line)
             painter.fillRect(band, QColor(faded(look.muted, 0.2)))

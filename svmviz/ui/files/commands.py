@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QWidget
 
+from svmviz.analysis.words import counted
 from svmviz.scene import sampling
-from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.scene import InputError, Part, Scene
 from svmviz.ui.commands import Command, Menu
 from svmviz.ui.controller import Controller
 from svmviz.ui.files.document import Document
@@ -36,11 +37,17 @@ def file_commands(controller: Controller, document: Document, opener: Opener) ->
 
 
 def data_menu(window: QWidget, controller: Controller, opener: Opener) -> Menu:
+    def replace_test_points(scene: Scene) -> None:
+        dropped = int((controller.scene.data.parts == Part.TEST).sum())
+        controller.edit(scene)
+        if dropped:
+            controller.notify(f"The split replaces {counted(dropped, 'test point')}. Undo brings them back.")
+
     def hold_out() -> None:
         # The seed follows from the scene, so that asking again gives another split and the same steps the same one.
         seed = int(controller.scene.test_rows @ controller.scene.test_rows)
         try:
-            controller.edit(sampling.split(controller.scene, HELD_OUT, seed))
+            replace_test_points(sampling.split(controller.scene, HELD_OUT, seed))
         except InputError as error:
             controller.notify(f"There are too few points: {error}.")
 
