@@ -11,10 +11,10 @@ from svmviz.learning.model import Model, Role, margin_name
 from svmviz.learning.solver.problem import TOLERANCE
 
 
-def kkt_sentence(model: Model, index: int, limit: float | None) -> str:
+def kkt_sentence(model: Model, index: int, limit: float | None, name: str = "") -> str:
     """`limit` is C, or None for a machine other than the plain SVM."""
     alpha, margin, slack = (number(values[index]) for values in (model.alpha, model.margins, model.slack))
-    name, role = f"Point {index + 1}", model.roles[index]
+    name, role = name or f"Point {index + 1}", model.roles[index]
     on_margin = abs(model.margins[index] - 1) <= TOLERANCE
     if not model.certified or limit is None:
         return f"{name} has α = {alpha} and {margin_name(model.task)} = {margin}."

@@ -73,6 +73,7 @@ class Scene:
     multiclass: str = ""  # a scheme for telling all the classes apart; empty sets `positive` against the rest
     opened: Sides | None = None  # the one of that scheme's two-class problems that is on show
     side_styles: tuple[int, int] = (0, 1)  # how the −1 and the +1 side are drawn; a sub-problem keeps its classes'
+    in_whole: Ints | None = None  # for a sub-problem, the index that each of its points has among all the classes
     origin: Origin = field(default_factory=Origin)
 
     def _rows_where(self, wanted: np.ndarray) -> Ints:
@@ -94,6 +95,22 @@ class Scene:
     @cached_property
     def labels(self) -> Ints:
         return self.data.labels[self.rows]
+
+    @cached_property
+    def indices(self) -> Ints:
+        """Each point's index on the plot and in the selection, which in a sub-problem is not its position."""
+        return np.arange(len(self.rows)) if self.in_whole is None else self.in_whole
+
+    def number(self, index: int) -> int:
+        """What the user knows a point by."""
+        return int(self.indices[index]) + 1
+
+    def has_points_of(self, other: "Scene") -> bool:
+        """True if `other.indices` mean the same points here, though they may have moved."""
+        if other.in_whole is None:
+            return self.axes == other.axes and np.array_equal(self.labels, other.labels)
+        within = self.axes == other.axes and other.in_whole.max(initial=-1) < len(self.rows)
+        return bool(within) and np.array_equal(self.labels[other.in_whole], other.labels)
 
     @cached_property
     def signs(self) -> Floats:
@@ -199,6 +216,7 @@ class Scene:
         data = replace(data, values=data.values[rows], labels=data.labels[rows], parts=data.parts[rows])
         styles = (GREY if member.sides[1] == REST else member.sides[1], member.sides[0])
         part = replace(self, data=data, positive=member.sides[0], multiclass="", opened=None, side_styles=styles)
+        part = replace(part, in_whole=member.indices)
         vars(part)["scaler"] = self.scaler  # as in training, the scaling is that of all the classes
         return part
 

@@ -184,14 +184,15 @@ class Controller(QObject):
             self.pointing_changed.emit()
 
     def shares_points(self, scene: Scene) -> bool:
-        """True if indices into `scene`, which may be a moment old, mean the same points as in the current one."""
-        return scene.axes == self.scene.axes and np.array_equal(scene.labels, self.scene.labels)
+        """True if the points of `scene`, which may be a moment old or a sub-problem, are still the current ones."""
+        return self.scene.has_points_of(scene)
 
     def highlighted(self, scene: Scene) -> Ints:
         """The selected and the hovered points, for a view that shows `scene`."""
         if not self.shares_points(scene):
             return NO_POINTS
-        return np.union1d(self.selection, np.array(self.hovered, dtype=np.intp))
+        pointed = np.union1d(self.selection, np.array(self.hovered, dtype=np.intp))
+        return pointed if scene.in_whole is None else np.flatnonzero(np.isin(scene.in_whole, pointed))
 
     def set_overlay(self, key: str, overlay: Overlay | None) -> None:
         if overlay is not None:

@@ -33,6 +33,8 @@ class Result:
 
     @property
     def line(self) -> str:
+        if self.part and self.scene.opened:
+            return f"{self.scene.sides_name(self.scene.opened)}:  {self.part.line}"
         return result_line(self.outcome, self.test_accuracy, self.test_rms_error)
 
     @property
@@ -64,10 +66,10 @@ class Trainer:
         if settled and self._warm and self._last.model and alpha_may_vary(self._last.model):
             self._last = self._fitted(scene, None)
         model = self._last.model
-        if model and model.task == Task.CLASSES and with_slack and self._last.slack_segments is None:
-            self._last = replace(self._last, slack_segments=_slack_segments(model))
         if scene is not self._last.scene or self._last.part is None:
             self._last = replace(self._last, scene=scene, part=_opened(scene, model))
+        if with_slack:
+            self._last = _with_slack(self._last)
         model = self._last.focus.model
         return replace(self._last, surface=surface_of(model, grid) if model and grid else None)
 
@@ -83,6 +85,14 @@ class Trainer:
 def _opened(scene: Scene, model: Model | None) -> Result | None:
     members = model.members if isinstance(model, Committee) else ()
     return next((Result(scene.sub_problem(one), one.outcome) for one in members if one.sides == scene.opened), None)
+
+
+def _with_slack(result: Result) -> Result:
+    if result.part:
+        return replace(result, part=_with_slack(result.part))
+    if result.model and result.model.task == Task.CLASSES and result.slack_segments is None:
+        return replace(result, slack_segments=_slack_segments(result.model))
+    return result
 
 
 def _slack_segments(model: Model) -> Floats:

@@ -151,7 +151,11 @@ class PlotFigure:
             return ""
         if self.model.task == Task.MANY_CLASSES:
             return ""
-        return kkt_sentence(self.model, self.explained, self.model.cap if self.result.scene.machine.plain else None)
+        scene, name = self.result.focus.scene, f"Point {self.explained + 1}"
+        found = np.flatnonzero(scene.indices == self.explained)
+        if not len(found):
+            return f"{name} is no part of this two-class problem."
+        return kkt_sentence(self.model, int(found[0]), self.model.cap if scene.machine.plain else None, name)
 
     @property
     def sentence(self) -> str:

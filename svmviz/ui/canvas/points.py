@@ -72,7 +72,8 @@ def draw_points(
             hollow.draw(painter, tests[(kinds == style) & _in_view(frame, tests)][:MAX_POINTS])
     styles.halo.draw(painter, pixels[highlighted[visible[highlighted]]])
     # Triangles go on top: their corners leave a circle in the same place visible.
-    model = result.model if result and np.array_equal(result.scene.signs, scene.signs) else None
+    fitted = result.scene.indices if result and scene.has_points_of(result.scene) else None
+    model = result.model if result and fitted is not None else None
     kinds = scene.styles_of(scene.labels) % 10
     for style in np.bincount(kinds).nonzero()[0][::-1].tolist():
         members = visible & (kinds == style)
@@ -80,7 +81,8 @@ def draw_points(
             side_marker(look, style, styles.radius).draw(painter, pixels[members])
             continue
         # Area in proportion to α, in steps of half a pixel so that there are few sprites.
-        sizes = np.abs(model.alpha)
+        sizes = np.zeros(len(pixels))
+        sizes[fitted] = np.abs(model.alpha)
         radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
         for radius in np.unique(radii[members])[::-1].tolist():
             side_marker(look, style, radius).draw(painter, pixels[members & (radii == radius)])
@@ -89,7 +91,7 @@ def draw_points(
     if result is None or result.model is None:
         return
     # Marks follow a dragged point, though its fit is a frame behind.
-    if model is None:
+    if model is None or result.scene.in_whole is not None:
         pixels = frame.to_pixels(result.scene.points)
         visible = _in_view(frame, pixels)
     styles.bound.draw(painter, pixels[visible & (result.model.roles == Role.BOUND)])

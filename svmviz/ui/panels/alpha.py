@@ -70,7 +70,7 @@ class AlphaFigure:
         reach = 2 if edges[1] - edges[0] < 4 else 0
         near = shown[(edges[1:] > position.x() - reach) & (edges[:-1] <= position.x() + reach)]
         index = int(near[self._sizes[near].argmax()])
-        return (index,), f"α of #{index + 1} = {number(self.model.alpha[index], 6)}"
+        return (index,), f"α of #{self.scene.number(index)} = {number(self.model.alpha[index], 6)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         frame, alpha = self._frame(rect, look), self._sizes
@@ -105,9 +105,9 @@ class AlphaFigure:
         cap = "no cap on α" if self._limit == math.inf else f"{name} = {number(self._limit)}{above}"
         writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)
         below = box.bottom() + writer.height * 0.6
-        if pitch >= writer.width(str(len(alpha))) + 4 and len(shown) == len(alpha):
+        if pitch >= writer.width(str(self.scene.number(-1))) + 4 and len(shown) == len(alpha):
             for left, index in zip(edges.tolist(), shown.tolist(), strict=False):
-                writer.write(left + pitch / 2, below, str(index + 1), 0.5)
+                writer.write(left + pitch / 2, below, str(self.scene.number(index)), 0.5)
         else:
             writer.write(
                 box.center().x(),

@@ -98,7 +98,9 @@ class FeatureSpaceFigure:
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         lift, rows = self.box.lift, nearest(self.pixels(self.box.places, rect, look), position)
         found = tuple(int(lift.indices[row]) for row in rows)
-        return found, "".join(f"#{index + 1} is at {vector(self.scene.points[index])}" for index in found)
+        return found, "".join(
+            f"#{self.scene.number(index)} is at {vector(self.scene.points[index])}" for index in found
+        )
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         box, project = self.box, partial(self.pixels, rect=rect, look=look)

@@ -80,7 +80,7 @@ class GramFigure:
 
     def entry(self, row: int, column: int) -> str:
         excerpt = self.heat.excerpt
-        pair = f"#{excerpt.indices[row] + 1}, #{excerpt.indices[column] + 1}"
+        pair = f"#{self.scene.number(excerpt.indices[row])}, #{self.scene.number(excerpt.indices[column])}"
         return f"{self._factor}k({pair}) = {number(excerpt.matrix[row, column], 6)}"
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
@@ -108,7 +108,7 @@ class GramFigure:
         for row in rows[:MAX_OUTLINED].tolist():
             painter.drawRect(QRectF(square.left(), square.top() + row * cell, square.width(), cell))
             painter.drawRect(QRectF(square.left() + row * cell, square.top(), cell, square.height()))
-        pair = [int(row) for index in self.hovered for row in np.flatnonzero(indices == index)]
+        pair = [int(row) for index in self.hovered for row in np.flatnonzero(self.scene.indices[indices] == index)]
         order = {Task.REGRESSION: "in order of x", Task.ONE_CLASS: "as listed"}.get(self.scene.task, "grouped by class")
         caption = f"{self._factor}k(xᵢ, xⱼ), {order}"
         if len(pair) == 2:
@@ -123,7 +123,8 @@ class GramFigure:
         excerpt, thickness = self.heat.excerpt, 4 * look.scale
         writer = Writer(painter, look.font(11), look.muted)
         numbered = cell >= 1.3 * writer.height
-        marks = [((row + 0.5) * cell, str(index + 1)) for row, index in enumerate(excerpt.indices)] if numbered else []
+        listed = excerpt.indices.tolist() if numbered else []
+        marks = [((row + 0.5) * cell, str(self.scene.number(index))) for row, index in enumerate(listed)]
         split = excerpt.positives * cell
         for positive, start, length in ((True, 0.0, split), (False, split, square.width() - split)):
             colour = QColor(look.class_colour(self.scene.side_styles[positive]))

@@ -38,7 +38,8 @@ class LinkedView(FigureView):
 
     def _hit(self, event: QMouseEvent) -> Hit:
         if isinstance(self.figure, Pointable) and self._controller.shares_points(self.figure.scene):
-            return self.figure.hit(event.position(), self.area, self.look)
+            found, text = self.figure.hit(event.position(), self.area, self.look)
+            return tuple(self.figure.scene.indices[list(found)].tolist()), text
         return MISS
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -56,7 +56,9 @@ class ObjectiveFigure:
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         found = nearest(self._pixels(self._frame(rect, look)), position)
-        return found, "".join(f"ξ of #{index + 1} = {number(self.model.slack[index], 6)}" for index in found)
+        return found, "".join(
+            f"ξ of #{self.scene.number(index)} = {number(self.model.slack[index], 6)}" for index in found
+        )
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         writer = Writer(painter, look.font(12), look.ink)

@@ -157,7 +157,7 @@ class PathFigure:
         ):
             index, limit = found % alpha.shape[1], self.limit_at(position, rect, look)
             weight = curves.path.at(np.array([limit]))[0, index]
-            return (index,), f"α of #{index + 1} = {number(weight, 6)} at C = {number(limit)}"
+            return (index,), f"α of #{self.scene.number(index)} = {number(weight, 6)} at C = {number(limit)}"
         return MISS
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:

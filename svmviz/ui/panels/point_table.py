@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from svmviz.analysis.words import number
@@ -23,13 +23,28 @@ COLUMNS = (
     ("#", "The point's number", 5),
     ("x₁", "Its place across", 7),
     ("x₂", "Its place up", 7),
-    ("y", "Its class, +1 or −1. Double-click a coordinate or a class to type another", 2),
+    ("y", "Its class, +1 or −1. Type over a coordinate or a class to change it", 2),
     ("α", "Its weight in f", 7),
-    ("y·f", "1 on the margin, more outside it, below 0 on the wrong side", 6),
-    ("ξ", "Its slack, max(0, 1 − y·f)", 6),
-    ("role", "none: α = 0.  free: on the margin.  bound: α = C", 5),
+    ("y·f", "Above 0 on its own side, below 0 on the wrong one", 6),
+    ("ξ", "Its slack: how far y·f falls short of the margin", 6),
+    ("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap", 5),
 )
 NUMBER, ACROSS, UP, SIDE, ALPHA, MARGIN, SLACK, ROLE = range(len(COLUMNS))
+# Where a task gives a column another meaning.
+MEANINGS = {
+    Task.REGRESSION: {
+        ALPHA: "Its weight in f: positive above the curve, negative below it",
+        MARGIN: "How far it lies above the curve",
+        SLACK: "The part of that distance that the loss counts",
+    },
+    Task.RANKING: {
+        SIDE: "Its grade",
+        ALPHA: "Its weight in f, summed over its pairs",
+        MARGIN: "Its score, which should rise with the grade",
+        SLACK: "The slack of all its pairs together",
+    },
+    Task.ONE_CLASS: {MARGIN: "Above 0 inside the region, below 0 for an outlier", SLACK: "Its slack, max(0, −f)"},
+}
 # Qt asks for seven roles per cell, and looking an enum up each time is most of the cost.
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 _ALIGNMENT, _BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
@@ -45,6 +60,7 @@ class PointModel(QAbstractTableModel):
         super().__init__(parent)
         self._controller = controller
         self.result: Result | None = None
+        self._ranks: Ints = np.arange(0)  # where each row is in the columns
         self.order: Ints = np.arange(0)  # the point on each row
         self._columns: list[Floats | Ints] = []
         self._task = Task.CLASSES
@@ -54,13 +70,13 @@ class PointModel(QAbstractTableModel):
         self.result, self._columns = result, []
         if result:
             scene, model = result.scene, result.model
-            self._columns = [np.arange(len(scene.rows)) + 1, *scene.points.T, scene.signs]
+            self._columns = [scene.indices + 1, *scene.points.T, scene.signs]
             if model:
                 self._columns += [model.alpha, model.margins, model.slack, model.roles]
         self.sort(*self._sorting)
         if result and result.scene.task != self._task:
             self._task = result.scene.task
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, MARGIN, MARGIN)
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, ACROSS, MARGIN)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
@@ -68,12 +84,13 @@ class PointModel(QAbstractTableModel):
         if 0 <= column < len(self._columns):
             keys = np.abs(self._columns[column]) if column == ALPHA else self._columns[column]
             rows = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+        points = self.result.scene.indices[rows] if self.result else rows
         if len(rows) == len(self.order):
-            self.order = rows
+            self._ranks, self.order = rows, points
             self.layoutChanged.emit()
         else:
             self.beginResetModel()
-            self.order = rows
+            self._ranks, self.order = rows, points
             self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -83,14 +100,21 @@ class PointModel(QAbstractTableModel):
         return len(COLUMNS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY and section == MARGIN and self.result and orientation == Qt.Orientation.Horizontal:
-            return margin_name(self.result.scene.task)
-        if role == _DISPLAY:
-            return COLUMNS[section][0] if orientation == Qt.Orientation.Horizontal else None
-        if role == _TOOLTIP and orientation == Qt.Orientation.Horizontal:
-            named = section in (ACROSS, UP) and self.result
-            return as_tooltip(self._controller.scene.axis_names[section - ACROSS]) if named else COLUMNS[section][1]
-        return None
+        if orientation != Qt.Orientation.Horizontal or role not in (_DISPLAY, _TOOLTIP):
+            return None
+        if role == _TOOLTIP:
+            return self._meaning(section)
+        if self._task == Task.REGRESSION and section in (ACROSS, UP):
+            return "x" if section == ACROSS else "y"
+        return margin_name(self._task) if section == MARGIN else COLUMNS[section][0]
+
+    def _meaning(self, column: int) -> str:
+        scene = self._controller.scene
+        if column in (ACROSS, UP) and self.result:
+            return as_tooltip(scene.axis_names[column - ACROSS])
+        if column == ROLE and len(scene.machine.role_names) == 2:
+            return "{}: α = 0.  {}: α ≠ 0".format(*scene.machine.role_names)
+        return MEANINGS.get(self._task, {}).get(column, COLUMNS[column][1])
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
@@ -100,7 +124,7 @@ class PointModel(QAbstractTableModel):
         if role == _BACKGROUND and self._controller.hovered and self.order[index.row()] in self._controller.hovered:
             return QColor(faded(self._controller.look.highlight, 0.15))
         if role == _EDIT and index.column() in (ACROSS, UP):
-            return repr(float(self._columns[index.column()][self.order[index.row()]])).removesuffix(".0")
+            return repr(float(self._columns[index.column()][self._ranks[index.row()]])).removesuffix(".0")
         return self._text(index, 30) if role in (_TOOLTIP, _EDIT) else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -130,11 +154,11 @@ class PointModel(QAbstractTableModel):
         column = index.column()
         if self.result is None or column >= len(self._columns):
             return ""
-        value = self._columns[column][self.order[index.row()]]
+        value = self._columns[column][self._ranks[index.row()]]
         if column == ROLE:
             return self.result.scene.machine.role_names[int(value)]
         if column == SIDE:
-            return self.result.scene.side_text(self.order[index.row()])[: max(room, 3)]
+            return self.result.scene.side_text(self._ranks[index.row()])[: max(room, 3)]
         if column == NUMBER:
             return str(value)
         # As many digits as the column has room for; the tooltip has them all.
@@ -183,6 +207,9 @@ class PointTable(QTableView):
             return
         self._following = True
         self.points.show_result(result)
+        if result and self.isColumnHidden(SIDE) == result.scene.uses_classes:
+            self.setColumnHidden(SIDE, not result.scene.uses_classes)
+            self._fit_columns()
         self._follow_and_scroll()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -199,6 +226,10 @@ class PointTable(QTableView):
             ranges.select(self.points.index(int(run[0]), 0), self.points.index(int(run[-1]), ROLE))
         self._following = True
         self.selectionModel().select(ranges, self.selectionModel().SelectionFlag.ClearAndSelect)
+        if len(rows) == 1 and self.hasFocus() and self.currentIndex().row() != rows[0]:
+            # A refit sorts the rows anew, and what is typed next must still go to this point.
+            cell = self.points.index(int(rows[0]), max(self.currentIndex().column(), 0))
+            self.selectionModel().setCurrentIndex(cell, self.selectionModel().SelectionFlag.NoUpdate)
         self._following = False
         self.viewport().update()
         return rows
@@ -219,6 +250,16 @@ class PointTable(QTableView):
             spans = [self.points.order[span.top() : span.bottom() + 1] for span in map(ranges.at, range(ranges.size()))]
             self._controller.select(np.unique(np.concatenate([np.arange(0), *spans])))
 
+    def event(self, event: QEvent) -> bool:
+        """Digits and signs are shortcuts too: typed over a cell, −1.5 would zoom, pick a brush and enter .5."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+            editable = self.points.flags(self.currentIndex()) == _EDITABLE
+            if plain and editable and (event.text().isdigit() or event.text() in ("+", "-")):
+                event.accept()
+                return True
+        return super().event(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         row = self.rowAt(round(event.position().y()))
@@ -234,6 +275,6 @@ class PointTable(QTableView):
 
     def _fit_columns(self) -> None:
         self.verticalHeader().setDefaultSectionSize(round(18 * self._controller.look.scale**0.5))
-        shares = [characters + 1 for _, _, characters in COLUMNS]
+        shares = [0 if self.isColumnHidden(column) else room + 1 for column, (_, _, room) in enumerate(COLUMNS)]
         for column, share in enumerate(shares):
             self.setColumnWidth(column, self.viewport().width() * share // sum(shares))

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
 from svmviz.learning.arrays import Ints
 from svmviz.learning.kernels import Kernel
+from svmviz.learning.model import Task
 from svmviz.scene.edits import relabelled
 from svmviz.scene.scene import Scene
 from svmviz.ui.controller import NO_POINTS, Controller
 from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
 from svmviz.ui.drawing.look import Look
-from svmviz.ui.panels.panel import Panel, needs_mercer, needs_two_classes
+from svmviz.ui.panels.panel import Panel, needs_mercer
 from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
 from svmviz.ui.results import Result
 from svmviz.ui.widgets import describe, label
@@ -84,6 +85,7 @@ class ShatteringPanel(Panel):
     title = "Shattering"
     meaning = "A kernel shatters points if it separates every labelling. The most it can shatter is its VC dimension."
     height_share = 340
+    follows_sub_problem = False  # a labelling is loaded into the whole scene
 
     def __init__(self, controller: Controller) -> None:
         view = SheetView(self.title)
@@ -134,7 +136,7 @@ class ShatteringPanel(Panel):
         super().redraw()
 
     def objection(self, scene: Scene) -> str:
-        return needs_two_classes(scene) or needs_mercer(scene)
+        return needs_mercer(scene) if scene.task == Task.CLASSES else "This panel is for two classes."
 
     def figure(self, result: Result) -> Figure:
         if self.value is None:

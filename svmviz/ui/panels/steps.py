@@ -32,6 +32,7 @@ Run = tuple[Ints, int, bool]
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    scene: Scene
     run: Run
     done: int
     model: Model
@@ -48,14 +49,14 @@ class Step:
     def __str__(self) -> str:
         for index in self.correcting:
             margin = number(self.model.margins[index], 3)
-            return f"{self.done:,} of {self.total:,} done. Correcting #{index + 1}: y·f = {margin} ≤ 0"
+            return f"{self.done:,} of {self.total:,} done. Correcting #{self.scene.number(index)}: y·f = {margin} ≤ 0"
         return f"{'Converged' if self.run[2] else 'Not converged: stopped'} after {counted(self.total, 'update')}"
 
 
 def _step(scene: Scene, known: Run | None, wanted: int | None) -> Step:
     run = updates, passes, _ = known or Perceptron(scene.order_seed).run(scene.sample)
     done = len(updates) if wanted is None else min(wanted, len(updates))
-    return Step(run, done, model_after(scene.sample, updates[:done], passes))
+    return Step(scene, run, done, model_after(scene.sample, updates[:done], passes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,8 @@ class StepsFigure:
             return MISS
         slot, mistakes = slots[int((position.x() - box.left()) / box.width() * len(slots))], self.step.model.alpha
         index = int(slot[(mistakes if position.y() < box.center().y() else self.alpha)[slot].argmax()])
-        text = f"#{index + 1}: {counted(int(mistakes[index]), 'mistake')}, SVM α = {number(self.alpha[index], 6)}"
+        count = counted(int(mistakes[index]), "mistake")
+        text = f"#{self.scene.number(index)}: {count}, SVM α = {number(self.alpha[index], 6)}"
         return (index,), text
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:

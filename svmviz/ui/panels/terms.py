@@ -40,7 +40,9 @@ class TermsFigure:
     def rows(self, listed: int) -> list[tuple[list[str], float]]:
         terms = self.terms
         columns = zip(terms.indices[:listed], terms.weights, terms.likeness, terms.values, strict=False)
-        rows = [([f"#{index + 1}", number(weight), number(k)], value) for index, weight, k, value in columns]
+        rows = [
+            ([f"#{self.scene.number(index)}", number(weight), number(k)], value) for index, weight, k, value in columns
+        ]
         if listed < len(terms.indices):
             rows.append((["", "", counted(len(terms.indices) - listed, "smaller term")], terms.values[listed:].sum()))
         return [*rows, (["", "", "b"], terms.bias), (["", "", f"f{vector(self.place, 6)}"], terms.total)]
@@ -50,7 +52,7 @@ class TermsFigure:
         if not 0 <= row < self.listed(rect, look):
             return MISS
         index = int(self.terms.indices[row])
-        return (index,), f"term of #{index + 1} = {number(self.terms.values[row], 10)}"
+        return (index,), f"term of #{self.scene.number(index)} = {number(self.terms.values[row], 10)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         line, listed = self._line(look), self.listed(rect, look)
@@ -87,7 +89,7 @@ class TermsPanel(Panel):
     def figure(self, result: Result) -> Figure:
         highlighted, place = self.controller.highlighted(result.scene), self.controller.probe
         if place is None and len(self.controller.selection) == 1 and len(highlighted):
-            place = result.scene.points[self.controller.selection[0]]
+            place = next(iter(result.scene.points[result.scene.indices == self.controller.selection[0]]), None)
         if result.model is None or place is None:
             return Placeholder(
                 "Choose Probe and click anywhere on the plot, or select a point, to see f added up there."
