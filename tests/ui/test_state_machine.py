@@ -26,7 +26,6 @@ from hypothesis.stateful import (
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
-from svmviz.analysis.words import result_line
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.model import Model, Outcome
 from svmviz.learning.training import MACHINES
@@ -385,7 +384,8 @@ class User(RuleBasedStateMachine):
         assert_same(shown.focus.outcome, cold.focus.outcome, "opened fit")
         assert (shown.surface and shown.surface.grid) == (cold.surface and grid)
         assert_same(shown.surface and shown.surface.values, cold.surface and cold.surface.values, "surface")
-        assert app.result_line.startswith(result_line(shown.outcome, cold.test_accuracy))
+        assert_same((shown.test_accuracy, shown.test_rms_error), (cold.test_accuracy, cold.test_rms_error), "test")
+        assert app.result_line.startswith(shown.line)
         for key, overlay in app.controller.overlays.items():
             assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
         return cold
@@ -409,6 +409,8 @@ def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbo
     diaries = []
 
     def user():
+        if diaries and not len(diaries) % 5:
+            print(sum(map(len, diaries)), "steps", flush=True)
         diaries.append([])
         return User(BriskDriver(qtbot), tmp_path, errors, diaries[-1])
 
@@ -427,7 +429,7 @@ def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbo
             try:
                 run_state_machine_as_test(seed(1000 * SEED + batch)(lambda: user()), settings=options)
             except Exception:
-                print("\n".join(diaries[-1]))
+                print(f"After {sum(map(len, diaries))} steps in all:", *diaries[-1], sep="\n")
                 raise
             print(steps := sum(map(len, diaries)), "steps are clean", flush=True)
             if steps >= STEPS:
