@@ -14,8 +14,8 @@ from svmviz.scene.reading.numbers import columns_of
 from svmviz.scene.reading.table import MAX_CELLS, Table, check_size, number_column
 from svmviz.scene.scene import InputError
 
-# Left to choose among all it knows, the detector takes a short Western file for Baltic or Arabic.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+# Left to choose among all it knows, the detector takes a short Western file for Baltic or Cyrillic.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|", " "]
 SAMPLE_LINES = 40
 SAMPLE_CHARACTERS = 20_000
@@ -25,15 +25,12 @@ _SPACED_COMMAS = re.compile(r"(^|\s)-?\d+,\d+ -?\d+,\d+(\s|$)")  # 0,5 1,25: the
 
 
 def decoded(content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=100.0, preemptive_behaviour=False)
-    # The detector ranks by looks, and would take valid UTF-8 with Chinese or emoji labels for Cyrillic.
-    narrow = b"\0" not in content
-    match = max(matches, key=lambda match: narrow and "utf_8" in match.could_be_from_charset, default=None)
-    if match is None or "\0" in str(match):
-        raise InputError("this is not text, nor an xlsx or MATLAB file")
-    return str(match)
+    encoding = detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := content.decode(encoding, errors="replace")):
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252, nor an xlsx or MATLAB file")
+    return text
 
 
 def lines_of(text: str) -> io.StringIO:
