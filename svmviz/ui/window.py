@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QWidget
 
 from svmviz.scene.scene import Scene
 from svmviz.ui import commands
@@ -124,10 +124,18 @@ class Window(QMainWindow):
             current = self.workspace.layout_name
             chooser.show_options({name: name for name in (*LAYOUTS, current)}, current)
 
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        for widget in (gap, label("Panels ", "heading"), chooser):
-            self.menus.toolbar.addWidget(widget)
+        # In a toolbar of its own, so that many brushes in large type cannot push it out of sight.
+        bar, holder = QToolBar("Panels", movable=False), QWidget()
+        bar.setObjectName("tools")
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        row = QHBoxLayout(holder)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addStretch(1)
+        row.addWidget(label("Panels", "heading"))
+        row.addWidget(chooser)
+        bar.addWidget(holder)
+        self.addToolBar(bar)
         self.workspace.changed.connect(refresh)
         refresh()
 

@@ -61,3 +61,11 @@ def test_an_unexpected_error_is_shown_with_details_and_the_points_survive(app, m
     assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
     app.click_on("Fit again")
     assert app.model.certified
+
+
+def test_many_brushes_leave_the_layout_chooser_in_sight(app):
+    app.open("iris-species").press("F5")
+    app.window.resize(1100, 700)
+    app.settle()
+    chooser = app.control("Layout")
+    assert chooser.visibleRegion().boundingRect() == chooser.rect()

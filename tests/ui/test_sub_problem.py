@@ -25,6 +25,7 @@ def test_a_row_selects_its_own_point_under_its_own_number(opened):
 
 def test_a_gram_cell_names_the_points_that_it_marks(opened):
     opened.choose("Kernel", "Linear")
+    opened.choose("Axis scaling", "None")
     opened.hover_over(opened.panels["gram"].view.viewport())
     row, column = opened.controller.hovered
     pair, value = opened.readout.split(" = ")
