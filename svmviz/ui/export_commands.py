@@ -44,7 +44,10 @@ def _panel_slide(panel: Panel) -> Slide:
         raise InputError(f"the {panel.title} panel has no figure. {figure}")
     # As on the exported plot, what is selected or under the mouse is no part of the figure.
     unpointed = {name: empty for name, empty in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, name)}
-    return Slide(replace(cast(Any, figure), **unpointed) if unpointed else figure, panel.result, panel.title)
+    scene, subject = panel.controller.scene, panel.subject
+    if scene.opened and panel.result.scene.in_whole is not None:
+        subject += f" · {scene.sides_name(scene.opened)}"
+    return Slide(replace(cast(Any, figure), **unpointed) if unpointed else figure, panel.result, subject)
 
 
 def _gram(scene: Scene, suffix: str) -> str:

@@ -111,8 +111,9 @@ class Menus(QObject):
         look, scene = self._controller.look, self._controller.scene
         if (look, scene.side_names, scene.data.classes) != self._brushes_for:
             self._brushes_for = look, scene.side_names, scene.data.classes
+            unnamed = scene.side_names in (("-1", "+1"), ("-1", "1"))
             for style, (title, name) in enumerate(zip(("Class −1", "Class +1"), scene.side_names, strict=True)):
-                self._dress_brush(title, style, title if name in ("+1", "-1") else name, LONGEST_BRUSH_NAME)
+                self._dress_brush(title, style, title if unnamed else name, LONGEST_BRUSH_NAME)
             names = [*scene.data.classes, "new"][:MAX_CLASSES]
             for style, name in enumerate(names):
                 self._dress_brush(class_brush_name(style), style, name, 40 // len(names) if len(names) < 6 else 0)

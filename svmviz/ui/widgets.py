@@ -1,11 +1,11 @@
 """Stock widgets, made the one way: each has a tooltip and an accessible name, and users' text stays text."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
 
 def as_tooltip(text: str) -> str:
@@ -84,6 +84,22 @@ class Chooser(QComboBox):
         if key != self._shown:
             self._shown = key
             self._chosen(key)
+
+
+def in_reading_order(widget: QWidget) -> Iterator[QWidget]:
+    """The controls inside a widget that Tab stops at, as its layouts list them."""
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield widget
+    elif layout := widget.layout():
+        yield from _laid_out(layout)
+
+
+def _laid_out(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            yield from in_reading_order(widget)
+        elif inner := item.layout():
+            yield from _laid_out(inner)
 
 
 def column(widget: QWidget, *children: QWidget) -> QVBoxLayout:

@@ -1,5 +1,7 @@
 """The main window: it puts the parts together, and holds no state of its own."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QWidget
@@ -26,7 +28,7 @@ from svmviz.ui.notices import Notices
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.preferences import preferences, remembered_list
 from svmviz.ui.status import StatusBar
-from svmviz.ui.widgets import Chooser, column, label
+from svmviz.ui.widgets import Chooser, column, in_reading_order, label
 from svmviz.ui.worker import Worker
 from svmviz.ui.workspace import Workspace
 
@@ -171,6 +173,13 @@ class Window(QMainWindow):
             stored.setValue("columns", self._columns.saveState())
         stored.setValue("stack", self.workspace.saveState())
         stored.setValue("panels", self.workspace.to_remember)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt's Tab order is that of making, and a parameter's control is made when it is first needed."""
+        parts = self.controls.widget(), self.canvas, *(self.panels[name] for name in self.workspace.shown)
+        for first, second in pairwise(stop for part in parts if part for stop in in_reading_order(part)):
+            self.setTabOrder(first, second)
+        return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

@@ -105,3 +105,13 @@ def test_a_turn_of_the_wheel_over_a_slider_is_one_undo_step(app):
     assert app.scene.machine.C > first.machine.C
     app.press("Ctrl+Z")
     assert app.scene is first
+
+
+def test_tab_goes_down_the_settings_and_then_to_the_plot(app):
+    app.open("four-points").choose("Kernel", "Gaussian")
+    stops = []
+    while len(stops) < 12 and not app.canvas.hasFocus():
+        app.press("Tab")
+        stops.append(QApplication.focusWidget().accessibleName())
+    assert stops[:4] == ["σ", "σ slider", "Machine", "C"]
+    assert stops[-2:] == ["Axis scaling", app.canvas.accessibleName()]

@@ -83,3 +83,11 @@ def test_one_class_is_offered_when_only_one_is_drawn(app):
 def test_ranking_counts_the_pairs_out_of_order(app):
     app.open(replace(preset("xor"), kernel=preset("blobs").kernel)).choose("Machine", "Ranking SVM")
     assert "50.0% of pairs out of order" in app.result_line
+
+
+def test_the_probe_sits_on_a_regression_curve_and_names_only_x(app):
+    app.open("sinc").press("B")
+    app.click((1, 0.9))
+    figure, (x, _) = app.panels["terms"].view.figure, app.controller.probe
+    assert figure.rows(0)[-1][0][-1] == f"f({x:g})"
+    assert app.controller.look.highlight in app.colours_near((x, figure.terms.total), 7)

@@ -43,3 +43,9 @@ def test_the_result_line_and_the_slack_segments_are_its_own(opened):
     opened.command("Explain", "Slack segments")
     assert opened.result_line.startswith(f"virginica against versicolor:  {len(opened.model.support)} support vectors")
     assert opened.controller.result.focus.slack_segments.shape[1] == np.count_nonzero(opened.model.slack) > 0
+
+
+def test_kernel_weights_are_named_for_the_points_on_the_plot(opened):
+    opened.choose("Machine", "1-norm SVM")
+    opened.choose("Layout", "Sparsity")
+    assert list(opened.panels["weights"].view.figure.weights) == [f"k(x, #{number})" for number in range(51, 151)]

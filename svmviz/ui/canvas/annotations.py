@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.explain import terms_at
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Model
+from svmviz.learning.model import Model, Task
 from svmviz.ui.drawing.frame import Frame
 from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.markers import Marker
@@ -21,15 +21,17 @@ def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) ->
     draw_segments(painter, look.pen(look.alarm, 1.4), *frame.to_pixels(segments))
 
 
-def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, place: Floats) -> None:
+def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, points: Floats, place: Floats) -> None:
     """A line to each of the points that contribute most: as wide as its term, in the colour it pulls towards."""
-    terms, origin = terms_at(model, place), frame.to_pixels(place[None])
-    values = terms.values[:MOST_LINES]
+    terms = terms_at(model, place)
+    on_curve = model.task == Task.REGRESSION and np.isfinite(terms.total)
+    origin = frame.to_pixels(np.array([(place[0], terms.total) if on_curve else place]))
+    values = terms.values[: MOST_LINES if model.weights is None else 0]  # a sparse machine's f is no sum over α
     if len(values) and 0 < abs(values[0]) < np.inf:
         for index, share in zip(terms.indices, (values / abs(values[0])).tolist(), strict=False):
             if abs(share) > 0.01:
                 pen = look.pen(faded(look.sides[share > 0], 0.75), 0.6 + 5 * abs(share))
-                draw_segments(painter, pen, origin, frame.to_pixels(model.sample.points[index, None]))
+                draw_segments(painter, pen, origin, frame.to_pixels(points[index, None]))
     Marker("circle", 5 * look.scale, look.paper, look.highlight, 2.5 * look.scale).draw(painter, origin)
 
 
@@ -46,7 +48,7 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> No
         return
     forward = reach / np.hypot(*reach)
     sideways = np.array([-forward[1], forward[0]]) * look.scale
-    colour, writer = look.accents[1], Writer(painter, look.font(14, bold=True), look.accents[1])
+    colour, writer = look.ink, Writer(painter, look.font(14, bold=True), look.ink)  # the accents are the rivals'
 
     apart = 0.36 * min(frame.rect.width(), frame.rect.height()) / look.scale  # clear of the points in the middle
     middle = foot + apart * sideways

@@ -129,8 +129,8 @@ class PlotFigure:
                 draw_slack(painter, frame, look, result.slack_segments)
             if "normal" in self.toggles and result.model.task == Task.CLASSES:
                 draw_normal(painter, frame, look, result.model)
-            if self.probe is not None and result.model.weights is None and result.model.task != Task.REGRESSION:
-                draw_probe(painter, frame, look, result.model, self.probe)
+            if self.probe is not None:
+                draw_probe(painter, frame, look, result.model, result.scene.points, self.probe)
         draw_points(painter, frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles)
         if surface and crowded:
             painter.setOpacity(0.35 if self.behind else 1.0)

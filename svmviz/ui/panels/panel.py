@@ -125,6 +125,11 @@ class Panel(QFrame):
         self.body.addWidget(self._control_rows[-1])
 
     @property
+    def subject(self) -> str:
+        """The heading of an exported figure, which must say what the panel's controls say on the screen."""
+        return self.title
+
+    @property
     def behind(self) -> bool:
         shown = self._answered is not None and self._answered.scene.same_problem(self.controller.scene)
         return not (self.stopped or self.controller.stopped) and (not shown or self.worker.busy)

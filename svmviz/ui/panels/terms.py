@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.explain import Terms, terms_at
 from svmviz.analysis.words import counted, number, vector
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Task
 from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, Placeholder
@@ -45,7 +46,8 @@ class TermsFigure:
         ]
         if listed < len(terms.indices):
             rows.append((["", "", counted(len(terms.indices) - listed, "smaller term")], terms.values[listed:].sum()))
-        return [*rows, (["", "", "b"], terms.bias), (["", "", f"f{vector(self.place, 6)}"], terms.total)]
+        place = self.place[: self.scene.inputs.shape[1]]
+        return [*rows, (["", "", "b"], terms.bias), (["", "", f"f{vector(place, 6)}"], terms.total)]
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         row = int((position.y() - rect.top()) // self._line(look)) - 1
@@ -59,7 +61,8 @@ class TermsFigure:
         rows = self.rows(listed)
         edges = [rect.left() + share * rect.width() for share in EDGES]
         plain, bold = (Writer(painter, look.font(12, heavy), look.ink) for heavy in (False, True))
-        for edge, text in zip(edges, ("point", "αᵢyᵢ", "k(x, xᵢ)", "term"), strict=True):
+        weight = "αᵢyᵢ" if self.scene.task == Task.CLASSES else "αᵢ"
+        for edge, text in zip(edges, ("point", weight, "k(x, xᵢ)", "term"), strict=True):
             bold.write(edge, rect.top() + line / 2, text, 1)
         largest, half = max(abs(value) for _, value in rows), (rect.right() - edges[-1]) / 2 - 6
         for row, (cells, value) in enumerate(rows):
@@ -68,8 +71,10 @@ class TermsFigure:
                 painter.fillRect(QRectF(rect.left(), top, rect.width(), line), QColor(faded(look.highlight, 0.2)))
             if last or not row:
                 painter.fillRect(QRectF(rect.left() + 6, top, rect.width() - 12, 1), QColor(look.rule))
-            for edge, text in zip(edges, [*cells, number(value, 6)], strict=True):
-                (bold if last else plain).write(edge, top + line / 2, text, 1)
+            writer, ends = bold if last else plain, edges.copy()
+            ends[2] = min(ends[2], ends[3] - writer.width(f"  {number(value, 6)}"))  # a long term pushes its neighbour
+            for edge, text in zip(ends, [*cells, number(value, 6)], strict=True):
+                writer.write(edge, top + line / 2, text, 1)
             if 0 < largest < np.inf:
                 bar = QRectF(edges[-1] + half + 6, top + line / 4, half * value / largest, line / 2)
                 painter.fillRect(bar.normalized(), QColor(look.sides[bool(value > 0)]))

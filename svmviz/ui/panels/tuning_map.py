@@ -56,7 +56,7 @@ class MapFigure:
         self._draw_cells(painter, box, look)
         across = decade_ticks(view.left, view.right, box.width(), 40 * look.scale)
         up = decade_ticks(view.bottom, view.top, box.height(), 14 * look.scale)
-        draw_axes(painter, frame, look, across, up, ("C", "σ"))
+        draw_axes(painter, frame, look, across, up, ("C", "Gaussian σ"))
 
         writer = Writer(painter, look.font(11), look.ink)
         y, gap = rect.top() + 10 * look.scale, 9 * look.scale
@@ -189,6 +189,10 @@ class MapPanel(Panel):
                 self._search = str(reason)
         self._fill_in.start()
         return self._search.run if isinstance(self._search, Search) else lambda: None
+
+    @property
+    def subject(self) -> str:
+        return f"{self.title}: {self._quantity.currentText()}"
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self._search, str):

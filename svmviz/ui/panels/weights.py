@@ -80,4 +80,7 @@ class WeightsPanel(Panel):
     def figure(self, result: Result) -> Figure:
         if result.model is None or result.model.weights is None:
             return Placeholder("Once there is a fit, its weights are shown here.")
-        return WeightsFigure(result.model.weights, result.scene.scaling != "none")
+        scene, weights = result.scene, result.model.weights
+        if scene.in_whole is not None and "k(x, #1)" in weights:  # the machine numbers only the points it was given
+            weights = {f"k(x, #{scene.number(index)})": weight for index, weight in enumerate(weights.values())}
+        return WeightsFigure(weights, scene.scaling != "none")
