@@ -36,6 +36,8 @@ def begin(window, work, count):
         with mock.patch.object(QFileDialog, "getSaveFileName", return_value=(str(home / "gram.csv"), "")):
             window.menus.actions["Gram matrix as a table…"].trigger()
         return next(worker for worker in window.findChildren(Worker) if worker.busy and worker.parent() is window)
+    for check in window.panels["rivals"].checks.values():
+        check.setChecked(True)
     window.workspace.show_panels([work])
     return window.panels[work].worker
 

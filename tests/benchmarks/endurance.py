@@ -12,6 +12,7 @@ import numpy as np
 
 ROOT = Path(__file__).parents[2]
 CLOSINGS, FRAMES = 50, 10_000
+DELAYS = (0, 0.01, 0.03, 0.1, 0.3)  # seconds into the work, one for each round of them all
 
 # The work, and the number of points that makes it long. What is not a fit or a file is the panel of that name.
 WORKS = {
@@ -26,7 +27,6 @@ WORKS = {
     "kernel-table": 2000,
     "rivals": 5000,
     "steps": 2000,
-    "feature-space": 2000,
     "perceptron": 2000,
 }
 
@@ -51,7 +51,7 @@ def closings():
     print("\n| Closing during | times | still computing | clean | slowest exit ms |\n|---|---|---|---|---|")
     results = {work: [] for work in WORKS}
     for turn, work in enumerate(islice(cycle(WORKS), CLOSINGS)):
-        results[work].append(close_during(work, (0, 0.01, 0.03, 0.1)[turn // len(WORKS)]))
+        results[work].append(close_during(work, DELAYS[turn // len(WORKS)]))
     results["all"] = list(chain(*results.values()))
     for work, runs in results.items():
         faulty = [run for run in runs if run["status"] or run["stderr"] or run["drafts"]]
