@@ -25,7 +25,7 @@ WORKS = {
     "path": 500,
     "shattering": 8,
     "kernel-table": 2000,
-    "rivals": 5000,
+    "rivals": 20_000,
     "steps": 2000,
     "perceptron": 2000,
 }
