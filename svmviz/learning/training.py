@@ -15,7 +15,7 @@ from svmviz.learning.family.sparse import OneNorm, ZeroNorm
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Machine, Model, Outcome, Sample, Status, Task
 from svmviz.learning.perceptron import Perceptron
-from svmviz.learning.scaling import scaler_for
+from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.solver.problem import Unbounded
 from svmviz.learning.svm import SVM
 
@@ -45,7 +45,7 @@ def train(
     signs: Floats,
     kernel: Kernel,
     machine: Machine,
-    scaling: str = "none",
+    scaling: str | Scaler = "none",
     start: Model | None = None,
     targets: Floats | None = None,
     multiclass: str = "",
@@ -54,7 +54,8 @@ def train(
 
     `targets` are the values for regression, the grades for ranking, and the classes if there is a `multiclass` scheme.
     """
-    sample = Sample(points, signs, kernel, scaler_for(points, scaling), targets)
+    scaler = scaler_for(points, scaling) if isinstance(scaling, str) else scaling
+    sample = Sample(points, signs, kernel, scaler, targets)
     if not len(points):
         return Outcome(Status.NEEDS_TWO_CLASSES, "There are no points yet. Add some of each class.")
     kinds = signs if targets is None else targets

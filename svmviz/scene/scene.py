@@ -74,6 +74,7 @@ class Scene:
     opened: Sides | None = None  # the one of that scheme's two-class problems that is on show
     side_styles: tuple[int, int] = (0, 1)  # how the −1 and the +1 side are drawn; a sub-problem keeps its classes'
     in_whole: Ints | None = None  # for a sub-problem, the index that each of its points has among all the classes
+    whole_scaler: Scaler | None = None  # for a sub-problem, which is scaled together with all the classes
     origin: Origin = field(default_factory=Origin)
 
     def _rows_where(self, wanted: np.ndarray) -> Ints:
@@ -159,7 +160,7 @@ class Scene:
 
     @cached_property
     def scaler(self) -> Scaler:
-        return scaler_for(self.inputs, self.scaling)
+        return self.whole_scaler or scaler_for(self.inputs, self.scaling)
 
     @cached_property
     def sample(self) -> Sample:
@@ -197,7 +198,7 @@ class Scene:
     def train(self, start: Model | None = None) -> Outcome:
         scheme = self.multiclass if self.task == Task.MANY_CLASSES else ""
         return train(
-            self.inputs, self.signs, self.kernel, self.machine, self.scaling, start, self.sample.targets, scheme
+            self.inputs, self.signs, self.kernel, self.machine, self.scaler, start, self.sample.targets, scheme
         )
 
     def side_text(self, index: int) -> str:
@@ -216,9 +217,7 @@ class Scene:
         data = replace(data, values=data.values[rows], labels=data.labels[rows], parts=data.parts[rows])
         styles = (GREY if member.sides[1] == REST else member.sides[1], member.sides[0])
         part = replace(self, data=data, positive=member.sides[0], multiclass="", opened=None, side_styles=styles)
-        part = replace(part, in_whole=member.indices)
-        vars(part)["scaler"] = self.scaler  # as in training, the scaling is that of all the classes
-        return part
+        return replace(part, in_whole=member.indices, whole_scaler=self.scaler)
 
     def test_accuracy(self, model: Model | None) -> float | None:
         if model is None or not len(self.test_rows):

@@ -101,12 +101,13 @@ def export_menu(window: QWidget, controller: Controller, canvas: Canvas, panels:
         return Slide(replace(figure, probe=controller.probe), result)
 
     def save_point_table() -> None:
-        result = _current(controller)
+        result = _current(controller).focus
         cells = tables.point_cells(result.scene, result.model)
         save("points", TABLES, lambda suffix: (tables.as_csv if suffix == ".csv" else tables.as_latex)(cells))
 
     def save_gram() -> None:
-        save("gram", TABLES, partial(_gram, controller.scene), slow=len(controller.scene.rows) > 200)
+        scene = _current(controller).focus.scene if controller.scene.opened else controller.scene
+        save("gram", TABLES, partial(_gram, scene), slow=len(scene.rows) > 200)
 
     def save_libsvm() -> None:
         save("points", {".libsvm": "LIBSVM text"}, lambda _: tables.as_libsvm(controller.scene))

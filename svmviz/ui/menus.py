@@ -122,4 +122,7 @@ class Menus(QObject):
         """With no room for its name, a brush is its marker alone; the legend has the names."""
         action = self.actions[title]
         action.setIconText(as_caption(name if len(name) <= room else "…" + name[1 - room :]) if room else " ")
+        styles = Qt.ToolButtonStyle
+        if isinstance(button := self.toolbar.widgetForAction(action), QToolButton):
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if room else styles.ToolButtonIconOnly)
         action.setIcon(side_marker(self._controller.look, style, 7).icon())

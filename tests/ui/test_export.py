@@ -52,3 +52,10 @@ def test_the_selection_is_no_part_of_an_exported_panel(app, export):
     plain = [export(command, "plain.svg").read_bytes() for command in commands]
     app.press("N")
     assert [export(command, "selected.svg").read_bytes() for command in commands] == plain
+
+
+def test_tables_are_of_the_opened_two_class_problem(app, export):
+    app.open("iris-species").choose("Two-class problem", "virginica against versicolor")
+    for command in ("Point &table…", "&Gram matrix as a table…"):
+        rows = export(command, "a.csv").read_text("utf-8").splitlines()[1:]
+        assert [int(row.split(",")[0]) for row in rows] == list(range(51, 151))

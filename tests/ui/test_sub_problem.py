@@ -49,3 +49,9 @@ def test_kernel_weights_are_named_for_the_points_on_the_plot(opened):
     opened.choose("Machine", "1-norm SVM")
     opened.choose("Layout", "Sparsity")
     assert list(opened.panels["weights"].view.figure.weights) == [f"k(x, #{number})" for number in range(51, 151)]
+
+
+def test_a_refit_in_a_panel_keeps_the_scaling_of_all_the_classes(opened):
+    opened.choose("Layout", "Kernels")
+    outcome, _ = opened.panels["kernel-table"].value[opened.scene.kernel]
+    np.testing.assert_allclose(outcome.model.decision, opened.model.decision, atol=1e-6)

@@ -40,7 +40,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
 def point_cells(scene: Scene, model: Model | None) -> Cells:
     heading = ["#", *scene.axis_names, "class", "y"]
     columns: list[Iterable[str | float]] = [
-        range(1, len(scene.rows) + 1),
+        (scene.indices + 1).tolist(),
         *scene.points.T.tolist(),
         (scene.data.classes[label] for label in scene.labels),
         scene.signs.astype(int).tolist(),
@@ -61,7 +61,8 @@ def gram_cells(scene: Scene, limit: int) -> Cells:
         raise InputError(f"the Gram matrix of {count:,} points is too large for this format, which takes {limit:,}")
     with np.errstate(all="ignore"):
         matrix = scene.kernel(scene.sample.scaled, scene.sample.scaled)
-    return [["#", *range(1, count + 1)], *([number, *row] for number, row in enumerate(matrix.tolist(), 1))]
+    numbers = (scene.indices + 1).tolist()
+    return [["#", *numbers], *([number, *row] for number, row in zip(numbers, matrix.tolist(), strict=True))]
 
 
 def as_csv(cells: Cells) -> str:

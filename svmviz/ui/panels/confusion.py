@@ -11,6 +11,11 @@ from svmviz.ui.results import Result
 from svmviz.ui.widgets import Chooser
 
 ALL = "All classes together"
+LONGEST_ROW_NAME = 16
+
+
+def _shortened(name: str, room: int) -> str:
+    return name if len(name) <= room else "…" + name[1 - room :]
 
 
 class ConfusionPanel(Panel):
@@ -44,6 +49,7 @@ class ConfusionPanel(Panel):
             return Placeholder("Once there is a fit, its mistakes are counted here by class.")
         room = max(36 // len(result.model.classes), 2)
         names = [result.scene.data.classes[label] for label in result.model.classes]
-        names = [name if len(name) <= room else "…" + name[1 - room :] for name in names]
-        counts = ([name, *map(str, row)] for name, row in zip(names, result.model.confusion, strict=True))
-        return TableFigure([["", *names], *counts], "Rows: true class. Columns: predicted.")
+        rows = zip(names, result.model.confusion, strict=True)
+        counts = ([_shortened(name, LONGEST_ROW_NAME), *map(str, row)] for name, row in rows)
+        heading = ["", *(_shortened(name, room) for name in names)]
+        return TableFigure([heading, *counts], "Rows: true class. Columns: predicted.")

@@ -56,7 +56,7 @@ class MapFigure:
         self._draw_cells(painter, box, look)
         across = decade_ticks(view.left, view.right, box.width(), 40 * look.scale)
         up = decade_ticks(view.bottom, view.top, box.height(), 14 * look.scale)
-        draw_axes(painter, frame, look, across, up, ("C", "Gaussian σ"))
+        draw_axes(painter, frame, look, across, up, ("C", "σ"))
 
         writer = Writer(painter, look.font(11), look.ink)
         y, gap = rect.top() + 10 * look.scale, 9 * look.scale
@@ -69,7 +69,8 @@ class MapFigure:
             room = rect.width() - writer.width(name) - 6 * gap
             _draw_ring(painter, look, QPointF(rect.right() - 2 * gap - writer.width(name), y))
         else:
-            room = rect.width() - 3 * gap
+            writer.write(rect.right() - gap, y, "Gaussian", 1)  # the map is not of the kernel on show
+            room = rect.width() - writer.width("Gaussian") - 4.5 * gap
         if best := self.map.best:
             _draw_cross(painter, look, QPointF(*frame.to_pixels(np.log10(self.map.setting(best)))))
             _draw_cross(painter, look, QPointF(rect.left() + 1.5 * gap, y))
