@@ -49,7 +49,7 @@ class Curves:
         return int(np.nanargmin(self.values[name]))
 
 
-def risk_curves(sample: Sample, machine: SVM, scaling: str, setting: str, test: tuple[Floats, Floats]) -> Curves:
+def risk_curves(sample: Sample, machine: SVM, setting: str, test: tuple[Floats, Floats]) -> Curves:
     """`test` holds the test points and their signs, and may be empty."""
     along, model, sphere = stops(setting, sample), None, None
     table = np.full((len(QUANTITIES), len(along)), np.nan)
@@ -57,7 +57,7 @@ def risk_curves(sample: Sample, machine: SVM, scaling: str, setting: str, test: 
         checkpoint(position / len(along))
         kernel, tried = with_setting(sample.kernel, setting, value), with_setting(machine, setting, value)
         with as_substep():
-            model = train(sample.points, sample.signs, kernel, tried, scaling, model).model
+            model = train(sample.points, sample.signs, kernel, tried, sample.scaler, model).model
             if model and model.certified:
                 accuracy = model.accuracy_on(*test) if len(test[0]) else None
                 found = Generalisation(model, tried, accuracy)

@@ -144,7 +144,7 @@ def test_a_sigmoid_has_bounds_only_where_its_dual_is_concave():
 @pytest.mark.parametrize("setting", ["C", "sigma"])
 def test_risk_curves_agree_with_cold_fits(setting):
     (X, y), test = moons(24), moons(30, seed=1)
-    curves = risk_curves(train(X, y, Gaussian(), SVM(), "standard").model.sample, SVM(), "standard", setting, test)
+    curves = risk_curves(train(X, y, Gaussian(), SVM(), "standard").model.sample, SVM(), setting, test)
     for position in (4, 10, 15):
         value = curves.stops[position]
         kernel, machine = (Gaussian(), SVM(value)) if setting == "C" else (Gaussian(value), SVM())

@@ -59,3 +59,8 @@ def test_tables_are_of_the_opened_two_class_problem(app, export):
     for command in ("Point &table…", "&Gram matrix as a table…"):
         rows = export(command, "a.csv").read_text("utf-8").splitlines()[1:]
         assert [int(row.split(",")[0]) for row in rows] == list(range(51, 151))
+
+
+def test_a_regression_table_has_no_class(app, export):
+    app.open("sinc")
+    assert export("Point &table…", "a.csv").read_text("utf-8-sig").splitlines()[0] == "#,x₁,x₂,α,y − f,ξ,role"

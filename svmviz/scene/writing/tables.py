@@ -47,7 +47,11 @@ def point_cells(scene: Scene, model: Model | None) -> Cells:
     ]
     if isinstance(model, Committee):
         heading[-1], columns[-1] = "predicted", (scene.data.classes[label] for label in model.predicted)
-    elif model:
+        return [heading, *zip(*columns, strict=True)]
+    if scene.task != Task.CLASSES:  # there is no ±1, and perhaps no class
+        kept = -1 if scene.uses_classes else -2
+        heading, columns = heading[:kept], columns[:kept]
+    if model:
         heading += ["α", margin_name(model.task), "ξ", "role"]
         columns += [model.alpha.tolist(), model.margins.tolist(), model.slack.tolist()]
         columns.append(scene.machine.role_names[role] for role in model.roles)

@@ -45,7 +45,7 @@ STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
 def _curves(scene: Scene, setting: str) -> Curves | None:
     if not isinstance(scene.machine, SVM) or len(set(scene.signs)) < 2:
         return None
-    return risk_curves(scene.sample, scene.machine, scene.scaling, setting, (scene.test_points, scene.test_signs))
+    return risk_curves(scene.sample, scene.machine, setting, (scene.test_points, scene.test_signs))
 
 
 def _set(scene: Scene, setting: str, value: float) -> Scene:
