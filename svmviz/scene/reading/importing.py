@@ -104,7 +104,8 @@ def _for_task(table: Table, choice: Choice) -> tuple[Table, Choice]:
 def _all_of_class(table: Table, name: str) -> Table:
     heading = distinct_names([*(column.name for column in table.columns), "class"])[-1]
     same = Column(heading, [name] * len(table.lines), np.ones(len(table.lines)), numeric=False)
-    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=None)
+    test = _all_of_class(table.test, name) if table.test else None
+    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=test)
 
 
 def _usable(column: Column) -> Floats:
