@@ -50,7 +50,7 @@ def _with_class(scene: Scene, label: int) -> tuple[Dataset, int]:
     classes = scene.data.classes
     if label < len(classes):
         return scene.data, label
-    name = next(str(number) for number in count(len(classes)) if str(number) not in classes)
+    name = next(str(number) for number in count(len(classes) + 1) if str(number) not in classes)
     return replace(scene.data, classes=(*classes, name)), len(classes)
 
 

@@ -87,6 +87,6 @@ class Document(QObject):
     def may_close(self) -> bool:
         if not self.unsaved:
             return True
-        question = f"Save the changes to {self.name or 'this scene'} before closing?"
+        question = f"Save {f'the changes to {self.path.name}' if self.path else 'your work as a scene'} before closing?"
         answer = dialogs.ask(self._window, question, Answer.Save | Answer.Discard | Answer.Cancel)
         return self.save() if answer == Answer.Save else answer == Answer.Discard

@@ -83,6 +83,8 @@ class PointModel(QAbstractTableModel):
         rows = np.arange(len(self._columns[0]) if self._columns else 0)
         if 0 <= column < len(self._columns):
             keys = np.abs(self._columns[column]) if column == ALPHA else self._columns[column]
+            if column >= ALPHA:  # values that differ only by rounding keep their points' order
+                keys = np.round(keys / (np.abs(keys).max(initial=0) or 1), 12)
             rows = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
         points = self.result.scene.indices[rows] if self.result else rows
         if len(rows) == len(self.order):
