@@ -334,7 +334,7 @@ class User(RuleBasedStateMachine):
             self.key("Ctrl+O")
         self.app.wait_until(lambda: self.app.scene is not before or self.app._at_rest())
         opened = self.app.scene
-        assert opened is not before, self.app.window.notices.shown
+        assert opened is not before, (self.app.window.notices.shown, QApplication.activeWindow())
         assert scene_to_text(opened) == scene_to_text(scene)
         assert np.array_equal(opened.points, scene.points)
         assert np.array_equal(opened.signs, scene.signs)
