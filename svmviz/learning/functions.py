@@ -31,7 +31,7 @@ def grid_nodes(xs: Floats, ys: Floats) -> Floats:
 def kernel_sum(kernel: Kernel, points: Floats, centres: Floats, coefficients: Floats) -> Floats:
     """Σ cⱼk(x, zⱼ) at each point, without ever holding the whole matrix."""
     if len(points) * len(centres) <= BLOCK_ENTRIES:
-        return coefficients @ kernel(centres, points)
+        return coefficients.dot(kernel(centres, points))
     total = np.zeros(len(points))
     order = np.argsort(centres[:, 0])
     reach = kernel.reach()

@@ -123,10 +123,10 @@ class Gaussian(Kernel):
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
         # Differences, not ‖x‖² + ‖z‖² − 2x·z, which cancels far from the origin.
-        exponent = np.subtract.outer(left[:, 0], right[:, 0])
+        exponent = left[:, :1] - right[:, 0]
         exponent *= exponent
         for axis in range(1, left.shape[1]):
-            difference = np.subtract.outer(left[:, axis], right[:, axis])
+            difference = left[:, axis, None] - right[:, axis]
             difference *= difference
             exponent += difference
         exponent *= -self.gamma

@@ -25,7 +25,7 @@ class Parameter:
             if isinstance(value, bool):
                 return value
             raise ValueError(f"{name} must be true or false, not {value!r}")
-        if isinstance(value, Real) and not isinstance(value, bool):
+        if isinstance(value, (float, int, Real)) and not isinstance(value, bool):
             number = float(value)
             if self.infinite and number == math.inf:
                 return number
@@ -40,8 +40,13 @@ def setting(default: float, parameter: Parameter) -> Any:
     return field(default=default, metadata={"parameter": parameter})
 
 
+_known: dict[type, dict[str, Parameter]] = {}
+
+
 def parameters_of(kind: type) -> dict[str, Parameter]:
-    return {entry.name: entry.metadata["parameter"] for entry in fields(kind)}
+    if kind not in _known:
+        _known[kind] = {entry.name: entry.metadata["parameter"] for entry in fields(kind)}
+    return _known[kind]
 
 
 @dataclass(frozen=True)

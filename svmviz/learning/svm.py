@@ -82,7 +82,7 @@ class SVM(Machine):
 
         alpha = np.abs(solution.coefficients)
         decision = solution.field + solution.level
-        if not math.isfinite(decision @ decision):
+        if not math.isfinite(decision.dot(decision)):
             return Outcome(Status.INEXACT, "The numbers grew too large to compute with. Scale the axes or lower C.")
         model = Model(
             sample,
@@ -92,7 +92,7 @@ class SVM(Machine):
             decision=frozen(without_noise(decision, solution.resolution)),
             norm=math.sqrt(max(solution.norm_squared, 0)),
             resolution=solution.resolution,
-            dual=float(signs @ solution.coefficients) - solution.norm_squared / 2,
+            dual=float(signs.dot(solution.coefficients)) - solution.norm_squared / 2,
             solution=solution,
             cap=self.C * max(self.positive_weight, 1),
             convex=bend is None or bend == Curvature(0.0, len(signs)),

@@ -10,6 +10,8 @@ from svmviz.learning.model import Model, Role, Sample
 from svmviz.learning.solver.gram import KernelGram
 from svmviz.learning.solver.problem import Guess, Problem, Rows
 
+FEW = 4
+
 
 def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Problem, Guess | None]:
     """The problem with what `start` knows of its K, and a guess: None if the two have too little in common."""
@@ -47,15 +49,21 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
     terms = np.concatenate([-departed[gone], coefficients[come]])
     if len(terms):
         field += kernel_sum(gram.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
-    if len(fresh):
+    # A changed point's row of K gives both its own field and its column in the kept rows.
+    fresh_rows = gram.kernel(points[fresh], points) if 0 < len(fresh) <= FEW else None
+    if fresh_rows is not None:
+        field[fresh] = fresh_rows.dot(coefficients)
+    elif len(fresh):
         field[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], coefficients[support])
     noise = math.hypot(solution.noise * ratio, gram.noise(terms if ratio == 1 else coefficients))
     if solution.rows:
-        gram = KernelGram(gram.kernel, points, _carried(solution.rows, gram, source, unchanged, fresh))
+        gram = KernelGram(gram.kernel, points, _carried(solution.rows, gram, source, unchanged, fresh, fresh_rows))
     return Problem(gram, problem.target, problem.lower, problem.upper), Guess(coefficients, field, noise)
 
 
-def _carried(rows: Rows, gram: KernelGram, source: Ints, unchanged: Bools, fresh: Ints) -> Rows:
+def _carried(
+    rows: Rows, gram: KernelGram, source: Ints, unchanged: Bools, fresh: Ints, fresh_rows: Floats | None
+) -> Rows:
     """The old fit's rows of K in the new order, without those of changed points and with their columns made anew."""
     count, positions = rows.values.shape[1], unchanged.nonzero()[0]
     in_place = count == len(source) and not np.count_nonzero(source[positions] != positions)
@@ -68,7 +76,10 @@ def _carried(rows: Rows, gram: KernelGram, source: Ints, unchanged: Bools, fresh
     indices, values = indices[survives], rows.values[survives]
     if not in_place:
         values = values.take(source, axis=1)
-    values[:, fresh] = gram.kernel(gram.points[indices], gram.points[fresh])
+    if fresh_rows is None:
+        values[:, fresh] = gram.kernel(gram.points[indices], gram.points[fresh])
+    else:
+        values[:, fresh] = fresh_rows.take(indices, 1).T
     return Rows(indices, values)
 
 

@@ -2,14 +2,12 @@
 
 import math
 import multiprocessing
-import resource
-import sys
 import time
 
 import numpy as np
 
 from svmviz import SVM, Gaussian, Linear, Polynomial, fit
-from tests.benchmarks.timing import SIGMA, C, moons
+from tests.benchmarks.timing import SIGMA, C, moons, peak_megabytes
 
 CORNERS = {
     "linear": (Linear(), C),
@@ -36,7 +34,7 @@ def measure(name, count):
         began = time.perf_counter()
         assert fit(X, y, kernel, SVM(penalty), start=cold).status == "optimal"
         drag = f"{1000 * (time.perf_counter() - began):,.0f}"
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    peak = peak_megabytes()
     return f"| {name} | {count:,} | {cold.status} | {1000 * cold_seconds:,.0f} | {drag} | {peak} |"
 
 

@@ -26,10 +26,11 @@ Canvas.paint_figure = lambda *given: (paint(*given), os._exit(0))
 main([])
 """
 MEMORY = """
-import resource, sys
+import sys
+from tests.benchmarks.timing import peak_megabytes
 from tests.benchmarks.frames import drag_frames, moons_scene
 drag_frames(moons_scene(int(sys.argv[1])), 30)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+print(peak_megabytes())
 """
 
 

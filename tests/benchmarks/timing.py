@@ -1,4 +1,8 @@
+import re
+import resource
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from sklearn.datasets import make_moons
@@ -29,3 +33,10 @@ def report(work, count, ours, theirs, target=None):
     figures = (np.median(ours), np.percentile(ours, 95), np.median(theirs))
     times = " | ".join(f"{1000 * value:,.{2 if value < 0.01 else 1 if value < 1 else 0}f}" for value in figures)
     print(f"| {work} | {count:,} | {times} | {ratio:.{2 if ratio < 10 else 0}f}× | {verdict} |", flush=True)
+
+
+def peak_megabytes():
+    """Of this process alone. On Linux, ru_maxrss starts from the parent's."""
+    if sys.platform == "linux":
+        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) >> 10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20

@@ -25,16 +25,16 @@ class KernelBasis:
         # a block is positive definite exactly when its points are affinely independent.
         diagonal, average = block.diagonal(), np.full(len(block), 1 / len(block))
         self._scale = largest(diagonal)
-        means = block @ average
-        centre = float(means @ average)
-        spread = max(float(diagonal @ average) - centre, 1e-8 * self._scale) or 1.0
+        means = block.dot(average)
+        centre = float(means.dot(average))
+        spread = max(float(diagonal.dot(average)) - centre, 1e-8 * self._scale) or 1.0
         block -= means
         block -= (means - centre - spread)[:, None]
         self._block = block
-        self._linear = gradient - block @ coefficients
+        self._linear = gradient - block.dot(coefficients)
         self._unlimited = unlimited
         self._ones = np.ones(len(block))
-        self.total = float(coefficients @ self._ones)
+        self.total = float(coefficients.dot(self._ones))
 
         factor, order, rank, _ = lapack.dpstrf(block[: free or 1, : free or 1], tol=DEPENDENT_IN_KERNEL * spread)
         self.members: Ints = order[:rank] - np.intp(1)
@@ -42,7 +42,7 @@ class KernelBasis:
         self._factor = np.asfortranarray(factor[:rank, :rank])
 
     def optimum(self, coefficients: Floats) -> Floats:
-        gradient = (self._block @ coefficients + self._linear)[self.members]
+        gradient = (self._block.dot(coefficients) + self._linear)[self.members]
         ones = self._ones[: len(gradient)]
         step = lapack.dpotrs(self._factor, gradient[0] - gradient)[0]
         response = lapack.dpotrs(self._factor, ones)[0]  # what a change of level does to the members
@@ -50,8 +50,8 @@ class KernelBasis:
         return coefficients[self.members] + (step + response * (shortfall / response.dot(ones)))
 
     def residuals(self, coefficients: Floats) -> tuple[Floats, float]:
-        gradient = self._block @ coefficients + self._linear
-        noise = 16 * EPS * (1 + self._scale * math.sqrt(coefficients @ coefficients))
+        gradient = self._block.dot(coefficients) + self._linear
+        noise = 16 * EPS * (1 + self._scale * math.sqrt(coefficients.dot(coefficients)))
         if self._unlimited and noise > HOPELESS_NOISE:
             raise Unbounded
         return gradient - gradient[self.members[0]], noise
@@ -59,7 +59,7 @@ class KernelBasis:
     def add(self, index: int) -> Floats | None:
         row, size = self._block[index], len(self.members)
         column = lapack.dtrtrs(self._factor, row[self.members], trans=1)[0]
-        remainder = row[index] - column @ column
+        remainder = row[index] - column.dot(column)
         if remainder <= DEPENDENT_IN_KERNEL * row[index]:
             return np.asarray(lapack.dtrtrs(self._factor, column)[0])
         factor = np.zeros((size + 1, size + 1), order="F")

@@ -38,16 +38,16 @@ def _judged(problem: Problem, coefficients: Floats, field: Floats, weights: Floa
     violation = float(max(least - level, level - most, 0.0))
 
     sizes = np.abs(coefficients)
-    norm_squared = max(float(coefficients @ field if weights is None else weights @ weights), 0.0)
+    norm_squared = max(float(coefficients.dot(field) if weights is None else weights @ weights), 0.0)
     # Primal minus dual is Σ residual × distance to the bound it presses on. A bound that is infinite or far
     # off counts as twice the largest weight, or C would multiply the last bit of y·f into a gap.
     residuals, far = level - asked, 2 * largest(sizes)
     wall = np.where(residuals > 0, np.maximum(problem.lower, -far), np.minimum(problem.upper, far))
-    gap = float(residuals @ (coefficients - wall))
+    gap = float(residuals.dot(coefficients - wall))
     if weights is not None and isinstance(problem.gram, FeatureGram):
         mismatch = weights - coefficients @ problem.gram.features
         gap += float(mismatch @ mismatch) / 2
-    dual = abs(float(problem.target @ coefficients) - norm_squared / 2)
+    dual = abs(float(problem.target.dot(coefficients)) - norm_squared / 2)
 
     certificate = Certificate(
         violation + noise,

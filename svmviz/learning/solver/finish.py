@@ -43,7 +43,7 @@ def _balanced(problem: Problem, coefficients: Floats, field: Floats) -> Floats:
     """A copy with Σc = 0, paid for by the free variables and then by those it costs least."""
     coefficients = coefficients.copy()
     excess = float(coefficients.sum())
-    if abs(excess) <= 8 * EPS * (coefficients @ np.sign(coefficients)):
+    if abs(excess) <= 8 * EPS * coefficients.dot(np.sign(coefficients)):
         return coefficients
     wall = problem.lower if excess > 0 else problem.upper
     cost = math.copysign(1, excess) * (problem.target - field)

@@ -32,12 +32,12 @@ class KernelGram:
         """The free variables' rows. Any edit changes all their weights, so the next fit will need every one."""
         if len(free) * len(self.points) > MAX_KEPT_ENTRIES:
             return None
+        if self.kept and len(set(free.tolist()).difference(self.kept.indices.tolist())) <= MAX_UNKEPT:
+            return self.kept
         slots = np.full(len(self.points), -1)
         if self.kept:
             slots[self.kept.indices] = np.arange(len(self.kept.indices))
         slots = slots[free]
-        if self.kept and np.count_nonzero(slots < 0) <= MAX_UNKEPT:
-            return self.kept
         values = (
             self.kept.values[slots] if self.kept and len(self.kept.indices) else np.empty((len(free), len(self.points)))
         )
@@ -55,7 +55,7 @@ class KernelGram:
         """K·vector, at a cost in proportion to the entries that are not 0."""
         total: Floats | float = 0.0
         if self.kept:
-            total, vector = vector[self.kept.indices] @ self.kept.values, vector.copy()
+            total, vector = vector[self.kept.indices].dot(self.kept.values), vector.copy()
             vector[self.kept.indices] = 0
         used = vector.nonzero()[0]
         if isinstance(total, float) or len(used):
@@ -64,7 +64,7 @@ class KernelGram:
 
     def noise(self, vector: Floats) -> float:
         """The size of the rounding error in K·vector."""
-        return 4 * EPS * self.largest * math.sqrt(vector @ vector)
+        return 4 * EPS * self.largest * math.sqrt(vector.dot(vector))
 
     def function(self, solution: Solution) -> KernelExpansion:
         varies = solution.norm_squared or (not self.kernel.always_mercer and solution.field.any())
