@@ -66,16 +66,18 @@ def _run(sample: Sample, order: Ints) -> tuple[Ints, int, bool]:
     def effect(index: int) -> Floats:
         return (sample.kernel(points[index : index + 1], points)[0] + 1) * (signs * signs[index])
 
-    margins = np.zeros(count)
+    margins, zeros = np.zeros(count), np.full(count, zero)
+    # One buffer seen two ways: numpy marks the mistakes, and `find`, which costs far less than argmax, seeks the next.
+    mistakes = bytearray([1]) * count
+    flags = np.frombuffer(mistakes, dtype=bool)
     updates: list[int] = []
     for passes in range(1, limit + 1):
         before, index = len(updates), 0
-        while index < count:
-            index += int((margins[index:] <= zero).argmax())
-            if margins[index] > zero:
-                break
-            checkpoint(passes / limit)
+        while (index := mistakes.find(1, index)) >= 0:
+            if not len(updates) % 32:
+                checkpoint(passes / limit)
             margins += effect(index)
+            np.less_equal(margins, zeros, out=flags)
             updates.append(index)
             index += 1
         if len(updates) == before:
