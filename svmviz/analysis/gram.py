@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.mercer import evenly_spaced
 from svmviz.learning.model import Sample
 
 # More rows than this would be thinner than a pixel.
@@ -23,8 +24,7 @@ class GramExcerpt:
 def gram_excerpt(sample: Sample, signed: bool = False) -> GramExcerpt:
     keys = -sample.signs if sample.targets is None else -sample.targets
     order = np.argsort(sample.points[:, 0] if sample.points.shape[1] == 1 else keys, kind="stable")
-    if len(order) > MAX_SHOWN:
-        order = order[np.linspace(0, len(order) - 1, MAX_SHOWN).round().astype(np.intp)]
+    order = order[evenly_spaced(len(order), MAX_SHOWN)]
     points = sample.scaled[order]
     with np.errstate(all="ignore"):
         matrix = sample.kernel(points, points)

@@ -8,7 +8,7 @@ from svmviz.learning.training import MAX_POINTS
 from svmviz.scene import edits
 from svmviz.ui.canvas.plot import snap_steps
 from svmviz.ui.controller import NO_POINTS, Controller
-from svmviz.ui.drawing.frame import Frame
+from svmviz.ui.drawing.frame import Frame, nearest
 
 # A hand that moves less than this many pixels was clicking.
 SLIP = 5
@@ -17,10 +17,8 @@ SPRAY_RADIUS = 32
 
 
 def point_at(controller: Controller, frame: Frame, position: QPointF) -> int | None:
-    offsets = frame.to_pixels(controller.scene.points) - (position.x(), position.y())
-    distances = np.hypot(offsets[:, 0], offsets[:, 1])
-    near = len(distances) and distances.min() <= PICK_RADIUS * controller.look.scale
-    return int(distances.argmin()) if near else None
+    found = nearest(frame.to_pixels(controller.scene.points), position, PICK_RADIUS * controller.look.scale)
+    return found[0] if found else None
 
 
 def rounded(places: Floats, steps: Floats) -> Floats:

@@ -109,3 +109,9 @@ def inside_axes(rect: QRectF, look: Look, size: float = 11) -> QRectF:
     em = size * look.scale
     inner = rect.adjusted(round(5.5 * em), round(0.6 * em), -round(1.1 * em), -round(3.2 * em))
     return QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
+
+
+def nearest(pixels: Floats, position: QPointF, reach: float = 10) -> tuple[int, ...]:
+    """The one point under the mouse, or none."""
+    distances = np.hypot(pixels[:, 0] - position.x(), pixels[:, 1] - position.y())
+    return (int(distances.argmin()),) if len(distances) and distances.min() <= reach else ()

@@ -18,10 +18,11 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.drawing.frame import nearest
 from svmviz.ui.drawing.look import Look, faded
 from svmviz.ui.drawing.shapes import draw_segments, polygon
 from svmviz.ui.drawing.text import Writer
-from svmviz.ui.panels.linked import Hit, LinkedView, nearest
+from svmviz.ui.panels.linked import Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.results import Result
 

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import Scene
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import FigureView
@@ -14,12 +13,6 @@ from svmviz.ui.drawing.look import Look
 
 Hit = tuple[tuple[int, ...], str]
 MISS: Hit = ((), "")
-
-
-def nearest(pixels: Floats, position: QPointF, reach: float = 10) -> tuple[int, ...]:
-    """The one point under the mouse, or none."""
-    distances = np.hypot(pixels[:, 0] - position.x(), pixels[:, 1] - position.y())
-    return (int(distances.argmin()),) if len(distances) and distances.min() <= reach else ()
 
 
 @runtime_checkable

@@ -16,11 +16,11 @@ from svmviz.scene.view import View
 from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.controller import Controller
 from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.frame import Frame, draw_axes, inside_axes, spaced_ticks
+from svmviz.ui.drawing.frame import Frame, draw_axes, inside_axes, nearest, spaced_ticks
 from svmviz.ui.drawing.look import Look
 from svmviz.ui.drawing.shapes import draw_line
 from svmviz.ui.drawing.text import Writer
-from svmviz.ui.panels.linked import Hit, LinkedView, nearest
+from svmviz.ui.panels.linked import Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.results import Result
 
@@ -35,7 +35,7 @@ class ObjectiveFigure:
     highlighted: Ints
 
     def lines(self) -> tuple[str, str]:
-        limit = getattr(self.scene.machine, "C", math.inf)
+        limit = self.model.cap
         parts = objective_of(self.model, limit)
         values = f"primal {number(parts.primal, 8)}    dual {number(self.model.dual, 8)}"
         if limit == math.inf:
