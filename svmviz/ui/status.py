@@ -77,7 +77,7 @@ class StatusBar(QStatusBar):
         lonely = result and result.outcome.status == Status.NEEDS_TWO_CLASSES and len(result.scene.rows) > 2
         self.outliers.setVisible(bool(lonely))
         if result is None:
-            self.line.setText("Stopped" if self._controller.stopped else "")
+            self.line.setText("Stopped" if self._controller.stopped else " ")  # an empty label is a pixel lower
             return
         timing = f"  ·  {number(result.seconds * 1000, 2)} ms" if result.model else ""
         self.line.setText(result.line + timing)

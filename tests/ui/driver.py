@@ -67,6 +67,8 @@ class Driver:
             self.wait_until(self._at_rest)
 
     def _at_rest(self):
+        # A result can change the layout, which asks for another surface.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         started = self.controller.result is not None or self.controller.stopped
         return started and not any(worker.busy for worker in self.window.findChildren(Worker))
 

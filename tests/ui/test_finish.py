@@ -5,7 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QSlider, QWidget
 
+from svmviz.ui.controller import Controller
 from svmviz.ui.errors import report_errors_to
+from svmviz.ui.status import StatusBar
 
 
 def test_presentation_mode_enlarges_type_and_markers(app):
@@ -69,3 +71,10 @@ def test_many_brushes_leave_the_layout_chooser_in_sight(app):
     app.settle()
     chooser = app.control("Layout")
     assert chooser.visibleRegion().boundingRect() == chooser.rect()
+
+
+def test_the_first_result_does_not_move_the_plot(app):
+    waiting = StatusBar(Controller(app.open("xor").scene, app.window))
+    waiting.setParent(app.window)
+    waiting.ensurePolished()
+    assert waiting.line.sizeHint().height() == app.window.status.line.sizeHint().height()
