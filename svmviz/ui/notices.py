@@ -44,6 +44,7 @@ class Notices(QWidget):
             line.addWidget(button(text, text, partial(self._take, notice, text)))
         line.addWidget(button("Close", "Hide this message", partial(self._dismiss, notice.topic)))
         self._layout.addWidget(row)
+        row.show()  # left to the layout, it would appear only on a later turn of the event loop
         self._rows[notice.topic], self.shown[notice.topic] = row, notice
 
     def _take(self, notice: Notice, offer: str) -> None:
