@@ -14,10 +14,10 @@ from pathlib import Path
 from svmviz import OneClass, OneNorm, Polynomial, Ranking
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
-from svmviz.ui.application import application
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.window import Window
-from svmviz.ui.worker import Worker
+from svmviz.ui.charts.look import Look
+from svmviz.ui.shell.application import application
+from svmviz.ui.shell.window import Window
+from svmviz.ui.state.worker import Worker
 
 SHOTS = {
     "window": (preset("iris"), "Margins"),
@@ -41,12 +41,12 @@ IN_THE_MANUAL = ("window", "why", "kernels", "generalisation", "classes")
 
 def shoot(scene: Scene, layout: str, size: tuple[int, int], dark: bool, path: Path) -> None:
     window = Window(scene)
-    window.controller.set_look(Look(dark))
+    window.state.theme.set_look(Look(dark))
     window.workspace.show_layout(layout)
     window.resize(*size)
     window.show()
     if layout == "Why":
-        window.controller.set_probe(scene.points.mean(axis=0).round(1) + 0.8)
+        window.state.selection.set_probe(scene.points.mean(axis=0).round(1) + 0.8)
     quiet_since = time.monotonic()
     while time.monotonic() - quiet_since < 0.4:
         application().processEvents()

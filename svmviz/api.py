@@ -136,7 +136,7 @@ def explore(
     It returns when the window is closed. Where a Qt event loop is running, as after %gui qt, pass `block=False`.
     """
     from svmviz.scene.from_arrays import scene_from_arrays
-    from svmviz.ui import application
+    from svmviz.ui.shell import application
 
     _check_kinds(kernel, machine, None)
     points = _points(X)

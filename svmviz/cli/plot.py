@@ -16,17 +16,17 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     # Imported here so that the other commands never load Qt.
-    from svmviz.ui import export
-    from svmviz.ui.results import Trainer
+    from svmviz.ui.export import slide
+    from svmviz.ui.state.results import Trainer
 
     path, suffix = options.output, options.output.suffix.lower()
-    if suffix not in export.FORMATS:
-        raise InputError(f"{path} must end in one of {', '.join(export.FORMATS)}")
+    if suffix not in slide.FORMATS:
+        raise InputError(f"{path} must end in one of {', '.join(slide.FORMATS)}")
     scene = scene_from(options)
     use_one_blas_thread()
     result = Trainer().result(scene, None, settled=True)
-    export.start_without_display()
-    write_file(path, export.Slide(export.plot_figure(result, scene.view or scene.home_view), result).encoded(suffix))
+    slide.start_without_display()
+    write_file(path, slide.Slide(slide.plot_figure(result, scene.view or scene.home_view), result).encoded(suffix))
     if result.model is None:
         warn(result.outcome.message)
     return 0 if result.model else 1

@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
         _refuse_flags(options)
         opened, lesson = Imported(found.lesson.steps[0].scene), found.lesson
     try:
-        from svmviz.ui.application import run_window
+        from svmviz.ui.shell.application import run_window
     except ImportError as error:
         raise InputError(f"Qt cannot start ({error}); the README lists the system libraries it needs") from error
     return run_window(opened.scene, options.file, opened.notes, lesson)

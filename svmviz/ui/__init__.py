@@ -1,1 +1,1 @@
-"""Everything that knows Qt. Widgets talk to the Controller and never to one another."""
+"""Everything that knows Qt. Widgets talk to the WindowState and never to one another."""

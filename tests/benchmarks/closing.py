@@ -17,16 +17,17 @@ from PySide6.QtWidgets import QFileDialog
 from svmviz import SVM
 from svmviz.scene.generators import generate
 from svmviz.scene.presets import preset
-from svmviz.ui import application, dialogs
-from svmviz.ui.worker import Worker
+from svmviz.ui.shell import application
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets import dialogs
 
 
 def begin(window, work, count):
     """Set the work going, and give the worker that does it."""
     home = Path(os.environ["SVMVIZ_HOME"])
     if work == "fit":
-        window.controller.load(moons(count))
-        return window.controller.worker
+        window.state.document.load(moons(count))
+        return window.state.fitter.worker
     if work == "reading":
         rows = np.random.default_rng(0).integers(0, 1000, (count, 3)) % (1000, 1000, 2)
         (home / "table.csv").write_text("".join(f"{x},{y},{label}\n" for x, y, label in rows.tolist()))
@@ -49,7 +50,7 @@ def moons(count):
 
 def script(window, work, count, delay):
     def wait_for_the_fit():
-        if not window.controller.up_to_date:
+        if not window.state.fitter.up_to_date:
             QTimer.singleShot(5, wait_for_the_fit)
             return
         worker = begin(window, work, count)

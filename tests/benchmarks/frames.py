@@ -12,8 +12,8 @@ from sklearn.svm import SVC
 from svmviz import SVM, Gaussian
 from svmviz.learning.model import Role
 from svmviz.scene.scene import Dataset, Scene
-from svmviz.ui.application import application, open_window
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.shell.application import application, open_window
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
 
 TARGETS = {200: 3, 2000: 10, 20_000: 20}
@@ -27,11 +27,11 @@ def moons_scene(count):
 def drag_frames(scene, frames, after_each=lambda frame: None):
     """Drag a free support vector round a circle, two pixels a frame, each move sent once the last is painted."""
     app, window = application(), open_window(scene)
-    canvas, controller = window.canvas, window.controller
-    while not controller.up_to_date or any(p.isVisible() and p.behind for p in window.findChildren(Panel)):
+    canvas, state = window.canvas, window.state
+    while not state.fitter.up_to_date or any(p.isVisible() and p.behind for p in window.findChildren(Panel)):
         app.processEvents()
         time.sleep(0.02)  # QTest.qWait would keep the GIL from the workers
-    model = controller.result.model
+    model = state.fitter.result.model
     index = int(np.argmax(model.roles == Role.FREE))
     x, y = canvas.frame.to_pixels(scene.points)[index]
 
@@ -39,7 +39,7 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
 
     def paint_and_tell(*given):
         paint(*given)
-        if canvas.figure.result.scene is controller.scene is not before:
+        if canvas.figure.result.scene is state.document.scene is not before:
             loop.quit()  # the loop returns once the paint has been flushed to the screen
 
     def at(step):
@@ -49,15 +49,15 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
     QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(0))
     canvas.paint_figure = paint_and_tell
     for step in range(4, frames + 4):
-        before, began = controller.scene, time.perf_counter()
+        before, began = state.document.scene, time.perf_counter()
         QTest.mouseMove(canvas.viewport(), at(step))
-        assert controller.scene is not before
+        assert state.document.scene is not before
         loop.exec()
         times.append(time.perf_counter() - began)
-        assert controller.result.model.certified
+        assert state.fitter.result.model.certified
         after_each(len(times))
     QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(step))
-    controller.undo()
+    state.document.undo()
     window.close()
     app.processEvents()
     return times

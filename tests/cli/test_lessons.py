@@ -1,6 +1,6 @@
 import pytest
 
-from svmviz.ui import application
+from svmviz.ui.shell import application
 from tests.scene.test_lessons import VERSION_1
 
 

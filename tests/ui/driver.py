@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
 
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Dataset, Scene
-from svmviz.ui import dialogs
-from svmviz.ui.window import Window
-from svmviz.ui.worker import Worker
+from svmviz.ui.shell.window import Window
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets import dialogs
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -39,7 +39,7 @@ class Driver:
         """Open a Scene, a preset by name, or an empty plot."""
         self.close()
         self.window = Window(preset(scene) if isinstance(scene, str) else scene or Scene())
-        self.controller, self.canvas, self.panels = self.window.controller, self.window.canvas, self.window.panels
+        self.state, self.canvas, self.panels = self.window.state, self.window.canvas, self.window.panels
         with self._qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
@@ -52,7 +52,7 @@ class Driver:
                 self.window.close()
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            self.window = self.controller = self.canvas = self.panels = None
+            self.window = self.state = self.canvas = self.panels = None
             gc.collect(0)
 
     # Waiting
@@ -69,7 +69,7 @@ class Driver:
     def _at_rest(self):
         # A result can change the layout, which asks for another surface.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        started = self.controller.result is not None or self.controller.stopped
+        started = self.state.fitter.result is not None or self.state.fitter.stopped
         return started and not any(worker.busy for worker in self.window.findChildren(Worker))
 
     @contextmanager
@@ -85,7 +85,7 @@ class Driver:
 
     @property
     def scene(self):
-        return self.controller.scene
+        return self.state.document.scene
 
     @property
     def model(self):
@@ -98,7 +98,7 @@ class Driver:
 
     @property
     def selection(self):
-        return self.controller.selection.tolist()
+        return self.state.selection.selected.tolist()
 
     @property
     def result_line(self):

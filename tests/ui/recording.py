@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.learning.svm import SVM
-from svmviz.ui.drawing.look import Look
+from svmviz.ui.charts.look import Look
 from tests.ui.driver import scene_of
 
 LOOK = Look()

@@ -101,7 +101,7 @@ def test_a_turn_of_the_wheel_over_a_slider_is_one_undo_step(app):
     state = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
     for _ in range(3):
         QApplication.sendEvent(slider, QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, 120), *state))
-    app.wait_until(lambda: not app.controller.in_gesture)
+    app.wait_until(lambda: not app.state.document.in_gesture)
     assert app.scene.machine.C > first.machine.C
     app.press("Ctrl+Z")
     assert app.scene is first

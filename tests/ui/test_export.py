@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from svmviz.ui.export import PAGE, PNG_DENSITY
+from svmviz.ui.export.slide import PAGE, PNG_DENSITY
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.generators import generate
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.files.import_dialog import ImportDialog
-from svmviz.ui.preferences import recent_files
-from svmviz.ui.window import Window
+from svmviz.ui.shell.window import Window
+from svmviz.ui.state.preferences import recent_files
 from tests.ui.driver import LEFT, PLAIN, RIGHT
 
 PEOPLE = (
@@ -70,7 +70,7 @@ def test_paste_and_drop_use_the_same_reader(app, tmp_path):
     QApplication.clipboard().setText("a\tb\tkind\r\n0\t0\tno\r\n2,5\t0\tyes\r\n")
     app.press("Ctrl+V")
     accept_import(app)
-    assert (app.scene.points.tolist(), app.window.document.unsaved) == ([[0, 0], [2.5, 0]], True)
+    assert (app.scene.points.tolist(), app.window.scene_file.unsaved) == ([[0, 0], [2.5, 0]], True)
 
     (tmp_path / "people.csv").write_text(PEOPLE)
     data = QMimeData()
@@ -95,14 +95,14 @@ def test_a_saved_scene_reopens_to_the_same_picture_and_numbers(app, pick, tmp_pa
     app.click((0.5, 1.2), RIGHT)
     app.wheel((0, 0), 2)
     app.press("Ctrl+S")
-    view, decision, tests = app.controller.view, app.model.decision, app.scene.test_points
-    assert (app.window.document.unsaved, recent_files()) == (False, [path])
+    view, decision, tests = app.state.viewport.view, app.model.decision, app.scene.test_points
+    assert (app.window.scene_file.unsaved, recent_files()) == (False, [path])
     app.open().command("File", "Open recent", "mine.svmviz")
-    assert (app.controller.view, app.window.document.path) == (view, path)
+    assert (app.state.viewport.view, app.window.scene_file.path) == (view, path)
     np.testing.assert_allclose(app.model.decision, decision, atol=1e-9)
     np.testing.assert_array_equal(app.scene.test_points, tests)
     app.press("Ctrl+Z")
-    assert app.window.document.path is None
+    assert app.window.scene_file.path is None
 
 
 @pytest.mark.parametrize(
@@ -134,16 +134,16 @@ def test_work_survives_a_killed_process(app):
 import os, time, numpy
 from PySide6.QtWidgets import QApplication
 from svmviz.scene import edits, presets
-from svmviz.ui.application import open_window
+from svmviz.ui.shell.application import open_window
 window = open_window(presets.preset("xor"))
-window.controller.edit(edits.added(window.controller.scene, numpy.array([[0.25, 3]]), True))
+window.state.document.edit(edits.added(window.state.document.scene, numpy.array([[0.25, 3]]), True))
 while not window.recovery.copy.exists():
     QApplication.processEvents(); time.sleep(0.02)
 os._exit(9)
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 9
     app.open().click_on("Recover")
-    assert (app.scene.points[-1].tolist(), app.window.document.unsaved) == ([0.25, 3], True)
+    assert (app.scene.points[-1].tolist(), app.window.scene_file.unsaved) == ([0.25, 3], True)
     other = Window(Scene())
     assert "recovery" not in other.notices.shown  # the copy now belongs to a living window
     other.close()
@@ -190,7 +190,7 @@ def test_explore_opens_arrays_and_returns_when_the_window_closes(qapp):
 
     def look_and_close():
         (window,) = [widget for widget in qapp.topLevelWidgets() if isinstance(widget, Window) and widget.isVisible()]
-        seen.append(window.controller.scene)
+        seen.append(window.state.document.scene)
         window.close()
 
     QTimer.singleShot(0, look_and_close)

@@ -5,14 +5,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QSlider, QWidget
 
-from svmviz.ui.controller import Controller
-from svmviz.ui.errors import report_errors_to
-from svmviz.ui.status import StatusBar
+from svmviz.ui.shell.errors import report_errors_to
+from svmviz.ui.shell.status import StatusBar
+from svmviz.ui.state.window_state import WindowState
 
 
 def test_presentation_mode_enlarges_type_and_markers(app):
     app.open("four-points")
-    height, blue = app.window.status.line.font().pixelSize(), app.controller.look.sides[1]
+    height, blue = app.window.status.line.font().pixelSize(), app.state.theme.look.sides[1]
     beside = app.canvas.frame.to_data(app.pixel((1, 1)).toPointF()) + app.canvas.frame.pixel * (7, 0)
     assert blue not in app.colours_near(beside)
     app.press("F5")
@@ -25,11 +25,11 @@ def test_the_theme_reaches_every_widget_is_remembered_and_can_follow_the_system(
     app.open("xor")
     assert app.window.status.line.palette().color(QPalette.ColorRole.WindowText).lightness() > 200
     app.command("View", "Theme", "Follow the system")
-    assert not app.controller.look.dark
+    assert not app.state.theme.look.dark
     hints = QGuiApplication.styleHints()
     monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
     hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
-    assert app.controller.look.dark
+    assert app.state.theme.look.dark
 
 
 def test_every_control_has_a_tooltip_and_a_name_and_no_key_has_two_meanings(app):
@@ -54,7 +54,7 @@ def test_the_shortcut_sheet_and_about(app):
 def test_an_unexpected_error_is_shown_with_details_and_the_points_survive(app, monkeypatch):
     app.open("xor")
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    report_errors_to(app.controller)
+    report_errors_to(app.state)
     with monkeypatch.context() as broken:
         broken.setattr("svmviz.scene.scene.train", lambda *_: 1 / 0)
         app.click((0, 0.5))
@@ -74,7 +74,7 @@ def test_many_brushes_leave_the_layout_chooser_in_sight(app):
 
 
 def test_the_first_result_does_not_move_the_plot(app):
-    waiting = StatusBar(Controller(app.open("xor").scene, app.window))
+    waiting = StatusBar(WindowState(app.open("xor").scene, app.window))
     waiting.setParent(app.window)
     waiting.ensurePolished()
     assert waiting.line.sizeHint().height() == app.window.status.line.sizeHint().height()

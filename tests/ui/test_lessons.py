@@ -13,12 +13,12 @@ from svmviz.scene.lesson import MAX_TEXT, Lesson
 from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
 from svmviz.scene.presets import preset
 from svmviz.scene.reading import read_any
-from svmviz.ui import dialogs
-from svmviz.ui.dialogs import Answer
 from svmviz.ui.lessons.placeholders import MISSING, PLACEHOLDERS, filled
 from svmviz.ui.lessons.step_dialog import StepDialog
 from svmviz.ui.panels import LAYOUTS
-from svmviz.ui.results import Trainer
+from svmviz.ui.state.results import Trainer
+from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.dialogs import Answer
 from tests.scene.test_lessons import VERSION_1
 from tests.ui.driver import LEFT, PLAIN
 
@@ -74,11 +74,11 @@ def test_page_keys_bring_each_steps_scene_panels_and_words(app, bar):
     assert bar.text.text() == "The width is 2. <i>{0} {width.real} {unknown}</i>"
     assert (bar.heading.text(), bar.exercise.text()) == ("Two <b>steps</b>: A pair", "Try: Move one of the 2 points.")
     assert {line.textFormat() for line in (bar.heading, bar.text, bar.exercise)} == {Qt.TextFormat.PlainText}
-    assert (app.window.workspace.layout_name, app.controller.toggles) == ("Why", {"normal"})
+    assert (app.window.workspace.layout_name, app.state.tools.toggles) == ("Why", {"normal"})
     app.control("C slider").setFocus()
     app.press("PgDown", "PgDown")
     assert (bar.text.text(), bar.place.text()) == ("Σα = 0.25", "2 of 2")  # four points at the cap of 1/16
-    assert (app.window.workspace.shown, app.controller.toggles) == (["alpha", "gram"], set())
+    assert (app.window.workspace.shown, app.state.tools.toggles) == (["alpha", "gram"], set())
     app.press("PgUp")
     assert bar.place.text() == "1 of 2"
     app.command("Lessons", "Close lesson")
@@ -97,7 +97,7 @@ def test_numbers_follow_a_drag_while_the_plot_keeps_its_place(app, bar):
     app.press("PgDown")
     assert app.canvas.geometry() == place
     height = bar.text.fontMetrics().height()
-    app.controller.set_look(replace(app.controller.look, scale=1.5))
+    app.state.theme.set_look(replace(app.state.theme.look, scale=1.5))
     app.settle()
     assert bar.text.fontMetrics().height() > 1.3 * height
 
@@ -206,7 +206,7 @@ def test_every_shipped_step_opens_with_all_its_numbers(app, name):
     with app.hurried():  # the text needs the fit, not the slow panels
         app.command("Lessons", f"{list(COURSE).index(name) + 1}  {lesson.title}")
         for step in lesson.steps:
-            app.wait_until(lambda: app.controller.up_to_date)
+            app.wait_until(lambda: app.state.fitter.up_to_date)
             assert bar.heading.text().endswith(step.title)
             assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", MISSING}
             assert tuple(app.window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)

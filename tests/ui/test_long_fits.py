@@ -39,7 +39,7 @@ def test_the_last_edit_wins(app, gate):
     with app.hurried():
         app.click((1, 2))
         app.wait_until(gate.reached.is_set)
-        app.controller.result_changed.connect(lambda: shown.append(app.controller.result.scene))
+        app.state.fitter.changed.connect(lambda: shown.append(app.state.fitter.result.scene))
         app.click((2, 2))
         app.drag((0, 1), (0, 0))
         gate.open.set()

@@ -7,7 +7,7 @@ import pytest
 from svmviz import SVM
 from svmviz.learning.training import MACHINES
 from svmviz.scene.presets import preset
-from svmviz.ui.export import Slide, plot_figure
+from svmviz.ui.export.slide import Slide, plot_figure
 from svmviz.ui.panels import PANELS
 from tests.ui.driver import RIGHT, scene_of
 
@@ -21,8 +21,8 @@ def test_every_machine_retrains_live_undoes_exports_and_leaves_no_panel_blank(ap
     assert app.scene.data is first.data
     app.drag((0.3, 0.4), (0.1, -0.6))
     np.testing.assert_allclose(app.model.decision, app.scene.train().model.decision, atol=1e-6)
-    result = app.controller.result
-    drawing = ElementTree.fromstring(Slide(plot_figure(result, app.controller.view), result).encoded(".svg"))
+    result = app.state.fitter.result
+    drawing = ElementTree.fromstring(Slide(plot_figure(result, app.state.viewport.view), result).encoded(".svg"))
     assert kind.title in "".join(text.text for text in drawing.iterfind(".//{*}text"))
     app.press("B")
     app.click((1, 0))
@@ -51,14 +51,14 @@ def test_a_third_brush_makes_a_third_class_with_its_region(app):
     app.click((-2, 0), RIGHT)
     assert app.scene.labels[-2:].tolist() == [2, 0]
     assert app.model.predict(np.array([[2.2, -1.6]])).tolist() == [2]
-    assert set(np.unique(app.controller.result.surface.regions)) >= {0, 1, 2}
+    assert set(np.unique(app.state.fitter.result.surface.regions)) >= {0, 1, 2}
 
 
 def test_one_two_class_problem_opens_with_its_margins_weights_and_gram_matrix(app):
     app.open("iris-species")
     assert "setosa | 50 | 0 | 0" in str(app.panels["confusion"].view.figure)
     app.choose("Two-class problem", "virginica against versicolor")
-    assert app.controller.result.surface.margins
+    assert app.state.fitter.result.surface.margins
     assert app.panels["alpha"].table.points.rowCount() == 100
     assert app.panels["gram"].value.excerpt.positives == 50
     app.press("Ctrl+Z")
@@ -66,7 +66,7 @@ def test_one_two_class_problem_opens_with_its_margins_weights_and_gram_matrix(ap
 
 
 def test_regression_draws_the_curve_inside_its_tube(app):
-    surface = app.open("sinc").controller.result.surface
+    surface = app.open("sinc").state.fitter.result.surface
     (curve,), (low, high) = surface.boundary, surface.margins
     inside = np.abs(curve[:, 0]) < 3.5
     assert np.abs(curve[inside, 1] - np.sinc(curve[inside, 0])).max() < 0.25
@@ -77,7 +77,7 @@ def test_regression_draws_the_curve_inside_its_tube(app):
 def test_one_class_is_offered_when_only_one_is_drawn(app):
     app.open(scene_of(POINTS[0])).click_on("Use the one-class SVM")
     assert "outlier" in app.result_line
-    assert app.controller.result.surface.boundary
+    assert app.state.fitter.result.surface.boundary
 
 
 def test_ranking_counts_the_pairs_out_of_order(app):
@@ -88,6 +88,6 @@ def test_ranking_counts_the_pairs_out_of_order(app):
 def test_the_probe_sits_on_a_regression_curve_and_names_only_x(app):
     app.open("sinc").press("B")
     app.click((1, 0.9))
-    figure, (x, _) = app.panels["terms"].view.figure, app.controller.probe
+    figure, (x, _) = app.panels["terms"].view.figure, app.state.selection.probe
     assert figure.rows(0)[-1][0][-1] == f"f({x:g})"
-    assert app.controller.look.highlight in app.colours_near((x, figure.terms.total), 7)
+    assert app.state.theme.look.highlight in app.colours_near((x, figure.terms.total), 7)

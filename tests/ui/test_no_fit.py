@@ -1,7 +1,7 @@
 from svmviz.learning.kernels import Polynomial
 from svmviz.learning.model import Model
 from svmviz.ui.canvas import plot
-from svmviz.ui.drawing.figure import Placeholder
+from svmviz.ui.charts.figure import Placeholder
 from tests.ui.driver import RIGHT, scene_of
 
 

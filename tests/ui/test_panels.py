@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.text import Writer
 from tests.ui.driver import RIGHT
 
 

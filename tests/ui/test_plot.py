@@ -148,18 +148,18 @@ def test_pan_zoom_and_fit_move_the_view_and_the_shading_fills_it(app):
         return astuple(app.canvas.figure.result.surface.grid)[:4] == astuple(app.canvas.frame.view)
 
     app.open(SQUARE).drag((0, 0), (1, 0), MIDDLE)
-    assert app.controller.view.centre == near((-1, 0))
+    assert app.state.viewport.view.centre == near((-1, 0))
     app.click_on("Pan")
     app.drag((0, 0), (0, 1))
-    assert app.controller.view.centre == near((-1, -1))
+    assert app.state.viewport.view.centre == near((-1, -1))
     assert shading_fills_view()
     anchor = app.pixel((1, 1))
     app.wheel((1, 1), -3)
-    assert app.controller.view.width > 1.5 * VIEW.width
+    assert app.state.viewport.view.width > 1.5 * VIEW.width
     assert (app.pixel((1, 1)) - anchor).manhattanLength() <= 2
     assert shading_fills_view()
     app.click_on("Fit to data")
-    assert app.controller.view == View.around(SQUARE.points)
+    assert app.state.viewport.view == View.around(SQUARE.points)
     assert shading_fills_view()
     assert app.scene is SQUARE
 

@@ -39,12 +39,12 @@ def test_stepping_marks_each_mistake_and_ends_at_the_worked_answer(app):
         (index,) = panel.value.correcting
         assert panel.value.model.alpha.sum() == done
         assert panel.value.model.margins[index] <= 0
-        assert app.controller.overlays["steps/point"].places.tolist() == [app.scene.points[index].tolist()]
+        assert app.state.overlays.shown["steps/point"].places.tolist() == [app.scene.points[index].tolist()]
     app.click_on("Play")
     app.wait_until(lambda: panel.value.done == 5)
     assert panel.play.text() == "Play"
     assert panel.value.model.alpha.tolist() == [2, 0, 2, 1]
-    assert app.controller.overlays["steps/boundary"].models[0].w == pytest.approx([0, 1.4])
+    assert app.state.overlays.shown["steps/boundary"].models[0].w == pytest.approx([0, 1.4])
     app.click_on("Back")
     assert panel.value.done == 4
     app.slide("Update", -400)
@@ -60,15 +60,15 @@ def test_a_bar_of_mistakes_selects_its_point(app):
 
 def test_rivals_join_the_table_and_the_plot_and_leave_again(app):
     panel = show(app, "four-points", "rivals")
-    assert not app.controller.overlays
+    assert not app.state.overlays.shown
     switch(app, 0, 1, 2, 3, 4)
-    assert [len(overlay.models) for overlay in app.controller.overlays.values()] == [20, 1, 1, 1, 1]
+    assert [len(overlay.models) for overlay in app.state.overlays.shown.values()] == [20, 1, 1, 1, 1]
     assert panel.view.figure.rows[1] == ["SVM", "0.3", "0"]
     assert "the bound is 41.667" in panel.view.figure.footnote
     switch(app, 0)
-    assert len(app.controller.overlays) == 4
+    assert len(app.state.overlays.shown) == 4
     panel.parent().show_layout("Margins")
-    assert not app.controller.overlays
+    assert not app.state.overlays.shown
 
 
 def test_the_panels_wait_for_two_classes(app):

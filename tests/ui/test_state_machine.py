@@ -34,12 +34,12 @@ from svmviz.scene.generators import generate
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from svmviz.ui import dialogs
 from svmviz.ui.canvas.plot import grid_over
 from svmviz.ui.panels import LAYOUTS, PANELS
-from svmviz.ui.parameter_control import ParameterControl
-from svmviz.ui.results import Trainer
-from svmviz.ui.widgets import Chooser
+from svmviz.ui.settings.parameter_control import ParameterControl
+from svmviz.ui.state.results import Trainer
+from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.stock import Chooser
 from tests.ui.driver import LEFT, PATIENCE_MS, RIGHT, Driver
 
 STEPS = int(os.environ.get("SVMVIZ_STEPS", 120))
@@ -325,8 +325,8 @@ class User(RuleBasedStateMachine):
         path = self.folder / f"{len(self.saved)}.svmviz"
         with mock.patch.object(dialogs, "ask_save_path", return_value=path):
             self.key("Ctrl+Shift+S")
-        self.saved.append((path, replace(self.app.scene, view=self.app.controller.view)))
-        assert not self.app.window.document.unsaved
+        self.saved.append((path, replace(self.app.scene, view=self.app.state.viewport.view)))
+        assert not self.app.window.scene_file.unsaved
 
     def open(self, path, scene):
         before = self.app.scene
@@ -386,7 +386,7 @@ class User(RuleBasedStateMachine):
         assert_same(shown.surface and shown.surface.values, cold.surface and cold.surface.values, "surface")
         assert_same((shown.test_accuracy, shown.test_rms_error), (cold.test_accuracy, cold.test_rms_error), "test")
         assert app.result_line.startswith(shown.line)
-        for key, overlay in app.controller.overlays.items():
+        for key, overlay in app.state.overlays.shown.items():
             assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
         return cold
 

@@ -27,7 +27,7 @@ def test_a_gram_cell_names_the_points_that_it_marks(opened):
     opened.choose("Kernel", "Linear")
     opened.choose("Axis scaling", "None")
     opened.hover_over(opened.panels["gram"].view.viewport())
-    row, column = opened.controller.hovered
+    row, column = opened.state.selection.hovered
     pair, value = opened.readout.split(" = ")
     assert pair == f"k(#{row + 1}, #{column + 1})"
     assert float(value) == pytest.approx(opened.scene.points[row] @ opened.scene.points[column])
@@ -42,7 +42,7 @@ def test_a_point_of_a_third_class_is_no_part_of_it(opened):
 def test_the_result_line_and_the_slack_segments_are_its_own(opened):
     opened.command("Explain", "Slack segments")
     assert opened.result_line.startswith(f"virginica against versicolor:  {len(opened.model.support)} support vectors")
-    assert opened.controller.result.focus.slack_segments.shape[1] == np.count_nonzero(opened.model.slack) > 0
+    assert opened.state.fitter.result.focus.slack_segments.shape[1] == np.count_nonzero(opened.model.slack) > 0
 
 
 def test_kernel_weights_are_named_for_the_points_on_the_plot(opened):

@@ -9,13 +9,13 @@ def type_over(app, text):
 
 def test_digits_and_signs_typed_over_a_cell_are_no_shortcuts(app):
     table = app.open("four-points").panels["alpha"].table
-    view = app.controller.view
+    view = app.state.viewport.view
     app.click_on(table.viewport(), table.visualRect(table.points.index(0, ACROSS)).center())
     (index,) = app.selection
     for text in ("-21.5", "1.25"):  # the first sorts the point to another row
         type_over(app, text)
         assert app.scene.points[index, 0] == float(text)
-    assert (app.controller.view, app.controller.brush_positive) == (view, True)
+    assert (app.state.viewport.view, app.state.tools.brush_positive) == (view, True)
 
 
 def test_the_headings_follow_the_task(app):

@@ -7,11 +7,11 @@ from svmviz.analysis.explain import terms_at
 from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats
 from svmviz.learning.model import Model, Task
-from svmviz.ui.drawing.frame import Frame
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.markers import Marker
-from svmviz.ui.drawing.shapes import draw_segments, polygon
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.shapes import draw_segments, polygon
+from svmviz.ui.charts.text import Writer
 
 MOST_LINES = 12
 

@@ -1,4 +1,4 @@
-"""The plot's widget: it shows the controller's state, and turns events into gestures."""
+"""The plot's widget: it shows the window's state, and turns events into gestures."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
@@ -11,11 +11,11 @@ from svmviz.ui.canvas.keyboard import Keyboard
 from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.ui.canvas.readout import readout
 from svmviz.ui.canvas.tracing import Tracer
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import FigureView
-from svmviz.ui.drawing.frame import Frame
-from svmviz.ui.drawing.look import faded
-from svmviz.ui.drawing.markers import Marker
+from svmviz.ui.charts.figure import FigureView
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import faded
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.state.window_state import WindowState
 
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
 PATIENCE_MS = 16
@@ -27,14 +27,14 @@ STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
 class Canvas(FigureView):
     figure: PlotFigure
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__("Plot of the points and the boundary")
-        self._controller = controller
+        self._state = state
         self._gesture: gestures.Gesture | None = None
         self._button = Qt.MouseButton.NoButton
-        self._keyboard = Keyboard(controller)
+        self._keyboard = Keyboard(state)
         self._pointer: QPointF | None = None
-        self._unit = controller.scene.unit
+        self._unit = state.document.scene.unit
         self._behind = False
         self._painted = False
         self._tracer = Tracer(self)
@@ -45,15 +45,16 @@ class Canvas(FigureView):
         self._lateness.timeout.connect(self._fall_behind)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 260)
-        controller.scene_changed.connect(self._await_fit)
-        controller.result_changed.connect(self._take_result)
+        state.document.changed.connect(self._await_fit)
+        state.fitter.resumed.connect(self._await_fit)
+        state.fitter.changed.connect(self._take_result)
         for signal in (
-            controller.gesture_ended,
-            controller.view_changed,
-            controller.pointing_changed,
-            controller.overlays_changed,
-            controller.options_changed,
-            controller.look_changed,
+            state.document.gesture_ended,
+            state.viewport.changed,
+            state.selection.changed,
+            state.overlays.changed,
+            state.tools.changed,
+            state.theme.changed,
         ):
             signal.connect(self._refresh)
         self._refresh()
@@ -68,59 +69,61 @@ class Canvas(FigureView):
                 timer.start()
 
     def _fall_behind(self) -> None:
-        self._behind = not self._controller.up_to_date
+        self._behind = not self._state.fitter.up_to_date
         self._refresh()
 
     def _take_result(self) -> None:
-        self._behind = self._behind and not self._controller.up_to_date
+        self._behind = self._behind and not self._state.fitter.up_to_date
         self._lateness.stop()
-        if not self._controller.up_to_date:
+        if not self._state.fitter.up_to_date:
             self._lateness.start()
         self._refresh()
         self._report_pointer()
 
     def _refresh(self) -> None:
-        controller, scene = self._controller, self._controller.scene
+        state, scene = self._state, self._state.document.scene
         self._patience.stop()
-        if not controller.in_gesture:
+        if not state.document.in_gesture:
             self._unit = scene.unit
-        result = controller.result
+        result = state.fitter.result
         if result and (result.scene.origin, result.scene.axes) != (scene.origin, scene.axes):
             result = None  # it is of other data altogether
-        one_selected = len(controller.selection) == 1
+        one_selected = len(state.selection.selected) == 1
         figure = PlotFigure(
             scene,
-            controller.view,
+            state.viewport.view,
             self._unit,
             result,
-            tuple((overlay, self._tracer.lines.get(key, [])) for key, overlay in controller.overlays.items()),
-            controller.highlighted(scene),
-            controller.toggles,
+            tuple((overlay, self._tracer.lines.get(key, [])) for key, overlay in state.overlays.shown.items()),
+            state.selection.highlighted(scene),
+            state.tools.toggles,
             self._behind,
-            STOPPED if controller.stopped else "",
-            controller.probe,
-            int(controller.selection[0])
-            if one_selected and result and controller.shares_points(result.focus.scene)
+            STOPPED if state.fitter.stopped else "",
+            state.selection.probe,
+            int(state.selection.selected[0])
+            if one_selected and result and state.document.shares_points(result.focus.scene)
             else None,
         )
-        frame = figure.layout(self.area, controller.look)[1]
-        if controller.gesture_has_step and self._painted and frame is self.frame and controller.tool == "point":
+        frame = figure.layout(self.area, state.theme.look)[1]
+        if state.document.gesture_has_step and self._painted and frame is self.frame and state.tools.tool == "point":
             # The axes and the legend are as they were.
             self.figure = figure
             self.viewport().update(frame.rect.toRect().adjusted(2, 2, -2, -2))
         else:
-            self.show_figure(figure, controller.look)
+            self.show_figure(figure, state.theme.look)
         self._choose_cursor()
         if self._painted:
-            self._request_surfaces(grid_over(self.frame, FINENESS_IN_GESTURE if controller.gesture_has_step else 1.0))
+            self._request_surfaces(
+                grid_over(self.frame, FINENESS_IN_GESTURE if state.document.gesture_has_step else 1.0)
+            )
 
     def _request_surfaces(self, grid: Grid) -> None:
-        self._controller.set_grid(grid)
-        self._tracer.request(self._controller.overlays, grid)
+        self._state.fitter.set_grid(grid)
+        self._tracer.request(self._state.overlays.shown, grid)
 
     def _choose_cursor(self) -> None:
-        controller, shapes = self._controller, Qt.CursorShape
-        grabbing = controller.tool == "pan" or (controller.tool == "point" and controller.hovered)
+        state, shapes = self._state, Qt.CursorShape
+        grabbing = state.tools.tool == "pan" or (state.tools.tool == "point" and state.selection.hovered)
         shape = shapes.OpenHandCursor if grabbing else shapes.CrossCursor
         if self.viewport().cursor().shape() != shape:
             self.viewport().setCursor(shape)
@@ -139,24 +142,24 @@ class Canvas(FigureView):
             painter.setPen(look.pen(look.highlight))
             painter.setBrush(QColor(faded(look.highlight, 0.08)))
             painter.drawRect(self._gesture.band)
-        if self._controller.tool == "spray" and self._pointer:
+        if self._state.tools.tool == "spray" and self._pointer:
             brush = Marker("circle", gestures.SPRAY_RADIUS, None, look.ink, 1.5)
             brush.draw(painter, np.array([[self._pointer.x(), self._pointer.y()]]))
-        if self._keyboard.cursor is not None and not len(self._controller.selection):
+        if self._keyboard.cursor is not None and not len(self._state.selection.selected):
             cursor = Marker("cross", 8 * look.scale, None, look.highlight, 2 * look.scale)
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
     def _report(self, place: Floats | None) -> None:
-        result = None if self._behind else self._controller.result
+        result = None if self._behind else self._state.fitter.result
         text = "" if place is None else readout(result, self.frame, place)
-        self._controller.readout_changed.emit(text)
+        self._state.messages.read_out(text)
 
     def _report_pointer(self) -> None:
         if self._pointer is not None:
             self._report(self.frame.to_data(self._pointer))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        controller, frame, position = self._controller, self.frame, event.position()
+        state, frame, position = self._state, self.frame, event.position()
         buttons = Qt.MouseButton
         if self._gesture or not frame.rect.contains(position):
             return
@@ -165,23 +168,23 @@ class Canvas(FigureView):
         self._button, self._keyboard.cursor = event.button(), None
         other = event.button() != buttons.LeftButton
         extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
-        controller.begin_gesture()
-        if controller.tool == "pan" or event.button() == buttons.MiddleButton:
-            self._gesture = gestures.Pan(controller, frame, position)
-        elif controller.tool == "probe":
-            self._gesture = gestures.Probe(controller, frame, position)
-        elif controller.tool == "spray":
-            self._gesture = gestures.Spray(controller, frame, position, other)
+        state.document.begin_gesture()
+        if state.tools.tool == "pan" or event.button() == buttons.MiddleButton:
+            self._gesture = gestures.Pan(state, frame, position)
+        elif state.tools.tool == "probe":
+            self._gesture = gestures.Probe(state, frame, position)
+        elif state.tools.tool == "spray":
+            self._gesture = gestures.Spray(state, frame, position, other)
         elif event.button() == buttons.RightButton:
-            self._gesture = gestures.Place(controller, frame, position, other)
-        elif (index := gestures.point_at(controller, frame, position)) is not None:
-            self._gesture = gestures.Move(controller, frame, position, index, extend)
+            self._gesture = gestures.Place(state, frame, position, other)
+        elif (index := gestures.point_at(state, frame, position)) is not None:
+            self._gesture = gestures.Move(state, frame, position, index, extend)
         else:
-            self._gesture = gestures.PlaceOrBand(controller, frame, position, extend)
+            self._gesture = gestures.PlaceOrBand(state, frame, position, extend)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        controller, position = self._controller, event.position()
-        if not controller.in_gesture:
+        state, position = self._state, event.position()
+        if not state.document.in_gesture:
             self._gesture = None  # a command, such as Undo, ended it
         if self._gesture:
             self._pointer = position
@@ -189,34 +192,34 @@ class Canvas(FigureView):
         else:
             frame = self.frame
             self._pointer = position if frame.rect.contains(position) else None
-            index = gestures.point_at(controller, frame, position) if self._pointer else None
-            controller.hover(() if index is None else (index,))
+            index = gestures.point_at(state, frame, position) if self._pointer else None
+            state.selection.hover(() if index is None else (index,))
             self._report(frame.to_data(position) if self._pointer else None)
-        if controller.tool == "spray" or (self._gesture and self._gesture.band):
+        if state.tools.tool == "spray" or (self._gesture and self._gesture.band):
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture and event.button() == self._button:
             gesture, self._gesture = self._gesture, None
-            if self._controller.in_gesture:
+            if self._state.document.in_gesture:
                 gesture.release()
-            self._controller.end_gesture()
+            self._state.document.end_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
-        self._controller.hover(())
+        self._state.selection.hover(())
         self._report(None)
         self.viewport().update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._gesture:
             place = self.frame.to_data(event.position()).tolist()
-            self._controller.set_view(self._controller.view.zoomed(1.0015 ** event.angleDelta().y(), *place))
+            self._state.viewport.set_view(self._state.viewport.view.zoomed(1.0015 ** event.angleDelta().y(), *place))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._gesture or not self._keyboard.press(event, self.frame):
             super().keyPressEvent(event)
-        elif not len(self._controller.selection):
+        elif not len(self._state.selection.selected):
             self._report(self._keyboard.cursor)
             self.viewport().update()
 
@@ -229,7 +232,7 @@ class Canvas(FigureView):
         self._keyboard.cursor = None
         if self._gesture:
             self._gesture = None
-            self._controller.end_gesture()
+            self._state.document.end_gesture()
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

@@ -7,8 +7,9 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene import edits
 from svmviz.ui.canvas.plot import snap_steps
-from svmviz.ui.controller import NO_POINTS, Controller
-from svmviz.ui.drawing.frame import Frame, nearest
+from svmviz.ui.charts.frame import Frame, nearest
+from svmviz.ui.state.selection import NO_POINTS
+from svmviz.ui.state.window_state import WindowState
 
 # A hand that moves less than this many pixels was clicking.
 SLIP = 5
@@ -16,8 +17,8 @@ PICK_RADIUS = 10
 SPRAY_RADIUS = 32
 
 
-def point_at(controller: Controller, frame: Frame, position: QPointF) -> int | None:
-    found = nearest(frame.to_pixels(controller.scene.points), position, PICK_RADIUS * controller.look.scale)
+def point_at(state: WindowState, frame: Frame, position: QPointF) -> int | None:
+    found = nearest(frame.to_pixels(state.document.scene.points), position, PICK_RADIUS * state.theme.look.scale)
     return found[0] if found else None
 
 
@@ -26,10 +27,10 @@ def rounded(places: Floats, steps: Floats) -> Floats:
     return np.array([[float(f"{value:.15g}") for value in row] for row in np.rint(places / steps) * steps]) + 0.0
 
 
-def placing_steps(controller: Controller, frame: Frame) -> Floats:
+def placing_steps(state: WindowState, frame: Frame) -> Floats:
     """The grid that placed points land on: the visible one, or else a decimal just finer than a pixel."""
-    if "snap" in controller.toggles:
-        return snap_steps(frame, controller.look)
+    if "snap" in state.tools.toggles:
+        return snap_steps(frame, state.theme.look)
     return 10.0 ** np.floor(np.log10(frame.pixel))
 
 
@@ -38,8 +39,8 @@ class Gesture:
 
     band: QRectF | None = None
 
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF) -> None:
-        self._controller, self._frame, self._start = controller, frame, start
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF) -> None:
+        self._state, self._frame, self._start = state, frame, start
         self._dragging = False
 
     def move(self, position: QPointF) -> None:
@@ -54,33 +55,33 @@ class Gesture:
         """The button came up."""
 
     def _tidy(self, places: Floats) -> Floats:
-        return rounded(places, placing_steps(self._controller, self._frame))
+        return rounded(places, placing_steps(self._state, self._frame))
 
     def _add(self, places: Floats, other: bool) -> None:
-        self._controller.add(self._tidy(places), other)
+        self._state.tools.add(self._tidy(places), other)
 
 
 class Place(Gesture):
     """A right click: the point is there at once, however the hand slips."""
 
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF, other: bool) -> None:
-        super().__init__(controller, frame, start)
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF, other: bool) -> None:
+        super().__init__(state, frame, start)
         self._add(frame.to_data(start)[None], other)
 
 
 class PlaceOrBand(Gesture):
     """On empty space a click adds a point and a drag selects with a rubber band."""
 
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF, extend: bool) -> None:
-        super().__init__(controller, frame, start)
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF, extend: bool) -> None:
+        super().__init__(state, frame, start)
         self._extend = extend
-        self._kept = controller.selection if extend else NO_POINTS
+        self._kept = state.selection.selected if extend else NO_POINTS
 
     def _drag(self, position: QPointF) -> None:
         self.band = band = QRectF(self._start, position).normalized()
-        across, up = self._frame.to_pixels(self._controller.scene.points).T
+        across, up = self._frame.to_pixels(self._state.document.scene.points).T
         inside = (across >= band.left()) & (across <= band.right()) & (up >= band.top()) & (up <= band.bottom())
-        self._controller.select(np.union1d(self._kept, np.flatnonzero(inside)))
+        self._state.selection.select(np.union1d(self._kept, np.flatnonzero(inside)))
 
     def release(self) -> None:
         if not self._dragging and not self._extend:
@@ -90,33 +91,33 @@ class PlaceOrBand(Gesture):
 class Move(Gesture):
     """A press on a point selects it, and a drag moves the whole selection."""
 
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF, index: int, extend: bool) -> None:
-        super().__init__(controller, frame, start)
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF, index: int, extend: bool) -> None:
+        super().__init__(state, frame, start)
         self._index, self._extend = index, extend
-        self._was_selected = index in controller.selection
+        self._was_selected = index in state.selection.selected
         if not self._was_selected:
-            controller.select(np.union1d(controller.selection if extend else NO_POINTS, [index]))
-        self._indices: Ints = controller.selection
-        self._before = controller.scene.points
+            state.selection.select(np.union1d(state.selection.selected if extend else NO_POINTS, [index]))
+        self._indices: Ints = state.selection.selected
+        self._before = state.document.scene.points
 
     def _drag(self, position: QPointF) -> None:
-        scene, grabbed = self._controller.scene, self._before[self._index]
+        scene, grabbed = self._state.document.scene, self._before[self._index]
         goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
         places = self._before[self._indices] - grabbed + goal
         if not np.array_equal(places, scene.points[self._indices]):
-            self._controller.edit(edits.moved(scene, self._indices, places))
+            self._state.document.edit(edits.moved(scene, self._indices, places))
 
     def release(self) -> None:
         if self._was_selected and not self._dragging:
             alone = np.array([self._index])
-            self._controller.select(np.setdiff1d(self._indices, alone) if self._extend else alone)
+            self._state.selection.select(np.setdiff1d(self._indices, alone) if self._extend else alone)
 
 
 class Spray(Gesture):
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF, other: bool) -> None:
-        super().__init__(controller, frame, start)
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF, other: bool) -> None:
+        super().__init__(state, frame, start)
         self._other, self._last = other, start
-        self._random = np.random.default_rng(len(controller.scene.rows))
+        self._random = np.random.default_rng(len(state.document.scene.rows))
         self._puff(start, 5)
 
     def _drag(self, position: QPointF) -> None:
@@ -125,25 +126,25 @@ class Spray(Gesture):
             self._puff(position, 2)
 
     def _puff(self, position: QPointF, count: int) -> None:
-        if len(self._controller.scene.rows) + count <= MAX_POINTS:
+        if len(self._state.document.scene.rows) + count <= MAX_POINTS:
             scatter = self._random.normal(scale=SPRAY_RADIUS / 2, size=(count, 2)) * self._frame.pixel
             self._add(self._frame.to_data(position) + scatter, self._other)
 
 
 class Pan(Gesture):
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF) -> None:
-        super().__init__(controller, frame, start)
-        self._view = controller.view
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF) -> None:
+        super().__init__(state, frame, start)
+        self._view = state.viewport.view
 
     def _drag(self, position: QPointF) -> None:
         shift = self._frame.to_data(self._start) - self._frame.to_data(position)
-        self._controller.set_view(self._view.moved(*shift.tolist()))
+        self._state.viewport.set_view(self._view.moved(*shift.tolist()))
 
 
 class Probe(Gesture):
-    def __init__(self, controller: Controller, frame: Frame, start: QPointF) -> None:
-        super().__init__(controller, frame, start)
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF) -> None:
+        super().__init__(state, frame, start)
         self._drag(start)
 
     def _drag(self, position: QPointF) -> None:
-        self._controller.set_probe(self._tidy(self._frame.to_data(position)[None])[0])
+        self._state.selection.set_probe(self._tidy(self._frame.to_data(position)[None])[0])

@@ -7,9 +7,9 @@ from PySide6.QtGui import QPen
 from svmviz.learning.model import Task
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.points import PointStyles
-from svmviz.ui.drawing.legend import Entry
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.markers import Marker, side_marker
+from svmviz.ui.charts.legend import Entry
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker, side_marker
 
 # What the solid line, the dashed lines and the red cross are.
 _NAMES = {

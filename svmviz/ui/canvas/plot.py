@@ -26,13 +26,13 @@ from svmviz.ui.canvas.key import (
     tie_colour,
 )
 from svmviz.ui.canvas.points import PointStyles, draw_points
-from svmviz.ui.drawing.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
-from svmviz.ui.drawing.legend import Legend
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.shapes import coloured, draw_image, draw_line, draw_segments, gradient
-from svmviz.ui.drawing.text import draw_banner, draw_placeholder
-from svmviz.ui.overlays import Overlay
-from svmviz.ui.results import Result
+from svmviz.ui.charts.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
+from svmviz.ui.charts.legend import Legend
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.shapes import coloured, draw_image, draw_line, draw_segments, gradient
+from svmviz.ui.charts.text import draw_banner, draw_placeholder
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.results import Result
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 # More points than this would bury the boundary, so it is drawn over them.

@@ -9,10 +9,10 @@ from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.model import Role
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.scene import Scene
-from svmviz.ui.drawing.frame import Frame
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.markers import Marker, side_marker
-from svmviz.ui.results import Result
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker, side_marker
+from svmviz.ui.state.results import Result
 
 MAX_COUNTS_WRITTEN = 60
 

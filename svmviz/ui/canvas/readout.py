@@ -7,8 +7,8 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.committee import Committee
 from svmviz.learning.model import Task
 from svmviz.ui.canvas.gestures import rounded
-from svmviz.ui.drawing.frame import Frame
-from svmviz.ui.results import Result
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.state.results import Result
 
 
 def readout(result: Result | None, frame: Frame, place: Floats) -> str:

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.learning.arrays import Floats
-from svmviz.ui.overlays import Overlay
-from svmviz.ui.worker import Worker
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.worker import Worker
 
 Traced = dict[Overlay, list[Floats]]
 

@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from svmviz.analysis.words import counted
 from svmviz.scene import sampling
 from svmviz.scene.scene import InputError, Part, Scene
-from svmviz.ui.commands import Command, Menu
-from svmviz.ui.controller import Controller
-from svmviz.ui.files.document import Document
 from svmviz.ui.files.opener import Opener
-from svmviz.ui.preferences import recent_files
-from svmviz.ui.widgets import as_caption, as_tooltip
+from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.state.preferences import recent_files
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.command import Command, Menu
+from svmviz.ui.widgets.stock import as_caption, as_tooltip
 
 HELD_OUT = 0.3
 
 
-def file_commands(controller: Controller, document: Document, opener: Opener) -> Menu:
+def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener) -> Menu:
     def recent() -> Menu:
         entries: Menu = [
             Command(as_caption(path.name), as_tooltip(str(path)), partial(opener.open_file, path))
@@ -26,38 +26,40 @@ def file_commands(controller: Controller, document: Document, opener: Opener) ->
         return entries or [Command("None yet", "Files that you open are listed here", lambda: None, (), lambda: False)]
 
     return [
-        Command("&New", "Start from an empty plot", lambda: controller.load(Scene()), ("Ctrl+N",)),
+        Command("&New", "Start from an empty plot", lambda: state.document.load(Scene()), ("Ctrl+N",)),
         Command("&Open…", "Open a table of your own or a saved scene", opener.choose_file, ("Ctrl+O",)),
         ("Open &recent", recent),
         Command("&Paste a table", "Import cells copied from a spreadsheet", opener.paste, ("Ctrl+V",)),
         None,
-        Command("&Save", "Save the points, the settings and the view", document.save, ("Ctrl+S",)),
-        Command("Save &as…", "Save the scene under another name", document.save_as, ("Ctrl+Shift+S",)),
+        Command("&Save", "Save the points, the settings and the view", scene_file.save, ("Ctrl+S",)),
+        Command("Save &as…", "Save the scene under another name", scene_file.save_as, ("Ctrl+Shift+S",)),
     ]
 
 
-def data_menu(window: QWidget, controller: Controller, opener: Opener) -> Menu:
+def data_menu(window: QWidget, state: WindowState, opener: Opener) -> Menu:
     def replace_test_points(scene: Scene) -> None:
-        dropped = int((controller.scene.data.parts == Part.TEST).sum())
-        controller.edit(scene)
+        dropped = int((state.document.scene.data.parts == Part.TEST).sum())
+        state.document.edit(scene)
         if dropped:
-            controller.notify(f"The split replaces {counted(dropped, 'test point')}. Undo brings them back.")
+            state.messages.notify(f"The split replaces {counted(dropped, 'test point')}. Undo brings them back.")
 
     def hold_out() -> None:
         # The seed follows from the scene, so that asking again gives another split and the same steps the same one.
-        seed = int(controller.scene.test_rows @ controller.scene.test_rows)
+        seed = int(state.document.scene.test_rows @ state.document.scene.test_rows)
         try:
-            replace_test_points(sampling.split(controller.scene, HELD_OUT, seed))
+            replace_test_points(sampling.split(state.document.scene, HELD_OUT, seed))
         except InputError as error:
-            controller.notify(f"There are too few points: {error}.")
+            state.messages.notify(f"There are too few points: {error}.")
 
     def edit_note() -> None:
-        note, accepted = QInputDialog.getMultiLineText(window, "Note", "Saved with the scene:", controller.scene.note)
-        if accepted and note != controller.scene.note:
-            controller.change(note=note)
+        note, accepted = QInputDialog.getMultiLineText(
+            window, "Note", "Saved with the scene:", state.document.scene.note
+        )
+        if accepted and note != state.document.scene.note:
+            state.document.change(note=note)
 
     def has_points() -> bool:
-        return bool(len(controller.scene.rows))
+        return bool(len(state.document.scene.rows))
 
     return [
         Command(
@@ -67,14 +69,14 @@ def data_menu(window: QWidget, controller: Controller, opener: Opener) -> Menu:
         Command(
             "&Draw fresh test points",
             f"{sampling.FRESH_DRAWS} more from the generator that made these",
-            lambda: controller.edit(sampling.with_fresh_draws(controller.scene)),
-            enabled=lambda: controller.scene.recipe is not None,
+            lambda: state.document.edit(sampling.with_fresh_draws(state.document.scene)),
+            enabled=lambda: state.document.scene.recipe is not None,
         ),
         Command(
             "&Remove test points",
             "Held-out points go back to training",
-            lambda: controller.edit(sampling.without_test_points(controller.scene)),
-            enabled=lambda: bool(controller.scene.data.parts.any()),
+            lambda: state.document.edit(sampling.without_test_points(state.document.scene)),
+            enabled=lambda: bool(state.document.scene.data.parts.any()),
         ),
         None,
         Command("Edit the &note…", "A text that is saved with the scene", edit_note),

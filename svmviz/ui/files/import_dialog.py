@@ -20,9 +20,9 @@ from svmviz.learning.committee import MAX_CLASSES
 from svmviz.scene.reading.importing import Choice, Imported, imported
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.widgets import Chooser, label
-from svmviz.ui.worker import Worker
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets.stock import Chooser, label
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 8
 

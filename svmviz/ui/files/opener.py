@@ -17,11 +17,11 @@ from svmviz.scene.reading import naming, read, read_any, read_text
 from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui import dialogs
-from svmviz.ui.controller import Controller
-from svmviz.ui.files.document import Document
 from svmviz.ui.files.import_dialog import ImportDialog, attempt
-from svmviz.ui.worker import Worker
+from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets import dialogs
 
 PASTED = "pasted table"
 
@@ -31,9 +31,9 @@ NextStep = Callable[[], Any]  # what a job leaves for the GUI thread to do
 class Opener(QObject):
     lesson_read = Signal(object, object)  # the lesson, and its path or None
 
-    def __init__(self, window: QWidget, controller: Controller, document: Document) -> None:
+    def __init__(self, window: QWidget, state: WindowState, scene_file: SceneFile) -> None:
         super().__init__(window)
-        self._window, self._controller, self._document = window, controller, document
+        self._window, self._state, self._scene_file = window, state, scene_file
         self._worker = Worker(self)
         self._worker.finished.connect(self._go_on)
 
@@ -52,7 +52,7 @@ class Opener(QObject):
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         text = data.text() if data else ""
         if len(files) > 1:
-            self._controller.notify(f"That is {len(files)} files. Bring one at a time.")
+            self._state.messages.notify(f"That is {len(files)} files. Bring one at a time.")
         elif files:
             self.open_file(Path(files[0]))
         else:
@@ -60,20 +60,20 @@ class Opener(QObject):
 
     def choose_test_file(self) -> None:
         if path := dialogs.ask_open_path(self._window, "Open test points"):
-            self._start(path.name, partial(self._tested, self._controller.scene, path))
+            self._start(path.name, partial(self._tested, self._state.document.scene, path))
 
     def _start(self, name: str, job: Callable[[], NextStep]) -> None:
         def guarded() -> NextStep:
             try:
                 return job()
             except InputError as error:
-                return partial(self._controller.notify, f"{error}.")
+                return partial(self._state.messages.notify, f"{error}.")
 
-        self._controller.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
+        self._state.messages.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
         self._worker.submit(guarded)
 
     def _go_on(self, step: NextStep) -> None:
-        self._controller.notify("")
+        self._state.messages.notify("")
         step()
 
     def _pasted(self, text: str) -> NextStep:
@@ -97,19 +97,19 @@ class Opener(QObject):
             return partial(self._add_test_points, scene, with_test_file(Imported(scene), source))
 
     def _add_test_points(self, before: Scene, tested: Imported) -> None:
-        if self._controller.scene.data is before.data:
-            self._controller.change(data=tested.scene.data)
-            self._controller.notify(" ".join(tested.notes))
+        if self._state.document.scene.data is before.data:
+            self._state.document.change(data=tested.scene.data)
+            self._state.messages.notify(" ".join(tested.notes))
         else:
-            self._controller.notify("The points changed while the test file was being read. Open it again.")
+            self._state.messages.notify("The points changed while the test file was being read. Open it again.")
 
     def _preview(self, table: Table, title: str, first: Imported | InputError, path: Path | None) -> None:
-        dialog = ImportDialog(self._window, self._controller.look, table, title, first)
+        dialog = ImportDialog(self._window, self._state.theme.look, table, title, first)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
             if dialog.imported:
-                current = self._controller.scene
+                current = self._state.document.scene
                 machine = current.machine if current.uses_classes else dialog.imported.scene.machine
                 self._load(replace(dialog.imported.scene, kernel=current.kernel, machine=machine), path)
 
@@ -117,9 +117,9 @@ class Opener(QObject):
         dialog.open()
 
     def _load(self, scene: Scene, path: Path | None, notes: tuple[str, ...] = ()) -> None:
-        self._controller.load(scene)
-        self._controller.notify(" ".join(notes))
+        self._state.document.load(scene)
+        self._state.messages.notify(" ".join(notes))
         if path:
-            self._document.came_from(path)
+            self._scene_file.came_from(path)
         else:
-            self._document.exists_nowhere_else()
+            self._scene_file.exists_nowhere_else()

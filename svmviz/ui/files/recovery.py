@@ -15,10 +15,10 @@ from svmviz.scene.reading import SCENE_SUFFIX
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from svmviz.scene.writing.atomic import write_file
-from svmviz.ui.controller import Controller
-from svmviz.ui.files.document import Document
-from svmviz.ui.preferences import home
-from svmviz.ui.worker import Worker
+from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.state.preferences import home
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
 
 DELAY_MS = 700
 
@@ -30,9 +30,9 @@ def _lock_for(copy: Path) -> QLockFile:
 
 
 class Recovery(QObject):
-    def __init__(self, controller: Controller, document: Document) -> None:
-        super().__init__(document)
-        self._controller, self._document = controller, document
+    def __init__(self, state: WindowState, scene_file: SceneFile) -> None:
+        super().__init__(scene_file)
+        self._state, self._scene_file = state, scene_file
         self.copy = home() / "unsaved" / (secrets.token_hex(8) + SCENE_SUFFIX)
         self._lock = _lock_for(self.copy)
         self._complained = False
@@ -40,17 +40,17 @@ class Recovery(QObject):
         self._worker.finished.connect(self._report)
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._keep)
-        document.changed.connect(self._keep_soon)
+        scene_file.changed.connect(self._keep_soon)
 
     def _keep_soon(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
     def _keep(self) -> None:
-        if self._controller.in_gesture:
+        if self._state.document.in_gesture:
             self._timer.start()  # writing thousands of rows would cost the drag a frame
         else:
-            self._worker.submit(partial(self._write, self._document.snapshot() if self._document.unsaved else None))
+            self._worker.submit(partial(self._write, self._scene_file.snapshot() if self._scene_file.unsaved else None))
 
     def _write(self, scene: Scene | None) -> str:
         try:
@@ -67,7 +67,7 @@ class Recovery(QObject):
     def _report(self, failure: str) -> None:
         if failure and not self._complained:
             self._complained = True
-            self._controller.notify(f"No safety copy of unsaved work can be kept ({failure}). Save often.")
+            self._state.messages.notify(f"No safety copy of unsaved work can be kept ({failure}). Save often.")
 
     def offer(self) -> None:
         """Offer the newest orphan. Closing the offer keeps it for the next start."""
@@ -82,7 +82,7 @@ class Recovery(QObject):
             changed, copy = max(orphans)
             text = f"svmviz stopped with unsaved work, last changed {datetime.fromtimestamp(changed):%d %b at %H:%M}."
             offers = {"Recover": partial(self._recover, copy), "Discard": partial(self._discard, copy)}
-            self._controller.notify(text, offers, "recovery")
+            self._state.messages.notify(text, offers, "recovery")
 
     def _recover(self, copy: Path) -> None:
         try:
@@ -90,10 +90,10 @@ class Recovery(QObject):
             self._lock.tryLock(0)
             copy.replace(self.copy)
         except (OSError, ValueError) as error:
-            self._controller.notify(f"{copy}: {error}", {"Discard": partial(self._discard, copy)}, "recovery")
+            self._state.messages.notify(f"{copy}: {error}", {"Discard": partial(self._discard, copy)}, "recovery")
             return
-        self._controller.load(scene)
-        self._document.exists_nowhere_else()
+        self._state.document.load(scene)
+        self._scene_file.exists_nowhere_else()
 
     def _discard(self, copy: Path) -> None:
         with suppress(OSError):

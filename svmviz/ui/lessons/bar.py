@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.look import faded
+from svmviz.ui.charts.look import faded
 from svmviz.ui.lessons.placeholders import MISSING, filled
 from svmviz.ui.lessons.player import Player
-from svmviz.ui.widgets import as_tooltip, button, column, label
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import as_tooltip, button, column, label
 
 WIDE_NUMBER = "0000000"
 LARGEST_SHARE = 0.3  # of the window's height; longer text scrolls
@@ -47,9 +47,9 @@ class Heading(QLabel):
 class LessonBar(QFrame):
     """As tall as the lesson's longest step needs, so that neither new numbers nor a turned page move the plot."""
 
-    def __init__(self, controller: Controller, player: Player) -> None:
+    def __init__(self, state: WindowState, player: Player) -> None:
         super().__init__()
-        self._controller, self._player = controller, player
+        self._state, self._player = state, player
         self._measured: object = None
         self.setObjectName("lesson")
         self.heading, self.place = Heading(), label(style="muted")
@@ -82,12 +82,12 @@ class LessonBar(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         player.changed.connect(self._refresh)
-        controller.result_changed.connect(self._refresh)
-        controller.look_changed.connect(self._dress)
+        state.fitter.changed.connect(self._refresh)
+        state.theme.changed.connect(self._dress)
         self._dress()
 
     def _dress(self) -> None:
-        look = self._controller.look
+        look = self._state.theme.look
         self.setStyleSheet(f"""
             #lesson {{ border-bottom: 1px solid {look.rule}; }}
             #lesson, #page {{ background: {faded(look.sides[1], 0.07)}; }}
@@ -102,14 +102,14 @@ class LessonBar(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        sitting, result = self._player.sitting, self._controller.result
+        sitting, result = self._player.sitting, self._state.fitter.result
         self.setVisible(sitting is not None)
         if sitting is None:
             return
         step, on_step = sitting.step, self._player.on_step
         edited = sitting.position in sitting.edited
-        state = "another scene is open · " if not on_step else "edited · " if edited else ""
-        self.place.setText(f"{state}{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}")
+        remark = "another scene is open · " if not on_step else "edited · " if edited else ""
+        self.place.setText(f"{remark}{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}")
         self.heading.show_titles(sitting.lesson.title, step.title)
         self.reset.setEnabled(edited or not on_step)
         self.back.setEnabled(sitting.position > 0)
@@ -117,17 +117,17 @@ class LessonBar(QFrame):
         self._fit_height()
         # Another scene's numbers would make the text lie.
         own = result if on_step and result and result.scene.origin is step.scene.origin else None
-        blank = "…" if on_step and not self._controller.stopped else MISSING
+        blank = "…" if on_step and not self._state.fitter.stopped else MISSING
         self.text.setText(filled(step.text, own, blank))
         self.exercise.setText(filled(_exercise(step.exercise), own, blank))
 
     def _fit_height(self) -> None:
         assert self._player.sitting
         steps, most = self._player.sitting.lesson.steps, round(LARGEST_SHARE * self.window().height())
-        state = steps, self.width(), most, self._controller.look
-        if state == self._measured:
+        measured = steps, self.width(), most, self._state.theme.look
+        if measured == self._measured:
             return
-        self._measured = state
+        self._measured = measured
         width, tallest = self.width() - 16, 0
         for step in steps:
             height = self._lines.spacing()

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.scene.lesson import MAX_STEPS, Lesson, Step
 from svmviz.scene.lesson_file import COURSE, course_lesson
-from svmviz.ui.commands import Command, Menu
-from svmviz.ui.controller import Controller
 from svmviz.ui.lessons.player import TOPIC, Player
 from svmviz.ui.lessons.step_dialog import StepDialog
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.command import Command, Menu
 
 NEW_LESSON = Lesson("My lesson", ())
 
 
 class Builder:
-    def __init__(self, window: QWidget, controller: Controller, player: Player) -> None:
-        self._window, self._controller, self._player = window, controller, player
+    def __init__(self, window: QWidget, state: WindowState, player: Player) -> None:
+        self._window, self._state, self._player = window, state, player
 
     @property
     def lesson(self) -> Lesson:
@@ -31,12 +31,12 @@ class Builder:
 
     def _ask_words(self, purpose: str, step: Step, new: bool) -> None:
         """A new step goes after the open one; any other takes its place."""
-        dialog = StepDialog(self._window, purpose, self.lesson.title, step, self._controller.result)
+        dialog = StepDialog(self._window, purpose, self.lesson.title, step, self._state.fitter.result)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
             if new and self._player.sitting:  # the edits to the open step have become the new one
-                self._player.sitting.latest.pop(self._controller.scene.origin, None)
+                self._player.sitting.latest.pop(self._state.document.scene.origin, None)
             position = self.position + new
             steps = (*self.lesson.steps[:position], dialog.step, *self.lesson.steps[self.position + 1 :])
             self._player.revise(Lesson(dialog.lesson_title.text().strip(), steps), position, holds_scene=new)
@@ -69,11 +69,11 @@ class Builder:
         """Undo is for scenes, so a change that drops part of the lesson offers its own way back."""
         back = partial(self._player.revise, self.lesson, self.position)
         self._player.revise(replace(self.lesson, steps=tuple(steps)), position, holds_scene)
-        self._controller.notify(news, {"Take that back": back}, TOPIC)
+        self._state.messages.notify(news, {"Take that back": back}, TOPIC)
 
 
-def lessons_menu(window: QWidget, controller: Controller, player: Player, choose_file: Callable[[], None]) -> Menu:
-    builder = Builder(window, controller, player)
+def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_file: Callable[[], None]) -> Menu:
+    builder = Builder(window, state, player)
 
     def count() -> int:
         return len(builder.lesson.steps)

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.analysis.words import number, percent, rms_error, settings_text, vector
 from svmviz.learning.model import Model, Role, Task
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
 
 MISSING = "–"
 

@@ -11,13 +11,13 @@ from svmviz.scene.lesson import TOGGLES, Lesson, Step
 from svmviz.scene.lesson_file import LESSON_SUFFIX, lesson_to_text
 from svmviz.scene.scene import InputError, Origin, Scene
 from svmviz.scene.writing.atomic import write_file
-from svmviz.ui import dialogs
-from svmviz.ui.controller import Controller
-from svmviz.ui.dialogs import Answer
-from svmviz.ui.files.document import Document
+from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.panels import LAYOUTS, PANELS
-from svmviz.ui.preferences import remember_file
-from svmviz.ui.workspace import Workspace
+from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.preferences import remember_file
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.dialogs import Answer
 
 TOPIC = "lesson"
 
@@ -51,16 +51,16 @@ class Sitting:
 class Player(QObject):
     changed = Signal()
 
-    def __init__(self, window: QWidget, controller: Controller, document: Document, workspace: Workspace) -> None:
+    def __init__(self, window: QWidget, state: WindowState, scene_file: SceneFile, workspace: Workspace) -> None:
         super().__init__(window)
-        self._window, self._controller, self._document, self._workspace = window, controller, document, workspace
+        self._window, self._state, self._scene_file, self._workspace = window, state, scene_file, workspace
         self.sitting: Sitting | None = None
-        controller.scene_changed.connect(self._follow_scene)
+        state.document.changed.connect(self._follow_scene)
 
     @property
     def on_step(self) -> bool:
         """False while the plot holds something else, such as a preset."""
-        return self.sitting is not None and self.sitting.step.scene.origin is self._controller.scene.origin
+        return self.sitting is not None and self.sitting.step.scene.origin is self._state.document.scene.origin
 
     def open(self, lesson: Lesson, path: Path | None = None) -> None:
         # Save never writes over a file of another kind, whatever is in it.
@@ -76,12 +76,12 @@ class Player(QObject):
             return False
         left, was_on_step = self.sitting, self.on_step
         self.sitting = sitting
-        self._controller.notify("", topic=TOPIC)
+        self._state.messages.notify("", topic=TOPIC)
         if sitting:
             self.show(sitting.position, warn=not was_on_step)
         if left and left.edited:
             text = f"Your edits to the scenes of “{left.lesson.title}” are put aside."
-            self._controller.notify(text, {"Go back to them": partial(self._switch_to, left)}, TOPIC)
+            self._state.messages.notify(text, {"Go back to them": partial(self._switch_to, left)}, TOPIC)
         self.changed.emit()
         return True
 
@@ -94,11 +94,11 @@ class Player(QObject):
     def show(self, position: int, warn: bool = False) -> None:
         """`warn` says that the plot holds a scene which the lesson will not keep."""
         assert self.sitting
-        at_risk = warn and self._document.unsaved
+        at_risk = warn and self._scene_file.unsaved
         self.sitting.position = position
-        self._controller.load(self.sitting.scene_of(self.sitting.step))
+        self._state.document.load(self.sitting.scene_of(self.sitting.step))
         if at_risk:
-            self._controller.notify("The scene that was on the plot is not saved. Undo brings it back.")
+            self._state.messages.notify("The scene that was on the plot is not saved. Undo brings it back.")
         self._set_stage(self.sitting.step)
         self.changed.emit()
 
@@ -107,23 +107,25 @@ class Player(QObject):
         if self.sitting:
             scene = self.sitting.step.scene
             if self.on_step:
-                self._controller.load(scene)
-                self._controller.set_view(scene.view or scene.home_view)
+                self._state.document.load(scene)
+                self._state.viewport.set_view(scene.view or scene.home_view)
             self.show(self.sitting.position, warn=not self.on_step)
 
     def _set_stage(self, step: Step) -> None:
         for name in TOGGLES:
-            if (name in step.toggles) != (name in self._controller.toggles):
-                self._controller.set_toggle(name, name in step.toggles)
+            if (name in step.toggles) != (name in self._state.tools.toggles):
+                self._state.tools.set_toggle(name, name in step.toggles)
         panels = LAYOUTS.get(step.layout, (step.layout,)) if isinstance(step.layout, str) else step.layout
         if step.layout and (unknown := [name for name in panels if name not in PANELS]):
-            self._controller.notify(f"This step asks for “{unknown[0]}”, which is no layout or panel of this svmviz.")
+            self._state.messages.notify(
+                f"This step asks for “{unknown[0]}”, which is no layout or panel of this svmviz."
+            )
         elif step.layout:
             self._workspace.show_panels(list(panels))
 
     def _follow_scene(self) -> None:
         """Keep each edit, and follow Undo and Redo from one step into another."""
-        scene, sitting = self._controller.scene, self.sitting
+        scene, sitting = self._state.document.scene, self.sitting
         if sitting is None:
             return
         for position, step in enumerate(sitting.lesson.steps):
@@ -138,9 +140,9 @@ class Player(QObject):
         """What the window shows now, as a step with no words yet."""
         name = self._workspace.layout_name
         return Step(
-            replace(self._document.snapshot(), origin=Origin()),
+            replace(self._scene_file.snapshot(), origin=Origin()),
             layout=name if name in LAYOUTS else tuple(self._workspace.shown),
-            toggles=self._controller.toggles.intersection(TOGGLES),
+            toggles=self._state.tools.toggles.intersection(TOGGLES),
         )
 
     def revise(self, lesson: Lesson, position: int, holds_scene: bool = False) -> None:
@@ -148,7 +150,7 @@ class Player(QObject):
         warn = not (holds_scene or self.on_step)
         self.sitting = self.sitting or Sitting(lesson, None)
         self.sitting.lesson = lesson
-        self._controller.notify("", topic=TOPIC)
+        self._state.messages.notify("", topic=TOPIC)
         self.show(position, warn)
 
     def save(self) -> bool:
@@ -175,9 +177,9 @@ class Player(QObject):
         try:
             write_file(path, lesson_to_text(lesson))
         except InputError as error:
-            self._controller.notify(f"{error}. The lesson is still here: try Save lesson as.")
+            self._state.messages.notify(f"{error}. The lesson is still here: try Save lesson as.")
             return False
-        self._controller.notify("")
+        self._state.messages.notify("")
         remember_file(path)
         return True
 

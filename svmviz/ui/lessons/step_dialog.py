@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Step
 from svmviz.ui.lessons.placeholders import PLACEHOLDERS, filled
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import Chooser, describe, label
+from svmviz.ui.state.results import Result
+from svmviz.ui.widgets.stock import Chooser, describe, label
 
 
 class StepDialog(QDialog):

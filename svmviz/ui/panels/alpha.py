@@ -13,15 +13,15 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Model, Task
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.frame import Frame
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel, needs_one_function
 from svmviz.ui.panels.point_table import PointTable
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
 
 # A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
 C_IN_SIGHT = 4
@@ -123,9 +123,9 @@ class AlphaPanel(Panel):
     meaning = "Each point's weight in f. Only the support vectors have any, and none has more than C."
     height_share = 260
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, LinkedView(controller, "Bars of α"))
-        self.table = PointTable(controller)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, LinkedView(state, "Bars of α"))
+        self.table = PointTable(state)
         self.body.addWidget(self.table, 3)
 
     def refreshed(self) -> None:
@@ -138,4 +138,4 @@ class AlphaPanel(Panel):
     def figure(self, result: Result) -> Figure:
         if result.model is None:
             return Placeholder("Once there is a fit, each point's weight α is shown here.")
-        return AlphaFigure(result.scene, result.model, self.controller.highlighted(result.scene))
+        return AlphaFigure(result.scene, result.model, self.state.selection.highlighted(result.scene))

@@ -10,14 +10,14 @@ from PySide6.QtGui import QPainter
 from svmviz.analysis.bounds import BOUNDS, ETA, Generalisation, Quantity
 from svmviz.learning.kernels import Linear
 from svmviz.learning.svm import SVM
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.text import Writer
-from svmviz.ui.overlays import Overlay
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import Chooser
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser
 
 ETAS = (0.5, 0.2, 0.1, 0.05, 0.01, 0.001)
 HEADLINES = {"training_error": "Training", "test_error": "Test", "loo_error": "Leave-one-out"}
@@ -91,8 +91,8 @@ class BoundsPanel(Panel):
     )
     height_share = 290
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state)
         self.eta = Chooser("η", "The VC bound holds with probability 1 − η", lambda _: self.redraw())
         self.eta.show_options({eta: f"η = {eta}" for eta in ETAS}, ETA)
         self.eta.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)

@@ -3,12 +3,12 @@
 from svmviz.learning.committee import Committee
 from svmviz.learning.model import Task
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.table import TableFigure
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import Chooser
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser
 
 ALL = "All classes together"
 LONGEST_ROW_NAME = 16
@@ -25,10 +25,10 @@ class ConfusionPanel(Panel):
     height_share = 200
     follows_sub_problem = False
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state)
         meaning = "Open one two-class problem, with its margins, α and Gram matrix"
-        self.opened = Chooser("Two-class problem", meaning, lambda sides: controller.change(opened=sides))
+        self.opened = Chooser("Two-class problem", meaning, lambda sides: state.document.change(opened=sides))
         self.opened.show_options({None: ALL}, None)
         self.add_row(self.opened)
 

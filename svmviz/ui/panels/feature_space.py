@@ -16,15 +16,15 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.training import MAX_KERNEL_VALUE
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.points import PointStyles
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.frame import nearest
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.shapes import draw_segments, polygon
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.frame import nearest
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.shapes import draw_segments, polygon
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
 
 RADIANS_PER_PIXEL = 0.012
 CLICK_PIXELS = 4
@@ -139,8 +139,8 @@ class FeatureSpaceFigure:
 class TurningView(LinkedView):
     """A drag turns the view, and a click selects."""
 
-    def __init__(self, controller: Controller, name: str, turned: Callable[[], None]) -> None:
-        super().__init__(controller, name)
+    def __init__(self, state: WindowState, name: str, turned: Callable[[], None]) -> None:
+        super().__init__(state, name)
         self.turn, self.tilt = 0.45, 0.25
         self._turned = turned
         self._held: QPointF | None = None
@@ -172,9 +172,9 @@ class FeatureSpacePanel(Panel):
     meaning = "Where the kernel puts the points, with each axis stretched to fill the box. Drag to turn it."
     height_share = 300
 
-    def __init__(self, controller: Controller) -> None:
-        self._turning = TurningView(controller, self.title, self.redraw)
-        super().__init__(controller, self._turning)
+    def __init__(self, state: WindowState) -> None:
+        self._turning = TurningView(state, self.title, self.redraw)
+        super().__init__(state, self._turning)
 
     def job(self, result: Result) -> Callable[[], Box | str]:
         return partial(boxed, result)
@@ -183,4 +183,4 @@ class FeatureSpacePanel(Panel):
         if isinstance(self.value, str):
             return Placeholder(self.value)
         turned = rotation(self._turning.turn, self._turning.tilt)
-        return FeatureSpaceFigure(result.scene, self.value, turned, self.controller.highlighted(result.scene))
+        return FeatureSpaceFigure(result.scene, self.value, turned, self.state.selection.highlighted(result.scene))

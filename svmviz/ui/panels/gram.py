@@ -14,17 +14,17 @@ from svmviz.learning.arrays import Ints
 from svmviz.learning.model import Task
 from svmviz.learning.training import MAX_KERNEL_VALUE
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.colour_bar import DIVERGING, SEQUENTIAL, draw_colour_bar
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.shapes import Pixels, coloured, draw_image
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.colour_bar import DIVERGING, SEQUENTIAL, draw_colour_bar
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.shapes import Pixels, coloured, draw_image
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel, needs_one_function
 from svmviz.ui.panels.spectrum import SpectrumFigure
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import Chooser
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser
 
 MAX_OUTLINED = 6
 MAX_SPECTRUM_POINTS = 600
@@ -158,8 +158,8 @@ class GramPanel(Panel):
     title = "Gram matrix"
     meaning = "The kernel's value for every pair of points. It is all that the machine knows about them."
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, LinkedView(controller, self.title))
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, LinkedView(state, self.title))
         meaning = "K itself; yᵢyⱼKᵢⱼ, as the dual uses it; or its eigenvalues, rank and Mercer check"
         self.mode = Chooser("Gram view", meaning, lambda _: self.recompute())
         self.mode.show_options(MODES, "plain")
@@ -179,4 +179,6 @@ class GramPanel(Panel):
             return Placeholder(self.value)
         if isinstance(self.value, Spectrum):
             return SpectrumFigure(self.value)
-        return GramFigure(result.scene, self.value, self.controller.highlighted(result.scene), self.controller.hovered)
+        return GramFigure(
+            result.scene, self.value, self.state.selection.highlighted(result.scene), self.state.selection.hovered
+        )

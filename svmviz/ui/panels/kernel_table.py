@@ -11,11 +11,11 @@ from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.model import Outcome, Status
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
-from svmviz.ui.drawing.table import TableFigure
+from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel, needs_two_classes
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
 
 Fits = dict[Kernel, tuple[Outcome, float | None]]  # each with its accuracy on the test points
 
@@ -63,24 +63,24 @@ class KernelTablePanel(Panel):
     meaning = "The same points and C under every kernel, each with the settings that it last had."
     height_share = 190
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, state: WindowState) -> None:
         self._rows = RowView("Table of kernels", self._apply)
-        super().__init__(controller, self._rows)
-        self._origin = controller.scene.origin
+        super().__init__(state, self._rows)
+        self._origin = state.document.scene.origin
         self._last_used: dict[str, Kernel] = {}
         self._remember()
-        controller.scene_changed.connect(self._remember)
+        state.document.changed.connect(self._remember)
 
     def _remember(self) -> None:
-        scene = self.controller.scene
+        scene = self.state.document.scene
         if scene.origin is not self._origin:
             self._origin, self._last_used = scene.origin, {}
         self._last_used[scene.kernel.name] = scene.kernel
 
     def _apply(self, position: int) -> None:
         kernel = list(self.value)[position]
-        if kernel != self.controller.scene.kernel:
-            self.controller.change(kernel=kernel)
+        if kernel != self.state.document.scene.kernel:
+            self.state.document.change(kernel=kernel)
 
     def job(self, result: Result) -> Callable[[], Fits]:
         scene, shown = result.scene, self.result

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import FigureView
-from svmviz.ui.drawing.look import Look
+from svmviz.ui.charts.figure import FigureView
+from svmviz.ui.charts.look import Look
+from svmviz.ui.state.window_state import WindowState
 
 Hit = tuple[tuple[int, ...], str]
 MISS: Hit = ((), "")
@@ -25,26 +25,26 @@ class Pointable(Protocol):
 
 
 class LinkedView(FigureView):
-    def __init__(self, controller: Controller, name: str) -> None:
+    def __init__(self, state: WindowState, name: str) -> None:
         super().__init__(name)
-        self._controller = controller
+        self._state = state
 
     def _hit(self, event: QMouseEvent) -> Hit:
-        if isinstance(self.figure, Pointable) and self._controller.shares_points(self.figure.scene):
+        if isinstance(self.figure, Pointable) and self._state.document.shares_points(self.figure.scene):
             found, text = self.figure.hit(event.position(), self.area, self.look)
             return tuple(self.figure.scene.indices[list(found)].tolist()), text
         return MISS
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         indices, text = self._hit(event)
-        self._controller.hover(indices)
-        self._controller.readout_changed.emit(text)
+        self._state.selection.hover(indices)
+        self._state.messages.read_out(text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         indices = np.unique(np.array(self._hit(event)[0], dtype=np.intp))
         extend = event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier)
-        self._controller.select(np.setxor1d(self._controller.selection, indices) if extend else indices)
+        self._state.selection.select(np.setxor1d(self._state.selection.selected, indices) if extend else indices)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._controller.hover(())
-        self._controller.readout_changed.emit("")
+        self._state.selection.hover(())
+        self._state.messages.read_out("")

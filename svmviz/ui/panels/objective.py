@@ -14,15 +14,15 @@ from svmviz.learning.model import Model
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.points import PointStyles
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.frame import Frame, draw_axes, inside_axes, nearest, spaced_ticks
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.shapes import draw_line
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.frame import Frame, draw_axes, inside_axes, nearest, spaced_ticks
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.shapes import draw_line
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
 
 # Further out the hinge is flat, and points there would only squeeze its corner out of sight.
 FURTHEST_MARGIN = 4.0
@@ -85,10 +85,10 @@ class ObjectivePanel(Panel):
     title = "Objective and hinge loss"
     meaning = "The SVM trades a wide margin against slack. At the optimum the primal and the dual are equal."
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, LinkedView(controller, self.title))
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, LinkedView(state, self.title))
 
     def figure(self, result: Result) -> Figure:
         if result.model is None or not result.model.certified:
             return Placeholder("Once there is a certified fit, its objective and each point's loss are shown here.")
-        return ObjectiveFigure(result.scene, result.model, self.controller.highlighted(result.scene))
+        return ObjectiveFigure(result.scene, result.model, self.state.selection.highlighted(result.scene))

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.learning.model import Task
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
-from svmviz.ui.overlays import Overlay
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import button, label
-from svmviz.ui.worker import Worker
+from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets.stock import button, label
 
 # During a gesture a panel is refreshed this often, and only if it costs no more than LIVE_SECONDS.
 THROTTLE_MS = 120
@@ -43,10 +43,10 @@ class Panel(QFrame):
     height_share: ClassVar[int] = 240
     follows_sub_problem: ClassVar[bool] = True  # it is given the opened two-class problem in place of the whole
 
-    def __init__(self, controller: Controller, view: FigureView | None = None) -> None:
+    def __init__(self, state: WindowState, view: FigureView | None = None) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self.controller = controller
+        self.state = state
         self.result: Result | None = None  # what `value` was computed from
         self.value: Any = None
         self._control_rows: list[QWidget] = []
@@ -83,12 +83,13 @@ class Panel(QFrame):
         self.body.addWidget(self.view, 2)
         self.setAccessibleName(self.title)
 
-        controller.scene_changed.connect(self._on_edit)
-        controller.result_changed.connect(self._schedule)
-        controller.gesture_ended.connect(self._schedule)
-        controller.pointing_changed.connect(self.redraw)
-        controller.look_changed.connect(self.redraw)
-        controller.look_changed.connect(self._dress_stop)
+        state.document.changed.connect(self._on_edit)
+        state.fitter.resumed.connect(self._on_edit)
+        state.fitter.changed.connect(self._schedule)
+        state.document.gesture_ended.connect(self._schedule)
+        state.selection.changed.connect(self.redraw)
+        state.theme.changed.connect(self.redraw)
+        state.theme.changed.connect(self._dress_stop)
 
     def objection(self, scene: Scene) -> str:
         """Why the panel has nothing to show for this scene, in one line. Most are about the plain two-class SVM."""
@@ -111,7 +112,7 @@ class Panel(QFrame):
     def publish(self) -> None:
         wanted = self.overlays(self.result) if self.result and self.isVisible() else {}
         for key in [*wanted, *(self._published - wanted.keys())]:
-            self.controller.set_overlay(f"{self.name}/{key}", wanted.get(key))
+            self.state.overlays.put(f"{self.name}/{key}", wanted.get(key))
         self._published = set(wanted)
 
     def add_row(self, *widgets: QWidget) -> None:
@@ -131,8 +132,8 @@ class Panel(QFrame):
 
     @property
     def behind(self) -> bool:
-        shown = self._answered is not None and self._answered.scene.same_problem(self.controller.scene)
-        return not (self.stopped or self.controller.stopped) and (not shown or self.worker.busy)
+        shown = self._answered is not None and self._answered.scene.same_problem(self.state.document.scene)
+        return not (self.stopped or self.state.fitter.stopped) and (not shown or self.worker.busy)
 
     def recompute(self) -> None:
         """For a panel whose own settings changed."""
@@ -142,11 +143,11 @@ class Panel(QFrame):
     def redraw(self) -> None:
         if self.isVisible():
             nothing = Placeholder("Stopped." if self.stopped else self._objection)
-            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.controller.look)
+            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.state.theme.look)
 
     def _dress_stop(self) -> None:
         """As a link, no higher than the heading, so that the figure does not jump when it appears."""
-        colour = self.controller.look.sides[1]
+        colour = self.state.theme.look.sides[1]
         self.stop.setStyleSheet(f"QPushButton {{ border: none; color: {colour}; text-decoration: underline; }}")
 
     def _stop_or_resume(self) -> None:
@@ -162,7 +163,7 @@ class Panel(QFrame):
             self._show_lateness()
 
     def _on_edit(self) -> None:
-        if self._asked and not self._asked.scene.same_problem(self.controller.scene) and self._costly():
+        if self._asked and not self._asked.scene.same_problem(self.state.document.scene) and self._costly():
             self._abandon()
         if self.isVisible() and not self._lateness.isActive():
             self._lateness.start()
@@ -178,19 +179,19 @@ class Panel(QFrame):
     def _schedule(self) -> None:
         if not self.isVisible():
             return
-        if not self.controller.in_gesture:
+        if not self.state.document.in_gesture:
             self._compute()
         elif not self._throttle.isActive() and not self._costly():
             self._throttle.start()
 
     def _compute(self) -> None:
-        result = self.controller.result
+        result = self.state.fitter.result
         if result is None:
             self._abandon()
             self._asked = None
             self._take((None, None))
         elif self.isVisible() and not self.stopped and not self._is_asked(result):
-            if self.controller.in_gesture and self.worker.busy:
+            if self.state.document.in_gesture and self.worker.busy:
                 return
             self._asked = result
             if self.objection(self._subject(result).scene):

@@ -9,13 +9,13 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.analysis.path import NoPath, path_of
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
+from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.panel import Panel, needs_mercer
 from svmviz.ui.panels.path_figure import Curves, PathFigure
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import check_box, label
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import check_box, label
 
 # A press that moves less far than this is a click.
 DRAG_PIXELS = 4
@@ -38,8 +38,8 @@ def _traced(scene: Scene) -> Traced:
 class PathView(LinkedView):
     """A click on a curve selects its point. A drag, or a click elsewhere, sets C."""
 
-    def __init__(self, controller: Controller, name: str) -> None:
-        super().__init__(controller, name)
+    def __init__(self, state: WindowState, name: str) -> None:
+        super().__init__(state, name)
         self._pressed_at: QPointF | None = None
         self._scrubbing = False
 
@@ -67,22 +67,22 @@ class PathView(LinkedView):
 
     def _let_go(self) -> None:
         if self._scrubbing:
-            self._controller.end_gesture()
+            self._state.document.end_gesture()
         self._pressed_at, self._scrubbing = None, False
 
     def _scrub(self, position: QPointF) -> None:
-        controller = self._controller
+        state = self._state
         if not isinstance(self.figure, PathFigure):
             return
         if not self._scrubbing:
             self._scrubbing = True
-            controller.begin_gesture()
-            controller.hover(())
-            controller.readout_changed.emit("")
+            state.document.begin_gesture()
+            state.selection.hover(())
+            state.messages.read_out("")
         setting = {"C": self.figure.limit_at(position, self.area, self.look)}
-        machine = replace(controller.scene.machine, **setting)
-        if machine != controller.scene.machine:
-            controller.change(machine=machine)
+        machine = replace(state.document.scene.machine, **setting)
+        if machine != state.document.scene.machine:
+            state.document.change(machine=machine)
 
 
 class PathPanel(Panel):
@@ -91,12 +91,12 @@ class PathPanel(Panel):
     meaning = "Each point's α for every C. It changes linearly until some point joins or leaves the margin."
     height_share = 340
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, PathView(controller, self.title))
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, PathView(state, self.title))
         self.divided = check_box("Divide by C", "Show α/C, which runs from 0 to 1, or α itself", self.redraw)
         self.divided.setChecked(True)
         self.add_row(self.divided, label("Drag across to set C", "muted"))
-        controller.scene_changed.connect(self.redraw)
+        state.document.changed.connect(self.redraw)
 
     def _serves(self, scene: Scene) -> bool:
         """One path serves for every C."""
@@ -105,7 +105,7 @@ class PathPanel(Panel):
 
     @property
     def behind(self) -> bool:
-        return not self._serves(self.controller.scene) and super().behind
+        return not self._serves(self.state.document.scene) and super().behind
 
     def job(self, result: Result) -> Callable[[], Traced]:
         known: Traced = self.value
@@ -117,6 +117,6 @@ class PathPanel(Panel):
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):
             return Placeholder(self.value)
-        limit = getattr(self.controller.scene.machine, "C", math.inf)
+        limit = getattr(self.state.document.scene.machine, "C", math.inf)
         curves = self.value[self.divided.isChecked()]
-        return PathFigure(result.scene, curves, limit, self.controller.highlighted(result.scene))
+        return PathFigure(result.scene, curves, limit, self.state.selection.highlighted(result.scene))

@@ -16,11 +16,11 @@ from svmviz.learning.model import Role
 from svmviz.learning.svm import PENALTY
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, inside_axes, nearest, spaced_ticks
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.markers import Marker
-from svmviz.ui.drawing.shapes import draw_line
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, inside_axes, nearest, spaced_ticks
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.shapes import draw_line
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit
 
 # A straight piece bends on these axes, so it is drawn through this many values of C besides its events.

@@ -7,13 +7,13 @@ from svmviz.analysis.words import counted, number, percent
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.perceptron import SEED, Perceptron
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.table import TableFigure
-from svmviz.ui.overlays import Overlay
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel, needs_two_classes
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import button, check_box
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import button, check_box
 
 Comparison = tuple[Outcome, float | None]
 
@@ -37,15 +37,15 @@ class PerceptronPanel(Panel):
     )
     height_share = 180
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state)
         self.overlay = check_box("Show on plot", "Draw the perceptron's boundary on the plot", self.publish)
         self.reshuffle = button("Reshuffle", "Visit the points in another seeded order", self._reshuffle)
         self.add_row(self.overlay, self.reshuffle)
 
     def _reshuffle(self) -> None:
-        scene = self.controller.scene
-        self.controller.edit(replace(scene, order_seed=scene.order_seed % int(SEED.limits[1]) + 1))
+        scene = self.state.document.scene
+        self.state.document.edit(replace(scene, order_seed=scene.order_seed % int(SEED.limits[1]) + 1))
 
     def job(self, result: Result) -> Callable[[], Comparison]:
         return lambda: _compare(result.scene)

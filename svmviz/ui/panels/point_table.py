@@ -11,11 +11,11 @@ from svmviz.analysis.words import number
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
 from svmviz.learning.model import Task, margin_name
 from svmviz.scene import edits
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.look import faded
-from svmviz.ui.parameter_control import typed_number
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import as_tooltip
+from svmviz.ui.charts.look import faded
+from svmviz.ui.settings.parameter_control import typed_number
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 # Heading, meaning, and width in characters.
@@ -56,9 +56,9 @@ _ROOT = QModelIndex()
 
 
 class PointModel(QAbstractTableModel):
-    def __init__(self, controller: Controller, parent: QTableView) -> None:
+    def __init__(self, state: WindowState, parent: QTableView) -> None:
         super().__init__(parent)
-        self._controller = controller
+        self._state = state
         self.result: Result | None = None
         self._ranks: Ints = np.arange(0)  # where each row is in the columns
         self.order: Ints = np.arange(0)  # the point on each row
@@ -111,7 +111,7 @@ class PointModel(QAbstractTableModel):
         return margin_name(self._task) if section == MARGIN else COLUMNS[section][0]
 
     def _meaning(self, column: int) -> str:
-        scene = self._controller.scene
+        scene = self._state.document.scene
         if column in (ACROSS, UP) and self.result:
             return as_tooltip(scene.axis_names[column - ACROSS])
         if column == ROLE and len(scene.machine.role_names) == 2:
@@ -123,33 +123,37 @@ class PointModel(QAbstractTableModel):
             return self._text(index, COLUMNS[index.column()][2])
         if role == _ALIGNMENT:
             return _RIGHT
-        if role == _BACKGROUND and self._controller.hovered and self.order[index.row()] in self._controller.hovered:
-            return QColor(faded(self._controller.look.highlight, 0.15))
+        if (
+            role == _BACKGROUND
+            and self._state.selection.hovered
+            and self.order[index.row()] in self._state.selection.hovered
+        ):
+            return QColor(faded(self._state.theme.look.highlight, 0.15))
         if role == _EDIT and index.column() in (ACROSS, UP):
             return repr(float(self._columns[index.column()][self._ranks[index.row()]])).removesuffix(".0")
         return self._text(index, 30) if role in (_TOOLTIP, _EDIT) else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = (ACROSS, UP, SIDE) if self._controller.scene.task == Task.CLASSES else (ACROSS, UP)
+        editable = (ACROSS, UP, SIDE) if self._state.document.scene.task == Task.CLASSES else (ACROSS, UP)
         return _EDITABLE if index.column() in editable else _READ_ONLY
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
-        controller, column, point = self._controller, index.column(), self.order[index.row(), None]
-        scene, typed = controller.scene, typed_number(str(value).strip())
-        if self.result is None or not controller.shares_points(self.result.scene):
+        state, column, point = self._state, index.column(), self.order[index.row(), None]
+        scene, typed = state.document.scene, typed_number(str(value).strip())
+        if self.result is None or not state.document.shares_points(self.result.scene):
             return False
         if column == SIDE:
             sign = dict(zip(scene.side_names, (-1, 1), strict=True)).get(str(value).strip(), typed)
             if sign not in (-1, 1):
-                controller.notify(f"y is +1 or −1, not {value!r}. The point is unchanged.")
+                state.messages.notify(f"y is +1 or −1, not {value!r}. The point is unchanged.")
             elif sign != scene.signs[point[0]]:
-                controller.edit(edits.relabelled(scene, point))
+                state.document.edit(edits.relabelled(scene, point))
         elif isinstance(typed, str) or not abs(typed) <= MAX_COORDINATE:
-            controller.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
+            state.messages.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
         elif typed != scene.points[point[0], column - ACROSS]:
             place = scene.points[point]
             place[0, column - ACROSS] = typed
-            controller.edit(edits.moved(scene, point, place))
+            state.document.edit(edits.moved(scene, point, place))
         return True
 
     def _text(self, index: Index, room: int) -> str:
@@ -169,14 +173,14 @@ class PointModel(QAbstractTableModel):
 
 
 class PointTable(QTableView):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__()
         self.setAccessibleName("Table of points")
         self.setObjectName("points")
-        self._controller = controller
+        self._state = state
         self._following = False
         self._held: tuple[Result | None, ...] = ()
-        self.points = PointModel(controller, self)
+        self.points = PointModel(state, self)
         self.setModel(self.points)
         self.setSortingEnabled(True)
         self.sortByColumn(ALPHA, Qt.SortOrder.DescendingOrder)
@@ -196,12 +200,12 @@ class PointTable(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().sortIndicatorChanged.connect(self._follow_selection)
         self.selectionModel().selectionChanged.connect(self._share_selection)
-        controller.pointing_changed.connect(self._follow_and_scroll)
-        controller.look_changed.connect(self._fit_columns)
+        state.selection.changed.connect(self._follow_and_scroll)
+        state.theme.changed.connect(self._fit_columns)
 
     @property
     def _current(self) -> bool:
-        return self.points.result is not None and self._controller.shares_points(self.points.result.scene)
+        return self.points.result is not None and self._state.document.shares_points(self.points.result.scene)
 
     def show_result(self, result: Result | None) -> None:
         if self.state() == QTableView.State.EditingState:
@@ -222,7 +226,11 @@ class PointTable(QTableView):
 
     def _follow_selection(self) -> Ints:
         """Select the rows of the selected points, and return them."""
-        rows = np.flatnonzero(np.isin(self.points.order, self._controller.selection)) if self._current else np.arange(0)
+        rows = (
+            np.flatnonzero(np.isin(self.points.order, self._state.selection.selected))
+            if self._current
+            else np.arange(0)
+        )
         ranges = QItemSelection()
         for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []:
             ranges.select(self.points.index(int(run[0]), 0), self.points.index(int(run[-1]), ROLE))
@@ -241,8 +249,8 @@ class PointTable(QTableView):
             self._following = False
             return
         rows = self._follow_selection()
-        if self._controller.hovered and self._current:
-            rows = np.flatnonzero(self.points.order == self._controller.hovered[0])
+        if self._state.selection.hovered and self._current:
+            rows = np.flatnonzero(self.points.order == self._state.selection.hovered[0])
         if len(rows) and not self.underMouse():
             self.scrollTo(self.points.index(int(rows[0]), 0))
 
@@ -250,7 +258,7 @@ class PointTable(QTableView):
         if not self._following and self._current:
             ranges = self.selectionModel().selection()
             spans = [self.points.order[span.top() : span.bottom() + 1] for span in map(ranges.at, range(ranges.size()))]
-            self._controller.select(np.unique(np.concatenate([np.arange(0), *spans])))
+            self._state.selection.select(np.unique(np.concatenate([np.arange(0), *spans])))
 
     def event(self, event: QEvent) -> bool:
         """Digits and signs are shortcuts too: typed over a cell, −1.5 would zoom, pick a brush and enter .5."""
@@ -265,10 +273,10 @@ class PointTable(QTableView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         row = self.rowAt(round(event.position().y()))
-        self._controller.hover((int(self.points.order[row]),) if row >= 0 and self._current else ())
+        self._state.selection.hover((int(self.points.order[row]),) if row >= 0 and self._current else ())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._controller.hover(())
+        self._state.selection.hover(())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -276,7 +284,7 @@ class PointTable(QTableView):
         return super().viewportEvent(event)
 
     def _fit_columns(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(round(18 * self._controller.look.scale**0.5))
+        self.verticalHeader().setDefaultSectionSize(round(18 * self._state.theme.look.scale**0.5))
         shares = [0 if self.isColumnHidden(column) else room + 1 for column, (_, _, room) in enumerate(COLUMNS)]
         for column, share in enumerate(shares):
             self.setColumnWidth(column, self.viewport().width() * share // sum(shares))

@@ -17,16 +17,16 @@ from svmviz.learning.parameters import Parameter
 from svmviz.learning.svm import SVM
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
-from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, spaced_ticks
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.markers import Marker
-from svmviz.ui.drawing.shapes import draw_line
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, spaced_ticks
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.shapes import draw_line
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import Chooser
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser
 
 SOLID, DASHED, DOTTED = (), (4, 2), (1, 1.5)
 # Each curve's name, its position in Look.accents, and its dashes: real errors are solid and bounds dashed.
@@ -133,9 +133,9 @@ class RiskFigure:
 
 
 class RiskView(FigureView):
-    def __init__(self, controller: Controller, name: str) -> None:
+    def __init__(self, state: WindowState, name: str) -> None:
         super().__init__(name)
-        self._controller = controller
+        self._state = state
         self._held: RiskFigure | None = None
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
@@ -144,24 +144,24 @@ class RiskView(FigureView):
             edge = self.figure.frame(self.area, self.look).rect.right()
             if event.position().x() <= edge + 6:  # not on the legend
                 self._held = self.figure
-                self._controller.begin_gesture()
+                self._state.document.begin_gesture()
                 self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        figure, scene = self._held or self.figure, self._controller.scene
+        figure, scene = self._held or self.figure, self._state.document.scene
         if isinstance(figure, RiskFigure):
             value = figure.value_at(event.position(), self.area, self.look)
-            self._controller.readout_changed.emit(figure.readout(value))
+            self._state.messages.read_out(figure.readout(value))
             if self._held and not (moved := _set(scene, figure.curves.setting, value)).same_problem(scene):
-                self._controller.edit(moved)
+                self._state.document.edit(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._held and event.button() == Qt.MouseButton.LeftButton:
             self._held = None
-            self._controller.end_gesture()
+            self._state.document.end_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._controller.readout_changed.emit("")
+        self._state.messages.read_out("")
 
 
 class RiskPanel(Panel):
@@ -170,17 +170,17 @@ class RiskPanel(Panel):
     meaning = "More capacity lowers the training error and loosens the bounds. The best setting lies between."
     height_share = 200
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, RiskView(controller, self.title))
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, RiskView(state, self.title))
         self.setting = Chooser("Curves against", "The setting that varies along the curves", lambda _: self.recompute())
         self.setting.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.header.addWidget(self.setting)
         self._offer_settings()
-        controller.scene_changed.connect(self._offer_settings)
-        controller.scene_changed.connect(self.redraw)
+        state.document.changed.connect(self._offer_settings)
+        state.document.changed.connect(self.redraw)
 
     def _offer_settings(self) -> None:
-        scene = self.controller.scene
+        scene = self.state.document.scene
         options = {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} or {"C": "C"}
         self.setting.show_options(options, self.setting.key if self.setting.key in options else next(iter(options)))
 
@@ -193,7 +193,7 @@ class RiskPanel(Panel):
         return partial(_curves, result.scene, setting)
 
     def figure(self, result: Result) -> Figure:
-        curves, scene = self.value, self.controller.scene
+        curves, scene = self.value, self.state.document.scene
         parameter = sweepable(result.scene.machine, result.scene.kernel).get(curves.setting) if curves else None
         if parameter is None:
             return Placeholder("With points of both classes, their errors and bounds are drawn against a setting here.")

@@ -12,13 +12,13 @@ from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, s
 from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Model, Sample, Status
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.table import TableFigure
-from svmviz.ui.overlays import Overlay
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import button
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import button
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class RivalsPanel(Panel):
     title = "Rivals"
     meaning = "Other classifiers on the same points. The margin is min y·f/‖w‖, negative if a point is misclassified."
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state)
         self.menu = QMenu(self)
         self.checks = {kind: QAction(kind.title, self.menu, checkable=True) for kind in KINDS}
         self.menu.addActions(list(self.checks.values()))

@@ -14,13 +14,14 @@ from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Task
 from svmviz.scene.edits import relabelled
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import NO_POINTS, Controller
-from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
-from svmviz.ui.drawing.look import Look
+from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.panel import Panel, needs_mercer
 from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import describe, label
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.selection import NO_POINTS
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import describe, label
 
 VERDICTS = {
     True: "A hard margin separates this labelling",
@@ -87,9 +88,9 @@ class ShatteringPanel(Panel):
     height_share = 340
     follows_sub_problem = False  # a labelling is loaded into the whole scene
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, state: WindowState) -> None:
         view = SheetView(self.title)
-        super().__init__(controller, view)
+        super().__init__(state, view)
         self.bar = view.bar
         self._wanted = NO_POINTS
         self.body.removeWidget(view)
@@ -103,17 +104,17 @@ class ShatteringPanel(Panel):
         view.resized.connect(self.redraw)
         view.pointed.connect(self._read_out)
         view.picked.connect(self._load)
-        controller.pointing_changed.connect(self._follow_selection)
+        state.selection.changed.connect(self._follow_selection)
 
     def _chosen(self, scene: Scene) -> Ints:
         """A single point is selected whenever it is dragged, so that counts as no choice."""
-        selection, count = self.controller.selection, len(scene.rows)
+        selection, count = self.state.selection.selected, len(scene.rows)
         chosen = np.sort(selection) if len(selection) > 1 and selection.max() < count else np.arange(count)
         return chosen if len(chosen) <= MAX_POINTS else NO_POINTS
 
     def _follow_selection(self) -> None:
-        if not np.array_equal(self._chosen(self.controller.scene), self._wanted):
-            self._wanted = self._chosen(self.controller.scene)
+        if not np.array_equal(self._chosen(self.state.document.scene), self._wanted):
+            self._wanted = self._chosen(self.state.document.scene)
             self.recompute()
 
     def job(self, result: Result) -> Callable[[], Tried | None]:
@@ -130,9 +131,9 @@ class ShatteringPanel(Panel):
         # Judged at the panel's width, which the scroll bar's coming and going does not change.
         room = self.view.area
         room.setWidth(self.width() - 2)
-        scrolls = bool(count and Sheet.of(count, room, self.controller.look).hidden_rows(count))
+        scrolls = bool(count and Sheet.of(count, room, self.state.theme.look).hidden_rows(count))
         self.bar.setVisible(scrolls)
-        self.bar.setMaximum(Sheet.of(count, self.view.area, self.controller.look).hidden_rows(count) if scrolls else 0)
+        self.bar.setMaximum(Sheet.of(count, self.view.area, self.state.theme.look).hidden_rows(count) if scrolls else 0)
         super().redraw()
 
     def objection(self, scene: Scene) -> str:
@@ -148,12 +149,12 @@ class ShatteringPanel(Panel):
         return ShatteringFigure(self.value.shattering, current, self.bar.value())
 
     def _read_out(self, labelling: Labelling | None) -> None:
-        self.controller.readout_changed.emit(VERDICTS[labelling.separable] if labelling else "")
+        self.state.messages.read_out(VERDICTS[labelling.separable] if labelling else "")
 
     def _load(self, labelling: Labelling) -> None:
-        scene = self.controller.scene
+        scene = self.state.document.scene
         # Thumbnails that are about to be replaced may be of other points.
         if self.value.serves(scene, self._chosen(scene)):
             differing = self.value.indices[scene.signs[self.value.indices] != labelling.signs]
             if len(differing):
-                self.controller.edit(relabelled(scene, differing))
+                self.state.document.edit(relabelled(scene, differing))

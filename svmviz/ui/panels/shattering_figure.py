@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.shattering import Labelling, Shattering
 from svmviz.scene.view import View
-from svmviz.ui.drawing.frame import Frame
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.markers import side_marker
-from svmviz.ui.drawing.shapes import draw_image, draw_line, gradient
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import side_marker
+from svmviz.ui.charts.shapes import draw_image, draw_line, gradient
+from svmviz.ui.charts.text import Writer
 
 SMALLEST, LARGEST = 56, 150
 HEADING = 24

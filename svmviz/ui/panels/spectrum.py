@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.spectrum import Spectrum
 from svmviz.scene.view import View
-from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, inside_axes, round_step, ticks
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, inside_axes, round_step, ticks
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.text import Writer
 
 # A few empty places after the last bar show that the rest are 0.
 ZEROS_SHOWN = 4

@@ -14,15 +14,15 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Model, Status
 from svmviz.learning.perceptron import Perceptron, model_after
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.text import Writer
-from svmviz.ui.overlays import Overlay
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import button, describe
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import button, describe
 
 # A short run plays at the slow pace. A longer one speeds up, to last about PLAY_MS.
 SLOWEST_MS, FASTEST_MS, PLAY_MS = 600, 50, 20_000
@@ -118,8 +118,8 @@ class StepsPanel(Panel):
     title = "Perceptron, step by step"
     meaning = "Each update adds 1 to the α of a point with y·f ≤ 0, so the perceptron's α counts mistakes."
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, LinkedView(controller, "Bars of mistakes"))
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, LinkedView(state, "Bars of mistakes"))
         self._wanted: int | None = None  # None stays with the last update, however many there are
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
@@ -136,12 +136,12 @@ class StepsPanel(Panel):
         for widget in self._buttons:
             widget.setStyleSheet("min-width: 3em; padding-left: 4px; padding-right: 4px")
         self.add_row(self.slider, *self._buttons)
-        self._origin = controller.scene.origin
-        controller.scene_changed.connect(self._forget_other_data)
+        self._origin = state.document.scene.origin
+        state.document.changed.connect(self._forget_other_data)
 
     def _forget_other_data(self) -> None:
-        if self.controller.scene.origin is not self._origin:
-            self._origin, self._wanted = self.controller.scene.origin, None
+        if self.state.document.scene.origin is not self._origin:
+            self._origin, self._wanted = self.state.document.scene.origin, None
             self._pause()
 
     def _go_to(self, done: int) -> None:
@@ -167,7 +167,7 @@ class StepsPanel(Panel):
         self.play.setText("Pause")
 
     def _tick(self) -> None:
-        if not self.worker.busy and not self.controller.in_gesture:
+        if not self.worker.busy and not self.state.document.in_gesture:
             self.slider.setValue(self.slider.value() + max(self.slider.maximum() * FASTEST_MS // PLAY_MS, 1))
             if self.slider.value() == self.slider.maximum():
                 self._pause()
@@ -207,7 +207,7 @@ class StepsPanel(Panel):
         if self.value is None:
             return Placeholder("Once there is a fit, the perceptron's updates can be played here.")
         alpha = result.model.alpha if result.model else np.zeros(len(result.scene.points))
-        return StepsFigure(result.scene, self.value, alpha, self.controller.highlighted(result.scene))
+        return StepsFigure(result.scene, self.value, alpha, self.state.selection.highlighted(result.scene))
 
     def hideEvent(self, event: QEvent) -> None:
         self._pause()

@@ -11,13 +11,13 @@ from svmviz.analysis.words import counted, number, vector
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Task
 from svmviz.scene.scene import Scene
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.look import Look, faded
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel, needs_one_function
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
 
 # Where each column's right edge is, as a share of the width. The bars have what is left.
 EDGES = (0.12, 0.34, 0.56, 0.79)
@@ -85,16 +85,16 @@ class TermsPanel(Panel):
     title = "Why this value?"
     meaning = "f(x) is a sum: one term αᵢyᵢk(x, xᵢ) for each support vector, and b."
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, LinkedView(controller, self.title))
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, LinkedView(state, self.title))
 
     def objection(self, scene: Scene) -> str:
         return needs_one_function(scene)
 
     def figure(self, result: Result) -> Figure:
-        highlighted, place = self.controller.highlighted(result.scene), self.controller.probe
-        if place is None and len(self.controller.selection) == 1 and len(highlighted):
-            place = next(iter(result.scene.points[result.scene.indices == self.controller.selection[0]]), None)
+        highlighted, place = self.state.selection.highlighted(result.scene), self.state.selection.probe
+        if place is None and len(self.state.selection.selected) == 1 and len(highlighted):
+            place = next(iter(result.scene.points[result.scene.indices == self.state.selection.selected[0]]), None)
         if result.model is None or place is None:
             return Placeholder(
                 "Choose Probe and click anywhere on the plot, or select a point, to see f added up there."

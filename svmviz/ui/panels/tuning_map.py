@@ -14,16 +14,16 @@ from svmviz.learning.kernels import Gaussian
 from svmviz.learning.svm import SVM
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.controller import Controller
-from svmviz.ui.drawing.colour_bar import SEQUENTIAL, draw_colour_bar
-from svmviz.ui.drawing.figure import Figure, FigureView, Placeholder
-from svmviz.ui.drawing.frame import Frame, decade_ticks, draw_axes, inside_axes
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.shapes import coloured, draw_image
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.colour_bar import SEQUENTIAL, draw_colour_bar
+from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, inside_axes
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.shapes import coloured, draw_image
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.results import Result
-from svmviz.ui.widgets import Chooser, button
+from svmviz.ui.state.results import Result
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser, button
 
 FILL_IN_MS = 150
 COLOURS = SEQUENTIAL[::-1]
@@ -117,16 +117,16 @@ def _draw_cross(painter: QPainter, look: Look, centre: QPointF) -> None:
 
 
 class MapView(FigureView):
-    def __init__(self, controller: Controller, name: str) -> None:
+    def __init__(self, state: WindowState, name: str) -> None:
         super().__init__(name)
-        self._controller = controller
+        self._state = state
 
     def apply(self, cell: Cell | None) -> None:
-        scene = self._controller.scene
+        scene = self._state.document.scene
         if cell and isinstance(self.figure, MapFigure) and isinstance(scene.machine, SVM):
             penalty, sigma = self.figure.map.setting(cell)
             if (penalty, sigma) != _setting_of(scene):
-                self._controller.change(kernel=Gaussian(sigma), machine=replace(scene.machine, C=penalty))
+                self._state.document.change(kernel=Gaussian(sigma), machine=replace(scene.machine, C=penalty))
 
     def apply_best(self) -> None:
         self.apply(self.figure.map.best if isinstance(self.figure, MapFigure) else None)
@@ -144,10 +144,10 @@ class MapView(FigureView):
         if cell and isinstance(self.figure, MapFigure):
             text = f"{MAPPED[self.figure.map.quantity]}: {self.figure.describe(cell)}"
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
-        self._controller.readout_changed.emit(text)
+        self._state.messages.read_out(text)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._controller.readout_changed.emit("")
+        self._state.messages.read_out("")
 
 
 def _setting_of(scene: Scene) -> tuple[float, float] | None:
@@ -163,9 +163,9 @@ class MapPanel(Panel):
     title = "C–σ map"
     meaning = "The error of a Gaussian SVM for each C and σ. Click a cell to use its setting."
 
-    def __init__(self, controller: Controller) -> None:
-        view = MapView(controller, self.title)
-        super().__init__(controller, view)
+    def __init__(self, state: WindowState) -> None:
+        view = MapView(state, self.title)
+        super().__init__(state, view)
         self._search: Search | str = ""  # or why there is none
         self._searched: tuple[Scene, str] | None = None
         self._quantity = Chooser("Mapped quantity", "What the colours show", lambda _: self.recompute())
@@ -174,7 +174,7 @@ class MapPanel(Panel):
         self.add_row(self._quantity, self._use_best)
         self._fill_in = QTimer(self, interval=FILL_IN_MS)
         self._fill_in.timeout.connect(self.redraw)
-        controller.scene_changed.connect(self.redraw)
+        state.document.changed.connect(self.redraw)
 
     def _is_of(self, scene: Scene) -> bool:
         searched = self._searched
@@ -200,20 +200,20 @@ class MapPanel(Panel):
             return Placeholder(self._search)
         if self._search.map.done.all() and self._search.map.best is None:
             return Placeholder("This quantity has no value at any setting for these points.")
-        return MapFigure(self._search.map, _setting_of(self.controller.scene))
+        return MapFigure(self._search.map, _setting_of(self.state.document.scene))
 
     def redraw(self) -> None:
         """Unlike other panels, this one has something to show before its job ends, and after it is stopped."""
         if not self.worker.busy:
             self._fill_in.stop()
-        result = self.controller.result and self.controller.result.focus
+        result = self.state.fitter.result and self.state.fitter.result.focus
         if (
             self.isVisible()
             and result
             and not self.objection(result.scene)
             and (self._is_of(result.scene) or not self.stopped)
         ):
-            self.view.show_figure(self.figure(result), self.controller.look)
+            self.view.show_figure(self.figure(result), self.state.theme.look)
         else:
             super().redraw()
         self._use_best.setEnabled(isinstance(self.view.figure, MapFigure) and self.view.figure.map.best is not None)
@@ -221,7 +221,7 @@ class MapPanel(Panel):
     @property
     def behind(self) -> bool:
         finished = isinstance(self._search, str) or self._search.map.done.all()
-        return super().behind and not (finished and self._is_of(self.controller.scene))
+        return super().behind and not (finished and self._is_of(self.state.document.scene))
 
     def _costly(self) -> bool:
         """Always, though a job that finds the map finished takes no time."""

@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.words import counted, number
 from svmviz.scene.scene import Scene
-from svmviz.ui.drawing.figure import Figure, Placeholder
-from svmviz.ui.drawing.look import Look
-from svmviz.ui.drawing.text import Writer
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel, needs_one_function
-from svmviz.ui.results import Result
+from svmviz.ui.state.results import Result
 
 
 @dataclass(frozen=True, eq=False)

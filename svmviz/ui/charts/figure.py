@@ -1,0 +1,89 @@
+"""A figure is anything that can paint itself into a rectangle; a FigureView puts one on the screen."""
+
+import sys
+from dataclasses import dataclass
+from typing import Protocol
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import draw_placeholder
+
+
+class Figure(Protocol):
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None: ...
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        draw_placeholder(painter, rect, look, self.text)
+
+
+class FigureView(pg.GraphicsView):
+    """pyqtgraph's own mouse handling knows only left clicks and takes a quick second one for a double click,
+    so subclasses get plain press, move and release instead."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(background=None)
+        self.figure: Figure = Placeholder("")
+        self.look = Look()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(60, 40)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(self.viewport().rect())
+
+    def show_figure(self, figure: Figure, look: Look) -> None:
+        self.figure, self.look = figure, look
+        self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        painter.save()
+        painter.resetTransform()
+        painter.fillRect(self.area, QColor(self.look.paper))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        try:
+            self.paint_figure(painter, QRectF(exposed))
+        except Exception as error:
+            # Raised back through Qt's paint event, it would crash the process and take the user's points along.
+            sys.excepthook(type(error), error, error.__traceback__)
+        painter.restore()
+
+    def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:
+        self.figure.paint(painter, self.area, self.look)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        QWidget.keyPressEvent(self, event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        event.accept()

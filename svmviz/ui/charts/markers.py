@@ -1,0 +1,106 @@
+"""Point markers: outlines in exports, and cached sprites on the screen, where they are six times faster."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from svmviz.learning.arrays import Floats
+from svmviz.ui.charts.look import Look
+
+# Corners, and the turn of the first from straight up, in degrees.
+_POLYGONS = {
+    "triangle": (3, 0),
+    "square": (4, 45),
+    "diamond": (4, 0),
+    "wedge": (3, 180),
+    "pentagon": (5, 0),
+    "left": (3, 270),
+    "right": (3, 90),
+    "hexagon": (6, 0),
+    "shield": (5, 180),
+}
+_CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon", "left", "right", "hexagon", "shield")
+
+
+@dataclass(frozen=True)
+class Marker:
+    shape: str  # "circle", "cross", a name in _POLYGONS, or digits to write
+    radius: float
+    fill: str | None
+    edge: str | None
+    edge_width: float = 1.0
+
+    def outline(self) -> QPainterPath:
+        path, radius = QPainterPath(), self.radius
+        if self.shape == "circle":
+            path.addEllipse(QPointF(), radius, radius)
+        elif self.shape == "cross":
+            for slope in (-1, 1):
+                path.moveTo(-radius, -radius * slope)
+                path.lineTo(radius, radius * slope)
+        elif self.shape in _POLYGONS:
+            corners, turn = _POLYGONS[self.shape]
+            angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]
+            path.addPolygon(QPolygonF([QPointF(math.sin(a), -math.cos(a)) * radius * 1.28 for a in angles]))
+            path.closeSubpath()
+        else:
+            font = QFont()
+            font.setPixelSize(max(round(radius), 1))
+            path.addText(-radius * 0.32 * len(self.shape), radius * 0.36, font, self.shape)
+        return path
+
+    def draw(self, painter: QPainter, places: Floats) -> None:
+        """Draw at each of `places`, in pixels."""
+        if not len(places):
+            return
+        if isinstance(painter.device(), QWidget):
+            _stamp(painter, _sprite(self, painter.device().devicePixelRatioF()), places)
+            return
+        painter.setPen(QPen(QColor(self.edge), self.edge_width) if self.edge else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
+        outline = self.outline()
+        for x, y in places.tolist():
+            painter.drawPath(outline.translated(x, y))
+
+    def icon(self) -> QIcon:
+        return QIcon(_sprite(self, 2.0))
+
+
+def side_marker(look: Look, style: int, radius: float) -> Marker:
+    """Style 0, or False, is the −1 class; 1, or True, the +1 class; and the rest are further classes."""
+    return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
+
+
+@lru_cache(maxsize=512)
+def _sprite(marker: Marker, density: float) -> QPixmap:
+    box: QRectF = marker.outline().boundingRect()
+    reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width / 2
+    side = 2 * math.ceil(reach * density + 0.5)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(density, density)
+        marker.draw(painter, np.zeros((1, 2)))
+    return pixmap
+
+
+def _stamp(painter: QPainter, sprite: QPixmap, places: Floats) -> None:
+    density, side = painter.device().devicePixelRatioF(), sprite.width()
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(places))
+    table = fragments.ndarray()
+    # On whole device pixels Qt copies the sprite instead of resampling it.
+    table[:, :2] = np.rint(places * density) / density
+    table[:, 2:] = (0, 0, side, side, 1 / density, 1 / density, 0, 1)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+    painter.restore()

@@ -1,0 +1,62 @@
+"""Text on figures. It is always drawn plain, so a user's `<=50K` is never taken for markup."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from svmviz.ui.charts.look import Look, faded
+
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
+
+
+class Writer:
+    """Writes in one font and colour."""
+
+    def __init__(self, painter: QPainter, font: QFont, colour: str) -> None:
+        self._painter, self._font, self._colour = painter, font, QColor(colour)
+        self._metrics = QFontMetricsF(font)
+        self.height = self._metrics.height()
+        self._drop = self._metrics.ascent() - self.height / 2
+
+    def width(self, text: str) -> float:
+        return self._metrics.horizontalAdvance(text)
+
+    def elided(self, text: str, width: float) -> str:
+        return self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+
+    def write(self, x: float, y: float, text: str, anchor: float = 0.0) -> None:
+        """One line, centred on `y`. An `anchor` of 0, 0.5 or 1 puts its start, middle or end at `x`."""
+        self._painter.setFont(self._font)
+        self._painter.setPen(self._colour)
+        self._painter.drawText(QPointF(x - anchor * self.width(text) if anchor else x, y + self._drop), text)
+
+    def write_upwards(self, x: float, y: float, text: str) -> None:
+        self._painter.save()
+        self._painter.translate(x, y)
+        self._painter.rotate(-90)
+        self.write(0, 0, text, 0.5)
+        self._painter.restore()
+
+    def wrapped_height(self, text: str, width: float) -> float:
+        return self._metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
+
+    def write_wrapped(self, rect: QRectF, text: str) -> None:
+        self._painter.setFont(self._font)
+        self._painter.setPen(self._colour)
+        self._painter.drawText(rect, _WRAPPED, text)
+
+
+def draw_placeholder(painter: QPainter, rect: QRectF, look: Look, text: str, size: float = 13) -> None:
+    Writer(painter, look.font(size), look.muted).write_wrapped(rect.adjusted(12, 0, -12, 0), text)
+
+
+def draw_banner(painter: QPainter, rect: QRectF, look: Look, text: str, at_top: bool = True) -> None:
+    """A sentence in a box: a warning at the top of `rect`, or an explanation at the bottom."""
+    writer, padding = Writer(painter, look.font(14), look.ink), 10 * look.scale
+    width = min(writer.width(text) + 2, rect.width() - 3 * padding, 760 * look.scale)
+    height = writer.wrapped_height(text, width)
+    top = rect.top() + 0.8 * padding if at_top else rect.bottom() - 0.8 * padding - height
+    inner = QRectF(rect.center().x() - width / 2, top, width, height)
+    painter.setPen(look.pen(look.rule))
+    painter.setBrush(QColor(faded(look.warning if at_top else look.paper, 0.88)))
+    painter.drawRoundedRect(inner.adjusted(-padding, -padding * 0.4, padding, padding * 0.4), 6, 6)
+    writer.write_wrapped(inner, text)

@@ -1,0 +1,1 @@
+"""Figures, tables and models on their way out of the window."""

@@ -1,0 +1,75 @@
+"""The column of settings. Its forms derive from the kernels' and machines' own fields."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+
+from svmviz.learning.kernels import KERNELS, Kernel
+from svmviz.learning.scaling import SCALINGS
+from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
+from svmviz.ui.settings.machine_controls import MachineControls
+from svmviz.ui.settings.settings_form import SettingsForm
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser, column, label
+
+LONGEST_NOTE = 600
+
+
+class Controls(QScrollArea):
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Settings")
+        self._state = state
+        # Coming back to a kernel brings back its settings.
+        self._last_used: dict[str, Kernel] = {}
+        self._kernel = Chooser("Kernel", "How the machine measures the likeness of two points", self._choose_kernel)
+        self._formula = label(style="formula", wrap=True)
+        self._remark = label(style="muted")
+        self._kernel_form = SettingsForm(state, "kernel")
+        self._machine_form = MachineControls(state)
+        self._scaling = Chooser("Axis scaling", "Rescale each axis before training", self._setter("scaling"))
+        self._generator = GeneratorForm(state)
+        self._table = TableForm(state)
+        self._note = label(style="muted", wrap=True)
+
+        inside = QWidget()
+        layout = column(
+            inside,
+            *(label("Kernel", "section"), self._kernel, self._formula, self._kernel_form, self._remark),
+            *(label("Machine", "section"), self._machine_form),
+            *(label("Axis scaling", "section"), self._scaling),
+            *(self._table, self._generator, self._note),
+        )
+        layout.setContentsMargins(10, 0, 8, 8)
+        layout.addStretch(1)
+        # Narrower controls are better than ones cut off by the scroll bar.
+        inside.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setWidget(inside)
+        self.setMinimumWidth(180)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        state.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _setter(self, attribute: str) -> Callable[[Any], None]:
+        return lambda value: self._state.document.change(**{attribute: value})
+
+    def _choose_kernel(self, name: str) -> None:
+        self._setter("kernel")(self._last_used.get(name) or KERNELS[name]())
+
+    def _refresh(self) -> None:
+        scene = self._state.document.scene
+        self._last_used[scene.kernel.name] = scene.kernel
+        self._kernel.show_options({name: kind.title for name, kind in KERNELS.items()}, scene.kernel.name)
+        self._formula.setText("k(x, z) = " + scene.kernel.formula().replace(" ", "\N{NO-BREAK SPACE}"))
+        self._remark.setText(scene.kernel.remark())
+        self._remark.setVisible(bool(scene.kernel.remark()))
+        self._kernel_form.show_settings(scene.kernel)
+        self._machine_form.refresh()
+        self._scaling.show_options(SCALINGS, scene.scaling)
+        self._generator.refresh()
+        self._table.refresh()
+        self._note.setText(scene.note and "\n" + scene.note[:LONGEST_NOTE])

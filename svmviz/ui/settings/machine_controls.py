@@ -1,0 +1,79 @@
+"""The machine's chooser, with its objective as a formula and a small plot of its loss."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from svmviz.learning.committee import SCHEMES
+from svmviz.learning.model import LOSS_AXES, Machine, Task
+from svmviz.learning.parameters import parameters_of, switched
+from svmviz.learning.training import MACHINES
+from svmviz.scene.view import View
+from svmviz.ui.charts.figure import FigureView
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.shapes import draw_line, draw_segments
+from svmviz.ui.charts.text import Writer
+from svmviz.ui.settings.settings_form import SettingsForm
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser, check_box, column, label
+
+
+@dataclass(frozen=True)
+class LossFigure:
+    machine: Machine
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        along = np.linspace(-1.5, 2.5, 81) - (0.5 if self.machine.task in (Task.REGRESSION, Task.ONE_CLASS) else 0)
+        frame = Frame(rect.adjusted(3, 2, -3, -13 * look.scale), View(along[0], along[-1], 0, 2.6))
+        axes = frame.to_pixels(np.array([(along[0], 0), (0, 0), (along[-1], 0), (0, 2.6)]))
+        draw_segments(painter, look.pen(look.rule), axes[:2], axes[2:])
+        draw_line(
+            painter, look.pen(look.sides[1], 2), frame.to_pixels(np.column_stack([along, self.machine.loss(along)]))
+        )
+        writer = Writer(painter, look.font(10), look.muted)
+        for value in (0, 1):
+            writer.write(frame.x(value), rect.bottom() - writer.height / 2, str(value), 0.5)
+        writer.write(rect.right() - 3, rect.top() + writer.height / 2, f"loss on {LOSS_AXES[self.machine.task]}", 1)
+
+
+class MachineControls(QWidget):
+    def __init__(self, state: WindowState) -> None:
+        super().__init__()
+        self._state = state
+        self._chooser = Chooser("Machine", "What is minimised: a regulariser plus C times a loss", self._choose)
+        self._objective = label(style="formula", wrap=True)
+        self._loss = FigureView("Plot of the loss")
+        self._loss.setToolTip("What one point costs")
+        self._form = SettingsForm(state, "machine")
+        self._more = check_box("More options", "Class weight, no bias, and three or more classes", self.refresh)
+        meaning = "Tell two sides apart, or up to ten classes with several two-class machines"
+        self._classes = Chooser(
+            "Classes", meaning, lambda scheme: state.document.change(multiclass=scheme, opened=None)
+        )
+        column(self, self._chooser, self._objective, self._loss, self._form, self._more, self._classes)
+        self._shown: object = None
+        state.theme.changed.connect(self.refresh)
+
+    def _choose(self, name: str) -> None:
+        self._state.document.change(machine=switched(self._state.document.scene.machine, MACHINES[name]))
+
+    def refresh(self) -> None:
+        scene, look, more = self._state.document.scene, self._state.theme.look, self._more.isChecked()
+        machine = scene.machine
+        if (machine, scene.multiclass, look, more) == self._shown:
+            return
+        self._shown = machine, scene.multiclass, look, more
+        self._chooser.show_options({name: kind.title for name, kind in MACHINES.items()}, machine.name)
+        self._chooser.explain_options([f"{kind.task.capitalize()}: {kind.objective}" for kind in MACHINES.values()])
+        self._objective.setText(machine.objective)
+        self._loss.setFixedHeight(round(44 * look.scale))
+        self._loss.show_figure(LossFigure(machine), look)
+        self._form.show_settings(machine, more)
+        classifies = machine.task == Task.CLASSES
+        self._more.setVisible(classifies or any(entry.quiet for entry in parameters_of(type(machine)).values()))
+        self._classes.show_options({"": "Two classes"} | SCHEMES, scene.multiclass)
+        self._classes.setVisible(classifies and (more or bool(scene.multiclass)))

@@ -1,0 +1,174 @@
+"""The control for one Parameter: a slider, a box to type in, and a switch where it may be infinite."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
+
+from svmviz.learning.parameters import Parameter
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import check_box, describe, label
+
+STEPS = 360
+WHEEL_REST_MS = 400
+
+
+class Slider(QSlider):
+    """All that one press of a button or a key does, however long it is held, is one gesture. So is a wheel's turn."""
+
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._state = state
+        self._turning = QTimer(self, singleShot=True, interval=WHEEL_REST_MS)
+        self._turning.timeout.connect(state.document.end_gesture)
+        state.document.gesture_ended.connect(self._turning.stop)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._state.document.in_gesture:
+            self._state.document.begin_gesture()
+            self._turning.start()
+        elif self._turning.isActive():
+            self._turning.start()
+        super().wheelEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        if self._turning.isActive():
+            self._state.document.end_gesture()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._state.document.begin_gesture()
+        super().mousePressEvent(event)
+        event.accept()  # or the release would go elsewhere
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._state.document.end_gesture()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._state.document.in_gesture:
+            self._state.document.begin_gesture()
+        super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat() and not self.isSliderDown():
+            self._state.document.end_gesture()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._state.document.end_gesture()
+
+
+class Entry(QLineEdit):
+    """Leaves Undo and Redo to the window, unless there is typing to take back."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
+
+
+class ParameterControl(QWidget):
+    def __init__(self, state: WindowState, parameter: Parameter, changed: Callable[[float], None]) -> None:
+        super().__init__()
+        self._parameter, self._changed = parameter, changed
+        self._value = math.nan
+        self._finite = 1.0  # where the value returns to when the switch goes off
+        low, high = parameter.slider
+        self._steps = int(high - low) if parameter.whole and not parameter.log else STEPS
+
+        self.slider = Slider(state)
+        self.slider.setMaximum(self._steps)
+        self.slider.setPageStep(max(self._steps // 18, 1))
+        describe(self.slider, f"{parameter.label} slider", parameter.meaning)
+        self.slider.valueChanged.connect(self._slid)
+        self.entry = Entry(alignment=Qt.AlignmentFlag.AlignRight)
+        describe(self.entry, parameter.label, parameter.meaning)
+        self.entry.editingFinished.connect(self._typed)
+        self.complaint = label(style="complaint", wrap=True)
+        self.complaint.hide()
+        name = label(parameter.label)
+        name.setToolTip(parameter.meaning)
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(2)
+        grid.addWidget(name, 0, 0)
+        grid.addWidget(self.entry, 0, 1)
+        grid.addWidget(self.slider, 1, 0, 1, 2)
+        grid.addWidget(self.complaint, 3, 0, 1, 2)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 1)
+        self.switch = None
+        if parameter.infinite:
+            meaning = f"{parameter.label} = ∞: no point may lie inside the margin"
+            self.switch = check_box(parameter.infinite.capitalize(), meaning, self._switched)
+            grid.addWidget(self.switch, 2, 0, 1, 2)
+
+    def show_value(self, value: float) -> None:
+        if value == self._value:
+            return
+        self._value, finite = value, math.isfinite(value)
+        if finite:
+            self._finite = value
+        self.complaint.hide()
+        self.entry.setText(f"{value:.6g}" if finite else "∞")
+        self.slider.setEnabled(finite)
+        if self.switch:
+            self.switch.setChecked(not finite)
+        if self._value_at(self.slider.value()) != value:
+            low, high, here = map(self._along, (*self._parameter.slider, value))
+            self.slider.blockSignals(True)
+            self.slider.setValue(round(min(max((here - low) / (high - low), 0), 1) * self._steps))
+            self.slider.blockSignals(False)
+
+    def _along(self, value: float) -> float:
+        return math.log(value) if self._parameter.log else value
+
+    def _value_at(self, position: int) -> float:
+        low, high = map(self._along, self._parameter.slider)
+        along = low + (high - low) * position / self._steps
+        value = float(f"{math.exp(along):.3g}") if self._parameter.log else round(along, 2)
+        return round(value) if self._parameter.whole else value
+
+    def _offer(self, value: float) -> None:
+        if value != self._value:
+            self._changed(value)
+
+    def _slid(self, position: int) -> None:
+        self._offer(self._value_at(position))
+
+    def _switched(self) -> None:
+        self._offer(math.inf if math.isfinite(self._value) else self._finite)
+
+    def _typed(self) -> None:
+        if not self.entry.isModified():
+            return
+        self.entry.setModified(False)
+        typed = self.entry.text().strip()
+        try:
+            value = self._parameter.checked(self._parameter.label, typed_number(typed))
+        except ValueError as error:
+            shown, self._value = self._value, math.nan
+            self.show_value(shown)
+            self.complaint.setText(f"{error}.")
+            self.complaint.show()
+        else:
+            self.complaint.hide()
+            self._offer(value)
+
+
+def typed_number(text: str) -> float | str:
+    """The number that `text` spells, or the text itself. 1,000 is left as text: it could be 1 or 1000."""
+    plain = text.replace("∞", "inf").replace("−", "-")
+    whole, comma, fraction = plain.partition(",")
+    if comma and (len(fraction) != 3 or whole.strip("+-") in ("", "0")):
+        plain = f"{whole}.{fraction}"
+    try:
+        return float(plain)
+    except ValueError:
+        return text

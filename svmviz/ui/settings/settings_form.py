@@ -1,0 +1,48 @@
+"""A form that derives from the fields of whichever kernel, or machine, the scene has."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmviz.learning.parameters import Configurable, parameters_of
+from svmviz.ui.settings.parameter_control import ParameterControl
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import check_box, column
+
+
+class SettingsForm(QWidget):
+    def __init__(self, state: WindowState, attribute: str) -> None:
+        super().__init__()
+        self._state, self._attribute = state, attribute
+        self._layout = column(self)
+        self._controls: dict[tuple[type, str], ParameterControl | QCheckBox] = {}
+
+    def show_settings(self, settings: Configurable, quiet_ones: bool = False) -> None:
+        """A quiet setting is shown on request, or when it is in use."""
+        kind, wanted = type(settings), set()
+        for name, parameter in parameters_of(kind).items():
+            if (kind, name) not in self._controls:
+                self._controls[kind, name] = (
+                    check_box(parameter.label, parameter.meaning, partial(self._flip, name))
+                    if parameter.switch
+                    else ParameterControl(self._state, parameter, partial(self._set, name))
+                )
+                self._layout.addWidget(self._controls[kind, name])
+            control, value = self._controls[kind, name], getattr(settings, name)
+            if isinstance(control, QCheckBox):
+                control.setChecked(value)
+            else:
+                control.show_value(value)
+            if quiet_ones or not parameter.quiet or value != getattr(kind, name):
+                wanted.add(control)
+        for control in self._controls.values():
+            control.setVisible(control in wanted)
+
+    def _flip(self, name: str) -> None:
+        self._set(name, not getattr(getattr(self._state.document.scene, self._attribute), name, False))
+
+    def _set(self, name: str, value: float) -> None:
+        settings = getattr(self._state.document.scene, self._attribute)
+        if name in parameters_of(type(settings)):
+            self._state.document.change(**{self._attribute: replace(settings, **{name: value})})

@@ -1,0 +1,1 @@
+"""The application and its window: what holds the other parts together."""

@@ -1,0 +1,88 @@
+"""Starts Qt and runs the window."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from svmviz.scene.lesson import Lesson
+from svmviz.scene.scene import InputError, Scene
+from svmviz.ui.shell.errors import report_errors_to
+from svmviz.ui.shell.window import Window
+
+WITHOUT_DISPLAY = "These commands need no display: svmviz fit, plot, gram, bounds and tune (see svmviz --help)."
+
+_open_windows: set[Window] = set()  # nothing else refers to those that `explore` opened
+
+
+def _has_display() -> bool:
+    wanted = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in wanted)
+
+
+def _explain_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts when it cannot reach the display, so this is the only place to say so."""
+    if kind == QtMsgType.QtFatalMsg:
+        cause = "the display cannot be opened, or a library that the README lists is missing"
+        print(f"svmviz: {cause}. {WITHOUT_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    if not _has_display():
+        raise InputError(f"there is no display to open a window on. {WITHOUT_DISPLAY}")
+    qInstallMessageHandler(_explain_fatal)
+    app = QApplication(["svmviz"])
+    qInstallMessageHandler(None)
+    app.setStyle("Fusion")
+    return app
+
+
+def open_window(scene: Scene) -> Window:
+    application()
+    # A busy worker must hand the interpreter back to the GUI thread well within a frame.
+    sys.setswitchinterval(0.001)
+    window = Window(scene)
+    window.open_on_screen()
+    return window
+
+
+def run_window(scene: Scene, path: Path | None, notes: Sequence[str], lesson: Lesson | None = None) -> int:
+    window = open_window(scene)
+    window.state.messages.notify(" ".join(notes))
+    if lesson:
+        window.player.open(lesson, path)
+    elif path:
+        window.scene_file.came_from(path)
+    report_errors_to(window.state)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()  # what start-up made is never garbage, and scanning it would cost a frame
+    status = application().exec()
+    window.deleteLater()
+    return status
+
+
+def explore(scene: Scene, block: bool) -> None:
+    """Open a window from someone else's program."""
+    interval = sys.getswitchinterval()
+    window = open_window(scene)
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _open_windows.add(window)
+    loop = QEventLoop()
+
+    def forget() -> None:
+        _open_windows.discard(window)
+        sys.setswitchinterval(interval)
+        loop.quit()
+
+    window.destroyed.connect(forget)
+    if block:
+        loop.exec()

@@ -1,0 +1,216 @@
+"""The commands that edit the scene, choose tools and move the view."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from svmviz.learning.committee import MAX_CLASSES
+from svmviz.learning.kernels import Linear
+from svmviz.learning.model import Task
+from svmviz.scene import edits
+from svmviz.scene.generators import GENERATORS
+from svmviz.scene.presets import PRESETS, preset
+from svmviz.scene.scene import Scene
+from svmviz.ui.state.selection import NO_POINTS
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.command import Command, Menu
+
+SCALING_NOTES = {
+    "range": "The points at the ends of the axes stay too ({extra} more), because they set the scaling.",
+    "standard": "The boundary moved because the deleted points helped to set the scaling. Unscaled, it stays.",
+}
+
+
+def toggle(state: WindowState, name: str, text: str, meaning: str, *keys: str, short: str = "") -> Command:
+    def is_on() -> bool:
+        return name in state.tools.toggles
+
+    return Command(text, meaning, lambda: state.tools.set_toggle(name, not is_on()), keys, checked=is_on, short=short)
+
+
+def edit_menu(state: WindowState) -> Menu:
+    def has_points() -> bool:
+        return bool(len(state.document.scene.data.labels))
+
+    def has_selection() -> bool:
+        return bool(len(state.selection.selected))
+
+    def select_next(step: int) -> None:
+        count = len(state.document.scene.rows)
+        if count:
+            current = state.selection.selected[0] if has_selection() else min(-step, 0)
+            state.selection.select(np.array([(current + step) % count]))
+
+    def on_selection(edit: Callable[..., Any]) -> Callable[[], None]:
+        return lambda: state.document.edit(edit(state.document.scene, state.selection.selected))
+
+    history = state.document.history
+    return [
+        Command(
+            "&Undo", "Take back the last edit", state.document.undo, ("Ctrl+Z",), lambda: history.can_undo, short="Undo"
+        ),
+        Command(
+            "&Redo",
+            "Bring back what was undone",
+            state.document.redo,
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            lambda: history.can_redo,
+            short="Redo",
+        ),
+        None,
+        Command(
+            "Select &all",
+            "Select every point",
+            lambda: state.selection.select(np.arange(len(state.document.scene.rows))),
+            ("Ctrl+A",),
+            has_points,
+        ),
+        Command(
+            "Select n&one", "Clear the selection", lambda: state.selection.select(NO_POINTS), ("Esc",), has_selection
+        ),
+        Command("Select &next point", "Step to the next point", partial(select_next, 1), ("N",), has_points),
+        Command("Select pre&vious point", "Step back a point", partial(select_next, -1), ("Shift+N",), has_points),
+        None,
+        Command(
+            "Re&label", "Give the selection the other class", on_selection(edits.relabelled), ("R",), has_selection
+        ),
+        Command("&Delete", "Delete the selection", on_selection(edits.deleted), ("Del", "Backspace"), has_selection),
+        Command(
+            "&Clear all points",
+            "Delete every point; Undo brings them back",
+            lambda: state.document.edit(edits.cleared(state.document.scene)),
+            ("Ctrl+Shift+Del",),
+            has_points,
+            short="Clear",
+        ),
+    ]
+
+
+def class_brush_name(label: int) -> str:
+    return f"Brush {label + 1}"
+
+
+def tools_menu(state: WindowState) -> Menu:
+    def brush(positive: bool, text: str, key: str) -> Command:
+        meaning = "The class that a click adds; a right click adds the other"
+        run = partial(state.tools.set_brush, positive)
+        return Command(
+            text, meaning, run, (key,), checked=lambda: state.tools.brush_positive == positive, shown=two_sides
+        )
+
+    def two_sides() -> bool:
+        return state.document.scene.task == Task.CLASSES
+
+    def class_brush(label: int) -> Command:
+        """There is one for each class, and one more that starts a new class."""
+        return Command(
+            class_brush_name(label),
+            "The class that a click adds; a right click adds the next",
+            partial(state.tools.set_brush_class, label),
+            (str((label + 1) % 10),),
+            checked=lambda: min(state.tools.brush_class, len(state.document.scene.data.classes)) == label,
+            shown=lambda: state.document.scene.shows_each_class and label <= len(state.document.scene.data.classes),
+        )
+
+    def tool(name: str, text: str, meaning: str, key: str) -> Command:
+        run = partial(state.tools.set_tool, name)
+        return Command(
+            text, meaning, run, (key,), checked=lambda: state.tools.tool == name, short=text.replace("&", "")
+        )
+
+    return [
+        brush(True, "Class +1", "1"),
+        brush(False, "Class −1", "2"),
+        *map(class_brush, range(MAX_CLASSES)),
+        None,
+        tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),
+        tool("spray", "&Spray", "Drag to scatter many points", "S"),
+        tool("pan", "P&an", "Drag to move the view. The middle button does so with any tool", "H"),
+        tool("probe", "Pro&be", "Click or drag anywhere to see the terms that add up to f there", "B"),
+        None,
+        toggle(state, "snap", "Snap to &grid", "Place and move points on round coordinates", "G", short="Snap"),
+    ]
+
+
+def _why_not_drawn(name: str, scene: Scene) -> str:
+    if scene.task != Task.CLASSES and not (scene.task == Task.MANY_CLASSES and scene.opened):
+        return "That is drawn only for a two-class problem."
+    if name == "normal" and not isinstance(scene.kernel, Linear):
+        return "w is drawn only for the linear kernel. With this one it lies in feature space, not in the plane."
+    return ""
+
+
+def explain_menu(state: WindowState) -> Menu:
+    def has_fit() -> bool:
+        return state.fitter.up_to_date and state.fitter.result is not None and state.fitter.result.model is not None
+
+    def pin() -> None:
+        state.overlays.pin(state.fitter.result)
+
+    def keep_support() -> None:
+        if has_fit() and state.fitter.result and (model := state.fitter.result.model):
+            kept = edits.keeping_boundary(state.document.scene, model.support)
+            extra = len(kept.rows) - len(model.support)
+            state.document.edit(kept)
+            if kept.scaling != "none":
+                state.messages.notify(SCALING_NOTES[kept.scaling].format(extra=extra))
+
+    def drawing(name: str, text: str, meaning: str) -> Command:
+        """A toggle that says so when it has nothing to draw."""
+        command = toggle(state, name, text, meaning)
+
+        def run() -> None:
+            command.run()
+            if name in state.tools.toggles and (reason := _why_not_drawn(name, state.document.scene)):
+                state.messages.notify(reason)
+
+        return replace(command, run=run)
+
+    return [
+        drawing("slack", "&Slack segments", "Join each point that has slack to its own margin"),
+        drawing("normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
+        toggle(state, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),
+        None,
+        Command("&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_fit),
+        Command(
+            "&Pin the boundaries",
+            "Leave a ghost of them, to compare after a change",
+            pin,
+            ("T",),
+            has_fit,
+        ),
+        Command(
+            "&Remove pinned boundaries",
+            "Clear the ghosts",
+            state.overlays.unpin,
+            ("Shift+T",),
+            lambda: bool(state.overlays.ghosts),
+        ),
+    ]
+
+
+def presets_menu(state: WindowState) -> Menu:
+    def opener(name: str) -> Command:
+        return Command(PRESETS[name], f"Open the {PRESETS[name]} example", lambda: state.document.load(preset(name)))
+
+    return [*(opener(name) for name in PRESETS if name not in GENERATORS), None, *map(opener, GENERATORS)]
+
+
+def zoom_commands(state: WindowState) -> Menu:
+    def zoom(factor: float) -> None:
+        state.viewport.set_view(state.viewport.view.zoomed(factor, *state.viewport.view.centre))
+
+    return [
+        Command(
+            "&Fit to data",
+            "Bring every point into view",
+            lambda: state.viewport.set_view(state.document.scene.home_view),
+            ("F", "Ctrl+0"),
+            short="Fit view",
+        ),
+        Command("Zoom &in", "Magnify the plot; so does the wheel", partial(zoom, 1.25), ("Ctrl++", "Ctrl+=", "+")),
+        Command("Zoom &out", "Show more of the plane", partial(zoom, 0.8), ("Ctrl+-", "-")),
+    ]

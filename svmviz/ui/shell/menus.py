@@ -1,0 +1,129 @@
+"""Turns the table of commands into menus and a toolbar, and keeps their state current."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
+
+from svmviz.learning.committee import MAX_CLASSES
+from svmviz.ui.charts.markers import side_marker
+from svmviz.ui.shell.commands import class_brush_name
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.command import Command, Menu
+from svmviz.ui.widgets.stock import as_caption, describe
+
+BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)))
+TOOLBAR = (BRUSHES, ("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))
+TOOLBAR_END = ("Undo", "Redo", "Clear all points")
+LONGEST_BRUSH_NAME = 16
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow, state: WindowState, table: dict[str, Menu]) -> None:
+        super().__init__(window)
+        self._state = state
+        self.actions: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        self._commands: list[tuple[QAction, Command]] = []
+        self._brushes_for: object = None
+        for title, entries in table.items():
+            self._fill(window.menuBar().addMenu(title), entries)
+        self.toolbar = self._toolbar()
+        window.addToolBar(self.toolbar)
+        for signal in (
+            state.document.changed,
+            state.fitter.changed,
+            state.overlays.changed,
+            state.selection.changed,
+            state.tools.changed,
+            state.theme.changed,
+        ):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def _fill(self, menu: QMenu, entries: Menu) -> None:
+        self.menus[menu.title().replace("&", "")] = menu
+        menu.setToolTipsVisible(True)
+        menu.aboutToShow.connect(self.refresh)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Command):
+                menu.addAction(self._action(entry))
+            elif callable(entry[1]):
+                submenu = menu.addMenu(entry[0])
+                self._fill(submenu, [])
+                submenu.aboutToShow.connect(partial(self._refill, submenu, entry[1]))
+            else:
+                self._fill(menu.addMenu(entry[0]), entry[1])
+
+    def _refill(self, menu: QMenu, entries: Callable[[], Menu]) -> None:
+        """For a menu whose commands change, such as the recent files."""
+        menu.clear()
+        for command in entries():
+            if isinstance(command, Command):
+                action = menu.addAction(command.text, partial(self._run, command))
+                action.setToolTip(command.meaning)
+                action.setEnabled(command.enabled is None or command.enabled())
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self, checkable=command.checked is not None)
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{command.meaning} ({key})" if key else command.meaning)
+        action.setIconText(command.short)
+        action.triggered.connect(lambda: self._run(command))
+        self.actions[command.text.replace("&", "")] = action
+        self._commands.append((action, command))
+        return action
+
+    def _run(self, command: Command) -> None:
+        self._state.document.end_gesture()
+        command.run()
+        self.refresh()
+
+    def _toolbar(self) -> QToolBar:
+        bar = QToolBar("Tools", movable=False, iconSize=QSize(14, 14))
+        bar.setObjectName("tools")
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        presets = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        presets.setText("Presets ▾")
+        describe(presets, "Presets", "Open a worked example or generated points")
+        presets.setMenu(self.menus["Presets"])
+        bar.addWidget(presets)
+        for group in (*TOOLBAR, TOOLBAR_END):
+            bar.addSeparator()
+            for name in group:
+                bar.addAction(self.actions[name])
+                bar.widgetForAction(self.actions[name]).setAccessibleName(name)
+        return bar
+
+    def refresh(self) -> None:
+        for action, command in self._commands:
+            if command.enabled:
+                action.setEnabled(command.enabled())
+            if command.checked:
+                action.setChecked(command.checked())
+            if command.shown:
+                action.setVisible(command.shown())
+        look, scene = self._state.theme.look, self._state.document.scene
+        if (look, scene.side_names, scene.data.classes) != self._brushes_for:
+            self._brushes_for = look, scene.side_names, scene.data.classes
+            unnamed = scene.side_names in (("-1", "+1"), ("-1", "1"))
+            for style, (title, name) in enumerate(zip(("Class −1", "Class +1"), scene.side_names, strict=True)):
+                self._dress_brush(title, style, title if unnamed else name, LONGEST_BRUSH_NAME)
+            names = [*scene.data.classes, "new"][:MAX_CLASSES]
+            for style, name in enumerate(names):
+                self._dress_brush(class_brush_name(style), style, name, 40 // len(names) if len(names) < 6 else 0)
+
+    def _dress_brush(self, title: str, style: int, name: str, room: int) -> None:
+        """With no room for its name, a brush is its marker alone; the legend has the names."""
+        action = self.actions[title]
+        action.setIconText(as_caption(name if len(name) <= room else "…" + name[1 - room :]) if room else " ")
+        styles = Qt.ToolButtonStyle
+        if isinstance(button := self.toolbar.widgetForAction(action), QToolButton):
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if room else styles.ToolButtonIconOnly)
+        action.setIcon(side_marker(self._state.theme.look, style, 7).icon())

@@ -1,0 +1,81 @@
+"""A strip above the plot for news and offers. It blocks nothing, and stays until it is closed."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from svmviz.learning.training import MAX_POINTS
+from svmviz.scene.advice import scale_advice
+from svmviz.scene.sampling import subsample
+from svmviz.ui.state.messages import Notice
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import button, label
+
+SUBSAMPLE = 20_000
+LONGEST = 600
+
+
+class Notices(QWidget):
+    """One row per topic: a new notice replaces the last on its topic."""
+
+    def __init__(self, state: WindowState) -> None:
+        super().__init__()
+        self._state = state
+        self.shown: dict[str, Notice] = {}
+        self._rows: dict[str, QFrame] = {}
+        self._advised: object = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(0)
+        state.messages.noticed.connect(self._show)
+        state.document.changed.connect(self._advise)
+        state.document.gesture_ended.connect(self._advise)
+        self._advise()
+
+    def _show(self, notice: Notice) -> None:
+        self._dismiss(notice.topic)
+        if not notice.text:
+            return
+        row = QFrame()
+        row.setObjectName("notice")
+        line = QHBoxLayout(row)
+        line.setContentsMargins(10, 4, 6, 4)
+        line.addWidget(label(notice.text[:LONGEST], wrap=True), 1)
+        for text in notice.offers:
+            line.addWidget(button(text, text, partial(self._take, notice, text)))
+        line.addWidget(button("Close", "Hide this message", partial(self._dismiss, notice.topic)))
+        self._layout.addWidget(row)
+        row.show()  # left to the layout, it would appear only on a later turn of the event loop
+        self._rows[notice.topic], self.shown[notice.topic] = row, notice
+
+    def _take(self, notice: Notice, offer: str) -> None:
+        self._dismiss(notice.topic)
+        notice.offers[offer]()
+
+    def _dismiss(self, topic: str) -> None:
+        if row := self._rows.pop(topic, None):
+            row.hide()
+            row.deleteLater()
+            del self.shown[topic]
+
+    def _advise(self) -> None:
+        """Offer what the scene needs, once for each set of axes: drawing points by hand brings no advice."""
+        state, scene = self._state, self._state.document.scene
+        too_many = len(scene.rows) > MAX_POINTS
+        situation = scene.origin, scene.axes, scene.scaling, too_many
+        if situation == self._advised or state.document.in_gesture:
+            return
+        self._advised = situation
+        if too_many:
+            offers = {
+                f"Use a random {SUBSAMPLE:,}": lambda: state.document.edit(
+                    subsample(state.document.scene, SUBSAMPLE, 0)
+                )
+            }
+            self._show(Notice(f"A fit takes up to {MAX_POINTS:,} points.", offers, "advice"))
+        else:
+            self._show(
+                Notice(
+                    scale_advice(scene), {"Scale the axes": lambda: state.document.change(scaling="standard")}, "advice"
+                )
+            )

@@ -1,0 +1,53 @@
+"""Dresses the stock widgets to match the figures."""
+
+from PySide6.QtGui import QColor, QPalette
+
+from svmviz.ui.charts.look import Look, faded
+
+
+def palette(look: Look) -> QPalette:
+    colours = QPalette(QColor(look.chrome), QColor(look.chrome))
+    role = QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), look.paper),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), look.ink),
+        ((role.Highlight, role.Accent, role.Link), look.sides[1]),
+        ((role.HighlightedText,), look.paper),
+        ((role.PlaceholderText,), look.muted),
+    ):
+        for each in roles:
+            colours.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(faded(look.muted, 0.55)))
+    return colours
+
+
+def style_sheet(look: Look) -> str:
+    def px(size: float) -> str:
+        return f"{round(size * look.scale)}px"
+
+    # Fusion's own outline of an empty check box cannot be seen on a dark window.
+    outline = f"border: 1px solid {look.muted}; border-radius: 2px; width: 12px; height: 12px"
+    dark_boxes = f"QCheckBox::indicator:unchecked {{ {outline}; }}" if look.dark else ""
+    return f"""
+        QWidget {{ font-size: {px(13)}; }}
+        #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}
+        #notice {{ background: {look.warning}; border-bottom: 1px solid {look.rule}; }}
+        #heading, #section {{ font-weight: bold; }}
+        #section {{ padding-top: {px(9)}; }}
+        #muted {{ color: {look.muted}; font-size: {px(12)}; }}
+        #complaint {{ color: {look.alarm}; font-size: {px(12)}; }}
+        #result, #readout {{ font-size: {round(14 * look.scale**0.5)}px; padding: 3px 6px; }}
+        #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
+        #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.5)}px; }}
+        #tools QWidget {{ font-size: {round(13 * look.scale**0.4)}px; }}
+        {dark_boxes}
+        #points {{ selection-background-color: {faded(look.highlight, 0.14)}; selection-color: {look.ink}; }}
+        #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
+        #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}
+        #tools QToolButton:hover, #tools QToolButton:focus {{ border-color: {look.muted}; }}
+        #tools QToolButton:checked {{ background: {faded(look.sides[1], 0.16)}; border-color: {look.sides[1]}; }}
+        #tools QToolButton#qt_toolbar_ext_button {{ padding: 0; }}
+        #tools QToolButton::menu-indicator {{ image: none; }}
+        QStatusBar::item {{ border: none; }}
+    """

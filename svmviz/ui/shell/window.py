@@ -1,0 +1,204 @@
+"""The main window: it puts the parts together, and holds no state of its own."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QWidget
+
+from svmviz.scene.scene import Scene
+from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.export.commands import export_menu
+from svmviz.ui.files.commands import data_menu, file_commands
+from svmviz.ui.files.opener import Opener
+from svmviz.ui.files.recovery import Recovery
+from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.lessons.bar import LessonBar
+from svmviz.ui.lessons.commands import lessons_menu
+from svmviz.ui.lessons.player import Player
+from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.settings.controls import Controls
+from svmviz.ui.shell import commands
+from svmviz.ui.shell.appearance import Appearance
+from svmviz.ui.shell.collector import Collector
+from svmviz.ui.shell.help import help_menu, icon
+from svmviz.ui.shell.menus import Menus
+from svmviz.ui.shell.notices import Notices
+from svmviz.ui.shell.status import StatusBar
+from svmviz.ui.state.preferences import preferences, remembered_list
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets.command import Command, Menu
+from svmviz.ui.widgets.stock import Chooser, column, in_reading_order, label
+
+LAPTOP = QSize(1366, 768)
+SETTINGS_WIDTH, PANELS_WIDTH = 196, 378
+
+
+class Window(QMainWindow):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._collector = Collector(self)
+        self.state = state = WindowState(scene, self)
+        self.appearance = Appearance(self, state)
+        self._scale = 1.0
+        self.setWindowIcon(icon())
+        self.scene_file = SceneFile(self, state)
+        self.opener = Opener(self, state, self.scene_file)
+        self.recovery = Recovery(state, self.scene_file)
+        self.notices = Notices(state)
+        self.canvas = Canvas(state)
+        self.controls = Controls(state)
+        self.workspace = Workspace(state)
+        self.panels = self.workspace.panels
+        self.player = Player(self, state, self.scene_file, self.workspace)
+        self.lesson_bar = LessonBar(state, self.player)
+        self.status = StatusBar(state)
+        self.setStatusBar(self.status)
+
+        middle = QWidget()
+        layout = column(middle, self.lesson_bar, self.notices)
+        layout.addWidget(self.canvas, 1)
+        layout.setSpacing(0)
+        self._columns = QSplitter(childrenCollapsible=False)
+        parts: tuple[QWidget, ...] = (self.controls, middle, self.workspace)
+        for position, widget in enumerate(parts):
+            self._columns.addWidget(widget)
+            self._columns.setStretchFactor(position, (0, 3, 1)[position])
+        self._columns.setSizes([SETTINGS_WIDTH, LAPTOP.width() - SETTINGS_WIDTH - PANELS_WIDTH - 8, PANELS_WIDTH])
+        self.setCentralWidget(self._columns)
+
+        self.menus = Menus(self, state, self._menu_table())
+        self._add_layout_chooser()
+        self.opener.lesson_read.connect(self.player.open)
+        self.player.changed.connect(self.menus.refresh)
+        self.scene_file.changed.connect(self._retitle)
+        state.theme.changed.connect(self._fit_columns)
+        self._retitle()
+        self.setAcceptDrops(True)
+        self.resize(LAPTOP)
+        self._restore_layout()
+        self.workspace.follow_task()
+        self.canvas.setFocus()
+        self.recovery.offer()
+
+    def open_on_screen(self) -> None:
+        """On a small screen the title bar would push the result line off the bottom."""
+        room = self.screen().availableSize() - QSize(20, 50)
+        self.resize(self.size().boundedTo(self.screen().availableSize()))
+        if self.size().boundedTo(room) == self.size():
+            self.show()
+        else:
+            self.showMaximized()
+
+    def _menu_table(self) -> dict[str, Menu]:
+        state = self.state
+        return {
+            "&File": [
+                *file_commands(state, self.scene_file, self.opener),
+                None,
+                *export_menu(self, state, self.canvas, self.panels),
+                None,
+                Command("&Quit", "Close svmviz", self.close, ("Ctrl+Q",)),
+            ],
+            "&Edit": commands.edit_menu(state),
+            "&Presets": commands.presets_menu(state),
+            "&Data": data_menu(self, state, self.opener),
+            "&Tools": commands.tools_menu(state),
+            "E&xplain": commands.explain_menu(state),
+            "&Lessons": lessons_menu(self, state, self.player, self.opener.choose_file),
+            "&View": [
+                *commands.zoom_commands(state),
+                None,
+                *self.workspace.commands(),
+                None,
+                *self.appearance.commands(),
+            ],
+            "&Help": help_menu(self, lambda: self.findChildren(QAction)),
+        }
+
+    def _add_layout_chooser(self) -> None:
+        chooser = Chooser("Layout", "Which panels are beside the plot", self.workspace.show_layout)
+        chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+
+        def refresh() -> None:
+            current = self.workspace.layout_name
+            chooser.show_options({name: name for name in (*LAYOUTS, current)}, current)
+
+        # In a toolbar of its own, so that many brushes in large type cannot push it out of sight.
+        bar, holder = QToolBar("Panels", movable=False), QWidget()
+        bar.setObjectName("tools")
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        row = QHBoxLayout(holder)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addStretch(1)
+        row.addWidget(label("Panels", "heading"))
+        row.addWidget(chooser)
+        bar.addWidget(holder)
+        self.addToolBar(bar)
+        self.workspace.changed.connect(refresh)
+        refresh()
+
+    def _retitle(self) -> None:
+        name = (self.scene_file.name or "Untitled") + (" •" if self.scene_file.unsaved else "")
+        self.setWindowTitle(f"{name} – svmviz")
+
+    def _fit_columns(self) -> None:
+        """Larger type needs wider columns, though never so wide that the plot has under half the window."""
+        scale, total = self.state.theme.look.scale, sum(self._columns.sizes())
+        if scale != self._scale:
+            self._scale = scale
+            left = round(SETTINGS_WIDTH * scale)
+            right = min(round(max(PANELS_WIDTH * scale, 0.27 * total)), max(total // 2 - left, PANELS_WIDTH + 50))
+            self._columns.setSizes([left, total - left - right, right])
+
+    def _restore_layout(self) -> None:
+        stored = preferences()
+        if stored.contains("panels"):
+            self.workspace.show_panels(remembered_list("panels"))
+        for key, restore in (
+            ("geometry", self.restoreGeometry),
+            ("columns", self._columns.restoreState),
+            ("stack", self.workspace.restoreState),
+        ):
+            if isinstance(saved := stored.value(key), QByteArray):
+                restore(saved)
+
+    def _remember_layout(self) -> None:
+        stored = preferences()
+        stored.setValue("geometry", self.saveGeometry())
+        if self._scale == 1:  # the next start is not in presentation mode
+            stored.setValue("columns", self._columns.saveState())
+        stored.setValue("stack", self.workspace.saveState())
+        stored.setValue("panels", self.workspace.to_remember)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt's Tab order is that of making, and a parameter's control is made when it is first needed."""
+        parts = self.controls.widget(), self.canvas, *(self.panels[name] for name in self.workspace.shown)
+        for first, second in pairwise(stop for part in parts if part for stop in in_reading_order(part)):
+            self.setTabOrder(first, second)
+        return super().focusNextPrevChild(forward)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source delete its cells
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opener.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # The lesson answers for its own scenes.
+        if not (self.player.may_quit() and (self.player.on_step or self.scene_file.may_close())):
+            event.ignore()
+            return
+        self._remember_layout()
+        self.recovery.close()
+        for worker in self.findChildren(Worker):
+            worker.close()
+        self._collector.stop()
+        event.accept()

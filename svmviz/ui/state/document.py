@@ -1,0 +1,91 @@
+"""The scene that is being worked on, and its history."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from svmviz.scene.history import History
+from svmviz.scene.scene import Scene
+
+
+class Document(QObject):
+    # These three come before `changed`, so that the rest of the state is in step by the time a widget looks.
+    renumbered = Signal()  # a position no longer stands for the same point
+    loaded = Signal()  # the points are from another source
+    plane_changed = Signal()  # a place on the plot no longer means the same
+    changed = Signal()
+    settled = Signal()  # a gesture that edited is over; `gesture_ended` follows
+    gesture_ended = Signal()
+
+    def __init__(self, scene: Scene, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history = History(scene)
+        self.in_gesture = False
+        self.gesture_has_step = False
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.current
+
+    def shares_points(self, scene: Scene) -> bool:
+        """True if the points of `scene`, which may be a moment old or a sub-problem, are still the current ones."""
+        return self.scene.has_points_of(scene)
+
+    def edit(self, scene: Scene) -> None:
+        """Make `scene` current. All the edits of one gesture are one undo step."""
+        before = self.scene
+        if scene is before:
+            return
+        if self.gesture_has_step:
+            self.history.amend(scene)
+        else:
+            self.history.push(scene)
+            self.gesture_has_step = self.in_gesture
+        self._moved_on_from(before)
+
+    def change(self, **fields: Any) -> None:
+        self.edit(replace(self.scene, **fields))
+
+    def load(self, scene: Scene) -> None:
+        """An edit that brings other points, and so another view."""
+        self.end_gesture()
+        self.edit(scene)
+
+    def begin_gesture(self) -> None:
+        self.end_gesture()
+        self.in_gesture = True
+
+    def end_gesture(self) -> None:
+        if not self.in_gesture:
+            return
+        edited, self.in_gesture, self.gesture_has_step = self.gesture_has_step, False, False
+        if edited:
+            self.settled.emit()
+        self.gesture_ended.emit()
+
+    def undo(self) -> None:
+        self.end_gesture()
+        before = self.scene
+        self.history.undo()
+        self._moved_on_from(before)
+
+    def redo(self) -> None:
+        self.end_gesture()
+        before = self.scene
+        self.history.redo()
+        self._moved_on_from(before)
+
+    def _moved_on_from(self, before: Scene) -> None:
+        scene = self.scene
+        if scene is before:
+            return
+        other_plane = (scene.origin, scene.axes) != (before.origin, before.axes)
+        if other_plane or not np.array_equal(scene.rows, before.rows):
+            self.renumbered.emit()
+        if scene.origin is not before.origin:
+            self.loaded.emit()
+        if other_plane:
+            self.plane_changed.emit()
+        self.changed.emit()

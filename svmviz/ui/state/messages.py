@@ -1,0 +1,35 @@
+"""What any part of the window can tell the user: notices, and a line about what is under the mouse."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from svmviz.ui.state.document import Document
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: Mapping[str, Callable[[], Any]]  # a button for each
+    topic: str
+
+
+class Messages(QObject):
+    noticed = Signal(object)
+    readout_changed = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        document.loaded.connect(self._withdraw_news)
+
+    def notify(self, text: str, offers: Mapping[str, Callable[[], Any]] | None = None, topic: str = "news") -> None:
+        """Empty text withdraws the topic's last notice."""
+        self.noticed.emit(Notice(text, offers or {}, topic))
+
+    def read_out(self, text: str) -> None:
+        self.readout_changed.emit(text)
+
+    def _withdraw_news(self) -> None:
+        self.notify("")

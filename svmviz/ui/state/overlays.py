@@ -1,0 +1,73 @@
+"""What a panel can ask the plot to draw on top. Each overlay has one legend entry."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+
+from PySide6.QtCore import QObject, Signal
+
+from svmviz.analysis.words import settings_text
+from svmviz.learning.arrays import Floats
+from svmviz.learning.model import Model
+from svmviz.scene.scene import Scene
+from svmviz.ui.state.document import Document
+from svmviz.ui.state.results import Result
+
+GHOST_COLOURS = (5, 1, 4, 3)
+MAX_GHOSTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    label: str
+    colour: int  # a position in Look.accents
+    scene: Scene | None  # what it was computed from, so that it fades when behind; None if it is meant to outlive that
+    models: tuple[Model, ...] = ()  # their f = 0 lines are drawn; several make a fan of thin ones
+    lines: tuple[Floats, ...] = ()  # polylines, in the data's units
+    places: Floats | None = None  # marked with diamonds
+
+    @property
+    def style(self) -> str:
+        if self.scene is None:
+            return "ghost"
+        return "marks" if self.places is not None else "fan" if len(self.models) > 1 else "line"
+
+
+class Overlays(QObject):
+    """The overlays on the plot. Ghosts are pinned boundaries, which stay while the fit moves on."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.shown: dict[str, Overlay] = {}
+        self._numbers = count()
+        document.plane_changed.connect(self.unpin)
+
+    def put(self, key: str, overlay: Overlay | None) -> None:
+        if overlay is not None:
+            self.shown[key] = overlay
+        elif self.shown.pop(key, None) is None:
+            return
+        self.changed.emit()
+
+    @property
+    def ghosts(self) -> list[str]:
+        return [key for key, overlay in self.shown.items() if overlay.style == "ghost"]
+
+    def pin(self, result: Result | None) -> None:
+        """Keep a ghost of the result's boundary, and of each other that is on the plot."""
+        lines = [overlay for overlay in self.shown.values() if overlay.models and overlay.style == "line"]
+        result = result.focus if result else None
+        if result and result.model:
+            parts = result.scene.kernel, result.scene.machine
+            name = ", ".join(settings_text(part).partition(", ")[2] or part.title for part in parts)
+            colour = GHOST_COLOURS[len(self.ghosts) % len(GHOST_COLOURS)]
+            lines.append(Overlay(name, colour, result.scene, (result.model,)))
+        for overlay in lines:
+            self.put(f"ghost {next(self._numbers)}", replace(overlay, label=f"pinned: {overlay.label}", scene=None))
+        for key in self.ghosts[:-MAX_GHOSTS]:
+            self.put(key, None)
+
+    def unpin(self) -> None:
+        for key in self.ghosts:
+            self.put(key, None)

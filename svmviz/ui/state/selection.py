@@ -1,0 +1,54 @@
+"""What the user points at: selected points, those under the mouse, and the probed place."""
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.scene.scene import Scene
+from svmviz.ui.state.document import Document
+
+NO_POINTS = np.arange(0)
+
+
+class Selection(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.selected: Ints = NO_POINTS
+        self.hovered: tuple[int, ...] = ()
+        self.probe: Floats | None = None
+        document.renumbered.connect(self._forget_points)
+        document.plane_changed.connect(self.remove_probe)
+
+    def select(self, indices: Ints) -> None:
+        if not np.array_equal(indices, self.selected):
+            self.selected = indices
+            self.changed.emit()
+
+    def hover(self, indices: tuple[int, ...]) -> None:
+        if indices != self.hovered:
+            self.hovered = indices
+            self.changed.emit()
+
+    def set_probe(self, place: Floats) -> None:
+        self.probe = place
+        self.changed.emit()
+
+    def remove_probe(self) -> None:
+        if self.probe is not None:
+            self.probe = None
+            self.changed.emit()
+
+    def highlighted(self, scene: Scene) -> Ints:
+        """The selected and the hovered points, for a view that shows `scene`."""
+        if not self._document.shares_points(scene):
+            return NO_POINTS
+        pointed = np.union1d(self.selected, np.array(self.hovered, dtype=np.intp))
+        return pointed if scene.in_whole is None else np.flatnonzero(np.isin(scene.in_whole, pointed))
+
+    def _forget_points(self) -> None:
+        if len(self.selected) or self.hovered:
+            self.selected, self.hovered = NO_POINTS, ()
+            self.changed.emit()

@@ -1,0 +1,29 @@
+"""The state of one window. Data flows one way: gesture → edit → Scene → worker → Result → widgets."""
+
+from PySide6.QtCore import QObject
+
+from svmviz.scene.scene import Scene
+from svmviz.ui.state.document import Document
+from svmviz.ui.state.fitter import Fitter
+from svmviz.ui.state.messages import Messages
+from svmviz.ui.state.overlays import Overlays
+from svmviz.ui.state.selection import Selection
+from svmviz.ui.state.theme import Theme
+from svmviz.ui.state.tools import Tools
+from svmviz.ui.state.viewport import Viewport
+
+
+class WindowState:
+    """The parts connect to the document before any widget can, so they hear of an edit first."""
+
+    def __init__(self, scene: Scene, parent: QObject) -> None:
+        self.document = Document(scene, parent)
+        self.selection = Selection(self.document)
+        self.overlays = Overlays(self.document)
+        self.viewport = Viewport(self.document)
+        self.fitter = Fitter(self.document)
+        self.tools = Tools(self.document)
+        self.messages = Messages(self.document)
+        self.theme = Theme(parent)
+        self.tools.probe_put_away.connect(self.selection.remove_probe)
+        self.tools.slack_toggled.connect(self.fitter.set_slack)

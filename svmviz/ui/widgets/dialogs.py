@@ -1,0 +1,44 @@
+"""The standard dialogs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from svmviz.ui.state.preferences import recent_files
+
+Answer = QMessageBox.StandardButton
+
+
+def _folder() -> Path:
+    return next((path.parent for path in recent_files()), Path())
+
+
+def ask_open_path(parent: QWidget, title: str) -> Path | None:
+    # No filter: data files come with any extension, or none.
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()))
+    return Path(name) if name else None
+
+
+def ask_save_path(parent: QWidget, title: str, suggested_name: str, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` maps suffixes, such as ".png", to their descriptions. The path that comes back has one of them."""
+    filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / suggested_name), ";;".join(filters))
+    if not name:
+        return None
+    if Path(name).suffix.lower() in kinds:
+        return Path(name)
+    path = Path(name + filters.get(chosen, next(iter(kinds))))
+    # The dialog asked about overwriting the name as typed, not this one.
+    if path.exists() and ask(parent, f"{path.name} exists. Replace it?", Answer.Yes | Answer.No) != Answer.Yes:
+        return None
+    return path
+
+
+def ask(parent: QWidget, question: str, answers: Answer) -> Answer:
+    box = QMessageBox(QMessageBox.Icon.Question, "svmviz", question, answers, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = Answer(box.exec())
+    box.deleteLater()
+    return answer
