@@ -42,21 +42,3 @@ class View:
             max(1e-12 * abs(low), 1 / MAX_COORDINATE) < high - low and max(-low, high) < 100 * MAX_COORDINATE
             for low, high in ((self.left, self.right), (self.bottom, self.top))
         )
-
-    def filling(self, width: float, height: float, unit: Floats | None) -> "View":
-        """Widened to fill a box of pixels, with one `unit` as long on either axis."""
-        if unit is None:
-            return self
-        across, up = width * float(unit[0]), height * float(unit[1])
-        scale = max(self.width / across, self.height / up) / 2
-        x, y = self.centre
-        return View(x - scale * across, x + scale * across, y - scale * up, y + scale * up)
-
-    def moved(self, across: float, up: float) -> "View":
-        return View(self.left + across, self.right + across, self.bottom + up, self.top + up)
-
-    def zoomed(self, factor: float, x: float, y: float) -> "View":
-        """Magnified by `factor` about a place that stays put."""
-        left, right = (x + (edge - x) / factor for edge in (self.left, self.right))
-        bottom, top = (y + (edge - y) / factor for edge in (self.bottom, self.top))
-        return View(left, right, bottom, top)

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmviz import SVM
 from svmviz.learning.kernels import Sigmoid
-from svmviz.ui.charts.shapes import polygon
+from svmviz.ui.charts.lines import polygon
 from tests.ui.driver import scene_of
 
 

@@ -8,9 +8,9 @@ from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats
 from svmviz.learning.model import Model, Task
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.shapes import draw_segments, polygon
 from svmviz.ui.charts.text import Writer
 
 MOST_LINES = 12

@@ -214,7 +214,7 @@ class Canvas(FigureView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._gesture:
             place = self.frame.to_data(event.position()).tolist()
-            self._state.viewport.set_view(self._state.viewport.view.zoomed(1.0015 ** event.angleDelta().y(), *place))
+            self._state.viewport.zoom(1.0015 ** event.angleDelta().y(), tuple(place))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._gesture or not self._keyboard.press(event, self.frame):

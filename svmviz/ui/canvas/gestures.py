@@ -138,7 +138,7 @@ class Pan(Gesture):
 
     def _drag(self, position: QPointF) -> None:
         shift = self._frame.to_data(self._start) - self._frame.to_data(position)
-        self._state.viewport.set_view(self._view.moved(*shift.tolist()))
+        self._state.viewport.pan(self._view, tuple(shift.tolist()))
 
 
 class Probe(Gesture):

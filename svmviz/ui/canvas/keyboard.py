@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from svmviz.learning.arrays import Floats
 from svmviz.scene import edits
 from svmviz.ui.canvas.gestures import placing_steps, rounded
-from svmviz.ui.charts.frame import Frame, round_step
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.window_state import WindowState
 
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}

@@ -26,11 +26,15 @@ from svmviz.ui.canvas.key import (
     tie_colour,
 )
 from svmviz.ui.canvas.points import PointStyles, draw_points
-from svmviz.ui.charts.frame import Frame, Ticks, draw_axes, inside_axes, round_step, ticks
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.colours import coloured, gradient, tint
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.images import draw_image
 from svmviz.ui.charts.legend import Legend
+from svmviz.ui.charts.lines import draw_line, draw_segments
 from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.shapes import coloured, draw_image, draw_line, draw_segments, gradient
 from svmviz.ui.charts.text import draw_banner, draw_placeholder
+from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.results import Result
 
@@ -39,6 +43,7 @@ HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.
 CROWDED = 1000
 MAX_PAIRS_DRAWN = 400
 AXIS_TYPE_SIZE = 12
+TICK_GAP = 70
 PIXELS_PER_CELL = 3
 # While the hand moves, a coarser grid keeps the frame short.
 FINENESS_IN_GESTURE = 0.5
@@ -52,13 +57,10 @@ def grid_over(frame: Frame, fineness: float = 1.0) -> Grid:
     return Grid(view.left, view.right, view.bottom, view.top, columns, rows)
 
 
-def tick_steps(frame: Frame, look: Look) -> Floats:
-    return np.array([round_step(pixel * 70 * look.scale) for pixel in frame.pixel])
-
-
 def snap_steps(frame: Frame, look: Look) -> Floats:
     """Half the ticks' step, or a fifth if that is 5: either way a round number."""
-    return np.array([step / (5 if f"{step:.0e}"[0] == "5" else 2) for step in tick_steps(frame, look)])
+    steps = [round_step(pixel * TICK_GAP * look.scale) for pixel in frame.pixel]
+    return np.array([step / (5 if f"{step:.0e}"[0] == "5" else 2) for step in steps])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,12 @@ class PlotFigure:
     def model(self) -> Model | None:
         return self.result.focus.model if self.result else None
 
+    @cached_property
+    def axes(self) -> Axes:
+        across, up = (Axis(name, gap=TICK_GAP) for name in self.scene.axis_names)
+        unit = None if self.unit is None else (float(self.unit[0]), float(self.unit[1]))
+        return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
+
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
         keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self.overlays)
         task = Task.CLASSES if self.scene.task == Task.MANY_CLASSES and self.scene.opened else self.scene.task
@@ -90,14 +98,12 @@ class PlotFigure:
             keys,
             "slack" in self.toggles,
         )
-        return _layout(
-            rect.getRect(), look, self.view, None if self.unit is None else tuple(self.unit.tolist()), contents
-        )
+        return _layout(rect.getRect(), look, self.axes, contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         legend, frame = self.layout(rect, look)
         self.paint_inside(painter, frame, look)
-        draw_axes(painter, frame, look, *_ticks(frame, tick_steps(frame, look)), self.scene.axis_names, AXIS_TYPE_SIZE)
+        self.axes.draw(painter, frame, look)
         legend.draw(painter)
 
     def paint_inside(self, painter: QPainter, frame: Frame, look: Look) -> None:
@@ -168,18 +174,11 @@ class PlotFigure:
 
 
 @lru_cache(maxsize=4)
-def _layout(
-    box: tuple[float, ...], look: Look, view: View, unit: tuple[float, ...] | None, contents: Contents
-) -> tuple[Legend, Frame]:
-    inner = inside_axes(QRectF(*box), look, AXIS_TYPE_SIZE)
-    legend = Legend(legend_entries(look, contents), inner.adjusted(-56 * look.scale, -4 * look.scale, 0, 0), look)
-    inner.setTop(min(inner.top() + legend.height, inner.bottom() - 10))
-    return legend, Frame(inner, view.filling(inner.width(), inner.height(), np.array(unit) if unit else None))
-
-
-def _ticks(frame: Frame, steps: Floats) -> tuple[Ticks, Ticks]:
-    view = frame.view
-    return ticks(view.left, view.right, steps[0]), ticks(view.bottom, view.top, steps[1])
+def _layout(place: tuple[float, ...], look: Look, axes: Axes, contents: Contents) -> tuple[Legend, Frame]:
+    rect = QRectF(*place)
+    above = axes.box(rect, look).adjusted(-56 * look.scale, -4 * look.scale, 0, 0)
+    legend = Legend.in_rows(legend_entries(look, contents), above, look)
+    return legend, axes.frame(rect.adjusted(0, legend.height, 0, 0), look)
 
 
 def _draw_lines(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
@@ -188,15 +187,9 @@ def _draw_lines(painter: QPainter, frame: Frame, look: Look, surface: Surface) -
             draw_line(painter, pen, frame.to_pixels(line))
 
 
-def _tint(look: Look, colour: str, strength: float) -> str:
-    paper, full = QColor(look.paper), QColor(colour)
-    parts = zip((paper.red(), paper.green(), paper.blue()), (full.red(), full.green(), full.blue()), strict=True)
-    return "#" + "".join(f"{round(low + (high - low) * strength):02x}" for low, high in parts)
-
-
 def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, styles: tuple[int, int]) -> None:
     grid, values = surface.grid, surface.values[::-1]
-    negative, positive = (_tint(look, look.class_colour(style), 0.3) for style in styles)
+    negative, positive = (QColor(tint(look.paper, look.class_colour(style), 0.3)).name() for style in styles)
     colours = gradient(negative, look.paper, positive)
     # A pixel of the image is centred on its node.
     half = np.array([(grid.right - grid.left) / (grid.columns - 1), (grid.bottom - grid.top) / (grid.rows - 1)]) / 2
@@ -205,16 +198,19 @@ def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface,
     if surface.regions is None:
         pixels = coloured(0.5 + values / (2 + 2 * np.abs(values)), colours)
     else:
-        tints = [_tint(look, look.class_colour(style), 0.22) for style in range(10)] + [tie_colour(look)]
-        palette = np.array([QColor(tint).rgb() for tint in tints], dtype=np.uint32)
+        tints = [tint(look.paper, look.class_colour(style), 0.22) for style in range(10)]
+        palette = np.array([*tints, QColor(tie_colour(look)).rgb()], dtype=np.uint32)
         pixels = palette[np.where(surface.regions < 0, -1, surface.regions % 10)[::-1]]
     draw_image(painter, target, pixels, smooth=True)
 
 
 def _draw_snap_grid(painter: QPainter, frame: Frame, look: Look) -> None:
-    across, up = _ticks(frame, snap_steps(frame, look))
-    view = frame.view
-    ends = [((x, view.bottom), (x, view.top)) for x, _ in across] + [((view.left, y), (view.right, y)) for y, _ in up]
+    view, steps = frame.view, snap_steps(frame, look)
+    across, up = (
+        np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
+        for low, high, step in zip((view.left, view.bottom), (view.right, view.top), steps, strict=True)
+    )
+    ends = [((x, view.bottom), (x, view.top)) for x in across] + [((view.left, y), (view.right, y)) for y in up]
     pixels = frame.to_pixels(np.array(ends).reshape(-1, 2))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     draw_segments(painter, look.pen(faded(look.ink, 0.12)), pixels[::2], pixels[1::2])

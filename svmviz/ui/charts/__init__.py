@@ -1,1 +1,1 @@
-"""QPainter routines shared by the screen and by exported figures."""
+"""What figures are made of: axes, bars, lines, heat maps and legends, for the screen and for exports alike."""

@@ -1,42 +1,84 @@
-"""A legend that flows in rows above a plot, where it hides no point."""
+"""A legend, set outside a chart's frame, where it hides no point."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.text import Writer
 
-Entry = tuple[Marker | QPen, str]
+Key = Marker | QPen | None  # None for words alone
+Entry = tuple[Key, str]
 LONGEST_NAME = 32
+# In units of the type's size.
+LINE_WIDTH, MARKER_WIDTH, NAME_GAP, ROW_HEIGHT = 1.9, 1.4, 1 / 3, 1.65
 
 
+@dataclass(frozen=True)
+class Placed:
+    key: Key
+    name: str
+    left: float
+    y: float
+    key_width: float
+
+
+@dataclass(frozen=True)
 class Legend:
-    def __init__(self, entries: Sequence[Entry], rect: QRectF, look: Look, size: float = 12) -> None:
-        self._look, self._font = look, look.font(size)
-        metrics = QFontMetricsF(self._font)
-        row_height, gap = round(1.65 * size * look.scale), size * look.scale
-        self._placed = []
-        x, rows = rect.left(), 1
+    placed: Sequence[Placed]
+    font: QFont
+    colour: str
+    height: float
+
+    @staticmethod
+    def in_rows(
+        entries: Sequence[Entry], rect: QRectF, look: Look, size: float = 12, centred: bool = False, muted: bool = False
+    ) -> "Legend":
+        """Flowing from the top of `rect`, in as many rows as it takes."""
+        font, em = look.font(size), size * look.scale
+        metrics, row_height = QFontMetricsF(font), round(ROW_HEIGHT * em)
+        rows: list[list[tuple[Key, str, float, float]]] = [[]]
+        ends = [-em]  # where each row's last name ends
         for key, name in entries:
             name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
-            key_width = gap * (1.9 if isinstance(key, QPen) else 1.4)
-            width = key_width + gap / 3 + metrics.horizontalAdvance(name)
-            if x > rect.left() and x + width > rect.right():
-                x, rows = rect.left(), rows + 1
-            self._placed.append((key, name, x, rect.top() + (rows - 0.5) * row_height, key_width))
-            x += width + gap
-        self.height = rows * row_height
+            key_width = 0 if key is None else em * (LINE_WIDTH if isinstance(key, QPen) else MARKER_WIDTH)
+            width = key_width + em * NAME_GAP + metrics.horizontalAdvance(name)
+            if rows[-1] and ends[-1] + em + width > rect.width():
+                rows.append([])
+                ends.append(-em)
+            rows[-1].append((key, name, ends[-1] + em, key_width))
+            ends[-1] += em + width
+        placed = []
+        for position, (row, end) in enumerate(zip(rows, ends, strict=True)):
+            left, y = (
+                rect.center().x() - end / 2 if centred else rect.left(),
+                rect.top() + (position + 0.5) * row_height,
+            )
+            placed += [Placed(key, name, left + x, y, key_width) for key, name, x, key_width in row]
+        return Legend(placed, font, look.muted if muted else look.ink, len(rows) * row_height)
+
+    @staticmethod
+    def in_column(entries: Sequence[Entry], rect: QRectF, look: Look, size: float = 10) -> "Legend":
+        """Down the left of `rect`, closing up if that is short."""
+        em = size * look.scale
+        row_height = min(ROW_HEIGHT * em, rect.height() / len(entries))
+        placed = [
+            Placed(key, name, rect.left(), rect.top() + (position + 0.5) * row_height, LINE_WIDTH * em)
+            for position, (key, name) in enumerate(entries)
+        ]
+        return Legend(placed, look.font(size), look.ink, len(entries) * row_height)
 
     def draw(self, painter: QPainter) -> None:
-        writer = Writer(painter, self._font, self._look.ink)
-        for key, name, x, y, key_width in self._placed:
-            if isinstance(key, QPen):
-                painter.setPen(key)
-                painter.drawLine(QLineF(x, y, x + key_width, y))
-            else:
-                key.draw(painter, np.array([[x + key_width / 2, y]]))
-            writer.write(x + key_width + self._font.pixelSize() / 3, y, name)
+        writer = Writer(painter, self.font, self.colour)
+        for entry in self.placed:
+            right = entry.left + entry.key_width
+            if isinstance(entry.key, QPen):
+                painter.setPen(entry.key)
+                painter.drawLine(QLineF(entry.left, entry.y, right, entry.y))
+            elif entry.key:
+                entry.key.draw(painter, np.array([[right - entry.key_width / 2, entry.y]]))
+            writer.write(right + self.font.pixelSize() * NAME_GAP, entry.y, entry.name)

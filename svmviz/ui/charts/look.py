@@ -51,7 +51,8 @@ class Look:
         """The colours of the −1 and the +1 class."""
         return self._either("#e07b00", "#f0a030"), self._either("#0072b2", "#56b4e9")
 
-    def class_colour(self, style: int) -> str:
+    @property
+    def class_colours(self) -> tuple[str, ...]:
         more = (
             "#009e73",
             "#cc79a7",
@@ -62,7 +63,10 @@ class Look:
             "#8c8c8c",
             "#a9744f",
         )
-        return (*self.sides, *more)[style % 10]
+        return (*self.sides, *more)
+
+    def class_colour(self, style: int) -> str:
+        return self.class_colours[style % 10]
 
     @property
     def accents(self) -> tuple[str, ...]:

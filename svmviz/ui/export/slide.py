@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QGuiApplication, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from svmviz.analysis.surface import surface_of
 from svmviz.analysis.words import settings_text
@@ -26,12 +27,13 @@ LOOK = Look(scale=1.25)
 PANEL_LOOK = Look(scale=2)  # a panel is laid out for a third of this width
 PNG_DENSITY = 2
 
-_headless: list[QGuiApplication] = []
+_headless: list[QApplication] = []
 
 
 def start_without_display() -> None:
-    if QGuiApplication.instance() is None:
-        _headless.append(QGuiApplication(["svmviz", "-platform", "offscreen"]))
+    """A ViewBox is a widget of sorts, so a QGuiApplication would not do."""
+    if QApplication.instance() is None:
+        _headless.append(QApplication(["svmviz", "-platform", "offscreen"]))
 
 
 def plot_figure(

@@ -18,8 +18,8 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.frame import nearest
+from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.shapes import draw_segments, polygon
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import Hit, LinkedView
 from svmviz.ui.panels.panel import Panel

@@ -14,10 +14,10 @@ from svmviz.learning.arrays import Ints
 from svmviz.learning.model import Task
 from svmviz.learning.training import MAX_KERNEL_VALUE
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.colour_bar import DIVERGING, SEQUENTIAL, draw_colour_bar
+from svmviz.ui.charts.colours import diverging, sequential
 from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.heat_map import HeatMap, cell_at
 from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.shapes import Pixels, coloured, draw_image
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel, needs_one_function
@@ -32,15 +32,12 @@ MODES = {"plain": "K", "signed": "Signed", "spectrum": "Spectrum"}
 
 
 @dataclass(frozen=True, eq=False)
-class HeatMap:
+class GramPicture:
     excerpt: GramExcerpt
-    low: float
-    high: float
-    colours: Pixels
-    pixels: Pixels
+    heat: HeatMap
 
 
-def heat_map(scene: Scene, signed: bool = False) -> HeatMap | str:
+def gram_picture(scene: Scene, signed: bool = False) -> GramPicture | str:
     """The picture, or why there is none."""
     if not len(scene.rows):
         return "Each cell will show k(xᵢ, xⱼ): how alike two points are to the kernel."
@@ -48,8 +45,9 @@ def heat_map(scene: Scene, signed: bool = False) -> HeatMap | str:
     if not np.abs(excerpt.matrix).max() < 1e300:
         return "The kernel's values are too large to show. Scale the axes."
     high = float(np.abs(excerpt.matrix).max()) or 1.0
-    low, colours = (-high, DIVERGING) if excerpt.matrix.min() < 0 else (0.0, SEQUENTIAL)
-    return HeatMap(excerpt, low, high, colours, coloured((excerpt.matrix - low) / (high - low), colours))
+    low, colours = (-high, diverging()) if excerpt.matrix.min() < 0 else (0.0, sequential())
+    labels = [number(value, 3) for value in np.linspace(low, high, 3)]
+    return GramPicture(excerpt, HeatMap((excerpt.matrix - low) / (high - low), colours, labels))
 
 
 def spectrum(scene: Scene) -> Spectrum | str:
@@ -64,6 +62,7 @@ def spectrum(scene: Scene) -> Spectrum | str:
 @dataclass(frozen=True, eq=False)
 class GramFigure:
     scene: Scene
+    excerpt: GramExcerpt
     heat: HeatMap
     highlighted: Ints
     hovered: tuple[int, ...]
@@ -76,32 +75,28 @@ class GramFigure:
 
     @property
     def _factor(self) -> str:
-        return "yᵢyⱼ " if self.heat.excerpt.signed else ""
+        return "yᵢyⱼ " if self.excerpt.signed else ""
 
     def entry(self, row: int, column: int) -> str:
-        excerpt = self.heat.excerpt
+        excerpt = self.excerpt
         pair = f"#{self.scene.number(excerpt.indices[row])}, #{self.scene.number(excerpt.indices[column])}"
         return f"{self._factor}k({pair}) = {number(excerpt.matrix[row, column], 6)}"
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        square, indices = self._square(rect, look), self.heat.excerpt.indices
-        if not square.contains(position):
+        indices = self.excerpt.indices
+        cell = cell_at(self._square(rect, look), len(indices), len(indices), position)
+        if cell is None:
             return MISS
-        offset = (position - square.topLeft()) * len(indices) / square.width()
-        row, column = (min(int(along), len(indices) - 1) for along in (offset.y(), offset.x()))
+        row, column = cell
         return (int(indices[row]), int(indices[column])), self.entry(row, column)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        heat, square = self.heat, self._square(rect, look)
-        cell = square.width() / len(heat.pixels)
-        draw_image(painter, square, heat.pixels, smooth=cell < 1)
+        square, indices = self._square(rect, look), self.excerpt.indices
+        cell = square.width() / len(indices)
+        self.heat.draw(painter, square, look)
+        self.heat.write_values(painter, square, look, self.excerpt.matrix)
         self._draw_classes(painter, square, look, cell)
-        self._draw_entries(painter, square, look, cell)
-        bar = QRectF(square.right() + 10 * look.scale, square.top(), 10 * look.scale, square.height())
-        labels = [number(value, 3) for value in np.linspace(heat.low, heat.high, 3)]
-        draw_colour_bar(painter, bar, look, heat.colours, labels)
 
-        indices = heat.excerpt.indices
         rows = np.flatnonzero(np.isin(indices, self.highlighted))
         painter.setPen(look.pen(look.highlight, 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -113,14 +108,14 @@ class GramFigure:
         caption = f"{self._factor}k(xᵢ, xⱼ), {order}"
         if len(pair) == 2:
             caption = self.entry(*pair)
-        elif len(indices) < heat.excerpt.total:
-            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {heat.excerpt.total:,} points"
+        elif len(indices) < self.excerpt.total:
+            caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {self.excerpt.total:,} points"
         writer = Writer(painter, look.font(11), look.ink if len(pair) == 2 else look.muted)
         writer.write(rect.center().x(), square.bottom() + 10 * look.scale, caption, 0.5)
 
     def _draw_classes(self, painter: QPainter, square: QRectF, look: Look, cell: float) -> None:
         """A coloured strip along each class's rows and columns, and the points' numbers where they fit."""
-        excerpt, thickness = self.heat.excerpt, 4 * look.scale
+        excerpt, thickness = self.excerpt, 4 * look.scale
         writer = Writer(painter, look.font(11), look.muted)
         numbered = cell >= 1.3 * writer.height
         listed = excerpt.indices.tolist() if numbered else []
@@ -138,20 +133,6 @@ class GramFigure:
             writer.write(square.left() + along, square.top() - 2 * thickness - writer.height / 2, label, 0.5)
             writer.write(square.left() - 2.2 * thickness, square.top() + along, label, 1)
 
-    def _draw_entries(self, painter: QPainter, square: QRectF, look: Look, cell: float) -> None:
-        if cell < 14 * look.scale:
-            return
-        matrix = self.heat.excerpt.matrix
-        for size, digits in ((15, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
-            on_light, on_dark = (Writer(painter, look.font(size), colour) for colour in ("#000000", "#ffffff"))
-            texts = [number(value, digits) for value in matrix.ravel()]
-            if max(map(on_light.width, texts)) <= cell - 1:
-                for (row, column), text in zip(np.ndindex(matrix.shape), texts, strict=True):
-                    light = self.heat.pixels[row, column] >> 8 & 255 > 135  # green carries most of the brightness
-                    place = square.left() + (column + 0.5) * cell, square.top() + (row + 0.5) * cell
-                    (on_light if light else on_dark).write(*place, text, 0.5)
-                return
-
 
 class GramPanel(Panel):
     name = "gram"
@@ -167,9 +148,9 @@ class GramPanel(Panel):
         self.mode.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.header.addWidget(self.mode)
 
-    def job(self, result: Result) -> Callable[[], HeatMap | Spectrum | str]:
+    def job(self, result: Result) -> Callable[[], GramPicture | Spectrum | str]:
         mode = self.mode.key
-        return lambda: spectrum(result.scene) if mode == "spectrum" else heat_map(result.scene, mode == "signed")
+        return lambda: spectrum(result.scene) if mode == "spectrum" else gram_picture(result.scene, mode == "signed")
 
     def objection(self, scene: Scene) -> str:
         return needs_one_function(scene)
@@ -180,5 +161,9 @@ class GramPanel(Panel):
         if isinstance(self.value, Spectrum):
             return SpectrumFigure(self.value)
         return GramFigure(
-            result.scene, self.value, self.state.selection.highlighted(result.scene), self.state.selection.hovered
+            result.scene,
+            self.value.excerpt,
+            self.value.heat,
+            self.state.selection.highlighted(result.scene),
+            self.state.selection.hovered,
         )

@@ -14,10 +14,11 @@ from svmviz.learning.model import Model
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.points import PointStyles
+from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.frame import Frame, draw_axes, inside_axes, nearest, spaced_ticks
+from svmviz.ui.charts.frame import Frame, nearest
+from svmviz.ui.charts.lines import draw_line
 from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.shapes import draw_line
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
@@ -45,17 +46,19 @@ class ObjectiveFigure:
             values,
         )
 
-    def _frame(self, rect: QRectF, look: Look) -> Frame:
+    @property
+    def _axes(self) -> Axes:
         low = min(float(self.model.margins.min()), -0.5) * 1.1
         high = min(max(float(self.model.margins.max()), 2.0), FURTHEST_MARGIN)
-        inner = inside_axes(rect.adjusted(-10 * look.scale, 36 * look.scale, 0, 0), look)
-        return Frame(inner, View(low, high + 0.2, -0.12 * (1 - low), 1 - low))
+        name = "y·f" if self.model.margins.max() <= FURTHEST_MARGIN else f"y·f (drawn at {FURTHEST_MARGIN:g} if larger)"
+        view = View(low, high + 0.2, -0.12 * (1 - low), 1 - low)
+        return Axes(view, Axis(name, gap=45), Axis("hinge loss ξ", gap=25), margins=(-10, 36, 0, 0))
 
     def _pixels(self, frame: Frame) -> Floats:
         return frame.to_pixels(np.column_stack([np.minimum(self.model.margins, FURTHEST_MARGIN), self.model.slack]))
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        found = nearest(self._pixels(self._frame(rect, look)), position)
+        found = nearest(self._pixels(self._axes.frame(rect, look)), position)
         return found, "".join(
             f"ξ of #{self.scene.number(index)} = {number(self.model.slack[index], 6)}" for index in found
         )
@@ -64,12 +67,9 @@ class ObjectiveFigure:
         writer = Writer(painter, look.font(12), look.ink)
         for row, text in enumerate(self.lines()):
             writer.write(rect.center().x(), rect.top() + (row + 0.6) * 17 * look.scale, text, 0.5)
-        frame = self._frame(rect, look)
+        frame = self._axes.frame(rect, look)
         view, pixels = frame.view, self._pixels(frame)
-        across = spaced_ticks(view.left, view.right, frame.rect.width(), 45 * look.scale)
-        up = spaced_ticks(view.bottom, view.top, frame.rect.height(), 25 * look.scale)
-        name = "y·f" if self.model.margins.max() <= FURTHEST_MARGIN else f"y·f (drawn at {FURTHEST_MARGIN:g} if larger)"
-        draw_axes(painter, frame, look, across, up, (name, "hinge loss ξ"))
+        self._axes.draw(painter, frame, look)
         hinge = np.array([(view.left, 1 - view.left), (1, 0), (view.right, 0)])
         draw_line(painter, look.pen(look.ink, 1.5), frame.to_pixels(hinge))
         styles = PointStyles.of(look, max(len(pixels), 500))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -16,11 +16,14 @@ from svmviz.learning.model import Role
 from svmviz.learning.svm import PENALTY
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, inside_axes, nearest, spaced_ticks
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.frame import Frame, nearest
+from svmviz.ui.charts.legend import Entry, Legend
+from svmviz.ui.charts.lines import draw_cursor, draw_line
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.shapes import draw_line
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.ticks import decade_ticks
 from svmviz.ui.panels.linked import MISS, Hit
 
 # A straight piece bends on these axes, so it is drawn through this many values of C besides its events.
@@ -79,16 +82,17 @@ class Curves:
             lines.append(places[np.argsort(places[:, 0])])
         return lines
 
+    @cached_property
+    def axes(self) -> Axes:
+        up = Axis("α / C", gap=28) if self.divided else Axis("α", decade_ticks, gap=28)
+        return Axes(self.view, Axis("C", decade_ticks), up, margins=(0, 34, 0, 0))
+
     def frame(self, rect: QRectF, look: Look) -> Frame:
-        return Frame(inside_axes(rect.adjusted(0, 34 * look.scale, 0, 0), look), self.view)
+        return self.axes.frame(rect, look)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        frame, view = self.frame(rect, look), self.view
-        across = decade_ticks(view.left, view.right, frame.rect.width(), 40 * look.scale)
-        up = (spaced_ticks if self.divided else decade_ticks)(
-            view.bottom, view.top, frame.rect.height(), 28 * look.scale
-        )
-        draw_axes(painter, frame, look, across, up, ("C", "α / C" if self.divided else "α"))
+        frame = self.frame(rect, look)
+        self.axes.draw(painter, frame, look)
         crowded = len(self.signs) > CROWD
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, 0, 0, 4))
@@ -173,11 +177,7 @@ class PathFigure:
         for index in self.highlighted[:MAX_HIGHLIGHTED].tolist():
             draw_line(painter, look.pen(look.highlight, 2.2), frame.to_pixels(curves.lines[index]))
         painter.restore()
-        power = math.log10(self.limit)
-        shown = min(max(power, frame.view.left), frame.view.right)
-        x = frame.x(shown)
-        painter.setPen(look.pen(look.ink, 1.5, () if math.isclose(shown, power, abs_tol=0.01) else (3, 3)))
-        painter.drawLine(QLineF(x, frame.rect.top(), x, frame.rect.bottom()))
+        x = draw_cursor(painter, look.pen(look.ink, 1.5), frame, math.log10(self.limit))
         Marker("diamond", 3.5 * look.scale, look.ink, None).draw(painter, np.array([[x, frame.rect.top()]]))
         self._paint_heading(painter, rect, look)
 
@@ -191,10 +191,6 @@ class PathFigure:
         if not count:
             writer.write(rect.center().x(), y, "No point ever joins or leaves the margin", 0.5)
             return
-        parts = f"{counted(count, 'event')}:", "joins", "leaves the margin"
-        x = rect.center().x() - sum(map(writer.width, parts)) / 2 - line
-        for marker, text in zip((None, *_event_markers(look, False)), parts, strict=True):
-            if marker:
-                marker.draw(painter, np.array([[x - 0.4 * line, y]]))
-            writer.write(x, y, text)
-            x += writer.width(text) + line
+        joins, leaves = _event_markers(look, False)
+        entries: list[Entry] = [(None, f"{counted(count, 'event')}:"), (joins, "joins"), (leaves, "leaves the margin")]
+        Legend.in_rows(entries, rect.adjusted(0, line, 0, 0), look, 11, centred=True, muted=True).draw(painter)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmviz.analysis.bounds import ETA
 from svmviz.analysis.risk import Curves, risk_curves, sweepable, with_setting
@@ -17,17 +17,20 @@ from svmviz.learning.parameters import Parameter
 from svmviz.learning.svm import SVM
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
+from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, spaced_ticks
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.legend import Entry, Legend
+from svmviz.ui.charts.lines import draw_cursor, draw_curve
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.shapes import draw_line
-from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
+LEGEND_WIDTH = 100
 SOLID, DASHED, DOTTED = (), (4, 2), (1, 1.5)
 # Each curve's name, its position in Look.accents, and its dashes: real errors are solid and bounds dashed.
 STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
@@ -71,11 +74,15 @@ class RiskFigure:
         """Large type gives way where it would leave the curves no room."""
         return replace(look, scale=max(min(look.scale, rect.width() / 340, rect.height() / 150), 0.8))
 
+    def _axes(self, roomy: bool = True) -> Axes:
+        low, high = self._across(self.curves.stops[[0, -1]])
+        across = Axis(f"{self.parameter.label} (drag to set)", decade_ticks if self.parameter.log else whole_ticks, 30)
+        shares = (0, 0.05, 0.2, 0.5) if roomy else (0, 0.2)
+        up = Axis("error, %", [*((float(_height(share)), f"{100 * share:g}") for share in shares), (1.0, "≥100")])
+        return Axes(View(low, high, -0.04, 1.04), across, up, margins=(-8, 1, LEGEND_WIDTH, 1))
+
     def frame(self, rect: QRectF, look: Look) -> Frame:
-        scale, (low, high) = self._look(rect, look).scale, self._across(self.curves.stops[[0, -1]])
-        inner = rect.adjusted(52 * scale, 8 * scale, -112 * scale, -36 * scale)
-        inner.setSize(inner.size().expandedTo(QRectF(0, 0, 10, 10).size()))
-        return Frame(inner, View(low, high, -0.04, 1.04))
+        return self._axes().frame(rect, self._look(rect, look))
 
     def value_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
         """The setting under the mouse, drawn to a computed stop when one is within two pixels."""
@@ -94,42 +101,23 @@ class RiskFigure:
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         frame, look = self.frame(rect, look), self._look(rect, look)
-        box, view = frame.rect, frame.view
-        across = (decade_ticks if self.parameter.log else spaced_ticks)(
-            view.left, view.right, box.width(), 30 * look.scale
-        )
-        shares = (0, 0.05, 0.2, 0.5) if box.height() > 70 * look.scale else (0, 0.2)
-        up = [*((float(_height(share)), f"{100 * share:g}") for share in shares), (1.0, "≥100")]
-        draw_axes(painter, frame, look, across, up, (f"{self.parameter.label} (drag to set)", "error, %"))
+        self._axes(roomy=frame.rect.height() > 70 * look.scale).draw(painter, frame, look)
         if self.current is not None:
-            at = float(self._across(self.current))
-            x = frame.x(min(max(at, view.left), view.right))
-            painter.setPen(look.pen(look.highlight, 1.5, SOLID if view.left <= at <= view.right else DOTTED))
-            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
-
-        names = [name for name in STYLES if name in self.curves.values]
-        writer, row = Writer(painter, look.font(10), look.ink), min(17 * look.scale, rect.height() / (len(names) + 1))
-        left, y = box.right() + 10 * look.scale, rect.top() + row / 2
-        for name in reversed(names):
+            draw_cursor(painter, look.pen(look.highlight, 1.5), frame, float(self._across(self.current)))
+        across, entries = self._across(self.curves.stops), list[Entry]()
+        for name in (name for name in reversed(STYLES) if name in self.curves.values):
             title, accent, dashes = STYLES[name]
-            colour = look.accents[accent]
-            pen = look.pen(colour, 1.4 if dashes else 2, dashes)
-            self._draw_curve(painter, frame, name, pen, Marker("circle", 3.5 * look.scale, colour, look.paper, 1))
-            painter.setPen(pen)
-            painter.drawLine(QLineF(left, y, left + 16 * look.scale, y))
-            writer.write(left + 20 * look.scale, y, title)
-            y += row
-        Marker("circle", 3.5 * look.scale, look.ink, look.paper, 1).draw(
-            painter, np.array([[left + 8 * look.scale, y]])
-        )
-        writer.write(left + 20 * look.scale, y, "minimum")
+            pen = look.pen(look.accents[accent], 1.4 if dashes else 2, dashes)
+            pixels = frame.to_pixels(np.column_stack([across, _height(self.curves.values[name])]))
+            draw_curve(painter, pen, pixels)
+            _minimum_marker(look, look.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
+            entries.append((pen, title))
+        beside = QRectF(QPointF(frame.rect.right() + 10 * look.scale, rect.top()), rect.bottomRight())
+        Legend.in_column([*entries, (_minimum_marker(look, look.ink), "minimum")], beside, look).draw(painter)
 
-    def _draw_curve(self, painter: QPainter, frame: Frame, name: str, pen: QPen, marker: Marker) -> None:
-        pixels = frame.to_pixels(np.column_stack([self._across(self.curves.stops), _height(self.curves.values[name])]))
-        known = np.flatnonzero(~np.isnan(pixels[:, 1]))
-        for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
-            draw_line(painter, pen, pixels[run])
-        marker.draw(painter, pixels[[self.curves.lowest(name)]])
+
+def _minimum_marker(look: Look, colour: str) -> Marker:
+    return Marker("circle", 3.5 * look.scale, colour, look.paper, 1)
 
 
 class RiskView(FigureView):

@@ -10,15 +10,17 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.shattering import Labelling, Shattering
 from svmviz.scene.view import View
+from svmviz.ui.charts.colours import tint
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.images import draw_image
+from svmviz.ui.charts.lines import draw_line
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import side_marker
-from svmviz.ui.charts.shapes import draw_image, draw_line, gradient
 from svmviz.ui.charts.text import Writer
 
 SMALLEST, LARGEST = 56, 150
 HEADING = 24
-TINT = 50  # of 255
+TINT = 0.2
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class ShatteringFigure:
         grid = self.shattering.grid
         frame = Frame(cell, View(grid.left, grid.right, grid.bottom, grid.top))
         if labelling.positive is not None:
-            tints = [gradient(look.paper, colour)[TINT] for colour in look.sides]
+            tints = [np.uint32(tint(look.paper, colour, TINT)) for colour in look.sides]
             draw_image(painter, cell, np.where(labelling.positive[::-1], tints[1], tints[0]), smooth=True)
         elif labelling.separable is False:
             inner = cell.adjusted(3, 3, -3, -3)

@@ -4,14 +4,16 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from svmviz.analysis.spectrum import Spectrum
 from svmviz.scene.view import View
-from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, inside_axes, round_step, ticks
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.bars import Bars
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
 
 # A few empty places after the last bar show that the rest are 0.
 ZEROS_SHOWN = 4
@@ -37,15 +39,10 @@ class SpectrumFigure:
             return
         powers, places = np.log10(np.abs(values)), min(len(values) + ZEROS_SHOWN, len(spectrum.eigenvalues))
         view = View(0.4, places + 0.6, math.floor(powers.min() - 0.3), math.ceil(powers.max() + 0.01))
-        frame = Frame(inside_axes(rect.adjusted(0, height, 0, 0), look), view)
-        half = 0.4 if frame.rect.width() > 3 * places else 0.5
-        for place, (value, power) in enumerate(zip(values.tolist(), powers.tolist(), strict=True), 1):
-            corners = (
-                QPointF(frame.x(place - half), frame.y(power)),
-                QPointF(frame.x(place + half), frame.y(view.bottom)),
-            )
-            painter.fillRect(QRectF(*corners), QColor(faded(look.muted, 0.5) if value > 0 else look.alarm))
-        across = ticks(1, places, round_step(max(places * 30 * look.scale / frame.rect.width(), 1)))
-        up = decade_ticks(view.bottom, view.top, frame.rect.height(), 20 * look.scale)
         names = ("eigenvalues, largest first", "λ") if spectrum.mercer else ("by size; red is negative", "|λ|")
-        draw_axes(painter, frame, look, across, up, names)
+        axes = Axes(view, Axis(names[0], whole_ticks, gap=35), Axis(names[1], decade_ticks, gap=20))
+        frame = axes.frame(rect.adjusted(0, height, 0, 0), look)
+        inset = frame.x(0.5) - frame.rect.left()
+        bars = Bars(frame.rect.adjusted(inset, 0, -inset, 0), places, 0, view.height)
+        bars.draw(painter, look, powers - view.bottom, (look.alarm, faded(look.muted, 0.5)), values > 0)
+        axes.draw(painter, frame, look)

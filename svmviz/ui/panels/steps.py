@@ -1,12 +1,11 @@
 """The perceptron one update at a time, with its mistake counts against the SVM's α."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider
 
 from svmviz.analysis.words import counted, number
@@ -14,8 +13,9 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Model, Status
 from svmviz.learning.perceptron import Perceptron, model_after
 from svmviz.scene.scene import Scene
+from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
@@ -68,46 +68,38 @@ class StepsFigure:
     alpha: Floats
     highlighted: Ints
 
-    def _slots(self, rect: QRectF, look: Look) -> tuple[QRectF, Ints]:
-        """The bars' box, and the points of each slot in it: several, if there are more points than pixels."""
+    def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
         box = rect.adjusted(*(look.scale * gap for gap in (68, 22, -8, -4)))
-        order = np.argsort(-self.scene.signs, kind="stable")
-        group = math.ceil(len(order) / max(box.width(), 1))
-        return box, np.append(order, np.full(-len(order) % group, order[-1])).reshape(-1, group)
+        slots = Slots(np.argsort(-self.scene.signs, kind="stable"), box.width())
+        return Bars(box, len(slots), -1, 1), slots
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        box, slots = self._slots(rect, look)
-        if not box.left() <= position.x() < box.right():
+        (bars, slots), mistakes = self._bars(rect, look), self.step.model.alpha
+        if not len(near := bars.slots_at(position)):
             return MISS
-        slot, mistakes = slots[int((position.x() - box.left()) / box.width() * len(slots))], self.step.model.alpha
-        index = int(slot[(mistakes if position.y() < box.center().y() else self.alpha)[slot].argmax()])
+        index = slots.tallest_among(near, mistakes if position.y() < bars.pixel(0) else self.alpha)
         count = counted(int(mistakes[index]), "mistake")
         text = f"#{self.scene.number(index)}: {count}, SVM α = {number(self.alpha[index], 6)}"
         return (index,), text
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        box, slots = self._slots(rect, look)
-        pitch, middle = box.width() / len(slots), box.center().y()
-        width = min(0.8 * pitch, 40 * look.scale) if pitch > 3 else pitch
+        bars, slots = self._bars(rect, look)
+        box, middle = bars.box, bars.pixel(0)
         caption, writer = Writer(painter, look.font(12), look.ink), Writer(painter, look.font(11), look.muted)
         if caption.width(str(self.step)) > rect.width() - 8:
             caption = Writer(painter, look.font(12 * (rect.width() - 24) / caption.width(str(self.step))), look.ink)
         caption.write(rect.center().x(), rect.top() + 10 * look.scale, str(self.step), 0.5)
-        for indices, colour in ((self.step.correcting, look.accents[COLOUR]), (self.highlighted, look.highlight)):
-            for slot in np.flatnonzero(np.isin(slots, indices).any(axis=1)).tolist():
-                band = QRectF(box.left() + slot * pitch - 1, box.top(), pitch + 2, box.height())
-                painter.fillRect(band, QColor(faded(colour, 0.3)))
+        bars.shade(painter, slots.holding(self.step.correcting), look.accents[COLOUR])
+        bars.shade(painter, slots.holding(self.highlighted), look.highlight)
         mistakes_at_end = float(np.bincount(self.step.run[0]).max())
-        halves = ("mistakes", self.step.model.alpha, mistakes_at_end, -1), ("SVM α", self.alpha, self.alpha.max(), 1)
+        halves = ("mistakes", self.step.model.alpha, mistakes_at_end, 1), ("SVM α", self.alpha, self.alpha.max(), -1)
         for name, values, tallest, direction in halves:
-            shown = slots[np.arange(len(slots)), values[slots].argmax(axis=1)]
-            for slot in np.flatnonzero(values[shown]).tolist():
-                height = direction * max(values[shown[slot]] / tallest * box.height() / 2, 1.5)
-                bar = QRectF(box.left() + (slot + 0.5) * pitch - width / 2, middle, width, height)
-                painter.fillRect(bar.normalized(), QColor(look.sides[int(self.scene.signs[shown[slot]] > 0)]))
-            writer.write(box.left() - 5, middle + direction * writer.height * 0.55, name, 1)
+            shown = slots.tallest(values)
+            heights = direction * values[shown] / (tallest or 1)
+            bars.draw(painter, look, heights, look.sides, self.scene.signs[shown] > 0)
+            writer.write(box.left() - 5, middle - direction * writer.height * 0.55, name, 1)
             if box.height() > 3.6 * writer.height:
-                end = middle + direction * (box.height() - writer.height * 0.7) / 2
+                end = middle - direction * (box.height() - writer.height * 0.7) / 2
                 writer.write(box.left() - 5, end, number(tallest) if tallest else "no fit", 1)
         painter.setPen(look.pen(look.ink))
         painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])

@@ -11,6 +11,7 @@ from svmviz.analysis.words import counted, number, vector
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Task
 from svmviz.scene.scene import Scene
+from svmviz.ui.charts.bars import Bars
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import Writer
@@ -64,7 +65,6 @@ class TermsFigure:
         weight = "αᵢyᵢ" if self.scene.task == Task.CLASSES else "αᵢ"
         for edge, text in zip(edges, ("point", weight, "k(x, xᵢ)", "term"), strict=True):
             bold.write(edge, rect.top() + line / 2, text, 1)
-        largest, half = max(abs(value) for _, value in rows), (rect.right() - edges[-1]) / 2 - 6
         for row, (cells, value) in enumerate(rows):
             top, last = rect.top() + (row + 1) * line, row == len(rows) - 1
             if row < listed and self.terms.indices[row] in self.highlighted:
@@ -75,9 +75,11 @@ class TermsFigure:
             ends[2] = min(ends[2], ends[3] - writer.width(f"  {number(value, 6)}"))  # a long term pushes its neighbour
             for edge, text in zip(ends, [*cells, number(value, 6)], strict=True):
                 writer.write(edge, top + line / 2, text, 1)
-            if 0 < largest < np.inf:
-                bar = QRectF(edges[-1] + half + 6, top + line / 4, half * value / largest, line / 2)
-                painter.fillRect(bar.normalized(), QColor(look.sides[bool(value > 0)]))
+        values = np.array([value for _, value in rows])
+        if 0 < (largest := np.abs(values).max()) < np.inf:
+            area = QRectF(edges[-1] + 6, rect.top() + line, rect.right() - edges[-1] - 12, len(rows) * line)
+            bars = Bars(area, len(rows), -largest, largest, sideways=True, thickness=0.5, shortest=0)
+            bars.draw(painter, look, values, look.sides, values > 0)
 
 
 class TermsPanel(Panel):

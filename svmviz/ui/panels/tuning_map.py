@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmviz.analysis.tuning import CV_ERROR, MAPPED, SIDE, CannotTune, Cell, Map, Search
 from svmviz.analysis.words import number, percent
@@ -14,19 +14,20 @@ from svmviz.learning.kernels import Gaussian
 from svmviz.learning.svm import SVM
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.charts.colour_bar import SEQUENTIAL, draw_colour_bar
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.colours import sequential
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.frame import Frame, decade_ticks, draw_axes, inside_axes
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.heat_map import HeatMap, cell_at
 from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.shapes import coloured, draw_image
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.ticks import decade_ticks
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button
 
 FILL_IN_MS = 150
-COLOURS = SEQUENTIAL[::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +35,17 @@ class MapFigure:
     map: Map
     current: tuple[float, float] | None  # C and σ; None for another kernel
 
+    @property
+    def axes(self) -> Axes:
+        view = View(*_edges(self.map.penalties), *_edges(self.map.sigmas))
+        return Axes(view, Axis("C", decade_ticks), Axis("σ", decade_ticks, gap=14), margins=(-12, 14, 52, 0))
+
     def frame(self, rect: QRectF, look: Look) -> Frame:
-        inner = inside_axes(rect.adjusted(-12 * look.scale, 14 * look.scale, -52 * look.scale, 0), look)
-        return Frame(inner, View(*_edges(self.map.penalties), *_edges(self.map.sigmas)))
+        return self.axes.frame(rect, look)
 
     def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> Cell | None:
-        box = self.frame(rect, look).rect
-        shares = (box.bottom() - position.y()) / box.height(), (position.x() - box.left()) / box.width()
-        row, column = (min(int(share * SIDE), SIDE - 1) for share in shares)
-        return (row, column) if box.contains(position) else None
+        cell = cell_at(self.frame(rect, look).rect, SIDE, SIDE, position)
+        return None if cell is None else (SIDE - 1 - cell[0], cell[1])  # σ runs upwards
 
     def describe(self, cell: Cell) -> str:
         penalty, sigma = self.map.setting(cell)
@@ -52,11 +55,10 @@ class MapFigure:
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         frame = self.frame(rect, look)
-        box, view = frame.rect, frame.view
-        self._draw_cells(painter, box, look)
-        across = decade_ticks(view.left, view.right, box.width(), 40 * look.scale)
-        up = decade_ticks(view.bottom, view.top, box.height(), 14 * look.scale)
-        draw_axes(painter, frame, look, across, up, ("C", "σ"))
+        view = frame.view
+        if heat := self._heat_map():
+            heat.draw(painter, frame.rect, look)
+        self.axes.draw(painter, frame, look)
 
         writer = Writer(painter, look.font(11), look.ink)
         y, gap = rect.top() + 10 * look.scale, 9 * look.scale
@@ -77,23 +79,18 @@ class MapFigure:
             caption = f"best{'' if self.map.done.all() else ' so far'}: {self.describe(best)}"
             writer.write(rect.left() + 2.5 * gap, y, writer.elided(caption, room))
 
-    def _draw_cells(self, painter: QPainter, box: QRectF, look: Look) -> None:
+    def _heat_map(self) -> HeatMap | None:
         values = self.map.sketch()[::-1]
-        missing = np.isnan(values)
-        if missing.all():
-            return
+        if np.isnan(values).all():
+            return None
         high = float(np.nanmax(values))
         low, top = min(float(np.nanmin(values)), 1.0), min(high, 1.0)  # past 100% a bound says nothing
-        # The square root spends the colours near the minimum, where the choice is made.
-        shares = (np.minimum(values, top) - low) / (top - low) if top > low else np.full_like(values, top)
-        pixels = coloured(np.sqrt(np.nan_to_num(shares)), COLOURS)
-        pixels[missing] = QColor(look.rule).rgb()
-        draw_image(painter, box, pixels)
+        shares = (np.minimum(values, top) - low) / (top - low) if top > low else np.where(np.isnan(values), np.nan, top)
         labels = [percent(low + share**2 * (top - low)) for share in (0, 0.5, 1)]
         if high > top:
             labels[-1] = "≥100%"
-        bar = QRectF(box.right() + 8 * look.scale, box.top(), 9 * look.scale, box.height())
-        draw_colour_bar(painter, bar, look, COLOURS, labels if box.height() > 42 * look.scale else labels[::2])
+        # The square root spends the colours near the minimum, where the choice is made.
+        return HeatMap(np.sqrt(shares), sequential()[::-1], labels)
 
 
 def _edges(steps: Floats) -> tuple[float, float]:

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
 
 from svmviz.analysis.words import counted, number
 from svmviz.scene.scene import Scene
+from svmviz.ui.charts.bars import Bars
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel, needs_one_function
 from svmviz.ui.state.results import Result
@@ -49,23 +52,19 @@ class WeightsFigure:
             return
         left = box.left() + max(ink.width(name) for name, _ in rows) + gap
         right = box.right() - ink.width("−0.0008888") - gap
-        low, high = min(0, *(weight for _, weight in rows)), max(0, *(weight for _, weight in rows))
-        unit = (right - left) / (high - low or 1)
-        zero = left - low * unit if high > low else (left + right) / 2
+        values = np.array([weight for _, weight in rows])
+        low, high = (min(values.min(), 0), max(values.max(), 0)) if values.any() else (-1, 1)
+        area = QRectF(left, box.top(), right - left, len(rows) * pitch)
+        bars = Bars(area, len(rows), low, high, sideways=True, thickness=0.7, shortest=2)
+        zero, nought = bars.pixel(0), Marker("circle", 3 * look.scale, look.paper, look.muted, look.scale)
         painter.setPen(look.pen(look.muted))
-        painter.drawLine(QLineF(zero, box.top(), zero, box.top() + len(rows) * pitch))
-        for position, (name, weight) in enumerate(rows):
-            middle, writer = box.top() + (position + 0.5) * pitch, ink if weight else muted
-            writer.write(left - gap, middle, name, 1)
-            writer.write(box.right(), middle, number(weight), 1)
-            if weight:
-                length = max(abs(weight) * unit, 2 * look.scale)  # a small weight must not pass for none
-                bar = QRectF(zero if weight > 0 else zero - length, middle - pitch * 0.35, length, pitch * 0.7)
-                painter.fillRect(bar, QColor(look.sides[weight > 0]))
-            else:
-                painter.setPen(look.pen(look.muted))
-                painter.setBrush(QColor(look.paper))
-                painter.drawEllipse(QPointF(zero, middle), 3 * look.scale, 3 * look.scale)
+        painter.drawLine(QLineF(zero, area.top(), zero, area.bottom()))
+        bars.draw(painter, look, values, look.sides, values > 0)
+        nought.draw(painter, np.column_stack([np.full(len(rows), zero), bars.middles])[values == 0])
+        for y, (name, weight) in zip(bars.middles.tolist(), rows, strict=True):
+            writer = ink if weight else muted
+            writer.write(left - gap, y, name, 1)
+            writer.write(box.right(), y, number(weight), 1)
 
 
 class WeightsPanel(Panel):

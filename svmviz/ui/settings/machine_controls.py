@@ -14,8 +14,8 @@ from svmviz.learning.training import MACHINES
 from svmviz.scene.view import View
 from svmviz.ui.charts.figure import FigureView
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.lines import draw_line, draw_segments
 from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.shapes import draw_line, draw_segments
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.window_state import WindowState

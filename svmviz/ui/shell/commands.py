@@ -200,9 +200,7 @@ def presets_menu(state: WindowState) -> Menu:
 
 
 def zoom_commands(state: WindowState) -> Menu:
-    def zoom(factor: float) -> None:
-        state.viewport.set_view(state.viewport.view.zoomed(factor, *state.viewport.view.centre))
-
+    zoom = state.viewport.zoom
     return [
         Command(
             "&Fit to data",

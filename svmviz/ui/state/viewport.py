@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.scene.view import View
+from svmviz.ui.charts.ranges import Pair, moved, zoomed
 from svmviz.ui.state.document import Document
 
 
@@ -19,6 +20,13 @@ class Viewport(QObject):
         if view.usable:
             self.view = view
             self.changed.emit()
+
+    def pan(self, start: View, shift: Pair) -> None:
+        """From the view that the drag began with, so that no rounding builds up."""
+        self.set_view(moved(start, shift))
+
+    def zoom(self, factor: float, about: Pair | None = None) -> None:
+        self.set_view(zoomed(self.view, factor, about or self.view.centre))
 
     def _follow_scene(self) -> None:
         scene = self._document.scene

@@ -1,0 +1,103 @@
+"""A chart's axes: they lay out its frame, pick their ticks and draw themselves."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from svmviz.scene.view import View
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.ranges import Pair, filling
+from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.ticks import Ticks, round_ticks
+
+TICK_LENGTH = 4
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str = ""
+    # A rule from the ticks module; or the ticks themselves, as (position, text); or None for no ticks.
+    ticks: Callable[[float, float, float], Ticks] | Ticks | None = round_ticks
+    gap: float = 40  # the pixels that a rule aims to leave between ticks
+
+    def ticks_over(self, low: float, high: float, pixels: float) -> Ticks:
+        if callable(self.ticks):
+            return self.ticks(low, high, pixels / self.gap)
+        return [(place, text) for place, text in self.ticks or () if low <= place <= high]
+
+
+@dataclass(frozen=True)
+class Axes:
+    view: View
+    across: Axis = Axis()
+    up: Axis = Axis()
+    unit: Pair | None = None  # the lengths on the two axes that look equal; None leaves the aspect free
+    margins: tuple[float, float, float, float] = (0, 0, 0, 0)  # more pixels to keep free: left, top, right, bottom
+    type_size: float = 11
+
+    def box(self, rect: QRectF, look: Look) -> QRectF:
+        """What is left of `rect` once there is room for the margins, the numbers and the names."""
+        em = self.type_size * look.scale
+        own = round(5.5 * em), round(0.6 * em), round(1.1 * em), round(3.2 * em)
+        left, top, right, bottom = (room + more * look.scale for room, more in zip(own, self.margins, strict=True))
+        inner = rect.adjusted(left, top, -right, -bottom)
+        return QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
+
+    def frame(self, rect: QRectF, look: Look) -> Frame:
+        box = self.box(rect, look)
+        return Frame(box, filling(self.view, box.size(), self.unit))
+
+    def draw(self, painter: QPainter, frame: Frame, look: Look) -> None:
+        """The border, the ticks and the names."""
+        box, view, length = frame.rect, frame.view, TICK_LENGTH * look.scale
+        across = self.across.ticks_over(view.left, view.right, box.width() / look.scale)
+        up = self.up.ticks_over(view.bottom, view.top, box.height() / look.scale)
+        xs, ys = sorted((frame.x(at), text) for at, text in across), sorted((frame.y(at), text) for at, text in up)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(look.pen(look.muted))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box)
+        marks = [QLineF(x, box.bottom(), x, box.bottom() + length) for x, _ in xs]
+        painter.drawLines(marks + [QLineF(box.left() - length, y, box.left(), y) for y, _ in ys])
+        painter.restore()
+
+        writer = Writer(painter, look.font(self.type_size), look.muted)
+        _label_across(writer, box, xs, look)
+        taken = _label_up(writer, box, ys, look)
+        titles = Writer(painter, look.font(self.type_size + 1), look.ink)
+        below = box.bottom() + length + writer.height + titles.height * 0.55
+        titles.write(box.center().x(), below, titles.elided(self.across.name, box.width()), 0.5)
+        beside = box.left() - length - taken - titles.height * 0.7
+        titles.write_upwards(beside, box.center().y(), titles.elided(self.up.name, box.height()))
+
+
+def _label_across(writer: Writer, box: QRectF, ticks: Ticks, look: Look) -> None:
+    """A label that would run into the one before is left out."""
+    length, free_from = TICK_LENGTH * look.scale, -math.inf
+    for x, label in ticks:
+        half = writer.width(label) / 2
+        if x - half > free_from and x + half < box.right() + 12 * look.scale:
+            writer.write(x - half, box.bottom() + length + writer.height * 0.55, label)
+            free_from = x + half + length
+
+
+def _label_up(writer: Writer, box: QRectF, ticks: Ticks, look: Look) -> float:
+    """Long labels are turned sideways. Gives the width that they take."""
+    length, free_from = TICK_LENGTH * look.scale, math.inf
+    widest = max((writer.width(label) for _, label in ticks), default=0.0)
+    sideways = widest > 3.1 * writer.height
+    for y, label in reversed(ticks):
+        half = (writer.width(label) + length) / 2 if sideways else 0.35 * writer.height
+        if y + half >= free_from:
+            continue
+        free_from = y - half
+        if sideways:
+            writer.write_upwards(box.left() - length - writer.height * 0.6, y, label)
+        else:
+            writer.write(box.left() - length - 2, y, label, 1)
+    return writer.height if sideways else widest

@@ -1,0 +1,65 @@
+"""A grid of coloured cells, with the scale beside it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.words import number
+from svmviz.learning.arrays import Floats
+from svmviz.ui.charts.colours import Pixels, coloured
+from svmviz.ui.charts.images import draw_image
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import Writer
+
+BAR_GAP = BAR_WIDTH = 9
+
+
+class HeatMap:
+    """It touches no widget until it is drawn, so a worker can make it."""
+
+    def __init__(self, shares: Floats, colours: Pixels, labels: Sequence[str]) -> None:
+        """`shares` run from 0 to 1, top row first, with NaN for no value. `labels` are spread evenly up the bar."""
+        self._missing = np.isnan(shares)
+        self._pixels = coloured(np.nan_to_num(shares) if self._missing.any() else shares, colours)
+        self._colours, self._labels = colours, labels
+
+    def draw(self, painter: QPainter, box: QRectF, look: Look) -> None:
+        """The cells fill `box`, and the colour bar goes to its right."""
+        pixels = self._pixels
+        if self._missing.any():
+            pixels = np.where(self._missing, np.uint32(QColor(look.rule).rgb()), pixels)
+        draw_image(painter, box, pixels, smooth=box.width() < pixels.shape[1])
+
+        bar = QRectF(box.right() + BAR_GAP * look.scale, box.top(), BAR_WIDTH * look.scale, box.height())
+        draw_image(painter, bar, self._colours[::-1, None], smooth=True)
+        writer, labels = Writer(painter, look.font(11), look.muted), self._labels
+        if bar.height() < len(labels) * writer.height:
+            labels = labels[0], labels[-1]
+        heights = np.linspace(bar.bottom() - writer.height / 2, bar.top() + writer.height / 2, len(labels))
+        for label, y in zip(labels, heights.tolist(), strict=True):
+            writer.write(bar.right() + 4 * look.scale, y, label)
+
+    def write_values(self, painter: QPainter, box: QRectF, look: Look, values: Floats) -> None:
+        """Each in its cell, in the largest type that fits, if any does."""
+        width, height = box.width() / values.shape[1], box.height() / values.shape[0]
+        if min(width, height) < 14 * look.scale:
+            return
+        for size, digits in ((15, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
+            on_light, on_dark = (Writer(painter, look.font(size), colour) for colour in ("#000000", "#ffffff"))
+            texts = [number(value, digits) for value in values.ravel()]
+            if max(map(on_light.width, texts)) <= width - 1:
+                for (row, column), text in zip(np.ndindex(values.shape), texts, strict=True):
+                    light = self._pixels[row, column] >> 8 & 255 > 135  # green carries most of the brightness
+                    place = box.left() + (column + 0.5) * width, box.top() + (row + 0.5) * height
+                    (on_light if light else on_dark).write(*place, text, 0.5)
+                return
+
+
+def cell_at(box: QRectF, rows: int, columns: int, position: QPointF) -> tuple[int, int] | None:
+    """The row, from the top, and the column under the mouse."""
+    if not box.contains(position):
+        return None
+    down, across = (position.y() - box.top()) / box.height(), (position.x() - box.left()) / box.width()
+    return min(int(down * rows), rows - 1), min(int(across * columns), columns - 1)

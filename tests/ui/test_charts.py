@@ -1,0 +1,64 @@
+from dataclasses import astuple
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from svmviz.scene.view import View
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.bars import Bars, Slots
+from svmviz.ui.charts.colours import gradient
+from svmviz.ui.charts.ranges import filling, moved, zoomed
+from svmviz.ui.charts.ticks import decade_ticks, round_step, round_ticks
+from tests.ui.recording import LOOK, PAGE, record
+
+pytestmark = pytest.mark.usefixtures("qapp")
+SQUARE = View(-1, 1, -1, 1)
+
+
+def texts(ticks):
+    return [text for _, text in ticks]
+
+
+@pytest.mark.parametrize("size", [1e-40, 1, 1e40])
+def test_a_view_widens_until_its_units_look_equal(size):
+    view, pixels = View(-size, size, -1, 1), QSizeF(400, 200)
+    assert astuple(filling(view, pixels, (size, 1))) == pytest.approx((-2 * size, 2 * size, -1, 1), abs=0)
+    assert astuple(filling(view, pixels, (size, 8))) == pytest.approx((-size, size, -4, 4), abs=0)
+    assert filling(view, pixels, None) == view
+
+
+def test_pan_and_zoom_do_not_inherit_an_aspect_lock():
+    filling(SQUARE, QSizeF(400, 200), (1, 1))
+    assert moved(SQUARE, (1, 2)) == View(0, 2, 1, 3)
+    assert zoomed(SQUARE, 2, (1, 1)) == View(0, 1, 0, 1)
+
+
+def test_ticks_are_round_and_plainly_written():
+    assert texts(round_ticks(-0.3, 0.3, 8)) == ["−0.3", "−0.2", "−0.1", "0", "0.1", "0.2", "0.3"]
+    assert len(set(texts(round_ticks(1e6, 1e6 + 0.01, 6)))) == 6
+    assert len(round_ticks(0.1, 0.9, 0.5)) >= 2
+    assert texts(decade_ticks(-1.2, 1.2, 20)) == ["0.1", "1", "10"]
+    assert [round_step(wanted) for wanted in (0.9, 1.5, 3, 7)] == [1, 2, 5, 10]
+
+
+def test_an_axis_takes_its_own_ticks_or_none():
+    axes = Axes(SQUARE, Axis("f", [(0.5, "margin"), (3, "out of sight")]), Axis(ticks=None))
+    frame = axes.frame(PAGE, LOOK)
+    figure = SimpleNamespace(paint=lambda painter, rect, look: axes.draw(painter, frame, look))
+    drawing = record(SimpleNamespace(figure=figure, look=LOOK))
+    assert drawing.texts == ["margin", "f"]
+    assert [drawing.one("line").x, drawing.one(text="margin").x] == pytest.approx([frame.x(0.5)] * 2, abs=1)
+
+
+def test_with_more_items_than_pixels_the_tallest_is_drawn_and_hit():
+    values, slots = np.zeros(1000), Slots(np.arange(1000), 100)
+    values[503] = 1
+    bars = Bars(QRectF(0, 0, 100, 50), len(slots), 0, 1)
+    assert slots.tallest(values)[50] == slots.tallest_among(bars.slots_at(QPointF(52, 9)), values) == 503
+    assert not len(bars.slots_at(QPointF(101, 9)))
+
+
+def test_a_gradient_ends_on_its_own_colours():
+    assert gradient("#ffffff", "#0072b2")[[0, -1]].tolist() == [0xFFFFFFFF, 0xFF0072B2]
