@@ -7,7 +7,6 @@ import os
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -21,22 +20,24 @@ from svmviz.ui.state.worker import Worker
 
 SHOTS = {
     "window": (preset("iris"), "Margins"),
+    "columns": (preset("iris-all").but(mode="margin"), "Margins"),
+    "slice": (preset("iris-all").but(along="components"), "Margins"),
     "why": (preset("overlap"), "Why"),
-    "kernels": (replace(preset("circles"), kernel=Polynomial(2, 0)), "Kernels"),
+    "kernels": (preset("circles").but(kernel=Polynomial(2, 0)), "Kernels"),
     "perceptron": (preset("four-points"), "Perceptron"),
     "generalisation": (preset("moons"), "Generalisation"),
     "path": (preset("overlap"), "Path"),
     "shattering": (
-        replace(preset("xor"), kernel=preset("blobs").kernel, machine=preset("blobs").machine),
+        preset("xor").but(kernel=preset("blobs").kernel, machine=preset("blobs").machine),
         "Shattering",
     ),
     "classes": (preset("iris-species"), "Classes"),
-    "sparsity": (replace(preset("circles"), kernel=Polynomial(3), machine=OneNorm()), "Sparsity"),
+    "sparsity": (preset("circles").but(kernel=Polynomial(3), machine=OneNorm()), "Sparsity"),
     "regression": (preset("sinc"), "Margins"),
-    "ranking": (replace(preset("iris-species"), machine=Ranking()), "Margins"),
-    "one-class": (replace(preset("moons"), machine=OneClass()), "Margins"),
+    "ranking": (preset("iris-species").but(machine=Ranking()), "Margins"),
+    "one-class": (preset("moons").but(machine=OneClass()), "Margins"),
 }
-IN_THE_MANUAL = ("window", "why", "kernels", "generalisation", "classes")
+IN_THE_MANUAL = ("window", "columns", "why", "kernels", "generalisation", "classes")
 
 
 def shoot(scene: Scene, layout: str, size: tuple[int, int], dark: bool, path: Path) -> None:

@@ -4,14 +4,15 @@ What this module exports is the whole public Python API. Importing it loads no Q
 """
 
 from svmviz.api import Fit, explore, fit
-from svmviz.learning.family.classifiers import LeastSquares, NuSVM, SquaredSVM
-from svmviz.learning.family.one_class import OneClass
-from svmviz.learning.family.ranking import Ranking
-from svmviz.learning.family.regression import SVR, Ridge
-from svmviz.learning.family.sparse import OneNorm, ZeroNorm
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
-from svmviz.learning.perceptron import Perceptron
-from svmviz.learning.svm import SVM
+from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
+from svmviz.learning.machines.logistic import Logistic
+from svmviz.learning.machines.one_class import OneClass
+from svmviz.learning.machines.perceptron import Perceptron
+from svmviz.learning.machines.ranking import Ranking
+from svmviz.learning.machines.regression import SVR, Ridge
+from svmviz.learning.machines.sparse import OneNorm, ZeroNorm
+from svmviz.learning.machines.svm import SVM
 
 __all__ = [
     "SVM",
@@ -20,6 +21,7 @@ __all__ = [
     "Gaussian",
     "LeastSquares",
     "Linear",
+    "Logistic",
     "NuSVM",
     "OneClass",
     "OneNorm",

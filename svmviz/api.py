@@ -1,17 +1,19 @@
 """The public functions: they check what callers pass, and show only what is promised."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
-from svmviz.learning.committee import SCHEMES, Committee
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.model import Machine, Model, Outcome, Task
+from svmviz.learning.machines.committee import SCHEMES, Committee
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Model, Outcome
 from svmviz.learning.scaling import scaler_for
-from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
 
 _LINEAR, _SVM = Linear(), SVM()
@@ -44,9 +46,9 @@ class Fit:
         return self._single.alpha
 
     @property
-    def support(self) -> Ints:
-        """The indices of the points with α > 0."""
-        return self._model.support
+    def support(self) -> Ints | None:
+        """The indices of the points with α ≠ 0; None for a machine that singles out no points."""
+        return self._model.support if self._model.machine.singles_out_points else None
 
     @property
     def bias(self) -> float:
@@ -61,27 +63,23 @@ class Fit:
     @property
     def dual(self) -> float | None:
         """The value of the dual objective; None for the perceptron."""
-        return self._model.dual
+        return self._model.dual.value
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row of X. The class is the larger label where f ≥ 0; with more classes, a column for each."""
-        points, width = _points(X, self._model.task), self._model.sample.points.shape[1]
+        points, width = _points(X, self._model.machine), self._model.sample.points.shape[1]
         if len(points) and points.shape[1] != width:
             raise ValueError(f"X has {points.shape[1]} columns, but the fit was made with {width}")
         return self._model.decide(points.reshape(-1, width))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of X; for one class +1, or −1 for an outlier; for regression and ranking, f."""
-        decision, task = self.decision_function(X), self._model.task
-        if isinstance(self._model, Committee):
-            return self._classes[self._model.winners(decision)]
-        if task == Task.ONE_CLASS:
-            return np.where(decision >= 0, 1, -1)
-        return self._classes[(decision >= 0).astype(np.intp)] if task == Task.CLASSES else decision
+        task = self._model.task
+        return task.decode(task.predict(self._model, self.decision_function(X)), self._classes)
 
     @property
     def _single(self) -> Model:
-        if self._model.task == Task.MANY_CLASSES:
+        if self._model.members:
             raise ValueError("each of a multi-class fit's problems has its own: fit two classes at a time to see them")
         return self._model
 
@@ -109,46 +107,43 @@ def fit(
     _check_kinds(kernel, machine, start)
     if multiclass not in SCHEMES:
         raise ValueError(f"multiclass must be one of {', '.join(SCHEMES)}, not {multiclass!r}")
-    points = _points(X, machine.task)
-    signs, targets, classes = np.ones(len(points)), None, np.arange(0)
-    if machine.task == Task.REGRESSION:
-        targets = _points(_labels(y, len(points)), machine.task, "y")[:, 0]
-    elif machine.task != Task.ONE_CLASS:
-        classes, codes = _coded(_labels(y, len(points)))
-        signs = np.where(codes == len(classes) - 1, 1.0, -1.0)
-        targets = codes.astype(float) if len(classes) > 2 or machine.task == Task.RANKING else None
-    scheme = multiclass if len(classes) > 2 and machine.task == Task.CLASSES else ""
-    earlier = start._outcome.model if start else None
-    return Fit(train(points, signs, kernel, machine, scale, earlier, targets, scheme), classes)
+    points = _points(X, machine)
+    y = _labels(y, len(points), machine)
+    targets, classes = machine.task.encode(y)
+    if len(classes) > 2 and machine.has(Capability.TWO_SIDES):
+        machine = Committee(machine, multiclass)
+        targets, classes = machine.task.encode(y)
+    return Fit(train(points, targets, kernel, machine, scale, start._outcome.model if start else None), classes)
 
 
 def explore(
     X: ArrayLike,
-    y: ArrayLike,
+    y: ArrayLike | None = None,
     kernel: Kernel = _LINEAR,
     machine: Machine = _SVM,
     *,
     scale: str = "none",
     block: bool = True,
 ) -> None:
-    """Open the window on points X, with two or more columns, and their labels y. A DataFrame's names are used.
+    """Open the window on what `fit` would train: every column of X, against y. A DataFrame's names are used.
 
     It returns when the window is closed. Where a Qt event loop is running, as after %gui qt, pass `block=False`.
     """
     from svmviz.scene.from_arrays import scene_from_arrays
+    from svmviz.scene.spec import ModelSpec
     from svmviz.ui.shell import application
 
     _check_kinds(kernel, machine, None)
-    points = _points(X)
-    scene = scene_from_arrays(points, _labels(y, len(points)), getattr(X, "columns", None))
+    points, spec = _points(X, machine), ModelSpec(kernel=kernel, machine=machine, scaling=scale)
     scaler_for(points, scale)  # an unknown scaling raises here, before there is a window
-    application.explore(replace(scene, kernel=kernel, machine=machine, scaling=scale), block)
+    names = getattr(X, "columns", None), getattr(y, "name", None)
+    application.explore(scene_from_arrays(points, _labels(y, len(points), machine), spec, *names), block)
 
 
-def _points(X: ArrayLike, task: Task = Task.CLASSES, name: str = "X") -> Floats:
+def _points(X: ArrayLike, machine: Machine, name: str = "X") -> Floats:
     # A copy, so that the caller may change X and pass this fit as `start`.
     points = np.array(X, dtype=float, order="F")
-    if points.ndim == 1 and task == Task.REGRESSION:
+    if points.ndim == 1 and machine.has(Capability.TARGET):
         points = points[:, None]
     if points.shape == (0,):
         return points.reshape(0, 2)
@@ -160,28 +155,20 @@ def _points(X: ArrayLike, task: Task = Task.CLASSES, name: str = "X") -> Floats:
     return points
 
 
-def _labels(y: ArrayLike | None, count: int) -> NDArray[Any]:
+def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
     labels = np.asarray(y)
+    if not machine.has(Capability.CLASSES) and not machine.has(Capability.TARGET):
+        return labels if labels.shape == (count,) else np.ones(count)
     if labels.shape not in ((count,), (count, 1)):
         raise ValueError(f"y must hold one label for each of the {count} points, not shape {labels.shape}")
     missing = labels != labels
     if np.count_nonzero(missing):
         raise ValueError(f"y[{int(missing.argmax())}] is NaN: every point needs a label")
-    return labels.reshape(count)
-
-
-def _coded(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The kinds of label in order, and each label's position among them. Two kinds need no sorting."""
-    if len(labels):
-        like_first = labels == labels[0]
-        other = int(like_first.argmin())
-        if other and np.count_nonzero(like_first | (labels == labels[other])) == len(labels):
-            first_is_larger = bool(labels[0] > labels[other])
-            return labels[[other, 0] if first_is_larger else [0, other]], (like_first == first_is_larger).astype(
-                np.intp
-            )
-    classes, codes = np.unique(labels, return_inverse=True)
-    return classes, codes
+    return (
+        _points(labels.reshape(count, 1), machine, "y")[:, 0]
+        if machine.has(Capability.TARGET)
+        else labels.reshape(count)
+    )
 
 
 def _check_kinds(kernel: object, machine: object, start: object) -> None:

@@ -1,153 +1,148 @@
-"""An SVM's errors, and the bounds on them, each with its formula and the numbers that went into it."""
+"""A fit's errors, and for the textbook SVM the bounds on them, each with the numbers that went into it."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
+from svmviz.analysis.cross_validation import CrossValidation
 from svmviz.analysis.leave_one_out import leave_one_out, rests_on_a_tie
 from svmviz.analysis.spans import MAX_FREE, Spans
 from svmviz.analysis.sphere import Sphere, enclosing_sphere
-from svmviz.analysis.words import number, percent
-from svmviz.learning.arrays import Bools
+from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import Model, Role
-from svmviz.learning.svm import SVM
 
 ETA = 0.05
-ERRORS = {"training_error": "Training error", "test_error": "Test error", "loo_error": "Leave-one-out error"}
-BOUNDS = {
-    "sv_bound": "Support-vector bound",
-    "radius_margin_bound": "Radius–margin bound",
-    "span_bound": "Span bound",
-    "span_estimate": "Span estimate",
-    "vc_bound": "VC bound",
+# What each estimate needs.
+ERRORS = {
+    "training_error": Capability.CROSS_VALIDATION,
+    "test_error": Capability.CROSS_VALIDATION,
+    "loo_error": Capability.LEAVE_ONE_OUT,
+    "cv_error": Capability.CROSS_VALIDATION,
 }
-QUANTITIES = ERRORS | BOUNDS
+BOUNDS = dict.fromkeys(
+    ("sv_bound", "radius_margin_bound", "span_bound", "span_estimate", "vc_bound"), Capability.TEXTBOOK
+)
+ESTIMATES = ERRORS | BOUNDS
+
+
+def estimates_for(machine: Machine) -> list[str]:
+    return [name for name, needed in ESTIMATES.items() if machine.has(needed)]
+
+
+class Caveat(Enum):
+    VACUOUS = auto()
+    OTHER_MACHINE = auto()
+    NO_TEST_POINTS = auto()
+    UNCERTIFIED_REFIT = auto()
+    TIE = auto()
+    SOFT_MARGIN = auto()
+    TOO_MANY_FREE = auto()
+    NO_FREE = auto()
+    TOO_FEW_POINTS = auto()
+    INSIDE_MARGIN = auto()
 
 
 @dataclass(frozen=True)
-class Quantity:
-    value: float | None  # a share of the points; None where it does not apply
-    formula: str
-    numbers: str = ""  # the formula, filled in
-    caveat: str = ""
-
-    @property
-    def shown(self) -> str:
-        return f"{number(100 * self.value, 3)}%" if self.value is not None and self.value > 10 else percent(self.value)
-
-    @property
-    def working(self) -> str:
-        return f"{self.formula} = {self.numbers}" if self.numbers else self.formula
+class Estimate:
+    value: float | None  # an error, as the task measures it; None where it does not apply
+    terms: tuple[float, ...] = ()  # the numbers in its formula, in order
+    caveat: Caveat | None = None
 
 
-def _bound(value: float, formula: str, numbers: str, caveat: str = "") -> Quantity:
-    return Quantity(value, formula, numbers, "vacuous" if value >= 1 else caveat)
+def _bound(value: float, *terms: float, caveat: Caveat | None = None) -> Estimate:
+    return Estimate(value, terms, Caveat.VACUOUS if value >= 1 else caveat)
 
 
 class Generalisation:
-    """What can be said of a certified fit. Each name in QUANTITIES is a method, and costly parts are computed once."""
+    """What can be said of a sound fit. Each name in ESTIMATES is a method, and costly parts are computed once."""
 
-    def __init__(self, model: Model, machine: SVM, test_accuracy: float | None = None) -> None:
-        self.model, self._machine, self._test_accuracy = model, machine, test_accuracy
+    def __init__(self, model: Model, test_error: float | None = None) -> None:
+        self.model, self._test_error = model, test_error
         self._count = len(model.alpha)
         self._free = int(np.count_nonzero(model.roles == Role.FREE))
 
-    def quantities(self, names: Iterable[str] = QUANTITIES) -> dict[str, Quantity]:
-        return {name: getattr(self, name)() for name in names}
+    def estimates(self, names: Iterable[str] = ESTIMATES) -> dict[str, Estimate]:
+        lacking = Estimate(None, caveat=Caveat.OTHER_MACHINE)
+        return {name: getattr(self, name)() if self.model.has(ESTIMATES[name]) else lacking for name in names}
 
     @cached_property
     def sphere(self) -> Sphere:
         return enclosing_sphere(self.model.sample)
 
     @cached_property
-    def loo_wrong(self) -> Bools | None:
-        return leave_one_out(self.model, self._machine)
+    def left_out(self) -> Floats | None:
+        """Each point's error when it is left out."""
+        return leave_one_out(self.model)
 
     @cached_property
     def _spans(self) -> Spans | None:
-        return Spans(self.model, self._machine.C) if 0 < self._free <= MAX_FREE else None
+        return Spans(self.model, self.model.dual.cap) if 0 < self._free <= MAX_FREE else None
 
     @cached_property
-    def _dimension(self) -> float:
+    def dimension(self) -> float:
         feature_map = self.model.sample.kernel.feature_map(self.model.sample.points.shape[1])
         return float(np.count_nonzero(feature_map.factors)) if feature_map else math.inf
 
     @property
     def vc_dimension(self) -> float:
-        return min((self.sphere.radius * self.model.norm) ** 2, self._dimension) + 1
+        return min((self.sphere.radius * self.model.norm) ** 2, self.dimension) + 1
 
-    @property
-    def vc_working(self) -> str:
-        filled = f"min({number(self.sphere.radius**2)}·{number(self.model.norm**2)}, {number(self._dimension)}) + 1"
-        return f"h = min(R²‖w‖², dim) + 1 = {filled} = {number(self.vc_dimension)}"
+    def _error(self, error: float | None) -> Estimate:
+        if error is None:
+            return Estimate(None, caveat=Caveat.UNCERTIFIED_REFIT)
+        return Estimate(error, (round(error * self._count), self._count) if self.model.task.key.wrong else ())
 
-    def _share(self, count: int, formula: str) -> Quantity:
-        return Quantity(count / self._count, formula, f"{count}/{self._count}")
+    def training_error(self) -> Estimate:
+        return self._error(self.model.error)
 
-    def training_error(self) -> Quantity:
-        return self._share(int(self.model.wrong.sum()), "mistakes/n")
+    def test_error(self) -> Estimate:
+        return Estimate(self._test_error, caveat=Caveat.NO_TEST_POINTS if self._test_error is None else None)
 
-    def test_error(self) -> Quantity:
-        if self._test_accuracy is None:
-            return Quantity(None, "mistakes/test points", caveat="no test points")
-        return Quantity(1 - self._test_accuracy, "mistakes/test points")
+    def loo_error(self) -> Estimate:
+        errors = self.left_out
+        return self._error(None if errors is None else self.model.task.pooled(errors, np.ones(self._count)))
 
-    def loo_error(self) -> Quantity:
-        formula = "mistakes when left out/n"
-        if self.loo_wrong is None:
-            return Quantity(None, formula, caveat="a refit could not be certified")
-        return self._share(int(self.loo_wrong.sum()), formula)
+    def cv_error(self) -> Estimate:
+        return self._error(CrossValidation(self.model.sample, self.model.machine).error(self.model.machine))
 
-    def sv_bound(self) -> Quantity:
+    def sv_bound(self) -> Estimate:
         support = len(self.model.support)
         if rests_on_a_tie(self.model):
-            return Quantity(None, "#SV/n", caveat="fails: w = 0 and no free vector")
-        return _bound(support / self._count, "#SV/n", f"{support}/{self._count}")
+            return Estimate(None, caveat=Caveat.TIE)
+        return _bound(support / self._count, support, self._count)
 
-    def radius_margin_bound(self) -> Quantity:
-        formula = "D²‖w‖²/n"
-        if math.inf > self._machine.C:
-            return Quantity(None, formula, caveat="needs a hard margin")
+    def radius_margin_bound(self) -> Estimate:
+        if math.inf > self.model.dual.cap:
+            return Estimate(None, caveat=Caveat.SOFT_MARGIN)
         across, norm = (2 * self.sphere.radius) ** 2, self.model.norm**2
-        return _bound(across * norm / self._count, formula, f"{number(across)}·{number(norm)}/{self._count}")
+        return _bound(across * norm / self._count, across, norm, self._count)
 
-    def _without_spans(self, formula: str) -> Quantity:
-        return Quantity(None, formula, caveat=f"over {MAX_FREE:,} free vectors" if self._free else "no free vector")
+    def _without_spans(self) -> Estimate:
+        return Estimate(None, caveat=Caveat.TOO_MANY_FREE if self._free else Caveat.NO_FREE)
 
-    def span_bound(self) -> Quantity:
-        formula = "(S·max(D, 1/√C)·Σα + #bound)/n"
+    def span_bound(self) -> Estimate:
         if self._spans is None:
-            return self._without_spans(formula)
-        reach = max(2 * self.sphere.radius, self._machine.C**-0.5)
+            return self._without_spans()
+        reach = max(2 * self.sphere.radius, self.model.dual.cap**-0.5)
         terms = self._spans.terms(reach)
-        numbers = f"({number(terms.span)}·{number(reach)}·{number(terms.alpha)} + {terms.bound})/{self._count}"
-        return _bound((terms.span * reach * terms.alpha + terms.bound) / self._count, formula, numbers)
+        value = (terms.span * reach * terms.alpha + terms.bound) / self._count
+        return _bound(value, terms.span, reach, terms.alpha, terms.bound, self._count)
 
-    def span_estimate(self) -> Quantity:
-        formula = "#{SV with αS̃² ≥ y·f}/n"
-        return self._share(self._spans.estimated_errors(), formula) if self._spans else self._without_spans(formula)
+    def span_estimate(self) -> Estimate:
+        return self._error(self._spans.estimated_errors() / self._count) if self._spans else self._without_spans()
 
-    def vc_bound(self, eta: float = ETA) -> Quantity:
+    def vc_bound(self, eta: float = ETA) -> Estimate:
         """A bound on the risk that holds with probability 1 − `eta`."""
-        formula = "training error + √((h(ln(2n/h) + 1) − ln(η/4))/n)"
         h, count, error = self.vc_dimension, self._count, 1 - self.model.accuracy
         if h >= count * (1 - 1e-9):
-            return Quantity(None, formula, caveat="needs h < n")
+            return Estimate(None, caveat=Caveat.TOO_FEW_POINTS)
         value = error + math.sqrt((h * (math.log(2 * count / h) + 1) - math.log(eta / 4)) / count)
-        root = f"√(({number(h)}(ln({2 * count}/{number(h)}) + 1) − ln({number(eta)}/4))/{count})"
         # Below the feature space's own dimension, h rests on every point being outside the margin.
-        guide = h < self._dimension + 1 and bool(self.model.slack.any())
-        return _bound(value, formula, f"{number(error)} + {root}", "a guide: points in the margin" if guide else "")
-
-
-def quantities(
-    model: Model, machine: SVM, names: Iterable[str] = QUANTITIES, test_accuracy: float | None = None
-) -> dict[str, float | None]:
-    """The named QUANTITIES of a fit, as shares. None where one does not apply, and all None without a certificate."""
-    if not model.certified:
-        return dict.fromkeys(names)
-    found = Generalisation(model, machine, test_accuracy).quantities(names)
-    return {name: quantity.value for name, quantity in found.items()}
+        guide = h < self.dimension + 1 and bool(self.model.slack.any())
+        return _bound(value, error, h, 2 * count, h, eta, count, caveat=Caveat.INSIDE_MARGIN if guide else None)

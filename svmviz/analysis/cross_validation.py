@@ -1,67 +1,70 @@
-"""The cross-validation error of Gaussian SVMs."""
+"""The cross-validation error."""
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.analysis.held_out import Fold
+from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.model import Model, without_noise
-from svmviz.learning.svm import SVM
-from svmviz.learning.training import train
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.learning.sample import Sample
 
 FOLDS = 5
 # Up to this many points every fold holds its Gram matrix: 130 MB in all.
 MAX_HELD_POINTS = 2000
 
 
-def folds_of(signs: Floats) -> Ints:
+def folds_of(targets: Floats) -> Ints:
     """Each point's fold. A class is shuffled and dealt out, so with two points it is in every training set."""
-    shuffled = np.random.default_rng(0).permutation(len(signs))
-    folds = np.empty(len(signs), dtype=np.intp)
-    folds[shuffled[np.argsort(signs[shuffled], kind="stable")]] = np.arange(len(signs)) % FOLDS
+    shuffled = np.random.default_rng(0).permutation(len(targets))
+    folds = np.empty(len(targets), dtype=np.intp)
+    folds[shuffled[np.argsort(targets[shuffled], kind="stable")]] = np.arange(len(targets)) % FOLDS
     return folds
 
 
-class _HeldFold:
-    def __init__(self, kernel: Gaussian, points: Floats, signs: Floats, held_out: Bools) -> None:
+class _LadderFold:
+    """For the textbook Gaussian SVM as C rises: it holds K, and is several times faster than a Fold."""
+
+    def __init__(self, sample: Sample, held_out: Bools) -> None:
         # Imported here because cvxopt and scipy would delay the first window.
         from svmviz.learning.solver.ladder import Ladder
 
-        self._ladder = Ladder(kernel, points[~held_out], signs[~held_out])
-        self._across = kernel(points[held_out], points[~held_out])
+        kernel, points = sample.kernel, sample.scaled
+        assert isinstance(kernel, Gaussian)
+        self._ladder = Ladder(kernel, points[~held_out], sample.signs[~held_out])
+        self._across, self._positive = kernel(points[held_out], points[~held_out]), sample.signs[held_out] > 0
 
-    def decide(self, penalty: float) -> Floats | None:
-        solution = self._ladder.solve(penalty)
+    def error(self, machine: Machine) -> float | None:
+        assert isinstance(machine, SVM)
+        with np.errstate(all="ignore"):  # whatever overflows fails the certificate
+            solution = self._ladder.solve(machine.C)
         if not solution.certificate.holds:
             return None
-        return without_noise(self._across @ solution.coefficients + solution.level, solution.resolution)
-
-
-class _LargeFold:
-    def __init__(self, kernel: Gaussian, points: Floats, signs: Floats, held_out: Bools) -> None:
-        self._problem, self._held_out = (points[~held_out], signs[~held_out], kernel), points[held_out]
-        self._model: Model | None = None
-
-    def decide(self, penalty: float) -> Floats | None:
-        self._model = train(*self._problem, SVM(penalty), start=self._model).model
-        return self._model.decide(self._held_out) if self._model and self._model.certified else None
+        decision = without_noise(self._across @ solution.coefficients + solution.level, solution.resolution)
+        return float(np.mean((decision >= 0) != self._positive))
 
 
 class CrossValidation:
-    """For one σ. The points are already scaled, and each class has at least two."""
+    """For one sample and kernel, under machines that differ from `machine` in their settings alone."""
 
-    def __init__(self, kernel: Gaussian, points: Floats, signs: Floats) -> None:
-        kind, folds = _HeldFold if len(points) <= MAX_HELD_POINTS else _LargeFold, folds_of(signs)
-        masks = [folds == fold for fold in np.unique(folds)]
-        self._folds = [(kind(kernel, points, signs, held_out), signs[held_out] > 0) for held_out in masks]
-        self._count = len(points)
+    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False) -> None:
+        """`rising_c` promises finite values of C in rising order, and two points of each class."""
+        held = rising_c and machine.has(Capability.TEXTBOOK) and isinstance(sample.kernel, Gaussian)
+        kind, folds = _LadderFold if held and len(sample.targets) <= MAX_HELD_POINTS else Fold, folds_of(sample.targets)
+        self._folds = [kind(sample, folds == fold) for fold in np.unique(folds)]
+        self._task, self._sizes = sample.task, np.bincount(folds).astype(float)
 
-    def error(self, penalty: float) -> float | None:
-        """The share of points that are wrong when their fold is held out. None if a fit has no certificate."""
-        mistakes = 0
-        for fold, positive in self._folds:
-            with np.errstate(all="ignore"):  # whatever overflows fails the certificate
-                decision = fold.decide(penalty)
-            if decision is None:
+    def error(self, machine: Machine) -> float | None:
+        """The error of all the points when their fold is held out. None if a fit cannot be trusted."""
+        errors: list[float] = []
+        for fold in self._folds:
+            checkpoint()
+            with as_substep():
+                error = fold.error(machine)
+            if error is None:
                 return None
-            mistakes += int(np.count_nonzero((decision >= 0) != positive))
-        return mistakes / self._count
+            errors.append(error)
+        pooled = self._task.pooled(np.array(errors), self._sizes)
+        return None if np.isnan(pooled) else pooled

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.mercer import evenly_spaced
-from svmviz.learning.model import Sample
+from svmviz.learning.kernels.mercer import evenly_spaced
+from svmviz.learning.sample import Sample
 
 # More rows than this would be thinner than a pixel.
 MAX_SHOWN = 256
@@ -14,7 +14,7 @@ MAX_SHOWN = 256
 
 @dataclass(frozen=True, eq=False)
 class GramExcerpt:
-    indices: Ints  # the point on each row: the +1 class first, each class in input order
+    indices: Ints  # the point on each row, in the task's order
     positives: int
     total: int
     matrix: Floats
@@ -22,8 +22,7 @@ class GramExcerpt:
 
 
 def gram_excerpt(sample: Sample, signed: bool = False) -> GramExcerpt:
-    keys = -sample.signs if sample.targets is None else -sample.targets
-    order = np.argsort(sample.points[:, 0] if sample.points.shape[1] == 1 else keys, kind="stable")
+    order = sample.task.order(sample)
     order = order[evenly_spaced(len(order), MAX_SHOWN)]
     points = sample.scaled[order]
     with np.errstate(all="ignore"):

@@ -1,16 +1,18 @@
-"""Exact leave-one-out for the SVM, with a warm refit only where the answer is in doubt."""
+"""Exact leave-one-out, with a warm refit only where the answer is in doubt."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools
-from svmviz.learning.model import Model, Role, Sample, without_noise
+from svmviz.analysis.held_out import Fold
+from svmviz.learning.arrays import Bools, Floats, without_noise
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Model, Role
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.solver.certificate import certified
 from svmviz.learning.solver.gram import KernelGram, gram_of
-from svmviz.learning.solver.problem import Guess, Problem, Unbounded
-from svmviz.learning.svm import SVM
+from svmviz.learning.solver.problem import Guess, Problem, Solution, Unbounded
 
 
 def rests_on_a_tie(model: Model) -> bool:
@@ -18,29 +20,60 @@ def rests_on_a_tie(model: Model) -> bool:
     return model.flat and Role.FREE not in model.roles and Role.NONE in model.roles
 
 
-def leave_one_out(model: Model, machine: SVM) -> Bools | None:
-    """Which points a fit to all the others gets wrong, with the scaling held. None if a refit is not certified."""
-    assert model.solution is not None
-    signs, gram = model.sample.signs, gram_of(model.sample.kernel, model.sample.scaled)
-    if isinstance(gram, KernelGram):
-        gram = replace(gram, kept=model.solution.rows)
-    problem = Problem(gram, signs, np.minimum(signs * machine.C, 0), np.maximum(signs * machine.C, 0))
+def leave_one_out(model: Model) -> Floats | None:
+    """Each point's error under a fit to all the others, with the scaling held. None if a refit cannot be trusted."""
+    sample = model.sample
+
+    def error(index: int, decision: Floats) -> float:
+        return model.task.error(model, sample.targets[index, None], decision)
+
+    if (known := model.machine.left_out(model)) is not None:
+        return np.array([error(index, known[index, None]) for index in range(len(known))])
+    errors, problem = np.zeros(len(sample.targets)), _problem_of(model)
     # Leaving a point out never lowers its loss, so a mistake stays one.
-    wrong = model.wrong.copy()
-    doubtful = np.flatnonzero(~wrong & ((model.roles != Role.NONE) | rests_on_a_tie(model)))
+    errors[model.wrong] = 1
+    idle = _idle(model) & ~model.wrong
+    if not model.task.error_is_share:
+        errors[idle] = np.abs(model.margins[idle])
+    doubtful = np.flatnonzero(~idle & ~(model.wrong & model.has(Capability.SUM_OF_LOSSES)))
     for done, index in enumerate(doubtful.tolist()):
         checkpoint(done / len(doubtful))
-        if np.count_nonzero(signs == signs[index]) == 1:  # the others are of one class, and predict it
-            wrong[index] = True
-            continue
+        alone = np.count_nonzero(sample.signs == sample.signs[index]) == 1
         with as_substep(), np.errstate(all="ignore"):
-            decision = _with_weight_held_at_zero(problem, model, index)
-            if decision is None:
-                decision = _refitted(model, machine, index)
-        if decision is None:
+            if problem and not alone and (decision := _with_weight_held_at_zero(problem, model, index)) is not None:
+                found: float | None = error(index, np.array([decision]))
+            else:
+                found = Fold(sample, np.arange(len(errors)) == index, model).error(model.machine)
+        if found is None:
             return None
-        wrong[index] = (decision >= 0) != (signs[index] > 0)
-    return wrong
+        errors[index] = found
+    return errors
+
+
+def _idle(model: Model) -> Bools:
+    """The points without which the fit would say the same of them."""
+    idle = np.ones(len(model.alpha), dtype=bool)
+    for member in model.members:
+        idle[member.indices] &= (member.model.roles == Role.NONE) & _is_pinned(member.model)
+    if model.members:
+        return idle
+    # Without a free vector b can move, though for the textbook SVM not so far as to make a mistake.
+    safe = _is_pinned(model) or (model.has(Capability.TEXTBOOK) and not rests_on_a_tie(model))
+    return np.asarray((model.roles == Role.NONE) & safe)
+
+
+def _is_pinned(model: Model) -> bool:
+    return model.has(Capability.SUM_OF_LOSSES) and Role.FREE in model.roles
+
+
+def _problem_of(model: Model) -> Problem | None:
+    """The SVM's own problem, on which a left-out point is one weight held at 0."""
+    if not isinstance(model.machine, SVM) or not isinstance(model.restart, Solution):
+        return None
+    signs, gram = model.sample.signs, gram_of(model.sample.kernel, model.sample.scaled)
+    if isinstance(gram, KernelGram):
+        gram = replace(gram, kept=model.restart.rows)
+    return Problem(gram, signs, *model.machine.box(signs))
 
 
 def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> float | None:
@@ -48,8 +81,8 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
     # Imported here because scipy would delay the first window.
     from svmviz.learning.solver.finish import finish
 
-    start, gram = model.solution, problem.gram
-    assert start is not None
+    start, gram = model.restart, problem.gram
+    assert isinstance(start, Solution)
     lower, upper, coefficients = problem.lower.copy(), problem.upper.copy(), start.coefficients.copy()
     weight = coefficients[index]
     lower[index] = upper[index] = coefficients[index] = 0
@@ -71,10 +104,3 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
         return None
     decision = without_noise(solution.field[index] + solution.level, solution.resolution)
     return float(decision) if solution.certificate.holds else None
-
-
-def _refitted(model: Model, machine: SVM, index: int) -> float | None:
-    sample = model.sample
-    others = Sample(np.delete(sample.points, index, 0), np.delete(sample.signs, index), sample.kernel, sample.scaler)
-    refit = machine.train(others, model).model
-    return float(refit.decide(sample.points[index, None])[0]) if refit and refit.certified else None

@@ -1,23 +1,29 @@
 """How the perceptron depends on the order of its visits, and the bound that holds for every order."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.analysis.obstacles import Obstacle
 from svmviz.analysis.rivals import Rival
-from svmviz.analysis.words import number
-from svmviz.learning.model import Sample, Status
-from svmviz.learning.perceptron import Perceptron, model_after
+from svmviz.learning.machines.perceptron import Perceptron, model_after
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Status
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.svm import SVM
+from svmviz.learning.sample import Sample
 
 ORDERS = 20
 MAX_POINTS = 2000
 
 
-def spread(values: list[float], digits: int = 3) -> str:
-    """Such as "4 to 9"."""
-    return " to ".join(dict.fromkeys(number(value, digits) for value in (min(values), max(values)))) if values else "–"
+@dataclass(frozen=True, eq=False)
+class Fan(Rival):
+    """Past MAX_POINTS it has no models."""
+
+    mistakes: tuple[float, ...] = ()
+    stopped: int = 0  # how many met the cap on passes
+    bound: float | Obstacle = math.inf
 
 
 def _has_feature_space(sample: Sample) -> bool:
@@ -28,33 +34,34 @@ def _has_feature_space(sample: Sample) -> bool:
     return bool(eigenvalues[0] >= -1e-10 * eigenvalues[-1])
 
 
-def mistake_bound(sample: Sample) -> float | str:
+def mistake_bound(sample: Sample) -> float | Obstacle:
     """(R₀² + 1)(‖w‖² + b²) of the hard-margin SVM, or the reason why there is no such bound."""
     if not _has_feature_space(sample):
-        return "the kernel fails Mercer's condition"
+        return Obstacle.NOT_MERCER
     with np.errstate(all="ignore"):
         outcome = SVM(C=math.inf).train(sample, None)
     if outcome.status == Status.NOT_SEPARABLE:
-        return "the classes are not separable"
+        return Obstacle.NOT_SEPARABLE
     if outcome.status != Status.OPTIMAL or outcome.model is None:
-        return "no hard margin could be certified"
+        return Obstacle.NO_CERTIFIED_HARD_MARGIN
     reach = float(sample.kernel.diagonal(sample.scaled).max())
     return (reach + 1) * (outcome.model.norm**2 + outcome.model.function.bias**2)
 
 
-def fan(sample: Sample) -> Rival:
+def fan(sample: Sample) -> Fan:
     """The perceptrons of shuffles 1 to ORDERS."""
     if len(sample.signs) > MAX_POINTS:
-        return Rival((), f"The {ORDERS} orders need at most {MAX_POINTS:,} points.")
+        return Fan(())
     models, stopped = [], 0
     for done in range(ORDERS):
         checkpoint(done / ORDERS)
         with as_substep():
-            updates, passes, converged = Perceptron(done + 1).run(sample)
-            models.append(model_after(sample, updates, passes))
-        stopped += not converged
+            machine = Perceptron(done + 1)
+            trace = machine.run(sample)
+            models.append(model_after(machine, sample, trace))
+        stopped += not trace.converged
     with as_substep():
         bound = mistake_bound(sample)
-    made = spread([float(model.alpha.sum()) for model in models], 7) + (f" ({stopped} cut short)" if stopped else "")
-    limit = f"no bound, as {bound}" if isinstance(bound, str) else f"the bound is {number(bound, 5)}"
-    return Rival(tuple(models), f"Mistakes: {made}; {limit}.")
+    return Fan(
+        tuple(models), mistakes=tuple(float(model.alpha.sum()) for model in models), stopped=stopped, bound=bound
+    )

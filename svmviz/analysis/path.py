@@ -6,16 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.words import number
+from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Role, Sample
-from svmviz.learning.training import MAX_KERNEL_VALUE
+from svmviz.learning.model import Role
+from svmviz.learning.sample import Sample
 
 MAX_POINTS = 500
-
-
-class NoPath(Exception):
-    """The message is a sentence for the user."""
 
 
 @dataclass(frozen=True)
@@ -24,13 +20,6 @@ class Event:
     index: int
     before: Role
     after: Role
-
-    def __str__(self) -> str:
-        if self.after == Role.FREE:
-            change = f"joins the margin from {'inside' if self.before == Role.BOUND else 'outside'}"
-        else:
-            change = f"leaves the margin for the {'inside' if self.after == Role.BOUND else 'outside'}"
-        return f"#{self.index + 1} {change} at C = {number(self.C, 6)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,26 +57,26 @@ class Path:
 
 
 def path_of(sample: Sample) -> Path:
-    """Raises NoPath if there is none to show."""
+    """Raises Unavailable if there is none to show."""
     # Imported here because cvxopt and scipy would delay the first window.
     from svmviz.analysis.path_tracer import Tracer
 
     count = len(sample.signs)
     if len(np.unique(sample.signs)) < 2:
-        raise NoPath("Once there are points of both classes, each one's α is traced against C here.")
+        raise Unavailable(Obstacle.PATH_NEEDS_TWO_CLASSES)
     if count > MAX_POINTS:
-        raise NoPath(f"The path is traced for up to {MAX_POINTS} points, and there are {count:,}. Use a subsample.")
+        raise Unavailable(Obstacle.PATH_TOO_LARGE, count)
+    if sample.overflows:
+        raise Unavailable(Obstacle.OVERFLOW)
     # Coincident points of one class are traced as one, and share its weight equally.
     merged, group, copies = np.unique(
         np.column_stack([sample.scaled + 0.0, sample.signs]), axis=0, return_inverse=True, return_counts=True
     )
     with np.errstate(all="ignore"):
-        if not sample.kernel.largest_value(sample.scaled) < MAX_KERNEL_VALUE:
-            raise NoPath("The kernel's values are too large to compute with. Scale the axes or lower the degree.")
         tracer = Tracer(sample.kernel, merged[:, :-1], merged[:, -1], copies)
         finished = tracer.run()
     if len(tracer.knots) < 2:
-        raise NoPath("Rounding errors are too large to trace the path. Scale the axes.")
+        raise Unavailable(Obstacle.PATH_ROUNDING)
     knots, weights = np.array(tracer.knots)[:, None], np.abs(tracer.rows)
     alpha = np.where(weights == knots * copies, knots, weights / copies)
     return Path(knots[:, 0], alpha[:, group], finished and tracer.hard, not finished)

@@ -10,13 +10,13 @@ import numpy as np
 
 from svmviz.learning.arrays import EPS, Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
+from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.solver.active_set import Basis, descend
 from svmviz.learning.solver.bases import FeatureBasis, KernelBasis
 from svmviz.learning.solver.gram import FeatureGram, gram_of
 from svmviz.learning.solver.problem import TOLERANCE, Problem
 from svmviz.learning.solver.solve import solve
-from svmviz.learning.svm import PENALTY
 
 STRIDE = 2.0
 # Events whose C differ by less than this share are simultaneous.

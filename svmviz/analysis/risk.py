@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.bounds import QUANTITIES, Generalisation
+from svmviz.analysis.bounds import Generalisation, estimates_for
 from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Sample
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.machine import Machine
 from svmviz.learning.parameters import Parameter, parameters_of
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.svm import SVM
-from svmviz.learning.training import train
+from svmviz.learning.sample import Sample
+from svmviz.learning.training import train_on
 
-SWEPT = ("C", "sigma", "degree")
+SWEPT = ("C", "nu", "sigma", "degree")
 
 
 def sweepable(*parts: Any) -> dict[str, Parameter]:
@@ -22,14 +23,11 @@ def sweepable(*parts: Any) -> dict[str, Parameter]:
     return {name: each for part in parts for name, each in parameters_of(type(part)).items() if name in SWEPT}
 
 
-def with_setting(part: Any, name: str, value: float) -> Any:
-    """The kernel or machine with that setting changed, if it has it."""
-    return replace(part, **{name: value}) if hasattr(part, name) else part
-
-
 def stops(name: str, sample: Sample) -> Floats:
     if name == "degree":
         return np.arange(1.0, 11)
+    if name == "nu":
+        return np.arange(1, 20) / 20
     if name == "C":
         return 10 ** np.linspace(-2, 4, 19)
     # From a thirtieth of the points' spread to ten times it, in whatever units they have.
@@ -49,20 +47,24 @@ class Curves:
         return int(np.nanargmin(self.values[name]))
 
 
-def risk_curves(sample: Sample, machine: SVM, setting: str, test: tuple[Floats, Floats]) -> Curves:
-    """`test` holds the test points and their signs, and may be empty."""
+def risk_curves(sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats]) -> Curves:
+    """`test` holds the test points and their targets, and may be empty."""
     along, model, sphere = stops(setting, sample), None, None
-    table = np.full((len(QUANTITIES), len(along)), np.nan)
+    # One curve of held-out error is enough. Leave-one-out is the quicker where few points are in doubt.
+    by_folds = not machine.has(Capability.LEAVE_ONE_OUT | Capability.SUM_OF_LOSSES | Capability.SUPPORT_VECTORS)
+    names = [name for name in estimates_for(machine) if name != ("loo_error" if by_folds else "cv_error")]
+    table = np.full((len(names), len(along)), np.nan)
     for position, value in enumerate(along.tolist()):
         checkpoint(position / len(along))
-        kernel, tried = with_setting(sample.kernel, setting, value), with_setting(machine, setting, value)
+        kernel, tried = sample.kernel.with_setting(setting, value), machine.with_setting(setting, value)
         with as_substep():
-            model = train(sample.points, sample.signs, kernel, tried, sample.scaler, model).model
-            if model and model.certified:
-                accuracy = model.accuracy_on(*test) if len(test[0]) else None
-                found = Generalisation(model, tried, accuracy)
-                if setting == "C":  # which leaves the feature space as it is
+            outcome = train_on(replace(sample, kernel=kernel), tried, model)
+            model = outcome.model
+            if model and outcome.sound:
+                found = Generalisation(model, model.error_on(*test) if len(test[0]) else None)
+                if setting == "C" and model.has(Capability.TEXTBOOK):  # C leaves the feature space as it is
                     sphere = found.sphere = sphere or found.sphere
-                table[:, position] = [quantity.value for quantity in found.quantities().values()]
-    rows = zip(QUANTITIES, table, strict=True)
-    return Curves(setting, along, {name: row for name, row in rows if not np.isnan(row).all()})
+                table[:, position] = [estimate.value for estimate in found.estimates(names).values()]
+    return Curves(
+        setting, along, {name: row for name, row in zip(names, table, strict=True) if not np.isnan(row).all()}
+    )

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, frozen
-from svmviz.learning.features import Monomials
-from svmviz.learning.functions import FeatureFunction, Function, grid_nodes
+from svmviz.learning.arrays import EPS, Floats, frozen, without_noise
+from svmviz.learning.functions import FeatureFunction, Function
 from svmviz.learning.kernels import Gaussian, Kernel, Linear
-from svmviz.learning.model import Model, Sample, without_noise
+from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.lattice import Lattice
+from svmviz.learning.model import Predictor
 from svmviz.learning.progress import checkpoint
+from svmviz.learning.sample import Sample
 
 # In units of each axis's variance. A direction in which neither class spreads then outweighs all others.
 LEAST_VARIANCE = 1e-12
@@ -21,14 +23,14 @@ QUERY_BLOCK = 128
 
 @dataclass(frozen=True, eq=False)
 class Rival:
-    models: tuple[Model, ...]
-    remark: str = ""
+    models: tuple[Predictor, ...]
+    diverged: bool = False  # its weights grow without end, so it was stopped
+    sampled: int = 0  # if it uses only so many of the points
 
 
-def _model(sample: Sample, function: Function, norm: float, resolution: float) -> Model:
-    count = len(sample.signs)
+def _model(sample: Sample, function: Function, norm: float, resolution: float) -> Predictor:
     decision = frozen(without_noise(function(sample.scaled), resolution))
-    return Model(sample, function, np.zeros(count), np.zeros(count, np.intp), decision, norm, resolution)
+    return Predictor(sample, function, decision, norm, resolution)
 
 
 def _standardised(points: Floats) -> tuple[Floats, Floats, Floats]:
@@ -38,7 +40,7 @@ def _standardised(points: Floats) -> tuple[Floats, Floats, Floats]:
     return (points - centre) / unit, centre, unit
 
 
-def _line(sample: Sample, weights: Floats, level: float) -> Model:
+def _line(sample: Sample, weights: Floats, level: float) -> Predictor:
     """The model whose f is weights·z + level at the standardised point z."""
     _, centre, unit = _standardised(sample.scaled)
     weights = without_noise(weights, 1e-12)
@@ -48,7 +50,7 @@ def _line(sample: Sample, weights: Floats, level: float) -> Model:
     return _model(sample, function, float(np.linalg.norm(function.weights)), resolution)
 
 
-def _discriminant(sample: Sample, prior_log_odds: float) -> Model:
+def _discriminant(sample: Sample, prior_log_odds: float) -> Predictor:
     points, positive = _standardised(sample.scaled)[0], sample.signs > 0
     above, below = points[positive].mean(axis=0), points[~positive].mean(axis=0)
     residuals = points - np.where(positive[:, None], above, below)
@@ -77,19 +79,19 @@ def logistic(sample: Sample) -> Rival:
         return float(np.logaddexp(0, -signed @ weights).sum())
 
     weights = np.zeros(signed.shape[1])
-    remark = "Logistic: w grows without end, so it was stopped."
+    diverged = True
     for _ in range(NEWTON_STEPS):
         checkpoint()
         doubt = np.exp(-np.logaddexp(0, signed @ weights))
         step = np.linalg.lstsq((signed.T * (doubt * (1 - doubt))) @ signed, doubt @ signed, rcond=None)[0]
         if np.abs(step).max() <= 1e-8 * (1 + np.abs(weights).max()):
-            weights, remark = weights + step, ""
+            weights, diverged = weights + step, False
             break
         ceiling = loss(weights) * (1 + 1e-12)
         while loss(weights + step) > ceiling:
             step /= 2
         weights = weights + step
-    return Rival((_line(sample, weights[:-1], float(weights[-1])),), remark)
+    return Rival((_line(sample, weights[:-1], float(weights[-1])),), diverged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +113,8 @@ class NearestNeighbour:
                 values[block] += sign * (own - 2 * self.kernel(points[block] - self.origin, side)).min(axis=1)
         return values
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        return self(grid_nodes(xs, ys)).reshape(len(ys), len(xs))
+    def on(self, lattice: Lattice) -> Floats:
+        return lattice.evaluate(self)
 
 
 def nearest_neighbour(sample: Sample) -> Rival:
@@ -126,4 +128,4 @@ def nearest_neighbour(sample: Sample) -> Rival:
     resolution = 16 * EPS * kernel.largest_value(points - origin)
     # It has no w, so its norm, and with that its margin, is not a number.
     model = _model(sample, NearestNeighbour(kernel, origin, sides), math.nan, resolution)
-    return Rival((model,), f"Neighbours: a random {sum(map(len, sides)):,} of the points." if share < 1 else "")
+    return Rival((model,), sampled=sum(map(len, sides)) if share < 1 else 0)

@@ -8,9 +8,9 @@ import numpy as np
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.kernels import Kernel
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
 
 MAX_POINTS = 8
@@ -33,11 +33,6 @@ class Shattering:
 
     def count(self, separable: bool | None) -> int:
         return sum(labelling.separable is separable for labelling in self.labellings)
-
-    def __str__(self) -> str:
-        managed, total, undecided = self.count(True), len(self.labellings), self.count(None)
-        verdict = "shattered" if managed == total else "not shattered"
-        return f"{managed} of {total} separable: {f'{undecided} undecided' if undecided else verdict}"
 
 
 def shattering_of(points: Floats, kernel: Kernel) -> Shattering:
@@ -66,5 +61,5 @@ def _tried(points: Floats, signs: Floats, kernel: Kernel, grid: Grid) -> Labelli
         return Labelling(signs, False)
     if outcome.status != Status.OPTIMAL or outcome.model is None:
         return Labelling(signs, kernel.separates_everything or None)
-    surface = surface_of(outcome.model, grid, margins=False)
+    surface = surface_of(outcome.model, grid, grid.lattice)
     return Labelling(signs, True, tuple(surface.boundary), surface.values >= 0)

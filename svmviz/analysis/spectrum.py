@@ -5,10 +5,9 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import EPS, Floats
 from svmviz.learning.kernels import Kernel, Polynomial
-from svmviz.learning.mercer import evenly_spaced, rounding_of
+from svmviz.learning.kernels.mercer import evenly_spaced, rounding_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +22,6 @@ class Spectrum:
     @property
     def mercer(self) -> bool:
         return bool(self.eigenvalues[-1] >= 0)
-
-    @property
-    def verdict(self) -> str:
-        if self.mercer:
-            return "Mercer holds here: no eigenvalue is negative."
-        return f"Mercer fails: eigenvalue {number(self.eigenvalues[-1])}, so no feature space has these dot products."
 
 
 def spectrum_of(kernel: Kernel, points: Floats, most: int) -> Spectrum:

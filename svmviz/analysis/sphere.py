@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Sample
 from svmviz.learning.progress import as_substep
+from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram import FeatureGram, gram_of
 from svmviz.learning.solver.problem import Guess, Problem
 
@@ -18,7 +18,7 @@ class Sphere:
     weights: Floats  # the centre is Σβᵢ Φ(xᵢ)
 
     def circle(self, sample: Sample) -> Floats:
-        """The linear kernel's sphere, as a polyline in the data's units."""
+        """The linear kernel's sphere for two inputs, as a polyline in the data's units."""
         angles = np.linspace(0, 2 * math.pi, 181)
         offsets = self.radius * np.column_stack([np.cos(angles), np.sin(angles)])
         return np.asarray(self.weights @ sample.points + offsets * sample.scaler.unit)

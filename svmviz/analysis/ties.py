@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from svmviz.learning.committee import Committee
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
-from svmviz.learning.solver.problem import TOLERANCE
+from svmviz.learning.solver.problem import TOLERANCE, Solution
 
 
 def alpha_may_vary(model: Model) -> bool:
     """True if the distinct points on the margin are affinely dependent, so that other α give the same f."""
-    if isinstance(model, Committee):
+    if model.members:
         return any(alpha_may_vary(member.model) for member in model.members)
     points = model.sample.scaled
     feature_map = model.sample.kernel.feature_map(points.shape[1])
-    if not model.certified:
+    if not model.certified or not model.has(Capability.SUPPORT_VECTORS):
         return False
-    if model.solution is None:
+    if not isinstance(model.restart, Solution):
         # The rest of the family is cheap enough to be fitted afresh wherever K may be singular.
         repeated = len(np.unique(points, axis=0)) < len(points)
         return repeated or not model.sample.kernel.separates_everything

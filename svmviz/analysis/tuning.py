@@ -2,26 +2,25 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.bounds import QUANTITIES, quantities
+from svmviz.analysis.bounds import Generalisation, estimates_for
 from svmviz.analysis.cross_validation import CrossValidation
+from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.model import Model, Sample
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Model
 from svmviz.learning.parameters import parameters_of
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.svm import SVM
-from svmviz.learning.training import MAX_POINTS, train
+from svmviz.learning.sample import Sample
+from svmviz.learning.training import MAX_POINTS, train_on
 
 CV_ERROR = "cv_error"
-# The radius–margin bound needs a hard margin, which no cell has.
-MAPPED = {CV_ERROR: "Cross-validation error"} | {
-    name: title for name, title in QUANTITIES.items() if name != "radius_margin_bound"
-}
 SIDE = 15
 PENALTIES = (1e-2, 1e4)
 # In units of the points' spread: from about the gap between neighbours among hundreds, to a nearly flat kernel.
@@ -34,8 +33,13 @@ SURROUNDINGS = 2  # in cells
 Cell = tuple[int, int]  # the positions of σ and of C
 
 
-class CannotTune(Exception):
-    """The message says why, and what to do."""
+def can_tune(machine: Machine) -> bool:
+    return machine.has(Capability.CROSS_VALIDATION) and machine.with_setting("C", 1) != machine.with_setting("C", 2)
+
+
+def mappable(machine: Machine) -> list[str]:
+    """The radius–margin bound needs a hard margin, which no cell has."""
+    return [CV_ERROR, *(name for name in estimates_for(machine) if name not in (CV_ERROR, "radius_margin_bound"))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,19 +82,19 @@ class Search:
     """`map` is replaced after every cell, so another thread can show it. A cancelled `run` can be run again."""
 
     def __init__(
-        self, sample: Sample, quantity: str = CV_ERROR, test_points: tuple[Floats, Floats] | None = None
+        self, sample: Sample, machine: Machine, quantity: str = CV_ERROR, test: tuple[Floats, Floats] | None = None
     ) -> None:
-        """The sample's own kernel plays no part. `test_points` come with their signs. Raises CannotTune."""
-        self._points, self._signs = sample.scaled, sample.signs
-        self._test = (sample.scaler(test_points[0]), test_points[1]) if test_points and len(test_points[1]) else None
-        if min(np.count_nonzero(self._signs > 0), np.count_nonzero(self._signs < 0)) < 2:
-            raise CannotTune("Choosing C and σ needs at least two points of each class.")
-        if len(self._signs) > MAX_POINTS:
-            raise CannotTune(f"A fit can take at most {MAX_POINTS:,} points. Use a random subsample.")
+        """The sample's kernel and the machine's C play no part. `test` is points and targets. Raises Unavailable."""
+        self._sample, self._machine, self._test = sample, machine, test if test and len(test[1]) else None
+        sizes = np.unique(sample.targets, return_counts=True)[1]
+        if len(sample.targets) < 2 or (machine.has(Capability.CLASSES) and np.count_nonzero(sizes > 1) < 2):
+            raise Unavailable(Obstacle.TOO_FEW_TO_TUNE)
+        if len(sample.targets) > MAX_POINTS:
+            raise Unavailable(Obstacle.TOO_LARGE_TO_FIT)
         if quantity == "test_error" and self._test is None:
-            raise CannotTune("There are no test points. Hold some out, or choose another quantity.")
+            raise Unavailable(Obstacle.NO_TEST_POINTS)
         empty = np.full((SIDE, SIDE), np.nan)
-        self.map = Map(quantity, _sigmas_for(self._points), _steps(*PENALTIES), empty, ~np.isnan(empty))
+        self.map = Map(quantity, _sigmas_for(sample.scaled), _steps(*PENALTIES), empty, ~np.isnan(empty))
 
     def run(self) -> Map:
         # Within a row C rises, because each fit goes on from the one before.
@@ -103,7 +107,9 @@ class Search:
                 checkpoint(float(self.map.done.mean()))
                 if not self.map.done[row, column]:
                     with as_substep():
-                        self._record((row, column), measure(float(self.map.penalties[column])))
+                        self._record(
+                            (row, column), measure(self._machine.with_setting("C", self.map.penalties[column]))
+                        )
             del measure  # or two rows' Gram matrices would be held at once
         return self.map
 
@@ -113,19 +119,21 @@ class Search:
         values[cell], done[cell] = math.nan if value is None else value, True
         self.map = Map(old.quantity, old.sigmas, old.penalties, values, done)
 
-    def _measure(self, kernel: Gaussian) -> Callable[[float], float | None]:
-        name = self.map.quantity
+    def _measure(self, kernel: Gaussian) -> Callable[[Machine], float | None]:
+        name, sample = self.map.quantity, replace(self._sample, kernel=kernel)
         if name == CV_ERROR:
-            return CrossValidation(kernel, self._points, self._signs).error
+            return CrossValidation(sample, self._machine, rising_c=True).error
         model: Model | None = None
 
-        def measure(penalty: float) -> float | None:
+        def measure(machine: Machine) -> float | None:
             nonlocal model
-            machine = SVM(penalty)
-            model = train(self._points, self._signs, kernel, machine, start=model).model
-            if model is None:
+            outcome = train_on(sample, machine, model)
+            model = outcome.model
+            if model is None or not outcome.sound:
                 return None
-            return quantities(model, machine, [name], model.accuracy_on(*self._test) if self._test else None)[name]
+            return (
+                Generalisation(model, model.error_on(*self._test) if self._test else None).estimates([name])[name].value
+            )
 
         return measure
 
@@ -136,13 +144,13 @@ def _squared_distances(cells: Ints, others: Ints) -> Ints:
 
 def _sigmas_for(points: Floats) -> Floats:
     if (points == points[0]).all():
-        raise CannotTune("All the points are in one place, so σ changes nothing.")
+        raise Unavailable(Obstacle.ONE_PLACE)
     with np.errstate(all="ignore"):
         spread = math.sqrt(points.var(axis=0).sum())
     low, high = (spread * share for share in SIGMAS)
     least, most = parameters_of(Gaussian)["sigma"].limits
     if not least <= low < high <= most:
-        raise CannotTune("The points' spread is outside the range that σ can take. Scale the axes.")
+        raise Unavailable(Obstacle.SPREAD_OUT_OF_RANGE)
     return _steps(low, high)
 
 

@@ -7,20 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from svmviz.analysis.words import settings_text
-from svmviz.learning.committee import SCHEMES
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import KERNELS
-from svmviz.learning.model import Task
+from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
-from svmviz.learning.svm import SVM
-from svmviz.learning.training import MACHINES
 from svmviz.scene import sampling
 from svmviz.scene.advice import scale_advice
+from svmviz.scene.dataset import Part
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
-from svmviz.scene.scene import InputError, Part, Scene
+from svmviz.scene.reading.choice import Choice, listed
+from svmviz.scene.reading.importing import Imported, imported, with_test_file
+from svmviz.scene.scene import InputError, Scene
+
+ALL = "all"
 
 _Kind = TypeVar("_Kind", bound=Configurable)
 
@@ -55,8 +58,12 @@ def add_scene_arguments(parser: Parser) -> None:
     source = parser.add_argument_group("points")
     source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file or a .svmviz scene")
     source.add_argument("--preset", choices=PRESETS, metavar="NAME", help=", ".join(PRESETS))
-    source.add_argument("--features", nargs=2, metavar=("A", "B"), help="two columns, by name or position from 1")
-    source.add_argument("--label", metavar="L", help="the column of classes, by name or position from 1")
+    source.add_argument(
+        "--features", nargs=2, metavar=("A", "B"), help="the two columns to plot, by name or position from 1"
+    )
+    inputs = f"the columns to train on, or {ALL} for every column of numbers; by default the plotted two"
+    source.add_argument("--train-on", nargs="+", metavar="COLUMN", help=inputs)
+    source.add_argument("--label", metavar="L", help="the column of classes or targets, by name or position from 1")
     source.add_argument("--positive", metavar="CLASS", help="the class to set against the rest")
     testing = source.add_mutually_exclusive_group()
     testing.add_argument("--test", type=Path, metavar="FILE", help="a file of test points")
@@ -64,7 +71,7 @@ def add_scene_arguments(parser: Parser) -> None:
     source.add_argument("--subsample", type=int, metavar="N", help="train on N points drawn at random")
     source.add_argument("--sample-seed", type=int, default=0, metavar="N", help="the seed of --split and --subsample")
     model = parser.add_argument_group("model (flags override a preset's settings)")
-    model.add_argument("--scale", choices=SCALINGS, help="scale the axes before training")
+    model.add_argument("--scale", choices=SCALINGS, help="scale the inputs before training")
     for choice, kinds in (("--kernel", KERNELS), ("--machine", MACHINES)):
         model.add_argument(choice, choices=kinds)
         for name, parameter in _all_parameters(kinds).items():
@@ -84,7 +91,12 @@ def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
 
 
 def reported(result: Imported) -> Imported:
-    """Print the notes, with any advice on scale among them."""
+    """Print the notes, with any advice on columns and scale among them."""
+    if result.left_out:
+        advice = (
+            f"Training on the plotted columns leaves out {listed(result.left_out)}. --train-on {ALL} uses them too."
+        )
+        result = replace(result, notes=(*result.notes, advice))
     if advice := scale_advice(result.scene):
         result = replace(result, notes=(*result.notes, f"{advice} See --scale."))
     for note in result.notes:
@@ -96,42 +108,43 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     """The scene that the arguments ask for, and the reader's notes. The notes are not printed."""
     result = _source(options, required)
     machine = _configured(result.scene.machine, options.machine, MACHINES, options)
-    result = replace(result, scene=replace(result.scene, machine=machine))
+    result = replace(result, scene=result.scene.but(machine=machine))
     for name in ("positive", "multiclass"):
-        if machine.task != Task.CLASSES and getattr(options, name) is not None:
+        if not machine.has(Capability.TWO_SIDES) and getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: {machine.name} is for {machine.task}")
     if options.test:
         test = read(options.test)
         with naming(options.test):
             result = with_test_file(result, test)
     scene = _sampled(result.scene, options)
-    scene = replace(
-        scene,
+    scene = scene.but(
         kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
         scaling=options.scale or scene.scaling,
-        multiclass=options.multiclass or scene.multiclass,
+        multiclass=options.multiclass or scene.spec.multiclass,
         opened=None if options.multiclass else scene.opened,
     )
     return replace(result, scene=scene)
 
 
 def _source(options: argparse.Namespace, required: bool) -> Imported:
+    inputs = list(options.train_on or ())
+    if len(inputs) > 1 and not (options.file or options.preset) and Path(inputs[-1]).is_file():
+        options.file = Path(inputs.pop())  # a list of columns does not end by itself
     if options.file and options.preset:
         raise InputError("give a FILE or --preset, not both")
     features = (options.features[0], options.features[1]) if options.features else None
     if options.positive is not None and options.multiclass:
         raise InputError("--positive makes a two-class problem, so --multiclass does not apply")
-    task = _kind_wanted(SVM(), options.machine, MACHINES, options).task
-    choice = Choice(features, options.label, options.positive, task)
-    if options.file:
-        source = read(options.file)
-        with naming(options.file):
-            return imported(source, choice, options.file.name)
-    if options.preset:
-        return imported(preset(options.preset), choice)
-    if required:
+    if required and not (options.file or options.preset):
         raise InputError("give a FILE, or --preset with one of " + ", ".join(PRESETS))
-    return imported(Scene(), choice)
+    source = read(options.file) if options.file else preset(options.preset) if options.preset else Scene()
+    task = _kind_wanted(source.machine if isinstance(source, Scene) else SVM(), options.machine, MACHINES, options).task
+    named = tuple(name for name in inputs if name != ALL)
+    choice = Choice(features, options.label, options.positive, task, named, ALL in inputs)
+    if not options.file:
+        return imported(source, choice)
+    with naming(options.file):
+        return imported(source, choice, options.file.name)
 
 
 def _sampled(scene: Scene, options: argparse.Namespace) -> Scene:
@@ -179,12 +192,3 @@ def _configured(
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
     own = {name: value for name, value in given.items() if name in parameters_of(kind)}
     return replace(switched(current, kind), **own)
-
-
-def plain_svm(scene: Scene, command: str) -> SVM:
-    """The scene's machine, for a command that is about the textbook two-class SVM."""
-    if scene.task == Task.MANY_CLASSES:
-        raise InputError(f"{command} takes two classes: set one against the rest with --positive")
-    if not isinstance(scene.machine, SVM) or not scene.machine.plain:
-        raise InputError(f"{command} is for --machine svm with no other options, not {settings_text(scene.machine)}")
-    return scene.machine

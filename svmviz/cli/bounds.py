@@ -5,12 +5,14 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from svmviz.analysis.bounds import ETA, QUANTITIES, Generalisation
-from svmviz.analysis.words import number, settings_text
-from svmviz.cli.arguments import Parser, add_scene_arguments, plain_svm, scene_from
+from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for
+from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.learning.threads import use_one_blas_thread
-from svmviz.scene.scene import Scene
+from svmviz.report.estimates import CAVEATS, lines_of, vc_working
+from svmviz.report.words import number, settings_text
+from svmviz.scene.scene import InputError, Scene
 
 
 def add_arguments(parser: Parser) -> None:
@@ -20,15 +22,16 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     scene = scene_from(options)
-    machine = plain_svm(scene, "bounds")
+    if not estimates_for(scene.spec.learner):
+        raise InputError(f"bounds is about errors, and {scene.machine.name} has no right answers to be held to")
     use_one_blas_thread()
     outcome = scene.train()
     if outcome.status is Status.TOO_LARGE:
         outcome = replace(outcome, message=f"{outcome.message} --subsample N trains on N of the points.")
     model = outcome.model
-    found = Generalisation(model, machine, scene.test_accuracy(model)) if model and model.certified else None
+    found = Generalisation(model, scene.test_error(model)) if model and outcome.sound else None
     if options.json:
-        report = {"status": outcome.status.value, "message": outcome.message, "points": len(scene.points)}
+        report = {"status": outcome.status.value, "message": outcome.message, "points": len(scene.rows)}
         print(json.dumps(report | _numbers(found), allow_nan=False))
     else:
         print(_summary(scene, found) if found else f"There are no bounds without a certified fit. {outcome.message}")
@@ -36,26 +39,24 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _numbers(found: Generalisation | None) -> dict[str, Any]:
+    report: dict[str, Any] = dict.fromkeys(["radius", "norm", "vc_dimension", *ESTIMATES]) | {"caveats": {}}
     if found is None:
-        return dict.fromkeys(["radius", "norm", "vc_dimension", *QUANTITIES]) | {"caveats": {}}
-    quantities = found.quantities()
-    return {
-        "radius": found.sphere.radius,
-        "norm": found.model.norm,
-        "vc_dimension": found.vc_dimension,
-        **{name: quantity.value for name, quantity in quantities.items()},
-        "caveats": {name: quantity.caveat for name, quantity in quantities.items() if quantity.caveat},
-    }
+        return report
+    if found.model.has(Capability.TEXTBOOK):
+        report |= {"radius": found.sphere.radius, "norm": found.model.norm, "vc_dimension": found.vc_dimension}
+    for name, estimate in found.estimates().items():
+        report[name] = estimate.value
+        report["caveats"] |= {name: CAVEATS[estimate.caveat]} if estimate.caveat else {}
+    return report
 
 
 def _summary(scene: Scene, found: Generalisation) -> str:
-    lines = [
-        f"{settings_text(scene.kernel)}; {settings_text(scene.machine)}; n = {len(scene.points):,}; η = {ETA}",
-        f"R = D/2 = {number(found.sphere.radius, 6)}, ‖w‖ = {number(found.model.norm, 6)}",
-        found.vc_working,
-        "",
-    ]
-    for name, quantity in found.quantities().items():
-        caveat = f"  [{quantity.caveat}]" if quantity.caveat else ""
-        lines.append(f"{QUANTITIES[name]:<21}{quantity.shown:>8}  {quantity.working}{caveat}")
+    lines = [f"{settings_text(scene.kernel)}; {settings_text(scene.machine)}; n = {len(scene.rows):,}"]
+    if scene.has(Capability.TEXTBOOK):
+        lines[0] += f"; η = {ETA}"
+        lines += [f"R = D/2 = {number(found.sphere.radius, 6)}, ‖w‖ = {number(found.model.norm, 6)}", vc_working(found)]
+    lines.append("")
+    for line in lines_of(found.estimates(estimates_for(found.model.machine)), scene.task).values():
+        caveat = f"  [{line.caveat}]" if line.caveat else ""
+        lines.append(f"{line.title:<22}{line.shown:>8}  {line.working}{caveat}")
     return "\n".join(lines)

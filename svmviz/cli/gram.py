@@ -3,12 +3,10 @@
 import argparse
 import json
 
-import numpy as np
-
 from svmviz.analysis.spectrum import spectrum_of
-from svmviz.analysis.words import number, settings_text
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
-from svmviz.learning.training import MAX_KERNEL_VALUE
+from svmviz.report.sentences import mercer_verdict
+from svmviz.report.words import number, settings_text
 from svmviz.scene.scene import InputError
 
 MAX_POINTS = 2000
@@ -29,9 +27,8 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("there are no points, so there is no Gram matrix")
     if len(points) > MAX_POINTS:
         raise InputError(f"{len(points):,} points are more than the {MAX_POINTS:,} that gram takes: see --subsample")
-    with np.errstate(over="ignore"):
-        if not kernel.largest_value(points) < MAX_KERNEL_VALUE:
-            raise InputError("the kernel's values are too large to compute with: see --scale")
+    if scene.sample.overflows:
+        raise InputError("the kernel's values are too large to compute with: see --scale")
     matrix, spectrum = kernel(points, points), spectrum_of(kernel, points, MAX_POINTS)
     if options.json:
         report = {"matrix": matrix.tolist(), "eigenvalues": spectrum.eigenvalues.tolist()}
@@ -41,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     print(f"Points       {len(points):,}")
     print(f"Kernel       {settings_text(kernel)}: k(x, z) = {kernel.formula()}")
     print(f"Rank         {spectrum.rank:,}")
-    print(f"Eigenvalues  {listed}{', …' if len(points) > LISTED else ''}\n\n{spectrum.verdict}\n")
+    print(f"Eigenvalues  {listed}{', …' if len(points) > LISTED else ''}\n\n{mercer_verdict(spectrum)}\n")
     cells = [[number(value, 6) for value in row] for row in matrix[:LISTED, :LISTED]]
     width = max(len(cell) for row in cells for cell in row)
     print("\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells))

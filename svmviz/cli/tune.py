@@ -9,13 +9,15 @@ from contextlib import contextmanager
 import numpy as np
 
 from svmviz.analysis.cross_validation import FOLDS
-from svmviz.analysis.tuning import SIDE, CannotTune, Search
-from svmviz.analysis.words import percent
-from svmviz.cli.arguments import Parser, add_scene_arguments, flag, plain_svm, scene_from, warn
+from svmviz.analysis.obstacles import Obstacle, Unavailable
+from svmviz.analysis.tuning import SIDE, Search, can_tune
+from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
 from svmviz.learning.kernels import KERNELS, Gaussian
 from svmviz.learning.parameters import parameters_of
 from svmviz.learning.progress import watched_by
 from svmviz.learning.threads import use_one_blas_thread
+from svmviz.report.estimates import error_text
+from svmviz.report.sentences import why_unavailable
 from svmviz.scene.scene import InputError
 
 BAR_WIDTH = 30
@@ -30,18 +32,20 @@ def run(options: argparse.Namespace) -> int:
     if options.kernel not in (None, Gaussian.name):
         raise InputError(f"tune chooses σ, which only the gaussian kernel has, not {options.kernel}")
     scene = scene_from(options)
-    plain_svm(scene, "tune")
+    if not can_tune(scene.spec.learner):
+        raise InputError(f"tune chooses C and σ, and {scene.machine.name} has no C")
     for name in dict.fromkeys(["C", *(name for kind in KERNELS.values() for name in parameters_of(kind))]):
         if getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: tune tries its own C and σ, with the gaussian kernel")
     use_one_blas_thread()
     try:
         with _progress_bar():
-            found = Search(scene.sample).run()
+            found = Search(scene.sample, scene.spec.learner).run()
         if (best := found.best) is None:
-            raise CannotTune("No setting could be certified. Scale the axes.")
-    except CannotTune as reason:
-        nothing = {"C": None, "sigma": None, "cv_error": None, "message": str(reason)}
+            raise Unavailable(Obstacle.NOTHING_CERTIFIED)
+    except Unavailable as unavailable:
+        reason = why_unavailable(unavailable)
+        nothing = {"C": None, "sigma": None, "cv_error": None, "message": reason}
         print(json.dumps(nothing) if options.json else reason)
         return 1
 
@@ -49,14 +53,17 @@ def run(options: argparse.Namespace) -> int:
     if missing := int(np.isnan(found.values).sum()):
         warn(f"{missing} of the {found.values.size} settings could not be certified, and are left out")
     message = (
-        f"The lowest {min(FOLDS, len(scene.points))}-fold error among {SIDE} values of C from {found.penalties[0]:g} "
+        f"The lowest {min(FOLDS, len(scene.rows))}-fold error among {SIDE} values of C from {found.penalties[0]:g} "
         f"to {found.penalties[-1]:g}, and {SIDE} of σ from {found.sigmas[0]:g} to {found.sigmas[-1]:g}."
     )
     if options.json:
         print(json.dumps({"C": penalty, "sigma": sigma, "cv_error": error, "message": message}))
     else:
-        mistakes = f"{round(error * len(scene.points)):,} of {len(scene.points):,} points"
-        facts = {"C": f"{penalty:g}", "σ": f"{sigma:g}", "Cross-validation": f"{percent(error)} wrong ({mistakes})"}
+        mistakes = f"wrong ({round(error * len(scene.rows)):,} of {len(scene.rows):,} points)"
+        found_error = (
+            f"{error_text(error, scene.task)} {f'({scene.task.error_name})' if scene.task.error_name else mistakes}"
+        )
+        facts = {"C": f"{penalty:g}", "σ": f"{sigma:g}", "Cross-validation": found_error}
         print(*(f"{name:<16} {value}" for name, value in facts.items()), "", message, sep="\n")
     return 0
 

@@ -29,3 +29,8 @@ def largest(values: Floats) -> float:
 
 def smallest(values: Floats) -> float:
     return float(values[values.argmin()])
+
+
+def without_noise(values: Floats, resolution: float) -> Floats:
+    """Rounding must not decide the class of a point that lies on the boundary."""
+    return np.where(np.abs(values) <= resolution, 0.0, values)

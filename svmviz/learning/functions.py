@@ -6,8 +6,10 @@ from typing import Protocol
 import numpy as np
 
 from svmviz.learning.arrays import Floats
-from svmviz.learning.features import Monomials
-from svmviz.learning.kernels import BLOCK_ENTRIES, Kernel
+from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
+from svmviz.learning.kernels.standard import FEW_AXES
+from svmviz.learning.lattice import Lattice
 from svmviz.learning.progress import checkpoint
 
 # Sums over more centres than this are split into strips, each of which reaches fewer points.
@@ -20,12 +22,8 @@ class Function(Protocol):
 
     def __call__(self, points: Floats) -> Floats: ...
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        """f at the nodes of a grid, with shape (len(ys), len(xs))."""
-
-
-def grid_nodes(xs: Floats, ys: Floats) -> Floats:
-    return np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
+    def on(self, lattice: Lattice) -> Floats:
+        """f at the lattice's nodes, with shape (len(ys), len(xs))."""
 
 
 def kernel_sum(kernel: Kernel, points: Floats, centres: Floats, coefficients: Floats) -> Floats:
@@ -33,6 +31,11 @@ def kernel_sum(kernel: Kernel, points: Floats, centres: Floats, coefficients: Fl
     if len(points) * len(centres) <= BLOCK_ENTRIES:
         return coefficients.dot(kernel(centres, points))
     total = np.zeros(len(points))
+    if points.shape[1] > FEW_AXES:  # a strip along one of many axes reaches nearly every point
+        for first in range(0, len(points), STRIP):
+            checkpoint()
+            total[first : first + STRIP] = kernel(points[first : first + STRIP], centres) @ coefficients
+        return total
     order = np.argsort(centres[:, 0])
     reach = kernel.reach()
     for first in range(0, len(order), STRIP):
@@ -61,12 +64,12 @@ class KernelExpansion:
     def __call__(self, points: Floats) -> Floats:
         return kernel_sum(self.kernel, points, self.centres, self.coefficients) + self.bias
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        total = np.full((len(ys), len(xs)), self.bias)
+    def on(self, lattice: Lattice) -> Floats:
+        total = np.full((len(lattice.ys), len(lattice.xs)), self.bias)
         for first in range(0, len(self.centres), STRIP):
             checkpoint()
             part = slice(first, first + STRIP)
-            total += self.kernel.on_grid(self.centres[part], self.coefficients[part], xs, ys)
+            total += self.kernel.sum_on(lattice, self.centres[part], self.coefficients[part])
         return total
 
 
@@ -87,5 +90,8 @@ class FeatureFunction:
     def __call__(self, points: Floats) -> Floats:
         return self.features(points, self.origin) @ self.weights + self.level
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        return self(grid_nodes(xs, ys)).reshape(len(ys), len(xs))
+    def on(self, lattice: Lattice) -> Floats:
+        if not self.features.linear:
+            return lattice.evaluate(self, len(self.weights))
+        across, up = lattice.steps @ (self.weights * self.features.factors)
+        return np.asarray(self(lattice.origin[None]) + across * lattice.xs + up * lattice.ys[:, None])

@@ -1,20 +1,28 @@
-"""What goes into a fit and what comes out."""
+"""What comes out of a fit: a predictor, and whichever other parts the machine's capabilities promise."""
+
+from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function
-from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.parameters import Configurable
-from svmviz.learning.scaling import Scaler
+from svmviz.learning.kernels import Linear
+from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Solution
+from svmviz.learning.tasks import Task
+
+if TYPE_CHECKING:
+    from svmviz.learning.machines.machine import Machine
+
+Sides = tuple[int, int]  # the +1 class of a two-class problem, and its −1 class or REST
+REST = -1
 
 
 class Status(StrEnum):
@@ -29,23 +37,6 @@ class Status(StrEnum):
     NOT_CONVERGED = "not-converged"
 
 
-class Task(StrEnum):
-    CLASSES = "two classes"
-    MANY_CLASSES = "three or more classes"
-    REGRESSION = "regression"
-    RANKING = "ranking"
-    ONE_CLASS = "one class"
-
-
-# What each task's loss is a function of.
-LOSS_AXES = {Task.CLASSES: "y·f", Task.REGRESSION: "y − f", Task.RANKING: "f(xᵢ) − f(xⱼ)", Task.ONE_CLASS: "f"}
-
-
-def margin_name(task: Task) -> str:
-    """What `Model.margins` holds."""
-    return LOSS_AXES[task] if task in (Task.CLASSES, Task.REGRESSION) else "f"
-
-
 class Role(IntEnum):
     NONE = 0
     FREE = 1
@@ -53,102 +44,56 @@ class Role(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    """Training points with labels ±1, as a kernel sees them."""
-
-    points: Floats  # in the data's units
-    signs: Floats
-    kernel: Kernel
-    scaler: Scaler
-    targets: Floats | None = None  # for regression the values, and for ranking the grades
-
-    @cached_property
-    def scaled(self) -> Floats:
-        return self.scaler(self.points)
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    """A trained function, with each training point's part in it."""
+class Predictor:
+    """A trained function, and what it says of the training points."""
 
     sample: Sample
     function: Function  # of scaled points
-    alpha: Floats
-    roles: Ints
     decision: Floats
     norm: float  # ‖w‖, in the units the model sees; 0 if ‖w‖² ≤ 0, as a kernel that breaks Mercer allows
     resolution: float  # an |f| below this is rounding noise, and counts as 0
-    dual: float | None = None
-    solution: Solution | None = None
-    passes: int = 0
-    convex: bool = True  # if not, the KKT conditions prove no optimum
-    task: Task = Task.CLASSES
-    cap: float = math.inf  # the most that an α can be
-    # A machine other than the plain SVM sets those of these that it has.
-    verified: bool = False  # its own optimality conditions hold
-    signed: Floats | None = None  # the cᵢ of f = Σcᵢk(x, xᵢ) + b, if not αᵢyᵢ
-    losses: Floats | None = None  # ξ, if it is not the hinge's
-    variables: Floats | None = None  # the solver's answer, for the next fit to go on from
-    tube: float = 0.0
-    disordered: Ints | None = None  # pairs of points, the higher grade first, that f puts the other way round
-    pair_error: float = 0.0  # their share of all pairs, with a tie as half
-    weights: dict[str, float] | None = None  # by feature, where the regulariser is not ‖w‖² and α does not make f
+
+    @property
+    def task(self) -> Task:
+        return self.sample.task
 
     def decide(self, points: Floats) -> Floats:
-        """f at points given in the data's units. For regression, a column of targets after x is ignored."""
-        inputs = points[:, : self.sample.points.shape[1]]
-        return without_noise(self.function(self.sample.scaler(inputs)), self.resolution)
+        """f at points given in the data's units."""
+        return without_noise(self.function(self.sample.scaler(points)), self.resolution)
+
+    def predict(self, points: Floats) -> Floats:
+        """The target that the task makes of f there."""
+        return self.task.predict(self, self.decide(points))
+
+    def error_on(self, points: Floats, targets: Floats) -> float:
+        return self.task.error(self, targets, self.decide(points))
 
     @cached_property
-    def coefficients(self) -> Floats:
-        return self.alpha * self.sample.signs if self.signed is None else self.signed
-
-    def accuracy_on(self, points: Floats, signs: Floats) -> float:
-        return float(np.mean((self.decide(points) >= 0) == (signs > 0)))
-
-    @cached_property
-    def support(self) -> Ints:
-        return frozen(np.flatnonzero(self.roles))
-
-    @cached_property
-    def margins(self) -> Floats:
-        """y·f, which is 1 for a free vector by definition. For regression y − f, and for the other tasks f."""
-        if self.task != Task.CLASSES:
-            targets = self.sample.targets if self.task == Task.REGRESSION else None
-            return self.decision if targets is None else without_noise(targets - self.decision, self.resolution)
-        margins = self.sample.signs * self.decision + 0.0
-        return np.where(self.roles == Role.FREE, 1.0, margins) if self.certified and self.losses is None else margins
-
-    @cached_property
-    def slack(self) -> Floats:
-        if self.losses is not None:
-            return self.losses
-        slack = without_noise(np.maximum(1 - self.margins, 0), self.resolution)
-        return np.where(self.roles == Role.BOUND, slack, 0.0) if self.certified else slack
+    def predicted(self) -> Floats:
+        return self.task.predict(self, self.decision)
 
     @cached_property
     def wrong(self) -> Bools:
         """The misclassified points, or the outliers."""
-        if self.task in (Task.REGRESSION, Task.RANKING):
-            return np.zeros(len(self.alpha), dtype=bool)
-        return (self.decision >= 0) != (self.sample.signs > 0)
+        return self.task.wrong(self, self.sample.targets, self.decision)
 
-    @property
-    def certified(self) -> bool:
-        return self.verified or (self.convex and self.solution is not None and self.solution.certificate.holds)
+    @cached_property
+    def error(self) -> float:
+        return self.task.error(self, self.sample.targets, self.decision)
 
     @property
     def accuracy(self) -> float:
         return float(np.mean(~self.wrong))
 
+    @cached_property
+    def margins(self) -> Floats:
+        """The task's `margin_name` at each point."""
+        return self.task.margins(self)
+
     @property
     def flat(self) -> bool:
         """True if w = 0: f is constant, and there is no boundary."""
         return self.norm == 0 and (self.sample.kernel.always_mercer or bool(np.ptp(self.decision) <= self.resolution))
-
-    @property
-    def width(self) -> float | None:
-        return 2 / self.norm if self.norm else None
 
     @property
     def geometric_margin(self) -> float | None:
@@ -172,9 +117,73 @@ class Model:
         return 0.0 if math.isclose(self.function.bias, 0, abs_tol=self.resolution) else self.function.bias
 
 
-def without_noise(values: Floats, resolution: float) -> Floats:
-    """Rounding must not decide the class of a point that lies on the boundary."""
-    return np.where(np.abs(values) <= resolution, 0.0, values)
+@dataclass(frozen=True, eq=False)
+class DualSolution:
+    """Each point's weight."""
+
+    alpha: Floats
+    coefficients: Floats  # α with the sign that it has in f
+    roles: Ints
+    value: float | None = None  # of the dual objective, where there is one
+    cap: float = math.inf  # the most that an α can be
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    updates: Ints  # the point that each step corrected
+    passes: int
+    converged: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    sides: Sides
+    indices: Ints
+    outcome: Outcome
+    model: Model
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model(Predictor):
+    machine: Machine
+    dual: DualSolution  # with members, each point's largest α and role in any of them
+    certified: bool = False  # its optimality conditions hold
+    convex: bool = True  # if not, they would prove no optimum
+    feature_weights: dict[str, float] | None = None
+    trace: Trace | None = None
+    members: tuple[Member, ...] = ()
+    restart: Solution | Floats | None = None  # the solver's answer, for the next fit to go on from
+
+    def has(self, capability: Capability) -> bool:
+        return self.machine.has(capability)
+
+    @property
+    def alpha(self) -> Floats:
+        return self.dual.alpha
+
+    @property
+    def roles(self) -> Ints:
+        return self.dual.roles
+
+    @cached_property
+    def support(self) -> Ints:
+        """The points with α ≠ 0."""
+        return frozen(np.flatnonzero(self.roles))
+
+    @cached_property
+    def margins(self) -> Floats:
+        """A free vector's y·f is 1 by definition."""
+        margins = self.task.margins(self)
+        exact = self.certified and self.has(Capability.CAP | Capability.TWO_SIDES)
+        return np.where(self.roles == Role.FREE, 1.0, margins) if exact else margins
+
+    @cached_property
+    def slack(self) -> Floats:
+        return self.machine.slack(self)
+
+    @property
+    def width(self) -> float | None:
+        return 2 / self.norm if self.norm else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,23 +194,7 @@ class Outcome:
     message: str
     model: Model | None = None
 
-
-@dataclass(frozen=True)
-class Machine(Configurable, ABC):
-    role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
-    task: ClassVar[Task] = Task.CLASSES
-    objective: ClassVar[str] = ""
-    sparse: ClassVar[bool] = False  # its models have `weights`
-
     @property
-    def plain(self) -> bool:
-        """True only for the textbook SVM, which the bounds, the path and the KKT sentences are about."""
-        return False
-
-    def loss(self, along: Floats) -> Floats:
-        """The loss against the task's LOSS_AXES entry: by default the hinge."""
-        return np.maximum(1 - along, 0)
-
-    @abstractmethod
-    def train(self, sample: Sample, start: Model | None) -> Outcome:
-        """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""
+    def sound(self) -> bool:
+        """True if the model is what its machine defines. A perceptron that met its cap on passes is."""
+        return self.status in (Status.OPTIMAL, Status.CONVERGED, Status.NOT_CONVERGED)

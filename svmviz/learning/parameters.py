@@ -1,9 +1,9 @@
 """Settings that describe themselves: controls, flags, validation and files derive from these."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ class Configurable:
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
+
+    def with_setting(self, name: str, value: float) -> Self:
+        """A copy with that setting changed, if it has it."""
+        return replace(self, **{name: value}) if name in parameters_of(type(self)) else self
 
 
 _Kind = TypeVar("_Kind", bound=Configurable)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats
+from svmviz.learning.lattice import Lattice
 
 SCALINGS = {"none": "None", "standard": "Standard (mean 0, sd 1)", "range": "Range [−1, 1]"}
 
@@ -16,6 +17,9 @@ class Scaler:
 
     def __call__(self, points: Floats) -> Floats:
         return (points - self.shift) / self.unit
+
+    def lattice(self, lattice: Lattice) -> Lattice:
+        return Lattice(self(lattice.origin), lattice.steps / self.unit, lattice.xs, lattice.ys)
 
     def same_as(self, other: "Scaler") -> bool:
         return self.shift.tobytes() == other.shift.tobytes() and self.unit.tobytes() == other.unit.tobytes()

@@ -8,11 +8,12 @@ LOPSIDED = 20
 
 
 def scale_advice(scene: Scene) -> str:
-    """Empty unless one unscaled axis spans so much more than the other that the kernel sees it alone."""
+    """Empty unless one unscaled input spans so much more than another that the kernel hardly sees that one."""
     if scene.scaling != "none" or len(scene.rows) < 3:
         return ""
-    spans = np.ptp(scene.points, axis=0)
-    if not 0 < LOPSIDED * spans.min() < spans.max():
+    spans = np.ptp(scene.inputs, axis=0)
+    wide, narrow = spans.argmax(), np.where(spans > 0, spans, np.inf).argmin()
+    if not 0 < LOPSIDED * spans[narrow] < spans[wide]:
         return ""
-    wide, narrow = scene.axis_names[:: 1 if spans[0] > spans[1] else -1]
-    return f"{wide} spans {spans.max() / spans.min():,.0f} times as much as {narrow}, which the kernel will hardly see."
+    names, ratio = scene.input_names, spans[wide] / spans[narrow]
+    return f"{names[wide]} spans {ratio:,.0f} times as much as {names[narrow]}, which the kernel will hardly see."

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.family.regression import SVR
 from svmviz.learning.kernels import Gaussian, Kernel, Linear
-from svmviz.learning.model import Machine
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Parameter
-from svmviz.learning.svm import SVM
 from svmviz.learning.training import MAX_POINTS
-from svmviz.scene.scene import Dataset, Recipe
+from svmviz.scene.dataset import Dataset
+from svmviz.scene.scene import Recipe
 
 SIZE = Parameter("Points", "How many points to draw", (2, MAX_POINTS), (10, 20_000), log=True, whole=True)
 NOISE = Parameter("Noise", "The standard deviation of the jitter on each point", (0, 100), (0, 1))

@@ -23,7 +23,10 @@ COURSE = {
     "losses": "Other losses and regularisers",
 }
 
-_PRESET_SETTINGS = ("kernel", "machine", "scale", "order_seed", "view", "axes", "positive", "multiclass", "opened")
+_PRESET_SETTINGS = (
+    *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass"),
+    *("order_seed", "view", "axes", "mode", "along", "held", "opened"),
+)
 
 
 def course_lesson(name: str) -> Lesson:

@@ -5,22 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.scene.edits import only_rows, with_rows
+from svmviz.scene.dataset import Part
 from svmviz.scene.generators import generate
-from svmviz.scene.scene import InputError, Part, Scene
+from svmviz.scene.scene import InputError, Scene
 
 FRESH_DRAWS = 500
 
 
 def without_test_points(scene: Scene) -> Scene:
     """Points held out by a split go back to training."""
-    data = only_rows(scene.data, scene.data.parts != Part.TEST)
+    data = scene.data.only(scene.data.parts != Part.TEST)
     return replace(scene, data=replace(data, parts=np.zeros_like(data.parts)))
 
 
 def with_test_rows(scene: Scene, values: Floats, labels: Ints) -> Scene:
     scene = without_test_points(scene)
-    return replace(scene, data=with_rows(scene.data, values, labels, Part.TEST))
+    return replace(scene, data=scene.data.extended(values, labels, Part.TEST))
 
 
 def with_fresh_draws(scene: Scene) -> Scene:
@@ -53,4 +53,4 @@ def subsample(scene: Scene, count: int, seed: int) -> Scene:
         return scene
     kept = scene.data.parts != Part.TRAINING
     kept[_stratified(scene, count, seed)] = True
-    return replace(scene, data=only_rows(scene.data, kept))
+    return replace(scene, data=scene.data.only(kept))

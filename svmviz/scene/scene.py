@@ -1,18 +1,24 @@
-"""The whole experiment as one frozen value."""
+"""The whole experiment as one frozen value: a table, what is learned from it, and how that is seen."""
 
-from dataclasses import dataclass, field, replace
-from enum import IntEnum
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, Ints, frozen
-from svmviz.learning.committee import REST, Committee, Member, Sides
-from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.model import Machine, Model, Outcome, Sample, Task
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides
+from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import Scaler, scaler_for
-from svmviz.learning.svm import SVM
-from svmviz.learning.training import train
+from svmviz.learning.tasks import Task
+from svmviz.learning.tasks.labels import TwoSides
+from svmviz.learning.training import train_on
+from svmviz.scene.dataset import Columns, Dataset, Part
+from svmviz.scene.plane import ColumnSlice, Components, ComponentSlice, Plane, Slice
+from svmviz.scene.spec import ModelSpec
 from svmviz.scene.view import View
 
 GREY = 8  # the style of "the rest"
@@ -20,27 +26,6 @@ GREY = 8  # the style of "the rest"
 
 class InputError(ValueError):
     """Bad input. The message is one line for the user, and names the cause."""
-
-
-class Part(IntEnum):
-    TRAINING = 0
-    HELD_OUT = 1  # taken from the training points by a split, and given back when that is undone
-    TEST = 2
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """A table of measurements with a class per row. Any two columns can be the plot's axes."""
-
-    values: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # NaN where a cell is missing
-    labels: Ints = field(default_factory=lambda: np.arange(0))  # positions in `classes`
-    parts: Ints = field(default_factory=lambda: np.arange(0))
-    columns: tuple[str, ...] = ("x₁", "x₂")
-    classes: tuple[str, ...] = ("-1", "+1")
-
-    def __post_init__(self) -> None:
-        for array in (self.values, self.labels, self.parts):
-            frozen(array)
 
 
 @dataclass(frozen=True)
@@ -58,154 +43,186 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
+class Whole:
+    """What one two-class problem keeps of the scene with all the classes."""
+
+    indices: Ints  # of its points there
+    scaler: Scaler
+    slice: Slice
+    side_styles: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     data: Dataset = field(default_factory=Dataset)
-    axes: tuple[int, int] = (0, 1)
-    positive: int = 1  # the class that is +1; all others are −1
-    kernel: Kernel = field(default_factory=Linear)
-    machine: Machine = field(default_factory=SVM)
-    scaling: str = "none"
+    spec: ModelSpec = field(default_factory=ModelSpec)
+    plane: Plane = field(default_factory=Plane)
     order_seed: int = 0  # the order in which the perceptron beside the machine visits the points
     recipe: Recipe | None = None
     view: View | None = None  # where the plot opens; None fits it to the points
     title: str = ""
     note: str = ""
-    multiclass: str = ""  # a scheme for telling all the classes apart; empty sets `positive` against the rest
-    opened: Sides | None = None  # the one of that scheme's two-class problems that is on show
-    side_styles: tuple[int, int] = (0, 1)  # how the −1 and the +1 side are drawn; a sub-problem keeps its classes'
-    in_whole: Ints | None = None  # for a sub-problem, the index that each of its points has among all the classes
-    whole_scaler: Scaler | None = None  # for a sub-problem, which is scaled together with all the classes
+    opened: Sides | None = None  # the one of a scheme's two-class problems that is on show
+    whole: Whole | None = None  # if this is such a problem
     origin: Origin = field(default_factory=Origin)
 
-    def _rows_where(self, wanted: np.ndarray) -> Ints:
-        across, up = (self.data.values[:, axis] for axis in self.axes)
-        return np.flatnonzero(wanted & ~np.isnan(across) & ~np.isnan(up))
+    def but(self, **changes: Any) -> "Scene":
+        """A copy with some fields changed: its own, its spec's or its plane's."""
+        spec, plane = ({name: changes.pop(name) for name in owned & changes.keys()} for owned in (_SPEC, _PLANE))
+        parts: dict[str, Any] = {"spec": replace(self.spec, **spec), "plane": replace(self.plane, **plane)}
+        scene = replace(self, **(parts | changes))
+        if scene.spec.train_on is not None and scene.spec.target is None:
+            # From here on, the axes must have no say in what is learned.
+            scene = replace(scene, spec=replace(scene.spec, target=scene.plane.axes[1]))
+        if (scene.input_columns, scene.scaling) != (self.input_columns, self.scaling) and "components" not in plane:
+            scene = replace(scene, plane=replace(scene.plane, components=None))
+        return scene if "view" in changes or scene.framing == self.framing else replace(scene, view=None)
 
-    def _points_at(self, rows: Ints) -> Floats:
-        return frozen(np.array([self.data.values[rows, axis] for axis in self.axes]).T)
+    # What is learned
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.spec.kernel
+
+    @property
+    def machine(self) -> Machine:
+        return self.spec.machine
+
+    @property
+    def scaling(self) -> str:
+        return self.spec.scaling
+
+    @property
+    def task(self) -> Task:
+        return self.spec.learner.task
+
+    def has(self, capability: Capability) -> bool:
+        return self.spec.learner.has(capability)
+
+    @cached_property
+    def target_column(self) -> int | None:
+        if not self.has(Capability.TARGET):
+            return None
+        return self.plane.axes[1] if self.spec.target is None or self.spec.train_on is None else self.spec.target
+
+    @cached_property
+    def input_columns(self) -> Columns:
+        others = [column for column in self.data.numeric if column != self.target_column]
+        chosen = self.plane.axes if self.spec.train_on is None else self.spec.train_on
+        return tuple(c for c in chosen if c is not None and c != self.target_column) or tuple(others[:1])
+
+    @property
+    def input_names(self) -> list[str]:
+        return self.data.input_names(self.input_columns)
+
+    @property
+    def needed_columns(self) -> Columns:
+        return self.input_columns if self.target_column is None else (*self.input_columns, self.target_column)
+
+    @cached_property
+    def labelling(self) -> TwoSides:
+        return self.task.labels(self.data.classes, self.spec.positive, self.whole.side_styles if self.whole else (0, 1))
+
+    # The rows. Everywhere else, a point's index is its position in `rows`.
+
+    @cached_property
+    def _complete(self) -> Bools:
+        lacking = np.zeros(len(self.data.labels), dtype=bool)
+        for column in self.needed_columns:
+            lacking |= np.isnan(self.data.values[:, column])
+        return ~lacking
 
     @cached_property
     def rows(self) -> Ints:
-        """The table row of each training point. Everywhere else, a point's index is its position here."""
-        return self._rows_where(self.data.parts == Part.TRAINING)
+        """The table row of each training point."""
+        return np.flatnonzero(self._complete & (self.data.parts == Part.TRAINING))
 
     @cached_property
-    def points(self) -> Floats:
-        return self._points_at(self.rows)
+    def test_rows(self) -> Ints:
+        return np.flatnonzero(self._complete & (self.data.parts != Part.TRAINING))
+
+    @cached_property
+    def values(self) -> Floats:
+        """The training points' rows of the table."""
+        return self.data.values if len(self.rows) == len(self.data.labels) else frozen(self.data.values[self.rows])
 
     @cached_property
     def labels(self) -> Ints:
         return self.data.labels[self.rows]
 
     @cached_property
+    def numbers(self) -> Ints:
+        """What the user knows each point by."""
+        return self.data.numbers[self.rows]
+
+    @cached_property
     def indices(self) -> Ints:
-        """Each point's index on the plot and in the selection, which in a sub-problem is not its position."""
-        return np.arange(len(self.rows)) if self.in_whole is None else self.in_whole
-
-    def number(self, index: int) -> int:
-        """What the user knows a point by."""
-        return int(self.indices[index]) + 1
-
-    def has_points_of(self, other: "Scene") -> bool:
-        """True if `other.indices` mean the same points here, though they may have moved."""
-        if other.in_whole is None:
-            return self.axes == other.axes and np.array_equal(self.labels, other.labels)
-        within = self.axes == other.axes and other.in_whole.max(initial=-1) < len(self.rows)
-        return bool(within) and np.array_equal(self.labels[other.in_whole], other.labels)
-
-    @cached_property
-    def signs(self) -> Floats:
-        return self._signs_of(self.labels)
-
-    def _signs_of(self, labels: Ints) -> Floats:
-        return np.where((labels == self.positive) | (not self.uses_classes), 1.0, -1.0)
-
-    @property
-    def task(self) -> Task:
-        return Task.MANY_CLASSES if self.multiclass and self.machine.task == Task.CLASSES else self.machine.task
-
-    @property
-    def uses_classes(self) -> bool:
-        return self.task not in (Task.REGRESSION, Task.ONE_CLASS)
-
-    @property
-    def shows_each_class(self) -> bool:
-        return self.task in (Task.MANY_CLASSES, Task.RANKING)
-
-    def styles_of(self, labels: Ints) -> Ints:
-        """The colour and shape of each label: its own, or that of its side."""
-        return labels if self.shows_each_class else np.where(self._signs_of(labels) > 0, *self.side_styles[::-1])
-
-    @property
-    def inputs(self) -> Floats:
-        """What the kernel sees. For regression the vertical axis is the target."""
-        return self.points[:, :1] if self.task == Task.REGRESSION else self.points
-
-    @property
-    def unit(self) -> Floats | None:
-        """The lengths on the two axes that should look equal; None where there is no such thing."""
-        return None if self.task == Task.REGRESSION else self.scaler.unit
-
-    @cached_property
-    def test_rows(self) -> Ints:
-        return self._rows_where(self.data.parts != Part.TRAINING)
-
-    @cached_property
-    def test_points(self) -> Floats:
-        return self._points_at(self.test_rows)
-
-    @cached_property
-    def test_signs(self) -> Floats:
-        return self._signs_of(self.data.labels[self.test_rows])
-
-    @cached_property
-    def scaler(self) -> Scaler:
-        return self.whole_scaler or scaler_for(self.inputs, self.scaling)
-
-    @cached_property
-    def sample(self) -> Sample:
-        targets = self.labels.astype(float) if self.shows_each_class else None
-        targets = self.points[:, 1] if self.task == Task.REGRESSION else targets
-        return Sample(self.inputs, self.signs, self.kernel, self.scaler, targets)
-
-    @property
-    def axis_names(self) -> tuple[str, str]:
-        return self.data.columns[self.axes[0]], self.data.columns[self.axes[1]]
-
-    @property
-    def side_names(self) -> tuple[str, str]:
-        """What the −1 and the +1 side are called."""
-        others = [name for index, name in enumerate(self.data.classes) if index != self.positive]
-        return others[0] if len(others) == 1 else "the rest", self.data.classes[self.positive]
+        """Each point's index on the plot and in the selection, which in a two-class problem is not its position."""
+        return self.whole.indices if self.whole else np.arange(len(self.rows))
 
     @property
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.data.classes))
         return {name: int(count) for name, count in zip(self.data.classes, counts, strict=True) if count}
 
+    @cached_property
+    def styles(self) -> Ints:
+        return self.labelling.styles(self.labels)
+
+    # The fit
+
+    def _targets_at(self, rows: Ints) -> Floats:
+        if self.target_column is not None:
+            return self.data.values[rows, self.target_column]
+        labels = self.data.labels[rows]
+        # A table of one column has only its classes' lanes to predict.
+        return labels.astype(float) if self.has(Capability.TARGET) else self.labelling.targets(labels)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        return frozen(self.data.encoded(self.values, self.input_columns))
+
+    @cached_property
+    def scaler(self) -> Scaler:
+        return self.whole.scaler if self.whole else scaler_for(self.inputs, self.scaling)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.inputs, self._targets_at(self.rows), self.kernel, self.scaler, self.task)
+
     @property
-    def home_view(self) -> View:
-        return View.around(np.concatenate([self.points, self.test_points]))
+    def signs(self) -> Floats:
+        return self.sample.signs
+
+    @cached_property
+    def test(self) -> tuple[Floats, Floats]:
+        """The test points' inputs and targets."""
+        return self.data.encoded(self.data.values[self.test_rows], self.input_columns), self._targets_at(self.test_rows)
+
+    def train(self, start: Model | None = None) -> Outcome:
+        return train_on(self.sample, self.spec.learner, start)
+
+    def test_error(self, model: Predictor | None) -> float | None:
+        error = model.error_on(*self.test) if model and len(self.test_rows) else np.nan
+        return None if np.isnan(error) else error
 
     def same_sample(self, other: "Scene") -> bool:
-        """True if both have the very same points, labels and scaling."""
-        names = ("axes", "positive", "scaling", "multiclass", "task")
-        return self.data is other.data and all(getattr(self, name) == getattr(other, name) for name in names)
+        """True if both have the very same points, targets and scaling."""
+        return self.data is other.data and self._sampling == other._sampling
+
+    @property
+    def _sampling(self) -> object:
+        return self.needed_columns, self.spec.positive, self.scaling, self.spec.multiclass, self.task
 
     def same_problem(self, other: "Scene") -> bool:
         return self.same_sample(other) and (self.kernel, self.machine) == (other.kernel, other.machine)
 
-    def train(self, start: Model | None = None) -> Outcome:
-        scheme = self.multiclass if self.task == Task.MANY_CLASSES else ""
-        return train(
-            self.inputs, self.signs, self.kernel, self.machine, self.scaler, start, self.sample.targets, scheme
-        )
-
-    def side_text(self, index: int) -> str:
-        """A point's y, for a table."""
-        if self.shows_each_class:
-            return self.data.classes[self.labels[index]]
-        return "" if not self.uses_classes else "+1" if self.signs[index] > 0 else "−1"
+    def has_points_of(self, other: "Scene") -> bool:
+        """True if `other.indices` mean the same points here, though they may have moved."""
+        if other.whole and other.indices.max(initial=-1) >= len(self.rows):
+            return False
+        shared = other.indices if other.whole else slice(None)
+        return np.array_equal(self.numbers[shared], other.numbers) and np.array_equal(self.labels[shared], other.labels)
 
     def sides_name(self, sides: Sides) -> str:
         positive, negative = ("the rest" if label == REST else self.data.classes[label] for label in sides)
@@ -213,20 +230,112 @@ class Scene:
 
     def sub_problem(self, member: Member) -> "Scene":
         """One of a committee's two-class problems, as a scene of its own."""
-        rows, data = self.rows[member.indices], self.data
-        data = replace(data, values=data.values[rows], labels=data.labels[rows], parts=data.parts[rows])
-        styles = (GREY if member.sides[1] == REST else member.sides[1], member.sides[0])
-        part = replace(self, data=data, positive=member.sides[0], multiclass="", opened=None, side_styles=styles)
-        return replace(part, in_whole=member.indices, whole_scaler=self.scaler)
+        positive, negative = member.sides
+        whole = Whole(member.indices, self.scaler, self.slice, (GREY if negative == REST else negative, positive))
+        data = self.data.only(self.rows[member.indices])
+        return self.but(data=data, positive=positive, multiclass="", opened=None, whole=whole)
 
-    def test_accuracy(self, model: Model | None) -> float | None:
-        if model is None or not len(self.test_rows):
-            return None
-        if isinstance(model, Committee):
-            return float(np.mean(model.predict(self.test_points) == self.data.labels[self.test_rows]))
-        return model.accuracy_on(self.test_points, self.test_signs) if self.task == Task.CLASSES else None
+    # How it is seen
 
-    def test_rms_error(self, model: Model | None) -> float | None:
-        if model is None or self.task != Task.REGRESSION or not len(self.test_rows):
-            return None
-        return float(np.sqrt(np.mean((self.test_points[:, 1] - model.decide(self.test_points)) ** 2)))
+    @cached_property
+    def hides_inputs(self) -> bool:
+        """True if the two axes cannot show all that the model sees. Only then is there a choice of views."""
+        return any(column not in self.plane.axes for column in self.input_columns)
+
+    @property
+    def has_lanes(self) -> bool:
+        """True if the plot's vertical axis only keeps the classes apart."""
+        if self.in_margin_view:
+            return self.has(Capability.MEMBERS) and self.opened is None
+        return self.plane.axes[1] is None and not self.along_components
+
+    @property
+    def in_margin_view(self) -> bool:
+        return self.hides_inputs and self.plane.mode == "margin"
+
+    @cached_property
+    def numeric_inputs(self) -> list[int]:
+        return [column for column in self.input_columns if column not in self.data.levels]
+
+    @property
+    def along_components(self) -> bool:
+        return self.hides_inputs and self.plane.along == "components" and len(self.numeric_inputs) > 1
+
+    @property
+    def held_columns(self) -> Columns:
+        """The inputs whose value decides where the slice is."""
+        return tuple(column for column in self.input_columns if self.along_components or column not in self.plane.axes)
+
+    @property
+    def plots_target(self) -> bool:
+        """True if the slice's vertical axis is the target, so that f is a curve."""
+        return self.has(Capability.TARGET) and not self.along_components and self.plane.axes[1] == self.target_column
+
+    @property
+    def framing(self) -> object:
+        """What the plot's coordinates mean. A view, a probe or a drawn line holds only while this stays."""
+        if self.in_margin_view:
+            return self.origin, "margin", self.task, self.target_column, self.opened
+        return (
+            (self.origin, self.input_columns, self.scaling) if self.along_components else (self.origin, self.plane.axes)
+        )
+
+    @cached_property
+    def slice(self) -> Slice:
+        if self.whole:
+            return self.whole.slice
+        anchor = np.full(len(self.data.columns), np.nan)
+        needed = list(self.needed_columns)
+        if self.plane.held is not None:
+            anchor[needed] = self.plane.held[needed]
+        unplotted = [column for column in needed if self.along_components or column not in self.plane.axes]
+        if lacking := [column for column in unplotted if np.isnan(anchor[column])]:
+            anchor[lacking] = self.data.middle(self.rows, lacking)[lacking]
+        if not self.along_components:
+            return ColumnSlice(self.data, self.input_columns, anchor, self.plane.axes)
+        components = self.plane.components or Components.of(self.values[:, self.numeric_inputs], self.scaling)
+        return ComponentSlice(self.data, self.input_columns, anchor, self.numeric_inputs, components)
+
+    def steadied(self) -> "Scene":
+        """The same, with a slice that stays where it is when the points change."""
+        if not self.hides_inputs:
+            return self
+        components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
+        held = self.slice.anchor
+        held = held if self.plane.held is None else np.where(np.isnan(held), self.plane.held, held)
+        return self.but(held=held, components=components)
+
+    @cached_property
+    def points(self) -> Floats:
+        """Where the training points are on the slice."""
+        return frozen(self.slice.places(self.values, self.labels))
+
+    @cached_property
+    def test_points(self) -> Floats:
+        return frozen(self.slice.places(self.data.values[self.test_rows], self.data.labels[self.test_rows]))
+
+    @cached_property
+    def distances(self) -> Floats:
+        """Of the training points from the slice, and then of the test points."""
+        return self.slice.distances(self.data.values[np.concatenate([self.rows, self.test_rows])], self.scaler)
+
+    @property
+    def unit(self) -> Floats | None:
+        return None if self.in_margin_view else self.slice.unit(self.scaler)
+
+    @property
+    def plotted_columns(self) -> Columns:
+        return tuple(axis for axis in self.plane.axes if axis is not None)
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        """Of the columns chosen for the plot."""
+        return tuple(self.data.columns[axis] for axis in self.plotted_columns)
+
+    @property
+    def home_view(self) -> View:
+        view = View.around(np.concatenate([self.points, self.test_points]), free=self.unit is None)
+        return replace(view, bottom=-1.5, top=len(self.data.classes) + 0.5) if self.has_lanes else view
+
+
+_SPEC, _PLANE = ({entry.name for entry in fields(kind)} for kind in (ModelSpec, Plane))

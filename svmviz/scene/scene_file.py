@@ -8,19 +8,24 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from svmviz.learning.arrays import MAX_COORDINATE
-from svmviz.learning.committee import REST, SCHEMES, Sides
+from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.kernels import KERNELS
+from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.perceptron import SEED
+from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.model import REST, Sides
 from svmviz.learning.parameters import Configurable, parameters_of
-from svmviz.learning.perceptron import SEED
 from svmviz.learning.scaling import SCALINGS
-from svmviz.learning.training import MACHINES
+from svmviz.scene.dataset import Dataset, Part
 from svmviz.scene.generators import GENERATORS, NOISE, SIZE
-from svmviz.scene.scene import Dataset, InputError, Part, Recipe, Scene
+from svmviz.scene.plane import ALONG, MODES, Components, Plane
+from svmviz.scene.scene import InputError, Recipe, Scene
+from svmviz.scene.spec import ModelSpec
 from svmviz.scene.view import View
 
 FORMAT = "svmviz-scene"
-VERSION = 1
+VERSION = 2  # version 1 is the same without the keys that may be left out
+MAX_NUMBER = 10**15
 _PART_NAMES = {Part.HELD_OUT: "held-out", Part.TEST: "test"}
 
 _JSON_TYPES: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
@@ -34,12 +39,12 @@ def settings_to_json(value: Configurable) -> dict[str, Any]:
 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:
-    data = scene.data
+    data, spec, plane = scene.data, scene.spec, scene.plane
     rows = [
-        [*(None if math.isnan(value) else value for value in values), data.classes[label]]
-        + ([_PART_NAMES[part]] if part else [])
+        [*_cells(data, values), data.classes[label]] + ([_PART_NAMES[part]] if part else [])
         for values, label, part in zip(data.values.tolist(), data.labels.tolist(), data.parts.tolist(), strict=True)
     ]
+    in_order = np.array_equal(data.numbers, np.arange(1, len(rows) + 1))
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -52,13 +57,28 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "generator": asdict(scene.recipe) if scene.recipe else None,
         "view": list(astuple(scene.view)) if scene.view else None,
         "columns": list(data.columns),
-        "axes": list(scene.axes),
+        "levels": {data.columns[column]: list(levels) for column, levels in data.levels.items()},
+        "train_on": None if spec.train_on is None else list(spec.train_on),
+        "target": spec.target,
+        "axes": list(plane.axes),
+        "mode": plane.mode,
+        "along": plane.along,
+        "held": None if plane.held is None else _cells(data, plane.held.tolist()),
+        "components": np.vstack(astuple(plane.components)).tolist() if plane.components else None,
         "classes": list(data.classes),
-        "positive": data.classes[scene.positive],
-        "multiclass": scene.multiclass or None,
+        "positive": data.classes[spec.positive],
+        "multiclass": spec.multiclass or None,
         "opened": list(scene.opened) if scene.opened else None,
+        "numbers": None if in_order else data.numbers.tolist(),
         "rows": rows,
     }
+
+
+def _cells(data: Dataset, values: list[float]) -> list[float | str | None]:
+    cells: list[float | str | None] = [None if math.isnan(value) else value for value in values]
+    for column, levels in data.levels.items():
+        cells[column] = None if cells[column] is None else levels[int(values[column])]
+    return cells
 
 
 def readable(value: Any, indent: str = "") -> str:
@@ -103,28 +123,18 @@ def scene_from_json(document: Any) -> Scene:
     check_format(document, FORMAT, VERSION)
     try:
         data = _dataset(document)
-        axes = entry(document, "axes", list, [0, 1])
-        if (
-            len(axes) != 2
-            or axes[0] == axes[1]
-            or any(type(a) is not int or not 0 <= a < len(data.columns) for a in axes)
-        ):
-            raise ValueError('"axes" must be the positions of two columns')
-        return Scene(
+        scene = Scene(
             data,
-            (axes[0], axes[1]),
-            data.classes.index(_choice(document, "positive", data.classes)),
-            _settings(entry(document, "kernel", dict), KERNELS),
-            _settings(entry(document, "machine", dict), MACHINES),
-            _choice(document, "scale", SCALINGS),
-            int(SEED.checked("order_seed", document.get("order_seed", 0))),
-            _recipe(entry(document, "generator", dict, {})),
-            _view(entry(document, "view", list, [])),
-            entry(document, "title", str, ""),
-            entry(document, "note", str, ""),
-            _choice(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
-            _opened(entry(document, "opened", list, []), len(data.classes)),
+            _spec(document, data),
+            _plane(document, data),
+            order_seed=int(SEED.checked("order_seed", document.get("order_seed", 0))),
+            recipe=_recipe(entry(document, "generator", dict, {}), data),
+            view=_view(entry(document, "view", list, [])),
+            title=entry(document, "title", str, ""),
+            note=entry(document, "note", str, ""),
+            opened=_opened(entry(document, "opened", list, []), len(data.classes)),
         )
+        return scene.but(components=_components(document, len(scene.numeric_inputs)))
     except (ValueError, OverflowError) as error:
         raise InputError(f"the file is damaged: {error}") from error
 
@@ -139,8 +149,8 @@ def entry(document: Mapping[str, Any], key: str, kind: type, default: Any = None
     return value
 
 
-def _choice(document: Mapping[str, Any], key: str, choices: Collection[str]) -> str:
-    value = entry(document, key, str)
+def _choice(document: Mapping[str, Any], key: str, choices: Collection[str], default: str | None = None) -> str:
+    value = entry(document, key, str, default)
     if value not in choices:
         raise ValueError(f'"{key}" is {value!r}, which is none of {", ".join(map(repr, choices))}')
     return str(value)
@@ -157,22 +167,88 @@ def _is_coordinate(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
 
+def _values(cells: list[Any], width: int, codes: Mapping[int, Mapping[str, int]]) -> list[float | None]:
+    """A row's first cells as numbers. Raises TypeError or LookupError if they are not what its columns hold."""
+    values = cells[:width]
+    for column, code in codes.items():
+        values[column] = None if values[column] is None else code[values[column]]
+    if len(values) < width or not all(value is None or _is_coordinate(value) for value in values):
+        raise TypeError
+    return values
+
+
+def _codes(levels: Mapping[int, tuple[str, ...]]) -> dict[int, dict[str, int]]:
+    return {column: {name: code for code, name in enumerate(names)} for column, names in levels.items()}
+
+
 def _dataset(document: Mapping[str, Any]) -> Dataset:
-    columns, classes = _names(document, "columns", 2), _names(document, "classes", 1)
-    width, rows = len(columns), entry(document, "rows", list)
-    label_of = {name: index for index, name in enumerate(classes)}
+    columns, classes = _names(document, "columns", 1), _names(document, "classes", 1)
+    width, rows, texts = len(columns), entry(document, "rows", list), entry(document, "levels", dict, {})
+    if not texts.keys() < set(columns):
+        raise ValueError('"levels" must name some of "columns", and leave one for numbers')
+    levels = {columns.index(name): _names(texts, name, 1) for name in texts}
+    codes, label_of = _codes(levels), {name: index for index, name in enumerate(classes)}
     part_of = {(): Part.TRAINING} | {(name,): part for part, name in _PART_NAMES.items()}
-    labels, parts = [], []
+    values, labels, parts = [], [], []
     for number, row in enumerate(rows, 1):
         try:
-            if not all(value is None or _is_coordinate(value) for value in row[:width]):
-                raise TypeError
+            values.append(_values(row, width, codes))
             labels.append(label_of[row[width]])
             parts.append(part_of[tuple(row[width + 1 :])])
         except (TypeError, LookupError):
-            raise ValueError(f'row {number} must be {width} numbers and then one of "classes"') from None
-    values = np.array([row[:width] for row in rows], dtype=float).reshape(-1, width)
-    return Dataset(values, np.array(labels, dtype=np.intp), np.array(parts, dtype=np.intp), columns, classes)
+            kind = "values" if levels else "numbers"
+            raise ValueError(f'row {number} must be {width} {kind} and then one of "classes"') from None
+    numbers = entry(document, "numbers", list, [])
+    whole = all(type(number) is int and 0 < number < MAX_NUMBER for number in numbers)
+    if numbers and not (whole and len(set(numbers)) == len(numbers) == len(rows)):
+        raise ValueError('"numbers" must hold a different whole number for each row')
+    arrays = np.array(values, dtype=float).reshape(-1, width), np.array(labels, np.intp), np.array(parts, np.intp)
+    return Dataset(*arrays, columns, classes, levels, np.array(numbers, dtype=np.intp))
+
+
+def _are_among(positions: list[Any], allowed: Collection[int]) -> bool:
+    return all(type(at) is int and at in allowed for at in positions) and 0 < len(set(positions)) == len(positions)
+
+
+def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
+    train_on, target = entry(document, "train_on", list, []), document.get("target")
+    if train_on and not _are_among(train_on, range(len(data.columns))):
+        raise ValueError('"train_on" must be the positions of different columns')
+    if target is not None and not (_are_among([target], data.numeric) and len(data.numeric) > 1):
+        raise ValueError('"target" must be the position of a column of numbers, and not of the only one')
+    return ModelSpec(
+        train_on=tuple(train_on) or None,
+        target=target,
+        positive=data.classes.index(_choice(document, "positive", data.classes)),
+        multiclass=_choice(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
+        kernel=_settings(entry(document, "kernel", dict), KERNELS),
+        machine=_settings(entry(document, "machine", dict), MACHINES),
+        scaling=_choice(document, "scale", SCALINGS),
+    )
+
+
+def _plane(document: Mapping[str, Any], data: Dataset) -> Plane:
+    axes, cells = entry(document, "axes", list, [0, 1]), entry(document, "held", list, [])
+    if len(axes) != 2 or not _are_among(axes[:1] if axes[1] is None else axes, data.numeric):
+        raise ValueError('"axes" must be the positions of two columns')
+    try:
+        held = np.array(_values(cells, len(data.columns), _codes(data.levels)), dtype=float) if cells else None
+    except (TypeError, LookupError):
+        raise ValueError('"held" must have a value or null for each column') from None
+    mode, along = _choice(document, "mode", MODES, "slice"), _choice(document, "along", ALONG, "columns")
+    return Plane((axes[0], axes[1]), mode, along, held)
+
+
+def _components(document: Mapping[str, Any], width: int) -> Components | None:
+    if not (rows := entry(document, "components", list, [])):
+        return None
+    if len(rows) == 4 and all(
+        type(row) is list and len(row) == width and all(map(_is_coordinate, row)) for row in rows
+    ):
+        table: Floats = np.array(rows, dtype=float)
+        if (table[1] > 0).all() and np.allclose(table[2:] @ table[2:].T, np.eye(2)):
+            return Components(table[0], table[1], table[2:])
+    raise ValueError('"components" must be a centre, a unit and two orthonormal directions')
 
 
 def _settings(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> _Kind:
@@ -183,8 +259,9 @@ def _settings(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> 
     return kind(**given)
 
 
-def _recipe(document: Mapping[str, Any]) -> Recipe | None:
-    if not document:
+def _recipe(document: Mapping[str, Any], data: Dataset) -> Recipe | None:
+    # A generator draws two columns, so it could not draw another table again.
+    if not document or (len(data.columns), data.levels) != (2, {}):
         return None
     return Recipe(
         _choice(document, "generator", GENERATORS),

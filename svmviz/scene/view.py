@@ -15,11 +15,14 @@ class View:
     top: float
 
     @staticmethod
-    def around(points: Floats) -> "View":
+    def around(points: Floats, free: bool = False) -> "View":
+        """With `free`, the aspect will not widen an axis along which the points do not spread, so this does."""
+        points = points[~np.isnan(points).any(axis=1)]
         if not len(points):
             return View(-3.0, 3.0, -3.0, 3.0)
         low, high = points.min(axis=0), points.max(axis=0)
         padding = 0.12 * (high - low) if (high > low).any() else np.ones(2)
+        padding = np.where((padding == 0) & free, np.maximum(1, 0.12 * np.abs(high)), padding)
         padding = np.maximum(padding, np.maximum(1e-10 * np.abs(high), 1e-9 * padding.max()))
         return View(*np.column_stack([low - padding, high + padding]).ravel().tolist())
 

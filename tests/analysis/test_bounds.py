@@ -7,17 +7,22 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian, Linear, Polynomial
-from svmviz.analysis.bounds import Generalisation, quantities
+from svmviz.analysis.bounds import ESTIMATES, Generalisation
 from svmviz.analysis.risk import risk_curves
 from svmviz.analysis.spans import Spans
 from svmviz.analysis.sphere import enclosing_sphere
 from svmviz.learning.kernels import Sigmoid
 from svmviz.learning.model import Role
 from svmviz.learning.training import train
+from svmviz.report.estimates import lines_of
 from svmviz.scene.presets import preset
 from tests.learning.oracle import gram, moons
 
 KERNELS = [Linear(), Polynomial(2), Gaussian(0.7)]
+
+
+def quantities(model, names=ESTIMATES, test_error=None):
+    return {name: found.value for name, found in Generalisation(model, test_error).estimates(names).items()}
 
 
 def brute_force(X, y, kernel, machine):
@@ -44,13 +49,14 @@ def least(quadratic, linear, bounds):
 
 def test_xor_by_hand():
     scene = preset("xor")
-    found = Generalisation(scene.train().model, scene.machine)
+    found = Generalisation(scene.train().model)
     assert (found.sphere.radius**2, found.vc_dimension) == pytest.approx((6, 4))
-    assert quantities(found.model, scene.machine) == pytest.approx(
+    assert quantities(found.model) == pytest.approx(
         {
             "training_error": 0,
             "test_error": None,
             "loo_error": 1,
+            "cv_error": 1,
             "sv_bound": 1,
             "radius_margin_bound": 3,
             "span_bound": 2,
@@ -58,7 +64,8 @@ def test_xor_by_hand():
             "vc_bound": None,
         }
     )
-    assert (found.radius_margin_bound().numbers, found.radius_margin_bound().caveat) == ("24·0.5/4", "vacuous")
+    line = lines_of(found.estimates(), scene.task)["radius_margin_bound"]
+    assert (line.numbers, line.caveat) == ("24·0.5/4", "vacuous")
 
 
 def test_true_bounds_hold_against_brute_force():
@@ -71,9 +78,9 @@ def test_true_bounds_hold_against_brute_force():
         model = train(X, y, kernel, machine).model
         if model is None:
             continue
-        wrong, found = brute_force(X, y, kernel, machine), Generalisation(model, machine)
-        assert found.loo_wrong.tolist() == wrong, case
-        for name, bound in found.quantities(["sv_bound", "radius_margin_bound", "span_bound"]).items():
+        wrong, found = brute_force(X, y, kernel, machine), Generalisation(model)
+        assert (found.left_out > 0).tolist() == wrong, case
+        for name, bound in found.estimates(["sv_bound", "radius_margin_bound", "span_bound"]).items():
             assert bound.caveat if bound.value is None else bound.value >= np.mean(wrong), (case, name)
         corners = {
             "duplicates": len(np.unique(X, axis=0)) < count,
@@ -89,14 +96,14 @@ def test_true_bounds_hold_against_brute_force():
 @pytest.mark.parametrize(("third", "name", "value"), [((1, 0), "sv_bound", None), ((0, 0), "span_bound", 1)])
 def test_ties_that_break_the_textbook_bounds(third, name, value):
     X, y = np.array([(0, 0), (0, 0), third], dtype=float), np.array([1.0, -1, -1])
-    found = quantities(train(X, y, Linear(), SVM(1)).model, SVM(1))
+    found = quantities(train(X, y, Linear(), SVM(1)).model)
     assert (found["loo_error"], found[name]) == (1, value)
 
 
 def test_leave_one_out_agrees_with_scikit_learn():
     X, y = moons(80)
     theirs = cross_val_predict(SVC(C=10, gamma=2, tol=1e-8), X, y, cv=LeaveOneOut()) != y
-    assert Generalisation(train(X, y, Gaussian(0.5), SVM(10)).model, SVM(10)).loo_wrong.tolist() == theirs.tolist()
+    assert (Generalisation(train(X, y, Gaussian(0.5), SVM(10)).model).left_out > 0).tolist() == theirs.tolist()
 
 
 @pytest.mark.parametrize("limit", [1, 30])
@@ -128,17 +135,17 @@ def test_the_circle_in_any_units(unit):
 
 def test_the_vc_bound_of_a_line():
     X, y = moons(200)
-    found = Generalisation(train(X, y, Linear(), SVM(1)).model, SVM(1))
+    found = Generalisation(train(X, y, Linear(), SVM(1)).model)
     assert found.vc_dimension == 3
     assert found.vc_bound(0.01).value - found.training_error().value == pytest.approx(0.34402, abs=1e-5)
 
 
 def test_a_sigmoid_has_bounds_only_where_its_dual_is_concave():
     X, y = np.array([(1.0, 0), (-1, 0)]), np.array([1.0, -1])
-    found = Generalisation(train(X, y, Sigmoid(1, -1), SVM(100)).model, SVM(100))
+    found = Generalisation(train(X, y, Sigmoid(1, -1), SVM(100)).model)
     assert found.sphere.radius**2 == pytest.approx(math.tanh(2) / 2)
     assert found.span_bound().value == pytest.approx(2)
-    assert set(quantities(train(*moons(30), Sigmoid(), SVM(1)).model, SVM(1)).values()) == {None}
+    assert not train(*moons(30), Sigmoid(), SVM(1)).sound
 
 
 @pytest.mark.parametrize("setting", ["C", "sigma"])
@@ -149,12 +156,12 @@ def test_risk_curves_agree_with_cold_fits(setting):
         value = curves.stops[position]
         kernel, machine = (Gaussian(), SVM(value)) if setting == "C" else (Gaussian(value), SVM())
         model = train(X, y, kernel, machine, "standard").model
-        for name, share in quantities(model, machine, curves.values, model.accuracy_on(*test)).items():
+        for name, share in quantities(model, curves.values, model.error_on(*test)).items():
             assert curves.values[name][position] == pytest.approx(np.nan if share is None else share, nan_ok=True)
 
 
 def test_leave_one_out_refits_in_full_when_the_short_cut_has_no_certificate(monkeypatch):
     X, y = moons(20)
     monkeypatch.setattr("svmviz.analysis.leave_one_out._with_weight_held_at_zero", lambda *_: None)
-    found = Generalisation(train(X, y, Gaussian(0.5), SVM(10), "none").model, SVM(10))
-    assert found.loo_wrong.tolist() == brute_force(X, y, Gaussian(0.5), SVM(10))
+    found = Generalisation(train(X, y, Gaussian(0.5), SVM(10), "none").model)
+    assert (found.left_out > 0).tolist() == brute_force(X, y, Gaussian(0.5), SVM(10))

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 
 from svmviz.analysis import path_tracer
-from svmviz.analysis.path import MAX_POINTS, NoPath, path_of
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.path import MAX_POINTS, path_of
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
-from svmviz.learning.model import Role, Sample
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Role
 from svmviz.learning.progress import Cancelled, watched_by
+from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
-from svmviz.learning.svm import SVM
+from svmviz.report.sentences import event_sentence, why_unavailable
 from svmviz.scene.presets import preset
 
 KERNELS = [Linear(), Polynomial(3), Gaussian(0.3), Gaussian(2)]
@@ -60,7 +63,9 @@ def test_the_path_is_optimal_all_along(kernel, layout):
 def test_two_points_follow_c_up_to_their_hard_margin():
     path = path_of(sample_of([(0, 0), (2, 0)], [1, -1]))
     assert path.at(np.array([1e-9, 0.2, 0.5, 7, math.inf]))[:, 0] == pytest.approx([1e-9, 0.2, 0.5, 0.5, 0.5])
-    assert [str(event) for event in path.events] == [f"#{n} joins the margin from inside at C = 0.5" for n in (1, 2)]
+    assert [event_sentence(event, event.index + 1) for event in path.events] == [
+        f"#{n} joins the margin from inside at C = 0.5" for n in (1, 2)
+    ]
     assert path.end == math.inf
 
 
@@ -126,9 +131,12 @@ def test_tracing_can_be_cancelled_midway():
 
 
 def test_what_has_no_path_gets_a_sentence():
-    with pytest.raises(NoPath, match="up to 500 points, and there are 501"):
+    with pytest.raises(Unavailable) as raised:
         path_of(noisy(0, MAX_POINTS + 1, Linear()))
-    with pytest.raises(NoPath, match="both classes"):
+    assert "up to 500 points, and there are 501" in why_unavailable(raised.value)
+    with pytest.raises(Unavailable) as raised:
         path_of(sample_of([(0, 0), (1, 1)], [1, 1]))
-    with pytest.raises(NoPath, match="too large"):
+    assert "both classes" in why_unavailable(raised.value)
+    with pytest.raises(Unavailable) as raised:
         path_of(sample_of([(0, 0), (1e12, 1)], [1, -1], Polynomial(10)))
+    assert "too large" in why_unavailable(raised.value)

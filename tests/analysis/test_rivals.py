@@ -4,11 +4,13 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
+from svmviz.analysis.obstacles import Obstacle
 from svmviz.analysis.orders import fan, mistake_bound
 from svmviz.analysis.rivals import fisher, logistic, nearest_neighbour, shared_gaussian
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
-from svmviz.learning.model import Sample
+from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
+from svmviz.report.sentences import rival_remark
 from svmviz.scene.presets import preset
 
 RANDOM = np.random.default_rng(3)
@@ -31,7 +33,7 @@ def test_the_linear_rivals_match_scikit_learn(scaling):
     for train, expected in ((shared_gaussian, bayes), (fisher, bayes - np.log(25 / 55)), (logistic, odds)):
         rival = train(sample)
         assert rival.models[0].decide(PROBES) == pytest.approx(expected, abs=1e-6)
-        assert not rival.remark
+        assert not rival_remark(rival)
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Gaussian(0.01), Polynomial(2, 0)])
@@ -58,7 +60,7 @@ def test_nearest_neighbour_matches_scikit_learn_in_feature_space(kernel):
 def test_tiny_singular_and_separable_data_are_classified(train, points):
     rival = train(sample_of(points, np.repeat([1, -1], len(points) // 2)))
     assert rival.models[0].margins.min() > 0
-    assert ("without end" in rival.remark) == (train is logistic)
+    assert ("without end" in rival_remark(rival)) == (train is logistic)
 
 
 @pytest.mark.parametrize("train", RIVALS[:3])
@@ -69,8 +71,8 @@ def test_no_line_is_drawn_where_the_means_coincide(train):
 
 def test_large_samples_say_what_was_left_out():
     sample = sample_of(np.random.default_rng(0).normal(size=(20_000, 2)), np.tile([1, -1], 10_000))
-    assert "1,000 of the points" in nearest_neighbour(sample).remark
-    assert "at most 2,000 points" in fan(sample).remark
+    assert "1,000 of the points" in rival_remark(nearest_neighbour(sample))
+    assert "at most 2,000 points" in rival_remark(fan(sample))
 
 
 @pytest.mark.parametrize(("name", "bound"), [("four-points", 3 * 125 / 9), ("xor", 10 * 0.5)])
@@ -81,8 +83,8 @@ def test_every_order_keeps_to_the_mistake_bound(name, bound):
 
 
 def test_there_is_no_bound_without_a_hard_margin():
-    assert mistake_bound(sample_of()) == "the classes are not separable"
+    assert mistake_bound(sample_of()) == Obstacle.NOT_SEPARABLE
 
 
 def test_there_is_no_bound_without_a_feature_space():
-    assert "Mercer" in mistake_bound(sample_of([(1, 0), (3, 0)], [1, -1], Sigmoid()))
+    assert mistake_bound(sample_of([(1, 0), (3, 0)], [1, -1], Sigmoid())) == Obstacle.NOT_MERCER

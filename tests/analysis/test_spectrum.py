@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.decomposition import KernelPCA
@@ -7,6 +5,7 @@ from sklearn.decomposition import KernelPCA
 from svmviz import Gaussian, Linear, Polynomial
 from svmviz.analysis.lift import lift_of
 from svmviz.analysis.spectrum import spectrum_of
+from svmviz.report.sentences import lift_caption
 from svmviz.scene.presets import preset
 from tests.learning.oracle import gram, moons
 
@@ -40,15 +39,15 @@ def test_eigenvalues_match_the_matrix(kernel):
 @pytest.mark.parametrize("name", ["xor", "circles"])
 @pytest.mark.parametrize("coef0", [0, 1])
 def test_the_plane_of_a_quadratic_lift_is_f(name, coef0):
-    scene = replace(preset(name), kernel=Polynomial(2, coef0))
+    scene = preset(name).but(kernel=Polynomial(2, coef0))
     model = scene.train().model
     lift = lift_of(scene.sample, model)
     np.testing.assert_allclose(lift.coordinates @ lift.plane[:3] + lift.plane[3], model.decision, atol=1e-8)
-    assert ("projection" in lift.caption) == bool(coef0)
+    assert ("projection" in lift_caption(lift)) == bool(coef0)
 
 
 def test_components_match_scikit_learn():
-    scene = replace(preset("moons"), kernel=Gaussian(0.5))
+    scene = preset("moons").but(kernel=Gaussian(0.5))
     lift = lift_of(scene.sample, None)
     expected = KernelPCA(3, kernel="rbf", gamma=2, eigen_solver="dense").fit_transform(scene.sample.scaled)
     np.testing.assert_allclose(np.abs(lift.coordinates), np.abs(expected), atol=1e-8)

@@ -1,16 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.datasets import make_moons
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
+from svmviz import SVM
 from svmviz.analysis import cross_validation
 from svmviz.analysis.cross_validation import CrossValidation, folds_of
-from svmviz.analysis.tuning import CannotTune, Map, Search
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.tuning import Map, Search
 from svmviz.learning.kernels import Gaussian, Linear
-from svmviz.learning.model import Sample
 from svmviz.learning.progress import Cancelled, watched_by
+from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
+from svmviz.report.sentences import why_unavailable
 
 POINTS, LABELS = make_moons(63, noise=0.3, random_state=0)
 SIGNS = 2.0 * LABELS - 1
@@ -40,7 +45,7 @@ def test_folds_share_out_each_class_evenly():
 
 
 def test_a_map_fills_in_coarse_to_fine_resumes_and_equals_scikit_learn():
-    search = Search(sample_of())
+    search = Search(sample_of(), SVM())
 
     def stop_after_nine(_):
         if search.map.done.sum() == 9:
@@ -60,15 +65,15 @@ def test_a_map_fills_in_coarse_to_fine_resumes_and_equals_scikit_learn():
 
 def test_many_points_get_the_same_errors_without_gram_matrices(monkeypatch):
     monkeypatch.setattr(cross_validation, "MAX_HELD_POINTS", 10)
-    validation = CrossValidation(Gaussian(0.4), POINTS, SIGNS)
+    validation = CrossValidation(replace(sample_of(), kernel=Gaussian(0.4)), SVM(), rising_c=True)
     for penalty in (0.1, 1, 100):
-        assert validation.error(penalty) == libsvm_error(penalty, 0.4)
+        assert validation.error(SVM(penalty)) == libsvm_error(penalty, 0.4)
 
 
 def test_test_error_is_mapped_in_scaled_units():
     tests, labels = make_moons(50, noise=0.3, random_state=1)
     sample = sample_of(POINTS * (1, 50), scaling="standard")
-    found = Search(sample, "test_error", (tests * (1, 50), 2.0 * labels - 1)).run()
+    found = Search(sample, SVM(), "test_error", (tests * (1, 50), 2.0 * labels - 1)).run()
     for cell in ((5, 5), (8, 9), (12, 13)):
         rival = libsvm(*found.setting(cell)).fit(sample.scaled, LABELS)
         assert found.values[cell] == pytest.approx(1 - rival.score(sample.scaler(tests * (1, 50)), labels))
@@ -76,7 +81,7 @@ def test_test_error_is_mapped_in_scaled_units():
 
 def test_sigmas_follow_the_spread():
     square = np.array([(3, 4), (-3, 4), (3, -4), (-3, -4)]) * 200 + 1e6
-    assert Search(sample_of(square, [1, 1, -1, -1])).map.sigmas[[0, 7, 14]].tolist() == [50, 500, 5000]
+    assert Search(sample_of(square, [1, 1, -1, -1]), SVM()).map.sigmas[[0, 7, 14]].tolist() == [50, 500, 5000]
 
 
 def test_a_tie_goes_to_the_middle_of_the_plateau():
@@ -97,5 +102,6 @@ def test_a_tie_goes_to_the_middle_of_the_plateau():
     ],
 )
 def test_points_that_cannot_be_tuned_get_the_reason(points, signs, reason):
-    with pytest.raises(CannotTune, match=reason):
-        Search(sample_of(points, signs))
+    with pytest.raises(Unavailable) as raised:
+        Search(sample_of(points, signs), SVM())
+    assert reason in why_unavailable(raised.value)

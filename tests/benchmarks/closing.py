@@ -45,7 +45,7 @@ def begin(window, work, count):
 
 def moons(count):
     scene = preset("moons")
-    return replace(scene, data=generate(replace(scene.recipe, size=count, noise=0.3)), machine=SVM(100))
+    return scene.but(data=generate(replace(scene.recipe, size=count, noise=0.3)), machine=SVM(100))
 
 
 def script(window, work, count, delay):

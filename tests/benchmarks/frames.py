@@ -11,7 +11,8 @@ from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian
 from svmviz.learning.model import Role
-from svmviz.scene.scene import Dataset, Scene
+from svmviz.scene.dataset import Dataset
+from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.shell.application import application, open_window
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
@@ -21,7 +22,7 @@ TARGETS = {200: 3, 2000: 10, 20_000: 20}
 
 def moons_scene(count):
     X, y = moons(count)
-    return Scene(Dataset(X, y, np.zeros_like(y)), kernel=Gaussian(SIGMA), machine=SVM(C))
+    return Scene(Dataset(X, y, np.zeros_like(y))).but(kernel=Gaussian(SIGMA), machine=SVM(C))
 
 
 def drag_frames(scene, frames, after_each=lambda frame: None):

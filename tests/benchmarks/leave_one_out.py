@@ -17,7 +17,7 @@ def run(sizes):
 
     def ours():
         model = train(X, 2.0 * y - 1, Gaussian(SIGMA), SVM(C)).model
-        errors["svmviz"] = leave_one_out(model, SVM(C)).sum()
+        errors["svmviz"] = round(leave_one_out(model).sum())
 
     def theirs():
         scores = cross_val_score(SVC(C=C, gamma=1 / (2 * SIGMA**2)), X, y, cv=LeaveOneOut())

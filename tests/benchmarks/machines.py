@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz import SVM
-from svmviz.learning.committee import SCHEMES
+from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
-from svmviz.learning.training import MACHINES
 from tests.benchmarks.frames import drag_frames, moons_scene
 from tests.benchmarks.timing import heading, report
 
@@ -33,11 +33,11 @@ def refits(scene, steps):
 
 def run(_sizes):
     plain = moons_scene(COUNT)
-    scenes = {name: replace(plain, machine=switched(plain.machine, kind)) for name, kind in MACHINES.items()}
-    scenes["svm, no bias"] = replace(plain, machine=SVM(plain.machine.C, no_bias=True))
-    scenes["svm, weighted"] = replace(plain, machine=SVM(plain.machine.C, positive_weight=3))
+    scenes = {name: plain.but(machine=switched(plain.machine, kind)) for name, kind in MACHINES.items()}
+    scenes["svm, no bias"] = plain.but(machine=SVM(plain.machine.C, no_bias=True))
+    scenes["svm, weighted"] = plain.but(machine=SVM(plain.machine.C, positive_weight=3))
     three = replace(plain.data, labels=np.where(plain.points[:, 0] > 1.3, 2, plain.labels), classes=("a", "b", "c"))
-    scenes |= {f"three classes, {scheme}": replace(plain, data=three, multiclass=scheme) for scheme in SCHEMES}
+    scenes |= {f"three classes, {scheme}": plain.but(data=three, multiclass=scheme) for scheme in SCHEMES}
     allowed = FRAMES * np.array(drag_frames(plain, 100))
     heading("Refit after a drag", f"{FRAMES} plain frames")
     for name, scene in scenes.items():

@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
+from svmviz import SVM
 from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.tuning import Search
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.model import Sample
+from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.learning.threads import use_one_blas_thread
 from tests.benchmarks.timing import heading, moons, report, seconds
@@ -24,7 +25,7 @@ def run(sizes):
     sample = Sample(X, 2.0 * y - 1, Gaussian(), scaler_for(X, "none"))
     ours, theirs = [], []
     for _ in range(ROUNDS):
-        search = Search(sample)
+        search = Search(sample, SVM())
         grid = {"C": search.map.penalties, "gamma": 0.5 / search.map.sigmas**2}
         rival = GridSearchCV(SVC(), grid, cv=PredefinedSplit(folds_of(sample.signs)), refit=False)
         ours.append(seconds(search.run))

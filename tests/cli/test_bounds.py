@@ -22,7 +22,9 @@ def test_no_fit_gives_nulls(run):
     assert (result.status, result.json["status"], result.json["loo_error"]) == (1, "not-separable", None)
 
 
-def test_other_machines_are_refused(run):
-    result = run("bounds", "--preset", "xor", "--machine", "perceptron")
-    assert (result.status, result.out) == (2, "")
-    assert "--machine svm" in result.err
+def test_other_machines_have_errors_and_no_bounds(run):
+    report = run("bounds", "--preset", "xor", "--machine", "squared-svm", "--json").json
+    assert [report[name] for name in ("training_error", "loo_error", "cv_error", "sv_bound")] == [0, 1, 1, None]
+    assert "this machine" in report["caveats"]["sv_bound"]
+    assert "root mean square" in run("bounds", "--preset", "sinc", "--machine", "ridge").out
+    assert run("bounds", "--preset", "xor", "--machine", "one-class").status == 2

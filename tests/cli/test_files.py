@@ -60,7 +60,7 @@ def test_a_damaged_or_newer_scene_is_refused(run, data):
     saved = data.with_suffix(".svmviz")
     run("fit", data, "--save", saved)
     text = saved.read_text()
-    for spoiled in (text[:80], text.replace('"version": 1', '"version": 99')):
+    for spoiled in (text[:80], text.replace('"version": 2', '"version": 99')):
         saved.write_text(spoiled)
         result = run("fit", saved)
         assert result.status == 2

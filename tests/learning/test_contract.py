@@ -8,13 +8,21 @@ import numpy as np
 import pytest
 
 from svmviz import SVM, Gaussian, Linear, NuSVM, Polynomial
+from svmviz.analysis.bounds import Generalisation
+from svmviz.analysis.cross_validation import folds_of
+from svmviz.analysis.surface import Grid
 from svmviz.cli import main
-from svmviz.learning.committee import SCHEMES
-from svmviz.learning.model import Status, Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.model import Role, Status
 from svmviz.learning.parameters import parameters_of
 from svmviz.learning.progress import Cancelled, watched_by
-from svmviz.learning.training import MACHINES
-from svmviz.scene.scene import Dataset, Scene
+from svmviz.learning.training import train
+from svmviz.report.quantities import QUANTITIES
+from svmviz.scene.dataset import Dataset
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 
 CASES = {name: (kind(), "") for name, kind in MACHINES.items()}
@@ -43,7 +51,7 @@ def case(request):
 def scene_of(case, points, labels, kernel):
     labels = np.array(labels, dtype=np.intp)
     data = Dataset(np.array(points, dtype=float).reshape(-1, 2), labels, 0 * labels, classes=("a", "b", "c"))
-    return Scene(data, kernel=kernel, machine=case[0], multiclass=case[1])
+    return Scene(data).but(kernel=kernel, machine=case[0], multiclass=case[1])
 
 
 def clouds(case, kernel=KERNELS[2]):
@@ -56,9 +64,9 @@ def clouds(case, kernel=KERNELS[2]):
 def test_degenerate_data_gives_a_sound_answer_or_the_reason_for_none(case, shape):
     for kernel in KERNELS:
         scene = scene_of(case, *DEGENERATE[shape], kernel)
-        outcome = replace(scene, scaling="standard" if "constant" in shape else "none").train()
+        outcome = scene.but(scaling="standard" if "constant" in shape else "none").train()
         assert outcome.message.endswith(".")
-        if shape == "none" or (shape in ("one point", "one class") and scene.uses_classes):
+        if shape == "none" or (shape in ("one point", "one class") and scene.has(Capability.CLASSES)):
             assert (outcome.status, outcome.model) == (Status.NEEDS_TWO_CLASSES, None)
         elif outcome.model is None:
             assert isinstance(scene.machine, NuSVM)
@@ -67,7 +75,7 @@ def test_degenerate_data_gives_a_sound_answer_or_the_reason_for_none(case, shape
             model = outcome.model
             assert model.certified or scene.machine.name == "perceptron", (kernel, outcome.message)
             assert np.isfinite(model.alpha).all()
-            assert model.decide(scene.points) == pytest.approx(model.decision, abs=1e-7)
+            assert model.decide(scene.inputs) == pytest.approx(model.decision, abs=1e-7)
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
@@ -79,9 +87,9 @@ def test_a_start_never_changes_the_answer(case, kernel):
     others = [
         replace(scene, data=replace(data, values=moved)),
         replace(scene, data=replace(data, labels=np.roll(data.labels, 1))),
-        replace(scene, data=replace(data, values=data.values[1:], labels=data.labels[1:], parts=data.parts[1:])),
-        replace(scene, kernel=Gaussian(0.3)),
-        *(replace(scene, machine=replace(scene.machine, **{name: 0.3})) for name in ("C", "nu") if name in settings),
+        replace(scene, data=data.only(np.arange(1, 30))),
+        scene.but(kernel=Gaussian(0.3)),
+        *(scene.but(machine=replace(scene.machine, **{name: 0.3})) for name in ("C", "nu") if name in settings),
     ]
     for start in [other.train().model for other in others] + list(starts_from_every_machine(kernel)):
         warm = scene.train(start)
@@ -99,8 +107,74 @@ def test_the_terms_and_the_bias_add_up_to_f(case, kernel):
     whole = clouds(case, kernel).train().model
     for model in [member.model for member in whole.members] if case[1] else [whole]:
         points = model.sample.points
-        if model.weights is None:
-            assert kernel(points, points) @ model.coefficients + model.bias == pytest.approx(model.decision, abs=1e-7)
+        if model.has(Capability.EXPANSION):
+            assert kernel(points, points) @ model.dual.coefficients + model.bias == pytest.approx(
+                model.decision, abs=1e-7
+            )
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+def test_it_has_what_its_capabilities_promise_and_no_more(case, kernel):
+    scene = clouds(case, kernel)
+    model = scene.train().model
+    assert model.machine == scene.spec.learner
+    parts = {
+        Capability.FEATURE_WEIGHTS: model.feature_weights,
+        Capability.TRACE: model.trace,
+        Capability.MEMBERS: model.members,
+    }
+    assert {capability: bool(part) for capability, part in parts.items()} == {each: model.has(each) for each in parts}
+    assert model.decision.ndim == (1 if model.has(Capability.ONE_FUNCTION) else 2)
+    assert model.has(Capability.CAP) or Role.BOUND not in model.roles
+    if model.has(Capability.OBJECTIVE):
+        assert model.machine.objective_at(model).primal == pytest.approx(model.dual.value, rel=1e-6, abs=1e-9)
+        assert model.machine.losses(model).sum() >= model.machine.loss(model.task.loss_arguments(model)).sum() - 1e-6
+
+
+def refitted_error(scene, held_out):
+    sample = scene.sample
+    model = train(sample.points[~held_out], sample.targets[~held_out], scene.kernel, scene.spec.learner).model
+    return model.error_on(sample.points[held_out], sample.targets[held_out])
+
+
+def test_held_out_errors_equal_cold_refits(case):
+    scene = clouds(case)
+    scene = replace(scene, data=scene.data.only(np.arange(18)))
+    found, everyone = Generalisation(scene.train().model), np.arange(18)
+    if scene.has(Capability.LEAVE_ONE_OUT):
+        assert found.left_out == pytest.approx([refitted_error(scene, everyone == one) for one in everyone], abs=1e-6)
+    if scene.has(Capability.CROSS_VALIDATION):
+        folds = folds_of(scene.sample.targets)
+        errors = np.array([refitted_error(scene, folds == fold) for fold in range(5)])
+        power = 1 if scene.task.error_is_share else 2
+        assert found.cv_error().value == pytest.approx(
+            np.average(errors**power, weights=np.bincount(folds)) ** (1 / power)
+        )
+    assert (found.estimates(["sv_bound"])["sv_bound"].value is not None) == scene.has(Capability.TEXTBOOK)
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+@pytest.mark.parametrize("train_on", [(2,), (0, 1, 2, 3, 4, 5)], ids=["one", "six"])
+def test_any_number_of_inputs_is_drawn_exactly(case, kernel, train_on):
+    scene = clouds(case, kernel)
+    values = np.column_stack(
+        [scene.data.values, scene.data.values[:, :1] + np.random.default_rng(1).normal(size=(30, 4))]
+    )
+    scene = scene.but(
+        data=replace(scene.data, values=values, columns=tuple("abcdef")), axes=(2, 3), target=1, train_on=train_on
+    )
+    result, grid = Result.of(scene, scene.train()), Grid(-1, 2, -1, 1, 5, 4)
+    model = result.model
+    if model is None:
+        assert result.outcome.status == Status.INFEASIBLE
+        return
+    assert model.certified or model.trace, result.outcome.message
+    nodes = scene.slice.inputs_at(np.array([(x, y) for y in grid.ys for x in grid.xs]))
+    values = model.function.on(scene.scaler.lattice(scene.slice.lattice(grid)))
+    assert values.ravel() == pytest.approx(model.decide(nodes).ravel(), abs=1e-6)
+    assert result.with_surface(grid).surface.grid == grid
+    assert np.isfinite(result.seen_in(scene.but(mode="margin")).places).all()
+    assert not any("nan" in quantity.text(result) for quantity in QUANTITIES.values())
 
 
 def test_a_fit_can_be_cancelled(case):
@@ -114,7 +188,7 @@ def test_a_fit_can_be_cancelled(case):
 def test_a_reopened_scene_gives_the_same_answer(case):
     scene = replace(clouds(case), opened=(2, 0) if case[1] == "ovo" else None)
     again = scene_from_text(scene_to_text(scene))
-    assert (again.machine, again.multiclass, again.opened) == (*case, scene.opened)
+    assert (again.machine, again.spec.multiclass, again.opened) == (*case, scene.opened)
     assert again.train().model.decision.tolist() == scene.train().model.decision.tolist()
 
 
@@ -130,4 +204,4 @@ def test_the_command_prints_the_answer(case, shape, tmp_path, capsys):
     assert (report["status"], report["machine"]["name"]) == (outcome.status, scene.machine.name)
     if outcome.model:
         assert report["decision"] == outcome.model.decision.tolist()
-        assert ("predicted" in report) == (scene.machine.task == Task.CLASSES)
+        assert ("predicted" in report) == scene.machine.has(Capability.TWO_SIDES)

@@ -24,6 +24,7 @@ from svmviz import (
     SquaredSVM,
     fit,
 )
+from svmviz.learning.machines.committee import Committee, scores_of
 from svmviz.learning.training import train
 
 GRADES = np.arange(42) % 3
@@ -129,9 +130,9 @@ def test_ranking_agrees_with_the_primal(kernel):
 
 def test_the_share_of_pairs_out_of_order_is_one_minus_auc():
     points = X.round()  # so that some pairs tie
-    model = train(points, Y, Linear(), Ranking(), targets=Y).model
-    assert model.pair_error == pytest.approx(1 - roc_auc_score(Y, model.decision.round(9)))
-    assert model.pair_error > len(model.disordered) / (14 * 28) > 0
+    model = train(points, Y, Linear(), Ranking()).model
+    assert model.error == pytest.approx(1 - roc_auc_score(Y, model.decision.round(9)))
+    assert model.error > len(model.task.disordered(model)) / (14 * 28) > 0
 
 
 def test_a_hard_margin_that_needs_a_bias_says_so():
@@ -155,7 +156,7 @@ def test_limits_are_named():
 def test_nu_lies_between_the_shares_of_bound_and_of_support_vectors(nu):
     model = train(X, Y, Gaussian(), NuSVM(nu)).model
     assert np.mean(model.roles == 2) <= nu <= np.mean(model.roles > 0)
-    assert model.alpha.sum() == pytest.approx(nu * len(X) * model.cap)
+    assert model.alpha.sum() == pytest.approx(nu * len(X) * model.dual.cap)
 
 
 def test_with_no_free_vector_each_margin_lies_midway_between_its_neighbours():
@@ -183,8 +184,8 @@ def test_a_kernel_that_breaks_mercer_is_refused(machine):
 @pytest.mark.parametrize("points", [X, np.ones_like(X)], ids=["tied votes", "tied sums too"])
 def test_ties_never_depend_on_the_names(points, scheme):
     if scheme == "ovo":
-        model = train(points, Y, Linear(), SVM(), targets=GRADES, multiclass=scheme).model
-        assert model.tally([member.model.decide(FINE) for member in model.members])[1].any()
+        model = train(points, GRADES * 1.0, Linear(), Committee(SVM(), scheme)).model
+        assert scores_of(model.members, [member.model.decide(FINE) for member in model.members])[1].any()
     answers = set()
     for names in permutations("abc"):
         predicted = fit(points, np.array(names)[GRADES], multiclass=scheme).predict(FINE)

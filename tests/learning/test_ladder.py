@@ -3,8 +3,8 @@ import pytest
 from sklearn.datasets import make_moons
 
 from svmviz.learning.kernels import Gaussian
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.solver.ladder import Ladder
-from svmviz.learning.svm import SVM
 from svmviz.learning.training import train
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from svmviz import Gaussian, Linear, Perceptron, Polynomial, fit
-from svmviz.learning.perceptron import pass_limit
+from svmviz.learning.machines.perceptron import pass_limit
 from tests.learning.oracle import gram, moons
 
 XOR = [[1, -1], [-1, 1], [1, 1], [-1, -1]], [1, 1, -1, -1]

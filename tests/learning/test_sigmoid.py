@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
@@ -63,9 +61,9 @@ def test_a_perceptron_with_no_norm_still_has_a_boundary():
 
 
 def test_the_script_reproduces_a_concave_fit_and_warns_of_any_other():
-    scene = replace(preset("xor"), kernel=Sigmoid(0.5, 1), machine=SVM(1))
+    scene = preset("xor").but(kernel=Sigmoid(0.5, 1), machine=SVM(1))
     assert "another stationary point" in as_script(scene, scene.train().model)
-    scene, names = replace(scene, kernel=Sigmoid(0.5, -1)), {}
+    scene, names = scene.but(kernel=Sigmoid(0.5, -1)), {}
     model = scene.train().model
     assert model.certified
     exec(as_script(scene, model), names)

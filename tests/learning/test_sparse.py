@@ -36,7 +36,7 @@ def primal_optimum(columns, signs, C, prices):
 
 
 def weights_of(model):
-    return np.array(list(model.weights.values()))
+    return np.array(list(model.feature_weights.values()))
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
@@ -67,15 +67,15 @@ def test_both_reach_the_optimum_of_their_programme(name, kernel):
 def test_weights_drop_to_exactly_zero_as_c_falls():
     points, signs = np.array([(2.0, 1), (-2, -1)]), np.array([1.0, -1])
     model = train(points, signs, Linear(), OneNorm(1)).model
-    assert model.weights == {"x₁": 0.5, "x₂": 0}
+    assert model.feature_weights == {"x₁": 0.5, "x₂": 0}
     assert model.alpha.tolist() == [0.25, 0.25]
     model = train(points, signs, Linear(), OneNorm(0.2)).model
-    assert (model.weights, model.bias, model.flat) == ({"x₁": 0, "x₂": 0}, 0, True)
+    assert (model.feature_weights, model.bias, model.flat) == ({"x₁": 0, "x₂": 0}, 0, True)
 
 
 def test_xor_needs_only_the_product():
     points, signs = (np.array(values, dtype=float) for values in DATA["xor"])
-    weights = train(points, signs, Polynomial(2), ZeroNorm(10)).model.weights
+    weights = train(points, signs, Polynomial(2), ZeroNorm(10)).model.feature_weights
     assert weights.pop("√2·x₁x₂") == pytest.approx(0.5**0.5)
     assert weights == {"√2·x₁": 0, "√2·x₂": 0, "x₁²": 0, "x₂²": 0}
 
@@ -93,7 +93,7 @@ def test_a_drag_needs_no_cold_start_and_gives_the_same_weights(name, machine, mo
         with monkeypatch.context() as patch:
             patch.delattr(linear, "_run_cvxopt")
             warm = train(points, signs, Gaussian(0.5), machine, start=warm).model
-        assert warm.weights == pytest.approx(cold.weights, abs=1e-8)
+        assert warm.feature_weights == pytest.approx(cold.feature_weights, abs=1e-8)
 
 
 def test_the_certificate_rejects_wrong_answers():

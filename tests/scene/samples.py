@@ -13,10 +13,18 @@ LABELS = ["no", "no", "yes", "yes"]
 ROWS = [[*point, label] for point, label in zip(POINTS, LABELS, strict=True)]
 HEADER = ["a", "b", "class"]
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.svmviz"
+VERSION_2 = VERSION_1.with_name("version-2.svmviz")
 
 
 def text(rows, delimiter=","):
     return "".join(delimiter.join(map(str, row)) + "\n" for row in rows)
+
+
+def bunch_as_csv(path, bunch):
+    """One of scikit-learn's tables, as pandas would save its frame."""
+    rows = [[*row, target] for row, target in zip(bunch.data.tolist(), bunch.target.tolist(), strict=True)]
+    path.write_text(text([[*bunch.feature_names, "target"], *rows]))
+    return path
 
 
 def workbook(*sheets):
@@ -35,6 +43,18 @@ def matlab(variables, **options):
     return b"MATLAB 5.0".ljust(116) + file.getvalue()[116:] if not options.get("format") else file.getvalue()
 
 
+# With an index, two text columns and two missing cells.
+BIRDS = """id,bill,island,wing,mass,sex,species
+1,39.1,north,181,3.7,m,adelie
+2,39.5,south,186,3.8,f,adelie
+3,40.3,north,195,3.2,NA,adelie
+4,36.7,west,193,3.4,f,adelie
+5,46.1,south,211,4.5,f,gentoo
+6,50.0,west,230,5.7,m,gentoo
+7,48.7,south,,4.4,f,gentoo
+8,41.6,south,198,3.6,m,gentoo
+9,47.6,north,215,5.4,m,gentoo
+"""
 CSV = text([HEADER, *ROWS])
 ARFF = "% a comment\n@RELATION r\n@attribute a real\n@attribute\tb numeric\n@attribute class {no,yes}\n@data\n" + text(
     ROWS

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from svmviz.analysis.leave_one_out import leave_one_out
-from svmviz.learning.family.sparse import ZeroNorm
 from svmviz.learning.kernels import Gaussian, Linear
+from svmviz.learning.machines.perceptron import Perceptron
+from svmviz.learning.machines.sparse import ZeroNorm
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
-from svmviz.learning.perceptron import Perceptron
-from svmviz.learning.svm import SVM
 from svmviz.scene.lesson_file import course_lesson
 
 
@@ -19,7 +19,7 @@ def fit(name, step, moved=None, **changes):
     values = scene.data.values.copy()
     for row, place in (moved or {}).items():
         values[row] = place
-    return replace(scene, data=replace(scene.data, values=values), **changes).train()
+    return scene.but(data=replace(scene.data, values=values), **changes).train()
 
 
 def test_margin_and_slack():
@@ -39,7 +39,7 @@ def test_kernels():
     assert (line.flat, line.bias < 0) == (True, True)
     tight, smooth = fit("iris", 3).model, fit("iris", 3, kernel=Gaussian(0.7)).model
     assert tight.wrong.sum() < smooth.wrong.sum()
-    assert leave_one_out(tight, SVM(C=5000)).sum() > leave_one_out(smooth, SVM(C=5000)).sum()
+    assert leave_one_out(tight).sum() > leave_one_out(smooth).sum()
     assert fit("iris", 4).status == Status.NOT_CONVEX
 
 
@@ -58,5 +58,5 @@ def test_losses():
     assert fit("losses", 1, stray).model.alpha[0] > 5 * fit("losses", 1, stray, machine=SVM()).model.alpha[0] == 5
     assert fit("losses", 2, outermost).model.w != pytest.approx(fit("losses", 2).model.w, rel=0.01)
     assert fit("losses", 2, outermost, machine=SVM()).model.w == pytest.approx(fit("losses", 2, machine=SVM()).model.w)
-    weights = fit("losses", 3, machine=ZeroNorm()).model.weights
+    weights = fit("losses", 3, machine=ZeroNorm()).model.feature_weights
     assert [name[-3:] for name, weight in weights.items() if weight] == ["x₁²", "x₂²"]

@@ -7,13 +7,15 @@ import zipfile
 
 import pytest
 
+from svmviz.learning.tasks import REGRESSION, TWO_CLASSES
 from svmviz.scene.reading import read
-from svmviz.scene.reading.importing import Choice, imported
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.importing import imported
 from svmviz.scene.scene import InputError
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from tests.scene.samples import FORMATS, VERSION_1
+from tests.scene.samples import BIRDS, FORMATS, VERSION_1, VERSION_2
 
-FILES = FORMATS | {"scene.svmviz": VERSION_1.read_bytes()}
+FILES = FORMATS | {path.name: path.read_bytes() for path in (VERSION_1, VERSION_2)} | {"birds.csv": BIRDS.encode()}
 TOKENS = [
     *(b"", b" ", b"\n", b"\t", b"\0", b"9" * 30, b"9" * 5000, "²".encode(), "٣".encode()),
     *rb""", ; : " ' # % ? { } [] {} -1 0 NA nan inf 1e999 1e-320 1,234 null true "\ud800" @data""".split(),
@@ -41,14 +43,15 @@ def mutated(content, rng):
     return content
 
 
-def opens(path):
+def opens(path, choice):
     try:
-        scene = imported(read(path), Choice()).scene
+        scene = imported(read(path), choice).scene
     except InputError as error:
         assert str(error)  # noqa: PT017
         return False
     saved = scene_to_text(scene)
     assert scene_to_text(scene_from_text(saved.encode().decode())) == saved
+    assert scene.inputs.shape == (len(scene.points), len(scene.input_names))
     return True
 
 
@@ -57,5 +60,6 @@ def test_a_damaged_file_is_refused_or_gives_a_scene_that_can_be_saved(tmp_path, 
     path, outcomes = tmp_path / name, set()
     for seed in range(60):
         path.write_bytes(mutated(FILES[name], random.Random(seed)))
-        outcomes.add(opens(path))
+        outcomes.add(opens(path, Choice()))
+        opens(path, Choice(all_numbers=True, task=REGRESSION if seed % 2 else TWO_CLASSES))
     assert False in outcomes

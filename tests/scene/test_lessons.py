@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from svmviz.learning.kernels import Polynomial
-from svmviz.learning.svm import SVM
+from svmviz.learning.machines.svm import SVM
 from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, Lesson
 from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
 from svmviz.scene.reading import read_any

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from svmviz.learning.model import Task
+from svmviz.learning.tasks import ONE_CLASS, REGRESSION, TWO_CLASSES
 from svmviz.scene.reading import read
-from svmviz.scene.reading.importing import Choice, imported
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.importing import imported
 
 
-@pytest.mark.parametrize("task", [Task.CLASSES, Task.REGRESSION, Task.ONE_CLASS])
+@pytest.mark.parametrize("task", [TWO_CLASSES, REGRESSION, ONE_CLASS])
 def test_every_task_keeps_a_file_s_own_test_points(task, tmp_path):
     points, labels = np.array([[0.5, 1.5], [2.5, 0.25], [1.25, 3.5]]), np.array([[0], [1], [1]])
     savemat(tmp_path / "a.mat", {"X": points, "y": labels, "Xval": points + 7, "yval": labels})

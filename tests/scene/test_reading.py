@@ -7,7 +7,8 @@ import pytest
 from scipy.sparse import csc_matrix
 
 from svmviz.scene.reading import containers, matlab_check, read, table
-from svmviz.scene.reading.importing import Choice, imported
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.importing import imported
 from svmviz.scene.scene import InputError
 from tests.scene.samples import ARFF, CSV, FORMATS, HEADER, LABELS, POINTS, ROWS, VARIABLES, matlab, text, workbook
 
@@ -92,7 +93,7 @@ def test_arff_names_a_row_with_a_missing_value(load):
 def test_matlab_validation_points_are_test_points(load):
     scene = load(matlab({"Xval": [[7, 8], [9, 10]], "yval": [1, 0], "X": POINTS, "y": [0, 0, 1, 1]})).scene
     assert scene.points.tolist() == POINTS
-    assert (scene.test_points.tolist(), scene.test_signs.tolist()) == ([[7, 8], [9, 10]], [1, -1])
+    assert (scene.test_points.tolist(), scene.test[1].tolist()) == ([[7, 8], [9, 10]], [1, -1])
 
 
 def test_a_version_4_matlab_file_opens(load):

@@ -21,4 +21,4 @@ def test_regression_is_scored_on_its_test_points():
     scene = with_fresh_draws(preset("sinc"))
     reference = SVR(C=10, gamma=scene.kernel.gamma, tol=1e-8).fit(scene.inputs, scene.points[:, 1])
     errors = reference.predict(scene.test_points[:, :1]) - scene.test_points[:, 1]
-    assert scene.test_rms_error(scene.train().model) == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-4)
+    assert scene.test_error(scene.train().model) == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-4)

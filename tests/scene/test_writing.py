@@ -6,7 +6,7 @@ import pytest
 
 from svmviz import SVR, NuSVM, OneClass, Ranking, SquaredSVM
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
-from svmviz.learning.svm import SVM
+from svmviz.learning.machines.svm import SVM
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import InputError
 from svmviz.scene.writing import tables
@@ -17,7 +17,7 @@ from svmviz.scene.writing.script import as_script
 @pytest.mark.parametrize("scaling", ["none", "standard", "range"])
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(), Gaussian(sigma=1.5)])
 def test_the_script_reproduces_the_decision_values(kernel, scaling, penalty):
-    scene = replace(preset("four-points"), kernel=kernel, scaling=scaling, machine=SVM(C=penalty))
+    scene = preset("four-points").but(kernel=kernel, scaling=scaling, machine=SVM(C=penalty))
     model, names = scene.train().model, {}
     exec(as_script(scene, model), names)
     assert names["decision"] == pytest.approx(model.decision, abs=1e-4)
@@ -29,7 +29,7 @@ def test_the_script_reproduces_the_decision_values(kernel, scaling, penalty):
     [("moons", SVM(2, positive_weight=5)), ("moons", NuSVM(0.3)), ("moons", OneClass(0.2)), ("sinc", SVR(3, 0.05))],
 )
 def test_the_script_reproduces_the_other_machines(name, machine, scaling):
-    scene = replace(preset(name), machine=machine, scaling=scaling)
+    scene = preset(name).but(machine=machine, scaling=scaling)
     model, names = scene.train().model, {}
     exec(as_script(scene, model), names)
     assert names["decision"] == pytest.approx(model.decision, abs=1e-4)
@@ -38,15 +38,15 @@ def test_the_script_reproduces_the_other_machines(name, machine, scaling):
 @pytest.mark.parametrize("machine", [SVM(10), SVM(positive_weight=20), NuSVM(0.3)])
 @pytest.mark.parametrize("scheme", ["ovo", "ovr"])
 def test_the_script_reproduces_the_predicted_classes(scheme, machine):
-    scene = replace(preset("iris-species"), machine=machine, multiclass=scheme)
+    scene = preset("iris-species").but(machine=machine, multiclass=scheme)
     model, names = scene.train().model, {}
     exec(as_script(scene, model), names)
-    assert names["predicted"] == [scene.data.classes[label] for label in model.predicted]
+    assert names["predicted"] == scene.labelling.names(model.predicted)
 
 
 @pytest.mark.parametrize("machine", [SVM(no_bias=True), SquaredSVM(), Ranking()])
 def test_no_script_is_written_for_a_machine_that_scikit_learn_lacks(machine):
-    scene = replace(preset("four-points"), machine=machine)
+    scene = preset("four-points").but(machine=machine)
     with pytest.raises(InputError, match="no such machine"):
         as_script(scene, scene.train().model)
 
@@ -58,7 +58,7 @@ def test_labels_stay_text_in_tables():
 
 
 def test_tables_hold_the_points_and_their_products():
-    scene = replace(preset("four-points"), kernel=Linear())
+    scene = preset("four-points").but(kernel=Linear())
     assert [row[1:] for row in tables.gram_cells(scene, 4)[1:]] == (scene.points @ scene.points.T).tolist()
     assert [list(row[1:3]) for row in tables.point_cells(scene, scene.train().model)[1:]] == scene.points.tolist()
     assert [int(line.split()[0]) for line in tables.as_libsvm(scene).splitlines()] == scene.signs.tolist()

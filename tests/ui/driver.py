@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
 
+from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
-from svmviz.scene.scene import Dataset, Scene
+from svmviz.scene.scene import Scene
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets import dialogs
@@ -24,7 +25,7 @@ PATIENCE_MS = 30_000
 def scene_of(positives=(), negatives=(), **settings):
     values = np.array([*positives, *negatives], dtype=float).reshape(-1, 2)
     labels = np.array([1] * len(positives) + [0] * len(negatives), dtype=int)
-    return Scene(Dataset(values, labels, np.zeros_like(labels)), **settings)
+    return Scene(Dataset(values, labels, np.zeros_like(labels))).but(**settings)
 
 
 class Driver:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from svmviz.learning.svm import SVM
+from svmviz.learning.machines.svm import SVM
 from svmviz.ui.charts.look import Look
 from tests.ui.driver import scene_of
 

@@ -25,7 +25,7 @@ def test_the_probe_opens_its_panel_and_adds_up_f(app):
     )
     assert figure.terms.values.sum() == pytest.approx(figure.terms.total) == -0.5
     assert len(app.scene.points) == 4
-    assert app.panels["objective"].view.figure.lines()[1] == "primal 0.25    dual 0.25"
+    assert app.panels["objective"].view.figure.losses.values == "primal 0.25    dual 0.25"
 
 
 def test_keeping_only_the_support_vectors_keeps_the_boundary(app):

@@ -4,9 +4,12 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 
-from svmviz.learning.kernels import Gaussian, Polynomial, Sigmoid
-from svmviz.learning.svm import SVM
+from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.machines.svm import SVM
+from svmviz.scene.presets import preset
 from svmviz.ui.panels import PANELS
 from tests.ui.driver import scene_of
 from tests.ui.recording import (
@@ -55,7 +58,7 @@ def colour_bar(drawing):
 
 
 def test_a_panel_with_nothing_to_show_says_why_in_its_middle(app):
-    text = record(show(app, "xor", "weights")).one(text="This panel is for the 1-norm and 0-norm SVMs.")
+    text = record(show(app, "sinc", "rivals")).one(text="This panel is for two classes.")
     assert_at([text], PAGE.center().toTuple(), reach=2)
 
 
@@ -170,7 +173,7 @@ def test_objective_panel_puts_each_point_on_the_hinge(app):
     app.click(SOFT[1])
     drawing = record(view)
     axes = Axes(drawing)
-    assert drawing.prose.startswith("½‖w‖² + CΣξ = 0.125 + 0.2 × 1.5 primal 0.425 dual 0.425")
+    assert drawing.prose.startswith("½‖w‖² + C Σξᵢ = 0.125 + 0.2 × 1.5 primal 0.425 dual 0.425")
     assert axes.names == ("y·f", "hinge loss ξ")
     margins, losses = axes.read(drawing.one("line", stroke=LOOK.ink).points)
     along = np.linspace(-0.5, 2, 11)
@@ -246,8 +249,9 @@ def test_weights_panel_has_a_bar_to_the_side_of_each_sign_and_a_dot_for_zero(app
 
 def test_bounds_panel_sets_each_bound_beside_its_name_and_over_its_working(app):
     rows = record(show(app, "xor", "bounds")).rows
-    assert rows[:5] == [
-        ["Training 0.0%", "Test –", "Leave-one-out 100.0%"],
+    assert rows[:6] == [
+        ["Training", "Test", "Leave-one-out", "Cross-validation"],
+        ["0.0%", "–", "100.0%", "100.0%"],
         ["Support-vector bound", "vacuous", "100.0%"],
         ["#SV/n = 4/4"],
         ["Radius–margin bound", "vacuous", "300.0%"],
@@ -355,3 +359,93 @@ def test_shattering_panel_separates_every_labelling_but_the_crossed_ones(app):
             tints = [inside.one("image").colour_at(marker.centre) for marker in markers]
             assert "".join("+" if blue > red else "-" for red, _, blue in tints) == labelling
     assert sorted(seen) == ["".join(signs) for signs in product("+-", repeat=4)]
+
+
+# A line through these by least squares, which a ridge with a large C all but is, has slope 130.
+RISING = np.array([(0, 0), (1, 300), (2, 100), (3, 500)], dtype=float)
+
+
+def rising_scene():
+    return scene_of(RISING, machine=MACHINES["ridge"](C=1e4))
+
+
+def line_errors():
+    """The root mean square error of that line, in training and with each point left out."""
+    x, y = RISING.T
+    left_out = [np.polyval(np.polyfit(np.delete(x, at), np.delete(y, at), 1), x[at]) for at in range(4)]
+    return [np.sqrt(np.mean((y - fitted) ** 2)) for fitted in (np.polyval(np.polyfit(x, y, 1), x), left_out)]
+
+
+def test_objective_panel_draws_the_logistic_loss(app):
+    drawing = record(show(app, scene_of([(1, 0)], [(-1, 0)], machine=MACHINES["logistic"](C=1)), "objective"))
+    axes, w = Axes(drawing), 0.674832  # the root of w = 2/(1 + exp(w))
+    assert axes.names == ("y·f", "loss")
+    margins, losses = axes.read(drawing.one("line", stroke=LOOK.ink).points)
+    assert losses == pytest.approx(np.log1p(np.exp(-margins)), abs=0.01)
+    assert_at(drawing.all("circle", fill=PLUS), axes.pixels((w, np.log1p(np.exp(-w)))))
+    assert f"primal {w**2 / 2 + 2 * np.log1p(np.exp(-w)):.4f}"[:-1] in drawing.prose
+
+
+def test_objective_panel_has_a_dot_for_each_pair_and_fits_a_long_formula(app):
+    # Both pairs are inside the margin, so w = C(1 + 3).
+    view = show(app, scene_of([(1, 0), (3, 0)], [(0, 0)], machine=MACHINES["ranking"](C=0.05)), "objective")
+    narrow = PAGE.adjusted(0, 0, -320, 0)
+    drawing = record(view, narrow)
+    assert_at(drawing.all("circle"), Axes(drawing).pixels([(0.2, 0.8), (0.6, 0.4)]))
+    assert "= 0.02 + 0.05 × 1.2" in drawing.prose
+    assert all(narrow.left() <= text.left and text.right <= narrow.right() for text in drawing.all("text"))
+
+
+def test_bounds_panel_lists_the_errors_of_a_regression_in_its_units(app):
+    drawing = record(show(app, rising_scene(), "bounds"))
+    shown = {row[0]: value_of(row[-1]) for row in drawing.rows}
+    training, left_out = line_errors()
+    wanted = {"Training error": training, "Leave-one-out error": left_out, "Cross-validation error": left_out}
+    assert {name: shown[name] for name in wanted} == pytest.approx(wanted, rel=1e-3)
+    assert drawing.rows[-1] == ["The bounds hold only for the plain two-class SVM."]
+
+
+def test_risk_panel_draws_a_regression_in_its_units(app):
+    drawing = record(show(app, rising_scene(), "risk"))
+    axes = Axes(drawing, np.log10)
+    assert axes.names == ("C (drag to set)", "RMS error")
+    for name, error in zip(("training", "leave-one-out"), line_errors(), strict=True):
+        errors = axes.read(axes.inside.one("line", stroke=drawing.key(name).stroke).points)[1]
+        assert errors[-1] == pytest.approx(error, abs=1)
+
+
+def test_risk_panel_sweeps_nu_and_a_click_sets_it(app):
+    view = show(app, line_scene().but(machine=MACHINES["nu-svm"]()), "risk")
+    axes = Axes(record(view, view.area), up=np.sqrt)
+    assert axes.names[0] == "ν (drag to set)"
+    app.click_on(view.viewport(), QPointF(*axes.pixels((0.725, 20))[0]).toPoint())
+    assert app.scene.machine.nu == pytest.approx(0.725, abs=0.01)
+
+
+def test_weights_panel_names_the_linear_w_by_its_columns(app):
+    scene = preset("iris-all").but(kernel=Linear(), machine=MACHINES["least-squares"](C=1e6))
+    rows = record(show(app, scene, "weights")).rows
+    *w, _ = np.linalg.lstsq(np.column_stack([scene.values, np.ones(150)]), scene.signs, rcond=None)[0]
+    assert rows[0][0] == "w, on scaled axes"
+    assert [row[0] for row in rows[1:]] == list(scene.data.columns)
+    assert [value_of(row[1]) for row in rows[1:]] == pytest.approx(w * scene.values.std(axis=0), rel=1e-3)
+    app.choose("Machine", "1-norm SVM")
+    assert list(app.panels["weights"].view.figure.weights) == list(scene.data.columns)
+
+
+def test_terms_panel_uses_all_of_a_points_inputs_and_the_held_values_at_the_probe(app):
+    view = show(app, "iris-all", "terms")
+    values = app.scene.values
+
+    def check(name, inputs):
+        _, (point, _, likeness, _), *_, total = record(view).rows
+        apart = (values[int(point[1:]) - 1] - inputs) / values.std(axis=0)
+        assert value_of(likeness) == pytest.approx(np.exp(-apart @ apart / (2 * 1.5**2)), rel=1e-3)
+        assert total[0] == name
+
+    app.state.selection.select(np.array([70]))
+    check("f at #71", values[70])
+    probed = np.median(values, axis=0)
+    probed[list(app.scene.plane.axes)] = 4, 2
+    app.state.selection.set_probe(np.array([4.0, 2.0]))
+    check("f at the probe", probed)

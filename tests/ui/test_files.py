@@ -55,12 +55,13 @@ def test_a_table_is_previewed_changed_imported_scaled_and_undone(app, pick, tmp_
     assert (app.control("Across").currentText(), app.control("Label").currentText()) == ("age", "income")
     assert "line 3" in app.window.findChild(ImportDialog).summary.text()
     app.choose("Class taken as +1", "<=50K")
+    app.choose("Scaling", "None")
     accept_import(app)
     assert (app.scene.axis_names, app.scene.signs.tolist()) == (("age", "salary"), [1, 1, -1])
     app.click_on("Scale the axes")
     assert app.scene.scaling == "standard"
     app.choose("Horizontal axis", "height")
-    assert app.scene.points[:, 0].tolist() == [1.6, 1.7, 1.8, 1.7]
+    assert app.scene.points[:, 0].tolist() == [1.6, 1.8, 1.7]
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert app.model.alpha == pytest.approx([1 / 8] * 4)
 
@@ -80,7 +81,7 @@ def test_paste_and_drop_use_the_same_reader(app, tmp_path):
         QApplication.sendEvent(app.window.windowHandle(), event)
     app.settle()
     accept_import(app)
-    assert app.scene.side_names == ("<=50K", ">50K")
+    assert app.scene.labelling.side_names == ("<=50K", ">50K")
 
 
 def test_iris_offers_all_four_measurements_and_each_species(app):
@@ -136,7 +137,7 @@ from PySide6.QtWidgets import QApplication
 from svmviz.scene import edits, presets
 from svmviz.ui.shell.application import open_window
 window = open_window(presets.preset("xor"))
-window.state.document.edit(edits.added(window.state.document.scene, numpy.array([[0.25, 3]]), True))
+window.state.document.edit(edits.added(window.state.document.scene, numpy.array([[0.25, 3]])))
 while not window.recovery.copy.exists():
     QApplication.processEvents(); time.sleep(0.02)
 os._exit(9)

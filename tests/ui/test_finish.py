@@ -56,7 +56,7 @@ def test_an_unexpected_error_is_shown_with_details_and_the_points_survive(app, m
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_errors_to(app.state)
     with monkeypatch.context() as broken:
-        broken.setattr("svmviz.scene.scene.train", lambda *_: 1 / 0)
+        broken.setattr("svmviz.scene.scene.train_on", lambda *_: 1 / 0)
         app.click((0, 0.5))
     assert (len(app.scene.points), app.model) == (5, None)
     app.click_on("Copy the details")

@@ -19,12 +19,12 @@ def test_bounds_draw_the_circle_and_follow_eta(app):
     (circle,) = app.state.overlays.shown["bounds/circle"].lines
     assert np.hypot(*(circle - (0.5, 0.6)).T) == pytest.approx(0.41**0.5)
     app.choose("η", "η = 0.5")
-    assert panel.view.figure.quantities["vc_bound"].value == pytest.approx(1.41615, abs=1e-5)
+    assert panel.view.figure.lines["vc_bound"].value == pytest.approx(1.41615, abs=1e-5)
 
 
 def test_leave_one_out_mistakes_are_marked_while_the_panel_is_on_show(app):
     opened(app, "xor", "bounds")
-    assert app.state.overlays.shown["bounds/wrong"].places.tolist() == app.scene.points.tolist()
+    assert app.state.overlays.shown["bounds/wrong"].marked.tolist() == [0, 1, 2, 3]
     assert "bounds/circle" not in app.state.overlays.shown
     app.press("Ctrl+1")
     assert not app.state.overlays.shown

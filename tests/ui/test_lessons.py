@@ -8,15 +8,16 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from svmviz.learning.training import MACHINES
+from svmviz.learning.machines.registry import MACHINES
+from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.scene.lesson import MAX_TEXT, Lesson
 from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
 from svmviz.scene.presets import preset
 from svmviz.scene.reading import read_any
-from svmviz.ui.lessons.placeholders import MISSING, PLACEHOLDERS, filled
+from svmviz.ui.lessons.placeholders import filled
 from svmviz.ui.lessons.step_dialog import StepDialog
 from svmviz.ui.panels import LAYOUTS
-from svmviz.ui.state.results import Trainer
+from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
 from tests.scene.test_lessons import VERSION_1
@@ -217,14 +218,17 @@ def test_every_shipped_step_opens_with_all_its_numbers(app, name):
 @pytest.mark.parametrize("machine", MACHINES)
 @pytest.mark.parametrize("points", ["blobs", "iris-species"])
 def test_every_placeholder_has_a_value_or_a_dash_for_every_machine(machine, points):
-    result = Trainer().result(replace(preset(points), machine=MACHINES[machine]()), None, True)
-    values = {name: filled(f"{{{name}}}", result) for name in PLACEHOLDERS}
+    result = Trainer().result(preset(points).but(machine=MACHINES[machine]()), None, True)
+    values = {name: filled(f"{{{name}}}", result) for name in QUANTITIES}
     assert not any("{" in value or "nan" in value for value in values.values())
-    assert int(values["support_vectors"]) + int(values["unused"]) == int(values["points"])
+    if result.scene.machine.singles_out_points:
+        assert int(values["support_vectors"]) + int(values["unused"]) == int(values["points"])
+    else:
+        assert values["support_vectors"] == MISSING
 
 
 def test_the_manual_lists_every_placeholder_and_its_example_opens():
     manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
-    assert set(re.findall(r"`\{(\w+)\}`", manual)) == set(PLACEHOLDERS)
+    assert set(re.findall(r"`\{(\w+)\}`", manual)) == set(QUANTITIES)
     (step,) = lesson_from_text(re.search(r"```json(.*?)```", manual, re.DOTALL)[1]).steps
     assert filled(step.text, Trainer().result(step.scene, None, True)).startswith("At C = 0.1 there are 46 ")

@@ -3,8 +3,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.svm import SVM
 from svmviz.scene.view import View
 from tests.ui.driver import scene_of
 

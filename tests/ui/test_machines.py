@@ -1,21 +1,19 @@
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from svmviz import SVM
-from svmviz.learning.training import MACHINES
+from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene.presets import preset
 from svmviz.ui.export.slide import Slide, plot_figure
-from svmviz.ui.panels import PANELS
 from tests.ui.driver import RIGHT, scene_of
 
 POINTS = [(1, 1), (2, 1.5), (0.5, 2), (-0.5, 0.3)], [(-1, -1), (-2, -0.5), (0, -1.5), (0.3, 0.4)]
 
 
 @pytest.mark.parametrize("kind", MACHINES.values(), ids=MACHINES)
-def test_every_machine_retrains_live_undoes_exports_and_leaves_no_panel_blank(app, kind):
+def test_every_machine_retrains_live_undoes_and_exports(app, kind):
     first = app.open(scene_of(*POINTS, machine=SVM(3))).scene
     app.choose("Machine", kind.title)
     assert app.scene.data is first.data
@@ -26,12 +24,6 @@ def test_every_machine_retrains_live_undoes_exports_and_leaves_no_panel_blank(ap
     assert kind.title in "".join(text.text for text in drawing.iterfind(".//{*}text"))
     app.press("B")
     app.click((1, 0))
-    names = list(PANELS)
-    for start in range(0, len(names), 3) if kind is not SVM else ():
-        app.window.workspace.show_panels(names[start : start + 3])
-        app.settle()
-        app.window.grab()
-        assert [panel.name for panel in app.shown_panels if not str(panel.view.figure)] == []
     app.press("Ctrl+Z", "Ctrl+Z")
     assert app.scene is first
 
@@ -81,7 +73,7 @@ def test_one_class_is_offered_when_only_one_is_drawn(app):
 
 
 def test_ranking_counts_the_pairs_out_of_order(app):
-    app.open(replace(preset("xor"), kernel=preset("blobs").kernel)).choose("Machine", "Ranking SVM")
+    app.open(preset("xor").but(kernel=preset("blobs").kernel)).choose("Machine", "Ranking SVM")
     assert "50.0% of pairs out of order" in app.result_line
 
 

@@ -1,5 +1,5 @@
 from svmviz.learning.kernels import Polynomial
-from svmviz.learning.model import Model
+from svmviz.learning.solver.problem import Certificate
 from svmviz.ui.canvas import plot
 from svmviz.ui.charts.figure import Placeholder
 from tests.ui.driver import RIGHT, scene_of
@@ -48,7 +48,7 @@ def test_numbers_too_large_to_compute_with_are_explained(app):
 
 
 def test_an_answer_that_fails_its_certificate_is_drawn_with_a_warning(app, monkeypatch):
-    monkeypatch.setattr(Model, "certified", False)
+    monkeypatch.setattr(Certificate, "holds", False)
     app.open("blobs")
     assert "could not be certified" in app.banner
     assert "not certified" in app.result_line

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
-from svmviz.learning.svm import SVM
 from svmviz.scene.view import View
 from tests.ui.driver import MIDDLE, RIGHT, SHIFT, scene_of
 

@@ -39,7 +39,7 @@ def test_stepping_marks_each_mistake_and_ends_at_the_worked_answer(app):
         (index,) = panel.value.correcting
         assert panel.value.model.alpha.sum() == done
         assert panel.value.model.margins[index] <= 0
-        assert app.state.overlays.shown["steps/point"].places.tolist() == [app.scene.points[index].tolist()]
+        assert app.state.overlays.shown["steps/point"].marked.tolist() == [index]
     app.click_on("Play")
     app.wait_until(lambda: panel.value.done == 5)
     assert panel.play.text() == "Play"

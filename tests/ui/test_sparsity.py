@@ -15,9 +15,11 @@ def test_a_sparse_machine_brings_its_weights_and_takes_them_away(app):
     app.choose("Machine", "Least squares")
     assert app.window.workspace.layout_name == "Margins"
     app.choose("Layout", "Sparsity")
-    assert app.panels["weights"].view.figure.text == "This panel is for the 1-norm and 0-norm SVMs."
+    assert list(app.panels["weights"].view.figure.weights) == ["x₁", "x₂"]
+    app.choose("Kernel", "Gaussian")
+    assert app.panels["weights"].view.figure.text.startswith("This panel is for the linear kernel")
 
 
 def test_weights_that_do_not_fit_are_counted():
-    figure = WeightsFigure({"a": 1, "b": 0, "c": -3, "d": 2, "e": 0}, scaled=False)
+    figure = WeightsFigure({"a": 1, "b": 0, "c": -3, "d": 2, "e": 0}, "")
     assert figure.rows(3) == ([("c", -3), ("d", 2)], "Not shown: 1 smaller and 2 at 0")

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from svmviz import Gaussian
@@ -9,7 +7,7 @@ from svmviz.ui.state.fitter import Fitter
 @pytest.fixture
 def second(app):
     """A fitter of the window's own points, with another kernel."""
-    return Fitter(app.open("blobs").state.document, lambda scene: replace(scene, kernel=Gaussian(0.7)))
+    return Fitter(app.open("blobs").state.document, lambda scene: scene.but(kernel=Gaussian(0.7)))
 
 
 def test_an_edit_refits_every_fitter_of_the_document(app, second):

@@ -27,9 +27,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
 from svmviz.learning.kernels import KERNELS
+from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import Model, Outcome
-from svmviz.learning.training import MACHINES
-from svmviz.scene.edits import only_rows
+from svmviz.report.result_line import result_line
 from svmviz.scene.generators import generate
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
@@ -37,7 +37,7 @@ from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from svmviz.ui.canvas.plot import grid_over
 from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.settings.parameter_control import ParameterControl
-from svmviz.ui.state.results import Trainer
+from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.stock import Chooser
 from tests.ui.driver import LEFT, PATIENCE_MS, RIGHT, Driver
@@ -58,11 +58,11 @@ COMMANDS = (
     "Clear all points",
 )
 # These would make the scene large, keep the window from resting, or leave a panel behind on purpose.
-LEFT_ALONE = ("Points", "Play", "Compare with", "Stop")
+LEFT_ALONE = ("Points", "Play", "Compare with", "Through", "Train on", "Stop")
 
 
 def few(scene, stride):
-    return replace(scene, data=only_rows(scene.data, np.arange(0, len(scene.data.labels), stride)))
+    return replace(scene, data=scene.data.only(np.arange(0, len(scene.data.labels), stride)))
 
 
 def drawn(name):
@@ -77,6 +77,7 @@ SCENES = {
     "moons": lambda: drawn("moons"),
     "xor": lambda: preset("xor"),
     "iris": lambda: few(preset("iris"), 13),
+    "four inputs": lambda: few(preset("iris-all"), 13),
     "sinc": lambda: drawn("sinc"),
     "empty": Scene,
 }
@@ -225,7 +226,7 @@ class User(RuleBasedStateMachine):
     def usable(self, kind, *parents):
         return [
             widget
-            for parent in parents or (self.app.window.controls, *self.app.shown_panels)
+            for parent in parents or (self.app.window.controls, self.app.window.view_bar, *self.app.shown_panels)
             for widget in parent.findChildren(kind)
             if widget.isVisible() and widget.isEnabled() and not widget.accessibleName().startswith(LEFT_ALONE)
         ]
@@ -384,8 +385,8 @@ class User(RuleBasedStateMachine):
         assert_same(shown.focus.outcome, cold.focus.outcome, "opened fit")
         assert (shown.surface and shown.surface.grid) == (cold.surface and grid)
         assert_same(shown.surface and shown.surface.values, cold.surface and cold.surface.values, "surface")
-        assert_same((shown.test_accuracy, shown.test_rms_error), (cold.test_accuracy, cold.test_rms_error), "test")
-        assert app.result_line.startswith(shown.line)
+        assert_same((shown.test_error, shown.spread), (cold.test_error, cold.spread), "test")
+        assert app.result_line.startswith(result_line(shown))
         for key, overlay in app.state.overlays.shown.items():
             assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
         return cold

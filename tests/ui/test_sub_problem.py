@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmviz.ui.panels.point_table import ACROSS, NUMBER
+from svmviz.ui.panels.point_columns import ACROSS, NUMBER
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_a_point_of_a_third_class_is_no_part_of_it(opened):
 def test_the_result_line_and_the_slack_segments_are_its_own(opened):
     opened.command("Explain", "Slack segments")
     assert opened.result_line.startswith(f"virginica against versicolor:  {len(opened.model.support)} support vectors")
-    assert opened.state.fitter.result.focus.slack_segments.shape[1] == np.count_nonzero(opened.model.slack) > 0
+    assert opened.state.fitter.result.slack_segments.shape[1] == np.count_nonzero(opened.model.slack) > 0
 
 
 def test_kernel_weights_are_named_for_the_points_on_the_plot(opened):
@@ -53,5 +53,5 @@ def test_kernel_weights_are_named_for_the_points_on_the_plot(opened):
 
 def test_a_refit_in_a_panel_keeps_the_scaling_of_all_the_classes(opened):
     opened.choose("Layout", "Kernels")
-    outcome, _ = opened.panels["kernel-table"].value[opened.scene.kernel]
-    np.testing.assert_allclose(outcome.model.decision, opened.model.decision, atol=1e-6)
+    refit = opened.panels["kernel-table"].value[opened.scene.kernel]
+    np.testing.assert_allclose(refit.model.decision, opened.model.decision, atol=1e-6)

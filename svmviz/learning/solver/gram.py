@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.learning.arrays import EPS, Floats, Ints
-from svmviz.learning.features import Monomials
 from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum
-from svmviz.learning.kernels import BLOCK_ENTRIES, Kernel
+from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
 from svmviz.learning.solver.combined import CombinedGram
 from svmviz.learning.solver.problem import Rows, Solution
 

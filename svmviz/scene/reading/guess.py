@@ -13,6 +13,7 @@ _INDEX_NAME = re.compile(
     r"(?i:#|no\.?|nr\.?|idx|index|obs|row( ?(names?|number|id))?|unnamed: \d+|(.*[ _.-])?id)|.*[a-z]I[dD]"
 )
 MOST_GUESSED_CLASSES = 30
+MAX_LEVELS = 20
 
 
 def index_columns(table: Table, label: int | None = None) -> list[int]:
@@ -36,7 +37,7 @@ def index_columns(table: Table, label: int | None = None) -> list[int]:
     return [0] if (counts or climbs) and len(others) >= 2 and len(table.columns) > 3 else []
 
 
-def _class_count(column: Column) -> int | None:
+def class_count(column: Column) -> int | None:
     """How many classes the column would give, or None if it does not look like classes."""
     if column.numeric:
         kinds = np.unique(column.numbers[~np.isnan(column.numbers)])
@@ -53,7 +54,7 @@ def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
     names = [column.name.lower() for column in table.columns]
     taken = {*features, *index_columns(table)}
     free = [at for at in range(len(names)) if at not in taken]
-    counts = {at: count for at in free if (count := _class_count(table.columns[at]))}
+    counts = {at: count for at in free if (count := class_count(table.columns[at]))}
     for name in (*LABEL_NAMES, *(() if "x" in names else ("y",))):
         if name in names and (names.index(name) in counts or (name in LABEL_NAMES[:4] and names.index(name) in free)):
             return names.index(name)
@@ -72,7 +73,30 @@ def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
     return max(counts, key=lambda at: (*likelihood(at), -counts[at]))
 
 
-def feature_candidates(table: Table, label: int) -> list[int]:
+def named_target(table: Table) -> int | None:
+    """The column that the format or its name says is to be predicted."""
+    names = [column.name.lower() for column in table.columns]
+    wanted = (*LABEL_NAMES, *(() if "x" in names and len(names) > 2 else ("y",)))
+    return next((names.index(name) for name in wanted if name in names), None) if table.label is None else table.label
+
+
+def is_continuous(column: Column) -> bool:
+    """Plainly so: many classes with many rows each are still classes."""
+    if not column.numeric or class_count(column) is not None:
+        return False
+    kinds = np.unique(column.numbers[~np.isnan(column.numbers)])
+    return bool((kinds != np.rint(kinds)).any()) or len(kinds) > min(len(column.cells) / 5, 200)
+
+
+def levels_of(column: Column) -> tuple[str, ...]:
+    """The values of a text column that has few enough to become indicators; otherwise none."""
+    if column.numeric:
+        return ()
+    levels = {cell for cell in set(column.cells) if not is_missing(cell)}
+    return tuple(sorted(levels)) if 1 < len(levels) <= min(MAX_LEVELS, len(column.cells) - 1) else ()
+
+
+def feature_candidates(table: Table, label: int | None) -> list[int]:
     """The columns that may be features, in order, with any that never vary last."""
     excluded = {label, *index_columns(table, label)}
     usable = [at for at, column in enumerate(table.columns) if column.numeric and at not in excluded]

@@ -1,34 +1,31 @@
 """From a Table and a choice of columns to a Scene, with a note on everything that was left out."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmviz.learning import committee
-from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks import labels as task_labels
 from svmviz.scene import sampling
-from svmviz.scene.reading.guess import feature_candidates, guess_label, index_columns
-from svmviz.scene.reading.labels import MAX_CLASSES, class_name, default_positive, ordered
-from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.table import Column, Table, distinct_names, number_column
-from svmviz.scene.scene import Dataset, InputError, Scene
+from svmviz.scene.dataset import Dataset
+from svmviz.scene.plane import Plane
+from svmviz.scene.reading.choice import Choice, Roles, all_of_class, class_at, column_at, listed, pair_at, roles_of
+from svmviz.scene.reading.guess import (
+    MAX_LEVELS,
+    feature_candidates,
+    guess_label,
+    index_columns,
+    levels_of,
+    named_target,
+)
+from svmviz.scene.reading.labels import LABEL_NAMES, MAX_CLASSES, class_name, default_positive, ordered
+from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note, values_of
+from svmviz.scene.reading.table import Column, Table, number_column
+from svmviz.scene.scene import InputError, Scene
 
-# Every edit copies the scene's table, so a very wide file brings only this many of its columns.
+# Every edit copies the scene's table, so a very wide file brings only so many columns besides its inputs.
 MAX_KEPT_COLUMNS = 40
-MOST_LISTED = 12
-
-
-@dataclass(frozen=True)
-class Choice:
-    """Columns by name, or by position from 1. What is None is guessed."""
-
-    features: tuple[str, str] | None = None
-    label: str | None = None
-    positive: str | None = None
-    task: Task = Task.CLASSES  # regression and one class can do without a label
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,185 +35,162 @@ class Imported:
     notes: tuple[str, ...] = ()
     skipped_lines: tuple[int, ...] = ()
     positions: dict[str, int] = field(default_factory=dict)  # each column's place in the file
-
-
-def _listed(items: Sequence[object]) -> str:
-    more = f" and {len(items) - MOST_LISTED:,} more" if len(items) > MOST_LISTED else ""
-    return ", ".join(str(item)[:60] for item in items[:MOST_LISTED]) + more
-
-
-def _column_at(names: Sequence[str], wanted: str) -> int:
-    for spelled in (list(names), [name.casefold() for name in names]):
-        for attempt in (wanted, wanted.strip().casefold()):
-            if attempt in spelled:
-                return spelled.index(attempt)
-    if wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    raise InputError(f"there is no column {wanted!r}; the {len(names)} columns are {_listed(names)}")
-
-
-def _pair(names: Sequence[str], wanted: tuple[str, str]) -> tuple[int, int]:
-    first, second = (_column_at(names, name) for name in wanted)
-    if first == second:
-        raise InputError(f"both features are {names[first]!r}: choose two different columns")
-    return first, second
-
-
-def _class_at(classes: Sequence[str], wanted: str) -> int:
-    for spelled in (list(classes), [class_name(name).casefold() for name in classes]):
-        for attempt in (wanted, class_name(wanted.strip()).casefold()):
-            if attempt in spelled:
-                return spelled.index(attempt)
-    raise InputError(f"there is no class {wanted!r}; the classes are {_listed(classes)}")
+    left_out: tuple[str, ...] = ()  # columns of numbers that are no inputs only because they are not plotted
+    predicted: str = ""  # the file's column that is the label or the target
 
 
 def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported:
-    if isinstance(source, Table):
-        result = _from_table(*_for_task(source, choice), title)
-        together = choice.positive is None and 2 < len(result.scene.data.classes) <= committee.MAX_CLASSES
-        return replace(result, scene=replace(result.scene, multiclass="ovo")) if together else result
-    if choice.label is not None:
+    if isinstance(source, Scene):
+        return Imported(_from_scene(source, choice))
+    result = _from_table(roles_of(source, choice), choice, title)
+    together = choice.positive is None and 2 < len(result.scene.data.classes) <= task_labels.MAX_CLASSES
+    return replace(result, scene=result.scene.but(multiclass="ovo")) if together else result
+
+
+def _from_scene(scene: Scene, choice: Choice) -> Scene:
+    data = scene.data
+    if choice.features:
+        axes = pair_at(data.columns, choice.features)
+        if texts := [data.columns[axis] for axis in axes if axis in data.levels]:
+            raise InputError(f"the column {texts[0]!r} holds text, so it cannot be an axis")
+        scene = scene.but(axes=axes, along="columns")
+    named = [column_at(data.columns, name) for name in choice.train_on]
+    if choice.names_inputs:
+        scene = scene.but(train_on=tuple(dict.fromkeys([*(data.numeric if choice.all_numbers else ()), *named])))
+    if Capability.TARGET in choice.task.capabilities and scene.spec.train_on is not None:
+        scene = _with_target(scene, choice, named)
+    elif choice.label is not None:
         raise InputError("a scene has its labels already, so --label does not apply")
-    axes = _pair(source.data.columns, choice.features) if choice.features else source.axes
-    positive = source.positive if choice.positive is None else _class_at(source.data.classes, choice.positive)
-    view, multiclass = source.view if axes == source.axes else None, source.multiclass * (choice.positive is None)
-    return Imported(replace(source, axes=axes, positive=positive, view=view, multiclass=multiclass))
+    if choice.positive is None:
+        return scene
+    return scene.but(positive=class_at(data.classes, choice.positive), multiclass="")
 
 
-def _for_task(table: Table, choice: Choice) -> tuple[Table, Choice]:
-    """Where classes do not matter, every row is given the same one. For regression, the label is the target."""
-    if choice.task not in (Task.REGRESSION, Task.ONE_CLASS) or choice.positive is not None:
-        return table, choice
-    if choice.label is not None and choice.task == Task.ONE_CLASS:
-        return table, choice
-    table = _all_of_class(table, "1")
-    names = [column.name for column in table.columns]
-    features = choice.features
-    if choice.label is not None:
-        if features:
-            raise InputError("for regression give --features X TARGET, or --label TARGET, not both")
-        target = _column_at(names, choice.label)
-        others = feature_candidates(table, target)
-        features = (names[others[0] if others else target], names[target])
-    return table, Choice(features)
+def _with_target(scene: Scene, choice: Choice, named: list[int]) -> Scene:
+    """The target that was asked for; or the scene's own, unless that was named as an input."""
+    data = scene.data
+    if choice.label is None and scene.spec.target not in named:
+        return scene
+    free = [column for column in data.numeric if column not in named]
+    if choice.label is None and not free:
+        raise InputError("no column of numbers is left to be the target")
+    target = free[-1] if choice.label is None else column_at(data.columns, choice.label)
+    name = data.columns[target]
+    if target in named:
+        raise InputError(f"{name!r} cannot be both a feature and the label")
+    if target in data.levels or len(data.numeric) < 2:
+        raise InputError(f"the column {name!r} holds text or the only numbers, so it cannot be the target")
+    across = next(column for column in (*scene.plotted_columns, *data.numeric) if column != target)
+    return scene.but(target=target, axes=scene.plane.axes if choice.features else (across, target))
 
 
-def _all_of_class(table: Table, name: str) -> Table:
-    heading = distinct_names([*(column.name for column in table.columns), "class"])[-1]
-    same = Column(heading, [name] * len(table.lines), np.ones(len(table.lines)), numeric=False)
-    test = _all_of_class(table.test, name) if table.test else None
-    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=test)
-
-
-def _usable(column: Column) -> Floats:
-    return np.where(np.abs(column.numbers) <= MAX_COORDINATE, column.numbers, np.nan)
-
-
-def _rows(table: Table, features: Sequence[int], label: int) -> tuple[list[str], Ints, dict[int, str]]:
-    """Each row's class ("" for none), the rows that have all they need, and why each other line is skipped."""
-    skipped = dict(table.skipped)
-    cells = list(table.columns[label].cells)
-    name_of = {cell: "" if is_missing(cell) else class_name(cell) for cell in set(cells)}
-    names = [name_of[cell] for cell in cells]
-    complete = np.array([bool(name) for name in names], dtype=bool)
-    skipped |= {table.lines[row]: f"no {table.columns[label].name}" for row in np.flatnonzero(~complete).tolist()}
-    for column in (table.columns[at] for at in reversed(features)):
-        if column.doubt:
-            raise InputError(column.doubt)
-        if not column.numeric:
-            raise InputError(f"the column {column.name!r} holds text, such as {column.cells[0][:40]!r}, not numbers")
-        lacking = np.isnan(_usable(column))
-        complete &= ~lacking
-        for row in np.flatnonzero(lacking).tolist():
-            cell = column.cells[row]
-            skipped[table.lines[row]] = (
-                f"no {column.name}" if is_missing(cell) else f"{cell[:20]!r} is no usable number"
+def _kept_columns(roles: Roles) -> tuple[list[int], dict[int, tuple[str, ...]]]:
+    """The columns of numbers and then those of text, and the levels of those."""
+    table = roles.table
+    indices = index_columns(table, roles.label)
+    others = (at for at in range(len(table.columns)) if at != roles.label and (at in roles.needed or at not in indices))
+    texts = {at: found for at in others if (found := levels_of(table.columns[at]))}
+    for at in roles.inputs or ():
+        if not table.columns[at].numeric and at not in texts:
+            name = table.columns[at].name
+            raise InputError(
+                f"{name!r} holds text, which is an input only if it has 2 to {MAX_LEVELS} values that repeat"
             )
-    if not complete.any():
-        why = f" (line {min(skipped)}: {skipped[min(skipped)]})" if skipped else ""
-        raise InputError(f"no row has both features and a class{why}")
-    return names, np.flatnonzero(complete), skipped
+    for at in reversed(roles.axes if roles.target is None else (*roles.axes, roles.target)):
+        require_numbers(table.columns[at])
+    used = {*roles.axes, *roles.needed}
+    spare = [at for at in roles.candidates if at not in used and not table.columns[at].doubt]
+    levels = {at: texts[at] for rank, at in enumerate(texts) if at in used or rank < MAX_KEPT_COLUMNS}
+    return [*sorted([*(used - texts.keys()), *spare[: MAX_KEPT_COLUMNS - 2]]), *levels], levels
 
 
-def _skip_note(skipped: dict[int, str], what: str = "row") -> tuple[str, ...]:
-    if not skipped:
-        return ()
-    reasons = [f"line {line} ({skipped[line]})" for line in sorted(skipped)]
-    return (f"Skipped {len(skipped):,} {what}{'s' * (len(skipped) > 1)}: {_listed(reasons)}.",)
-
-
-def _from_table(table: Table, choice: Choice, title: str) -> Imported:
+def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
+    table, label = roles.table, roles.label
     names = [column.name for column in table.columns]
-    if len(names) < 3:
-        raise InputError(
-            f"it has only the column{'s' * (len(names) > 1)} {_listed(names)}: it needs two features and a class"
-            + (", or a regression machine such as svr" if len(names) == 2 else "")
-        )
-    chosen = _pair(names, choice.features) if choice.features else ()
-    label = guess_label(table, chosen) if choice.label is None else _column_at(names, choice.label)
-    if label in chosen:
-        raise InputError(f"{names[label]!r} cannot be both a feature and the label")
-    candidates = feature_candidates(table, label)
-    features = chosen or tuple(candidates[:2])
-    if len(features) < 2:
-        found = f"only {names[features[0]]!r}" if features else "none"
-        raise InputError(
-            f"it needs two columns of numbers besides the label {names[label]!r} and any index, and has {found}"
-        )
-
-    labels, complete, skipped = _rows(table, features, label)
+    kept, levels = _kept_columns(roles)
+    labels, complete, skipped = complete_rows(table, [(at, levels.get(at, ())) for at in roles.needed], label)
     counts = Counter(labels[row] for row in complete)
-    kept_rows = [row for row, name in enumerate(labels) if name in counts]  # on other axes they may be complete
+    kept_rows = [row for row, name in enumerate(labels) if name in counts]  # with other inputs they may be complete
     if len(counts) > MAX_CLASSES:
         raise InputError(f"{names[label]!r} has {len(counts):,} different values, too many for classes: see --label")
     classes = ordered(set(counts))
-    positive = _class_at(classes, default_positive(classes, counts) if choice.positive is None else choice.positive)
-    spare = [at for at in candidates if at not in features and not table.columns[at].doubt]
-    kept = sorted([*features, *spare[: MAX_KEPT_COLUMNS - 2]])
-    code = {name: index for index, name in enumerate(classes)}
+    wanted = (
+        choice.positive if choice.positive is not None and roles.target is None else default_positive(classes, counts)
+    )
+    code, place = {name: index for index, name in enumerate(classes)}, {at: index for index, at in enumerate(kept)}
     codes = np.array([code[labels[row]] for row in kept_rows], dtype=np.intp)
-    values = np.column_stack([_usable(table.columns[at])[kept_rows] for at in kept])
-    data = Dataset(values, codes, np.zeros_like(codes), tuple(names[at] for at in kept), tuple(classes))
-    scene = Scene(data, (kept.index(features[0]), kept.index(features[1])), positive, title=title)
+    values = np.column_stack([values_of(table.columns[at], levels.get(at, ()))[kept_rows] for at in kept])
+    columns, placed_levels = tuple(names[at] for at in kept), {place[at]: each for at, each in levels.items()}
+    data = Dataset(values, codes, np.zeros_like(codes), columns, tuple(classes), placed_levels)
+    axes = place[roles.axes[0]], place[roles.axes[1]] if len(roles.axes) > 1 else None
+    scene = Scene(data, plane=Plane(axes), title=title).but(
+        train_on=roles.inputs and tuple(place[at] for at in roles.inputs),
+        target=None if roles.target is None else place[roles.target],
+        positive=class_at(classes, wanted),
+    )
 
-    notes = [*table.notes, *_skip_note(skipped)]
-    if not chosen:
-        notes += [f"{names[at]!r} numbers the rows, so it is no feature." for at in index_columns(table, label)]
-    if len(spare) + 2 > MAX_KEPT_COLUMNS:
-        notes.append(f"The axis choosers offer {MAX_KEPT_COLUMNS} of the {len(spare) + 2:,} columns of numbers.")
     lines = {labels[row]: table.lines[row] for row in reversed(complete.tolist())}
     result = Imported(
         scene,
         names[label],
-        (*notes, *_class_notes(counts, lines)),
+        (*table.notes, *skip_note(skipped), *_column_notes(roles, choice, kept), *_class_notes(counts, lines)),
         tuple(sorted(skipped)),
         {name: at for at, name in enumerate(names)},
+        () if roles.inputs else tuple(names[at] for at in sorted(roles.candidates) if at not in roles.axes),
+        "" if roles.given_label is None else names[roles.given_label],
     )
     return with_test_file(result, table.test) if table.test else result
+
+
+def _column_notes(roles: Roles, choice: Choice, kept: list[int]) -> list[str]:
+    columns, notes = roles.table.columns, []
+    curve_named = choice.label is not None and roles.given_label in roles.axes
+    if choice.all_numbers or not (choice.features or choice.train_on or curve_named):
+        indices = (at for at in index_columns(roles.table, roles.label) if at not in roles.needed)
+        notes += [f"{columns[at].name!r} numbers the rows, so it is no feature." for at in indices]
+    if roles.target is not None and choice.label is None:
+        notes.append(f"The target is {columns[roles.target].name!r}.")
+    elif choice.all_numbers and choice.label is None and roles.given_label is not None:
+        named = named_target(roles.table)
+        if named is not None and named in roles.needed and columns[named].name.lower() in LABEL_NAMES:
+            notes.append(f"The label is {columns[roles.given_label].name!r}, and {columns[named].name!r} is an input.")
+    if choice.all_numbers:
+        notes += [
+            f"Left out {columns[at].name!r}: {columns[at].doubt}." for at in roles.candidates if columns[at].doubt
+        ]
+    sound = [at for at in roles.candidates if not columns[at].doubt]
+    if len(offered := set(sound) & set(kept)) < len(sound):
+        notes.append(f"The axis choosers offer {len(offered):,} of the {len(sound):,} columns of numbers.")
+    return notes
 
 
 def _class_notes(counts: Counter[str], first_lines: dict[str, int]) -> list[str]:
     notes = []
     if len(counts) > 2 and counts.total() > 4 * len(counts):
         lone = [f"{name!r} on line {first_lines[name]}" for name, count in counts.items() if count == 1]
-        notes += [f"A class of one point may be a typo: {_listed(lone)}."] if lone else []
+        notes += [f"A class of one point may be a typo: {listed(lone)}."] if lone else []
     spellings = Counter(name.casefold() for name in counts)
     alike = [f"{name!r} (line {first_lines[name]})" for name in sorted(counts) if spellings[name.casefold()] > 1]
-    return notes + ([f"These classes differ only in case, and are kept apart: {_listed(alike)}."] if alike else [])
+    return notes + ([f"These classes differ only in case, and are kept apart: {listed(alike)}."] if alike else [])
 
 
 def _as_table(scene: Scene) -> Table:
     data, rows = scene.data, scene.rows
     labels = Column("", [data.classes[label] for label in scene.labels], np.zeros(len(rows)), numeric=False)
-    columns = [number_column(name, data.values[rows, at]) for at, name in enumerate(data.columns)]
+    columns = [
+        Column(name, [str(data.cell(at, value)) for value in values], values, numeric=False)
+        if at in data.levels
+        else number_column(name, values)
+        for at, (name, values) in enumerate(zip(data.columns, scene.values.T, strict=True))
+    ]
     return Table((*columns, labels), range(1, len(rows) + 1), label=len(columns))
 
 
 def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     """The rows of `source` as the test points. Columns are matched by name, or by position where names are lacking."""
     table, scene = source if isinstance(source, Table) else _as_table(source), training.scene
-    unlabelled = not scene.uses_classes and (len(scene.data.classes) == 1 or len(table.columns) < 3)
-    table = _all_of_class(table, scene.data.classes[0]) if unlabelled else table
+    unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)
+    table = all_of_class(table, scene.data.classes[0]) if unlabelled else table
     names = [column.name for column in table.columns]
     label = names.index(training.label) if table.named and training.label in names else None
     label = table.label if unlabelled else label
@@ -224,23 +198,35 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
         label = training.positions[training.label]
     if label is None:
         label = guess_label(table)
-    candidates = feature_candidates(table, label)
-    if table.named and set(scene.axis_names) <= set(names):
-        places = [names.index(name) if name in names else None for name in scene.data.columns]
-    elif len(candidates) == len(scene.data.columns) and not (table.named and set(scene.data.columns) & set(names)):
-        places = [*sorted(candidates)]
+    data, candidates = scene.data, feature_candidates(table, label)
+    wanted = [data.columns[column] for column in scene.needed_columns]
+    places: list[int | None]
+    if table.named and set(wanted) <= set(names):
+        places = [names.index(name) if name in names else None for name in data.columns]
+    elif not table.named and len(names) == len(training.positions):
+        places = [training.positions[name] for name in data.columns]
+    elif len(candidates) == len(data.numeric) and not (table.named and set(data.columns) & set(names)):
+        places = [*sorted(candidates), *[None] * len(data.levels)]
     else:
-        raise InputError(f"it lacks the training points' columns {_listed(scene.axis_names)}; it has {_listed(names)}")
-    labels, complete, skipped = _rows(table, [places[axis] or 0 for axis in scene.axes], label)
+        places = [None] * len(data.columns)
+    if any(places[column] is None for column in scene.needed_columns):
+        lacking = [name for name in wanted if name not in names] or wanted
+        raise InputError(f"it lacks the training points' columns {listed(lacking)}; it has {listed(names)}")
+    needed = [(places[column] or 0, data.levels.get(column, ())) for column in scene.needed_columns]
+    labels, complete, skipped = complete_rows(table, needed, label)
 
     code = {class_name(name): index for index, name in enumerate(scene.data.classes)}
     for row in complete.tolist():
         if labels[row] not in code:
-            known = _listed(scene.data.classes)
+            known = listed(scene.data.classes)
             raise InputError(
                 f"line {table.lines[row]}: the class {labels[row]!r} is none of the training classes, {known}"
             )
     missing = np.full(len(labels), np.nan)
-    values = np.column_stack([missing if at is None else _usable(table.columns[at]) for at in places])[complete]
+    found = (
+        missing if at is None else values_of(table.columns[at], data.levels.get(column, ()))
+        for column, at in enumerate(places)
+    )
+    values = np.column_stack(list(found))[complete]
     scene = sampling.with_test_rows(scene, values, np.array([code[labels[row]] for row in complete], dtype=np.intp))
-    return replace(training, scene=scene, notes=training.notes + _skip_note(skipped, "test row"))
+    return replace(training, scene=scene, notes=training.notes + skip_note(skipped, "test row"))

@@ -3,12 +3,14 @@
 import math
 import textwrap
 
-from svmviz.learning.family.classifiers import NuSVM
-from svmviz.learning.family.one_class import OneClass
-from svmviz.learning.family.regression import SVR
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
-from svmviz.learning.model import Machine, Model, Task
-from svmviz.learning.svm import SVM
+from svmviz.learning.machines.classifiers import NuSVM
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.one_class import OneClass
+from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Model
 from svmviz.scene.scene import InputError, Scene
 
 _SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
@@ -40,7 +42,7 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
             hard = f"{1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"
             return "SVC", {"C": hard}, []
         case SVM(no_bias=False):
-            weights = [] if machine.plain else [f"class_weight={{1: {machine.positive_weight!r}}}"]
+            weights = [] if machine.positive_weight == 1 else [f"class_weight={{1: {machine.positive_weight!r}}}"]
             return "SVC", {"C": repr(machine.C)}, weights
         case NuSVM():
             return "NuSVC", {"nu": repr(machine.nu)}, []
@@ -57,19 +59,22 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
 def _task_lines(scene: Scene) -> tuple[list[str], list[str]]:
     """The lines that give y, and those that fit and report."""
     accuracy, decision = 'print("accuracy:", model.score(X, y))', 'print("decision values:", decision.tolist())'
-    if scene.task == Task.ONE_CLASS:
+    if not scene.has(Capability.CLASSES) and not scene.has(Capability.TARGET):
         return [], ["decision = model.fit(X).decision_function(X)", decision]
-    if scene.task == Task.REGRESSION:
-        targets = _array([repr(target) for target in scene.points[:, 1].tolist()])
+    if scene.has(Capability.TARGET):
+        targets = _array([repr(target) for target in scene.sample.targets.tolist()])
         return [f"y = {targets}"], ["decision = model.fit(X, y).predict(X)", decision]
-    if scene.task == Task.MANY_CLASSES:
+    if scene.has(Capability.EACH_CLASS):
         given = [f"classes = {scene.data.classes!a}", f"y = {_array([str(label) for label in scene.labels])}"]
         return given, [
             "predicted = [classes[label] for label in model.fit(X, y).predict(X)]",
             accuracy,
             'print("predicted:", ascii(predicted))',
         ]
-    given = [f"negative, positive = {scene.side_names!a}", f"y = {_array([f'{sign:.0f}' for sign in scene.signs])}"]
+    given = [
+        f"negative, positive = {scene.labelling.side_names!a}",
+        f"y = {_array([f'{sign:.0f}' for sign in scene.signs])}",
+    ]
     return given, ["decision = model.fit(X, y).decision_function(X)", accuracy, decision]
 
 
@@ -80,9 +85,9 @@ def as_script(scene: Scene, model: Model | None) -> str:
     arguments = [_kernel_arguments(scene.kernel), *(f"{name}={name}" for name in settings), *extras, "tol=1e-8"]
     steps = [f"{kind}({', '.join(arguments)})"]
     imports = ["pipeline import make_pipeline", f"svm import {kind}"]
-    if scene.task == Task.MANY_CLASSES:
-        steps = [f"{_SCHEMES[scene.multiclass]}({steps[0]})"]
-        imports.append(f"multiclass import {_SCHEMES[scene.multiclass]}")
+    if scene.has(Capability.MEMBERS):
+        steps = [f"{_SCHEMES[scene.spec.multiclass]}({steps[0]})"]
+        imports.append(f"multiclass import {_SCHEMES[scene.spec.multiclass]}")
     if scaler := _SCALERS.get(scene.scaling):
         steps.insert(0, scaler)
         imports.append(f"preprocessing import {scaler.partition('(')[0]}")
@@ -92,7 +97,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         '"""Reproduces a fit from svmviz with scikit-learn."""\n',
         "import numpy as np",
         *(f"from sklearn.{line}" for line in sorted(imports)),
-        f"\nfeatures = {scene.axis_names[: scene.inputs.shape[1]]!a}",
+        f"\nfeatures = {tuple(scene.input_names)!a}",
         f"X = {_array([repr(point) for point in scene.inputs.tolist()])}",
         *given,
         "",

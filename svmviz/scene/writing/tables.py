@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from svmviz.learning.committee import Committee
-from svmviz.learning.model import Model, Task, margin_name
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.labels import FORMULA
 from svmviz.scene.scene import InputError, Scene
@@ -38,24 +38,21 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
 
 
 def point_cells(scene: Scene, model: Model | None) -> Cells:
-    heading = ["#", *scene.axis_names, "class", "y"]
-    columns: list[Iterable[str | float]] = [
-        (scene.indices + 1).tolist(),
-        *scene.points.T.tolist(),
-        (scene.data.classes[label] for label in scene.labels),
-        scene.signs.astype(int).tolist(),
-    ]
-    if isinstance(model, Committee):
-        heading[-1], columns[-1] = "predicted", (scene.data.classes[label] for label in model.predicted)
-        return [heading, *zip(*columns, strict=True)]
-    if scene.task != Task.CLASSES:  # there is no ±1, and perhaps no class
-        kept = -1 if scene.uses_classes else -2
-        heading, columns = heading[:kept], columns[:kept]
-    if model:
-        heading += ["α", margin_name(model.task), "ξ", "role"]
-        columns += [model.alpha.tolist(), model.margins.tolist(), model.slack.tolist()]
-        columns.append(scene.machine.role_names[role] for role in model.roles)
-    return [heading, *zip(*columns, strict=True)]
+    data = scene.data
+    columns: list[tuple[str, Iterable[str | float]]] = [("#", scene.numbers.tolist())]
+    for column in dict.fromkeys([*scene.needed_columns, *scene.plotted_columns]):
+        columns.append((data.columns[column], [data.cell(column, value) for value in scene.values[:, column].tolist()]))
+    if scene.has(Capability.CLASSES):
+        columns.append(("class", (data.classes[label] for label in scene.labels)))
+    if scene.has(Capability.TWO_SIDES):
+        columns.append(("y", scene.signs.astype(int).tolist()))
+    if model and model.has(Capability.ALPHA):
+        columns += [("α", model.alpha.tolist()), (model.task.margin_name, model.margins.tolist())]
+        columns.append((scene.machine.slack_name, model.slack.tolist()))
+        columns.append(("role", (scene.machine.role_names[role] for role in model.roles)))
+    elif model:
+        columns.append(("predicted", scene.labelling.names(model.predicted) or model.predicted.tolist()))
+    return [[heading for heading, _ in columns], *zip(*(cells for _, cells in columns), strict=True)]
 
 
 def gram_cells(scene: Scene, limit: int) -> Cells:
@@ -65,7 +62,7 @@ def gram_cells(scene: Scene, limit: int) -> Cells:
         raise InputError(f"the Gram matrix of {count:,} points is too large for this format, which takes {limit:,}")
     with np.errstate(all="ignore"):
         matrix = scene.kernel(scene.sample.scaled, scene.sample.scaled)
-    numbers = (scene.indices + 1).tolist()
+    numbers = scene.numbers.tolist()
     return [["#", *numbers], *([number, *row] for number, row in zip(numbers, matrix.tolist(), strict=True))]
 
 
@@ -94,11 +91,10 @@ def as_latex(cells: Cells) -> str:
 
 def as_libsvm(scene: Scene) -> str:
     """The training points, unscaled, labelled ±1, by their classes' positions from 1, or by their targets."""
-    if scene.task == Task.REGRESSION:
-        labels = list(map(repr, scene.points[:, 1].tolist()))
-    elif scene.shows_each_class:
-        labels = [str(label + 1) for label in scene.labels.tolist()]
+    targets = scene.sample.targets.tolist()
+    if scene.has(Capability.TARGET):
+        labels = list(map(repr, targets))
     else:
-        labels = [f"{sign:+.0f}" for sign in scene.signs.tolist()]
+        labels = [f"{target + 1:.0f}" if scene.has(Capability.EACH_CLASS) else f"{target:+.0f}" for target in targets]
     features = (" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in scene.inputs.tolist())
     return "".join(f"{label} {pairs}\n" for label, pairs in zip(labels, features, strict=True))

@@ -4,9 +4,11 @@ import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.explain import terms_at
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Model, Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model
+from svmviz.report.words import number
+from svmviz.scene.scene import Scene
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
@@ -21,28 +23,30 @@ def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) ->
     draw_segments(painter, look.pen(look.alarm, 1.4), *frame.to_pixels(segments))
 
 
-def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, points: Floats, place: Floats) -> None:
+def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene, place: Floats) -> None:
     """A line to each of the points that contribute most: as wide as its term, in the colour it pulls towards."""
-    terms = terms_at(model, place)
-    on_curve = model.task == Task.REGRESSION and np.isfinite(terms.total)
+    terms = terms_at(model, scene.slice.inputs_at(place[None])[0])
+    on_curve = scene.plots_target and np.isfinite(terms.total)
     origin = frame.to_pixels(np.array([(place[0], terms.total) if on_curve else place]))
-    values = terms.values[: MOST_LINES if model.weights is None else 0]  # a sparse machine's f is no sum over α
+    values = terms.values[: MOST_LINES if model.has(Capability.EXPANSION) else 0]
     if len(values) and 0 < abs(values[0]) < np.inf:
         for index, share in zip(terms.indices, (values / abs(values[0])).tolist(), strict=False):
-            if abs(share) > 0.01:
+            if abs(share) > 0.01 and not np.isnan(scene.points[index]).any():
                 pen = look.pen(faded(look.sides[share > 0], 0.75), 0.6 + 5 * abs(share))
-                draw_segments(painter, pen, origin, frame.to_pixels(points[index, None]))
+                draw_segments(painter, pen, origin, frame.to_pixels(scene.points[index, None]))
     Marker("circle", 5 * look.scale, look.paper, look.highlight, 2.5 * look.scale).draw(painter, origin)
 
 
-def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> None:
-    """An arrow along w, and a bracket across the margin, on either side of the middle of the view."""
-    if model.w is None or model.flat:
+def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene) -> None:
+    """An arrow along w, and a bracket across any margin, on either side of the middle of the view."""
+    if model.w is None or model.flat or scene.hides_inputs:
         return
     unit = model.sample.scaler.unit
-    rise = model.w * unit**2 / model.norm**2  # the step along the normal that raises f by 1
+    rise = scene.slice.input_steps @ (model.w * unit**2) / model.norm**2  # the step along the normal that raises f by 1
     centre = np.array(frame.view.centre)
-    foot, ahead = frame.to_pixels(centre + rise * (np.array([[0.0], [1.0]]) - model.decide(centre[None])))
+    foot, ahead = frame.to_pixels(
+        centre + rise * (np.array([[0.0], [1.0]]) - model.decide(scene.slice.inputs_at(centre[None])))
+    )
     reach = ahead - foot
     if not 0 < np.hypot(*reach) < 1e5:
         return
@@ -51,10 +55,6 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> No
     colour, writer = look.ink, Writer(painter, look.font(14, bold=True), look.ink)  # the accents are the rivals'
 
     apart = 0.36 * min(frame.rect.width(), frame.rect.height()) / look.scale  # clear of the points in the middle
-    middle = foot + apart * sideways
-    ends = np.array([middle - reach, middle + reach])
-    starts, stops = np.vstack([ends[:1], ends - 6 * sideways]), np.vstack([ends[1:], ends + 6 * sideways])
-    draw_segments(painter, look.pen(colour, 2), starts, stops)
     tail = foot - apart * sideways
     tip = tail + 70 * look.scale * forward
     neck = tip - 12 * look.scale * forward
@@ -63,5 +63,11 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model) -> No
     painter.drawPolygon(polygon(np.array([tip, neck + 4 * sideways, neck - 4 * sideways])))
     beyond = tip + 14 * look.scale * forward
     writer.write(beyond[0], beyond[1], "w", 0.5)
+    if not model.has(Capability.MARGIN):
+        return
+    middle = foot + apart * sideways
+    ends = np.array([middle - reach, middle + reach])
+    starts, stops = np.vstack([ends[:1], ends - 6 * sideways]), np.vstack([ends[1:], ends + 6 * sideways])
+    draw_segments(painter, look.pen(colour, 2), starts, stops)
     beside = middle + reach + 16 * look.scale * forward
     writer.write(beside[0], beside[1], f"2/‖w‖ = {number(model.width)}", 0.5 - forward[0] / 2)

@@ -1,5 +1,7 @@
 """The plot's widget: it shows the window's state, and turns events into gestures."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
@@ -46,6 +48,7 @@ class Canvas(FigureView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 260)
         state.document.changed.connect(self._await_fit)
+        state.document.plane_changed.connect(self._tracer.forget)
         state.fitter.resumed.connect(self._await_fit)
         state.fitter.changed.connect(self._take_result)
         for signal in (
@@ -58,6 +61,11 @@ class Canvas(FigureView):
         ):
             signal.connect(self._refresh)
         self._refresh()
+
+    @property
+    def _places(self) -> Floats:
+        """The figure may be a moment behind the scene, and a press must pick among the points that there are."""
+        return replace(self.figure, scene=self._state.document.scene).places
 
     @property
     def frame(self) -> Frame:
@@ -86,8 +94,8 @@ class Canvas(FigureView):
         if not state.document.in_gesture:
             self._unit = scene.unit
         result = state.fitter.result
-        if result and (result.scene.origin, result.scene.axes) != (scene.origin, scene.axes):
-            result = None  # it is of other data altogether
+        if result and result.scene.framing != scene.framing:
+            result = None  # its places mean something else
         one_selected = len(state.selection.selected) == 1
         figure = PlotFigure(
             scene,
@@ -119,12 +127,14 @@ class Canvas(FigureView):
 
     def _request_surfaces(self, grid: Grid) -> None:
         self._state.fitter.set_grid(grid)
-        self._tracer.request(self._state.overlays.shown, grid)
+        self._tracer.request(self._state.overlays.shown, self.figure.scene, grid)
 
     def _choose_cursor(self) -> None:
         state, shapes = self._state, Qt.CursorShape
         grabbing = state.tools.tool == "pan" or (state.tools.tool == "point" and state.selection.hovered)
         shape = shapes.OpenHandCursor if grabbing else shapes.CrossCursor
+        if state.document.scene.in_margin_view and state.tools.tool != "pan":
+            shape = shapes.ArrowCursor
         if self.viewport().cursor().shape() != shape:
             self.viewport().setCursor(shape)
 
@@ -150,8 +160,9 @@ class Canvas(FigureView):
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
     def _report(self, place: Floats | None) -> None:
-        result = None if self._behind else self._state.fitter.result
-        text = "" if place is None else readout(result, self.frame, place)
+        result, state = None if self._behind else self.figure.result, self._state
+        hovered = state.selection.hovered if result and state.document.shares_points(result.scene) else ()
+        text = "" if place is None else readout(result, self.frame, place, *hovered[:1])
         self._state.messages.read_out(text)
 
     def _report_pointer(self) -> None:
@@ -177,10 +188,10 @@ class Canvas(FigureView):
             self._gesture = gestures.Spray(state, frame, position, other)
         elif event.button() == buttons.RightButton:
             self._gesture = gestures.Place(state, frame, position, other)
-        elif (index := gestures.point_at(state, frame, position)) is not None:
+        elif (index := gestures.point_at(state, self._places, frame, position)) is not None:
             self._gesture = gestures.Move(state, frame, position, index, extend)
         else:
-            self._gesture = gestures.PlaceOrBand(state, frame, position, extend)
+            self._gesture = gestures.PlaceOrBand(state, frame, position, self._places, extend)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         state, position = self._state, event.position()
@@ -192,7 +203,7 @@ class Canvas(FigureView):
         else:
             frame = self.frame
             self._pointer = position if frame.rect.contains(position) else None
-            index = gestures.point_at(state, frame, position) if self._pointer else None
+            index = gestures.point_at(state, self._places, frame, position) if self._pointer else None
             state.selection.hover(() if index is None else (index,))
             self._report(frame.to_data(position) if self._pointer else None)
         if state.tools.tool == "spray" or (self._gesture and self._gesture.band):

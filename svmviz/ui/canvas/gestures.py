@@ -15,10 +15,18 @@ from svmviz.ui.state.window_state import WindowState
 SLIP = 5
 PICK_RADIUS = 10
 SPRAY_RADIUS = 32
+NOT_HERE = "A place in the margin view stands for no one input. Add, move and probe points on the slice."
 
 
-def point_at(state: WindowState, frame: Frame, position: QPointF) -> int | None:
-    found = nearest(frame.to_pixels(state.document.scene.points), position, PICK_RADIUS * state.theme.look.scale)
+def may_place(state: WindowState) -> bool:
+    """False, with the reason on show, if a place on the plot stands for no input."""
+    if state.document.scene.in_margin_view:
+        state.messages.notify(NOT_HERE, {"Show the slice": lambda: state.document.change(mode="slice")}, "view")
+    return not state.document.scene.in_margin_view
+
+
+def point_at(state: WindowState, places: Floats, frame: Frame, position: QPointF) -> int | None:
+    found = nearest(frame.to_pixels(places), position, PICK_RADIUS * state.theme.look.scale)
     return found[0] if found else None
 
 
@@ -58,7 +66,8 @@ class Gesture:
         return rounded(places, placing_steps(self._state, self._frame))
 
     def _add(self, places: Floats, other: bool) -> None:
-        self._state.tools.add(self._tidy(places), other)
+        if may_place(self._state):
+            self._state.tools.add(self._tidy(places), other)
 
 
 class Place(Gesture):
@@ -72,14 +81,14 @@ class Place(Gesture):
 class PlaceOrBand(Gesture):
     """On empty space a click adds a point and a drag selects with a rubber band."""
 
-    def __init__(self, state: WindowState, frame: Frame, start: QPointF, extend: bool) -> None:
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF, places: Floats, extend: bool) -> None:
         super().__init__(state, frame, start)
-        self._extend = extend
+        self._places, self._extend = places, extend
         self._kept = state.selection.selected if extend else NO_POINTS
 
     def _drag(self, position: QPointF) -> None:
         self.band = band = QRectF(self._start, position).normalized()
-        across, up = self._frame.to_pixels(self._state.document.scene.points).T
+        across, up = self._frame.to_pixels(self._places).T
         inside = (across >= band.left()) & (across <= band.right()) & (up >= band.top()) & (up <= band.bottom())
         self._state.selection.select(np.union1d(self._kept, np.flatnonzero(inside)))
 
@@ -101,10 +110,12 @@ class Move(Gesture):
         self._before = state.document.scene.points
 
     def _drag(self, position: QPointF) -> None:
+        if not may_place(self._state):
+            return
         scene, grabbed = self._state.document.scene, self._before[self._index]
         goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
         places = self._before[self._indices] - grabbed + goal
-        if not np.array_equal(places, scene.points[self._indices]):
+        if not np.array_equal(places, scene.points[self._indices], equal_nan=True):
             self._state.document.edit(edits.moved(scene, self._indices, places))
 
     def release(self) -> None:
@@ -147,4 +158,5 @@ class Probe(Gesture):
         self._drag(start)
 
     def _drag(self, position: QPointF) -> None:
-        self._state.selection.set_probe(self._tidy(self._frame.to_data(position)[None])[0])
+        if may_place(self._state):
+            self._state.selection.set_probe(self._tidy(self._frame.to_data(position)[None])[0])

@@ -1,48 +1,57 @@
 """The plot's line styles, and the legend that explains its marks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QPen
 
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.task import Key
 from svmviz.scene.scene import Scene
-from svmviz.ui.canvas.points import PointStyles
+from svmviz.ui.canvas.points import PointStyles, coloured_by_target, target_marker
 from svmviz.ui.charts.legend import Entry
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
-
-# What the solid line, the dashed lines and the red cross are.
-_NAMES = {
-    Task.CLASSES: ("f = 0", "f = ±1", "misclassified"),
-    Task.MANY_CLASSES: ("class boundary", "", "misclassified"),
-    Task.REGRESSION: ("f", "f ± ε", ""),
-    Task.RANKING: ("", "level lines of f", ""),
-    Task.ONE_CLASS: ("f = 0", "", "outlier"),
-}
 
 
 @dataclass(frozen=True)
 class Contents:
     """What the legend depends on. The fit is no part of it, or the plot would change size under the hand."""
 
-    task: Task
+    key: Key
     classes: tuple[tuple[int, str], ...]  # style and name
-    capped: bool
+    target: str  # the column that colours the points, if one does
+    capabilities: Capability
+    fading: bool
     has_test_points: bool
     overlays: tuple[tuple[str, int, str], ...]  # label, colour and style
     slack: bool
 
+    @staticmethod
+    def of(scene: Scene, overlays: tuple[tuple[str, int, str], ...], slack: bool) -> "Contents":
+        target = scene.target_column if coloured_by_target(scene) else None
+        return Contents(
+            _key(scene),
+            scene.labelling.legend if target is None else (),
+            "" if target is None else scene.data.columns[target],
+            scene.machine.capabilities,
+            scene.hides_inputs and not scene.in_margin_view,
+            bool(len(scene.test_rows)),
+            overlays,
+            slack,
+        )
 
-def class_entries(scene: Scene) -> tuple[tuple[int, str], ...]:
-    if scene.shows_each_class:
-        return tuple(enumerate(scene.data.classes[:10]))
-    if not scene.uses_classes:
-        return ((1, "point"),)
-    negative, positive = scene.side_names
-    return (1, "+1" if positive in ("+1", "1") else f"+1: {positive}"), (
-        0,
-        "−1" if negative == "-1" else f"−1: {negative}",
-    )
+
+def _key(scene: Scene) -> Key:
+    """The task's names, for the lines that this view draws."""
+    key = (scene.machine.task if scene.opened else scene.task).key
+    if scene.in_margin_view and scene.has_lanes:
+        key = replace(key, boundary="y·f = 0", margins="y·f = ±1", tie="")
+    elif coloured_by_target(scene):
+        key = replace(key, boundary="", margins="")
+    elif scene.has(Capability.TARGET):
+        key = replace(key, contours="")
+        key = replace(key, boundary="f = y", margins="f = y ± ε") if scene.in_margin_view else key
+    return key if scene.machine.has(Capability.MARGIN) else replace(key, margins="")
 
 
 def tie_colour(look: Look) -> str:
@@ -71,21 +80,24 @@ def overlay_pen(look: Look, colour: int, style: str) -> QPen:
 def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     styles = PointStyles.of(look, 0)
     entries: list[Entry] = [(side_marker(look, style, styles.radius), name) for style, name in contents.classes]
-    boundary, margins, wrong = _NAMES[contents.task]
-    entries += [(pen, name) for pen, name in ((boundary_pen(look), boundary), (margin_pen(look), margins)) if name]
-    if contents.task == Task.MANY_CLASSES:
-        entries.append((Marker("square", styles.radius * 1.3, tie_colour(look), None), "tied vote"))
-    if contents.task == Task.RANKING:
-        entries.append((disorder_pen(look), "pair out of order"))
-    entries += (
-        [
-            (styles.free, "free support vector"),
-            (styles.bound, "bound (α at its cap)" if contents.task == Task.ONE_CLASS else "bound (α = C)"),
-        ]
-        if contents.capped
-        else [(styles.free, "α ≠ 0")]
-    )
-    entries += [(styles.wrong, wrong)] if wrong else []
+    if contents.target:
+        ends = ((-1.0, "low"), (1.0, "high"))
+        entries += [(target_marker(look, shade, styles.radius), f"{end} {contents.target}") for shade, end in ends]
+    if contents.fading:
+        pale = side_marker(look, 1, styles.radius)
+        entries.append((replace(pale, fill=faded(look.muted, 0.35)), "far from the slice"))
+    key = contents.key
+    lines = (boundary_pen(look), key.boundary), (margin_pen(look), key.margins or key.contours)
+    entries += [(pen, name) for pen, name in lines if name]
+    if key.tie:
+        entries.append((Marker("square", styles.radius * 1.3, tie_colour(look), None), key.tie))
+    if key.pairs:
+        entries.append((disorder_pen(look), key.pairs))
+    if Capability.CAP in contents.capabilities:
+        entries += [(styles.free, "free support vector"), (styles.bound, key.bound)]
+    elif contents.capabilities & (Capability.SUPPORT_VECTORS | Capability.MISTAKES):
+        entries.append((styles.free, "α ≠ 0"))
+    entries += [(styles.wrong, key.wrong)] if key.wrong else []
     entries.append((styles.count, "coincident"))
     if contents.has_test_points:
         entries.append((styles.hollow(styles.sides[1]), "test point"))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 
 from svmviz.learning.arrays import Floats
 from svmviz.scene import edits
-from svmviz.ui.canvas.gestures import placing_steps, rounded
+from svmviz.ui.canvas.gestures import may_place, placing_steps, rounded
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.window_state import WindowState
@@ -23,6 +23,8 @@ class Keyboard:
     def press(self, event: QKeyEvent, frame: Frame) -> bool:
         """True if the key meant something here."""
         state = self._state
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, *ARROWS) and not may_place(state):
+            return True
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             place = self._cursor_in(frame)

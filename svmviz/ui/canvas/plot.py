@@ -7,17 +7,19 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.explain import kkt_sentence
+from svmviz.analysis.margin_view import margin_surface
 from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model, Status, Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Status
+from svmviz.report.sentences import kkt_sentence
+from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.annotations import draw_normal, draw_probe, draw_slack
 from svmviz.ui.canvas.key import (
     Contents,
     boundary_pen,
-    class_entries,
     disorder_pen,
     legend_entries,
     margin_pen,
@@ -36,7 +38,6 @@ from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import draw_banner, draw_placeholder
 from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 # More points than this would bury the boundary, so it is drawn over them.
@@ -48,6 +49,7 @@ PIXELS_PER_CELL = 3
 # While the hand moves, a coarser grid keeps the frame short.
 FINENESS_IN_GESTURE = 0.5
 MAX_NODES_ACROSS = 260
+LONGEST_LANE_NAME = 16
 
 
 def grid_over(frame: Frame, fineness: float = 1.0) -> Grid:
@@ -81,23 +83,33 @@ class PlotFigure:
     def model(self) -> Model | None:
         return self.result.focus.model if self.result else None
 
+    @property
+    def places(self) -> Floats:
+        """Where the scene's points can be picked."""
+        if not self.scene.in_margin_view:
+            return self.scene.points
+        current = self.result and self.result.spread is not None and self.scene.has_points_of(self.result.scene)
+        return self.result.places if self.result and current else np.zeros((0, 2))
+
+    def surface(self, frame: Frame) -> Surface | None:
+        if self.model and self.scene.in_margin_view and self.result:
+            return margin_surface(self.model, grid_over(frame, FINENESS_IN_GESTURE), self.result.scene.machine.margin)
+        return self.result.surface if self.result else None
+
     @cached_property
     def axes(self) -> Axes:
-        across, up = (Axis(name, gap=TICK_GAP) for name in self.scene.axis_names)
+        scene = self.scene
+        across, up = (Axis(name, gap=TICK_GAP) for name in _axis_names(scene))
+        if scene.has_lanes:
+            up = Axis(
+                up.name, tuple((float(lane), name[:LONGEST_LANE_NAME]) for lane, name in enumerate(scene.data.classes))
+            )
         unit = None if self.unit is None else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
-        keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self.overlays)
-        task = Task.CLASSES if self.scene.task == Task.MANY_CLASSES and self.scene.opened else self.scene.task
-        contents = Contents(
-            task,
-            class_entries(self.scene),
-            len(self.scene.machine.role_names) > 2,
-            bool(len(self.scene.test_rows)),
-            keys,
-            "slack" in self.toggles,
-        )
+        keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self._drawable_overlays)
+        contents = Contents.of(self.scene, keys, "slack" in self.toggles and can_show_slack(self.scene))
         return _layout(rect.getRect(), look, self.axes, contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
@@ -107,36 +119,22 @@ class PlotFigure:
         legend.draw(painter)
 
     def paint_inside(self, painter: QPainter, frame: Frame, look: Look) -> None:
-        surface = self.result.surface if self.result else None
+        surface = self.surface(frame)
         painter.save()
         painter.setClipRect(frame.rect)
         painter.setOpacity(0.35 if self.behind else 1.0)
         if surface and self.result:
-            _draw_shading(painter, frame, look, surface, self.result.focus.scene.side_styles)
+            _draw_shading(painter, frame, look, surface, self.result.focus.scene.labelling.side_styles)
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, look)
         crowded = len(self.scene.rows) > CROWDED
         if surface and not crowded:
             _draw_lines(painter, frame, look, surface)
-        for overlay, lines in self.overlays:
-            painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(self.scene) else 0.3)
-            for line in (*lines, *overlay.lines):
-                draw_line(painter, overlay_pen(look, overlay.colour, overlay.style), frame.to_pixels(line))
-            if overlay.places is not None:
-                radius = 2 * PointStyles.of(look, len(self.scene.rows)).radius / look.scale
-                overlay_marker(look, overlay.colour, radius).draw(painter, frame.to_pixels(overlay.places))
-        painter.setOpacity(1.0)
-        result = None if self.behind or self.result is None else self.result.focus
-        if result and result.model and result.model.task != Task.MANY_CLASSES:
-            if result.model.disordered is not None:
-                pairs = result.model.disordered[:: len(result.model.disordered) // MAX_PAIRS_DRAWN + 1]
-                draw_segments(painter, disorder_pen(look), *frame.to_pixels(result.scene.points[pairs.T]))
-            if "slack" in self.toggles and result.slack_segments is not None:
-                draw_slack(painter, frame, look, result.slack_segments)
-            if "normal" in self.toggles and result.model.task == Task.CLASSES:
-                draw_normal(painter, frame, look, result.model)
-            if self.probe is not None:
-                draw_probe(painter, frame, look, result.model, result.scene.points, self.probe)
+        self._paint_overlays(painter, frame, look)
+        # A fit that is behind lends no marks, but the margin view would have no points without it.
+        result = None if self.behind and not self.scene.in_margin_view else self.result
+        if result and self.model:
+            self._paint_annotations(painter, frame, look, result, self.model)
         draw_points(painter, frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles)
         if surface and crowded:
             painter.setOpacity(0.35 if self.behind else 1.0)
@@ -151,17 +149,51 @@ class PlotFigure:
             draw_banner(painter, frame.rect, look, explanation, at_top=False)
 
     @property
+    def _drawable_overlays(self) -> list[tuple[Overlay, list[Floats]]]:
+        """Another model's boundary has no place in the margin view, nor a line in input space on a slice."""
+        return [
+            (overlay, lines)
+            for overlay, lines in self.overlays
+            if not (overlay.marked is None and self.scene.in_margin_view)
+            and not (overlay.lines and self.scene.hides_inputs)
+        ]
+
+    def _paint_overlays(self, painter: QPainter, frame: Frame, look: Look) -> None:
+        scene = self.scene
+        for overlay, traced in self._drawable_overlays:
+            if overlay.scene and overlay.scene.input_columns != scene.input_columns:
+                continue
+            painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(scene) else 0.3)
+            for line in (*traced, *(line @ scene.slice.input_steps.T for line in overlay.lines)):
+                draw_line(painter, overlay_pen(look, overlay.colour, overlay.style), frame.to_pixels(line))
+            if overlay.marked is not None and overlay.scene and scene.has_points_of(overlay.scene) and len(self.places):
+                radius = 2 * PointStyles.of(look, len(scene.rows)).radius / look.scale
+                overlay_marker(look, overlay.colour, radius).draw(painter, _drawn(frame, self.places[overlay.marked]))
+        painter.setOpacity(1.0)
+
+    def _paint_annotations(self, painter: QPainter, frame: Frame, look: Look, result: Result, model: Model) -> None:
+        if len(pairs := result.disordered):
+            ends = result.places[pairs[:: len(pairs) // MAX_PAIRS_DRAWN + 1].T]
+            draw_segments(painter, disorder_pen(look), *frame.to_pixels(ends[:, ~np.isnan(ends).any(axis=(0, 2))]))
+        if "slack" in self.toggles and result.slack_segments is not None:
+            draw_slack(painter, frame, look, result.slack_segments)
+        if "normal" in self.toggles and model.has(Capability.TWO_SIDES):
+            draw_normal(painter, frame, look, model, result.focus.scene)
+        if self.probe is not None and model.has(Capability.ONE_FUNCTION):
+            draw_probe(painter, frame, look, model, result.focus.scene, self.probe)
+
+    @property
     def explanation(self) -> str:
         """The KKT case of the one selected point."""
         if self.explained is None or self.result is None or self.model is None or self.behind:
             return ""
-        if self.model.task == Task.MANY_CLASSES:
+        if not self.model.has(Capability.ALPHA):
             return ""
-        scene, name = self.result.focus.scene, f"Point {self.explained + 1}"
+        scene, name = self.result.focus.scene, f"Point {self.scene.numbers[self.explained]}"
         found = np.flatnonzero(scene.indices == self.explained)
         if not len(found):
             return f"{name} is no part of this two-class problem."
-        return kkt_sentence(self.model, int(found[0]), self.model.cap if scene.machine.plain else None, name)
+        return kkt_sentence(self.model, int(found[0]), name)
 
     @property
     def sentence(self) -> str:
@@ -173,12 +205,27 @@ class PlotFigure:
         return "" if ordinary else outcome.message
 
 
+def _axis_names(scene: Scene) -> tuple[str, str]:
+    if not scene.in_margin_view:
+        return scene.slice.names
+    if scene.has(Capability.TARGET):
+        target = "class" if scene.target_column is None else scene.data.columns[scene.target_column]
+        return f"actual {target}, y", f"fitted {target}, f"
+    if scene.has_lanes:
+        return "least y·f among the point's two-class problems", "true class"
+    return "f(x)", "main direction at right angles to w"
+
+
 @lru_cache(maxsize=4)
 def _layout(place: tuple[float, ...], look: Look, axes: Axes, contents: Contents) -> tuple[Legend, Frame]:
     rect = QRectF(*place)
     above = axes.box(rect, look).adjusted(-56 * look.scale, -4 * look.scale, 0, 0)
     legend = Legend.in_rows(legend_entries(look, contents), above, look)
     return legend, axes.frame(rect.adjusted(0, legend.height, 0, 0), look)
+
+
+def _drawn(frame: Frame, places: Floats) -> Floats:
+    return frame.to_pixels(places[~np.isnan(places).any(axis=1)])
 
 
 def _draw_lines(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:

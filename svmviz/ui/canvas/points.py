@@ -3,18 +3,23 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from svmviz.learning.arrays import Bools, Floats, Ints
-from svmviz.learning.model import Role
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Role
 from svmviz.learning.training import MAX_POINTS
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
+from svmviz.ui.charts.colours import coloured, gradient
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
-from svmviz.ui.state.results import Result
 
 MAX_COUNTS_WRITTEN = 60
+# From the nearest points to the furthest. There are few steps, so that points are drawn in few batches.
+OPACITIES = (1.0, 0.8, 0.6, 0.42, 0.27)
+TARGET_SHADES = 9
 
 
 @dataclass(frozen=True)
@@ -57,50 +62,114 @@ def _in_view(frame: Frame, pixels: Floats) -> Bools:
     return (across > box.left()) & (across < box.right()) & (up > box.top()) & (up < box.bottom())
 
 
+def coloured_by_target(scene: Scene) -> bool:
+    """Where the target is on neither axis, the points show it in the colours that shade f."""
+    return scene.has(Capability.TARGET) and not scene.plots_target and not scene.in_margin_view
+
+
+def target_marker(look: Look, shade: float, radius: float) -> Marker:
+    """`shade` runs from −1 to 1."""
+    colour = coloured(np.array([(shade + 1) / 2]), gradient(look.sides[0], look.paper, look.sides[1]))[0]
+    return Marker("circle", radius, QColor(int(colour)).name(), look.muted, radius / 6)
+
+
+def fading_of(scene: Scene) -> Ints | None:
+    """A position in OPACITIES for each training point and then each test point; None if all are on the plane."""
+    if not scene.hides_inputs or scene.in_margin_view or not len(scene.rows):
+        return None
+    distances = scene.distances
+    usual = float(np.sqrt(np.mean(distances[: len(scene.rows)] ** 2))) or 1.0
+    return np.digitize(distances / usual, (0.3, 0.65, 0.95, 1.3))
+
+
+class _Stamps:
+    """Draws markers on some of a set of points, each as faint as that point is."""
+
+    def __init__(self, painter: QPainter, frame: Frame, places: Floats, fading: Ints | None) -> None:
+        self._painter, self._fading = painter, fading
+        self.pixels = frame.to_pixels(places)
+        self.visible = _in_view(frame, self.pixels)
+        if len(places) > MAX_POINTS:  # too many to fit, and to draw without freezing
+            self.visible &= np.arange(len(places)) % (len(places) // MAX_POINTS + 1) == 0
+
+    def draw(self, marker: Marker, chosen: Bools, fade: bool = True) -> None:
+        chosen = chosen & self.visible
+        if self._fading is None or not fade:
+            marker.draw(self._painter, self.pixels[chosen])
+            return
+        for step in reversed(range(len(OPACITIES))):
+            self._painter.setOpacity(OPACITIES[step])
+            marker.draw(self._painter, self.pixels[chosen & (self._fading == step)])
+
+
+def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[Marker, Bools]]:
+    """Each kind of marker, and the rows that get it. Triangles come last: their corners leave a circle visible."""
+    if coloured_by_target(scene) and len(scene.rows) and scene.target_column is not None:
+        low, high = scene.sample.targets.min(), scene.sample.targets.max()
+        shares = np.clip((scene.data.values[rows, scene.target_column] - low) / (high - low or 1), 0, 1)
+        shades = np.rint(shares * (TARGET_SHADES - 1)) * 2 / (TARGET_SHADES - 1) - 1
+        return [(target_marker(look, shade, radius), shades == shade) for shade in np.unique(shades).tolist()]
+    kinds = scene.labelling.styles(scene.data.labels[rows]) % 10
+    return [
+        (side_marker(look, style, radius), kinds == style) for style in np.bincount(kinds).nonzero()[0][::-1].tolist()
+    ]
+
+
 def draw_points(
     painter: QPainter, frame: Frame, look: Look, scene: Scene, result: Result | None, highlighted: Ints, by_alpha: bool
 ) -> None:
-    styles = PointStyles.of(look, max(len(scene.rows), 1))
-    pixels = frame.to_pixels(scene.points)
-    visible = _in_view(frame, pixels)
-    if len(visible) > MAX_POINTS:  # too many to fit, and to draw without freezing
-        visible &= np.arange(len(visible)) % (len(visible) // MAX_POINTS + 1) == 0
-    if len(scene.test_rows):
-        tests, kinds = frame.to_pixels(scene.test_points), scene.styles_of(scene.data.labels[scene.test_rows]) % 10
-        for style in np.bincount(kinds).nonzero()[0].tolist():
-            hollow = styles.hollow(side_marker(look, style, styles.radius))
-            hollow.draw(painter, tests[(kinds == style) & _in_view(frame, tests)][:MAX_POINTS])
-    styles.halo.draw(painter, pixels[highlighted[visible[highlighted]]])
-    # Triangles go on top: their corners leave a circle in the same place visible.
-    fitted = result.scene.indices if result and scene.has_points_of(result.scene) else None
-    model = result.model if result and fitted is not None else None
-    kinds = scene.styles_of(scene.labels) % 10
-    for style in np.bincount(kinds).nonzero()[0][::-1].tolist():
-        members = visible & (kinds == style)
-        if not (by_alpha and model):
-            side_marker(look, style, styles.radius).draw(painter, pixels[members])
-            continue
+    """On a slice the points are the scene's, though its fit is a frame behind; in the margin view, the fit's."""
+    if scene.in_margin_view:
+        if result is None or result.spread is None:
+            return
+        highlighted = highlighted if scene.has_points_of(result.scene) else highlighted[:0]
+        scene, places, tests = result.scene, result.places, result.test_places
+    else:
+        places, tests = scene.points, scene.test_points
+    count, fading = len(scene.rows), fading_of(scene)
+    styles = PointStyles.of(look, max(count, 1))
+    if len(tests):
+        stamps = _Stamps(painter, frame, tests, None if fading is None else fading[count:])
+        for marker, chosen in _markers(look, scene, scene.test_rows, styles.radius):
+            stamps.draw(styles.hollow(marker), chosen)
+    stamps = _Stamps(painter, frame, places, None if fading is None else fading[:count])
+    styles.halo.draw(painter, stamps.pixels[highlighted[stamps.visible[highlighted]]])
+    fit = result.focus if result else None
+    model = fit.model if fit and scene.has_points_of(fit.scene) else None
+    radii = None
+    if fit and model and by_alpha:
         # Area in proportion to α, in steps of half a pixel so that there are few sprites.
-        sizes = np.zeros(len(pixels))
-        sizes[fitted] = np.abs(model.alpha)
+        sizes = np.zeros(count)
+        sizes[fit.scene.indices] = np.abs(model.alpha)
         radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
-        for radius in np.unique(radii[members])[::-1].tolist():
-            side_marker(look, style, radius).draw(painter, pixels[members & (radii == radius)])
-    _draw_counts(painter, look, styles, scene.points[visible], pixels[visible])
+    for marker, chosen in _markers(look, scene, scene.rows, styles.radius):
+        if radii is None:
+            stamps.draw(marker, chosen)
+            continue
+        for radius in np.unique(radii[chosen])[::-1].tolist():
+            stamps.draw(replace(marker, radius=radius, edge_width=radius / 6), chosen & (radii == radius))
+    _draw_counts(painter, look, styles, places[stamps.visible], stamps.pixels[stamps.visible])
 
-    if result is None or result.model is None:
-        return
-    # Marks follow a dragged point, though its fit is a frame behind.
-    if model is None or result.scene.in_whole is not None:
-        pixels = frame.to_pixels(result.scene.points)
-        visible = _in_view(frame, pixels)
-    styles.bound.draw(painter, pixels[visible & (result.model.roles == Role.BOUND)])
-    styles.wrong.draw(painter, pixels[visible & result.model.wrong])
-    # Where nearly every point has weight, heavy rings would bury the plot.
-    ring = (
-        styles.free if len(result.scene.machine.role_names) > 2 else replace(styles.free, edge=look.muted, edge_width=1)
-    )
-    ring.draw(painter, pixels[visible & (result.model.roles == Role.FREE)])
+    if result and fit and fit.model:
+        if model is None:  # of points that have since come or gone
+            stamps = _Stamps(painter, frame, result.places, None)
+        _draw_marks(stamps, styles, look, fit.model, fit.scene.indices)
+
+
+def _draw_marks(stamps: _Stamps, styles: PointStyles, look: Look, model: Model, indices: Ints) -> None:
+    """A point is marked by its own f, wherever the slice's boundary runs."""
+
+    def among_all(flags: Bools) -> Bools:
+        chosen = np.zeros(len(stamps.pixels), dtype=bool)
+        chosen[indices] = flags
+        return chosen
+
+    stamps.draw(styles.bound, among_all(model.roles == Role.BOUND))
+    stamps.draw(styles.wrong, among_all(model.wrong), fade=False)
+    if model.machine.singles_out_points:
+        # Where nearly every point has weight, heavy rings would bury the plot.
+        ring = styles.free if model.has(Capability.CAP) else replace(styles.free, edge=look.muted, edge_width=1)
+        stamps.draw(ring, among_all(model.roles == Role.FREE))
 
 
 def _draw_counts(painter: QPainter, look: Look, styles: PointStyles, points: Floats, pixels: Floats) -> None:

@@ -1,26 +1,35 @@
-"""What the fit says about the place under the mouse."""
+"""What the fit says about the place, or the point, under the mouse."""
 
 import numpy as np
 
-from svmviz.analysis.words import number, vector
 from svmviz.learning.arrays import Floats
-from svmviz.learning.committee import Committee
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model
+from svmviz.report.words import number, vector
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.gestures import rounded
 from svmviz.ui.charts.frame import Frame
-from svmviz.ui.state.results import Result
 
 
-def readout(result: Result | None, frame: Frame, place: Floats) -> str:
+def readout(result: Result | None, frame: Frame, place: Floats, point: int | None = None) -> str:
     """f is taken at the place as it is printed, so that the two can be checked against each other."""
     printed = rounded(place[None], 10.0 ** np.floor(np.log10(frame.pixel)))
     text, model = vector(printed[0], 13), result.focus.model if result else None
     if result is None or model is None:
         return text
+    scene = result.scene
+    if scene.hides_inputs and point is not None:  # its own f, which is not the slice's
+        return _said(scene, model, f"(#{scene.numbers[point]})", scene.inputs[point, None])
+    if scene.in_margin_view:
+        return ""
+    shown = vector(printed[0, :1], 13) if scene.plots_target or scene.has_lanes else text
+    return _said(scene, model, shown, scene.slice.inputs_at(printed))
+
+
+def _said(scene: Scene, model: Model, place: str, inputs: Floats) -> str:
     with np.errstate(all="ignore"):
-        if isinstance(model, Committee):
-            return f"{text}: {result.scene.data.classes[model.predict(printed)[0]]}"
-        value = float(model.decide(printed)[0])
-    if np.isnan(value):
-        return text
-    return f"f{vector(printed[0, :1], 13) if model.task == Task.REGRESSION else text} = {number(value)}"
+        if not model.has(Capability.ONE_FUNCTION):
+            return f"{place}: {''.join(scene.labelling.names(model.predict(inputs)) or ())}"
+        value = float(model.decide(inputs)[0])
+    return place if np.isnan(value) else f"f{place} = {number(value)}"

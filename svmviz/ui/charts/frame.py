@@ -38,4 +38,5 @@ class Frame:
 def nearest(pixels: Floats, position: QPointF, reach: float = 10) -> tuple[int, ...]:
     """The one point under the mouse, or none."""
     distances = np.hypot(pixels[:, 0] - position.x(), pixels[:, 1] - position.y())
+    distances[np.isnan(distances)] = np.inf  # a point that is not drawn
     return (int(distances.argmin()),) if len(distances) and distances.min() <= reach else ()

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats
+from svmviz.report.words import number
 from svmviz.ui.charts.colours import Pixels, coloured
 from svmviz.ui.charts.images import draw_image
 from svmviz.ui.charts.look import Look

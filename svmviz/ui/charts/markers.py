@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.ui.charts.look import Look
 
 # Corners, and the turn of the first from straight up, in degrees.
@@ -75,6 +75,13 @@ class Marker:
 def side_marker(look: Look, style: int, radius: float) -> Marker:
     """Style 0, or False, is the −1 class; 1, or True, the +1 class; and the rest are further classes."""
     return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
+
+
+def draw_in_styles(painter: QPainter, look: Look, places: Floats, styles: Ints, radius: float) -> None:
+    """Each place with its class's marker. Those that share a pixel and a style are drawn once."""
+    for style in np.unique(styles).tolist():
+        own = places[styles == style]
+        side_marker(look, style, radius).draw(painter, own[np.unique(own.round() @ (1, 1j), return_index=True)[1]])
 
 
 @lru_cache(maxsize=512)

@@ -6,7 +6,7 @@ from functools import cache
 
 import pyqtgraph as pg
 
-from svmviz.analysis.words import number
+from svmviz.report.words import number
 
 Ticks = Sequence[tuple[float, str]]
 

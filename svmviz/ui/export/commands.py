@@ -9,6 +9,7 @@ from typing import Any, cast
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.atomic import write_file
@@ -17,7 +18,6 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.export.slide import FORMATS, Slide, plot_figure
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -32,7 +32,8 @@ Encoder = Callable[[str], bytes | str]  # from a suffix to the file's content
 def _current(state: WindowState) -> Result:
     if state.fitter.result is None or not state.fitter.up_to_date:
         raise InputError("the fit is not finished")
-    return replace(state.fitter.result, scene=state.document.scene)
+    result = state.fitter.result.seen_in(state.document.scene)
+    return result.with_slack() if "slack" in state.tools.toggles else result
 
 
 def _panel_slide(panel: Panel) -> Slide:
@@ -46,7 +47,7 @@ def _panel_slide(panel: Panel) -> Slide:
     # As on the exported plot, what is selected or under the mouse is no part of the figure.
     unpointed = {name: empty for name, empty in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, name)}
     scene, subject = panel.state.document.scene, panel.subject
-    if scene.opened and panel.result.scene.in_whole is not None:
+    if scene.opened and panel.result.scene.whole:
         subject += f" · {scene.sides_name(scene.opened)}"
     return Slide(replace(cast(Any, figure), **unpointed) if unpointed else figure, panel.result, subject)
 

@@ -7,9 +7,11 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice,
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from svmviz.analysis.surface import surface_of
-from svmviz.analysis.words import settings_text
 from svmviz.learning.arrays import Floats
+from svmviz.report.result_line import result_line
+from svmviz.report.sentences import held_text
+from svmviz.report.words import counted, settings_text
+from svmviz.scene.result import Result
 from svmviz.scene.view import View
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
 from svmviz.ui.canvas.tracing import trace
@@ -18,7 +20,6 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 PAGE = QSize(1120, 700)
@@ -43,8 +44,7 @@ def plot_figure(
     scene, untraced = result.scene, tuple((overlay, list[Floats]()) for overlay in overlays)
     figure = PlotFigure(scene, view, scene.unit, result, untraced, toggles=toggles - {"snap"})
     grid = grid_over(figure.layout(BODY, LOOK)[1])
-    surface = surface_of(result.focus.model, grid) if result.focus.model else None
-    return replace(figure, result=replace(result, surface=surface), overlays=tuple(trace(overlays, grid).items()))
+    return replace(figure, result=result.with_surface(grid), overlays=tuple(trace(overlays, scene, grid).items()))
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,13 @@ class Slide:
     def paint(self, device: QPaintDevice) -> None:
         scene = self.result.scene
         settings = f"Kernel: {settings_text(scene.kernel)}  ·  {settings_text(scene.machine)}"
+        inputs = f"trained on {counted(len(scene.input_columns), 'column')}" if scene.hides_inputs else ""
+        if inputs and isinstance(self.figure, PlotFigure) and not scene.in_margin_view:
+            inputs += f", {held_text(scene)}"
         caption = (
-            (24, LOOK.font(18, bold=True), " · ".join(filter(None, (scene.title, self.subject)))),
+            (24, LOOK.font(18, bold=True), " · ".join(filter(None, (scene.title, self.subject, inputs)))),
             (54, LOOK.font(14), f"{settings}  ·  scaling: {scene.scaling}"),
-            (674, LOOK.font(12), self.result.line),
+            (674, LOOK.font(12), result_line(self.result)),
         )
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from svmviz.analysis.words import counted
+from svmviz.report.words import counted
 from svmviz.scene import sampling
-from svmviz.scene.scene import InputError, Part, Scene
+from svmviz.scene.dataset import Part
+from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.state.preferences import recent_files

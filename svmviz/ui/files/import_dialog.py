@@ -1,5 +1,6 @@
 """The preview of a table, with the guess of its columns ready to be changed."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -15,46 +16,81 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.analysis.words import counted
-from svmviz.learning.committee import MAX_CLASSES
-from svmviz.scene.reading.importing import Choice, Imported, imported
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
+from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.report.words import counted
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.first import first_choice, with_first_model
+from svmviz.scene.reading.guess import index_columns, levels_of
+from svmviz.scene.reading.importing import Imported, imported
 from svmviz.scene.reading.table import Table
-from svmviz.scene.scene import InputError
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.spec import ModelSpec
 from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import Chooser, label
 
-PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 8
+PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 10
+TASKS: dict[Task, str] = {TWO_CLASSES: "A class", REGRESSION: "A number (regression)"}
 
 
-def attempt(table: Table, choice: Choice, title: str) -> Imported | InputError:
+@dataclass(frozen=True)
+class Attempt:
+    choice: Choice
+    outcome: Imported | InputError
+
+
+def attempt(table: Table, choice: Choice, title: str) -> Attempt:
     try:
-        return imported(table, choice, title)
+        return Attempt(choice, imported(table, choice, title))
     except InputError as error:
-        return error
+        return Attempt(choice, error)
+
+
+def without_flags(error: InputError) -> str:
+    """The reader's advice on flags is of no use in the window."""
+    return str(error).removesuffix(": choose one with --label").removesuffix(": see --label")
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, look: Look, table: Table, title: str, first: Imported | InputError) -> None:
+    def __init__(self, parent: QWidget, look: Look, table: Table, title: str, first: Attempt) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {title}")
         self._look, self._table, self._title = look, table, title
         self._names = [column.name for column in table.columns]
-        self.imported: Imported | None = None
+        self._numbers = [column.name for column in table.columns if column.numeric]
+        indices = index_columns(table)
+        self._usable = {
+            at: column_title(column.name, not column.numeric)
+            for at, column in enumerate(table.columns)
+            if at not in indices and (not column.doubt if column.numeric else levels_of(column))
+        }
+        self._choice = first.choice
+        self._imported: Imported | None = None
+        self._own_scaling = ""  # until the user picks one, it follows the inputs
         self._worker = Worker(self)
         self._worker.finished.connect(self._show)
         self.finished.connect(lambda _: self._worker.close())
 
-        self._across = Chooser("Across", "The column on the horizontal axis", lambda _: self._try())
-        self._up = Chooser("Up", "The column on the vertical axis", lambda _: self._try())
-        self._label = Chooser("Label", "The column that holds each row's class", lambda _: self._try(False))
-        self._positive = Chooser("Class taken as +1", "The class to tell from the rest", lambda _: self._try())
+        self._task = Chooser("Predict", "What the machine is to learn", self._choose_task)
+        self._label = Chooser("Label", "The column to predict", self._choose_label)
+        self._positive = Chooser("Class taken as +1", "The class to tell from the rest", self._choose_positive)
+        self._inputs = ColumnTicks(self._choose_inputs)
+        self._scaling = Chooser("Scaling", "Rescale each column before training", self._choose_scaling)
+        self._across = Chooser("Across", "The column on the horizontal axis", partial(self._choose_axis, 0))
+        self._up = Chooser("Up", "The column on the vertical axis", partial(self._choose_axis, 1))
+        self._axes: list[str] = []
+        rows = (self._task, self._label, self._positive), (self._inputs, self._scaling, self._across, self._up)
         choices = QGridLayout()
-        for position, chooser in enumerate((self._across, self._up, self._label, self._positive)):
-            choices.addWidget(label(chooser.accessibleName(), "heading"), 0, position)
-            choices.addWidget(chooser, 1, position)
-        last = len(self._names) - 1
-        self._show_columns(self._names[0], self._names[min(1, last)], self._names[last])
+        self._headings = {control: label(control.accessibleName(), "heading") for row in rows for control in row}
+        for row, controls in enumerate(rows):
+            for position, control in enumerate(controls):
+                choices.addWidget(self._headings[control], 2 * row, position)
+                choices.addWidget(control, 2 * row + 1, position)
+                choices.setColumnStretch(position, 1)
         self._preview = self._preview_table()
         self.summary = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -69,8 +105,14 @@ class ImportDialog(QDialog):
         layout.addWidget(self._preview, 1)
         layout.addWidget(self.summary)
         layout.addWidget(buttons)
-        self.resize(round(820 * look.scale), round(500 * look.scale))
+        self.resize(round(820 * look.scale), round(540 * look.scale))
         self._show(first)
+
+    def scene(self, before: ModelSpec) -> Scene | None:
+        """What is on show, ready to train. `before` is the model that the window had."""
+        if self._imported is None:
+            return None
+        return with_first_model(self._imported.scene.but(scaling=self._scaling.key), self._choice.task, before)
 
     def _preview_table(self) -> QTableWidget:
         columns, lines = self._table.columns[:PREVIEW_COLUMNS], self._table.lines[:PREVIEW_ROWS]
@@ -89,34 +131,121 @@ class ImportDialog(QDialog):
         preview.resizeRowsToContents()
         return preview
 
-    def _show_columns(self, *chosen: str) -> None:
-        for chooser, name in zip((self._across, self._up, self._label), chosen, strict=True):
-            chooser.show_options({name: name for name in self._names}, name)
+    @property
+    def _has_target(self) -> bool:
+        return Capability.TARGET in self._choice.task.capabilities
 
-    def _try(self, same_label: bool = True) -> None:
-        features = self._across.key, self._up.key
-        guess_again = not same_label and (self._label.key in features or self.imported is None)
-        choice = Choice(None if guess_again else features, self._label.key, self._positive.key if same_label else None)
+    def _choose_task(self, task: Task) -> None:
+        self._try(first_choice(self._table, task))
+
+    def _choose_label(self, name: str) -> None:
+        """Ticks and axes that the user chose are kept, as far as they can be."""
+        choice = first_choice(self._table, self._choice.task, name)
+        if ticked := tuple(other for other in self._choice.train_on if other != name):
+            choice = replace(choice, train_on=ticked, all_numbers=False)
+        if not self._has_target and name not in (self._choice.features or ()):
+            choice = replace(choice, features=self._choice.features)
+        self._try(choice)
+
+    def _choose_positive(self, name: str | None) -> None:
+        self._try(replace(self._choice, positive=name))
+
+    def _choose_inputs(self, columns: tuple[int, ...] | None) -> None:
+        numbers_first = sorted(columns or (), key=lambda at: not self._table.columns[at].numeric)  # as a scene has them
+        ticked = tuple(self._names[at] for at in numbers_first)
+        choice = replace(self._choice, label=self._label.key, train_on=ticked, all_numbers=False)
+        if columns is None and self._has_target:
+            across = [name for name in self._axes if name != choice.label]
+            choice = replace(choice, features=(across[0], self._label.key) if across else None)
+        elif columns is None and len(self._axes) == 2:
+            choice = replace(choice, features=(self._axes[0], self._axes[1]))
+        self._try(choice)
+
+    def _choose_scaling(self, scaling: str) -> None:
+        self._own_scaling = scaling
+
+    def _choose_axis(self, which: int, name: str) -> None:
+        """Choosing the other axis's column swaps the two."""
+        axes = [self._across.key, self._up.key]
+        if axes[1 - which] == name:
+            axes[1 - which] = self._axes[which]
+        self._axes = axes
+        self._try(replace(self._choice, label=self._label.key, features=(axes[0], axes[1])))
+
+    def _try(self, choice: Choice) -> None:
+        if Capability.TARGET in choice.task.capabilities and choice.features and not choice.names_inputs:
+            choice = replace(choice, label=None)  # the vertical axis is the target
+        self._choice = choice
+        if choice.train_on:  # at once, as the next tick may come before the answer
+            self._show_inputs(choice.train_on)
         self._import.setEnabled(False)
         self._worker.submit(partial(attempt, self._table, choice, self._title))
 
-    def _show(self, outcome: Imported | InputError) -> None:
-        self.imported = outcome if isinstance(outcome, Imported) else None
-        self._import.setEnabled(self.imported is not None)
-        if isinstance(outcome, InputError):
-            self._positive.show_options({None: ""}, None)
-            self.summary.setText(f"This cannot be imported yet: {str(outcome).replace('--label', 'Label above')}.")
+    def _show(self, tried: Attempt) -> None:
+        choice, outcome = tried.choice, tried.outcome
+        self._imported = result = outcome if isinstance(outcome, Imported) else None
+        self._import.setEnabled(result is not None)
+        self._task.show_options(TASKS, choice.task)
+        self._scaling.show_options(SCALINGS, self._own_scaling or ("standard" if choice.names_inputs else "none"))
+        self._show_label(result.predicted if result else choice.label)
+        self._show_axes(list(result.scene.axis_names) if result else list(choice.features or ()))
+        self._show_positive(result.scene if result and not self._has_target else None)
+        if result is None:
+            assert isinstance(outcome, InputError)
+            self._show_inputs(choice.train_on)
+            self._tint(choice.train_on)
+            self.summary.setText(f"This cannot be imported yet: {without_flags(outcome)}.")
             return
-        scene = outcome.scene
-        self._show_columns(*scene.axis_names, outcome.label)
-        together = {None: "None: tell all apart"} if 2 < len(scene.data.classes) <= MAX_CLASSES else {}
-        options = together | {name: name for name in scene.data.classes}
-        self._positive.show_options(options, None if scene.multiclass else scene.side_names[1])
-        counts = [f"{count:,} of {name}" for name, count in scene.class_counts.items()]
-        classes = ", ".join(counts[:LISTED_CLASSES]) + (", …" if len(counts) > LISTED_CLASSES else "")
-        self.summary.setText("\n".join([f"{counted(len(scene.rows), 'point')}: {classes}.", *outcome.notes]))
-        tints = dict.fromkeys(scene.axis_names, self._look.sides[1]) | {outcome.label: self._look.sides[0]}
+        columns = result.scene.data.columns
+        inputs = tuple(columns[at] for at in result.scene.input_columns if columns[at] != result.predicted)
+        self._show_inputs(inputs)
+        self._tint(inputs)
+        self.summary.setText("\n".join([self._counts(result.scene), *result.notes]))
+
+    def _set_shown(self, control: Chooser, shown: bool) -> None:
+        control.setVisible(shown)
+        self._headings[control].setVisible(shown)
+
+    def _show_label(self, name: str | None) -> None:
+        heading = "Target" if self._has_target else "Label"
+        self._label.setAccessibleName(heading)
+        self._headings[self._label].setText(heading)
+        names = {each: each for each in (self._numbers if self._has_target else self._names)}
+        self._label.show_options(names if name in names else {name: "Choose a column", **names}, name)
+
+    def _show_axes(self, axes: list[str]) -> None:
+        self._axes = axes
+        names = {name: name for name in self._numbers if self._has_target or name != self._label.key}
+        for which, chooser in enumerate((self._across, self._up)):
+            self._set_shown(chooser, len(axes) == 2)
+            if len(axes) == 2:
+                chooser.show_options(names | {axes[which]: axes[which]}, axes[which])
+
+    def _show_positive(self, scene: Scene | None) -> None:
+        self._set_shown(self._positive, scene is not None)
+        if scene:
+            together = {None: "None: tell all apart"} if 2 < len(scene.data.classes) <= MAX_CLASSES else {}
+            options = together | {name: name for name in scene.data.classes}
+            self._positive.show_options(options, None if scene.spec.multiclass else scene.labelling.side_names[1])
+
+    def _show_inputs(self, inputs: tuple[str, ...]) -> None:
+        titles = {at: title for at, title in self._usable.items() if self._names[at] != self._label.key}
+        wanted = set(inputs)
+        ticked = [at for at in titles if self._names[at] in wanted]
+        self._inputs.show_columns(titles, ticked, not self._choice.names_inputs)
+
+    def _counts(self, scene: Scene) -> str:
+        points = counted(len(scene.rows), "point")
+        if self._has_target:
+            targets = scene.values[:, scene.data.columns.index(self._label.key)]
+            return f"{points}, with {self._label.key} from {targets.min():g} to {targets.max():g}."
+        counts = [f"{name} ({count:,})" for name, count in scene.class_counts.items()]
+        return f"{points}, by class: {', '.join(counts[:LISTED_CLASSES])}{', …' * (len(counts) > LISTED_CLASSES)}."
+
+    def _tint(self, inputs: tuple[str, ...]) -> None:
+        tints = dict.fromkeys(inputs, faded(self._look.sides[1], 0.08))
+        tints[self._label.key] = faded(self._look.sides[0], 0.16)
         for at, name in enumerate(self._names[:PREVIEW_COLUMNS]):
             for row in range(self._preview.rowCount()):
                 if item := self._preview.item(row, at):
-                    item.setBackground(QColor(faded(tints[name], 0.16) if name in tints else self._look.paper))
+                    item.setBackground(QColor(tints.get(name, self._look.paper)))

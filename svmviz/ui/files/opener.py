@@ -1,7 +1,6 @@
 """Brings in files and pasted text, off the GUI thread. Whatever goes wrong, the scene stays as it was."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,15 +8,17 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmviz.learning.family.regression import SVR
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.model import Task
+from svmviz.learning.tasks import REGRESSION
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.reading import naming, read, read_any, read_text
-from svmviz.scene.reading.importing import Choice, Imported, imported, with_test_file
+from svmviz.scene.reading.choice import Choice, is_curve
+from svmviz.scene.reading.first import first_choice, likely_task, with_first_model
+from svmviz.scene.reading.importing import Imported, imported, with_test_file
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.files.import_dialog import ImportDialog, attempt
+from svmviz.scene.spec import ModelSpec
+from svmviz.ui.files.import_dialog import Attempt, ImportDialog, attempt, without_flags
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -67,7 +68,7 @@ class Opener(QObject):
             try:
                 return job()
             except InputError as error:
-                return partial(self._state.messages.notify, f"{error}.")
+                return partial(self._state.messages.notify, f"{without_flags(error)}.")
 
         self._state.messages.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
         self._worker.submit(guarded)
@@ -85,11 +86,13 @@ class Opener(QObject):
             return partial(self.lesson_read.emit, source, path)
         if isinstance(source, Scene):
             return partial(self._load, source, path)
-        if len(source.columns) == 2 and all(column.numeric for column in source.columns):
+        if is_curve(source):
             with naming(title):  # (x, target), with nothing to choose
-                curve = imported(source, Choice(task=Task.REGRESSION), title)
-            return partial(self._load, replace(curve.scene, machine=SVR(), kernel=Gaussian()), path, curve.notes)
-        return partial(self._preview, source, title, attempt(source, Choice(), title), path)
+                curve = imported(source, Choice(task=REGRESSION), title)
+            scene = with_first_model(curve.scene, REGRESSION, ModelSpec(kernel=Gaussian()))
+            return partial(self._load, scene, path, curve.notes)
+        first = attempt(source, first_choice(source, likely_task(source)), title)
+        return partial(self._preview, source, title, first, path)
 
     def _tested(self, scene: Scene, path: Path) -> NextStep:
         source = read(path)
@@ -103,15 +106,13 @@ class Opener(QObject):
         else:
             self._state.messages.notify("The points changed while the test file was being read. Open it again.")
 
-    def _preview(self, table: Table, title: str, first: Imported | InputError, path: Path | None) -> None:
+    def _preview(self, table: Table, title: str, first: Attempt, path: Path | None) -> None:
         dialog = ImportDialog(self._window, self._state.theme.look, table, title, first)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
-            if dialog.imported:
-                current = self._state.document.scene
-                machine = current.machine if current.uses_classes else dialog.imported.scene.machine
-                self._load(replace(dialog.imported.scene, kernel=current.kernel, machine=machine), path)
+            if scene := dialog.scene(self._state.document.scene.spec):
+                self._load(scene, path)
 
         dialog.accepted.connect(accept)
         dialog.open()

@@ -53,7 +53,7 @@ class SceneFile(QObject):
 
     def snapshot(self) -> Scene:
         """The scene as it is saved: with the view that the plot has now."""
-        return replace(self._state.document.scene, view=self._state.viewport.view)
+        return replace(self._state.document.scene, view=self._state.viewport.chosen)
 
     def came_from(self, path: Path) -> None:
         if path.suffix.lower() == SCENE_SUFFIX:

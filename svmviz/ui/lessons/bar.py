@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from svmviz.report.quantities import MISSING
 from svmviz.ui.charts.look import faded
-from svmviz.ui.lessons.placeholders import MISSING, filled
+from svmviz.ui.lessons.placeholders import filled
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip, button, column, label

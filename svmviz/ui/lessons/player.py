@@ -108,7 +108,7 @@ class Player(QObject):
             scene = self.sitting.step.scene
             if self.on_step:
                 self._state.document.load(scene)
-                self._state.viewport.set_view(scene.view or scene.home_view)
+                self._state.viewport.set_view(scene.view)
             self.show(self.sitting.position, warn=not self.on_step)
 
     def _set_stage(self, step: Step) -> None:

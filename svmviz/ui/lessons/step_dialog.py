@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from svmviz.report.quantities import QUANTITIES
 from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Step
-from svmviz.ui.lessons.placeholders import PLACEHOLDERS, filled
-from svmviz.ui.state.results import Result
+from svmviz.scene.result import Result
+from svmviz.ui.lessons.placeholders import filled
 from svmviz.ui.widgets.stock import Chooser, describe, label
 
 
@@ -19,8 +20,9 @@ class StepDialog(QDialog):
         self.text, self.exercise = (QPlainTextEdit(text, tabChangesFocus=True) for text in (step.text, step.exercise))
         self._numbers = Chooser("Live number", "Put a number that follows the fit into the text", self._insert)
         self._options = {"": "Insert into the text…"}
-        self._options |= {f"{{{name}}}": f"{{{name}}}   {filled(f'{{{name}}}', result)}" for name in PLACEHOLDERS}
+        self._options |= {f"{{{name}}}": f"{{{name}}}   {filled(f'{{{name}}}', result)}" for name in QUANTITIES}
         self._numbers.show_options(self._options, "")
+        self._numbers.explain_options(["", *(quantity.meaning for quantity in QUANTITIES.values())])
         self._complaint = label(style="complaint")
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self._buttons.accepted.connect(self.accept)

@@ -8,18 +8,20 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model, Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model
+from svmviz.report.words import number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel, needs_one_function
+from svmviz.ui.panels.named_settings import setting_of
+from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.point_table import PointTable
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 
 # A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
@@ -28,7 +30,7 @@ C_IN_SIGHT = 4
 
 @dataclass(frozen=True, eq=False)
 class AlphaFigure:
-    """One bar per point, in the Gram matrix's order."""
+    """One bar per point. Where there are classes, they are in the Gram matrix's order."""
 
     scene: Scene
     model: Model
@@ -38,16 +40,21 @@ class AlphaFigure:
     def _sizes(self) -> Floats:
         return np.abs(self.model.alpha)
 
+    @cached_property
+    def _order(self) -> Ints:
+        scene = self.scene
+        return scene.task.order(scene.sample) if scene.has(Capability.CLASSES) else np.arange(len(scene.rows))
+
     @property
     def _limit(self) -> float:
-        return self.model.cap
+        return self.model.dual.cap
 
     def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
         tallest = float(self._sizes.max()) or 1.0
         top = self._limit if self._limit <= C_IN_SIGHT * tallest else tallest
         box = rect.adjusted(*(look.scale * gap for gap in (52, 16, -10, -16)))
         box.setHeight(max(box.height(), 4))
-        slots = Slots(np.argsort(-self.scene.signs, kind="stable"), box.width())
+        slots = Slots(self._order, box.width())
         return Bars(box, len(slots), 0, top), slots
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
@@ -55,7 +62,7 @@ class AlphaFigure:
         if not len(near := bars.slots_at(position)):
             return MISS
         index = slots.tallest_among(near, self._sizes)
-        return (index,), f"α of #{self.scene.number(index)} = {number(self.model.alpha[index], 6)}"
+        return (index,), f"α of #{self.scene.numbers[index]} = {number(self.model.alpha[index], 6)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         bars, slots = self._bars(rect, look)
@@ -63,7 +70,7 @@ class AlphaFigure:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         bars.shade(painter, slots.holding(self.highlighted), look.highlight)
-        styles = self.scene.styles_of(self.scene.labels)[shown]
+        styles = self.scene.styles[shown]
         bars.draw(painter, look, self._sizes[shown], look.class_colours, styles % len(look.class_colours))
         painter.setPen(look.pen(look.muted))
         painter.drawLines([QLineF(box.topLeft(), box.bottomLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
@@ -78,27 +85,25 @@ class AlphaFigure:
         writer.write(box.left() - 4, box.top(), number(bars.high, 3), 1)
         writer.write(box.left() - 4, box.bottom(), "|α| = 0" if self.model.alpha.min() < 0 else "α = 0", 1)
         above = "" if bars.high == self._limit else ", far above"
-        name = "C" if self._limit == getattr(self.scene.machine, "C", None) else "cap"
+        name = "C" if self._limit == setting_of(self.scene, "C") else "cap"
         cap = "no cap on α" if self._limit == math.inf else f"{name} = {number(self._limit)}{above}"
-        writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)
+        if self.scene.machine.singles_out_points:  # a smooth loss may limit α without any α reaching a cap
+            writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)
         below = box.bottom() + writer.height * 0.6
-        if bars.pitch >= writer.width(str(self.scene.number(-1))) + 4 and len(shown) == len(self._sizes):
+        if bars.pitch >= writer.width(str(self.scene.numbers.max())) + 4 and len(shown) == len(self._sizes):
             for x, index in zip(bars.middles.tolist(), shown.tolist(), strict=True):
-                writer.write(x, below, str(self.scene.number(index)), 0.5)
+                writer.write(x, below, str(self.scene.numbers[index]), 0.5)
         else:
-            writer.write(
-                box.center().x(),
-                below,
-                "points, grouped by class" if self.scene.task == Task.CLASSES else "points",
-                0.5,
-            )
+            order = f", {self.scene.task.order_name}" if self.scene.has(Capability.CLASSES) else ""
+            writer.write(box.center().x(), below, f"points{order}", 0.5)
 
 
 class AlphaPanel(Panel):
     name = "alpha"
     title = "α values"
-    meaning = "Each point's weight in f. Only the support vectors have any, and none has more than C."
+    meaning = "Each point's weight in f. The fit does not rest on a point with α = 0."
     height_share = 260
+    needs = Capability.ALPHA | Capability.ONE_FUNCTION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, "Bars of α"))
@@ -108,9 +113,6 @@ class AlphaPanel(Panel):
     def refreshed(self) -> None:
         self.table.setVisible(self.result is not None)
         self.table.show_result(self.result)
-
-    def objection(self, scene: Scene) -> str:
-        return needs_one_function(scene)
 
     def figure(self, result: Result) -> Figure:
         if result.model is None:

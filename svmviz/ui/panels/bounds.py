@@ -7,89 +7,108 @@ from functools import partial
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.bounds import BOUNDS, ETA, Generalisation, Quantity
+from svmviz.analysis.bounds import BOUNDS, ERRORS, ETA, Estimate, Generalisation, estimates_for
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.learning.svm import SVM
+from svmviz.report.estimates import Line, lines_of, vc_working
+from svmviz.scene.result import Result
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
 ETAS = (0.5, 0.2, 0.1, 0.05, 0.01, 0.001)
-HEADLINES = {"training_error": "Training", "test_error": "Test", "loo_error": "Leave-one-out"}
+NO_BOUNDS = "The bounds hold only for the plain two-class SVM."
 
-Assessment = tuple[Generalisation, dict[str, Quantity]]
+Assessment = tuple[Generalisation, dict[str, Estimate]]
 
 
 def _assess(result: Result) -> Assessment | None:
-    model, machine = result.model, result.scene.machine
-    if model is None or not model.certified or not isinstance(machine, SVM):
+    if result.model is None or not result.outcome.sound:
         return None
-    found = Generalisation(model, machine, result.test_accuracy)
-    return found, found.quantities()
+    found = Generalisation(result.model, result.test_error)
+    return found, found.estimates(estimates_for(result.scene.spec.learner))
 
 
 @dataclass(frozen=True, eq=False)
 class BoundsFigure:
-    quantities: Mapping[str, Quantity]
-    vc_working: str
+    """Estimates in a list, each over its working. Where there are bounds, the errors make way, into a row on top."""
 
-    def _workings(self, name: str, writer: Writer, width: float) -> list[str]:
-        quantity = self.quantities[name]
-        fits = writer.width(quantity.working) <= width or not quantity.numbers
-        lines = [quantity.working] if fits else [quantity.formula, f"= {quantity.numbers}"]
-        return [*lines, self.vc_working] if name == "vc_bound" else lines
+    lines: Mapping[str, Line]
+    notes: tuple[str, ...]  # under the list
+    with_workings: bool = True
 
-    def _headline(self) -> list[str]:
-        return [f"{title} {self.quantities[name].shown}" for name, title in HEADLINES.items()]
+    @property
+    def _listed(self) -> list[Line]:
+        return [line for name, line in self.lines.items() if name in BOUNDS] or list(self.lines.values())
+
+    @property
+    def _on_top(self) -> dict[str, str]:
+        errors = [line for name, line in self.lines.items() if name in ERRORS]
+        return {line.title.removesuffix(" error"): line.shown for line in errors if len(errors) < len(self.lines)}
+
+    def _workings(self, line: Line, writer: Writer, width: float) -> list[str]:
+        if not self.with_workings:
+            return []
+        fits = writer.width(line.working) <= width or not line.numbers
+        return [line.working] if fits else [line.formula, f"= {line.numbers}"]
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        rect = rect.adjusted(8, 0, -8, -2)
+        rect, listed, on_top = rect.adjusted(8, 0, -8, -2), self._listed, self._on_top
         for pixels in range(round(15 * look.scale), 7, -1):  # the largest type that fits
             size = pixels / look.scale
-            bold, small = (
-                Writer(painter, look.font(size, True), look.ink),
-                Writer(painter, look.font(size * 0.88), look.muted),
-            )
-            workings = {name: self._workings(name, small, rect.width()) for name in BOUNDS}
-            lines = [line for some in workings.values() for line in some]
-            spare = rect.height() - (len(BOUNDS) + 1.3) * bold.height - len(lines) * small.height
-            if spare >= 0 and max(bold.width("   ".join(self._headline())), *map(small.width, lines)) <= rect.width():
+            bold = Writer(painter, look.font(size, True), look.ink)
+            small = Writer(painter, look.font(size * 0.88), look.muted)
+            workings = [self._workings(line, small, rect.width()) for line in listed]
+            fine_print = [*(text for some in workings for text in some), *self.notes]
+            top_height = small.height + 1.1 * bold.height if on_top else 0
+            spare = rect.height() - top_height - len(listed) * bold.height - len(fine_print) * small.height
+            if spare >= 0 and max(map(small.width, ["   ".join(on_top), *fine_print])) <= rect.width():
                 break
         plain, alarm = Writer(painter, look.font(size), look.ink), Writer(painter, look.font(size * 0.88), look.alarm)
 
-        x, y = rect.left(), rect.top() + 0.55 * bold.height
-        gap = (rect.width() - sum(map(bold.width, self._headline()))) / 2
-        for text in self._headline():
-            bold.write(x, y, text)
-            x += bold.width(text) + gap
-        y = rect.top() + 1.2 * bold.height
-        painter.setPen(look.pen(look.rule))
-        painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
-        for name, title in BOUNDS.items():
-            quantity = self.quantities[name]
-            y += min(max(spare, 0) / len(BOUNDS), bold.height) + bold.height
+        y = rect.top() + top_height
+        if on_top:
+            self._paint_top(rect, small, bold)
+            painter.setPen(look.pen(look.rule))
+            painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
+        gap = min(max(spare, 0) / (len(listed) + (not on_top)), bold.height)
+        for line, working in zip(listed, workings, strict=True):
+            y += gap + bold.height
             middle = y - bold.height / 2
-            plain.write(rect.left(), middle, title)
-            bold.write(rect.right(), middle, quantity.shown, 1)
-            alarm.write(rect.right() - bold.width(f"  {quantity.shown}"), middle, quantity.caveat, 1)
-            for line in workings[name]:
-                small.write(rect.left(), y + small.height / 2, line)
+            plain.write(rect.left(), middle, line.title)
+            bold.write(rect.right(), middle, line.shown, 1)
+            # A missing test set is no fault.
+            remark = alarm if on_top else small
+            remark.write(rect.right() - bold.width(f"  {line.shown}"), middle, line.caveat, 1)
+            for text in working:
+                small.write(rect.left(), y + small.height / 2, text)
                 y += small.height
+        y += 0 if on_top else gap
+        for row, text in enumerate(self.notes):
+            small.write(rect.left(), y + (row + 0.5) * small.height, text)
+
+    def _paint_top(self, rect: QRectF, small: Writer, bold: Writer) -> None:
+        widths = [max(small.width(title), bold.width(shown)) for title, shown in self._on_top.items()]
+        x, gap = rect.left(), (rect.width() - sum(widths)) / (len(widths) - 1)
+        for (title, shown), width in zip(self._on_top.items(), widths, strict=True):
+            small.write(x + width / 2, rect.top() + small.height / 2, title, 0.5)
+            bold.write(x + width / 2, rect.top() + small.height + bold.height / 2, shown, 0.5)
+            x += width + gap
 
 
 class BoundsPanel(Panel):
     name = "bounds"
     title = "Errors and bounds"
     meaning = (
-        "The first three bounds limit the leave-one-out error, and the VC bound the error on new points. "
+        "For the plain SVM, three bounds limit the leave-one-out error, and the VC bound the error on new points. "
         "D = 2R is the diameter of the smallest sphere around the points in feature space, and S the largest span."
     )
     height_share = 290
+    needs = Capability.CROSS_VALIDATION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state)
@@ -101,18 +120,27 @@ class BoundsPanel(Panel):
     def job(self, result: Result) -> Callable[[], Assessment | None]:
         return partial(_assess, result)
 
+    def refreshed(self) -> None:
+        self.eta.setVisible(self.result is not None and self.result.scene.has(Capability.TEXTBOOK))
+
     def overlays(self, result: Result) -> dict[str, Overlay]:
         if self.value is None:
             return {}
         found, scene, wanted = self.value[0], result.scene, {}
-        if found.loo_wrong is not None and found.loo_wrong.any():
-            wanted["wrong"] = Overlay("wrong when left out", 1, scene, places=scene.points[found.loo_wrong])
-        if isinstance(scene.kernel, Linear):
+        errors = found.left_out if scene.has(Capability.CLASSES | Capability.LEAVE_ONE_OUT) else None
+        if errors is not None and errors.any():
+            wanted["wrong"] = Overlay("wrong when left out", 1, scene, marked=scene.indices[errors > 0])
+        if scene.has(Capability.TEXTBOOK) and isinstance(scene.kernel, Linear) and len(scene.input_names) == 2:
             wanted["circle"] = Overlay("enclosing circle", 4, scene, lines=(found.sphere.circle(scene.sample),))
         return wanted
 
     def figure(self, result: Result) -> Figure:
         if self.value is None:
             return Placeholder("Once there is a certified fit, its errors and the bounds on them are shown here.")
-        found, quantities = self.value
-        return BoundsFigure(quantities | {"vc_bound": found.vc_bound(self.eta.key)}, found.vc_working)
+        (found, estimates), task = self.value, result.scene.task
+        if result.scene.has(Capability.TEXTBOOK):
+            estimates = estimates | {"vc_bound": found.vc_bound(self.eta.key)}
+            return BoundsFigure(lines_of(estimates, task), (vc_working(found),))
+        if task.error_name:  # all have the one formula
+            return BoundsFigure(lines_of(estimates, task), (f"Each is the {task.error_name}.", NO_BOUNDS), False)
+        return BoundsFigure(lines_of(estimates, task), (NO_BOUNDS,))

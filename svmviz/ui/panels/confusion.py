@@ -1,12 +1,11 @@
 """Three or more classes: who is taken for whom, and the way into each two-class problem."""
 
-from svmviz.learning.committee import Committee
-from svmviz.learning.model import Task
-from svmviz.scene.scene import Scene
+from svmviz.analysis.confusion import confusion_of
+from svmviz.learning.capabilities import Capability
+from svmviz.scene.result import Result
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
@@ -24,32 +23,31 @@ class ConfusionPanel(Panel):
     meaning = "For each true class, how many of its points are given each class."
     height_share = 200
     follows_sub_problem = False
+    needs = Capability.MEMBERS
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state)
-        meaning = "Open one two-class problem, with its margins, α and Gram matrix"
+        meaning = "Open one two-class problem, with its boundary, α and Gram matrix"
         self.opened = Chooser("Two-class problem", meaning, lambda sides: state.document.change(opened=sides))
         self.opened.show_options({None: ALL}, None)
         self.add_row(self.opened)
 
-    def objection(self, scene: Scene) -> str:
-        return "" if scene.task == Task.MANY_CLASSES else "For three or more classes: see More options, on the left."
-
     def refreshed(self) -> None:
         options: dict[object, str] = {None: ALL}
         current = None
-        if self.result and isinstance(self.result.model, Committee):
+        if self.result and self.result.model:
             scene = self.result.scene
             options |= {member.sides: scene.sides_name(member.sides) for member in self.result.model.members}
             current = scene.opened if scene.opened in options else None
         self.opened.show_options(options, current)
 
     def figure(self, result: Result) -> Figure:
-        if not isinstance(result.model, Committee):
+        if result.model is None:
             return Placeholder("Once there is a fit, its mistakes are counted here by class.")
-        room = max(36 // len(result.model.classes), 2)
-        names = [result.scene.data.classes[label] for label in result.model.classes]
-        rows = zip(names, result.model.confusion, strict=True)
+        classes, confusion = confusion_of(result.model)
+        room = max(36 // len(classes), 2)
+        names = [result.scene.data.classes[int(label)] for label in classes]
+        rows = zip(names, confusion, strict=True)
         counts = ([_shortened(name, LONGEST_ROW_NAME), *map(str, row)] for name, row in rows)
         heading = ["", *(_shortened(name, room) for name in names)]
         return TableFigure([heading, *counts], "Rows: true class. Columns: predicted.")

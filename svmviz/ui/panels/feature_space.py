@@ -11,19 +11,21 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.analysis.lift import Lift, lift_of
-from svmviz.analysis.words import vector
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.training import MAX_KERNEL_VALUE
+from svmviz.learning.capabilities import Capability
+from svmviz.report.sentences import lift_caption, lift_names
+from svmviz.report.words import vector
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.frame import nearest
 from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import draw_in_styles
 from svmviz.ui.charts.text import Writer
-from svmviz.ui.panels.linked import Hit, LinkedView
+from svmviz.ui.panels.linked import LONGEST_VECTOR, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 
 RADIANS_PER_PIXEL = 0.012
@@ -46,9 +48,8 @@ def boxed(result: Result) -> Box | str:
     sample = result.scene.sample
     if len(sample.signs) < 2:
         return "The points will be shown in the kernel's feature space, where the boundary is flat."
-    with np.errstate(over="ignore"):
-        if not sample.kernel.largest_value(sample.scaled) < MAX_KERNEL_VALUE:
-            return "The kernel's values are too large to show. Scale the axes."
+    if sample.overflows:
+        return "The kernel's values are too large to show. Scale the axes."
     lift = lift_of(sample, result.model)
     low, high = lift.coordinates.min(axis=0), lift.coordinates.max(axis=0)
     middle, half = (low + high) / 2, 0.55 * (high - low)
@@ -88,7 +89,7 @@ class FeatureSpaceFigure:
         lift, total = self.box.lift, len(self.scene.signs)
         some = f" ({len(lift.indices):,} of {total:,} points)" if len(lift.indices) < total else ""
         plane = "" if lift.plane is None else "Plane: f = 0.".replace(" ", "\N{NO-BREAK SPACE}")
-        return f"{lift.caption}{some}. {plane}".strip()
+        return f"{lift_caption(lift)}{some}. {plane}".strip()
 
     def pixels(self, places: Floats, rect: QRectF, look: Look) -> Floats:
         room = rect.adjusted(0, 2, 0, -30 * look.scale)
@@ -99,20 +100,21 @@ class FeatureSpaceFigure:
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         lift, rows = self.box.lift, nearest(self.pixels(self.box.places, rect, look), position)
         found = tuple(int(lift.indices[row]) for row in rows)
-        return found, "".join(
-            f"#{self.scene.number(index)} is at {vector(self.scene.points[index])}" for index in found
-        )
+        return found, "".join(map(self._where, found))
+
+    def _where(self, index: int) -> str:
+        name, inputs = f"#{self.scene.numbers[index]}", self.scene.inputs[index]
+        return f"{name} is at {vector(inputs)}" if len(inputs) <= LONGEST_VECTOR else f"Point {name}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         box, project = self.box, partial(self.pixels, rect=rect, look=look)
         draw_segments(painter, look.pen(look.rule), project(EDGES[:, 0]), project(EDGES[:, 1]))
         self._name_axes(painter, project, look)
-        pixels, signs = project(box.places), self.scene.signs[box.lift.indices]
+        pixels, kinds = project(box.places), self.scene.styles[box.lift.indices]
         styles = PointStyles.of(look, max(len(pixels), 200))
 
         def draw_points(chosen: np.ndarray) -> None:
-            for marker, sign in zip(styles.sides, (-1, 1), strict=True):
-                marker.draw(painter, pixels[chosen & (signs == sign)])
+            draw_in_styles(painter, look, pixels[chosen], kinds[chosen], styles.radius)
 
         behind = np.zeros(len(pixels), dtype=bool)
         if box.plane is not None:
@@ -129,7 +131,7 @@ class FeatureSpaceFigure:
     def _name_axes(self, painter: QPainter, project: Callable[[Floats], Floats], look: Look) -> None:
         """Each name goes beside an outer edge that runs along its axis."""
         writer, centre = Writer(painter, look.font(11), look.ink), project(np.zeros(3))
-        for axis, name in enumerate(self.box.lift.names):
+        for axis, name in enumerate(lift_names(self.box.lift)):
             middles = project(EDGES[EDGES[:, 0, axis] != EDGES[:, 1, axis]].mean(axis=1))
             x, y = middles[middles[:, 0].argmin() if axis == 2 else middles[:, 1].argmax()]
             left, gap = x < centre[0], 6 * look.scale
@@ -171,6 +173,7 @@ class FeatureSpacePanel(Panel):
     title = "Feature space"
     meaning = "Where the kernel puts the points, with each axis stretched to fill the box. Drag to turn it."
     height_share = 300
+    needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:
         self._turning = TurningView(state, self.title, self.redraw)

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.gram import GramExcerpt, gram_excerpt
 from svmviz.analysis.spectrum import Spectrum, spectrum_of
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import Ints
-from svmviz.learning.model import Task
-from svmviz.learning.training import MAX_KERNEL_VALUE
+from svmviz.learning.capabilities import Capability
+from svmviz.report.words import number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import diverging, sequential
 from svmviz.ui.charts.figure import Figure, Placeholder
@@ -20,9 +20,8 @@ from svmviz.ui.charts.heat_map import HeatMap, cell_at
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel, needs_one_function
+from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.spectrum import SpectrumFigure
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
@@ -53,9 +52,8 @@ def gram_picture(scene: Scene, signed: bool = False) -> GramPicture | str:
 def spectrum(scene: Scene) -> Spectrum | str:
     if not len(scene.rows):
         return "The eigenvalues will show how many dimensions the kernel gives the points."
-    with np.errstate(over="ignore"):
-        if not scene.kernel.largest_value(scene.sample.scaled) < MAX_KERNEL_VALUE:
-            return "The kernel's values are too large to show. Scale the axes."
+    if scene.sample.overflows:
+        return "The kernel's values are too large to show. Scale the axes."
     return spectrum_of(scene.kernel, scene.sample.scaled, MAX_SPECTRUM_POINTS)
 
 
@@ -79,7 +77,7 @@ class GramFigure:
 
     def entry(self, row: int, column: int) -> str:
         excerpt = self.excerpt
-        pair = f"#{self.scene.number(excerpt.indices[row])}, #{self.scene.number(excerpt.indices[column])}"
+        pair = f"#{self.scene.numbers[excerpt.indices[row]]}, #{self.scene.numbers[excerpt.indices[column]]}"
         return f"{self._factor}k({pair}) = {number(excerpt.matrix[row, column], 6)}"
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
@@ -104,8 +102,7 @@ class GramFigure:
             painter.drawRect(QRectF(square.left(), square.top() + row * cell, square.width(), cell))
             painter.drawRect(QRectF(square.left() + row * cell, square.top(), cell, square.height()))
         pair = [int(row) for index in self.hovered for row in np.flatnonzero(self.scene.indices[indices] == index)]
-        order = {Task.REGRESSION: "in order of x", Task.ONE_CLASS: "as listed"}.get(self.scene.task, "grouped by class")
-        caption = f"{self._factor}k(xᵢ, xⱼ), {order}"
+        caption = f"{self._factor}k(xᵢ, xⱼ), {self.scene.task.order_name}"
         if len(pair) == 2:
             caption = self.entry(*pair)
         elif len(indices) < self.excerpt.total:
@@ -119,12 +116,11 @@ class GramFigure:
         writer = Writer(painter, look.font(11), look.muted)
         numbered = cell >= 1.3 * writer.height
         listed = excerpt.indices.tolist() if numbered else []
-        marks = [((row + 0.5) * cell, str(self.scene.number(index))) for row, index in enumerate(listed)]
+        marks = [((row + 0.5) * cell, str(self.scene.numbers[index])) for row, index in enumerate(listed)]
         split = excerpt.positives * cell
-        for positive, start, length in ((True, 0.0, split), (False, split, square.width() - split)):
-            colour = QColor(look.class_colour(self.scene.side_styles[positive]))
-            if self.scene.task != Task.CLASSES:
-                break
+        strips = (True, 0.0, split), (False, split, square.width() - split)
+        for positive, start, length in strips if self.scene.has(Capability.TWO_SIDES) else ():
+            colour = QColor(look.class_colour(self.scene.labelling.side_styles[positive]))
             painter.fillRect(QRectF(square.left() + start, square.top() - 1.5 * thickness, length, thickness), colour)
             painter.fillRect(QRectF(square.left() - 1.5 * thickness, square.top() + start, thickness, length), colour)
             if not numbered and length > writer.height:
@@ -138,6 +134,7 @@ class GramPanel(Panel):
     name = "gram"
     title = "Gram matrix"
     meaning = "The kernel's value for every pair of points. It is all that the machine knows about them."
+    needs = Capability.ONE_FUNCTION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, self.title))
@@ -151,9 +148,6 @@ class GramPanel(Panel):
     def job(self, result: Result) -> Callable[[], GramPicture | Spectrum | str]:
         mode = self.mode.key
         return lambda: spectrum(result.scene) if mode == "spectrum" else gram_picture(result.scene, mode == "signed")
-
-    def objection(self, scene: Scene) -> str:
-        return needs_one_function(scene)
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):

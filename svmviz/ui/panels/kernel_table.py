@@ -1,23 +1,25 @@
 """The current data under each kernel. A click on a row applies that kernel."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.analysis.words import percent, settings_text
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.model import Outcome, Status
 from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.words import settings_text
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
 from svmviz.ui.charts.table import TableFigure
-from svmviz.ui.panels.panel import Panel, needs_two_classes
-from svmviz.ui.state.results import Result
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.window_state import WindowState
 
-Fits = dict[Kernel, tuple[Outcome, float | None]]  # each with its accuracy on the test points
+Fits = dict[Kernel, Result]
 
 
 def _fit_each(scene: Scene, kernels: list[Kernel], known: Fits) -> Fits:
@@ -26,8 +28,7 @@ def _fit_each(scene: Scene, kernels: list[Kernel], known: Fits) -> Fits:
         checkpoint(done / len(kernels))
         if kernel not in fits:
             with as_substep():
-                outcome = replace(scene, kernel=kernel).train()
-                fits[kernel] = outcome, scene.test_accuracy(outcome.model)
+                fits[kernel] = refitted(scene, kernel=kernel)
     return {kernel: fits[kernel] for kernel in kernels}
 
 
@@ -60,8 +61,9 @@ class RowView(FigureView):
 class KernelTablePanel(Panel):
     name = "kernel-table"
     title = "Each kernel on these points"
-    meaning = "The same points and C under every kernel, each with the settings that it last had."
+    meaning = "The same points and machine under every kernel, each with the settings that it last had."
     height_share = 190
+    needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:
         self._rows = RowView("Table of kernels", self._apply)
@@ -87,28 +89,34 @@ class KernelTablePanel(Panel):
         settings = self._last_used | {scene.kernel.name: scene.kernel}
         kernels = [settings.get(name) or kind() for name, kind in KERNELS.items()]
         known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.machine == scene.machine else {}
-        return lambda: _fit_each(scene, kernels, known | {scene.kernel: (result.outcome, result.test_accuracy)})
+        return lambda: _fit_each(scene, kernels, known | {scene.kernel: result})
 
     def refreshed(self) -> None:
         self._rows.hints = {row: settings_text(kernel) for row, kernel in enumerate(self.value or (), 1)}
 
-    def objection(self, scene: Scene) -> str:
-        return needs_two_classes(scene)
-
     def figure(self, result: Result) -> Figure:
         if result.outcome.status == Status.NEEDS_TWO_CLASSES:
             return Placeholder("Once there are points of both classes, every kernel is tried on them here.")
-        tested = bool(len(result.scene.test_rows))
-        rows, remarks = [["Kernel", "Support vectors", "Correct", "Test"]], []
-        for kernel, (outcome, test_accuracy) in self.value.items():
-            model = outcome.model
-            cells = [f"{len(model.support):,}", percent(model.accuracy)] if model else ["–", "–"]
-            rows.append([_short_name(kernel), *cells, percent(test_accuracy)])
-            if remark := _remark(outcome):
+        columns = _columns(result.scene)
+        rows, remarks = [["Kernel", *columns.values()]], []
+        for kernel, fit in self.value.items():
+            rows.append([_short_name(kernel), *(QUANTITIES[name].text(fit) for name in columns)])
+            if remark := _remark(fit.outcome):
                 remarks.append(f"{kernel.title}: {remark}.")
         note = " ".join([*remarks, "Click a row to use it."])
         marked = list(self.value).index(result.scene.kernel) + 1
-        return TableFigure([row if tested else row[:-1] for row in rows], note, marked)
+        return TableFigure(rows, note, marked)
+
+
+def _columns(scene: Scene) -> dict[str, str]:
+    """The quantities that apply, with their headings."""
+    columns = {}
+    if scene.has(Capability.SUPPORT_VECTORS):
+        columns["support_vectors"] = QUANTITIES["support_vectors"].symbol
+    elif scene.has(Capability.MISTAKES):
+        columns["support_vectors"] = "Points used"
+    columns["accuracy"] = QUANTITIES["accuracy"].symbol
+    return columns | ({"test_accuracy": "Test"} if len(scene.test_rows) else {})
 
 
 def _short_name(kernel: Kernel) -> str:

@@ -13,6 +13,8 @@ from svmviz.ui.state.window_state import WindowState
 
 Hit = tuple[tuple[int, ...], str]
 MISS: Hit = ((), "")
+# A point with more inputs than this is named, and not written out.
+LONGEST_VECTOR = 3
 
 
 @runtime_checkable

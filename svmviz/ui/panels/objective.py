@@ -1,16 +1,20 @@
-"""What the machine minimises, with each point on the loss curve."""
+"""What the machine minimises, with each term on the loss curve."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.explain import objective_of
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Status
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.sentences import objective_working
+from svmviz.report.words import number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.points import PointStyles
@@ -19,76 +23,137 @@ from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.frame import Frame, nearest
 from svmviz.ui.charts.lines import draw_line
 from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import Marker, draw_in_styles
 from svmviz.ui.charts.text import Writer
-from svmviz.ui.panels.linked import Hit, LinkedView
+from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 
-# Further out the hinge is flat, and points there would only squeeze its corner out of sight.
-FURTHEST_MARGIN = 4.0
+# Where the loss is flat further out than this, points there would only squeeze its corner out of sight.
+FURTHEST = 4.0
+CURVE_STEPS = 200
+LINE_HEIGHT = 17
+
+
+@dataclass(frozen=True, eq=False)
+class Losses:
+    working: str
+    values: str
+    places: Floats  # each term's argument and its loss
+    curve: Floats
+    across: str
+
+
+def _losses(result: Result) -> Losses | None:
+    model = result.model
+    if model is None or not model.certified:
+        return None
+    machine, task, objective = model.machine, model.task, model.machine.objective_at(model)
+    values = f"primal {number(objective.primal, 8)}"
+    if result.outcome.status != Status.OPTIMAL:
+        values += ", a local answer"
+    elif (dual := QUANTITIES["dual"].read(result)) is not None:
+        values += f"    dual {number(dual, 8)}"
+
+    arguments, across = task.loss_arguments(model), task.loss_axis
+    places = np.column_stack([arguments, machine.loss(arguments)])
+    levels_off = arguments.max() > FURTHEST and places[arguments.argmax(), 1] <= machine.loss(np.array([FURTHEST]))[0]
+    if levels_off and task.error_is_share:
+        places[:, 0], across = np.minimum(arguments, FURTHEST), f"{across} (drawn at {FURTHEST:g} if larger)"
+    low, high = task.loss_range
+    if not model.has(Capability.CLASSES):  # no labels of ±1 set the scale of f
+        high = max(float(np.abs(places[:, 0]).max()), 1.5 * machine.margin) or high
+        low = -high
+    low, high = min(low, float(places[:, 0].min())), max(high, float(places[:, 0].max()))
+    low, high = low - 0.04 * (high - low), high + 0.04 * (high - low)
+    corners = np.clip([0, 1, machine.margin, -machine.margin], low, high)
+    along = np.union1d(np.linspace(low, high, CURVE_STEPS), corners)
+    return Losses(objective_working(objective), values, places, np.column_stack([along, machine.loss(along)]), across)
 
 
 @dataclass(frozen=True, eq=False)
 class ObjectiveFigure:
     scene: Scene
     model: Model
+    losses: Losses
     highlighted: Ints
 
-    def lines(self) -> tuple[str, str]:
-        limit = self.model.cap
-        parts = objective_of(self.model, limit)
-        values = f"primal {number(parts.primal, 8)}    dual {number(self.model.dual, 8)}"
-        if limit == math.inf:
-            return f"½‖w‖² = {number(parts.regulariser, 6)}, with no slack allowed", values
-        return (
-            f"½‖w‖² + CΣξ = {number(parts.regulariser, 6)} + {number(limit)} × {number(parts.total_slack, 6)}",
-            values,
-        )
+    @property
+    def _of_pairs(self) -> bool:
+        return bool(self.scene.task.key.pairs)
 
     @property
-    def _axes(self) -> Axes:
-        low = min(float(self.model.margins.min()), -0.5) * 1.1
-        high = min(max(float(self.model.margins.max()), 2.0), FURTHEST_MARGIN)
-        name = "y·f" if self.model.margins.max() <= FURTHEST_MARGIN else f"y·f (drawn at {FURTHEST_MARGIN:g} if larger)"
-        view = View(low, high + 0.2, -0.12 * (1 - low), 1 - low)
-        return Axes(view, Axis(name, gap=45), Axis("hinge loss ξ", gap=25), margins=(-10, 36, 0, 0))
+    def _loss_name(self) -> str:
+        # A cap on α is the dual of a loss that is the slack itself.
+        return self.scene.machine.slack_name if self.scene.has(Capability.CAP) else "loss"
 
-    def _pixels(self, frame: Frame) -> Floats:
-        return frame.to_pixels(np.column_stack([np.minimum(self.model.margins, FURTHEST_MARGIN), self.model.slack]))
+    def _heading(self, painter: QPainter, rect: QRectF, look: Look) -> tuple[list[str], Writer]:
+        """A long formula has its numbers on the next line, and smaller type if that is not enough."""
+        working, room = self.losses.working, rect.width() - 12
+        writer, lines = Writer(painter, look.font(12), look.ink), [working]
+        if writer.width(working) > room:
+            formula, _, numbers = working.rpartition(" = ")
+            lines = [formula, f"= {numbers}"]
+        lines.append(self.losses.values)
+        for size in range(12, 6, -1):
+            writer = Writer(painter, look.font(size), look.ink)
+            if max(map(writer.width, lines)) <= room:
+                break
+        return lines, writer
+
+    @cached_property
+    def _axes(self) -> Axes:
+        curve = self.losses.curve
+        top = float(curve[:, 1].max()) or 1.0
+        name = "loss of a pair" if self._of_pairs else "loss"
+        if self.scene.has(Capability.CAP):
+            name = f"{'hinge loss' if self.scene.has(Capability.TWO_SIDES) else 'loss'} {self._loss_name}"
+        view = View(curve[0, 0], curve[-1, 0], -0.12 * top, 1.04 * top)
+        return Axes(view, Axis(self.losses.across, gap=45), Axis(name, gap=25), margins=(-4, 2, 0, 0))
+
+    def _frame(self, rect: QRectF, look: Look) -> Frame:
+        lines = self._heading(QPainter(), rect, look)[0]
+        return self._axes.frame(rect.adjusted(0, len(lines) * LINE_HEIGHT * look.scale, 0, 0), look)
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        found = nearest(self._pixels(self._axes.frame(rect, look)), position)
-        return found, "".join(
-            f"ξ of #{self.scene.number(index)} = {number(self.model.slack[index], 6)}" for index in found
-        )
+        if self._of_pairs:
+            return MISS
+        places = self.losses.places
+        for index in nearest(self._frame(rect, look).to_pixels(places), position):
+            loss = self.model.slack[index] if self.scene.has(Capability.CAP) else places[index, 1]
+            return (index,), f"{self._loss_name} of #{self.scene.numbers[index]} = {number(loss, 6)}"
+        return MISS
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        writer = Writer(painter, look.font(12), look.ink)
-        for row, text in enumerate(self.lines()):
-            writer.write(rect.center().x(), rect.top() + (row + 0.6) * 17 * look.scale, text, 0.5)
-        frame = self._axes.frame(rect, look)
-        view, pixels = frame.view, self._pixels(frame)
+        lines, writer = self._heading(painter, rect, look)
+        for row, text in enumerate(lines):
+            writer.write(rect.center().x(), rect.top() + (row + 0.6) * LINE_HEIGHT * look.scale, text, 0.5)
+        frame = self._frame(rect, look)
+        pixels = frame.to_pixels(self.losses.places)
         self._axes.draw(painter, frame, look)
-        hinge = np.array([(view.left, 1 - view.left), (1, 0), (view.right, 0)])
-        draw_line(painter, look.pen(look.ink, 1.5), frame.to_pixels(hinge))
+        draw_line(painter, look.pen(look.ink, 1.5), frame.to_pixels(self.losses.curve))
+        if self._of_pairs:
+            distinct = np.unique(pixels.round() @ (1, 1j), return_index=True)[1]
+            Marker("circle", 3 * look.scale, look.accents[1], None).draw(painter, pixels[distinct])
+            return
         styles = PointStyles.of(look, max(len(pixels), 500))
         styles.halo.draw(painter, pixels[self.highlighted])
-        for marker, sign in zip(styles.sides, (-1, 1), strict=True):
-            marker.draw(
-                painter, np.unique(pixels[self.scene.signs == sign].round() @ (1, 1j)).view(float).reshape(-1, 2)
-            )
+        draw_in_styles(painter, look, pixels, self.scene.styles, styles.radius)
 
 
 class ObjectivePanel(Panel):
     name = "objective"
-    title = "Objective and hinge loss"
-    meaning = "The SVM trades a wide margin against slack. At the optimum the primal and the dual are equal."
+    title = "Objective and loss"
+    meaning = "The machine trades small weights against its loss. At the optimum the primal and the dual are equal."
+    needs = Capability.ONE_FUNCTION | Capability.OBJECTIVE
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, self.title))
 
+    def job(self, result: Result) -> Callable[[], Losses | None]:
+        return partial(_losses, result)
+
     def figure(self, result: Result) -> Figure:
-        if result.model is None or not result.model.certified:
+        if result.model is None or self.value is None:
             return Placeholder("Once there is a certified fit, its objective and each point's loss are shown here.")
-        return ObjectiveFigure(result.scene, result.model, self.state.selection.highlighted(result.scene))
+        return ObjectiveFigure(result.scene, result.model, self.value, self.state.selection.highlighted(result.scene))

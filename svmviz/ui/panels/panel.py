@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import button, label
@@ -22,24 +23,15 @@ LIVE_SECONDS = 0.012
 BEHIND_MS = 250
 
 
-def needs_one_function(scene: Scene) -> str:
-    return "Open one two-class problem, under the confusion matrix." if scene.task == Task.MANY_CLASSES else ""
-
-
-def needs_two_classes(scene: Scene) -> str:
-    return needs_one_function(scene) or ("" if scene.task == Task.CLASSES else "This panel is for two classes.")
-
-
-def needs_mercer(scene: Scene) -> str:
-    return "" if scene.kernel.always_mercer else "This panel needs a kernel that always meets Mercer's condition."
-
-
 class Panel(QFrame):
-    """A subclass gives `job`, whose value arrives in `value`, and `figure`, which draws it."""
+    """A subclass says what it `needs`, and gives `job`, whose value arrives in `value`, and `figure`, which draws it.
+
+    A job must not hang on how the model is seen: another view of the same fit is only redrawn."""
 
     name: ClassVar[str]
     title: ClassVar[str]
     meaning: ClassVar[str]
+    needs: ClassVar[Capability] = Capability.NONE
     height_share: ClassVar[int] = 240
     follows_sub_problem: ClassVar[bool] = True  # it is given the opened two-class problem in place of the whole
 
@@ -68,12 +60,12 @@ class Panel(QFrame):
         self.stop.setAccessibleName(f"Stop or resume {self.title}")
         self._dress_stop()
         self.stop.hide()
-        heading = label(self.title, "heading")
-        heading.setToolTip(self.meaning)
+        self.heading = label(self.title, "heading")
+        self.heading.setToolTip(self.meaning)
         self.header = QHBoxLayout()
         self.header.setContentsMargins(8, 3, 6, 1)
         self.header.setSpacing(6)
-        self.header.addWidget(heading)
+        self.header.addWidget(self.heading)
         self.header.addWidget(self.badge, 1)
         self.header.addWidget(self.stop)
         self.body = QVBoxLayout(self)
@@ -92,8 +84,12 @@ class Panel(QFrame):
         state.theme.changed.connect(self._dress_stop)
 
     def objection(self, scene: Scene) -> str:
-        """Why the panel has nothing to show for this scene, in one line. Most are about the plain two-class SVM."""
-        return needs_two_classes(scene) or ("" if scene.machine.plain else "This panel is for the plain SVM.")
+        """Why the panel has nothing to show for this scene, in one line."""
+        return what_is_missing(scene, self.needs, self.follows_sub_problem) or self.further_objection(scene)
+
+    def further_objection(self, scene: Scene) -> str:
+        """For what no capability says, such as the kind of kernel."""
+        return ""
 
     def job(self, result: Result) -> Callable[[], Any]:
         """Called on the GUI thread. What it returns runs on the worker's, and must touch no widget."""
@@ -128,7 +124,7 @@ class Panel(QFrame):
     @property
     def subject(self) -> str:
         """The heading of an exported figure, which must say what the panel's controls say on the screen."""
-        return self.title
+        return self.heading.text()
 
     @property
     def behind(self) -> bool:
@@ -179,6 +175,7 @@ class Panel(QFrame):
     def _schedule(self) -> None:
         if not self.isVisible():
             return
+        self._follow_view()
         if not self.state.document.in_gesture:
             self._compute()
         elif not self._throttle.isActive() and not self._costly():
@@ -190,7 +187,7 @@ class Panel(QFrame):
             self._abandon()
             self._asked = None
             self._take((None, None))
-        elif self.isVisible() and not self.stopped and not self._is_asked(result):
+        elif self.isVisible() and not self.stopped and not _same_fit(self._asked, result):
             if self.state.document.in_gesture and self.worker.busy:
                 return
             self._asked = result
@@ -204,12 +201,22 @@ class Panel(QFrame):
     def _subject(self, result: Result) -> Result:
         return result.focus if self.follows_sub_problem else result
 
-    def _is_asked(self, result: Result) -> bool:
-        """A pan or a zoom brings a new Result of the same fit, which changes nothing here."""
-        return self._asked is not None and (self._asked.outcome, self._asked.scene) == (result.outcome, result.scene)
+    def _follow_view(self) -> None:
+        """Other axes or another slice bring a new scene with the same fit, and `value` holds for that too."""
+        result = self.state.fitter.result
+        if result and self._answered and self._answered.scene is not result.scene and _same_fit(self._answered, result):
+            self._show(result)
 
     def _take(self, pair: tuple[Result | None, Any]) -> None:
-        self._answered, self.value = pair
+        answered, self.value = pair
+        latest = self.state.fitter.result
+        self._show(latest if latest and _same_fit(answered, latest) else answered)
+        self._lateness.start()
+        self.badge.clear()
+        self.stop.setVisible(self.stopped)
+
+    def _show(self, answered: Result | None) -> None:
+        self._answered = answered
         subject = self._subject(self._answered) if self._answered else None
         self._objection = self.objection(subject.scene) if subject else ""
         self.result = None if self._objection else subject
@@ -218,11 +225,17 @@ class Panel(QFrame):
         self.refreshed()
         self.publish()
         self.redraw()
-        self._lateness.start()
-        self.badge.clear()
-        self.stop.setVisible(self.stopped)
+
+    def _drop_misleading_figure(self) -> None:
+        """While a slow job runs, an old figure may stay, but not an old objection or a figure of other data."""
+        if self.worker.busy and self._answered and self._asked:
+            old, new = self._answered.scene, self._asked.scene
+            if self._objection or old.origin is not new.origin or old.task is not new.task:
+                self.value = None
+                self._show(None)
 
     def _show_lateness(self) -> None:
+        self._drop_misleading_figure()
         self.stop.setVisible(self.stopped or self.worker.busy)
         if not self.behind or not self.isVisible():
             self._lateness.stop()
@@ -240,6 +253,13 @@ class Panel(QFrame):
     def hideEvent(self, event: QEvent) -> None:
         self._abandon()
         self.publish()
+
+
+def _same_fit(known: Result | None, result: Result) -> bool:
+    """True if they differ at most in how they are seen."""
+    if known is None or known.outcome is not result.outcome or not known.scene.same_problem(result.scene):
+        return False
+    return (known.scene.opened, known.scene.order_seed) == (result.scene.opened, result.scene.order_seed)
 
 
 def _paired(result: Result, job: Callable[[], Any]) -> tuple[Result, Any]:

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.analysis.path import NoPath, path_of
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.path import path_of
+from svmviz.learning.capabilities import Capability
+from svmviz.report.sentences import why_unavailable
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.panels.linked import LinkedView
-from svmviz.ui.panels.panel import Panel, needs_mercer
+from svmviz.ui.panels.named_settings import setting_of
+from svmviz.ui.panels.objections import needs_mercer
+from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.path_figure import Curves, PathFigure
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import check_box, label
 
@@ -27,8 +31,8 @@ Traced = tuple[Curves, Curves] | str
 def _traced(scene: Scene) -> Traced:
     try:
         path = path_of(scene.sample)
-    except NoPath as reason:
-        return str(reason)
+    except Unavailable as reason:
+        return why_unavailable(reason)
     both = Curves(path, scene.signs, False), Curves(path, scene.signs, True)
     for curves in both:
         _ = curves.lines, curves.joins  # made here, to spare the GUI thread
@@ -79,8 +83,8 @@ class PathView(LinkedView):
             state.document.begin_gesture()
             state.selection.hover(())
             state.messages.read_out("")
-        setting = {"C": self.figure.limit_at(position, self.area, self.look)}
-        machine = replace(state.document.scene.machine, **setting)
+        limit = self.figure.limit_at(position, self.area, self.look)
+        machine = state.document.scene.machine.with_setting("C", limit)
         if machine != state.document.scene.machine:
             state.document.change(machine=machine)
 
@@ -90,6 +94,7 @@ class PathPanel(Panel):
     title = "Regularisation path"
     meaning = "Each point's α for every C. It changes linearly until some point joins or leaves the margin."
     height_share = 340
+    needs = Capability.TWO_SIDES | Capability.TEXTBOOK
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, PathView(state, self.title))
@@ -111,12 +116,12 @@ class PathPanel(Panel):
         known: Traced = self.value
         return (lambda: known) if self._serves(result.scene) else lambda: _traced(result.scene)
 
-    def objection(self, scene: Scene) -> str:
-        return super().objection(scene) or needs_mercer(scene)
+    def further_objection(self, scene: Scene) -> str:
+        return needs_mercer(scene)
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):
             return Placeholder(self.value)
-        limit = getattr(self.state.document.scene.machine, "C", math.inf)
+        limit = setting_of(self.state.document.scene, "C") or math.inf
         curves = self.value[self.divided.isChecked()]
         return PathFigure(result.scene, curves, limit, self.state.selection.highlighted(result.scene))

@@ -10,10 +10,11 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.path import Path
-from svmviz.analysis.words import counted, number
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.model import Role
-from svmviz.learning.svm import PENALTY
+from svmviz.report.sentences import event_sentence
+from svmviz.report.words import counted, number
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.charts.axes import Axes, Axis
@@ -152,7 +153,7 @@ class PathFigure:
             return MISS
         for found in nearest(frame.to_pixels(curves.event_places), position, REACH):
             event = curves.path.events[found]
-            return (event.index,), str(event)
+            return (event.index,), event_sentence(event, self.scene.numbers[event.index])
         # Steep curves pass beside the mouse and not under it, so the columns nearby count too.
         limits = 10 ** (frame.to_data(position)[0] + frame.pixel[0] * np.arange(-REACH, REACH + 0.1, 0.5))
         alpha = curves.path.at(limits)
@@ -161,7 +162,7 @@ class PathFigure:
         ):
             index, limit = found % alpha.shape[1], self.limit_at(position, rect, look)
             weight = curves.path.at(np.array([limit]))[0, index]
-            return (index,), f"α of #{self.scene.number(index)} = {number(weight, 6)} at C = {number(limit)}"
+            return (index,), f"α of #{self.scene.numbers[index]} = {number(weight, 6)} at C = {number(limit)}"
         return MISS
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:

@@ -1,41 +1,36 @@
-"""The kernel perceptron beside the SVM, on the same points and kernel."""
+"""The kernel perceptron beside the chosen machine, on the same points and kernel."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from svmviz.analysis.words import counted, number, percent
-from svmviz.learning.model import Model, Outcome, Status
-from svmviz.learning.perceptron import SEED, Perceptron
-from svmviz.scene.scene import Scene
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.perceptron import SEED, Perceptron
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.words import counted
+from svmviz.scene.result import Result
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.table import TableFigure
-from svmviz.ui.panels.panel import Panel, needs_two_classes
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, check_box
 
-Comparison = tuple[Outcome, float | None]
+
+def _row(name: str, fits: tuple[Result, Result]) -> list[str]:
+    return [QUANTITIES[name].symbol, *(QUANTITIES[name].text(fit) for fit in fits)]
 
 
-def _compare(scene: Scene) -> Comparison:
-    outcome = replace(scene, machine=Perceptron(scene.order_seed)).train()
-    return outcome, scene.test_accuracy(outcome.model)
-
-
-def _column(model: Model | None) -> list[str]:
-    if model is None:
-        return ["–"] * 3
-    return [f"{int(model.wrong.sum()):,}", number(model.geometric_margin), f"{len(model.support):,}"]
+def _points_used(fit: Result) -> str:
+    return "all" if fit.model and not fit.model.machine.singles_out_points else QUANTITIES["support_vectors"].text(fit)
 
 
 class PerceptronPanel(Panel):
     name = "perceptron"
-    title = "Perceptron vs SVM"
-    meaning = (
-        "The perceptron stops at the first boundary that works. The SVM widens the margin as far as C makes it pay."
-    )
+    title = "Perceptron comparison"
+    meaning = "The perceptron stops at the first boundary that works. A machine with an objective goes on to the best."
     height_share = 180
+    needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state)
@@ -47,27 +42,32 @@ class PerceptronPanel(Panel):
         scene = self.state.document.scene
         self.state.document.edit(replace(scene, order_seed=scene.order_seed % int(SEED.limits[1]) + 1))
 
-    def job(self, result: Result) -> Callable[[], Comparison]:
-        return lambda: _compare(result.scene)
+    def job(self, result: Result) -> Callable[[], Result]:
+        return lambda: refitted(result.scene, machine=Perceptron(result.scene.order_seed))
+
+    def refreshed(self) -> None:
+        if self.result and not self.result.scene.has(Capability.TRACE):
+            self.heading.setText(f"Perceptron vs {self.result.scene.machine.title}")
+        else:
+            self.heading.setText(self.title)
 
     def overlays(self, result: Result) -> dict[str, Overlay]:
-        model = self.value[0].model
+        model = self.value.model
         boundary = Overlay("perceptron", 0, result.scene, (model,) if model else ())
         return {"boundary": boundary} if self.overlay.isChecked() else {}
 
-    def objection(self, scene: Scene) -> str:
-        return needs_two_classes(scene)
-
     def figure(self, result: Result) -> Figure:
-        outcome, test_accuracy = self.value
-        model, seed = outcome.model, result.scene.order_seed
-        if model is None:
+        model, seed, fits = self.value.model, result.scene.order_seed, (self.value, result)
+        if model is None or model.trace is None:
             return Placeholder("Once there is a fit, a perceptron is trained on the same points and compared here.")
-        machine = result.scene.machine.title.removesuffix(" SVM")
-        names = ["Training errors", "Geometric margin", "Points used"]
-        rows = [["", "Perceptron", machine], *map(list, zip(names, _column(model), _column(result.model), strict=True))]
-        if test_accuracy is not None:
-            rows.append(["Test accuracy", percent(test_accuracy), percent(result.test_accuracy)])
-        verdict = "Converged" if outcome.status == Status.CONVERGED else "Not converged: stopped"
-        work = f"{counted(int(model.alpha.sum()), 'update')} in {counted(model.passes, 'pass')}"
+        rows = [
+            ["", "Perceptron", result.scene.machine.title.removesuffix(" SVM")],
+            _row("errors", fits),
+            _row("margin", fits),
+            ["Points used", *map(_points_used, fits)],
+        ]
+        if len(result.scene.test_rows):
+            rows.append(_row("test_accuracy", fits))
+        verdict = "Converged" if model.trace.converged else "Not converged: stopped"
+        work = f"{counted(len(model.trace.updates), 'update')} in {counted(model.trace.passes, 'pass')}"
         return TableFigure(rows, f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'}).")

@@ -7,44 +7,18 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QModelIn
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
-from svmviz.analysis.words import number
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
-from svmviz.learning.model import Task, margin_name
+from svmviz.learning.capabilities import Capability
+from svmviz.report.words import number
 from svmviz.scene import edits
+from svmviz.scene.result import Result
 from svmviz.ui.charts.look import faded
+from svmviz.ui.panels.point_columns import ACROSS, ALPHA, NUMBER, ROLE, SIDE, UP, WIDTHS, Heading, headings_for
 from svmviz.ui.settings.parameter_control import typed_number
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
-# Heading, meaning, and width in characters.
-COLUMNS = (
-    ("#", "The point's number", 5),
-    ("x₁", "Its place across", 7),
-    ("x₂", "Its place up", 7),
-    ("y", "Its class, +1 or −1. Type over a coordinate or a class to change it", 2),
-    ("α", "Its weight in f", 7),
-    ("y·f", "Above 0 on its own side, below 0 on the wrong one", 6),
-    ("ξ", "Its slack: how far y·f falls short of the margin", 6),
-    ("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap", 5),
-)
-NUMBER, ACROSS, UP, SIDE, ALPHA, MARGIN, SLACK, ROLE = range(len(COLUMNS))
-# Where a task gives a column another meaning.
-MEANINGS = {
-    Task.REGRESSION: {
-        ALPHA: "Its weight in f: positive above the curve, negative below it",
-        MARGIN: "How far it lies above the curve",
-        SLACK: "The part of that distance that the loss counts",
-    },
-    Task.RANKING: {
-        SIDE: "Its grade",
-        ALPHA: "Its weight in f, summed over its pairs",
-        MARGIN: "Its score, which should rise with the grade",
-        SLACK: "The slack of all its pairs together",
-    },
-    Task.ONE_CLASS: {MARGIN: "Above 0 inside the region, below 0 for an outlier", SLACK: "Its slack, max(0, −f)"},
-}
 # Qt asks for seven roles per cell, and looking an enum up each time is most of the cost.
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 _ALIGNMENT, _BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
@@ -63,20 +37,21 @@ class PointModel(QAbstractTableModel):
         self._ranks: Ints = np.arange(0)  # where each row is in the columns
         self.order: Ints = np.arange(0)  # the point on each row
         self._columns: list[Floats | Ints] = []
-        self._task = Task.CLASSES
+        self.headings: list[Heading | None] = headings_for(state.document.scene)
         self._sorting = (ALPHA, Qt.SortOrder.DescendingOrder)
 
     def show_result(self, result: Result | None) -> None:
         self.result, self._columns = result, []
         if result:
             scene, model = result.scene, result.model
-            self._columns = [scene.indices + 1, *scene.points.T, scene.signs]
+            across, up = (scene.values[:, scene.plotted_columns[end]] for end in (0, -1))
+            self._columns = [scene.numbers, across, up, scene.sample.targets]
             if model:
                 self._columns += [model.alpha, model.margins, model.slack, model.roles]
         self.sort(*self._sorting)
-        if result and result.scene.task != self._task:
-            self._task = result.scene.task
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, ACROSS, MARGIN)
+        if result and (headings := headings_for(result.scene)) != self.headings:
+            self.headings = headings
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, NUMBER, ROLE)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
@@ -99,28 +74,18 @@ class PointModel(QAbstractTableModel):
         return len(self.order)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(COLUMNS)
+        return len(WIDTHS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or role not in (_DISPLAY, _TOOLTIP):
             return None
-        if role == _TOOLTIP:
-            return self._meaning(section)
-        if self._task == Task.REGRESSION and section in (ACROSS, UP):
-            return "x" if section == ACROSS else "y"
-        return margin_name(self._task) if section == MARGIN else COLUMNS[section][0]
-
-    def _meaning(self, column: int) -> str:
-        scene = self._state.document.scene
-        if column in (ACROSS, UP) and self.result:
-            return as_tooltip(scene.axis_names[column - ACROSS])
-        if column == ROLE and len(scene.machine.role_names) == 2:
-            return "{}: α = 0.  {}: α ≠ 0".format(*scene.machine.role_names)
-        return MEANINGS.get(self._task, {}).get(column, COLUMNS[column][1])
+        if (heading := self.headings[section]) is None:
+            return None
+        return as_tooltip(heading.meaning) if role == _TOOLTIP else heading.text
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            return self._text(index, COLUMNS[index.column()][2])
+            return self._text(index, WIDTHS[index.column()])
         if role == _ALIGNMENT:
             return _RIGHT
         if (
@@ -134,7 +99,7 @@ class PointModel(QAbstractTableModel):
         return self._text(index, 30) if role in (_TOOLTIP, _EDIT) else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = (ACROSS, UP, SIDE) if self._state.document.scene.task == Task.CLASSES else (ACROSS, UP)
+        editable = (ACROSS, UP, SIDE) if self._state.document.scene.has(Capability.TWO_SIDES) else (ACROSS, UP)
         return _EDITABLE if index.column() in editable else _READ_ONLY
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
@@ -143,17 +108,17 @@ class PointModel(QAbstractTableModel):
         if self.result is None or not state.document.shares_points(self.result.scene):
             return False
         if column == SIDE:
-            sign = dict(zip(scene.side_names, (-1, 1), strict=True)).get(str(value).strip(), typed)
+            sign = dict(zip(scene.labelling.side_names, (-1, 1), strict=True)).get(str(value).strip(), typed)
             if sign not in (-1, 1):
                 state.messages.notify(f"y is +1 or −1, not {value!r}. The point is unchanged.")
             elif sign != scene.signs[point[0]]:
                 state.document.edit(edits.relabelled(scene, point))
         elif isinstance(typed, str) or not abs(typed) <= MAX_COORDINATE:
             state.messages.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
-        elif typed != scene.points[point[0], column - ACROSS]:
-            place = scene.points[point]
-            place[0, column - ACROSS] = typed
-            state.document.edit(edits.moved(scene, point, place))
+        else:
+            plotted = self.result.scene.plotted_columns[column - ACROSS]
+            if typed != scene.values[point[0], plotted]:
+                state.document.edit(edits.with_cell(scene, int(point[0]), plotted, typed))
         return True
 
     def _text(self, index: Index, room: int) -> str:
@@ -164,7 +129,8 @@ class PointModel(QAbstractTableModel):
         if column == ROLE:
             return self.result.scene.machine.role_names[int(value)]
         if column == SIDE:
-            return self.result.scene.side_text(self._ranks[index.row()])[: max(room, 3)]
+            scene = self.result.scene
+            return scene.labelling.text(int(scene.labels[self._ranks[index.row()]]))[: max(room, 3)]
         if column == NUMBER:
             return str(value)
         # As many digits as the column has room for; the tooltip has them all.
@@ -213,9 +179,10 @@ class PointTable(QTableView):
             return
         self._following = True
         self.points.show_result(result)
-        if result and self.isColumnHidden(SIDE) == result.scene.uses_classes:
-            self.setColumnHidden(SIDE, not result.scene.uses_classes)
-            self._fit_columns()
+        for column, heading in enumerate(self.points.headings):
+            if self.isColumnHidden(column) != (heading is None):
+                self.setColumnHidden(column, heading is None)
+                self._fit_columns()
         self._follow_and_scroll()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -285,6 +252,6 @@ class PointTable(QTableView):
 
     def _fit_columns(self) -> None:
         self.verticalHeader().setDefaultSectionSize(round(18 * self._state.theme.look.scale**0.5))
-        shares = [0 if self.isColumnHidden(column) else room + 1 for column, (_, _, room) in enumerate(COLUMNS)]
+        shares = [0 if self.isColumnHidden(column) else room + 1 for column, room in enumerate(WIDTHS)]
         for column, share in enumerate(shares):
             self.setColumnWidth(column, self.viewport().width() * share // sum(shares))

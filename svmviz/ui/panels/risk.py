@@ -1,4 +1,4 @@
-"""The errors and bounds against C, σ or the degree. Dragging along them sets it."""
+"""The errors and bounds against C, ν, σ or the degree. Dragging along them sets it."""
 
 import math
 from collections.abc import Callable
@@ -10,11 +10,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmviz.analysis.bounds import ETA
-from svmviz.analysis.risk import Curves, risk_curves, sweepable, with_setting
-from svmviz.analysis.words import number, percent
+from svmviz.analysis.risk import Curves, risk_curves, sweepable
 from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.parameters import Parameter
-from svmviz.learning.svm import SVM
+from svmviz.learning.tasks import Task
+from svmviz.report.estimates import error_text
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.words import number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.charts.axes import Axes, Axis
@@ -24,19 +28,20 @@ from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.lines import draw_cursor, draw_curve
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
+from svmviz.ui.charts.ticks import decade_ticks, round_ticks, whole_ticks
+from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
-LEGEND_WIDTH = 100
+LEGEND_WIDTH = 108
 SOLID, DASHED, DOTTED = (), (4, 2), (1, 1.5)
 # Each curve's name, its position in Look.accents, and its dashes: real errors are solid and bounds dashed.
 STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
     "training_error": ("training", 5, SOLID),
     "test_error": ("test", 0, SOLID),
     "loo_error": ("leave-one-out", 1, SOLID),
+    "cv_error": ("cross-validation", 1, SOLID),
     "span_estimate": ("span estimate", 2, DOTTED),
     "sv_bound": ("SV bound", 4, DASHED),
     "span_bound": ("span bound", 2, DASHED),
@@ -46,19 +51,9 @@ STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
 
 
 def _curves(scene: Scene, setting: str) -> Curves | None:
-    if not isinstance(scene.machine, SVM) or len(set(scene.signs)) < 2:
+    if not len(scene.rows) or scene.task.lack(scene.sample.targets):
         return None
-    return risk_curves(scene.sample, scene.machine, setting, (scene.test_points, scene.test_signs))
-
-
-def _set(scene: Scene, setting: str, value: float) -> Scene:
-    kernel, machine = (with_setting(part, setting, value) for part in (scene.kernel, scene.machine))
-    return replace(scene, kernel=kernel, machine=machine)
-
-
-def _height(shares: Floats | float) -> Floats:
-    """A square root, which spreads out the small errors. Vacuous values lie along the top."""
-    return np.asarray(np.sqrt(np.minimum(shares, 1)))
+    return risk_curves(scene.sample, scene.spec.learner, setting, scene.test)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +61,11 @@ class RiskFigure:
     curves: Curves
     parameter: Parameter
     current: float | None
+    task: Task
+
+    def _height(self, errors: Floats | float) -> Floats:
+        """For shares a square root, which spreads out the small errors. Vacuous values lie along the top."""
+        return np.asarray(np.sqrt(np.minimum(errors, 1)) if self.task.error_is_share else errors)
 
     def _across(self, values: Floats | float) -> Floats:
         return np.asarray(np.log10(values) if self.parameter.log else values)
@@ -76,10 +76,16 @@ class RiskFigure:
 
     def _axes(self, roomy: bool = True) -> Axes:
         low, high = self._across(self.curves.stops[[0, -1]])
-        across = Axis(f"{self.parameter.label} (drag to set)", decade_ticks if self.parameter.log else whole_ticks, 30)
-        shares = (0, 0.05, 0.2, 0.5) if roomy else (0, 0.2)
-        up = Axis("error, %", [*((float(_height(share)), f"{100 * share:g}") for share in shares), (1.0, "≥100")])
-        return Axes(View(low, high, -0.04, 1.04), across, up, margins=(-8, 1, LEGEND_WIDTH, 1))
+        ticks = decade_ticks if self.parameter.log else whole_ticks if self.parameter.whole else round_ticks
+        across = Axis(f"{self.parameter.label} (drag to set)", ticks, 30)
+        if self.task.error_is_share:
+            shares = (0, 0.05, 0.2, 0.5) if roomy else (0, 0.2)
+            marks = [(float(self._height(share)), f"{100 * share:g}") for share in shares]
+            up, top = Axis("error, %", [*marks, (1.0, "≥100")]), 1.0
+        else:
+            up = Axis(QUANTITIES[self.task.score].symbol, gap=25)
+            top = float(np.nanmax(list(self.curves.values.values()))) or 1.0
+        return Axes(View(low, high, -0.04 * top, 1.04 * top), across, up, margins=(-8, 1, LEGEND_WIDTH, 1))
 
     def frame(self, rect: QRectF, look: Look) -> Frame:
         return self._axes().frame(rect, self._look(rect, look))
@@ -91,12 +97,12 @@ class RiskFigure:
         nearest = int(np.abs(stops - across).argmin())
         if self.parameter.whole or abs(stops[nearest] - across) <= 2 * frame.pixel[0]:
             return float(self.curves.stops[nearest])
-        return float(f"{10**across:.3g}")
+        return float(f"{10**across if self.parameter.log else across:.3g}")
 
     def readout(self, value: float) -> str:
         nearest = int(np.abs(self._across(self.curves.stops) - self._across(value)).argmin())
-        shares = {STYLES[name][0]: row[nearest] for name, row in self.curves.values.items() if name.endswith("error")}
-        parts = [f"{name} {percent(share)}" for name, share in shares.items() if not math.isnan(share)]
+        errors = {STYLES[name][0]: row[nearest] for name, row in self.curves.values.items() if name.endswith("error")}
+        parts = [f"{name} {error_text(error, self.task)}" for name, error in errors.items() if not math.isnan(error)]
         return f"{self.parameter.label} = {number(self.curves.stops[nearest], 3)}: {', '.join(parts) or 'no fit'}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
@@ -108,7 +114,7 @@ class RiskFigure:
         for name in (name for name in reversed(STYLES) if name in self.curves.values):
             title, accent, dashes = STYLES[name]
             pen = look.pen(look.accents[accent], 1.4 if dashes else 2, dashes)
-            pixels = frame.to_pixels(np.column_stack([across, _height(self.curves.values[name])]))
+            pixels = frame.to_pixels(np.column_stack([across, self._height(self.curves.values[name])]))
             draw_curve(painter, pen, pixels)
             _minimum_marker(look, look.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
             entries.append((pen, title))
@@ -140,8 +146,8 @@ class RiskView(FigureView):
         if isinstance(figure, RiskFigure):
             value = figure.value_at(event.position(), self.area, self.look)
             self._state.messages.read_out(figure.readout(value))
-            if self._held and not (moved := _set(scene, figure.curves.setting, value)).same_problem(scene):
-                self._state.document.edit(moved)
+            if self._held and setting_of(scene, figure.curves.setting) not in (value, None):
+                self._state.document.edit(with_setting(scene, figure.curves.setting, value))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._held and event.button() == Qt.MouseButton.LeftButton:
@@ -157,6 +163,7 @@ class RiskPanel(Panel):
     title = "Structural risk"
     meaning = "More capacity lowers the training error and loosens the bounds. The best setting lies between."
     height_share = 200
+    needs = Capability.CROSS_VALIDATION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, RiskView(state, self.title))
@@ -172,20 +179,30 @@ class RiskPanel(Panel):
         options = {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} or {"C": "C"}
         self.setting.show_options(options, self.setting.key if self.setting.key in options else next(iter(options)))
 
+    def further_objection(self, scene: Scene) -> str:
+        return (
+            ""
+            if sweepable(scene.machine, scene.kernel)
+            else "Neither this machine nor this kernel has a setting to vary."
+        )
+
+    def refreshed(self) -> None:
+        self.setting.setVisible(self.result is not None)
+
     def job(self, result: Result) -> Callable[[], Curves | None]:
         setting, curves = self.setting.key, self.value
         # Moving along the curves does not change them.
-        known = self.result and curves and curves.setting == setting
-        if known and self.result and _set(self.result.scene, setting, 1).same_problem(_set(result.scene, setting, 1)):
-            return lambda: curves
+        if self.result and curves and curves.setting == setting:
+            before, now = (with_setting(each.scene, setting, 1) for each in (self.result, result))
+            if before.same_problem(now):
+                return lambda: curves
         return partial(_curves, result.scene, setting)
 
     def figure(self, result: Result) -> Figure:
         curves, scene = self.value, self.state.document.scene
         parameter = sweepable(result.scene.machine, result.scene.kernel).get(curves.setting) if curves else None
         if parameter is None:
-            return Placeholder("With points of both classes, their errors and bounds are drawn against a setting here.")
+            return Placeholder("Once there is a fit, its errors and any bounds are drawn against a setting here.")
         if not curves.values:
             return Placeholder(f"No value of {parameter.label} gives a certified fit. Change the other settings.")
-        current = getattr(scene.machine, curves.setting, getattr(scene.kernel, curves.setting, None))
-        return RiskFigure(curves, parameter, current)
+        return RiskFigure(curves, parameter, setting_of(scene, curves.setting), result.scene.task)

@@ -1,4 +1,4 @@
-"""Other classifiers beside the SVM, in one table and on the plot."""
+"""Other classifiers beside the chosen machine, in one table and on the plot."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,16 +7,21 @@ import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from svmviz.analysis.orders import ORDERS, fan, spread
+from svmviz.analysis.orders import ORDERS, fan
 from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, shared_gaussian
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.learning.model import Model, Sample, Status
+from svmviz.learning.model import Predictor, Status
+from svmviz.learning.sample import Sample
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.sentences import rival_remark
+from svmviz.report.words import spread
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button
 
@@ -27,7 +32,7 @@ class Kind:
     title: str
     colour: int
     train: Callable[[Sample], Rival]
-    # A margin is given only where it is measured in the same space as the SVM's.
+    # A margin is given only where it is measured in the same space as the machine's.
     has_margin: Callable[[Scene], bool] = lambda scene: isinstance(scene.kernel, Linear)
 
 
@@ -41,13 +46,12 @@ KINDS = (
 Entries = dict[Kind, tuple[Rival, list[str]]]  # each with its cells in the table
 
 
-def _cells(scene: Scene, models: tuple[Model, ...], has_margin: bool, accuracies: list[float | None]) -> list[str]:
+def _cells(scene: Scene, models: tuple[Predictor, ...], has_margin: bool, test_errors: list[float | None]) -> list[str]:
     margins = [model.geometric_margin for model in models if has_margin]
-    tested = len(scene.test_rows)
     return [
         spread([margin for margin in margins if margin is not None]),
         spread([float(model.wrong.sum()) for model in models], 6),
-        spread([round((1 - accuracy) * tested) for accuracy in accuracies if accuracy is not None], 6),
+        spread([round(error * len(scene.test_rows)) for error in test_errors if error is not None], 6),
     ]
 
 
@@ -57,8 +61,8 @@ def _train(scene: Scene, kinds: list[Kind], known: Entries) -> Entries:
         if kind not in entries:
             with np.errstate(all="ignore"):
                 rival = kind.train(scene.sample)
-            accuracies = [scene.test_accuracy(model) for model in rival.models]
-            entries[kind] = rival, _cells(scene, rival.models, kind.has_margin(scene), accuracies)
+            test_errors = [scene.test_error(model) for model in rival.models]
+            entries[kind] = rival, _cells(scene, rival.models, kind.has_margin(scene), test_errors)
     return {kind: entries[kind] for kind in kinds}
 
 
@@ -66,6 +70,7 @@ class RivalsPanel(Panel):
     name = "rivals"
     title = "Rivals"
     meaning = "Other classifiers on the same points. The margin is min y·f/‖w‖, negative if a point is misclassified."
+    needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state)
@@ -95,11 +100,12 @@ class RivalsPanel(Panel):
         scene, models = result.scene, (result.model,) if result.model else ()
         if not models and not self.value:
             return Placeholder("Once there is a fit, other classifiers can be compared with it here.")
+        has_margin = QUANTITIES["margin"].read(result) is not None
         rows = [
             ["", "Margin", "Errors", "Test errors"],
-            [scene.machine.title, *_cells(scene, models, True, [result.test_accuracy])],
+            [scene.machine.title, *_cells(scene, models, has_margin, [result.test_error])],
             *([kind.label, *cells] for kind, (_, cells) in self.value.items()),
         ]
-        remarks = " ".join(rival.remark for rival, _ in self.value.values() if rival.remark)
+        remarks = " ".join(filter(None, (rival_remark(rival) for rival, _ in self.value.values())))
         note = remarks if self.value else "Add a classifier from “Compare with”."
         return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], note)

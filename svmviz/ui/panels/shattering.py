@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
 
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
 from svmviz.learning.arrays import Ints
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.model import Task
 from svmviz.scene.edits import relabelled
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
 from svmviz.ui.charts.look import Look
-from svmviz.ui.panels.panel import Panel, needs_mercer
+from svmviz.ui.panels.objections import needs_mercer
+from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import describe, label
@@ -87,6 +88,7 @@ class ShatteringPanel(Panel):
     meaning = "A kernel shatters points if it separates every labelling. The most it can shatter is its VC dimension."
     height_share = 340
     follows_sub_problem = False  # a labelling is loaded into the whole scene
+    needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:
         view = SheetView(self.title)
@@ -136,8 +138,8 @@ class ShatteringPanel(Panel):
         self.bar.setMaximum(Sheet.of(count, self.view.area, self.state.theme.look).hidden_rows(count) if scrolls else 0)
         super().redraw()
 
-    def objection(self, scene: Scene) -> str:
-        return needs_mercer(scene) if scene.task == Task.CLASSES else "This panel is for two classes."
+    def further_objection(self, scene: Scene) -> str:
+        return needs_mercer(scene) if len(scene.input_names) == 2 else "This panel is for a model of two inputs."
 
     def figure(self, result: Result) -> Figure:
         if self.value is None:

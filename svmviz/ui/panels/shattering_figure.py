@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.shattering import Labelling, Shattering
+from svmviz.report.sentences import shattering_verdict
 from svmviz.scene.view import View
 from svmviz.ui.charts.colours import tint
 from svmviz.ui.charts.frame import Frame
@@ -60,7 +61,7 @@ class ShatteringFigure:
     first_row: int = 0
 
     def __str__(self) -> str:
-        return str(self.shattering)
+        return shattering_verdict(self.shattering)
 
     def cells(self, rect: QRectF, look: Look, scrolls: bool = True) -> dict[int, QRectF]:
         """The thumbnails in sight."""

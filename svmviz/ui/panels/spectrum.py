@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.spectrum import Spectrum
+from svmviz.report.sentences import mercer_verdict
 from svmviz.scene.view import View
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.bars import Bars
@@ -27,7 +28,7 @@ class SpectrumFigure:
     def sentence(self) -> str:
         spectrum, used = self.spectrum, len(self.spectrum.eigenvalues)
         some = f" for {used} of the {spectrum.total:,} points" if used < spectrum.total else f" of {used:,}"
-        return f"Rank {spectrum.rank}{some}. {spectrum.verdict}"
+        return f"Rank {spectrum.rank}{some}. {mercer_verdict(spectrum)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         spectrum = self.spectrum

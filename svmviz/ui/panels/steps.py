@@ -1,4 +1,4 @@
-"""The perceptron one update at a time, with its mistake counts against the SVM's α."""
+"""The perceptron one update at a time, with its mistake counts against the machine's α."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +8,12 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider
 
-from svmviz.analysis.words import counted, number
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Model, Status
-from svmviz.learning.perceptron import Perceptron, model_after
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.perceptron import Perceptron, model_after
+from svmviz.learning.model import Model, Status, Trace
+from svmviz.report.words import counted, number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.figure import Figure, Placeholder
@@ -20,48 +22,48 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, describe
 
 # A short run plays at the slow pace. A longer one speeds up, to last about PLAY_MS.
 SLOWEST_MS, FASTEST_MS, PLAY_MS = 600, 50, 20_000
 COLOUR = 1
-Run = tuple[Ints, int, bool]
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
     scene: Scene
-    run: Run
+    trace: Trace
     done: int
     model: Model
 
     @property
     def total(self) -> int:
-        return len(self.run[0])
+        return len(self.trace.updates)
 
     @property
     def correcting(self) -> Ints:
         """The point of the next update, or none after the last."""
-        return self.run[0][self.done : self.done + 1]
+        return self.trace.updates[self.done : self.done + 1]
 
     def __str__(self) -> str:
         for index in self.correcting:
             margin = number(self.model.margins[index], 3)
-            return f"{self.done:,} of {self.total:,} done. Correcting #{self.scene.number(index)}: y·f = {margin} ≤ 0"
-        return f"{'Converged' if self.run[2] else 'Not converged: stopped'} after {counted(self.total, 'update')}"
+            return f"{self.done:,} of {self.total:,} done. Correcting #{self.scene.numbers[index]}: y·f = {margin} ≤ 0"
+        verdict = "Converged" if self.trace.converged else "Not converged: stopped"
+        return f"{verdict} after {counted(self.total, 'update')}"
 
 
-def _step(scene: Scene, known: Run | None, wanted: int | None) -> Step:
-    run = updates, passes, _ = known or Perceptron(scene.order_seed).run(scene.sample)
-    done = len(updates) if wanted is None else min(wanted, len(updates))
-    return Step(scene, run, done, model_after(scene.sample, updates[:done], passes))
+def _step(scene: Scene, known: Trace | None, wanted: int | None) -> Step:
+    perceptron = Perceptron(scene.order_seed)
+    trace = known or perceptron.run(scene.sample)
+    done = len(trace.updates) if wanted is None else min(wanted, len(trace.updates))
+    return Step(scene, trace, done, model_after(perceptron, scene.sample, trace, done))
 
 
 @dataclass(frozen=True, eq=False)
 class StepsFigure:
-    """Two bars per point, grouped by class: its mistakes so far go up, and the SVM's α goes down."""
+    """Two bars per point, grouped by class: its mistakes so far go up, and the machine's α goes down."""
 
     scene: Scene
     step: Step
@@ -77,9 +79,9 @@ class StepsFigure:
         (bars, slots), mistakes = self._bars(rect, look), self.step.model.alpha
         if not len(near := bars.slots_at(position)):
             return MISS
-        index = slots.tallest_among(near, mistakes if position.y() < bars.pixel(0) else self.alpha)
+        index = slots.tallest_among(near, mistakes if position.y() < bars.pixel(0) else np.abs(self.alpha))
         count = counted(int(mistakes[index]), "mistake")
-        text = f"#{self.scene.number(index)}: {count}, SVM α = {number(self.alpha[index], 6)}"
+        text = f"#{self.scene.numbers[index]}: {count}, {self.scene.machine.title} α = {number(self.alpha[index], 6)}"
         return (index,), text
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
@@ -91,12 +93,16 @@ class StepsFigure:
         caption.write(rect.center().x(), rect.top() + 10 * look.scale, str(self.step), 0.5)
         bars.shade(painter, slots.holding(self.step.correcting), look.accents[COLOUR])
         bars.shade(painter, slots.holding(self.highlighted), look.highlight)
-        mistakes_at_end = float(np.bincount(self.step.run[0]).max())
-        halves = ("mistakes", self.step.model.alpha, mistakes_at_end, 1), ("SVM α", self.alpha, self.alpha.max(), -1)
+        mistakes_at_end = float(np.bincount(self.step.trace.updates).max())
+        sizes, symbol = np.abs(self.alpha), "|α|" if self.alpha.min() < 0 else "α"
+        lower = f"{self.scene.machine.title} {symbol}"
+        if writer.width(lower) > box.left() - rect.left() - 6:
+            lower = f"fitted {symbol}"
+        halves = ("mistakes", self.step.model.alpha, mistakes_at_end, 1), (lower, sizes, sizes.max(), -1)
         for name, values, tallest, direction in halves:
             shown = slots.tallest(values)
             heights = direction * values[shown] / (tallest or 1)
-            bars.draw(painter, look, heights, look.sides, self.scene.signs[shown] > 0)
+            bars.draw(painter, look, heights, look.class_colours, self.scene.styles[shown] % len(look.class_colours))
             writer.write(box.left() - 5, middle - direction * writer.height * 0.55, name, 1)
             if box.height() > 3.6 * writer.height:
                 end = middle - direction * (box.height() - writer.height * 0.7) / 2
@@ -109,6 +115,7 @@ class StepsPanel(Panel):
     name = "steps"
     title = "Perceptron, step by step"
     meaning = "Each update adds 1 to the α of a point with y·f ≤ 0, so the perceptron's α counts mistakes."
+    needs = Capability.TWO_SIDES | Capability.ALPHA
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, "Bars of mistakes"))
@@ -169,7 +176,7 @@ class StepsPanel(Panel):
         if result.model is None and result.outcome.status != Status.NOT_SEPARABLE:
             return lambda: None
         same = before and before.same_problem(scene) and before.order_seed == scene.order_seed
-        known = self.value.run if same and self.value else None
+        known = self.value.trace if same and self.value else None
         return lambda: _step(scene, known, wanted)
 
     def refreshed(self) -> None:
@@ -192,13 +199,13 @@ class StepsPanel(Panel):
         scene = result.scene
         return {
             "boundary": Overlay("perceptron at this step", COLOUR, scene, (self.value.model,)),
-            "point": Overlay("being corrected", COLOUR, scene, places=scene.points[self.value.correcting]),
+            "point": Overlay("being corrected", COLOUR, scene, marked=scene.indices[self.value.correcting]),
         }
 
     def figure(self, result: Result) -> Figure:
         if self.value is None:
             return Placeholder("Once there is a fit, the perceptron's updates can be played here.")
-        alpha = result.model.alpha if result.model else np.zeros(len(result.scene.points))
+        alpha = result.model.alpha if result.model else np.zeros(len(result.scene.rows))
         return StepsFigure(result.scene, self.value, alpha, self.state.selection.highlighted(result.scene))
 
     def hideEvent(self, event: QEvent) -> None:

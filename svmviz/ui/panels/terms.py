@@ -7,17 +7,17 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.explain import Terms, terms_at
-from svmviz.analysis.words import counted, number, vector
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
+from svmviz.report.words import counted, number, vector
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.bars import Bars
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import Writer
-from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel, needs_one_function
-from svmviz.ui.state.results import Result
+from svmviz.ui.panels.linked import LONGEST_VECTOR, MISS, Hit, LinkedView
+from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
 
 # Where each column's right edge is, as a share of the width. The bars have what is left.
@@ -27,7 +27,7 @@ EDGES = (0.12, 0.34, 0.56, 0.79)
 @dataclass(frozen=True, eq=False)
 class TermsFigure:
     scene: Scene
-    place: Floats
+    total_name: str
     terms: Terms
     highlighted: Ints
 
@@ -43,26 +43,25 @@ class TermsFigure:
         terms = self.terms
         columns = zip(terms.indices[:listed], terms.weights, terms.likeness, terms.values, strict=False)
         rows = [
-            ([f"#{self.scene.number(index)}", number(weight), number(k)], value) for index, weight, k, value in columns
+            ([f"#{self.scene.numbers[index]}", number(weight), number(k)], value) for index, weight, k, value in columns
         ]
         if listed < len(terms.indices):
             rows.append((["", "", counted(len(terms.indices) - listed, "smaller term")], terms.values[listed:].sum()))
-        place = self.place[: self.scene.inputs.shape[1]]
-        return [*rows, (["", "", "b"], terms.bias), (["", "", f"f{vector(place, 6)}"], terms.total)]
+        return [*rows, (["", "", "b"], terms.bias), (["", "", self.total_name], terms.total)]
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         row = int((position.y() - rect.top()) // self._line(look)) - 1
         if not 0 <= row < self.listed(rect, look):
             return MISS
         index = int(self.terms.indices[row])
-        return (index,), f"term of #{self.scene.number(index)} = {number(self.terms.values[row], 10)}"
+        return (index,), f"term of #{self.scene.numbers[index]} = {number(self.terms.values[row], 10)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         line, listed = self._line(look), self.listed(rect, look)
         rows = self.rows(listed)
         edges = [rect.left() + share * rect.width() for share in EDGES]
         plain, bold = (Writer(painter, look.font(12, heavy), look.ink) for heavy in (False, True))
-        weight = "αᵢyᵢ" if self.scene.task == Task.CLASSES else "αᵢ"
+        weight = "αᵢyᵢ" if self.scene.has(Capability.TWO_SIDES) else "αᵢ"
         for edge, text in zip(edges, ("point", weight, "k(x, xᵢ)", "term"), strict=True):
             bold.write(edge, rect.top() + line / 2, text, 1)
         for row, (cells, value) in enumerate(rows):
@@ -85,22 +84,27 @@ class TermsFigure:
 class TermsPanel(Panel):
     name = "terms"
     title = "Why this value?"
-    meaning = "f(x) is a sum: one term αᵢyᵢk(x, xᵢ) for each support vector, and b."
+    meaning = "f(x) is a sum: one term αᵢyᵢk(x, xᵢ) for each point with α ≠ 0, and b."
+    needs = Capability.ONE_FUNCTION | Capability.EXPANSION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, self.title))
 
-    def objection(self, scene: Scene) -> str:
-        return needs_one_function(scene)
+    def _asked_about(self, scene: Scene) -> tuple[Floats, str] | None:
+        """The inputs of the probe or of the one selected point, and what to call it."""
+        selection = self.state.selection
+        if selection.probe is not None and not scene.in_margin_view:
+            return scene.slice.inputs_at(selection.probe[None])[0], "the probe"
+        if len(selection.selected) == 1 and self.state.document.shares_points(scene):
+            for index in np.flatnonzero(scene.indices == selection.selected[0]):
+                return scene.inputs[index], f"#{scene.numbers[index]}"
+        return None
 
     def figure(self, result: Result) -> Figure:
-        highlighted, place = self.state.selection.highlighted(result.scene), self.state.selection.probe
-        if place is None and len(self.state.selection.selected) == 1 and len(highlighted):
-            place = next(iter(result.scene.points[result.scene.indices == self.state.selection.selected[0]]), None)
-        if result.model is None or place is None:
-            return Placeholder(
-                "Choose Probe and click anywhere on the plot, or select a point, to see f added up there."
-            )
-        if result.model.weights is not None:
-            return Placeholder("This machine's f is a sum over its weights, not over α.")
-        return TermsFigure(result.scene, place, terms_at(result.model, place), highlighted)
+        scene = result.scene
+        if result.model is None or (asked := self._asked_about(scene)) is None:
+            how = "Select" if scene.in_margin_view else "Choose Probe and click anywhere on the plot, or select"
+            return Placeholder(f"{how} a point, to see f added up there.")
+        inputs, name = asked
+        total_name = f"f{vector(inputs, 6)}" if len(inputs) <= LONGEST_VECTOR else f"f at {name}"
+        return TermsFigure(scene, total_name, terms_at(result.model, inputs), self.state.selection.highlighted(scene))

@@ -1,17 +1,23 @@
 """The error for each C and σ, as a heat map to choose them from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from svmviz.analysis.tuning import CV_ERROR, MAPPED, SIDE, CannotTune, Cell, Map, Search
-from svmviz.analysis.words import number, percent
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.tuning import CV_ERROR, SIDE, Cell, Map, Search, can_tune, mappable
 from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.svm import SVM
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.tasks import Task
+from svmviz.report.estimates import WORDINGS, error_text
+from svmviz.report.sentences import why_unavailable
+from svmviz.report.words import number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.charts.axes import Axes, Axis
@@ -22,8 +28,8 @@ from svmviz.ui.charts.heat_map import HeatMap, cell_at
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.charts.ticks import decade_ticks
+from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.results import Result
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button
 
@@ -34,11 +40,13 @@ FILL_IN_MS = 150
 class MapFigure:
     map: Map
     current: tuple[float, float] | None  # C and σ; None for another kernel
+    task: Task
 
     @property
     def axes(self) -> Axes:
         view = View(*_edges(self.map.penalties), *_edges(self.map.sigmas))
-        return Axes(view, Axis("C", decade_ticks), Axis("σ", decade_ticks, gap=14), margins=(-12, 14, 52, 0))
+        bar_room = 52 if self.task.error_is_share else 68
+        return Axes(view, Axis("C", decade_ticks), Axis("σ", decade_ticks, gap=14), margins=(-12, 14, bar_room, 0))
 
     def frame(self, rect: QRectF, look: Look) -> Frame:
         return self.axes.frame(rect, look)
@@ -50,7 +58,9 @@ class MapFigure:
     def describe(self, cell: Cell) -> str:
         penalty, sigma = self.map.setting(cell)
         value = float(self.map.values[cell])
-        shown = "to come" if not self.map.done[cell] else "no value" if np.isnan(value) else percent(value)
+        shown = (
+            "to come" if not self.map.done[cell] else "no value" if np.isnan(value) else error_text(value, self.task)
+        )
         return f"{shown} at C = {number(penalty, 5)}, σ = {number(sigma)}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
@@ -84,9 +94,11 @@ class MapFigure:
         if np.isnan(values).all():
             return None
         high = float(np.nanmax(values))
-        low, top = min(float(np.nanmin(values)), 1.0), min(high, 1.0)  # past 100% a bound says nothing
-        shares = (np.minimum(values, top) - low) / (top - low) if top > low else np.where(np.isnan(values), np.nan, top)
-        labels = [percent(low + share**2 * (top - low)) for share in (0, 0.5, 1)]
+        ceiling = 1.0 if self.task.error_is_share else high  # past 100% a bound says nothing
+        low, top = min(float(np.nanmin(values)), ceiling), min(high, ceiling)
+        level = np.where(np.isnan(values), np.nan, min(top, 1))
+        shares = (np.minimum(values, top) - low) / (top - low) if top > low else level
+        labels = [error_text(low + share**2 * (top - low), self.task) for share in (0, 0.5, 1)]
         if high > top:
             labels[-1] = "≥100%"
         # The square root spends the colours near the minimum, where the choice is made.
@@ -120,10 +132,10 @@ class MapView(FigureView):
 
     def apply(self, cell: Cell | None) -> None:
         scene = self._state.document.scene
-        if cell and isinstance(self.figure, MapFigure) and isinstance(scene.machine, SVM):
+        if cell and isinstance(self.figure, MapFigure) and can_tune(scene.machine):
             penalty, sigma = self.figure.map.setting(cell)
             if (penalty, sigma) != _setting_of(scene):
-                self._state.document.change(kernel=Gaussian(sigma), machine=replace(scene.machine, C=penalty))
+                self._state.document.change(kernel=Gaussian(sigma), machine=scene.machine.with_setting("C", penalty))
 
     def apply_best(self) -> None:
         self.apply(self.figure.map.best if isinstance(self.figure, MapFigure) else None)
@@ -139,7 +151,7 @@ class MapView(FigureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell, text = self._cell(event), ""
         if cell and isinstance(self.figure, MapFigure):
-            text = f"{MAPPED[self.figure.map.quantity]}: {self.figure.describe(cell)}"
+            text = f"{WORDINGS[self.figure.map.quantity].title}: {self.figure.describe(cell)}"
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
         self._state.messages.read_out(text)
 
@@ -148,17 +160,21 @@ class MapView(FigureView):
 
 
 def _setting_of(scene: Scene) -> tuple[float, float] | None:
-    if isinstance(scene.machine, SVM) and isinstance(scene.kernel, Gaussian):
-        return scene.machine.C, scene.kernel.sigma
-    return None
+    penalty = setting_of(scene, "C")
+    return (penalty, scene.kernel.sigma) if penalty and isinstance(scene.kernel, Gaussian) else None
+
+
+def _apart_from_c(scene: Scene) -> Machine:
+    return scene.spec.learner.with_setting("C", 1)
 
 
 class MapPanel(Panel):
-    """The map hangs on the points alone, so one Search outlives any change of C or kernel, and each job resumes it."""
+    """One Search outlives any change of C or kernel, and each job resumes it."""
 
     name = "map"
     title = "C–σ map"
-    meaning = "The error of a Gaussian SVM for each C and σ. Click a cell to use its setting."
+    meaning = "The error of this machine with the Gaussian kernel, for each C and σ. Click a cell to use its setting."
+    needs = Capability.CROSS_VALIDATION
 
     def __init__(self, state: WindowState) -> None:
         view = MapView(state, self.title)
@@ -166,25 +182,36 @@ class MapPanel(Panel):
         self._search: Search | str = ""  # or why there is none
         self._searched: tuple[Scene, str] | None = None
         self._quantity = Chooser("Mapped quantity", "What the colours show", lambda _: self.recompute())
-        self._quantity.show_options(MAPPED, CV_ERROR)
+        self._offer_quantities(state.document.scene)
         self._use_best = button("Use best", "Set C and σ to those of the lowest cell", view.apply_best)
         self.add_row(self._quantity, self._use_best)
         self._fill_in = QTimer(self, interval=FILL_IN_MS)
         self._fill_in.timeout.connect(self.redraw)
         state.document.changed.connect(self.redraw)
 
+    def _offer_quantities(self, scene: Scene) -> None:
+        options = {name: WORDINGS[name].title for name in mappable(scene.spec.learner)}
+        self._quantity.show_options(options, self._quantity.key if self._quantity.key in options else CV_ERROR)
+
     def _is_of(self, scene: Scene) -> bool:
-        searched = self._searched
-        return searched is not None and searched[0].same_sample(scene) and searched[1] == self._quantity.key
+        if self._searched is None:
+            return False
+        searched, quantity = self._searched
+        same_machine = _apart_from_c(searched) == _apart_from_c(scene)
+        return same_machine and searched.same_sample(scene) and quantity == self._quantity.key
+
+    def further_objection(self, scene: Scene) -> str:
+        return "" if can_tune(scene.spec.learner) else "This machine has no C to choose."
 
     def job(self, result: Result) -> Callable[[], Map | None]:
         scene = result.scene
+        self._offer_quantities(scene)
         if not self._is_of(scene):
             self._searched = scene, self._quantity.key
             try:
-                self._search = Search(scene.sample, self._quantity.key, (scene.test_points, scene.test_signs))
-            except CannotTune as reason:
-                self._search = str(reason)
+                self._search = Search(scene.sample, scene.spec.learner, self._quantity.key, scene.test)
+            except Unavailable as reason:
+                self._search = why_unavailable(reason)
         self._fill_in.start()
         return self._search.run if isinstance(self._search, Search) else lambda: None
 
@@ -197,7 +224,7 @@ class MapPanel(Panel):
             return Placeholder(self._search)
         if self._search.map.done.all() and self._search.map.best is None:
             return Placeholder("This quantity has no value at any setting for these points.")
-        return MapFigure(self._search.map, _setting_of(self.state.document.scene))
+        return MapFigure(self._search.map, _setting_of(self.state.document.scene), result.scene.task)
 
     def redraw(self) -> None:
         """Unlike other panels, this one has something to show before its job ends, and after it is stopped."""

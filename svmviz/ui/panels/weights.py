@@ -1,4 +1,4 @@
-"""A sparse machine's weights, as named bars."""
+"""A sparse machine's weights, or the linear kernel's w, as named bars."""
 
 from dataclasses import dataclass
 
@@ -6,26 +6,27 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.words import counted, number
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Linear
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.words import counted, number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.bars import Bars
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.text import Writer
-from svmviz.ui.panels.panel import Panel, needs_one_function
-from svmviz.ui.state.results import Result
+from svmviz.ui.panels.panel import Panel
+
+# The most of the width that the names may take.
+NAME_SHARE = 0.45
 
 
 @dataclass(frozen=True, eq=False)
 class WeightsFigure:
     weights: dict[str, float]
-    scaled: bool
-
-    @property
-    def sentence(self) -> str:
-        zeros = sum(not weight for weight in self.weights.values())
-        return f"Exactly 0: {zeros:,} of {counted(len(self.weights), 'weight')}{', on scaled axes' * self.scaled}"
+    sentence: str
 
     def rows(self, room: int) -> tuple[list[tuple[str, float]], str]:
         """All the weights if they fit. Otherwise the largest, in their own order, and a line about the rest."""
@@ -50,7 +51,8 @@ class WeightsFigure:
             muted.write(box.center().x(), box.top() + (len(rows) + 0.5) * pitch, rest, 0.5)
         if not rows:
             return
-        left = box.left() + max(ink.width(name) for name, _ in rows) + gap
+        name_room = min(max(ink.width(name) for name, _ in rows), NAME_SHARE * box.width())
+        left = box.left() + name_room + gap
         right = box.right() - ink.width("−0.0008888") - gap
         values = np.array([weight for _, weight in rows])
         low, high = (min(values.min(), 0), max(values.max(), 0)) if values.any() else (-1, 1)
@@ -63,23 +65,40 @@ class WeightsFigure:
         nought.draw(painter, np.column_stack([np.full(len(rows), zero), bars.middles])[values == 0])
         for y, (name, weight) in zip(bars.middles.tolist(), rows, strict=True):
             writer = ink if weight else muted
-            writer.write(left - gap, y, name, 1)
+            writer.write(left - gap, y, writer.elided(name, name_room), 1)
             writer.write(box.right(), y, number(weight), 1)
 
 
 class WeightsPanel(Panel):
     name = "weights"
     title = "Weights"
-    meaning = "The weight on each feature, or on each point's kernel term. Lower C to see them drop to exactly 0."
+    meaning = "The weight on each input, feature or kernel term. A sparse machine's drop to exactly 0 as C falls."
     height_share = 300
+    needs = Capability.ONE_FUNCTION
 
-    def objection(self, scene: Scene) -> str:
-        return needs_one_function(scene) if scene.machine.sparse else "This panel is for the 1-norm and 0-norm SVMs."
+    def further_objection(self, scene: Scene) -> str:
+        has_weights = scene.has(Capability.FEATURE_WEIGHTS) or isinstance(scene.kernel, Linear)
+        return "" if has_weights else "This panel is for the linear kernel, and for the 1-norm and 0-norm SVMs."
 
     def figure(self, result: Result) -> Figure:
-        if result.model is None or result.model.weights is None:
-            return Placeholder("Once there is a fit, its weights are shown here.")
-        scene, weights = result.scene, result.model.weights
-        if scene.in_whole is not None and "k(x, #1)" in weights:  # the machine numbers only the points it was given
-            weights = {f"k(x, #{scene.number(index)})": weight for index, weight in enumerate(weights.values())}
-        return WeightsFigure(weights, scene.scaling != "none")
+        scene, model = result.scene, result.model
+        if model and model.feature_weights is not None:
+            return _sparse_figure(scene, model.feature_weights)
+        if model and model.w is not None:
+            # In the data's units, a column that is measured in small ones would dwarf the rest.
+            weights = dict(zip(scene.input_names, (model.w * scene.scaler.unit).tolist(), strict=True))
+            as_given = f"w, with {QUANTITIES['b'].in_words(result)}"
+            return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes")
+        return Placeholder("Once there is a fit, its weights are shown here.")
+
+
+def _sparse_figure(scene: Scene, weights: dict[str, float]) -> WeightsFigure:
+    """The machine knows inputs and points only by their positions, so they get the scene's names here."""
+    names = list(weights)
+    if "k(x, #1)" in weights:
+        names = [f"k(x, #{point})" for point in scene.numbers]
+    elif isinstance(scene.kernel, Linear):
+        names = scene.input_names
+    zeros, scaled = sum(not weight for weight in weights.values()), scene.scaling != "none"
+    sentence = f"Exactly 0: {zeros:,} of {counted(len(weights), 'weight')}{', on scaled axes' * scaled}"
+    return WeightsFigure(dict(zip(names, weights.values(), strict=True)), sentence)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
 from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
@@ -13,7 +13,7 @@ from svmviz.ui.widgets.command import Command, Menu
 MOST_SHOWN = 3
 CUSTOM = "Custom"
 FIRST = next(iter(LAYOUTS))
-COUNTERPARTS = ("Classes", "Sparsity")
+COUNTERPARTS = {"Classes": Capability.MEMBERS, "Sparsity": Capability.FEATURE_WEIGHTS}
 
 
 class Workspace(QSplitter):
@@ -64,7 +64,7 @@ class Workspace(QSplitter):
     def follow_task(self) -> None:
         """The first layout has counterparts for many classes and for sparse machines, and gives way to them."""
         scene = self._state.document.scene
-        suited = "Classes" if scene.task == Task.MANY_CLASSES else "Sparsity" if scene.machine.sparse else FIRST
+        suited = next((name for name, sign in COUNTERPARTS.items() if scene.has(sign)), FIRST)
         if suited != self._suited and self.layout_name in (FIRST, *COUNTERPARTS):
             self.show_layout(suited)
         self._suited = suited

@@ -15,6 +15,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, column, label
 
 LONGEST_NOTE = 600
+SHORT_SCALINGS = {name: title.partition(" (")[0] for name, title in SCALINGS.items()}  # the column is narrow
 
 
 class Controls(QScrollArea):
@@ -69,7 +70,9 @@ class Controls(QScrollArea):
         self._remark.setVisible(bool(scene.kernel.remark()))
         self._kernel_form.show_settings(scene.kernel)
         self._machine_form.refresh()
-        self._scaling.show_options(SCALINGS, scene.scaling)
+        self._scaling.show_options(SHORT_SCALINGS, scene.scaling)
+        self._scaling.explain_options(list(SCALINGS.values()))
         self._generator.refresh()
         self._table.refresh()
         self._note.setText(scene.note and "\n" + scene.note[:LONGEST_NOTE])
+        self._note.setVisible(bool(scene.note))

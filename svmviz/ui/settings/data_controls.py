@@ -1,4 +1,4 @@
-"""The settings that say which points there are: the table's axes and class, or the generator's."""
+"""The settings that say which points there are: the table's columns and class, or the generator's."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,10 +6,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from svmviz.learning.model import Task
+from svmviz.learning.capabilities import Capability
+from svmviz.report.words import counted
+from svmviz.scene import edits
+from svmviz.scene.dataset import Columns, Part
 from svmviz.scene.generators import NOISE, SIZE, generate
 from svmviz.scene.sampling import with_fresh_draws
-from svmviz.scene.scene import Part
+from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, column, label
@@ -21,40 +24,61 @@ class TableForm(QWidget):
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self._state = state
+        self._inputs = ColumnTicks(self._train_on, names_itself=True)
+        self._target = Chooser("Target", "The column to predict", self._choose_target)
+        self._positive = Chooser(
+            "Positive class", "The class that is +1", lambda at: state.document.change(positive=at)
+        )
         self._axes = (
             Chooser("Horizontal axis", "The column drawn across", partial(self._choose_axis, 0)),
             Chooser("Vertical axis", "The column drawn upwards", partial(self._choose_axis, 1)),
         )
-        self._positive = Chooser(
-            "Positive class", "The class that is +1", lambda at: state.document.change(positive=at)
-        )
         self._lacking = label(style="muted", wrap=True)
         self._form = form = QFormLayout()
         form.setHorizontalSpacing(4)
-        for name, chooser in zip(("x₁", "x₂", "+1"), (*self._axes, self._positive), strict=True):
+        choosers = self._target, self._positive, *self._axes
+        for name, chooser in zip(("Target", "+1", "Across", "Up"), choosers, strict=True):
             chooser.setMinimumWidth(60)
             form.addRow(name, chooser)
-        layout = column(self, label("Data", "section"))
+        layout = column(self, label("Data", "section"), self._inputs)
         layout.addLayout(form)
         layout.addWidget(self._lacking)
 
     def refresh(self) -> None:
         scene = self._state.document.scene
-        self.setVisible(len(scene.data.columns) > 2 or scene.data.classes != ("-1", "+1"))
-        for chooser, axis in zip(self._axes, scene.axes, strict=True):
-            chooser.show_options(dict(enumerate(scene.data.columns)), axis)
-        self._positive.show_options(dict(enumerate(scene.data.classes)), scene.positive)
-        self._form.setRowVisible(self._positive, scene.task == Task.CLASSES)
-        lacking = len(scene.data.labels) - len(scene.rows) - len(scene.test_rows)
-        self._lacking.setText(f"Rows with no value on these axes: {lacking:,}")
+        data, target = scene.data, scene.target_column
+        self.setVisible(len(data.columns) > 2 or data.classes != ("-1", "+1") or scene.spec.train_on is not None)
+        titles = {at: column_title(name, at in data.levels) for at, name in enumerate(data.columns) if at != target}
+        self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None)
+        self._inputs.setVisible(len(titles) > 1)
+        numbers = {at: data.columns[at] for at in data.numeric}
+        for chooser, axis in zip(self._axes, scene.plane.axes, strict=True):
+            chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
+            self._form.setRowVisible(chooser, len(numbers) > 1)
+        if target is not None:
+            self._target.show_options(numbers, target)
+        self._form.setRowVisible(self._target, target is not None)
+        self._positive.show_options(dict(enumerate(data.classes)), scene.spec.positive)
+        self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES))
+        lacking = len(data.labels) - len(scene.rows) - len(scene.test_rows)
+        self._lacking.setText(f"{counted(lacking, 'row')} left out: missing values")
         self._lacking.setVisible(lacking > 0)
 
+    def _train_on(self, columns: Columns | None) -> None:
+        """The target stays the target, whichever inputs are chosen."""
+        scene = self._state.document.scene
+        target = scene.target_column
+        if columns is None and target is not None and scene.plane.axes[1] != target:
+            scene = edits.with_axis(scene, 1, target)
+        elif columns is not None and target is not None and target in (scene.spec.train_on or ()):
+            columns = tuple(sorted((*columns, target)))  # an input again under another target or machine
+        self._state.document.edit(scene.but(train_on=columns, target=None if columns is None else target))
+
+    def _choose_target(self, chosen: int) -> None:
+        self._state.document.edit(edits.with_target(self._state.document.scene, chosen))
+
     def _choose_axis(self, which: int, chosen: int) -> None:
-        axes = list(self._state.document.scene.axes)
-        if axes[1 - which] == chosen:
-            axes[1 - which] = axes[which]
-        axes[which] = chosen
-        self._state.document.change(axes=tuple(axes), view=None)
+        self._state.document.edit(edits.with_axis(self._state.document.scene, which, chosen))
 
 
 class GeneratorForm(QWidget):

@@ -7,10 +7,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from svmviz.learning.committee import SCHEMES
-from svmviz.learning.model import LOSS_AXES, Machine, Task
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import parameters_of, switched
-from svmviz.learning.training import MACHINES
 from svmviz.scene.view import View
 from svmviz.ui.charts.figure import FigureView
 from svmviz.ui.charts.frame import Frame
@@ -27,17 +28,18 @@ class LossFigure:
     machine: Machine
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        along = np.linspace(-1.5, 2.5, 81) - (0.5 if self.machine.task in (Task.REGRESSION, Task.ONE_CLASS) else 0)
-        frame = Frame(rect.adjusted(3, 2, -3, -13 * look.scale), View(along[0], along[-1], 0, 2.6))
-        axes = frame.to_pixels(np.array([(along[0], 0), (0, 0), (along[-1], 0), (0, 2.6)]))
+        unit = max(self.machine.margin or 1, 1)  # or a wide tube would fill the plot
+        along = unit * np.linspace(*self.machine.task.loss_range, 81)
+        frame = Frame(rect.adjusted(3, 2, -3, -13 * look.scale), View(along[0], along[-1], 0, 2.6 * unit))
+        axes = frame.to_pixels(np.array([(along[0], 0), (0, 0), (along[-1], 0), (0, 2.6 * unit)]))
         draw_segments(painter, look.pen(look.rule), axes[:2], axes[2:])
         draw_line(
             painter, look.pen(look.sides[1], 2), frame.to_pixels(np.column_stack([along, self.machine.loss(along)]))
         )
         writer = Writer(painter, look.font(10), look.muted)
-        for value in (0, 1):
-            writer.write(frame.x(value), rect.bottom() - writer.height / 2, str(value), 0.5)
-        writer.write(rect.right() - 3, rect.top() + writer.height / 2, f"loss on {LOSS_AXES[self.machine.task]}", 1)
+        for value in (0, unit):
+            writer.write(frame.x(value), rect.bottom() - writer.height / 2, f"{value:.3g}", 0.5)
+        writer.write(rect.right() - 3, rect.top() + writer.height / 2, f"loss on {self.machine.task.loss_axis}", 1)
 
 
 class MachineControls(QWidget):
@@ -64,16 +66,18 @@ class MachineControls(QWidget):
     def refresh(self) -> None:
         scene, look, more = self._state.document.scene, self._state.theme.look, self._more.isChecked()
         machine = scene.machine
-        if (machine, scene.multiclass, look, more) == self._shown:
+        if (machine, scene.spec.multiclass, look, more) == self._shown:
             return
-        self._shown = machine, scene.multiclass, look, more
+        self._shown = machine, scene.spec.multiclass, look, more
         self._chooser.show_options({name: kind.title for name, kind in MACHINES.items()}, machine.name)
-        self._chooser.explain_options([f"{kind.task.capitalize()}: {kind.objective}" for kind in MACHINES.values()])
+        self._chooser.explain_options(
+            [f"{kind.task.name.capitalize()}: {kind.objective}" for kind in MACHINES.values()]
+        )
         self._objective.setText(machine.objective)
         self._loss.setFixedHeight(round(44 * look.scale))
         self._loss.show_figure(LossFigure(machine), look)
         self._form.show_settings(machine, more)
-        classifies = machine.task == Task.CLASSES
+        classifies = machine.has(Capability.TWO_SIDES)
         self._more.setVisible(classifies or any(entry.quiet for entry in parameters_of(type(machine)).values()))
-        self._classes.show_options({"": "Two classes"} | SCHEMES, scene.multiclass)
-        self._classes.setVisible(classifies and (more or bool(scene.multiclass)))
+        self._classes.show_options({"": "Two classes"} | SCHEMES, scene.spec.multiclass)
+        self._classes.setVisible(classifies and (more or bool(scene.spec.multiclass)))

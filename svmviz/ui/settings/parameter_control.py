@@ -78,7 +78,7 @@ class ParameterControl(QWidget):
         self._parameter, self._changed = parameter, changed
         self._value = math.nan
         self._finite = 1.0  # where the value returns to when the switch goes off
-        low, high = parameter.slider
+        self._span = low, high = parameter.slider
         self._steps = int(high - low) if parameter.whole and not parameter.log else STEPS
 
         self.slider = Slider(state)
@@ -121,16 +121,25 @@ class ParameterControl(QWidget):
         if self.switch:
             self.switch.setChecked(not finite)
         if self._value_at(self.slider.value()) != value:
-            low, high, here = map(self._along, (*self._parameter.slider, value))
+            self._span = self._span_for(value)
+            low, high, here = map(self._along, (*self._span, value))
             self.slider.blockSignals(True)
             self.slider.setValue(round(min(max((here - low) / (high - low), 0), 1) * self._steps))
             self.slider.blockSignals(False)
+
+    def _span_for(self, value: float) -> tuple[float, float]:
+        """A linear slider grows to hold a value in the data's units, such as the ε of a target in hundreds."""
+        parameter = self._parameter
+        low, high = parameter.slider
+        if parameter.log or parameter.whole or not high < value < math.inf:
+            return low, high
+        return low, min(10.0 ** math.ceil(math.log10(2 * value)), parameter.limits[1])
 
     def _along(self, value: float) -> float:
         return math.log(value) if self._parameter.log else value
 
     def _value_at(self, position: int) -> float:
-        low, high = map(self._along, self._parameter.slider)
+        low, high = map(self._along, self._span)
         along = low + (high - low) * position / self._steps
         value = float(f"{math.exp(along):.3g}") if self._parameter.log else round(along, 2)
         return round(value) if self._parameter.whole else value

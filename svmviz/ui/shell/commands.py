@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.learning.committee import MAX_CLASSES
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.learning.model import Task
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.presets import PRESETS, preset
+from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
@@ -96,23 +97,26 @@ def class_brush_name(label: int) -> str:
 def tools_menu(state: WindowState) -> Menu:
     def brush(positive: bool, text: str, key: str) -> Command:
         meaning = "The class that a click adds; a right click adds the other"
-        run = partial(state.tools.set_brush, positive)
-        return Command(
-            text, meaning, run, (key,), checked=lambda: state.tools.brush_positive == positive, shown=two_sides
-        )
+
+        def run() -> None:
+            state.tools.set_brush(replace(state.tools.brush, side=positive))
+
+        return Command(text, meaning, run, (key,), checked=lambda: state.tools.brush.side == positive, shown=two_sides)
 
     def two_sides() -> bool:
-        return state.document.scene.task == Task.CLASSES
+        return state.document.scene.has(Capability.TWO_SIDES)
 
     def class_brush(label: int) -> Command:
         """There is one for each class, and one more that starts a new class."""
         return Command(
             class_brush_name(label),
             "The class that a click adds; a right click adds the next",
-            partial(state.tools.set_brush_class, label),
+            lambda: state.tools.set_brush(replace(state.tools.brush, label=label)),
             (str((label + 1) % 10),),
-            checked=lambda: min(state.tools.brush_class, len(state.document.scene.data.classes)) == label,
-            shown=lambda: state.document.scene.shows_each_class and label <= len(state.document.scene.data.classes),
+            checked=lambda: min(state.tools.brush.label, len(state.document.scene.data.classes)) == label,
+            shown=lambda: (
+                state.document.scene.has(Capability.EACH_CLASS) and label <= len(state.document.scene.data.classes)
+            ),
         )
 
     def tool(name: str, text: str, meaning: str, key: str) -> Command:
@@ -136,8 +140,14 @@ def tools_menu(state: WindowState) -> Menu:
 
 
 def _why_not_drawn(name: str, scene: Scene) -> str:
-    if scene.task != Task.CLASSES and not (scene.task == Task.MANY_CLASSES and scene.opened):
+    if not scene.has(Capability.TWO_SIDES) and not (scene.has(Capability.MEMBERS) and scene.opened):
         return "That is drawn only for a two-class problem."
+    if name == "slack" and not scene.machine.has(Capability.MARGIN):
+        return "This machine has no margins to measure slack from."
+    if name == "slack" and not can_show_slack(scene):
+        return "The way from a point to its margin leaves the slice. The margin view shows it."
+    if name == "normal" and scene.hides_inputs:
+        return "w is drawn only when the plot shows all the model's inputs. The Weights panel lists it."
     if name == "normal" and not isinstance(scene.kernel, Linear):
         return "w is drawn only for the linear kernel. With this one it lies in feature space, not in the plane."
     return ""
@@ -149,6 +159,9 @@ def explain_menu(state: WindowState) -> Menu:
 
     def pin() -> None:
         state.overlays.pin(state.fitter.result)
+
+    def has_support() -> bool:
+        return has_fit() and state.document.scene.machine.singles_out_points
 
     def keep_support() -> None:
         if has_fit() and state.fitter.result and (model := state.fitter.result.model):
@@ -174,7 +187,9 @@ def explain_menu(state: WindowState) -> Menu:
         drawing("normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
         toggle(state, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),
         None,
-        Command("&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_fit),
+        Command(
+            "&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_support
+        ),
         Command(
             "&Pin the boundaries",
             "Leave a ghost of them, to compare after a change",
@@ -205,7 +220,7 @@ def zoom_commands(state: WindowState) -> Menu:
         Command(
             "&Fit to data",
             "Bring every point into view",
-            lambda: state.viewport.set_view(state.document.scene.home_view),
+            lambda: state.viewport.set_view(None),
             ("F", "Ctrl+0"),
             short="Fit view",
         ),

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from svmviz.learning.committee import MAX_CLASSES
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.shell.commands import class_brush_name
 from svmviz.ui.state.window_state import WindowState
@@ -110,10 +110,12 @@ class Menus(QObject):
             if command.shown:
                 action.setVisible(command.shown())
         look, scene = self._state.theme.look, self._state.document.scene
-        if (look, scene.side_names, scene.data.classes) != self._brushes_for:
-            self._brushes_for = look, scene.side_names, scene.data.classes
-            unnamed = scene.side_names in (("-1", "+1"), ("-1", "1"))
-            for style, (title, name) in enumerate(zip(("Class −1", "Class +1"), scene.side_names, strict=True)):
+        if (look, scene.labelling.side_names, scene.data.classes) != self._brushes_for:
+            self._brushes_for = look, scene.labelling.side_names, scene.data.classes
+            unnamed = scene.labelling.side_names in (("-1", "+1"), ("-1", "1"))
+            for style, (title, name) in enumerate(
+                zip(("Class −1", "Class +1"), scene.labelling.side_names, strict=True)
+            ):
                 self._dress_brush(title, style, title if unnamed else name, LONGEST_BRUSH_NAME)
             names = [*scene.data.classes, "new"][:MAX_CLASSES]
             for style, name in enumerate(names):

@@ -28,6 +28,7 @@ class Notices(QWidget):
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
         state.messages.noticed.connect(self._show)
+        state.document.plane_changed.connect(partial(self._dismiss, "view"))
         state.document.changed.connect(self._advise)
         state.document.gesture_ended.connect(self._advise)
         self._advise()
@@ -59,10 +60,10 @@ class Notices(QWidget):
             del self.shown[topic]
 
     def _advise(self) -> None:
-        """Offer what the scene needs, once for each set of axes: drawing points by hand brings no advice."""
+        """Offer what the scene needs, once for each set of inputs: drawing points by hand brings no advice."""
         state, scene = self._state, self._state.document.scene
         too_many = len(scene.rows) > MAX_POINTS
-        situation = scene.origin, scene.axes, scene.scaling, too_many
+        situation = scene.origin, scene.input_columns, scene.scaling, too_many
         if situation == self._advised or state.document.in_gesture:
             return
         self._advised = situation

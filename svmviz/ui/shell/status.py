@@ -3,10 +3,11 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from svmviz.analysis.words import number
-from svmviz.learning.family.one_class import OneClass
 from svmviz.learning.kernels import Gaussian
+from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
+from svmviz.report.result_line import result_line
+from svmviz.report.words import number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, label
 
@@ -77,5 +78,5 @@ class StatusBar(QStatusBar):
             self.line.setText("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
             return
         timing = f"  ·  {number(result.seconds * 1000, 2)} ms" if result.model else ""
-        self.line.setText(result.line + timing)
+        self.line.setText(result_line(result) + timing)
         self.line.setToolTip(result.outcome.message)

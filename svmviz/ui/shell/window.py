@@ -19,6 +19,7 @@ from svmviz.ui.lessons.player import Player
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls
+from svmviz.ui.settings.view_bar import ViewBar
 from svmviz.ui.shell import commands
 from svmviz.ui.shell.appearance import Appearance
 from svmviz.ui.shell.collector import Collector
@@ -48,6 +49,7 @@ class Window(QMainWindow):
         self.opener = Opener(self, state, self.scene_file)
         self.recovery = Recovery(state, self.scene_file)
         self.notices = Notices(state)
+        self.view_bar = ViewBar(state)
         self.canvas = Canvas(state)
         self.controls = Controls(state)
         self.workspace = Workspace(state)
@@ -58,7 +60,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
 
         middle = QWidget()
-        layout = column(middle, self.lesson_bar, self.notices)
+        layout = column(middle, self.lesson_bar, self.notices, self.view_bar)
         layout.addWidget(self.canvas, 1)
         layout.setSpacing(0)
         self._columns = QSplitter(childrenCollapsible=False)
@@ -176,7 +178,12 @@ class Window(QMainWindow):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Qt's Tab order is that of making, and a parameter's control is made when it is first needed."""
-        parts = self.controls.widget(), self.canvas, *(self.panels[name] for name in self.workspace.shown)
+        parts = (
+            self.controls.widget(),
+            self.view_bar,
+            self.canvas,
+            *(self.panels[name] for name in self.workspace.shown),
+        )
         for first, second in pairwise(stop for part in parts if part for stop in in_reading_order(part)):
             self.setTabOrder(first, second)
         return super().focusNextPrevChild(forward)

@@ -1,6 +1,5 @@
 """The scene that is being worked on, and its history."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,10 @@ from svmviz.scene.scene import Scene
 
 
 class Document(QObject):
-    # These three come before `changed`, so that the rest of the state is in step by the time a widget looks.
+    # These four come before `changed`, so that the rest of the state is in step by the time a widget looks.
     renumbered = Signal()  # a position no longer stands for the same point
     loaded = Signal()  # the points are from another source
+    inputs_changed = Signal()  # an earlier model could not be asked about these points
     plane_changed = Signal()  # a place on the plot no longer means the same
     changed = Signal()
     settled = Signal()  # a gesture that edited is over; `gesture_ended` follows
@@ -46,7 +46,7 @@ class Document(QObject):
         self._moved_on_from(before)
 
     def change(self, **fields: Any) -> None:
-        self.edit(replace(self.scene, **fields))
+        self.edit(self.scene.but(**fields))
 
     def load(self, scene: Scene) -> None:
         """An edit that brings other points, and so another view."""
@@ -81,11 +81,13 @@ class Document(QObject):
         scene = self.scene
         if scene is before:
             return
-        other_plane = (scene.origin, scene.axes) != (before.origin, before.axes)
-        if other_plane or not np.array_equal(scene.rows, before.rows):
+        loaded = scene.origin is not before.origin
+        if loaded or not np.array_equal(scene.numbers, before.numbers):
             self.renumbered.emit()
-        if scene.origin is not before.origin:
+        if loaded:
             self.loaded.emit()
-        if other_plane:
+        if loaded or scene.needed_columns != before.needed_columns:
+            self.inputs_changed.emit()
+        if scene.framing != before.framing:
             self.plane_changed.emit()
         self.changed.emit()

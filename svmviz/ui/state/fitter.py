@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.analysis.surface import Grid
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
-from svmviz.ui.state.results import Result, Trainer
+from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.state.worker import Worker
 
 

@@ -5,12 +5,12 @@ from itertools import count
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.words import settings_text
-from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Model
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Predictor
+from svmviz.report.words import settings_text
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
-from svmviz.ui.state.results import Result
 
 GHOST_COLOURS = (5, 1, 4, 3)
 MAX_GHOSTS = 6
@@ -21,15 +21,15 @@ class Overlay:
     label: str
     colour: int  # a position in Look.accents
     scene: Scene | None  # what it was computed from, so that it fades when behind; None if it is meant to outlive that
-    models: tuple[Model, ...] = ()  # their f = 0 lines are drawn; several make a fan of thin ones
-    lines: tuple[Floats, ...] = ()  # polylines, in the data's units
-    places: Floats | None = None  # marked with diamonds
+    models: tuple[Predictor, ...] = ()  # their f = 0 lines are drawn; several make a fan of thin ones
+    lines: tuple[Floats, ...] = ()  # polylines, in the space of a model's two inputs
+    marked: Ints | None = None  # points that get a diamond
 
     @property
     def style(self) -> str:
         if self.scene is None:
             return "ghost"
-        return "marks" if self.places is not None else "fan" if len(self.models) > 1 else "line"
+        return "marks" if self.marked is not None else "fan" if len(self.models) > 1 else "line"
 
 
 class Overlays(QObject):
@@ -41,7 +41,7 @@ class Overlays(QObject):
         super().__init__(document)
         self.shown: dict[str, Overlay] = {}
         self._numbers = count()
-        document.plane_changed.connect(self.unpin)
+        document.inputs_changed.connect(self.unpin)
 
     def put(self, key: str, overlay: Overlay | None) -> None:
         if overlay is not None:

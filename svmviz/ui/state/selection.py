@@ -46,7 +46,7 @@ class Selection(QObject):
         if not self._document.shares_points(scene):
             return NO_POINTS
         pointed = np.union1d(self.selected, np.array(self.hovered, dtype=np.intp))
-        return pointed if scene.in_whole is None else np.flatnonzero(np.isin(scene.in_whole, pointed))
+        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.whole else pointed
 
     def _forget_points(self) -> None:
         if len(self.selected) or self.hovered:

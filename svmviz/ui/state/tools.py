@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.learning.arrays import Floats
+from svmviz.learning.tasks.labels import Brush
 from svmviz.scene import edits
 from svmviz.ui.state.document import Document
 
@@ -16,17 +17,12 @@ class Tools(QObject):
         super().__init__(document)
         self._document = document
         self.tool = "point"
-        self.brush_positive = True
-        self.brush_class = 0  # where the scene shows each class
+        self.brush = Brush()
         self.toggles: frozenset[str] = frozenset()
 
     def add(self, places: Floats, other: bool) -> None:
         """Add points of the brush's class, or of the other: with many classes, the next."""
-        scene, label = self._document.scene, None
-        if scene.shows_each_class:
-            count = len(scene.data.classes)
-            label = (self.brush_class + 1) % count if other else min(self.brush_class, count)
-        self._document.edit(edits.added(scene, places, self.brush_positive != other, label))
+        self._document.edit(edits.added(self._document.scene, places, self.brush, other))
 
     def set_tool(self, tool: str) -> None:
         self.tool = tool
@@ -34,12 +30,8 @@ class Tools(QObject):
             self.probe_put_away.emit()
         self.changed.emit()
 
-    def set_brush(self, positive: bool) -> None:
-        self.brush_positive = positive
-        self.changed.emit()
-
-    def set_brush_class(self, label: int) -> None:
-        self.brush_class = label
+    def set_brush(self, brush: Brush) -> None:
+        self.brush = brush
         self.changed.emit()
 
     def set_toggle(self, name: str, on: bool) -> None:

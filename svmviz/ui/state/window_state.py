@@ -25,5 +25,6 @@ class WindowState:
         self.tools = Tools(self.document)
         self.messages = Messages(self.document)
         self.theme = Theme(parent)
+        self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
         self.tools.probe_put_away.connect(self.selection.remove_probe)
         self.tools.slack_toggled.connect(self.fitter.set_slack)

@@ -1,0 +1,26 @@
+"""Why an analysis cannot be made. `report.sentences` has the words."""
+
+from enum import Enum, auto
+
+
+class Obstacle(Enum):
+    PATH_NEEDS_TWO_CLASSES = auto()
+    PATH_TOO_LARGE = auto()
+    PATH_ROUNDING = auto()
+    OVERFLOW = auto()
+    TOO_FEW_TO_TUNE = auto()
+    TOO_LARGE_TO_FIT = auto()
+    NO_TEST_POINTS = auto()
+    ONE_PLACE = auto()
+    SPREAD_OUT_OF_RANGE = auto()
+    NOTHING_CERTIFIED = auto()
+    NOT_MERCER = auto()
+    NOT_SEPARABLE = auto()
+    NO_CERTIFIED_HARD_MARGIN = auto()
+
+
+class Unavailable(Exception):
+    def __init__(self, obstacle: Obstacle, count: int = 0) -> None:
+        """`count` is that of the points, where it is the cause."""
+        super().__init__(obstacle.name)
+        self.obstacle, self.count = obstacle, count

@@ -1,1 +1,0 @@
-"""The large-margin family: other losses and regularisers, each a short reduction to the solver."""

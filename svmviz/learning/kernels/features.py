@@ -1,0 +1,58 @@
+"""The explicit feature map of the linear and polynomial kernels."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats
+
+# Past this many features the kernel matrix is the cheaper description.
+MAX_FEATURES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Monomials:
+    """Φ for (x·z + c)ᵈ, without its constant feature, which the bias stands in for."""
+
+    terms: tuple[tuple[int, ...], ...]  # the axes multiplied in each monomial; every prefix comes earlier
+    factors: Floats  # 0 for a monomial that only helps to build others
+
+    @property
+    def linear(self) -> bool:
+        return len(self.terms[-1]) == 1
+
+    def __call__(self, points: Floats, origin: Floats) -> Floats:
+        """Φ(x) − Φ(origin), built from x − origin so that a large offset costs no digits."""
+        if self.linear:
+            return (points - origin) * self.factors
+        offsets = (points - origin).T
+        at_origin: dict[tuple[int, ...], float] = {(): 1.0}
+        change: dict[tuple[int, ...], Floats] = {}
+        for term in self.terms:
+            prefix, axis = term[:-1], term[-1]
+            at_origin[term] = at_origin[prefix] * origin[axis]
+            change[term] = at_origin[prefix] * offsets[axis]
+            if prefix:
+                change[term] += change[prefix] * points[:, axis]
+        used = np.flatnonzero(self.factors)
+        return np.array([change[self.terms[index]] for index in used]).T * self.factors[used]
+
+
+@lru_cache(maxsize=32)
+def monomials(dimensions: int, degree: int, offset: float) -> Monomials | None:
+    if degree > 1 and math.comb(dimensions + degree, degree) > MAX_FEATURES:
+        return None
+    terms = tuple(
+        term for power in range(1, degree + 1) for term in combinations_with_replacement(range(dimensions), power)
+    )
+
+    def weight(term: tuple[int, ...]) -> float:
+        rest = degree - len(term)
+        repeats = math.prod(math.factorial(count) for count in (*Counter(term).values(), rest))
+        return math.factorial(degree) // repeats * offset**rest
+
+    return Monomials(terms, np.sqrt([weight(term) for term in terms]))

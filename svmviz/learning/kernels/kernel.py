@@ -1,0 +1,53 @@
+"""What every kernel offers."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from svmviz.learning.arrays import Floats, largest
+from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.lattice import Lattice
+from svmviz.learning.parameters import Configurable
+
+# Kernel values are made in blocks of this many, which stay in the processor's cache and need no new pages.
+BLOCK_ENTRIES = 12_000
+
+
+@dataclass(frozen=True)
+class Kernel(Configurable, ABC):
+    # True if any labelling of distinct points is separable.
+    separates_everything: ClassVar[bool] = False
+    # True if no points can give K a negative eigenvalue.
+    always_mercer: ClassVar[bool] = True
+
+    @abstractmethod
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        """From points of shape (n, d) and (m, d) to the (n, m) matrix of k."""
+
+    @abstractmethod
+    def diagonal(self, points: Floats) -> Floats:
+        """k(x, x) for each point."""
+
+    def largest_value(self, points: Floats) -> float:
+        return largest(self.diagonal(points))
+
+    @abstractmethod
+    def formula(self) -> str:
+        """The right-hand side of k(x, z) = …"""
+
+    def remark(self) -> str:
+        """The settings as other tools spell them."""
+        return ""
+
+    def reach(self) -> float:
+        """The distance past which k is too small to change any sum."""
+        return math.inf
+
+    def feature_map(self, dimensions: int) -> Monomials | None:
+        """An explicit Φ with k(x, z) = Φ(x)·Φ(z), where a short one exists."""
+        return None
+
+    def sum_on(self, lattice: Lattice, centres: Floats, coefficients: Floats) -> Floats:
+        """Σ cᵢk(x, xᵢ) at the lattice's nodes."""
+        return lattice.evaluate(lambda nodes: self(nodes, centres) @ coefficients, len(centres))

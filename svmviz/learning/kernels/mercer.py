@@ -1,0 +1,46 @@
+"""Mercer's condition on given points: a Gram matrix of dot products has no negative eigenvalue."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.kernels.kernel import Kernel
+from svmviz.learning.progress import checkpoint
+
+# A negative eigenvalue of some points' K proves one of the whole K, so the few are tried first.
+CHECKED_SIZES = (300, 1500)
+
+
+def evenly_spaced(count: int, most: int) -> Ints:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def centred(matrix: Floats) -> Floats:
+    """K as it acts on vectors that sum to 0."""
+    means = matrix.mean(axis=0)
+    return matrix - means - means[:, None] + means.mean()
+
+
+def rounding_of(matrix: Floats) -> float:
+    """An eigenvalue smaller than this cannot be told from 0."""
+    return max(len(matrix), 8) * EPS * float(np.linalg.norm(matrix))
+
+
+@dataclass(frozen=True)
+class Curvature:
+    lowest: float  # the lowest eigenvalue of K on Σαy = 0, or 0 if none is negative
+    checked: int  # how many of the points that is for
+
+
+def curvature(kernel: Kernel, points: Floats) -> Curvature:
+    for size in CHECKED_SIZES:
+        checkpoint()
+        some = points[evenly_spaced(len(points), size)]
+        matrix = kernel(some, some)
+        lowest = float(np.linalg.eigvalsh(centred(matrix))[0])
+        if lowest < -rounding_of(matrix):
+            return Curvature(lowest, len(some))
+        if len(some) == len(points):
+            break
+    return Curvature(0.0, len(some))

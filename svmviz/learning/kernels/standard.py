@@ -1,0 +1,172 @@
+"""The four kernels that LIBSVM has too."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, largest
+from svmviz.learning.kernels.features import Monomials, monomials
+from svmviz.learning.kernels.kernel import Kernel
+from svmviz.learning.lattice import Lattice
+from svmviz.learning.parameters import Parameter, setting
+
+# With more axes than this, one matrix product finds squared distances faster than a loop over the axes.
+FEW_AXES = 4
+# An exponent up to this size can be added and taken away again at the cost of under two digits.
+SAFE_EXPONENT = 64
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    """k(x, z) = x·z"""
+
+    name = "linear"
+    title = "Linear"
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        return left @ right.T
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.einsum("ij,ij->i", points, points)
+
+    def formula(self) -> str:
+        return "x·z"
+
+    def feature_map(self, dimensions: int) -> Monomials | None:
+        return monomials(dimensions, 1, 0.0)
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """k(x, z) = (x·z + coef0) ** degree"""
+
+    name = "polynomial"
+    title = "Polynomial"
+
+    degree: int = setting(
+        2, Parameter("Degree", "The highest power: a higher one can bend more", (1, 10), (1, 10), whole=True)
+    )
+    coef0: float = setting(
+        1.0, Parameter("Offset", "The weight of the lower powers: 0 leaves only the highest", (0, 1e12), (0, 5))
+    )
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        return (left @ right.T + self.coef0) ** self.degree
+
+    def diagonal(self, points: Floats) -> Floats:
+        return (np.einsum("ij,ij->i", points, points) + self.coef0) ** self.degree
+
+    def formula(self) -> str:
+        power = str(self.degree).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        return f"(x·z + {self.coef0:g}){power}" if self.coef0 else f"(x·z){power}"
+
+    def feature_map(self, dimensions: int) -> Monomials | None:
+        return monomials(dimensions, self.degree, self.coef0)
+
+
+@dataclass(frozen=True)
+class Gaussian(Kernel):
+    """k(x, z) = exp(−‖x − z‖² / 2σ²). Other tools take γ = 1/(2σ²)."""
+
+    name = "gaussian"
+    title = "Gaussian"
+    separates_everything = True
+
+    sigma: float = setting(
+        1.0,
+        Parameter(
+            "σ", "How far a point's influence reaches: a small σ hugs the points", (1e-12, 1e12), (0.02, 20), log=True
+        ),
+    )
+
+    @property
+    def gamma(self) -> float:
+        return 0.5 / self.sigma**2
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        if left.shape[1] > FEW_AXES and len(left) and (quick := self._by_product(left, right)) is not None:
+            return np.exp(quick, out=quick)
+        exponent = left[:, :1] - right[:, 0]
+        exponent *= exponent
+        for axis in range(1, left.shape[1]):
+            difference = left[:, axis, None] - right[:, axis]
+            difference *= difference
+            exponent += difference
+        exponent *= -self.gamma
+        return np.exp(exponent, out=exponent)
+
+    def _by_product(self, left: Floats, right: Floats) -> Floats | None:
+        """−γ(‖x‖² + ‖z‖² − 2x·z), or None where the points lie so many σ apart that it would cancel."""
+        centre, root = left.mean(axis=0), math.sqrt(self.gamma)
+        left, right = (left - centre) * root, (right - centre) * root
+        left_squares, right_squares = np.einsum("ij,ij->i", left, left), np.einsum("ij,ij->i", right, right)
+        # A far point of `right` does no harm: its k is too small for the lost digits to matter.
+        if not largest(left_squares) <= SAFE_EXPONENT:
+            return None
+        exponent = (2 * left) @ right.T
+        exponent -= left_squares[:, None]
+        exponent -= right_squares
+        return np.minimum(exponent, 0, out=exponent)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.ones(len(points))
+
+    def largest_value(self, points: Floats) -> float:
+        return 1.0
+
+    def formula(self) -> str:
+        return "exp(−‖x − z‖² / 2σ²)"
+
+    def remark(self) -> str:
+        return f"γ = 1/(2σ²) = {self.gamma:.4g}"
+
+    def reach(self) -> float:
+        return 10 * self.sigma  # k = 2e-22
+
+    def sum_on(self, lattice: Lattice, centres: Floats, coefficients: Floats) -> Floats:
+        """k is a product of a factor for each direction and one for the distance from the plane."""
+        steps, offsets = lattice.steps, centres - lattice.origin
+        (first, skew), (_, second) = (steps @ steps.T).tolist()
+        feet = offsets @ steps.T / (first or 1.0, second or 1.0)
+        twist = 2 * self.gamma * skew  # 0 if the directions are at right angles
+        corner = np.abs(lattice.xs).max() * np.abs(lattice.ys).max() if twist else 0.0
+        if twist and abs(twist) * (corner + np.abs(feet.prod(axis=1)).max()) > SAFE_EXPONENT:
+            return super().sum_on(lattice, centres, coefficients)
+        away = offsets - feet @ steps
+        weights = coefficients * np.exp(twist * feet.prod(axis=1) - self.gamma * np.einsum("ij,ij->i", away, away))
+        across = np.exp(-self.gamma * first * (feet[:, :1] - lattice.xs) ** 2)
+        up = np.exp(-self.gamma * second * (lattice.ys[:, None] - feet[:, 1]) ** 2)
+        total: Floats = (up * weights) @ across
+        return total * np.exp(-twist * np.outer(lattice.ys, lattice.xs)) if twist else total
+
+
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    """k(x, z) = tanh(slope x·z + coef0). It can break Mercer's condition."""
+
+    name = "sigmoid"
+    title = "Sigmoid"
+    always_mercer = False
+
+    slope: float = setting(
+        1.0,
+        Parameter(
+            "Slope", "How soon tanh levels off: a small slope is almost linear", (1e-12, 1e12), (1e-3, 10), log=True
+        ),
+    )
+    coef0: float = setting(0.0, Parameter("Offset", "What is added to x·z inside tanh", (-1e12, 1e12), (-5, 5)))
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        return np.tanh(self.slope * (left @ right.T) + self.coef0)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.tanh(self.slope * np.einsum("ij,ij->i", points, points) + self.coef0)
+
+    def largest_value(self, points: Floats) -> float:
+        # The largest need not be on the diagonal.
+        return math.tanh(self.slope * largest(np.einsum("ij,ij->i", points, points)) + abs(self.coef0))
+
+    def formula(self) -> str:
+        offset = f" {'−' if self.coef0 < 0 else '+'} {abs(self.coef0):g}" if self.coef0 else ""
+        return f"tanh({self.slope:g} x·z{offset})"

@@ -1,0 +1,137 @@
+"""Three or more classes, by several two-class machines."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from svmviz.learning.arrays import Bools, Floats, frozen, without_noise
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.lattice import Lattice
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
+from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.learning.sample import Sample
+from svmviz.learning.tasks import MANY_CLASSES
+from svmviz.learning.tasks.labels import MAX_CLASSES
+
+SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
+# What the members' largest α can still say of a point.
+INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP
+
+
+def sub_problems(classes: list[int], scheme: str) -> list[Sides]:
+    if scheme == "ovr":
+        return [(label, REST) for label in classes]
+    return [(later, earlier) for earlier, later in combinations(classes, 2)]
+
+
+def scores_of(members: tuple[Member, ...], decisions: list[Floats]) -> tuple[Floats, Bools]:
+    """A score per class along the last axis, the highest winning, and where the vote was tied.
+
+    One against one, a score is the votes plus a fraction that grows with the summed decision values, so those
+    break a tie and the classes' names never do. An f of 0 gives each side half a vote.
+    """
+    sides = [member.sides for member in members]
+    if sides[0][1] == REST:
+        return np.stack(decisions, axis=-1), np.zeros(decisions[0].shape, dtype=bool)
+    classes = np.unique(sides)
+    votes, sums = np.zeros((2, len(classes), *decisions[0].shape))
+    for pair, decision in zip(sides, decisions, strict=True):
+        for row, sign in zip(np.searchsorted(classes, pair), (1, -1), strict=True):
+            votes[row] += (1 + sign * np.sign(decision)) / 2
+            sums[row] += sign * decision
+    tied = np.count_nonzero(votes == votes.max(axis=0), axis=0) > 1
+    return np.moveaxis(votes + sums / (5 * (np.abs(sums) + 1)), 0, -1), tied
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The members' functions together: a score for each class."""
+
+    members: tuple[Member, ...]
+    bias: float = 0.0
+
+    def __call__(self, points: Floats) -> Floats:
+        models = (member.model for member in self.members)
+        return scores_of(self.members, [without_noise(model.function(points), model.resolution) for model in models])[0]
+
+    def on(self, lattice: Lattice) -> Floats:
+        return scores_of(self.members, [member.model.function.on(lattice) for member in self.members])[0]
+
+
+@dataclass(frozen=True)
+class Committee(Machine):
+    """One machine for each two-class problem of a scheme. All share the whole sample's scaling."""
+
+    task = MANY_CLASSES
+
+    member: Machine
+    scheme: str
+
+    def __post_init__(self) -> None:
+        """Its settings are the member's, which has checked them."""
+
+    def with_setting(self, name: str, value: float) -> Self:
+        return replace(self, member=self.member.with_setting(name, value))
+
+    @cached_property
+    def capabilities(self) -> Capability:
+        return self.member.capabilities & INHERITED | Capability.MEMBERS | self.task.capabilities
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        labels = sample.targets.astype(np.intp)
+        classes = np.unique(labels)
+        if len(classes) > MAX_CLASSES:
+            message = f"There are {len(classes):,} classes, and {MAX_CLASSES} is the most."
+            return Outcome(Status.TOO_LARGE, f"{message} Set one class against the rest.")
+        earlier = {member.sides: member.model for member in start.members} if start else {}
+        members, wanted = [], sub_problems(classes.tolist(), self.scheme)
+        for done, sides in enumerate(wanted):
+            checkpoint(done / len(wanted))
+            indices = np.flatnonzero((labels == sides[0]) | (labels == sides[1]) | (sides[1] == REST))
+            signs = np.where(labels[indices] == sides[0], 1.0, -1.0)
+            part = replace(sample, points=sample.points[indices], targets=signs, task=self.member.task)
+            with as_substep():
+                outcome = self.member.train(part, earlier.get(sides))
+            if outcome.model is None:
+                return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
+            members.append(Member(sides, indices, outcome, outcome.model))
+        return _verdict(self._model(sample, tuple(members)))
+
+    def _model(self, sample: Sample, members: tuple[Member, ...]) -> Model:
+        alpha, roles = np.zeros(len(sample.targets)), np.zeros(len(sample.targets), dtype=np.intp)
+        for member in members:
+            alpha[member.indices] = np.maximum(alpha[member.indices], np.abs(member.model.alpha))
+            roles[member.indices] = np.maximum(roles[member.indices], member.model.roles)
+        vote = Vote(members)
+        return Model(
+            sample,
+            vote,
+            frozen(vote(sample.scaled)),
+            max(member.model.norm for member in members),
+            0.0,
+            machine=self,
+            dual=DualSolution(frozen(alpha), alpha, roles),
+            certified=all(member.model.certified for member in members),
+            convex=all(member.model.convex for member in members),
+            members=members,
+        )
+
+
+def _verdict(model: Model) -> Outcome:
+    for member in model.members:
+        if member.outcome.status not in (Status.OPTIMAL, Status.CONVERGED):
+            return Outcome(member.outcome.status, f"In one two-class problem: {member.outcome.message}", model)
+    status = model.members[0].outcome.status
+    verdict = "are certified optimal" if status == Status.OPTIMAL else "converged"
+    if status == Status.CONVERGED and model.certified:
+        verdict = "reached local answers"
+    return Outcome(status, f"All the two-class problems {verdict}.", model)
+
+
+def for_classes(machine: Machine, scheme: str) -> Machine:
+    """A two-class machine made to tell all the classes apart, if there is a scheme; any other as it is."""
+    return Committee(machine, scheme) if scheme and machine.has(Capability.TWO_SIDES) else machine

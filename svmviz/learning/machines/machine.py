@@ -1,0 +1,82 @@
+"""What every machine offers. The defaults are those of the hinge loss with the regulariser ½‖w‖²."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, without_noise
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Outcome, Role
+from svmviz.learning.parameters import Configurable
+from svmviz.learning.sample import Sample
+from svmviz.learning.tasks import TWO_CLASSES, Task
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The value of `formula`, as regulariser − reward + price × loss."""
+
+    formula: str
+    regulariser: float
+    price: float
+    loss: float
+    reward: float = 0.0
+
+    @property
+    def primal(self) -> float:
+        return self.regulariser - self.reward + (self.price * self.loss if self.loss else 0.0)
+
+
+@dataclass(frozen=True)
+class Machine(Configurable, ABC):
+    task: ClassVar[Task] = TWO_CLASSES
+    objective: ClassVar[str] = ""
+    offers: ClassVar[Capability] = Capability.NONE  # whatever its settings are
+    role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
+    slack_name: ClassVar[str] = "ξ"
+
+    @cached_property
+    def capabilities(self) -> Capability:
+        return self.offers | self.task.capabilities
+
+    def has(self, capability: Capability) -> bool:
+        return capability in self.capabilities
+
+    @property
+    def singles_out_points(self) -> bool:
+        """True if it means something for a point to have α ≠ 0."""
+        return self.has(Capability.SUPPORT_VECTORS) or self.has(Capability.MISTAKES)
+
+    @property
+    def margin(self) -> float:
+        """How far in f the margins are from the boundary, or the tube's edges from the curve; 0 if there are none."""
+        return float(self.has(Capability.MARGIN))
+
+    @abstractmethod
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""
+
+    def loss(self, along: Floats) -> Floats:
+        """The loss against the task's `loss_axis`."""
+        return np.maximum(1 - along, 0)
+
+    def slack(self, model: Model) -> Floats:
+        """Each point's `slack_name`."""
+        slack = without_noise(np.maximum(1 - model.margins, 0), model.resolution)
+        return np.where(model.roles == Role.BOUND, slack, 0.0) if model.certified else slack
+
+    def losses(self, model: Model) -> Floats:
+        """The terms of the loss, before they are multiplied by C."""
+        return model.slack
+
+    def objective_at(self, model: Model) -> Objective:
+        """Without a C of its own, a machine prices its loss at the cap on α."""
+        price = getattr(self, "C", model.dual.cap)
+        return Objective(self.objective, model.norm**2 / 2, price, float(self.losses(model).sum()))
+
+    def left_out(self, model: Model) -> Floats | None:
+        """f at each point from a fit to all the others, where a formula gives that with no refit."""
+        return None

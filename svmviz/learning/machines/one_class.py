@@ -1,0 +1,45 @@
+"""The one-class SVM: a region that holds most of the points, whatever their classes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import DUAL, Capability
+from svmviz.learning.machines.classifiers import NU
+from svmviz.learning.machines.machine import Machine, Objective
+from svmviz.learning.machines.reduction import Dual, described, solved, with_cap
+from svmviz.learning.model import Model, Outcome, Role
+from svmviz.learning.parameters import setting
+from svmviz.learning.sample import Sample
+from svmviz.learning.tasks import ONE_CLASS
+
+
+@dataclass(frozen=True)
+class OneClass(Machine):
+    """Scaled as in LIBSVM: 0 ≤ α ≤ 1, Σα = νn and f = Σαᵢk(x, xᵢ) − ρ. An outlier has f < 0."""
+
+    name = "one-class"
+    title = "One-class SVM"
+    objective = "½‖w‖² − νnρ + Σξᵢ"
+    task = ONE_CLASS
+    offers = DUAL | Capability.SUPPORT_VECTORS | Capability.CAP
+
+    nu: float = setting(0.1, NU)
+
+    def loss(self, along: Floats) -> Floats:
+        return np.maximum(-along, 0)
+
+    def slack(self, model: Model) -> Floats:
+        return self.loss(model.decision)
+
+    def objective_at(self, model: Model) -> Objective:
+        # With w = 0, f is −ρ everywhere.
+        rho = -float(model.decision.mean()) if model.flat else -model.function.bias
+        return replace(super().objective_at(model), reward=self.nu * len(model.alpha) * rho)
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        zeros = np.zeros(len(sample.targets))
+        model = with_cap(solved(self, sample, Dual(zeros, zeros, zeros + 1, total=self.nu * len(zeros)), start), 1.0)
+        decision = np.where((model.roles == Role.FREE) & model.certified, 0.0, model.decision)
+        return described(replace(model, decision=decision))

@@ -1,0 +1,48 @@
+"""The ranking SVM: the classes, in their order, are grades."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import DUAL, Capability
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.reduction import Dual, described, penalty, solved
+from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.sample import Sample
+from svmviz.learning.tasks import RANKING
+from svmviz.learning.tasks.ranking import pairs_of
+
+MAX_PAIRS = 40_000
+
+
+@dataclass(frozen=True)
+class Ranking(Machine):
+    """The dual on differences of pairs, with no bias. A point's α is what its pairs add up to, with its sign."""
+
+    name = "ranking"
+    title = "Ranking SVM"
+    objective = "½‖w‖² + C Σ max(0, 1 − f(xᵢ) + f(xⱼ)), for i graded above j"
+    task = RANKING
+    offers = DUAL | Capability.SUPPORT_VECTORS
+    role_names = ("none", "in use")
+
+    C: float = penalty("The price of a pair whose scores are less than 1 apart, or in the wrong order")
+
+    def losses(self, model: Model) -> Floats:
+        return self.loss(self.task.loss_arguments(model))
+
+    def slack(self, model: Model) -> Floats:
+        pairs = pairs_of(model.sample.targets)
+        return np.bincount(pairs.ravel(), self.losses(model).repeat(2), len(model.alpha)).astype(float)
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        grades = sample.targets
+        sizes = np.unique(grades, return_counts=True)[1]
+        count = int(len(grades) ** 2 - sizes @ sizes) // 2
+        if count > MAX_PAIRS:
+            message = f"These points make {count:,} pairs, and ranking takes {MAX_PAIRS:,}. Use a random subsample."
+            return Outcome(Status.TOO_LARGE, message)
+        higher, lower = pairs_of(grades).T
+        dual = Dual(np.ones(count), np.zeros(count), np.full(count, self.C), total=None, first=higher, second=lower)
+        return described(solved(self, sample, dual, start))

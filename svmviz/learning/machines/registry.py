@@ -1,0 +1,22 @@
+"""The machines that users can choose, in the order that they are offered."""
+
+from svmviz.learning.machines import classifiers, logistic, one_class, perceptron, ranking, regression, sparse, svm
+from svmviz.learning.machines.machine import Machine
+
+MACHINES: dict[str, type[Machine]] = {
+    kind.name: kind
+    for kind in (
+        svm.SVM,
+        classifiers.SquaredSVM,
+        classifiers.NuSVM,
+        classifiers.LeastSquares,
+        logistic.Logistic,
+        sparse.OneNorm,
+        sparse.ZeroNorm,
+        perceptron.Perceptron,
+        regression.SVR,
+        regression.Ridge,
+        ranking.Ranking,
+        one_class.OneClass,
+    )
+}

@@ -1,0 +1,191 @@
+"""Two-class machines whose regulariser sets weights to exactly 0."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, frozen, without_noise
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
+from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.machines.machine import Machine, Objective
+from svmviz.learning.machines.reduction import MAX_POINTS, Refused, described, penalty, with_cap
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.sample import Sample
+
+if TYPE_CHECKING:
+    from svmviz.learning.solver.simplex import Basis, Corner
+
+MAX_KERNEL_TERMS = 1000
+MAX_ROUNDS = 100
+# The optimum need not be unique, so nothing follows about a left-out point.
+OFFERS = SVM.offers & ~Capability.EXPANSION & ~Capability.SUM_OF_LOSSES | Capability.FEATURE_WEIGHTS
+
+_LOWERED, _RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class OneNorm(Machine):
+    """A linear programme over the explicit features, or where there are none over the terms k(x, xⱼ)."""
+
+    name = "one-norm"
+    title = "1-norm SVM"
+    objective = "‖w‖₁ + C Σξᵢ"
+    offers = OFFERS
+
+    C: float = penalty("The price of a point's slack: as it falls, weights drop to exactly 0")
+
+    def objective_at(self, model: Model) -> Objective:
+        return replace(super().objective_at(model), regulariser=sum(map(abs, (model.feature_weights or {}).values())))
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        design = _Design(sample)
+        corner = design.solve(self.C, next(design.bases_of(start), None))
+        return _outcome(design.model(self, corner, [corner.basis]), "")
+
+
+@dataclass(frozen=True)
+class ZeroNorm(Machine):
+    """Weston et al. (2003): 1-norm fits, each pricing a weight at 1/|its last value|, until they repeat."""
+
+    name = "zero-norm"
+    title = "0-norm SVM"
+    objective = "‖w‖₀ + C Σξᵢ"
+    offers = OFFERS
+
+    C: float = penalty("The price of a point's slack, against 1 for each weight that is not 0")
+
+    def objective_at(self, model: Model) -> Objective:
+        return replace(super().objective_at(model), regulariser=sum(map(bool, (model.feature_weights or {}).values())))
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        design = _Design(sample)
+        earlier = design.bases_of(start)
+        corner = design.solve(self.C, next(earlier, None))
+        bases, settled = [corner.basis], not corner.weights[1:].any()
+        for _ in range(MAX_ROUNDS):
+            if settled or not corner.certified:
+                break
+            last, corner = corner.weights[1:], design.reweighted(self.C, corner, next(earlier, None))
+            bases.append(corner.basis)
+            settled = not corner.weights[1:].any() or np.allclose(corner.weights[1:], last, rtol=1e-9, atol=0)
+        model = design.model(self, corner, bases)
+        if model.certified and not settled:
+            message = f"The weights were still changing after {MAX_ROUNDS} rounds of reweighting. Try another C."
+            return Outcome(Status.NOT_CONVERGED, message, model)
+        return _outcome(model, "A local answer: its last reweighted 1-norm fit is certified, but fewer weights may do.")
+
+
+def _outcome(model: Model, local: str) -> Outcome:
+    outcome = described(model)
+    if not model.certified:
+        return outcome
+    if model.flat:
+        lead = "A local answer: every" if local else "Every"
+        outcome = replace(
+            outcome, message=f"{lead} weight is 0, so there is no boundary. Raise C or change the kernel."
+        )
+    return Outcome(Status.CONVERGED, outcome.message if model.flat else local, model) if local else outcome
+
+
+class _Design:
+    """What the weights multiply, at each point. The solver sees every column divided by its largest value."""
+
+    def __init__(self, sample: Sample) -> None:
+        points = sample.scaled
+        self._sample, self._origin = sample, points.mean(axis=0)
+        self._features = sample.kernel.feature_map(points.shape[1])
+        most = MAX_POINTS if self._features else MAX_KERNEL_TERMS
+        if len(points) > most:
+            message = f"With this kernel, this machine takes up to {most:,} points. Use a random subsample."
+            raise Refused(Status.TOO_LARGE, message)
+        self._values = self._features(points, self._origin) if self._features else sample.kernel(points, points)
+        extents = np.abs(self._values).max(axis=0)
+        self._units = np.where(extents > 0, extents, 1.0)
+        self._matrix = np.column_stack([np.ones(len(points)), self._values / self._units]) * sample.signs[:, None]
+
+    def bases_of(self, start: Model | None) -> Iterator[Basis]:
+        """`restart` marks the points and then the columns of a basis, for one round after another."""
+        from svmviz.learning.solver.simplex import Basis  # cvxopt and scipy would delay the first window
+
+        count, width = self._matrix.shape
+        if start is None or start.feature_weights is None or not isinstance(start.restart, np.ndarray):
+            return
+        if (len(start.alpha), len(start.feature_weights)) == (count, width - 1):
+            for marks in start.restart.reshape(-1, count + width):
+                yield Basis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
+
+    def solve(self, cap: float, start: Basis | None) -> Corner:
+        from svmviz.learning.solver.linear import solve_programme
+        from svmviz.learning.solver.simplex import Programme
+
+        return solve_programme(Programme(self._matrix, np.append(0.0, 1 / self._units), cap), start)
+
+    def reweighted(self, cap: float, last: Corner, earlier: Basis | None) -> Corner:
+        """A weight that was 0 has an infinite price, so its column is left out."""
+        from svmviz.learning.solver.linear import solve_programme
+        from svmviz.learning.solver.simplex import Basis, Programme
+
+        kept = np.append(0, 1 + np.flatnonzero(last.weights[1:]))
+        programme = Programme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
+        usable = (basis for basis in (earlier, last.basis) if basis and last.weights[basis.columns[1:]].all())
+        start = next((Basis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
+        corner = solve_programme(programme, start)
+        weights = np.zeros_like(last.weights)
+        weights[kept] = corner.weights
+        return replace(corner, weights=weights, basis=Basis(corner.basis.points, kept[corner.basis.columns]))
+
+    def model(self, machine: OneNorm | ZeroNorm, corner: Corner, bases: list[Basis]) -> Model:
+        sample, weights, level = self._sample, corner.weights[1:] / self._units + 0.0, float(corner.weights[0])
+        function: Function
+        if self._features:
+            function, squared = FeatureFunction(self._features, self._origin, weights, level), weights @ weights
+        else:
+            function = KernelExpansion(sample.kernel, sample.scaled[weights != 0], weights[weights != 0], level)
+            squared = weights @ self._values @ weights
+        variables = np.zeros((len(bases), sum(self._matrix.shape)))
+        for marks, basis in zip(variables, bases, strict=True):
+            marks[basis.points] = marks[len(corner.alpha) + basis.columns] = 1
+        names = _feature_names(self._features) if self._features else _term_names(len(weights))
+        decision: Floats = self._values @ weights + level
+        alpha = frozen(corner.alpha)
+        model = Model(
+            sample,
+            function,
+            frozen(without_noise(decision, corner.resolution)),
+            math.sqrt(max(float(squared), 0)),
+            corner.resolution,
+            machine=machine,
+            dual=DualSolution(alpha, alpha * sample.signs, (alpha > 0).astype(np.intp), float(alpha.sum())),
+            certified=corner.certified,
+            feature_weights=dict(zip(names, weights.tolist(), strict=True)),
+            restart=variables.ravel(),
+        )
+        return with_cap(model, machine.C)
+
+
+@lru_cache(maxsize=4)
+def _term_names(count: int) -> list[str]:
+    return [f"k(x, #{number})" for number in range(1, count + 1)]
+
+
+def _feature_names(features: Monomials) -> list[str]:
+    """Such as √2·x₁x₂: the factor is part of the feature."""
+    names = []
+    for term, factor in zip(features.terms, features.factors.tolist(), strict=True):
+        if factor:
+            lead = "" if factor == 1 else f"{factor:g}·" if factor.is_integer() else f"√{factor**2:.6g}·"
+            powers = (
+                f"x{axis + 1}".translate(_LOWERED) + (str(power).translate(_RAISED) if power > 1 else "")
+                for axis, power in Counter(term).items()
+            )
+            names.append(lead + "".join(powers))
+    return names

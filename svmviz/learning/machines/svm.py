@@ -1,0 +1,171 @@
+"""The support vector machine, as a reduction to the solver's problem."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, frozen, without_noise
+from svmviz.learning.capabilities import DUAL, Capability
+from svmviz.learning.kernels.mercer import Curvature, curvature
+from svmviz.learning.machines.machine import Machine, Objective
+from svmviz.learning.machines.reduction import Dual, described, solved, with_cap
+from svmviz.learning.machines.warm import warmed
+from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.sample import Sample
+from svmviz.learning.solver.gram import gram_of
+from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded
+
+PENALTY = Parameter(
+    "C",
+    "The price of a point inside the margin: a small C buys a wider margin with more mistakes",
+    (1e-12, 1e12),
+    (1e-3, 1e6),
+    log=True,
+    infinite="hard margin",
+)
+
+POSITIVE_WEIGHT = Parameter(
+    "+1 weight", "How many times as much a point of the +1 class costs", (1e-6, 1e6), (0.1, 10), log=True, quiet=True
+)
+NO_BIAS = Parameter(
+    "No bias", "Hold b at 0, which drops the condition Σαy = 0", (0, 1), (0, 1), switch=True, quiet=True
+)
+
+
+@dataclass(frozen=True)
+class SVM(Machine):
+    """Minimise ½‖w‖² + C Σξᵢ. C = inf is the hard margin."""
+
+    name = "svm"
+    title = "SVM"
+    objective = "½‖w‖² + C Σξᵢ"
+    offers = DUAL | Capability.SUPPORT_VECTORS | Capability.CAP | Capability.MARGIN | Capability.SUM_OF_LOSSES
+
+    C: float = setting(1.0, PENALTY)
+    positive_weight: float = setting(1.0, POSITIVE_WEIGHT)
+    no_bias: bool = setting(False, NO_BIAS)
+
+    @cached_property
+    def capabilities(self) -> Capability:
+        textbook = self.positive_weight == 1 and not self.no_bias
+        return self.offers | self.task.capabilities | (Capability.TEXTBOOK if textbook else Capability.NONE)
+
+    def box(self, signs: Floats) -> tuple[Floats, Floats]:
+        """The least and the most that each cᵢ = αᵢyᵢ can be."""
+        limits = np.where(signs > 0, self.C * self.positive_weight, -self.C)
+        return np.minimum(limits, 0), np.maximum(limits, 0)
+
+    def losses(self, model: Model) -> Floats:
+        return model.slack * np.where(model.sample.signs > 0, self.positive_weight, 1.0)
+
+    def objective_at(self, model: Model) -> Objective:
+        objective = super().objective_at(model)
+        return objective if self.positive_weight == 1 else replace(objective, formula="½‖w‖² + C Σ weightᵢ ξᵢ")
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.solver.indefinite import solve_anchored, stationary_point
+        from svmviz.learning.solver.solve import solve
+
+        signs = sample.signs
+        if math.inf == self.C and _classes_share_a_point(sample.scaled, signs):
+            return Outcome(
+                Status.NOT_SEPARABLE,
+                "Points of both classes lie in the same place, so no hard margin exists with any kernel. "
+                "Use a finite C, or move one of them.",
+            )
+        # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
+        lower, upper = self.box(signs)
+        if self.no_bias:
+            return _without_bias(self, sample, start)
+        gram = gram_of(sample.kernel, sample.scaled)
+        problem = Problem(gram, signs, lower, upper)
+        bend = None if sample.kernel.always_mercer else curvature(sample.kernel, sample.scaled)
+        try:
+            if bend is None:
+                solution = solve(*warmed(problem, sample, start))
+            elif not bend.lowest:
+                solution = solve_anchored(problem)
+            elif math.inf > self.C:
+                solution = stationary_point(problem)
+            else:
+                advice = "With a hard margin it may grow without end. Use a finite C, or another kernel."
+                return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(signs))} {advice}")
+        except Unbounded:
+            return _no_hard_margin(sample)
+
+        alpha = np.abs(solution.coefficients)
+        decision = solution.field + solution.level
+        if not math.isfinite(decision.dot(decision)):
+            return Outcome(Status.INEXACT, "The numbers grew too large to compute with. Scale the axes or lower C.")
+        roles = (alpha > 0).astype(np.intp) + (alpha == upper - lower)
+        value = float(signs.dot(solution.coefficients)) - solution.norm_squared / 2
+        convex = bend is None or bend == Curvature(0.0, len(signs))
+        model = Model(
+            sample,
+            gram.function(solution),
+            frozen(without_noise(decision, solution.resolution)),
+            math.sqrt(max(solution.norm_squared, 0)),
+            solution.resolution,
+            machine=self,
+            dual=DualSolution(
+                frozen(alpha), solution.coefficients, roles, value, self.C * max(self.positive_weight, 1)
+            ),
+            certified=convex and solution.certificate.holds,
+            convex=convex,
+            restart=solution,
+        )
+        return _unproven(model, bend) if bend and not model.convex else described(model)
+
+
+def _not_concave(bend: Curvature, count: int) -> str:
+    some = f" of {bend.checked:,} of the points" if bend.checked < count else ""
+    return (
+        f"The centred Gram matrix{some} has the negative eigenvalue −{-bend.lowest:.4g}: no feature space has "
+        "these dot products, and the dual is not concave."
+    )
+
+
+def _unproven(model: Model, bend: Curvature) -> Outcome:
+    assert isinstance(model.restart, Solution)
+    if not bend.lowest:
+        message = f"Not certified: Mercer's condition was checked on only {bend.checked:,} points. Use a subsample."
+        return Outcome(Status.INEXACT, message, model)
+    if model.restart.certificate.violation <= TOLERANCE:
+        found = "This is a stationary point, not certified: a better one may exist."
+    else:
+        found = "The search stopped short of a stationary point, and is not certified. Lower C."
+    return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(model.alpha))} {found}", model)
+
+
+def _without_bias(machine: SVM, sample: Sample, start: Model | None) -> Outcome:
+    lower, upper = machine.box(sample.signs)
+    try:
+        model = solved(machine, sample, Dual(sample.signs, lower, upper, total=None), start)
+    except Unbounded:
+        if sample.kernel.separates_everything:
+            return _no_hard_margin(sample)
+        message = "With b = 0 this kernel cannot separate the classes, so no hard margin exists."
+        return Outcome(Status.NOT_SEPARABLE, f"{message} Allow a bias, use a finite C, or try another kernel.")
+    return described(with_cap(model, upper - lower))
+
+
+def _classes_share_a_point(points: Floats, signs: Floats) -> bool:
+    order = np.lexsort(points.T)
+    same_place = (np.diff(points[order], axis=0) == 0).all(axis=1)
+    return bool((same_place & (np.diff(signs[order]) != 0)).any())
+
+
+def _no_hard_margin(sample: Sample) -> Outcome:
+    if sample.kernel.separates_everything:
+        return Outcome(
+            Status.INEXACT,
+            "A hard margin exists, but it is too thin to compute. Use a finite C or a smaller σ.",
+        )
+    return Outcome(
+        Status.NOT_SEPARABLE,
+        "This kernel cannot separate the classes, so no hard margin exists. Use a finite C, or try another kernel.",
+    )

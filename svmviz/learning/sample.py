@@ -1,0 +1,42 @@
+"""What goes into a fit."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.kernels import Kernel
+from svmviz.learning.scaling import Scaler
+from svmviz.learning.tasks import TWO_CLASSES, Task
+
+# Products of two kernel values must not overflow.
+MAX_KERNEL_VALUE = 1e140
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Training points and their targets, as a kernel sees them."""
+
+    points: Floats  # shape (n, d), in the data's units
+    targets: Floats  # as the task encodes them
+    kernel: Kernel
+    scaler: Scaler
+    task: Task = TWO_CLASSES
+
+    @cached_property
+    def scaled(self) -> Floats:
+        return self.scaler(self.points)
+
+    @cached_property
+    def signs(self) -> Floats:
+        return self.task.signs(self.targets)
+
+    @property
+    def overflows(self) -> bool:
+        with np.errstate(all="ignore"):
+            return not self.kernel.largest_value(self.scaled) < MAX_KERNEL_VALUE
+
+    def only(self, kept: Bools | Ints) -> "Sample":
+        """Some of the points, scaled as they are among all."""
+        return replace(self, points=self.points[kept], targets=self.targets[kept])

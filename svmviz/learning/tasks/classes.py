@@ -1,0 +1,81 @@
+"""Telling classes apart."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.learning.arrays import Bools, Floats
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.labels import EachClass, TwoSides
+from svmviz.learning.tasks.task import Key, Task
+
+if TYPE_CHECKING:
+    from svmviz.learning.model import Predictor
+
+TIE = 1e-12  # scores this close differ only by rounding
+
+
+class Classification(Task):
+    capabilities = Capability.CLASSES | Capability.LEAVE_ONE_OUT | Capability.CROSS_VALIDATION
+    score = "accuracy"
+    loss_axis = "y·f"
+
+    def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
+        return np.asarray(self.predict(model, decision) != targets)
+
+    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+        return float(self.wrong(model, targets, decision).mean())
+
+
+class TwoClasses(Classification):
+    """Targets are ±1, and the class is +1 where f ≥ 0."""
+
+    name = "two classes"
+    capabilities = Classification.capabilities | Capability.TWO_SIDES | Capability.ONE_FUNCTION
+    labels = TwoSides
+    key = Key(boundary="f = 0", margins="f = ±1", wrong="misclassified")
+    margin_name = "y·f"
+
+    def encode(self, y: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:
+        """The largest label is +1. Two kinds need no sorting, which would be a good part of a warm fit."""
+        like_first = y == y[:1]
+        other = int(like_first.argmin()) if len(y) else 0
+        if other and np.count_nonzero(like_first | (y == y[other])) == len(y):
+            first_is_larger = bool(y[0] > y[other])
+            return np.where(like_first == first_is_larger, 1.0, -1.0), y[[other, 0] if first_is_larger else [0, other]]
+        codes, kinds = super().encode(y)
+        return np.where(codes == len(kinds) - 1, 1.0, -1.0), kinds
+
+    def decode(self, predicted: Floats, kinds: NDArray[Any]) -> NDArray[Any]:
+        return kinds[(predicted > 0).astype(np.intp)]
+
+    def signs(self, targets: Floats) -> Floats:
+        return targets
+
+    def predict(self, model: Predictor, decision: Floats) -> Floats:
+        return np.where(decision >= 0, 1.0, -1.0)
+
+    def margins(self, model: Predictor) -> Floats:
+        return model.sample.targets * model.decision + 0.0
+
+
+class ManyClasses(Classification):
+    """Targets are labels, and f has a score for each class that the training points have."""
+
+    name = "three or more classes"
+    capabilities = Classification.capabilities | Capability.EACH_CLASS
+    labels = EachClass
+    key = Key(boundary="class boundary", wrong="misclassified", tie="tied vote")
+
+    def decode(self, predicted: Floats, kinds: NDArray[Any]) -> NDArray[Any]:
+        return kinds[predicted.astype(np.intp)]
+
+    def predict(self, model: Predictor, decision: Floats) -> Floats:
+        """The class with the highest score. Where even the scores tie, it is the one that comes first in the data."""
+        classes, firsts = np.unique(model.sample.targets, return_index=True)
+        order = np.argsort(firsts)
+        best = decision >= decision.max(axis=-1, keepdims=True) - TIE
+        return np.asarray(classes[order][best[..., order].argmax(axis=-1)])

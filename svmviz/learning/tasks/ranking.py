@@ -1,0 +1,64 @@
+"""Putting points in the order of their grades."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.graded import Graded
+from svmviz.learning.tasks.labels import Grades
+from svmviz.learning.tasks.task import Key
+
+if TYPE_CHECKING:
+    from svmviz.learning.model import Predictor
+
+
+def pairs_of(grades: Floats) -> Ints:
+    """Every pair of points whose grades differ, the higher first, with shape (pairs, 2)."""
+    return np.argwhere(grades[:, None] > grades)
+
+
+class Order(Graded):
+    """The error is the share of pairs out of order, with a tie as half."""
+
+    name = "ranking"
+    capabilities = Capability.CLASSES | Capability.EACH_CLASS | Capability.ONE_FUNCTION | Capability.CROSS_VALIDATION
+    labels = Grades
+    key = Key(contours="level lines of f", pairs="pair out of order")
+    score = "pair_error"
+    error_name = "share of pairs out of order"
+    loss_axis = "f(xᵢ) − f(xⱼ)"
+    meanings: ClassVar[Mapping[str, str]] = {
+        "y": "Its grade",
+        "alpha": "Its weight in f, summed over its pairs",
+        "margin": "Its score, which should rise with the grade",
+        "slack": "The slack of all its pairs together",
+    }
+
+    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+        """NaN if the points are all of one grade."""
+        pairs, swapped = 0, 0.0
+        for grade in np.unique(targets)[1:]:
+            lower, higher = np.sort(decision[targets < grade]), decision[targets == grade]
+            below = lower.searchsorted(higher - model.resolution) + lower.searchsorted(
+                higher + model.resolution, "right"
+            )
+            pairs += len(lower) * len(higher)
+            swapped += len(lower) * len(higher) - float(below.sum()) / 2
+        return swapped / pairs if pairs else np.nan
+
+    def pooled(self, errors: Floats, sizes: Floats) -> float:
+        """Scores from different fits cannot be compared, so pairs are counted within each set."""
+        known = ~np.isnan(errors)
+        return float(np.average(errors[known], weights=sizes[known])) if known.any() else np.nan
+
+    def loss_arguments(self, model: Predictor) -> Floats:
+        higher, lower = pairs_of(model.sample.targets).T
+        return np.asarray(model.decision[higher] - model.decision[lower])
+
+    def disordered(self, model: Predictor) -> Ints:
+        return pairs_of(model.sample.targets)[self.loss_arguments(model) < -model.resolution]

@@ -1,0 +1,60 @@
+"""Predicting a number."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.learning.arrays import Floats, Ints, without_noise
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.graded import Graded
+from svmviz.learning.tasks.labels import Ignored
+from svmviz.learning.tasks.task import Key
+
+if TYPE_CHECKING:
+    from svmviz.learning.model import Predictor
+    from svmviz.learning.sample import Sample
+
+
+class Regression(Graded):
+    """The error is the root mean square of y − f."""
+
+    name = "regression"
+    capabilities = Capability.TARGET | Capability.ONE_FUNCTION | Capability.LEAVE_ONE_OUT | Capability.CROSS_VALIDATION
+    labels = Ignored
+    key = Key(boundary="f", margins="f ± ε", contours="level lines of f")
+    score = "rms_error"
+    error_name = "root mean square of y − f"
+    error_is_share = False
+    margin_name = loss_axis = "y − f"
+    loss_range = (-2, 2)
+    order_name = "in rising order"
+    meanings: ClassVar[Mapping[str, str]] = {
+        "alpha": "Its weight in f: positive above the curve, negative below it",
+        "margin": "How far it lies above the curve",
+        "slack": "The part of that distance that the loss counts",
+    }
+
+    def encode(self, y: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:
+        return y.astype(float), y[:0]
+
+    def order(self, sample: Sample) -> Ints:
+        """Of the input if there is just one, and otherwise of the target."""
+        return np.argsort(sample.points[:, 0] if sample.points.shape[1] == 1 else sample.targets, kind="stable")
+
+    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+        residuals = without_noise(targets - decision, model.resolution)
+        return math.sqrt(float(residuals @ residuals) / len(residuals))
+
+    def pooled(self, errors: Floats, sizes: Floats) -> float:
+        return math.sqrt(float(errors**2 @ sizes / sizes.sum()))
+
+    def margins(self, model: Predictor) -> Floats:
+        return without_noise(model.sample.targets - model.decision, model.resolution)
+
+    def extent(self, model: Predictor) -> tuple[float, float]:
+        return float(model.sample.targets.min()), float(model.sample.targets.max())

@@ -1,0 +1,111 @@
+"""What every task offers. The defaults are those of a task whose prediction is f itself."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.labels import TwoSides
+
+if TYPE_CHECKING:
+    from svmviz.learning.model import Predictor
+    from svmviz.learning.sample import Sample
+
+
+@dataclass(frozen=True)
+class Key:
+    """What the plot's marks are called. A mark with no name is not drawn."""
+
+    boundary: str = ""
+    margins: str = ""
+    contours: str = ""
+    wrong: str = ""
+    pairs: str = ""
+    tie: str = ""
+    bound: str = "bound (α = C)"
+
+
+class Task(ABC):
+    name: ClassVar[str]
+    capabilities: ClassVar[Capability]
+    labels: ClassVar[type[TwoSides]]
+    key: ClassVar[Key]
+    score: ClassVar[str]  # the named quantity that says how good a fit is
+    error_name: ClassVar[str] = ""  # where the error is no count of mistakes
+    error_is_share: ClassVar[bool] = True  # or else it is in the target's units
+    margin_name: ClassVar[str] = "f"
+    loss_axis: ClassVar[str] = "f"  # what a loss is a function of
+    loss_range: ClassVar[tuple[float, float]] = (-1.5, 2.5)  # enough of that axis to show a loss's shape
+    order_name: ClassVar[str] = "grouped by class"
+    meanings: ClassVar[
+        Mapping[str, str]
+    ] = {}  # of a point's "y", "alpha", "margin" and "slack", where they are unusual
+
+    def __str__(self) -> str:
+        return self.name
+
+    # Encoding
+
+    def encode(self, y: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:
+        """Targets for a caller's labels, and the kinds of label in order."""
+        kinds, codes = np.unique(y, return_inverse=True)
+        return codes.astype(float), kinds
+
+    def decode(self, predicted: Floats, kinds: NDArray[Any]) -> NDArray[Any]:
+        return predicted
+
+    def signs(self, targets: Floats) -> Floats:
+        """The y of the dual's yᵢyⱼKᵢⱼ."""
+        return np.ones(len(targets))
+
+    def lack(self, targets: Floats) -> str:
+        """Why nothing can be learned from these, or nothing."""
+        alike = Capability.CLASSES in self.capabilities and not np.count_nonzero(targets != targets[0])
+        return "All the points are of one class. Add a point of another." if alike else ""
+
+    def order(self, sample: Sample) -> Ints:
+        """The points as `order_name` says, which brings out the Gram matrix's structure."""
+        return np.argsort(-sample.targets, kind="stable")
+
+    # Predicting and scoring
+
+    def predict(self, model: Predictor, decision: Floats) -> Floats:
+        return decision
+
+    def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
+        return np.zeros(len(targets), dtype=bool)
+
+    @abstractmethod
+    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float: ...
+
+    def pooled(self, errors: Floats, sizes: Floats) -> float:
+        """The error of several sets of points together."""
+        return float(np.rint(errors @ sizes) / sizes.sum())
+
+    def margins(self, model: Predictor) -> Floats:
+        return model.decision
+
+    def loss_arguments(self, model: Predictor) -> Floats:
+        """Where on `loss_axis` each term of the loss is."""
+        return model.margins
+
+    # Drawing
+
+    def shade(self, model: Predictor, values: Floats) -> Floats:
+        """f as the plot colours it: 0 is the paper, and ±1 are clearly the two sides."""
+        return values
+
+    def contours(self, model: Predictor) -> tuple[float, ...]:
+        """Levels of f to draw where there is no boundary."""
+        return ()
+
+    def disordered(self, model: Predictor) -> Ints:
+        """Pairs of points that f puts in the wrong order, with shape (pairs, 2)."""
+        return np.zeros((0, 2), dtype=np.intp)

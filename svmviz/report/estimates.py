@@ -1,0 +1,83 @@
+"""The errors and the bounds in words: titles, formulas with their numbers, and caveats."""
+
+from dataclasses import dataclass
+
+from svmviz.analysis.bounds import Caveat, Estimate, Generalisation
+from svmviz.analysis.cross_validation import FOLDS
+from svmviz.analysis.spans import MAX_FREE
+from svmviz.learning.tasks import Task
+from svmviz.report.words import number, percent
+
+
+@dataclass(frozen=True)
+class Wording:
+    title: str
+    formula: str
+    filled: str = "{}/{}"  # with a place for each of the estimate's terms
+
+
+WORDINGS = {
+    "training_error": Wording("Training error", "mistakes/n"),
+    "test_error": Wording("Test error", "mistakes/test points"),
+    "loo_error": Wording("Leave-one-out error", "mistakes when left out/n"),
+    "cv_error": Wording("Cross-validation error", f"mistakes in {FOLDS} folds/n"),
+    "sv_bound": Wording("Support-vector bound", "#SV/n"),
+    "radius_margin_bound": Wording("Radius–margin bound", "D²‖w‖²/n", "{}·{}/{}"),
+    "span_bound": Wording("Span bound", "(S·max(D, 1/√C)·Σα + #bound)/n", "({}·{}·{} + {})/{}"),
+    "span_estimate": Wording("Span estimate", "#{SV with αS̃² ≥ y·f}/n"),
+    "vc_bound": Wording(
+        "VC bound", "training error + √((h(ln(2n/h) + 1) − ln(η/4))/n)", "{} + √(({}(ln({}/{}) + 1) − ln({}/4))/{})"
+    ),
+}
+CAVEATS = {
+    None: "",
+    Caveat.VACUOUS: "vacuous",
+    Caveat.OTHER_MACHINE: "does not hold for this machine",
+    Caveat.NO_TEST_POINTS: "no test points",
+    Caveat.UNCERTIFIED_REFIT: "a refit could not be certified",
+    Caveat.TIE: "fails: w = 0 and no free vector",
+    Caveat.SOFT_MARGIN: "needs a hard margin",
+    Caveat.TOO_MANY_FREE: f"over {MAX_FREE:,} free vectors",
+    Caveat.NO_FREE: "no free vector",
+    Caveat.TOO_FEW_POINTS: "needs h < n",
+    Caveat.INSIDE_MARGIN: "a guide: points in the margin",
+}
+
+
+def error_text(value: float | None, task: Task) -> str:
+    if not task.error_is_share:
+        return number(value)
+    return f"{number(100 * value, 3)}%" if value is not None and value > 10 else percent(value)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One estimate, ready to print."""
+
+    title: str
+    value: float | None
+    shown: str
+    formula: str
+    numbers: str  # the formula, filled in
+    caveat: str
+
+    @property
+    def working(self) -> str:
+        return f"{self.formula} = {self.numbers}" if self.numbers else self.formula
+
+
+def lines_of(estimates: dict[str, Estimate], task: Task) -> dict[str, Line]:
+    lines = {}
+    for name, estimate in estimates.items():
+        wording = WORDINGS[name]
+        terms = [str(term) if isinstance(term, int) else number(term) for term in estimate.terms]
+        numbers = wording.filled.format(*terms) if terms else ""
+        formula = task.error_name or wording.formula
+        shown = error_text(estimate.value, task)
+        lines[name] = Line(wording.title, estimate.value, shown, formula, numbers, CAVEATS[estimate.caveat])
+    return lines
+
+
+def vc_working(found: Generalisation) -> str:
+    filled = f"min({number(found.sphere.radius**2)}·{number(found.model.norm**2)}, {number(found.dimension)}) + 1"
+    return f"h = min(R²‖w‖², dim) + 1 = {filled} = {number(found.vc_dimension)}"

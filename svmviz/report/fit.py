@@ -1,0 +1,141 @@
+"""A fit in full: as JSON, and as a summary to read."""
+
+from typing import Any
+
+from svmviz.analysis.confusion import confusion_of
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import REST, Model
+from svmviz.report.quantities import QUANTITIES
+from svmviz.report.result_line import result_line, why_no_margin
+from svmviz.report.words import counted, number, percent, settings_text, vector
+from svmviz.scene.reading.choice import listed
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+from svmviz.scene.scene_file import settings_to_json
+
+LISTED_POINTS = 30
+
+
+def as_json(result: Result, skipped_lines: tuple[int, ...] = (), notes: tuple[str, ...] = ()) -> dict[str, Any]:
+    scene, outcome = result.scene, result.outcome
+    report: dict[str, Any] = {
+        "status": outcome.status.value,
+        "message": outcome.message,
+        "points": len(scene.rows),
+        "classes": scene.class_counts,
+        "features": scene.axis_names,
+        "trained_on": scene.input_names,
+        "positive": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else None,
+        "multiclass": scene.spec.multiclass if scene.has(Capability.MEMBERS) else None,
+        "kernel": settings_to_json(scene.kernel),
+        "machine": settings_to_json(scene.machine),
+        "scale": scene.scaling,
+        "test_points": len(scene.test_rows),
+        "skipped_lines": skipped_lines,
+        "notes": notes,
+    }
+    if outcome.model is None:
+        return report
+    report |= _numbers(scene, outcome.model)
+    for name in (scene.task.score, f"test_{scene.task.score}"):
+        if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
+            report[name] = value.tolist() if hasattr(value, "tolist") else value
+    return report
+
+
+def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
+    support = model.support.tolist() if model.machine.singles_out_points else None
+    report: dict[str, Any] = {"decision": model.decision.tolist(), "support": support}
+    if predicted := scene.labelling.names(model.predicted):
+        report["predicted"] = predicted
+    if not model.members:
+        return report | _function(model)
+    names = scene.data.classes
+    report["confusion"] = confusion_of(model)[1].tolist()
+    report["problems"] = [
+        {
+            "positive": names[member.sides[0]],
+            "negative": None if member.sides[1] == REST else names[member.sides[1]],
+            "indices": member.indices.tolist(),
+        }
+        | _function(member.model)
+        for member in model.members
+    ]
+    return report
+
+
+def _function(model: Model) -> dict[str, Any]:
+    report = {"alpha": model.alpha.tolist(), "bias": model.bias, "dual": model.dual.value}
+    extras = {"w": None if model.w is None else model.w.tolist(), "weights": model.feature_weights}
+    return report | {key: value for key, value in extras.items() if value is not None}
+
+
+def summary(result: Result, skipped_lines: tuple[int, ...] = ()) -> str:
+    scene, model = result.scene, result.model
+    classes = ", ".join(f"{name}: {count:,}" for name, count in scene.class_counts.items())
+    named = scene.spec.train_on is not None
+    target = scene.target_column if named else None
+    facts = {
+        "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
+        "Trained on" if named else "Features": (listed(scene.input_names) if named else ", ".join(scene.axis_names))
+        + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
+        "Target": "" if target is None else scene.data.columns[target],
+        "Positive class": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else "",
+        "Kernel": f"{settings_text(scene.kernel)}: k(x, z) = {scene.kernel.formula()}",
+        "Machine": settings_text(scene.machine),
+        "Status": result.outcome.status.value,
+        "Skipped rows": f"{len(skipped_lines):,}" if skipped_lines else "",
+    }
+    if not scene.has(Capability.TWO_SIDES):
+        facts["Result"] = result_line(result)
+    elif model:
+        facts |= _two_sided_facts(result, model)
+    lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
+    table = [] if model is None else _confusion_table(scene, model) if model.members else _weights_table(scene, model)
+    return "\n".join([*lines, "", result.outcome.message, *table])
+
+
+def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
+    facts = {"Correct": f"{percent(model.accuracy)} ({counted(int(model.wrong.sum()), 'mistake')})"}
+    if (tested := QUANTITIES["test_accuracy"]).read(result) is not None:
+        facts[tested.symbol] = f"{tested.text(result)} of {counted(len(result.scene.test_rows), 'test point')}"
+    if model.machine.singles_out_points:
+        facts["Support vectors" if model.has(Capability.SUPPORT_VECTORS) else "Points used"] = f"{len(model.support):,}"
+    if model.feature_weights is not None:
+        facts["Weights"] = (
+            ", ".join(f"{name}: {number(w, 6)}" for name, w in model.feature_weights.items() if w) or "all 0"
+        )
+    elif model.dual.value is not None:
+        if model.has(Capability.MARGIN):
+            facts["Margin width"] = number(model.width, 8) if model.width else f"none ({why_no_margin(model)})"
+        facts["Dual value"] = number(model.dual.value, 8)
+    if model.w is not None:
+        facts["w"] = vector(model.w, 8)
+    return facts | {"b": number(model.bias, 8)}
+
+
+def _confusion_table(scene: Scene, model: Model) -> list[str]:
+    classes, counts = confusion_of(model)
+    names = scene.labelling.names(classes) or []
+    rows = ([name, *map(str, row)] for name, row in zip(names, counts, strict=True))
+    return _aligned([["true \\ predicted", *names], *rows])
+
+
+def _weights_table(scene: Scene, model: Model) -> list[str]:
+    shown = range(len(model.alpha)) if len(model.alpha) <= LISTED_POINTS else model.support[:LISTED_POINTS]
+    labelled = scene.has(Capability.CLASSES)
+    rows = [["point", *scene.axis_names, *["y"] * labelled, "α", model.task.margin_name, "role"]]
+    for index in shown:
+        place = (number(scene.values[index, column], 10) for column in scene.plotted_columns)
+        label = [scene.labelling.text(scene.labels[index])] * labelled
+        numbers = (number(value, 6) for value in (model.alpha[index], model.margins[index]))
+        rows.append([str(scene.numbers[index]), *place, *label, *numbers, scene.machine.role_names[model.roles[index]]])
+    lines = _aligned(rows)
+    if len(shown) < len(model.support):
+        lines.append(f"… and {len(model.support) - len(shown):,} more with α > 0; --json gives every point.")
+    return lines
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["", *("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows)]

@@ -1,0 +1,201 @@
+"""Every number that is told of a fit, under one name: in the result line, the JSON, lessons and panels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Role
+from svmviz.report.words import counted, number, percent, settings_text, vector
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+
+MISSING = "–"
+
+
+def _whole(count: int) -> str:
+    return f"{count:,}"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    symbol: str  # its heading in a table
+    meaning: str
+    read: Callable[[Result], Any]  # None where it does not apply
+    format: Callable[[Any], str] = number
+    phrase: Callable[[Any, Result], str] | None = None  # in a sentence, where that is more than "symbol value"
+
+    def text(self, result: Result) -> str:
+        value = self.read(result)
+        return MISSING if value is None else self.format(value)
+
+    def in_words(self, result: Result) -> str:
+        """Empty where it does not apply."""
+        if (value := self.read(result)) is None:
+            return ""
+        return self.phrase(value, result) if self.phrase else f"{self.symbol} {self.format(value)}"
+
+
+def _of_model(read: Callable[[Model], Any], *either: Capability) -> Callable[[Result], Any]:
+    """For a fit that has any one of these capabilities."""
+    return lambda result: read(result.model) if result.model and any(map(result.scene.has, either)) else None
+
+
+def _count(flags: Callable[[Model], np.ndarray], *either: Capability) -> Callable[[Result], Any]:
+    return _of_model(lambda model: int(np.count_nonzero(flags(model))), *either)
+
+
+def _setting(name: str, symbol: str, owner: Callable[[Scene], object]) -> Quantity:
+    return Quantity(name, symbol, f"the setting {symbol}", lambda result: getattr(owner(result.scene), name, None))
+
+
+def _score(name: str, symbol: str, meaning: str, read: Callable[[Model], Any], *words: Any) -> Quantity:
+    """For the task that names it as its score."""
+
+    def reading(result: Result) -> Any:
+        return read(result.model) if result.model and result.scene.task.score == name else None
+
+    return Quantity(name, symbol, meaning, reading, *words)
+
+
+def _test_score(
+    name: str, symbol: str, of_error: Callable[[float, int], float], format: Callable[[Any], str]
+) -> Quantity:
+    def reading(result: Result) -> float | None:
+        applies = result.test_error is not None and result.scene.task.score == name
+        return of_error(result.test_error or 0.0, len(result.scene.test_rows)) if applies else None
+
+    def phrase(value: float, _: Result) -> str:
+        return f"{format(value)} on test points"
+
+    return Quantity(f"test_{name}", symbol, "the same on the test points", reading, format, phrase)
+
+
+def _weights_used(model: Model) -> int:
+    return sum(map(bool, (model.feature_weights or {}).values()))
+
+
+_SUPPORT, _SIDES, _ONE = Capability.SUPPORT_VECTORS, Capability.TWO_SIDES, Capability.ONE_FUNCTION
+_MARGINS, _SPARSE = Capability.MARGIN | _SIDES, Capability.FEATURE_WEIGHTS
+
+QUANTITIES: dict[str, Quantity] = {
+    quantity.name: quantity
+    for quantity in (
+        Quantity("points", "n", "the number of training points", lambda result: len(result.scene.rows), _whole),
+        Quantity(
+            "kernel", "Kernel", "the kernel, with its settings", lambda result: result.scene.kernel, settings_text
+        ),
+        Quantity(
+            "machine", "Machine", "the machine, with its settings", lambda result: result.scene.machine, settings_text
+        ),
+        _setting("C", "C", lambda scene: scene.machine),
+        _setting("nu", "ν", lambda scene: scene.machine),
+        _setting("epsilon", "ε", lambda scene: scene.machine),
+        _setting("sigma", "σ", lambda scene: scene.kernel),
+        _setting("degree", "degree", lambda scene: scene.kernel),
+        Quantity(
+            "problems",
+            "Problems",
+            "the number of two-class problems",
+            _of_model(lambda model: len(model.members), Capability.MEMBERS),
+            _whole,
+            lambda count, _: counted(count, "two-class problem"),
+        ),
+        Quantity(
+            "support_vectors",
+            "Support vectors",
+            "the number of points with α ≠ 0",
+            _of_model(lambda model: len(model.support) if model.machine.singles_out_points else None, Capability.NONE),
+            _whole,
+            lambda count, result: counted(count, "support vector" if result.scene.has(_SUPPORT) else "mistaken point"),
+        ),
+        Quantity(
+            "unused",
+            "Unused",
+            "the number of points with α = 0",
+            _count(lambda model: model.roles == Role.NONE, Capability.NONE),
+            _whole,
+        ),
+        Quantity(
+            "free",
+            "Free",
+            "the number of support vectors below their cap",
+            _count(lambda model: model.roles == Role.FREE, _SUPPORT | _ONE, Capability.TRACE),
+            _whole,
+        ),
+        Quantity(
+            "bound",
+            "Bound",
+            "the number of support vectors at their cap",
+            _count(lambda model: model.roles == Role.BOUND, _SUPPORT | _ONE, Capability.TRACE),
+            _whole,
+        ),
+        Quantity(
+            "errors",
+            "Training errors",
+            "the number of misclassified training points, or of outliers",
+            lambda result: int(result.model.wrong.sum()) if result.model and result.scene.task.key.wrong else None,
+            _whole,
+        ),
+        _score(
+            "accuracy",
+            "Correct",
+            "the share of training points that are classed correctly",
+            lambda model: model.accuracy,
+            percent,
+            lambda share, _: f"{percent(share)} correct",
+        ),
+        _test_score("accuracy", "Test accuracy", lambda error, count: (count - round(error * count)) / count, percent),
+        _score("rms_error", "RMS error", "the root mean square of y − f", lambda model: model.error),
+        _test_score("rms_error", "Test RMS error", lambda error, _: error, number),
+        _score(
+            "pair_error",
+            "Out of order",
+            "the share of pairs that are out of order",
+            lambda model: model.error,
+            percent,
+            lambda share, _: f"{percent(share)} of pairs out of order",
+        ),
+        _score(
+            "outliers",
+            "Outliers",
+            "the number of points with f < 0",
+            lambda model: np.flatnonzero(model.wrong),
+            lambda indices: _whole(len(indices)),
+            lambda indices, result: (
+                f"{counted(len(indices), 'outlier')} ({percent(len(indices) / len(result.scene.rows))})"
+            ),
+        ),
+        Quantity("width", "margin width", "2/‖w‖", _of_model(lambda model: model.width, _MARGINS, Capability.TRACE)),
+        Quantity(
+            "margin",
+            "Geometric margin",
+            "min y·f/‖w‖",
+            _of_model(lambda model: model.geometric_margin, _MARGINS, Capability.TRACE),
+        ),
+        Quantity("norm", "‖w‖", "‖w‖, in the units the model sees", _of_model(lambda model: model.norm, _ONE)),
+        Quantity("w", "w =", "the linear kernel's w", _of_model(lambda model: model.w, _ONE), vector),
+        Quantity("b", "b =", "the bias", _of_model(lambda model: model.bias, _ONE)),
+        Quantity("dual", "Dual value", "the dual objective", _of_model(lambda model: model.dual.value, _ONE)),
+        Quantity("slack", "Σξ", "Σξ", _of_model(lambda model: float(model.slack.sum()), _ONE)),
+        Quantity("alpha_sum", "Σα", "Σα", _of_model(lambda model: float(model.alpha.sum()), _SIDES)),
+        Quantity(
+            "weights",
+            "Weights",
+            "a sparse machine's number of weights",
+            _of_model(lambda model: len(model.feature_weights or {}), _SPARSE),
+            _whole,
+        ),
+        Quantity(
+            "weights_used",
+            "Weights used",
+            "the number of them that are not 0",
+            _of_model(_weights_used, _SPARSE),
+            _whole,
+            lambda count, result: f"{count} of {counted(QUANTITIES['weights'].read(result), 'weight')} not 0",
+        ),
+    )
+}

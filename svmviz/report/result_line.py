@@ -1,0 +1,41 @@
+"""A fit in one line."""
+
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Status
+from svmviz.report.quantities import QUANTITIES
+from svmviz.scene.result import Result
+
+# A longer w would push the verdict off the screen. The Weights panel has it.
+LONGEST_W = 4
+
+_VERDICTS = {
+    Status.OPTIMAL: "certified optimal",
+    Status.INEXACT: "not certified",
+    Status.NOT_CONVEX: "not convex, not certified",
+    Status.CONVERGED: "converged",
+    Status.NOT_CONVERGED: "not converged",
+}
+
+
+def why_no_margin(model: Model) -> str:
+    return "w = 0" if model.flat else "‖w‖² ≤ 0"
+
+
+def result_line(result: Result) -> str:
+    scene, model = result.scene, result.model
+    if result.part and scene.opened:
+        return f"{scene.sides_name(scene.opened)}:  {result_line(result.part)}"
+    if model is None:
+        return "No fit"
+
+    def words(name: str) -> str:
+        return QUANTITIES[name].in_words(result) if name in QUANTITIES else ""
+
+    parts = [words("problems"), words("weights_used") or words("support_vectors")]
+    if model.has(Capability.MARGIN | Capability.TWO_SIDES | Capability.EXPANSION):
+        parts.append(words("width") or f"no margin ({why_no_margin(model)})")
+    parts += [words(scene.task.score), words(f"test_{scene.task.score}")]
+    if model.w is not None and len(model.w) <= LONGEST_W:
+        parts.append(f"{words('w')}, {words('b')}")
+    local = result.outcome.status == Status.CONVERGED and model.certified
+    return "  ·  ".join(filter(None, [*parts, "local answer" if local else _VERDICTS[result.outcome.status]]))

@@ -1,0 +1,140 @@
+"""What the analyses found, as sentences."""
+
+import math
+
+import numpy as np
+
+from svmviz.analysis import orders, path
+from svmviz.analysis.lift import Axes, Lift
+from svmviz.analysis.obstacles import Obstacle, Unavailable
+from svmviz.analysis.rivals import Rival
+from svmviz.analysis.shattering import Shattering
+from svmviz.analysis.spectrum import Spectrum
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.machine import Objective
+from svmviz.learning.model import Model, Role
+from svmviz.learning.solver.problem import TOLERANCE
+from svmviz.learning.training import MAX_POINTS
+from svmviz.report.words import counted, number, percent, spread
+from svmviz.scene.scene import Scene
+
+MOST_HELD_NAMED = 2
+
+_OBSTACLES = {
+    Obstacle.PATH_NEEDS_TWO_CLASSES: "Once there are points of both classes, each one's α is traced against C here.",
+    Obstacle.PATH_TOO_LARGE: (
+        f"The path is traced for up to {path.MAX_POINTS} points, and there are {{:,}}. Use a subsample."
+    ),
+    Obstacle.PATH_ROUNDING: "Rounding errors are too large to trace the path. Scale the axes.",
+    Obstacle.OVERFLOW: "The kernel's values are too large to compute with. Scale the axes or lower the degree.",
+    Obstacle.TOO_FEW_TO_TUNE: "Choosing C and σ needs at least two points of each class.",
+    Obstacle.TOO_LARGE_TO_FIT: f"A fit can take at most {MAX_POINTS:,} points. Use a random subsample.",
+    Obstacle.NO_TEST_POINTS: "There are no test points. Hold some out, or choose another quantity.",
+    Obstacle.ONE_PLACE: "All the points are in one place, so σ changes nothing.",
+    Obstacle.SPREAD_OUT_OF_RANGE: "The points' spread is outside the range that σ can take. Scale the axes.",
+    Obstacle.NOTHING_CERTIFIED: "No setting could be certified. Scale the axes.",
+    Obstacle.NOT_MERCER: "the kernel fails Mercer's condition",
+    Obstacle.NOT_SEPARABLE: "the classes are not separable",
+    Obstacle.NO_CERTIFIED_HARD_MARGIN: "no hard margin could be certified",
+}
+
+
+def why_unavailable(reason: Unavailable) -> str:
+    return _OBSTACLES[reason.obstacle].format(reason.count)
+
+
+def kkt_sentence(model: Model, index: int, name: str) -> str:
+    """A point's KKT case; for a machine other than the textbook SVM, just its numbers."""
+    alpha, margin, slack = (number(values[index]) for values in (model.alpha, model.margins, model.slack))
+    role, limit = model.roles[index], model.dual.cap
+    on_margin = abs(model.margins[index] - 1) <= TOLERANCE
+    if not model.certified or not model.has(Capability.TEXTBOOK):
+        return f"{name} has α = {alpha} and {model.task.margin_name} = {margin}."
+    if role == Role.NONE:
+        place = "y·f = 1 puts it on the margin, but" if on_margin else f"y·f = {margin} > 1 is outside the margin, so"
+        return f"{name} is no support vector: {place} α = 0 and ξ = 0. Deleting it changes nothing."
+    if role == Role.FREE:
+        cap = "" if limit == math.inf else f" < C = {number(limit)}"
+        return (
+            f"{name} is a free support vector: 0 < α = {alpha}{cap}, so it lies on the margin, with y·f = 1 and ξ = 0."
+        )
+    place = "on the wrong side" if model.wrong[index] else "on the margin" if on_margin else "inside the margin"
+    role_text = f"{name} is a bound support vector: α = C = {alpha}."
+    return f"{role_text} With y·f = {margin} it is {place}, and ξ = 1 − y·f = {slack}."
+
+
+def objective_working(objective: Objective) -> str:
+    regulariser, loss = number(objective.regulariser, 6), number(objective.loss, 6)
+    if objective.price == math.inf:
+        return f"½‖w‖² = {regulariser}, with no slack allowed"
+    reward = f" {'−' if objective.reward > 0 else '+'} {number(abs(objective.reward), 6)}" if objective.reward else ""
+    price = f"{number(objective.price)} × " if "C" in objective.formula else ""
+    return f"{objective.formula} = {regulariser}{reward} + {price}{loss}"
+
+
+def event_sentence(event: path.Event, point: int) -> str:
+    if event.after == Role.FREE:
+        change = f"joins the margin from {'inside' if event.before == Role.BOUND else 'outside'}"
+    else:
+        change = f"leaves the margin for the {'inside' if event.after == Role.BOUND else 'outside'}"
+    return f"#{point} {change} at C = {number(event.C, 6)}"
+
+
+def mercer_verdict(spectrum: Spectrum) -> str:
+    if spectrum.mercer:
+        return "Mercer holds here: no eigenvalue is negative."
+    return f"Mercer fails: eigenvalue {number(spectrum.eigenvalues[-1])}, so no feature space has these dot products."
+
+
+def shattering_verdict(shattering: Shattering) -> str:
+    managed, total, undecided = shattering.count(True), len(shattering.labellings), shattering.count(None)
+    verdict = "shattered" if managed == total else "not shattered"
+    return f"{managed} of {total} separable: {f'{undecided} undecided' if undecided else verdict}"
+
+
+def lift_names(lift: Lift) -> tuple[str, ...]:
+    if lift.axes in (Axes.ALL_SQUARES, Axes.SQUARES):
+        return "x₁²", "√2x₁x₂", "x₂²"
+    return ("PC1", "PC2", "w" if lift.axes == Axes.KEEPING_W else "PC3")[: lift.dimensions]
+
+
+def lift_caption(lift: Lift) -> str:
+    if lift.axes == Axes.COMPONENTS and lift.dimensions <= 3:
+        return f"Kernel PCA, exact: these points span {counted(lift.dimensions, 'dimension')}"
+    return {
+        Axes.ALL_SQUARES: "The whole feature space of (x·z)²",
+        Axes.SQUARES: "Only a projection: 3 of the 5 features that vary",
+        Axes.KEEPING_W: "Only a projection of 5 dimensions, which keeps w",
+        Axes.COMPONENTS: f"Only a projection: kernel PCA keeps {percent(lift.variance)} of the variance",
+        Axes.INDEFINITE: "Only a projection: Mercer fails, so there is no true feature space",
+    }[lift.axes]
+
+
+def rival_remark(rival: Rival) -> str:
+    if isinstance(rival, orders.Fan):
+        if not rival.models:
+            return f"The {orders.ORDERS} orders need at most {orders.MAX_POINTS:,} points."
+        made, bound = (
+            spread(rival.mistakes, 7) + (f" ({rival.stopped} cut short)" if rival.stopped else ""),
+            rival.bound,
+        )
+        limit = (
+            f"no bound, as {_OBSTACLES[bound]}" if isinstance(bound, Obstacle) else f"the bound is {number(bound, 5)}"
+        )
+        return f"Mistakes: {made}; {limit}."
+    if rival.diverged:
+        return "Logistic: w grows without end, so it was stopped."
+    return f"Neighbours: a random {rival.sampled:,} of the points." if rival.sampled else ""
+
+
+def held_text(scene: Scene) -> str:
+    """Where a slice is, in a few words."""
+    columns, anchor = list(scene.held_columns), scene.slice.anchor
+    if np.array_equal(anchor[columns], scene.data.middle(scene.rows, columns)[columns]):
+        return "sliced through the medians"
+    if len(columns) > MOST_HELD_NAMED:
+        return "sliced through chosen values"
+    cells = ((scene.data.columns[column], scene.data.cell(column, anchor[column])) for column in columns)
+    return "sliced at " + ", ".join(
+        f"{name} = {cell if isinstance(cell, str) else number(cell)}" for name, cell in cells
+    )

@@ -1,0 +1,53 @@
+"""How numbers and settings are written."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from svmviz.learning.parameters import Configurable, parameters_of
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """`digits` significant figures, but never an exponent where the plain number is as short."""
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e+" in text and abs(value) < 10 ** (digits + 2):
+        text = f"{value:.0f}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "–"
+    # One mistake among thousands must not round to a perfect score.
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+
+
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    return f"({', '.join(number(value, digits) for value in values)})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def settings_text(value: Configurable) -> str:
+    """Such as "Gaussian, σ = 0.5"."""
+    parts = [value.title]
+    for name, parameter in parameters_of(type(value)).items():
+        setting = getattr(value, name)
+        if parameter.quiet and setting == getattr(type(value), name):
+            continue
+        if parameter.switch:
+            parts.append(parameter.label.lower())
+            continue
+        label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
+        parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")
+    return ", ".join(parts)
+
+
+def spread(values: Sequence[float], digits: int = 3) -> str:
+    """Such as "4 to 9"."""
+    return " to ".join(dict.fromkeys(number(value, digits) for value in (min(values), max(values)))) if values else "–"

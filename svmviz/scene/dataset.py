@@ -1,0 +1,94 @@
+"""The table: rows with lasting numbers, their columns and classes, and which of them are for testing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+
+import numpy as np
+
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+
+Columns = tuple[int, ...]  # positions in `Dataset.columns`
+
+
+class Part(IntEnum):
+    TRAINING = 0
+    HELD_OUT = 1  # taken from the training points by a split, and given back when that is undone
+    TEST = 2
+
+
+def _none() -> Ints:
+    return np.arange(0)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    values: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # NaN where a cell is missing
+    labels: Ints = field(default_factory=_none)  # positions in `classes`
+    parts: Ints = field(default_factory=_none)
+    columns: tuple[str, ...] = ("x₁", "x₂")
+    classes: tuple[str, ...] = ("-1", "+1")
+    levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of text columns, whose values index these
+    numbers: Ints = field(default_factory=_none)  # what the user knows each row by; if not given, from 1
+
+    def __post_init__(self) -> None:
+        if not len(self.numbers):
+            object.__setattr__(self, "numbers", np.arange(1, len(self.labels) + 1))
+        for array in (self.values, self.labels, self.parts, self.numbers):
+            frozen(array)
+
+    @property
+    def numeric(self) -> Columns:
+        return tuple(column for column in range(len(self.columns)) if column not in self.levels)
+
+    def only(self, kept: Bools | Ints) -> "Dataset":
+        return replace(
+            self, values=self.values[kept], labels=self.labels[kept], parts=self.parts[kept], numbers=self.numbers[kept]
+        )
+
+    def extended(self, values: Floats, labels: Ints, part: Part) -> "Dataset":
+        return replace(
+            self,
+            values=np.concatenate([self.values, values]),
+            labels=np.concatenate([self.labels, labels]),
+            parts=np.concatenate([self.parts, np.full(len(labels), part)]),
+            numbers=np.concatenate([self.numbers, self.numbers.max(initial=0) + np.arange(1, len(labels) + 1)]),
+        )
+
+    def encoded(self, values: Floats, columns: Columns) -> Floats:
+        """Rows of this table as a model's inputs: a text column gives a 0/1 indicator for each of its levels."""
+        inputs: list[Floats] = []
+        for column in columns:
+            cells, levels = values[:, column], self.levels.get(column)
+            inputs += [(cells == level) * 1.0 for level in range(len(levels))] if levels else [cells]
+        return np.array(inputs).T  # column by column in memory, as the kernels read them
+
+    def input_names(self, columns: Columns) -> list[str]:
+        names = []
+        for column in columns:
+            name, levels = self.columns[column], self.levels.get(column)
+            names += [f"{name} = {level}" for level in levels] if levels else [name]
+        return names
+
+    def sources(self, columns: Columns) -> Ints:
+        """The column that each input comes from."""
+        return np.repeat(columns, [len(self.levels.get(column, "1")) for column in columns])
+
+    def middle(self, rows: Ints, columns: Sequence[int]) -> Floats:
+        """A row with the median of each of these columns, or its commonest level, and nothing in the others."""
+        middle = np.full(len(self.columns), np.nan)
+        for column in columns:
+            cells = self.values[rows, column]
+            cells = cells[~np.isnan(cells)]
+            if not len(cells):
+                middle[column] = 0
+            else:
+                middle[column] = (
+                    np.bincount(cells.astype(np.intp)).argmax() if column in self.levels else np.median(cells)
+                )
+        return middle
+
+    def cell(self, column: int, value: float) -> str | float:
+        """A value as the user knows it."""
+        levels = self.levels.get(column)
+        return "" if np.isnan(value) else levels[int(value)] if levels else value

@@ -1,0 +1,152 @@
+"""How a model is seen: where a row is drawn, and which row a place on the plot stands for."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.analysis.lift import steadied
+from svmviz.analysis.surface import Grid
+from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
+from svmviz.learning.lattice import Lattice
+from svmviz.learning.scaling import Scaler, scaler_for
+from svmviz.scene.dataset import Columns, Dataset
+
+MODES = {"slice": "Slice", "margin": "Margin view"}
+ALONG = {"columns": "Two columns", "components": "Principal components"}
+
+Axes = tuple[int, int | None]  # with no vertical column, each class has a lane
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """A place is ((values − centre)/unit)·directionsᵀ, over a model's columns of numbers."""
+
+    centre: Floats
+    unit: Floats
+    directions: Floats  # shape (2, columns), orthonormal
+
+    @staticmethod
+    def of(values: Floats, scaling: str) -> "Components":
+        """The two directions in which the points vary most, in the units the model sees."""
+        unit, centre = scaler_for(values, scaling).unit, values.sum(axis=0) / max(len(values), 1)
+        offsets = np.vstack([(values - centre) / unit, np.zeros((2, len(unit)))])  # two rows give two directions
+        return Components(centre, unit, steadied(np.linalg.svd(offsets, full_matrices=False)[2][:2].T).T)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The user's choices. What is None is worked out from the points, until an edit would move it under the hand."""
+
+    axes: Axes = (0, 1)
+    mode: str = "slice"
+    along: str = "columns"
+    held: Floats | None = None  # the row that the slice passes through; None or NaN is the medians
+    components: Components | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Slice(ABC):
+    """A plane in the table's space."""
+
+    data: Dataset
+    inputs: Columns
+    anchor: Floats  # a row on it, with NaN in the columns that the model does not need
+
+    @property
+    @abstractmethod
+    def names(self) -> tuple[str, str]: ...
+
+    @property
+    @abstractmethod
+    def steps(self) -> Floats:
+        """What one unit across, and one unit up, add to a row."""
+
+    @abstractmethod
+    def places(self, values: Floats, labels: Ints) -> Floats:
+        """Where rows are drawn; NaN for one that lacks a plotted column."""
+
+    @abstractmethod
+    def moved(self, values: Floats, places: Floats) -> Floats:
+        """Rows moved parallel to the plane, so that they are drawn at `places`."""
+
+    @abstractmethod
+    def unit(self, scaler: Scaler) -> Floats | None:
+        """The lengths on the two axes that should look equal; None where there is no such thing."""
+
+    def rows_at(self, places: Floats) -> Floats:
+        return self.moved(np.tile(self.anchor, (len(places), 1)), places)
+
+    def inputs_at(self, places: Floats) -> Floats:
+        return self.data.encoded(self.rows_at(places), self.inputs)
+
+    @cached_property
+    def input_steps(self) -> Floats:
+        return self.steps[:, self.data.sources(self.inputs)]
+
+    def lattice(self, grid: Grid) -> Lattice:
+        """Measured from the grid's middle, so that a large offset costs no digits."""
+        x, y = (grid.left + grid.right) / 2, (grid.bottom + grid.top) / 2
+        return Lattice(self.inputs_at(np.array([[x, y]]))[0], self.input_steps, grid.xs - x, grid.ys - y)
+
+    def distances(self, values: Floats, scaler: Scaler) -> Floats:
+        """How far each row is from the plane, in the units the model sees."""
+        feet = self.inputs_at(np.nan_to_num(self.places(values, np.zeros(len(values), dtype=np.intp))))
+        return np.asarray(np.linalg.norm((self.data.encoded(values, self.inputs) - feet) / scaler.unit, axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSlice(Slice):
+    axes: Axes
+
+    @property
+    def _plotted(self) -> list[int]:
+        return [axis for axis in self.axes if axis is not None]
+
+    @property
+    def names(self) -> tuple[str, str]:
+        across, up = self.axes
+        return self.data.columns[across], "class" if up is None else self.data.columns[up]
+
+    @property
+    def steps(self) -> Floats:
+        return np.array([np.arange(len(self.anchor)) == axis for axis in self.axes], dtype=float)
+
+    def places(self, values: Floats, labels: Ints) -> Floats:
+        across, up = self.axes
+        return np.array([values[:, across], labels if up is None else values[:, up]], dtype=float).T
+
+    def moved(self, values: Floats, places: Floats) -> Floats:
+        values = values.copy()
+        values[:, self._plotted] = np.clip(places[:, : len(self._plotted)], -MAX_COORDINATE, MAX_COORDINATE)
+        return values
+
+    def unit(self, scaler: Scaler) -> Floats | None:
+        return self.input_steps @ scaler.unit if all(axis in self.inputs for axis in self.axes) else None
+
+
+@dataclass(frozen=True, eq=False)
+class ComponentSlice(Slice):
+    columns: list[int]
+    components: Components
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return "first principal component", "second principal component"
+
+    @property
+    def steps(self) -> Floats:
+        steps = np.zeros((2, len(self.anchor)))
+        steps[:, self.columns] = self.components.directions * self.components.unit
+        return steps
+
+    def places(self, values: Floats, labels: Ints | None = None) -> Floats:
+        components = self.components
+        return np.asarray((values[:, self.columns] - components.centre) / components.unit @ components.directions.T)
+
+    def moved(self, values: Floats, places: Floats) -> Floats:
+        return np.clip(values + (places - self.places(values)) @ self.steps, -MAX_COORDINATE, MAX_COORDINATE)
+
+    def unit(self, scaler: Scaler) -> Floats:
+        return np.ones(2)

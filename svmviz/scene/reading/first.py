@@ -1,0 +1,70 @@
+"""What the window suggests for a table that it has just read: the columns, and a first model worth looking at."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Gaussian, Linear
+from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.parameters import Configurable, parameters_of
+from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
+from svmviz.scene.reading.choice import Choice, roles_of
+from svmviz.scene.reading.guess import feature_candidates, guess_label, is_continuous, named_target
+from svmviz.scene.reading.table import Table
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.spec import ModelSpec
+
+
+def likely_task(table: Table) -> Task:
+    """Regression only where what is to be predicted is plainly continuous."""
+    numbers = feature_candidates(table, None)
+    try:
+        label = guess_label(table)
+    except InputError:
+        return REGRESSION if len(numbers) > 1 else TWO_CLASSES
+    named, column = named_target(table), table.columns[label]
+    if named is not None and table.columns[named].name.lower() != "y":  # which may be a coordinate
+        column = table.columns[named]
+    elif column.numeric and label != named and label > min(numbers, default=label):
+        column = table.columns[-1]  # a code amid the numbers, such as a patient's sex, is more likely an input
+    return REGRESSION if is_continuous(column) else TWO_CLASSES
+
+
+def first_choice(table: Table, task: Task, label: str | None = None) -> Choice:
+    """Every column of numbers. If the plot can show them all, the model follows its axes."""
+    choice = Choice(label=label, task=task, all_numbers=True)
+    try:
+        roles = roles_of(table, choice)
+    except InputError:
+        return choice
+    label = label if roles.given_label is None else table.columns[roles.given_label].name
+    return replace(choice, label=label, all_numbers=not set(roles.needed) <= set(roles.axes))
+
+
+def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
+    """Carries over the kernel and the machine that were in use, as far as they can suit these columns."""
+    if Capability.TARGET in task.capabilities:
+        scene = scene.but(machine=SVR())
+        spread = float(scene.sample.targets.std()) or 1.0
+        scene = scene.but(machine=_near(SVR(), C=spread, epsilon=spread / 10))
+    else:
+        scene = scene.but(machine=before.machine if before.machine.has(Capability.CLASSES) else SVM())
+    count = len(scene.input_names)
+    if count <= 2:
+        return scene.but(kernel=before.kernel)
+    if scene.has(Capability.CLASSES):
+        scene = scene.but(machine=type(scene.machine)())  # a drawing's hard margin would find no answer here
+    # With σ² at half the total variance, k between two typical points is e⁻².
+    variance = count if scene.scaling == "standard" else float(scene.sample.scaled.var(axis=0).sum()) or 1.0
+    gaussian = _near(Gaussian(), sigma=math.sqrt(variance / 2))
+    return scene.but(kernel=before.kernel if before.kernel == Linear() else gaussian)
+
+
+def _near(settings: Configurable, **wanted: float) -> Configurable:
+    """With values that are short to read, and within their limits."""
+    parameters = parameters_of(type(settings))
+    values = {name: float(np.clip(float(f"{value:.3g}"), *parameters[name].limits)) for name, value in wanted.items()}
+    return replace(settings, **values)

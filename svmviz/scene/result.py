@@ -1,0 +1,117 @@
+"""A scene with its fit, and with what the plot draws of that."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.analysis.explain import slack_ends
+from svmviz.analysis.margin_view import margin_places
+from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Outcome, Predictor
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+
+# Each end of a segment on a curved margin costs thirty evaluations of f.
+MAX_CURVED_SEGMENTS = 100
+
+
+def on_slice(scene: Scene, model: Predictor, grid: Grid, margin: float = 0.0) -> Surface:
+    """f on the scene's slice, with its level lines."""
+    lattice = scene.slice.lattice(grid)
+    return curve_of(model, grid, lattice, margin) if scene.plots_target else surface_of(model, grid, lattice, margin)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """It carries its own Scene, so that nothing is ever drawn from two that differ."""
+
+    scene: Scene
+    outcome: Outcome
+    seconds: float = 0.0
+    test_error: float | None = None
+    part: "Result | None" = None  # the two-class problem that the scene has open
+    spread: Floats | None = None  # where the margin view has the training points, and then the test points
+    surface: Surface | None = None
+    slack_segments: Floats | None = None  # shape (2, n, 2): points, and where they would meet their margins
+
+    @staticmethod
+    def of(scene: Scene, outcome: Outcome, seconds: float = 0.0) -> "Result":
+        return Result(scene, outcome, seconds, scene.test_error(outcome.model)).seen_in(scene)
+
+    @property
+    def model(self) -> Model | None:
+        return self.outcome.model
+
+    @property
+    def focus(self) -> "Result":
+        return self.part or self
+
+    def seen_in(self, scene: Scene) -> "Result":
+        """This fit, for a scene that poses the same problem."""
+        members = self.model.members if self.model else ()
+        part = next((Result(scene.sub_problem(one), one.outcome) for one in members if one.sides == scene.opened), None)
+        model, spread = part.model if part else self.model, None
+        if model and scene.in_margin_view:
+            known = self.spread is not None and self.scene.framing == scene.framing
+            points, targets = (
+                np.concatenate(pair) for pair in zip((scene.inputs, scene.sample.targets), scene.test, strict=True)
+            )
+            spread = self.spread if known else margin_places(model, points, targets)
+        return Result(scene, self.outcome, self.seconds, self.test_error, part, spread)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where the training points are drawn."""
+        return self.scene.points if self.spread is None else self.spread[: len(self.scene.rows)]
+
+    @property
+    def test_places(self) -> Floats:
+        return self.scene.test_points if self.spread is None else self.spread[len(self.scene.rows) :]
+
+    @cached_property
+    def disordered(self) -> Ints:
+        return self.scene.task.disordered(self.model) if self.model else np.zeros((0, 2), dtype=np.intp)
+
+    @property
+    def home_view(self) -> View:
+        if self.spread is None or self.focus.model is None:
+            return self.scene.home_view
+        if self.scene.has(Capability.TARGET):  # fitted against actual, on like scales
+            return View.around(np.concatenate([self.spread, self.spread[:, ::-1]]), free=True)
+        lines = np.array([0.0 if self.scene.has_lanes else -1.0, 1.0]) * self.scene.machine.margin
+        with_lines = np.concatenate([self.spread, np.column_stack([lines, self.spread[[0, 0], 1]])])
+        return View.around(with_lines if self.scene.task.key.boundary else self.spread, free=True)
+
+    def with_surface(self, grid: Grid | None) -> "Result":
+        """The margin view needs none: its lines are where its axes say."""
+        model = self.focus.model
+        if model is None or grid is None or self.scene.in_margin_view:
+            return self
+        return replace(self, surface=on_slice(self.scene, model, grid, self.scene.machine.margin))
+
+    def with_slack(self) -> "Result":
+        model = self.focus.model
+        if model is None or self.slack_segments is not None or not can_show_slack(self.scene):
+            return self
+        worst = np.argsort(-model.slack)[: np.count_nonzero(model.slack > 0)]
+        places = self.places[self.focus.scene.indices]
+        if self.spread is not None:
+            ends = np.column_stack([model.sample.signs[worst], places[worst, 1]])
+        else:
+            worst, inputs = slack_ends(model, worst if model.w is not None else worst[:MAX_CURVED_SEGMENTS])
+            ends = places[worst] + (inputs - model.sample.points[worst]) @ self.scene.slice.input_steps.T
+        return replace(self, slack_segments=np.array([places[worst], ends]))
+
+
+def shows_margins(scene: Scene) -> bool:
+    """True if the plot is of one two-class problem, whose machine has margins."""
+    one_problem = scene.has(Capability.TWO_SIDES) or (scene.has(Capability.MEMBERS) and scene.opened is not None)
+    return one_problem and scene.machine.has(Capability.MARGIN)
+
+
+def can_show_slack(scene: Scene) -> bool:
+    """On a slice, the way from a point to its margin leaves the plane."""
+    return shows_margins(scene) and (scene.in_margin_view or not scene.hides_inputs)

@@ -1,0 +1,26 @@
+"""What is learned: from which columns, and how."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from svmviz.learning.kernels import Kernel, Linear
+from svmviz.learning.machines.committee import for_classes
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.svm import SVM
+from svmviz.scene.dataset import Columns
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    train_on: Columns | None = None  # None trains on whatever is plotted, as one expects of points drawn by hand
+    target: int | None = None  # the column to predict, for a task that has one; None is the vertical axis
+    positive: int = 1  # the class that is +1; all others are −1
+    multiclass: str = ""  # a scheme for telling all the classes apart; empty sets `positive` against the rest
+    kernel: Kernel = field(default_factory=Linear)
+    machine: Machine = field(default_factory=SVM)
+    scaling: str = "none"
+
+    @cached_property
+    def learner(self) -> Machine:
+        """What is trained: the machine, or a committee of them."""
+        return for_classes(self.machine, self.multiclass)

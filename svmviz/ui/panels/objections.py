@@ -1,0 +1,32 @@
+"""Why a panel has nothing to show, in one line."""
+
+from svmviz.learning.capabilities import Capability
+from svmviz.scene.scene import Scene
+
+OPEN_ONE = "Open one two-class problem, under the confusion matrix."
+# Of several that are missing, the first is named.
+WITHOUT = {
+    Capability.MEMBERS: "For three or more classes: see More options, on the left.",
+    Capability.TWO_SIDES: "This panel is for two classes.",
+    Capability.ONE_FUNCTION: "This panel is for a single function f.",
+    Capability.CROSS_VALIDATION: "This panel needs right answers to count errors against, and this machine uses none.",
+    Capability.TEXTBOOK: "This panel is for the plain SVM.",
+    Capability.OBJECTIVE: "This machine minimises no objective.",
+    Capability.EXPANSION: "This machine's f is a sum over its weights, not over α.",
+    Capability.ALPHA: "This machine gives the points no weights α.",
+}
+
+
+def what_is_missing(scene: Scene, needs: Capability, can_open_one: bool) -> str:
+    """`can_open_one` says that one of a committee's two-class problems would do in place of the whole."""
+    if scene.has(needs):
+        return ""
+    machine = scene.machine if can_open_one else scene.spec.learner
+    if machine.has(needs):
+        return OPEN_ONE
+    sentences = (sentence for needed, sentence in WITHOUT.items() if needed in needs and not machine.has(needed))
+    return next(sentences, "This panel is not for this machine.")
+
+
+def needs_mercer(scene: Scene) -> str:
+    return "" if scene.kernel.always_mercer else "This panel needs a kernel that always meets Mercer's condition."

@@ -1,0 +1,152 @@
+"""Above the plot of a model with more inputs than axes: slice or margin view, and where the slice is."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
+
+from svmviz.learning.arrays import MAX_COORDINATE
+from svmviz.learning.capabilities import Capability
+from svmviz.scene import edits
+from svmviz.scene.plane import ALONG, MODES
+from svmviz.scene.scene import Scene
+from svmviz.ui.settings.parameter_control import Entry, Slider, typed_number
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser, button, describe, label
+
+STEPS = 200
+MEANINGS = {
+    "slice": "f on a plane through the data. It is exact on that plane, and points far from it are pale",
+    "margin": "Every point at its own f, so that each is on its true side",
+}
+
+
+def _about_margin_view(scene: Scene) -> str:
+    if scene.has(Capability.TARGET):
+        return "A perfect fit would put every point on the diagonal."
+    if scene.has_lanes:
+        return "A point left of 0 loses a two-class problem of its own class."
+    return "Each point is at its own f, on all the columns."
+
+
+class ViewBar(QFrame):
+    def __init__(self, state: WindowState) -> None:
+        super().__init__()
+        self._state = state
+        self.setObjectName("views")
+        self._modes = {
+            mode: button(title, MEANINGS[mode], partial(self._choose, mode)) for mode, title in MODES.items()
+        }
+        self._along = Chooser(
+            "Slice along", "The slice's two directions", lambda along: state.document.change(along=along)
+        )
+        self._about = label(style="muted")
+        self._column = Chooser("Held column", "A column that the slice holds at one value", lambda _: self._refresh())
+        self._slider = Slider(state)
+        describe(self._slider, "Held value slider", "Slide the plane along the held column")
+        self._slider.valueChanged.connect(self._slid)
+        self._entry = Entry(alignment=Qt.AlignmentFlag.AlignRight)
+        describe(self._entry, "Held value", "The held column's value on the slice")
+        self._entry.editingFinished.connect(self._typed)
+        self._through = button(
+            "Through", "Hold all those columns at their medians, or at a point's values", lambda: None
+        )
+        menu = QMenu(self._through)
+        menu.addAction("The medians", lambda: state.document.change(held=None))
+        self._through_point = menu.addAction("The selected point", self._hold_at_selection)
+        self._through.setText("Through ▾")
+        self._through.setMenu(menu)
+
+        self._holding = QWidget()
+        holding = QHBoxLayout(self._holding)
+        holding.setContentsMargins(0, 0, 0, 0)
+        parts = (self._along, 4), (label("Hold"), 0), (self._column, 4), (self._slider, 3), (self._entry, 2)
+        for widget, stretch in parts:
+            if stretch:
+                widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            holding.addWidget(widget, stretch)
+        holding.addWidget(self._through)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 3, 6, 3)
+        for switch in self._modes.values():
+            switch.setCheckable(True)
+            row.addWidget(switch)
+        self._about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        row.addWidget(self._holding, 1)
+        row.addWidget(self._about, 1)
+        state.document.changed.connect(self._refresh)
+        state.selection.changed.connect(self._offer_point)
+        self._refresh()
+
+    @property
+    def _scene(self) -> Scene:
+        return self._state.document.scene
+
+    def _choose(self, mode: str) -> None:
+        if mode != self._scene.plane.mode:
+            self._state.document.change(mode=mode)
+        self._refresh()
+
+    def _offer_point(self) -> None:
+        self._through_point.setEnabled(len(self._state.selection.selected) == 1)
+
+    def _hold_at_selection(self) -> None:
+        self._state.document.change(held=self._scene.values[self._state.selection.selected[0]])
+
+    def _range(self) -> tuple[float, float, int]:
+        """The slider's ends, and its steps."""
+        scene, column = self._scene, self._column.key
+        if levels := scene.data.levels.get(column):
+            return 0, len(levels) - 1, len(levels) - 1
+        cells = scene.values[:, column] if len(scene.rows) else np.zeros(1)
+        return float(cells.min()), float(cells.max()), STEPS
+
+    def _hold(self, value: float) -> None:
+        if value != self._scene.slice.anchor[self._column.key]:
+            self._state.document.edit(edits.held_at(self._scene, self._column.key, value))
+
+    def _slid(self, position: int) -> None:
+        low, high, steps = self._range()
+        if high > low:
+            decimals = math.ceil(-math.log10((high - low) / steps))
+            self._hold(round(low + (high - low) * position / steps, decimals))
+
+    def _typed(self) -> None:
+        if not self._entry.isModified():
+            return
+        self._entry.setModified(False)
+        text, levels = self._entry.text().strip(), self._scene.data.levels.get(self._column.key)
+        value = (levels.index(text) if text in levels else text) if levels else typed_number(text)
+        if isinstance(value, str) or not abs(value) <= MAX_COORDINATE:
+            wanted = f"one of {', '.join(levels)}" if levels else "a number such as 1.25"
+            self._state.messages.notify(f"A held value is {wanted}, not {text!r}. The slice is unchanged.")
+        else:
+            self._hold(value)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scene = self._scene
+        self.setVisible(scene.hides_inputs)
+        if not scene.hides_inputs:
+            return
+        for mode, switch in self._modes.items():
+            switch.setChecked(mode == scene.plane.mode)
+        self._holding.setVisible(not scene.in_margin_view)
+        self._about.setVisible(scene.in_margin_view)
+        self._about.setText(_about_margin_view(scene))
+        self._along.show_options(ALONG, "components" if scene.along_components else "columns")
+        self._along.setVisible(len(scene.numeric_inputs) > 1)
+        held = {column: scene.data.columns[column] for column in scene.held_columns}
+        self._column.show_options(held, self._column.key if self._column.key in held else next(iter(held)))
+        value, (low, high, steps) = float(scene.slice.anchor[self._column.key]), self._range()
+        cell = scene.data.cell(self._column.key, value)
+        self._entry.setText(cell if isinstance(cell, str) else f"{cell:.6g}")
+        self._slider.setEnabled(high > low)
+        self._slider.blockSignals(True)
+        self._slider.setMaximum(steps)
+        if not self._slider.isSliderDown():
+            self._slider.setValue(round(steps * min(max((value - low) / (high - low or 1), 0), 1)))
+        self._slider.blockSignals(False)
+        self._offer_point()

@@ -1,0 +1,33 @@
+"""The rules of docs/architecture.md that import-linter cannot hold."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.tasks import __all__ as task_names
+
+SOURCE = Path(__file__).parent.parent / "svmviz"
+TASKS = "|".join(name for name in task_names if name.isupper())
+RULES = {
+    "nothing switches on the task": (
+        "",
+        rf"(==|!=|\bis|\bis not|\bin) \(?(?<!\.)({TASKS})\b|task\.name *(==|!=|in)|isinstance\(.*task,",
+    ),
+    "no panel asks for a machine's class": (
+        "ui/panels",
+        r"isinstance\([^)]*(machine|learner)|machine\.name\b|len\([\w.]*role_names",
+    ),
+    "no task knows a machine": ("learning/tasks", "|".join(rf"\b{kind.__name__}\(" for kind in MACHINES.values())),
+    "analysis has no sentences": ("analysis", r"""(?<!")"[A-Z][^"\n]* [^"\n]*\."(?!")"""),
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_source_keeps_to(rule):
+    folder, breach = RULES[rule]
+    lines = (
+        (path.name, line) for path in (SOURCE / folder).rglob("*.py") for line in path.read_text("utf-8").splitlines()
+    )
+    assert [(name, line) for name, line in lines if re.search(breach, line)] == []
