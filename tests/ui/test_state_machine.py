@@ -32,6 +32,7 @@ from svmviz.learning.model import Model, Outcome
 from svmviz.report.result_line import result_line
 from svmviz.scene.generators import generate
 from svmviz.scene.presets import preset
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from svmviz.ui.canvas.plot import grid_over
@@ -97,6 +98,8 @@ def assert_same(shown, cold, where):
     assert isinstance(shown, Real) or type(shown) is type(cold), where
     if isinstance(shown, Scene):
         assert scene_to_text(shown) == scene_to_text(cold), where
+    elif isinstance(shown, Result):  # kept by a panel for its numbers, which hold however the fit is seen
+        assert_same((shown.outcome, shown.test_error), (cold.outcome, cold.test_error), where)
     elif isinstance(shown, Outcome):
         assert shown.status == cold.status, where
         assert_same(shown.model, cold.model, f"{where}.model")
