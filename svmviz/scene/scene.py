@@ -1,7 +1,7 @@
 """The whole experiment as one frozen value: a table, what is learned from it, and how that is seen."""
 
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,12 @@ class Whole:
     scaler: Scaler
     slice: Slice
     side_styles: tuple[int, int]
+
+
+@lru_cache(maxsize=8)
+def _part_of(data: Dataset, rows: tuple[int, ...]) -> Dataset:
+    """The very same table each time, which is how `same_sample` knows a two-class problem after a refit."""
+    return data.only(np.array(rows, dtype=np.intp))
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,7 +238,7 @@ class Scene:
         """One of a committee's two-class problems, as a scene of its own."""
         positive, negative = member.sides
         whole = Whole(member.indices, self.scaler, self.slice, (GREY if negative == REST else negative, positive))
-        data = self.data.only(self.rows[member.indices])
+        data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
         return self.but(data=data, positive=positive, multiclass="", opened=None, whole=whole)
 
     # How it is seen
