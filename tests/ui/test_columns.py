@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 from sklearn import datasets
 
 from svmviz import SVM, SVR, Gaussian, Linear
@@ -172,3 +173,17 @@ def test_a_thousand_columns(app):
     accept_import(app)
     click_rows(app, "gene 999")
     assert (shown(app, "Train on"), app.model.sample.points.shape[1]) == (["Train on: 999 of 1,000"], 999)
+
+
+@pytest.mark.parametrize("name", ["iris", "iris-species", "iris-all"])
+def test_the_settings_fit_a_small_laptop(app, name):
+    app.open(name).window.resize(1366, 749)
+    app.wait_until(lambda: not app.window.controls.verticalScrollBar().isVisible())
+
+
+def test_a_long_name_is_elided_and_whole_in_the_tooltip(app):
+    chooser = app.open("iris-all").control("Horizontal axis")
+    chooser.setFixedWidth(90)
+    QApplication.sendEvent(chooser, QHelpEvent(QEvent.Type.ToolTip, QPoint(), QPoint()))
+    assert (chooser.shown_text[-1], "petal length (cm)" in QToolTip.text()) == ("…", True)
+    QToolTip.hideText()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
-from svmviz.ui.widgets.stock import button, describe, label
+from svmviz.ui.widgets.stock import ElidingBox, button, describe, label
 
 MOST_ROWS, WIDEST = 16, 420
 
@@ -42,7 +42,7 @@ class _TickList(QListWidget):
             super().keyPressEvent(event)
 
 
-class ColumnTicks(QComboBox):
+class ColumnTicks(ElidingBox):
     """Calls `chosen` with the keys that the user wants ticked, in order, or with None for whatever is plotted."""
 
     def __init__(self, chosen: Callable[[tuple[int, ...] | None], Any], names_itself: bool = False) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.scaling import SCALINGS
@@ -30,18 +30,24 @@ class Controls(QScrollArea):
         self._remark = label(style="muted")
         self._kernel_form = SettingsForm(state, "kernel")
         self._machine_form = MachineControls(state)
-        self._scaling = Chooser("Axis scaling", "Rescale each axis before training", self._setter("scaling"))
+        self._scaling = Chooser("Axis scaling", "Rescale each column before training", self._setter("scaling"))
         self._generator = GeneratorForm(state)
         self._table = TableForm(state)
         self._note = label(style="muted", wrap=True)
+
+        scaling = QWidget()
+        row = QHBoxLayout(scaling)
+        row.setContentsMargins(0, 6, 0, 0)
+        row.addWidget(label("Scaling", "heading"))
+        row.addWidget(self._scaling, 1)
+        self._note.setContentsMargins(0, 4, 0, 0)
 
         inside = QWidget()
         layout = column(
             inside,
             *(label("Kernel", "section"), self._kernel, self._formula, self._kernel_form, self._remark),
             *(label("Machine", "section"), self._machine_form),
-            *(label("Axis scaling", "section"), self._scaling),
-            *(self._table, self._generator, self._note),
+            *(scaling, self._table, self._generator, self._note),
         )
         layout.setContentsMargins(10, 0, 8, 8)
         layout.addStretch(1)
@@ -74,5 +80,5 @@ class Controls(QScrollArea):
         self._scaling.explain_options(list(SCALINGS.values()))
         self._generator.refresh()
         self._table.refresh()
-        self._note.setText(scene.note and "\n" + scene.note[:LONGEST_NOTE])
+        self._note.setText(scene.note[:LONGEST_NOTE])
         self._note.setVisible(bool(scene.note))

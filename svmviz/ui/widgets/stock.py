@@ -4,8 +4,21 @@ import html
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHelpEvent, QPaintEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
 
 
 def as_tooltip(text: str) -> str:
@@ -46,7 +59,37 @@ def check_box(text: str, meaning: str, clicked: Callable[[], Any]) -> QCheckBox:
     return widget
 
 
-class Chooser(QComboBox):
+class ElidingBox(QComboBox):
+    """Text that does not fit ends in an ellipsis, and is given whole in the tooltip."""
+
+    def _style_option(self) -> QStyleOptionComboBox:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        return option
+
+    @property
+    def shown_text(self) -> str:
+        field = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, self._style_option(), QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        return self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, field.width() - 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = self._style_option()
+        option.currentText = self.shown_text
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.shown_text != self.currentText():
+            QToolTip.showText(event.globalPos(), f"{as_tooltip(self.currentText())}<br>{self.toolTip()}", self)
+            return True
+        return super().event(event)
+
+
+class Chooser(ElidingBox):
     """Calls `chosen` with an option's key when the user picks another, and not when the program shows one."""
 
     def __init__(self, name: str, meaning: str, chosen: Callable[[Any], Any]) -> None:
