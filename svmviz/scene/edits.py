@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.machines.regression import SVR
 from svmviz.learning.tasks.labels import Brush
 from svmviz.scene.dataset import Part
 from svmviz.scene.scene import Scene
+from svmviz.scene.spec import near
 
 _FIRST_BRUSH = Brush()
 
@@ -75,10 +77,25 @@ def with_axis(scene: Scene, which: int, column: int) -> Scene:
     if axes[1 - which] == column:
         axes[1 - which] = axes[which]
     axes[which] = column
-    return scene if axes[0] is None else scene.but(axes=tuple(axes), along="columns")
+    return scene if axes[0] is None else _in_target_units(scene.but(axes=tuple(axes), along="columns"), scene)
 
 
 def with_target(scene: Scene, column: int) -> Scene:
-    """Another column to predict. If the old one was plotted, the new one is."""
-    follows = scene.spec.train_on is None or scene.plane.axes[1] == scene.target_column
-    return (with_axis(scene, 1, column) if follows else scene).but(target=column)
+    """Another column to predict. The old one becomes an input, and if it was plotted, the new one is."""
+    old, ticked = scene.target_column, scene.spec.train_on
+    if ticked is None:
+        return with_axis(scene, 1, column).but(target=column)
+    if old is not None and old not in ticked:
+        ticked = tuple(sorted((*ticked, old)))
+    plotted = with_axis(scene, 1, column) if scene.plane.axes[1] == old else scene
+    return _in_target_units(plotted.but(target=column, train_on=ticked), scene)
+
+
+def _in_target_units(scene: Scene, before: Scene) -> Scene:
+    """A tube's ε and its C are in the target's units, so they keep their ratio to the target's spread."""
+    machine = scene.machine
+    if scene.target_column == before.target_column or not isinstance(machine, SVR):
+        return scene
+    new, old = (float(each.sample.targets.std()) if len(each.rows) else 0.0 for each in (scene, before))
+    ratio = (new or 1.0) / (old or 1.0)
+    return scene.but(machine=near(machine, C=machine.C * ratio, epsilon=machine.epsilon * ratio))

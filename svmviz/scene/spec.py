@@ -1,12 +1,15 @@
 """What is learned: from which columns, and how."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+import numpy as np
 
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.machines.committee import for_classes
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.scene.dataset import Columns
 
 
@@ -24,3 +27,10 @@ class ModelSpec:
     def learner(self) -> Machine:
         """What is trained: the machine, or a committee of them."""
         return for_classes(self.machine, self.multiclass)
+
+
+def near(settings: Configurable, **wanted: float) -> Configurable:
+    """With values that are short to read, and within their limits."""
+    parameters = parameters_of(type(settings))
+    values = {name: float(np.clip(float(f"{value:.3g}"), *parameters[name].limits)) for name, value in wanted.items()}
+    return replace(settings, **values)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmviz import SVR
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS, generate
 from svmviz.scene.history import MAX_STEPS, History
@@ -37,3 +38,14 @@ def test_history_forgets_the_oldest_steps_and_the_undone_ones():
     assert history.current.order_seed == 5
     history.push(Scene())
     assert not history.can_redo
+
+
+def test_another_target_makes_the_old_one_an_input_and_rescales_the_tube():
+    scene = preset("iris").but(machine=SVR(C=2, epsilon=0.2), train_on=(0, 1, 2), target=3)
+    ratio = scene.values[:, 2].std() / scene.values[:, 3].std()
+    other = edits.with_target(scene, 2)
+    assert (other.input_columns, other.target_column) == ((0, 1, 3), 2)
+    assert (other.machine.C, other.machine.epsilon) == pytest.approx((2 * ratio, 0.2 * ratio), rel=0.01)
+    assert edits.with_axis(scene, 1, 2).machine == scene.machine
+    plotted = scene.but(train_on=None)
+    assert edits.with_axis(plotted, 1, 2).machine == edits.with_target(plotted, 2).machine == other.machine
