@@ -15,6 +15,7 @@ from svmviz.scene.dataset import Columns, Dataset
 
 MODES = {"slice": "Slice", "margin": "Margin view"}
 ALONG = {"columns": "Two columns", "components": "Principal components"}
+COMPONENT_TITLES = "component 1", "component 2"  # where a column could be chosen instead
 
 Axes = tuple[int, int | None]  # with no vertical column, each class has a lane
 

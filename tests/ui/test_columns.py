@@ -187,3 +187,15 @@ def test_a_long_name_is_elided_and_whole_in_the_tooltip(app):
     QApplication.sendEvent(chooser, QHelpEvent(QEvent.Type.ToolTip, QPoint(), QPoint()))
     assert (chooser.shown_text[-1], "petal length (cm)" in QToolTip.text()) == ("…", True)
     QToolTip.hideText()
+
+
+def test_a_wide_table_opens_along_its_components_and_says_so(app, tmp_path):
+    preview(app.open(), bunch_as_csv(tmp_path / "wine.csv", datasets.load_wine()).read_text())
+    app.choose("Up", "hue")
+    assert shown(app, "Across", "Up") == ["alcohol", "hue"]
+    app.choose("Across", "principal component 1")
+    assert shown(app, "Across", "Up") == ["principal component 1", "principal component 2"]
+    accept_import(app)
+    assert shown(app, "Slice along", "Horizontal axis") == ["Principal components", "component 1"]
+    app.choose("Horizontal axis", "alcohol")
+    assert shown(app, "Slice along", "Vertical axis") == ["Two columns", "malic_acid"]

@@ -3,19 +3,18 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.scene.reading.choice import Choice, roles_of
 from svmviz.scene.reading.guess import feature_candidates, guess_label, is_continuous, named_target
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.spec import ModelSpec
+from svmviz.scene.spec import ModelSpec, near
+
+FEW_INPUTS = 6
 
 
 def likely_task(table: Table) -> Task:
@@ -44,12 +43,17 @@ def first_choice(table: Table, task: Task, label: str | None = None) -> Choice:
     return replace(choice, label=label, all_numbers=not set(roles.needed) <= set(roles.axes))
 
 
+def is_wide(scene: Scene, task: Task) -> bool:
+    """True if a slice along the first two columns would say little. A target against one column still says much."""
+    return Capability.TARGET not in task.capabilities and len(scene.numeric_inputs) > FEW_INPUTS
+
+
 def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
     """Carries over the kernel and the machine that were in use, as far as they can suit these columns."""
     if Capability.TARGET in task.capabilities:
         scene = scene.but(machine=SVR())
         spread = float(scene.sample.targets.std()) or 1.0
-        scene = scene.but(machine=_near(SVR(), C=spread, epsilon=spread / 10))
+        scene = scene.but(machine=near(SVR(), C=spread, epsilon=spread / 10))
     else:
         scene = scene.but(machine=before.machine if before.machine.has(Capability.CLASSES) else SVM())
     count = len(scene.input_names)
@@ -59,12 +63,5 @@ def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
         scene = scene.but(machine=type(scene.machine)())  # a drawing's hard margin would find no answer here
     # With σ² at half the total variance, k between two typical points is e⁻².
     variance = count if scene.scaling == "standard" else float(scene.sample.scaled.var(axis=0).sum()) or 1.0
-    gaussian = _near(Gaussian(), sigma=math.sqrt(variance / 2))
+    gaussian = near(Gaussian(), sigma=math.sqrt(variance / 2))
     return scene.but(kernel=before.kernel if before.kernel == Linear() else gaussian)
-
-
-def _near(settings: Configurable, **wanted: float) -> Configurable:
-    """With values that are short to read, and within their limits."""
-    parameters = parameters_of(type(settings))
-    values = {name: float(np.clip(float(f"{value:.3g}"), *parameters[name].limits)) for name, value in wanted.items()}
-    return replace(settings, **values)

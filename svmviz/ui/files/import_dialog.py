@@ -21,8 +21,9 @@ from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.report.words import counted
+from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_choice, with_first_model
+from svmviz.scene.reading.first import first_choice, is_wide, with_first_model
 from svmviz.scene.reading.guess import index_columns, levels_of
 from svmviz.scene.reading.importing import Imported, imported
 from svmviz.scene.reading.table import Table
@@ -112,7 +113,18 @@ class ImportDialog(QDialog):
         """What is on show, ready to train. `before` is the model that the window had."""
         if self._imported is None:
             return None
-        return with_first_model(self._imported.scene.but(scaling=self._scaling.key), self._choice.task, before)
+        scene = self._imported.scene.but(
+            scaling=self._scaling.key, along="components" if self._along_components else "columns"
+        )
+        return with_first_model(scene, self._choice.task, before)
+
+    @property
+    def _offers_components(self) -> bool:
+        return self._imported is not None and is_wide(self._imported.scene, self._choice.task)
+
+    @property
+    def _along_components(self) -> bool:
+        return self._offers_components and self._choice.features is None
 
     def _preview_table(self) -> QTableWidget:
         columns, lines = self._table.columns[:PREVIEW_COLUMNS], self._table.lines[:PREVIEW_ROWS]
@@ -164,11 +176,15 @@ class ImportDialog(QDialog):
     def _choose_scaling(self, scaling: str) -> None:
         self._own_scaling = scaling
 
-    def _choose_axis(self, which: int, name: str) -> None:
-        """Choosing the other axis's column swaps the two."""
-        axes = [self._across.key, self._up.key]
+    def _choose_axis(self, which: int, name: str | None) -> None:
+        """Choosing the other axis's column swaps the two. None is the principal component."""
+        if name is None:
+            self._try(replace(self._choice, features=None))
+            return
+        axes = list(self._axes)
         if axes[1 - which] == name:
-            axes[1 - which] = self._axes[which]
+            axes[1 - which] = axes[which]
+        axes[which] = name
         self._axes = axes
         self._try(replace(self._choice, label=self._label.key, features=(axes[0], axes[1])))
 
@@ -219,7 +235,9 @@ class ImportDialog(QDialog):
         for which, chooser in enumerate((self._across, self._up)):
             self._set_shown(chooser, len(axes) == 2)
             if len(axes) == 2:
-                chooser.show_options(names | {axes[which]: axes[which]}, axes[which])
+                component = {None: f"principal {COMPONENT_TITLES[which]}"} if self._offers_components else {}
+                options = component | names | {axes[which]: axes[which]}
+                chooser.show_options(options, None if self._along_components else axes[which])
 
     def _show_positive(self, scene: Scene | None) -> None:
         self._set_shown(self._positive, scene is not None)

@@ -11,6 +11,7 @@ from svmviz.report.words import counted
 from svmviz.scene import edits
 from svmviz.scene.dataset import Columns, Part
 from svmviz.scene.generators import NOISE, SIZE, generate
+from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.sampling import with_fresh_draws
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.settings.parameter_control import ParameterControl
@@ -52,8 +53,11 @@ class TableForm(QWidget):
         self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None)
         self._inputs.setVisible(len(titles) > 1)
         numbers = {at: data.columns[at] for at in data.numeric}
-        for chooser, axis in zip(self._axes, scene.plane.axes, strict=True):
-            chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
+        for chooser, axis, component in zip(self._axes, scene.plane.axes, COMPONENT_TITLES, strict=True):
+            if scene.along_components:
+                chooser.show_options({component: component} | numbers, component)
+            else:
+                chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
             self._form.setRowVisible(chooser, len(numbers) > 1)
         if target is not None:
             self._target.show_options(numbers, target)
