@@ -1,10 +1,11 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.point_columns import ACROSS, MARGIN, NUMBER, ROLE, SIDE, SLACK, UP
+from svmviz.ui.panels.point_columns import ACROSS, ALPHA, MARGIN, NUMBER, ROLE, SIDE, SLACK, UP
 
 
 def type_over(app, text):
@@ -58,3 +59,12 @@ def test_a_table_of_one_column_has_one_coordinate(app):
     data = Dataset(np.array([[0.0], [2.0]]), np.array([0, 1]), np.zeros(2, dtype=int), ("age",))
     table = app.open(Scene(data).but(axes=(0, None))).panels["alpha"].table
     assert headings(table) == ["#", "x", "y", "α", "y·f", "ξ", "role"]
+
+
+def test_a_narrow_table_drops_last_digits_and_never_first_ones(app):
+    table = app.open("iris-all").panels["alpha"].table
+    table.setFixedWidth(260)
+    for row in range(30):
+        cell = table.points.index(row, ALPHA)
+        assert table.fontMetrics().horizontalAdvance(cell.data()) < table.columnWidth(ALPHA)
+        assert float(cell.data()) == pytest.approx(app.model.alpha[table.points.order[row]], rel=0.1, abs=0.01)

@@ -178,3 +178,13 @@ def test_the_command_line_draws_either_view(qapp, tmp_path, view, text):
     texts = [node.text for node in ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}text")]
     assert text in texts
     assert any("trained on 4 columns" in line for line in texts)
+
+
+def test_the_held_value_can_be_read_and_slid_in_a_narrow_window(app):
+    scene = three_columns()
+    values = np.column_stack([scene.data.values[:, :2], np.zeros(6), scene.data.values[:, 2] - 14.25])
+    app.open(scene.but(data=replace(scene.data, values=values, columns=tuple("abcd")), train_on=(0, 1, 2, 3)))
+    app.window.resize(1024, 700)
+    entry = app.control("Held value")
+    app.wait_until(lambda: entry.width() > entry.fontMetrics().horizontalAdvance("-14.25") + 20)
+    assert (app.control("Held column").currentText(), entry.text(), entry.cursorPosition()) == ("d", "-14.25", 0)

@@ -27,12 +27,13 @@ _EDIT = Qt.ItemDataRole.EditRole.value
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _ROOT = QModelIndex()
+_CELL_MARGINS = 5
 
 
 class PointModel(QAbstractTableModel):
     def __init__(self, state: WindowState, parent: QTableView) -> None:
         super().__init__(parent)
-        self._state = state
+        self._state, self._table = state, parent
         self.result: Result | None = None
         self._ranks: Ints = np.arange(0)  # where each row is in the columns
         self.order: Ints = np.arange(0)  # the point on each row
@@ -85,7 +86,7 @@ class PointModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            return self._text(index, WIDTHS[index.column()])
+            return self._fitted(index)
         if role == _ALIGNMENT:
             return _RIGHT
         if (
@@ -120,6 +121,16 @@ class PointModel(QAbstractTableModel):
             if typed != scene.values[point[0], plotted]:
                 state.document.edit(edits.with_cell(scene, int(point[0]), plotted, typed))
         return True
+
+    def _fitted(self, index: Index) -> str:
+        """Cut off at the left, 0.83825 would read as 83825. So a narrow column has fewer digits, or an ellipsis."""
+        column, metrics = index.column(), self._table.fontMetrics()
+        width = self._table.columnWidth(column) - _CELL_MARGINS
+        for room in range(WIDTHS[column], 0, -1):
+            text = self._text(index, room)
+            if column == SIDE or metrics.horizontalAdvance(text) <= width:
+                return text
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
 
     def _text(self, index: Index, room: int) -> str:
         column = index.column()

@@ -64,6 +64,12 @@ class Slider(QSlider):
 class Entry(QLineEdit):
     """Leaves Undo and Redo to the window, unless there is typing to take back."""
 
+    def show_text(self, text: str) -> None:
+        """A number that does not fit loses its last digits, and never its sign or its first."""
+        self.setText(text)
+        if not self.hasFocus():
+            self.setCursorPosition(0)
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
             keys = QKeySequence.StandardKey
@@ -116,7 +122,7 @@ class ParameterControl(QWidget):
         if finite:
             self._finite = value
         self.complaint.hide()
-        self.entry.setText(f"{value:.6g}" if finite else "∞")
+        self.entry.show_text(f"{value:.6g}" if finite else "∞")
         self.slider.setEnabled(finite)
         if self.switch:
             self.switch.setChecked(not finite)

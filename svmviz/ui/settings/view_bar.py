@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
 from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.capabilities import Capability
@@ -17,6 +18,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, describe, label
 
 STEPS = 200
+ONE_ROW_WIDTH = 720  # a narrower bar takes two rows
 MEANINGS = {
     "slice": "f on a plane through the data. It is exact on that plane, and points far from it are pale",
     "margin": "Every point at its own f, so that each is on its true side",
@@ -29,6 +31,12 @@ def _about_margin_view(scene: Scene) -> str:
     if scene.has_lanes:
         return "A point left of 0 loses a two-class problem of its own class."
     return "Each point is at its own f, on all the columns."
+
+
+def _first_to_hold(scene: Scene) -> int:
+    """Not a constant column, such as an image's corner, which has nowhere to slide."""
+    held = scene.held_columns
+    return next((column for column in held if len(np.unique(scene.values[:, column])) > 1), held[0])
 
 
 class ViewBar(QFrame):
@@ -62,23 +70,33 @@ class ViewBar(QFrame):
         self._holding = QWidget()
         holding = QHBoxLayout(self._holding)
         holding.setContentsMargins(0, 0, 0, 0)
-        parts = (self._along, 4), (label("Hold"), 0), (self._column, 4), (self._slider, 3), (self._entry, 2)
+        parts = (label("Hold"), 0), (self._column, 7), (self._slider, 4), (self._entry, 4)
         for widget, stretch in parts:
             if stretch:
                 widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             holding.addWidget(widget, stretch)
         holding.addWidget(self._through)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(6, 3, 6, 3)
+        views = QHBoxLayout()
         for switch in self._modes.values():
             switch.setCheckable(True)
-            row.addWidget(switch)
+            views.addWidget(switch)
+        self._along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._along.setMinimumWidth(60)
+        views.addWidget(self._along)
+        views.addStretch()
+        self._row = row = QHBoxLayout(self)
+        row.setContentsMargins(6, 3, 6, 3)
+        row.addLayout(views)
         self._about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row.addWidget(self._holding, 1)
         row.addWidget(self._about, 1)
         state.document.changed.connect(self._refresh)
         state.selection.changed.connect(self._offer_point)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow = self.width() < ONE_ROW_WIDTH * self._state.theme.look.scale
+        self._row.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
 
     @property
     def _scene(self) -> Scene:
@@ -137,12 +155,12 @@ class ViewBar(QFrame):
         self._about.setVisible(scene.in_margin_view)
         self._about.setText(_about_margin_view(scene))
         self._along.show_options(ALONG, "components" if scene.along_components else "columns")
-        self._along.setVisible(len(scene.numeric_inputs) > 1)
+        self._along.setVisible(len(scene.numeric_inputs) > 1 and not scene.in_margin_view)
         held = {column: scene.data.columns[column] for column in scene.held_columns}
-        self._column.show_options(held, self._column.key if self._column.key in held else next(iter(held)))
+        self._column.show_options(held, self._column.key if self._column.key in held else _first_to_hold(scene))
         value, (low, high, steps) = float(scene.slice.anchor[self._column.key]), self._range()
         cell = scene.data.cell(self._column.key, value)
-        self._entry.setText(cell if isinstance(cell, str) else f"{cell:.6g}")
+        self._entry.show_text(cell if isinstance(cell, str) else f"{cell:.6g}")
         self._slider.setEnabled(high > low)
         self._slider.blockSignals(True)
         self._slider.setMaximum(steps)
