@@ -43,7 +43,7 @@ def why_unavailable(reason: Unavailable) -> str:
     return _OBSTACLES[reason.obstacle].format(reason.count)
 
 
-def kkt_sentence(model: Model, index: int, name: str) -> str:
+def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> str:
     """A point's KKT case; for a machine other than the textbook SVM, just its numbers."""
     alpha, margin, slack = (number(values[index]) for values in (model.alpha, model.margins, model.slack))
     role, limit = model.roles[index], model.dual.cap
@@ -52,7 +52,8 @@ def kkt_sentence(model: Model, index: int, name: str) -> str:
         return f"{name} has α = {alpha} and {model.task.margin_name} = {margin}."
     if role == Role.NONE:
         place = "y·f = 1 puts it on the margin, but" if on_margin else f"y·f = {margin} > 1 is outside the margin, so"
-        return f"{name} is no support vector: {place} α = 0 and ξ = 0. Deleting it changes nothing."
+        effect = "changes f only through the scaling" if scaled else "changes nothing"
+        return f"{name} is no support vector: {place} α = 0 and ξ = 0. Deleting it {effect}."
     if role == Role.FREE:
         cap = "" if limit == math.inf else f" < C = {number(limit)}"
         return (

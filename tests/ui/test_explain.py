@@ -69,3 +69,9 @@ def test_every_layout_shows_its_panels(app, layout, scene):
 def test_a_toggle_with_nothing_to_draw_says_why(app):
     app.open("moons").command("Explain", "w and the margin width")
     assert "only for the linear kernel" in app.window.notices.shown["news"].text
+
+
+def test_under_scaling_deleting_a_point_is_not_said_to_change_nothing(app):
+    app.open("iris-all").state.selection.select(np.flatnonzero(app.model.alpha == 0)[:1])
+    app.settle()
+    assert app.canvas.figure.explanation.endswith("Deleting it changes f only through the scaling.")

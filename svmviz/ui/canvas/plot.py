@@ -193,7 +193,7 @@ class PlotFigure:
         found = np.flatnonzero(scene.indices == self.explained)
         if not len(found):
             return f"{name} is no part of this two-class problem."
-        return kkt_sentence(self.model, int(found[0]), name)
+        return kkt_sentence(self.model, int(found[0]), name, scaled=scene.scaling != "none")
 
     @property
     def sentence(self) -> str:
