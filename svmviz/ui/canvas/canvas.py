@@ -13,8 +13,10 @@ from svmviz.ui.canvas.keyboard import Keyboard
 from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.ui.canvas.readout import readout
 from svmviz.ui.canvas.tracing import Tracer
+from svmviz.ui.charts.axes import draw_border
 from svmviz.ui.charts.figure import FigureView
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.layer import MarkerLayer
 from svmviz.ui.charts.look import faded
 from svmviz.ui.charts.markers import Marker
 from svmviz.ui.state.window_state import WindowState
@@ -39,6 +41,7 @@ class Canvas(FigureView):
         self._unit = state.document.scene.unit
         self._behind = False
         self._painted = False
+        self._layer = MarkerLayer()
         self._tracer = Tracer(self)
         self._tracer.traced.connect(self._refresh)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -116,7 +119,7 @@ class Canvas(FigureView):
         if state.document.gesture_has_step and self._painted and frame is self.frame and state.tools.tool == "point":
             # The axes and the legend are as they were.
             self.figure = figure
-            self.viewport().update(frame.rect.toRect().adjusted(2, 2, -2, -2))
+            self.viewport().update(frame.rect.toAlignedRect())
         else:
             self.show_figure(figure, state.theme.look)
         self._choose_cursor()
@@ -139,10 +142,11 @@ class Canvas(FigureView):
             self.viewport().setCursor(shape)
 
     def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:
-        if self.frame.rect.contains(exposed):
-            self.figure.paint_inside(painter, self.frame, self.look)
+        if QRectF(self.frame.rect.toAlignedRect()).contains(exposed):
+            self.figure.paint_inside(painter, self.frame, self.look, self._layer)
+            draw_border(painter, self.frame, self.look)
         else:
-            super().paint_figure(painter, exposed)
+            self.figure.paint(painter, self.area, self.look, self._layer)
         if not self._painted:
             # The first fit loads the solver, which must not hold up the first paint.
             self._painted = True

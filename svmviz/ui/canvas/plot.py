@@ -27,11 +27,12 @@ from svmviz.ui.canvas.key import (
     overlay_pen,
     tie_colour,
 )
-from svmviz.ui.canvas.points import PointStyles, draw_points
+from svmviz.ui.canvas.points import PointStyles, point_batches
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.colours import coloured, gradient, tint
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.images import draw_image
+from svmviz.ui.charts.layer import MarkerLayer
 from svmviz.ui.charts.legend import Legend
 from svmviz.ui.charts.lines import draw_line, draw_segments
 from svmviz.ui.charts.look import Look, faded
@@ -112,13 +113,14 @@ class PlotFigure:
         contents = Contents.of(self.scene, keys, "slack" in self.toggles and can_show_slack(self.scene))
         return _layout(rect.getRect(), look, self.axes, contents)
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, look: Look, layer: MarkerLayer | None = None) -> None:
         legend, frame = self.layout(rect, look)
-        self.paint_inside(painter, frame, look)
+        self.paint_inside(painter, frame, look, layer)
         self.axes.draw(painter, frame, look)
         legend.draw(painter)
 
-    def paint_inside(self, painter: QPainter, frame: Frame, look: Look) -> None:
+    def paint_inside(self, painter: QPainter, frame: Frame, look: Look, layer: MarkerLayer | None = None) -> None:
+        """A `layer` keeps a crowd of points from one paint to the next. Exports have none."""
         surface = self.surface(frame)
         painter.save()
         painter.setClipRect(frame.rect)
@@ -135,7 +137,12 @@ class PlotFigure:
         result = None if self.behind and not self.scene.in_margin_view else self.result
         if result and self.model:
             self._paint_annotations(painter, frame, look, result, self.model)
-        draw_points(painter, frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles)
+        batches = list(point_batches(frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles))
+        if layer and crowded:
+            layer.draw(painter, batches)
+        else:
+            for batch in batches:
+                batch.draw(painter)
         if surface and crowded:
             painter.setOpacity(0.35 if self.behind else 1.0)
             _draw_lines(painter, frame, look, surface)

@@ -1,9 +1,10 @@
 """The points on the plot, and the marks that say what each is to the model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -13,6 +14,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import coloured, gradient
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.layer import Batch
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
 
@@ -83,23 +85,27 @@ def fading_of(scene: Scene) -> Ints | None:
 
 
 class _Stamps:
-    """Draws markers on some of a set of points, each as faint as that point is."""
+    """Puts markers on some of a set of points, each as faint as that point is."""
 
-    def __init__(self, painter: QPainter, frame: Frame, places: Floats, fading: Ints | None) -> None:
-        self._painter, self._fading = painter, fading
+    def __init__(self, frame: Frame, places: Floats, fading: Ints | None) -> None:
+        self._fading = fading
         self.pixels = frame.to_pixels(places)
         self.visible = _in_view(frame, self.pixels)
         if len(places) > MAX_POINTS:  # too many to fit, and to draw without freezing
             self.visible &= np.arange(len(places)) % (len(places) // MAX_POINTS + 1) == 0
 
-    def draw(self, marker: Marker, chosen: Bools, fade: bool = True) -> None:
+    def batches(self, marker: Marker, chosen: Bools, fade: bool = True) -> Iterator[Batch]:
         chosen = chosen & self.visible
         if self._fading is None or not fade:
-            marker.draw(self._painter, self.pixels[chosen])
+            yield Batch(marker, self.pixels, chosen)
             return
         for step in reversed(range(len(OPACITIES))):
-            self._painter.setOpacity(OPACITIES[step])
-            marker.draw(self._painter, self.pixels[chosen & (self._fading == step)])
+            yield Batch(marker, self.pixels, chosen & (self._fading == step), OPACITIES[step])
+
+    def only(self, indices: Ints) -> Bools:
+        chosen = np.zeros(len(self.pixels), dtype=bool)
+        chosen[indices] = True
+        return chosen
 
 
 def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[Marker, Bools]]:
@@ -115,9 +121,9 @@ def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[
     ]
 
 
-def draw_points(
-    painter: QPainter, frame: Frame, look: Look, scene: Scene, result: Result | None, highlighted: Ints, by_alpha: bool
-) -> None:
+def point_batches(
+    frame: Frame, look: Look, scene: Scene, result: Result | None, highlighted: Ints, by_alpha: bool
+) -> Iterator[Batch]:
     """On a slice the points are the scene's, though its fit is a frame behind; in the margin view, the fit's."""
     if scene.in_margin_view:
         if result is None or result.spread is None:
@@ -129,11 +135,11 @@ def draw_points(
     count, fading = len(scene.rows), fading_of(scene)
     styles = PointStyles.of(look, max(count, 1))
     if len(tests):
-        stamps = _Stamps(painter, frame, tests, None if fading is None else fading[count:])
+        stamps = _Stamps(frame, tests, None if fading is None else fading[count:])
         for marker, chosen in _markers(look, scene, scene.test_rows, styles.radius):
-            stamps.draw(styles.hollow(marker), chosen)
-    stamps = _Stamps(painter, frame, places, None if fading is None else fading[:count])
-    styles.halo.draw(painter, stamps.pixels[highlighted[stamps.visible[highlighted]]])
+            yield from stamps.batches(styles.hollow(marker), chosen)
+    stamps = _Stamps(frame, places, None if fading is None else fading[:count])
+    yield from stamps.batches(styles.halo, stamps.only(highlighted), fade=False)
     fit = result.focus if result else None
     model = fit.model if fit and scene.has_points_of(fit.scene) else None
     radii = None
@@ -144,44 +150,42 @@ def draw_points(
         radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
     for marker, chosen in _markers(look, scene, scene.rows, styles.radius):
         if radii is None:
-            stamps.draw(marker, chosen)
+            yield from stamps.batches(marker, chosen)
             continue
         for radius in np.unique(radii[chosen])[::-1].tolist():
-            stamps.draw(replace(marker, radius=radius, edge_width=radius / 6), chosen & (radii == radius))
-    _draw_counts(painter, look, styles, places[stamps.visible], stamps.pixels[stamps.visible])
+            yield from stamps.batches(replace(marker, radius=radius, edge_width=radius / 6), chosen & (radii == radius))
+    yield from _counts(look, styles, places, stamps)
 
     if result and fit and fit.model:
         if model is None:  # of points that have since come or gone
-            stamps = _Stamps(painter, frame, result.places, None)
-        _draw_marks(stamps, styles, look, fit.model, fit.scene.indices)
+            stamps = _Stamps(frame, result.places, None)
+        yield from _marks(stamps, styles, look, fit.model, fit.scene.indices)
 
 
-def _draw_marks(stamps: _Stamps, styles: PointStyles, look: Look, model: Model, indices: Ints) -> None:
+def _marks(stamps: _Stamps, styles: PointStyles, look: Look, model: Model, indices: Ints) -> Iterator[Batch]:
     """A point is marked by its own f, wherever the slice's boundary runs."""
-
-    def among_all(flags: Bools) -> Bools:
-        chosen = np.zeros(len(stamps.pixels), dtype=bool)
-        chosen[indices] = flags
-        return chosen
-
-    stamps.draw(styles.bound, among_all(model.roles == Role.BOUND))
-    stamps.draw(styles.wrong, among_all(model.wrong), fade=False)
+    yield from stamps.batches(styles.bound, stamps.only(indices[model.roles == Role.BOUND]))
+    yield from stamps.batches(styles.wrong, stamps.only(indices[model.wrong]), fade=False)
     if model.machine.singles_out_points:
         # Where nearly every point has weight, heavy rings would bury the plot.
         ring = styles.free if model.has(Capability.CAP) else replace(styles.free, edge=look.muted, edge_width=1)
-        stamps.draw(ring, among_all(model.roles == Role.FREE))
+        yield from stamps.batches(ring, stamps.only(indices[model.roles == Role.FREE]))
 
 
-def _draw_counts(painter: QPainter, look: Look, styles: PointStyles, points: Floats, pixels: Floats) -> None:
+def _counts(look: Look, styles: PointStyles, points: Floats, stamps: _Stamps) -> Iterator[Batch]:
     """Write how many points coincide. Where that would bury the plot, a dot in the middle says it."""
+    if np.diff(np.sort(points[:, 0])).all():  # the usual case, and sorting the values alone is much quicker
+        return
+    points, pixels = points[stamps.visible], stamps.pixels[stamps.visible]
     order = np.argsort(points[:, 0])
     tied = np.flatnonzero(np.diff(points[order, 0]) == 0)
     suspects = order[np.union1d(tied, tied + 1)]
     _, first, counts = np.unique(points[suspects, 0] + 1j * points[suspects, 1], return_index=True, return_counts=True)
     places, counts = pixels[suspects[first[counts > 1]]], counts[counts > 1]
     if len(counts) > MAX_COUNTS_WRITTEN:
-        Marker("circle", styles.radius / 2.5, look.ink, None).draw(painter, places)
+        yield Batch.at_all(Marker("circle", styles.radius / 2.5, look.ink, None), places)
         return
     size = max(styles.radius * 2, 10 * look.scale)
     for count in np.unique(counts):
-        Marker(str(count), size, look.ink, None).draw(painter, places[counts == count] + np.array([0.55, -0.75]) * size)
+        beside = places[counts == count] + np.array([0.55, -0.75]) * size
+        yield Batch.at_all(Marker(str(count), size, look.ink, None), beside)

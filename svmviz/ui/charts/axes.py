@@ -57,11 +57,10 @@ class Axes:
         across = self.across.ticks_over(view.left, view.right, box.width() / look.scale)
         up = self.up.ticks_over(view.bottom, view.top, box.height() / look.scale)
         xs, ys = sorted((frame.x(at), text) for at, text in across), sorted((frame.y(at), text) for at, text in up)
+        draw_border(painter, frame, look)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(look.pen(look.muted))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(box)
         marks = [QLineF(x, box.bottom(), x, box.bottom() + length) for x, _ in xs]
         painter.drawLines(marks + [QLineF(box.left() - length, y, box.left(), y) for y, _ in ys])
         painter.restore()
@@ -74,6 +73,15 @@ class Axes:
         titles.write(box.center().x(), below, titles.elided(self.across.name, box.width()), 0.5)
         beside = box.left() - length - taken - titles.height * 0.7
         titles.write_upwards(beside, box.center().y(), titles.elided(self.up.name, box.height()))
+
+
+def draw_border(painter: QPainter, frame: Frame, look: Look) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(look.pen(look.muted))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(frame.rect)
+    painter.restore()
 
 
 def _label_across(writer: Writer, box: QRectF, ticks: Ticks, look: Look) -> None:

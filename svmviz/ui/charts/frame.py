@@ -26,9 +26,11 @@ class Frame:
         return self.rect.bottom() - (value - self.view.bottom) / self.view.height * self.rect.height()
 
     def to_pixels(self, points: Floats) -> Floats:
-        offsets = (points - (self.view.left, self.view.top)) / (self.pixel * (1, -1))
+        pixels: Floats = np.subtract(points, (self.view.left, self.view.top), dtype=float)
+        pixels /= self.pixel * (1, -1)  # in place, because a new array of many points costs more than the arithmetic
+        pixels += self.rect.left(), self.rect.top()
         # Qt's rasteriser misdraws coordinates that are very far out.
-        return np.clip(np.add(offsets, (self.rect.left(), self.rect.top())), -1e6, 1e6)
+        return np.clip(pixels, -1e6, 1e6, out=pixels)
 
     def to_data(self, position: QPointF) -> Floats:
         offsets = np.array([position.x() - self.rect.left(), self.rect.bottom() - position.y()])

@@ -60,7 +60,7 @@ class Marker:
         if not len(places):
             return
         if isinstance(painter.device(), QWidget):
-            _stamp(painter, _sprite(self, painter.device().devicePixelRatioF()), places)
+            stamp(painter, sprite_of(self, painter.device().devicePixelRatioF()), places)
             return
         painter.setPen(QPen(QColor(self.edge), self.edge_width) if self.edge else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
@@ -69,7 +69,7 @@ class Marker:
             painter.drawPath(outline.translated(x, y))
 
     def icon(self) -> QIcon:
-        return QIcon(_sprite(self, 2.0))
+        return QIcon(sprite_of(self, 2.0))
 
 
 def side_marker(look: Look, style: int, radius: float) -> Marker:
@@ -85,7 +85,7 @@ def draw_in_styles(painter: QPainter, look: Look, places: Floats, styles: Ints, 
 
 
 @lru_cache(maxsize=512)
-def _sprite(marker: Marker, density: float) -> QPixmap:
+def sprite_of(marker: Marker, density: float) -> QPixmap:
     box: QRectF = marker.outline().boundingRect()
     reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width / 2
     side = 2 * math.ceil(reach * density + 0.5)
@@ -99,7 +99,7 @@ def _sprite(marker: Marker, density: float) -> QPixmap:
     return pixmap
 
 
-def _stamp(painter: QPainter, sprite: QPixmap, places: Floats) -> None:
+def stamp(painter: QPainter, sprite: QPixmap, places: Floats) -> None:
     density, side = painter.device().devicePixelRatioF(), sprite.width()
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(places))
