@@ -6,6 +6,7 @@ from typing import Any
 import contourpy
 import numpy as np
 
+from svmviz.analysis.kept_sum import KeptSum
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import scores_of
@@ -54,12 +55,14 @@ class Surface:
     regions: Ints | None = None  # with many classes, the winner at each node, or −1 for a tied vote
 
 
-def surface_of(model: Predictor, grid: Grid, lattice: Lattice, margin: float = 0.0) -> Surface:
+def surface_of(
+    model: Predictor, grid: Grid, lattice: Lattice, margin: float = 0.0, kept: KeptSum | None = None
+) -> Surface:
     """`lattice` has the input that each node of the grid stands for."""
     if isinstance(model, Model) and model.members:
         with np.errstate(all="ignore"):
             return _regions(model, grid, lattice)
-    return traced(model, grid, _on(model, lattice), margin)
+    return traced(model, grid, _on(model, lattice, kept), margin)
 
 
 def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surface:
@@ -72,9 +75,10 @@ def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surfa
     return Surface(grid, model.task.shade(model, values), [] if contours else boundary, dashed)
 
 
-def _on(model: Predictor, lattice: Lattice) -> Floats:
+def _on(model: Predictor, lattice: Lattice, kept: KeptSum | None = None) -> Floats:
     with np.errstate(all="ignore"):
-        values = model.function.on(model.sample.scaler.lattice(lattice))
+        scaled = model.sample.scaler.lattice(lattice)
+        values = kept.on(model.function, scaled) if kept else model.function.on(scaled)
     return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=1e300, neginf=-1e300)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.analysis.explain import slack_ends
+from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.margin_view import margin_places
 from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
 from svmviz.learning.arrays import Floats, Ints
@@ -18,10 +19,12 @@ from svmviz.scene.view import View
 MAX_CURVED_SEGMENTS = 100
 
 
-def on_slice(scene: Scene, model: Predictor, grid: Grid, margin: float = 0.0) -> Surface:
+def on_slice(scene: Scene, model: Predictor, grid: Grid, margin: float = 0.0, kept: KeptSum | None = None) -> Surface:
     """f on the scene's slice, with its level lines."""
     lattice = scene.slice.lattice(grid)
-    return curve_of(model, grid, lattice, margin) if scene.plots_target else surface_of(model, grid, lattice, margin)
+    if scene.plots_target:
+        return curve_of(model, grid, lattice, margin)
+    return surface_of(model, grid, lattice, margin, kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,12 +88,12 @@ class Result:
         with_lines = np.concatenate([self.spread, np.column_stack([lines, self.spread[[0, 0], 1]])])
         return View.around(with_lines if self.scene.task.key.boundary else self.spread, free=True)
 
-    def with_surface(self, grid: Grid | None) -> "Result":
+    def with_surface(self, grid: Grid | None, kept: KeptSum | None = None) -> "Result":
         """The margin view needs none: its lines are where its axes say."""
         model = self.focus.model
         if model is None or grid is None or self.scene.in_margin_view:
             return self
-        return replace(self, surface=on_slice(self.scene, model, grid, self.scene.machine.margin))
+        return replace(self, surface=on_slice(self.scene, model, grid, self.scene.machine.margin, kept))
 
     def with_slack(self) -> "Result":
         model = self.focus.model

@@ -2,6 +2,7 @@
 
 import time
 
+from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.surface import Grid
 from svmviz.analysis.ties import alpha_may_vary
 from svmviz.learning.model import Model
@@ -17,6 +18,7 @@ class Trainer:
         self._start: Model | None = None
         self._in_doubt = False  # the last fit was warm, and has not been checked for ties
         self._latest: Scene | None = None
+        self._kept_sum = KeptSum()
 
     def is_fitting(self, scene: Scene) -> bool:
         return self._latest is not None and scene.same_problem(self._latest)
@@ -33,7 +35,7 @@ class Trainer:
             self._last = self._last.seen_in(scene)
         if with_slack:
             self._last = self._last.with_slack()
-        return self._last.with_surface(grid)
+        return self._last.with_surface(grid, None if settled else self._kept_sum)
 
     def _fitted(self, scene: Scene, start: Model | None) -> Result:
         began = time.perf_counter()
