@@ -7,10 +7,11 @@ import contourpy
 import numpy as np
 
 from svmviz.analysis.kept_sum import KeptSum
+from svmviz.analysis.vote_edges import vote_edges
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import scores_of
-from svmviz.learning.model import REST, Model, Predictor
+from svmviz.learning.model import REST, Member, Model, Predictor
 
 _TRACING: dict[str, Any] = {
     "corner_mask": False,
@@ -96,19 +97,38 @@ def in_tube(grid: Grid, heights: Floats, tube: float) -> Surface:
 
 
 def _regions(model: Model, grid: Grid, lattice: Lattice) -> Surface:
-    """Each class is outlined where it beats every other, which, unlike the count of votes, varies smoothly."""
+    """Each class is outlined where it is shaded: where it has the highest f, or more votes than any other."""
     decisions = [_on(member.model, lattice) for member in model.members]
     scores, tied = scores_of(model.members, decisions)
-    outlines = []
-    for column, label in enumerate(np.unique(model.sample.targets).tolist()):
-        if model.members[0].sides[1] == REST:
-            lead = scores[..., column] - np.delete(scores, column, axis=-1).max(axis=-1)
-        else:
-            duels = zip((member.sides for member in model.members), decisions, strict=True)
-            lead = np.min([f if sides[0] == label else -f for sides, f in duels if label in sides], axis=0)
-        outlines += level_lines(grid, lead, (0,))[0]
+    if model.members[0].sides[1] == REST:
+        leads = (scores[..., own] - np.delete(scores, own, axis=-1).max(axis=-1) for own in range(scores.shape[-1]))
+        outlines = [line for lead in leads for line in level_lines(grid, lead, (0,))[0]]
+    else:
+        outlines = _vote_outlines(model.members, grid, decisions, np.where(tied, -1, scores.argmax(axis=-1)))
     winners = model.task.predict(model, scores).astype(np.intp)
     return Surface(grid, decisions[0], outlines, [], np.where(tied, -1, winners))
+
+
+def _vote_outlines(members: tuple[Member, ...], grid: Grid, decisions: list[Floats], winners: Ints) -> list[Floats]:
+    """Votes jump, so a traced outline is a staircase midway between nodes. Each corner is then slid to the jump."""
+    numbered = Grid(0, grid.columns - 1, 0, grid.rows - 1, grid.columns, grid.rows)
+    stairs = [
+        (winner, line)
+        for winner in range(winners.max() + 1)
+        for line in level_lines(numbered, (winners == winner).astype(float), (0.5,))[0]
+    ]
+    if not stairs:
+        return []
+    lengths = [len(line) for _, line in stairs]
+    owners = np.repeat([winner for winner, _ in stairs], lengths)
+    corners = np.concatenate([line for _, line in stairs])
+    low, high = (np.rint(corners + nudge).astype(np.intp) for nudge in (-0.25, 0.25))
+    low_wins = (winners[low[:, 1], low[:, 0]] == owners)[:, None]
+    inside, outside = np.where(low_wins, low, high), np.where(low_wins, high, low)
+    at_inside, at_outside = (np.array([f[node[:, 1], node[:, 0]] for f in decisions]) for node in (inside, outside))
+    across, up = (inside + vote_edges(members, at_inside, at_outside, owners)[:, None] * (outside - inside)).T
+    places = np.column_stack([np.interp(across, numbered.xs, grid.xs), np.interp(up, numbered.ys, grid.ys)])
+    return np.split(places, np.cumsum(lengths)[:-1])
 
 
 def level_lines(grid: Grid, values: Floats, levels: tuple[float, ...]) -> list[list[Floats]]:
