@@ -7,7 +7,7 @@ from svmviz.learning.functions import Function, KernelExpansion
 from svmviz.learning.lattice import Lattice
 
 # Fewer terms than this are summed as quickly as they are compared.
-FEW_TERMS = 128
+FEW_TERMS = 256
 # Once this share of the terms differs from those of the kept sum, a new sum is kept.
 MAX_CHANGED_SHARE = 0.25
 # What is left of a sum that has shrunk by this factor may be rounding noise, which must not be contoured.

@@ -18,6 +18,12 @@ from svmviz.ui.charts.layer import MarkerLayer
 ROUNDING = 6
 
 
+@pytest.fixture(autouse=True)
+def small_crowds_are_kept(monkeypatch):
+    monkeypatch.setattr("svmviz.ui.canvas.plot.WORTH_A_LAYER", CROWDED)
+    monkeypatch.setattr("svmviz.analysis.kept_sum.FEW_TERMS", 1)
+
+
 def crowd(columns=2, held_out=0):
     points, labels = make_moons(CROWDED + 200 + held_out, noise=0.3, random_state=0)
     values = np.column_stack([points, np.random.default_rng(0).normal(0, 0.2, len(points))])[:, :columns]
@@ -57,7 +63,7 @@ def test_each_frame_of_a_drag_equals_a_fresh_paint(app, scene, toggle):
     start = scene.points[np.argmax(app.model.roles == Role.FREE)]
     roles = {app.model.roles.tobytes()}
     with app.dragging(start) as move:
-        for place in [*np.linspace(start, (-1, 0.5), 4)[1:], (2, 0), (2.02, 0), (40, 0), (0.5, 0.25)]:
+        for place in [*np.linspace(start, (-1, 0.5), 4)[1:], (2, 0), (2.02, 0), (4, 0), (0.5, 0.25)]:
             move(place)
             assert_as_if_painted_afresh(app)
             roles.add(app.model.roles.tobytes())

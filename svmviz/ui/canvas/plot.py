@@ -43,6 +43,8 @@ from svmviz.ui.state.overlays import Overlay
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 # More points than this would bury the boundary, so it is drawn over them.
 CROWDED = 1000
+# Up to this many points are stamped more quickly than a kept layer of them is mended and copied.
+WORTH_A_LAYER = 5000
 MAX_PAIRS_DRAWN = 400
 AXIS_TYPE_SIZE = 12
 TICK_GAP = 70
@@ -138,7 +140,7 @@ class PlotFigure:
         if result and self.model:
             self._paint_annotations(painter, frame, look, result, self.model)
         batches = list(point_batches(frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles))
-        if layer and crowded:
+        if layer and len(self.scene.rows) > WORTH_A_LAYER:
             layer.draw(painter, batches)
         else:
             for batch in batches:
