@@ -1,5 +1,9 @@
 """The cross-validation error."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from svmviz.analysis.held_out import Fold
@@ -11,8 +15,11 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 
+if TYPE_CHECKING:
+    from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
+
 FOLDS = 5
-# Up to this many points every fold holds its Gram matrix: 130 MB in all.
+# Up to this many points the folds share one Gram matrix, of 32 MB.
 MAX_HELD_POINTS = 2000
 
 
@@ -24,26 +31,30 @@ def folds_of(targets: Floats) -> Ints:
     return folds
 
 
-class _LadderFold:
-    """For the textbook Gaussian SVM as C rises: it holds K, and is several times faster than a Fold."""
+class _WarmFold:
+    """For the textbook Gaussian SVM as C rises: with K held, it is several times faster than a Fold."""
 
-    def __init__(self, sample: Sample, held_out: Bools) -> None:
-        # Imported here because cvxopt and scipy would delay the first window.
-        from svmviz.learning.solver.ladder import Ladder
-
-        kernel, points = sample.kernel, sample.scaled
-        assert isinstance(kernel, Gaussian)
-        self._ladder = Ladder(kernel, points[~held_out], sample.signs[~held_out])
-        self._across, self._positive = kernel(points[held_out], points[~held_out]), sample.signs[held_out] > 0
+    def __init__(self, sequence: WarmSequence, signs: Floats, held_out: Bools) -> None:
+        self._sequence, self._held_out, self._positive = sequence, held_out, signs[held_out] > 0
 
     def error(self, machine: Machine) -> float | None:
         assert isinstance(machine, SVM)
         with np.errstate(all="ignore"):  # whatever overflows fails the certificate
-            solution = self._ladder.solve(machine.C)
+            solution, everywhere = self._sequence.solve(machine.C)
         if not solution.certificate.holds:
             return None
-        decision = without_noise(self._across @ solution.coefficients + solution.level, solution.resolution)
+        decision = without_noise(everywhere[self._held_out], solution.resolution)
         return float(np.mean((decision >= 0) != self._positive))
+
+
+def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
+    # Imported here because cvxopt and scipy would delay the first window.
+    from svmviz.learning.solver.sequence.shared_gram import KernelMatrix
+    from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
+
+    assert isinstance(sample.kernel, Gaussian)
+    matrix = KernelMatrix(sample.kernel, sample.scaled)
+    return [_WarmFold(WarmSequence(matrix, sample.signs, ~held_out), sample.signs, held_out) for held_out in masks]
 
 
 class CrossValidation:
@@ -52,8 +63,13 @@ class CrossValidation:
     def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False) -> None:
         """`rising_c` promises finite values of C in rising order, and two points of each class."""
         held = rising_c and machine.has(Capability.TEXTBOOK) and isinstance(sample.kernel, Gaussian)
-        kind, folds = _LadderFold if held and len(sample.targets) <= MAX_HELD_POINTS else Fold, folds_of(sample.targets)
-        self._folds = [kind(sample, folds == fold) for fold in np.unique(folds)]
+        folds = folds_of(sample.targets)
+        masks = [folds == fold for fold in np.unique(folds)]
+        self._folds: list[_WarmFold] | list[Fold]
+        if held and len(sample.targets) <= MAX_HELD_POINTS:
+            self._folds = _warm_folds(sample, masks)
+        else:
+            self._folds = [Fold(sample, held_out) for held_out in masks]
         self._task, self._sizes = sample.task, np.bincount(folds).astype(float)
 
     def error(self, machine: Machine) -> float | None:

@@ -51,7 +51,7 @@ def slack_ends(model: Model, indices: Ints, steps: int = 6) -> tuple[Ints, Float
     for a curve. Points for which those find no such place are left out."""
     sample = model.sample
     places, signs = sample.points[indices], sample.signs[indices]
-    longest = sample.kernel.reach() / 10
+    longest = sample.kernel.reach() / 9
     with np.errstate(all="ignore"):
         for _ in range(1 if model.w is not None else steps):
             slope = (

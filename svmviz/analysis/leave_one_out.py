@@ -10,8 +10,6 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Role
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.solver.certificate import certified
-from svmviz.learning.solver.gram import KernelGram, gram_of
 from svmviz.learning.solver.problem import Guess, Problem, Solution, Unbounded
 
 
@@ -70,16 +68,14 @@ def _problem_of(model: Model) -> Problem | None:
     """The SVM's own problem, on which a left-out point is one weight held at 0."""
     if not isinstance(model.machine, SVM) or not isinstance(model.restart, Solution):
         return None
-    signs, gram = model.sample.signs, gram_of(model.sample.kernel, model.sample.scaled)
-    if isinstance(gram, KernelGram):
-        gram = replace(gram, kept=model.restart.rows)
-    return Problem(gram, signs, *model.machine.box(signs))
+    problem = model.restart.problem
+    return replace(problem, gram=replace(problem.gram, kept=model.restart.rows))
 
 
 def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> float | None:
     """f at a left-out point, by active-set steps on the whole problem. None if they end without a certificate."""
     # Imported here because scipy would delay the first window.
-    from svmviz.learning.solver.finish import finish
+    from svmviz.learning.solver.solve import finished
 
     start, gram = model.restart, problem.gram
     assert isinstance(start, Solution)
@@ -87,7 +83,7 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
     weight = coefficients[index]
     lower[index] = upper[index] = coefficients[index] = 0
     guess = Guess(coefficients)
-    if isinstance(gram, KernelGram):
+    if start.weights is None:
         # Handing the weight to the one point that takes it most cheaply saves steps.
         row = gram.kernel(gram.points[index, None], gram.points)[0]
         cost = weight * (start.field - problem.target) + weight**2 * (gram.kernel.diagonal(gram.points) / 2 - row)
@@ -96,10 +92,11 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
         if cost[heir] < np.inf:
             coefficients[heir] += weight
             field += weight * gram.kernel(gram.points[heir, None], gram.points)[0]
-        guess = Guess(coefficients, field, start.noise + gram.noise(coefficients - start.coefficients))
-    without = Problem(gram, problem.target, lower, upper)
+        guess = Guess(coefficients, field, start.noise + problem.noise(coefficients - start.coefficients))
+        guess = replace(guess, held=start.held and start.held.after_moving(gram, np.arange(0)))
+    without = replace(problem, lower=lower, upper=upper)
     try:
-        solution = certified(without, finish(without, guess, 300 + len(lower) // 2))
+        solution = finished(without, guess, 300 + len(lower) // 2)
     except Unbounded:  # a hard margin at the edge of what can be computed
         return None
     decision = without_noise(solution.field[index] + solution.level, solution.resolution)

@@ -12,9 +12,9 @@ from svmviz.learning.arrays import EPS, Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.solver.active_set import Basis, descend
-from svmviz.learning.solver.bases import FeatureBasis, KernelBasis
-from svmviz.learning.solver.gram import FeatureGram, gram_of
+from svmviz.learning.solver.exact.active_set import Basis, descend
+from svmviz.learning.solver.exact.bases import FeatureBasis, KernelBasis
+from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
 from svmviz.learning.solver.problem import TOLERANCE, Problem
 from svmviz.learning.solver.solve import solve
 
@@ -37,7 +37,9 @@ class Tracer:
         self.rows = [np.zeros(len(signs))]
 
         gram = self._gram
-        diameter_squared = 4 * float(gram.extent @ gram.extent if isinstance(gram, FeatureGram) else gram.largest)
+        diameter_squared = 4 * float(
+            (gram.features**2).max(axis=0).sum() if isinstance(gram, FeatureGram) else gram.largest
+        )
         # Up to this C, f varies by less than the distance between the margins, so α is in proportion to C.
         self._first = min(1 / (float(copies.sum()) * (diameter_squared or 1.0)), PENALTY.limits[1] / STRIDE)
         self._last = min(PENALTY.slider[1] * max(self._first, 1.0), PENALTY.limits[1])
@@ -96,7 +98,7 @@ class Tracer:
         free = np.flatnonzero((coefficients > lower) & (coefficients < upper))
         basis: Basis
         if isinstance(self._gram, FeatureGram):
-            basis = FeatureBasis(self._gram, self._signs, free)
+            basis = FeatureBasis(self._gram.features, self._signs, free)
         else:
             block = self._gram.block(np.arange(len(lower)))
             basis = KernelBasis(block, block @ coefficients - self._signs, coefficients, 0, False)

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Floats
 from svmviz.learning.model import Model, Role
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.solver.gram import FeatureGram, gram_of
+from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
 from svmviz.learning.solver.problem import Guess, Problem
 
 # The free vectors' block of K is held and diagonalised.
@@ -110,7 +110,7 @@ class Spans:
     def _largest_span(self, candidates: list[int]) -> float:
         """Only the largest matters, so a vector is solved for only while its cheap upper limit could be that."""
         # Imported here because scipy would delay the first window.
-        from svmviz.learning.solver.finish import finish
+        from svmviz.learning.solver.exact.finish import finish
 
         ceilings, span = {}, 0.0
         for p in candidates:

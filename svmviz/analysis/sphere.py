@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.gram import FeatureGram, gram_of
+from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
 from svmviz.learning.solver.problem import Guess, Problem
 
 

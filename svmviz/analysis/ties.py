@@ -3,8 +3,10 @@
 import numpy as np
 
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.classifiers import NuSVM, SquaredLoss
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
-from svmviz.learning.solver.problem import TOLERANCE, Solution
+from svmviz.learning.solver.problem import TOLERANCE
 
 
 def alpha_may_vary(model: Model) -> bool:
@@ -13,10 +15,11 @@ def alpha_may_vary(model: Model) -> bool:
         return any(alpha_may_vary(member.model) for member in model.members)
     points = model.sample.scaled
     feature_map = model.sample.kernel.feature_map(points.shape[1])
-    if not model.certified or not model.has(Capability.SUPPORT_VECTORS):
+    machine = model.machine
+    if not model.certified or not model.has(Capability.SUPPORT_VECTORS) or isinstance(machine, SquaredLoss):
         return False
-    if not isinstance(model.restart, Solution):
-        # The rest of the family is cheap enough to be fitted afresh wherever K may be singular.
+    if not (isinstance(machine, NuSVM) or (isinstance(machine, SVM) and not machine.no_bias)):
+        # The rest of the family is fitted afresh wherever K may be singular.
         repeated = len(np.unique(points, axis=0)) < len(points)
         return repeated or not model.sample.kernel.separates_everything
     if feature_map is None:

@@ -8,11 +8,11 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
-from svmviz.learning.kernels.standard import FEW_AXES
+from svmviz.learning.kernels.tiles import tiles
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.progress import checkpoint
 
-# Sums over more centres than this are split into strips, each of which reaches fewer points.
+# A sum on a lattice takes this many centres at a time.
 STRIP = 256
 
 
@@ -31,26 +31,18 @@ def kernel_sum(kernel: Kernel, points: Floats, centres: Floats, coefficients: Fl
     if len(points) * len(centres) <= BLOCK_ENTRIES:
         return coefficients.dot(kernel(centres, points))
     total = np.zeros(len(points))
-    if points.shape[1] > FEW_AXES:  # a strip along one of many axes reaches nearly every point
-        for first in range(0, len(points), STRIP):
-            checkpoint()
-            total[first : first + STRIP] = kernel(points[first : first + STRIP], centres) @ coefficients
-        return total
-    order = np.argsort(centres[:, 0])
-    reach = kernel.reach()
-    for first in range(0, len(order), STRIP):
-        strip, weights = centres[order[first : first + STRIP]], coefficients[order[first : first + STRIP]]
-        within = np.ones(len(points), dtype=bool)
-        for along, low, high in zip(points.T, strip.min(axis=0), strip.max(axis=0), strict=True):
-            within &= (along >= low - reach) & (along <= high + reach)
-        rows = np.flatnonzero(within)
-        near = np.asfortranarray(points[rows])
-        step = max(BLOCK_ENTRIES // max(len(rows), 1), 1)
-        part = np.zeros(len(rows))
-        for start in range(0, len(strip), step):
-            checkpoint()
-            part += weights[start : start + step] @ kernel(strip[start : start + step], near)
-        total[rows] += part
+    shared, part = None, np.zeros(0)
+    for rows, columns, values in tiles(kernel, centres, points):
+        if isinstance(columns, slice):
+            total += coefficients[rows] @ values
+        elif columns is shared:  # scattering costs as much as a row of k, so a group's tiles are summed first
+            part += coefficients[rows] @ values
+        else:
+            if shared is not None:
+                total[shared] += part
+            shared, part = columns, coefficients[rows] @ values
+    if shared is not None:
+        total[shared] += part
     return total
 
 

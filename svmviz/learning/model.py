@@ -15,7 +15,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function
 from svmviz.learning.kernels import Linear
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.problem import Solution
+from svmviz.learning.solver.problem import Method, Solution
 from svmviz.learning.tasks import Task
 
 if TYPE_CHECKING:
@@ -149,6 +149,7 @@ class Model(Predictor):
     dual: DualSolution  # with members, each point's largest α and role in any of them
     certified: bool = False  # its optimality conditions hold
     convex: bool = True  # if not, they would prove no optimum
+    method: Method = Method.CVXOPT
     feature_weights: dict[str, float] | None = None
     trace: Trace | None = None
     members: tuple[Member, ...] = ()

@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.scaling import Scaler
+from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
 
 # Products of two kernel values must not overflow.
@@ -23,10 +24,15 @@ class Sample:
     kernel: Kernel
     scaler: Scaler
     task: Task = TWO_CLASSES
+    only_cvxopt: bool = False  # then cvxopt starts every fit, however near the last one was
 
     @cached_property
     def scaled(self) -> Floats:
         return self.scaler(self.points)
+
+    @cached_property
+    def gram(self) -> Gram:
+        return gram_of(self.kernel, self.scaled)
 
     @cached_property
     def signs(self) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.machines.reduction import Refused
+from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
@@ -30,6 +30,9 @@ def train_on(sample: Sample, machine: Machine, start: Model | None = None) -> Ou
     if count > MAX_POINTS:
         message = f"{count:,} points are more than the {MAX_POINTS:,} that a fit can take."
         return Outcome(Status.TOO_LARGE, f"{message} Use a random subsample.")
+    if sample.only_cvxopt and count > MAX_DENSE_POINTS:
+        message = f"cvxopt alone solves up to {MAX_DENSE_POINTS:,} points, and there are {count:,}."
+        return Outcome(Status.TOO_LARGE, f"{message} Use the automatic solver, or a random subsample.")
     if sample.overflows:
         message = "The kernel's values are too large to compute with. Scale the axes or lower the degree."
         return Outcome(Status.INEXACT, message)
@@ -37,8 +40,16 @@ def train_on(sample: Sample, machine: Machine, start: Model | None = None) -> Ou
     try:
         # Whatever overflows on the way fails the certificate, and is reported there.
         with np.errstate(all="ignore"):
-            return machine.train(sample, start if related else None)
+            return _unless_useless(machine.train(sample, start if related else None))
     except Refused as refusal:
         return refusal.outcome
     except Unbounded:
         return Outcome(Status.INEXACT, "The weights grew too large to compute with. Scale the axes or lower C.")
+
+
+def _unless_useless(outcome: Outcome) -> Outcome:
+    """An uncertified model that does worse than a constant shows nothing but rounding errors."""
+    model = outcome.model
+    if outcome.status != Status.INEXACT or not model or model.error <= model.task.constant_error(model.sample.targets):
+        return outcome
+    return Outcome(Status.INEXACT, "Rounding errors left no answer better than a constant. Scale the axes or lower C.")

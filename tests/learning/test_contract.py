@@ -166,7 +166,8 @@ def test_any_number_of_inputs_is_drawn_exactly(case, kernel, train_on):
     result, grid = Result.of(scene, scene.train()), Grid(-1, 2, -1, 1, 5, 4)
     model = result.model
     if model is None:
-        assert result.outcome.status == Status.INFEASIBLE
+        assert isinstance(scene.machine, NuSVM)
+        assert result.outcome.status == (Status.INEXACT if kernel.separates_everything else Status.INFEASIBLE)
         return
     assert model.certified or model.trace, result.outcome.message
     nodes = scene.slice.inputs_at(np.array([(x, y) for y in grid.ys for x in grid.xs]))

@@ -15,6 +15,7 @@ from svmviz import (
     Gaussian,
     LeastSquares,
     Linear,
+    Logistic,
     NuSVM,
     OneClass,
     Polynomial,
@@ -145,7 +146,7 @@ def test_limits_are_named():
     points, index = np.random.default_rng(0).normal(size=(2001, 2)), np.arange(2001)
     for result, words in (
         (fit(points[:401], index[:401] % 2, machine=Ranking()), "40,200 pairs, and ranking takes 40,000"),
-        (fit(points, index % 2, machine=LeastSquares()), "2,000 points"),
+        (fit(points, index % 2, Gaussian(), Logistic()), "2,000 points"),
         (fit(points[:22], index[:22] % 11), "11 classes, and 10 is the most"),
     ):
         assert result.status == "too-large"
@@ -191,3 +192,8 @@ def test_ties_never_depend_on_the_names(points, scheme):
         predicted = fit(points, np.array(names)[GRADES], multiclass=scheme).predict(FINE)
         answers.add(tuple(map(names.index, predicted)))
     assert len(answers) == 1
+
+
+def test_a_linear_ranking_scores_zero_in_the_middle_of_the_points():
+    result = fit([[10, 3], [12, 4], [14, 9]], [0, 1, 2], machine=Ranking())
+    assert result.decision_function([[12, 6], [14, 9]]).tolist() == [0, pytest.approx(result.w @ (2, 3))]

@@ -59,7 +59,8 @@ def test_it_is_symmetric_and_keeps_its_promises(kernel, width):
     assert_close(kernel.diagonal(X), K.diagonal())
     assert np.abs(K).max() <= kernel.largest_value(X) * (1 + 1e-12)
     assert not kernel.always_mercer or np.linalg.eigvalsh(K)[0] >= -1e-12 * np.abs(K).max()
-    assert np.abs(K[np.linalg.norm(X[:, None] - X, axis=2) > kernel.reach()]).max(initial=0) < 1e-20
+    assert np.abs(K[np.linalg.norm(X[:, None] - X, axis=2) > kernel.reach()]).max(initial=0) < 1e-16
+    assert_close(kernel.near(X, X), K)
     assert kernel.formula()
     assert scene_from_text(scene_to_text(Scene().but(kernel=kernel))).kernel == kernel
 

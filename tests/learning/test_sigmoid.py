@@ -51,7 +51,7 @@ def test_a_concave_dual_is_certified_although_mercer_fails(C):
 def test_a_saturated_kernel_sees_every_point_alike(count):
     X, y = moons(count)
     assert "w = 0" in fit(X + 100, y, Sigmoid()).message
-    assert fit(X + 100, y, Sigmoid(), SVM(np.inf)).status == "not-separable"
+    assert fit(X + 100, y, Sigmoid(), SVM(np.inf)).status == "inexact"  # tanh has only been rounded to 1
 
 
 def test_a_perceptron_with_no_norm_still_has_a_boundary():

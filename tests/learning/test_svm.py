@@ -11,10 +11,11 @@ from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian, Linear, Polynomial, fit
 from svmviz.learning.kernels import KERNELS
-from svmviz.learning.solver import interior, solve, sweep
+from svmviz.learning.solver import solve
 from svmviz.learning.solver.certificate import certified
-from svmviz.learning.solver.gram import gram_of
+from svmviz.learning.solver.gram.gram import gram_of
 from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.start import interior
 from svmviz.learning.training import MAX_POINTS
 from tests.learning.oracle import assert_kkt, gram, moons
 
@@ -124,14 +125,6 @@ def test_cvxopt_solves_every_cold_fit_nearly_to_the_end(monkeypatch, kernel):
     X, y = moons(400)
     result = fit(X, y, kernel, SVM(10))
     assert np.abs(answers[0] * y - result.alpha).sum() < 0.02 * result.alpha.sum()
-
-
-@pytest.mark.parametrize(("sigma", "C"), [(0.02, 100), (0.05, 1), (0.01, math.inf)])
-def test_a_full_rank_problem_too_large_to_factorise_is_solved_by_neighbourhoods(monkeypatch, sigma, C):
-    for module, limit in ((solve, "MAX_DENSE"), (solve, "MAX_FREE"), (sweep, "MAX_FREE"), (sweep, "NEIGHBOURHOOD")):
-        monkeypatch.setattr(module, limit, 100)
-    X, y = moons(500)
-    assert_kkt(fit(X, y, Gaussian(sigma), SVM(C)), X, y, Gaussian(sigma), C)
 
 
 def test_too_many_points_are_refused_with_a_way_out():

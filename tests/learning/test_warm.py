@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from svmviz import SVM, Gaussian, Linear, Polynomial, fit
-from svmviz.learning.solver import interior, solve
+from svmviz.learning.solver import solve
+from svmviz.learning.solver.start import interior
 from tests.learning.oracle import assert_kkt, moons
 
 

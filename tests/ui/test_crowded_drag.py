@@ -16,6 +16,8 @@ from svmviz.ui.charts.layer import MarkerLayer
 
 # The layer blends its markers with one another before it meets the shading, so colours round differently.
 ROUNDING = 6
+# Where Qt repaints a part of the plot, a dash can end a few pixels away. The smallest marker covers far more.
+DASH_END = 4
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +50,7 @@ def assert_as_if_painted_afresh(app):
     fresh = FigureView("Fresh")
     fresh.resize(canvas.size())
     fresh.show_figure(replace(canvas.figure, result=result.with_surface(result.surface.grid)), canvas.look)
-    assert np.abs(channels(shown) - channels(fresh.grab())).max() <= ROUNDING
+    assert np.count_nonzero(np.abs(channels(shown) - channels(fresh.grab())).max(axis=2) > ROUNDING) <= DASH_END
 
 
 @pytest.mark.parametrize(

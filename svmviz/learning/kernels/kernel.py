@@ -2,8 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
+
+import numpy as np
 
 from svmviz.learning.arrays import Floats, largest
 from svmviz.learning.kernels.features import Monomials
@@ -43,6 +46,14 @@ class Kernel(Configurable, ABC):
     def reach(self) -> float:
         """The distance past which k is too small to change any sum."""
         return math.inf
+
+    def rows_of(self, points: Floats, precision: type[np.floating[Any]]) -> Callable[[int], Any]:
+        """Makes one row after another of the points' Gram matrix, good to three digits in single precision."""
+        return lambda index: self.near(points[index : index + 1], points)[0].astype(precision)
+
+    def near(self, left: Floats, right: Floats) -> Floats:
+        """k, with exactly 0 past its reach. Where most pairs are that far apart, this is the quicker."""
+        return self(left, right)
 
     def feature_map(self, dimensions: int) -> Monomials | None:
         """An explicit Φ with k(x, z) = Φ(x)·Φ(z), where a short one exists."""

@@ -1,11 +1,13 @@
 """The four kernels that LIBSVM has too."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, largest
+from svmviz.learning.arrays import EPS, Floats, largest
 from svmviz.learning.kernels.features import Monomials, monomials
 from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.lattice import Lattice
@@ -13,8 +15,13 @@ from svmviz.learning.parameters import Parameter, setting
 
 # With more axes than this, one matrix product finds squared distances faster than a loop over the axes.
 FEW_AXES = 4
+# For so few rows, taking differences is quicker still.
+FEW_ROWS = 2
 # An exponent up to this size can be added and taken away again at the cost of under two digits.
 SAFE_EXPONENT = 64
+# In units of σ. The Gaussian is 2e-17 there, which is lost in the rounding of its own diagonal.
+REACH = 8.75
+FAINTEST = -(REACH**2) / 2
 
 
 @dataclass(frozen=True)
@@ -85,8 +92,46 @@ class Gaussian(Kernel):
         return 0.5 / self.sigma**2
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
+        exponent = self._exponent(left, right)
+        return np.exp(exponent, out=exponent)
+
+    def near(self, left: Floats, right: Floats) -> Floats:
+        exponent = self._exponent(left, right)
+        some = exponent.ravel()[::17]
+        if 10 * np.count_nonzero(some > FAINTEST) < len(some):
+            values, within = np.zeros(exponent.shape), exponent > FAINTEST
+            values[within] = np.exp(exponent[within])
+            return values
+        np.exp(np.maximum(exponent, FAINTEST, out=exponent), out=exponent)
+        exponent -= np.exp(FAINTEST)
+        return exponent
+
+    def rows_of(self, points: Floats, precision: type[np.floating[Any]]) -> Callable[[int], Any]:
+        """The exponent is one product, unless that would cancel away too many of the digits that there are."""
+        offsets = (points - points.mean(axis=0)) * math.sqrt(self.gamma)
+        squares, ones = np.einsum("ij,ij->i", offsets, offsets), np.ones(len(points))
+        error = largest(squares) * float(np.finfo(precision).eps)
+        left = np.column_stack([2 * offsets, -squares, ones])
+        right = np.vstack([offsets.T, ones, -squares]).copy(order="C")
+        if error < 1e-3:
+            left, right = left.astype(precision), right.astype(precision)
+        elif largest(squares) * EPS > 1e-6:
+            return super().rows_of(points, precision)
+        floor = np.full(len(points), FAINTEST, precision)  # subnormal numbers are slow
+
+        def row(index: int) -> Any:
+            exponent = left[index].dot(right).astype(precision, copy=False)
+            exponent[index] = 0
+            return np.exp(np.maximum(exponent, floor, out=exponent), out=exponent)
+
+        return row
+
+    def _exponent(self, left: Floats, right: Floats) -> Floats:
+        if left.shape[1] > FEW_AXES and 0 < len(left) <= FEW_ROWS:
+            differences = (right - point for point in left)
+            return -self.gamma * np.array([np.einsum("ij,ij->i", each, each) for each in differences])
         if left.shape[1] > FEW_AXES and len(left) and (quick := self._by_product(left, right)) is not None:
-            return np.exp(quick, out=quick)
+            return quick
         exponent = left[:, :1] - right[:, 0]
         exponent *= exponent
         for axis in range(1, left.shape[1]):
@@ -94,7 +139,7 @@ class Gaussian(Kernel):
             difference *= difference
             exponent += difference
         exponent *= -self.gamma
-        return np.exp(exponent, out=exponent)
+        return exponent
 
     def _by_product(self, left: Floats, right: Floats) -> Floats | None:
         """−γ(‖x‖² + ‖z‖² − 2x·z), or None where the points lie so many σ apart that it would cancel."""
@@ -122,7 +167,7 @@ class Gaussian(Kernel):
         return f"γ = 1/(2σ²) = {self.gamma:.4g}"
 
     def reach(self) -> float:
-        return 10 * self.sigma  # k = 2e-22
+        return REACH * self.sigma
 
     def sum_on(self, lattice: Lattice, centres: Floats, coefficients: Floats) -> Floats:
         """k is a product of a factor for each direction and one for the distance from the plane."""

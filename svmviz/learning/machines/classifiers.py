@@ -8,12 +8,14 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.machine import Machine, Objective
-from svmviz.learning.machines.reduction import Dual, described, left_out_by_formula, penalty, solved
-from svmviz.learning.machines.svm import SVM
+from svmviz.learning.machines.overlap import overlapping_share
+from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
+from svmviz.learning.machines.svm import SVM, fitted
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Problem
 
 NU = Parameter(
     "ν", "At most this share of the points is bound, and at least this share has weight", (1e-6, 1), (0.01, 1)
@@ -52,9 +54,7 @@ class SquaredSVM(SquaredLoss):
         return np.maximum(1 - along, 0) ** 2
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        limits = sample.signs * math.inf
-        dual = Dual(sample.signs, np.minimum(limits, 0), np.maximum(limits, 0), ridge=self.ridge)
-        return described(solved(self, sample, dual, start))
+        return described(solved(self, sample, _svm_dual(sample, math.inf, self.ridge), start))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ class LeastSquares(SquaredLoss):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         free = np.full(len(sample.signs), math.inf)
-        return described(solved(self, sample, Dual(sample.signs, -free, free, ridge=self.ridge), start))
+        problem = Problem(sample.gram, sample.signs, -free, free, ridge=self.ridge)
+        return described(solved(self, sample, problem, start))
 
     def left_out(self, model: Model) -> Floats | None:
         return left_out_by_formula(model, self.ridge)
@@ -96,44 +97,59 @@ class NuSVM(Machine):
         return replace(super().objective_at(model), formula=f"as the SVM, {SVM.objective}")
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        outcome = self._search(sample, start)
-        return replace(outcome, model=replace(outcome.model, machine=self)) if outcome.model else outcome
-
-    def _search(self, sample: Sample, start: Model | None) -> Outcome:
-        count = len(sample.signs)
-        most = 1 - abs(float(sample.signs.sum())) / count
+        most = 1 - abs(float(sample.signs.sum())) / len(sample.signs)
         if self.nu > most + 1e-12:
             message = f"ν can be at most twice the smaller class's share, {math.floor(most * 1e4) / 1e4:g}. Lower it."
             return Outcome(Status.INFEASIBLE, message)
+        if outcome := self._search(sample, start):
+            return outcome
+        if self.nu <= (least := overlapping_share(sample)):
+            message = "The classes overlap too much for so small a ν: no margin is left."
+            return Outcome(Status.INFEASIBLE, f"{message} Raise ν above {math.ceil(least * 1e4) / 1e4:g}.")
+        return Outcome(Status.INEXACT, "At this ν the margin is too thin to compute. Raise ν, or scale the axes.")
+
+    def _at(self, sample: Sample, cap: float, start: Model | None) -> Outcome:
+        with as_substep():
+            return fitted(self, sample, _svm_dual(sample, cap), start)
+
+    def _first_trial(self, sample: Sample) -> float:
+        # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.solver.start.cold import rough_nu_margin
+
+        scale = sample.gram.largest or 1.0
+        margin = rough_nu_margin(_svm_dual(sample, 1.0), self.nu) if sample.kernel.always_mercer else None
+        return margin if margin and 1e-4 < margin / scale < len(sample.signs) else scale
+
+    def _search(self, sample: Sample, start: Model | None) -> Outcome | None:
+        """None if rounding ends it first."""
         # 1/C, and by how much the share exceeds ν there, on either side of the answer.
         below: tuple[float, float] | None = None
         above: tuple[float, float] | None = None
-        trial = 1 / start.dual.cap if start and 0 < start.dual.cap < math.inf else 1.0
+        trial = 1 / start.dual.cap if start and 0 < start.dual.cap < math.inf else self._first_trial(sample)
         tried: list[tuple[float, float]] = []
-        while len(tried) < 100 and 1e-12 <= trial <= 1e12:
-            with as_substep():
-                outcome = SVM(1 / trial).train(sample, start)
+        method = None
+        while len(tried) < 100:
+            outcome = self._at(sample, 1 / trial, start)
             start = outcome.model
             if start is None or outcome.status == Status.NOT_CONVEX:
                 return replace(outcome, model=None, message=outcome.message.partition(" This is")[0])
-            excess = float(start.alpha.sum()) * trial / count - self.nu
-            if abs(excess) <= 1e-10 or not start.certified:
-                break
+            excess, method = float(start.alpha.mean()) * trial - self.nu, method or start.method
+            if abs(excess) <= 1e-10 and start.certified:
+                level = _middle_level(start)
+                if abs(level - 1) > 1e-9 and level > 1e-9:
+                    outcome = self._at(sample, start.dual.cap / level, start)
+                return replace(outcome, model=outcome.model and replace(outcome.model, method=method))
+            if not start.certified and excess > -1e-10:
+                break  # a larger C would be no better
             tried.append((trial, excess))
             below, above = (below, tried[-1]) if excess > 0 else (tried[-1], above)
             trial = _next_trial(tried, below, above)
-        else:
-            excess = math.inf
-        if abs(excess) <= 1e-10:
-            assert start is not None
-            level = _middle_level(start)
-            with as_substep():
-                return (
-                    outcome
-                    if abs(level - 1) < 1e-9 or level < 1e-9
-                    else SVM(start.dual.cap / level).train(sample, start)
-                )
-        return Outcome(Status.INFEASIBLE, "The classes overlap too much for so small a ν: no margin is left. Raise ν.")
+        return None
+
+
+def _svm_dual(sample: Sample, cap: float, ridge: float = 0.0) -> Problem:
+    limits = sample.signs * cap
+    return Problem(sample.gram, sample.signs, np.minimum(limits, 0), np.maximum(limits, 0), ridge=ridge)
 
 
 def _middle_level(model: Model) -> float:

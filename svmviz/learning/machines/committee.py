@@ -14,6 +14,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Method
 from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
 
@@ -117,6 +118,7 @@ class Committee(Machine):
             dual=DualSolution(frozen(alpha), alpha, roles),
             certified=all(member.model.certified for member in members),
             convex=all(member.model.convex for member in members),
+            method=next((member.model.method for member in members if member.model.method != Method.WARM), Method.WARM),
             members=members,
         )
 

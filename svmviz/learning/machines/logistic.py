@@ -15,8 +15,8 @@ from svmviz.learning.machines.reduction import described, penalty, require_conve
 from svmviz.learning.model import DualSolution, Model, Outcome
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.gram import FeatureGram, gram_of
-from svmviz.learning.solver.problem import TOLERANCE
+from svmviz.learning.solver.gram.gram import FeatureGram
+from svmviz.learning.solver.problem import TOLERANCE, Method
 
 MAX_STEPS = 200
 SHORTEST_STEP = 2.0**-40
@@ -30,6 +30,7 @@ class Logistic(Machine):
     title = "Logistic regression"
     objective = "½‖w‖² + C Σ ln(1 + exp(−yᵢf(xᵢ)))"
     offers = DUAL | Capability.SUM_OF_LOSSES
+    suits_cvxopt = False
     role_names = ("none", "in use")
     slack_name = "loss"
 
@@ -42,7 +43,7 @@ class Logistic(Machine):
         return self.loss(model.margins)
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        gram = gram_of(sample.kernel, sample.scaled)
+        gram = sample.gram
         space = _Features(gram) if isinstance(gram, FeatureGram) else _Kernel(sample)
         weights, level, last_change = self._minimise(space, sample, start)
         field, signs = space.field(weights), sample.signs
@@ -66,6 +67,7 @@ class Logistic(Machine):
             resolution,
             machine=self,
             dual=DualSolution(frozen(np.abs(coefficients)), coefficients, np.ones(len(signs), dtype=np.intp), dual),
+            method=Method.NEWTON,
             certified=bool(balanced and last_change <= TOLERANCE and abs(primal - dual) <= TOLERANCE * primal),
         )
         return described(model)

@@ -37,6 +37,7 @@ class Machine(Configurable, ABC):
     offers: ClassVar[Capability] = Capability.NONE  # whatever its settings are
     role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
     slack_name: ClassVar[str] = "ξ"
+    suits_cvxopt: ClassVar[bool] = True  # it is a quadratic or a linear programme
 
     @cached_property
     def capabilities(self) -> Capability:

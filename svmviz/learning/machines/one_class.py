@@ -1,5 +1,6 @@
 """The one-class SVM: a region that holds most of the points, whatever their classes."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +9,11 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.classifiers import NU
 from svmviz.learning.machines.machine import Machine, Objective
-from svmviz.learning.machines.reduction import Dual, described, solved, with_cap
+from svmviz.learning.machines.reduction import described, solved
 from svmviz.learning.model import Model, Outcome, Role
 from svmviz.learning.parameters import setting
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import ONE_CLASS
 
 
@@ -40,6 +42,8 @@ class OneClass(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         zeros = np.zeros(len(sample.targets))
-        model = with_cap(solved(self, sample, Dual(zeros, zeros, zeros + 1, total=self.nu * len(zeros)), start), 1.0)
+        unit = 2.0 ** (math.frexp(sample.gram.largest)[1] - 1)  # f grows with K. A power of two divides exactly.
+        problem = Problem(sample.gram, zeros, zeros, zeros + 1 / unit, self.nu * len(zeros) / unit)
+        model = solved(self, sample, problem, start, unit)
         decision = np.where((model.roles == Role.FREE) & model.certified, 0.0, model.decision)
         return described(replace(model, decision=decision))

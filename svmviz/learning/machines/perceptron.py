@@ -14,6 +14,7 @@ from svmviz.learning.model import DualSolution, Model, Outcome, Status, Trace
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Method
 
 CACHED_ENTRIES = 8_000_000
 SEED = Parameter("Seed", "The order of visits: 0 is the listed order", (0, 2**32 - 1), (0, 100), whole=True)
@@ -32,6 +33,7 @@ class Perceptron(Machine):
     title = "Perceptron"
     objective = "no objective: correct each mistake, where y·f ≤ 0"
     offers = Capability.ALPHA | Capability.EXPANSION | Capability.MISTAKES | Capability.TRACE
+    suits_cvxopt = False
     role_names = ("none", "used")
 
     seed: int = setting(0, SEED)
@@ -112,5 +114,6 @@ def model_after(machine: Perceptron, sample: Sample, trace: Trace, steps: int | 
         resolution,
         machine=machine,
         dual=DualSolution(frozen(alpha), alpha * sample.signs, used.astype(np.intp)),
+        method=Method.PERCEPTRON,
         trace=trace,
     )

@@ -7,9 +7,10 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.machines.reduction import Dual, described, penalty, solved
+from svmviz.learning.machines.reduction import described, penalty, solved
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import RANKING
 from svmviz.learning.tasks.ranking import pairs_of
 
@@ -44,5 +45,6 @@ class Ranking(Machine):
             message = f"These points make {count:,} pairs, and ranking takes {MAX_PAIRS:,}. Use a random subsample."
             return Outcome(Status.TOO_LARGE, message)
         higher, lower = pairs_of(grades).T
-        dual = Dual(np.ones(count), np.zeros(count), np.full(count, self.C), total=None, first=higher, second=lower)
-        return described(solved(self, sample, dual, start))
+        ones = np.ones(count)
+        problem = Problem(sample.gram, ones, 0 * ones, self.C * ones, total=None, first=higher, second=lower)
+        return described(solved(self, sample, problem, start))

@@ -9,11 +9,12 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import SquaredLoss
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.machines.reduction import Dual, described, left_out_by_formula, penalty, solved, with_cap
+from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Outcome, Role
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import REGRESSION
 
 
@@ -61,8 +62,10 @@ class SVR(Machine):
         sides = np.repeat([1.0, -1.0], len(targets))
         limits = sides * self.C / unit
         target, first = np.tile(targets, 2) - sides * self.epsilon / unit, np.tile(np.arange(len(targets)), 2)
-        dual = Dual(target, np.minimum(limits, 0), np.maximum(limits, 0), first=first, unit=unit, shift=shift)
-        return _as_curve(with_cap(solved(self, sample, dual, start), self.C))
+        problem = Problem(sample.gram, target, np.minimum(limits, 0), np.maximum(limits, 0), first=first)
+        if not self.epsilon:  # the two would cancel at no cost, so one does the work of both
+            problem = Problem(sample.gram, targets, limits[len(targets) :], limits[: len(targets)])
+        return _as_curve(solved(self, sample, problem, start, unit, shift))
 
 
 @dataclass(frozen=True)
@@ -83,8 +86,8 @@ class Ridge(SquaredLoss):
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         targets, unit, shift = _standardised(sample)
         free = np.full(len(targets), math.inf)
-        dual = Dual(targets, -free, free, ridge=self.ridge, unit=unit, shift=shift)
-        return _as_curve(solved(self, sample, dual, start))
+        problem = Problem(sample.gram, targets, -free, free, ridge=self.ridge)
+        return _as_curve(solved(self, sample, problem, start, unit, shift))
 
     def left_out(self, model: Model) -> Floats | None:
         return left_out_by_formula(model, self.ridge)

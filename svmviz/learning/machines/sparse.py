@@ -16,13 +16,14 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.machines.machine import Machine, Objective
-from svmviz.learning.machines.reduction import MAX_POINTS, Refused, described, penalty, with_cap
+from svmviz.learning.machines.reduction import described, penalty, require_room
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Method
 
 if TYPE_CHECKING:
-    from svmviz.learning.solver.simplex import Basis, Corner
+    from svmviz.learning.solver.exact.simplex import Basis, Corner
 
 MAX_KERNEL_TERMS = 1000
 MAX_ROUNDS = 100
@@ -101,12 +102,10 @@ class _Design:
 
     def __init__(self, sample: Sample) -> None:
         points = sample.scaled
-        self._sample, self._origin = sample, points.mean(axis=0)
+        self._sample, self._origin, self._method = sample, points.mean(axis=0), Method.WARM
         self._features = sample.kernel.feature_map(points.shape[1])
-        most = MAX_POINTS if self._features else MAX_KERNEL_TERMS
-        if len(points) > most:
-            message = f"With this kernel, this machine takes up to {most:,} points. Use a random subsample."
-            raise Refused(Status.TOO_LARGE, message)
+        if not self._features:
+            require_room(sample, MAX_KERNEL_TERMS)
         self._values = self._features(points, self._origin) if self._features else sample.kernel(points, points)
         extents = np.abs(self._values).max(axis=0)
         self._units = np.where(extents > 0, extents, 1.0)
@@ -114,31 +113,34 @@ class _Design:
 
     def bases_of(self, start: Model | None) -> Iterator[Basis]:
         """`restart` marks the points and then the columns of a basis, for one round after another."""
-        from svmviz.learning.solver.simplex import Basis  # cvxopt and scipy would delay the first window
+        from svmviz.learning.solver.exact.simplex import Basis  # cvxopt and scipy would delay the first window
 
         count, width = self._matrix.shape
         if start is None or start.feature_weights is None or not isinstance(start.restart, np.ndarray):
+            return
+        if self._sample.only_cvxopt:
             return
         if (len(start.alpha), len(start.feature_weights)) == (count, width - 1):
             for marks in start.restart.reshape(-1, count + width):
                 yield Basis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
 
     def solve(self, cap: float, start: Basis | None) -> Corner:
+        from svmviz.learning.solver.exact.simplex import Programme
         from svmviz.learning.solver.linear import solve_programme
-        from svmviz.learning.solver.simplex import Programme
 
-        return solve_programme(Programme(self._matrix, np.append(0.0, 1 / self._units), cap), start)
+        corner, self._method = solve_programme(Programme(self._matrix, np.append(0.0, 1 / self._units), cap), start)
+        return corner
 
     def reweighted(self, cap: float, last: Corner, earlier: Basis | None) -> Corner:
         """A weight that was 0 has an infinite price, so its column is left out."""
+        from svmviz.learning.solver.exact.simplex import Basis, Programme
         from svmviz.learning.solver.linear import solve_programme
-        from svmviz.learning.solver.simplex import Basis, Programme
 
         kept = np.append(0, 1 + np.flatnonzero(last.weights[1:]))
         programme = Programme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
         usable = (basis for basis in (earlier, last.basis) if basis and last.weights[basis.columns[1:]].all())
         start = next((Basis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
-        corner = solve_programme(programme, start)
+        corner, _ = solve_programme(programme, start)
         weights = np.zeros_like(last.weights)
         weights[kept] = corner.weights
         return replace(corner, weights=weights, basis=Basis(corner.basis.points, kept[corner.basis.columns]))
@@ -157,19 +159,20 @@ class _Design:
         names = _feature_names(self._features) if self._features else _term_names(len(weights))
         decision: Floats = self._values @ weights + level
         alpha = frozen(corner.alpha)
-        model = Model(
+        roles = (alpha > 0).astype(np.intp) + (alpha >= machine.C)
+        return Model(
             sample,
             function,
             frozen(without_noise(decision, corner.resolution)),
             math.sqrt(max(float(squared), 0)),
             corner.resolution,
             machine=machine,
-            dual=DualSolution(alpha, alpha * sample.signs, (alpha > 0).astype(np.intp), float(alpha.sum())),
+            dual=DualSolution(alpha, alpha * sample.signs, roles, float(alpha.sum()), machine.C),
             certified=corner.certified,
+            method=self._method,
             feature_weights=dict(zip(names, weights.tolist(), strict=True)),
             restart=variables.ravel(),
         )
-        return with_cap(model, machine.C)
 
 
 @lru_cache(maxsize=4)

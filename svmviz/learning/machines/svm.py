@@ -6,16 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, frozen, without_noise
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.machine import Machine, Objective
-from svmviz.learning.machines.reduction import Dual, described, solved, with_cap
-from svmviz.learning.machines.warm import warmed
-from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
+from svmviz.learning.machines.reduction import described, model_of, solved
+from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.gram import gram_of
 from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded
 
 PENALTY = Parameter(
@@ -66,59 +65,42 @@ class SVM(Machine):
         return objective if self.positive_weight == 1 else replace(objective, formula="½‖w‖² + C Σ weightᵢ ξᵢ")
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        # Imported here because cvxopt and scipy would delay the first window.
-        from svmviz.learning.solver.indefinite import solve_anchored, stationary_point
-        from svmviz.learning.solver.solve import solve
-
-        signs = sample.signs
-        if math.inf == self.C and _classes_share_a_point(sample.scaled, signs):
+        if math.inf == self.C and coincident_pairs(sample):
             return Outcome(
                 Status.NOT_SEPARABLE,
                 "Points of both classes lie in the same place, so no hard margin exists with any kernel. "
                 "Use a finite C, or move one of them.",
             )
         # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
-        lower, upper = self.box(signs)
-        if self.no_bias:
-            return _without_bias(self, sample, start)
-        gram = gram_of(sample.kernel, sample.scaled)
-        problem = Problem(gram, signs, lower, upper)
-        bend = None if sample.kernel.always_mercer else curvature(sample.kernel, sample.scaled)
+        problem = Problem(sample.gram, sample.signs, *self.box(sample.signs), None if self.no_bias else 0.0)
         try:
-            if bend is None:
-                solution = solve(*warmed(problem, sample, start))
-            elif not bend.lowest:
-                solution = solve_anchored(problem)
-            elif math.inf > self.C:
-                solution = stationary_point(problem)
-            else:
-                advice = "With a hard margin it may grow without end. Use a finite C, or another kernel."
-                return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(signs))} {advice}")
-        except Unbounded:
-            return _no_hard_margin(sample)
+            return (
+                described(solved(self, sample, problem, start))
+                if self.no_bias
+                else fitted(self, sample, problem, start)
+            )
+        except Unbounded as error:
+            if math.inf > self.C:
+                raise
+            return _no_hard_margin(sample, self.no_bias, error.ray)
 
-        alpha = np.abs(solution.coefficients)
-        decision = solution.field + solution.level
-        if not math.isfinite(decision.dot(decision)):
-            return Outcome(Status.INEXACT, "The numbers grew too large to compute with. Scale the axes or lower C.")
-        roles = (alpha > 0).astype(np.intp) + (alpha == upper - lower)
-        value = float(signs.dot(solution.coefficients)) - solution.norm_squared / 2
-        convex = bend is None or bend == Curvature(0.0, len(signs))
-        model = Model(
-            sample,
-            gram.function(solution),
-            frozen(without_noise(decision, solution.resolution)),
-            math.sqrt(max(solution.norm_squared, 0)),
-            solution.resolution,
-            machine=self,
-            dual=DualSolution(
-                frozen(alpha), solution.coefficients, roles, value, self.C * max(self.positive_weight, 1)
-            ),
-            certified=convex and solution.certificate.holds,
-            convex=convex,
-            restart=solution,
-        )
-        return _unproven(model, bend) if bend and not model.convex else described(model)
+
+def fitted(machine: Machine, sample: Sample, problem: Problem, start: Model | None) -> Outcome:
+    """For an SVM's dual, whether or not the kernel keeps Mercer's condition. Raises Refused or Unbounded."""
+    if sample.kernel.always_mercer:
+        return described(solved(machine, sample, problem, start))
+    # Imported here because cvxopt and scipy would delay the first window.
+    from svmviz.learning.solver.indefinite import solve_anchored, stationary_point
+
+    bend, count = curvature(sample.kernel, sample.scaled), len(sample.signs)
+    if bend.lowest and problem.upper.max() == math.inf:
+        advice = "With a hard margin it may grow without end. Use a finite C, or another kernel."
+        return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, count)} {advice}")
+    solution = stationary_point(problem) if bend.lowest else solve_anchored(problem, sample.only_cvxopt)
+    model = model_of(machine, sample, solution)
+    if bend == Curvature(0.0, count):
+        return described(model)
+    return _unproven(replace(model, certified=False, convex=False), bend)
 
 
 def _not_concave(bend: Curvature, count: int) -> str:
@@ -141,30 +123,16 @@ def _unproven(model: Model, bend: Curvature) -> Outcome:
     return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, len(model.alpha))} {found}", model)
 
 
-def _without_bias(machine: SVM, sample: Sample, start: Model | None) -> Outcome:
-    lower, upper = machine.box(sample.signs)
-    try:
-        model = solved(machine, sample, Dual(sample.signs, lower, upper, total=None), start)
-    except Unbounded:
-        if sample.kernel.separates_everything:
-            return _no_hard_margin(sample)
+def _no_hard_margin(sample: Sample, no_bias: bool, ray: Floats | None) -> Outcome:
+    if sample.kernel.separates_everything:
+        message = "A hard margin exists, but it is too thin to compute. Use a finite C or a smaller σ."
+        return Outcome(Status.INEXACT, message)
+    if not hulls_meet(sample, no_bias, ray):
+        message = "No hard margin was found: there is none, or it is too thin to compute. Use a finite C."
+        return Outcome(Status.INEXACT, message)
+    if no_bias:
         message = "With b = 0 this kernel cannot separate the classes, so no hard margin exists."
         return Outcome(Status.NOT_SEPARABLE, f"{message} Allow a bias, use a finite C, or try another kernel.")
-    return described(with_cap(model, upper - lower))
-
-
-def _classes_share_a_point(points: Floats, signs: Floats) -> bool:
-    order = np.lexsort(points.T)
-    same_place = (np.diff(points[order], axis=0) == 0).all(axis=1)
-    return bool((same_place & (np.diff(signs[order]) != 0)).any())
-
-
-def _no_hard_margin(sample: Sample) -> Outcome:
-    if sample.kernel.separates_everything:
-        return Outcome(
-            Status.INEXACT,
-            "A hard margin exists, but it is too thin to compute. Use a finite C or a smaller σ.",
-        )
     return Outcome(
         Status.NOT_SEPARABLE,
         "This kernel cannot separate the classes, so no hard margin exists. Use a finite C, or try another kernel.",

@@ -1,15 +1,16 @@
 """Works out what changed since the last fit, and turns that fit into a guess at the next."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from svmviz.learning.arrays import EPS, Bools, Floats, Ints
 from svmviz.learning.functions import kernel_sum
-from svmviz.learning.model import Model, Role
+from svmviz.learning.model import Model
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.gram import KernelGram
-from svmviz.learning.solver.problem import Guess, Problem, Rows, Solution
+from svmviz.learning.solver.gram.gram import Gram, Rows
+from svmviz.learning.solver.problem import Guess, Problem, Solution
 
 FEW = 4
 
@@ -19,52 +20,80 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
     if start is None or not isinstance(start.restart, Solution) or not start.certified:
         return problem, None
     old, solution = start.sample, start.restart
-    if type(old.kernel) is not type(sample.kernel):
+    if type(old.kernel) is not type(sample.kernel) or bool(solution.problem.ridge) != bool(problem.ridge):
         return problem, None
     source, unchanged = _correspondence(old, sample)
-    known = source >= 0
-    if 2 * np.count_nonzero(known) < len(source):
+    parents = _parents(solution.problem, problem, source)
+    if parents is None or 2 * np.count_nonzero(source >= 0) < len(source):
         return problem, None
-
-    # Scaling every weight with C keeps the bound ones bound and their sum at 0.
-    limits = problem.upper + problem.lower
-    inherited = solution.coefficients[source] * known
-    bound = known & (start.roles[source] == Role.BOUND.value)
-    first = bound.argmax()
-    ratio = abs(limits[first] / inherited[first]) if bound[first] and math.isfinite(limits[first]) else 1.0
-    wanted = inherited if ratio == 1 else np.where(bound, limits, inherited * ratio)
-    coefficients = np.minimum(np.maximum(wanted, problem.lower), problem.upper)
-
-    gram = problem.gram
-    if not isinstance(gram, KernelGram) or old.kernel != sample.kernel or not old.scaler.same_as(sample.scaler):
+    coefficients, ratio = _inherited(solution, problem, parents)
+    if solution.weights is not None or old.kernel != sample.kernel or not old.scaler.same_as(sample.scaler):
         return problem, Guess(coefficients)
+
+    gram, fresh = problem.gram, (~unchanged).nonzero()[0]
+    # A changed point's row of K gives both its own field and its column in the kept rows.
+    fresh_rows = gram.kernel(gram.points[fresh], gram.points) if 0 < len(fresh) <= FEW else None
+    if solution.rows:
+        gram = Gram(gram.kernel, gram.points, _carried(solution.rows, gram, source, unchanged, fresh, fresh_rows))
+        problem = replace(problem, gram=gram)
+    held = None
+    if solution.held and len(old.points) == len(source) and (source == np.arange(len(source)))[unchanged].all():
+        held = solution.held.after_moving(gram, fresh)
+    if problem.second is not None:
+        return problem, Guess(coefficients)
+
     # Kc changes only by the terms that came or went.
-    stays = unchanged & (np.abs(coefficients - inherited * ratio) <= 4 * EPS * np.abs(coefficients))
-    departed = solution.coefficients * ratio
+    departed, present = solution.problem.per_point(solution.coefficients) * ratio, problem.per_point(coefficients)
+    field = solution.field[source] * ratio
+    if problem.ridge:
+        field -= solution.problem.ridge * departed[source]
+    stays = unchanged & (np.abs(present - departed[source]) <= 4 * EPS * np.abs(present))
     departed[source[stays]] = 0
-    gone, come = departed.nonzero()[0], (coefficients * ~stays).nonzero()[0]
-    support, fresh = coefficients.nonzero()[0], (~unchanged).nonzero()[0]
+    gone, come, support = departed.nonzero()[0], (present * ~stays).nonzero()[0], present.nonzero()[0]
     if len(gone) + len(come) > len(support):
-        return problem, Guess(coefficients)
-    points, field = gram.points, solution.field[source] * ratio
-    terms = np.concatenate([-departed[gone], coefficients[come]])
+        return problem, Guess(coefficients, held=held)
+    points, terms = gram.points, np.concatenate([-departed[gone], present[come]])
     if len(terms):
         field += kernel_sum(gram.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
-    # A changed point's row of K gives both its own field and its column in the kept rows.
-    fresh_rows = gram.kernel(points[fresh], points) if 0 < len(fresh) <= FEW else None
     if fresh_rows is not None:
-        field[fresh] = fresh_rows.dot(coefficients)
+        field[fresh] = fresh_rows.dot(present)
     elif len(fresh):
-        field[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], coefficients[support])
-    noise = math.hypot(solution.noise * ratio, gram.noise(terms if ratio == 1 else coefficients))
-    if solution.rows:
-        gram = KernelGram(gram.kernel, points, _carried(solution.rows, gram, source, unchanged, fresh, fresh_rows))
-    return Problem(gram, problem.target, problem.lower, problem.upper), Guess(coefficients, field, noise)
+        field[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], present[support])
+    added = 4 * EPS * gram.largest * math.sqrt(terms.dot(terms)) if ratio == 1 else problem.noise(coefficients)
+    field = field + problem.ridge * coefficients if problem.ridge else problem.combine(field)
+    return problem, Guess(coefficients, field, math.hypot(solution.noise * ratio, added), held=held)
 
 
-def _carried(
-    rows: Rows, gram: KernelGram, source: Ints, unchanged: Bools, fresh: Ints, fresh_rows: Floats | None
-) -> Rows:
+def _parents(old: Problem, new: Problem, source: Ints) -> Ints | None:
+    """For each variable, the old one whose value it inherits, or −1. None if the two have other kinds of variable."""
+    if new.first is None or old.first is None:
+        return source if new.first is old.first else None
+    if new.second is None:  # a second variable for each point follows the first ones
+        return np.concatenate([source, np.where(source < 0, -1, source + len(old.gram.points))])
+    assert old.second is not None
+    size, higher, lower = len(old.gram.points), source[new.first], source[new.second]
+    keys, wanted = old.first * size + old.second, np.where((higher < 0) | (lower < 0), -1, higher * size + lower)
+    if np.array_equal(keys, wanted):
+        return np.arange(len(keys))
+    order = np.argsort(keys)
+    found = order[np.minimum(keys[order].searchsorted(wanted), len(keys) - 1)]
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def _inherited(solution: Solution, problem: Problem, parents: Ints) -> tuple[Floats, float]:
+    """Values in the new box, and their ratio to the old. Growing with C keeps the bound ones bound, and Σc at 0."""
+    old, before = solution.problem, solution.coefficients
+    values = before[parents] * (parents >= 0)
+    bound = (values != 0) & ((before == old.lower) | (before == old.upper))[parents]
+    first = int(bound.argmax())
+    limit = problem.upper[first] if values[first] > 0 else problem.lower[first]
+    ratio = float(limit / values[first]) if bound[first] and 0 < abs(limit) < math.inf else 1.0
+    if ratio != 1:
+        values = np.where(bound, np.where(values > 0, problem.upper, problem.lower), values * ratio)
+    return problem.clipped(values), ratio
+
+
+def _carried(rows: Rows, gram: Gram, source: Ints, unchanged: Bools, fresh: Ints, fresh_rows: Floats | None) -> Rows:
     """The old fit's rows of K in the new order, without those of changed points and with their columns made anew."""
     count, positions = rows.values.shape[1], unchanged.nonzero()[0]
     in_place = count == len(source) and not np.count_nonzero(source[positions] != positions)
@@ -90,9 +119,7 @@ def _correspondence(old: Sample, new: Sample) -> tuple[Ints, Bools]:
         source = _identical_points(old, new)
         return source, source >= 0
     same_class = old.signs == new.signs
-    unchanged = same_class.copy()
-    for before, after in zip(old.points.T, new.points.T, strict=True):
-        unchanged &= before == after
+    unchanged = same_class & np.logical_and.reduce(np.equal(old.points.T, new.points.T, order="C"))
     if 2 * np.count_nonzero(unchanged) < len(unchanged):
         source = _identical_points(old, new)
         if np.count_nonzero(source >= 0) > np.count_nonzero(unchanged):

@@ -1,20 +1,16 @@
 """The problem when K may have negative eigenvalues."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.certificate import certified
-from svmviz.learning.solver.gram import MAX_KEPT_ENTRIES, KernelGram
-from svmviz.learning.solver.problem import TOLERANCE, Guess, Problem, Solution
+from svmviz.learning.solver.gram.gram import Gram
+from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
 from svmviz.learning.solver.solve import solve
-
-# Stands in for a curvature that is not positive, which sends the step to a bound.
-LEAST_CURVATURE = 1e-12
+from svmviz.learning.solver.start.smo import Smo
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,42 +42,23 @@ class _Anchored(Kernel):
         return "k(x, z) − k(x, a) − k(a, z) + k(a, a) + 1"
 
 
-def solve_anchored(problem: Problem) -> Solution:
+def solve_anchored(problem: Problem, only_cvxopt: bool) -> Solution:
     """The optimum, for a K that is semi-definite on Σc = 0. Raises Unbounded if there is none."""
     gram = problem.gram
-    assert isinstance(gram, KernelGram)
-    anchored = KernelGram(_Anchored(gram.kernel, gram.points[:1]), gram.points)
-    return _judged(problem, gram, solve(replace(problem, gram=anchored)).coefficients)
+    anchored = Gram(_Anchored(gram.kernel, gram.points[:1]), gram.points)
+    solution = solve(replace(problem, gram=anchored), None, only_cvxopt)
+    return _judged(problem, solution.coefficients, solution.method)
 
 
 def stationary_point(problem: Problem) -> Solution:
-    """From c = 0, move the most promising pair of weights until none gains. The box must be finite."""
-    gram, lower, upper = problem.gram, problem.lower, problem.upper
-    assert isinstance(gram, KernelGram)
-    points, count = gram.points, len(problem.target)
-
-    @lru_cache(maxsize=MAX_KEPT_ENTRIES // count)
-    def row(index: int) -> Floats:
-        return gram.kernel(points[index : index + 1], points)[0]
-
-    diagonal = gram.kernel.diagonal(points)
-    coefficients, wish = np.zeros(count), problem.target.copy()  # the wish to rise is target − Kc
-    for _ in range(10_000 + 5 * count):
-        checkpoint()
-        rising = int(np.where(coefficients < upper, wish, -np.inf).argmax())
-        slopes = np.where(coefficients > lower, np.maximum(wish[rising] - wish, 0), 0)
-        if slopes.max() <= TOLERANCE / 100:
+    """SMO from c = 0, until no pair gains. The box must be finite."""
+    search = Smo(problem, np.zeros(len(problem.target)), np.float64)
+    for _ in range(1000 + len(problem.target) // 2):
+        if not search.run(10) > TOLERANCE / 100:
             break
-        curvatures = np.maximum(diagonal[rising] + diagonal - 2 * row(rising), LEAST_CURVATURE)
-        falling = int((slopes * slopes / curvatures).argmax())
-        above, below = upper[rising] - coefficients[rising], coefficients[falling] - lower[falling]
-        step = min(slopes[falling] / curvatures[falling], above, below)
-        coefficients[rising] = upper[rising] if step == above else coefficients[rising] + step
-        coefficients[falling] = lower[falling] if step == below else coefficients[falling] - step
-        wish -= step * (row(rising) - row(falling))
-    return _judged(problem, gram, coefficients)
+    return _judged(problem, search.coefficients, Method.SMO)
 
 
-def _judged(problem: Problem, gram: KernelGram, coefficients: Floats) -> Solution:
-    solution = certified(problem, Guess(coefficients, gram.times(coefficients), gram.noise(coefficients)))
-    return replace(solution, norm_squared=float(coefficients @ solution.field))
+def _judged(problem: Problem, coefficients: Floats, method: Method) -> Solution:
+    solution = certified(problem, Guess(coefficients, problem.times(coefficients), problem.noise(coefficients)))
+    return replace(solution, norm_squared=float(coefficients @ solution.field), method=method)

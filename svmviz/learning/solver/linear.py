@@ -10,35 +10,36 @@ from scipy.linalg import qr
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.interior import Dense, LowRank
-from svmviz.learning.solver.problem import Unbounded
-from svmviz.learning.solver.simplex import Basis, Corner, Programme, finish
+from svmviz.learning.solver.exact.simplex import Basis, Corner, Programme, finish
+from svmviz.learning.solver.problem import Method, Unbounded
+from svmviz.learning.solver.start.interior import Dense, LowRank
 
 OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-6, "feastol": 1e-5, "maxiters": 40, "refinement": 0}
 
 
-def solve_programme(programme: Programme, start: Basis | None) -> Corner:
+def solve_programme(programme: Programme, start: Basis | None) -> tuple[Corner, Method]:
     """A certified corner, or failing that the last one reached. Raises Unbounded if rounding leaves none."""
     last = None
-    for basis in _starts(programme, start):
-        last = finish(programme, basis, 500 + 3 * len(programme.matrix)) or last
-        if last and last.certified:
-            break
+    for basis, method in _starts(programme, start):
+        if corner := finish(programme, basis, 500 + 3 * len(programme.matrix)):
+            last = corner, method
+            if corner.certified:
+                break
     if last is None:
         raise Unbounded
     return last
 
 
-def _starts(programme: Programme, start: Basis | None) -> Iterator[Basis]:
+def _starts(programme: Programme, start: Basis | None) -> Iterator[tuple[Basis, Method]]:
     if start:
-        yield start
+        yield start, Method.WARM
     try:
         near = _interior_basis(programme)
     except (ArithmeticError, ValueError):
         pass  # the finish can start anywhere; it only takes longer
     else:
-        yield near
-    yield Basis(np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp))
+        yield near, Method.CVXOPT
+    yield Basis(np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)), Method.ACTIVE_SET
 
 
 def _interior_basis(programme: Programme) -> Basis:

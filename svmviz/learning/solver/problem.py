@@ -1,27 +1,47 @@
-"""The problem, and the values that pass between the stages of its solution.
+"""The one problem that machines reduce to, and the values that pass between the stages of its solution.
 
-    minimise  ½ cᵀKc − targetᵀc    subject to  lower ≤ c ≤ upper  and  Σc = 0
+    minimise  ½ cᵀ(K + ridge·I)c − targetᵀc    subject to  lower ≤ c ≤ upper  and  Σc = total
 
-Kc is called the field, and the multiplier of the equality the level: f = field + level.
-At the optimum the residual f − target is ≥ 0 where c can rise, and ≤ 0 where it can fall.
+(K + ridge·I)c is called the field, and the multiplier of the equality the level, which is the bias b. The gradient is
+field − target. At the optimum gradient + level is ≥ 0 where c can rise, and ≤ 0 where it can fall.
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from svmviz.learning.arrays import Floats, Ints
+import numpy as np
+
+from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.solver.gram.gram import FeatureGram, Gram, Rows
 
 if TYPE_CHECKING:
-    from svmviz.learning.solver.gram import Gram
+    from svmviz.learning.solver.gram.held import HeldGram
 
 # The most that a certified answer may be off: in units of f, and as a share of the objective.
 TOLERANCE = 1e-6
 
 
+class Method(StrEnum):
+    """What brought a fit near its optimum."""
+
+    CVXOPT = "cvxopt"
+    SMO = "smo"
+    NEWTON = "newton"
+    ACTIVE_SET = "active-set"  # from c = 0
+    WARM = "warm-start"
+    PERCEPTRON = "perceptron"
+
+
 class Unbounded(Exception):
-    """The objective falls without end: for an SVM, the classes' convex hulls meet."""
+    """The weights grew without end. `ray`, if there is one, is a direction along which they can: a proof to check."""
+
+    def __init__(self, ray: Floats | None = None) -> None:
+        self.ray = ray
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +50,90 @@ class Problem:
     target: Floats
     lower: Floats
     upper: Floats
+    total: float | None = 0.0  # None drops the equality, which holds the level at 0
+    ridge: float = 0.0
+    # Variable v stands for Φ(first[v]), less Φ(second[v]). Without these there is one variable to a point.
+    first: Ints | None = None
+    second: Ints | None = None
 
+    @property
+    def movable(self) -> bool:
+        """True if moving the origin of feature space changes nothing but the level."""
+        return self.total == 0 or self.second is not None
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Some rows of K."""
+    def combine(self, values: Floats, members: Ints | slice = slice(None)) -> Floats:
+        """From a row for each point to a row for each of some variables."""
+        if self.first is None:
+            return values[members]
+        rows = values.take(self.first[members], 0)
+        return rows if self.second is None else rows - values.take(self.second[members], 0)
 
-    indices: Ints
-    values: Floats
+    def per_point(self, vector: Floats) -> Floats:
+        """The coefficient of each point's Φ."""
+        if self.first is None:
+            return vector
+        count = len(self.gram.points)
+        total = np.bincount(self.first, vector, count).astype(float)
+        return total if self.second is None else total - np.bincount(self.second, vector, count)
+
+    def points_of(self, members: Ints) -> Ints:
+        if self.first is None:
+            return members
+        return np.unique(np.concatenate([ends[members] for ends in (self.first, self.second) if ends is not None]))
+
+    def block(self, members: Ints) -> Floats:
+        """Of K + ridge·I."""
+        if self.first is None or self.second is None:
+            block = self.gram.block(members if self.first is None else self.first[members])
+        else:
+            points = self.points_of(members)
+            first, second = points.searchsorted(self.first[members]), points.searchsorted(self.second[members])
+            whole = self.gram.block(points)
+            rows = np.ascontiguousarray((whole[first] - whole[second]).T)
+            block = rows[first] - rows[second]
+        if self.ridge:
+            block.flat[:: len(members) + 1] += self.ridge
+        return block
+
+    def times(self, vector: Floats, held: HeldGram | None = None) -> Floats:
+        """The field of `vector`."""
+        field = self.combine((held or self.gram).times(self.per_point(vector)))
+        return field + self.ridge * vector if self.ridge else field
+
+    def noise(self, vector: Floats) -> float:
+        """The size of the rounding error in that field."""
+        gathered = self.per_point(vector)
+        squares = vector.dot(vector) + (0 if self.first is None else gathered.dot(gathered))
+        return 4 * EPS * (self.gram.largest * (1 if self.second is None else 2) + self.ridge) * math.sqrt(squares)
+
+    def free(self, coefficients: Floats) -> Ints:
+        return ((coefficients > self.lower) & (coefficients < self.upper)).nonzero()[0]
+
+    def clipped(self, coefficients: Floats) -> Floats:
+        return np.minimum(np.maximum(coefficients, self.lower), self.upper)  # np.clip takes longer to start than this
+
+    @cached_property
+    def features(self) -> Floats | None:
+        """A row Z for each variable with K = ZZᵀ, where the kernel has explicit features."""
+        if not isinstance(self.gram, FeatureGram):
+            return None
+        return self.combine(self.gram.features if self.movable else self.gram.uncentred)
+
+    def balanced(self, coefficients: Floats, field: Floats) -> Floats:
+        """A copy with Σc = total, paid for by the free variables and then by those it costs least."""
+        coefficients = coefficients.copy()
+        excess = 0.0 if self.total is None else float(coefficients.sum()) - self.total
+        if self.total is None or abs(excess) <= 8 * EPS * coefficients.dot(np.sign(coefficients)):
+            return coefficients
+        wall = self.lower if excess > 0 else self.upper
+        cost = math.copysign(1, excess) * (self.target - field)
+        cost[self.free(coefficients)] = -np.inf
+        order = np.argsort(cost)
+        room = np.cumsum(np.abs(wall - coefficients)[order])
+        last = min(int(np.searchsorted(room, abs(excess))), len(order) - 1)
+        coefficients[order[:last]] = wall[order[:last]]
+        coefficients[order[last]] -= coefficients.sum() - self.total
+        return self.clipped(coefficients)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +144,14 @@ class Guess:
     field: Floats | None = None
     noise: float = 0.0  # the rounding error gathered in `field`
     weights: Floats | None = None  # w, where the features are explicit
+    held: HeldGram | None = None
 
 
 @dataclass(frozen=True)
 class Certificate:
     violation: float  # the worst breach of the KKT conditions, rounding error included
     gap: float  # (primal − dual) / dual
-    imbalance: float  # |Σc| / Σ|c|
+    imbalance: float  # |Σc − total| / Σ|c|
 
     @property
     def holds(self) -> bool:
@@ -63,12 +160,23 @@ class Certificate:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    problem: Problem
     coefficients: Floats
     field: Floats
     level: float
     weights: Floats | None
-    norm_squared: float
+    norm_squared: float  # ‖w‖²
     noise: float
     resolution: float
     certificate: Certificate
+    # What the next fit can use of this one's K.
     rows: Rows | None
+    held: HeldGram | None
+    method: Method = Method.WARM
+
+    @property
+    def value(self) -> float:
+        """The dual objective, which is maximised."""
+        coefficients = self.coefficients
+        ridge = self.problem.ridge * float(coefficients.dot(coefficients)) if self.problem.ridge else 0.0
+        return float(self.problem.target.dot(coefficients)) - (self.norm_squared + ridge) / 2

@@ -3,91 +3,47 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import lapack
 
-from svmviz.learning.arrays import Floats, largest
-from svmviz.learning.solver import interior
+from svmviz.learning.arrays import largest
 from svmviz.learning.solver.certificate import certified
-from svmviz.learning.solver.combined import CombinedGram
-from svmviz.learning.solver.finish import MAX_FREE, finish, free_variables
-from svmviz.learning.solver.gram import FeatureGram, KernelGram
-from svmviz.learning.solver.problem import TOLERANCE, Guess, Problem, Solution
-from svmviz.learning.solver.sweep import sweep
+from svmviz.learning.solver.exact.block_steps import block_steps
+from svmviz.learning.solver.exact.finish import MAX_FREE, finish
+from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
+from svmviz.learning.solver.start.cold import cold_start
 
-# Up to these sizes cvxopt gets all of K: at once, and when no low-rank factor will do.
-ALWAYS_DENSE = 150
-MAX_DENSE = 2500
-MAX_FACTOR_ENTRIES = 16_000_000
+# With more free variables than this, block steps are quicker than single ones.
+MANY_FREE = 150
+MAX_BLOCK_ROUNDS = 200
 
 
-def solve(problem: Problem, guess: Guess | None = None) -> Solution:
-    """Go on from `guess` if there is one. cvxopt takes over if that stalls or fails its certificate.
+def solve(problem: Problem, guess: Guess | None = None, only_cvxopt: bool = False) -> Solution:
+    """Go on from `guess` if there is one. A cold start takes over if that stalls or fails its certificate.
 
-    Raises Unbounded if there is no optimum.
+    Raises Unbounded if the weights grow without end.
     """
     count = len(problem.target)
-    if guess is not None:
+    if guess is not None and not only_cvxopt:
         # About as many steps as a cold fit would cost.
-        solution = _finished(problem, guess, 300 + count // 2)
+        solution = finished(problem, guess, 300 + count // 2)
         if solution.certificate.holds:
             return solution
-    return _finished(problem, _cold_guess(problem), 2000 + 10 * count)
+    method, coefficients = cold_start(problem, only_cvxopt)
+    # cvxopt leaves more variables free than K has rank, which single steps cope with best.
+    many = MAX_FREE if method == Method.CVXOPT and not problem.ridge else MANY_FREE
+    return replace(finished(problem, Guess(coefficients), 2000 + 10 * count, many), method=method)
 
 
-def _finished(problem: Problem, guess: Guess, max_steps: int) -> Solution:
-    def crowded(guess: Guess) -> bool:
-        return len(problem.target) > MAX_FREE and len(free_variables(problem, guess.coefficients)) > MAX_FREE
-
-    guess = finish(problem, guess, max_steps)
-    if isinstance(problem.gram, KernelGram) and crowded(guess):
-        guess = sweep(problem, problem.gram, guess)
-        if not crowded(guess):
-            guess = finish(problem, guess, max_steps)
-    return certified(problem, _shared_equally(problem, guess))
-
-
-def _cold_guess(problem: Problem) -> Guess:
-    gram, count = problem.gram, len(problem.target)
-    hessian: interior.Hessian
-    if isinstance(gram, CombinedGram):
-        return Guess(_cold_combination(problem, gram))
-    if isinstance(gram, FeatureGram):
-        hessian = interior.LowRank(np.ascontiguousarray(gram.features.T))
-    elif count <= ALWAYS_DENSE:
-        hessian = interior.Dense(gram.block(np.arange(count)))
-    else:
-        # An error e in K moves f by about C·e.
-        tolerance = float(np.clip(1e-2 / (problem.upper.max() * gram.largest), 1e-11, 3e-3))
-        rows, error = interior.pivoted_cholesky(gram, tolerance, min(count // 2, 1000, MAX_FACTOR_ENTRIES // count))
-        if error <= max(10 * tolerance, 1e-6):
-            hessian = interior.LowRank(rows)
-        elif count <= MAX_DENSE:
-            hessian = interior.Dense(gram.block(np.arange(count)))
-        else:
-            del rows
-            return sweep(problem, gram, Guess(np.zeros(count)))
-    return Guess(interior.approximate(hessian, problem.target, problem.lower, problem.upper))
-
-
-def _cold_combination(problem: Problem, gram: CombinedGram) -> Floats:
-    """cvxopt needs room inside the box, so a last variable that only makes up Σc is set aside."""
-    extra = int(gram.first[-1] == len(gram.matrix) - 1)
-    own = np.arange(len(problem.target) - extra)
-    target, lower, upper = problem.target[own], problem.lower[own], problem.upper[own]
-    balanced = not extra or problem.lower[-1] == problem.upper[-1]
-    hessian: interior.Hessian
-    if gram.ridge or len(own) <= ALWAYS_DENSE:
-        hessian = interior.Dense(gram.block(own))
-    else:
-        factor, order, rank, _ = lapack.dpstrf(gram.matrix, tol=1e-9 * gram.largest)
-        columns = np.triu(factor[: max(min(rank, MAX_FACTOR_ENTRIES // len(own)), 1)])[:, np.argsort(order)].T
-        hessian = interior.LowRank(np.ascontiguousarray(gram.combine(columns, own).T), centred=balanced)
-    # Measured from an even spread of the total, the variables sum to 0.
-    even = np.append(np.full(len(own), -problem.lower[-1] / len(own) if extra and balanced else 0.0), [0.0] * extra)
-    shift = even[own]
-    found = interior.approximate(hessian, target - gram.times(even)[own], lower - shift, upper - shift, balanced)
-    found = np.where(found == upper - shift, upper, np.clip(found + shift, lower, upper))
-    return np.clip(np.append(found, [-found.sum()] * extra), problem.lower, problem.upper)
+def finished(problem: Problem, guess: Guess, max_steps: int, many: int = MANY_FREE) -> Solution:
+    """By block steps if more than `many` variables are free, and by single steps for whatever is left to do."""
+    may_be_many = np.count_nonzero(guess.coefficients) > many and problem.features is None and problem.second is None
+    if may_be_many and len(problem.free(guess.coefficients)) > many:
+        guess = block_steps(problem, guess, MAX_BLOCK_ROUNDS)
+        solution = certified(problem, _shared_equally(problem, guess))
+        if solution.certificate.holds and solution.certificate.violation <= 1e-9 + 64 * solution.noise:
+            return solution
+    elif guess.held:
+        guess = replace(guess, held=None)
+    return certified(problem, _shared_equally(problem, finish(problem, guess, max_steps)))
 
 
 def _shared_equally(problem: Problem, guess: Guess) -> Guess:
@@ -95,14 +51,17 @@ def _shared_equally(problem: Problem, guess: Guess) -> Guess:
     assert guess.field is not None
     coefficients, gradient = guess.coefficients, guess.field - problem.target
     # Only points on the margin can differ from their twins.
-    level = largest(np.where(coefficients > problem.lower, gradient, -np.inf))
+    level = 0.0 if problem.total is None else largest(np.where(coefficients > problem.lower, gradient, -np.inf))
     tied = (np.abs(gradient - level) <= 2 * TOLERANCE).nonzero()[0]
-    if len(tied) < 2:
+    if len(tied) < 2 or problem.ridge:  # a ridge has made the split unique
         return guess
-    places = problem.gram.points[tied]
-    if len(set(places[:, 0].tolist())) == len(tied):
+    ends = (
+        [tied] if problem.first is None else [end[tied] for end in (problem.first, problem.second) if end is not None]
+    )
+    places = problem.gram.points[ends[0]] if len(ends) == 1 else np.hstack([problem.gram.points[end] for end in ends])
+    if len(set(places.cumsum(axis=1)[:, -1].tolist())) == len(tied):  # equal points have equal sums
         return guess
-    keys = np.column_stack([places + 0.0, problem.target[tied]])
+    keys = np.column_stack([places + 0.0, problem.target[tied], problem.upper[tied]])
     _, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     # Averaging differences from the first keeps a group that is all on one bound exactly there.
     reference = coefficients[tied[first]][group]

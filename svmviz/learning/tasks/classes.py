@@ -29,6 +29,9 @@ class Classification(Task):
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
         return float(self.wrong(model, targets, decision).mean())
 
+    def constant_error(self, targets: Floats) -> float:
+        return 1 - int(np.unique(targets, return_counts=True)[1].max()) / len(targets)
+
 
 class TwoClasses(Classification):
     """Targets are ±1, and the class is +1 where f ≥ 0."""

@@ -46,3 +46,7 @@ class Outliers(Task):
 
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
         return float(np.mean(decision < 0))
+
+    def constant_error(self, targets: Floats) -> float:
+        """Outliers are asked for, so only a region with no point in it is worse."""
+        return 1 - 1 / len(targets)

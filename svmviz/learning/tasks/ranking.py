@@ -39,6 +39,9 @@ class Order(Graded):
         "slack": "The slack of all its pairs together",
     }
 
+    def constant_error(self, targets: Floats) -> float:
+        return 0.5
+
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
         """NaN if the points are all of one grade."""
         pairs, swapped = 0, 0.0

@@ -50,6 +50,9 @@ class Regression(Graded):
         residuals = without_noise(targets - decision, model.resolution)
         return math.sqrt(float(residuals @ residuals) / len(residuals))
 
+    def constant_error(self, targets: Floats) -> float:
+        return float(targets.std())
+
     def pooled(self, errors: Floats, sizes: Floats) -> float:
         return math.sqrt(float(errors**2 @ sizes / sizes.sum()))
 

@@ -65,6 +65,10 @@ class Task(ABC):
         """The y of the dual's yᵢyⱼKᵢⱼ."""
         return np.ones(len(targets))
 
+    @abstractmethod
+    def constant_error(self, targets: Floats) -> float:
+        """The error of the best f that is the same everywhere."""
+
     def lack(self, targets: Floats) -> str:
         """Why nothing can be learned from these, or nothing."""
         alike = Capability.CLASSES in self.capabilities and not np.count_nonzero(targets != targets[0])

@@ -1,6 +1,5 @@
-"""The cold start: cvxopt's interior-point method, with a linear solver that knows the problem's shape."""
+"""A cold start: cvxopt's interior-point method, with a linear solver that knows the problem's shape."""
 
-import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -11,12 +10,13 @@ from scipy.linalg import lapack
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.gram import KernelGram
+from svmviz.learning.solver.problem import Problem
 
 # cvxopt loses its way when C times the mean diagonal of K is larger; the exact finish goes on from there.
 MAX_STIFFNESS = 1e7
-# The finish is exact, so cvxopt only has to come near enough to tell the roles apart.
-OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 3e-4, "feastol": 1e-3, "maxiters": 60, "refinement": 0}
+# The finish is exact, so cvxopt only has to come near enough to tell the roles apart: the more
+# points there are, the nearer.
+OPTIONS = {"show_progress": False, "abstol": 0.0, "feastol": 1e-3, "maxiters": 60, "refinement": 0}
 
 Inverse = Callable[[Floats], Floats]
 
@@ -75,33 +75,16 @@ class LowRank:
         return apply
 
 
-def pivoted_cholesky(gram: KernelGram, tolerance: float, max_rank: int) -> tuple[Floats, float]:
-    """Rows R with K ≈ RᵀR, and the largest entry of K − RᵀR as a share of K's largest."""
-    points = gram.points
-    remainder = gram.kernel.diagonal(points)
-    rows = np.empty((max_rank, len(points)))
-    for rank in range(max_rank):
-        checkpoint()
-        pivot = int(remainder.argmax())
-        if rank and remainder[pivot] <= tolerance * gram.largest:
-            rows = rows[:rank]
-            break
-        column = gram.kernel(points[pivot : pivot + 1], points)[0] - rows[:rank, pivot] @ rows[:rank]
-        rows[rank] = column / math.sqrt(remainder[pivot])
-        remainder -= rows[rank] ** 2
-    return rows, float(remainder.max()) / gram.largest
-
-
-def approximate(hessian: Hessian, target: Floats, lower: Floats, upper: Floats, balanced: bool = True) -> Floats:
-    """Near-optimal coefficients, with those that cvxopt is pressing against a bound put on it.
-
-    With `balanced` false, Σc is left free.
-    """
+def approximate(hessian: Hessian, problem: Problem) -> Floats:
+    """Near-optimal coefficients, with those that cvxopt is pressing against a bound put on it."""
+    target, lower, upper = problem.target, problem.lower, problem.upper
     unit = float(max(upper.max(), -lower.min()))
-    unit = min(unit, MAX_STIFFNESS / (hessian.mean_diagonal or 1.0))
+    unit = min(unit, MAX_STIFFNESS / (hessian.mean_diagonal + problem.ridge or 1.0))
+    if problem.ridge:  # no residual can be longer than the target
+        unit = min(unit, 2 * float(np.linalg.norm(target)) / problem.ridge or 1.0)
     low, high = np.maximum(lower / unit, -1), np.minimum(upper / unit, 1)
     try:
-        answer = _run_cvxopt(hessian, unit, target, low, high, balanced)
+        answer = _run_cvxopt(hessian, problem, unit, low, high)
     except (ArithmeticError, ValueError):
         return np.zeros(len(target))  # the finish can start anywhere; it only takes longer
     scaled = np.clip(_view(answer["x"]), low, high)
@@ -119,11 +102,9 @@ def _view(vector: Any) -> Floats:
     return np.asarray(vector).reshape(-1)
 
 
-def _run_cvxopt(
-    hessian: Hessian, unit: float, target: Floats, low: Floats, high: Floats, balanced: bool
-) -> dict[str, Any]:
-    """Solve for x = c/unit with `coneqp`, whose P = unit·K, G = [−I; I] and A = 1ᵀ are given as functions."""
-    count = len(target)
+def _run_cvxopt(hessian: Hessian, problem: Problem, unit: float, low: Floats, high: Floats) -> dict[str, Any]:
+    """Solve for x = c/unit with `coneqp`, whose P = unit·(K + ridge·I), G = [−I; I] and A = 1ᵀ are functions."""
+    count, ridge, balanced = len(low), problem.ridge, problem.total is not None
     ones = np.ones(count)
     iterations = 0
 
@@ -132,7 +113,8 @@ def _run_cvxopt(
         result[:] = alpha * value + beta * result if beta else alpha * value
 
     def quadratic(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0) -> None:
-        accumulate(y, hessian.times(_view(x)), alpha * unit, beta)
+        product = hessian.times(_view(x))
+        accumulate(y, product + ridge * _view(x) if ridge else product, alpha * unit, beta)
 
     def box(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
         given = _view(x)
@@ -148,7 +130,7 @@ def _run_cvxopt(
         checkpoint(iterations / (iterations + 10))
         weight = _view(scaling["di"]).reshape(2, count).copy()
         squared = weight * weight
-        inverse = hessian.inverse((squared[0] + squared[1]) / unit)
+        inverse = hessian.inverse((squared[0] + squared[1]) / unit + ridge)
         response = inverse(ones) / unit
 
         def solve(x: Any, y: Any, z: Any) -> None:
@@ -165,12 +147,12 @@ def _run_cvxopt(
     return dict(
         cvxopt.solvers.coneqp(
             quadratic,
-            cvxopt.matrix(-target),
+            cvxopt.matrix(-problem.target),
             box,
             cvxopt.matrix(np.concatenate([-low, high])),
             A=total,
-            b=cvxopt.matrix(0.0, (int(balanced), 1)),
+            b=cvxopt.matrix((problem.total or 0.0) / unit, (int(balanced), 1)),
             kktsolver=kkt_solver,
-            options=OPTIONS,
+            options=OPTIONS | {"reltol": 3e-4 * min(2000 / count, 1) ** 2},
         )
     )

@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, Ints
-from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.functions import kernel_sum
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
-from svmviz.learning.solver.combined import CombinedGram
-from svmviz.learning.solver.problem import Rows, Solution
+from svmviz.learning.progress import checkpoint
 
 MAX_KEPT_ENTRIES = 4_000_000
 # Gathering the kept rows afresh costs about as much as computing this many.
@@ -19,7 +18,17 @@ MAX_UNKEPT = 4
 
 
 @dataclass(frozen=True, eq=False)
-class KernelGram:
+class Rows:
+    """Some rows of K."""
+
+    indices: Ints
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    """K, from the kernel itself. It is exact, and slow where a subclass has a short cut."""
+
     kernel: Kernel
     points: Floats
     kept: Rows | None = None
@@ -29,7 +38,7 @@ class KernelGram:
         return self.kernel.largest_value(self.points)
 
     def rows_to_keep(self, free: Ints) -> Rows | None:
-        """The free variables' rows. Any edit changes all their weights, so the next fit will need every one."""
+        """The free points' rows. Any edit changes all their weights, so the next fit will need every one."""
         if len(free) * len(self.points) > MAX_KEPT_ENTRIES:
             return None
         if self.kept and len(set(free.tolist()).difference(self.kept.indices.tolist())) <= MAX_UNKEPT:
@@ -62,23 +71,27 @@ class KernelGram:
             return total + kernel_sum(self.kernel, self.points, self.points[used], vector[used])
         return total
 
-    def noise(self, vector: Floats) -> float:
-        """The size of the rounding error in K·vector."""
-        return 4 * EPS * self.largest * math.sqrt(vector.dot(vector))
+    def factor(self, tolerance: float, max_rank: int) -> tuple[Floats, float]:
+        """By pivoted Cholesky: rows R with K ≈ RᵀR, and the largest entry of K − RᵀR as a share of K's largest."""
+        points, remainder = self.points, self.kernel.diagonal(self.points)
+        rows = np.empty((max_rank, len(points)))
+        for rank in range(max_rank):
+            checkpoint()
+            pivot = int(remainder.argmax())
+            if rank and remainder[pivot] <= tolerance * self.largest:
+                rows = rows[:rank]
+                break
+            column = self.kernel(points[pivot : pivot + 1], points)[0] - rows[:rank, pivot] @ rows[:rank]
+            rows[rank] = column / math.sqrt(remainder[pivot] or 1.0)
+            remainder -= rows[rank] ** 2
+        return rows, float(remainder.max()) / (self.largest or 1.0)
 
-    def function(self, solution: Solution) -> KernelExpansion:
-        varies = solution.norm_squared or (not self.kernel.always_mercer and solution.field.any())
-        used = solution.coefficients.nonzero()[0] if varies else np.arange(0)
-        level = solution.level if abs(solution.level) > solution.resolution else 0.0
-        return KernelExpansion(self.kernel, self.points[used], solution.coefficients[used], level)
 
-
-@dataclass(frozen=True, eq=False)
-class FeatureGram:
-    """K = ZZᵀ, with Z centred. Working on Z keeps digits that K, which squares the scales, has lost."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FeatureGram(Gram):
+    """K = ZZᵀ. Working on Z keeps digits that K, which squares the scales, has lost."""
 
     feature_map: Monomials
-    points: Floats
 
     @cached_property
     def origin(self) -> Floats:
@@ -86,25 +99,23 @@ class FeatureGram:
 
     @cached_property
     def features(self) -> Floats:
+        """Φ(x) − Φ(origin), which is all that matters where the coefficients sum to 0."""
         return self.feature_map(self.points, self.origin)
 
     @cached_property
-    def extent(self) -> Floats:
-        """The largest magnitude of each feature."""
-        return np.abs(self.features).max(axis=0)
+    def constant(self) -> float:
+        """The feature that is the same everywhere, and that `feature_map` leaves out."""
+        return math.sqrt(self.kernel.diagonal(np.zeros((1, len(self.origin))))[0])
 
-    def noise(self, vector: Floats) -> float:
-        """The size of the rounding error in Z·vector."""
-        return 4 * EPS * float(self.extent @ np.abs(vector))
-
-    def function(self, solution: Solution) -> FeatureFunction:
-        assert solution.weights is not None
-        return FeatureFunction(self.feature_map, self.origin, solution.weights, solution.level)
+    @cached_property
+    def uncentred(self) -> Floats:
+        """Φ(x) itself, with the constant feature last."""
+        features = self.feature_map(self.points, np.zeros(len(self.origin)))
+        return np.column_stack([features, np.full(len(features), self.constant)])
 
 
-Gram = KernelGram | FeatureGram | CombinedGram
-
-
-def gram_of(kernel: Kernel, points: Floats) -> KernelGram | FeatureGram:
+def gram_of(kernel: Kernel, points: Floats) -> Gram:
     feature_map = kernel.feature_map(points.shape[1])
-    return FeatureGram(feature_map, points) if feature_map else KernelGram(kernel, np.asfortranarray(points))
+    return (
+        FeatureGram(kernel, points, feature_map=feature_map) if feature_map else Gram(kernel, np.asfortranarray(points))
+    )

@@ -80,7 +80,9 @@ def _advance(coefficients: Floats, moving: Ints, direction: Floats, low: Floats,
     position = int(lengths.argmin())
     length = float(lengths[position])
     if length == np.inf:
-        raise Unbounded
+        ray = np.zeros(len(coefficients))
+        ray[moving] = direction
+        raise Unbounded(ray)
     moved = np.minimum(np.maximum(current + length * direction, low), high)
     moved[position] = wall[position]
     coefficients[moving] = moved

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.linalg import lapack
 
 from svmviz.learning.arrays import EPS, Floats, Ints, largest
-from svmviz.learning.solver.gram import FeatureGram
 from svmviz.learning.solver.problem import Unbounded
 
 # A point depends on others if this share of its squared length, or less, lies outside their span.
@@ -84,11 +83,11 @@ class KernelBasis:
 class FeatureBasis:
     """Finds w from the margin equations themselves, so it is accurate where Σαᵢyᵢxᵢ would cancel."""
 
-    def __init__(self, gram: FeatureGram, target: Floats, free: Ints) -> None:
+    def __init__(self, features: Floats, target: Floats, free: Ints) -> None:
         # Householder QR is accurate for features of any scale if the largest come first.
-        self._order = np.argsort(-gram.extent)
-        self._features = gram.features[:, self._order]
-        self._extent = gram.extent[self._order]
+        extent = np.abs(features).max(axis=0)
+        self._order = np.argsort(-extent)
+        self._features, self._extent = features[:, self._order], extent[self._order]
         self._unit = np.where(self._extent > 0, self._extent, 1.0)
         self._target = target
         self._weights = np.zeros(len(self._order))
@@ -101,6 +100,11 @@ class FeatureBasis:
     def weights(self) -> Floats:
         """w at the last optimum."""
         return self._weights[np.argsort(self._order)]
+
+    @property
+    def noise(self) -> float:
+        """The size of the rounding error in Z·w."""
+        return 4 * EPS * float(self._extent @ np.abs(self._weights))
 
     def optimum(self, coefficients: Floats) -> Floats:
         first, rest = self.members[0], self.members[1:]
@@ -127,7 +131,7 @@ class FeatureBasis:
 
     def residuals(self, coefficients: Floats) -> tuple[Floats, float]:
         gradient = self._features @ self._weights - self._target
-        return gradient - gradient[self.members[0]], 64 * EPS * (1 + float(self._extent @ np.abs(self._weights)))
+        return gradient - gradient[self.members[0]], 64 * EPS + 16 * self.noise
 
     def add(self, index: int) -> Floats | None:
         # Dependence does not hang on the features' units, so it is judged with each of size 1.

@@ -1,0 +1,1 @@
+"""Ways from a guess to the optimum itself."""

@@ -1,0 +1,114 @@
+"""Takes a guess to the exact optimum with active-set steps on the true kernel."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from svmviz.learning.arrays import EPS, Floats, Ints, largest
+from svmviz.learning.solver.exact.active_set import descend
+from svmviz.learning.solver.exact.bases import FeatureBasis, KernelBasis
+from svmviz.learning.solver.exact.least_squares import finish_in_primal
+from svmviz.learning.solver.problem import Guess, Problem, Unbounded
+
+# Each round works on the free variables and at most this many more that want to rise, and to fall.
+MAX_CANDIDATES = 200
+# With more free variables than this, their block of K is too large to factorise.
+MAX_FREE = 2500
+# A field carried from fit to fit is made afresh once its error is this many times a fresh one's.
+MAX_DRIFT = 16
+
+
+def finish(problem: Problem, guess: Guess, max_steps: int) -> Guess:
+    """The optimum, or the point reached after `max_steps`. Raises Unbounded."""
+    if problem.features is None:
+        return _finish_on_kernel(problem, guess, max_steps)
+    if problem.ridge:
+        return finish_in_primal(problem, problem.features, guess)
+    return _finish_on_features(problem, problem.features, guess, max_steps)
+
+
+def with_field(problem: Problem, guess: Guess) -> tuple[Floats, float]:
+    """The guess's field and its rounding error."""
+    fresh_noise = problem.noise(guess.coefficients)
+    if guess.field is None or guess.noise > MAX_DRIFT * fresh_noise:
+        return problem.times(guess.coefficients), fresh_noise
+    return guess.field, guess.noise
+
+
+def _with_origin(problem: Problem, members: Ints | slice, coefficients: Floats) -> tuple[Floats, Floats, Floats]:
+    """The members' values and bounds. The bases hold Σc still, so where it is free an unbounded variable at the
+    origin of feature space goes first, and takes up any change. Being on the margin, it holds the level at 0."""
+    part, lower, upper = coefficients[members], problem.lower[members], problem.upper[members]
+    if problem.total is not None:
+        return part, lower, upper
+    return np.append(0.0, part), np.append(-np.inf, lower), np.append(np.inf, upper)
+
+
+def _finish_on_features(problem: Problem, features: Floats, guess: Guess, max_steps: int) -> Guess:
+    coefficients = problem.balanced(guess.coefficients, features @ (guess.coefficients @ features))
+    part, lower, upper = _with_origin(problem, slice(None), coefficients)
+    free, origin = ((part > lower) & (part < upper)).nonzero()[0], int(problem.total is None)
+    if origin:
+        basis = FeatureBasis(np.pad(features, ((1, 0), (0, 0))), np.append(0.0, problem.target), free)
+    else:
+        basis = FeatureBasis(features, problem.target, free)
+    basis.total = float(part.sum()) if problem.total is None else problem.total
+    try:
+        descend(basis, part, lower, upper, max_steps)
+    except Unbounded as error:
+        raise Unbounded(None if error.ray is None else error.ray[origin:]) from error
+    return Guess(part[origin:], features @ basis.weights, basis.noise, basis.weights)
+
+
+def _finish_on_kernel(problem: Problem, guess: Guess, max_steps: int) -> Guess:
+    """Solve exactly on a working set, bring the field up to date everywhere, and repeat while any point objects."""
+    field, noise = with_field(problem, guess)
+    settled = guess.coefficients  # what `field` belongs to
+    coefficients = problem.balanced(settled, field)
+    unlimited, origin = not problem.ridge and largest(problem.upper) == math.inf, int(problem.total is None)
+    candidates = min(6 + len(field) // 80, MAX_CANDIDATES)
+    times = problem.times if guess.held is None else partial(problem.times, held=guess.held)
+    rounds = 0
+    while True:
+        change = coefficients - settled
+        moved = np.count_nonzero(change)
+        if moved:
+            field, noise = field + times(change), math.hypot(noise, problem.noise(change))
+            settled = coefficients.copy()
+        gradient = field - problem.target
+        gain_by_rising = np.where(coefficients < problem.upper, -gradient, -np.inf)
+        gain_by_falling = np.where(coefficients > problem.lower, gradient, -np.inf)
+        if rounds:
+            rising, falling = largest(gain_by_rising), largest(gain_by_falling)
+            if not moved or (max(rising, falling) if origin else rising + falling) <= 64 * EPS + 16 * noise:
+                break
+        free = problem.free(coefficients)
+        if max_steps <= 0 or len(free) > MAX_FREE:
+            break
+        gain_by_rising[free] = gain_by_falling[free] = -np.inf
+        chosen = np.zeros(len(field), dtype=bool)
+        chosen[_keenest(gain_by_rising, candidates)] = chosen[_keenest(gain_by_falling, candidates)] = True
+        chosen[free] = False
+        working = np.concatenate([free, chosen.nonzero()[0]])
+
+        part, lower, upper = _with_origin(problem, working, coefficients)
+        block, slopes = problem.block(working), gradient[working]
+        if origin:
+            block, slopes = np.pad(block, (1, 0)), np.append(0.0, slopes)
+        basis = KernelBasis(block, slopes, part, len(free) + origin, unlimited)
+        if problem.total is not None:
+            basis.total -= float(coefficients.sum()) - problem.total
+        try:
+            max_steps -= 1 + descend(basis, part, lower, upper, max_steps)
+        except Unbounded as error:
+            raise Unbounded from error  # K has lost the digits that would make its ray a proof
+        coefficients[working] = part[origin:]
+        rounds += 1
+        if rounds > 1:  # this is no small edit
+            candidates = min(2 * candidates, MAX_CANDIDATES)
+    return Guess(coefficients, *with_field(problem, Guess(coefficients, field, noise)), held=guess.held)
+
+
+def _keenest(values: Floats, count: int) -> Ints:
+    return values.argpartition(-count)[-count:] if count < len(values) else np.arange(len(values))

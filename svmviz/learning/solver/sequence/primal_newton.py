@@ -1,0 +1,87 @@
+"""Newton's method on the primal, which moves any number of variables on and off their bounds at once.
+
+It needs all of K and a finite box, and what it returns is only ever a guess.
+"""
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, largest
+from svmviz.learning.progress import checkpoint
+from svmviz.learning.solver.gram.gram import Gram
+from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.sequence.shared_gram import BlockSolver, SharedGram
+from svmviz.learning.solver.start.smo import BATCH, FINE, Smo
+
+MAX_STEPS = 25
+# The hinge's corner is rounded over about this range of f.
+ROUNDING = 0.03
+STEP_LENGTHS = np.array([0, 1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1])
+# Pivoting is the quicker once a step changes less than this share of the free set.
+SETTLED = 0.15
+# SMO repays its cost with this many free points, if on average the k of each with them all sums to CROWDED.
+MIN_THINNED = 20
+CROWDED = 10
+SMO_STEPS_PER_FREE = 3
+# Beyond this C, SMO converges too slowly to help.
+MAX_THINNED_PENALTY = 100
+
+
+def smoothed(problem: Problem, gram: SharedGram, centre: Floats, start: Guess, level: float) -> Guess:
+    """Near the optimum once ½·ridge·‖c − centre‖² is added, which keeps every system solvable however smooth K is."""
+    assert start.field is not None
+    ridge = ROUNDING / largest(np.abs(centre))
+    target, solver = problem.target + ridge * centre, BlockSolver(gram, ridge)
+    goal, goal_field = point, field = start.coefficients, start.field
+    for _ in range(MAX_STEPS):
+        checkpoint()
+        wanted = (target - field - level) / ridge
+        previous, goal = goal, problem.clipped(wanted)
+        is_free = goal == wanted
+        free = is_free.nonzero()[0]
+        if not len(free):
+            free = np.abs(goal - wanted).argmin(axis=0, keepdims=True)
+        goal_field = goal_field + gram.times(goal - previous)
+        if not (answer := solver.onto_margin(free, (target - goal_field - ridge * goal)[free], goal.sum())):
+            break
+        step, goal_level = answer
+        goal[free] += step
+        goal_field += gram.whole.combined(gram.indices[free], step)[gram.indices]
+
+        field_change = goal_field - field
+        change = field_change + (goal_level - level)
+        unclipped = wanted - np.multiply.outer(STEP_LENGTHS / ridge, change)
+        along = problem.clipped(unclipped)
+        # A point that crosses the margin from one bound to the other counts too.
+        changed = np.where(is_free, along[-1] != unclipped[-1], along[-1] != along[0])
+        if np.count_nonzero(changed) < SETTLED * len(free):
+            break
+        slopes = field_change @ point + STEP_LENGTHS * (field_change @ (goal - point)) - along @ change
+        length = float(np.interp(0, slopes, STEP_LENGTHS)) or 1.0
+        point, field = point + length * (goal - point), field + length * field_change
+        level += length * (goal_level - level)
+    near = problem.clipped(goal)
+    return Guess(near, goal_field + gram.times(near - goal))
+
+
+def thinned(problem: Problem, gram: SharedGram, start: Guess) -> Guess:
+    """After some steps of SMO near the margin, which gather the weight that the ridge has spread over alike points."""
+    assert start.field is not None
+    is_free = (start.coefficients > problem.lower) & (start.coefficients < problem.upper)
+    free_count = np.count_nonzero(is_free)
+    if free_count < MIN_THINNED or largest(problem.upper) > MAX_THINNED_PENALTY:
+        return start
+    if gram.times(is_free.astype(float))[is_free].mean() < CROWDED:
+        return start
+    asked = problem.target - start.field
+    near = (is_free | (np.abs(asked - asked[is_free].mean()) < ROUNDING)).nonzero()[0]
+    current, lower, upper = start.coefficients[near], problem.lower[near], problem.upper[near]
+    # SMO is given the change to find, because from 0 it needs no rows of K for its gradient.
+    part = Problem(Gram(gram.kernel, gram.points[near]), asked[near], lower - current, upper - current)
+    search = Smo(part, np.zeros(len(near)), np.float32)
+    for _ in range(0, SMO_STEPS_PER_FREE * free_count, BATCH):
+        if search.run(BATCH) <= FINE:
+            break
+    change, coefficients = search.coefficients, start.coefficients.copy()
+    inside = np.clip(current + change, lower, upper)
+    coefficients[near] = np.where(change == part.lower, lower, np.where(change == part.upper, upper, inside))
+    return Guess(coefficients, start.field + gram.times(coefficients - start.coefficients))
