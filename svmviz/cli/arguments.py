@@ -10,6 +10,7 @@ from typing import NoReturn, TypeVar
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
@@ -22,6 +23,7 @@ from svmviz.scene.reading import naming, read
 from svmviz.scene.reading.choice import Choice, listed
 from svmviz.scene.reading.importing import Imported, imported, with_test_file
 from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.spec import SOLVERS
 
 ALL = "all"
 
@@ -84,6 +86,8 @@ def add_scene_arguments(parser: Parser) -> None:
             else:
                 model.add_argument(flag(name), type=float, metavar="X", help=text + also)
     model.add_argument("--multiclass", choices=SCHEMES, help="one against one, or one against the rest")
+    meaning = f"cvxopt has cvxopt start every fit, of up to {MAX_DENSE_POINTS:,} points; auto takes the quickest way"
+    model.add_argument("--solver", choices=SOLVERS, help=meaning)
 
 
 def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
@@ -112,6 +116,8 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     for name in ("positive", "multiclass"):
         if not machine.has(Capability.TWO_SIDES) and getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: {machine.name} is for {machine.task}")
+    if options.solver == "cvxopt" and not machine.suits_cvxopt:
+        warn(f"--solver is ignored: {machine.name} is no programme for cvxopt")
     if options.test:
         test = read(options.test)
         with naming(options.test):
@@ -121,6 +127,7 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
         scaling=options.scale or scene.scaling,
         multiclass=options.multiclass or scene.spec.multiclass,
+        solver=options.solver or scene.spec.solver,
         opened=None if options.multiclass else scene.opened,
     )
     return replace(result, scene=scene)

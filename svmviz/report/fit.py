@@ -36,7 +36,7 @@ def as_json(result: Result, skipped_lines: tuple[int, ...] = (), notes: tuple[st
     }
     if outcome.model is None:
         return report
-    report |= _numbers(scene, outcome.model)
+    report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
     for name in (scene.task.score, f"test_{scene.task.score}"):
         if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
             report[name] = value.tolist() if hasattr(value, "tolist") else value

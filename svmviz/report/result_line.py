@@ -2,6 +2,7 @@
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
+from svmviz.learning.solver.problem import Method
 from svmviz.report.quantities import QUANTITIES
 from svmviz.scene.result import Result
 
@@ -14,6 +15,15 @@ _VERDICTS = {
     Status.NOT_CONVEX: "not convex, not certified",
     Status.CONVERGED: "converged",
     Status.NOT_CONVERGED: "not converged",
+}
+
+_METHODS = {
+    Method.CVXOPT: "cvxopt's interior-point method, then exact steps",
+    Method.SMO: "sequential minimal optimisation (SMO)",
+    Method.NEWTON: "Newton's method",
+    Method.ACTIVE_SET: "exact steps from α = 0",
+    Method.WARM: "exact steps from the previous fit",
+    Method.PERCEPTRON: "the perceptron's updates",
 }
 
 
@@ -39,3 +49,8 @@ def result_line(result: Result) -> str:
         parts.append(f"{words('w')}, {words('b')}")
     local = result.outcome.status == Status.CONVERGED and model.certified
     return "  ·  ".join(filter(None, [*parts, "local answer" if local else _VERDICTS[result.outcome.status]]))
+
+
+def explanation(result: Result) -> str:
+    """The verdict, and what was used to reach it."""
+    return result.outcome.message + (f"\nSolver: {_METHODS[result.model.method]}." if result.model else "")

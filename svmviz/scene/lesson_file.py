@@ -24,7 +24,7 @@ COURSE = {
 }
 
 _PRESET_SETTINGS = (
-    *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass"),
+    *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "solver"),
     *("order_seed", "view", "axes", "mode", "along", "held", "opened"),
 )
 

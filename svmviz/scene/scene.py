@@ -194,7 +194,8 @@ class Scene:
 
     @cached_property
     def sample(self) -> Sample:
-        return Sample(self.inputs, self._targets_at(self.rows), self.kernel, self.scaler, self.task)
+        only_cvxopt = self.spec.solver == "cvxopt" and self.machine.suits_cvxopt
+        return Sample(self.inputs, self._targets_at(self.rows), self.kernel, self.scaler, self.task, only_cvxopt)
 
     @property
     def signs(self) -> Floats:
@@ -221,7 +222,8 @@ class Scene:
         return self.needed_columns, self.spec.positive, self.scaling, self.spec.multiclass, self.task
 
     def same_problem(self, other: "Scene") -> bool:
-        return self.same_sample(other) and (self.kernel, self.machine) == (other.kernel, other.machine)
+        same_model = (self.kernel, self.machine, self.spec.solver) == (other.kernel, other.machine, other.spec.solver)
+        return self.same_sample(other) and same_model
 
     def has_points_of(self, other: "Scene") -> bool:
         """True if `other.indices` mean the same points here, though they may have moved."""

@@ -20,7 +20,7 @@ from svmviz.scene.dataset import Dataset, Part
 from svmviz.scene.generators import GENERATORS, NOISE, SIZE
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
-from svmviz.scene.spec import ModelSpec
+from svmviz.scene.spec import SOLVERS, ModelSpec
 from svmviz.scene.view import View
 
 FORMAT = "svmviz-scene"
@@ -68,6 +68,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "classes": list(data.classes),
         "positive": data.classes[spec.positive],
         "multiclass": spec.multiclass or None,
+        "solver": spec.solver,
         "opened": list(scene.opened) if scene.opened else None,
         "numbers": None if in_order else data.numbers.tolist(),
         "rows": rows,
@@ -224,6 +225,7 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
         kernel=_settings(entry(document, "kernel", dict), KERNELS),
         machine=_settings(entry(document, "machine", dict), MACHINES),
         scaling=_choice(document, "scale", SCALINGS),
+        solver=_choice(document, "solver", SOLVERS) if "solver" in document else "auto",
     )
 
 

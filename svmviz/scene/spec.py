@@ -12,6 +12,8 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.scene.dataset import Columns
 
+SOLVERS = {"auto": "Automatic", "cvxopt": "cvxopt for every fit"}
+
 
 @dataclass(frozen=True)
 class ModelSpec:
@@ -22,6 +24,7 @@ class ModelSpec:
     kernel: Kernel = field(default_factory=Linear)
     machine: Machine = field(default_factory=SVM)
     scaling: str = "none"
+    solver: str = "auto"
 
     @cached_property
     def learner(self) -> Machine:

@@ -2,9 +2,11 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from svmviz.scene.presets import PRESETS
+from tests.learning.oracle import moons
 
 
 def test_four_points(run):
@@ -87,3 +89,18 @@ def test_without_a_display_it_points_to_the_commands_that_need_none():
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "no display" in done.stderr
     assert "svmviz fit" in done.stderr
+
+
+def test_the_solver_can_be_chosen_and_is_named(run, tmp_path):
+    def table(count):
+        points, signs = moons(count)
+        np.savetxt(tmp_path / "moons.csv", np.column_stack([points, signs]), delimiter=",")
+        return "fit", tmp_path / "moons.csv", "--sigma", 0.05, "--json"
+
+    quick, plain = (run(*table(600), "--solver", solver).json for solver in ("auto", "cvxopt"))
+    assert (quick["solver"], plain["solver"]) == ("smo", "cvxopt")
+    assert quick["alpha"] == pytest.approx(plain["alpha"], abs=1e-8)
+    refused = run(*table(2002), "--solver", "cvxopt").json
+    assert (refused["status"], "up to 2,000 points" in refused["message"]) == ("too-large", True)
+    ignored = run("fit", "--preset", "xor", "--machine", "perceptron", "--solver", "cvxopt", "--json")
+    assert (ignored.json["solver"], "--solver is ignored" in ignored.err) == ("perceptron", True)

@@ -83,3 +83,17 @@ def test_the_probe_sits_on_a_regression_curve_and_names_only_x(app):
     figure, (x, _) = app.panels["terms"].view.figure, app.state.selection.probe
     assert figure.rows(0)[-1][0][-1] == f"f({x:g})"
     assert app.state.theme.look.highlight in app.colours_near((x, figure.terms.total), 7)
+
+
+def test_cvxopt_can_be_asked_to_solve_every_fit(app):
+    app.open("moons")
+    line = app.window.status.line
+    app.drag(app.scene.points[app.model.support[0]], (0.3, 0.3))
+    assert "from the previous fit" in line.toolTip()
+    app.click_on("More options")
+    app.choose("Solver", "cvxopt for every fit")
+    assert "cvxopt" in line.toolTip()
+    app.drag((0.3, 0.3), (0.35, 0.3))
+    assert "cvxopt" in line.toolTip()
+    app.press("Ctrl+Z", "Ctrl+Z")
+    assert app.scene.spec.solver == "auto"

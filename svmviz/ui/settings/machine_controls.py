@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QWidget
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.learning.parameters import parameters_of, switched
+from svmviz.learning.parameters import switched
+from svmviz.scene.spec import SOLVERS
 from svmviz.scene.view import View
 from svmviz.ui.charts.figure import FigureView
 from svmviz.ui.charts.frame import Frame
@@ -51,12 +53,17 @@ class MachineControls(QWidget):
         self._loss = FigureView("Plot of the loss")
         self._loss.setToolTip("What one point costs")
         self._form = SettingsForm(state, "machine")
-        self._more = check_box("More options", "Class weight, no bias, and three or more classes", self.refresh)
+        self._more = check_box("More options", "Class weight, no bias, more classes, and the solver", self.refresh)
         meaning = "Tell two sides apart, or up to ten classes with several two-class machines"
         self._classes = Chooser(
             "Classes", meaning, lambda scheme: state.document.change(multiclass=scheme, opened=None)
         )
-        column(self, self._chooser, self._objective, self._loss, self._form, self._more, self._classes)
+        meaning = (
+            "Automatic goes on from the previous fit, or takes the quickest start. "
+            f"cvxopt solves each fit afresh, up to {MAX_DENSE_POINTS:,} points. The answer is the same."
+        )
+        self._solver = Chooser("Solver", meaning, lambda solver: state.document.change(solver=solver))
+        column(self, self._chooser, self._objective, self._loss, self._form, self._more, self._classes, self._solver)
         self._shown: object = None
         state.theme.changed.connect(self.refresh)
 
@@ -66,9 +73,9 @@ class MachineControls(QWidget):
     def refresh(self) -> None:
         scene, look, more = self._state.document.scene, self._state.theme.look, self._more.isChecked()
         machine = scene.machine
-        if (machine, scene.spec.multiclass, look, more) == self._shown:
+        if (machine, scene.spec.multiclass, scene.spec.solver, look, more) == self._shown:
             return
-        self._shown = machine, scene.spec.multiclass, look, more
+        self._shown = machine, scene.spec.multiclass, scene.spec.solver, look, more
         self._chooser.show_options({name: kind.title for name, kind in MACHINES.items()}, machine.name)
         self._chooser.explain_options(
             [f"{kind.task.name.capitalize()}: {kind.objective}" for kind in MACHINES.values()]
@@ -78,6 +85,8 @@ class MachineControls(QWidget):
         self._loss.show_figure(LossFigure(machine), look)
         self._form.show_settings(machine, more)
         classifies = machine.has(Capability.TWO_SIDES)
-        self._more.setVisible(classifies or any(entry.quiet for entry in parameters_of(type(machine)).values()))
+        self._more.setVisible(classifies or machine.suits_cvxopt)
         self._classes.show_options({"": "Two classes"} | SCHEMES, scene.spec.multiclass)
         self._classes.setVisible(classifies and (more or bool(scene.spec.multiclass)))
+        self._solver.show_options(SOLVERS, scene.spec.solver)
+        self._solver.setVisible(machine.suits_cvxopt and (more or scene.spec.solver != "auto"))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
-from svmviz.report.result_line import result_line
+from svmviz.report.result_line import explanation, result_line
 from svmviz.report.words import number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, label
@@ -79,4 +79,4 @@ class StatusBar(QStatusBar):
             return
         timing = f"  ·  {number(result.seconds * 1000, 2)} ms" if result.model else ""
         self.line.setText(result_line(result) + timing)
-        self.line.setToolTip(result.outcome.message)
+        self.line.setToolTip(explanation(result))
