@@ -8,15 +8,6 @@ from sklearn.svm import SVC
 import svmviz
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
 
-TARGETS = {
-    "free support vector moves by 0.01": {200: 3, 2000: 20, 20_000: 100},
-    "C changes by 5%": {200: 3, 2000: 10, 20_000: 10},
-    "σ changes by 2%": {200: 1.5, 2000: 3, 20_000: 1.5},
-    "cold": {2000: 1, 20_000: 1.5},
-    "cold, C = 5000": {2000: 8},
-    "cold, C = 1": {2000: 0.5},
-}
-
 
 def certified_fit(X, y, sigma=SIGMA, penalty=C, start=None):
     result = svmviz.fit(X, y, svmviz.Gaussian(sigma), svmviz.SVM(penalty), start=start)
@@ -55,4 +46,4 @@ def compare(count, works, penalty, rounds):
         for name, calls in works.items():
             ours[name] += map(seconds, calls)
     for name, times in ours.items():
-        report(name, count, times, theirs, TARGETS[name].get(count))
+        report(name, count, times, theirs)

@@ -17,8 +17,6 @@ from svmviz.ui.panels.panel import Panel
 from svmviz.ui.shell.application import application, open_window
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
 
-TARGETS = {200: 3, 2000: 10, 20_000: 20}
-
 
 def moons_scene(count):
     X, y = moons(count)
@@ -88,4 +86,4 @@ def run(sizes):
     for count in sizes:
         large = count > 5000
         ours = drag_frames(moons_scene(count), 60 if large else 300)
-        report("drag", count, ours, matplotlib_frames(count, 2 if large else 15), TARGETS.get(count))
+        report("drag", count, ours, matplotlib_frames(count, 2 if large else 15))

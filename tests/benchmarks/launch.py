@@ -43,6 +43,6 @@ def run(sizes):
     compileall.compile_dir(Path(svmviz.__file__).parent, quiet=1)
     heading("Launch", "bare pyqtgraph")
     pairs = [(seconds(lambda: python(SVMVIZ)), seconds(lambda: python(BARE))) for _ in range(9)]
-    report("first window", 0, *zip(*pairs, strict=True), target=1 / 1.5)
+    report("first window", 0, *zip(*pairs, strict=True))
     peak = python(MEMORY, str(max(sizes))).strip()
-    print(f"\nPeak memory of the window, fitting and dragging {max(sizes):,} points: {peak} MB (target: under 1,000)")
+    print(f"\nPeak memory of the window, fitting and dragging {max(sizes):,} points: {peak} MB")

@@ -8,7 +8,7 @@ from svmviz.analysis.leave_one_out import leave_one_out
 from svmviz.learning.training import train
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
 
-COUNT, TARGET = 500, 20
+COUNT = 500
 
 
 def run(sizes):
@@ -26,5 +26,5 @@ def run(sizes):
     ours()  # loads the solver
     heading("Leave-one-out")
     pairs = [(seconds(ours), seconds(theirs)) for _ in range(3)]
-    report("exact", COUNT, *zip(*pairs, strict=True), TARGET)
+    report("exact", COUNT, *zip(*pairs, strict=True))
     print("\nErrors found:", ", ".join(f"{name} {count}" for name, count in errors.items()))

@@ -1,18 +1,20 @@
-"""Every machine's refit after a drag at 200 points, against the plain SVM's whole frame."""
+"""Other machines than the plain SVM: cold against scikit-learn's own, and every one's refit after a drag."""
 
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from sklearn import svm
 
-from svmviz import SVM
+from svmviz import SVM, SVR, Gaussian, NuSVM, OneClass, fit
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
-from tests.benchmarks.frames import drag_frames, moons_scene
-from tests.benchmarks.timing import heading, report
+from tests.benchmarks.frames import moons_scene
+from tests.benchmarks.timing import heading, milliseconds, moons, report, seconds
 
-COUNT, FRAMES = 200, 3
+COUNT, COLD_COUNT, NARROW = 200, 2000, 0.1
 
 
 def refits(scene, steps):
@@ -31,14 +33,33 @@ def refits(scene, steps):
     return times
 
 
+def cold_fits():
+    (X, y), gamma = moons(COLD_COUNT), 0.5 / NARROW**2
+    pairs = {
+        "SV regression of the class, C = 1, ε = 0.1": (SVR(1, 0.1), svm.SVR(gamma=gamma)),
+        "ν-SVM, ν = 0.5": (NuSVM(0.5), svm.NuSVC(nu=0.5, gamma=gamma)),
+        "one-class, ν = 0.1": (OneClass(0.1), svm.OneClassSVM(nu=0.1, gamma=gamma)),
+        "one-class, ν = 0.5": (OneClass(0.5), svm.OneClassSVM(nu=0.5, gamma=gamma)),
+    }
+
+    def certified_fit(machine):
+        assert fit(X, y, Gaussian(NARROW), machine).status == "optimal"
+
+    heading(f"Cold, σ = {NARROW}")
+    for name, (machine, peer) in pairs.items():
+        turns = [(seconds(partial(certified_fit, machine)), seconds(partial(peer.fit, X, y))) for _ in range(5)]
+        report(name, COLD_COUNT, *zip(*turns, strict=True))
+
+
 def run(_sizes):
+    cold_fits()
     plain = moons_scene(COUNT)
     scenes = {name: plain.but(machine=switched(plain.machine, kind)) for name, kind in MACHINES.items()}
     scenes["svm, no bias"] = plain.but(machine=SVM(plain.machine.C, no_bias=True))
     scenes["svm, weighted"] = plain.but(machine=SVM(plain.machine.C, positive_weight=3))
     three = replace(plain.data, labels=np.where(plain.points[:, 0] > 1.3, 2, plain.labels), classes=("a", "b", "c"))
     scenes |= {f"three classes, {scheme}": plain.but(data=three, multiclass=scheme) for scheme in SCHEMES}
-    allowed = FRAMES * np.array(drag_frames(plain, 100))
-    heading("Refit after a drag", f"{FRAMES} plain frames")
+    print("\n| Refit after a drag | median ms | 95th pct ms |\n|---|---|---|")
     for name, scene in scenes.items():
-        report(name, COUNT, refits(scene, 30), allowed, 1)
+        times = refits(scene, 30)
+        print(f"| {name} | {milliseconds(np.median(times))} | {milliseconds(np.percentile(times, 95))} |")

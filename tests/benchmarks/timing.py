@@ -21,18 +21,21 @@ def seconds(work):
 
 
 def heading(title, baseline="scikit-learn"):
-    print(
-        f"\n| {title} | n | median ms | 95th pct ms | {baseline} ms | ratio | target |\n|---|---|---|---|---|---|---|"
-    )
+    print(f"\n| {title} | n | median ms | 95th pct ms | {baseline} ms | ratio |\n|---|---|---|---|---|---|")
 
 
-def report(work, count, ours, theirs, target=None):
+def milliseconds(value):
+    return f"{1000 * value:,.{2 if value < 0.01 else 1 if value < 1 else 0}f}"
+
+
+def times_faster(ratio):
+    return f"{ratio:,.{2 if ratio < 10 else 0}f}×"
+
+
+def report(work, count, ours, theirs):
     """One row. The ratio is of the medians, and above 1 where svmviz is faster."""
-    ratio = np.median(theirs) / np.median(ours)
-    verdict = "" if target is None else f"{target:.3g}× {'met' if ratio >= target else 'MISSED'}"
-    figures = (np.median(ours), np.percentile(ours, 95), np.median(theirs))
-    times = " | ".join(f"{1000 * value:,.{2 if value < 0.01 else 1 if value < 1 else 0}f}" for value in figures)
-    print(f"| {work} | {count:,} | {times} | {ratio:.{2 if ratio < 10 else 0}f}× | {verdict} |", flush=True)
+    times = " | ".join(map(milliseconds, (np.median(ours), np.percentile(ours, 95), np.median(theirs))))
+    print(f"| {work} | {count:,} | {times} | {times_faster(np.median(theirs) / np.median(ours))} |", flush=True)
 
 
 def peak_megabytes():

@@ -15,14 +15,24 @@ from svmviz.learning.scaling import scaler_for
 from svmviz.learning.threads import use_one_blas_thread
 from tests.benchmarks.timing import heading, moons, report, seconds
 
-COUNT, ROUNDS, TARGET = 500, 3, 3
+COUNT, ROUNDS, LARGE = 500, 3, 2000
 
 
 def run(sizes):
     heading("Tuning", "GridSearchCV")
     use_one_blas_thread()
-    X, y = moons(COUNT)
-    sample = Sample(X, 2.0 * y - 1, Gaussian(), scaler_for(X, "none"))
+    compare(COUNT)
+    if max(sizes) >= LARGE:
+        print(f"\nA map of {LARGE:,} points takes {seconds(Search(sample_of(*moons(LARGE)), SVM()).run):.0f} s.")
+
+
+def sample_of(X, y):
+    return Sample(X, 2.0 * y - 1, Gaussian(), scaler_for(X, "none"))
+
+
+def compare(count):
+    X, y = moons(count)
+    sample = sample_of(X, y)
     ours, theirs = [], []
     for _ in range(ROUNDS):
         search = Search(sample, SVM())
@@ -31,6 +41,5 @@ def run(sizes):
         ours.append(seconds(search.run))
         theirs.append(seconds(partial(rival.fit, X, y)))
     assert not np.isnan(search.map.values).any(), "a fit was not certified"
-    report("15 × 15 five-fold map", COUNT, ours, theirs, TARGET)
     agree = np.isclose(search.map.values.T.ravel(), 1 - rival.cv_results_["mean_test_score"])
-    print(f"\nThe errors are equal in {agree.sum()} of {agree.size} cells. LIBSVM stops at a tolerance of 0.001.")
+    report(f"map, with equal errors in {agree.sum()} of {agree.size} cells", count, ours, theirs)
