@@ -12,7 +12,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.scene.dataset import Columns
 
-SOLVERS = {"auto": "Automatic", "cvxopt": "cvxopt for every fit"}
+SOLVERS = {"auto": "Solver: automatic", "cvxopt": "Solver: always cvxopt"}
 
 
 @dataclass(frozen=True)

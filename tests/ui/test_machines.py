@@ -91,7 +91,7 @@ def test_cvxopt_can_be_asked_to_solve_every_fit(app):
     app.drag(app.scene.points[app.model.support[0]], (0.3, 0.3))
     assert "from the previous fit" in line.toolTip()
     app.click_on("More options")
-    app.choose("Solver", "cvxopt for every fit")
+    app.choose("Solver", "Solver: always cvxopt")
     assert "cvxopt" in line.toolTip()
     app.drag((0.3, 0.3), (0.35, 0.3))
     assert "cvxopt" in line.toolTip()
