@@ -45,7 +45,8 @@ class Selection(QObject):
         """The selected and the hovered points, for a view that shows `scene`."""
         if not self._document.shares_points(scene):
             return NO_POINTS
-        pointed = np.union1d(self.selected, np.array(self.hovered, dtype=np.intp))
+        # The first `union1d` imports numpy.ma, which launch should not wait for.
+        pointed = np.union1d(self.selected, self.hovered) if self.hovered else np.sort(self.selected)
         return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.whole else pointed
 
     def _forget_points(self) -> None:
