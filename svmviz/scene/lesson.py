@@ -10,7 +10,7 @@ MAX_TEXT = 2000
 TOGGLES = ("slack", "normal", "sizes")  # what the Explain menu draws on the plot
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Step:
     scene: Scene  # no two steps share an origin, so an edited scene still tells which step it is
     title: str = ""

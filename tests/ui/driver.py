@@ -49,12 +49,20 @@ class Driver:
 
     def close(self):
         if self.window is not None:
-            with mock.patch.object(dialogs, "ask", return_value=dialogs.Answer.Discard):
+            with mock.patch.object(dialogs, "ask", return_value=dialogs.Answer.NoToAll):
                 self.window.close()
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = self.state = self.canvas = self.panels = None
             gc.collect(0)
+
+    def kill(self):
+        """What a kill leaves a second after the last edit: the safety copies, with no lock on them."""
+        recovery = self.window.recovery
+        recovery.keep()
+        self.wait_until(self._at_rest)
+        with mock.patch.object(recovery, "_write"):
+            self.close()
 
     # Waiting
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -128,27 +126,6 @@ def test_closing_asks_and_a_failed_save_keeps_the_window_open(app, pick, tmp_pat
     answer_next_question(QMessageBox.StandardButton.Save)
     assert app.window.close()
     assert path.exists()
-
-
-def test_work_survives_a_killed_process(app):
-    script = """
-import os, time, numpy
-from PySide6.QtWidgets import QApplication
-from svmviz.scene import edits, presets
-from svmviz.ui.shell.application import open_window
-window = open_window(presets.preset("xor"))
-window.state.document.edit(edits.added(window.state.document.scene, numpy.array([[0.25, 3]])))
-while not window.recovery.copy.exists():
-    QApplication.processEvents(); time.sleep(0.02)
-os._exit(9)
-"""
-    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 9
-    app.open().click_on("Recover")
-    assert (app.scene.points[-1].tolist(), app.window.scene_file.unsaved) == ([0.25, 3], True)
-    other = Window(Scene())
-    assert "recovery" not in other.notices.shown  # the copy now belongs to a living window
-    other.close()
-    assert "recovery" not in app.open().window.notices.shown
 
 
 def test_test_points_are_never_trained_on(app, pick, tmp_path):

@@ -124,7 +124,7 @@ def test_another_scene_lends_no_numbers_and_is_not_dropped_in_silence(app, bar):
     app.click((0.5, 1.1))
     assert bar.text.text().startswith(f"The width is {MISSING}.")
     app.press("PgDown")
-    assert "Undo brings it back" in notice(app)
+    assert "Unsaved work" in notice(app)
     app.press("Ctrl+Z")
     assert len(app.scene.rows) == 5
 

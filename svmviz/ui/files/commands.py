@@ -1,5 +1,6 @@
 """The commands that bring data in and keep it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QWidget
@@ -10,6 +11,7 @@ from svmviz.scene.dataset import Part
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.files.unsaved import Work, unsaved_menu
 from svmviz.ui.state.preferences import recent_files
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
@@ -18,7 +20,7 @@ from svmviz.ui.widgets.stock import as_caption, as_tooltip
 HELD_OUT = 0.3
 
 
-def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener) -> Menu:
+def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener, work: Callable[[], list[Work]]) -> Menu:
     def recent() -> Menu:
         entries: Menu = [
             Command(as_caption(path.name), as_tooltip(str(path)), partial(opener.open_file, path))
@@ -30,6 +32,7 @@ def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener) -> 
         Command("&New", "Start from an empty plot", lambda: state.document.load(Scene()), ("Ctrl+N",)),
         Command("&Open…", "Open a table of your own or a saved scene", opener.choose_file, ("Ctrl+O",)),
         ("Open &recent", recent),
+        ("&Unsaved work", lambda: unsaved_menu(work())),
         Command("&Paste a table", "Import cells copied from a spreadsheet", opener.paste, ("Ctrl+V",)),
         None,
         Command("&Save", "Save the points, the settings and the view", scene_file.save, ("Ctrl+S",)),

@@ -1,67 +1,126 @@
-"""Keeps a copy of unsaved work, and offers what a killed process left behind.
+"""Keeps a copy of each piece of unsaved work, and offers what a killed process left behind.
 
-Each window holds a lock beside its copy. A copy whose lock can be taken has lost its window.
+A window's copies and its lock begin with one token. Copies whose lock can be taken have lost their window.
 """
 
 import secrets
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from svmviz.scene.lesson import Lesson
+from svmviz.scene.lesson_file import LESSON_SUFFIX, lesson_from_text, lesson_to_text
 from svmviz.scene.reading import SCENE_SUFFIX
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from svmviz.scene.writing.atomic import write_file
-from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.files.unsaved import MENU, Work
 from svmviz.ui.state.preferences import home
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
 DELAY_MS = 700
+TOPIC = "recovery"
 
 
-def _lock_for(copy: Path) -> QLockFile:
-    lock = QLockFile(str(copy.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only once its process has gone, however old it is
-    return lock
+class Copies:
+    """The files of one window, living or not."""
+
+    def __init__(self, token: str) -> None:
+        self._folder, self._token = home() / "unsaved", token
+        self.lock = QLockFile(str(self._folder / f"{token}.lock"))
+        self.lock.setStaleLockTime(0)  # stale only once its process has gone, however old it is
+        self._numbers = count()
+        self._written: dict[Hashable, tuple[Path, Scene | Lesson]] = {}
+
+    @staticmethod
+    def orphaned() -> list["Copies"]:
+        """Oldest first."""
+        tokens = {path.name.partition(".")[0] for path in (home() / "unsaved").glob("*.svm*")}
+        return sorted((copies for copies in map(Copies, tokens) if copies.is_free()), key=Copies.last_changed)
+
+    def is_free(self) -> bool:
+        free = self.lock.tryLock(0)
+        self.lock.unlock()
+        return free
+
+    def paths(self) -> list[Path]:
+        """Oldest first."""
+        return sorted(self._folder.glob(f"{self._token}.*svm*"), key=_changed_at)
+
+    def last_changed(self) -> float:
+        return max(map(_changed_at, self.paths()), default=0.0)
+
+    def keep(self, works: list[Work]) -> None:
+        """Nothing is deleted until all is written, as the edits in an old copy may have moved to a new one."""
+        for work in sorted(works, key=lambda work: work.on_show):
+            path, written = self._written.get(work.key, (None, None))
+            if (content := work.content) != written:
+                suffix = SCENE_SUFFIX if isinstance(content, Scene) else LESSON_SUFFIX
+                path = path or self._folder / f"{self._token}.{next(self._numbers)}{suffix}"
+                self._folder.mkdir(parents=True, exist_ok=True)
+                self.lock.tryLock(0)
+                write_file(path, scene_to_text(content) if isinstance(content, Scene) else lesson_to_text(content))
+                self._written[work.key] = path, content
+        _delete([self._written.pop(key)[0] for key in self._written.keys() - {work.key for work in works}])
+
+
+def _changed_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:  # another window has just recovered it
+        return 0.0
+
+
+def _delete(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 class Recovery(QObject):
-    def __init__(self, state: WindowState, scene_file: SceneFile) -> None:
-        super().__init__(scene_file)
-        self._state, self._scene_file = state, scene_file
-        self.copy = home() / "unsaved" / (secrets.token_hex(8) + SCENE_SUFFIX)
-        self._lock = _lock_for(self.copy)
+    def __init__(
+        self,
+        window: QObject,
+        state: WindowState,
+        work: Callable[[], list[Work]],
+        take: Callable[[Scene | Lesson], None],
+    ) -> None:
+        """`take` puts something on show as unsaved work."""
+        super().__init__(window)
+        self._state, self._work, self._take = state, work, take
+        self.copies = Copies(secrets.token_hex(8))
+        # Their files go once this window has its own copies of them, and till then no other window offers them.
+        self._recovered: dict[Copies, list[Path]] = {}
         self._complained = False
         self._worker = Worker(self)
         self._worker.finished.connect(self._report)
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
-        self._timer.timeout.connect(self._keep)
-        scene_file.changed.connect(self._keep_soon)
+        self._timer.timeout.connect(self.keep)
 
-    def _keep_soon(self) -> None:
+    def keep_soon(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
-    def _keep(self) -> None:
+    def keep(self) -> None:
         if self._state.document.in_gesture:
             self._timer.start()  # writing thousands of rows would cost the drag a frame
         else:
-            self._worker.submit(partial(self._write, self._scene_file.snapshot() if self._scene_file.unsaved else None))
+            self._timer.stop()
+            self._worker.submit(partial(self._write, self._work(), dict(self._recovered)))
 
-    def _write(self, scene: Scene | None) -> str:
+    def _write(self, works: list[Work], recovered: dict[Copies, list[Path]]) -> str:
         try:
-            if scene is None:
-                self.copy.unlink(missing_ok=True)
-            else:
-                self.copy.parent.mkdir(parents=True, exist_ok=True)
-                self._lock.tryLock(0)
-                write_file(self.copy, scene_to_text(scene))
+            self.copies.keep(works)
         except (OSError, InputError) as error:
-            return str(error) if scene else ""
+            return str(error)
+        for paths in recovered.values():
+            _delete(paths)
         return ""
 
     def _report(self, failure: str) -> None:
@@ -70,38 +129,43 @@ class Recovery(QObject):
             self._state.messages.notify(f"No safety copy of unsaved work can be kept ({failure}). Save often.")
 
     def offer(self) -> None:
-        """Offer the newest orphan. Closing the offer keeps it for the next start."""
-        orphans = []
-        for copy in self.copy.parent.glob(f"*{SCENE_SUFFIX}"):
-            lock = _lock_for(copy)
-            if lock.tryLock(0):
-                with suppress(OSError):
-                    orphans.append((copy.stat().st_mtime, copy))
-                lock.unlock()
-        if orphans:
-            changed, copy = max(orphans)
-            text = f"svmviz stopped with unsaved work, last changed {datetime.fromtimestamp(changed):%d %b at %H:%M}."
-            offers = {"Recover": partial(self._recover, copy), "Discard": partial(self._discard, copy)}
-            self._state.messages.notify(text, offers, "recovery")
-
-    def _recover(self, copy: Path) -> None:
-        try:
-            scene = scene_from_text(copy.read_text("utf-8"))
-            self._lock.tryLock(0)
-            copy.replace(self.copy)
-        except (OSError, ValueError) as error:
-            self._state.messages.notify(f"{copy}: {error}", {"Discard": partial(self._discard, copy)}, "recovery")
+        """One window's work at a time, the newest first. Closing the offer keeps it for the next start."""
+        if not (orphans := Copies.orphaned()):
             return
-        self._state.document.load(scene)
-        self._scene_file.exists_nowhere_else()
+        copies = orphans.pop()
+        pieces = f"{len(copies.paths())} pieces of " if len(copies.paths()) > 1 else ""
+        changed = datetime.fromtimestamp(copies.last_changed())
+        text = f"svmviz stopped with {pieces}unsaved work, last changed {changed:%d %b at %H:%M}."
+        text += " Another window's is offered next." if orphans else ""
+        offers = {"Recover": partial(self._recover, copies), "Discard": partial(self._discard, copies)}
+        self._state.messages.notify(text, offers, TOPIC)
 
-    def _discard(self, copy: Path) -> None:
-        with suppress(OSError):
-            copy.unlink()
+    def _recover(self, copies: Copies) -> None:
+        recovered, damaged = [], {}
+        for path in copies.paths() if copies.lock.tryLock(0) else ():
+            try:
+                read = scene_from_text if path.suffix == SCENE_SUFFIX else lesson_from_text
+                self._take(read(path.read_text("utf-8")))
+                recovered.append(path)
+            except (OSError, ValueError) as error:
+                damaged[path] = f"{path}: {error}."
+        self._recovered[copies] = recovered
+        self.keep()
+        if len(self._work()) > 1:
+            self._state.messages.notify(f"The rest is under {MENU}.")
+        if damaged:
+            discard = {"Discard": partial(_delete, list(damaged))}
+            self._state.messages.notify(" ".join(damaged.values()), discard, "damaged copies")
+        self.offer()
+
+    def _discard(self, copies: Copies) -> None:
+        if copies.is_free():
+            _delete(copies.paths())
         self.offer()
 
     def close(self) -> None:
         self._timer.stop()
         self._worker.close()
-        self._write(None)
-        self._lock.unlock()
+        self._write([], self._recovered)
+        for copies in (self.copies, *self._recovered):
+            copies.lock.unlock()

@@ -1,20 +1,41 @@
-"""Which file the scene belongs to, and whether it has changed since."""
+"""Which file each scene belongs to, and whether it has changed since."""
 
-from dataclasses import replace
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from svmviz.report.words import counted
 from svmviz.scene.reading import SCENE_SUFFIX
 from svmviz.scene.scene import InputError, Origin, Scene
 from svmviz.scene.scene_file import scene_to_text
 from svmviz.scene.writing.atomic import write_file
+from svmviz.ui.files.known_file import KnownFile
+from svmviz.ui.files.unsaved import Work
 from svmviz.ui.state.preferences import remember_file
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets import dialogs
-from svmviz.ui.widgets.dialogs import Answer
+
+
+@dataclass
+class Draft:
+    """One thing that was loaded, and what became of it."""
+
+    latest: Scene  # as it is on the plot, or as the user left it
+    saved: Scene | None  # the state of it that exists elsewhere too
+    file: KnownFile | None = None
+
+    @property
+    def unsaved(self) -> bool:
+        worth_keeping = bool(len(self.latest.data.labels) or self.latest.note or self.file)
+        return worth_keeping and self.latest is not self.saved
+
+    @property
+    def name(self) -> str:
+        return self.file.path.name if self.file else self.latest.title
 
 
 class SceneFile(QObject):
@@ -23,50 +44,74 @@ class SceneFile(QObject):
     def __init__(self, window: QWidget, state: WindowState) -> None:
         super().__init__(window)
         self._window, self._state = window, state
-        # Kept for each thing loaded, so that undoing a load also goes back to its file.
-        self._paths: WeakKeyDictionary[Origin, Path] = WeakKeyDictionary()
-        self._clean: dict[Origin, Scene | None] = {}
-        self._note_load()
-        state.document.changed.connect(self._note_load)
+        # An unsaved draft stays when Undo can no longer reach it.
+        self.drafts: dict[Origin, Draft] = {}
+        self._follow_scene()
+        state.document.changed.connect(self._follow_scene)
 
-    def _note_load(self) -> None:
+    def _follow_scene(self) -> None:
         scene = self._state.document.scene
-        if scene.origin not in self._clean:
+        if scene.origin not in self.drafts:
             alive = self._state.document.history.origins
-            self._clean = {origin: clean for origin, clean in self._clean.items() if origin in alive}
-            self._clean[scene.origin] = scene
+            self.drafts = {origin: draft for origin, draft in self.drafts.items() if origin in alive or draft.unsaved}
+            self.drafts[scene.origin] = Draft(scene, scene)
+        self._draft.latest = scene
         self.changed.emit()
 
     @property
+    def _draft(self) -> Draft:
+        return self.drafts[self._state.document.scene.origin]
+
+    @property
     def path(self) -> Path | None:
-        return self._paths.get(self._state.document.scene.origin)
+        return self._draft.file.path if self._draft.file else None
 
     @property
     def unsaved(self) -> bool:
-        scene = self._state.document.scene
-        worth_keeping = bool(len(scene.data.labels) or scene.note or self.path)
-        return worth_keeping and scene is not self._clean.get(scene.origin, scene)
+        return self._draft.unsaved
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self._state.document.scene.title
+        return self._draft.name
 
     def snapshot(self) -> Scene:
         """The scene as it is saved: with the view that the plot has now."""
         return replace(self._state.document.scene, view=self._state.viewport.chosen)
 
+    def work(self, in_lessons: Container[Origin]) -> list[Work]:
+        return [
+            Work(
+                origin,
+                f"“{draft.name or 'Untitled'}” ({counted(len(draft.latest.data.labels), 'point')})",
+                self.snapshot() if draft is self._draft else draft.latest,
+                draft is self._draft,
+                partial(self._state.document.load, draft.latest),
+                self.save,
+            )
+            for origin, draft in self.drafts.items()
+            if draft.unsaved and origin not in in_lessons
+        ]
+
     def came_from(self, path: Path) -> None:
         if path.suffix.lower() == SCENE_SUFFIX:
-            self._paths[self._state.document.scene.origin] = path.absolute()
+            self._draft.file = KnownFile.at(path)
         remember_file(path)
         self.changed.emit()
 
     def exists_nowhere_else(self) -> None:
-        self._clean[self._state.document.scene.origin] = None
+        self._draft.saved = None
         self.changed.emit()
 
+    def is_kept_elsewhere(self, scene: Scene) -> None:
+        """Its edits have gone into a lesson. They are still no part of any file of its own."""
+        draft = self.drafts.get(scene.origin)
+        if draft and not draft.file:
+            draft.saved = scene
+            self.changed.emit()
+
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        file = self._draft.file
+        return file.save(self._window, self._write, self.save_as) if file else self.save_as()
 
     def save_as(self) -> bool:
         suggested = Path(self.name or "scene").stem + SCENE_SUFFIX
@@ -80,13 +125,6 @@ class SceneFile(QObject):
             self._state.messages.notify(f"{error}. Your work is still here: try Save as.")
             return False
         self._state.messages.notify("")
-        self._clean[self._state.document.scene.origin] = self._state.document.scene
+        self._draft.saved = self._draft.latest
         self.came_from(path)
         return True
-
-    def may_close(self) -> bool:
-        if not self.unsaved:
-            return True
-        question = f"Save {f'the changes to {self.path.name}' if self.path else 'your work as a scene'} before closing?"
-        answer = dialogs.ask(self._window, question, Answer.Save | Answer.Discard | Answer.Cancel)
-        return self.save() if answer == Answer.Save else answer == Answer.Discard

@@ -35,8 +35,6 @@ class Builder:
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
-            if new and self._player.sitting:  # the edits to the open step have become the new one
-                self._player.sitting.latest.pop(self._state.document.scene.origin, None)
             position = self.position + new
             steps = (*self.lesson.steps[:position], dialog.step, *self.lesson.steps[self.position + 1 :])
             self._player.revise(Lesson(dialog.lesson_title.text().strip(), steps), position, holds_scene=new)

@@ -1,6 +1,6 @@
-"""The open lesson: which step is on show, and what the user has made of each step's scene."""
+"""The open lesson: which step is on show, and saving it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.scene.lesson import TOGGLES, Lesson, Step
 from svmviz.scene.lesson_file import LESSON_SUFFIX, lesson_to_text
-from svmviz.scene.scene import InputError, Origin, Scene
+from svmviz.scene.scene import InputError, Origin
 from svmviz.scene.writing.atomic import write_file
+from svmviz.ui.files.known_file import KnownFile
 from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.files.unsaved import MENU, Work
+from svmviz.ui.lessons.sitting import Sitting
 from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.preferences import remember_file
@@ -22,32 +25,6 @@ from svmviz.ui.widgets.dialogs import Answer
 TOPIC = "lesson"
 
 
-@dataclass
-class Sitting:
-    """One opening of a lesson."""
-
-    lesson: Lesson
-    saved: Lesson | None
-    path: Path | None = None
-    position: int = 0
-    latest: dict[Origin, Scene] = field(default_factory=dict)  # each visited step's scene, as the user left it
-
-    @property
-    def step(self) -> Step:
-        return self.lesson.steps[self.position]
-
-    @property
-    def unsaved(self) -> bool:
-        return self.lesson != self.saved
-
-    def scene_of(self, step: Step) -> Scene:
-        return self.latest.get(step.scene.origin, step.scene)
-
-    @property
-    def edited(self) -> list[int]:
-        return [place for place, step in enumerate(self.lesson.steps) if self.scene_of(step) is not step.scene]
-
-
 class Player(QObject):
     changed = Signal()
 
@@ -55,6 +32,7 @@ class Player(QObject):
         super().__init__(window)
         self._window, self._state, self._scene_file, self._workspace = window, state, scene_file, workspace
         self.sitting: Sitting | None = None
+        self._aside: list[Sitting] = []  # closed with something unsaved
         state.document.changed.connect(self._follow_scene)
 
     @property
@@ -64,26 +42,42 @@ class Player(QObject):
 
     def open(self, lesson: Lesson, path: Path | None = None) -> None:
         # Save never writes over a file of another kind, whatever is in it.
-        own = path.absolute() if path and path.suffix.lower() == LESSON_SUFFIX else None
-        if self._switch_to(Sitting(lesson, lesson, own)) and path:
+        own = KnownFile.at(path) if path and path.suffix.lower() == LESSON_SUFFIX else None
+        self._switch_to(Sitting(self._scene_file, lesson, lesson, own))
+        if path:
             remember_file(path)
 
+    def recover(self, lesson: Lesson) -> None:
+        self._switch_to(Sitting(self._scene_file, lesson, None))
+
     def close(self) -> None:
+        sitting = self.sitting
+        if sitting and sitting.unsaved:
+            question = f"Save the changes to the lesson “{sitting.lesson.title}” before closing it?"
+            answer = dialogs.ask(self._window, question, Answer.Save | Answer.Discard | Answer.Cancel)
+            if answer == Answer.Discard:
+                self.sitting = None
+            elif answer != Answer.Save or not self.save():
+                return
         self._switch_to(None)
 
-    def _switch_to(self, sitting: Sitting | None) -> bool:
-        if not self._may_drop_changes():
-            return False
+    def _switch_to(self, sitting: Sitting | None) -> None:
         left, was_on_step = self.sitting, self.on_step
         self.sitting = sitting
+        self._aside = [each for each in self._aside if each is not sitting]
         self._state.messages.notify("", topic=TOPIC)
         if sitting:
             self.show(sitting.position, warn=not was_on_step)
-        if left and left.edited:
-            text = f"Your edits to the scenes of “{left.lesson.title}” are put aside."
-            self._state.messages.notify(text, {"Go back to them": partial(self._switch_to, left)}, TOPIC)
+        if left and (left.unsaved or left.unsaved_edits):
+            self._aside.append(left)
+            text = f"Your changes to “{left.lesson.title}” are put aside, under {MENU}."
+            self._state.messages.notify(text, {"Go back to them": partial(self._go_back, left)}, TOPIC)
         self.changed.emit()
-        return True
+
+    def _go_back(self, sitting: Sitting, position: int | None = None) -> None:
+        if sitting is not self.sitting:
+            self._switch_to(sitting)
+        self.turn(0 if position is None else position - sitting.position)
 
     def turn(self, steps: int) -> None:
         if self.sitting:
@@ -98,7 +92,7 @@ class Player(QObject):
         self.sitting.position = position
         self._state.document.load(self.sitting.scene_of(self.sitting.step))
         if at_risk:
-            self._state.messages.notify("The scene that was on the plot is not saved. Undo brings it back.")
+            self._state.messages.notify(f"The scene that was on the plot is not saved. It is under {MENU}.")
         self._set_stage(self.sitting.step)
         self.changed.emit()
 
@@ -124,16 +118,14 @@ class Player(QObject):
             self._workspace.show_panels(list(panels))
 
     def _follow_scene(self) -> None:
-        """Keep each edit, and follow Undo and Redo from one step into another."""
+        """Follow Undo and Redo from one step into another."""
         scene, sitting = self._state.document.scene, self.sitting
         if sitting is None:
             return
         for position, step in enumerate(sitting.lesson.steps):
-            if step.scene.origin is scene.origin:
-                sitting.latest[scene.origin] = scene
-                if position != sitting.position:
-                    sitting.position = position
-                    self._set_stage(step)
+            if step.scene.origin is scene.origin and position != sitting.position:
+                sitting.position = position
+                self._set_stage(step)
         self.changed.emit()
 
     def captured(self) -> Step:
@@ -148,13 +140,23 @@ class Player(QObject):
     def revise(self, lesson: Lesson, position: int, holds_scene: bool = False) -> None:
         """Take a new version of the open lesson, or begin one. `holds_scene`: the plot's scene is now part of it."""
         warn = not (holds_scene or self.on_step)
-        self.sitting = self.sitting or Sitting(lesson, None)
+        if holds_scene:
+            self._hand_over_scene()
+        self.sitting = self.sitting or Sitting(self._scene_file, lesson, None)
         self.sitting.lesson = lesson
         self._state.messages.notify("", topic=TOPIC)
         self.show(position, warn)
 
+    def _hand_over_scene(self) -> None:
+        """The edits on the plot have become a step, so a step that they were made in goes back to its own scene."""
+        scene = self._state.document.scene
+        if self.sitting and self.on_step:
+            scene = self._scene_file.drafts[scene.origin].latest = self.sitting.step.scene
+        self._scene_file.is_kept_elsewhere(scene)
+
     def save(self) -> bool:
-        return self._write(self.sitting.path) if self.sitting and self.sitting.path else self.save_as()
+        file = self.sitting.file if self.sitting else None
+        return file.save(self._window, self._write, self.save_as) if file else self.save_as()
 
     def save_as(self) -> bool:
         return self._write(self._ask_path(""))
@@ -162,14 +164,16 @@ class Player(QObject):
     def _ask_path(self, ending: str) -> Path | None:
         assert self.sitting
         title = "".join(letter for letter in self.sitting.lesson.title if letter.isalnum() or letter in " -")
-        name = (self.sitting.path.stem if self.sitting.path else title.strip() or "lesson") + ending + LESSON_SUFFIX
+        name = (
+            (self.sitting.file.path.stem if self.sitting.file else title.strip() or "lesson") + ending + LESSON_SUFFIX
+        )
         return dialogs.ask_save_path(self._window, "Save the lesson", name, {LESSON_SUFFIX: "svmviz lesson"})
 
     def _write(self, path: Path | None) -> bool:
         assert self.sitting
         if path is None or not self._written(path, self.sitting.lesson):
             return False
-        self.sitting.saved, self.sitting.path = self.sitting.lesson, path.absolute()
+        self.sitting.saved, self.sitting.file = self.sitting.lesson, KnownFile.at(path)
         self.changed.emit()
         return True
 
@@ -183,27 +187,27 @@ class Player(QObject):
         remember_file(path)
         return True
 
-    def _ask(self, question: str) -> Answer:
-        return dialogs.ask(self._window, question, Answer.Save | Answer.Discard | Answer.Cancel)
-
-    def _may_drop_changes(self) -> bool:
-        if self.sitting is None or not self.sitting.unsaved:
-            return True
-        answer = self._ask(f"Save the changes to the lesson “{self.sitting.lesson.title}” before closing it?")
-        return self.save() if answer == Answer.Save else answer == Answer.Discard
-
-    def may_quit(self) -> bool:
+    def _save_edits(self) -> bool:
         """Edits made while trying things out go to a copy, so that they never replace the author's scenes."""
-        if not self._may_drop_changes():
+        assert self.sitting
+        path, edited = self._ask_path(" (edited)"), self.sitting.with_edits
+        if path is None or not self._written(path, edited):
             return False
-        sitting = self.sitting
-        if sitting is None or not sitting.edited:
-            return True
-        numbers = ", ".join(str(place + 1) for place in sitting.edited)
-        steps = "step" if len(sitting.edited) == 1 else "steps"
-        answer = self._ask(f"You edited the scene in {steps} {numbers}. Save a copy of the lesson with those edits?")
-        if answer != Answer.Save:
-            return answer == Answer.Discard
-        edited = tuple(replace(step, scene=sitting.scene_of(step)) for step in sitting.lesson.steps)
-        path = self._ask_path(" (edited)")
-        return path is not None and self._written(path, replace(sitting.lesson, steps=edited))
+        for step in edited.steps:
+            self._scene_file.is_kept_elsewhere(step.scene)
+        return True
+
+    def unsaved_work(self) -> list[Work]:
+        """The lessons' and then the other scenes'."""
+        works, origins = [], set()
+        for sitting in filter(None, (self.sitting, *self._aside)):
+            origins |= {step.scene.origin for step in sitting.lesson.steps}
+            name, on_show = f"the lesson “{sitting.lesson.title}”", sitting is self.sitting and self.on_step
+            if sitting.unsaved:
+                works.append(Work(sitting, name, sitting.lesson, on_show, partial(self._go_back, sitting), self.save))
+            if places := sitting.unsaved_edits:
+                steps = f"step{'s' * (len(places) > 1)} {', '.join(str(place + 1) for place in places)}"
+                show = partial(self._go_back, sitting, sitting.position if sitting.position in places else places[0])
+                name = f"a copy of {name} with your edits to {steps}"
+                works.append(Work((sitting, "edits"), name, sitting.with_edits, on_show, show, self._save_edits))
+        return works + self._scene_file.work(origins)

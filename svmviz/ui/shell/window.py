@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QWidget
 
+from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.export.commands import export_menu
@@ -13,6 +14,7 @@ from svmviz.ui.files.commands import data_menu, file_commands
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
 from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.files.unsaved import may_quit
 from svmviz.ui.lessons.bar import LessonBar
 from svmviz.ui.lessons.commands import lessons_menu
 from svmviz.ui.lessons.player import Player
@@ -47,7 +49,6 @@ class Window(QMainWindow):
         self.setWindowIcon(icon())
         self.scene_file = SceneFile(self, state)
         self.opener = Opener(self, state, self.scene_file)
-        self.recovery = Recovery(state, self.scene_file)
         self.notices = Notices(state)
         self.view_bar = ViewBar(state)
         self.canvas = Canvas(state)
@@ -55,6 +56,7 @@ class Window(QMainWindow):
         self.workspace = Workspace(state)
         self.panels = self.workspace.panels
         self.player = Player(self, state, self.scene_file, self.workspace)
+        self.recovery = Recovery(self, state, self.player.unsaved_work, self._take_recovered)
         self.lesson_bar = LessonBar(state, self.player)
         self.status = StatusBar(state)
         self.setStatusBar(self.status)
@@ -76,6 +78,8 @@ class Window(QMainWindow):
         self.opener.lesson_read.connect(self.player.open)
         self.player.changed.connect(self.menus.refresh)
         self.scene_file.changed.connect(self._retitle)
+        self.scene_file.changed.connect(self.recovery.keep_soon)
+        self.player.changed.connect(self.recovery.keep_soon)
         state.theme.changed.connect(self._fit_columns)
         self._retitle()
         self.setAcceptDrops(True)
@@ -98,7 +102,7 @@ class Window(QMainWindow):
         state = self.state
         return {
             "&File": [
-                *file_commands(state, self.scene_file, self.opener),
+                *file_commands(state, self.scene_file, self.opener, self.player.unsaved_work),
                 None,
                 *export_menu(self, state, self.canvas, self.panels),
                 None,
@@ -142,6 +146,13 @@ class Window(QMainWindow):
         self.addToolBar(bar)
         self.workspace.changed.connect(refresh)
         refresh()
+
+    def _take_recovered(self, content: Scene | Lesson) -> None:
+        if isinstance(content, Lesson):
+            self.player.recover(content)
+        else:
+            self.state.document.load(content)
+            self.scene_file.exists_nowhere_else()
 
     def _retitle(self) -> None:
         name = (self.scene_file.name or "Untitled") + (" •" if self.scene_file.unsaved else "")
@@ -199,8 +210,7 @@ class Window(QMainWindow):
         self.opener.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        # The lesson answers for its own scenes.
-        if not (self.player.may_quit() and (self.player.on_step or self.scene_file.may_close())):
+        if not may_quit(self, self.player.unsaved_work()):
             event.ignore()
             return
         self._remember_layout()

@@ -39,6 +39,9 @@ def ask_save_path(parent: QWidget, title: str, suggested_name: str, kinds: Mappi
 def ask(parent: QWidget, question: str, answers: Answer) -> Answer:
     box = QMessageBox(QMessageBox.Icon.Question, "svmviz", question, answers, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    if answers & Answer.NoToAll:
+        box.button(Answer.Discard).setText("Discard")  # some systems call it "Close without Saving"
+        box.button(Answer.NoToAll).setText("Discard all")
     answer = Answer(box.exec())
     box.deleteLater()
     return answer
