@@ -142,14 +142,21 @@ QUANTITIES: dict[str, Quantity] = {
         ),
         _score(
             "accuracy",
-            "Correct",
+            "Training accuracy",
             "the share of training points that are classed correctly",
             lambda model: model.accuracy,
             percent,
-            lambda share, _: f"{percent(share)} correct",
+            lambda share, _: f"{percent(share)} correct on training points",
         ),
         _test_score("accuracy", "Test accuracy", lambda error, count: (count - round(error * count)) / count, percent),
-        _score("rms_error", "RMS error", "the root mean square of y − f", lambda model: model.error),
+        _score(
+            "rms_error",
+            "Training RMS error",
+            "the root mean square of y − f",
+            lambda model: model.error,
+            number,
+            lambda error, _: f"RMS error {number(error)} on training points",
+        ),
         _test_score("rms_error", "Test RMS error", lambda error, _: error, number),
         _score(
             "pair_error",
@@ -157,7 +164,7 @@ QUANTITIES: dict[str, Quantity] = {
             "the share of pairs that are out of order",
             lambda model: model.error,
             percent,
-            lambda share, _: f"{percent(share)} of pairs out of order",
+            lambda share, _: f"{percent(share)} of training pairs out of order",
         ),
         _score(
             "outliers",

@@ -8,6 +8,7 @@ from svmviz.scene.result import Result
 
 # A longer w would push the verdict off the screen. The Weights panel has it.
 LONGEST_W = 4
+BETWEEN = "  ·  "
 
 _VERDICTS = {
     Status.OPTIMAL: "certified optimal",
@@ -48,7 +49,7 @@ def result_line(result: Result) -> str:
     if model.w is not None and len(model.w) <= LONGEST_W:
         parts.append(f"{words('w')}, {words('b')}")
     local = result.outcome.status == Status.CONVERGED and model.certified
-    return "  ·  ".join(filter(None, [*parts, "local answer" if local else _VERDICTS[result.outcome.status]]))
+    return BETWEEN.join(filter(None, [*parts, "local answer" if local else _VERDICTS[result.outcome.status]]))
 
 
 def explanation(result: Result) -> str:

@@ -16,6 +16,7 @@ from svmviz.learning.model import Model, Role
 from svmviz.learning.solver.problem import TOLERANCE
 from svmviz.learning.training import MAX_POINTS
 from svmviz.report.words import counted, number, percent, spread
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
 MOST_HELD_NAMED = 2
@@ -62,6 +63,18 @@ def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> s
     place = "on the wrong side" if model.wrong[index] else "on the margin" if on_margin else "inside the margin"
     role_text = f"{name} is a bound support vector: α = C = {alpha}."
     return f"{role_text} With y·f = {margin} it is {place}, and ξ = 1 − y·f = {slack}."
+
+
+def test_point_sentence(result: Result, index: int) -> str:
+    scene, model = result.scene, result.focus.model
+    assert model
+    inputs, name = scene.inputs_of(index), f"Point {scene.all_numbers[index]}"
+    findings = [f"f = {number(model.decide(inputs)[0])}"] if model.has(Capability.ONE_FUNCTION) else []
+    if names := result.focus.scene.labelling.names(model.predict(inputs)):
+        findings.append(f"it is classed as {names[0]}")
+    if result.test_wrong is not None and result.test_wrong[index - len(scene.rows)]:
+        findings[-1] += ", which is wrong" if names else f", so it is an {scene.task.key.wrong}"
+    return f"{name} is a test point, which the fit never sees. There {' and '.join(findings)}."
 
 
 def objective_working(objective: Objective) -> str:

@@ -24,32 +24,33 @@ def added(scene: Scene, places: Floats, brush: Brush = _FIRST_BRUSH, other: bool
 
 def _with_values(scene: Scene, indices: Ints, rows: Floats) -> Scene:
     values = scene.data.values.copy()
-    values[scene.rows[indices]] = rows
+    values[scene.all_rows[indices]] = rows
     return replace(scene.steadied(), data=replace(scene.data, values=values))
 
 
 def moved(scene: Scene, indices: Ints, places: Floats) -> Scene:
     """Parallel to the slice. A point that is not drawn, for want of a plotted value, stays."""
     drawn = ~np.isnan(places).any(axis=1)
-    return _with_values(scene, indices[drawn], scene.slice.moved(scene.values[indices[drawn]], places[drawn]))
+    rows = scene.data.values[scene.all_rows[indices[drawn]]]
+    return _with_values(scene, indices[drawn], scene.slice.moved(rows, places[drawn]))
 
 
 def with_cell(scene: Scene, index: int, column: int, value: float) -> Scene:
-    row = scene.values[[index]]
+    row = scene.data.values[scene.all_rows[[index]]]
     row[0, column] = value
     return _with_values(scene, np.array([index]), row)
 
 
 def deleted(scene: Scene, indices: Ints) -> Scene:
     kept = np.ones(len(scene.data.labels), dtype=bool)
-    kept[scene.rows[indices]] = False
+    kept[scene.all_rows[indices]] = False
     return replace(scene.steadied(), data=scene.data.only(kept))
 
 
 def relabelled(scene: Scene, indices: Ints) -> Scene:
     """Each of the points goes over to the other side, or on to the next class."""
-    labels = scene.data.labels.copy()
-    classes, labels[scene.rows[indices]] = scene.labelling.relabelled(scene.labels[indices])
+    labels, rows = scene.data.labels.copy(), scene.all_rows[indices]
+    classes, labels[rows] = scene.labelling.relabelled(labels[rows])
     return replace(scene, data=replace(scene.data, labels=labels, classes=classes))
 
 

@@ -9,9 +9,9 @@ from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.margin_view import margin_places
 from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model, Outcome, Predictor
+from svmviz.learning.model import REST, Model, Outcome, Predictor
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 
@@ -34,15 +34,22 @@ class Result:
     scene: Scene
     outcome: Outcome
     seconds: float = 0.0
-    test_error: float | None = None
+    test_decision: Floats | None = None  # f at the test points, if there are any and there is a model
     part: "Result | None" = None  # the two-class problem that the scene has open
     spread: Floats | None = None  # where the margin view has the training points, and then the test points
+    test_wrong: Bools | None = None  # the test points that the problem on show gets wrong
     surface: Surface | None = None
     slack_segments: Floats | None = None  # shape (2, n, 2): points, and where they would meet their margins
 
     @staticmethod
+    def unseen(scene: Scene, outcome: Outcome, seconds: float = 0.0) -> "Result":
+        """The numbers alone."""
+        tested = outcome.model.decide(scene.test[0]) if outcome.model and len(scene.test_rows) else None
+        return Result(scene, outcome, seconds, tested)
+
+    @staticmethod
     def of(scene: Scene, outcome: Outcome, seconds: float = 0.0) -> "Result":
-        return Result(scene, outcome, seconds, scene.test_error(outcome.model)).seen_in(scene)
+        return Result.unseen(scene, outcome, seconds).seen_in(scene)
 
     @property
     def model(self) -> Model | None:
@@ -63,7 +70,25 @@ class Result:
                 np.concatenate(pair) for pair in zip((scene.inputs, scene.sample.targets), scene.test, strict=True)
             )
             spread = self.spread if known else margin_places(model, points, targets)
-        return Result(scene, self.outcome, self.seconds, self.test_error, part, spread)
+        seen = Result(scene, self.outcome, self.seconds, self.test_decision, part, spread)
+        return replace(seen, test_wrong=seen._wrong_test_points()) if len(scene.test_rows) else seen
+
+    def _wrong_test_points(self) -> Bools | None:
+        inputs, targets = self.scene.test
+        if self.part and self.part.model and self.scene.opened:
+            positive, negative = self.scene.opened
+            involved = np.isin(targets, self.scene.opened) | (negative == REST)
+            return involved & ((self.part.model.predict(inputs) > 0) != (targets == positive))
+        if self.model is None or self.test_decision is None:
+            return None
+        return self.scene.task.wrong(self.model, targets, self.test_decision)
+
+    @cached_property
+    def test_error(self) -> float | None:
+        if self.model is None or self.test_decision is None:
+            return None
+        error = self.scene.task.error(self.model, self.scene.test[1], self.test_decision)
+        return None if np.isnan(error) else error
 
     @cached_property
     def places(self) -> Floats:

@@ -129,7 +129,7 @@ class Scene:
     def labelling(self) -> TwoSides:
         return self.task.labels(self.data.classes, self.spec.positive, self.whole.side_styles if self.whole else (0, 1))
 
-    # The rows. Everywhere else, a point's index is its position in `rows`.
+    # The rows. Everywhere else, a point's index is its position in `all_rows`, which begins with `rows`.
 
     @cached_property
     def _complete(self) -> Bools:
@@ -146,6 +146,14 @@ class Scene:
     @cached_property
     def test_rows(self) -> Ints:
         return np.flatnonzero(self._complete & (self.data.parts != Part.TRAINING))
+
+    @cached_property
+    def all_rows(self) -> Ints:
+        return np.concatenate([self.rows, self.test_rows])
+
+    @cached_property
+    def all_numbers(self) -> Ints:
+        return self.data.numbers[self.all_rows]
 
     @cached_property
     def values(self) -> Floats:
@@ -213,6 +221,10 @@ class Scene:
         error = model.error_on(*self.test) if model and len(self.test_rows) else np.nan
         return None if np.isnan(error) else error
 
+    def inputs_of(self, index: int) -> Floats:
+        """Of one training or test point, with shape (1, inputs)."""
+        return self.data.encoded(self.data.values[self.all_rows[[index]]], self.input_columns)
+
     def same_sample(self, other: "Scene") -> bool:
         """True if both have the very same points, targets and scaling."""
         return self.data is other.data and self._sampling == other._sampling
@@ -229,8 +241,13 @@ class Scene:
         """True if `other.indices` mean the same points here, though they may have moved."""
         if other.whole and other.indices.max(initial=-1) >= len(self.rows):
             return False
+        if not other.whole and not self.has_test_points_of(other):
+            return False
         shared = other.indices if other.whole else slice(None)
         return np.array_equal(self.numbers[shared], other.numbers) and np.array_equal(self.labels[shared], other.labels)
+
+    def has_test_points_of(self, other: "Scene") -> bool:
+        return np.array_equal(self.data.numbers[self.test_rows], other.data.numbers[other.test_rows])
 
     def sides_name(self, sides: Sides) -> str:
         positive, negative = ("the rest" if label == REST else self.data.classes[label] for label in sides)
@@ -323,9 +340,13 @@ class Scene:
         return frozen(self.slice.places(self.data.values[self.test_rows], self.data.labels[self.test_rows]))
 
     @cached_property
+    def all_points(self) -> Floats:
+        return frozen(np.concatenate([self.points, self.test_points])) if len(self.test_rows) else self.points
+
+    @cached_property
     def distances(self) -> Floats:
         """Of the training points from the slice, and then of the test points."""
-        return self.slice.distances(self.data.values[np.concatenate([self.rows, self.test_rows])], self.scaler)
+        return self.slice.distances(self.data.values[self.all_rows], self.scaler)
 
     @property
     def unit(self) -> Floats | None:
@@ -342,7 +363,7 @@ class Scene:
 
     @property
     def home_view(self) -> View:
-        view = View.around(np.concatenate([self.points, self.test_points]), free=self.unit is None)
+        view = View.around(self.all_points, free=self.unit is None)
         return replace(view, bottom=-1.5, top=len(self.data.classes) + 0.5) if self.has_lanes else view
 
 

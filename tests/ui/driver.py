@@ -111,11 +111,11 @@ class Driver:
 
     @property
     def result_line(self):
-        return self.window.status.line.text()
+        return self.window.status.line.whole
 
     @property
     def readout(self):
-        return self.window.status.readout.text()
+        return self.window.status.readout.whole
 
     @property
     def banner(self):

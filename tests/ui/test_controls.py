@@ -2,8 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from svmviz.learning.kernels import Gaussian, Polynomial
@@ -96,19 +96,33 @@ def test_axis_scaling_changes_what_the_kernel_sees_and_can_be_undone(app):
     assert app.model.width == pytest.approx(0.6)
 
 
-def test_a_turn_of_the_wheel_over_a_slider_is_one_undo_step(app):
-    first, slider = app.open("blobs").scene, app.control("C slider")
-    state = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    for _ in range(3):
-        QApplication.sendEvent(slider, QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, 120), *state))
-    app.wait_until(lambda: not app.state.document.in_gesture)
-    assert app.scene.machine.C > first.machine.C
-    app.press("Ctrl+Z")
-    assert app.scene is first
+def test_the_wheel_over_the_settings_scrolls_them_and_changes_nothing(app):
+    first = app.open("moons").scene
+    app.window.resize(1000, 460)
+    app.slide("C", 0)
+    scroller, handle = app.window.controls.verticalScrollBar(), app.window.windowHandle()
+    for name in ("Kernel", "σ slider", "σ", "Machine", "C slider"):
+        scroller.setValue(0)
+        app.settle()
+        control = app.control(name)
+        QTest.wheelEvent(handle, QPointF(control.mapTo(app.window, control.rect().center())), QPoint(0, -120))
+        assert (app.scene, scroller.value() > 0) == (first, True), name
+
+
+def test_a_letter_typed_after_choosing_is_a_shortcut(app):
+    app.open("four-points").click(app.scene.points[0])
+    app.choose("Machine", "ν-SVM")
+    app.press("R", "Left")
+    assert (app.scene.machine.name, app.scene.signs[0], app.scene.points[0, 0] < 1) == ("nu-svm", -1, True)
+    app.press("Esc")
+    app.control("Machine").setFocus()
+    app.press("R")
+    assert app.scene.machine.name == "nu-svm"
 
 
 def test_tab_goes_down_the_settings_and_then_to_the_plot(app):
     app.open("four-points").choose("Kernel", "Gaussian")
+    app.control("Kernel").setFocus()
     stops = []
     while len(stops) < 12 and not app.canvas.hasFocus():
         app.press("Tab")

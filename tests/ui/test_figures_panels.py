@@ -133,7 +133,7 @@ def test_perceptron_panel_sets_its_numbers_in_columns(app):
 
 def test_kernel_table_panel_shades_the_kernel_in_use(app):
     drawing = record(show(app, "xor", "kernel-table"))
-    assert drawing.rows[:2] == [["Kernel", "Support vectors", "Correct"], ["Linear", "–", "–"]]
+    assert drawing.rows[:2] == [["Kernel", "Support vectors", "Training accuracy"], ["Linear", "–", "–"]]
     assert drawing.within(drawing.one("box")).rows == [["Polynomial, degree = 2", "4", "100.0%"]]
 
 

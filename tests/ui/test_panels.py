@@ -77,7 +77,7 @@ def test_the_table_sorts_and_shares_its_selection_with_the_plot(app):
     app.click_on(table.viewport(), table.visualRect(table.model().index(3, 1)).center())
     assert app.selection == [0]
     app.click((0, 0.8))
-    assert [index.row() for index in table.selectionModel().selectedRows()] == [2]
+    assert table.points.shaded.nonzero()[0].tolist() == [2]
 
 
 def test_the_perceptron_is_compared_with_the_svm(app):

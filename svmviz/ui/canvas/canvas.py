@@ -82,6 +82,7 @@ class Canvas(FigureView):
     def _fall_behind(self) -> None:
         self._behind = not self._state.fitter.up_to_date
         self._refresh()
+        self._report_pointer()
 
     def _take_result(self) -> None:
         self._behind = self._behind and not self._state.fitter.up_to_date
@@ -106,13 +107,13 @@ class Canvas(FigureView):
             self._unit,
             result,
             tuple((overlay, self._tracer.lines.get(key, [])) for key, overlay in state.overlays.shown.items()),
-            state.selection.highlighted(scene),
+            state.selection.pointed,
             state.tools.toggles,
             self._behind,
             STOPPED if state.fitter.stopped else "",
             state.selection.probe,
             int(state.selection.selected[0])
-            if one_selected and result and state.document.shares_points(result.focus.scene)
+            if one_selected and result and state.document.shares_points(result.scene)
             else None,
         )
         frame = figure.layout(self.area, state.theme.look)[1]
@@ -164,7 +165,8 @@ class Canvas(FigureView):
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
     def _report(self, place: Floats | None) -> None:
-        result, state = None if self._behind else self.figure.result, self._state
+        state = self._state
+        result = self.figure.result if state.fitter.up_to_date or (self._gesture and not self._behind) else None
         hovered = state.selection.hovered if result and state.document.shares_points(result.scene) else ()
         text = "" if place is None else readout(result, self.frame, place, *hovered[:1])
         self._state.messages.read_out(text)
@@ -172,6 +174,8 @@ class Canvas(FigureView):
     def _report_pointer(self) -> None:
         if self._pointer is not None:
             self._report(self.frame.to_data(self._pointer))
+        elif self._keyboard.cursor is not None and not len(self._state.selection.selected):
+            self._report(self._keyboard.cursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         state, frame, position = self._state, self.frame, event.position()

@@ -107,7 +107,7 @@ class Move(Gesture):
         if not self._was_selected:
             state.selection.select(np.union1d(state.selection.selected if extend else NO_POINTS, [index]))
         self._indices: Ints = state.selection.selected
-        self._before = state.document.scene.points
+        self._before = state.document.scene.all_points
 
     def _drag(self, position: QPointF) -> None:
         if not may_place(self._state):
@@ -115,7 +115,7 @@ class Move(Gesture):
         scene, grabbed = self._state.document.scene, self._before[self._index]
         goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
         places = self._before[self._indices] - grabbed + goal
-        if not np.array_equal(places, scene.points[self._indices], equal_nan=True):
+        if not np.array_equal(places, scene.all_points[self._indices], equal_nan=True):
             self._state.document.edit(edits.moved(scene, self._indices, places))
 
     def release(self) -> None:

@@ -45,7 +45,7 @@ class Keyboard:
         if not (self._nudging and state.document.in_gesture):
             state.document.begin_gesture()  # a held key is one gesture
             self._nudging = True
-        places = state.document.scene.points[state.selection.selected] + stride
+        places = state.document.scene.all_points[state.selection.selected] + stride
         # Rounding far below the step keeps 0.1 + 0.2 at 0.3.
         places = rounded(places, steps if "snap" in state.tools.toggles else steps * 1e-9)
         state.document.edit(edits.moved(state.document.scene, state.selection.selected, places))

@@ -12,7 +12,7 @@ from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
-from svmviz.report.sentences import kkt_sentence
+from svmviz.report.sentences import kkt_sentence, test_point_sentence
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
@@ -88,11 +88,11 @@ class PlotFigure:
 
     @property
     def places(self) -> Floats:
-        """Where the scene's points can be picked."""
+        """Where the scene's points can be picked: the training points, and then the test points."""
         if not self.scene.in_margin_view:
-            return self.scene.points
-        current = self.result and self.result.spread is not None and self.scene.has_points_of(self.result.scene)
-        return self.result.places if self.result and current else np.zeros((0, 2))
+            return self.scene.all_points
+        spread = self.result.spread if self.result and self.scene.has_points_of(self.result.scene) else None
+        return np.zeros((0, 2)) if spread is None else spread
 
     def surface(self, frame: Frame) -> Surface | None:
         if self.model and self.scene.in_margin_view and self.result:
@@ -196,6 +196,8 @@ class PlotFigure:
         """The KKT case of the one selected point."""
         if self.explained is None or self.result is None or self.model is None or self.behind:
             return ""
+        if self.explained >= len(self.result.scene.rows):
+            return test_point_sentence(self.result, self.explained)
         if not self.model.has(Capability.ALPHA):
             return ""
         scene, name = self.result.focus.scene, f"Point {self.scene.numbers[self.explained]}"

@@ -136,10 +136,13 @@ def point_batches(
     styles = PointStyles.of(look, max(count, 1))
     if len(tests):
         stamps = _Stamps(frame, tests, None if fading is None else fading[count:])
+        yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted >= count] - count), fade=False)
         for marker, chosen in _markers(look, scene, scene.test_rows, styles.radius):
             yield from stamps.batches(styles.hollow(marker), chosen)
+        if result and result.test_wrong is not None and scene.has_test_points_of(result.scene):
+            yield from stamps.batches(styles.wrong, result.test_wrong, fade=False)
     stamps = _Stamps(frame, places, None if fading is None else fading[:count])
-    yield from stamps.batches(styles.halo, stamps.only(highlighted), fade=False)
+    yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted < count]), fade=False)
     fit = result.focus if result else None
     model = fit.model if fit and scene.has_points_of(fit.scene) else None
     radii = None

@@ -20,7 +20,7 @@ def readout(result: Result | None, frame: Frame, place: Floats, point: int | Non
         return text
     scene = result.scene
     if scene.hides_inputs and point is not None:  # its own f, which is not the slice's
-        return _said(scene, model, f"(#{scene.numbers[point]})", scene.inputs[point, None])
+        return _said(scene, model, f"(#{scene.all_numbers[point]})", scene.inputs_of(point))
     if scene.in_margin_view:
         return ""
     shown = vector(printed[0, :1], 13) if scene.plots_target or scene.has_lanes else text

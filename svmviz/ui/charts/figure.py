@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import draw_placeholder
 
 
@@ -36,6 +36,7 @@ class FigureView(pg.GraphicsView):
         super().__init__(background=None)
         self.figure: Figure = Placeholder("")
         self.look = Look()
+        self.dimmed = False
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
@@ -52,6 +53,11 @@ class FigureView(pg.GraphicsView):
         self.figure, self.look = figure, look
         self.viewport().update()
 
+    def set_dimmed(self, dimmed: bool) -> None:
+        if dimmed != self.dimmed:
+            self.dimmed = dimmed
+            self.viewport().update()
+
     def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
         painter.save()
         painter.resetTransform()
@@ -62,6 +68,8 @@ class FigureView(pg.GraphicsView):
         except Exception as error:
             # Raised back through Qt's paint event, it would crash the process and take the user's points along.
             sys.excepthook(type(error), error, error.__traceback__)
+        if self.dimmed:
+            painter.fillRect(self.area, QColor(faded(self.look.paper, 0.6)))
         painter.restore()
 
     def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:

@@ -1,11 +1,24 @@
 """Text on figures. It is always drawn plain, so a user's `<=50K` is never taken for markup."""
 
+import re
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
 
 from svmviz.ui.charts.look import Look, faded
 
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
+_NUMBER = re.compile(r"[−+-]?\d[\d,]*(?:\.\d+)?(?:e[−+-]?\d+)?%?")
+
+
+def elided(text: str, metrics: QFontMetrics | QFontMetricsF, width: float) -> str:
+    """Cut short with an ellipsis, but never within a number: a part of one would read as another."""
+    short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+    if short == text:
+        return text
+    cut = len(short) - 1
+    split = next((found for found in _NUMBER.finditer(text) if found.start() < cut < found.end()), None)
+    return text[: split.start()] + "…" if split else short
 
 
 class Writer:
@@ -21,7 +34,7 @@ class Writer:
         return self._metrics.horizontalAdvance(text)
 
     def elided(self, text: str, width: float) -> str:
-        return self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+        return elided(text, self._metrics, width + 1)
 
     def write(self, x: float, y: float, text: str, anchor: float = 0.0) -> None:
         """One line, centred on `y`. An `anchor` of 0, 0.5 or 1 puts its start, middle or end at `x`."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePol
 
 from svmviz.report.quantities import MISSING
 from svmviz.ui.charts.look import faded
+from svmviz.ui.charts.text import elided
 from svmviz.ui.lessons.placeholders import filled
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.state.window_state import WindowState
@@ -42,7 +43,7 @@ class Heading(QLabel):
     def _shorten(self) -> None:
         whole, metrics = ": ".join(self._titles), self.fontMetrics()
         text = whole if metrics.horizontalAdvance(whole) <= self.width() else self._titles[-1]
-        self.setText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
+        self.setText(elided(text, metrics, self.width()))
 
 
 class LessonBar(QFrame):

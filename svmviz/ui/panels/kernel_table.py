@@ -68,16 +68,6 @@ class KernelTablePanel(Panel):
     def __init__(self, state: WindowState) -> None:
         self._rows = RowView("Table of kernels", self._apply)
         super().__init__(state, self._rows)
-        self._origin = state.document.scene.origin
-        self._last_used: dict[str, Kernel] = {}
-        self._remember()
-        state.document.changed.connect(self._remember)
-
-    def _remember(self) -> None:
-        scene = self.state.document.scene
-        if scene.origin is not self._origin:
-            self._origin, self._last_used = scene.origin, {}
-        self._last_used[scene.kernel.name] = scene.kernel
 
     def _apply(self, position: int) -> None:
         kernel = list(self.value)[position]
@@ -86,8 +76,7 @@ class KernelTablePanel(Panel):
 
     def job(self, result: Result) -> Callable[[], Fits]:
         scene, shown = result.scene, self.result
-        settings = self._last_used | {scene.kernel.name: scene.kernel}
-        kernels = [settings.get(name) or kind() for name, kind in KERNELS.items()]
+        kernels = [scene.kernel if name == scene.kernel.name else self.state.last_used.kernel(name) for name in KERNELS]
         known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.machine == scene.machine else {}
         return lambda: _fit_each(scene, kernels, known | {scene.kernel: result})
 
@@ -115,7 +104,7 @@ def _columns(scene: Scene) -> dict[str, str]:
         columns["support_vectors"] = QUANTITIES["support_vectors"].symbol
     elif scene.has(Capability.MISTAKES):
         columns["support_vectors"] = "Points used"
-    columns["accuracy"] = QUANTITIES["accuracy"].symbol
+    columns["accuracy"] = "Training" if len(scene.test_rows) else QUANTITIES["accuracy"].symbol
     return columns | ({"test_accuracy": "Test"} if len(scene.test_rows) else {})
 
 

@@ -131,6 +131,11 @@ class Panel(QFrame):
         shown = self._answered is not None and self._answered.scene.same_problem(self.state.document.scene)
         return not (self.stopped or self.state.fitter.stopped) and (not shown or self.worker.busy)
 
+    @property
+    def shows_old_figure(self) -> bool:
+        current = self._answered is not None and self._answered.scene.same_problem(self.state.document.scene)
+        return self.behind and not current
+
     def recompute(self) -> None:
         """For a panel whose own settings changed."""
         self._asked = None
@@ -213,6 +218,7 @@ class Panel(QFrame):
         self._show(latest if latest and _same_fit(answered, latest) else answered)
         self._lateness.start()
         self.badge.clear()
+        self.view.set_dimmed(False)
         self.stop.setVisible(self.stopped)
 
     def _show(self, answered: Result | None) -> None:
@@ -227,16 +233,18 @@ class Panel(QFrame):
         self.redraw()
 
     def _drop_misleading_figure(self) -> None:
-        """While a slow job runs, an old figure may stay, but not an old objection or a figure of other data."""
-        if self.worker.busy and self._answered and self._asked:
-            old, new = self._answered.scene, self._asked.scene
-            if self._objection or old.origin is not new.origin or old.task is not new.task:
+        """While a slow job runs, an old figure may stay, dimmed, but not an old objection or a figure of other data."""
+        if self._answered:
+            old, new = self._answered.scene, self.state.document.scene
+            if (self._objection and self.worker.busy) or old.origin is not new.origin or old.task is not new.task:
+                self._asked = self._asked if self.worker.busy else None
                 self.value = None
                 self._show(None)
 
     def _show_lateness(self) -> None:
         self._drop_misleading_figure()
         self.stop.setVisible(self.stopped or self.worker.busy)
+        self.view.set_dimmed(self.isVisible() and self.shows_old_figure)
         if not self.behind or not self.isVisible():
             self._lateness.stop()
             self.badge.clear()

@@ -3,16 +3,17 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
-from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
+from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import number
 from svmviz.scene import edits
 from svmviz.scene.result import Result
 from svmviz.ui.charts.look import faded
+from svmviz.ui.charts.text import elided
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, NUMBER, ROLE, SIDE, UP, WIDTHS, Heading, headings_for
 from svmviz.ui.settings.parameter_control import typed_number
 from svmviz.ui.state.window_state import WindowState
@@ -37,6 +38,7 @@ class PointModel(QAbstractTableModel):
         self.result: Result | None = None
         self._ranks: Ints = np.arange(0)  # where each row is in the columns
         self.order: Ints = np.arange(0)  # the point on each row
+        self.shaded: Bools = np.zeros(0, dtype=bool)  # the rows of the points that are selected or hovered
         self._columns: list[Floats | Ints] = []
         self.headings: list[Heading | None] = headings_for(state.document.scene)
         self._sorting = (ALPHA, Qt.SortOrder.DescendingOrder)
@@ -68,7 +70,7 @@ class PointModel(QAbstractTableModel):
             self.layoutChanged.emit()
         else:
             self.beginResetModel()
-            self._ranks, self.order = rows, points
+            self._ranks, self.order, self.shaded = rows, points, np.zeros(len(rows), dtype=bool)
             self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -89,11 +91,7 @@ class PointModel(QAbstractTableModel):
             return self._fitted(index)
         if role == _ALIGNMENT:
             return _RIGHT
-        if (
-            role == _BACKGROUND
-            and self._state.selection.hovered
-            and self.order[index.row()] in self._state.selection.hovered
-        ):
+        if role == _BACKGROUND and self.shaded[index.row()]:
             return QColor(faded(self._state.theme.look.highlight, 0.15))
         if role == _EDIT and index.column() in (ACROSS, UP):
             return repr(float(self._columns[index.column()][self._ranks[index.row()]])).removesuffix(".0")
@@ -123,14 +121,14 @@ class PointModel(QAbstractTableModel):
         return True
 
     def _fitted(self, index: Index) -> str:
-        """Cut off at the left, 0.83825 would read as 83825. So a narrow column has fewer digits, or an ellipsis."""
+        """Cut off at the left, 0.83825 would read as 83825. So a narrow column has fewer decimals."""
         column, metrics = index.column(), self._table.fontMetrics()
         width = self._table.columnWidth(column) - _CELL_MARGINS
         for room in range(WIDTHS[column], 0, -1):
             text = self._text(index, room)
-            if column == SIDE or metrics.horizontalAdvance(text) <= width:
+            if metrics.horizontalAdvance(text) <= width:
                 return text
-        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+        return elided(text, metrics, width)
 
     def _text(self, index: Index, room: int) -> str:
         column = index.column()
@@ -155,14 +153,14 @@ class PointTable(QTableView):
         self.setAccessibleName("Table of points")
         self.setObjectName("points")
         self._state = state
-        self._following = False
+        self._anchor = 0  # the row that a range of rows begins at
         self._held: tuple[Result | None, ...] = ()
         self.points = PointModel(state, self)
         self.setModel(self.points)
         self.setSortingEnabled(True)
         self.sortByColumn(ALPHA, Qt.SortOrder.DescendingOrder)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Qt's own selection asks the model about every cell in it, which takes a second for 20,000 rows.
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -176,7 +174,6 @@ class PointTable(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().sortIndicatorChanged.connect(self._follow_selection)
-        self.selectionModel().selectionChanged.connect(self._share_selection)
         state.selection.changed.connect(self._follow_and_scroll)
         state.theme.changed.connect(self._fit_columns)
 
@@ -188,12 +185,10 @@ class PointTable(QTableView):
         if self.state() == QTableView.State.EditingState:
             self._held = (result,)  # sorting now would put another point under the editor
             return
-        self._following = True
         self.points.show_result(result)
         for column, heading in enumerate(self.points.headings):
-            if self.isColumnHidden(column) != (heading is None):
-                self.setColumnHidden(column, heading is None)
-                self._fit_columns()
+            self.setColumnHidden(column, heading is None)
+        self._fit_columns()
         self._follow_and_scroll()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -203,40 +198,37 @@ class PointTable(QTableView):
             self.show_result(result)
 
     def _follow_selection(self) -> Ints:
-        """Select the rows of the selected points, and return them."""
-        rows = (
-            np.flatnonzero(np.isin(self.points.order, self._state.selection.selected))
-            if self._current
-            else np.arange(0)
-        )
-        ranges = QItemSelection()
-        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []:
-            ranges.select(self.points.index(int(run[0]), 0), self.points.index(int(run[-1]), ROLE))
-        self._following = True
-        self.selectionModel().select(ranges, self.selectionModel().SelectionFlag.ClearAndSelect)
-        if len(rows) == 1 and self.hasFocus() and self.currentIndex().row() != rows[0]:
-            # A refit sorts the rows anew, and what is typed next must still go to this point.
-            cell = self.points.index(int(rows[0]), max(self.currentIndex().column(), 0))
-            self.selectionModel().setCurrentIndex(cell, self.selectionModel().SelectionFlag.NoUpdate)
-        self._following = False
+        """Shade the rows of the points that are pointed at, and return those of the selected ones."""
+        selection, order = self._state.selection, self.points.order
+        selected = np.isin(order, selection.selected) & self._current
+        self.points.shaded = selected | (np.isin(order, selection.hovered) & self._current)
+        rows = np.flatnonzero(selected)
+        if len(rows) == 1:
+            self._anchor = int(rows[0])
+            if self.hasFocus() and self.currentIndex().row() != rows[0]:
+                # A refit sorts the rows anew, and what is typed next must still go to this point.
+                self.setCurrentIndex(self.points.index(int(rows[0]), max(self.currentIndex().column(), 0)))
         self.viewport().update()
         return rows
 
     def _follow_and_scroll(self) -> None:
         if not self.isVisible():
-            self._following = False
             return
         rows = self._follow_selection()
         if self._state.selection.hovered and self._current:
             rows = np.flatnonzero(self.points.order == self._state.selection.hovered[0])
-        if len(rows) and not self.underMouse():
-            self.scrollTo(self.points.index(int(rows[0]), 0))
+        if len(rows) and not self.underMouse() and not (self.hasFocus() and len(rows) > 1):
+            self.scrollTo(self.points.index(int(rows[0]), max(self.columnAt(0), 0)))
 
-    def _share_selection(self) -> None:
-        if not self._following and self._current:
-            ranges = self.selectionModel().selection()
-            spans = [self.points.order[span.top() : span.bottom() + 1] for span in map(ranges.at, range(ranges.size()))]
-            self._state.selection.select(np.unique(np.concatenate([np.arange(0), *spans])))
+    def _pick(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
+        if row < 0 or not self._current:
+            return
+        selection, order = self._state.selection, self.points.order
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            selection.select(np.sort(order[min(row, self._anchor) : max(row, self._anchor) + 1]))
+        else:
+            self._anchor, extend = row, modifiers & Qt.KeyboardModifier.ControlModifier
+            selection.select(np.setxor1d(selection.selected, order[[row]]) if extend else order[[row]])
 
     def event(self, event: QEvent) -> bool:
         """Digits and signs are shortcuts too: typed over a cell, −1.5 would zoom, pick a brush and enter .5."""
@@ -248,9 +240,22 @@ class PointTable(QTableView):
                 return True
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        super().keyPressEvent(event)
+        if self.currentIndex().row() != before:
+            self._pick(self.currentIndex().row(), event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        row = self.rowAt(round(event.position().y()))
+        super().mousePressEvent(event)
+        self._pick(row, event.modifiers())
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         row = self.rowAt(round(event.position().y()))
+        if event.buttons() & Qt.MouseButton.LeftButton and row not in (-1, self._anchor):
+            self._pick(row, Qt.KeyboardModifier.ShiftModifier)
         self._state.selection.hover((int(self.points.order[row]),) if row >= 0 and self._current else ())
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -263,6 +268,13 @@ class PointTable(QTableView):
 
     def _fit_columns(self) -> None:
         self.verticalHeader().setDefaultSectionSize(round(18 * self._state.theme.look.scale**0.5))
-        shares = [0 if self.isColumnHidden(column) else room + 1 for column, room in enumerate(WIDTHS)]
-        for column, share in enumerate(shares):
-            self.setColumnWidth(column, self.viewport().width() * share // sum(shares))
+        # What is left once each column can hold one digit with its sign and exponent is shared out.
+        numbers = self.points.result.scene.numbers if self.points.result else np.arange(0)
+        narrowest = {NUMBER: f"{numbers.max(initial=10)}", SIDE: "+1", ROLE: "bo…"}
+        shown = [column for column in range(len(WIDTHS)) if not self.isColumnHidden(column)]
+        least = [self.fontMetrics().horizontalAdvance(narrowest.get(at, "−8e−8")) + _CELL_MARGINS for at in shown]
+        wanted = [(WIDTHS[at] + 1) * self.fontMetrics().horizontalAdvance("8") for at in shown]
+        lacking = np.maximum(np.subtract(wanted, least), 1)
+        spare = max(self.viewport().width() - sum(least), 0)
+        for column, width in zip(shown, least + spare * lacking // lacking.sum(), strict=True):
+            self.setColumnWidth(column, int(width))

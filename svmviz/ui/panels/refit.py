@@ -10,4 +10,4 @@ def refitted(scene: Scene, **changes: Any) -> Result:
     """With its test error, and without the places that only the plot would need."""
     other = scene.but(**changes)
     outcome = other.train()
-    return Result(other, outcome, test_error=other.test_error(outcome.model))
+    return Result.unseen(other, outcome)

@@ -145,9 +145,9 @@ class RiskView(FigureView):
         figure, scene = self._held or self.figure, self._state.document.scene
         if isinstance(figure, RiskFigure):
             value = figure.value_at(event.position(), self.area, self.look)
-            self._state.messages.read_out(figure.readout(value))
             if self._held and setting_of(scene, figure.curves.setting) not in (value, None):
                 self._state.document.edit(with_setting(scene, figure.curves.setting, value))
+            self._state.messages.read_out(figure.readout(value))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._held and event.button() == Qt.MouseButton.LeftButton:
@@ -190,13 +190,19 @@ class RiskPanel(Panel):
         self.setting.setVisible(self.result is not None)
 
     def job(self, result: Result) -> Callable[[], Curves | None]:
-        setting, curves = self.setting.key, self.value
-        # Moving along the curves does not change them.
-        if self.result and curves and curves.setting == setting:
-            before, now = (with_setting(each.scene, setting, 1) for each in (self.result, result))
-            if before.same_problem(now):
-                return lambda: curves
-        return partial(_curves, result.scene, setting)
+        curves = self.value
+        return (lambda: curves) if self._serves(result.scene) else partial(_curves, result.scene, self.setting.key)
+
+    def _serves(self, scene: Scene) -> bool:
+        """Moving along the curves does not change them."""
+        setting = self.setting.key
+        if not (self.result and self.value and self.value.setting == setting):
+            return False
+        return with_setting(self.result.scene, setting, 1).same_problem(with_setting(scene, setting, 1))
+
+    @property
+    def behind(self) -> bool:
+        return not self._serves(self.state.document.scene) and super().behind
 
     def figure(self, result: Result) -> Figure:
         curves, scene = self.value, self.state.document.scene

@@ -111,7 +111,8 @@ class ShatteringPanel(Panel):
     def _chosen(self, scene: Scene) -> Ints:
         """A single point is selected whenever it is dragged, so that counts as no choice."""
         selection, count = self.state.selection.selected, len(scene.rows)
-        chosen = np.sort(selection) if len(selection) > 1 and selection.max() < count else np.arange(count)
+        selection = np.sort(selection[selection < count])
+        chosen = selection if len(selection) > 1 else np.arange(count)
         return chosen if len(chosen) <= MAX_POINTS else NO_POINTS
 
     def _follow_selection(self) -> None:

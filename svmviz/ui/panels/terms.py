@@ -59,26 +59,40 @@ class TermsFigure:
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         line, listed = self._line(look), self.listed(rect, look)
         rows = self.rows(listed)
-        edges = [rect.left() + share * rect.width() for share in EDGES]
-        plain, bold = (Writer(painter, look.font(12, heavy), look.ink) for heavy in (False, True))
-        weight = "αᵢyᵢ" if self.scene.has(Capability.TWO_SIDES) else "αᵢ"
-        for edge, text in zip(edges, ("point", weight, "k(x, xᵢ)", "term"), strict=True):
+        headings = ["point", "αᵢyᵢ" if self.scene.has(Capability.TWO_SIDES) else "αᵢ", "k(x, xᵢ)", "term"]
+        texts = [[*cells, number(value, 6)] for cells, value in rows]
+        for size in range(12, 6, -1):
+            plain, bold = (Writer(painter, look.font(size, heavy), look.ink) for heavy in (False, True))
+            edges = _edges(rect, bold, [headings, *texts[:listed]], texts[listed:])
+            if edges[-1] <= rect.right() - 2:
+                break
+        for edge, text in zip(edges, headings, strict=True):
             bold.write(edge, rect.top() + line / 2, text, 1)
-        for row, (cells, value) in enumerate(rows):
+        for row, cells in enumerate(texts):
             top, last = rect.top() + (row + 1) * line, row == len(rows) - 1
             if row < listed and self.terms.indices[row] in self.highlighted:
                 painter.fillRect(QRectF(rect.left(), top, rect.width(), line), QColor(faded(look.highlight, 0.2)))
             if last or not row:
                 painter.fillRect(QRectF(rect.left() + 6, top, rect.width() - 12, 1), QColor(look.rule))
-            writer, ends = bold if last else plain, edges.copy()
-            ends[2] = min(ends[2], ends[3] - writer.width(f"  {number(value, 6)}"))  # a long term pushes its neighbour
-            for edge, text in zip(ends, [*cells, number(value, 6)], strict=True):
-                writer.write(edge, top + line / 2, text, 1)
+            for edge, text in zip(edges, cells, strict=True):
+                (bold if last else plain).write(edge, top + line / 2, text, 1)
         values = np.array([value for _, value in rows])
-        if 0 < (largest := np.abs(values).max()) < np.inf:
+        if 0 < (largest := np.abs(values).max()) < np.inf and edges[-1] < rect.right() - 24:
             area = QRectF(edges[-1] + 6, rect.top() + line, rect.right() - edges[-1] - 12, len(rows) * line)
             bars = Bars(area, len(rows), -largest, largest, sideways=True, thickness=0.5, shortest=0)
             bars.draw(painter, look, values, look.sides, values > 0)
+
+
+def _edges(rect: QRectF, writer: Writer, rows: list[list[str]], totals: list[list[str]]) -> list[float]:
+    """Each column's right edge: the usual one, unless long numbers push it on. A total's name spans three columns."""
+    edges, taken = [], rect.left()
+    for column, share in enumerate(EDGES):
+        cells = [row[column] for row in (rows if column == 2 else rows + totals)]
+        taken = max(taken + max(map(writer.width, cells)) + 6, rect.left() + share * rect.width())
+        if column == 2:
+            taken = max(taken, rect.left() + max(writer.width(row[2]) for row in totals) + 4)
+        edges.append(taken)
+    return edges
 
 
 class TermsPanel(Panel):
@@ -98,6 +112,8 @@ class TermsPanel(Panel):
         if len(selection.selected) == 1 and self.state.document.shares_points(scene):
             for index in np.flatnonzero(scene.indices == selection.selected[0]):
                 return scene.inputs[index], f"#{scene.numbers[index]}"
+            if not scene.whole and (index := selection.selected[0]) >= len(scene.rows):
+                return scene.inputs_of(int(index))[0], f"#{scene.all_numbers[index]}"
         return None
 
     def figure(self, result: Result) -> Figure:

@@ -247,6 +247,13 @@ class MapPanel(Panel):
         finished = isinstance(self._search, str) or self._search.map.done.all()
         return super().behind and not (finished and self._is_of(self.state.document.scene))
 
+    @property
+    def shows_old_figure(self) -> bool:
+        result = self.state.fitter.result
+        return self.behind and not self._is_of(
+            result.focus.scene if result and self.state.fitter.up_to_date else self.state.document.scene
+        )
+
     def _costly(self) -> bool:
         """Always, though a job that finds the map finished takes no time."""
         return True

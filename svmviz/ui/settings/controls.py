@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
-from svmviz.learning.kernels import KERNELS, Kernel
+from svmviz.learning.kernels import KERNELS
 from svmviz.learning.scaling import SCALINGS
 from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
 from svmviz.ui.settings.machine_controls import MachineControls
@@ -23,8 +23,6 @@ class Controls(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Settings")
         self._state = state
-        # Coming back to a kernel brings back its settings.
-        self._last_used: dict[str, Kernel] = {}
         self._kernel = Chooser("Kernel", "How the machine measures the likeness of two points", self._choose_kernel)
         self._formula = label(style="formula", wrap=True)
         self._remark = label(style="muted")
@@ -65,11 +63,10 @@ class Controls(QScrollArea):
         return lambda value: self._state.document.change(**{attribute: value})
 
     def _choose_kernel(self, name: str) -> None:
-        self._setter("kernel")(self._last_used.get(name) or KERNELS[name]())
+        self._setter("kernel")(self._state.last_used.kernel(name))
 
     def _refresh(self) -> None:
         scene = self._state.document.scene
-        self._last_used[scene.kernel.name] = scene.kernel
         self._kernel.show_options({name: kind.title for name, kind in KERNELS.items()}, scene.kernel.name)
         self._formula.setText("k(x, z) = " + scene.kernel.formula().replace(" ", "\N{NO-BREAK SPACE}"))
         self._remark.setText(scene.kernel.remark())

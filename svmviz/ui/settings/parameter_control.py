@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
 from svmviz.learning.parameters import Parameter
@@ -12,31 +12,18 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import check_box, describe, label
 
 STEPS = 360
-WHEEL_REST_MS = 400
+ENTRY_MARGINS = 8
 
 
 class Slider(QSlider):
-    """All that one press of a button or a key does, however long it is held, is one gesture. So is a wheel's turn."""
+    """All that one press of a button or a key does, however long it is held, is one gesture."""
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._state = state
-        self._turning = QTimer(self, singleShot=True, interval=WHEEL_REST_MS)
-        self._turning.timeout.connect(state.document.end_gesture)
-        state.document.gesture_ended.connect(self._turning.stop)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._state.document.in_gesture:
-            self._state.document.begin_gesture()
-            self._turning.start()
-        elif self._turning.isActive():
-            self._turning.start()
-        super().wheelEvent(event)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        super().leaveEvent(event)
-        if self._turning.isActive():
-            self._state.document.end_gesture()
+        event.ignore()  # the wheel scrolls the column
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._state.document.begin_gesture()
@@ -64,11 +51,22 @@ class Slider(QSlider):
 class Entry(QLineEdit):
     """Leaves Undo and Redo to the window, unless there is typing to take back."""
 
-    def show_text(self, text: str) -> None:
-        """A number that does not fit loses its last digits, and never its sign or its first."""
-        self.setText(text)
+    _value: float | str = ""
+
+    def show_value(self, value: float | str) -> None:
+        """A number that does not fit gives up decimals, and never its sign, its first digits or its exponent."""
+        self._value = value
+        texts = [value] if isinstance(value, str) else [f"{value:.{digits}g}" for digits in range(6, 0, -1)]
+        room = self.width() - ENTRY_MARGINS
+        fitting = (text for text in texts if self.fontMetrics().horizontalAdvance(text) <= room)
+        self.setText(next(fitting, min(texts, key=len)))
         if not self.hasFocus():
             self.setCursorPosition(0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.isModified():
+            self.show_value(self._value)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
@@ -122,7 +120,7 @@ class ParameterControl(QWidget):
         if finite:
             self._finite = value
         self.complaint.hide()
-        self.entry.show_text(f"{value:.6g}" if finite else "∞")
+        self.entry.show_value(value if finite else "∞")
         self.slider.setEnabled(finite)
         if self.switch:
             self.switch.setChecked(not finite)

@@ -111,7 +111,8 @@ class ViewBar(QFrame):
         self._through_point.setEnabled(len(self._state.selection.selected) == 1)
 
     def _hold_at_selection(self) -> None:
-        self._state.document.change(held=self._scene.values[self._state.selection.selected[0]])
+        row = self._scene.all_rows[self._state.selection.selected[0]]
+        self._state.document.change(held=self._scene.data.values[row])
 
     def _range(self) -> tuple[float, float, int]:
         """The slider's ends, and its steps."""
@@ -160,7 +161,7 @@ class ViewBar(QFrame):
         self._column.show_options(held, self._column.key if self._column.key in held else _first_to_hold(scene))
         value, (low, high, steps) = float(scene.slice.anchor[self._column.key]), self._range()
         cell = scene.data.cell(self._column.key, value)
-        self._entry.show_text(cell if isinstance(cell, str) else f"{cell:.6g}")
+        self._entry.show_value(cell)
         self._slider.setEnabled(high > low)
         self._slider.blockSignals(True)
         self._slider.setMaximum(steps)

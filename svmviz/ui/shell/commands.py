@@ -40,7 +40,7 @@ def edit_menu(state: WindowState) -> Menu:
         return bool(len(state.selection.selected))
 
     def select_next(step: int) -> None:
-        count = len(state.document.scene.rows)
+        count = len(state.document.scene.all_rows)
         if count:
             current = state.selection.selected[0] if has_selection() else min(-step, 0)
             state.selection.select(np.array([(current + step) % count]))
@@ -65,7 +65,7 @@ def edit_menu(state: WindowState) -> Menu:
         Command(
             "Select &all",
             "Select every point",
-            lambda: state.selection.select(np.arange(len(state.document.scene.rows))),
+            lambda: state.selection.select(np.arange(len(state.document.scene.all_rows))),
             ("Ctrl+A",),
             has_points,
         ),

@@ -1,29 +1,53 @@
 """The result line, the progress of a long fit, and the value under the mouse."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
-from svmviz.report.result_line import explanation, result_line
+from svmviz.report.result_line import BETWEEN, explanation, result_line
 from svmviz.report.words import number
+from svmviz.ui.charts.text import elided
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import button, label
+from svmviz.ui.widgets.stock import as_tooltip, button
 
 POLL_MS = 200
+INDENT = 6
+READOUT_STEP = 120
+
+
+class StatusLine(QLabel):
+    """Short of room, it leaves out whole parts, from the last but one backwards: the last is the verdict."""
+
+    def __init__(self, style: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        # Text that changes with every frame must not make the window lay itself out again.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.whole, self._aside = "", ""
+
+    def show_text(self, whole: str, aside: str = "") -> None:
+        """`aside` is added only if there is room."""
+        self.whole, self._aside = whole, aside
+        parts, metrics, room = whole.split(BETWEEN), self.fontMetrics(), self.contentsRect().width() - INDENT
+        shorter = [BETWEEN.join([*parts[:kept], "…", parts[-1]]) for kept in range(len(parts) - 2, 0, -1)]
+        fitting = (text for text in (whole + aside, whole, *shorter) if metrics.horizontalAdvance(text) <= room)
+        self.setText(next(fitting, None) or elided(whole, metrics, room))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange) and self.text():
+            self.show_text(self.whole, self._aside)
+        return super().event(event)
 
 
 class StatusBar(QStatusBar):
     def __init__(self, state: WindowState) -> None:
         super().__init__(sizeGripEnabled=False)
         self._state = state
-        self.line = label(style="result")
+        self.line = StatusLine("result")
         self.line.setAccessibleName("Result")
-        self.readout = label(style="readout")
-        for text in (self.line, self.readout):
-            # Text that changes with every frame must not make the window lay itself out again.
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.readout = StatusLine("readout")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumWidth(140)
         self.progress.setAccessibleName("Progress of the fit")
@@ -31,8 +55,8 @@ class StatusBar(QStatusBar):
         self.again = button("Fit again", "Start the stopped fit again", state.fitter.resume)
         meaning = "With one class drawn, find the region that holds most of it"
         self.outliers = button("Use the one-class SVM", meaning, self._use_one_class)
-        self.addWidget(self.line, 4)
-        self.addWidget(self.readout, 1)
+        self.addWidget(self.line, 1)
+        self.addWidget(self.readout)
         for control in (self.progress, self.stop, self.again, self.outliers):
             control.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
             self.addPermanentWidget(control)
@@ -41,8 +65,15 @@ class StatusBar(QStatusBar):
         state.document.changed.connect(self._expect_result)
         state.fitter.resumed.connect(self._expect_result)
         state.fitter.changed.connect(self._show_result)
-        state.messages.readout_changed.connect(self.readout.setText)
+        state.messages.readout_changed.connect(self._read_out)
         self._show_result()
+
+    def _read_out(self, text: str) -> None:
+        """It takes the room that it needs from the result line, in steps, so that the line does not flicker."""
+        needed = self.readout.fontMetrics().horizontalAdvance(text) + 4 * INDENT
+        width = min(-(-needed // READOUT_STEP) * READOUT_STEP, self.width() * 2 // 3)
+        self.readout.setFixedWidth(max(width, self.width() // 6))
+        self.readout.show_text(text)
 
     def _use_one_class(self) -> None:
         """Only the Gaussian kernel draws a closed region."""
@@ -59,7 +90,7 @@ class StatusBar(QStatusBar):
         if state.fitter.up_to_date or state.fitter.stopped:
             self._poll.stop()
         elif len(state.document.scene.rows):
-            self.line.setText(f"Fitting {len(state.document.scene.rows):,} points…")
+            self.line.show_text(f"Fitting {len(state.document.scene.rows):,} points…")
             fraction = state.fitter.worker.progress
             self.progress.setMaximum(0 if fraction is None else 100)
             self.progress.setValue(round(100 * (fraction or 0)))
@@ -75,8 +106,10 @@ class StatusBar(QStatusBar):
         lonely = result and result.outcome.status == Status.NEEDS_TWO_CLASSES and len(result.scene.rows) > 2
         self.outliers.setVisible(bool(lonely))
         if result is None:
-            self.line.setText("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
+            self.line.show_text("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
             return
-        timing = f"  ·  {number(result.seconds * 1000, 2)} ms" if result.model else ""
-        self.line.setText(result_line(result) + timing)
-        self.line.setToolTip(explanation(result))
+        timing = f"{BETWEEN}{number(result.seconds * 1000, 2)} ms" if result.model else ""
+        self.line.show_text(result_line(result), timing)
+        self.line.setToolTip(
+            f"{as_tooltip(self.line.whole)}<br>{as_tooltip(explanation(result))}".replace("\n", "<br>")
+        )

@@ -47,7 +47,6 @@ def style_sheet(look: Look) -> str:
         #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.5)}px; }}
         #tools QWidget {{ font-size: {round(13 * look.scale**0.4)}px; }}
         {dark_boxes}
-        #points {{ selection-background-color: {faded(look.highlight, 0.14)}; selection-color: {look.ink}; }}
         #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
         #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}
         #tools QToolButton:hover, #tools QToolButton:focus {{ border-color: {look.muted}; }}

@@ -82,7 +82,7 @@ class Document(QObject):
         if scene is before:
             return
         loaded = scene.origin is not before.origin
-        if loaded or not np.array_equal(scene.numbers, before.numbers):
+        if loaded or not np.array_equal(scene.all_numbers, before.all_numbers):
             self.renumbered.emit()
         if loaded:
             self.loaded.emit()

@@ -23,6 +23,9 @@ class Messages(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         document.loaded.connect(self._withdraw_news)
+        self._document = document
+        document.changed.connect(self._withdraw_readout)
+        document.settled.connect(self._withdraw_readout)
 
     def notify(self, text: str, offers: Mapping[str, Callable[[], Any]] | None = None, topic: str = "news") -> None:
         """Empty text withdraws the topic's last notice."""
@@ -30,6 +33,11 @@ class Messages(QObject):
 
     def read_out(self, text: str) -> None:
         self.readout_changed.emit(text)
+
+    def _withdraw_readout(self) -> None:
+        """It spoke of the scene before. A gesture keeps its own up to date."""
+        if not self._document.in_gesture:
+            self.read_out("")
 
     def _withdraw_news(self) -> None:
         self.notify("")

@@ -41,13 +41,18 @@ class Selection(QObject):
             self.probe = None
             self.changed.emit()
 
+    @property
+    def pointed(self) -> Ints:
+        """The selected and the hovered points, test points among them."""
+        # The first `union1d` imports numpy.ma, which launch should not wait for.
+        return np.union1d(self.selected, self.hovered) if self.hovered else np.sort(self.selected)
+
     def highlighted(self, scene: Scene) -> Ints:
-        """The selected and the hovered points, for a view that shows `scene`."""
+        """Those that are training points, for a view that shows `scene`."""
         if not self._document.shares_points(scene):
             return NO_POINTS
-        # The first `union1d` imports numpy.ma, which launch should not wait for.
-        pointed = np.union1d(self.selected, self.hovered) if self.hovered else np.sort(self.selected)
-        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.whole else pointed
+        pointed = self.pointed
+        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.whole else pointed[pointed < len(scene.rows)]
 
     def _forget_points(self) -> None:
         if len(self.selected) or self.hovered:

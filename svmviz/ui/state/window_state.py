@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
 from svmviz.ui.state.fitter import Fitter
+from svmviz.ui.state.last_used import LastUsed
 from svmviz.ui.state.messages import Messages
 from svmviz.ui.state.overlays import Overlays
 from svmviz.ui.state.selection import Selection
@@ -20,6 +21,7 @@ class WindowState:
         self.document = Document(scene, parent)
         self.selection = Selection(self.document)
         self.overlays = Overlays(self.document)
+        self.last_used = LastUsed(self.document)
         self.viewport = Viewport(self.document)
         self.fitter = Fitter(self.document)
         self.tools = Tools(self.document)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHelpEvent, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from svmviz.ui.charts.text import elided
 
 
 def as_tooltip(text: str) -> str:
@@ -60,7 +62,22 @@ def check_box(text: str, meaning: str, clicked: Callable[[], Any]) -> QCheckBox:
 
 
 class ElidingBox(QComboBox):
-    """Text that does not fit ends in an ellipsis, and is given whole in the tooltip."""
+    """Text that does not fit ends in an ellipsis, and is given whole in the tooltip.
+
+    Closed, it leaves letters to the window's shortcuts and the wheel to the column that it is in."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().strip() and event.text().isprintable():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
     def _style_option(self) -> QStyleOptionComboBox:
         option = QStyleOptionComboBox()
@@ -72,7 +89,7 @@ class ElidingBox(QComboBox):
         field = self.style().subControlRect(
             QStyle.ComplexControl.CC_ComboBox, self._style_option(), QStyle.SubControl.SC_ComboBoxEditField, self
         )
-        return self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, field.width() - 2)
+        return elided(self.currentText(), self.fontMetrics(), field.width() - 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option = self._style_option()

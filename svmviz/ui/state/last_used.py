@@ -1,0 +1,26 @@
+"""The settings that each kernel last had with these points, so that coming back to it brings them back."""
+
+from PySide6.QtCore import QObject
+
+from svmviz.learning.kernels import KERNELS, Kernel
+from svmviz.ui.state.document import Document
+
+
+class LastUsed(QObject):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._kernels: dict[str, Kernel] = {}
+        self._remember()
+        document.loaded.connect(self._forget)
+        document.changed.connect(self._remember)
+
+    def kernel(self, name: str) -> Kernel:
+        return self._kernels.get(name) or KERNELS[name]()
+
+    def _forget(self) -> None:
+        self._kernels = {}
+
+    def _remember(self) -> None:
+        kernel = self._document.scene.kernel
+        self._kernels[kernel.name] = kernel
