@@ -16,7 +16,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
 from svmviz.scene import sampling
-from svmviz.scene.advice import scale_advice
+from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
@@ -101,8 +101,8 @@ def reported(result: Imported) -> Imported:
             f"Training on the plotted columns leaves out {listed(result.left_out)}. --train-on {ALL} uses them too."
         )
         result = replace(result, notes=(*result.notes, advice))
-    if advice := scale_advice(result.scene):
-        result = replace(result, notes=(*result.notes, f"{advice} See --scale."))
+    if found := advice_for(result.scene):
+        result = replace(result, notes=(*result.notes, f"{found.text} Try {found.flags}."))
     for note in result.notes:
         warn(note)
     return result

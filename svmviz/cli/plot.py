@@ -34,7 +34,12 @@ def run(options: argparse.Namespace) -> int:
     use_one_blas_thread()
     result = Result.of(scene, scene.train())
     slide.start_without_display()
-    write_file(path, slide.Slide(slide.plot_figure(result, scene.view or result.home_view), result).encoded(suffix))
-    if result.model is None:
+    write_file(
+        path,
+        slide.Slide(slide.plot_figure(result, scene.view or result.home_view, scene.opens_stretched), result).encoded(
+            suffix
+        ),
+    )
+    if result.model is None or result.model.one_sided:
         warn(result.outcome.message)
     return 0 if result.model else 1

@@ -183,6 +183,11 @@ class Model(Predictor):
         return self.machine.slack(self)
 
     @property
+    def one_sided(self) -> bool:
+        """True if every training point is given the same class."""
+        return self.has(Capability.TWO_SIDES) and not np.count_nonzero(self.predicted != self.predicted[0])
+
+    @property
     def width(self) -> float | None:
         return 2 / self.norm if self.norm else None
 

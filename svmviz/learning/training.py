@@ -1,5 +1,7 @@
 """The one way in to a fit, for the window, the command line and Python."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from svmviz.learning.arrays import Floats
@@ -7,6 +9,7 @@ from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
 from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.remedies import against_one_class, against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.learning.solver.problem import Unbounded
@@ -34,17 +37,17 @@ def train_on(sample: Sample, machine: Machine, start: Model | None = None) -> Ou
         message = f"cvxopt alone solves up to {MAX_DENSE_POINTS:,} points, and there are {count:,}."
         return Outcome(Status.TOO_LARGE, f"{message} Use the automatic solver, or a random subsample.")
     if sample.overflows:
-        message = "The kernel's values are too large to compute with. Scale the axes or lower the degree."
-        return Outcome(Status.INEXACT, message)
+        return Outcome(Status.INEXACT, f"The kernel's values are too large to compute with. {against_rounding(sample)}")
     related = start and start.task is sample.task and start.sample.points.shape[1] == sample.points.shape[1]
     try:
         # Whatever overflows on the way fails the certificate, and is reported there.
         with np.errstate(all="ignore"):
-            return _unless_useless(machine.train(sample, start if related else None))
+            return _noting_one_class(_unless_useless(machine.train(sample, start if related else None)))
     except Refused as refusal:
         return refusal.outcome
     except Unbounded:
-        return Outcome(Status.INEXACT, "The weights grew too large to compute with. Scale the axes or lower C.")
+        remedy = against_rounding(sample, machine)
+        return Outcome(Status.INEXACT, f"The weights grew too large to compute with. {remedy}")
 
 
 def _unless_useless(outcome: Outcome) -> Outcome:
@@ -52,4 +55,13 @@ def _unless_useless(outcome: Outcome) -> Outcome:
     model = outcome.model
     if outcome.status != Status.INEXACT or not model or model.error <= model.task.constant_error(model.sample.targets):
         return outcome
-    return Outcome(Status.INEXACT, "Rounding errors left no answer better than a constant. Scale the axes or lower C.")
+    remedy = against_rounding(model.sample, model.machine)
+    return Outcome(Status.INEXACT, f"Rounding errors left no answer better than a constant. {remedy}")
+
+
+def _noting_one_class(outcome: Outcome) -> Outcome:
+    model = outcome.model
+    if outcome.status != Status.OPTIMAL or not model or not model.one_sided or model.flat:
+        return outcome
+    remedy = against_one_class(model.sample, model.machine)
+    return replace(outcome, message=f"The best answer gives every point one class, so no boundary parts them. {remedy}")

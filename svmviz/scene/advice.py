@@ -1,19 +1,57 @@
 """What is worth telling someone about their data before they wonder why the fit looks wrong."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from svmviz.learning.machines.regression import SVR
 from svmviz.scene.scene import Scene
+from svmviz.scene.spec import near
 
 LOPSIDED = 20
+LEAST_REACH = 0.1  # the share of the target's range that a curve must be able to span
 
 
-def scale_advice(scene: Scene) -> str:
-    """Empty unless one unscaled input spans so much more than another that the kernel hardly sees that one."""
-    if scene.scaling != "none" or len(scene.rows) < 3:
-        return ""
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    remedy: str  # as a button names it
+    flags: str  # as the command line does
+    followed: Scene
+
+
+def advice_for(scene: Scene) -> Advice | None:
+    if len(scene.rows) < 3:
+        return None
+    return _on_scale(scene) or _on_target_units(scene)
+
+
+def _on_scale(scene: Scene) -> Advice | None:
+    """If one unscaled input spans so much more than another that the kernel hardly sees that one."""
     spans = np.ptp(scene.inputs, axis=0)
     wide, narrow = spans.argmax(), np.where(spans > 0, spans, np.inf).argmin()
-    if not 0 < LOPSIDED * spans[narrow] < spans[wide]:
-        return ""
+    if scene.scaling != "none" or not 0 < LOPSIDED * spans[narrow] < spans[wide]:
+        return None
     names, ratio = scene.input_names, spans[wide] / spans[narrow]
-    return f"{names[wide]} spans {ratio:,.0f} times as much as {names[narrow]}, which the kernel will hardly see."
+    text = f"{names[wide]} spans {ratio:,.0f} times as much as {names[narrow]}, which the kernel will hardly see."
+    return Advice(text, "Scale the axes", "--scale standard", scene.but(scaling="standard"))
+
+
+def _on_target_units(scene: Scene) -> Advice | None:
+    """A tube's ε and its C are in the target's units, which no scaling of the inputs touches."""
+    machine, sample = scene.machine, scene.sample
+    if not isinstance(machine, SVR) or sample.overflows or not (span := float(np.ptp(sample.targets))):
+        return None
+    spread, largest = float(sample.targets.std()), sample.kernel.largest_value(sample.scaled)
+    if 2 * machine.epsilon >= span:
+        part = "" if machine.epsilon > span else "half "
+        text = f"ε = {machine.epsilon:g} exceeds {part}the target's range of {span:.3g}, so the curve is flat."
+        name, symbol, value = "epsilon", "ε", spread / 10
+    elif 0 < machine.C * len(scene.rows) * largest < LEAST_REACH * span:  # no |α| exceeds C, so nor |f − b| this
+        text = f"C = {machine.C:g} is too small for the target's units: the curve cannot span its range of {span:.3g}."
+        name, symbol, value = "C", "C", spread / largest
+    else:
+        return None
+    mended = near(machine, **{name: value})
+    value = getattr(mended, name)
+    return Advice(text, f"Use {symbol} = {value:g}", f"--{name} {value:g}", scene.but(machine=mended))

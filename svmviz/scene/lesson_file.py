@@ -25,7 +25,7 @@ COURSE = {
 
 _PRESET_SETTINGS = (
     *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "solver"),
-    *("order_seed", "view", "axes", "mode", "along", "held", "opened"),
+    *("order_seed", "view", "stretched", "axes", "mode", "along", "held", "opened"),
 )
 
 

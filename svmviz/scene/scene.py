@@ -22,6 +22,9 @@ from svmviz.scene.spec import ModelSpec
 from svmviz.scene.view import View
 
 GREY = 8  # the style of "the rest"
+# Points that spread this many times as far along one axis as along the other are a sliver at equal scale.
+SLIVER = 4
+FEWEST_SQUASHED = 5  # fewer are a worked example, whose right angles matter more
 
 
 class InputError(ValueError):
@@ -66,6 +69,7 @@ class Scene:
     order_seed: int = 0  # the order in which the perceptron beside the machine visits the points
     recipe: Recipe | None = None
     view: View | None = None  # where the plot opens; None fits it to the points
+    stretched: bool = False  # whether that view gives up equal scale
     title: str = ""
     note: str = ""
     opened: Sides | None = None  # the one of a scheme's two-class problems that is on show
@@ -351,6 +355,19 @@ class Scene:
     @property
     def unit(self) -> Floats | None:
         return None if self.in_margin_view else self.slice.unit(self.scaler)
+
+    @property
+    def squashed(self) -> bool:
+        """True if equal scale would leave the points a sliver of the plot."""
+        points = self.all_points[~np.isnan(self.all_points).any(axis=1)]
+        if self.unit is None or len(points) < FEWEST_SQUASHED:
+            return False
+        narrow, wide = np.sort(np.ptp(points, axis=0) / self.unit)
+        return bool(0 < SLIVER * narrow < wide)
+
+    @property
+    def opens_stretched(self) -> bool:
+        return self.stretched if self.view else self.squashed
 
     @property
     def plotted_columns(self) -> Columns:

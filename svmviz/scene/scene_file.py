@@ -28,7 +28,7 @@ VERSION = 2  # version 1 is the same without the keys that may be left out
 MAX_NUMBER = 10**15
 _PART_NAMES = {Part.HELD_OUT: "held-out", Part.TEST: "test"}
 
-_JSON_TYPES: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
+_JSON_TYPES: dict[type, str] = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
 
 _Kind = TypeVar("_Kind", bound=Configurable)
 
@@ -56,6 +56,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "order_seed": scene.order_seed,
         "generator": asdict(scene.recipe) if scene.recipe else None,
         "view": list(astuple(scene.view)) if scene.view else None,
+        "stretched": bool(scene.view and scene.stretched),
         "columns": list(data.columns),
         "levels": {data.columns[column]: list(levels) for column, levels in data.levels.items()},
         "train_on": None if spec.train_on is None else list(spec.train_on),
@@ -131,6 +132,7 @@ def scene_from_json(document: Any) -> Scene:
             order_seed=int(SEED.checked("order_seed", document.get("order_seed", 0))),
             recipe=_recipe(entry(document, "generator", dict, {}), data),
             view=_view(entry(document, "view", list, [])),
+            stretched=entry(document, "stretched", bool, False),
             title=entry(document, "title", str, ""),
             note=entry(document, "note", str, ""),
             opened=_opened(entry(document, "opened", list, []), len(data.classes)),

@@ -10,7 +10,7 @@ from svmviz.scene.view import View
 from tests.scene.samples import VERSION_2
 
 TEXT = VERSION_2.read_text(encoding="utf-8")
-NEW_KEYS = ("levels", "train_on", "target", "axes", "mode", "along", "held", "components", "numbers")
+NEW_KEYS = ("levels", "train_on", "target", "axes", "mode", "along", "held", "components", "numbers", "stretched")
 
 
 def test_a_version_2_file_opens_whole():
@@ -36,6 +36,7 @@ def test_saving_it_again_gives_the_same_text():
         ("train_on", [0, 0]),
         ("train_on", [4]),
         ("target", 3),
+        ("stretched", 1),
         ("target", True),
         ("axes", [0, 3]),
         ("axes", [None, 0]),

@@ -20,7 +20,7 @@ def test_every_machine_retrains_live_undoes_and_exports(app, kind):
     app.drag((0.3, 0.4), (0.1, -0.6))
     np.testing.assert_allclose(app.model.decision, app.scene.train().model.decision, atol=1e-6)
     result = app.state.fitter.result
-    drawing = ElementTree.fromstring(Slide(plot_figure(result, app.state.viewport.view), result).encoded(".svg"))
+    drawing = ElementTree.fromstring(Slide(plot_figure(result, app.state.viewport.view, False), result).encoded(".svg"))
     assert kind.title in "".join(text.text for text in drawing.iterfind(".//{*}text"))
     app.press("B")
     app.click((1, 0))

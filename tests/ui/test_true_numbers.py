@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from svmviz.learning.kernels import Gaussian
+from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene import sampling
 from svmviz.scene.generators import generate
@@ -43,12 +43,12 @@ def test_text_is_never_cut_within_a_number(qapp):
     assert (words, text in cuts) == ({"12,345.5", "−6.25e-7", "98.8%"}, True)
 
 
-@pytest.mark.parametrize("width", [1024, 1152])
-def test_a_narrow_window_cuts_no_number(app, width):
+@pytest.mark.parametrize(("width", "kernel"), [(1024, Linear()), (1152, Gaussian(12345.678))])
+def test_a_narrow_window_cuts_no_number(app, width, kernel):
     moons = preset("moons")
     data = generate(replace(moons.recipe, size=24))
     data = replace(data, values=data.values * -12345.678, numbers=data.numbers + 19_000)
-    scene = replace(moons, data=data).but(kernel=Gaussian(12345.678), machine=SVM(123456.789))
+    scene = replace(moons, data=data).but(kernel=kernel, machine=SVM(1.23456e-11 if width == 1024 else 123456.789))
     app.open(sampling.split(scene, 0.3, 0)).window.resize(width, 600)
     app.state.selection.select(np.arange(1))
     for layout in ("Margins", "Why", "Kernels", "Perceptron", "Generalisation", "Path"):
@@ -64,11 +64,12 @@ def test_a_narrow_window_cuts_no_number(app, width):
                 assert widget.fontMetrics().horizontalAdvance(widget.text()) <= widget.width(), widget.text()
     assert app.window.status.line.text().endswith(("certified optimal", " ms"))
     table, model = app.panels["alpha"].table, app.model
+    assert not table.horizontalScrollBar().isVisible()
     true = {ACROSS: app.scene.points[:, 0], UP: app.scene.points[:, 1]}
     true |= {ALPHA: model.alpha, MARGIN: model.margins, SLACK: model.slack}
     for row, point in enumerate(table.points.order):
         assert table.points.index(row, NUMBER).data() == str(app.scene.numbers[point])
-        for column, values in true.items():
+        for column, values in ((at, values) for at, values in true.items() if not table.isColumnHidden(at)):
             text = table.points.index(row, column).data()
             assert table.fontMetrics().horizontalAdvance(text) < table.columnWidth(column)
             assert value_of(text) == pytest.approx(values[point], rel=0.34)

@@ -14,6 +14,7 @@ from svmviz.learning.machines.svm import SVM, fitted
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.progress import as_substep
+from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
 
@@ -106,7 +107,7 @@ class NuSVM(Machine):
         if self.nu <= (least := overlapping_share(sample)):
             message = "The classes overlap too much for so small a ν: no margin is left."
             return Outcome(Status.INFEASIBLE, f"{message} Raise ν above {math.ceil(least * 1e4) / 1e4:g}.")
-        return Outcome(Status.INEXACT, "At this ν the margin is too thin to compute. Raise ν, or scale the axes.")
+        return Outcome(Status.INEXACT, f"At this ν the margin is too thin to compute. {against_rounding(sample, self)}")
 
     def _at(self, sample: Sample, cap: float, start: Model | None) -> Outcome:
         with as_substep():

@@ -13,6 +13,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.warm import warmed
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram
 from svmviz.learning.solver.problem import Problem, Solution
@@ -127,8 +128,8 @@ def left_out_by_formula(model: Model, ridge: float) -> Floats | None:
 
 def described(model: Model) -> Outcome:
     if not model.certified:
-        message = "This answer could not be certified: rounding errors are too large. Scale the axes or lower C."
-        return Outcome(Status.INEXACT, message, model)
+        message = "This answer could not be certified: rounding errors are too large."
+        return Outcome(Status.INEXACT, f"{message} {against_rounding(model.sample, model.machine)}", model)
     if model.flat:
         message = "The best answer is w = 0: f is the same everywhere, so there is no boundary. Try another kernel."
         return Outcome(Status.OPTIMAL, message, model)

@@ -115,6 +115,7 @@ class Canvas(FigureView):
             int(state.selection.selected[0])
             if one_selected and result and state.document.shares_points(result.scene)
             else None,
+            state.viewport.stretched,
         )
         frame = figure.layout(self.area, state.theme.look)[1]
         if state.document.gesture_has_step and self._painted and frame is self.frame and state.tools.tool == "point":

@@ -25,9 +25,10 @@ class Contents:
     has_test_points: bool
     overlays: tuple[tuple[str, int, str], ...]  # label, colour and style
     slack: bool
+    stretched: bool
 
     @staticmethod
-    def of(scene: Scene, overlays: tuple[tuple[str, int, str], ...], slack: bool) -> "Contents":
+    def of(scene: Scene, overlays: tuple[tuple[str, int, str], ...], slack: bool, stretched: bool) -> "Contents":
         target = scene.target_column if coloured_by_target(scene) else None
         return Contents(
             _key(scene),
@@ -38,6 +39,7 @@ class Contents:
             bool(len(scene.test_rows)),
             overlays,
             slack,
+            stretched,
         )
 
 
@@ -107,6 +109,8 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
         entries.append(
             (overlay_marker(look, colour, 7) if style == "marks" else overlay_pen(look, colour, style), label)
         )
+    if contents.stretched:
+        entries.append((Marker("↕", 13 * look.scale, look.ink, None), "axes stretched, unequal scale"))
     return entries
 
 

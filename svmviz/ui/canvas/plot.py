@@ -81,6 +81,7 @@ class PlotFigure:
     notice: str = ""
     probe: Floats | None = None
     explained: int | None = None
+    stretched: bool = False  # equal scale is given up
 
     @cached_property
     def model(self) -> Model | None:
@@ -107,12 +108,13 @@ class PlotFigure:
             up = Axis(
                 up.name, tuple((float(lane), name[:LONGEST_LANE_NAME]) for lane, name in enumerate(scene.data.classes))
             )
-        unit = None if self.unit is None else (float(self.unit[0]), float(self.unit[1]))
+        unit = None if self.unit is None or self.stretched else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
         keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self._drawable_overlays)
-        contents = Contents.of(self.scene, keys, "slack" in self.toggles and can_show_slack(self.scene))
+        slack = "slack" in self.toggles and can_show_slack(self.scene)
+        contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None)
         return _layout(rect.getRect(), look, self.axes, contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look, layer: MarkerLayer | None = None) -> None:
@@ -213,7 +215,7 @@ class PlotFigure:
             return self.notice
         outcome = self.result.outcome
         ordinary = outcome.status in (Status.OPTIMAL, Status.CONVERGED) and self.model and not self.model.flat
-        return "" if ordinary else outcome.message
+        return "" if ordinary and not (outcome.model and outcome.model.one_sided) else outcome.message
 
 
 def _axis_names(scene: Scene) -> tuple[str, str]:

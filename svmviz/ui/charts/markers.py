@@ -30,7 +30,7 @@ _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon",
 
 @dataclass(frozen=True)
 class Marker:
-    shape: str  # "circle", "cross", a name in _POLYGONS, or digits to write
+    shape: str  # "circle", "cross", a name in _POLYGONS, or text to write
     radius: float
     fill: str | None
     edge: str | None

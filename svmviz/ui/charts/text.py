@@ -12,13 +12,14 @@ _NUMBER = re.compile(r"[−+-]?\d[\d,]*(?:\.\d+)?(?:e[−+-]?\d+)?%?")
 
 
 def elided(text: str, metrics: QFontMetrics | QFontMetricsF, width: float) -> str:
-    """Cut short with an ellipsis, but never within a number: a part of one would read as another."""
     short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
-    if short == text:
-        return text
-    cut = len(short) - 1
-    split = next((found for found in _NUMBER.finditer(text) if found.start() < cut < found.end()), None)
-    return text[: split.start()] + "…" if split else short
+    return short if short in (text, "") else cut_at(text, len(short) - 1)
+
+
+def cut_at(text: str, length: int) -> str:
+    """Never within a number: a part of one would read as another."""
+    split = next((found for found in _NUMBER.finditer(text) if found.start() < length < found.end()), None)
+    return text[: split.start() if split else length] + "…"
 
 
 class Writer:

@@ -99,7 +99,13 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, panels: Map
 
     def plot() -> Slide:
         result = _current(state)
-        figure = plot_figure(result, canvas.figure.view, tuple(state.overlays.shown.values()), state.tools.toggles)
+        figure = plot_figure(
+            result,
+            canvas.figure.view,
+            canvas.figure.stretched,
+            tuple(state.overlays.shown.values()),
+            state.tools.toggles,
+        )
         return Slide(replace(figure, probe=state.selection.probe), result)
 
     def save_point_table() -> None:

@@ -38,11 +38,15 @@ def start_without_display() -> None:
 
 
 def plot_figure(
-    result: Result, view: View, overlays: tuple[Overlay, ...] = (), toggles: frozenset[str] = frozenset()
+    result: Result,
+    view: View,
+    stretched: bool,
+    overlays: tuple[Overlay, ...] = (),
+    toggles: frozenset[str] = frozenset(),
 ) -> PlotFigure:
     """The result's own scene, with every line traced again: the page is not the window's shape."""
     scene, untraced = result.scene, tuple((overlay, list[Floats]()) for overlay in overlays)
-    figure = PlotFigure(scene, view, scene.unit, result, untraced, toggles=toggles - {"snap"})
+    figure = PlotFigure(scene, view, scene.unit, result, untraced, toggles=toggles - {"snap"}, stretched=stretched)
     grid = grid_over(figure.layout(BODY, LOOK)[1])
     return replace(figure, result=result.with_surface(grid), overlays=tuple(trace(overlays, scene, grid).items()))
 

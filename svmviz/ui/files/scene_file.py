@@ -76,7 +76,8 @@ class SceneFile(QObject):
 
     def snapshot(self) -> Scene:
         """The scene as it is saved: with the view that the plot has now."""
-        return replace(self._state.document.scene, view=self._state.viewport.chosen)
+        viewport = self._state.viewport
+        return replace(self._state.document.scene, view=viewport.chosen, stretched=viewport.stretched)
 
     def work(self, in_lessons: Container[Origin]) -> list[Work]:
         return [

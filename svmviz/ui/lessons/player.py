@@ -75,9 +75,12 @@ class Player(QObject):
         self.changed.emit()
 
     def _go_back(self, sitting: Sitting, position: int | None = None) -> None:
-        if sitting is not self.sitting:
+        position = sitting.position if position is None else position
+        if sitting is self.sitting:
+            self.turn(position - sitting.position)
+        else:
+            sitting.position = position
             self._switch_to(sitting)
-        self.turn(0 if position is None else position - sitting.position)
 
     def turn(self, steps: int) -> None:
         if self.sitting:
@@ -102,6 +105,7 @@ class Player(QObject):
             scene = self.sitting.step.scene
             if self.on_step:
                 self._state.document.load(scene)
+                self._state.viewport.set_stretched(scene.opens_stretched)
                 self._state.viewport.set_view(scene.view)
             self.show(self.sitting.position, warn=not self.on_step)
 

@@ -52,7 +52,7 @@ class AlphaFigure:
     def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
         tallest = float(self._sizes.max()) or 1.0
         top = self._limit if self._limit <= C_IN_SIGHT * tallest else tallest
-        box = rect.adjusted(*(look.scale * gap for gap in (52, 16, -10, -16)))
+        box = rect.adjusted(*(look.scale * gap for gap in (max(52, 7 * len(number(top, 3)) + 8), 16, -10, -16)))
         box.setHeight(max(box.height(), 4))
         slots = Slots(self._order, box.width())
         return Bars(box, len(slots), 0, top), slots

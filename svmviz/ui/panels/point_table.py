@@ -14,7 +14,7 @@ from svmviz.scene import edits
 from svmviz.scene.result import Result
 from svmviz.ui.charts.look import faded
 from svmviz.ui.charts.text import elided
-from svmviz.ui.panels.point_columns import ACROSS, ALPHA, NUMBER, ROLE, SIDE, UP, WIDTHS, Heading, headings_for
+from svmviz.ui.panels.point_columns import ACROSS, ALPHA, NUMBER, ROLE, SIDE, SLACK, UP, WIDTHS, Heading, headings_for
 from svmviz.ui.settings.parameter_control import typed_number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip
@@ -186,8 +186,6 @@ class PointTable(QTableView):
             self._held = (result,)  # sorting now would put another point under the editor
             return
         self.points.show_result(result)
-        for column, heading in enumerate(self.points.headings):
-            self.setColumnHidden(column, heading is None)
         self._fit_columns()
         self._follow_and_scroll()
 
@@ -271,8 +269,12 @@ class PointTable(QTableView):
         # What is left once each column can hold one digit with its sign and exponent is shared out.
         numbers = self.points.result.scene.numbers if self.points.result else np.arange(0)
         narrowest = {NUMBER: f"{numbers.max(initial=10)}", SIDE: "+1", ROLE: "bo…"}
-        shown = [column for column in range(len(WIDTHS)) if not self.isColumnHidden(column)]
+        shown = [column for column, heading in enumerate(self.points.headings) if heading]
         least = [self.fontMetrics().horizontalAdvance(narrowest.get(at, "−8e−8")) + _CELL_MARGINS for at in shown]
+        while sum(least) > self.viewport().width() and shown[-1] in (ROLE, SLACK):  # they follow from α and y·f
+            del shown[-1], least[-1]
+        for column in range(len(WIDTHS)):
+            self.setColumnHidden(column, column not in shown)
         wanted = [(WIDTHS[at] + 1) * self.fontMetrics().horizontalAdvance("8") for at in shown]
         lacking = np.maximum(np.subtract(wanted, least), 1)
         spare = max(self.viewport().width() - sum(least), 0)

@@ -226,4 +226,12 @@ def zoom_commands(state: WindowState) -> Menu:
         ),
         Command("Zoom &in", "Magnify the plot; so does the wheel", partial(zoom, 1.25), ("Ctrl++", "Ctrl+=", "+")),
         Command("Zoom &out", "Show more of the plane", partial(zoom, 0.8), ("Ctrl+-", "-")),
+        Command(
+            "&Equal scale",
+            "On, right angles look right. Off, the axes stretch until the points fill the plot",
+            lambda: state.viewport.set_stretched(not state.viewport.stretched),
+            ("E",),
+            lambda: state.document.scene.unit is not None,
+            lambda: state.document.scene.unit is not None and not state.viewport.stretched,
+        ),
     ]

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.training import MAX_POINTS
-from svmviz.scene.advice import scale_advice
+from svmviz.scene.advice import advice_for
 from svmviz.scene.sampling import subsample
 from svmviz.ui.state.messages import Notice
 from svmviz.ui.state.window_state import WindowState
@@ -34,6 +35,10 @@ class Notices(QWidget):
         self._advise()
 
     def _show(self, notice: Notice) -> None:
+        shown = self.shown.get(notice.topic)
+        if shown and (shown.text, list(shown.offers)) == (notice.text, list(notice.offers)):
+            self.shown[notice.topic] = notice  # the same row, so that the plot does not jump
+            return
         self._dismiss(notice.topic)
         if not notice.text:
             return
@@ -43,14 +48,15 @@ class Notices(QWidget):
         line.setContentsMargins(10, 4, 6, 4)
         line.addWidget(label(notice.text[:LONGEST], wrap=True), 1)
         for text in notice.offers:
-            line.addWidget(button(text, text, partial(self._take, notice, text)))
+            line.addWidget(button(text, text, partial(self._take, notice.topic, text)))
         line.addWidget(button("Close", "Hide this message", partial(self._dismiss, notice.topic)))
         self._layout.addWidget(row)
         row.show()  # left to the layout, it would appear only on a later turn of the event loop
         self._rows[notice.topic], self.shown[notice.topic] = row, notice
 
-    def _take(self, notice: Notice, offer: str) -> None:
-        self._dismiss(notice.topic)
+    def _take(self, topic: str, offer: str) -> None:
+        notice = self.shown[topic]
+        self._dismiss(topic)
         notice.offers[offer]()
 
     def _dismiss(self, topic: str) -> None:
@@ -61,22 +67,17 @@ class Notices(QWidget):
 
     def _advise(self) -> None:
         """Offer what the scene needs, once for each set of inputs: drawing points by hand brings no advice."""
-        state, scene = self._state, self._state.document.scene
+        document, scene = self._state.document, self._state.document.scene
         too_many = len(scene.rows) > MAX_POINTS
-        situation = scene.origin, scene.input_columns, scene.scaling, too_many
-        if situation == self._advised or state.document.in_gesture:
+        regressor = scene.machine.name if scene.has(Capability.TARGET) else ""
+        situation = scene.origin, scene.needed_columns, regressor, scene.scaling, too_many
+        if document.in_gesture or (situation == self._advised and "advice" not in self.shown):
             return
         self._advised = situation
         if too_many:
-            offers = {
-                f"Use a random {SUBSAMPLE:,}": lambda: state.document.edit(
-                    subsample(state.document.scene, SUBSAMPLE, 0)
-                )
-            }
+            offers = {f"Use a random {SUBSAMPLE:,}": lambda: document.edit(subsample(document.scene, SUBSAMPLE, 0))}
             self._show(Notice(f"A fit takes up to {MAX_POINTS:,} points.", offers, "advice"))
+        elif advice := advice_for(scene):
+            self._show(Notice(advice.text, {advice.remedy: partial(document.edit, advice.followed)}, "advice"))
         else:
-            self._show(
-                Notice(
-                    scale_advice(scene), {"Scale the axes": lambda: state.document.change(scaling="standard")}, "advice"
-                )
-            )
+            self._dismiss("advice")

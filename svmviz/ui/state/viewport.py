@@ -18,7 +18,11 @@ class Viewport(QObject):
         # In the margin view the points move with every fit, and the view goes with them until the user moves it.
         self._follows = document.scene.view is None
         self._result: Result | None = None
+        # Decided when the axes come to mean something new, and never by an edit, which would move it under the hand.
+        self.stretched = document.scene.opens_stretched
+        self._units = self._units_now()
         document.plane_changed.connect(self._follow_scene)
+        document.changed.connect(self._follow_units)
 
     @property
     def chosen(self) -> View | None:
@@ -29,6 +33,8 @@ class Viewport(QObject):
         """None brings every point into view."""
         scene, result = self._document.scene, self._result
         self._follows = view is None
+        if view is None and self.stretched and scene.unit is not None:
+            view = View.around(scene.all_points, free=True)
         view = (
             view
             or (
@@ -51,5 +57,23 @@ class Viewport(QObject):
     def zoom(self, factor: float, about: Pair | None = None) -> None:
         self.set_view(zoomed(self.view, factor, about or self.view.centre))
 
+    def set_stretched(self, stretched: bool) -> None:
+        if stretched != self.stretched:
+            self.stretched = stretched
+            self.set_view(None)
+            self.changed.emit()
+
+    def _units_now(self) -> object:
+        scene = self._document.scene
+        return scene.scaling, [axis in scene.input_columns for axis in scene.plane.axes]
+
     def _follow_scene(self) -> None:
+        self.stretched, self._units = self._document.scene.opens_stretched, self._units_now()
         self.set_view(self._document.scene.view)
+        self.changed.emit()
+
+    def _follow_units(self) -> None:
+        """Equal scale is in the model's units, so it means something else under another scaling."""
+        if self._units != self._units_now():
+            self._units = self._units_now()
+            self.set_stretched(self._document.scene.squashed)
