@@ -1,11 +1,13 @@
-"""A seeded random user works the real window. Whenever it is at rest, what it shows is a cold fit of its scene.
+"""A seeded random user works the real window. Whenever it is at rest, what it shows is a cold fit of its scene,
+and no unsaved work is ever out of reach.
 
 For a longer or another walk:  SVMVIZ_STEPS=20000 SVMVIZ_SEED=1 pytest -s tests/ui/test_state_machine.py
 """
 
 import os
+import threading
 import time
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields, is_dataclass, replace
 from functools import wraps
 from itertools import count
@@ -31,17 +33,26 @@ from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import Model, Outcome
 from svmviz.report.result_line import result_line
 from svmviz.scene.generators import generate
+from svmviz.scene.lesson import Lesson
 from svmviz.scene.presets import preset
+from svmviz.scene.reading import read_any
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
+from svmviz.scene.writing.atomic import write_file
+from svmviz.ui.canvas.canvas import STOPPED
 from svmviz.ui.canvas.plot import grid_over
+from svmviz.ui.files import scene_file
+from svmviz.ui.lessons import player
 from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.dialogs import Answer
 from svmviz.ui.widgets.stock import Chooser
+from tests.scene.test_lessons import VERSION_1 as LESSON
 from tests.ui.driver import LEFT, PATIENCE_MS, RIGHT, Driver
+from tests.ui.test_lessons import write_step
 
 STEPS = int(os.environ.get("SVMVIZ_STEPS", 120))
 SEED = int(os.environ.get("SVMVIZ_SEED", 0))
@@ -125,6 +136,15 @@ def assert_same(shown, cold, where):
         assert shown == cold, where
 
 
+def scenes_in(content):
+    return [step.scene for step in content.steps] if isinstance(content, Lesson) else [content]
+
+
+def gist(scene):
+    """All but the view, which is no edit."""
+    return scene_to_text(replace(scene, view=None))
+
+
 class BriskDriver(Driver):
     """Looks far more often than pytest-qt does, whose 10 ms would be most of a step."""
 
@@ -149,6 +169,7 @@ def action(**strategies):
             if self.app.scene is not self.past[-1][0]:
                 self.past.append((self.app.scene, scene_to_text(self.app.scene)))
                 self.future.clear()
+            self.note_work()
             self.haste -= 1
 
         return rule(**strategies)(step)
@@ -161,8 +182,10 @@ class User(RuleBasedStateMachine):
         super().__init__()
         self.app, self.folder, self.errors, self.diary = app, folder, errors, diary
         self.past, self.future, self.saved = [], [], []
+        # The walk's own account of what is owed to the user, kept apart from the window's.
+        self.latest, self.safe, self.taught = {}, {}, set()
         self.haste = 0  # how many more actions follow without waiting
-        self.crowded = 0
+        self.crowded, self.names = 0, count()
         self.checked = {}  # what was last found right, which need not be computed again
 
     @initialize(name=st.sampled_from(list(SCENES)), panel=st.sampled_from(list(PANELS)))
@@ -172,6 +195,18 @@ class User(RuleBasedStateMachine):
         self.app.window.resize(1000, 560)  # a smaller plot is quicker
         self.app.window.workspace.show_panels([panel])
         self.past = [(self.app.scene, scene_to_text(self.app.scene))]
+        self.note_work()
+
+    def note_work(self):
+        scene = self.app.scene
+        self.safe.setdefault(scene.origin, scene)
+        self.latest[scene.origin] = scene
+
+    @property
+    def owed(self):
+        """Each scene that the user left changed and unsaved, and each that only an unsaved lesson holds."""
+        changed = [scene for origin, scene in self.latest.items() if scene is not self.safe[origin]]
+        return [scene for scene in (*changed, *self.taught) if len(scene.data.labels)]
 
     def teardown(self):
         self.app.close()
@@ -209,6 +244,12 @@ class User(RuleBasedStateMachine):
     def drag_with_a_tool(self, tool, start, end):
         self.key(tool)
         self.app.drag(self.place(start), self.place(end), steps=1)
+
+    @action(spot=spots, other=st.booleans())
+    def spray(self, spot, other):
+        if len(self.app.scene.rows) < 30:
+            self.key("S")
+            self.app.click(self.place(spot), RIGHT if other else LEFT)
 
     @action(key=st.sampled_from(KEYS))
     def press(self, key):
@@ -299,6 +340,27 @@ class User(RuleBasedStateMachine):
             view = one_of(panels, position).view.viewport()
             self.app.click_on(view, QPoint(round(spot[0] * view.width()), round(spot[1] * view.height())))
 
+    @action(name=st.sampled_from(["Light", "Dark", "Presentation mode"]))
+    def change_the_look(self, name):
+        self.app.window.menus.actions[name].trigger()
+
+    @action(spot=spots)
+    def stop_a_fit(self, spot):
+        """The fit is held up, or it would be over before Stop could be pressed."""
+        held, result = threading.Event(), Trainer.result
+        with mock.patch.object(Trainer, "result", lambda *all: held.wait(30) and result(*all)):
+            self.key("P")
+            self.app.click(self.place(spot), RIGHT)
+            self.app.window.status.stop.click()
+            held.set()
+        if not self.app.state.fitter.stopped:
+            self.app.state.fitter.refit()  # what was held up only drew the same fit anew
+
+    @action(position=positions)
+    def stop_or_resume_a_panel(self, position):
+        if panels := self.app.shown_panels:
+            one_of(panels, position).stop.click()
+
     @action(actions=st.integers(2, 6))
     def hurry(self, actions):
         self.haste = actions + 1
@@ -312,6 +374,7 @@ class User(RuleBasedStateMachine):
         scene, text = self.past[-1]
         assert self.app.scene is scene
         assert scene_to_text(scene) == text
+        self.note_work()
 
     @action(times=st.integers(1, 3))
     def undo(self, times):
@@ -326,11 +389,27 @@ class User(RuleBasedStateMachine):
     @precondition(lambda self: not self.saved or self.saved[-1][1].data is not self.app.scene.data)
     @action()
     def save(self):
-        path = self.folder / f"{len(self.saved)}.svmviz"
+        path = self.folder / f"{next(self.names)}.svmviz"
         with mock.patch.object(dialogs, "ask_save_path", return_value=path):
             self.key("Ctrl+Shift+S")
-        self.saved.append((path, replace(self.app.scene, view=self.app.state.viewport.view)))
+        self.note_saved(path)
+
+    def note_saved(self, path):
+        scene, viewport = self.app.scene, self.app.state.viewport
+        self.saved = [(other, kept) for other, kept in self.saved if other != path]
+        self.saved.append((path, replace(scene, view=viewport.chosen, stretched=viewport.stretched)))
+        self.safe[scene.origin] = scene
         assert not self.app.window.scene_file.unsaved
+        assert path.read_text("utf-8") == scene_to_text(self.saved[-1][1])
+
+    @action(answer=st.sampled_from([Answer.Yes, Answer.Cancel]))
+    def save_again(self, answer):
+        """The file may have been written since, from another opening of it."""
+        if path := self.app.window.scene_file.path:
+            with mock.patch.object(dialogs, "ask", return_value=answer) as ask:
+                self.key("Ctrl+S")
+            if answer == Answer.Yes or not ask.called:
+                self.note_saved(path)
 
     def open(self, path, scene):
         before = self.app.scene
@@ -351,11 +430,115 @@ class User(RuleBasedStateMachine):
 
     @action(name=st.sampled_from(list(SCENES)))
     def open_another_scene(self, name):
-        path = self.folder / "another.svmviz"
+        path = self.folder / f"{next(self.names)}.svmviz"
         path.write_text(text := scene_to_text(SCENES[name]()), "utf-8")
         self.open(path, scene_from_text(text))
 
+    @action(name=st.sampled_from(["New", "XOR", "Four points"]))
+    def start_afresh(self, name):
+        self.app.window.menus.actions[name].trigger()
+
+    # Lessons
+
+    @action()
+    def open_a_lesson(self):
+        before = self.app.scene
+        with mock.patch.object(dialogs, "ask_open_path", return_value=LESSON):
+            self.key("Ctrl+O")
+        self.app.wait_until(lambda: self.app.scene is not before)
+
+    @action(name=st.sampled_from(["Next step", "Previous step", "Reset the step", "Close lesson"]))
+    def work_through_the_lesson(self, name):
+        with mock.patch.object(dialogs, "ask", return_value=Answer.Cancel):
+            self.app.window.menus.actions[name].trigger()
+
+    @action()
+    def add_a_step(self):
+        origin = self.app.scene.origin
+        self.key("Ctrl+L")
+        write_step(self.app, "A")
+        self.app.wait_until(lambda: QApplication.activeWindow() is self.app.window)
+        self.latest[origin] = self.safe[origin]  # its edits are the new step's now
+        self.taught.add(self.app.scene)
+
+    @action()
+    def save_the_lesson(self):
+        if sitting := self.app.window.player.sitting:
+            path = self.folder / f"{next(self.names)}.svmlesson"
+            with mock.patch.object(dialogs, "ask_save_path", return_value=path):
+                self.app.window.menus.actions["Save lesson as…"].trigger()
+            scenes = [step.scene for step in sitting.lesson.steps]
+            assert list(map(gist, scenes_in(read_any(path)))) == list(map(gist, scenes))
+            self.taught -= set(scenes)
+
+    # Unsaved work
+
+    @action(position=positions)
+    def go_back_to_unsaved_work(self, position):
+        menu = self.app.window.menus.menus["Unsaved work"]
+        menu.aboutToShow.emit()
+        one_of(menu.actions(), position).trigger()
+
+    @action()
+    def think_better_of_quitting(self):
+        if self.owed:
+            with mock.patch.object(dialogs, "ask", return_value=Answer.Cancel):
+                assert not self.app.window.close()
+
+    @precondition(lambda self: len(self.diary) % 4 == 0)  # seldom, as a new window is slow
+    @rule(killed=st.booleans())
+    def end_and_start_again(self, killed):
+        self.diary.append(f"end_and_start_again({killed})")
+        app, owed, paths = self.app, set(map(gist, self.owed)), []
+        if killed:
+            app.kill()
+        else:
+
+            def name_a_file(parent, title, suggested, kinds):
+                paths.append(self.folder / f"{next(self.names)}{next(iter(kinds))}")
+                return paths[-1]
+
+            def answer(parent, question, answers):
+                return Answer.Save if answers & Answer.Save else Answer.Yes
+
+            with mock.patch.multiple(dialogs, ask=answer, ask_save_path=name_a_file), self.files_written() as written:
+                assert app.window.close()
+            assert owed <= {gist(scene) for scene in written}
+            self.saved = []
+        app.open().window.resize(1000, 560)
+        assert killed or "recovery" not in app.window.notices.shown
+        if "recovery" in app.window.notices.shown:
+            app.click_on("Recover")
+        recovered = [work.content for work in app.window.player.unsaved_work()]
+        assert not killed or owed <= {gist(scene) for content in recovered for scene in scenes_in(content)}
+        self.latest = {scene.origin: scene for scene in recovered if isinstance(scene, Scene)}
+        self.safe = dict.fromkeys(self.latest)
+        self.taught = {scene for content in recovered if isinstance(content, Lesson) for scene in scenes_in(content)}
+        self.past = [(scene, scene_to_text(scene)) for scene in app.state.document.history._scenes]
+        self.future = []
+        for scene, _ in self.past:
+            self.safe.setdefault(scene.origin, scene)
+        self.note_work()
+
+    @contextmanager
+    def files_written(self):
+        """Gives a list that gains the scenes of every file that is written, read back at once."""
+        scenes = []
+
+        def write(path, text):
+            write_file(path, text)
+            scenes.extend(scenes_in(read_any(path)))
+
+        with mock.patch.object(scene_file, "write_file", write), mock.patch.object(player, "write_file", write):
+            yield scenes
+
     # What must hold
+
+    @invariant()
+    def no_unsaved_work_is_unreachable(self):
+        listed = [scene for work in self.app.window.player.unsaved_work() for scene in scenes_in(work.content)]
+        for owed in self.owed:
+            assert any((scene.data, scene.spec) == (owed.data, owed.spec) for scene in listed), scene_to_text(owed)
 
     def rests(self):
         for _ in range(2):  # the first turn may ask for a layout or a paint
@@ -369,7 +552,9 @@ class User(RuleBasedStateMachine):
             app.wait_until(self.rests)
         if self.errors:
             raise self.errors[0][1]
-        if self.haste <= 0:
+        if self.haste <= 0 and app.state.fitter.stopped:
+            assert (app.model, app.banner, app.result_line) == (None, STOPPED, "Stopped")
+        elif self.haste <= 0:
             cold = self.check_plot()
             for panel in app.shown_panels:
                 self.check_panel(panel, cold)
@@ -380,7 +565,7 @@ class User(RuleBasedStateMachine):
         assert scene is self.past[-1][0]
         assert shown.scene is scene
         assert not app.canvas.figure.behind
-        assert all(0 <= index < len(scene.rows) for index in app.selection)
+        assert all(0 <= index < len(scene.all_rows) for index in app.selection)
         if self.checked.get("plot", (None,))[0] is not shown:
             self.checked["plot"] = shown, Trainer().result(replace(scene), grid, settled=True)
         cold = self.checked["plot"][1]
@@ -397,7 +582,10 @@ class User(RuleBasedStateMachine):
     def check_panel(self, panel, cold):
         subject = cold.focus if panel.follows_sub_problem else cold
         assert not panel.behind, panel.name
-        if objection := panel.objection(subject.scene):
+        assert not panel.view.dimmed, panel.name
+        if panel.stopped:
+            assert panel.result is None, panel.name
+        elif objection := panel.objection(subject.scene):
             assert str(panel.view.figure) == objection, panel.name
         elif self.checked.get(panel.name) != (panel.result, id(panel.value)):
             assert_same(panel.result.scene, subject.scene, panel.name)
