@@ -3,35 +3,19 @@
 What this module exports is the whole public Python API. Importing it loads no Qt.
 """
 
-from svmviz.api import Fit, explore, fit
-from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
-from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
-from svmviz.learning.machines.logistic import Logistic
-from svmviz.learning.machines.one_class import OneClass
-from svmviz.learning.machines.perceptron import Perceptron
-from svmviz.learning.machines.ranking import Ranking
-from svmviz.learning.machines.regression import SVR, Ridge
-from svmviz.learning.machines.sparse import OneNorm, ZeroNorm
-from svmviz.learning.machines.svm import SVM
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "SVM",
-    "SVR",
-    "Fit",
-    "Gaussian",
-    "LeastSquares",
-    "Linear",
-    "Logistic",
-    "NuSVM",
-    "OneClass",
-    "OneNorm",
-    "Perceptron",
-    "Polynomial",
-    "Ranking",
-    "Ridge",
-    "Sigmoid",
-    "SquaredSVM",
-    "ZeroNorm",
-    "explore",
-    "fit",
-]
+if TYPE_CHECKING:
+    from svmviz.public import *  # noqa: F403
+else:
+    # Loaded on first use: the command runs this file before it can do anything about Ctrl+C, and numpy loads slowly.
+
+    def __getattr__(name: str) -> object:
+        import svmviz.public as public
+
+        if name != "__all__" and name not in public.__all__:
+            raise AttributeError(f"module 'svmviz' has no attribute {name!r}")
+        return getattr(public, name)
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), *globals()]

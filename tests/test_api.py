@@ -13,6 +13,13 @@ def test_importing_loads_no_qt():
     subprocess.run([sys.executable, "-c", check], check=True)
 
 
+def test_every_public_name_can_be_listed_and_imported():
+    names = {}
+    exec("from svmviz import *", names)
+    assert {"fit", "explore", "Fit", "SVM", "Gaussian"} <= set(svmviz.__all__) <= set(names) & set(dir(svmviz))
+    assert not hasattr(svmviz, "SVC")
+
+
 @pytest.mark.parametrize("labels", [[0, 1], [-1, 1], [2, 10], ["no", "yes"], [False, True], [[0], [1]]])
 def test_the_larger_label_is_positive(labels):
     result = svmviz.fit([[0, 0], [2, 0]], labels)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
+from svmviz.cli.qt import loading_qt
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.scene.plane import MODES
 from svmviz.scene.result import Result
@@ -20,8 +21,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    # Imported here so that the other commands never load Qt.
-    from svmviz.ui.export import slide
+    with loading_qt():
+        from svmviz.ui.export import slide
 
     path, suffix = options.output, options.output.suffix.lower()
     if suffix not in slide.FORMATS:

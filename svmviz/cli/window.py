@@ -3,6 +3,7 @@
 import argparse
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
+from svmviz.cli.qt import loading_qt
 from svmviz.scene.reading import IsALesson
 from svmviz.scene.reading.importing import Imported
 from svmviz.scene.scene import InputError
@@ -26,10 +27,8 @@ def run(options: argparse.Namespace) -> int:
             raise
         _refuse_flags(options)
         opened, lesson = Imported(found.lesson.steps[0].scene), found.lesson
-    try:
+    with loading_qt():
         from svmviz.ui.shell.application import run_window
-    except ImportError as error:
-        raise InputError(f"Qt cannot start ({error}); the README lists the system libraries it needs") from error
     return run_window(opened.scene, options.file, opened.notes, lesson)
 
 

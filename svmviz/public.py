@@ -1,0 +1,34 @@
+"""The whole public Python API, which `svmviz` exports."""
+
+from svmviz.api import Fit, explore, fit
+from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
+from svmviz.learning.machines.logistic import Logistic
+from svmviz.learning.machines.one_class import OneClass
+from svmviz.learning.machines.perceptron import Perceptron
+from svmviz.learning.machines.ranking import Ranking
+from svmviz.learning.machines.regression import SVR, Ridge
+from svmviz.learning.machines.sparse import OneNorm, ZeroNorm
+from svmviz.learning.machines.svm import SVM
+
+__all__ = [
+    "SVM",
+    "SVR",
+    "Fit",
+    "Gaussian",
+    "LeastSquares",
+    "Linear",
+    "Logistic",
+    "NuSVM",
+    "OneClass",
+    "OneNorm",
+    "Perceptron",
+    "Polynomial",
+    "Ranking",
+    "Ridge",
+    "Sigmoid",
+    "SquaredSVM",
+    "ZeroNorm",
+    "explore",
+    "fit",
+]
