@@ -10,6 +10,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import InputError
 from svmviz.scene.writing import tables
+from svmviz.scene.writing.latex import as_latex
 from svmviz.scene.writing.script import as_script
 
 
@@ -44,6 +45,17 @@ def test_the_script_reproduces_the_predicted_classes(scheme, machine):
     assert names["predicted"] == scene.labelling.names(model.predicted)
 
 
+@pytest.mark.parametrize(
+    ("name", "machine"), [("moons", OneClass(0.2)), ("moons", SVM()), ("moons", NuSVM(0.5)), ("sinc", SVR())]
+)
+def test_every_script_has_an_end_and_reaches_its_answer_before_it(name, machine):
+    scene = preset(name).but(machine=machine, kernel=Linear())
+    model, names = scene.train().model, {}
+    exec(as_script(scene, model), names)
+    assert names["model"][-1].n_iter_ < names["model"][-1].max_iter
+    assert names["decision"] == pytest.approx(model.decision, abs=1e-4)
+
+
 @pytest.mark.parametrize("machine", [SVM(no_bias=True), SquaredSVM(), Ranking()])
 def test_no_script_is_written_for_a_machine_that_scikit_learn_lacks(machine):
     scene = preset("four-points").but(machine=machine)
@@ -54,7 +66,7 @@ def test_no_script_is_written_for_a_machine_that_scikit_learn_lacks(machine):
 def test_labels_stay_text_in_tables():
     cells = [["<=50K", "=1+1", 'a"b']]
     assert next(csv.reader([tables.as_csv(cells)[1:]])) == ["<=50K", "'=1+1", 'a"b']
-    assert r"\textless{}=50K & =1+1 & a\texttt{\char34}b" in tables.as_latex(cells)
+    assert r"\textless{}=50K & =1+1 & a\textquotedbl{}b" in as_latex(cells)
 
 
 def test_tables_hold_the_points_and_their_products():

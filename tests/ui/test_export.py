@@ -30,7 +30,7 @@ def test_each_file_is_of_the_kind_asked_for(app, export):
     app.open("four-points")
     assert export("&Plot…", "a.pdf").read_bytes().startswith(b"%PDF")
     assert len(export("Point &table…", "a.csv").read_bytes().splitlines()) == 5
-    assert export("&Gram matrix as a table…", "a.tex").read_bytes().startswith(rb"\begin{tabular}{rrrrr}")
+    assert rb"\begin{longtable}" in export("&Gram matrix as a table…", "a.tex").read_bytes()
     assert len(export("Points as &LIBSVM…", "a.libsvm").read_bytes().splitlines()) == 4
     assert b"SVC(" in export("&scikit-learn script…", "a.py").read_bytes()
 

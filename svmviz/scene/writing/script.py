@@ -15,6 +15,10 @@ from svmviz.scene.scene import InputError, Scene
 
 _SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler(feature_range=(-1, 1))"}
+_STOP = (
+    "# scikit-learn keeps K in single precision, so it may never reach tol. It warns if max_iter stops it.",
+    'stop = {"tol": 1e-6, "max_iter": 10_000_000}',
+)
 
 
 def _kernel_arguments(kernel: Kernel) -> str:
@@ -82,7 +86,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
     if model is None:
         raise InputError("there is no fit to reproduce")
     kind, settings, extras = _estimator(scene.machine, model)
-    arguments = [_kernel_arguments(scene.kernel), *(f"{name}={name}" for name in settings), *extras, "tol=1e-8"]
+    arguments = [_kernel_arguments(scene.kernel), *(f"{name}={name}" for name in settings), *extras, "**stop"]
     steps = [f"{kind}({', '.join(arguments)})"]
     imports = ["pipeline import make_pipeline", f"svm import {kind}"]
     if scene.has(Capability.MEMBERS):
@@ -102,6 +106,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         *given,
         "",
         *(f"{name} = {value}" for name, value in settings.items()),
+        *_STOP,
         *([] if model.convex else [caution]),
         f"model = make_pipeline({', '.join(steps)})",
         *fitting,

@@ -1,4 +1,4 @@
-"""The point table and the Gram matrix as CSV and LaTeX, and the points as LIBSVM text."""
+"""The point table and the Gram matrix as cells and as CSV, and the points as LIBSVM text."""
 
 import csv
 import io
@@ -16,25 +16,6 @@ Cells = list[Sequence[str | float]]  # the first row is the heading
 
 MAX_GRAM_CSV = 3000
 MAX_GRAM_LATEX = 30
-_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    "[": "{[}",
-    "*": "{*}",
-    "\n": " ",
-    "₁": "$_1$",
-    "₂": "$_2$",
-    "α": r"$\alpha$",
-    "ξ": r"$\xi$",
-    "σ": r"$\sigma$",
-    "·": r"$\cdot$",
-    "−": "$-$",
-}
 
 
 def point_cells(scene: Scene, model: Model | None) -> Cells:
@@ -74,19 +55,6 @@ def as_csv(cells: Cells) -> str:
         checkpoint()  # row by row, so that a large matrix leaves the window its turn
         csv.writer(text).writerow(row)
     return "\ufeff" + text.getvalue()
-
-
-def as_latex(cells: Cells) -> str:
-    """A tabular that needs no package."""
-
-    def spelled(cell: str | float) -> str:
-        if isinstance(cell, str):
-            return "".join(_LATEX.get(character, character) for character in cell)
-        digits, _, power = f"{cell:.6g}".partition("e")
-        return f"${digits} \\times 10^{{{int(power)}}}$" if power else f"${digits}$"
-
-    heading, *rows = (" & ".join(map(spelled, row)) + r" \\" for row in cells)
-    return "\n".join([rf"\begin{{tabular}}{{{'r' * len(cells[0])}}}", heading, r"\hline", *rows, r"\end{tabular}", ""])
 
 
 def as_libsvm(scene: Scene) -> str:

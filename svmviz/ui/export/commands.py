@@ -13,6 +13,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.writing.latex import as_latex
 from svmviz.scene.writing.script import as_script
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.charts.figure import Placeholder
@@ -55,7 +56,7 @@ def _panel_slide(panel: Panel) -> Slide:
 def _gram(scene: Scene, suffix: str) -> str:
     if suffix == ".csv":
         return tables.as_csv(tables.gram_cells(scene, tables.MAX_GRAM_CSV))
-    return tables.as_latex(tables.gram_cells(scene, tables.MAX_GRAM_LATEX))
+    return as_latex(tables.gram_cells(scene, tables.MAX_GRAM_LATEX))
 
 
 def _written(path: Path, encode: Encoder) -> str:
@@ -111,7 +112,7 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, panels: Map
     def save_point_table() -> None:
         result = _current(state).focus
         cells = tables.point_cells(result.scene, result.model)
-        save("points", TABLES, lambda suffix: (tables.as_csv if suffix == ".csv" else tables.as_latex)(cells))
+        save("points", TABLES, lambda suffix: (tables.as_csv if suffix == ".csv" else as_latex)(cells))
 
     def save_gram() -> None:
         scene = _current(state).focus.scene if state.document.scene.opened else state.document.scene
