@@ -128,10 +128,19 @@ def explore(
     """Open the window on what `fit` would train: every column of X, against y. A DataFrame's names are used.
 
     It returns when the window is closed. Where a Qt event loop is running, as after %gui qt, pass `block=False`.
+    If PyQt is installed too, `import PySide6.QtCore` before %gui qt, which would otherwise choose PyQt.
     """
     from svmviz.scene.from_arrays import scene_from_arrays
     from svmviz.scene.spec import ModelSpec
-    from svmviz.ui.shell import application
+
+    try:
+        from svmviz.ui.shell import application
+    except ImportError as error:
+        error.add_note(
+            "svmviz needs PySide6, and Python can hold only one Qt. Where PyQt is installed too, "
+            "start Python again and run `import PySide6.QtCore` first, before %gui qt or pyqtgraph."
+        )
+        raise
 
     _check_kinds(kernel, machine, None)
     points, spec = _points(X, machine), ModelSpec(kernel=kernel, machine=machine, scaling=scale)

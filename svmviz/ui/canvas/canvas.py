@@ -1,10 +1,20 @@
 """The plot's widget: it shows the window's state, and turns events into gestures."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 
 from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import Floats
@@ -235,6 +245,15 @@ class Canvas(FigureView):
         if not self._gesture:
             place = self.frame.to_data(event.position()).tolist()
             self._state.viewport.zoom(1.0015 ** event.angleDelta().y(), tuple(place))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent) or event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
+            return super().viewportEvent(event)
+        if not self._gesture:
+            # A pinch's own position is relative to the window.
+            place = self.frame.to_data(self.viewport().mapFromGlobal(event.globalPosition())).tolist()
+            self._state.viewport.zoom(math.exp(event.value()), tuple(place))
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._gesture or not self._keyboard.press(event, self.frame):

@@ -12,6 +12,9 @@ from PySide6.QtWidgets import QWidget
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import draw_placeholder
 
+if pg.Qt.QT_LIB != "PySide6":
+    raise ImportError(f"pyqtgraph was already imported with {pg.Qt.QT_LIB}")
+
 
 class Figure(Protocol):
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None: ...

@@ -1,5 +1,6 @@
 """A figure with its caption, as a picture for a slide."""
 
+import sys
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -19,6 +20,7 @@ from svmviz.ui.charts.figure import Figure
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.export.svg import portable
 from svmviz.ui.state.overlays import Overlay
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -34,7 +36,10 @@ _headless: list[QApplication] = []
 def start_without_display() -> None:
     """A ViewBox is a widget of sorts, so a QGuiApplication would not do."""
     if QApplication.instance() is None:
-        _headless.append(QApplication(["svmviz", "-platform", "offscreen"]))
+        # On Windows the offscreen platform has no fonts, and the native one needs no display.
+        platform = "windows" if sys.platform == "win32" else "offscreen"
+        # A desktop's theme, such as gtk3, would look for a display.
+        _headless.append(QApplication(["svmviz", "-platform", platform, "-platformtheme", "none"]))
 
 
 def plot_figure(
@@ -95,7 +100,8 @@ class Slide:
             drawing.setViewBox(QRectF(0, 0, PAGE.width(), PAGE.height()))
             drawing.setTitle(self.subject or "Plot")
             self.paint(drawing)
-        elif suffix == ".pdf":
+            return portable(bytes(buffer.data().data()))
+        if suffix == ".pdf":
             document = QPdfWriter(buffer)
             document.setResolution(72)
             document.setPageSize(

@@ -1,5 +1,6 @@
 """Starts Qt and runs the window."""
 
+import atexit
 import gc
 import os
 import signal
@@ -14,10 +15,19 @@ from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.shell.errors import report_errors_to
 from svmviz.ui.shell.window import Window
+from svmviz.ui.state.worker import Worker
 
 WITHOUT_DISPLAY = "These commands need no display: svmviz fit, plot, gram, bounds and tune (see svmviz --help)."
 
 _open_windows: set[Window] = set()  # nothing else refers to those that `explore` opened
+
+
+@atexit.register
+def _stop_workers() -> None:
+    """Python may exit with a window open, and Qt is about to delete what its workers report to."""
+    for window in _open_windows:
+        for worker in window.findChildren(Worker):
+            worker.close()
 
 
 def _has_display() -> bool:
@@ -76,13 +86,13 @@ def explore(scene: Scene, block: bool) -> None:
     window = open_window(scene)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     _open_windows.add(window)
-    loop = QEventLoop()
 
     def forget() -> None:
         _open_windows.discard(window)
         sys.setswitchinterval(interval)
-        loop.quit()
 
     window.destroyed.connect(forget)
     if block:
+        loop = QEventLoop()
+        window.destroyed.connect(loop.quit)
         loop.exec()

@@ -24,6 +24,9 @@ def ask_open_path(parent: QWidget, title: str) -> Path | None:
 def ask_save_path(parent: QWidget, title: str, suggested_name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` maps suffixes, such as ".png", to their descriptions. The path that comes back has one of them."""
     filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
+    if len(kinds) > 1:
+        # GTK keeps a suffix when the filter changes. With none suggested, any that comes back is the user's own.
+        suggested_name = Path(suggested_name).stem
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / suggested_name), ";;".join(filters))
     if not name:
         return None

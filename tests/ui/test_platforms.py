@@ -1,0 +1,98 @@
+"""What differs from one desktop to the next: Qt's platform, save dialogs, trackpads, fonts and other Qt bindings."""
+
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import Mock
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from svmviz.cli import main
+from svmviz.scene.presets import preset
+from svmviz.scene.result import Result
+from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.export import slide
+from svmviz.ui.widgets.dialogs import ask_save_path
+
+EXPLORE = "import svmviz; svmviz.explore([[0, 0], [1, 1]], [0, 1], block=False)"
+
+
+@pytest.mark.parametrize(
+    ("system", "platform"), [("win32", "windows"), ("darwin", "offscreen"), ("linux", "offscreen")]
+)
+def test_plot_asks_for_a_platform_that_has_fonts(monkeypatch, system, platform):
+    application = Mock(instance=lambda: None)
+    monkeypatch.setattr(slide, "QApplication", application)
+    monkeypatch.setattr(slide, "sys", Mock(platform=system))
+    slide.start_without_display()
+    (words,) = application.call_args.args
+    assert words[words.index("-platform") + 1] == platform
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"), [(None, "plot.pdf"), ("mine.svg", "mine.svg"), ("plot.png", "plot.png"), ("C 0.5", "C 0.5.pdf")]
+)
+def test_the_chosen_format_is_saved_unless_a_suffix_is_typed(monkeypatch, tmp_path, typed, saved):
+    def as_gtk_does(parent, title, suggested, filters):
+        return str(tmp_path / (typed or Path(suggested).name)), filters.split(";;")[-1]
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", as_gtk_does)
+    assert ask_save_path(None, "Export", "plot.png", slide.FORMATS) == tmp_path / saved
+
+
+@pytest.mark.parametrize("spread", [0.1, -0.1])
+def test_a_pinch_zooms_about_the_fingers(app, spread):
+    app.open("xor")
+    fingers, other = app.pixel((0.5, 0.5)), app.pixel((-0.5, 0.5))
+    on_screen = QPointF(app.canvas.viewport().mapToGlobal(fingers))
+    in_window = app.window.mapFromGlobal(on_screen)
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    pinch = QNativeGestureEvent(kind, device, 2, in_window, in_window, on_screen, spread, QPointF())
+    QApplication.sendEvent(app.window.windowHandle(), pinch)
+    app.settle()
+    assert (app.pixel((0.5, 0.5)) - fingers).manhattanLength() <= 2
+    assert (fingers - app.pixel((-0.5, 0.5))).x() / (fingers - other).x() == pytest.approx(1 + spread, abs=0.02)
+
+
+def test_a_control_character_in_a_label_leaves_the_svg_well_formed(qapp, tmp_path):
+    (tmp_path / "in.csv").write_text('a,b,class\n1,2,"x\vy"\n3,4,z\n5,1,"x\vy"\n0,0,z\n')
+    assert main(["plot", str(tmp_path / "in.csv"), "-o", str(tmp_path / "out.svg")]) == 0
+    drawing = ElementTree.parse(tmp_path / "out.svg").getroot()
+    assert "x\N{REPLACEMENT CHARACTER}y" in "".join(drawing.itertext())
+    (families,) = {text.get("font-family") for text in drawing.findall(".//{*}text")}
+    assert families.endswith(", sans-serif")
+
+
+def test_any_text_leaves_an_svg_well_formed(qapp):
+    markup = '<a> & font-family="x" ]]>'
+    text, scene = markup + "".join(map(chr, [*range(32), 0xD800, 0xFFFE, 0xFFFF])), preset("xor")
+    drawing = slide.Slide(Placeholder(text), Result.of(scene, scene.train()), text).encoded(".svg")
+    title, *rest = (part for part in ElementTree.fromstring(drawing).itertext() if part.strip())
+    assert title.startswith(markup)
+    assert markup in "".join(rest)
+
+
+def test_python_exits_quietly_with_a_window_open_and_at_work(tmp_path):
+    # pyqtgraph would take this for PyQt6, and prefer it.
+    (tmp_path / "PyQt6.py").touch()
+    script = f"""
+import atexit, threading, PyQt6
+atexit.register(lambda: print(threading.active_count()))
+{EXPLORE}
+from PySide6.QtTest import QTest
+while threading.active_count() == 1:
+    QTest.qWait(10)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "1\n")
+    assert "Traceback" not in done.stderr
+
+
+def test_explore_says_what_to_do_when_ipython_has_shut_pyside_out():
+    script = f"import sys; sys.modules['PySide6'] = None; {EXPLORE}"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "`import PySide6.QtCore` first" in done.stderr.splitlines()[-1]
