@@ -3,7 +3,7 @@
 What this module exports is the whole public Python API. Importing it loads no Qt.
 """
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # type checkers know the name, and importing typing takes time
 
 if TYPE_CHECKING:
     from svmviz.public import *  # noqa: F403
