@@ -112,7 +112,8 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, panels: Map
     def save_point_table() -> None:
         result = _current(state).focus
         cells = tables.point_cells(result.scene, result.model)
-        save("points", TABLES, lambda suffix: (tables.as_csv if suffix == ".csv" else as_latex)(cells))
+        encoders = {".csv": tables.as_csv, ".tex": as_latex}
+        save("points", TABLES, lambda suffix: encoders[suffix](cells), slow=len(cells) > 2000)
 
     def save_gram() -> None:
         scene = _current(state).focus.scene if state.document.scene.opened else state.document.scene
