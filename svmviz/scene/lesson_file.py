@@ -7,7 +7,7 @@ from typing import Any
 from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Step
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.scene_file import check_format, entry, parsed, readable, scene_from_json, scene_to_json
+from svmviz.scene.scene_file import check_format, document_text, entry, parsed, scene_from_json, scene_to_json
 
 FORMAT = "svmviz-lesson"
 VERSION = 1
@@ -45,7 +45,7 @@ def lesson_to_text(lesson: Lesson) -> str:
         }
         for step in lesson.steps
     ]
-    return readable({"format": FORMAT, "version": VERSION, "title": lesson.title, "steps": steps}) + "\n"
+    return document_text({"format": FORMAT, "version": VERSION, "title": lesson.title, "steps": steps}, "lesson")
 
 
 def lesson_from_text(text: str) -> Lesson:

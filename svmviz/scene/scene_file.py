@@ -26,6 +26,8 @@ from svmviz.scene.view import View
 FORMAT = "svmviz-scene"
 VERSION = 2  # version 1 is the same without the keys that may be left out
 MAX_NUMBER = 10**15
+# Above a table's limit, as its ten million cells may take 26 bytes each here, and its labels come on top.
+MAX_DOCUMENT_BYTES = 500_000_000
 _PART_NAMES = {Part.HELD_OUT: "held-out", Part.TEST: "test"}
 
 _JSON_TYPES: dict[type, str] = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
@@ -94,8 +96,19 @@ def readable(value: Any, indent: str = "") -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
 
+def document_text(document: Mapping[str, Any], kind: str) -> str:
+    """Refuses what would be too large to open again."""
+    text = readable(document) + "\n"
+    if (size := len(text.encode(errors="replace"))) > MAX_DOCUMENT_BYTES:
+        raise InputError(
+            f"The {kind} was not written: it would take {math.ceil(size / 10**6):,} MB, and one of more than "
+            f"{MAX_DOCUMENT_BYTES // 10**6} MB cannot be opened again. Keep fewer points"
+        )
+    return text
+
+
 def scene_to_text(scene: Scene) -> str:
-    return readable(scene_to_json(scene)) + "\n"
+    return document_text(scene_to_json(scene), "scene")
 
 
 def scene_from_text(text: str) -> Scene:
