@@ -20,6 +20,7 @@ RULES = {
         r"isinstance\([^)]*(machine|learner)|machine\.name\b|len\([\w.]*role_names",
     ),
     "no task knows a machine": ("learning/tasks", "|".join(rf"\b{kind.__name__}\(" for kind in MACHINES.values())),
+    "no reader names a flag": ("scene", r"\s--[A-Za-z]"),
     "analysis has no sentences": ("analysis", r"""(?<!")"[A-Z][^"\n]* [^"\n]*\."(?!")"""),
 }
 

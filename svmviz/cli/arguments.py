@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
@@ -20,12 +21,21 @@ from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.choice import Choice, listed
+from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.importing import Imported, imported, with_test_file
+from svmviz.scene.reading.notes import label_note
+from svmviz.scene.reading.remedies import ChoiceError, Remedy
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import SOLVERS
 
 ALL = "all"
+FLAG_ADVICE = {
+    Remedy.LABEL: "--label chooses the column to predict.",
+    Remedy.NO_LABEL: "Leave out --label.",
+    Remedy.REGRESSION: "For regression use --machine svr.",
+    Remedy.ALL_INPUTS: f"--train-on {ALL} uses them too.",
+    Remedy.SHEET: "--sheet chooses another.",
+}
 
 _Kind = TypeVar("_Kind", bound=Configurable)
 
@@ -60,6 +70,7 @@ def add_scene_arguments(parser: Parser) -> None:
     source = parser.add_argument_group("points")
     source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file or a .svmviz scene")
     source.add_argument("--preset", choices=PRESETS, metavar="NAME", help=", ".join(PRESETS))
+    source.add_argument("--sheet", metavar="S", help="the sheet of a workbook, by name or position from 1")
     source.add_argument(
         "--features", nargs=2, metavar=("A", "B"), help="the two columns to plot, by name or position from 1"
     )
@@ -96,16 +107,22 @@ def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
 
 def reported(result: Imported) -> Imported:
     """Print the notes, with any advice on columns and scale among them."""
-    if result.left_out:
-        advice = (
-            f"Training on the plotted columns leaves out {listed(result.left_out)}. --train-on {ALL} uses them too."
-        )
-        result = replace(result, notes=(*result.notes, advice))
-    if found := advice_for(result.scene):
-        result = replace(result, notes=(*result.notes, f"{found.text} Try {found.flags}."))
+    advised = {note: f"{note} {FLAG_ADVICE[remedy]}" for note, remedy in result.remedies.items()}
+    plain = label_note(result.predicted)  # a label that is in no doubt needs no warning
+    result = replace(result, notes=tuple(advised.get(note, note) for note in result.notes if note != plain))
+    if advice := advice_for(result.scene):
+        result = replace(result, notes=(*result.notes, f"{advice.text} Try {advice.flags}."))
     for note in result.notes:
         warn(note)
     return result
+
+
+@contextmanager
+def _advising_flags() -> Iterator[None]:
+    try:
+        yield
+    except ChoiceError as error:
+        raise InputError(" ".join([f"{error}.", *(FLAG_ADVICE[remedy] for remedy in error.remedies)])) from error
 
 
 def imported_from(options: argparse.Namespace, required: bool = True) -> Imported:
@@ -120,7 +137,7 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         warn(f"--solver is ignored: {machine.name} is no programme for cvxopt")
     if options.test:
         test = read(options.test)
-        with naming(options.test):
+        with naming(options.test), _advising_flags():
             result = with_test_file(result, test)
     scene = _sampled(result.scene, options)
     scene = scene.but(
@@ -144,13 +161,17 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
         raise InputError("--positive makes a two-class problem, so --multiclass does not apply")
     if required and not (options.file or options.preset):
         raise InputError("give a FILE, or --preset with one of " + ", ".join(PRESETS))
-    source = read(options.file) if options.file else preset(options.preset) if options.preset else Scene()
+    if options.sheet is not None and not options.file:
+        raise InputError("--sheet needs a FILE that is a workbook")
+    built_in = preset(options.preset) if options.preset else Scene()
+    source = read(options.file, options.sheet) if options.file else built_in
     task = _kind_wanted(source.machine if isinstance(source, Scene) else SVM(), options.machine, MACHINES, options).task
     named = tuple(name for name in inputs if name != ALL)
     choice = Choice(features, options.label, options.positive, task, named, ALL in inputs)
     if not options.file:
-        return imported(source, choice)
-    with naming(options.file):
+        with _advising_flags():
+            return imported(source, choice)
+    with naming(options.file), _advising_flags():
         return imported(source, choice, options.file.name)
 
 

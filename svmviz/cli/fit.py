@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
         )
     result = Result.of(scene, outcome)
     if options.json:
-        print(json.dumps(as_json(result, source.skipped_lines, source.notes), allow_nan=False))
+        print(json.dumps(as_json(result, source), allow_nan=False))
     else:
-        print(summary(result, source.skipped_lines))
+        print(summary(result, source))
     return 0 if outcome.model else 1

@@ -2,13 +2,17 @@
 
 from typing import Any
 
+import numpy as np
+
 from svmviz.analysis.confusion import confusion_of
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.words import counted, number, percent, settings_text, vector
+from svmviz.scene.dataset import Part
 from svmviz.scene.reading.choice import listed
+from svmviz.scene.reading.importing import Imported
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import settings_to_json
@@ -16,7 +20,7 @@ from svmviz.scene.scene_file import settings_to_json
 LISTED_POINTS = 30
 
 
-def as_json(result: Result, skipped_lines: tuple[int, ...] = (), notes: tuple[str, ...] = ()) -> dict[str, Any]:
+def as_json(result: Result, source: Imported) -> dict[str, Any]:
     scene, outcome = result.scene, result.outcome
     report: dict[str, Any] = {
         "status": outcome.status.value,
@@ -25,22 +29,38 @@ def as_json(result: Result, skipped_lines: tuple[int, ...] = (), notes: tuple[st
         "classes": scene.class_counts,
         "features": scene.axis_names,
         "trained_on": scene.input_names,
+        "label": _predicted_column(scene, source) or None,
         "positive": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else None,
         "multiclass": scene.spec.multiclass if scene.has(Capability.MEMBERS) else None,
         "kernel": settings_to_json(scene.kernel),
         "machine": settings_to_json(scene.machine),
         "scale": scene.scaling,
         "test_points": len(scene.test_rows),
-        "skipped_lines": skipped_lines,
-        "notes": notes,
+        "skipped_lines": source.skipped_lines,
+        "notes": source.notes,
     }
     if outcome.model is None:
         return report
     report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
+    report |= _test_numbers(scene, outcome.model)
     for name in (scene.task.score, f"test_{scene.task.score}"):
         if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
             report[name] = value.tolist() if hasattr(value, "tolist") else value
     return report
+
+
+def _predicted_column(scene: Scene, source: Imported) -> str:
+    """A scene keeps the name of its target, but not that of the column that its classes came from."""
+    return source.predicted if scene.target_column is None else scene.data.columns[scene.target_column]
+
+
+def _test_numbers(scene: Scene, model: Model) -> dict[str, Any]:
+    if not len(scene.test_rows):
+        return {}
+    decision = model.decide(scene.test[0])
+    report = {"test_decision": decision.tolist()}
+    predicted = scene.labelling.names(model.task.predict(model, decision))
+    return report | {"test_predicted": predicted} if predicted else report
 
 
 def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
@@ -70,26 +90,29 @@ def _function(model: Model) -> dict[str, Any]:
     return report | {key: value for key, value in extras.items() if value is not None}
 
 
-def summary(result: Result, skipped_lines: tuple[int, ...] = ()) -> str:
+def summary(result: Result, source: Imported) -> str:
     scene, model = result.scene, result.model
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.class_counts.items())
     named = scene.spec.train_on is not None
-    target = scene.target_column if named else None
+    rivals = f" (or else {listed(source.other_labels)})" if source.other_labels else ""
     facts = {
         "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
         "Trained on" if named else "Features": (listed(scene.input_names) if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
-        "Target": "" if target is None else scene.data.columns[target],
+        "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene, source) + rivals,
+        "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),
         "Positive class": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else "",
         "Kernel": f"{settings_text(scene.kernel)}: k(x, z) = {scene.kernel.formula()}",
         "Machine": settings_text(scene.machine),
         "Status": result.outcome.status.value,
-        "Skipped rows": f"{len(skipped_lines):,}" if skipped_lines else "",
+        "Skipped rows": f"{len(source.skipped_lines):,}" if source.skipped_lines else "",
     }
     if not scene.has(Capability.TWO_SIDES):
         facts["Result"] = result_line(result)
     elif model:
         facts |= _two_sided_facts(result, model)
+    if model and scene.task.score == "outliers" and len(scene.test_rows):
+        facts["Test outliers"] = _test_outliers(scene, model, source)
     lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
     table = [] if model is None else _confusion_table(scene, model) if model.members else _weights_table(scene, model)
     return "\n".join([*lines, "", result.outcome.message, *table])
@@ -112,6 +135,18 @@ def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
     if model.w is not None:
         facts["w"] = vector(model.w, 8)
     return facts | {"b": number(model.bias, 8)}
+
+
+def _test_outliers(scene: Scene, model: Model, source: Imported) -> str:
+    """Points that a split held out keep their numbers, and the others are counted in their own table."""
+    inputs, targets = scene.test
+    if scene.data.parts[scene.test_rows[0]] == Part.HELD_OUT:
+        numbers = scene.data.numbers[scene.test_rows]
+    else:
+        numbers = np.array(source.test_numbers or range(1, len(inputs) + 1))
+    outliers = numbers[model.task.wrong(model, targets, model.decide(inputs))].tolist()
+    total = counted(len(inputs), "test point")
+    return f"{listed(outliers)} ({len(outliers):,} of {total})" if outliers else f"none of {total}"
 
 
 def _confusion_table(scene: Scene, model: Model) -> list[str]:

@@ -13,9 +13,10 @@ from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.importing import imported
 from svmviz.scene.scene import InputError
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from tests.scene.samples import BIRDS, FORMATS, VERSION_1, VERSION_2
+from tests.scene.samples import AWKWARD, BIRDS, FORMATS, VERSION_1, VERSION_2
 
 FILES = FORMATS | {path.name: path.read_bytes() for path in (VERSION_1, VERSION_2)} | {"birds.csv": BIRDS.encode()}
+FILES |= {name: (AWKWARD / name).read_bytes() for name in ("sheet.xls", "sheet.ods", "keel.dat", "orange.tab")}
 TOKENS = [
     *(b"", b" ", b"\n", b"\t", b"\0", b"9" * 30, b"9" * 5000, "²".encode(), "٣".encode()),
     *rb""", ; : " ' # % ? { } [] {} -1 0 NA nan inf 1e999 1e-320 1,234 null true "\ud800" @data""".split(),
@@ -25,7 +26,7 @@ TOKENS = [
 def mutated(content, rng):
     if content.startswith(b"PK") and rng.random() < 0.8:
         book, file = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
-        target = rng.choice([name for name in book.namelist() if re.search("sheet1|workbook|Strings", name)])
+        target = rng.choice([name for name in book.namelist() if re.search("sheet1|workbook|Strings|content", name)])
         with zipfile.ZipFile(file, "w") as spoiled:
             for name in book.namelist():
                 spoiled.writestr(name, mutated(book.read(name), rng) if name == target else book.read(name))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csc_matrix
 
-from svmviz.scene.reading import containers, matlab_check, read, table
+from svmviz.scene.reading import matlab_check, read, table
 from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.importing import imported
 from svmviz.scene.scene import InputError
@@ -108,7 +108,7 @@ REFUSALS = {
     "no column looks like classes": "a,b,c\n0.1,0.2,0.3\n0.4,0.5,0.6\n0.7,0.8,0.9\n",
     "no line is a label followed by": "1 1:0.5 2:x\n",
     "value 5% not found .* line 11": ARFF + "1,2,5%\n",
-    "not a readable xlsx": FORMATS["book.xlsx"][:900],
+    "not a readable workbook": FORMATS["book.xlsx"][:900],
     "a variable is damaged": FORMATS["plain.mat"].replace(NUMBERS_TAG, struct.pack("=II", 200, 64)),
     "limit of 10,000,000 cells": matlab({"X": csc_matrix((10**9, 3))}),
 }
@@ -140,6 +140,6 @@ def test_a_small_file_that_expands_hugely_is_refused(load, monkeypatch):
 
 
 def test_a_workbook_of_too_many_cells_is_refused_before_it_is_parsed(load, monkeypatch):
-    monkeypatch.setattr(containers, "MAX_CELLS", 14)
+    monkeypatch.setattr("svmviz.scene.reading.workbook.MAX_CELLS", 14)
     with pytest.raises(InputError, match="its sheets hold more than the limit of 14 cells"):
         load(FORMATS["book.xlsx"])

@@ -3,21 +3,25 @@
 bytes → `Table` (cells, whatever the format) → `Choice` (which columns) → `Imported` (a Scene, and notes).
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.lesson_file import LESSON_SUFFIX, is_lesson, lesson_from_json
-from svmviz.scene.reading.containers import arff_table, matlab_table, workbook_table
+from svmviz.scene.reading.matlab import matlab_table
+from svmviz.scene.reading.orange import is_orange, orange_table
 from svmviz.scene.reading.table import MAX_BYTES, Table
-from svmviz.scene.reading.text import decoded, delimited_table, is_arff, is_libsvm, libsvm_table
+from svmviz.scene.reading.text import decoded, delimited_table, is_libsvm, is_octave, libsvm_table, octave_table
+from svmviz.scene.reading.weka import arff_table, is_arff
+from svmviz.scene.reading.workbook import XLS_START, ZIP_START, workbook_table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.scene_file import parsed, scene_from_json
+from svmviz.scene.scene_file import MAX_DOCUMENT_BYTES, parsed, scene_from_json
 
 SCENE_SUFFIX = ".svmviz"
 _UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "this is an old .xls or a password-protected workbook: save it as .xlsx or CSV",
+    b"Octave-1-": "this is Octave's binary format: in Octave, save it with the option -v7",
     b"\x1f\x8b": "this file is compressed: unpack it first",
     b"BZh9": "this file is compressed: unpack it first",
     b"%PDF": "this is a PDF, not a table",
@@ -46,29 +50,39 @@ def naming(source: object) -> Iterator[None]:
         raise InputError(f"{source}: {error.strerror or error}") from error
 
 
-def read(path: Path) -> Table | Scene:
-    source = read_any(path)
+def read(path: Path, sheet: str | None = None) -> Table | Scene:
+    source = read_any(path, sheet)
     if isinstance(source, Lesson):
         raise IsALesson(path, source)
     return source
 
 
-def read_any(path: Path) -> Table | Scene | Lesson:
+def read_any(path: Path, sheet: str | None = None) -> Table | Scene | Lesson:
     """The format is told from the content, because people's files have any extension or none."""
     with naming(path):
-        with path.open("rb") as file:
-            content = b"" if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
-        if max(path.stat().st_size, len(content)) > MAX_BYTES:
-            raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+        content, suffix = _content(path), path.suffix.lower()
         for start, refusal in _UNSUPPORTED.items():
             if content.startswith(start):
                 raise InputError(refusal)
-        if content.startswith(b"PK\x03\x04"):
-            return workbook_table(content)
-        if content.startswith(b"MATLAB ") or path.suffix.lower() == ".mat":
+        if content.startswith((ZIP_START, XLS_START)):
+            return workbook_table(content, sheet)
+        if sheet is not None:
+            raise InputError(f"it is no workbook, so it has no sheet {sheet!r}")
+        # Text may have that title or that suffix too, but only a MAT-file's header holds a zero.
+        if (content.startswith(b"MATLAB ") or suffix == ".mat") and b"\0" in content[:128]:
             return matlab_table(content)
-        suffix, text = path.suffix.lower(), decoded(content)
+        text = decoded(content)
         return _from_json(text, suffix) if suffix in (SCENE_SUFFIX, LESSON_SUFFIX) else read_text(text)
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        is_json = file.peek(1).removeprefix(BOM_UTF8).lstrip().startswith(b"{")
+        limit = MAX_DOCUMENT_BYTES if is_json else MAX_BYTES
+        content = b"" if path.stat().st_size > limit else file.read(limit + 1)
+    if max(path.stat().st_size, len(content)) > limit:
+        raise InputError(f"the file is larger than the limit of {limit // 10**6} MB")
+    return content
 
 
 def _from_json(text: str, suffix: str = "") -> Scene | Lesson:
@@ -84,4 +98,8 @@ def read_text(text: str) -> Table | Scene | Lesson:
         return _from_json(text)
     if is_arff(text):
         return arff_table(text)
+    if is_octave(text):
+        return octave_table(text)
+    if is_orange(text):
+        return orange_table(text)
     return libsvm_table(text) if is_libsvm(text) else delimited_table(text)

@@ -7,8 +7,18 @@ import numpy as np
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import TWO_CLASSES, Task
-from svmviz.scene.reading.guess import class_count, feature_candidates, guess_label, named_target
+from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.scene.reading.dates import with_days
+from svmviz.scene.reading.guess import (
+    class_count,
+    feature_candidates,
+    guess_label,
+    index_columns,
+    is_continuous,
+    named_target,
+)
 from svmviz.scene.reading.labels import class_name
+from svmviz.scene.reading.remedies import ChoiceError, Remedy
 from svmviz.scene.reading.table import Column, Table, distinct_names
 from svmviz.scene.scene import InputError
 
@@ -26,6 +36,11 @@ class Choice:
     # With neither of these, the model trains on the plotted columns.
     train_on: tuple[str, ...] = ()
     all_numbers: bool = False  # train on every usable column of numbers too
+    label_is_a_guess: bool = False  # though it is named, so that it stays while other columns are chosen
+
+    @property
+    def guesses_label(self) -> bool:
+        return self.label is None or self.label_is_a_guess
 
     @property
     def names_inputs(self) -> bool:
@@ -54,7 +69,7 @@ def listed(items: Sequence[object]) -> str:
     return ", ".join(str(item)[:60] for item in items[:MOST_LISTED]) + more
 
 
-def column_at(names: Sequence[str], wanted: str) -> int:
+def position_of(names: Sequence[str], wanted: str, kind: str = "column") -> int:
     if wanted in names:  # the quick way, as thousands may be named
         return names.index(wanted)
     for spelled in (list(names), [name.casefold() for name in names]):
@@ -63,11 +78,11 @@ def column_at(names: Sequence[str], wanted: str) -> int:
                 return spelled.index(attempt)
     if wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
-    raise InputError(f"there is no column {wanted!r}; the {len(names)} columns are {listed(names)}")
+    raise InputError(f"there is no {kind} {wanted!r}; the {len(names)} {kind}s are {listed(names)}")
 
 
 def pair_at(names: Sequence[str], wanted: tuple[str, str]) -> tuple[int, int]:
-    first, second = (column_at(names, name) for name in wanted)
+    first, second = (position_of(names, name) for name in wanted)
     if first == second:
         raise InputError(f"both features are {names[first]!r}: choose two different columns")
     return first, second
@@ -85,17 +100,22 @@ def all_of_class(table: Table, name: str) -> Table:
     heading = distinct_names([*(column.name for column in table.columns), "class"])[-1]
     same = Column(heading, [name] * len(table.lines), np.ones(len(table.lines)), numeric=False)
     test = all_of_class(table.test, name) if table.test else None
-    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=test)
+    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=test, original=table)
 
 
 def roles_of(table: Table, choice: Choice) -> Roles:
+    if not choice.task.capabilities & (Capability.CLASSES | Capability.TARGET) and choice.label is None:
+        table = table.unlabelled or table
     names = [column.name for column in table.columns]
     axes = pair_at(names, choice.features) if choice.features else ()
-    label = None if choice.label is None else column_at(names, choice.label)
-    named = tuple(dict.fromkeys(column_at(names, name) for name in choice.train_on))
+    label = None if choice.label is None else position_of(names, choice.label)
+    named = tuple(dict.fromkeys(position_of(names, name) for name in choice.train_on))
     if label is not None and label in named:
         raise InputError(f"{names[label]!r} cannot be both a feature and the label")
     has_target = Capability.TARGET in choice.task.capabilities
+    if has_target:
+        lacks_input = len(feature_candidates(table, None)) < 2
+        table = with_days(table, names if lacks_input else [names[at] for at in axes[:1]])
     if has_target and choice.names_inputs:
         return _with_target(table, choice, axes, label, named)
     if has_target and choice.positive is None:
@@ -108,14 +128,24 @@ def roles_of(table: Table, choice: Choice) -> Roles:
             Roles(table, len(names), axes, numbers or feature_candidates(table, len(names))), choice, named
         )
     if len(names) < 2 or (label is None and not choice.names_inputs and _lacks_classes(table)):
-        raise InputError(
-            f"it has only the column{'s' * (len(names) > 1)} {listed(names)}: it needs a feature and a class"
-            + (", or a regression machine such as svr" if len(names) == 2 else "")
-        )
-    label = guess_label(table, (*axes, *named)) if label is None else label
+        lack = f"it has only the column{'s' * (len(names) > 1)} {listed(names)}: it needs a feature and a class"
+        raise ChoiceError(f"{lack}, or else regression", Remedy.REGRESSION) if len(names) == 2 else InputError(lack)
+    if label is None:
+        label = guess_label(table, (*axes, *named))
+        if Capability.TWO_SIDES in choice.task.capabilities and choice.positive is None:
+            _refuse_measurements(table.columns[label])
     if label in (*axes, *named):
         raise InputError(f"{names[label]!r} cannot be both a feature and the label")
     return _with_inputs(Roles(table, label, axes, feature_candidates(table, label), given_label=label), choice, named)
+
+
+def _refuse_measurements(label: Column) -> None:
+    """A class for nearly every row is never what was meant."""
+    values = np.unique(label.numbers[~np.isnan(label.numbers)])
+    could_be_codes = len(values) <= MAX_CLASSES and bool((values == np.rint(values)).all())
+    if is_continuous(label) and 2 * len(values) > len(label.cells) and not could_be_codes:
+        message = f"the target {label.name!r} is continuous, so it suits regression and gives no classes"
+        raise ChoiceError(message, Remedy.REGRESSION, Remedy.LABEL)
 
 
 def is_curve(table: Table) -> bool:
@@ -132,15 +162,26 @@ def _lacks_classes(table: Table) -> bool:
 def _of_a_curve(table: Table, axes: tuple[int, ...], target: int | None) -> Roles:
     """One input across and the target up."""
     if axes and target is not None:
-        raise InputError("for regression give --features X TARGET, or --label TARGET, not both")
-    label, table = len(table.columns), all_of_class(table, "1")
-    candidates = feature_candidates(table, label)
+        raise ChoiceError("the second plotted column is the target, so no other can be named", Remedy.NO_LABEL)
+    if not axes and target is None and (named := named_target(table)) is not None:
+        column = table.columns[named]
+        if column.numeric and class_count(column) not in (1, 2, 3):  # points in a few classes still lie on a curve
+            target = named
+    candidates = feature_candidates(table, None)
+    if not axes and target is None and len(candidates) == 1:
+        target = candidates[0]
     if target is not None:
-        axes = (*[at for at in feature_candidates(table, target) if at != target][:1], target)
+        axes = (*_regression_inputs(table, target)[:1], target)
     axes = axes or tuple(candidates[:2])
     if len(axes) < 2:
-        raise InputError("regression needs two columns of numbers besides any index: an input and the target")
-    return Roles(table, label, axes, candidates, given_label=axes[1])
+        raise InputError("regression needs a target, and an input of numbers or of dates written like 2021-03-01")
+    return Roles(all_of_class(table, "1"), len(table.columns), axes, candidates, given_label=axes[1])
+
+
+def _regression_inputs(table: Table, target: int) -> list[int]:
+    """A series with nothing else runs along its index."""
+    indices = [at for at in index_columns(table, target) if table.columns[at].numeric]
+    return feature_candidates(table, target) or indices[:1]
 
 
 def _with_target(
@@ -150,9 +191,9 @@ def _with_target(
         guesses = (named_target(table), *axes[1:], *sorted(feature_candidates(table, None), reverse=True))
         target = next((at for at in guesses if at is not None and at not in named and table.columns[at].numeric), None)
     if target is None:
-        raise InputError("no column of numbers is left to be the target: choose one with --label")
+        raise ChoiceError("no column of numbers is left to be the target", Remedy.LABEL)
     roles = Roles(
-        all_of_class(table, "1"), len(table.columns), axes, feature_candidates(table, target), None, target, target
+        all_of_class(table, "1"), len(table.columns), axes, _regression_inputs(table, target), None, target, target
     )
     return _with_inputs(roles, choice, named)
 

@@ -9,7 +9,7 @@ from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.scene.reading.choice import Choice, roles_of
-from svmviz.scene.reading.guess import feature_candidates, guess_label, is_continuous, named_target
+from svmviz.scene.reading.guess import continuous_target
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import ModelSpec, near
@@ -19,17 +19,13 @@ FEW_INPUTS = 6
 
 def likely_task(table: Table) -> Task:
     """Regression only where what is to be predicted is plainly continuous."""
-    numbers = feature_candidates(table, None)
+    if continuous_target(table) is None:
+        return TWO_CLASSES
     try:
-        label = guess_label(table)
+        roles_of(table, Choice(task=REGRESSION))
     except InputError:
-        return REGRESSION if len(numbers) > 1 else TWO_CLASSES
-    named, column = named_target(table), table.columns[label]
-    if named is not None and table.columns[named].name.lower() != "y":  # which may be a coordinate
-        column = table.columns[named]
-    elif column.numeric and label != named and label > min(numbers, default=label):
-        column = table.columns[-1]  # a code amid the numbers, such as a patient's sex, is more likely an input
-    return REGRESSION if is_continuous(column) else TWO_CLASSES
+        return TWO_CLASSES
+    return REGRESSION
 
 
 def first_choice(table: Table, task: Task, label: str | None = None) -> Choice:
@@ -39,8 +35,9 @@ def first_choice(table: Table, task: Task, label: str | None = None) -> Choice:
         roles = roles_of(table, choice)
     except InputError:
         return choice
-    label = label if roles.given_label is None else table.columns[roles.given_label].name
-    return replace(choice, label=label, all_numbers=not set(roles.needed) <= set(roles.axes))
+    if label is None and roles.given_label is not None:
+        choice = replace(choice, label=table.columns[roles.given_label].name, label_is_a_guess=True)
+    return replace(choice, all_numbers=not set(roles.needed) <= set(roles.axes))
 
 
 def is_wide(scene: Scene, task: Task) -> bool:

@@ -85,7 +85,8 @@ def _header_position(rows: list[Row], start: int, usual: int) -> int | None:
         cells = rows[at][1]
         if any(map(is_number, cells)) and sum(map(is_missing, cells)):
             return 0
-        return sum(not is_missing(cell) and not is_number(cell) and cell[0] not in "([" for cell in cells)
+        # Each counts once, or a row of units or types would rival the names above it.
+        return len({cell for cell in cells if not is_missing(cell) and not is_number(cell) and cell[0] not in "(["})
 
     candidates = [at for at in range(start) if words(at) >= min(2, usual) and 2 * len(rows[at][1]) > usual]
     return max(candidates, key=lambda at: (len(rows[at][1]) in (usual, usual - 1), words(at), at), default=None)

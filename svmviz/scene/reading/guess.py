@@ -4,20 +4,23 @@ import re
 
 import numpy as np
 
+from svmviz.learning.arrays import Floats
 from svmviz.scene.reading.labels import LABEL_NAMES
 from svmviz.scene.reading.numbers import is_missing
+from svmviz.scene.reading.remedies import ChoiceError, Remedy
 from svmviz.scene.reading.table import Column, Table
-from svmviz.scene.scene import InputError
 
 _INDEX_NAME = re.compile(
     r"(?i:#|no\.?|nr\.?|idx|index|obs|row( ?(names?|number|id))?|unnamed: \d+|(.*[ _.-])?id)|.*[a-z]I[dD]"
+    r"|(?i:(id|record|serial|case|patient|sample([ _.-]?code)?)[ _.-]?(no\.?|nr\.?|number))"
 )
 MOST_GUESSED_CLASSES = 30
 MAX_LEVELS = 20
 
 
 def index_columns(table: Table, label: int | None = None) -> list[int]:
-    """Columns that number the rows. By its values alone a column is one only if two features remain without it."""
+    """Columns that identify the rows. By its values alone a column is one only if two features remain without it."""
+    table = table.original or table
     found = [at for at, column in enumerate(table.columns) if _INDEX_NAME.fullmatch(column.name) and at != label]
     first = table.columns[0]
     others = [at for at, column in enumerate(table.columns[1:], 1) if column.numeric and at not in (label, *found)]
@@ -30,11 +33,17 @@ def index_columns(table: Table, label: int | None = None) -> list[int]:
     # Under an empty name the numbers may repeat, as pandas' do after joining two tables.
     if whole and unnamed and table.named and (distinct or (len(others) >= 2 and len(table.columns) > 3)):
         return [0, *found]
-    if found or not (whole and distinct):
+    if found or not whole or len(others) < 2 or len(table.columns) < 4:
         return found
     counts = len(values) > 2 and values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
     climbs = unnamed and len(values) > 7 and bool((np.diff(values) > 0).all())
-    return [0] if (counts or climbs) and len(others) >= 2 and len(table.columns) > 3 else []
+    return [0] if (distinct and (counts or climbs)) or (unnamed and _are_record_numbers(values)) else []
+
+
+def _are_record_numbers(values: Floats) -> bool:
+    """Long, hardly ever repeated, and not rounded as prices are."""
+    mostly_distinct = len(values) > 3 and len(np.unique(values)) > 0.9 * len(values)
+    return mostly_distinct and bool(np.median(values) >= 100_000 and np.mean(values % 10 == 0) < 0.5)
 
 
 def class_count(column: Column) -> int | None:
@@ -59,9 +68,11 @@ def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
         if name in names and (names.index(name) in counts or (name in LABEL_NAMES[:4] and names.index(name) in free)):
             return names.index(name)
     if not counts:
-        raise InputError(
-            "no column looks like classes, which take only a few different values: choose one with --label"
-        )
+        message = "no column looks like classes, which take only a few different values"
+        if len(free) > 1 and is_continuous(table.columns[free[-1]]):
+            suggestion = f"; {table.columns[free[-1]].name!r} is continuous, which suits regression"
+            raise ChoiceError(message + suggestion, Remedy.REGRESSION, Remedy.LABEL)
+        raise ChoiceError(message, Remedy.LABEL)
 
     def likelihood(at: int) -> tuple[bool, ...]:
         column = table.columns[at]
@@ -71,6 +82,22 @@ def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
         return spare, counts[at] > 1 or (last and len(free) == 3), last, not column.numeric, code_like, at == free[0]
 
     return max(counts, key=lambda at: (*likelihood(at), -counts[at]))
+
+
+def rival_labels(table: Table, label: int) -> list[int]:
+    """The other columns that have as good a claim to be the label."""
+    if table.label is not None:
+        return []
+    by_name, indices = table.columns[label].name.lower() in (*LABEL_NAMES, "y"), index_columns(table, label)
+    most = max(class_count(table.columns[label]) or 0, 3)  # a column of numbers with more values is a measurement
+
+    def is_rival(column: Column) -> bool:
+        if by_name and column.name.lower() not in LABEL_NAMES:
+            return False
+        count = class_count(column) or 0
+        return 2 <= count <= len(column.cells) / 2 and (by_name or count <= most or not column.numeric)
+
+    return [at for at, column in enumerate(table.columns) if at != label and at not in indices and is_rival(column)]
 
 
 def named_target(table: Table) -> int | None:
@@ -86,6 +113,21 @@ def is_continuous(column: Column) -> bool:
         return False
     kinds = np.unique(column.numbers[~np.isnan(column.numbers)])
     return bool((kinds != np.rint(kinds)).any()) or len(kinds) > min(len(column.cells) / 5, 200)
+
+
+def continuous_target(table: Table) -> int | None:
+    """The column that is most likely to be predicted, if it is plainly continuous."""
+    numbers = feature_candidates(table, None)
+    try:
+        label = guess_label(table)
+    except ChoiceError:
+        return max(numbers, default=None)
+    named = named_target(table)
+    if named is not None and table.columns[named].name.lower() != "y":  # which may be a coordinate
+        label = named
+    elif table.columns[label].numeric and label != named and label > min(numbers, default=label):
+        label = len(table.columns) - 1  # a code amid the numbers, such as a patient's sex, is more likely an input
+    return label if is_continuous(table.columns[label]) else None
 
 
 def levels_of(column: Column) -> tuple[str, ...]:

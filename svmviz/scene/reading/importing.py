@@ -10,16 +10,20 @@ from svmviz.learning.tasks import labels as task_labels
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.plane import Plane
-from svmviz.scene.reading.choice import Choice, Roles, all_of_class, class_at, column_at, listed, pair_at, roles_of
-from svmviz.scene.reading.guess import (
-    MAX_LEVELS,
-    feature_candidates,
-    guess_label,
-    index_columns,
-    levels_of,
-    named_target,
+from svmviz.scene.reading.choice import Choice, Roles, all_of_class, class_at, listed, pair_at, position_of, roles_of
+from svmviz.scene.reading.dates import with_days
+from svmviz.scene.reading.guess import MAX_LEVELS, feature_candidates, guess_label, index_columns, levels_of
+from svmviz.scene.reading.labels import MAX_CLASSES, class_name, default_positive, ordered
+from svmviz.scene.reading.notes import (
+    class_notes,
+    column_notes,
+    label_notes,
+    other_labels,
+    passed_over,
+    sheet_note,
+    suggestions,
 )
-from svmviz.scene.reading.labels import LABEL_NAMES, MAX_CLASSES, class_name, default_positive, ordered
+from svmviz.scene.reading.remedies import ChoiceError, Remedy
 from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note, values_of
 from svmviz.scene.reading.table import Column, Table, number_column
 from svmviz.scene.scene import InputError, Scene
@@ -35,8 +39,11 @@ class Imported:
     notes: tuple[str, ...] = ()
     skipped_lines: tuple[int, ...] = ()
     positions: dict[str, int] = field(default_factory=dict)  # each column's place in the file
-    left_out: tuple[str, ...] = ()  # columns of numbers that are no inputs only because they are not plotted
     predicted: str = ""  # the file's column that is the label or the target
+    other_labels: tuple[str, ...] = ()  # columns that could as well be the label
+    passed_over: dict[str, str] = field(default_factory=dict)  # a column's name → what it holds
+    remedies: dict[str, Remedy] = field(default_factory=dict)  # for those of the notes that have one
+    test_numbers: tuple[int, ...] = ()  # each test point's row in the table that it came from, from 1
 
 
 def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported:
@@ -54,13 +61,13 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
         if texts := [data.columns[axis] for axis in axes if axis in data.levels]:
             raise InputError(f"the column {texts[0]!r} holds text, so it cannot be an axis")
         scene = scene.but(axes=axes, along="columns")
-    named = [column_at(data.columns, name) for name in choice.train_on]
+    named = [position_of(data.columns, name) for name in choice.train_on]
     if choice.names_inputs:
         scene = scene.but(train_on=tuple(dict.fromkeys([*(data.numeric if choice.all_numbers else ()), *named])))
     if Capability.TARGET in choice.task.capabilities and scene.spec.train_on is not None:
         scene = _with_target(scene, choice, named)
     elif choice.label is not None:
-        raise InputError("a scene has its labels already, so --label does not apply")
+        raise ChoiceError("a scene has its labels already", Remedy.NO_LABEL)
     if choice.positive is None:
         return scene
     return scene.but(positive=class_at(data.classes, choice.positive), multiclass="")
@@ -74,7 +81,7 @@ def _with_target(scene: Scene, choice: Choice, named: list[int]) -> Scene:
     free = [column for column in data.numeric if column not in named]
     if choice.label is None and not free:
         raise InputError("no column of numbers is left to be the target")
-    target = free[-1] if choice.label is None else column_at(data.columns, choice.label)
+    target = free[-1] if choice.label is None else position_of(data.columns, choice.label)
     name = data.columns[target]
     if target in named:
         raise InputError(f"{name!r} cannot be both a feature and the label")
@@ -112,7 +119,9 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
     counts = Counter(labels[row] for row in complete)
     kept_rows = [row for row, name in enumerate(labels) if name in counts]  # with other inputs they may be complete
     if len(counts) > MAX_CLASSES:
-        raise InputError(f"{names[label]!r} has {len(counts):,} different values, too many for classes: see --label")
+        regression = [Remedy.REGRESSION] if table.columns[label].numeric else []
+        message = f"{names[label]!r} has {len(counts):,} different values, too many for classes"
+        raise ChoiceError(message, *regression, Remedy.LABEL)
     classes = ordered(set(counts))
     wanted = (
         choice.positive if choice.positive is not None and roles.target is None else default_positive(classes, counts)
@@ -130,48 +139,20 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
     )
 
     lines = {labels[row]: table.lines[row] for row in reversed(complete.tolist())}
+    remedies = suggestions(roles, choice)
+    about_columns = *label_notes(roles, choice), *column_notes(roles, choice, kept)
     result = Imported(
         scene,
-        names[label],
-        (*table.notes, *skip_note(skipped), *_column_notes(roles, choice, kept), *_class_notes(counts, lines)),
-        tuple(sorted(skipped)),
-        {name: at for at, name in enumerate(names)},
-        () if roles.inputs else tuple(names[at] for at in sorted(roles.candidates) if at not in roles.axes),
-        "" if roles.given_label is None else names[roles.given_label],
+        label=names[label],
+        notes=(*about_columns, *table.notes, *skip_note(skipped), *class_notes(counts, lines), *remedies),
+        skipped_lines=tuple(sorted(skipped)),
+        positions={name: at for at, name in enumerate(names)},
+        predicted="" if roles.given_label is None else names[roles.given_label],
+        other_labels=other_labels(roles, choice),
+        passed_over=passed_over(roles),
+        remedies=remedies,
     )
     return with_test_file(result, table.test) if table.test else result
-
-
-def _column_notes(roles: Roles, choice: Choice, kept: list[int]) -> list[str]:
-    columns, notes = roles.table.columns, []
-    curve_named = choice.label is not None and roles.given_label in roles.axes
-    if choice.all_numbers or not (choice.features or choice.train_on or curve_named):
-        indices = (at for at in index_columns(roles.table, roles.label) if at not in roles.needed)
-        notes += [f"{columns[at].name!r} numbers the rows, so it is no feature." for at in indices]
-    if roles.target is not None and choice.label is None:
-        notes.append(f"The target is {columns[roles.target].name!r}.")
-    elif choice.all_numbers and choice.label is None and roles.given_label is not None:
-        named = named_target(roles.table)
-        if named is not None and named in roles.needed and columns[named].name.lower() in LABEL_NAMES:
-            notes.append(f"The label is {columns[roles.given_label].name!r}, and {columns[named].name!r} is an input.")
-    if choice.all_numbers:
-        notes += [
-            f"Left out {columns[at].name!r}: {columns[at].doubt}." for at in roles.candidates if columns[at].doubt
-        ]
-    sound = [at for at in roles.candidates if not columns[at].doubt]
-    if len(offered := set(sound) & set(kept)) < len(sound):
-        notes.append(f"The axis choosers offer {len(offered):,} of the {len(sound):,} columns of numbers.")
-    return notes
-
-
-def _class_notes(counts: Counter[str], first_lines: dict[str, int]) -> list[str]:
-    notes = []
-    if len(counts) > 2 and counts.total() > 4 * len(counts):
-        lone = [f"{name!r} on line {first_lines[name]}" for name, count in counts.items() if count == 1]
-        notes += [f"A class of one point may be a typo: {listed(lone)}."] if lone else []
-    spellings = Counter(name.casefold() for name in counts)
-    alike = [f"{name!r} (line {first_lines[name]})" for name in sorted(counts) if spellings[name.casefold()] > 1]
-    return notes + ([f"These classes differ only in case, and are kept apart: {listed(alike)}."] if alike else [])
 
 
 def _as_table(scene: Scene) -> Table:
@@ -189,6 +170,8 @@ def _as_table(scene: Scene) -> Table:
 def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     """The rows of `source` as the test points. Columns are matched by name, or by position where names are lacking."""
     table, scene = source if isinstance(source, Table) else _as_table(source), training.scene
+    if scene.has(Capability.TARGET):
+        table = with_days(table, [scene.data.columns[column] for column in scene.data.numeric])
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)
     table = all_of_class(table, scene.data.classes[0]) if unlabelled else table
     names = [column.name for column in table.columns]
@@ -229,4 +212,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     )
     values = np.column_stack(list(found))[complete]
     scene = sampling.with_test_rows(scene, values, np.array([code[labels[row]] for row in complete], dtype=np.intp))
-    return replace(training, scene=scene, notes=training.notes + skip_note(skipped, "test row"))
+    notes = *training.notes, *sheet_note(table, "the test file's"), *skip_note(skipped, "test row")
+    every_line = np.union1d(table.lines, list(table.skipped))
+    numbers = np.searchsorted(every_line, np.asarray(table.lines)[complete]) + 1
+    return replace(training, scene=scene, notes=notes, test_numbers=tuple(numbers.tolist()))

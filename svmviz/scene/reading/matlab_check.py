@@ -4,6 +4,7 @@ import math
 import struct
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 
 from svmviz.scene.reading.table import MAX_CELLS, MAX_UNPACKED_BYTES, check_unpacked_size
 from svmviz.scene.scene import InputError
@@ -11,14 +12,17 @@ from svmviz.scene.scene import InputError
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15
 _DATA_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
-_CELL, _CHAR, _SPARSE, _LAST_NUMERIC = 1, 4, 5, 15
+_CELL, _CHAR, _SPARSE, _LAST_NUMERIC, _OBJECT = 1, 4, 5, 15, 17
 _COMPLEX = 0x800
 
 
-def plain_variables(content: bytes) -> bytes:
-    """A version 5 file again, unpacked, with only its arrays of real numbers or text, and its cells of those."""
+def plain_variables(content: bytes) -> tuple[bytes, dict[str, str]]:
+    """A version 5 file again, unpacked, with only its arrays of real numbers or text, and its cells of those.
+
+    With it come the names of the other variables, each with its class if it is an object.
+    """
     order = "<" if content[_HEADER_BYTES - 2 : _HEADER_BYTES] == b"IM" else ">"
-    kept, unpacked = [content[:_HEADER_BYTES]], 0
+    kept, dropped, unpacked = [content[:_HEADER_BYTES]], [], 0
     for kind, body in _elements(memoryview(content)[_HEADER_BYTES:], order):
         if kind == _COMPRESSED:
             inflated = zlib.decompressobj().decompress(body, MAX_UNPACKED_BYTES + 1 - unpacked)
@@ -27,7 +31,16 @@ def plain_variables(content: bytes) -> bytes:
             kind, body = next(_elements(memoryview(inflated), order))
         if kind == _MATRIX and _is_plain(body, order):
             kept += [struct.pack(order + "II", kind, len(body)), bytes(body)]
-    return b"".join(kept)
+        elif kind == _MATRIX and body:
+            dropped.append(_name_and_class(body, order))
+    return b"".join(kept), {name: kind for name, kind in dropped if name.isidentifier()}
+
+
+def _name_and_class(body: memoryview, order: str) -> tuple[str, str]:
+    flags, *parts = (bytes(part[:64]) for _, part in islice(_elements(body, order), 4))
+    words = [part.decode("latin-1") for part in parts]
+    is_object = struct.unpack_from(order + "I", flags)[0] & 0xFF == _OBJECT
+    return (words[0], words[2]) if is_object else (words[1], "")  # an object has no shape before its name
 
 
 def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:

@@ -1,6 +1,6 @@
 """A file's cells, before any is taken for a feature or a label."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from svmviz.learning.arrays import Floats
@@ -22,6 +22,15 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Sheets:
+    """Those of a workbook that has several."""
+
+    names: tuple[str, ...]
+    shown: str
+    read: Callable[[str], "Table"]
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
     lines: Sequence[int]  # where each row is in the file, from 1
@@ -30,6 +39,9 @@ class Table:
     skipped: dict[int, str] = field(default_factory=dict)  # line → why it is no row
     notes: tuple[str, ...] = ()
     test: "Table | None" = None
+    sheets: Sheets | None = None
+    unlabelled: "Table | None" = None  # the file's points for a task that needs no labels, if they are others
+    original: "Table | None" = None  # the file's own table, if a label has been added to it
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -20,7 +20,7 @@ DELIMITERS = [",", ";", "\t", "|", " "]
 SAMPLE_LINES = 40
 SAMPLE_CHARACTERS = 20_000
 
-_LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:]+)+\s*")
+_LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:,;|]+)+\s*")  # but not "2021-03-01 12:00,5"
 _SPACED_COMMAS = re.compile(r"(^|\s)-?\d+,\d+ -?\d+,\d+(\s|$)")  # 0,5 1,25: the commas are decimal marks
 
 
@@ -29,7 +29,7 @@ def decoded(content: bytes) -> str:
 
     encoding = detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None or "\0" in (text := content.decode(encoding, errors="replace")):
-        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252, nor an xlsx or MATLAB file")
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or a MATLAB file")
     return text
 
 
@@ -37,9 +37,15 @@ def lines_of(text: str) -> io.StringIO:
     return io.StringIO(text, newline=None)
 
 
-def is_arff(text: str) -> bool:
-    first = next((line for line in map(str.strip, lines_of(text)) if line and line[0] != "%"), "")
-    return first.lower().startswith("@relation")
+def is_octave(text: str) -> bool:
+    return bool(re.search(r"(?m)^# name: \w+\s+# type: ", text[:1000]))
+
+
+def octave_table(text: str) -> Table:
+    """A lone matrix is a table under its comments."""
+    if re.findall(r"(?m)^# type: ([\w ]+)", text) != ["matrix"]:
+        raise InputError("this is Octave's text format: in Octave, save it with the option -v7")
+    return delimited_table(re.sub(r"(?m)^#[^\r\n]*", "", text))
 
 
 def is_libsvm(text: str) -> bool:
@@ -105,7 +111,7 @@ def delimited_table(text: str) -> Table:
         delimiter = " "
     _check_spread(lines, middle, delimiter)
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
-    return table_from_grid(_rows(text, delimiter, quote), delimiter)
+    return table_from_grid(delimited_rows(text, delimiter, quote), delimiter)
 
 
 def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
@@ -119,7 +125,7 @@ def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
         raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
 
 
-def _rows(text: str, delimiter: str, quote: str) -> Iterator[Row]:
+def delimited_rows(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
     source = (line.replace("\t", " ").strip() + "\n" for line in lines_of(text)) if delimiter == " " else lines_of(text)
     reader = csv.reader(source, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     line = 1

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
-    QHeaderView,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -23,10 +22,10 @@ from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.report.words import counted
 from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_choice, is_wide, with_first_model
-from svmviz.scene.reading.guess import index_columns, levels_of
+from svmviz.scene.reading.first import first_choice, is_wide, likely_task, with_first_model
+from svmviz.scene.reading.guess import index_columns, is_continuous, levels_of
 from svmviz.scene.reading.importing import Imported, imported
-from svmviz.scene.reading.table import Table
+from svmviz.scene.reading.table import Sheets, Table
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import ModelSpec
 from svmviz.ui.charts.look import Look, faded
@@ -40,35 +39,44 @@ TASKS: dict[Task, str] = {TWO_CLASSES: "A class", REGRESSION: "A number (regress
 
 @dataclass(frozen=True)
 class Attempt:
+    table: Table
     choice: Choice
     outcome: Imported | InputError
 
 
 def attempt(table: Table, choice: Choice, title: str) -> Attempt:
     try:
-        return Attempt(choice, imported(table, choice, title))
+        return Attempt(table, choice, imported(table, choice, title))
     except InputError as error:
-        return Attempt(choice, error)
+        return Attempt(table, choice, error)
 
 
-def without_flags(error: InputError) -> str:
-    """The reader's advice on flags is of no use in the window."""
-    return str(error).removesuffix(": choose one with --label").removesuffix(": see --label")
+def first_attempt(table: Table, title: str) -> Attempt:
+    return attempt(table, first_choice(table, likely_task(table)), title)
+
+
+def _sheet_attempt(sheets: Sheets, name: str, title: str) -> Attempt:
+    try:
+        return first_attempt(sheets.read(name), title)
+    except InputError as error:
+        return Attempt(Table((), ()), Choice(), error)
+
+
+def _preview_table() -> QTableWidget:
+    preview = QTableWidget()
+    preview.setAccessibleName("The first rows, by line")
+    preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    preview.setWordWrap(False)
+    preview.setTextElideMode(Qt.TextElideMode.ElideNone)
+    return preview
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, look: Look, table: Table, title: str, first: Attempt) -> None:
+    def __init__(self, parent: QWidget, look: Look, title: str, first: Attempt) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {title}")
-        self._look, self._table, self._title = look, table, title
-        self._names = [column.name for column in table.columns]
-        self._numbers = [column.name for column in table.columns if column.numeric]
-        indices = index_columns(table)
-        self._usable = {
-            at: column_title(column.name, not column.numeric)
-            for at, column in enumerate(table.columns)
-            if at not in indices and (not column.doubt if column.numeric else levels_of(column))
-        }
+        self._look, self._title, self._sheets = look, title, first.table.sheets
         self._choice = first.choice
         self._imported: Imported | None = None
         self._own_scaling = ""  # until the user picks one, it follows the inputs
@@ -84,7 +92,11 @@ class ImportDialog(QDialog):
         self._across = Chooser("Across", "The column on the horizontal axis", partial(self._choose_axis, 0))
         self._up = Chooser("Up", "The column on the vertical axis", partial(self._choose_axis, 1))
         self._axes: list[str] = []
-        rows = (self._task, self._label, self._positive), (self._inputs, self._scaling, self._across, self._up)
+        self._sheet = Chooser("Sheet", "The sheet of the workbook to read", self._choose_sheet)
+        rows: list[list[QWidget]] = [
+            [self._task, self._label, self._positive, self._sheet],
+            [self._inputs, self._scaling, self._across, self._up],
+        ]
         choices = QGridLayout()
         self._headings = {control: label(control.accessibleName(), "heading") for row in rows for control in row}
         for row, controls in enumerate(rows):
@@ -92,7 +104,7 @@ class ImportDialog(QDialog):
                 choices.addWidget(self._headings[control], 2 * row, position)
                 choices.addWidget(control, 2 * row + 1, position)
                 choices.setColumnStretch(position, 1)
-        self._preview = self._preview_table()
+        self._preview = _preview_table()
         self.summary = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._import = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -107,6 +119,10 @@ class ImportDialog(QDialog):
         layout.addWidget(self.summary)
         layout.addWidget(buttons)
         self.resize(round(820 * look.scale), round(540 * look.scale))
+        self._set_shown(self._sheet, self._sheets is not None)
+        if self._sheets:
+            self._sheet.show_options({name: name for name in self._sheets.names}, self._sheets.shown)
+        self._show_table(first.table)
         self._show(first)
 
     def scene(self, before: ModelSpec) -> Scene | None:
@@ -126,29 +142,47 @@ class ImportDialog(QDialog):
     def _along_components(self) -> bool:
         return self._offers_components and self._choice.features is None
 
-    def _preview_table(self) -> QTableWidget:
-        columns, lines = self._table.columns[:PREVIEW_COLUMNS], self._table.lines[:PREVIEW_ROWS]
-        preview = QTableWidget(len(lines), len(columns))
-        preview.setAccessibleName("The first rows, by line")
-        preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    def _show_table(self, table: Table) -> None:
+        self._table = table
+        self._names = [column.name for column in table.columns]
+        self._numbers = [column.name for column in table.columns if column.numeric]
+        indices = index_columns(table) if table.columns else []
+        self._usable = {
+            at: column_title(column.name, not column.numeric)
+            for at, column in enumerate(table.columns)
+            if at not in indices and (not column.doubt if column.numeric else levels_of(column))
+        }
+        self._enable_choices(bool(table.columns))
+        columns, lines, preview = table.columns[:PREVIEW_COLUMNS], table.lines[:PREVIEW_ROWS], self._preview
+        preview.setColumnCount(len(columns))
+        preview.setRowCount(len(lines))
         preview.setHorizontalHeaderLabels([column.name[:40] for column in columns])
         preview.setVerticalHeaderLabels([str(line) for line in lines])
         for at, column in enumerate(columns):
             for row in range(len(lines)):
                 preview.setItem(row, at, QTableWidgetItem(column.cells[row][:40]))
-        preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        preview.setWordWrap(False)
-        preview.setTextElideMode(Qt.TextElideMode.ElideNone)
+        preview.resizeColumnsToContents()
         preview.resizeRowsToContents()
-        return preview
+
+    def _enable_choices(self, enabled: bool) -> None:
+        for control in self._headings:
+            control.setEnabled(enabled or control is self._sheet)
 
     @property
     def _has_target(self) -> bool:
         return Capability.TARGET in self._choice.task.capabilities
 
+    def _choose_sheet(self, name: str) -> None:
+        assert self._sheets
+        self._enable_choices(False)  # they are still about the last sheet
+        self._import.setEnabled(False)
+        self._worker.submit(partial(_sheet_attempt, self._sheets, name, self._title))
+
     def _choose_task(self, task: Task) -> None:
-        self._try(first_choice(self._table, task))
+        """A continuous label becomes the target."""
+        continuous = any(column.name == self._label.key and is_continuous(column) for column in self._table.columns)
+        stays = continuous and Capability.TARGET in task.capabilities
+        self._try(first_choice(self._table, task, self._label.key if stays else None))
 
     def _choose_label(self, name: str) -> None:
         """Ticks and axes that the user chose are kept, as far as they can be."""
@@ -198,7 +232,10 @@ class ImportDialog(QDialog):
         self._worker.submit(partial(attempt, self._table, choice, self._title))
 
     def _show(self, tried: Attempt) -> None:
+        if tried.table is not self._table:
+            self._show_table(tried.table)
         choice, outcome = tried.choice, tried.outcome
+        self._choice = choice
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
         self._task.show_options(TASKS, choice.task)
@@ -210,7 +247,7 @@ class ImportDialog(QDialog):
             assert isinstance(outcome, InputError)
             self._show_inputs(choice.train_on)
             self._tint(choice.train_on)
-            self.summary.setText(f"This cannot be imported yet: {without_flags(outcome)}.")
+            self.summary.setText(f"This cannot be imported yet: {outcome}.")
             return
         columns = result.scene.data.columns
         inputs = tuple(columns[at] for at in result.scene.input_columns if columns[at] != result.predicted)

@@ -13,12 +13,12 @@ from svmviz.learning.tasks import REGRESSION
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.reading import naming, read, read_any, read_text
 from svmviz.scene.reading.choice import Choice, is_curve
-from svmviz.scene.reading.first import first_choice, likely_task, with_first_model
+from svmviz.scene.reading.first import with_first_model
 from svmviz.scene.reading.importing import Imported, imported, with_test_file
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import ModelSpec
-from svmviz.ui.files.import_dialog import Attempt, ImportDialog, attempt, without_flags
+from svmviz.ui.files.import_dialog import Attempt, ImportDialog, first_attempt
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -68,7 +68,7 @@ class Opener(QObject):
             try:
                 return job()
             except InputError as error:
-                return partial(self._state.messages.notify, f"{without_flags(error)}.")
+                return partial(self._state.messages.notify, f"{error}.")
 
         self._state.messages.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
         self._worker.submit(guarded)
@@ -86,13 +86,12 @@ class Opener(QObject):
             return partial(self.lesson_read.emit, source, path)
         if isinstance(source, Scene):
             return partial(self._load, source, path)
-        if is_curve(source):
+        if is_curve(source) and source.sheets is None:
             with naming(title):  # (x, target), with nothing to choose
                 curve = imported(source, Choice(task=REGRESSION), title)
             scene = with_first_model(curve.scene, REGRESSION, ModelSpec(kernel=Gaussian()))
             return partial(self._load, scene, path, curve.notes)
-        first = attempt(source, first_choice(source, likely_task(source)), title)
-        return partial(self._preview, source, title, first, path)
+        return partial(self._preview, title, first_attempt(source, title), path)
 
     def _tested(self, scene: Scene, path: Path) -> NextStep:
         source = read(path)
@@ -106,8 +105,8 @@ class Opener(QObject):
         else:
             self._state.messages.notify("The points changed while the test file was being read. Open it again.")
 
-    def _preview(self, table: Table, title: str, first: Attempt, path: Path | None) -> None:
-        dialog = ImportDialog(self._window, self._state.theme.look, table, title, first)
+    def _preview(self, title: str, first: Attempt, path: Path | None) -> None:
+        dialog = ImportDialog(self._window, self._state.theme.look, title, first)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:

@@ -1,0 +1,86 @@
+"""ARFF, and KEEL's dialect of it. The library reads less than Weka does, so each line is first put in its terms."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.scene.reading.containers import cell_text, unpacking
+from svmviz.scene.reading.guess import class_count, is_continuous, named_target
+from svmviz.scene.reading.numbers import columns_of
+from svmviz.scene.reading.table import Column, Table, check_size, distinct_names, number_column
+from svmviz.scene.reading.text import lines_of
+from svmviz.scene.scene import InputError
+
+_QUOTED = r"""'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?"""
+_WORD = re.compile(rf"(?:{_QUOTED}|\S)++")
+_ATTRIBUTE = re.compile(rf"(?i)@attribute +({_QUOTED}|[^\s{{]++) *(.*)")
+
+
+def is_arff(text: str) -> bool:
+    first = next((line for line in map(str.strip, lines_of(text)) if line and line[0] != "%"), "")
+    return first.lower().startswith("@relation")
+
+
+def arff_table(text: str) -> Table:
+    import arff
+
+    rows = [_without_comment(row.replace("\t", " ").strip()) for row in lines_of(text)]
+    start = next((at for at, row in enumerate(rows) if row.lower().startswith("@data")), len(rows))
+    head, body = rows[: start + 1], rows[start + 1 :]
+    lines = [line for line, row in enumerate(body, start + 2) if row]
+    check_size(len(lines), sum(bool(_ATTRIBUTE.match(row)) for row in head))
+    plain = [*map(_plain_declaration, head), *map(_plain_row, body)]
+    with unpacking("ARFF file"):
+        try:
+            document = arff.loads("\n".join(row or "%" for row in plain))  # it would not count leading blank lines
+        except arff.ArffException as error:  # its own wording fails on a value that holds a %
+            why = error.message.replace("%d", str(error.line))
+            raise InputError(f"this is not a readable ARFF file ({why[:200]})") from None
+    if not lines:
+        raise InputError("it has no rows after @data")
+    names = distinct_names([name for name, _ in document["attributes"]])
+    columns: list[Column] = []
+    for name, (_, kind), values in zip(names, document["attributes"], zip(*document["data"], strict=True), strict=True):
+        if kind in ("NUMERIC", "REAL"):
+            columns.append(number_column(name, np.array(values, dtype=float)))
+        else:
+            columns.append(replace(columns_of([name], [list(map(cell_text, values))], lines, ",")[0], numeric=False))
+    table = Table(tuple(columns), lines)
+    return replace(table, label=_label(table, head))
+
+
+def _without_comment(row: str) -> str:
+    if "%" not in row:
+        return row
+    return next((row[: word.start()].rstrip() for word in _WORD.finditer(row) if word[0][0] == "%"), row)
+
+
+def _plain_declaration(row: str) -> str:
+    if not (attribute := _ATTRIBUTE.fullmatch(row)):
+        return row
+    name, kind = attribute.groups()
+    # KEEL adds a range, and the library would cut 1.5 down to 1 in an integer column.
+    if re.match(r"(?i)(real|numeric|integer)\b", kind):
+        kind = "real"
+    elif re.match(r"(?i)date\b", kind):
+        kind = "string"
+    return f"@attribute {name} {kind}"
+
+
+def _plain_row(row: str) -> str:
+    """Spaces may part the values, and KEEL spells a missing one <null>."""
+    row = row.replace("<null>", "?")
+    if " " not in row or row.startswith("{") or "," in re.sub(_QUOTED, "", row):
+        return row
+    return ",".join(_WORD.findall(row))
+
+
+def _label(table: Table, head: list[str]) -> int | None:
+    """The output that KEEL declares. Weka predicts the last attribute, which settles it where none holds classes."""
+    names = [column.name for column in table.columns]
+    for keyword, _, name in (row.partition(" ") for row in head):
+        if keyword.lower() in ("@output", "@outputs") and name.strip() in names:
+            return names.index(name.strip())
+    unclear = named_target(table) is None and not any(map(class_count, table.columns))
+    return len(names) - 1 if unclear and is_continuous(table.columns[-1]) else None

@@ -1,0 +1,45 @@
+"""Whatever is written can be opened again."""
+
+import numpy as np
+import pytest
+
+from svmviz.scene import reading, scene_file
+from svmviz.scene.lesson import Lesson, Step
+from svmviz.scene.lesson_file import lesson_to_text
+from svmviz.scene.presets import preset
+from svmviz.scene.reading import read, read_any, table
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.importing import imported
+from svmviz.scene.scene import InputError
+from svmviz.scene.scene_file import scene_to_text
+from tests.scene.samples import CSV
+
+
+def test_a_table_at_the_limit_gives_a_scene_that_reopens(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_BYTES", len(CSV))
+    (tmp_path / "table").write_bytes(CSV.encode())
+    scene = imported(read(tmp_path / "table"), Choice()).scene
+    (tmp_path / "scene").write_bytes(scene_to_text(scene).encode())
+    np.testing.assert_array_equal(read(tmp_path / "scene").points, scene.points)
+
+
+def test_a_scene_has_room_for_the_longest_numbers_in_every_cell():
+    assert table.MAX_CELLS * len(f"{-1e-100 / 3}, ") + table.MAX_BYTES < scene_file.MAX_DOCUMENT_BYTES
+
+
+@pytest.mark.parametrize("write", [scene_to_text, lambda scene: lesson_to_text(Lesson("", (Step(scene),)))])
+def test_writing_and_reading_have_one_limit_to_the_byte(tmp_path, monkeypatch, write):
+    def limit(size):
+        for module in (reading, scene_file):
+            monkeypatch.setattr(module, "MAX_DOCUMENT_BYTES", size)
+
+    scene, path = preset("xor").but(title="σ takes two bytes"), tmp_path / "saved"
+    size = path.write_bytes(write(scene).encode())
+    limit(size)
+    assert isinstance(read_any(path), Lesson) or read_any(path).title == scene.title
+    assert len(write(scene).encode()) == size
+    limit(size - 1)
+    with pytest.raises(InputError, match=r"was not written.*cannot be opened again"):
+        write(scene)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read_any(path)

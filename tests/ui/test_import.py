@@ -1,0 +1,88 @@
+"""What the window says of a table's columns, and the choice of a sheet."""
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from svmviz import SVR
+from svmviz.cli import main
+from svmviz.ui.files.import_dialog import ImportDialog
+from svmviz.ui.shell import application
+from tests.scene.samples import AWKWARD, BIRDS, HEADER, ROWS, text, workbook
+from tests.ui.test_columns import preview, shown
+from tests.ui.test_files import accept_import, news
+
+
+@pytest.fixture
+def open_file(app, monkeypatch):
+    def open_file(path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        app.open("xor").press("Ctrl+O")
+        return app.window.findChild(ImportDialog)
+
+    return open_file
+
+
+def test_a_sheet_is_chosen_in_the_preview(app, open_file, tmp_path):
+    (tmp_path / "book.xlsx").write_bytes(
+        workbook([HEADER, *ROWS], [["Read me"]], [["dose", "crop"], [1.5, 3.5], [2.5, 7], [4, 9]])
+    )
+    dialog = open_file(tmp_path / "book.xlsx")
+    assert shown(app, "Sheet", "Label") == ["Sheet", "class"]
+    app.choose("Sheet", "sheet 2")
+    assert ("holds no numbers" in dialog.summary.text(), app.control("Import").isEnabled()) == (True, False)
+    app.choose("Sheet", "sheet 3")
+    assert app.control("The first rows, by line").horizontalHeaderItem(1).text() == "crop"
+    accept_import(app)
+    assert app.scene.points.tolist() == [[1.5, 3.5], [2.5, 7], [4, 9]]
+
+
+def test_one_sheet_needs_no_chooser(app, open_file):
+    open_file(AWKWARD / "sheet.ods")
+    assert shown(app, "Label") == ["class"]
+    with pytest.raises(AssertionError, match="0 visible controls"):
+        app.control("Sheet")
+
+
+def test_the_preview_names_the_other_label_until_one_is_chosen(app, open_file):
+    summary = open_file(AWKWARD / "two-possible-labels.csv").summary
+    assert "The label is 'smoker', though 'sick' could be too." in summary.text()
+    app.choose("Label", "sick")
+    assert "The label is 'sick'." in summary.text()
+
+
+def test_a_continuous_label_is_offered_as_the_target(app):
+    summary = preview(app.open(), BIRDS).summary
+    assert "Passed over 'id' (identifier), 'island' (text), 'sex' (text)." in summary.text()
+    app.choose("Label", "bill")
+    assert "'bill' is continuous, which suits regression.\n" in summary.text() + "\n"
+    app.choose("Predict", "A number (regression)")
+    assert shown(app, "Target") == ["bill"]
+
+
+@pytest.mark.parametrize(
+    ("name", "axes"), [("numeric-class.arff", ("dose", "class")), ("dates.csv", ("date", "price"))]
+)
+def test_a_continuous_target_starts_as_regression(app, open_file, name, axes):
+    open_file(AWKWARD / name)
+    accept_import(app)
+    assert (type(app.scene.machine), app.scene.axis_names) == (SVR, axes)
+
+
+def test_without_a_preview_a_notice_names_the_target_and_no_error_names_a_flag(app, open_file, tmp_path, monkeypatch):
+    assert open_file(AWKWARD / "index-as-x.csv") is None
+    assert news(app) == "The target is 'sales'."
+    (tmp_path / "test.csv").write_text(text([at + 0.5, at / 3, at / 7] for at in range(5)))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "test.csv"), ""))
+    app.press("Ctrl+Z")
+    app.command("Data", "Test points from a file…")
+    assert ("no column looks like classes" in news(app), " --" in news(app)) == (True, False)
+
+
+def test_the_notes_that_the_command_line_hands_to_the_window_name_no_flag(tmp_path, monkeypatch):
+    handed = []
+    monkeypatch.setattr(application, "run_window", lambda scene, path, notes, *_: handed.extend(notes) or 0)
+    (tmp_path / "book.xlsx").write_bytes(workbook([line.split(",") for line in BIRDS.splitlines()], [["Read me"]]))
+    assert main([str(tmp_path / "book.xlsx"), "--label", "mass"]) == 0
+    words = " ".join(handed)
+    assert all(part in words for part in ("label is 'mass'", "'id'", "Read the sheet", "suits regression"))
+    assert "--" not in words
