@@ -90,6 +90,10 @@ def test_other_files_of_those_kinds_give_the_same_fit(fit, content):
     assert fit(content)["decision"] == pytest.approx(fit(CSV)["decision"])
 
 
+def test_a_spoiled_first_row_is_not_the_header(fit):
+    assert fit("about 1,2,no\n" + text(ROWS))["skipped_lines"] == [1]
+
+
 def test_a_row_of_units_is_not_the_header(fit):
     assert fit(CSV.replace("\n", "\ncm,cm,name\n", 1))["features"] == ["a", "b"]
 
@@ -122,7 +126,7 @@ def test_a_series_runs_along_its_index_or_its_dates(fit, name, flags):
 
 
 def test_a_workbook_s_dates_line_up_with_a_test_file_s(fit, path_of):
-    book = workbook([["date", "price"], *([date(2021, 3, day), price] for day, price in enumerate(SALES, 1))])
+    book = workbook([["price", "date"], *([price, date(2021, 3, day)] for day, price in enumerate(SALES, 1))])
     report = fit(book, *SVR, "--test", path_of("date,price\n2021-03-11,25\n2021-03-11 12:00,25\n", "test"))
     assert report["test_decision"] == pytest.approx(report["decision"][0] + np.array([5, 5.25]))
 
@@ -146,6 +150,7 @@ def test_labels_stay_with_their_own_matrix(fit):
         "categorical": ("categorical-labels.mat", (), ["variable y", "cellstr(y)"]),
         "struct": (matlab({"X": POINTS, "y": {"a": 1}}), (), ["variable y cannot be read"]),
         "Octave": ("octave-text.mat", (), ["Octave's text format", "-v7"]),
+        "Octave, cut short": ("# name: X\n# type: matrix\n", (), ["holds no numbers"]),
         "continuous ARFF": ("numeric-class.arff", (), ["'class' is continuous", "--machine svr"]),
         "continuous LIBSVM": ("numeric-label.libsvm", (), ["'label' is continuous", "--machine svr"]),
         "no classes": (text([["a", "b", "c"], *PLOTS]), (), ["'c' is continuous", "--machine svr", "--label"]),

@@ -114,8 +114,10 @@ def roles_of(table: Table, choice: Choice) -> Roles:
         raise InputError(f"{names[label]!r} cannot be both a feature and the label")
     has_target = Capability.TARGET in choice.task.capabilities
     if has_target:
-        lacks_input = len(feature_candidates(table, None)) < 2
-        table = with_days(table, names if lacks_input else [names[at] for at in axes[:1]])
+        measured = feature_candidates(table, None)
+        if len(measured) == 1 and label is None and not axes and measured[0] not in named:
+            label = measured[0]  # whichever side of it the dates or the index are on
+        table = with_days(table, names if len(measured) < 2 else [names[at] for at in axes[:1]])
     if has_target and choice.names_inputs:
         return _with_target(table, choice, axes, label, named)
     if has_target and choice.positive is None:
@@ -168,8 +170,6 @@ def _of_a_curve(table: Table, axes: tuple[int, ...], target: int | None) -> Role
         if column.numeric and class_count(column) not in (1, 2, 3):  # points in a few classes still lie on a curve
             target = named
     candidates = feature_candidates(table, None)
-    if not axes and target is None and len(candidates) == 1:
-        target = candidates[0]
     if target is not None:
         axes = (*_regression_inputs(table, target)[:1], target)
     axes = axes or tuple(candidates[:2])

@@ -80,10 +80,12 @@ def _header_position(rows: list[Row], start: int, usual: int) -> int | None:
     """The fullest row of words above the data, or a first row whose numbers can only be names."""
     if _names_columns_with_numbers(rows[start][1], [cells for _, cells in rows[start + 1 :]]):
         return start
+    endings = {cells[-1] for _, cells in rows[start : start + SAMPLE]}
 
     def words(at: int) -> int:
         cells = rows[at][1]
-        if any(map(is_number, cells)) and sum(map(is_missing, cells)):
+        ends_as_data = cells[-1] in endings and not is_number(cells[-1])
+        if any(map(is_number, cells)) and (ends_as_data or any(map(is_missing, cells))):
             return 0
         # Each counts once, or a row of units or types would rival the names above it.
         return len({cell for cell in cells if not is_missing(cell) and not is_number(cell) and cell[0] not in "(["})

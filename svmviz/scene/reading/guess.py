@@ -27,7 +27,7 @@ def index_columns(table: Table, label: int | None = None) -> list[int]:
     if 0 in found or label == 0 or not first.numeric or table.label is not None:
         return found
     unnamed = first.name == "column 1"
-    values = first.numbers[~np.isnan(first.numbers)]
+    values = first.numbers[np.isfinite(first.numbers)]
     whole = bool((values == np.rint(values)).all())
     distinct = len(np.unique(values)) == len(values)
     # Under an empty name the numbers may repeat, as pandas' do after joining two tables.

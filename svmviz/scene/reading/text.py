@@ -120,7 +120,7 @@ def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
     def width(line: str) -> int:
         return sum(1 for _ in re.finditer(r"\S+", line)) if delimiter == " " else line.count(delimiter) + 1
 
-    check_size(len(lines), min(map(width, lines[middle : middle + 3])))
+    check_size(len(lines), min(map(width, lines[middle : middle + 3]), default=0))
     if delimiter != " " and sum(map(width, lines)) > 2 * MAX_CELLS:  # some delimiters may be inside quotes
         raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
 
