@@ -119,7 +119,9 @@ def summary(result: Result, source: Imported) -> str:
 
 
 def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
-    facts = {"Correct": f"{percent(model.accuracy)} ({counted(int(model.wrong.sum()), 'mistake')})"}
+    facts = {
+        "Correct": f"{percent(model.accuracy)} of the training points ({counted(int(model.wrong.sum()), 'mistake')})"
+    }
     if (tested := QUANTITIES["test_accuracy"]).read(result) is not None:
         facts[tested.symbol] = f"{tested.text(result)} of {counted(len(result.scene.test_rows), 'test point')}"
     if model.machine.singles_out_points:

@@ -151,7 +151,7 @@ QUANTITIES: dict[str, Quantity] = {
         _test_score("accuracy", "Test accuracy", lambda error, count: (count - round(error * count)) / count, percent),
         _score(
             "rms_error",
-            "Training RMS error",
+            "RMS error",
             "the root mean square of y − f",
             lambda model: model.error,
             number,

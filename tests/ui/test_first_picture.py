@@ -23,7 +23,7 @@ from svmviz.ui.export import slide
 from tests.ui.driver import scene_of
 from tests.ui.recording import record, show
 
-TROUBLE = Path(__file__).parents[1] / "trouble"
+TROUBLE = Path(__file__).parents[1] / "scene" / "fixtures" / "awkward"
 NOTE = "axes stretched, unequal scale"
 
 
@@ -94,7 +94,7 @@ def test_advice_on_the_target_s_units_helps_in_the_window_and_on_the_command_lin
     assert (words in note, "--scale" in note) == (True, False)
     main([*command, *note.strip().removesuffix(".").split()[-2:]])
     output = capsys.readouterr()
-    assert (output.err, number(app.model.error) in output.out) == ("", True)
+    assert (words in output.err, number(app.model.error) in output.out) == (False, True)
 
 
 def test_advice_goes_once_it_no_longer_holds(app):

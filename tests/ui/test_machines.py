@@ -74,7 +74,7 @@ def test_one_class_is_offered_when_only_one_is_drawn(app):
 
 def test_ranking_counts_the_pairs_out_of_order(app):
     app.open(preset("xor").but(kernel=preset("blobs").kernel)).choose("Machine", "Ranking SVM")
-    assert "50.0% of pairs out of order" in app.result_line
+    assert "50.0% of training pairs out of order" in app.result_line
 
 
 def test_the_probe_sits_on_a_regression_curve_and_names_only_x(app):

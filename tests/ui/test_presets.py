@@ -9,7 +9,7 @@ def test_four_points(app):
     assert app.result_line.split("  ·  ")[:5] == [
         "2 support vectors",
         "margin width 0.6",
-        "100.0% correct",
+        "100.0% correct on training points",
         "w = (0, 3.333), b = −1.667",
         "certified optimal",
     ]
