@@ -14,6 +14,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
+from svmviz.learning.tasks.scores import Predictions
 
 if TYPE_CHECKING:
     from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
@@ -84,3 +85,18 @@ class CrossValidation:
             errors.append(error)
         pooled = self._task.pooled(np.array(errors), self._sizes)
         return None if np.isnan(pooled) else pooled
+
+
+def cross_validated(sample: Sample, machine: Machine) -> Predictions | None:
+    """What is said of each point when its fold is held out. None if a fit cannot be trusted."""
+    folds = folds_of(sample.targets)
+    (decision, predicted), resolution = np.empty((2, len(folds))), 0.0
+    for fold in np.unique(folds).tolist():
+        checkpoint(fold / FOLDS)
+        with as_substep():
+            found = Fold(sample, folds == fold).predictions(machine)
+        if found is None:
+            return None
+        decision[folds == fold], predicted[folds == fold] = found.decision, found.predicted
+        resolution = max(resolution, found.resolution)
+    return Predictions(sample.targets, decision, predicted, resolution, folds)

@@ -17,6 +17,7 @@ from svmviz.learning.kernels import Linear
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method, Solution
 from svmviz.learning.tasks import Task
+from svmviz.learning.tasks.scores import Predictions
 
 if TYPE_CHECKING:
     from svmviz.learning.machines.machine import Machine
@@ -64,6 +65,10 @@ class Predictor:
     def predict(self, points: Floats) -> Floats:
         """The target that the task makes of f there."""
         return self.task.predict(self, self.decide(points))
+
+    def predictions(self, targets: Floats, decision: Floats) -> Predictions:
+        """For points at which f is known."""
+        return Predictions(targets, decision, self.task.predict(self, decision), self.resolution)
 
     def error_on(self, points: Floats, targets: Floats) -> float:
         return self.task.error(self, targets, self.decide(points))

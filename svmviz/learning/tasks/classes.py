@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import EachClass, TwoSides
+from svmviz.learning.tasks.scores import Predictions, Scores, Sweep, class_scores
 from svmviz.learning.tasks.task import Key, Task
 
 if TYPE_CHECKING:
@@ -31,6 +32,13 @@ class Classification(Task):
 
     def constant_error(self, targets: Floats) -> float:
         return 1 - int(np.unique(targets, return_counts=True)[1].max()) / len(targets)
+
+    def scores(self, predictions: Predictions) -> Scores:
+        return class_scores(predictions)
+
+    def baseline(self, training_targets: Floats) -> float:
+        classes, counts = np.unique(training_targets, return_counts=True)
+        return float(classes[counts.argmax()])
 
 
 class TwoClasses(Classification):
@@ -60,6 +68,10 @@ class TwoClasses(Classification):
 
     def predict(self, model: Predictor, decision: Floats) -> Floats:
         return np.where(decision >= 0, 1.0, -1.0)
+
+    def scores(self, predictions: Predictions) -> Scores:
+        sweep = Sweep.of(predictions)
+        return class_scores(predictions, positive=1.0) | {"auc": sweep.auc if sweep else None}
 
     def margins(self, model: Predictor) -> Floats:
         return model.sample.targets * model.decision + 0.0

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import Ignored
+from svmviz.learning.tasks.scores import Predictions, Scores
 from svmviz.learning.tasks.task import Key, Task
 
 if TYPE_CHECKING:
@@ -46,6 +47,12 @@ class Outliers(Task):
 
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
         return float(np.mean(decision < 0))
+
+    def scores(self, predictions: Predictions) -> Scores:
+        return {"outlier_share": float(np.mean(predictions.decision < 0))}
+
+    def baseline(self, training_targets: Floats) -> None:
+        return None
 
     def constant_error(self, targets: Floats) -> float:
         """Outliers are asked for, so only a region with no point in it is worse."""

@@ -11,6 +11,7 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.graded import Graded
 from svmviz.learning.tasks.labels import Grades
+from svmviz.learning.tasks.scores import Predictions, Scores
 from svmviz.learning.tasks.task import Key
 
 if TYPE_CHECKING:
@@ -20,6 +21,17 @@ if TYPE_CHECKING:
 def pairs_of(grades: Floats) -> Ints:
     """Every pair of points whose grades differ, the higher first, with shape (pairs, 2)."""
     return np.argwhere(grades[:, None] > grades)
+
+
+def _pair_error(targets: Floats, decision: Floats, resolution: float) -> float:
+    """NaN if the points are all of one grade."""
+    pairs, swapped = 0, 0.0
+    for grade in np.unique(targets)[1:]:
+        lower, higher = np.sort(decision[targets < grade]), decision[targets == grade]
+        below = lower.searchsorted(higher - resolution) + lower.searchsorted(higher + resolution, "right")
+        pairs += len(lower) * len(higher)
+        swapped += len(lower) * len(higher) - float(below.sum()) / 2
+    return swapped / pairs if pairs else np.nan
 
 
 class Order(Graded):
@@ -43,16 +55,14 @@ class Order(Graded):
         return 0.5
 
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
-        """NaN if the points are all of one grade."""
-        pairs, swapped = 0, 0.0
-        for grade in np.unique(targets)[1:]:
-            lower, higher = np.sort(decision[targets < grade]), decision[targets == grade]
-            below = lower.searchsorted(higher - model.resolution) + lower.searchsorted(
-                higher + model.resolution, "right"
-            )
-            pairs += len(lower) * len(higher)
-            swapped += len(lower) * len(higher) - float(below.sum()) / 2
-        return swapped / pairs if pairs else np.nan
+        return _pair_error(targets, decision, model.resolution)
+
+    def scores(self, predictions: Predictions) -> Scores:
+        folds = np.zeros(len(predictions.targets)) if predictions.folds is None else predictions.folds
+        parts = [predictions.only(folds == fold) for fold in np.unique(folds)]
+        errors = [_pair_error(part.targets, part.decision, part.resolution) for part in parts]
+        error = self.pooled(np.array(errors), np.array([len(part.targets) for part in parts], dtype=float))
+        return {"pair_error": None if np.isnan(error) else error}
 
     def pooled(self, errors: Floats, sizes: Floats) -> float:
         """Scores from different fits cannot be compared, so pairs are counted within each set."""

@@ -13,11 +13,17 @@ from svmviz.learning.arrays import Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.graded import Graded
 from svmviz.learning.tasks.labels import Ignored
+from svmviz.learning.tasks.scores import Predictions, Scores
 from svmviz.learning.tasks.task import Key
 
 if TYPE_CHECKING:
     from svmviz.learning.model import Predictor
     from svmviz.learning.sample import Sample
+
+
+def _rms_error(targets: Floats, decision: Floats, resolution: float) -> float:
+    residuals = without_noise(targets - decision, resolution)
+    return math.sqrt(float(residuals @ residuals) / len(residuals))
 
 
 class Regression(Graded):
@@ -47,8 +53,15 @@ class Regression(Graded):
         return np.argsort(sample.points[:, 0] if sample.points.shape[1] == 1 else sample.targets, kind="stable")
 
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
-        residuals = without_noise(targets - decision, model.resolution)
-        return math.sqrt(float(residuals @ residuals) / len(residuals))
+        return _rms_error(targets, decision, model.resolution)
+
+    def scores(self, predictions: Predictions) -> Scores:
+        targets = predictions.targets
+        error = _rms_error(targets, predictions.decision, predictions.resolution)
+        return {"rms_error": error, "r2": 1 - (error / float(targets.std())) ** 2 if np.ptp(targets) else None}
+
+    def baseline(self, training_targets: Floats) -> float:
+        return float(training_targets.mean())
 
     def constant_error(self, targets: Floats) -> float:
         return float(targets.std())

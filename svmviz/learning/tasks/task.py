@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import TwoSides
+from svmviz.learning.tasks.scores import Predictions, Scores
 
 if TYPE_CHECKING:
     from svmviz.learning.model import Predictor
@@ -88,6 +89,14 @@ class Task(ABC):
 
     @abstractmethod
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float: ...
+
+    @abstractmethod
+    def scores(self, predictions: Predictions) -> Scores:
+        """The first is the one that the result line gives."""
+
+    def baseline(self, training_targets: Floats) -> float | None:
+        """What to predict everywhere, for a model to be measured against; None where nothing is true or false."""
+        return 0.0
 
     def pooled(self, errors: Floats, sizes: Floats) -> float:
         """The error of several sets of points together."""

@@ -1,0 +1,85 @@
+"""Scores of predictions against the truth, defined as scikit-learn defines them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, Ints
+
+Scores = dict[str, float | None]  # None where these points do not define one
+ERRORS = frozenset({"rms_error", "pair_error", "outlier_share"})  # of every other score, more is better
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What is true of some points and what was said of them, as the task encodes both."""
+
+    targets: Floats
+    decision: Floats  # f; with many classes, anything with a row for each point
+    predicted: Floats
+    resolution: float = 0.0  # values of f this close are equal but for rounding
+    folds: Ints | None = None  # where several fits made them, each point's
+
+    def only(self, kept: np.ndarray) -> "Predictions":
+        return Predictions(self.targets[kept], self.decision[kept], self.predicted[kept], self.resolution)
+
+
+def confusion(predictions: Predictions, classes: Floats) -> Ints:
+    """A row for each true class and a column for each predicted one. `classes` is sorted, and has them all."""
+    true, predicted = (np.searchsorted(classes, each) for each in (predictions.targets, predictions.predicted))
+    return np.bincount(true * len(classes) + predicted, minlength=len(classes) ** 2).reshape(len(classes), -1)
+
+
+def class_scores(predictions: Predictions, positive: float | None = None) -> Scores:
+    """Precision, recall and F1 are the `positive` class's, or with none the mean over the classes. 0/0 counts as 0."""
+    classes = np.unique(
+        np.concatenate([predictions.targets, predictions.predicted, [] if positive is None else [positive]])
+    )
+    counts = confusion(predictions, classes)
+    right, true, said = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    recall, averaged = right / np.maximum(true, 1), slice(None) if positive is None else classes == positive
+    return {
+        "accuracy": float(right.sum() / true.sum()),
+        "balanced_accuracy": float(recall[true > 0].mean()),
+        "precision": float((right / np.maximum(said, 1))[averaged].mean()),
+        "recall": float(recall[averaged].mean()),
+        "f1": float((2 * right / np.maximum(true + said, 1))[averaged].mean()),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """What is called +1 as the threshold on f falls from ∞ through each of its values."""
+
+    thresholds: Floats
+    true_positives: Ints
+    false_positives: Ints
+
+    @staticmethod
+    def of(predictions: Predictions) -> "Sweep | None":
+        """None unless both classes occur. Points on the margin tie, whatever rounding makes of their f."""
+        order = np.argsort(-predictions.decision, kind="stable")
+        values, positive = predictions.decision[order], predictions.targets[order] > 0
+        if positive.all() or not positive.any():
+            return None
+        ends = np.append(np.flatnonzero(-np.diff(values) > predictions.resolution), len(values) - 1)
+        counts = (np.append(0, np.cumsum(side)[ends]) for side in (positive, ~positive))
+        return Sweep(np.append(np.inf, values[ends]), *counts)
+
+    @property
+    def recall(self) -> Floats:
+        return self.true_positives / self.true_positives[-1]
+
+    @property
+    def false_positive_rate(self) -> Floats:
+        return self.false_positives / self.false_positives[-1]
+
+    @property
+    def precision(self) -> Floats:
+        """1 where nothing is called +1 yet."""
+        called = self.true_positives + self.false_positives
+        return np.where(called > 0, self.true_positives / np.maximum(called, 1), 1.0)
+
+    @property
+    def auc(self) -> float:
+        return float(np.trapezoid(self.recall, self.false_positive_rate))
