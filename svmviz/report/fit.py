@@ -29,7 +29,7 @@ def as_json(result: Result, source: Imported) -> dict[str, Any]:
         "classes": scene.class_counts,
         "features": scene.axis_names,
         "trained_on": scene.input_names,
-        "label": _predicted_column(scene, source) or None,
+        "label": _predicted_column(scene) or None,
         "positive": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else None,
         "multiclass": scene.spec.multiclass if scene.has(Capability.MEMBERS) else None,
         "kernel": settings_to_json(scene.kernel),
@@ -38,28 +38,36 @@ def as_json(result: Result, source: Imported) -> dict[str, Any]:
         "test_points": len(scene.test_rows),
         "skipped_lines": source.skipped_lines,
         "notes": source.notes,
-    }
+    } | _names(scene)
     if outcome.model is None:
         return report
     report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
-    report |= _test_numbers(scene, outcome.model)
+    report |= _scores(result, outcome.model)
     for name in (scene.task.score, f"test_{scene.task.score}"):
         if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
             report[name] = value.tolist() if hasattr(value, "tolist") else value
     return report
 
 
-def _predicted_column(scene: Scene, source: Imported) -> str:
-    """A scene keeps the name of its target, but not that of the column that its classes came from."""
-    return source.predicted if scene.target_column is None else scene.data.columns[scene.target_column]
+def _predicted_column(scene: Scene) -> str:
+    return scene.data.label_column if scene.target_column is None else scene.data.columns[scene.target_column]
 
 
-def _test_numbers(scene: Scene, model: Model) -> dict[str, Any]:
-    if not len(scene.test_rows):
+def _names(scene: Scene) -> dict[str, Any]:
+    if (names := scene.data.names) is None:
         return {}
-    decision = model.decide(scene.test[0])
-    report = {"test_decision": decision.tolist()}
-    predicted = scene.labelling.names(model.task.predict(model, decision))
+    report = {"names": names[scene.rows].tolist()}
+    return report | {"test_names": names[scene.test_rows].tolist()} if len(scene.test_rows) else report
+
+
+def _scores(result: Result, model: Model) -> dict[str, Any]:
+    scene, task = result.scene, model.task
+    report: dict[str, Any] = {"scores": task.scores(model.predictions(scene.sample.targets, model.decision))}
+    if result.test_decision is None:
+        return report
+    tested = model.predictions(scene.test[1], result.test_decision)
+    report |= {"test_scores": task.scores(tested), "test_decision": tested.decision.tolist()}
+    predicted = scene.labelling.names(tested.predicted)
     return report | {"test_predicted": predicted} if predicted else report
 
 
@@ -99,7 +107,7 @@ def summary(result: Result, source: Imported) -> str:
         "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
         "Trained on" if named else "Features": (listed(scene.input_names) if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
-        "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene, source) + rivals,
+        "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene) + rivals,
         "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),
         "Positive class": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else "",
         "Kernel": f"{settings_text(scene.kernel)}: k(x, z) = {scene.kernel.formula()}",
@@ -161,12 +169,26 @@ def _confusion_table(scene: Scene, model: Model) -> list[str]:
 def _weights_table(scene: Scene, model: Model) -> list[str]:
     shown = range(len(model.alpha)) if len(model.alpha) <= LISTED_POINTS else model.support[:LISTED_POINTS]
     labelled = scene.has(Capability.CLASSES)
-    rows = [["point", *scene.axis_names, *["y"] * labelled, "α", model.task.margin_name, "role"]]
+    names = scene.data.names
+    rows = [
+        [
+            "point",
+            *[scene.data.name_column or "name"] * (names is not None),
+            *scene.axis_names,
+            *["y"] * labelled,
+            "α",
+            model.task.margin_name,
+            "role",
+        ]
+    ]
     for index in shown:
         place = (number(scene.values[index, column], 10) for column in scene.plotted_columns)
         label = [scene.labelling.text(scene.labels[index])] * labelled
         numbers = (number(value, 6) for value in (model.alpha[index], model.margins[index]))
-        rows.append([str(scene.numbers[index]), *place, *label, *numbers, scene.machine.role_names[model.roles[index]]])
+        name = [] if names is None else [names[scene.rows[index]][:40]]
+        rows.append(
+            [str(scene.numbers[index]), *name, *place, *label, *numbers, scene.machine.role_names[model.roles[index]]]
+        )
     lines = _aligned(rows)
     if len(shown) < len(model.support):
         lines.append(f"… and {len(model.support) - len(shown):,} more with α > 0; --json gives every point.")

@@ -1,20 +1,35 @@
-"""The table: rows with lasting numbers, their columns and classes, and which of them are for testing."""
+"""The table: rows with lasting numbers and names, their columns and classes, and which of them are for testing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
 
 Columns = tuple[int, ...]  # positions in `Dataset.columns`
+Names = NDArray[np.object_]
 
 
 class Part(IntEnum):
     TRAINING = 0
     HELD_OUT = 1  # taken from the training points by a split, and given back when that is undone
     TEST = 2
+
+
+class Change(IntEnum):
+    """What the user has done to a row of their own table."""
+
+    NONE = 0
+    ADDED = 1
+    EDITED = 2  # moved or relabelled
+
+
+def as_names(names: Iterable[object]) -> Names:
+    return np.array([str(name) for name in names], dtype=object)
 
 
 def _none() -> Ints:
@@ -30,6 +45,10 @@ class Dataset:
     classes: tuple[str, ...] = ("-1", "+1")
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of text columns, whose values index these
     numbers: Ints = field(default_factory=_none)  # what the user knows each row by; if not given, from 1
+    names: Names | None = None  # "" for a row that has none
+    name_column: str = ""
+    label_column: str = ""
+    changes: Ints | None = None  # None unless the rows are a table of the user's, in which a changed one must show
 
     def __post_init__(self) -> None:
         if not len(self.numbers):
@@ -42,18 +61,41 @@ class Dataset:
         return tuple(column for column in range(len(self.columns)) if column not in self.levels)
 
     def only(self, kept: Bools | Ints) -> "Dataset":
-        return replace(
-            self, values=self.values[kept], labels=self.labels[kept], parts=self.parts[kept], numbers=self.numbers[kept]
-        )
+        arrays = {name: getattr(self, name) for name in ("values", "labels", "parts", "numbers", "names", "changes")}
+        return replace(self, **{name: array[kept] for name, array in arrays.items() if array is not None})
 
-    def extended(self, values: Floats, labels: Ints, part: Part) -> "Dataset":
+    def extended(
+        self, values: Floats, labels: Ints, part: Part, names: Names | None = None, change: Change = Change.NONE
+    ) -> "Dataset":
+        if names is not None or self.names is not None:
+            both = (self.names, len(self.labels)), (names, len(labels))
+            names = np.concatenate([np.full(count, "", object) if some is None else some for some, count in both])
         return replace(
             self,
             values=np.concatenate([self.values, values]),
             labels=np.concatenate([self.labels, labels]),
             parts=np.concatenate([self.parts, np.full(len(labels), part)]),
             numbers=np.concatenate([self.numbers, self.numbers.max(initial=0) + np.arange(1, len(labels) + 1)]),
+            names=names,
+            changes=None if self.changes is None else np.concatenate([self.changes, np.full(len(labels), change)]),
         )
+
+    def edited(self, rows: Ints, **fields: Any) -> "Dataset":
+        """With new values or labels, which differ in these rows."""
+        if self.changes is None:
+            return replace(self, **fields)
+        changes = self.changes.copy()
+        changes[rows] = np.where(changes[rows] == Change.ADDED, Change.ADDED, Change.EDITED)
+        return replace(self, changes=changes, **fields)
+
+    def change_of(self, row: int) -> str:
+        """In a word, which is empty for none."""
+        return "" if self.changes is None or not self.changes[row] else Change(self.changes[row]).name.lower()
+
+    def title_of(self, row: int) -> str:
+        """Such as "#12", or "#12 (P-0042, edited)"."""
+        about = ", ".join(filter(None, ["" if self.names is None else self.names[row], self.change_of(row)]))
+        return f"#{self.numbers[row]}" + (f" ({about})" if about else "")
 
     def encoded(self, values: Floats, columns: Columns) -> Floats:
         """Rows of this table as a model's inputs: a text column gives a 0/1 indicator for each of its levels."""

@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.tasks.labels import Brush
-from svmviz.scene.dataset import Part
+from svmviz.scene.dataset import Change, Part
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 
@@ -18,14 +18,14 @@ def added(scene: Scene, places: Floats, brush: Brush = _FIRST_BRUSH, other: bool
     """Points on the slice. The columns that the model does not need are missing from them."""
     classes, label = scene.labelling.painted(brush, other)
     data = replace(scene.data, classes=classes)
-    data = data.extended(scene.slice.rows_at(places), np.full(len(places), label), Part.TRAINING)
+    data = data.extended(scene.slice.rows_at(places), np.full(len(places), label), Part.TRAINING, change=Change.ADDED)
     return replace(scene.steadied(), data=data)
 
 
 def _with_values(scene: Scene, indices: Ints, rows: Floats) -> Scene:
     values = scene.data.values.copy()
     values[scene.all_rows[indices]] = rows
-    return replace(scene.steadied(), data=replace(scene.data, values=values))
+    return replace(scene.steadied(), data=scene.data.edited(scene.all_rows[indices], values=values))
 
 
 def moved(scene: Scene, indices: Ints, places: Floats) -> Scene:
@@ -51,7 +51,7 @@ def relabelled(scene: Scene, indices: Ints) -> Scene:
     """Each of the points goes over to the other side, or on to the next class."""
     labels, rows = scene.data.labels.copy(), scene.all_rows[indices]
     classes, labels[rows] = scene.labelling.relabelled(labels[rows])
-    return replace(scene, data=replace(scene.data, labels=labels, classes=classes))
+    return replace(scene, data=scene.data.edited(rows, labels=labels, classes=classes))
 
 
 def cleared(scene: Scene) -> Scene:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.scene.dataset import Part
+from svmviz.scene.dataset import Names, Part
 from svmviz.scene.generators import generate
 from svmviz.scene.scene import InputError, Scene
 
@@ -18,9 +18,9 @@ def without_test_points(scene: Scene) -> Scene:
     return replace(scene, data=replace(data, parts=np.zeros_like(data.parts)))
 
 
-def with_test_rows(scene: Scene, values: Floats, labels: Ints) -> Scene:
+def with_test_rows(scene: Scene, values: Floats, labels: Ints, names: Names | None = None) -> Scene:
     scene = without_test_points(scene)
-    return replace(scene, data=scene.data.extended(values, labels, Part.TEST))
+    return replace(scene, data=scene.data.extended(values, labels, Part.TEST, names))
 
 
 def with_fresh_draws(scene: Scene) -> Scene:

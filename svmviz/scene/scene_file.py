@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import REST, Sides
 from svmviz.learning.parameters import Configurable, parameters_of
 from svmviz.learning.scaling import SCALINGS
-from svmviz.scene.dataset import Dataset, Part
+from svmviz.scene.dataset import Change, Dataset, Part, as_names
 from svmviz.scene.generators import GENERATORS, NOISE, SIZE
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
@@ -29,6 +29,7 @@ MAX_NUMBER = 10**15
 # Above a table's limit, as its ten million cells may take 26 bytes each here, and its labels come on top.
 MAX_DOCUMENT_BYTES = 500_000_000
 _PART_NAMES = {Part.HELD_OUT: "held-out", Part.TEST: "test"}
+_CHANGE_NAMES = {Change.ADDED: "added", Change.EDITED: "edited"}
 
 _JSON_TYPES: dict[type, str] = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
 
@@ -74,6 +75,12 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "solver": spec.solver,
         "opened": list(scene.opened) if scene.opened else None,
         "numbers": None if in_order else data.numbers.tolist(),
+        "label_column": data.label_column,
+        "name_column": data.name_column,
+        "names": None if data.names is None else data.names.tolist(),
+        "changes": None
+        if data.changes is None
+        else {name: data.numbers[data.changes == change].tolist() for change, name in _CHANGE_NAMES.items()},
         "rows": rows,
     }
 
@@ -219,7 +226,25 @@ def _dataset(document: Mapping[str, Any]) -> Dataset:
     if numbers and not (whole and len(set(numbers)) == len(numbers) == len(rows)):
         raise ValueError('"numbers" must hold a different whole number for each row')
     arrays = np.array(values, dtype=float).reshape(-1, width), np.array(labels, np.intp), np.array(parts, np.intp)
-    return Dataset(*arrays, columns, classes, levels, np.array(numbers, dtype=np.intp))
+    return _with_particulars(Dataset(*arrays, columns, classes, levels, np.array(numbers, dtype=np.intp)), document)
+
+
+def _with_particulars(data: Dataset, document: Mapping[str, Any]) -> Dataset:
+    """The rows' names, and what was done to them."""
+    headings = {key: entry(document, key, str, "") for key in ("name_column", "label_column")}
+    names, changes = None, None
+    if document.get("names") is not None:
+        names = as_names(entry({"names": name}, "names", str) for name in entry(document, "names", list))
+        if len(names) != len(data.labels):
+            raise ValueError('"names" must hold a text for each row')
+    if document.get("changes") is not None:
+        changes = np.zeros_like(data.parts)
+        for change, name in _CHANGE_NAMES.items():
+            numbers = entry(entry(document, "changes", dict), name, list, [])
+            if numbers and not _are_among(numbers, set(data.numbers.tolist())):
+                raise ValueError(f'"{name}" in "changes" must hold the numbers of rows')
+            changes[np.isin(data.numbers, numbers)] = change
+    return replace(data, names=names, changes=changes, **headings)
 
 
 def _are_among(positions: list[Any], allowed: Collection[int]) -> bool:

@@ -143,7 +143,7 @@ def test_a_saved_scene_reopens_to_the_same_answer(fit, birds, tmp_path, machine)
     path = tmp_path / "birds.svmviz"
     first = fit(birds, "--machine", machine, "--split", 0.3, "--save", path, *STANDARD, "--train-on", "all", "island")
     assert first["test_points"] == 2
-    assert fit(path) == first | {"notes": [], "skipped_lines": [], "label": "mass" if machine == "svr" else None}
+    assert fit(path) == first | {"notes": [], "skipped_lines": []}
 
 
 def test_presets_and_scenes_take_the_flag(fit):

@@ -11,6 +11,7 @@ from tests.scene.samples import VERSION_2
 
 TEXT = VERSION_2.read_text(encoding="utf-8")
 NEW_KEYS = ("levels", "train_on", "target", "axes", "mode", "along", "held", "components", "numbers", "stretched")
+NEW_KEYS += ("label_column", "name_column", "names", "changes")
 
 
 def test_a_version_2_file_opens_whole():
@@ -19,6 +20,7 @@ def test_a_version_2_file_opens_whole():
     assert scene.inputs.tolist() == [[0, 0.5, 1, 0], [4, 4.5, 0, 1], [3, 3, 1, 0]]
     assert (scene.sample.targets.tolist(), scene.test[1].tolist()) == ([1, 5, 3.5], [4, 2])
     assert (scene.numbers.tolist(), scene.view) == ([1, 4, 7], View(-1, 7, -2, 8.5))
+    assert [scene.data.title_of(row) for row in (0, 2, 3)] == ["#1 (A1, edited)", "#4 (<b>)", "#5 (added)"]
     assert (scene.in_margin_view, scene.along_components) == (True, True)
     np.testing.assert_array_equal(scene.slice.anchor[[0, 1, 3]], [2.5, 3, 1])
     assert scene.points[2] == pytest.approx([0.6, -0.8])
@@ -36,6 +38,10 @@ def test_saving_it_again_gives_the_same_text():
         ("train_on", [0, 0]),
         ("train_on", [4]),
         ("target", 3),
+        ("names", ["A1"]),
+        ("names", [1] * 7),
+        ("changes", {"added": [3]}),
+        ("changes", []),
         ("stretched", 1),
         ("target", True),
         ("axes", [0, 3]),

@@ -1,6 +1,7 @@
 """Guesses which columns are the label and the features."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
@@ -38,6 +39,28 @@ def index_columns(table: Table, label: int | None = None) -> list[int]:
     counts = len(values) > 2 and values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
     climbs = unnamed and len(values) > 7 and bool((np.diff(values) > 0).all())
     return [0] if (distinct and (counts or climbs)) or (unnamed and _are_record_numbers(values)) else []
+
+
+def name_column(table: Table, used: Collection[int | None]) -> int | None:
+    """The column that people would know the rows by: words before numbers, and never a plain count from 1."""
+    table = table.original or table
+    indices, count = index_columns(table), len(table.lines)
+
+    def names_rows(at: int) -> bool:
+        column = table.columns[at]
+        if at in indices:
+            return not np.array_equal(column.numbers, np.arange(1, count + 1))
+        return not column.numeric and not levels_of(column) and len(set(column.cells)) > max(0.9 * count, 1)
+
+    found = (at for at in range(len(table.columns)) if at not in used and names_rows(at))
+    return min(
+        found,
+        key=lambda at: (
+            at not in indices and "name" not in table.columns[at].name.lower() and at > 0,
+            table.columns[at].numeric,
+        ),
+        default=None,
+    )
 
 
 def _are_record_numbers(values: Floats) -> bool:

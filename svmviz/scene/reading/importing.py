@@ -1,6 +1,7 @@
 """From a Table and a choice of columns to a Scene, with a note on everything that was left out."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,12 +9,19 @@ import numpy as np
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import labels as task_labels
 from svmviz.scene import sampling
-from svmviz.scene.dataset import Dataset
+from svmviz.scene.dataset import Dataset, Names, as_names
 from svmviz.scene.plane import Plane
 from svmviz.scene.reading.choice import Choice, Roles, all_of_class, class_at, listed, pair_at, position_of, roles_of
 from svmviz.scene.reading.dates import with_days
-from svmviz.scene.reading.guess import MAX_LEVELS, feature_candidates, guess_label, index_columns, levels_of
-from svmviz.scene.reading.labels import MAX_CLASSES, class_name, default_positive, ordered
+from svmviz.scene.reading.guess import (
+    MAX_LEVELS,
+    feature_candidates,
+    guess_label,
+    index_columns,
+    levels_of,
+    name_column,
+)
+from svmviz.scene.reading.labels import FORMULA, MAX_CLASSES, class_name, default_positive, ordered
 from svmviz.scene.reading.notes import (
     class_notes,
     column_notes,
@@ -131,6 +139,9 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
     values = np.column_stack([values_of(table.columns[at], levels.get(at, ()))[kept_rows] for at in kept])
     columns, placed_levels = tuple(names[at] for at in kept), {place[at]: each for at, each in levels.items()}
     data = Dataset(values, codes, np.zeros_like(codes), columns, tuple(classes), placed_levels)
+    data = replace(data, changes=np.zeros_like(codes), label_column=names[label] if roles.given_label == label else "")
+    if (naming := name_column(table, {label, *kept})) is not None:
+        data = replace(data, names=_row_names(table.columns[naming], kept_rows), name_column=names[naming])
     axes = place[roles.axes[0]], place[roles.axes[1]] if len(roles.axes) > 1 else None
     scene = Scene(data, plane=Plane(axes), title=title).but(
         train_on=roles.inputs and tuple(place[at] for at in roles.inputs),
@@ -155,6 +166,11 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
     return with_test_file(result, table.test) if table.test else result
 
 
+def _row_names(column: Column, rows: Iterable[int]) -> Names:
+    cells = (" ".join(column.cells[row].split()) for row in rows)
+    return as_names(cell[1:] if cell[:1] == "'" and FORMULA.match(cell[1:]) else cell for cell in cells)
+
+
 def _as_table(scene: Scene) -> Table:
     data, rows = scene.data, scene.rows
     labels = Column("", [data.classes[label] for label in scene.labels], np.zeros(len(rows)), numeric=False)
@@ -164,6 +180,8 @@ def _as_table(scene: Scene) -> Table:
         else number_column(name, values)
         for at, (name, values) in enumerate(zip(data.columns, scene.values.T, strict=True))
     ]
+    if data.names is not None:
+        columns.append(Column(data.name_column or "name", data.names[rows].tolist(), np.full(len(rows), np.nan), False))
     return Table((*columns, labels), range(1, len(rows) + 1), label=len(columns))
 
 
@@ -175,7 +193,8 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)
     table = all_of_class(table, scene.data.classes[0]) if unlabelled else table
     names = [column.name for column in table.columns]
-    label = names.index(training.label) if table.named and training.label in names else None
+    known = training.label or scene.data.label_column
+    label = names.index(known) if table.named and known and known in names else None
     label = table.label if unlabelled else label
     if label is None and not table.named and len(names) == len(training.positions):
         label = training.positions[training.label]
@@ -201,9 +220,9 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     code = {class_name(name): index for index, name in enumerate(scene.data.classes)}
     for row in complete.tolist():
         if labels[row] not in code:
-            known = listed(scene.data.classes)
+            classes = listed(scene.data.classes)
             raise InputError(
-                f"line {table.lines[row]}: the class {labels[row]!r} is none of the training classes, {known}"
+                f"line {table.lines[row]}: the class {labels[row]!r} is none of the training classes, {classes}"
             )
     missing = np.full(len(labels), np.nan)
     found = (
@@ -211,7 +230,14 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
         for column, at in enumerate(places)
     )
     values = np.column_stack(list(found))[complete]
-    scene = sampling.with_test_rows(scene, values, np.array([code[labels[row]] for row in complete], dtype=np.intp))
+    naming = (
+        names.index(data.name_column)
+        if table.named and data.name_column in names
+        else name_column(table, {label, *places})
+    )
+    row_names = None if naming is None else _row_names(table.columns[naming], complete.tolist())
+    codes = np.array([code[labels[row]] for row in complete], dtype=np.intp)
+    scene = sampling.with_test_rows(scene, values, codes, row_names)
     notes = *training.notes, *sheet_note(table, "the test file's"), *skip_note(skipped, "test row")
     every_line = np.union1d(table.lines, list(table.skipped))
     numbers = np.searchsorted(every_line, np.asarray(table.lines)[complete]) + 1
