@@ -12,6 +12,7 @@ from pathlib import Path
 
 from svmviz import OneClass, OneNorm, Polynomial, Ranking
 from svmviz.scene.presets import preset
+from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.look import Look
 from svmviz.ui.shell.application import application
@@ -22,6 +23,7 @@ SHOTS = {
     "window": (preset("iris"), "Margins"),
     "columns": (preset("iris-all").but(mode="margin"), "Margins"),
     "slice": (preset("iris-all").but(along="components"), "Margins"),
+    "scores": (split(preset("overlap"), 0.3, 0), "Scores"),
     "why": (preset("overlap"), "Why"),
     "kernels": (preset("circles").but(kernel=Polynomial(2, 0)), "Kernels"),
     "perceptron": (preset("four-points"), "Perceptron"),
@@ -37,7 +39,7 @@ SHOTS = {
     "ranking": (preset("iris-species").but(machine=Ranking()), "Margins"),
     "one-class": (preset("moons").but(machine=OneClass()), "Margins"),
 }
-IN_THE_MANUAL = ("window", "columns", "why", "kernels", "generalisation", "classes")
+IN_THE_MANUAL = ("window", "columns", "scores", "why", "kernels", "generalisation", "classes")
 
 
 def shoot(scene: Scene, layout: str, size: tuple[int, int], dark: bool, path: Path) -> None:

@@ -76,6 +76,10 @@ def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surfa
     return Surface(grid, model.task.shade(model, values), [] if contours else boundary, dashed)
 
 
+def lines_at(model: Predictor, grid: Grid, lattice: Lattice, level: float) -> list[Floats]:
+    return level_lines(grid, _on(model, lattice), (level,))[0]
+
+
 def _on(model: Predictor, lattice: Lattice, kept: KeptSum | None = None) -> Floats:
     with np.errstate(all="ignore"):
         scaled = model.sample.scaler.lattice(lattice)

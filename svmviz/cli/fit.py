@@ -5,10 +5,11 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported
+from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported, warn
 from svmviz.learning.model import Status
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.fit import as_json, summary
+from svmviz.report.scores import advice_on_fit
 from svmviz.scene.reading import SCENE_SUFFIX
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
@@ -36,6 +37,8 @@ def run(options: argparse.Namespace) -> int:
             outcome, message=outcome.message.replace("random subsample", "random subsample (--subsample N)")
         )
     result = Result.of(scene, outcome)
+    if advice := advice_on_fit(result):
+        warn(f"{advice.text} Try {advice.flags}.")
     if options.json:
         print(json.dumps(as_json(result, source), allow_nan=False))
     else:

@@ -22,6 +22,7 @@ class Capability(Flag):
 
     # From the task.
     CLASSES = auto()  # the rows' classes matter
+    CLASSIFIES = auto()  # each point is given one of them
     TWO_SIDES = auto()  # they make a +1 and a −1 side, which the sign of f tells apart
     EACH_CLASS = auto()  # each keeps its own brush and marker
     TARGET = auto()  # a column of numbers is to be predicted

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.confusion import confusion_of
+from svmviz.analysis.scored import Scored
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.report.quantities import QUANTITIES
@@ -79,7 +79,7 @@ def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
     if not model.members:
         return report | _function(model)
     names = scene.data.classes
-    report["confusion"] = confusion_of(model)[1].tolist()
+    report["confusion"] = Scored.on_training(model).confusion.tolist()
     report["problems"] = [
         {
             "positive": names[member.sides[0]],
@@ -160,9 +160,9 @@ def _test_outliers(scene: Scene, model: Model, source: Imported) -> str:
 
 
 def _confusion_table(scene: Scene, model: Model) -> list[str]:
-    classes, counts = confusion_of(model)
-    names = scene.labelling.names(classes) or []
-    rows = ([name, *map(str, row)] for name, row in zip(names, counts, strict=True))
+    scored = Scored.on_training(model)
+    names = scene.labelling.names(scored.classes) or []
+    rows = ([name, *map(str, row)] for name, row in zip(names, scored.confusion, strict=True))
     return _aligned([["true \\ predicted", *names], *rows])
 
 

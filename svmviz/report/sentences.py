@@ -44,6 +44,10 @@ def why_unavailable(reason: Unavailable) -> str:
     return _OBSTACLES[reason.obstacle].format(reason.count)
 
 
+def point_name(scene: Scene, index: int) -> str:
+    return f"Point {scene.data.title_of(int(scene.all_rows[index])).removeprefix('#')}"
+
+
 def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> str:
     """A point's KKT case; for a machine other than the textbook SVM, just its numbers."""
     alpha, margin, slack = (number(values[index]) for values in (model.alpha, model.margins, model.slack))
@@ -68,7 +72,7 @@ def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> s
 def test_point_sentence(result: Result, index: int) -> str:
     scene, model = result.scene, result.focus.model
     assert model
-    inputs, name = scene.inputs_of(index), f"Point {scene.all_numbers[index]}"
+    inputs, name = scene.inputs_of(index), point_name(scene, index)
     findings = [f"f = {number(model.decide(inputs)[0])}"] if model.has(Capability.ONE_FUNCTION) else []
     if names := result.focus.scene.labelling.names(model.predict(inputs)):
         findings.append(f"it is classed as {names[0]}")

@@ -1,14 +1,18 @@
 """What is worth telling someone about their data before they wonder why the fit looks wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.svm import PENALTY, SVM
+from svmviz.learning.parameters import switched
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 
 LOPSIDED = 20
+RARE = 2  # a class is rare beside one that has this many times its points
 LEAST_REACH = 0.1  # the share of the target's range that a curve must be able to span
 
 
@@ -24,6 +28,26 @@ def advice_for(scene: Scene) -> Advice | None:
     if len(scene.rows) < 3:
         return None
     return _on_scale(scene) or _on_target_units(scene)
+
+
+def on_balance(scene: Scene) -> Advice | None:
+    """Weights that make both classes cost as much in all, as scikit-learn's class_weight="balanced" does."""
+    if not scene.has(Capability.TWO_SIDES):
+        return None
+    negatives, positives = np.bincount(scene.signs > 0, minlength=2).tolist()
+    few, many = sorted((negatives, positives))
+    is_svm = isinstance(scene.machine, SVM)
+    svm = scene.machine if isinstance(scene.machine, SVM) else switched(scene.machine, SVM)
+    if not few or many < RARE * few or svm.positive_weight != 1 or np.inf == svm.C:
+        return None
+    weight, price = negatives / positives, svm.C * (few + many) / (2 * negatives)
+    balanced = replace(svm, positive_weight=weight, C=min(max(price, PENALTY.limits[0]), PENALTY.limits[1]))
+    return Advice(
+        f"Only {few:,} of {few + many:,} points are {scene.labelling.side_names[positives == few]}.",
+        "Balance the classes" if is_svm else "Use a balanced SVM",
+        " ".join([*["--machine svm"] * (not is_svm), f"--C {balanced.C:g}", f"--positive-weight {weight:g}"]),
+        scene.but(machine=balanced),
+    )
 
 
 def _on_scale(scene: Scene) -> Advice | None:

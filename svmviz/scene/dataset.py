@@ -60,6 +60,11 @@ class Dataset:
     def numeric(self) -> Columns:
         return tuple(column for column in range(len(self.columns)) if column not in self.levels)
 
+    @property
+    def is_table(self) -> bool:
+        """True if the rows are things in the world, and not points that were drawn or generated."""
+        return self.changes is not None or self.names is not None
+
     def only(self, kept: Bools | Ints) -> "Dataset":
         arrays = {name: getattr(self, name) for name in ("values", "labels", "parts", "numbers", "names", "changes")}
         return replace(self, **{name: array[kept] for name, array in arrays.items() if array is not None})

@@ -12,6 +12,7 @@ from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model, Outcome, Predictor
+from svmviz.learning.tasks.scores import Predictions
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 
@@ -89,6 +90,14 @@ class Result:
             return None
         error = self.scene.task.error(self.model, self.scene.test[1], self.test_decision)
         return None if np.isnan(error) else error
+
+    @cached_property
+    def all_predictions(self) -> Predictions | None:
+        """For the training points, and then the test points."""
+        if self.model is None:
+            return None
+        tested = [] if self.test_decision is None else [self.test_decision]
+        return self.model.predictions(self.scene.all_targets, np.concatenate([self.model.decision, *tested]))
 
     @cached_property
     def places(self) -> Floats:

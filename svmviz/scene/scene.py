@@ -218,6 +218,10 @@ class Scene:
         """The test points' inputs and targets."""
         return self.data.encoded(self.data.values[self.test_rows], self.input_columns), self._targets_at(self.test_rows)
 
+    @cached_property
+    def all_targets(self) -> Floats:
+        return self._targets_at(self.all_rows)
+
     def train(self, start: Model | None = None) -> Outcome:
         return train_on(self.sample, self.spec.learner, start)
 

@@ -74,3 +74,13 @@ def test_each_task_s_first_score_is_its_error_and_all_have_titles(name):
         scores = scene.task.scores(predictions)
         first, value = next(iter(scores.items()))
         assert (value if first in ERRORS else 1 - value, scores.keys() <= TITLES.keys()) == (pytest.approx(error), True)
+
+
+def test_each_stop_of_a_sweep_has_a_threshold_that_gives_it():
+    random = np.random.default_rng(0)
+    decision = np.concatenate([random.normal(size=60).round(2), 1 + 1e-13 * random.normal(size=5), [1e-7, 3e8]])
+    targets = random.choice([-1.0, 1.0], len(decision))
+    sweep = Sweep.of(Predictions(targets, decision, np.sign(decision), 1e-10))
+    for stop, wanted in enumerate(sweep.true_positives + sweep.false_positives):
+        threshold = sweep.threshold_for(stop)
+        assert (np.count_nonzero(decision >= threshold), sweep.stop_at(threshold)) == (wanted, stop)

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from svmviz.scene.presets import preset
+from svmviz.scene.result import Result
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.latex import as_latex
 
@@ -21,7 +22,7 @@ AWKWARD = [["#", "W" * 60, "a long heading " * 6], [1, string.punctuation, "é a
 
 def iris():
     scene = preset("iris")
-    return tables.point_cells(scene, scene.train().model)
+    return tables.point_cells(Result.of(scene, scene.train()))
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from svmviz import SVR, NuSVM, OneClass, Ranking, SquaredSVM
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.presets import preset
+from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.latex import as_latex
@@ -72,7 +73,7 @@ def test_labels_stay_text_in_tables():
 def test_tables_hold_the_points_and_their_products():
     scene = preset("four-points").but(kernel=Linear())
     assert [row[1:] for row in tables.gram_cells(scene, 4)[1:]] == (scene.points @ scene.points.T).tolist()
-    assert [list(row[1:3]) for row in tables.point_cells(scene, scene.train().model)[1:]] == scene.points.tolist()
+    assert [list(row[1:3]) for row in tables.point_cells(Result.of(scene, scene.train()))[1:]] == scene.points.tolist()
     assert [int(line.split()[0]) for line in tables.as_libsvm(scene).splitlines()] == scene.signs.tolist()
 
 

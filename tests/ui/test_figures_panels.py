@@ -5,6 +5,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
 
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.registry import MACHINES
@@ -21,6 +22,7 @@ from tests.ui.recording import (
     SOFT,
     SOFT_ALPHA,
     Axes,
+    Drawing,
     assert_at,
     record,
     show,
@@ -142,10 +144,45 @@ def test_rivals_panel_lists_the_margin_and_the_errors(app):
 
 
 def test_confusion_panel_has_true_classes_down_and_predicted_across(app):
-    view = show(app, soft_scene(), "confusion")
-    app.click_on("More options")
-    app.choose("Classes", "One against one")
-    assert record(view).rows[:3] == [["-1", "+1"], ["-1", "2", "0"], ["+1", "1", "2"]]
+    drawing = record(show(app, soft_scene(), "confusion"))
+    title, across, first, true, second = drawing.rows
+    assert (title, across, true) == (["predicted, for 5 training points"], ["-1", "+1"], ["true"])
+    assert (first, second) == (["-1", "2", "0"], ["+1", "1", "2"])
+    cells = sorted(drawing.all("box"), key=lambda cell: (cell.y, cell.x))
+    assert [drawing.within(cell).texts for cell in cells] == [["2"], ["0"], ["1"], ["2"]]
+    greens = [QColor(cell.fill).green() - QColor(cell.fill).red() for cell in cells]
+    assert greens[0] > greens[3] > greens[1] > greens[2]  # all of a row, two thirds, none, and a mistake
+
+
+def test_scores_panel_sets_the_model_beside_the_baseline(app):
+    assert record(show(app, soft_scene(), "scores")).rows == [
+        ["5 training points", "model", "baseline"],
+        ["Accuracy", "80.0%", "60.0%"],
+        ["Balanced accuracy", "83.3%", "50.0%"],
+        ["Precision of +1", "100.0%", "60.0%"],
+        ["Recall of +1", "66.7%", "100.0%"],
+        ["F1 of +1", "0.800", "0.750"],
+        ["AUC", "1.000", "0.500"],
+        ["The baseline is calling every point +1."],
+    ]
+
+
+def test_curves_panel_draws_roc_and_precision_recall_with_the_threshold_on_both(app):
+    # From the right the classes run +, −, +, −, and f = 0 is in the middle.
+    drawing = record(show(app, scene_of([(3, 0), (-1, 0)], [(1, 0), (-3, 0)]), "curves"))
+    middle = PAGE.center().x()
+    roc, recall = (
+        Axes(Drawing([m for m in drawing.marks if (m.x > middle) == right and m.y > 45])) for right in (0, 1)
+    )
+    assert (roc.names, recall.names) == (("false-positive rate", "recall"), ("recall", "precision"))
+    corners = {
+        roc: [(0, 0), (0, 0.5), (0.5, 0.5), (0.5, 1), (1, 1)],
+        recall: [(0, 1), (0, 1), (0.5, 1), (0.5, 0.5), (0.5, 0.5), (0.5, 2 / 3), (1, 2 / 3), (1, 0.5), (1, 0.5)],
+    }
+    for axes, places in corners.items():
+        assert axes.inside.one("line", stroke=LOOK.ink).points == pytest.approx(axes.pixels(places), abs=1)
+        assert_at(axes.inside.all("circle"), axes.pixels((0.5, 0.5)))
+    assert "AUC 0.750" in drawing.prose
 
 
 def test_terms_panel_adds_up_f_with_a_bar_for_each_term(app):

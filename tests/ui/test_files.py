@@ -12,6 +12,7 @@ from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.generators import generate
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.files.import_dialog import ImportDialog
+from svmviz.ui.panels.point_columns import UP
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.preferences import recent_files
 from tests.ui.driver import LEFT, PLAIN, RIGHT
@@ -143,7 +144,7 @@ def test_exact_coordinates_can_be_typed(app):
     table = app.open("four-points").panels["alpha"].table
     for typed, width in (("1,2", 0.8), ("abc", 0.8)):
         row = table.points.order.tolist().index(1)
-        app.click_on(table.viewport(), table.visualRect(table.points.index(row, 2)).center())
+        app.click_on(table.viewport(), table.visualRect(table.points.index(row, UP)).center())
         app.press("F2")
         QTest.keyClicks(QApplication.focusWidget(), typed)
         app.press("Return")

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.panels.point_columns import UP
 from tests.ui.driver import RIGHT
 
 
@@ -26,7 +27,8 @@ def written(monkeypatch):
 
 def rows(table):
     model = table.model()
-    return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
+    shown = [column for column in range(model.columnCount()) if not table.isColumnHidden(column)]
+    return [[model.index(row, column).data() for column in shown] for row in range(model.rowCount())]
 
 
 def test_all_three_panels_are_visible_at_first(app):
@@ -72,9 +74,9 @@ def test_the_table_sorts_and_shares_its_selection_with_the_plot(app):
     assert ["2", "0", "0.8", "+1", "5.55556", "1", "0", "free"] in rows(table)[:2]
     assert ["1", "1", "1", "+1", "0", "1.6667", "0", "none"] in rows(table)[2:]
     header = table.horizontalHeader()
-    app.click_on(header.viewport(), QPoint(header.sectionViewportPosition(2) + 15, 8))
+    app.click_on(header.viewport(), QPoint(header.sectionViewportPosition(UP) + 15, 8))
     assert [row[2] for row in rows(table)] == ["0.2", "0.2", "0.8", "1"]
-    app.click_on(table.viewport(), table.visualRect(table.model().index(3, 1)).center())
+    app.click_on(table.viewport(), table.visualRect(table.model().index(3, UP)).center())
     assert app.selection == [0]
     app.click((0, 0.8))
     assert table.points.shaded.nonzero()[0].tolist() == [2]

@@ -183,7 +183,7 @@ class User(RuleBasedStateMachine):
         self.app, self.folder, self.errors, self.diary = app, folder, errors, diary
         self.past, self.future, self.saved = [], [], []
         # The walk's own account of what is owed to the user, kept apart from the window's.
-        self.latest, self.safe, self.taught = {}, {}, set()
+        self.latest, self.safe, self.taught, self.in_lessons = {}, {}, set(), set()
         self.haste = 0  # how many more actions follow without waiting
         self.crowded, self.names = 0, count()
         self.checked = {}  # what was last found right, which need not be computed again
@@ -201,11 +201,15 @@ class User(RuleBasedStateMachine):
         scene = self.app.scene
         self.safe.setdefault(scene.origin, scene)
         self.latest[scene.origin] = scene
+        sitting = self.app.window.player.sitting
+        if sitting and scene is sitting.step.scene:
+            self.in_lessons.add(scene)
 
     @property
     def owed(self):
         """Each scene that the user left changed and unsaved, and each that only an unsaved lesson holds."""
         changed = [scene for origin, scene in self.latest.items() if scene is not self.safe[origin]]
+        changed = [scene for scene in changed if scene not in self.in_lessons]  # a step that was reset
         return [scene for scene in (*changed, *self.taught) if len(scene.data.labels)]
 
     def teardown(self):

@@ -20,8 +20,8 @@ from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.charts.text import elided
 from svmviz.ui.panels import LAYOUTS
-from svmviz.ui.panels.point_columns import ACROSS, ALPHA, MARGIN, NUMBER, SLACK, UP
-from svmviz.ui.panels.point_table import PointModel
+from svmviz.ui.panels.point_columns import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP
+from svmviz.ui.panels.point_model import PointModel
 from tests.ui.driver import LEFT, SHIFT, scene_of
 from tests.ui.recording import LOOK, Axes, assert_at, record, show, value_of
 from tests.ui.test_panel_contract import few_settings  # noqa: F401
@@ -65,11 +65,14 @@ def test_a_narrow_window_cuts_no_number(app, width, kernel):
     assert app.window.status.line.text().endswith(("certified optimal", " ms"))
     table, model = app.panels["alpha"].table, app.model
     assert not table.horizontalScrollBar().isVisible()
-    true = {ACROSS: app.scene.points[:, 0], UP: app.scene.points[:, 1]}
+    true = {ACROSS: app.scene.all_points[:, 0], UP: app.scene.all_points[:, 1]}
+    true[DECISION] = model.decide(app.scene.all_points)
     true |= {ALPHA: model.alpha, MARGIN: model.margins, SLACK: model.slack}
     for row, point in enumerate(table.points.order):
-        assert table.points.index(row, NUMBER).data() == str(app.scene.numbers[point])
-        for column, values in ((at, values) for at, values in true.items() if not table.isColumnHidden(at)):
+        assert table.points.index(row, NUMBER).data() == str(app.scene.all_numbers[point])
+        for column, values in true.items():
+            if table.isColumnHidden(column) or point >= len(values):
+                continue
             text = table.points.index(row, column).data()
             assert table.fontMetrics().horizontalAdvance(text) < table.columnWidth(column)
             assert value_of(text) == pytest.approx(values[point], rel=0.34)

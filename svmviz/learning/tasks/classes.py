@@ -20,7 +20,7 @@ TIE = 1e-12  # scores this close differ only by rounding
 
 
 class Classification(Task):
-    capabilities = Capability.CLASSES | Capability.LEAVE_ONE_OUT | Capability.CROSS_VALIDATION
+    capabilities = Capability.CLASSES | Capability.CLASSIFIES | Capability.LEAVE_ONE_OUT | Capability.CROSS_VALIDATION
     score = "accuracy"
     loss_axis = "y·f"
 

@@ -1,5 +1,6 @@
 """Scores of predictions against the truth, defined as scikit-learn defines them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +52,8 @@ def class_scores(predictions: Predictions, positive: float | None = None) -> Sco
 class Sweep:
     """What is called +1 as the threshold on f falls from ∞ through each of its values."""
 
-    thresholds: Floats
+    thresholds: Floats  # the least f that is called +1 at each stop
+    next_below: Floats  # the greatest that is not
     true_positives: Ints
     false_positives: Ints
 
@@ -64,7 +66,19 @@ class Sweep:
             return None
         ends = np.append(np.flatnonzero(-np.diff(values) > predictions.resolution), len(values) - 1)
         counts = (np.append(0, np.cumsum(side)[ends]) for side in (positive, ~positive))
-        return Sweep(np.append(np.inf, values[ends]), *counts)
+        below = np.append(values[np.append(0, ends[:-1] + 1)], -np.inf)
+        return Sweep(np.append(np.inf, values[ends]), below, *counts)
+
+    def stop_at(self, threshold: float) -> int:
+        return int(np.count_nonzero(self.thresholds >= threshold)) - 1
+
+    def threshold_for(self, stop: int) -> float:
+        """A short decimal that gives this stop, and lies clear of the values of f on either side."""
+        low, high = float(self.next_below[stop]), float(self.thresholds[stop])
+        if low < 0 <= high:
+            return 0.0
+        low, high = (low if low > -np.inf else high - 0.1), (high if high < np.inf else low + 0.1)
+        return round((low + high) / 2, math.ceil(-math.log10((high - low) / 2))) if high > low else high
 
     @property
     def recall(self) -> Floats:

@@ -3,13 +3,15 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
+from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.labels import FORMULA
+from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 
 Cells = list[Sequence[str | float]]  # the first row is the heading
@@ -18,33 +20,53 @@ MAX_GRAM_CSV = 3000
 MAX_GRAM_LATEX = 30
 
 
-def point_cells(scene: Scene, model: Model | None) -> Cells:
-    data = scene.data
-    columns: list[tuple[str, Iterable[str | float]]] = [("#", scene.numbers.tolist())]
+def point_cells(result: Result) -> Cells:
+    """The training points, and then the test points, which have no α."""
+    scene, model, said = result.scene, result.model, result.all_predictions
+    data, rows = scene.data, scene.all_rows
+    in_detail = data.is_table or len(scene.test_rows) or not scene.has(Capability.ALPHA)
+    columns: list[tuple[str, Iterable[str | float]]] = [("#", scene.all_numbers.tolist()), *_names(scene, rows)]
     for column in dict.fromkeys([*scene.needed_columns, *scene.plotted_columns]):
-        columns.append((data.columns[column], [data.cell(column, value) for value in scene.values[:, column].tolist()]))
+        cells = [data.cell(column, value) for value in data.values[rows, column].tolist()]
+        columns.append((data.columns[column], cells))
     if scene.has(Capability.CLASSES):
-        columns.append(("class", (data.classes[label] for label in scene.labels)))
+        columns.append((data.label_column or "class", (data.classes[label] for label in data.labels[rows])))
     if scene.has(Capability.TWO_SIDES):
-        columns.append(("y", scene.signs.astype(int).tolist()))
+        columns.append(("y", scene.all_targets.astype(int).tolist()))
     if model and model.has(Capability.ALPHA):
-        columns += [("α", model.alpha.tolist()), (model.task.margin_name, model.margins.tolist())]
+        columns.append(("α", model.alpha.tolist()))
+        if not (in_detail and model.task.margin_name == "f"):
+            columns.append((model.task.margin_name, model.margins.tolist()))
         columns.append((scene.machine.slack_name, model.slack.tolist()))
         columns.append(("role", (scene.machine.role_names[role] for role in model.roles)))
-    elif model:
-        columns.append(("predicted", scene.labelling.names(model.predicted) or model.predicted.tolist()))
-    return [[heading for heading, _ in columns], *zip(*(cells for _, cells in columns), strict=True)]
+    if said and in_detail:
+        if names := scene.labelling.names(said.predicted):
+            columns.append(("predicted", names))
+        if scene.has(Capability.ONE_FUNCTION):
+            columns.append(("f", said.decision.tolist()))
+    if len(scene.test_rows):
+        columns.append(("set", ["training"] * len(scene.rows) + ["test"] * len(scene.test_rows)))
+    if data.changes is not None and data.changes.any():
+        columns.append(("change", map(data.change_of, rows.tolist())))
+    return [[heading for heading, _ in columns], *zip_longest(*(cells for _, cells in columns), fillvalue="")]
+
+
+def _names(scene: Scene, rows: Ints) -> list[tuple[str, list[str]]]:
+    """As a column, if there are any."""
+    names = scene.data.names
+    return [] if names is None else [(scene.data.name_column or "name", names[rows].tolist())]
 
 
 def gram_cells(scene: Scene, limit: int) -> Cells:
-    """In input order, headed by the points' numbers."""
+    """In input order, headed by the points' numbers. Each row has its name too."""
     count = len(scene.rows)
     if count > limit:
         raise InputError(f"the Gram matrix of {count:,} points is too large for this format, which takes {limit:,}")
     with np.errstate(all="ignore"):
         matrix = scene.kernel(scene.sample.scaled, scene.sample.scaled)
     numbers = scene.numbers.tolist()
-    return [["#", *numbers], *([number, *row] for number, row in zip(numbers, matrix.tolist(), strict=True))]
+    headings, leading = zip(("#", numbers), *_names(scene, scene.rows), strict=True)
+    return [[*headings, *numbers], *([*lead, *row] for *lead, row in zip(*leading, matrix.tolist(), strict=True))]
 
 
 def as_csv(cells: Cells) -> str:

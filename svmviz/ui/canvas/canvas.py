@@ -148,7 +148,8 @@ class Canvas(FigureView):
         state, shapes = self._state, Qt.CursorShape
         grabbing = state.tools.tool == "pan" or (state.tools.tool == "point" and state.selection.hovered)
         shape = shapes.OpenHandCursor if grabbing else shapes.CrossCursor
-        if state.document.scene.in_margin_view and state.tools.tool != "pan":
+        inert = state.document.scene.in_margin_view or (state.tools.locked and state.tools.tool != "probe")
+        if inert and state.tools.tool != "pan":
             shape = shapes.ArrowCursor
         if self.viewport().cursor().shape() != shape:
             self.viewport().setCursor(shape)

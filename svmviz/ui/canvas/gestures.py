@@ -93,7 +93,11 @@ class PlaceOrBand(Gesture):
         self._state.selection.select(np.union1d(self._kept, np.flatnonzero(inside)))
 
     def release(self) -> None:
-        if not self._dragging and not self._extend:
+        if self._dragging or self._extend:
+            return
+        if self._state.tools.locked and len(self._state.selection.selected):
+            self._state.selection.select(NO_POINTS)
+        else:
             self._add(self._frame.to_data(self._start)[None], False)
 
 
@@ -116,7 +120,7 @@ class Move(Gesture):
         goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
         places = self._before[self._indices] - grabbed + goal
         if not np.array_equal(places, scene.all_points[self._indices], equal_nan=True):
-            self._state.document.edit(edits.moved(scene, self._indices, places))
+            self._state.tools.edit_rows(edits.moved(scene, self._indices, places))
 
     def release(self) -> None:
         if self._was_selected and not self._dragging:

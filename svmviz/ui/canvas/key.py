@@ -26,9 +26,12 @@ class Contents:
     overlays: tuple[tuple[str, int, str], ...]  # label, colour and style
     slack: bool
     stretched: bool
+    changed_rows: bool
 
     @staticmethod
-    def of(scene: Scene, overlays: tuple[tuple[str, int, str], ...], slack: bool, stretched: bool) -> "Contents":
+    def of(
+        scene: Scene, overlays: tuple[tuple[str, int, str], ...], slack: bool, stretched: bool, changed_rows: bool
+    ) -> "Contents":
         target = scene.target_column if coloured_by_target(scene) else None
         return Contents(
             _key(scene),
@@ -40,6 +43,7 @@ class Contents:
             overlays,
             slack,
             stretched,
+            changed_rows,
         )
 
 
@@ -103,6 +107,8 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     entries.append((styles.count, "coincident"))
     if contents.has_test_points:
         entries.append((styles.hollow(styles.sides[1]), "test point"))
+    if contents.changed_rows:
+        entries.append((styles.changed, "added or edited"))
     if contents.slack:
         entries.append((look.pen(look.alarm, 1.4), "slack"))
     for label, colour, style in contents.overlays:

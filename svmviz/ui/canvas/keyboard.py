@@ -48,7 +48,7 @@ class Keyboard:
         places = state.document.scene.all_points[state.selection.selected] + stride
         # Rounding far below the step keeps 0.1 + 0.2 at 0.3.
         places = rounded(places, steps if "snap" in state.tools.toggles else steps * 1e-9)
-        state.document.edit(edits.moved(state.document.scene, state.selection.selected, places))
+        state.tools.edit_rows(edits.moved(state.document.scene, state.selection.selected, places))
         return True
 
     def release(self) -> None:

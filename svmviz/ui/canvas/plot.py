@@ -12,7 +12,7 @@ from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
-from svmviz.report.sentences import kkt_sentence, test_point_sentence
+from svmviz.report.sentences import kkt_sentence, point_name, test_point_sentence
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
@@ -39,6 +39,7 @@ from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import draw_banner, draw_placeholder
 from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.tools import UNLOCKED
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 # More points than this would bury the boundary, so it is drawn over them.
@@ -114,7 +115,10 @@ class PlotFigure:
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
         keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self._drawable_overlays)
         slack = "slack" in self.toggles and can_show_slack(self.scene)
-        contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None)
+        # Unlocking makes room for the entry, or the first edit would move the plot under the hand.
+        changes = self.scene.data.changes
+        changed = changes is not None and (UNLOCKED in self.toggles or bool(changes.any()))
+        contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None, changed)
         return _layout(rect.getRect(), look, self.axes, contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look, layer: MarkerLayer | None = None) -> None:
@@ -165,7 +169,7 @@ class PlotFigure:
         return [
             (overlay, lines)
             for overlay, lines in self.overlays
-            if not (overlay.marked is None and self.scene.in_margin_view)
+            if not (overlay.marked is None and overlay.level is None and self.scene.in_margin_view)
             and not (overlay.lines and self.scene.hides_inputs)
         ]
 
@@ -202,7 +206,7 @@ class PlotFigure:
             return test_point_sentence(self.result, self.explained)
         if not self.model.has(Capability.ALPHA):
             return ""
-        scene, name = self.result.focus.scene, f"Point {self.scene.numbers[self.explained]}"
+        scene, name = self.result.focus.scene, point_name(self.scene, self.explained)
         found = np.flatnonzero(scene.indices == self.explained)
         if not len(found):
             return f"{name} is no part of this two-class problem."

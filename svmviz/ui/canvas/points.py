@@ -33,6 +33,7 @@ class PointStyles:
     wrong: Marker
     halo: Marker
     count: Marker
+    changed: Marker
 
     @staticmethod
     def hollow(marker: Marker) -> Marker:
@@ -55,6 +56,7 @@ class PointStyles:
             wrong=Marker("cross", radius * 0.95, None, faded(look.alarm, opacity), line * 1.1),
             halo=Marker("circle", radius * 2 + 4, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
             count=Marker("2", 11 * look.scale, look.ink, None),
+            changed=Marker("hexagon", radius * 1.9, None, look.accents[4], max(line, 1.5)),
         )
 
 
@@ -141,6 +143,9 @@ def point_batches(
             yield from stamps.batches(styles.hollow(marker), chosen)
         if result and result.test_wrong is not None and scene.has_test_points_of(result.scene):
             yield from stamps.batches(styles.wrong, result.test_wrong, fade=False)
+    if scene.data.changes is not None and scene.data.changes.any():
+        everywhere = _Stamps(frame, np.concatenate([places, tests]), None)
+        yield from everywhere.batches(styles.changed, scene.data.changes[scene.all_rows] > 0)
     stamps = _Stamps(frame, places, None if fading is None else fading[:count])
     yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted < count]), fade=False)
     fit = result.focus if result else None

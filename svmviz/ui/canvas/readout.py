@@ -16,9 +16,14 @@ def readout(result: Result | None, frame: Frame, place: Floats, point: int | Non
     """f is taken at the place as it is printed, so that the two can be checked against each other."""
     printed = rounded(place[None], 10.0 ** np.floor(np.log10(frame.pixel)))
     text, model = vector(printed[0], 13), result.focus.model if result else None
-    if result is None or model is None:
+    if result is None:
         return text
     scene = result.scene
+    if point is not None and scene.data.is_table:
+        title = scene.data.title_of(int(scene.all_rows[point]))
+        return _said(scene, model, f" of {title}", scene.inputs_of(point)).removeprefix(" of ") if model else title
+    if model is None:
+        return text
     if scene.hides_inputs and point is not None:  # its own f, which is not the slice's
         return _said(scene, model, f"(#{scene.all_numbers[point]})", scene.inputs_of(point))
     if scene.in_margin_view:

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.surface import Grid
+from svmviz.analysis.surface import Grid, lines_at
 from svmviz.learning.arrays import Floats
-from svmviz.learning.model import Predictor
 from svmviz.scene.result import on_slice
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.overlays import Overlay
@@ -18,14 +18,22 @@ Traced = dict[Overlay, list[Floats]]
 def trace(overlays: tuple[Overlay, ...], scene: Scene, grid: Grid) -> Traced:
     """An overlay that is still of other inputs gets no lines."""
 
-    def models(overlay: Overlay) -> tuple[Predictor, ...]:
-        fits = overlay.scene is None or overlay.scene.needed_columns == scene.needed_columns
-        return overlay.models if fits and not scene.in_margin_view else ()
+    def lines(overlay: Overlay) -> list[Floats]:
+        if overlay.scene is not None and overlay.scene.needed_columns != scene.needed_columns:
+            return []
+        if overlay.level is not None:
+            if scene.in_margin_view:
+                return [np.array([(overlay.level, grid.bottom), (overlay.level, grid.top)])]
+            return lines_at(overlay.models[0], grid, scene.slice.lattice(grid), overlay.level)
+        models = () if scene.in_margin_view else overlay.models
+        return [line for model in models for line in on_slice(scene, model, grid).boundary]
 
-    return {
-        overlay: [line for model in models(overlay) for line in on_slice(scene, model, grid).boundary]
-        for overlay in overlays
-    }
+    return {overlay: lines(overlay) for overlay in overlays}
+
+
+def _by_key(overlays: dict[str, Overlay], scene: Scene, grid: Grid) -> dict[str, list[Floats]]:
+    traced = trace(tuple(overlays.values()), scene, grid)
+    return {key: traced[overlay] for key, overlay in overlays.items()}
 
 
 class Tracer(QObject):
@@ -46,14 +54,14 @@ class Tracer(QObject):
             self._asked = dict(overlays), grid, where
             self.lines = {key: lines for key, lines in self.lines.items() if key in overlays}
             if overlays:
-                self._worker.submit(partial(trace, tuple(overlays.values()), scene, grid), interrupt=False)
+                self._worker.submit(partial(_by_key, dict(overlays), scene, grid), interrupt=False)
 
     def forget(self) -> None:
         """For when the old lines would be in the wrong place."""
         self._worker.cancel()
         self.lines, self._asked = {}, None
 
-    def _take(self, traced: Traced) -> None:
+    def _take(self, traced: dict[str, list[Floats]]) -> None:
         wanted = self._asked[0] if self._asked else {}
-        self.lines |= {key: traced[overlay] for key, overlay in wanted.items() if overlay in traced}
+        self.lines |= {key: lines for key, lines in traced.items() if key in wanted}
         self.traced.emit()

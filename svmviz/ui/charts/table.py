@@ -20,6 +20,7 @@ class TableFigure:
     footnote: str = ""
     marked: int | None = None  # the position in `rows` of one to shade
     centred: bool = False  # between top and bottom, as on a slide
+    alarmed: bool = False  # the footnote is a warning
 
     def __str__(self) -> str:
         return "\n".join([*(" | ".join(row) for row in self.rows), self.footnote]).strip()
@@ -28,7 +29,7 @@ class TableFigure:
         """In the largest type that fits: writers for body, heading and note, the columns' ends, and a row's height."""
         for size in range(15, 5, -1):
             body, head = Writer(painter, look.font(size), look.ink), Writer(painter, look.font(size, True), look.ink)
-            note = Writer(painter, look.font(min(size, 12)), look.muted)
+            note = Writer(painter, look.font(min(size, 12)), look.alarm if self.alarmed else look.muted)
             columns = zip(*self.rows, strict=True)
             widths = [max(head.width(top), *map(body.width, rest)) for top, *rest in columns]
             gap = (rect.width() - sum(widths)) / (len(widths) - 1)

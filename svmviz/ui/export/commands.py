@@ -110,8 +110,7 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, panels: Map
         return Slide(replace(figure, probe=state.selection.probe), result)
 
     def save_point_table() -> None:
-        result = _current(state).focus
-        cells = tables.point_cells(result.scene, result.model)
+        cells = tables.point_cells(_current(state).focus)
         encoders = {".csv": tables.as_csv, ".tex": as_latex}
         save("points", TABLES, lambda suffix: encoders[suffix](cells), slow=len(cells) > 2000)
 

@@ -22,6 +22,7 @@ from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.export.svg import portable
 from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.tools import UNLOCKED
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 PAGE = QSize(1120, 700)
@@ -51,7 +52,9 @@ def plot_figure(
 ) -> PlotFigure:
     """The result's own scene, with every line traced again: the page is not the window's shape."""
     scene, untraced = result.scene, tuple((overlay, list[Floats]()) for overlay in overlays)
-    figure = PlotFigure(scene, view, scene.unit, result, untraced, toggles=toggles - {"snap"}, stretched=stretched)
+    figure = PlotFigure(
+        scene, view, scene.unit, result, untraced, toggles=toggles - {"snap", UNLOCKED}, stretched=stretched
+    )
     grid = grid_over(figure.layout(BODY, LOOK)[1])
     return replace(figure, result=result.with_surface(grid), overlays=tuple(trace(overlays, scene, grid).items()))
 

@@ -3,6 +3,7 @@
 from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.bounds import BoundsPanel
 from svmviz.ui.panels.confusion import ConfusionPanel
+from svmviz.ui.panels.curves import CurvesPanel
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.kernel_table import KernelTablePanel
@@ -12,6 +13,7 @@ from svmviz.ui.panels.path import PathPanel
 from svmviz.ui.panels.perceptron import PerceptronPanel
 from svmviz.ui.panels.risk import RiskPanel
 from svmviz.ui.panels.rivals import RivalsPanel
+from svmviz.ui.panels.scores import ScoresPanel
 from svmviz.ui.panels.shattering import ShatteringPanel
 from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.terms import TermsPanel
@@ -31,6 +33,8 @@ PANELS: dict[str, type[Panel]] = {
         RivalsPanel,
         FeatureSpacePanel,
         ConfusionPanel,
+        ScoresPanel,
+        CurvesPanel,
         WeightsPanel,
         BoundsPanel,
         RiskPanel,
@@ -51,4 +55,6 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Shattering": ("shattering",),
     "Classes": ("confusion", "gram", "alpha"),
     "Sparsity": ("weights", "alpha"),
+    "Scores": ("scores", "confusion", "curves"),
+    "Rows": ("confusion", "alpha"),
 }

@@ -26,6 +26,7 @@ from svmviz.ui.state.window_state import WindowState
 
 # A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
 C_IN_SIGHT = 4
+UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +109,16 @@ class AlphaPanel(Panel):
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, "Bars of α"))
         self.table = PointTable(state)
+        self.body.addWidget(self.table.filters)
         self.body.addWidget(self.table, 3)
 
     def refreshed(self) -> None:
-        self.table.setVisible(self.result is not None)
-        self.table.show_result(self.result)
+        """The rows are worth listing even where there is no one α to draw."""
+        result = self.result or self.answered
+        self.table.setVisible(result is not None)
+        self.table.show_result(result)
+        only_a_sentence = result is not None and self.result is None
+        self.view.setMaximumHeight(round(44 * self.state.theme.look.scale) if only_a_sentence else UNLIMITED)
 
     def figure(self, result: Result) -> Figure:
         if result.model is None:

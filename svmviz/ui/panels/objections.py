@@ -6,7 +6,7 @@ from svmviz.scene.scene import Scene
 OPEN_ONE = "Open one two-class problem, under the confusion matrix."
 # Of several that are missing, the first is named.
 WITHOUT = {
-    Capability.MEMBERS: "For three or more classes: see More options, on the left.",
+    Capability.CLASSIFIES: "This panel is for machines that give each point a class.",
     Capability.TWO_SIDES: "This panel is for two classes.",
     Capability.ONE_FUNCTION: "This panel is for a single function f.",
     Capability.CROSS_VALIDATION: "This panel needs right answers to count errors against, and this machine uses none.",

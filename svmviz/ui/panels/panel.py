@@ -44,7 +44,7 @@ class Panel(QFrame):
         self._control_rows: list[QWidget] = []
         self._published: set[str] = set()
         self._asked: Result | None = None
-        self._answered: Result | None = None
+        self.answered: Result | None = None  # the whole fit, even if the panel objects to it
         self._objection = ""
         self.stopped = False  # by the user; nothing is computed until they resume
         self.worker = Worker(self)
@@ -128,12 +128,12 @@ class Panel(QFrame):
 
     @property
     def behind(self) -> bool:
-        shown = self._answered is not None and self._answered.scene.same_problem(self.state.document.scene)
+        shown = self.answered is not None and self.answered.scene.same_problem(self.state.document.scene)
         return not (self.stopped or self.state.fitter.stopped) and (not shown or self.worker.busy)
 
     @property
     def shows_old_figure(self) -> bool:
-        current = self._answered is not None and self._answered.scene.same_problem(self.state.document.scene)
+        current = self.answered is not None and self.answered.scene.same_problem(self.state.document.scene)
         return self.behind and not current
 
     def recompute(self) -> None:
@@ -209,7 +209,7 @@ class Panel(QFrame):
     def _follow_view(self) -> None:
         """Other axes or another slice bring a new scene with the same fit, and `value` holds for that too."""
         result = self.state.fitter.result
-        if result and self._answered and self._answered.scene is not result.scene and _same_fit(self._answered, result):
+        if result and self.answered and self.answered.scene is not result.scene and _same_fit(self.answered, result):
             self._show(result)
 
     def _take(self, pair: tuple[Result | None, Any]) -> None:
@@ -222,8 +222,8 @@ class Panel(QFrame):
         self.stop.setVisible(self.stopped)
 
     def _show(self, answered: Result | None) -> None:
-        self._answered = answered
-        subject = self._subject(self._answered) if self._answered else None
+        self.answered = answered
+        subject = self._subject(self.answered) if self.answered else None
         self._objection = self.objection(subject.scene) if subject else ""
         self.result = None if self._objection else subject
         for row in self._control_rows:
@@ -234,8 +234,8 @@ class Panel(QFrame):
 
     def _drop_misleading_figure(self) -> None:
         """While a slow job runs, an old figure may stay, dimmed, but not an old objection or a figure of other data."""
-        if self._answered:
-            old, new = self._answered.scene, self.state.document.scene
+        if self.answered:
+            old, new = self.answered.scene, self.state.document.scene
             if (self._objection and self.worker.busy) or old.origin is not new.origin or old.task is not new.task:
                 self._asked = self._asked if self.worker.busy else None
                 self.value = None

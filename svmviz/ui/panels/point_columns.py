@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from svmviz.learning.capabilities import Capability
 from svmviz.scene.scene import Scene
 
-WIDTHS = (5, 7, 7, 2, 7, 6, 6, 5)  # in characters
-NUMBER, ACROSS, UP, SIDE, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
+WIDTHS = (5, 9, 7, 7, 2, 2, 6, 7, 6, 6, 5)  # in characters
+NUMBER, NAME, ACROSS, UP, SIDE, PREDICTED, DECISION, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
+LONGEST_CLASS = 8
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -34,6 +37,34 @@ def _role(scene: Scene) -> Heading | None:
     return None
 
 
+def in_detail(scene: Scene) -> bool:
+    """A table's rows, and test points, are worth the columns that say what is predicted."""
+    return scene.data.is_table or bool(len(scene.test_rows)) or not scene.has(Capability.ONE_FUNCTION)
+
+
+def expendable(scene: Scene) -> tuple[int, ...]:
+    """The columns that make way for those in a narrow table, in that order."""
+    if not in_detail(scene):
+        return ()
+    # A table's coordinates are under the plot, in the selected point's row.
+    return (ROLE, SLACK, MARGIN, UP, ACROSS) if scene.data.is_table else (ROLE, SLACK, MARGIN)
+
+
+def class_text(scene: Scene, target: float) -> str:
+    names = scene.labelling.names(np.array([target]))
+    if names and (scene.data.is_table or scene.has(Capability.EACH_CLASS)):
+        return names[0]
+    return "+1" if target > 0 else "−1"
+
+
+def widths_for(scene: Scene) -> list[int]:
+    widths = list(WIDTHS)
+    if scene.data.is_table or scene.has(Capability.EACH_CLASS):
+        widths[SIDE] = widths[PREDICTED] = min(max(2, *map(len, scene.data.classes)), LONGEST_CLASS)
+    widths[PREDICTED] = max(widths[PREDICTED], len("called"))
+    return widths
+
+
 def headings_for(scene: Scene) -> list[Heading | None]:
     """None for a column that does not apply."""
     meanings = {
@@ -44,13 +75,22 @@ def headings_for(scene: Scene) -> list[Heading | None]:
         **scene.task.meanings,
     }
     across, *up = (_coordinate(scene, column) for column in scene.plotted_columns)
+    weighted, detailed = scene.has(Capability.ALPHA | Capability.ONE_FUNCTION), in_detail(scene)
+    shows_f = detailed and scene.has(Capability.ONE_FUNCTION)
     return [
-        Heading("#", "The point's number"),
+        Heading("#", "The point's number. A star marks a row that was added or edited"),
+        None if scene.data.names is None else Heading("name", scene.data.name_column or "The row's name"),
         across,
         up[0] if up else None,
         Heading("y", meanings["y"]) if scene.has(Capability.CLASSES) else None,
-        Heading("α", meanings["alpha"]),
-        Heading(scene.task.margin_name, meanings["margin"]),
-        Heading(scene.machine.slack_name, meanings["slack"]) if scene.has(Capability.OBJECTIVE) else None,
-        _role(scene),
+        Heading("called", "Its predicted class, in red if wrong")
+        if detailed and scene.has(Capability.CLASSIFIES)
+        else None,
+        Heading("f", "The model's value at the point") if shows_f else None,
+        Heading("α", meanings["alpha"]) if weighted else None,
+        Heading(scene.task.margin_name, meanings["margin"])
+        if weighted and not (shows_f and scene.task.margin_name == "f")
+        else None,
+        Heading(scene.machine.slack_name, meanings["slack"]) if weighted and scene.has(Capability.OBJECTIVE) else None,
+        _role(scene) if weighted else None,
     ]

@@ -160,4 +160,4 @@ class ShatteringPanel(Panel):
         if self.value.serves(scene, self._chosen(scene)):
             differing = self.value.indices[scene.signs[self.value.indices] != labelling.signs]
             if len(differing):
-                self.state.document.edit(relabelled(scene, differing))
+                self.state.tools.edit_rows(relabelled(scene, differing))

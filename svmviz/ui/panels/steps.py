@@ -32,7 +32,7 @@ COLOUR = 1
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    scene: Scene
+    numbers: Ints
     trace: Trace
     done: int
     model: Model
@@ -49,7 +49,7 @@ class Step:
     def __str__(self) -> str:
         for index in self.correcting:
             margin = number(self.model.margins[index], 3)
-            return f"{self.done:,} of {self.total:,} done. Correcting #{self.scene.numbers[index]}: y·f = {margin} ≤ 0"
+            return f"{self.done:,} of {self.total:,} done. Correcting #{self.numbers[index]}: y·f = {margin} ≤ 0"
         verdict = "Converged" if self.trace.converged else "Not converged: stopped"
         return f"{verdict} after {counted(self.total, 'update')}"
 
@@ -58,7 +58,7 @@ def _step(scene: Scene, known: Trace | None, wanted: int | None) -> Step:
     perceptron = Perceptron(scene.order_seed)
     trace = known or perceptron.run(scene.sample)
     done = len(trace.updates) if wanted is None else min(wanted, len(trace.updates))
-    return Step(scene, trace, done, model_after(perceptron, scene.sample, trace, done))
+    return Step(scene.numbers, trace, done, model_after(perceptron, scene.sample, trace, done))
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,7 +46,7 @@ def edit_menu(state: WindowState) -> Menu:
             state.selection.select(np.array([(current + step) % count]))
 
     def on_selection(edit: Callable[..., Any]) -> Callable[[], None]:
-        return lambda: state.document.edit(edit(state.document.scene, state.selection.selected))
+        return lambda: state.tools.edit_rows(edit(state.document.scene, state.selection.selected))
 
     history = state.document.history
     return [
@@ -82,10 +82,18 @@ def edit_menu(state: WindowState) -> Menu:
         Command(
             "&Clear all points",
             "Delete every point; Undo brings them back",
-            lambda: state.document.edit(edits.cleared(state.document.scene)),
+            lambda: state.tools.edit_rows(edits.cleared(state.document.scene)),
             ("Ctrl+Shift+Del",),
             has_points,
             short="Clear",
+        ),
+        Command(
+            "Loc&k the table",
+            "While it is locked, no row can be added, moved, relabelled or deleted",
+            lambda: state.tools.set_locked(not state.tools.locked),
+            ("L",),
+            lambda: state.document.scene.data.changes is not None,
+            lambda: state.tools.locked,
         ),
     ]
 
@@ -167,8 +175,8 @@ def explain_menu(state: WindowState) -> Menu:
         if has_fit() and state.fitter.result and (model := state.fitter.result.model):
             kept = edits.keeping_boundary(state.document.scene, model.support)
             extra = len(kept.rows) - len(model.support)
-            state.document.edit(kept)
-            if kept.scaling != "none":
+            state.tools.edit_rows(kept)
+            if kept.scaling != "none" and not state.tools.locked:
                 state.messages.notify(SCALING_NOTES[kept.scaling].format(extra=extra))
 
     def drawing(name: str, text: str, meaning: str) -> Command:

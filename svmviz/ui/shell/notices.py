@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.training import MAX_POINTS
+from svmviz.report.scores import advice_on_fit
 from svmviz.scene.advice import advice_for
 from svmviz.scene.sampling import subsample
+from svmviz.ui.panels.scores import balance_classes
 from svmviz.ui.state.messages import Notice
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, label
@@ -32,6 +34,8 @@ class Notices(QWidget):
         state.document.plane_changed.connect(partial(self._dismiss, "view"))
         state.document.changed.connect(self._advise)
         state.document.gesture_ended.connect(self._advise)
+        state.fitter.changed.connect(self._advise_on_fit)
+        self._advised_on_fit: object = None
         self._advise()
 
     def _show(self, notice: Notice) -> None:
@@ -81,3 +85,16 @@ class Notices(QWidget):
             self._show(Notice(advice.text, {advice.remedy: partial(document.edit, advice.followed)}, "advice"))
         else:
             self._dismiss("advice")
+
+    def _advise_on_fit(self) -> None:
+        """Once it has been closed, it stays away for these points."""
+        document, fitter = self._state.document, self._state.fitter
+        if document.in_gesture:
+            return
+        advice = advice_on_fit(fitter.result) if fitter.result and fitter.up_to_date else None
+        if advice is None:
+            self._advised_on_fit = None if "fit" in self.shown else self._advised_on_fit
+            self._dismiss("fit")
+        elif "fit" in self.shown or self._advised_on_fit is not document.scene.origin:
+            self._advised_on_fit = document.scene.origin
+            self._show(Notice(advice.text, {advice.remedy: partial(balance_classes, document)}, "fit"))

@@ -34,6 +34,7 @@ def style_sheet(look: Look) -> str:
         #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}
         #notice {{ background: {look.warning}; border-bottom: 1px solid {look.rule}; }}
         #views {{ border-bottom: 1px solid {look.rule}; }}
+        #row {{ border-top: 1px solid {look.rule}; }}
         #views QPushButton {{ padding: 3px 7px; border: 1px solid {look.rule}; border-radius: 4px; }}
         #views QPushButton:hover, #views QPushButton:focus {{ border-color: {look.muted}; }}
         #views QPushButton:checked {{ background: {faded(look.sides[1], 0.16)}; border-color: {look.sides[1]}; }}

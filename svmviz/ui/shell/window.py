@@ -21,6 +21,7 @@ from svmviz.ui.lessons.player import Player
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls
+from svmviz.ui.settings.row_bar import RowBar
 from svmviz.ui.settings.view_bar import ViewBar
 from svmviz.ui.shell import commands
 from svmviz.ui.shell.appearance import Appearance
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         self.notices = Notices(state)
         self.view_bar = ViewBar(state)
         self.canvas = Canvas(state)
+        self.row_bar = RowBar(state)
         self.controls = Controls(state)
         self.workspace = Workspace(state)
         self.panels = self.workspace.panels
@@ -64,6 +66,7 @@ class Window(QMainWindow):
         middle = QWidget()
         layout = column(middle, self.lesson_bar, self.notices, self.view_bar)
         layout.addWidget(self.canvas, 1)
+        layout.addWidget(self.row_bar)
         layout.setSpacing(0)
         self._columns = QSplitter(childrenCollapsible=False)
         parts: tuple[QWidget, ...] = (self.controls, middle, self.workspace)
@@ -193,6 +196,7 @@ class Window(QMainWindow):
             self.controls.widget(),
             self.view_bar,
             self.canvas,
+            self.row_bar,
             *(self.panels[name] for name in self.workspace.shown),
         )
         for first, second in pairwise(stop for part in parts if part for stop in in_reading_order(part)):

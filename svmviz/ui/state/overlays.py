@@ -24,6 +24,7 @@ class Overlay:
     models: tuple[Predictor, ...] = ()  # their f = 0 lines are drawn; several make a fan of thin ones
     lines: tuple[Floats, ...] = ()  # polylines, in the space of a model's two inputs
     marked: Ints | None = None  # points that get a diamond
+    level: float | None = None  # of the plot's own f, to draw in place of 0; it has a place in the margin view too
 
     @property
     def style(self) -> str:
@@ -56,7 +57,7 @@ class Overlays(QObject):
 
     def pin(self, result: Result | None) -> None:
         """Keep a ghost of the result's boundary, and of each other that is on the plot."""
-        lines = [overlay for overlay in self.shown.values() if overlay.models and overlay.style == "line"]
+        lines = [each for each in self.shown.values() if each.models and each.style == "line" and each.level is None]
         result = result.focus if result else None
         if result and result.model:
             parts = result.scene.kernel, result.scene.machine

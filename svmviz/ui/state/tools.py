@@ -5,7 +5,12 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks.labels import Brush
 from svmviz.scene import edits
+from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
+from svmviz.ui.state.messages import Messages
+
+UNLOCKED = "unlocked"
+LOCKED = "The table is locked, so that no row changes by accident."
 
 
 class Tools(QObject):
@@ -13,16 +18,33 @@ class Tools(QObject):
     probe_put_away = Signal()
     slack_toggled = Signal(bool)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, messages: Messages) -> None:
         super().__init__(document)
-        self._document = document
+        self._document, self._messages = document, messages
         self.tool = "point"
         self.brush = Brush()
         self.toggles: frozenset[str] = frozenset()
+        document.loaded.connect(lambda: self.set_locked(True))
+
+    @property
+    def locked(self) -> bool:
+        """Only a table of the user's own ever is."""
+        return self._document.scene.data.changes is not None and UNLOCKED not in self.toggles
+
+    def set_locked(self, locked: bool) -> None:
+        self._messages.notify("", topic="lock")
+        self.set_toggle(UNLOCKED, not locked)
+
+    def edit_rows(self, scene: Scene) -> None:
+        """For every edit that adds, moves, relabels or deletes a row."""
+        if self.locked:
+            self._messages.notify(LOCKED, {"Unlock": lambda: self.set_locked(False)}, "lock")
+        else:
+            self._document.edit(scene)
 
     def add(self, places: Floats, other: bool) -> None:
         """Add points of the brush's class, or of the other: with many classes, the next."""
-        self._document.edit(edits.added(self._document.scene, places, self.brush, other))
+        self.edit_rows(edits.added(self._document.scene, places, self.brush, other))
 
     def set_tool(self, tool: str) -> None:
         self.tool = tool

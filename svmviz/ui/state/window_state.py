@@ -8,6 +8,7 @@ from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.last_used import LastUsed
 from svmviz.ui.state.messages import Messages
 from svmviz.ui.state.overlays import Overlays
+from svmviz.ui.state.scoring import Scoring
 from svmviz.ui.state.selection import Selection
 from svmviz.ui.state.theme import Theme
 from svmviz.ui.state.tools import Tools
@@ -24,8 +25,9 @@ class WindowState:
         self.last_used = LastUsed(self.document)
         self.viewport = Viewport(self.document)
         self.fitter = Fitter(self.document)
-        self.tools = Tools(self.document)
         self.messages = Messages(self.document)
+        self.tools = Tools(self.document, self.messages)
+        self.scoring = Scoring(self.document)
         self.theme = Theme(parent)
         self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
         self.tools.probe_put_away.connect(self.selection.remove_probe)

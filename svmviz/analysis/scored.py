@@ -1,0 +1,74 @@
+"""A model's predictions for one set of points, with their scores and the baseline's."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Predictor
+from svmviz.learning.tasks.scores import ERRORS, Predictions, Scores, Sweep, confusion
+
+
+class Source(Enum):
+    TRAINING = auto()
+    FOLDS = auto()  # the training points, each predicted while its fold was held out
+    TEST = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    model: Predictor
+    source: Source
+    predictions: Predictions
+    threshold: float = 0.0  # with two classes, a point is called +1 where f is at least this
+
+    @staticmethod
+    def on_training(model: Predictor) -> "Scored":
+        return Scored(model, Source.TRAINING, model.predictions(model.sample.targets, model.decision))
+
+    def at(self, threshold: float) -> "Scored":
+        called = np.where(self.predictions.decision >= threshold, 1.0, -1.0)
+        return replace(self, predictions=replace(self.predictions, predicted=called), threshold=threshold)
+
+    @cached_property
+    def scores(self) -> Scores:
+        return self.model.task.scores(self.predictions)
+
+    @cached_property
+    def constant(self) -> float | None:
+        """What the baseline predicts for every point."""
+        return self.model.task.baseline(self.model.sample.targets)
+
+    @cached_property
+    def baseline(self) -> Scores:
+        if self.constant is None:
+            return {}
+        same = np.full(len(self.predictions.targets), self.constant)
+        return self.model.task.scores(replace(self.predictions, decision=same, predicted=same))
+
+    def beats_baseline(self, score: str) -> bool | None:
+        own, baseline = self.scores[score], self.baseline.get(score)
+        if own is None or baseline is None:
+            return None
+        return not math.isclose(own, baseline) and (own < baseline) == (score in ERRORS)
+
+    @cached_property
+    def classes(self) -> Floats:
+        return np.union1d(self.model.sample.targets, self.predictions.targets)
+
+    @cached_property
+    def confusion(self) -> Ints:
+        return confusion(self.predictions, self.classes)
+
+    def points_in(self, row: int, column: int) -> Ints:
+        """Those that a cell of `confusion` counts. Test points are numbered on from the training points."""
+        said = self.predictions
+        found = np.flatnonzero((said.targets == self.classes[row]) & (said.predicted == self.classes[column]))
+        return found + (len(self.model.sample.targets) if self.source is Source.TEST else 0)
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        return Sweep.of(self.predictions)

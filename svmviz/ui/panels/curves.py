@@ -1,0 +1,130 @@
+"""The ROC and precision–recall curves, with a threshold to drag along them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from svmviz.analysis.scored import Scored
+from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.scores import Sweep
+from svmviz.report.scores import counted_points, score_text
+from svmviz.report.words import number
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.lines import draw_line
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.text import Writer
+from svmviz.ui.panels.scoring import ScoringPanel
+from svmviz.ui.state.overlays import Overlay
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import button, label
+
+COLOUR = 1
+SQUARE = View(-0.04, 1.04, -0.04, 1.04)
+TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+
+
+def _axes(across: str, up: str) -> Axes:
+    return Axes(SQUARE, Axis(across, TICKS), Axis(up, TICKS), margins=(-15, 14, -5, 0), type_size=10)
+
+
+ROC, PRECISION_RECALL = _axes("false-positive rate", "recall"), _axes("recall", "precision")
+
+
+@dataclass(frozen=True, eq=False)
+class CurvesFigure:
+    scored: Scored
+    sweep: Sweep
+
+    def _charts(self, rect: QRectF, look: Look) -> list[tuple[Axes, Frame, Floats]]:
+        """Each with the pixel of every stop of the sweep."""
+        sweep, half = self.sweep, rect.width() / 2
+        curves = (ROC, (sweep.false_positive_rate, sweep.recall)), (PRECISION_RECALL, (sweep.recall, sweep.precision))
+        charts = []
+        for position, (axes, places) in enumerate(curves):
+            frame = axes.frame(QRectF(rect.left() + position * half, rect.top(), half, rect.height()), look)
+            charts.append((axes, frame, frame.to_pixels(np.column_stack(places))))
+        return charts
+
+    def threshold_near(self, position: QPointF, chart: int, rect: QRectF, look: Look) -> float:
+        offsets = self._charts(rect, look)[chart][2] - (position.x(), position.y())
+        return self.sweep.threshold_for(int(np.hypot(*offsets.T).argmin()))
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        sweep, share = self.sweep, float(self.sweep.precision[-1])
+        chances = np.array([[(0, 0), (1, 1)], [(0, share), (1, share)]])
+        handle = Marker("circle", 5 * look.scale, look.accents[COLOUR], look.paper, look.scale)
+        for (axes, frame, pixels), chance in zip(self._charts(rect, look), chances, strict=True):
+            axes.draw(painter, frame, look)
+            draw_line(painter, look.pen(look.muted, 1, (4, 3)), frame.to_pixels(chance))
+            line = pixels[np.append(True, np.diff(np.rint(2 * pixels), axis=0).any(axis=1))]  # many stops share a pixel
+            if axes is PRECISION_RECALL:  # in steps: no threshold reaches the straight line between two stops
+                line = np.column_stack([line[:, 0].repeat(2)[:-1], line[:, 1].repeat(2)[1:]])
+            draw_line(painter, look.pen(look.ink, 1.6), line)
+            handle.draw(painter, pixels[[sweep.stop_at(self.scored.threshold)]])
+        writer = Writer(painter, look.font(11), look.muted)
+        caption = f"{counted_points(self.scored)}: AUC {score_text('auc', sweep.auc)}. Dashed: chance"
+        writer.write(rect.center().x(), rect.top() + 9 * look.scale, writer.elided(caption, rect.width()), 0.5)
+
+
+class ThresholdView(FigureView):
+    def __init__(self, state: WindowState) -> None:
+        super().__init__("Curves with the threshold")
+        self._state = state
+        self._chart = 0  # a drag stays on the one that it began on
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._chart = int(event.position().x() > self.area.center().x())
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if isinstance(self.figure, CurvesFigure) and event.buttons() & Qt.MouseButton.LeftButton:
+            threshold = self.figure.threshold_near(event.position(), self._chart, self.area, self.look)
+            self._state.scoring.set_threshold(threshold)
+
+
+class CurvesPanel(ScoringPanel):
+    name = "curves"
+    title = "ROC and precision–recall"
+    meaning = "What each threshold on f would give. Drag the dot to try one: the model itself keeps f ≥ 0."
+    needs = Capability.TWO_SIDES
+    follows_sub_problem = True
+    without_fit = "Once there is a fit, its ROC and precision–recall curves are drawn here."
+
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, ThresholdView(state))
+        self.threshold = label(style="muted")
+        self.reset = button("Back to 0", "Score at the model's own threshold", lambda: state.scoring.set_threshold(0))
+        self.add_row(self.threshold, self.reset)
+
+    def refreshed(self) -> None:
+        super().refreshed()
+        threshold = self.state.scoring.threshold
+        self.threshold.setText(f"Threshold: f ≥ {number(threshold, 12)}" + ("" if threshold else ". Drag a dot."))
+        self.reset.setEnabled(bool(threshold))
+
+    def overlays(self, result: Result) -> dict[str, Overlay]:
+        """The legend names no number, or the plot would change size under the hand."""
+        level = self.state.scoring.threshold
+        if result.model is None or not level:
+            return {}
+        return {"level": Overlay("threshold", COLOUR, result.scene, (result.model,), level=level)}
+
+    def figure_of(self, scene: Scene, scored: Scored) -> Figure:
+        sweep = self.value.sweep
+        return CurvesFigure(scored, sweep) if sweep else Placeholder("The curves need points of both classes.")
+
+    def hideEvent(self, event: QEvent) -> None:
+        """Without this panel, nothing could put the threshold back."""
+        super().hideEvent(event)
+        if not event.spontaneous():
+            self.state.scoring.set_threshold(0.0)
