@@ -3,6 +3,7 @@
 import math
 import textwrap
 
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
@@ -34,9 +35,15 @@ def _kernel_arguments(kernel: Kernel) -> str:
     raise InputError(f"scikit-learn has no {kernel.title} kernel")
 
 
+def _list(items: list[str]) -> str:
+    """Lines break only between items, however long one is."""
+    text = " ".join(item.replace(" ", "\0") + "," for item in items)
+    lines = textwrap.wrap(text, 96, break_long_words=False, break_on_hyphens=False)
+    return "[\n" + "".join(f"    {line}\n" for line in lines).replace("\0", " ") + "]"
+
+
 def _array(items: list[str]) -> str:
-    lines = textwrap.wrap(" ".join(item.replace(" ", "\0") + "," for item in items), 96, break_on_hyphens=False)
-    return "np.array([\n" + "".join(f"    {line}\n" for line in lines).replace("\0", " ") + "])"
+    return f"np.array({_list(items)})"
 
 
 def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], list[str]]:
@@ -60,26 +67,38 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
     )
 
 
-def _task_lines(scene: Scene) -> tuple[list[str], list[str]]:
-    """The lines that give y, and those that fit and report."""
-    accuracy, decision = 'print("accuracy:", model.score(X, y))', 'print("decision values:", decision.tolist())'
-    if not scene.has(Capability.CLASSES) and not scene.has(Capability.TARGET):
-        return [], ["decision = model.fit(X).decision_function(X)", decision]
+def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floats, targets: Floats) -> list[str]:
+    """X, and where there are any, y and the rows' names."""
+    lines = [f"X{suffix} = {_array([repr(point) for point in inputs.tolist()])}"]
     if scene.has(Capability.TARGET):
-        targets = _array([repr(target) for target in scene.sample.targets.tolist()])
-        return [f"y = {targets}"], ["decision = model.fit(X, y).predict(X)", decision]
+        lines.append(f"y{suffix} = {_array([repr(target) for target in targets.tolist()])}")
+    elif scene.has(Capability.CLASSES):
+        lines.append(f"y{suffix} = {_array([f'{target:.0f}' for target in targets])}")
+    if scene.data.names is not None:
+        lines.append(f"{prefix}names = {_list([ascii(name) for name in scene.data.names[rows]])}")
+    return lines
+
+
+def _naming_lines(scene: Scene) -> tuple[list[str], str]:
+    """The lines that name the classes, and what `predict` returns."""
     if scene.has(Capability.EACH_CLASS):
-        given = [f"classes = {scene.data.classes!a}", f"y = {_array([str(label) for label in scene.labels])}"]
-        return given, [
-            "predicted = [classes[label] for label in model.fit(X, y).predict(X)]",
-            accuracy,
-            'print("predicted:", ascii(predicted))',
-        ]
-    given = [
-        f"negative, positive = {scene.labelling.side_names!a}",
-        f"y = {_array([f'{sign:.0f}' for sign in scene.signs])}",
-    ]
-    return given, ["decision = model.fit(X, y).decision_function(X)", accuracy, decision]
+        return [f"classes = {scene.data.classes!a}"], "[classes[label] for label in model.predict(rows)]"
+    if scene.has(Capability.CLASSES):
+        sides = f"negative, positive = {scene.labelling.side_names!a}"
+        return [sides], "[positive if sign > 0 else negative for sign in model.predict(rows)]"
+    return [], "model.predict(rows).tolist()"
+
+
+def _report_lines(scene: Scene, prefix: str, suffix: str) -> list[str]:
+    title, decide = prefix.replace("_", " "), "predict" if scene.has(Capability.TARGET) else "decision_function"
+    lines = [f"{prefix}decision = model.{decide}(X{suffix})", f"{prefix}predicted = predict(X{suffix})"]
+    if scene.has(Capability.CLASSES):
+        lines.append(f'print("{title}accuracy:", model.score(X{suffix}, y{suffix}))')
+    if scene.has(Capability.ONE_FUNCTION):
+        lines.append(f'print("{title}decision values:", {prefix}decision.tolist())')
+    if scene.has(Capability.CLASSES):
+        lines.append(f'print("{title}predicted:", ascii({prefix}predicted))')
+    return lines
 
 
 def as_script(scene: Scene, model: Model | None) -> str:
@@ -95,20 +114,27 @@ def as_script(scene: Scene, model: Model | None) -> str:
     if scaler := _SCALERS.get(scene.scaling):
         steps.insert(0, scaler)
         imports.append(f"preprocessing import {scaler.partition('(')[0]}")
-    given, fitting = _task_lines(scene)
+    naming, prediction = _naming_lines(scene)
+    tested, supervised = len(scene.test_rows) > 0, scene.has(Capability.CLASSES) or scene.has(Capability.TARGET)
     caution = "# The dual is not known to be concave, so scikit-learn may stop at another stationary point."
     lines = [
         '"""Reproduces a fit from svmviz with scikit-learn."""\n',
         "import numpy as np",
         *(f"from sklearn.{line}" for line in sorted(imports)),
         f"\nfeatures = {tuple(scene.input_names)!a}",
-        f"X = {_array([repr(point) for point in scene.inputs.tolist()])}",
-        *given,
+        *naming,
+        *_rows_lines(scene, "", "", scene.rows, scene.inputs, scene.sample.targets),
+        *(_rows_lines(scene, "test_", "_test", scene.test_rows, *scene.test) if tested else []),
         "",
         *(f"{name} = {value}" for name, value in settings.items()),
         *_STOP,
         *([] if model.convex else [caution]),
         f"model = make_pipeline({', '.join(steps)})",
-        *fitting,
+        "model.fit(X, y)" if supervised else "model.fit(X)",
+        "\n\ndef predict(rows):",
+        '    """Each row has a number for each of `features`."""',
+        f"    return {prediction}\n\n",
+        *_report_lines(scene, "", ""),
+        *(_report_lines(scene, "test_", "_test") if tested else []),
     ]
     return "\n".join(lines) + "\n"
