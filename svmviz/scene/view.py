@@ -26,6 +26,14 @@ class View:
         padding = np.maximum(padding, np.maximum(1e-10 * np.abs(high), 1e-9 * padding.max()))
         return View(*np.column_stack([low - padding, high + padding]).ravel().tolist())
 
+    def including(self, points: Floats) -> "View":
+        """Widened on each side that has points beyond it."""
+        low, high = np.array([self.left, self.bottom]), np.array([self.right, self.top])
+        least, most = np.vstack([points, low]).min(axis=0), np.vstack([points, high]).max(axis=0)
+        padding = 0.06 * (most - least)
+        ends = least - padding * (least < low), most + padding * (most > high)
+        return View(*np.column_stack(ends).ravel().tolist())
+
     @property
     def width(self) -> float:
         return self.right - self.left

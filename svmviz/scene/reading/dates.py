@@ -23,6 +23,10 @@ def with_days(table: Table, names: Collection[str]) -> Table:
     return replace(table, columns=tuple(columns), notes=tuple(notes))
 
 
+def is_date(cell: str) -> bool:
+    return not np.isnan(_day(cell))
+
+
 def _as_days(column: Column) -> Column | None:
     days = np.array([_day(cell) for cell in column.cells])
     mostly = 0 < 2 * np.count_nonzero(~np.isnan(days)) >= sum(not is_missing(cell) for cell in column.cells)

@@ -1,9 +1,12 @@
 """Finds the table in a grid of text: below any titles, under its header, without blank rows."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from svmviz.learning.progress import checkpoint
+from svmviz.scene.reading.dates import is_date
 from svmviz.scene.reading.labels import LABEL_NAMES
 from svmviz.scene.reading.numbers import columns_of, is_missing, is_number
 from svmviz.scene.reading.table import Table, check_size, distinct_names
@@ -13,36 +16,43 @@ Row = tuple[int, list[str]]  # the line, and its cells
 
 # The table's shape is judged on this many rows from each end.
 SAMPLE = 200
+MOST_HEADERS = 4
 
 
 def table_from_grid(grid: Iterable[Row], delimiter: str) -> Table:
     """`delimiter` is " " where runs of spaces part the cells, so that a missing cell leaves no gap."""
-    rows = _filled_rows(grid)
+    return _table(*_filled_rows(grid), delimiter)
+
+
+def _table(rows: list[Row], blanks: dict[int, int], delimiter: str, header_at: int | None = None) -> Table:
     sample = [cells for _, cells in rows[:SAMPLE] + rows[SAMPLE:][-SAMPLE:]]
-    with_numbers = [cells for cells in sample if any(map(is_number, cells))]
+    is_value = is_number if any(any(map(is_number, cells)) for cells in sample) else is_date  # the days to predict
+    with_numbers = [cells for cells in sample if any(map(is_value, cells))]
     if not with_numbers:
         raise InputError("it holds no numbers: a table needs two columns of numbers and one of classes")
     lengths = Counter(map(len, with_numbers))
     usual = max(lengths, key=lambda length: (lengths[length], length))
     typical = [cells for cells in with_numbers if len(cells) == usual]
-    numeric = [at for at in range(usual) if 2 * sum(is_number(cells[at]) for cells in typical) >= len(typical)]
+    numeric = [at for at in range(usual) if 2 * sum(is_value(cells[at]) for cells in typical) >= len(typical)]
 
-    start = next((at for at, (_, cells) in enumerate(rows) if _is_data(cells, numeric)), 0)
-    header_at = _header_position(rows, start, usual)
-    if header_at is None:
+    start = next((at for at, (_, cells) in enumerate(rows) if _is_data(cells, numeric, is_value)), 0)
+    headers = _header_positions(rows, start, usual) if header_at is None else [header_at]
+    if not headers:
         # Rows above the first full one are data with gaps if they are as wide, and titles if not.
         header, first = [], next(at for at, (_, cells) in enumerate(rows) if at == start or len(cells) == usual)
     else:
-        header, first = rows[header_at][1], header_at + 1
+        header, first = rows[headers[0]][1], headers[0] + 1
     body = rows[first:]
     names = _aligned_header(header, body, usual, delimiter, rows[first - 1][0])
     width = len(names) or max(usual, *(length for length, count in lengths.items() if 4 * count > lengths[usual]))
     check_size(len(body), width)
 
     skipped, kept = {}, []
+    strays: dict[int, Sequence[str]] = {}
     for line, cells in body:
         if len(cells) > width or (delimiter == " " and len(cells) < width):
             skipped[line] = f"{len(cells)} cells where the table has {width}"
+            strays[line] = cells
         elif cells != header:
             kept.append((line, cells + [""] * (width - len(cells))))
     if not kept:
@@ -52,12 +62,21 @@ def table_from_grid(grid: Iterable[Row], delimiter: str) -> Table:
     titles = [line for line, _ in rows[: first - bool(header)]]
     notes = (f"Passed over the text above the table, up to line {titles[-1]}.",) if titles else ()
     columns = columns_of(distinct_names(names or [""] * width), cells_by_column, lines, delimiter)
-    return Table(tuple(columns), lines, named=bool(header), skipped=skipped, notes=notes)
+    top = rows[first - 1][0] if header else lines[0]
+    # An empty line is a row only in a table of one column.
+    strays |= {line: () for line, count in blanks.items() if top < line < body[-1][0] and (count > 1 or width == 1)}
+    table = Table(tuple(columns), lines, bool(header), skipped=skipped, notes=notes, header=names, strays=strays)
+    return replace(
+        table, other_headers=[partial(_table, rows, blanks, delimiter, at) for at in headers[1:MOST_HEADERS]]
+    )
 
 
-def _filled_rows(grid: Iterable[Row]) -> list[Row]:
-    """Stripped of spaces, of blank rows, of empty cells at the right, and of empty columns at the left."""
-    rows = []
+def _filled_rows(grid: Iterable[Row]) -> tuple[list[Row], dict[int, int]]:
+    """Stripped of spaces, of blank rows, of empty cells at the right, and of empty columns at the left.
+
+    Also each blank row's line, and how many cells it has.
+    """
+    rows, blanks = [], {}
     for line, raw in grid:
         if not line % 4096:
             checkpoint()
@@ -66,20 +85,20 @@ def _filled_rows(grid: Iterable[Row]) -> list[Row]:
             cells.pop()
         if cells:
             rows.append((line, cells))
+        else:
+            blanks[line] = len(raw)
     margin = min((next(at for at, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
-    return [(line, cells[margin:]) for line, cells in rows] if margin else rows
+    return [(line, cells[margin:]) for line, cells in rows] if margin else rows, blanks
 
 
-def _is_data(cells: list[str], numeric: list[int]) -> bool:
-    return sum(at < len(cells) and is_number(cells[at]) for at in numeric) >= max(
-        min(2, len(numeric)), len(numeric) / 2
-    )
+def _is_data(cells: list[str], numeric: list[int], is_value: Callable[[str], bool]) -> bool:
+    return sum(at < len(cells) and is_value(cells[at]) for at in numeric) >= max(min(2, len(numeric)), len(numeric) / 2)
 
 
-def _header_position(rows: list[Row], start: int, usual: int) -> int | None:
-    """The fullest row of words above the data, or a first row whose numbers can only be names."""
+def _header_positions(rows: list[Row], start: int, usual: int) -> list[int]:
+    """The rows of words above the data, the fullest first; or a first row whose numbers can only be names."""
     if _names_columns_with_numbers(rows[start][1], [cells for _, cells in rows[start + 1 :]]):
-        return start
+        return [start]
     endings = {cells[-1] for _, cells in rows[start : start + SAMPLE]}
 
     def words(at: int) -> int:
@@ -91,7 +110,7 @@ def _header_position(rows: list[Row], start: int, usual: int) -> int | None:
         return len({cell for cell in cells if not is_missing(cell) and not is_number(cell) and cell[0] not in "(["})
 
     candidates = [at for at in range(start) if words(at) >= min(2, usual) and 2 * len(rows[at][1]) > usual]
-    return max(candidates, key=lambda at: (len(rows[at][1]) in (usual, usual - 1), words(at), at), default=None)
+    return sorted(candidates, key=lambda at: (len(rows[at][1]) in (usual, usual - 1), words(at), at), reverse=True)
 
 
 def _names_columns_with_numbers(first: list[str], rest: list[list[str]]) -> bool:
@@ -112,6 +131,8 @@ def _aligned_header(header: list[str], body: list[Row], usual: int, delimiter: s
             header = header[1:]
     if not header or len(header) == usual or (len(header) > usual and delimiter != " "):
         return header
+    if usual == 1:
+        return [" ".join(header)]  # with one column, its spaces part nothing
     if len(header) == usual - 1:
         firsts = [cells[0] for _, cells in body]
         if len(set(firsts)) == len(firsts) and not any("." in cell for cell in firsts):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import labels as task_labels
 from svmviz.scene import sampling
@@ -171,23 +172,24 @@ def _row_names(column: Column, rows: Iterable[int]) -> Names:
     return as_names(cell[1:] if cell[:1] == "'" and FORMULA.match(cell[1:]) else cell for cell in cells)
 
 
-def _as_table(scene: Scene) -> Table:
-    data, rows = scene.data, scene.rows
-    labels = Column("", [data.classes[label] for label in scene.labels], np.zeros(len(rows)), numeric=False)
+def as_table(scene: Scene, rows: Ints) -> Table:
+    data = scene.data
+    labels = Column("", [data.classes[label] for label in data.labels[rows]], np.zeros(len(rows)), numeric=False)
     columns = [
         Column(name, [str(data.cell(at, value)) for value in values], values, numeric=False)
         if at in data.levels
         else number_column(name, values)
-        for at, (name, values) in enumerate(zip(data.columns, scene.values.T, strict=True))
+        for at, (name, values) in enumerate(zip(data.columns, data.values[rows].T, strict=True))
     ]
     if data.names is not None:
         columns.append(Column(data.name_column or "name", data.names[rows].tolist(), np.full(len(rows), np.nan), False))
-    return Table((*columns, labels), range(1, len(rows) + 1), label=len(columns))
+    header = *(column.name for column in columns), data.label_column or "class"
+    return Table((*columns, labels), range(1, len(rows) + 1), label=len(columns), header=header)
 
 
 def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     """The rows of `source` as the test points. Columns are matched by name, or by position where names are lacking."""
-    table, scene = source if isinstance(source, Table) else _as_table(source), training.scene
+    table, scene = source if isinstance(source, Table) else as_table(source, source.rows), training.scene
     if scene.has(Capability.TARGET):
         table = with_days(table, [scene.data.columns[column] for column in scene.data.numeric])
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)
@@ -230,11 +232,12 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
         for column, at in enumerate(places)
     )
     values = np.column_stack(list(found))[complete]
-    naming = (
-        names.index(data.name_column)
-        if table.named and data.name_column in names
-        else name_column(table, {label, *places})
-    )
+    if table.named and data.name_column in names:
+        naming: int | None = names.index(data.name_column)
+    elif not table.named and len(names) == len(training.positions) and data.name_column:
+        naming = training.positions[data.name_column]
+    else:
+        naming = name_column(table, {label, *places})
     row_names = None if naming is None else _row_names(table.columns[naming], complete.tolist())
     codes = np.array([code[labels[row]] for row in complete], dtype=np.intp)
     scene = sampling.with_test_rows(scene, values, codes, row_names)

@@ -20,6 +20,12 @@ class Column:
     numeric: bool
     doubt: str = ""  # why the numbers cannot be trusted; an error if the column is used
 
+    def written(self, row: int) -> str:
+        """The cell; or where the file holds only a number, all its digits."""
+        if not isinstance(self.cells, _Spelled):
+            return self.cells[row]
+        return repr(float(self.numbers[row])).removesuffix(".0").replace("nan", "")
+
 
 @dataclass(frozen=True, eq=False)
 class Sheets:
@@ -42,6 +48,10 @@ class Table:
     sheets: Sheets | None = None
     unlabelled: "Table | None" = None  # the file's points for a task that needs no labels, if they are others
     original: "Table | None" = None  # the file's own table, if a label has been added to it
+    header: Sequence[str] = ()  # as it was written, where the file has one
+    strays: dict[int, Sequence[str]] = field(default_factory=dict)  # the cells of each skipped or blank row, by line
+    other_headers: Sequence[Callable[[], "Table"]] = ()  # the table under each other row that could be its header
+    sparse: bool = False  # a column that no row mentions is 0
 
 
 def check_size(rows: int, columns: int) -> None:

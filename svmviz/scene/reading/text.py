@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -58,6 +58,7 @@ def is_libsvm(text: str) -> bool:
 def libsvm_table(text: str) -> Table:
     """An omitted feature is 0. The label comes last, so that a feature's position is its index."""
     labels, skipped = [], {}
+    strays: dict[int, Sequence[str]] = {}
     lines: list[int] = []
     rows: list[int] = []
     indices: list[int] = []
@@ -73,6 +74,7 @@ def libsvm_table(text: str) -> Table:
                 raise ValueError
         except ValueError:
             skipped[line] = "not a label followed by index:value pairs"
+            strays[line] = [content.strip()]
             continue
         try:
             check_size(len(lines) + 1, max(pairs, default=0))
@@ -90,7 +92,8 @@ def libsvm_table(text: str) -> Table:
     dense = np.zeros((last - first + 1, len(lines)))
     dense[np.array(indices, dtype=np.intp) - first, rows] = values
     features = [number_column(f"feature {index}", numbers) for index, numbers in enumerate(dense, first)]
-    return Table((*features, *columns_of(["label"], [labels], lines, " ")), lines, label=len(features), skipped=skipped)
+    columns = *features, *columns_of(["label"], [labels], lines, " ")
+    return Table(columns, lines, label=len(features), skipped=skipped, strays=strays, sparse=True)
 
 
 def delimited_table(text: str) -> Table:

@@ -46,7 +46,7 @@ def arff_table(text: str) -> Table:
             columns.append(number_column(name, np.array(values, dtype=float)))
         else:
             columns.append(replace(columns_of([name], [list(map(cell_text, values))], lines, ",")[0], numeric=False))
-    table = Table(tuple(columns), lines)
+    table = Table(tuple(columns), lines, header=names)
     return replace(table, label=_label(table, head))
 
 

@@ -1,0 +1,54 @@
+"""Train a saved scene, and write a table's rows as CSV with what the model says of each."""
+
+import argparse
+from pathlib import Path
+
+from svmviz.cli.arguments import Parser, warn
+from svmviz.learning.threads import use_one_blas_thread
+from svmviz.report.predictions import prediction_notes
+from svmviz.scene.prediction import scored
+from svmviz.scene.reading import SCENE_SUFFIX, naming, read
+from svmviz.scene.reading.new_rows import new_rows, table_to_predict
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.writing.predictions import FOR_EXCEL, predictions_csv
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("scene", type=Path, metavar="SCENE", help=f"a {SCENE_SUFFIX} scene")
+    parser.add_argument("rows", type=Path, metavar="ROWS", help="a data file with the columns that the model needs")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT.csv", help="write here, not to standard output")
+    parser.add_argument("--sheet", metavar="S", help="the sheet of ROWS, by name or position from 1")
+
+
+def run(options: argparse.Namespace) -> int:
+    output = options.output
+    if output and output.suffix.lower() != ".csv":
+        raise InputError("--output needs a name that ends in .csv")
+    scene = read(options.scene)
+    if not isinstance(scene, Scene):
+        raise InputError(
+            f"{options.scene}: this is a table, and the scene comes first. "
+            f"Save one from the window, or with svmviz fit FILE --save OUT{SCENE_SUFFIX}"
+        )
+    table = table_to_predict(read(options.rows, options.sheet))
+    if output and output.exists() and output.samefile(options.rows):
+        raise InputError(f"{output} is the file of rows: give the output another name")
+    with naming(options.rows):
+        rows = new_rows(scene, table)
+    use_one_blas_thread()
+    outcome = scene.train()
+    if outcome.model is None:
+        warn(f"There is no fit to predict with. {outcome.message}")
+        return 1
+    if not outcome.sound or outcome.model.one_sided:
+        warn(outcome.message)
+    answers = scored(scene, outcome.model, rows.values)
+    for note in prediction_notes(rows, answers):
+        warn(note)
+    text = predictions_csv(scene, rows.table, answers)
+    if output:
+        write_file(output, FOR_EXCEL + text)
+    else:
+        print(text, end="")
+    return 0

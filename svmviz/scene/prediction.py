@@ -1,0 +1,94 @@
+"""What a fit says of new rows, and where the plot has them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.analysis.margin_view import margin_places
+from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels.mercer import evenly_spaced
+from svmviz.learning.model import Model
+from svmviz.learning.progress import checkpoint
+from svmviz.scene.reading.new_rows import NewRows
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+
+ROWS_AT_A_TIME = 2000
+MAX_DRAWN = 2000
+NO_CLASS = -1  # also the lane under those of the classes
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    rows: Ints  # those that have an answer
+    decision: Floats  # with many classes, a score for each
+    predicted: Floats  # targets
+
+
+def scored(scene: Scene, model: Model, values: Floats) -> Scored:
+    """A row has no answer if it lacks an input, or if f overflows there."""
+    rows = _complete(scene, values)
+    parts = [model.decision[:0]]
+    with np.errstate(all="ignore"):
+        for first in range(0, len(rows), ROWS_AT_A_TIME):
+            checkpoint()
+            some = values[rows[first : first + ROWS_AT_A_TIME]]
+            parts.append(model.decide(scene.data.encoded(some, scene.input_columns)))
+    decision = np.concatenate(parts)
+    finite = np.isfinite(decision).all(axis=tuple(range(1, decision.ndim)))
+    return Scored(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
+
+
+def _complete(scene: Scene, values: Floats) -> Ints:
+    return np.flatnonzero(~np.isnan(values[:, scene.input_columns]).any(axis=1))
+
+
+def unscored(rows: NewRows, answers: Scored) -> dict[int, str]:
+    """Line → why it has no answer."""
+    lines = np.delete(rows.table.lines, answers.rows).tolist()
+    return dict.fromkeys(lines, "f is too large to compute") | rows.unusable
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """The new rows that the plot of `scene` shows."""
+
+    scene: Scene
+    places: Floats
+    predicted: Floats
+    labels: Ints  # a class that each is predicted to be like, or NO_CLASS where a prediction is no class
+    outliers: Bools
+    distances: Floats  # from the slice
+    total: int  # of rows that have their inputs, whether drawn or not
+
+
+def placed(result: Result, model: Model, rows: NewRows) -> Placed:
+    """Each stands where a point would if its prediction were true."""
+    scene, complete = result.scene, _complete(result.scene, rows.values)
+    values = rows.values[complete[evenly_spaced(len(complete), MAX_DRAWN)]]
+    answers = scored(scene, model, values)
+    values, predicted = values[answers.rows], answers.predicted
+    labels, lanes = _labels_and_lanes(scene, predicted)
+    if scene.target_column is not None:
+        values[:, scene.target_column] = predicted
+    if scene.in_margin_view and len(values):
+        inputs = scene.data.encoded(values, scene.input_columns)
+        places = margin_places(result.focus.model or model, inputs, predicted)
+    else:
+        places = scene.slice.places(values, labels)
+        places[:, 1] = lanes if scene.has_lanes else places[:, 1]
+    outliers = model.task.wrong(model, predicted, answers.decision)
+    drawn, distances = np.isfinite(places).all(axis=1), scene.slice.distances(values, scene.scaler)
+    return Placed(
+        scene, places[drawn], predicted[drawn], labels[drawn], outliers[drawn], distances[drawn], len(complete)
+    )
+
+
+def _labels_and_lanes(scene: Scene, predicted: Floats) -> tuple[Ints, Floats]:
+    if scene.labelling.names(predicted[:0]) is None:
+        labels = np.full(len(predicted), NO_CLASS)
+        return labels, predicted if scene.has(Capability.TARGET) else labels.astype(float)
+    fitting = predicted[:, None] == scene.labelling.targets(np.arange(len(scene.data.classes)))
+    labels = fitting.argmax(axis=1)
+    return labels, np.where(fitting.sum(axis=1) == 1, labels, float(NO_CLASS))  # "the rest" has no lane of its own

@@ -1,0 +1,136 @@
+"""Rows to predict: which of a table's columns are a scene's, and why a row cannot be scored."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats
+from svmviz.scene.reading.choice import listed
+from svmviz.scene.reading.dates import with_days
+from svmviz.scene.reading.importing import as_table
+from svmviz.scene.reading.notes import sheet_note
+from svmviz.scene.reading.numbers import is_missing
+from svmviz.scene.reading.rows import Levels, values_of
+from svmviz.scene.reading.table import Column, Table
+from svmviz.scene.scene import InputError, Scene
+
+Places = dict[int, int]  # a column of the scene → its position in the table
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    table: Table
+    scene: Scene  # whose columns they were matched with
+    values: Floats  # a row for each of the table's, in the scene's columns; NaN where there is no usable value
+    unusable: dict[int, str]  # line → why it cannot be scored
+    notes: tuple[str, ...]
+
+    def suit(self, scene: Scene) -> bool:
+        """True if matching them with this scene would give the same."""
+        before, now = ((one.data.columns, one.data.levels, one.needed_columns) for one in (self.scene, scene))
+        return before == now and self.scene.input_columns == scene.input_columns
+
+
+def table_to_predict(source: Table | Scene) -> Table:
+    if isinstance(source, Scene):
+        return as_table(source, np.arange(len(source.data.labels)))
+    return source.unlabelled or source
+
+
+def new_rows(scene: Scene, table: Table) -> NewRows:
+    """A first row that is all words looks like the header, but only the real one names the scene's inputs."""
+    try:
+        return _matched(scene, table)
+    except InputError:
+        for reread in table.other_headers:
+            with suppress(InputError):
+                return _matched(scene, replace(reread(), sheets=table.sheets))
+        raise
+
+
+def _matched(scene: Scene, table: Table) -> NewRows:
+    """Columns that are no inputs are taken too where they are found, since they may be plotted."""
+    data = scene.data
+    places, notes = _places(scene, table)
+    dated = with_days(table, [table.columns[at].name for column, at in places.items() if column not in data.levels])
+    values = np.full((len(table.lines), len(data.columns)), np.nan)
+    if table.sparse:
+        values[:, _features(scene)] = 0
+    unusable = dict(table.skipped)
+    for position, at in reversed(places.items()):
+        column, levels = dated.columns[at], data.levels.get(position, ())
+        is_input = position in scene.input_columns
+        if column.doubt and not levels:
+            if is_input:
+                raise InputError(column.doubt)
+            continue
+        values[:, position] = values_of(column, levels)
+        if is_input:
+            lacking = np.flatnonzero(np.isnan(values[:, position])).tolist()
+            unusable |= {table.lines[row]: _why_unusable(column, row, levels) for row in lacking}
+    unusable |= {line: "it is blank" for line, cells in table.strays.items() if not cells}
+    about_table = () if table.test else dated.notes  # a file's own test points play no part
+    return NewRows(table, scene, values, unusable, (*sheet_note(table), *about_table, *notes))
+
+
+def _why_unusable(column: Column, row: int, levels: Levels) -> str:
+    cell = column.cells[row]
+    if is_missing(cell):
+        return f"no {column.name}"
+    if levels:
+        return f"{cell[:20]!r} is no {column.name} of the training rows"
+    return f"{cell[:20]!r} in {column.name} is no usable number"
+
+
+def _features(scene: Scene) -> list[int]:
+    """The scene's columns that LIBSVM text may leave out."""
+    return [at for at, name in enumerate(scene.data.columns) if re.fullmatch(r"feature \d+", name)]
+
+
+def _places(scene: Scene, table: Table) -> tuple[Places, tuple[str, ...]]:
+    """By name. Only a table that has no names is taken by position, and a note says so."""
+    wanted, names = scene.data.columns, [column.name for column in table.columns]
+    places = _by_name(wanted, names if table.named else _names_by_position(scene, len(names)))
+    implied = _features(scene) if table.sparse else []
+    lacking = [repr(wanted[column]) for column in scene.input_columns if column not in places and column not in implied]
+    if not lacking:
+        return places, () if table.named else ("The columns have no names, so they are taken as in the training file.",)
+    inputs, given = sorted(scene.input_columns), [at for at in range(len(names)) if at != table.label]
+    if not table.header and len(given) == len(inputs) == len(scene.numeric_inputs) == len(lacking):
+        note = f"The columns have no names, so they are taken for {listed([wanted[column] for column in inputs])}."
+        return dict(zip(inputs, given, strict=True)), (note,)
+    has = f"it has {listed(names)}" if table.named else f"it has no header, and {len(names):,} to a row"
+    raise InputError(f"it lacks the model's column{'s' * (len(lacking) > 1)} {listed(lacking)}; {has}")
+
+
+def _by_name(wanted: tuple[str, ...], names: list[str]) -> Places:
+    """Case, spacing and subscripts are overlooked, unless they tell two columns apart."""
+
+    def bare(name: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+    exact, alike = {name: at for at, name in enumerate(names)}, dict[str, list[int]]()
+    for name in exact.keys() - set(wanted):
+        alike.setdefault(bare(name), []).append(exact[name])
+    unmatched = [bare(name) for name in wanted if name not in exact]
+    places = {}
+    for column, name in enumerate(wanted):
+        if name in exact:
+            places[column] = exact[name]
+        elif len(found := alike.get(bare(name), [])) == 1 and unmatched.count(bare(name)) == 1:
+            places[column] = found[0]
+    return places
+
+
+def _names_by_position(scene: Scene, width: int) -> list[str]:
+    """What a training file with no header called these columns. One fewer than it had is taken to lack the label."""
+    data = scene.data
+    known = (re.fullmatch(r"column (\d{1,5})", name) for name in (*data.columns, data.label_column, data.name_column))
+    names = [f"column {at}" for at in range(1, max((int(match[1]) for match in known if match), default=0) + 1)]
+    if width == len(names) - 1:
+        label = data.label_column if scene.target_column is None else data.columns[scene.target_column]
+        names = [name for name in names if name != label]
+    return names if width >= len(names) else []
