@@ -7,6 +7,7 @@ from PySide6.QtGui import QPen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.task import Key
 from svmviz.scene.scene import Scene
+from svmviz.ui.canvas.new_rows import cross_hairs
 from svmviz.ui.canvas.points import PointStyles, coloured_by_target, target_marker
 from svmviz.ui.charts.legend import Entry
 from svmviz.ui.charts.look import Look, faded
@@ -112,6 +113,9 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     if contents.slack:
         entries.append((look.pen(look.alarm, 1.4), "slack"))
     for label, colour, style in contents.overlays:
+        if style == "new rows":
+            entries.append((cross_hairs(look, 0.8 * styles.radius), label))
+            continue
         entries.append(
             (overlay_marker(look, colour, 7) if style == "marks" else overlay_pen(look, colour, style), label)
         )

@@ -27,6 +27,7 @@ from svmviz.ui.canvas.key import (
     overlay_pen,
     tie_colour,
 )
+from svmviz.ui.canvas.new_rows import draw_new_rows
 from svmviz.ui.canvas.points import PointStyles, point_batches
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.colours import coloured, gradient, tint
@@ -151,6 +152,8 @@ class PlotFigure:
         else:
             for batch in batches:
                 batch.draw(painter)
+        for rows in filter(None, (overlay.new_rows for overlay, _ in self.overlays)):
+            draw_new_rows(painter, frame, look, self.scene, rows, 0.35 if self.behind else 1.0)
         if surface and crowded:
             painter.setOpacity(0.35 if self.behind else 1.0)
             _draw_lines(painter, frame, look, surface)
@@ -169,7 +172,7 @@ class PlotFigure:
         return [
             (overlay, lines)
             for overlay, lines in self.overlays
-            if not (overlay.marked is None and overlay.level is None and self.scene.in_margin_view)
+            if (overlay.suits_margin_view or not self.scene.in_margin_view)
             and not (overlay.lines and self.scene.hides_inputs)
         ]
 

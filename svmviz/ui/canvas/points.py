@@ -60,7 +60,7 @@ class PointStyles:
         )
 
 
-def _in_view(frame: Frame, pixels: Floats) -> Bools:
+def in_view(frame: Frame, pixels: Floats) -> Bools:
     box = frame.rect.adjusted(-20, -20, 20, 20)
     across, up = pixels.T
     return (across > box.left()) & (across < box.right()) & (up > box.top()) & (up < box.bottom())
@@ -77,12 +77,22 @@ def target_marker(look: Look, shade: float, radius: float) -> Marker:
     return Marker("circle", radius, QColor(int(colour)).name(), look.muted, radius / 6)
 
 
+def target_markers(look: Look, scene: Scene, targets: Floats, radius: float) -> list[tuple[Marker, Bools]]:
+    low, high = scene.sample.targets.min(), scene.sample.targets.max()
+    shares = np.clip((targets - low) / (high - low or 1), 0, 1)
+    shades = np.rint(shares * (TARGET_SHADES - 1)) * 2 / (TARGET_SHADES - 1) - 1
+    return [(target_marker(look, shade, radius), shades == shade) for shade in np.unique(shades).tolist()]
+
+
 def fading_of(scene: Scene) -> Ints | None:
     """A position in OPACITIES for each training point and then each test point; None if all are on the plane."""
+    return fading_at(scene, scene.distances) if scene.hides_inputs and not scene.in_margin_view else None
+
+
+def fading_at(scene: Scene, distances: Floats) -> Ints | None:
     if not scene.hides_inputs or scene.in_margin_view or not len(scene.rows):
         return None
-    distances = scene.distances
-    usual = float(np.sqrt(np.mean(distances[: len(scene.rows)] ** 2))) or 1.0
+    usual = float(np.sqrt(np.mean(scene.distances[: len(scene.rows)] ** 2))) or 1.0
     return np.digitize(distances / usual, (0.3, 0.65, 0.95, 1.3))
 
 
@@ -92,7 +102,7 @@ class _Stamps:
     def __init__(self, frame: Frame, places: Floats, fading: Ints | None) -> None:
         self._fading = fading
         self.pixels = frame.to_pixels(places)
-        self.visible = _in_view(frame, self.pixels)
+        self.visible = in_view(frame, self.pixels)
         if len(places) > MAX_POINTS:  # too many to fit, and to draw without freezing
             self.visible &= np.arange(len(places)) % (len(places) // MAX_POINTS + 1) == 0
 
@@ -113,10 +123,7 @@ class _Stamps:
 def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[Marker, Bools]]:
     """Each kind of marker, and the rows that get it. Triangles come last: their corners leave a circle visible."""
     if coloured_by_target(scene) and len(scene.rows) and scene.target_column is not None:
-        low, high = scene.sample.targets.min(), scene.sample.targets.max()
-        shares = np.clip((scene.data.values[rows, scene.target_column] - low) / (high - low or 1), 0, 1)
-        shades = np.rint(shares * (TARGET_SHADES - 1)) * 2 / (TARGET_SHADES - 1) - 1
-        return [(target_marker(look, shade, radius), shades == shade) for shade in np.unique(shades).tolist()]
+        return target_markers(look, scene, scene.data.values[rows, scene.target_column], radius)
     kinds = scene.labelling.styles(scene.data.labels[rows]) % 10
     return [
         (side_marker(look, style, radius), kinds == style) for style in np.bincount(kinds).nonzero()[0][::-1].tolist()

@@ -30,7 +30,7 @@ _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon",
 
 @dataclass(frozen=True)
 class Marker:
-    shape: str  # "circle", "cross", a name in _POLYGONS, or text to write
+    shape: str  # "circle", "cross", "plus", a name in _POLYGONS, or text to write
     radius: float
     fill: str | None
     edge: str | None
@@ -44,6 +44,10 @@ class Marker:
             for slope in (-1, 1):
                 path.moveTo(-radius, -radius * slope)
                 path.lineTo(radius, radius * slope)
+        elif self.shape == "plus":
+            for x, y in ((radius, 0.0), (0.0, radius)):
+                path.moveTo(-x, -y)
+                path.lineTo(x, y)
         elif self.shape in _POLYGONS:
             corners, turn = _POLYGONS[self.shape]
             angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]

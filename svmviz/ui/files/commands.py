@@ -10,6 +10,7 @@ from svmviz.scene import sampling
 from svmviz.scene.dataset import Part
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.files.opener import Opener
+from svmviz.ui.files.predicting import Predicting
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import Work, unsaved_menu
 from svmviz.ui.state.preferences import recent_files
@@ -82,6 +83,8 @@ def data_menu(window: QWidget, state: WindowState, opener: Opener) -> Menu:
             lambda: state.document.edit(sampling.without_test_points(state.document.scene)),
             enabled=lambda: bool(state.document.scene.data.parts.any()),
         ),
+        None,
+        *Predicting(window, state).commands(),
         None,
         Command("Edit the &note…", "A text that is saved with the scene", edit_note),
     ]

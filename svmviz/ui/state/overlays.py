@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Predictor
 from svmviz.report.words import settings_text
+from svmviz.scene.prediction import Placed
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
@@ -24,10 +25,17 @@ class Overlay:
     models: tuple[Predictor, ...] = ()  # their f = 0 lines are drawn; several make a fan of thin ones
     lines: tuple[Floats, ...] = ()  # polylines, in the space of a model's two inputs
     marked: Ints | None = None  # points that get a diamond
-    level: float | None = None  # of the plot's own f, to draw in place of 0; it has a place in the margin view too
+    level: float | None = None  # of the plot's own f, to draw in place of 0
+    new_rows: Placed | None = None
+
+    @property
+    def suits_margin_view(self) -> bool:
+        return self.marked is not None or self.level is not None or self.new_rows is not None
 
     @property
     def style(self) -> str:
+        if self.new_rows:
+            return "new rows"
         if self.scene is None:
             return "ghost"
         return "marks" if self.marked is not None else "fan" if len(self.models) > 1 else "line"

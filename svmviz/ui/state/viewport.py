@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from svmviz.scene.prediction import Placed
 from svmviz.scene.result import Result
 from svmviz.scene.view import View
 from svmviz.ui.charts.ranges import Pair, moved, zoomed
@@ -18,6 +19,7 @@ class Viewport(QObject):
         # In the margin view the points move with every fit, and the view goes with them until the user moves it.
         self._follows = document.scene.view is None
         self._result: Result | None = None
+        self._new_rows: Placed | None = None
         # Decided when the axes come to mean something new, and never by an edit, which would move it under the hand.
         self.stretched = document.scene.opens_stretched
         self._units = self._units_now()
@@ -41,6 +43,8 @@ class Viewport(QObject):
                 result if result and scene.in_margin_view and result.scene.framing == scene.framing else scene
             ).home_view
         )
+        if self._follows and self._new_rows and self._new_rows.scene.framing == scene.framing:
+            view = wider if (wider := view.including(self._new_rows.places)).usable else view
         if view.usable and view != self.view:
             self.view = view
             self.changed.emit()
@@ -48,6 +52,15 @@ class Viewport(QObject):
     def follow_fit(self, result: Result | None) -> None:
         self._result = result
         if self._follows and self._document.scene.in_margin_view:
+            self.set_view(None)
+
+    def include(self, rows: Placed | None) -> None:
+        """New rows come into view when they first appear on these axes, and count as points from then on."""
+        before, self._new_rows, scene = self._new_rows, rows, self._document.scene
+        if rows is None or rows.scene.framing != scene.framing or self._document.in_gesture:
+            return
+        arrived = before is None or before.scene.framing != scene.framing
+        if (arrived and self.view.including(rows.places) != self.view) or (self._follows and scene.in_margin_view):
             self.set_view(None)
 
     def pan(self, start: View, shift: Pair) -> None:

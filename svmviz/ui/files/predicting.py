@@ -1,0 +1,107 @@
+"""The commands that bring in rows to predict, and take the answers away."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from svmviz.learning.model import Model
+from svmviz.report.predictions import prediction_notes
+from svmviz.report.words import counted
+from svmviz.scene.prediction import scored
+from svmviz.scene.reading import naming, read
+from svmviz.scene.reading.new_rows import NewRows, new_rows, table_to_predict
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.writing.predictions import FOR_EXCEL, predictions_csv
+from svmviz.ui.files.opener import NextStep
+from svmviz.ui.state.new_rows import TOPIC, NewRowsOnPlot, matched
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.command import Command, Menu
+
+
+class Predicting(QObject):
+    def __init__(self, window: QWidget, state: WindowState) -> None:
+        super().__init__(window)
+        self._window, self._state = window, state
+        self._on_plot = NewRowsOnPlot(state)
+        self._reader, self._writer = Worker(self), Worker(self)
+        for worker in (self._reader, self._writer):
+            worker.finished.connect(self._go_on)
+        state.document.loaded.connect(self._reader.cancel)
+
+    def commands(self) -> Menu:
+        def has_fit() -> bool:
+            return self._state.fitter.result is not None and self._state.fitter.result.model is not None
+
+        def has_rows() -> bool:
+            return self._on_plot.rows is not None
+
+        return [
+            Command("&Predict rows…", "Show what the model says of a table's rows", self._choose, (), has_fit),
+            Command("&Export predictions…", "Save the new rows and their answers as CSV", self._export, (), has_rows),
+            Command("&Clear new rows", "Take the predicted rows off the plot", self._on_plot.clear, (), has_rows),
+        ]
+
+    def _fit(self) -> tuple[Scene, Model]:
+        result = self._state.fitter.result
+        if result is None or not self._state.fitter.up_to_date:
+            raise InputError("the fit is not finished")
+        if result.model is None:
+            raise InputError("there is no fit to predict with")
+        return result.scene, result.model
+
+    def _choose(self) -> None:
+        path = dialogs.ask_open_path(self._window, "Open rows to predict")
+        if path and self._start(self._reader, partial(self._read, path), "Not predicted"):
+            self._state.messages.notify(f"Reading {path.name}…", {"Stop reading": self._reader.cancel})
+
+    def _export(self) -> None:
+        if (rows := self._on_plot.rows) is None:
+            return
+        name = f"{Path(self._on_plot.file_name).stem}-predicted.csv"
+        path = dialogs.ask_save_path(self._window, "Export", name, {".csv": "CSV table"})
+        if path and self._start(self._writer, partial(self._write, path, rows), "Not exported"):
+            self._state.messages.notify(f"Exporting {path.name}…")
+
+    def _start(self, worker: Worker, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
+        def guarded(scene: Scene, model: Model) -> NextStep:
+            try:
+                return job(scene, model)
+            except InputError as error:
+                return partial(self._state.messages.notify, f"{failure}: {error}.")
+
+        try:
+            worker.submit(partial(guarded, *self._fit()), interrupt=worker is self._reader)
+        except InputError as error:
+            self._state.messages.notify(f"{failure}: {error}.")
+            return False
+        return True
+
+    def _go_on(self, step: NextStep) -> None:
+        self._state.messages.notify("")
+        step()
+
+    def _read(self, path: Path, scene: Scene, model: Model) -> NextStep:
+        table = table_to_predict(read(path))
+        with naming(path):
+            rows = new_rows(scene, table)
+        answers = scored(scene, model, rows.values)
+        news = [f"Predicted {counted(len(answers.rows), 'row')} of {path.name}.", *prediction_notes(rows, answers)]
+        return partial(self._show, rows, path.name, " ".join(news))
+
+    def _show(self, rows: NewRows, file_name: str, news: str) -> None:
+        self._on_plot.show(rows, file_name)
+        self._state.messages.notify(news, {"Export…": self._export}, TOPIC)
+
+    def _write(self, path: Path, rows: NewRows, scene: Scene, model: Model) -> NextStep:
+        with naming(self._on_plot.file_name):
+            rows = matched(rows, scene)
+        answers = scored(scene, model, rows.values)
+        write_file(path, FOR_EXCEL + predictions_csv(scene, rows.table, answers))
+        news = [f"Exported {path.name}.", *prediction_notes(rows, answers)]
+        return partial(self._state.messages.notify, " ".join(news))
