@@ -8,8 +8,8 @@ from svmviz.cli.qt import loading_qt
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.scene.plane import MODES
 from svmviz.scene.result import Result
-from svmviz.scene.scene import InputError
 from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.writing.figures import figure_suffix
 
 
 def add_arguments(parser: Parser) -> None:
@@ -24,9 +24,7 @@ def run(options: argparse.Namespace) -> int:
     with loading_qt():
         from svmviz.ui.export import slide
 
-    path, suffix = options.output, options.output.suffix.lower()
-    if suffix not in slide.FORMATS:
-        raise InputError(f"{path} must end in one of {', '.join(slide.FORMATS)}")
+    suffix = figure_suffix(options.output)
     scene = scene_from(options)
     if options.view:
         scene = scene.but(mode=options.view)
@@ -34,13 +32,7 @@ def run(options: argparse.Namespace) -> int:
             warn("--view is ignored: the plot shows all the model's inputs. See --train-on.")
     use_one_blas_thread()
     result = Result.of(scene, scene.train())
-    slide.start_without_display()
-    write_file(
-        path,
-        slide.Slide(slide.plot_figure(result, scene.view or result.home_view, scene.opens_stretched), result).encoded(
-            suffix
-        ),
-    )
+    write_file(options.output, slide.plot_file(result, suffix))
     if result.model is None or result.model.one_sided:
         warn(result.outcome.message)
     return 0 if result.model else 1

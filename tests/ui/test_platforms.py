@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from svmviz.cli import main
 from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
+from svmviz.scene.writing.figures import FORMATS
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.export import slide
 from svmviz.ui.widgets.dialogs import ask_save_path
@@ -41,7 +42,7 @@ def test_the_chosen_format_is_saved_unless_a_suffix_is_typed(monkeypatch, tmp_pa
         return str(tmp_path / (typed or Path(suggested).name)), filters.split(";;")[-1]
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", as_gtk_does)
-    assert ask_save_path(None, "Export", "plot.png", slide.FORMATS) == tmp_path / saved
+    assert ask_save_path(None, "Export", "plot.png", FORMATS) == tmp_path / saved
 
 
 @pytest.mark.parametrize("spread", [0.1, -0.1])

@@ -13,11 +13,12 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing import tables
 from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.writing.figures import FORMATS
 from svmviz.scene.writing.latex import as_latex
 from svmviz.scene.writing.script import as_script
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.charts.figure import Placeholder
-from svmviz.ui.export.slide import FORMATS, Slide, plot_figure
+from svmviz.ui.export.slide import Slide, plot_figure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState

@@ -24,7 +24,6 @@ from svmviz.ui.export.svg import portable
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.tools import UNLOCKED
 
-FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 PAGE = QSize(1120, 700)
 BODY = QRectF(16, 72, 1088, 580)
 LOOK = Look(scale=1.25)
@@ -115,3 +114,10 @@ class Slide:
         else:
             QImageWriter(buffer, b"png").write(self.image())
         return bytes(buffer.data().data())
+
+
+def plot_file(result: Result, suffix: str) -> bytes:
+    """The plot as its scene opens, where there is no window."""
+    start_without_display()
+    scene = result.scene
+    return Slide(plot_figure(result, scene.view or result.home_view, scene.opens_stretched), result).encoded(suffix)
