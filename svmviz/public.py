@@ -1,6 +1,8 @@
 """The whole public Python API, which `svmviz` exports."""
 
-from svmviz.api import Fit, explore, fit
+from svmviz.api.functions import explore, fit, load
+from svmviz.api.picture import plot
+from svmviz.api.result import Fit
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
 from svmviz.learning.machines.logistic import Logistic
@@ -31,4 +33,6 @@ __all__ = [
     "ZeroNorm",
     "explore",
     "fit",
+    "load",
+    "plot",
 ]

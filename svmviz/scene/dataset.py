@@ -49,6 +49,7 @@ class Dataset:
     name_column: str = ""
     label_column: str = ""
     changes: Ints | None = None  # None unless the rows are a table of the user's, in which a changed one must show
+    class_values: Mapping[str, str | float] = field(default_factory=dict)  # class → the label that Python gave for it
 
     def __post_init__(self) -> None:
         if not len(self.numbers):

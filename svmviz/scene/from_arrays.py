@@ -1,15 +1,17 @@
-"""A Scene from arrays in memory."""
+"""A Scene from arrays in memory, and its labels as an array again."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import labels
-from svmviz.scene.dataset import Dataset
+from svmviz.scene.dataset import Dataset, as_names
 from svmviz.scene.plane import Plane
 from svmviz.scene.reading.labels import MAX_CLASSES, class_name
 from svmviz.scene.reading.table import distinct_names
@@ -34,6 +36,48 @@ def scene_from_arrays(
         raise ValueError(f"y holds {len(kinds):,} different values, too many for classes")
     classes = distinct_names([class_name(str(kind)) for kind in kinds])
     data = Dataset(points, codes, np.zeros_like(codes), tuple(distinct_names(columns)), tuple(classes))
+    if spec.machine.has(Capability.CLASSES):
+        values = {name: kind for name, kind in zip(classes, kinds.tolist(), strict=True) if _can_be_saved(kind)}
+        data = replace(data, class_values=values, label_column="" if target_name is None else str(target_name))
     scheme = "ovo" if 2 < len(classes) <= labels.MAX_CLASSES and spec.machine.has(Capability.CLASSES) else ""
     scene = Scene(data, spec, Plane(axes), title="Arrays")
-    return scene.but(positive=len(classes) - 1, multiclass=scheme, train_on=tuple(range(width)))
+    return scene.but(positive=len(classes) - 1, multiclass=spec.multiclass or scheme, train_on=tuple(range(width)))
+
+
+def _can_be_saved(label: object) -> bool:
+    return isinstance(label, str | int) or (isinstance(label, float) and abs(label) <= MAX_COORDINATE)
+
+
+def with_row_names(scene: Scene, index: Iterable[object], heading: object) -> Scene:
+    """A DataFrame's index names the rows, unless it only counts them."""
+    keys = (", ".join(map(str, key)) if isinstance(key, tuple) else key for key in index)
+    names = as_names(keys)
+    if all(name == str(position) for position, name in enumerate(names)):
+        return scene
+    return scene.but(data=replace(scene.data, names=names, name_column="" if heading is None else str(heading)))
+
+
+def labels_of(scene: Scene) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The training points' y, and the kinds of label that the task decodes its predictions to."""
+    targets = scene.sample.targets
+    if not scene.has(Capability.CLASSES):
+        return targets, targets[:0]
+    if scene.has(Capability.EACH_CLASS):
+        kinds = _as_labels(scene.data, scene.data.classes)
+        return kinds[scene.labels], kinds
+    lone = len(scene.data.classes) == 1  # there is no "rest" to turn its label into text
+    kinds = _as_labels(scene.data, scene.data.classes * 2 if lone else scene.labelling.side_names)
+    return scene.task.decode(targets, kinds), kinds
+
+
+def _as_labels(data: Dataset, classes: tuple[str, ...]) -> NDArray[Any]:
+    """As Python gave them, or else as it would read them from a table: numbers only if all are."""
+    values = [data.class_values.get(name, _read(name)) for name in classes]
+    alike = len({isinstance(value, str) for value in values}) == 1
+    return np.array(values if alike and len(set(values)) == len(set(classes)) else classes)
+
+
+def _read(name: str) -> str | float:
+    if re.fullmatch(r"[+-]?\d{1,18}(\.\d+)?", name):
+        return float(name) if "." in name else int(name)
+    return {"true": True, "false": False}.get(name.lower(), name)

@@ -70,6 +70,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "held": None if plane.held is None else _cells(data, plane.held.tolist()),
         "components": np.vstack(astuple(plane.components)).tolist() if plane.components else None,
         "classes": list(data.classes),
+        **({"class_values": dict(data.class_values)} if data.class_values else {}),
         "positive": data.classes[spec.positive],
         "multiclass": spec.multiclass or None,
         "solver": spec.solver,
@@ -230,7 +231,7 @@ def _dataset(document: Mapping[str, Any]) -> Dataset:
 
 
 def _with_particulars(data: Dataset, document: Mapping[str, Any]) -> Dataset:
-    """The rows' names, and what was done to them."""
+    """The rows' names, what was done to them, and the labels that Python gave."""
     headings = {key: entry(document, key, str, "") for key in ("name_column", "label_column")}
     names, changes = None, None
     if document.get("names") is not None:
@@ -244,7 +245,10 @@ def _with_particulars(data: Dataset, document: Mapping[str, Any]) -> Dataset:
             if numbers and not _are_among(numbers, set(data.numbers.tolist())):
                 raise ValueError(f'"{name}" in "changes" must hold the numbers of rows')
             changes[np.isin(data.numbers, numbers)] = change
-    return replace(data, names=names, changes=changes, **headings)
+    values = entry(document, "class_values", dict, {})
+    if not all(isinstance(value, str | int) or _is_coordinate(value) for value in values.values()):
+        raise ValueError('"class_values" must hold a text, a number, true or false for each class')
+    return replace(data, names=names, changes=changes, class_values=values, **headings)
 
 
 def _are_among(positions: list[Any], allowed: Collection[int]) -> bool:

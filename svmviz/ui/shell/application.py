@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from svmviz.learning.model import Outcome
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.shell.errors import report_errors_to
@@ -80,8 +81,8 @@ def run_window(scene: Scene, path: Path | None, notes: Sequence[str], lesson: Le
     return status
 
 
-def explore(scene: Scene, block: bool) -> None:
-    """Open a window from someone else's program."""
+def explore(scene: Scene, block: bool) -> tuple[Scene, Outcome | None] | None:
+    """Open a window from someone else's program. With `block`, give the scene it closed on, and its fit if done."""
     interval = sys.getswitchinterval()
     window = open_window(scene)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -92,7 +93,17 @@ def explore(scene: Scene, block: bool) -> None:
         sys.setswitchinterval(interval)
 
     window.destroyed.connect(forget)
-    if block:
-        loop = QEventLoop()
-        window.destroyed.connect(loop.quit)
-        loop.exec()
+    if not block:
+        return None
+    left: tuple[Scene, Outcome | None] = scene, None
+
+    def remember() -> None:
+        nonlocal left
+        fitter = window.state.fitter
+        left = window.scene_file.snapshot(), fitter.result.outcome if fitter.result and fitter.up_to_date else None
+
+    window.closing.connect(remember)
+    loop = QEventLoop()
+    window.destroyed.connect(loop.quit)
+    loop.exec()
+    return left

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QWidget
 
@@ -41,6 +41,8 @@ SETTINGS_WIDTH, PANELS_WIDTH = 196, 378
 
 
 class Window(QMainWindow):
+    closing = Signal()  # before the questions about unsaved work, which put other scenes on show and may be cancelled
+
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self._collector = Collector(self)
@@ -214,6 +216,7 @@ class Window(QMainWindow):
         self.opener.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
         if not may_quit(self, self.player.unsaved_work()):
             event.ignore()
             return

@@ -1,0 +1,127 @@
+"""The three ways to a Fit: from arrays, from the window and from a file."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from types import UnionType
+
+from numpy.typing import ArrayLike
+
+from svmviz.api.inputs import Given
+from svmviz.api.like import Estimator
+from svmviz.api.result import Fit
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel, Linear
+from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.scaling import scaler_for
+from svmviz.learning.training import train
+from svmviz.scene.spec import ModelSpec
+
+_LINEAR, _SVM = Linear(), SVM()
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    kernel: Kernel = _LINEAR,
+    machine: Machine = _SVM,
+    *,
+    scale: str = "none",
+    multiclass: str = "ovo",
+    start: Fit | None = None,
+    like: object = None,
+) -> Fit:
+    """Train on points X of shape (n, d) with n labels y. Of two kinds of label, the larger is +1.
+
+    More kinds are told apart by the `multiclass` scheme, "ovo" or "ovr". For regression y holds the targets, for
+    ranking the grades, and for one class it is not needed.
+    `scale` is "none", "standard" or "range". `start` is an earlier fit to go on from: after a small change
+    to the points or the settings that is much faster, and gives the same f.
+    `like` takes the kernel, machine and scale from a scikit-learn SVC, NuSVC, SVR or OneClassSVM, alone or in a
+    Pipeline after a StandardScaler.
+    """
+    _check_kind("start", start, Fit | None, "the result of svmviz.fit")
+    if multiclass not in SCHEMES:
+        raise ValueError(f"multiclass must be one of {', '.join(SCHEMES)}, not {multiclass!r}")
+    if like is not None and multiclass != "ovo":
+        raise ValueError("like= sets one class against one, as scikit-learn does: leave out multiclass")
+    given, spec = _asked(X, y, kernel, machine, scale, like)
+    machine = spec.machine
+    targets, classes = machine.task.encode(given.labels)
+    if len(classes) > 2 and machine.has(Capability.TWO_SIDES):
+        spec = replace(spec, multiclass=multiclass)
+        machine = spec.learner
+        targets, classes = machine.task.encode(given.labels)
+    earlier = start._finished.model if start and start._finished else None
+    outcome = train(given.points, targets, spec.kernel, machine, spec.scaling, earlier)
+    return Fit(given.points, given.labels, classes, spec, given, outcome)
+
+
+def explore(
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    kernel: Kernel = _LINEAR,
+    machine: Machine = _SVM,
+    *,
+    scale: str = "none",
+    block: bool = True,
+    like: object = None,
+) -> Fit | None:
+    """Open the window on what `fit` would train: every column of X, against y. A DataFrame's names are used.
+
+    When the window is closed, it returns the Fit as the user left it.
+    Where a Qt event loop is running, as after %gui qt, pass `block=False`, which returns None at once.
+    If PyQt is installed too, `import PySide6.QtCore` before %gui qt, which would otherwise choose PyQt.
+    """
+    try:
+        from svmviz.ui.shell import application
+    except ImportError as error:
+        error.add_note(
+            "svmviz needs PySide6, and Python can hold only one Qt. Where PyQt is installed too, "
+            "start Python again and run `import PySide6.QtCore` first, before %gui qt or pyqtgraph."
+        )
+        raise
+
+    given, spec = _asked(X, y, kernel, machine, scale, like)
+    scaler_for(given.points, spec.scaling)  # an unknown scaling raises here, before there is a window
+    left = application.explore(given.scene(spec), block)
+    return Fit._of_scene(*left) if left else None
+
+
+def load(path: str | PathLike[str]) -> Fit:
+    """Train the scene in a .svmviz file, as the window, `svmviz fit --save` or `Fit.save` wrote it."""
+    from svmviz.scene.lesson import Lesson
+    from svmviz.scene.reading import read_any
+    from svmviz.scene.scene import Scene
+
+    source = read_any(Path(path).resolve(strict=True))
+    if not isinstance(source, Scene):
+        kind = "lesson" if isinstance(source, Lesson) else "table"
+        raise ValueError(f"{path} is a {kind}, not a scene: open it in the window and save it as one")
+    return Fit._of_scene(source, source.train())
+
+
+def _asked(
+    X: ArrayLike, y: ArrayLike | None, kernel: Kernel, machine: Machine, scale: str, like: object
+) -> tuple[Given, ModelSpec]:
+    if like is None:
+        _check_kind("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)")
+        _check_kind("machine", machine, Machine, "svmviz.SVM(C=100)")
+        return Given.of(X, y, machine), ModelSpec(kernel=kernel, machine=machine, scaling=scale)
+    for name, passed in (
+        ("kernel", kernel is not _LINEAR),
+        ("machine", machine is not _SVM),
+        ("scale", scale != "none"),
+    ):
+        if passed:
+            raise ValueError(f"like= sets the kernel, the machine and the scale: leave out {name}")
+    estimator = Estimator.of(like)
+    given = Given.of(X, y, estimator.kind())
+    return given, estimator.spec(given)
+
+
+def _check_kind(name: str, value: object, kind: type | UnionType, example: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be something like {example}, not {value!r}")

@@ -1,0 +1,178 @@
+"""A fit as Python's callers see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike, NDArray
+
+from svmviz.api.inputs import Given, points_of
+from svmviz.learning.arrays import Floats, Ints, frozen
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Model, Outcome
+from svmviz.report.words import counted
+from svmviz.scene.spec import ModelSpec
+
+if TYPE_CHECKING:
+    from svmviz.scene.scene import Scene
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """From `fit`, `explore` or `load`. Without a model, `status` and `message` say why and the numbers raise."""
+
+    X: Floats
+    _labels: NDArray[Any]
+    _classes: NDArray[Any]  # the labels in order; empty where the task has none
+    _spec: ModelSpec
+    _source: Given | Scene
+    _finished: Outcome | None  # None if the window closed first
+
+    @staticmethod
+    def _of_scene(scene: Scene, outcome: Outcome | None) -> Fit:
+        from svmviz.scene.from_arrays import labels_of
+
+        labels, classes = labels_of(scene)
+        return Fit(scene.inputs, frozen(labels), classes, scene.spec, scene, outcome)
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return self._source.scene(self._spec) if isinstance(self._source, Given) else self._source
+
+    @property
+    def _outcome(self) -> Outcome:
+        if self._finished is None:
+            # Only now, so that a fit which the user gave up on cannot keep their points from them.
+            object.__setattr__(self, "_finished", self._scene.train())
+        assert self._finished
+        return self._finished
+
+    # What was asked
+
+    @property
+    def y(self) -> NDArray[Any] | None:
+        """The label, grade or target of each row of `X`; None for one class."""
+        return self._labels if self.machine.has(Capability.CLASSES) or self.machine.has(Capability.TARGET) else None
+
+    @property
+    def kernel(self) -> Kernel:
+        return self._spec.kernel
+
+    @property
+    def machine(self) -> Machine:
+        return self._spec.machine
+
+    @property
+    def scale(self) -> str:
+        return self._spec.scaling
+
+    @property
+    def trained_on(self) -> list[str]:
+        """A name for each column of `X`."""
+        return self._scene.input_names
+
+    @property
+    def names(self) -> NDArray[Any] | None:
+        """A name for each row of `X`, if the rows have names."""
+        names = self._scene.data.names
+        return None if names is None else names[self._scene.rows]
+
+    # What came of it
+
+    @property
+    def status(self) -> str:
+        return self._outcome.status.value
+
+    @property
+    def message(self) -> str:
+        return self._outcome.message
+
+    @property
+    def _model(self) -> Model:
+        if self._outcome.model is None:
+            raise ValueError(self.message)
+        return self._outcome.model
+
+    @property
+    def _single(self) -> Model:
+        if self._model.members:
+            raise ValueError("each of a multi-class fit's problems has its own: fit two classes at a time to see them")
+        return self._model
+
+    @property
+    def alpha(self) -> Floats:
+        """One weight per point, in input order: exactly 0, exactly C, or between."""
+        return self._single.alpha
+
+    @property
+    def support(self) -> Ints | None:
+        """The indices of the points with α ≠ 0; None for a machine that singles out no points."""
+        return self._model.support if self._model.machine.singles_out_points else None
+
+    @property
+    def bias(self) -> float:
+        """b. For the linear kernel it goes with `w`, in the data's units."""
+        return self._single.bias
+
+    @property
+    def w(self) -> Floats | None:
+        """The weight vector of the linear kernel, in the data's units; None for other kernels."""
+        return self._model.w
+
+    @property
+    def dual(self) -> float | None:
+        """The value of the dual objective; None for the perceptron."""
+        return self._model.dual.value
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """f at each row of X. The class is the +1 one where f ≥ 0; with more classes, a column for each.
+
+        If the fit's columns have names, a DataFrame's are matched by name.
+        """
+        points, width = points_of(self._in_order(X), self._model.machine), self.X.shape[1]
+        if len(points) and points.shape[1] != width:
+            raise ValueError(f"X has {points.shape[1]} columns, but the fit was made with {width}")
+        return self._model.decide(points.reshape(-1, width))
+
+    def _in_order(self, X: ArrayLike) -> ArrayLike:
+        if not hasattr(X, "columns") or not len(self.X):
+            return X
+        from svmviz.api.frames import goes_by_name, inputs_by_name
+
+        source = self._source
+        named = source.columns is not None if isinstance(source, Given) else goes_by_name(source, X)
+        return inputs_by_name(self._scene, X) if named else X
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """A label for each row of X; for one class +1, or −1 for an outlier; for regression and ranking, f."""
+        task = self._model.task
+        return task.decode(task.predict(self._model, self.decision_function(X)), self._classes)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the points and settings as a .svmviz scene, for `load`, the window and the command line."""
+        from svmviz.scene.reading import SCENE_SUFFIX
+        from svmviz.scene.scene_file import scene_to_text
+        from svmviz.scene.writing.atomic import write_file
+
+        if Path(path).suffix.lower() != SCENE_SUFFIX:  # or a slip would overwrite a data file
+            raise ValueError(f"{path} must end in {SCENE_SUFFIX}")
+        write_file(Path(path), scene_to_text(self._scene))
+
+    def __repr__(self) -> str:
+        scheme = self._spec.multiclass if self._spec.learner.has(Capability.MEMBERS) else ""
+        parts = [
+            repr(self.kernel),
+            repr(self.machine),
+            *([] if self.scale == "none" else [f"scale={self.scale!r}"]),
+            *([f"multiclass={scheme!r}"] if scheme else []),
+            f"{counted(len(self.X), 'point')} × {counted(self.X.shape[1], 'column')}",
+        ]
+        if self._finished is None:
+            return f"<Fit unfinished: {', '.join(parts)}. It is trained when its numbers are first used.>"
+        return f"<Fit {self.status}: {', '.join(parts)}. {self.message}>"
