@@ -233,6 +233,10 @@ class Scene:
         """Of one training or test point, with shape (1, inputs)."""
         return self.data.encoded(self.data.values[self.all_rows[[index]]], self.input_columns)
 
+    def same_columns(self, other: "Scene") -> bool:
+        """True if a model of the one could be asked about the other's points."""
+        return (self.input_columns, self.target_column) == (other.input_columns, other.target_column)
+
     def same_sample(self, other: "Scene") -> bool:
         """True if both have the very same points, targets and scaling."""
         return self.data is other.data and self._sampling == other._sampling

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from svmviz.learning.machines.regression import SVR
 from svmviz.ui.panels import LAYOUTS
 from tests.ui.driver import scene_of
 
@@ -53,6 +54,13 @@ def test_a_pinned_boundary_stays_while_the_fit_moves(app):
     ((_, lines),) = app.canvas.figure.overlays
     assert np.vstack(lines)[:, 1] == pytest.approx(0.5)
     app.command("Explain", "Remove pinned boundaries")
+    assert app.canvas.figure.overlays == ()
+
+
+def test_a_pin_goes_when_an_input_becomes_the_target(app):
+    app.open("iris-all").command("Explain", "Pin the boundaries")
+    app.state.document.change(machine=SVR(), target=3)
+    app.settle()
     assert app.canvas.figure.overlays == ()
 
 

@@ -32,6 +32,7 @@ from svmviz.learning.kernels import KERNELS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import Model, Outcome
 from svmviz.report.result_line import result_line
+from svmviz.scene.dataset import as_names
 from svmviz.scene.generators import generate
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.presets import preset
@@ -60,7 +61,26 @@ STEPS_PER_WINDOW = 60
 SLOW_PANELS = ("map", "risk", "kernel-table")
 
 # Keys that edit, select, choose a tool or a brush, pin, or move the view.
-KEYS = ("N", "Shift+N", "Ctrl+A", "Esc", "R", "Del", "Left", "Up", "K", "T", "Shift+T", "G", "1", "2", "3", "+", "F")
+KEYS = (
+    "N",
+    "Shift+N",
+    "Ctrl+A",
+    "Esc",
+    "R",
+    "Del",
+    "Left",
+    "Up",
+    "K",
+    "T",
+    "Shift+T",
+    "G",
+    "1",
+    "2",
+    "3",
+    "+",
+    "F",
+    "L",
+)
 COMMANDS = (
     "Slack segments",
     "w and the margin width",
@@ -83,7 +103,14 @@ def drawn(name):
     return replace(scene, recipe=recipe, data=generate(recipe))
 
 
+def table(scene):
+    count = len(scene.data.labels)
+    names = as_names(f"row {row}" for row in range(count))
+    return replace(scene, data=replace(scene.data, names=names, changes=np.zeros(count, dtype=int)))
+
+
 SCENES = {
+    "table": lambda: table(few(preset("iris-all"), 13)),
     "four points": lambda: preset("four-points"),
     "three species": lambda: few(preset("iris-species"), 13),
     "moons": lambda: drawn("moons"),

@@ -19,7 +19,7 @@ def trace(overlays: tuple[Overlay, ...], scene: Scene, grid: Grid) -> Traced:
     """An overlay that is still of other inputs gets no lines."""
 
     def lines(overlay: Overlay) -> list[Floats]:
-        if overlay.scene is not None and overlay.scene.needed_columns != scene.needed_columns:
+        if overlay.scene is not None and not overlay.scene.same_columns(scene):
             return []
         if overlay.level is not None:
             if scene.in_margin_view:

@@ -86,7 +86,7 @@ class Document(QObject):
             self.renumbered.emit()
         if loaded:
             self.loaded.emit()
-        if loaded or scene.needed_columns != before.needed_columns:
+        if loaded or not scene.same_columns(before):
             self.inputs_changed.emit()
         if scene.framing != before.framing:
             self.plane_changed.emit()
