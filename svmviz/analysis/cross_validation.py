@@ -1,4 +1,4 @@
-"""The cross-validation error."""
+"""Cross-validation: the folds, and the error and the predictions that come of holding each out."""
 
 from __future__ import annotations
 
@@ -36,16 +36,20 @@ class _WarmFold:
     """For the textbook Gaussian SVM as C rises: with K held, it is several times faster than a Fold."""
 
     def __init__(self, sequence: WarmSequence, signs: Floats, held_out: Bools) -> None:
-        self._sequence, self._held_out, self._positive = sequence, held_out, signs[held_out] > 0
+        self._sequence, self._held_out, self._signs = sequence, held_out, signs[held_out]
 
-    def error(self, machine: Machine) -> float | None:
+    def predictions(self, machine: Machine) -> Predictions | None:
         assert isinstance(machine, SVM)
         with np.errstate(all="ignore"):  # whatever overflows fails the certificate
             solution, everywhere = self._sequence.solve(machine.C)
         if not solution.certificate.holds:
             return None
         decision = without_noise(everywhere[self._held_out], solution.resolution)
-        return float(np.mean((decision >= 0) != self._positive))
+        return Predictions(self._signs, decision, np.where(decision >= 0, 1.0, -1.0), solution.resolution)
+
+    def error(self, machine: Machine) -> float | None:
+        found = self.predictions(machine)
+        return float(np.mean(found.predicted != found.targets)) if found else None
 
 
 def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
@@ -61,8 +65,10 @@ def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
 class CrossValidation:
     """For one sample and kernel, under machines that differ from `machine` in their settings alone."""
 
-    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False) -> None:
-        """`rising_c` promises finite values of C in rising order, and two points of each class."""
+    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False, lenient: bool = False) -> None:
+        """`rising_c` promises finite values of C in rising order, and two points of each class.
+
+        `lenient` is as for a Fold."""
         held = rising_c and machine.has(Capability.TEXTBOOK) and isinstance(sample.kernel, Gaussian)
         folds = folds_of(sample.targets)
         masks = [folds == fold for fold in np.unique(folds)]
@@ -70,7 +76,7 @@ class CrossValidation:
         if held and len(sample.targets) <= MAX_HELD_POINTS:
             self._folds = _warm_folds(sample, masks)
         else:
-            self._folds = [Fold(sample, held_out) for held_out in masks]
+            self._folds = [Fold(sample, held_out, lenient=lenient) for held_out in masks]
         self._task, self._sizes = sample.task, np.bincount(folds).astype(float)
 
     def error(self, machine: Machine) -> float | None:
@@ -85,6 +91,18 @@ class CrossValidation:
             errors.append(error)
         pooled = self._task.pooled(np.array(errors), self._sizes)
         return None if np.isnan(pooled) else pooled
+
+    def predictions(self, machine: Machine) -> list[Predictions] | None:
+        """For each fold when it is held out. None if a fit cannot be trusted."""
+        parts = []
+        for fold in self._folds:
+            checkpoint()
+            with as_substep():
+                part = fold.predictions(machine)
+            if part is None:
+                return None
+            parts.append(part)
+        return parts
 
 
 def cross_validated(sample: Sample, machine: Machine) -> Predictions | None:

@@ -16,13 +16,15 @@ from svmviz.learning.training import train_on
 class Fold:
     """Some points held out, with the scaling of all. Each fit goes on from the last."""
 
-    def __init__(self, sample: Sample, held_out: Bools, start: Model | None = None) -> None:
+    def __init__(self, sample: Sample, held_out: Bools, start: Model | None = None, lenient: bool = False) -> None:
+        """`lenient` trusts any fit that is `comparable`."""
+        self._lenient = lenient
         self._training, self._test, self._start = sample.only(~held_out), sample.only(held_out), start
 
     def _fitted(self, machine: Machine) -> Model | None:
         outcome = train_on(self._training, machine, self._start)
         self._start = outcome.model or self._start
-        return outcome.model if outcome.sound else None
+        return outcome.model if (outcome.comparable if self._lenient else outcome.sound) else None
 
     @property
     def _of_one_class(self) -> bool:

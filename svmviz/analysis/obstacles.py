@@ -9,6 +9,8 @@ class Obstacle(Enum):
     PATH_ROUNDING = auto()
     OVERFLOW = auto()
     TOO_FEW_TO_TUNE = auto()
+    TOO_FEW_FOR_FOLDS = auto()
+    NO_SCORE = auto()
     TOO_LARGE_TO_FIT = auto()
     NO_TEST_POINTS = auto()
     ONE_PLACE = auto()

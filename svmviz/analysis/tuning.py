@@ -1,73 +1,114 @@
-"""A quantity over a grid of C and σ, computed coarse to fine."""
+"""A score over a grid of a model's one or two settings, computed coarse to fine."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.bounds import Generalisation, estimates_for
+from svmviz.analysis.bounds import ESTIMATES, Generalisation, estimates_for
 from svmviz.analysis.cross_validation import CrossValidation
+from svmviz.analysis.fold_scores import CV_ERROR, Score, over_folds, score_names
 from svmviz.analysis.obstacles import Obstacle, Unavailable
+from svmviz.analysis.tuning_grid import SIDE, Steps, grid_for
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import Model
-from svmviz.learning.parameters import parameters_of
+from svmviz.learning.model import Model, Outcome
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
+from svmviz.learning.tasks.scores import ERRORS, Predictions
 from svmviz.learning.training import MAX_POINTS, train_on
 
-CV_ERROR = "cv_error"
-SIDE = 15
-PENALTIES = (1e-2, 1e4)
-# In units of the points' spread: from about the gap between neighbours among hundreds, to a nearly flat kernel.
-SIGMAS = (1 / 20, 5)
+TEST_ERROR = "test_error"
 COARSE = (2, 7, 12)
 ROW_ORDER = (7, 2, 12, 4, 10, 0, 14, 5, 9, 3, 11, 6, 8, 1, 13)
-MIDDLE = np.array([[SIDE // 2, SIDE // 2]])
 SURROUNDINGS = 2  # in cells
 
-Cell = tuple[int, int]  # the positions of σ and of C
+Cell = tuple[int, int]  # the positions of the second setting, or 0 if there is none, and of the first
 
 
-def can_tune(machine: Machine) -> bool:
-    return machine.has(Capability.CROSS_VALIDATION) and machine.with_setting("C", 1) != machine.with_setting("C", 2)
+def by_folds(quantity: str) -> bool:
+    return quantity == CV_ERROR or quantity not in ESTIMATES
 
 
 def mappable(machine: Machine) -> list[str]:
-    """The radius–margin bound needs a hard margin, which no cell has."""
-    return [CV_ERROR, *(name for name in estimates_for(machine) if name not in (CV_ERROR, "radius_margin_bound"))]
+    """The first is the default. The radius–margin bound needs a hard margin, which no cell has."""
+    estimates = [name for name in estimates_for(machine) if name != "radius_margin_bound"]
+    return sorted([*estimates, *score_names(machine.task)], key=lambda name: not by_folds(name))
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """A row for each σ and a column for each C."""
+    """A column for each value of the first setting, and a row for each of the second, or else just one."""
 
     quantity: str
-    sigmas: Floats
-    penalties: Floats
-    values: Floats  # NaN where there is none
-    done: Bools
+    grid: tuple[Steps, ...]
+    scores: Mapping[Cell, Score | None] = field(default_factory=dict)  # of the cells that are done
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.grid[1].values) if len(self.grid) > 1 else 1, len(self.grid[0].values)
+
+    @cached_property
+    def done(self) -> Bools:
+        return np.array([cell in self.scores for cell in np.ndindex(self.shape)]).reshape(self.shape)
+
+    @cached_property
+    def values(self) -> Floats:
+        """NaN where there is none."""
+        values = np.full(self.shape, np.nan)
+        for cell, score in self.scores.items():
+            values[cell] = score.value if score else np.nan
+        return values
+
+    @property
+    def sign(self) -> int:
+        """What a value is multiplied by to make less of it better."""
+        return 1 if self.quantity in ESTIMATES or self.quantity in ERRORS else -1
 
     @cached_property
     def best(self) -> Cell | None:
-        """The lowest cell. Among equals, the one with the lowest surroundings: a plateau's edge is a fragile choice."""
-        known = ~np.isnan(self.values)
+        """Among equals, the one with the best surroundings: a plateau's edge is a fragile choice."""
+        losses, known = self.sign * self.values, ~np.isnan(self.values)
         if not known.any():
             return None
-        values = self.values[known]
-        lowest = np.argwhere(self.values == values.min())
+        lowest, middle = np.argwhere(losses == losses[known].min()), np.array([self.shape]) // 2
         nearness = np.exp(-_squared_distances(lowest, np.argwhere(known)) / (2 * SURROUNDINGS**2))
-        surroundings = nearness @ (values - values.max())  # so that whatever is off the map counts as the worst
-        row, column = lowest[np.lexsort((_squared_distances(lowest, MIDDLE)[:, 0], surroundings))[0]]
+        surroundings = nearness @ (losses[known] - losses[known].max())  # whatever is off the map counts as the worst
+        row, column = lowest[np.lexsort((_squared_distances(lowest, middle)[:, 0], surroundings))[0]]
         return int(row), int(column)
 
-    def setting(self, cell: Cell) -> tuple[float, float]:
-        """C and σ."""
-        return float(self.penalties[cell[1]]), float(self.sigmas[cell[0]])
+    @cached_property
+    def limit(self) -> float | None:
+        """The value that is one standard error worse than the best."""
+        score = self.scores[self.best] if self.best else None
+        error = score.standard_error if score else None
+        return None if score is None or error is None else score.value + self.sign * error
+
+    @cached_property
+    def near_best(self) -> list[Cell]:
+        """The cells within one standard error of the best."""
+        if self.limit is None:
+            return []
+        # With mistakes in one fold alone, the limit is exactly a count of mistakes, but for rounding.
+        within = self.sign * (self.values - self.limit) <= 1e-11 * abs(self.limit)
+        return [(row, column) for row, column in np.argwhere(within).tolist()]
+
+    @cached_property
+    def simplest(self) -> Cell | None:
+        """Of `near_best`: by the second setting, which is the kernel's if both parts have one, then by the first."""
+
+        def complexity(cell: Cell) -> list[int]:
+            return [-place if steps.smooths else place for steps, place in self._places(cell)][::-1]
+
+        return min(self.near_best, key=complexity, default=None)
+
+    def _places(self, cell: Cell) -> list[tuple[Steps, int]]:
+        return list(zip(self.grid, cell[::-1], strict=False))
+
+    def setting(self, cell: Cell) -> dict[str, float]:
+        return {steps.name: steps.parameter.checked(steps.name, steps.values[at]) for steps, at in self._places(cell)}
 
     def sketch(self) -> Floats:
         """`values`, with each cell that is still to come filled in from the nearest that is done."""
@@ -82,78 +123,94 @@ class Search:
     """`map` is replaced after every cell, so another thread can show it. A cancelled `run` can be run again."""
 
     def __init__(
-        self, sample: Sample, machine: Machine, quantity: str = CV_ERROR, test: tuple[Floats, Floats] | None = None
+        self,
+        sample: Sample,
+        machine: Machine,
+        quantity: str = CV_ERROR,
+        test: tuple[Floats, Floats] | None = None,
+        held_out: dict[Cell, list[Predictions] | None] | None = None,
     ) -> None:
-        """The sample's kernel and the machine's C play no part. `test` is points and targets. Raises Unavailable."""
+        """For a model with a setting to tune, whose present value plays no part. Raises Unavailable.
+
+        `test` is points and targets. `held_out` keeps the folds' predictions: searches that differ only in their
+        quantity can share it, and so their fits."""
         self._sample, self._machine, self._test = sample, machine, test if test and len(test[1]) else None
+        self._held_out = {} if held_out is None else held_out
         sizes = np.unique(sample.targets, return_counts=True)[1]
-        if len(sample.targets) < 2 or (machine.has(Capability.CLASSES) and np.count_nonzero(sizes > 1) < 2):
+        if machine.has(Capability.CLASSES) and np.count_nonzero(sizes > 1) < 2:
             raise Unavailable(Obstacle.TOO_FEW_TO_TUNE)
+        if len(sample.targets) < 2:
+            raise Unavailable(Obstacle.TOO_FEW_FOR_FOLDS)
         if len(sample.targets) > MAX_POINTS:
             raise Unavailable(Obstacle.TOO_LARGE_TO_FIT)
-        if quantity == "test_error" and self._test is None:
+        if quantity == TEST_ERROR and self._test is None:
             raise Unavailable(Obstacle.NO_TEST_POINTS)
-        empty = np.full((SIDE, SIDE), np.nan)
-        self.map = Map(quantity, _sigmas_for(sample.scaled), _steps(*PENALTIES), empty, ~np.isnan(empty))
+        self.map = Map(quantity, grid_for(sample, machine))
+        self.witness: Outcome | None = None  # if no cell has a value, the fit at the middle one, which may say why
 
     def run(self) -> Map:
-        # Within a row C rises, because each fit goes on from the one before.
-        passes = [(row, COARSE) for row in COARSE] + [(row, tuple(range(SIDE))) for row in ROW_ORDER]
-        for row, columns in passes:
-            if self.map.done[row, columns].all():
-                continue
-            measure = self._measure(Gaussian(self.map.sigmas[row]))
-            for column in columns:
-                checkpoint(float(self.map.done.mean()))
-                if not self.map.done[row, column]:
-                    with as_substep():
-                        self._record(
-                            (row, column), measure(self._machine.with_setting("C", self.map.penalties[column]))
-                        )
-            del measure  # or two rows' Gram matrices would be held at once
+        rows, columns = self.map.shape
+        for row, wanted in [(row, COARSE) for row in COARSE] + [(row, tuple(range(SIDE))) for row in ROW_ORDER]:
+            # Along a row C rises, because each fit goes on from the one before.
+            self._fill([(row, column) for column in wanted if row < rows and column < columns])
+        if self.map.best is None and self.witness is None:
+            with as_substep():
+                self.witness = train_on(*self._problem_at((rows // 2, columns // 2)))
         return self.map
 
-    def _record(self, cell: Cell, value: float | None) -> None:
-        old = self.map
-        values, done = old.values.copy(), old.done.copy()
-        values[cell], done[cell] = math.nan if value is None else value, True
-        self.map = Map(old.quantity, old.sigmas, old.penalties, values, done)
+    def cross_validated(self, cell: Cell, quantity: str) -> Score | None:
+        """Any quantity that is `by_folds`, at any cell."""
+        if cell not in self._held_out:
+            sample, machine = self._problem_at(cell)
+            self._held_out[cell] = CrossValidation(sample, machine, lenient=True).predictions(machine)
+        parts = self._held_out[cell]
+        return over_folds(quantity, self._sample.task, parts) if parts else None
 
-    def _measure(self, kernel: Gaussian) -> Callable[[Machine], float | None]:
-        name, sample = self.map.quantity, replace(self._sample, kernel=kernel)
-        if name == CV_ERROR:
-            return CrossValidation(sample, self._machine, rising_c=True).error
-        model: Model | None = None
+    def _problem_at(self, cell: Cell) -> tuple[Sample, Machine]:
+        kernel, machine = self._sample.kernel, self._machine
+        for name, value in self.map.setting(cell).items():
+            kernel, machine = kernel.with_setting(name, value), machine.with_setting(name, value)
+        return replace(self._sample, kernel=kernel), machine
 
-        def measure(machine: Machine) -> float | None:
-            nonlocal model
-            outcome = train_on(sample, machine, model)
-            model = outcome.model
-            if model is None or not outcome.sound:
-                return None
-            return (
-                Generalisation(model, model.error_on(*self._test) if self._test else None).estimates([name])[name].value
-            )
+    def _fill(self, cells: list[Cell]) -> None:
+        fits: _Fits | None = None
+        quantity, (rows, columns) = self.map.quantity, self.map.shape
+        for cell in (cell for cell in cells if cell not in self.map.scores):
+            checkpoint(len(self.map.scores) / (rows * columns))
+            sample, machine = self._problem_at(cell)
+            if fits is None or fits.sample.kernel != sample.kernel:
+                fits = _Fits(sample, machine)
+            with as_substep():
+                if by_folds(quantity) and cell not in self._held_out:
+                    self._held_out[cell] = fits.validation.predictions(machine)
+                score = (
+                    self.cross_validated(cell, quantity)
+                    if by_folds(quantity)
+                    else fits.estimate(machine, quantity, self._test)
+                )
+            self.map = replace(self.map, scores={**self.map.scores, cell: score})
 
-        return measure
+
+class _Fits:
+    """With one kernel, each going on from the last."""
+
+    def __init__(self, sample: Sample, machine: Machine) -> None:
+        self.sample, self._machine = sample, machine
+        self._model: Model | None = None
+
+    @cached_property
+    def validation(self) -> CrossValidation:
+        return CrossValidation(self.sample, self._machine, rising_c=True, lenient=True)
+
+    def estimate(self, machine: Machine, name: str, test: tuple[Floats, Floats] | None) -> Score | None:
+        outcome = train_on(self.sample, machine, self._model)
+        model = self._model = outcome.model
+        # An error can be counted for any model, but the other estimates rest on an optimum.
+        if model is None or not (outcome.comparable if name in ("training_error", TEST_ERROR) else outcome.sound):
+            return None
+        value = Generalisation(model, model.error_on(*test) if test else None).estimates([name])[name].value
+        return None if value is None or np.isnan(value) else Score(value)
 
 
 def _squared_distances(cells: Ints, others: Ints) -> Ints:
     return np.asarray(((cells[:, None] - others) ** 2).sum(axis=2))
-
-
-def _sigmas_for(points: Floats) -> Floats:
-    if (points == points[0]).all():
-        raise Unavailable(Obstacle.ONE_PLACE)
-    with np.errstate(all="ignore"):
-        spread = math.sqrt(points.var(axis=0).sum())
-    low, high = (spread * share for share in SIGMAS)
-    least, most = parameters_of(Gaussian)["sigma"].limits
-    if not least <= low < high <= most:
-        raise Unavailable(Obstacle.SPREAD_OUT_OF_RANGE)
-    return _steps(low, high)
-
-
-def _steps(low: float, high: float) -> Floats:
-    """To three figures, so that the setting that is printed is the very one that was tried."""
-    return np.array([float(f"{value:.3g}") for value in np.geomspace(low, high, SIDE)])

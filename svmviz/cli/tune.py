@@ -1,71 +1,129 @@
-"""Find the best C and σ by cross-validation."""
+"""Find a model's best settings by cross-validation."""
 
 import argparse
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.cross_validation import FOLDS
-from svmviz.analysis.obstacles import Obstacle, Unavailable
-from svmviz.analysis.tuning import SIDE, Search, can_tune
+from svmviz.analysis.fold_scores import CV_ERROR
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.tuning import TEST_ERROR, Cell, Map, Search, by_folds, mappable
+from svmviz.analysis.tuning_grid import tuned_settings
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
 from svmviz.learning.kernels import KERNELS, Gaussian
 from svmviz.learning.parameters import parameters_of
 from svmviz.learning.progress import watched_by
 from svmviz.learning.threads import use_one_blas_thread
+from svmviz.report import tuning as words
 from svmviz.report.estimates import error_text
+from svmviz.report.scores import TITLES
 from svmviz.report.sentences import why_unavailable
-from svmviz.scene.scene import InputError
+from svmviz.report.words import settings_text
+from svmviz.scene.scene import InputError, Scene
 
 BAR_WIDTH = 30
+SCORES = (CV_ERROR, *TITLES, TEST_ERROR)
+CELL_KEYS = ("cv_error", "score_value", "standard_error", "fold_scores")
 
 
 def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
+    parser.add_argument("--score", choices=SCORES, metavar="NAME", help=f"what to choose by: {', '.join(SCORES)}")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.epilog = "The kernel is gaussian unless --kernel names another."
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.kernel not in (None, Gaussian.name):
-        raise InputError(f"tune chooses σ, which only the gaussian kernel has, not {options.kernel}")
-    scene = scene_from(options)
-    if not can_tune(scene.spec.learner):
-        raise InputError(f"tune chooses C and σ, and {scene.machine.name} has no C")
-    for name in dict.fromkeys(["C", *(name for kind in KERNELS.values() for name in parameters_of(kind))]):
-        if getattr(options, name) is not None:
-            warn(f"{flag(name)} is ignored: tune tries its own C and σ, with the gaussian kernel")
+    scene = _scene_to_tune(options)
+    offered = [name for name in mappable(scene.spec.learner) if name in SCORES]
+    quantity = options.score or offered[0]
+    if quantity not in offered:
+        raise InputError(f"--score {quantity} is not for {scene.task}: choose from {', '.join(offered)}")
     use_one_blas_thread()
     try:
-        with _progress_bar():
-            found = Search(scene.sample, scene.spec.learner).run()
-        if (best := found.best) is None:
-            raise Unavailable(Obstacle.NOTHING_CERTIFIED)
+        search = Search(scene.sample, scene.spec.learner, quantity, scene.test)
     except Unavailable as unavailable:
-        reason = why_unavailable(unavailable)
-        nothing = {"C": None, "sigma": None, "cv_error": None, "message": reason}
-        print(json.dumps(nothing) if options.json else reason)
-        return 1
+        return _no_answer(scene, quantity, why_unavailable(unavailable), options.json)
+    with _progress_bar():
+        found = search.run()
+    if found.best is None:
+        return _no_answer(scene, quantity, words.why_no_best(search), options.json)
 
-    (penalty, sigma), error = found.setting(best), float(found.values[best])
     if missing := int(np.isnan(found.values).sum()):
         warn(f"{missing} of the {found.values.size} settings could not be certified, and are left out")
-    message = (
-        f"The lowest {min(FOLDS, len(scene.rows))}-fold error among {SIDE} values of C from {found.penalties[0]:g} "
-        f"to {found.penalties[-1]:g}, and {SIDE} of σ from {found.sigmas[0]:g} to {found.sigmas[-1]:g}."
-    )
+    cautions = [str(caution) for caution in words.cautions(scene, quantity)]
+    for caution in cautions:
+        warn(caution)
+    message = words.grid_sentence(found, len(scene.rows))
     if options.json:
-        print(json.dumps({"C": penalty, "sigma": sigma, "cv_error": error, "message": message}))
+        simplest = _cell_json(search, found.simplest) if found.simplest else None
+        rest = {"score": quantity, "simplest": simplest, "message": " ".join([message, *cautions])}
+        print(json.dumps(_cell_json(search, found.best) | rest))
     else:
-        mistakes = f"wrong ({round(error * len(scene.rows)):,} of {len(scene.rows):,} points)"
-        found_error = (
-            f"{error_text(error, scene.task)} {f'({scene.task.error_name})' if scene.task.error_name else mistakes}"
-        )
-        facts = {"C": f"{penalty:g}", "σ": f"{sigma:g}", "Cross-validation": found_error}
-        print(*(f"{name:<16} {value}" for name, value in facts.items()), "", message, sep="\n")
+        print(*_cell_lines(search, found.best, scene), "", message, _model_sentence(scene, found), sep="\n")
+        if found.simplest == found.best:
+            print("\nNo simpler setting is within one standard error of it.")
+        elif found.simplest:
+            print("\nThe simplest setting within one standard error of it:")
+            print(*(f"  {line}" for line in _cell_lines(search, found.simplest, scene)), sep="\n")
     return 0
+
+
+def _scene_to_tune(options: argparse.Namespace) -> Scene:
+    scene = scene_from(options)
+    if options.kernel is None:
+        scene = scene.but(kernel=Gaussian())
+    if refusal := words.nothing_to_tune(scene):
+        raise InputError(refusal)
+    tuned = tuned_settings(scene.kernel, scene.machine)
+    labels = " and ".join(map(words.in_sentence, tuned.values()))
+    of_kernels = [] if options.kernel else [name for kind in KERNELS.values() for name in parameters_of(kind)]
+    for name in dict.fromkeys([*tuned, *of_kernels]):
+        if getattr(options, name) is not None:
+            warn(f"{flag(name)} is ignored: tune tries its own {labels}, with the {scene.kernel.name} kernel")
+    return scene
+
+
+def _no_answer(scene: Scene, quantity: str, reason: str, as_json: bool) -> int:
+    nothing = dict.fromkeys([*tuned_settings(scene.kernel, scene.machine), *CELL_KEYS])
+    print(json.dumps(nothing | {"score": quantity, "simplest": None, "message": reason}) if as_json else reason)
+    return 1
+
+
+def _cell_json(search: Search, cell: Cell) -> dict[str, Any]:
+    score, error = search.map.scores[cell], search.cross_validated(cell, CV_ERROR)
+    assert score
+    numbers = error.value if error else None, score.value, score.standard_error, score.folds or None
+    return search.map.setting(cell) | dict(zip(CELL_KEYS, numbers, strict=True))
+
+
+def _cell_lines(search: Search, cell: Cell, scene: Scene) -> list[str]:
+    found, task, count = search.map, scene.task, len(scene.rows)
+    score, setting = found.scores[cell], found.setting(cell)
+    assert score
+    facts = {steps.parameter.label: f"{setting[steps.name]:g}" for steps in found.grid}
+    if found.quantity != CV_ERROR:
+        facts[words.score_name(found.quantity)] = words.value_text(found.quantity, score.value, task)
+    else:
+        mistakes = f"wrong ({round(score.value * count):,} of {count:,} points)"
+        meaning = f"({task.error_name})" if task.error_name else mistakes
+        facts["Cross-validation"] = f"{error_text(score.value, task)} {meaning}"
+    if by_folds(found.quantity):
+        facts["Folds"] = words.folds_text(found.quantity, score, task)
+    if score.standard_error is not None:
+        facts["Standard error"] = words.value_text(found.quantity, score.standard_error, task)
+    width = max(16, *map(len, facts))
+    return [f"{name:<{width}} {value}" for name, value in facts.items()]
+
+
+def _model_sentence(scene: Scene, found: Map) -> str:
+    tuned = [steps.name for steps in found.grid]
+    parts = [settings_text(part, without=tuned) for part in (scene.machine, scene.kernel)]
+    return "Machine: {}. Kernel: {}.".format(*parts)
 
 
 @contextmanager

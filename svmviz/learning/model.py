@@ -209,3 +209,8 @@ class Outcome:
     def sound(self) -> bool:
         """True if the model is what its machine defines. A perceptron that met its cap on passes is."""
         return self.status in (Status.OPTIMAL, Status.CONVERGED, Status.NOT_CONVERGED)
+
+    @property
+    def comparable(self) -> bool:
+        """True if it is sound, or all that can be had where the kernel breaks Mercer's condition."""
+        return self.sound or (self.status == Status.NOT_CONVEX and self.model is not None)

@@ -2,8 +2,27 @@
 
 import math
 from dataclasses import dataclass, field, fields, replace
+from enum import Enum, auto
 from numbers import Real
 from typing import Any, ClassVar, Self, TypeVar
+
+
+class Unit(Enum):
+    """What of the data a setting is measured in."""
+
+    NONE = auto()
+    SPREAD = auto()  # the points' root-mean-square distance from their mean
+    PER_PRODUCT = auto()  # one over the mean of x·x
+    TARGET = auto()  # the targets' standard deviation
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How a setting is searched."""
+
+    between: tuple[float, float] | None = None  # in `unit`s and in equal ratios; None runs along the slider
+    unit: Unit = Unit.NONE
+    smooths: bool = False  # more of it makes a simpler model
 
 
 @dataclass(frozen=True)
@@ -17,6 +36,7 @@ class Parameter:
     infinite: str = ""  # what ∞ is called, where it is allowed
     switch: bool = False  # on or off, and no number
     quiet: bool = False  # left out of captions while it has its default
+    tuning: Tuning | None = Tuning()  # None for one that is never searched, nor is a switch or a quiet one
 
     def checked(self, name: str, value: object) -> float:
         """Return `value` as a plain number, or raise a ValueError that says what is allowed."""
@@ -59,6 +79,11 @@ class Configurable:
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
+
+    def tunable(self) -> dict[str, Parameter]:
+        """The settings that can be searched, in the order of their fields."""
+        parameters = parameters_of(type(self)).items()
+        return {name: each for name, each in parameters if each.tuning and not (each.switch or each.quiet)}
 
     def with_setting(self, name: str, value: float) -> Self:
         """A copy with that setting changed, if it has it."""

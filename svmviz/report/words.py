@@ -33,12 +33,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def settings_text(value: Configurable) -> str:
+def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
     """Such as "Gaussian, σ = 0.5"."""
     parts = [value.title]
     for name, parameter in parameters_of(type(value)).items():
         setting = getattr(value, name)
-        if parameter.quiet and setting == getattr(type(value), name):
+        if name in without or (parameter.quiet and setting == getattr(type(value), name)):
             continue
         if parameter.switch:
             parts.append(parameter.label.lower())

@@ -9,9 +9,10 @@ from sklearn.svm import SVC
 from svmviz import SVM
 from svmviz.analysis import cross_validation
 from svmviz.analysis.cross_validation import CrossValidation, folds_of
+from svmviz.analysis.fold_scores import Score
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Map, Search
-from svmviz.learning.kernels import Gaussian, Linear
+from svmviz.learning.kernels import Gaussian
 from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
@@ -23,7 +24,7 @@ SIGNS = 2.0 * LABELS - 1
 
 def sample_of(points=POINTS, signs=SIGNS, scaling="none"):
     points = np.array(points, dtype=float)
-    return Sample(points, np.array(signs, dtype=float), Linear(), scaler_for(points, scaling))
+    return Sample(points, np.array(signs, dtype=float), Gaussian(), scaler_for(points, scaling))
 
 
 def libsvm(penalty, sigma):
@@ -60,7 +61,7 @@ def test_a_map_fills_in_coarse_to_fine_resumes_and_equals_scikit_learn():
     assert not np.isnan(found.values).any()
     assert found.values[found.best] == found.values.min()
     for cell in list(np.ndindex(15, 15))[::4]:
-        assert found.values[cell] == libsvm_error(*found.setting(cell)), cell
+        assert found.values[cell] == libsvm_error(*found.setting(cell).values()), cell
 
 
 def test_many_points_get_the_same_errors_without_gram_matrices(monkeypatch):
@@ -75,20 +76,20 @@ def test_test_error_is_mapped_in_scaled_units():
     sample = sample_of(POINTS * (1, 50), scaling="standard")
     found = Search(sample, SVM(), "test_error", (tests * (1, 50), 2.0 * labels - 1)).run()
     for cell in ((5, 5), (8, 9), (12, 13)):
-        rival = libsvm(*found.setting(cell)).fit(sample.scaled, LABELS)
+        rival = libsvm(*found.setting(cell).values()).fit(sample.scaled, LABELS)
         assert found.values[cell] == pytest.approx(1 - rival.score(sample.scaler(tests * (1, 50)), labels))
 
 
 def test_sigmas_follow_the_spread():
     square = np.array([(3, 4), (-3, 4), (3, -4), (-3, -4)]) * 200 + 1e6
-    assert Search(sample_of(square, [1, 1, -1, -1]), SVM()).map.sigmas[[0, 7, 14]].tolist() == [50, 500, 5000]
+    assert Search(sample_of(square, [1, 1, -1, -1]), SVM()).map.grid[1].values[[0, 7, 14]].tolist() == [50, 500, 5000]
 
 
 def test_a_tie_goes_to_the_middle_of_the_plateau():
-    values, steps = np.full((15, 15), 0.3), np.arange(1.0, 16)
+    values, grid = np.full((15, 15), 0.3), Search(sample_of(), SVM()).map.grid
     values[0, 0] = values[9:12, 3:8] = 0.1
-    values[14, 14] = np.nan
-    assert Map("cv_error", steps, steps, values, np.ones((15, 15), dtype=bool)).best == (10, 5)
+    scores = {cell: Score(value) for cell, value in np.ndenumerate(values)} | {(14, 14): None}
+    assert Map("cv_error", grid, scores).best == (10, 5)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,8 @@ def compare(count):
     ours, theirs = [], []
     for _ in range(ROUNDS):
         search = Search(sample, SVM())
-        grid = {"C": search.map.penalties, "gamma": 0.5 / search.map.sigmas**2}
+        penalties, sigmas = (steps.values for steps in search.map.grid)
+        grid = {"C": penalties, "gamma": 0.5 / sigmas**2}
         rival = GridSearchCV(SVC(), grid, cv=PredefinedSplit(folds_of(sample.signs)), refit=False)
         ours.append(seconds(search.run))
         theirs.append(seconds(partial(rival.fit, X, y)))

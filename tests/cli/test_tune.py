@@ -27,11 +27,17 @@ def test_a_terminal_gets_a_progress_bar_and_four_points_get_four_folds(run, monk
     assert "4-fold" in result.out
 
 
-@pytest.mark.parametrize("flags", [("--machine", "perceptron"), ("--kernel", "linear")])
-def test_other_machines_and_kernels_are_refused(run, flags):
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("--machine", "perceptron", "--kernel", "linear"), "no setting to tune"),
+        (("--score", "r2"), "not for two classes"),
+    ],
+)
+def test_no_setting_and_another_task_s_score_are_refused(run, flags, cause):
     result = run("tune", "--preset", "xor", *flags)
     assert (result.status, result.out) == (2, "")
-    assert flags[1] in result.err.lower()
+    assert cause in result.err
 
 
 def test_a_class_of_one_has_no_answer(run, tmp_path):

@@ -318,7 +318,7 @@ def test_map_panel_colours_each_setting_by_its_error(app):
     points = np.array([(1, 0), (-1, 0), *product((2, -2), repeat=2)])
     with app.hurried():  # or the first quantity would be mapped too
         view = show(app, scene_of(points[:2], points[2:], kernel=Gaussian(0.5), machine=SVM(100)), "map")
-    app.choose("Mapped quantity", "Training error")
+    app.choose("Tuning score", "Training error")
     drawing = record(view)
     axes, (heat, (low, middle, high), share_at) = Axes(drawing, np.log10, np.log10), colour_bar(drawing)
     assert axes.names == ("C", "σ")

@@ -1,43 +1,43 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from svmviz.learning.kernels import Gaussian, Linear
+from svmviz.learning.kernels import Gaussian
 from tests.ui.driver import scene_of
 
 POSITIVES, NEGATIVES = [(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.4)], [(3, 3), (3, 4), (4, 3), (4, 4), (3.5, 3.4)]
 
 
 def pixel_of(view, cell):
-    place = np.log10(view.figure.map.setting(cell))
+    place = np.log10([*view.figure.map.setting(cell).values()])
     return QPointF(*view.figure.frame(view.area, view.look).to_pixels(place)).toPoint()
 
 
 def test_a_click_applies_a_setting_and_keeps_the_map(app):
-    app.open(scene_of(POSITIVES, NEGATIVES)).choose("Layout", "Generalisation")
+    app.open(scene_of(POSITIVES, NEGATIVES, kernel=Gaussian(3))).choose("Layout", "Generalisation")
     view = app.panels["map"].view
     found = view.figure.map
     assert found.done.all()
-    assert view.figure.current is None
+    assert view.figure.current == {"C": app.scene.machine.C, "sigma": 3}
 
     app.hover_over(view, pixel_of(view, (9, 7)))
-    assert app.readout.startswith("Cross-validation error: 0.0% at C = 10, σ = ")
+    assert app.readout.startswith("Cross-validation error: 0.0% ± 0.0% at C = 10, σ = ")
     app.click_on(view, pixel_of(view, (9, 7)))
-    assert (app.scene.machine.C, app.scene.kernel) == (10, Gaussian(found.sigmas[9]))
+    assert (app.scene.machine.C, app.scene.kernel) == (10, Gaussian(found.grid[1].values[9]))
     assert view.figure.current == found.setting((9, 7))
     app.press("Ctrl+Z")
-    assert app.scene.kernel == Linear()
+    assert app.scene.kernel == Gaussian(3)
     app.click_on(app.control("Use best"))
     assert view.figure.current == found.setting(found.best)
     assert view.figure.map is found
 
-    app.choose("Mapped quantity", "Test error")
+    app.choose("Tuning score", "Test error")
     assert "no test points" in str(view.figure)
-    app.choose("Mapped quantity", "Support-vector bound")
+    app.choose("Tuning score", "Support-vector bound")
     assert view.figure.map.values[found.best] == len(app.model.support) / 10
 
 
 def test_the_map_follows_the_points_and_can_be_stopped(app):
-    app.open(scene_of(POSITIVES[:1], NEGATIVES)).choose("Layout", "Generalisation")
+    app.open(scene_of(POSITIVES[:1], NEGATIVES, kernel=Gaussian())).choose("Layout", "Generalisation")
     panel = app.panels["map"]
     assert "two points of each class" in str(panel.view.figure)
     with app.hurried():

@@ -11,7 +11,7 @@ from svmviz.learning.arrays import EPS, Floats, largest
 from svmviz.learning.kernels.features import Monomials, monomials
 from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 
 # With more axes than this, one matrix product finds squared distances faster than a loop over the axes.
 FEW_AXES = 4
@@ -52,10 +52,21 @@ class Polynomial(Kernel):
     title = "Polynomial"
 
     degree: int = setting(
-        2, Parameter("Degree", "The highest power: a higher one can bend more", (1, 10), (1, 10), whole=True)
+        2,
+        Parameter(
+            "Degree",
+            "The highest power: a higher one can bend more",
+            (1, 10),
+            (1, 10),
+            whole=True,
+            tuning=Tuning((1, 6)),
+        ),
     )
     coef0: float = setting(
-        1.0, Parameter("Offset", "The weight of the lower powers: 0 leaves only the highest", (0, 1e12), (0, 5))
+        1.0,
+        Parameter(
+            "Offset", "The weight of the lower powers: 0 leaves only the highest", (0, 1e12), (0, 5), tuning=None
+        ),
     )
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
@@ -83,7 +94,13 @@ class Gaussian(Kernel):
     sigma: float = setting(
         1.0,
         Parameter(
-            "σ", "How far a point's influence reaches: a small σ hugs the points", (1e-12, 1e12), (0.02, 20), log=True
+            "σ",
+            "How far a point's influence reaches: a small σ hugs the points",
+            (1e-12, 1e12),
+            (0.02, 20),
+            log=True,
+            # From about the gap between neighbours among hundreds, to a nearly flat kernel.
+            tuning=Tuning((1 / 20, 5), Unit.SPREAD, smooths=True),
         ),
     )
 
@@ -197,10 +214,17 @@ class Sigmoid(Kernel):
     slope: float = setting(
         1.0,
         Parameter(
-            "Slope", "How soon tanh levels off: a small slope is almost linear", (1e-12, 1e12), (1e-3, 10), log=True
+            "Slope",
+            "How soon tanh levels off: a small slope is almost linear",
+            (1e-12, 1e12),
+            (1e-3, 10),
+            log=True,
+            tuning=Tuning((0.01, 10), Unit.PER_PRODUCT),
         ),
     )
-    coef0: float = setting(0.0, Parameter("Offset", "What is added to x·z inside tanh", (-1e12, 1e12), (-5, 5)))
+    coef0: float = setting(
+        0.0, Parameter("Offset", "What is added to x·z inside tanh", (-1e12, 1e12), (-5, 5), tuning=None)
+    )
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
         return np.tanh(self.slope * (left @ right.T) + self.coef0)

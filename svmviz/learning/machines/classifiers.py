@@ -12,14 +12,18 @@ from svmviz.learning.machines.overlap import overlapping_share
 from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
 from svmviz.learning.machines.svm import SVM, fitted
 from svmviz.learning.model import Model, Outcome, Status
-from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.progress import as_substep
 from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
 
 NU = Parameter(
-    "ν", "At most this share of the points is bound, and at least this share has weight", (1e-6, 1), (0.01, 1)
+    "ν",
+    "At most this share of the points is bound, and at least this share has weight",
+    (1e-6, 1),
+    (0.01, 1),
+    tuning=Tuning((0.01, 0.9), smooths=True),
 )
 
 

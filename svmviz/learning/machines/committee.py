@@ -12,6 +12,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
+from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
@@ -74,6 +75,9 @@ class Committee(Machine):
 
     def __post_init__(self) -> None:
         """Its settings are the member's, which has checked them."""
+
+    def tunable(self) -> dict[str, Parameter]:
+        return self.member.tunable()
 
     def with_setting(self, name: str, value: float) -> Self:
         return replace(self, member=self.member.with_setting(name, value))

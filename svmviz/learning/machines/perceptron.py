@@ -17,7 +17,9 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 
 CACHED_ENTRIES = 8_000_000
-SEED = Parameter("Seed", "The order of visits: 0 is the listed order", (0, 2**32 - 1), (0, 100), whole=True)
+SEED = Parameter(
+    "Seed", "The order of visits: 0 is the listed order", (0, 2**32 - 1), (0, 100), whole=True, tuning=None
+)
 
 
 def pass_limit(count: int) -> int:

@@ -12,7 +12,7 @@ from svmviz.learning.kernels.mercer import centred, rounding_of
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.warm import warmed
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
-from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram
@@ -136,6 +136,11 @@ def described(model: Model) -> Outcome:
     return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)
 
 
-def penalty(meaning: str) -> Any:
+TRIED_PENALTIES = (1e-2, 1e4)
+
+
+def penalty(meaning: str, unit: Unit = Unit.NONE) -> Any:
     """The field of a C that must be finite."""
-    return setting(1.0, Parameter("C", meaning, (1e-12, 1e12), (1e-3, 1e6), log=True))
+    return setting(
+        1.0, Parameter("C", meaning, (1e-12, 1e12), (1e-3, 1e6), log=True, tuning=Tuning(TRIED_PENALTIES, unit))
+    )

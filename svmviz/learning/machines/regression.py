@@ -12,7 +12,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Outcome, Role
-from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import REGRESSION
@@ -42,9 +42,16 @@ class SVR(Machine):
     task = REGRESSION
     offers = SVM.offers
 
-    C: float = penalty("The price of a point's distance outside the tube")
+    C: float = penalty("The price of a point's distance outside the tube", Unit.TARGET)
     epsilon: float = setting(
-        0.1, Parameter("ε", "Half the tube's height: errors inside it are free", (0, 1e12), (0, 1))
+        0.1,
+        Parameter(
+            "ε",
+            "Half the tube's height: errors inside it are free",
+            (0, 1e12),
+            (0, 1),
+            tuning=Tuning((0.01, 1), Unit.TARGET, smooths=True),
+        ),
     )
 
     @property

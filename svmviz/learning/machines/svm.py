@@ -11,9 +11,9 @@ from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
-from svmviz.learning.machines.reduction import described, model_of, solved
+from svmviz.learning.machines.reduction import TRIED_PENALTIES, described, model_of, solved
 from svmviz.learning.model import Model, Outcome, Status
-from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded
 
@@ -24,6 +24,7 @@ PENALTY = Parameter(
     (1e-3, 1e6),
     log=True,
     infinite="hard margin",
+    tuning=Tuning(TRIED_PENALTIES),
 )
 
 POSITIVE_WEIGHT = Parameter(

@@ -1,1 +1,1 @@
-"""Hundreds of Gaussian SVMs on one kernel matrix, as the C–σ map needs."""
+"""Hundreds of Gaussian SVMs on one kernel matrix, as the tuning map needs."""
