@@ -19,6 +19,15 @@ class Obstacle(Enum):
     NOT_MERCER = auto()
     NOT_SEPARABLE = auto()
     NO_CERTIFIED_HARD_MARGIN = auto()
+    METHOD_NEEDS_SVM = auto()
+    METHOD_NEEDS_FINITE_C = auto()
+    METHOD_NEEDS_TWO_CLASSES = auto()
+    METHOD_NEEDS_MERCER = auto()
+    METHOD_TOO_LARGE = auto()
+    METHOD_NO_OPTIMUM = auto()
+    METHOD_ROUNDING = auto()
+    SMO_NEEDS_BIAS = auto()
+    NEWTON_NEEDS_PLAIN = auto()
 
 
 class Unavailable(Exception):

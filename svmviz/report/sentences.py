@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.analysis import orders, path
 from svmviz.analysis.lift import Axes, Lift
+from svmviz.analysis.methods import run
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.rivals import Rival
 from svmviz.analysis.shattering import Shattering
@@ -39,6 +40,19 @@ _OBSTACLES = {
     Obstacle.NOT_MERCER: "the kernel fails Mercer's condition",
     Obstacle.NOT_SEPARABLE: "the classes are not separable",
     Obstacle.NO_CERTIFIED_HARD_MARGIN: "no hard margin could be certified",
+    Obstacle.METHOD_NEEDS_SVM: "This method is for the two-class SVM. Newton's is for the squared-slack SVM too.",
+    Obstacle.METHOD_NEEDS_FINITE_C: "This method prices the slack, so it needs a finite C, not a hard margin.",
+    Obstacle.METHOD_NEEDS_TWO_CLASSES: "There is nothing to solve until there are points of both classes.",
+    Obstacle.METHOD_NEEDS_MERCER: (
+        "This method needs a convex problem, and here K has a negative eigenvalue. SMO can find a stationary point."
+    ),
+    Obstacle.METHOD_TOO_LARGE: (
+        f"A method is followed for up to {run.MAX_POINTS} points, and there are {{:,}}. Use a subsample."
+    ),
+    Obstacle.METHOD_NO_OPTIMUM: "With this kernel no hard margin exists, so there is no optimum. Use a finite C.",
+    Obstacle.METHOD_ROUNDING: "Rounding errors are too large to follow this method. Scale the axes or lower C.",
+    Obstacle.SMO_NEEDS_BIAS: "SMO moves pairs to keep Σαy = 0, a condition that only an SVM with a bias has.",
+    Obstacle.NEWTON_NEEDS_PLAIN: "Newton's method ends at the squared-slack SVM, which has a bias and no class weight.",
 }
 
 

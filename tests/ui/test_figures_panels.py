@@ -223,7 +223,8 @@ def test_objective_panel_puts_each_point_on_the_hinge(app):
 def test_steps_panel_has_mistakes_going_up_and_alpha_going_down(app):
     view = show(app, "four-points", "steps")
     drawing = record(view)
-    assert drawing.rows == [["Converged after 5 updates"], ["2"], ["mistakes"], ["SVM α"], ["5.556"]]
+    assert drawing.rows[0] == ["Converged after 5 updates."]
+    assert drawing.rows[2:] == [["2"], ["mistakes"], ["fitted α"], ["5.556"]]
     upright, level = sorted(drawing.all("line"), key=lambda line: line.width)
 
     def bars(drawing):
@@ -238,9 +239,9 @@ def test_steps_panel_has_mistakes_going_up_and_alpha_going_down(app):
     app.click_on("Step")
     app.click_on("Step")
     drawing = record(view)
-    assert drawing.rows[0] == ["1 of 5 done. Correcting #3: y·f = −2.2 ≤ 0"]
+    assert drawing.rows[1] == ["#1 had y·f = 0 ≤ 0. Correcting it gives w = (1, 1), b = 1."]
     assert bars(drawing) == {(1, 0.5), (2, -1), (4, -1)}
-    assert drawing.one("box", fill=LOOK.accents[1]).x == pytest.approx(level.left + level.width * 2.5 / 4, abs=1)
+    assert drawing.one("box", fill=LOOK.accents[1]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
 
 
 def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(app):

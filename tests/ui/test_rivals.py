@@ -34,11 +34,12 @@ def test_the_kernel_table_of_iris_and_a_click_on_a_row(app):
 
 def test_stepping_marks_each_mistake_and_ends_at_the_worked_answer(app):
     panel = show(app, "four-points", "steps")
-    for done in range(5):
+    app.click_on("Step")
+    for done in range(1, 5):
         app.click_on("Step")
-        (index,) = panel.value.correcting
-        assert panel.value.model.alpha.sum() == done
-        assert panel.value.model.margins[index] <= 0
+        (index,) = panel.value.touched
+        assert panel.value.alpha.sum() == done
+        assert panel.value.run.model(done - 1).margins[index] <= 0
         assert app.state.overlays.shown["steps/point"].marked.tolist() == [index]
     app.click_on("Play")
     app.wait_until(lambda: panel.value.done == 5)
@@ -47,13 +48,13 @@ def test_stepping_marks_each_mistake_and_ends_at_the_worked_answer(app):
     assert app.state.overlays.shown["steps/boundary"].models[0].w == pytest.approx([0, 1.4])
     app.click_on("Back")
     assert panel.value.done == 4
-    app.slide("Update", -400)
+    app.slide("Step", -400)
     assert panel.value.done == 0
 
 
 def test_a_bar_of_mistakes_selects_its_point(app):
     view = show(app, "four-points", "steps").view
-    app.click_on(view.viewport(), QPoint(view.width() - 20, 40))
+    app.click_on(view.viewport(), QPoint(view.width() - 20, 100))
     assert app.selection == [3]
     assert view.figure.highlighted.tolist() == [3]
 
@@ -82,4 +83,4 @@ def test_other_data_open_at_their_last_update(app):
     panel = show(app, "four-points", "steps")
     app.click_on("Step")
     app.command("Presets", "XOR")
-    assert str(panel.value) == "Converged after 4 updates"
+    assert panel.value.progress == "Converged after 4 updates."

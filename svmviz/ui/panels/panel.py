@@ -1,6 +1,6 @@
 """What all panels share: they compute off the GUI thread, only while visible, and never hold up the plot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -100,6 +100,9 @@ class Panel(QFrame):
 
     def refreshed(self) -> None:
         """`result` and `value` are new, or gone."""
+
+    def shown_with(self, names: Sequence[str]) -> None:
+        """A layout of these panels, this one among them, has come on show."""
 
     def overlays(self, result: Result) -> dict[str, Overlay]:
         """What to draw on the plot while this panel is on show. Call `publish` when that changes."""

@@ -1,146 +1,109 @@
-"""The perceptron one update at a time, with its mistake counts against the machine's α."""
+"""One player for the perceptron and for every way to the optimum."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QSlider
 
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.analysis.methods import SMO, SOLVERS, InteriorPoint, Pegasos
+from svmviz.analysis.methods.perceptron import Updates
+from svmviz.analysis.methods.run import Run, Solver, made_feasible
+from svmviz.analysis.obstacles import Unavailable
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.perceptron import Perceptron, model_after
-from svmviz.learning.model import Model, Status, Trace
-from svmviz.report.words import counted, number
+from svmviz.learning.model import Status
+from svmviz.report.sentences import why_unavailable
+from svmviz.report.steps import destination
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
-from svmviz.ui.panels.linked import MISS, Hit, LinkedView
+from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.steps_figure import COLOUR, Step, StepsFigure
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import button, describe
+from svmviz.ui.widgets.stock import Chooser, button, describe
 
 # A short run plays at the slow pace. A longer one speeds up, to last about PLAY_MS.
 SLOWEST_MS, FASTEST_MS, PLAY_MS = 600, 50, 20_000
-COLOUR = 1
+METHODS = {Updates.name: Updates.title} | {name: kind.title for name, kind in SOLVERS.items()}
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    numbers: Ints
-    trace: Trace
-    done: int
-    model: Model
-
-    @property
-    def total(self) -> int:
-        return len(self.trace.updates)
-
-    @property
-    def correcting(self) -> Ints:
-        """The point of the next update, or none after the last."""
-        return self.trace.updates[self.done : self.done + 1]
-
-    def __str__(self) -> str:
-        for index in self.correcting:
-            margin = number(self.model.margins[index], 3)
-            return f"{self.done:,} of {self.total:,} done. Correcting #{self.numbers[index]}: y·f = {margin} ≤ 0"
-        verdict = "Converged" if self.trace.converged else "Not converged: stopped"
-        return f"{verdict} after {counted(self.total, 'update')}"
-
-
-def _step(scene: Scene, known: Trace | None, wanted: int | None) -> Step:
-    perceptron = Perceptron(scene.order_seed)
-    trace = known or perceptron.run(scene.sample)
-    done = len(trace.updates) if wanted is None else min(wanted, len(trace.updates))
-    return Step(scene.numbers, trace, done, model_after(perceptron, scene.sample, trace, done))
-
-
-@dataclass(frozen=True, eq=False)
-class StepsFigure:
-    """Two bars per point, grouped by class: its mistakes so far go up, and the machine's α goes down."""
-
-    scene: Scene
-    step: Step
-    alpha: Floats
-    highlighted: Ints
-
-    def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
-        box = rect.adjusted(*(look.scale * gap for gap in (68, 22, -8, -4)))
-        slots = Slots(np.argsort(-self.scene.signs, kind="stable"), box.width())
-        return Bars(box, len(slots), -1, 1), slots
-
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        (bars, slots), mistakes = self._bars(rect, look), self.step.model.alpha
-        if not len(near := bars.slots_at(position)):
-            return MISS
-        index = slots.tallest_among(near, mistakes if position.y() < bars.pixel(0) else np.abs(self.alpha))
-        count = counted(int(mistakes[index]), "mistake")
-        text = f"#{self.scene.numbers[index]}: {count}, {self.scene.machine.title} α = {number(self.alpha[index], 6)}"
-        return (index,), text
-
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        bars, slots = self._bars(rect, look)
-        box, middle = bars.box, bars.pixel(0)
-        caption, writer = Writer(painter, look.font(12), look.ink), Writer(painter, look.font(11), look.muted)
-        if caption.width(str(self.step)) > rect.width() - 8:
-            caption = Writer(painter, look.font(12 * (rect.width() - 24) / caption.width(str(self.step))), look.ink)
-        caption.write(rect.center().x(), rect.top() + 10 * look.scale, str(self.step), 0.5)
-        bars.shade(painter, slots.holding(self.step.correcting), look.accents[COLOUR])
-        bars.shade(painter, slots.holding(self.highlighted), look.highlight)
-        mistakes_at_end = float(np.bincount(self.step.trace.updates).max())
-        sizes, symbol = np.abs(self.alpha), "|α|" if self.alpha.min() < 0 else "α"
-        lower = f"{self.scene.machine.title} {symbol}"
-        if writer.width(lower) > box.left() - rect.left() - 6:
-            lower = f"fitted {symbol}"
-        halves = ("mistakes", self.step.model.alpha, mistakes_at_end, 1), (lower, sizes, sizes.max(), -1)
-        for name, values, tallest, direction in halves:
-            shown = slots.tallest(values)
-            heights = direction * values[shown] / (tallest or 1)
-            bars.draw(painter, look, heights, look.class_colours, self.scene.styles[shown] % len(look.class_colours))
-            writer.write(box.left() - 5, middle - direction * writer.height * 0.55, name, 1)
-            if box.height() > 3.6 * writer.height:
-                end = middle - direction * (box.height() - writer.height * 0.7) / 2
-                writer.write(box.left() - 5, end, number(tallest) if tallest else "no fit", 1)
-        painter.setPen(look.pen(look.ink))
-        painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])
+def _step(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> Step | str:
+    """Or why the method cannot run."""
+    try:
+        if known is None and method == Updates.name:
+            known = Updates.of(scene.sample, scene.order_seed)
+        return Step.of(known or SOLVERS[method].of(scene.sample, scene.machine, seed), seed, wanted, scene.numbers)
+    except Unavailable as reason:
+        return why_unavailable(reason)
 
 
 class StepsPanel(Panel):
     name = "steps"
-    title = "Perceptron, step by step"
-    meaning = "Each update adds 1 to the α of a point with y·f ≤ 0, so the perceptron's α counts mistakes."
+    title = "Step by step"
+    meaning = "Watch a method find its boundary: the perceptron, or one of four ways to the SVM's optimum."
     needs = Capability.TWO_SIDES | Capability.ALPHA
+    height_share = 330
 
     def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, "Bars of mistakes"))
-        self._wanted: int | None = None  # None stays with the last update, however many there are
+        super().__init__(state, LinkedView(state, "Bars of this step's α"))
+        self._wanted: int | None = None  # None stays with the last step, however many there are
+        self._seed = 0
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
+        self.method = Chooser("Method", "The method to follow", self.set_method)
+        self.method.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.method.show_options(METHODS, Updates.name)
+        self.header.addWidget(self.method)
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        describe(self.slider, "Update slider", "Drag through the perceptron's updates")
+        describe(self.slider, "Step slider", "Drag through the steps")
         self.slider.valueChanged.connect(self._go_to)
         self.slider.sliderPressed.connect(self._pause)
-        self.play = button("Play", "Play or pause the updates", self._play_or_pause)
+        self.play = button("Play", "Play or pause the steps", self._play_or_pause)
+        self.restart = button("Restart", "Run again from another random start", self._restart)
         self._buttons = (
-            button("Back", "Take back one update", lambda: self._move(-1)),
+            button("Back", "Take back one step", lambda: self._move(-1)),
             self.play,
-            button("Step", "Make one update, or after the last start again", lambda: self._move(1)),
+            button("Step", "Take one step, or after the last start again", lambda: self._move(1)),
+            self.restart,
         )
         for widget in self._buttons:
-            widget.setStyleSheet("min-width: 3em; padding-left: 4px; padding-right: 4px")
+            widget.setStyleSheet("min-width: 2.6em; padding-left: 4px; padding-right: 4px")
         self.add_row(self.slider, *self._buttons)
+        self.restart.hide()
         self._origin = state.document.scene.origin
         state.document.changed.connect(self._forget_other_data)
 
+    @property
+    def step(self) -> Step | None:
+        return self.value if isinstance(self.value, Step) else None
+
+    @property
+    def subject(self) -> str:
+        return f"{METHODS[self.method.key]}, step by step"
+
+    def set_method(self, name: str) -> None:
+        self.method.show_options(METHODS, name)
+        self._wanted, self._seed = None, 0
+        self._pause()
+        self.recompute()
+
+    def shown_with(self, names: Sequence[str]) -> None:
+        if "perceptron" in names and self.method.key != Updates.name:
+            self.set_method(Updates.name)
+        elif "programme" in names and self.method.key == Updates.name:
+            self.set_method(InteriorPoint.name)
+
+    def _restart(self) -> None:
+        self._wanted, self._seed = None, self._seed + 1
+        self._pause()
+        self.recompute()
+
     def _forget_other_data(self) -> None:
         if self.state.document.scene.origin is not self._origin:
-            self._origin, self._wanted = self.state.document.scene.origin, None
+            self._origin, self._wanted, self._seed = self.state.document.scene.origin, None, 0
             self._pause()
 
     def _go_to(self, done: int) -> None:
@@ -167,46 +130,68 @@ class StepsPanel(Panel):
 
     def _tick(self) -> None:
         if not self.worker.busy and not self.state.document.in_gesture:
-            self.slider.setValue(self.slider.value() + max(self.slider.maximum() * FASTEST_MS // PLAY_MS, 1))
+            # A long run gathers pace, because most happens in its first steps.
+            stride = min(4 * self.slider.maximum() * FASTEST_MS // PLAY_MS, self.slider.value() // 25)
+            self.slider.setValue(self.slider.value() + max(stride, 1))
             if self.slider.value() == self.slider.maximum():
                 self._pause()
 
-    def job(self, result: Result) -> Callable[[], Step | None]:
-        scene, wanted, before = result.scene, self._wanted, self.result.scene if self.result else None
-        if result.model is None and result.outcome.status != Status.NOT_SEPARABLE:
-            return lambda: None
+    def job(self, result: Result) -> Callable[[], Step | str]:
+        scene, before, method = result.scene, self.result.scene if self.result else None, self.method.key
+        if result.model is None and result.outcome.status != Status.NOT_SEPARABLE and method == Updates.name:
+            return lambda: "Once there is a fit, the perceptron's updates can be played here."
+        seed = self._seed if self._restarts(scene) else 0
         same = before and before.same_problem(scene) and before.order_seed == scene.order_seed
-        known = self.value.trace if same and self.value else None
-        return lambda: _step(scene, known, wanted)
+        known = self.step.run if same and self.step and (self.step.run.name, self.step.seed) == (method, seed) else None
+        return partial(_step, scene, method, seed, known, self._wanted)
+
+    def _restarts(self, scene: Scene) -> bool:
+        """True where another start can end somewhere else."""
+        return bool(self.method.key == Pegasos.name or (self.method.key == SMO.name and not scene.kernel.always_mercer))
 
     def refreshed(self) -> None:
-        step = self.value
+        step = self.step
         for widget in (self.slider, *self._buttons):
             widget.setEnabled(step is not None)
+        self.restart.setVisible(self.result is not None and self._restarts(self.result.scene))
+        self.method.setToolTip(destination(step.run) if step else "The method to follow")
         if step is None:
             self._pause()
             return
         self.slider.blockSignals(True)
-        self.slider.setRange(0, step.total)
-        self.slider.setValue(step.total if self._wanted is None else self._wanted)
+        self.slider.setRange(0, step.run.total)
+        self.slider.setValue(step.run.total if self._wanted is None else self._wanted)
         self.slider.blockSignals(False)
-        if step.done == step.total and not self.worker.busy:
+        if step.done == step.run.total and not self.worker.busy:
             self._wanted = None
 
+    def publish(self) -> None:
+        """The programme panel draws SMO's step, from the α that it began at."""
+        super().publish()
+        step, stepping = self.step if self.isVisible() else None, self.state.stepping
+        if step and self.result and isinstance(step.run, SMO):
+            taken = max(step.done, 1)
+            stepping.show(self.result.scene, step.run.alpha(taken - 1), tuple(step.run.touched(taken).tolist()))
+        elif step and self.result and isinstance(step.run, InteriorPoint) and step.done < step.run.total:
+            stepping.show(self.result.scene, made_feasible(step.run.programme, step.alpha))
+        else:
+            stepping.clear()
+
     def overlays(self, result: Result) -> dict[str, Overlay]:
-        if self.value is None:
+        if (step := self.step) is None:
             return {}
         scene = result.scene
-        return {
-            "boundary": Overlay("perceptron at this step", COLOUR, scene, (self.value.model,)),
-            "point": Overlay("being corrected", COLOUR, scene, marked=scene.indices[self.value.correcting]),
-        }
+        overlays = {"boundary": Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,))}
+        if len(step.run.touched(1)):
+            overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
+        return overlays
 
     def figure(self, result: Result) -> Figure:
-        if self.value is None:
-            return Placeholder("Once there is a fit, the perceptron's updates can be played here.")
-        alpha = result.model.alpha if result.model else np.zeros(len(result.scene.rows))
-        return StepsFigure(result.scene, self.value, alpha, self.state.selection.highlighted(result.scene))
+        if (step := self.step) is None:
+            return Placeholder(self.value or "")
+        fit = step.run.goal if isinstance(step.run, Solver) else result.model
+        fitted = fit.alpha if fit else np.zeros(len(result.scene.rows))
+        return StepsFigure(result.scene, step, fitted, self.state.selection.highlighted(result.scene))
 
     def hideEvent(self, event: QEvent) -> None:
         self._pause()

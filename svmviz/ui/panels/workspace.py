@@ -50,6 +50,7 @@ class Workspace(QSplitter):
             panel.setVisible(name in self.shown)
         for position, name in enumerate(self.shown):
             self.insertWidget(position, self.panels[name])
+            self.panels[name].shown_with(self.shown)
         # Far more than there is room for, so that they are shared out in proportion.
         self.setSizes([1000 * self.panels[name].height_share for name in self.shown])
         if self.parent():

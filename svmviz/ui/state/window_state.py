@@ -10,6 +10,7 @@ from svmviz.ui.state.messages import Messages
 from svmviz.ui.state.overlays import Overlays
 from svmviz.ui.state.scoring import Scoring
 from svmviz.ui.state.selection import Selection
+from svmviz.ui.state.stepping import Stepping
 from svmviz.ui.state.theme import Theme
 from svmviz.ui.state.tools import Tools
 from svmviz.ui.state.viewport import Viewport
@@ -28,6 +29,7 @@ class WindowState:
         self.messages = Messages(self.document)
         self.tools = Tools(self.document, self.messages)
         self.scoring = Scoring(self.document)
+        self.stepping = Stepping(parent)
         self.theme = Theme(parent)
         self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
         self.tools.probe_put_away.connect(self.selection.remove_probe)

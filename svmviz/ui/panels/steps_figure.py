@@ -1,0 +1,173 @@
+"""One step of a method: what it did, its α against the fit's, and the objectives closing in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from svmviz.analysis.methods.run import Run, Solver
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.model import Predictor
+from svmviz.report.steps import destination, ending, step_sentence
+from svmviz.report.words import counted, number
+from svmviz.scene.scene import Scene
+from svmviz.scene.view import View
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.bars import Bars, Slots
+from svmviz.ui.charts.legend import Entry, Legend
+from svmviz.ui.charts.lines import draw_curve, draw_line
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
+from svmviz.ui.panels.linked import MISS, Hit
+
+COLOUR, PRIMAL, DUAL = 1, 2, 0  # among the accents
+MOST_ON_A_PLAIN_AXIS = 60  # a longer run does most of its work at the start, so its axis is logarithmic
+MOST_DRAWN = 400
+MOST_MARKED = 2
+TYPE_SIZE, LINES = 12, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """It is made on a worker, so that painting it computes nothing."""
+
+    run: Run
+    seed: int
+    done: int
+    model: Predictor
+    alpha: Floats
+    sentence: str
+
+    @staticmethod
+    def of(run: Run, seed: int, wanted: int | None, numbers: Ints) -> "Step":
+        """None is the last."""
+        done = run.total if wanted is None else min(wanted, run.total)
+        return Step(run, seed, done, run.model(done), run.alpha(done), step_sentence(run, done, numbers))
+
+    @property
+    def touched(self) -> Ints:
+        return self.run.touched(self.done)
+
+    @property
+    def progress(self) -> str:
+        if self.done == self.run.total:
+            return f"{destination(self.run)} {ending(self.run)}" if isinstance(self.run, Solver) else ending(self.run)
+        return f"Step {self.done:,} of {self.run.total:,}. {destination(self.run)}"
+
+
+@dataclass(frozen=True, eq=False)
+class StepsFigure:
+    """Two bars per point, grouped by class: this step's α goes up, and the fit's goes down."""
+
+    scene: Scene
+    step: Step
+    fitted: Floats
+    highlighted: Ints
+
+    def __str__(self) -> str:
+        return f"{self.step.progress} {self.step.sentence}"
+
+    def _parts(self, rect: QRectF, look: Look) -> tuple[QRectF, QRectF, QRectF]:
+        """For the words, the bars and the chart. The words keep their height, so that nothing jumps as they change."""
+        words = QRectF(rect.left() + 6, rect.top(), rect.width() - 12, (LINES + 1) * 1.2 * TYPE_SIZE * look.scale)
+        rest = rect.adjusted(0, words.height() + 4, 0, 0)
+        bars = QRectF(rest.left(), rest.top(), rest.width(), rest.height() * (0.38 if self._solver else 1))
+        return words, bars, rest.adjusted(0, bars.height(), 0, 0)
+
+    @property
+    def _solver(self) -> Solver | None:
+        return self.step.run if isinstance(self.step.run, Solver) else None
+
+    def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
+        box = self._parts(rect, look)[1].adjusted(*(look.scale * gap for gap in (68, 0, -12, -4)))
+        box.setHeight(max(box.height(), 4))
+        slots = Slots(np.argsort(-self.scene.signs, kind="stable"), box.width())
+        return Bars(box, len(slots), -1, 1), slots
+
+    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+        (bars, slots), alpha = self._bars(rect, look), self.step.alpha
+        if not bars.box.top() <= position.y() <= bars.box.bottom() or not len(near := bars.slots_at(position)):
+            return MISS
+        index = slots.tallest_among(near, np.abs(alpha if position.y() < bars.pixel(0) else self.fitted))
+        own = f"α = {number(alpha[index], 6)}" if self._solver else counted(int(alpha[index]), "mistake")
+        return (index,), f"#{self.scene.numbers[index]}: {own}, fitted α = {number(self.fitted[index], 6)}"
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        words, _, chart = self._parts(rect, look)
+        self._paint_words(painter, words, look)
+        self._paint_bars(painter, rect, look)
+        if self._solver:
+            _paint_objectives(painter, chart, look, self._solver, self.step.done)
+
+    def _paint_words(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        texts = (self.step.progress, look.muted), (self.step.sentence, look.ink)
+        for size in range(TYPE_SIZE, 5, -1):
+            writers = [Writer(painter, look.font(size), colour) for _, colour in texts]
+            heights = [each.wrapped_height(text, rect.width()) for each, (text, _) in zip(writers, texts, strict=True)]
+            if sum(heights) <= rect.height():
+                break
+        for writer, (text, _), top, height in zip(writers, texts, (0, heights[0]), heights, strict=True):
+            writer.write_wrapped(QRectF(rect.left(), rect.top() + top, rect.width(), height), text)
+
+    def _paint_bars(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        (bars, slots), step = self._bars(rect, look), self.step
+        box, middle, writer = bars.box, bars.pixel(0), Writer(painter, look.font(11), look.muted)
+        if len(step.touched) <= MOST_MARKED:
+            bars.shade(painter, slots.holding(step.touched), look.accents[COLOUR])
+        bars.shade(painter, slots.holding(self.highlighted), look.highlight)
+        tops = [float(np.abs(values).max()) for values in (step.alpha, self.fitted)]
+        # A solver's α ends as the fit's mirror image. The perceptron's are counts, on a scale of their own.
+        tops = [max(tops)] * 2 if self._solver else [float(step.run.alpha(step.run.total).max()), tops[1]]
+        names = "this step" if self._solver else "mistakes", "fitted |α|" if self.fitted.min() < 0 else "fitted α"
+        colours = (*look.class_colours, look.alarm)
+        for name, values, top, direction in zip(names, (step.alpha, self.fitted), tops, (1, -1), strict=True):
+            shown = slots.tallest(np.abs(values))
+            negative = (values[shown] < -1e-9 * top) & (direction > 0)
+            styles = np.where(negative, len(look.class_colours), self.scene.styles[shown] % len(look.class_colours))
+            heights = np.abs(values[shown]) / (top or 1)
+            bars.draw(painter, look, direction * heights * (heights > 1e-9), colours, styles)
+            writer.write(box.left() - 5, middle - direction * writer.height * 0.55, name, 1)
+            if box.height() > 3.6 * writer.height:
+                end = middle - direction * (box.height() - writer.height * 0.7) / 2
+                writer.write(box.left() - 5, end, number(top) if top else "no fit", 1)
+            if negative.any():
+                Writer(painter, look.font(11), look.alarm).write(box.right(), box.top() + 4, "red: α < 0", 1)
+        painter.setPen(look.pen(look.ink))
+        painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])
+
+
+def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, done: int) -> None:
+    """The first values can be huge, so the chart keeps to the optimum's neighbourhood. What is to come is pale."""
+    logarithmic = run.total > MOST_ON_A_PLAIN_AXIS
+    steps = np.unique([*range(0 if not logarithmic else 1, min(run.total, MOST_ON_A_PLAIN_AXIS) + 1), max(done, 1)])
+    steps = np.union1d(steps, np.rint(np.geomspace(1, max(run.total, 1), MOST_DRAWN)).astype(np.intp))
+    steps = steps[steps <= run.total]
+    across = np.log10(steps) if logarithmic else steps
+    curves = [(name, values, look.accents[colour]) for name, values, colour in _curves(run)]
+    ends = [run.optimum, *(values[-1] for _, values, _ in curves if np.isfinite(values[-1]))]
+    view = View(0, max(float(across[-1]), 1), min(0, *ends), 2.2 * max(ends))
+    axes = Axes(view, Axis("step", decade_ticks if logarithmic else whole_ticks), margins=(7, 12, 0, -2))
+    frame, level = axes.frame(rect, look), look.pen(look.ink, 1, (4, 3))
+    axes.draw(painter, frame, look)
+    painter.save()
+    painter.setClipRect(frame.rect.adjusted(-4, -1, 4, 4))
+    draw_line(painter, level, frame.to_pixels(np.array([(view.left, run.optimum), (view.right, run.optimum)])))
+    entries: list[Entry] = []
+    for name, values, colour in curves:
+        pixels = frame.to_pixels(np.column_stack([across, values[steps]]))
+        draw_curve(painter, look.pen(faded(colour, 0.3), 1.6), pixels[steps >= done])
+        draw_curve(painter, look.pen(colour, 1.6), pixels[steps <= done])
+        here = pixels[(steps == done) & ~np.isnan(values[steps])]
+        Marker("circle", 3.5 * look.scale, colour, None).draw(painter, here)
+        entries.append((look.pen(colour, 1.6), f"{name} {number(values[done], 5)}"))
+    painter.restore()
+    entries.append((level, f"{'optimum' if run.goal.convex else 'the fit'} {number(run.optimum, 5)}"))
+    Legend.in_rows(entries, rect.adjusted(2, 0, -2, 0), look, 10, centred=True).draw(painter)
+
+
+def _curves(run: Solver) -> list[tuple[str, Floats, int]]:
+    both = ("primal", run.primal, PRIMAL), ("dual", run.dual, DUAL)
+    return [curve for curve in both if not np.isnan(curve[1]).all()]
