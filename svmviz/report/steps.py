@@ -32,7 +32,7 @@ def _(run: Updates, step: int, numbers: Ints) -> str:
 
 @step_sentence.register
 def _(run: InteriorPoint, step: int, numbers: Ints) -> str:
-    moved = "One Newton step moved every α" if step else "It starts from a least-squares guess"
+    moved = "One interior-point step moved every α" if step else "It starts from a least-squares guess"
     said = f"{moved}; the multiplier of Σαy = 0 is b = {number(run.bias[step])}."
     if not run.programme.has_bias:
         said = f"{moved}."

@@ -24,7 +24,7 @@ from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
 from svmviz.ui.panels.linked import MISS, Hit
 
 COLOUR, PRIMAL, DUAL = 1, 2, 0  # among the accents
-MOST_ON_A_PLAIN_AXIS = 60  # a longer run does most of its work at the start, so its axis is logarithmic
+MOST_ON_A_PLAIN_AXIS = 60  # a longer run on the dual does most of its work early, so its axis is logarithmic
 MOST_DRAWN = 400
 MOST_MARKED = 2
 TYPE_SIZE, LINES = 12, 3
@@ -141,7 +141,7 @@ class StepsFigure:
 
 def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, done: int) -> None:
     """The first values can be huge, so the chart keeps to the optimum's neighbourhood. What is to come is pale."""
-    logarithmic = run.total > MOST_ON_A_PLAIN_AXIS
+    logarithmic = run.total > MOST_ON_A_PLAIN_AXIS and not np.isnan(run.dual[-1])
     steps = np.unique([*range(0 if not logarithmic else 1, min(run.total, MOST_ON_A_PLAIN_AXIS) + 1), max(done, 1)])
     steps = np.union1d(steps, np.rint(np.geomspace(1, max(run.total, 1), MOST_DRAWN)).astype(np.intp))
     steps = steps[steps <= run.total]
@@ -153,7 +153,7 @@ def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, 
     frame, level = axes.frame(rect, look), look.pen(look.ink, 1, (4, 3))
     axes.draw(painter, frame, look)
     painter.save()
-    painter.setClipRect(frame.rect.adjusted(-4, -1, 4, 4))
+    painter.setClipRect(frame.rect.adjusted(-4, -4, 4, 4))
     draw_line(painter, level, frame.to_pixels(np.array([(view.left, run.optimum), (view.right, run.optimum)])))
     entries: list[Entry] = []
     for name, values, colour in curves:
@@ -161,7 +161,9 @@ def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, 
         draw_curve(painter, look.pen(faded(colour, 0.3), 1.6), pixels[steps >= done])
         draw_curve(painter, look.pen(colour, 1.6), pixels[steps <= done])
         here = pixels[(steps == done) & ~np.isnan(values[steps])]
-        Marker("circle", 3.5 * look.scale, colour, None).draw(painter, here)
+        shown = np.clip(here, (0, frame.rect.top()), (np.inf, frame.rect.bottom()))  # hollow, if it is off the chart
+        fill = colour if np.array_equal(shown, here) else look.paper
+        Marker("circle", 3.2 * look.scale, fill, colour).draw(painter, shown)
         entries.append((look.pen(colour, 1.6), f"{name} {number(values[done], 5)}"))
     painter.restore()
     entries.append((level, f"{'optimum' if run.goal.convex else 'the fit'} {number(run.optimum, 5)}"))
