@@ -108,6 +108,7 @@ def summary(result: Result, source: Imported) -> str:
         "Trained on" if named else "Features": (listed(scene.input_names) if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
         "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene) + rivals,
+        "Row names": scene.data.name_column[:40],
         "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),
         "Positive class": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else "",
         "Kernel": f"{settings_text(scene.kernel)}: k(x, z) = {scene.kernel.formula()}",

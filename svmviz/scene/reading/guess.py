@@ -1,6 +1,7 @@
 """Guesses which columns are the label and the features."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -17,6 +18,7 @@ _INDEX_NAME = re.compile(
 )
 MOST_GUESSED_CLASSES = 30
 MAX_LEVELS = 20
+SHORTEST_SERIES = 4
 
 
 def index_columns(table: Table, label: int | None = None) -> list[int]:
@@ -113,14 +115,24 @@ def rival_labels(table: Table, label: int) -> list[int]:
         return []
     by_name, indices = table.columns[label].name.lower() in (*LABEL_NAMES, "y"), index_columns(table, label)
     most = max(class_count(table.columns[label]) or 0, 3)  # a column of numbers with more values is a measurement
+    series = Counter(_stem(column) for column in table.columns)
+    if table.columns[label].numeric:
+        del series[_stem(table.columns[label])]  # it is itself one of them, as in a table with no header
 
     def is_rival(column: Column) -> bool:
+        if column.numeric and not by_name and series[_stem(column)] >= SHORTEST_SERIES:
+            return False
         if by_name and column.name.lower() not in LABEL_NAMES:
             return False
         count = class_count(column) or 0
         return 2 <= count <= len(column.cells) / 2 and (by_name or count <= most or not column.numeric)
 
     return [at for at, column in enumerate(table.columns) if at != label and at not in indices and is_rival(column)]
+
+
+def _stem(column: Column) -> str:
+    """What the names of a series of measurements share, such as pixel_0_1 and pixel_7_3."""
+    return re.sub(r"\d+", "", column.name)
 
 
 def named_target(table: Table) -> int | None:

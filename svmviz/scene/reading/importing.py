@@ -152,7 +152,7 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
 
     lines = {labels[row]: table.lines[row] for row in reversed(complete.tolist())}
     remedies = suggestions(roles, choice)
-    about_columns = *label_notes(roles, choice), *column_notes(roles, choice, kept)
+    about_columns = *label_notes(roles, choice), *column_notes(roles, choice, kept, naming)
     result = Imported(
         scene,
         label=names[label],
@@ -161,7 +161,7 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
         positions={name: at for at, name in enumerate(names)},
         predicted="" if roles.given_label is None else names[roles.given_label],
         other_labels=other_labels(roles, choice),
-        passed_over=passed_over(roles),
+        passed_over=passed_over(roles, naming),
         remedies=remedies,
     )
     return with_test_file(result, table.test) if table.test else result

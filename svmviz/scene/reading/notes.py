@@ -15,10 +15,13 @@ def label_note(name: str) -> str:
     return f"The label is {name!r}."
 
 
-def passed_over(roles: Roles) -> dict[str, str]:
-    """The name of each column that is neither used nor a feature to choose, and what it holds."""
+def passed_over(roles: Roles, naming: int | None) -> dict[str, str]:
+    """The name of each column that is neither used nor a feature to choose, and what it holds.
+
+    `naming` is the column that names the rows.
+    """
     table = roles.table.original or roles.table
-    indices, used = index_columns(table), {roles.given_label, *roles.needed, *roles.axes, *roles.candidates}
+    indices, used = index_columns(table), {roles.given_label, naming, *roles.needed, *roles.axes, *roles.candidates}
     return {
         column.name: "identifier" if at in indices else "label" if column.numeric else "text"
         for at, column in enumerate(table.columns)
@@ -48,9 +51,12 @@ def label_notes(roles: Roles, choice: Choice) -> list[str]:
     return [label_note(name)]
 
 
-def column_notes(roles: Roles, choice: Choice, kept: list[int]) -> list[str]:
+def column_notes(roles: Roles, choice: Choice, kept: list[int], naming: int | None) -> list[str]:
     columns, notes = roles.table.columns, []
-    if (choice.all_numbers or not (choice.features or choice.train_on)) and (unused := passed_over(roles)):
+    guessed = choice.all_numbers or not (choice.features or choice.train_on)
+    if guessed and naming is not None:
+        notes.append(f"The rows are named by {columns[naming].name[:40]!r}.")
+    if guessed and (unused := passed_over(roles, naming)):
         notes.append(f"Passed over {listed([f'{name[:40]!r} ({kind})' for name, kind in unused.items()])}.")
     if choice.all_numbers:
         notes += [
