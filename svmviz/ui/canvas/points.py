@@ -22,6 +22,7 @@ MAX_COUNTS_WRITTEN = 60
 # From the nearest points to the furthest. There are few steps, so that points are drawn in few batches.
 OPACITIES = (1.0, 0.8, 0.6, 0.42, 0.27)
 TARGET_SHADES = 9
+MAX_HALOS_ON_TOP = 30  # more would hide the points
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,9 @@ def point_batches(
         places, tests = scene.points, scene.test_points
     count, fading = len(scene.rows), fading_of(scene)
     styles = PointStyles.of(look, max(count, 1))
+    on_top = highlighted[:0]
+    if len(highlighted) <= MAX_HALOS_ON_TOP:  # beneath a crowd, a halo cannot be found
+        on_top, highlighted = highlighted[highlighted < len(places) + len(tests)], on_top
     if len(tests):
         stamps = _Stamps(frame, tests, None if fading is None else fading[count:])
         yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted >= count] - count), fade=False)
@@ -175,6 +179,8 @@ def point_batches(
         if model is None:  # of points that have since come or gone
             stamps = _Stamps(frame, result.places, None)
         yield from _marks(stamps, styles, look, fit.model, fit.scene.indices)
+    stamps = _Stamps(frame, np.concatenate([places, tests])[on_top], None)
+    yield from stamps.batches(styles.halo, stamps.visible)
 
 
 def _marks(stamps: _Stamps, styles: PointStyles, look: Look, model: Model, indices: Ints) -> Iterator[Batch]:

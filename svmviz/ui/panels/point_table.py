@@ -180,6 +180,8 @@ class PointTable(QTableView):
         scene = self.points.result.scene if self.points.result else self._state.document.scene
         starred = scene.data.changes is not None and scene.data.changes.any()
         narrowest = {NUMBER: f"{'*' * bool(starred)}{scene.all_numbers.max(initial=10)}", SIDE: "+1", ROLE: "bo…"}
+        if self.points.widths[SIDE] > len("+1"):  # the classes go by name
+            narrowest[SIDE] = narrowest[PREDICTED] = "m…nt"
         shown = [column for column, heading in enumerate(self.points.headings) if heading]
         digit, widths = self.fontMetrics().horizontalAdvance("8"), self.points.widths
         for column in expendable(scene):
