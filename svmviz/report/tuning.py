@@ -62,17 +62,23 @@ NOT_CONVEX = Caution(
 RARE_CLASS = Caution(
     "Some folds lack a class, so this score is rough.", f"That class has fewer than {FOLDS} training points."
 )
+IGNORES_RARE_CLASS = Caution(
+    "This score rewards ignoring the rare class.", "Balanced accuracy, F1 and AUC give that class its due."
+)
+LOPSIDED = 4  # times as many points in one class as in the other
 
 
 def cautions(scene: Scene, quantity: str) -> list[Caution]:
     """The gravest first."""
     sizes = np.unique(scene.sample.targets, return_counts=True)[1]
     by_class = quantity in ("balanced_accuracy", "precision", "recall", "f1", "auc")
+    lopsided = scene.has(Capability.TWO_SIDES) and len(sizes) == 2 and sizes.max() > LOPSIDED * sizes.min()
     applies = {
         ON_TEST_POINTS: quantity == TEST_ERROR,
         NO_RIGHT_ANSWERS: not scene.has(Capability.CROSS_VALIDATION),
         NOT_CONVEX: not scene.kernel.always_mercer,
         RARE_CLASS: by_class and bool((sizes < FOLDS).any()),
+        IGNORES_RARE_CLASS: lopsided and not by_class,
     }
     return [caution for caution, holds in applies.items() if holds]
 

@@ -53,6 +53,8 @@ def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
         scene = scene.but(machine=near(SVR(), C=spread, epsilon=spread / 10))
     else:
         scene = scene.but(machine=before.machine if before.machine.has(Capability.CLASSES) else SVM())
+    if isinstance(scene.machine, SVM):
+        scene = scene.but(machine=replace(scene.machine, positive_weight=1.0))  # it was for other classes
     count = len(scene.input_names)
     if count <= 2:
         return scene.but(kernel=before.kernel)

@@ -17,6 +17,7 @@ from svmviz.learning.parameters import Parameter
 from svmviz.learning.tasks import Task
 from svmviz.report.estimates import error_text
 from svmviz.report.quantities import QUANTITIES
+from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -28,6 +29,7 @@ from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.lines import draw_cursor, draw_curve
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
@@ -35,6 +37,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
 LEGEND_WIDTH = 108
+WARNING_HEIGHT = 15
 SOLID, DASHED, DOTTED = (), (4, 2), (1, 1.5)
 # Each curve's name, its position in Look.accents, and its dashes: real errors are solid and bounds dashed.
 STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
@@ -63,6 +66,10 @@ class RiskFigure:
     current: float | None
     task: Task
 
+    @property
+    def _has_test_curve(self) -> bool:
+        return "test_error" in self.curves.values
+
     def _height(self, errors: Floats | float) -> Floats:
         """For shares a square root, which spreads out the small errors. Vacuous values lie along the top."""
         return np.asarray(np.sqrt(np.minimum(errors, 1)) if self.task.error_is_share else errors)
@@ -85,7 +92,8 @@ class RiskFigure:
         else:
             up = Axis(QUANTITIES[self.task.score].symbol, gap=25)
             top = float(np.nanmax(list(self.curves.values.values()))) or 1.0
-        return Axes(View(low, high, -0.04 * top, 1.04 * top), across, up, margins=(-8, 1, LEGEND_WIDTH, 1))
+        margins = -8, 1 + WARNING_HEIGHT * self._has_test_curve, LEGEND_WIDTH, 1
+        return Axes(View(low, high, -0.04 * top, 1.04 * top), across, up, margins=margins)
 
     def frame(self, rect: QRectF, look: Look) -> Frame:
         return self._axes().frame(rect, self._look(rect, look))
@@ -118,8 +126,19 @@ class RiskFigure:
             draw_curve(painter, pen, pixels)
             _minimum_marker(look, look.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
             entries.append((pen, title))
-        beside = QRectF(QPointF(frame.rect.right() + 10 * look.scale, rect.top()), rect.bottomRight())
+        top = rect.top()
+        if self._has_test_curve:
+            self._warn(painter, rect, look)
+            top += WARNING_HEIGHT * look.scale
+        beside = QRectF(QPointF(frame.rect.right() + 10 * look.scale, top), rect.bottomRight())
         Legend.in_column([*entries, (_minimum_marker(look, look.ink), "minimum")], beside, look).draw(painter)
+
+    def _warn(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        """Quietly, until the setting is the one that the test points would choose."""
+        chosen = self.current == self.curves.stops[self.curves.lowest("test_error")]
+        writer, gap = Writer(painter, look.font(11), look.alarm if chosen else look.muted), 8 * look.scale
+        text = writer.elided(ON_TEST_POINTS.headline, rect.width() - gap)
+        writer.write(rect.left() + gap, rect.top() + WARNING_HEIGHT * look.scale / 2, text)
 
 
 def _minimum_marker(look: Look, colour: str) -> Marker:

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from svmviz.analysis.scored import Scored
+from svmviz.analysis.scored import Scored, Source
 from svmviz.learning.capabilities import Capability
 from svmviz.report.scores import TITLES, baseline_text, counted_points, score_text, verdict
+from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import number
 from svmviz.scene.advice import on_balance
 from svmviz.scene.scene import Scene
@@ -62,6 +63,8 @@ class ScoresPanel(ScoringPanel):
         notes = [f"At the threshold f ≥ {number(scored.threshold, 12)}."] if scored.threshold else []
         if said := verdict(scene, scored):
             notes.append(said)
-        elif scored.baseline:
+        if scored.threshold and scored.source is Source.TEST:
+            notes.append(ON_TEST_POINTS.headline)
+        elif scored.baseline and not said:
             notes.append(f"The baseline is {baseline_text(scene, scored)}.")
         return TableFigure([[counted_points(scored), *columns], *rows], " ".join(notes), alarmed=bool(said))

@@ -53,7 +53,7 @@ class Notices(QWidget):
         line.addWidget(label(notice.text[:LONGEST], wrap=True), 1)
         for text in notice.offers:
             line.addWidget(button(text, text, partial(self._take, notice.topic, text)))
-        line.addWidget(button("Close", "Hide this message", partial(self._dismiss, notice.topic)))
+        line.addWidget(button("Close", "Hide this message", partial(self._close, notice.topic)))
         self._layout.addWidget(row)
         row.show()  # left to the layout, it would appear only on a later turn of the event loop
         self._rows[notice.topic], self.shown[notice.topic] = row, notice
@@ -62,6 +62,11 @@ class Notices(QWidget):
         notice = self.shown[topic]
         self._dismiss(topic)
         notice.offers[offer]()
+
+    def _close(self, topic: str) -> None:
+        self._dismiss(topic)
+        if topic == "advice":
+            self._advise_on_fit()
 
     def _dismiss(self, topic: str) -> None:
         if row := self._rows.pop(topic, None):
@@ -87,12 +92,12 @@ class Notices(QWidget):
             self._dismiss("advice")
 
     def _advise_on_fit(self) -> None:
-        """Once it has been closed, it stays away for these points."""
+        """It waits for advice on the data, which may mend the fit too. Closed, it stays away for these points."""
         document, fitter = self._state.document, self._state.fitter
         if document.in_gesture:
             return
         advice = advice_on_fit(fitter.result) if fitter.result and fitter.up_to_date else None
-        if advice is None:
+        if advice is None or "advice" in self.shown:
             self._advised_on_fit = None if "fit" in self.shown else self._advised_on_fit
             self._dismiss("fit")
         elif "fit" in self.shown or self._advised_on_fit is not document.scene.origin:
