@@ -51,6 +51,10 @@ class Programme:
         """W(α), which is the programme's objective with its sign changed."""
         return float(alpha.sum() - (alpha * self.signs) @ self.sums(alpha) / 2)
 
+    def rooms(self, alpha: Floats, points: list[int], direction: Floats) -> Floats:
+        """How far each of these α's can go, up or down as `direction` says, before it leaves the box."""
+        return np.where(direction > 0, self.caps[points] - alpha[points], alpha[points])
+
     def pair_step(self, alpha: Floats, first: int, second: int) -> Floats:
         """SMO's step: α with these two moved along Σαy = 0 to the highest W in the box."""
         pair, signs = [first, second], self.signs
@@ -59,10 +63,25 @@ class Programme:
         bend = float(self.gram[first, first] + self.gram[second, second] - 2 * self.gram[first, second])
         if slope < 0:
             direction, slope = -direction, -slope
-        rooms = np.where(direction > 0, self.caps[pair] - alpha[pair], alpha[pair])
+        rooms, behind = (self.rooms(alpha, pair, way) for way in (direction, -direction))
+        if bend < 0 and behind.min() > rooms.min() - 2 * slope / bend:
+            # W bends up, and the end beyond its lowest point is the higher.
+            direction, slope, rooms = -direction, -slope, behind
         # Where W does not bend down, it rises all the way to the box, which a hard margin may not have.
-        length = min(slope / bend if bend > 0 else np.inf if slope else 0.0, float(rooms.min()))
+        length = min(slope / bend if bend > 0 else np.inf if slope or bend else 0.0, float(rooms.min()))
         moved = alpha.copy()
         ends = np.where(direction > 0, self.caps[pair], 0.0)
         moved[pair] = np.where(rooms <= length, ends, alpha[pair] + length * direction)
+        return moved
+
+    def single_step(self, alpha: Floats, point: int) -> Floats:
+        """SMO's step where there is no bias, and so no equality: α with this one moved to the highest W in the box."""
+        slope = float(1 - self.signs[point] * (self.gram[point] @ (alpha * self.signs)))
+        bend, now, cap = float(self.gram[point, point]), float(alpha[point]), float(self.caps[point])
+        moved = alpha.copy()
+        if bend > 0:
+            moved[point] = min(max(now + slope / bend, 0.0), cap)
+        elif slope or bend:
+            # W is a parabola or a line, so its slope at the middle of the box tells which end is higher.
+            moved[point] = cap if (slope - bend * (cap / 2 - now) if bend else slope) > 0 else 0.0
         return moved
