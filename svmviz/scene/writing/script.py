@@ -1,7 +1,6 @@
 """A standalone script that reproduces the fit in scikit-learn. Users' text enters it only through repr."""
 
 import math
-import textwrap
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -13,6 +12,7 @@ from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
 from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.writing.literals import array_literal, list_literal
 
 _SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler(feature_range=(-1, 1))"}
@@ -33,17 +33,6 @@ def _kernel_arguments(kernel: Kernel) -> str:
         case Sigmoid():
             return f'kernel="sigmoid", gamma={kernel.slope!r}, coef0={kernel.coef0!r}'
     raise InputError(f"scikit-learn has no {kernel.title} kernel")
-
-
-def _list(items: list[str]) -> str:
-    """Lines break only between items, however long one is."""
-    text = " ".join(item.replace(" ", "\0") + "," for item in items)
-    lines = textwrap.wrap(text, 96, break_long_words=False, break_on_hyphens=False)
-    return "[\n" + "".join(f"    {line}\n" for line in lines).replace("\0", " ") + "]"
-
-
-def _array(items: list[str]) -> str:
-    return f"np.array({_list(items)})"
 
 
 def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], list[str]]:
@@ -69,13 +58,13 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
 
 def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floats, targets: Floats) -> list[str]:
     """X, and where there are any, y and the rows' names."""
-    lines = [f"X{suffix} = {_array([repr(point) for point in inputs.tolist()])}"]
+    lines = [f"X{suffix} = {array_literal([repr(point) for point in inputs.tolist()])}"]
     if scene.has(Capability.TARGET):
-        lines.append(f"y{suffix} = {_array([repr(target) for target in targets.tolist()])}")
+        lines.append(f"y{suffix} = {array_literal([repr(target) for target in targets.tolist()])}")
     elif scene.has(Capability.CLASSES):
-        lines.append(f"y{suffix} = {_array([f'{target:.0f}' for target in targets])}")
+        lines.append(f"y{suffix} = {array_literal([f'{target:.0f}' for target in targets])}")
     if scene.data.names is not None:
-        lines.append(f"{prefix}names = {_list([ascii(name) for name in scene.data.names[rows]])}")
+        lines.append(f"{prefix}names = {list_literal([ascii(name) for name in scene.data.names[rows]])}")
     return lines
 
 

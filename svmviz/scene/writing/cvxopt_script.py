@@ -1,0 +1,113 @@
+"""A standalone script that hands the SVM's dual to cvxopt. Users' text enters it only through repr."""
+
+import math
+
+from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Model
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.writing.literals import array_literal
+
+_SCALINGS = {"standard": "mean 0 and standard deviation 1", "range": "the range [-1, 1]"}
+_OPTIONS = 'options = {"show_progress": False, "abstol": 1e-14, "reltol": 1e-10, "feastol": 1e-8}'
+_NOT_CONCAVE = "# The dual is not known to be concave, so cvxopt may fail, or stop at another stationary point."
+_BIAS = """\
+# Each point would lie on its margin if the bias were y - sums. A free vector does lie there.
+wanted = y - sums
+tiny = 1e-6 * alpha.max()
+above_0, below_C = alpha > tiny, alpha < caps - tiny
+if (above_0 & below_C).any():
+    bias = np.median(wanted[above_0 & below_C])
+else:  # the KKT conditions leave an interval: take its middle
+    floors = np.where(y > 0, below_C, above_0)
+    bias = (wanted[floors].max() + wanted[~floors].min()) / 2"""
+_HARD_BIAS = """\
+# The nearest point of each class lies on its margin.
+bias = -(sums[y > 0].min() + sums[y < 0].max()) / 2"""
+
+
+def _gram(kernel: Kernel, points: str) -> str:
+    products = f"{points} @ {points}.T"
+    match kernel:
+        case Linear():
+            return products
+        case Polynomial():
+            return f"({products} + {kernel.coef0!r}) ** {kernel.degree}"
+        case Gaussian():
+            return f"np.exp(-((({points}[:, None] - {points}) ** 2).sum(axis=2)) / (2 * {kernel.sigma!r}**2))"
+        case Sigmoid():
+            return f"np.tanh({kernel.slope!r} * ({products}) + {kernel.coef0!r})"
+    raise InputError(f"no script is written for the {kernel.title} kernel")
+
+
+def _point_lines(scene: Scene) -> list[str]:
+    lines = [
+        f"features = {tuple(scene.input_names)!a}",
+        f"negative, positive = {scene.labelling.side_names!a}",
+        f"X = {array_literal([repr(point) for point in scene.inputs.tolist()])}",
+        f"y = {array_literal([repr(sign) for sign in scene.signs.tolist()])}",
+        "n = len(y)",
+    ]
+    if scene.scaling in _SCALINGS:
+        among = ", over the points of all the classes" if scene.whole else ""
+        lines += [
+            f"\n# Each feature is scaled to {_SCALINGS[scene.scaling]}{among}.",
+            f"shift = {array_literal([repr(shift) for shift in scene.scaler.shift.tolist()])}",
+            f"unit = {array_literal([repr(unit) for unit in scene.scaler.unit.tolist()])}",
+            "Z = (X - shift) / unit",
+        ]
+    return lines
+
+
+def _array_lines(machine: SVM) -> list[str]:
+    lines = ["P = matrix(np.outer(y, y) * K)", "q = matrix(-np.ones(n))"]
+    if math.inf == machine.C:
+        lines += ["G = matrix(-np.eye(n))  # the hard margin puts no cap on alpha", "h = matrix(np.zeros(n))"]
+    else:
+        weighted = f"np.where(y > 0, {machine.positive_weight!r} * C, C)"
+        caps = "np.full(n, C)" if machine.positive_weight == 1 else weighted
+        lines = [f"C = {float(machine.C)!r}", f"caps = {caps}", *lines]
+        lines += ["G = matrix(np.vstack([-np.eye(n), np.eye(n)]))", "h = matrix(np.concatenate([np.zeros(n), caps]))"]
+    return lines if machine.no_bias else [*lines, "A = matrix(y[None])", "b = matrix(0.0)"]
+
+
+def _weight_lines(scaled: bool) -> list[str]:
+    if not scaled:
+        return ["w = (alpha * y) @ X"]
+    return ["w = (alpha * y) @ Z / unit  # w and the bias go back to the units of X", "bias -= w @ shift"]
+
+
+def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
+    machine = scene.machine
+    if not isinstance(machine, SVM):
+        raise InputError("a cvxopt script is written for the SVM only")
+    if model is None:
+        raise InputError("there is no fit to reproduce")
+    scaled, linear = scene.scaling in _SCALINGS, isinstance(scene.kernel, Linear)
+    arrays, equality = ("P, q, G, h", "") if machine.no_bias else ("P, q, G, h, A, b", " and A a = b")
+    # cvxopt's usual Cholesky factors need a P with no negative eigenvalue.
+    factoring = "" if scene.kernel.always_mercer else ', kktsolver="ldl"'
+    bias = "bias = 0.0" if machine.no_bias else _HARD_BIAS if math.inf == machine.C else _BIAS
+    lines = [
+        '"""Solves the dual of an SVM from svmviz with cvxopt."""\n',
+        "import numpy as np",
+        "from cvxopt import matrix, solvers\n",
+        *_point_lines(scene),
+        f"\n# Minimise a'Pa / 2 + q'a over a = alpha, subject to G a <= h{equality}.",
+        f"K = {_gram(scene.kernel, 'Z' if scaled else 'X')}",
+        *_array_lines(machine),
+        _OPTIONS,
+        *([] if model.convex else [_NOT_CONCAVE]),
+        f"solution = solvers.qp({arrays}{factoring}, options=options)",
+        'alpha = np.array(solution["x"]).ravel()',
+        "sums = K @ (alpha * y)\n",
+        bias,
+        "decision = sums + bias  # f at each point",
+        *(_weight_lines(scaled) if linear else []),
+        '\nprint("status:", solution["status"])',
+        'print("W:", -solution["primal objective"])',
+        'print("alpha:", alpha)',
+        'print("bias:", bias)',
+        *(['print("w:", w)'] if linear else []),
+    ]
+    return "\n".join(lines) + "\n"
