@@ -19,6 +19,7 @@ class Capability(Flag):
     TRACE = auto()  # `Model.trace` lists its steps
     MEMBERS = auto()  # `Model.members` are the two-class fits that it is made of
     TEXTBOOK = auto()  # it is the SVM that the bounds, the path and the KKT sentences are about
+    PROGRAMME = auto()  # `textbook.Programme` states its dual, whatever the class weight, and with or without a bias
 
     # From the task.
     CLASSES = auto()  # the rows' classes matter

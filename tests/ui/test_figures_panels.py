@@ -37,6 +37,15 @@ def test_every_panel_has_a_drawing_test(name):
     assert any(test.startswith(prefix) for test in globals()), f"add a {prefix}… to this file"
 
 
+def test_programme_panel_writes_the_six_arrays_of_xor(app):
+    drawing = record(show(app, "xor", "programme"))
+    assert drawing.texts[0] == "cvxopt.solvers.qp(P, q, G, h, A, b)"
+    written = [[value_of(text) for text in drawing.within(image).texts] for image in drawing.all("image")]
+    signs = np.array([1, 1, -1, -1])
+    arrays = np.outer(signs, signs) * (1 + 8 * np.eye(4)), -np.ones(4), signs, 0, -np.eye(4), np.zeros(4)
+    assert written[:6] == [np.ravel(array).tolist() for array in arrays]
+
+
 def line_scene():
     """The outer points join the margin at C = 1/24 and leave it at 1/6. The inner ones join it at 1/2."""
     return scene_of([(1, 0), (3, 0)], [(-1, 0), (-3, 0)])

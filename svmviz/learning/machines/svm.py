@@ -51,7 +51,8 @@ class SVM(Machine):
     @cached_property
     def capabilities(self) -> Capability:
         textbook = self.positive_weight == 1 and not self.no_bias
-        return self.offers | self.task.capabilities | (Capability.TEXTBOOK if textbook else Capability.NONE)
+        always = self.offers | self.task.capabilities | Capability.PROGRAMME
+        return always | Capability.TEXTBOOK if textbook else always
 
     def box(self, signs: Floats) -> tuple[Floats, Floats]:
         """The least and the most that each cᵢ = αᵢyᵢ can be."""

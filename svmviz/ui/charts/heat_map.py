@@ -25,13 +25,15 @@ class HeatMap:
         self._pixels = coloured(np.nan_to_num(shares) if self._missing.any() else shares, colours)
         self._colours, self._labels = colours, labels
 
-    def draw(self, painter: QPainter, box: QRectF, look: Look) -> None:
-        """The cells fill `box`, and the colour bar goes to its right."""
+    def draw_cells(self, painter: QPainter, box: QRectF, look: Look) -> None:
         pixels = self._pixels
         if self._missing.any():
             pixels = np.where(self._missing, np.uint32(QColor(look.rule).rgb()), pixels)
         draw_image(painter, box, pixels, smooth=box.width() < pixels.shape[1])
 
+    def draw(self, painter: QPainter, box: QRectF, look: Look) -> None:
+        """The cells fill `box`, and the colour bar goes to its right."""
+        self.draw_cells(painter, box, look)
         bar = QRectF(box.right() + BAR_GAP * look.scale, box.top(), BAR_WIDTH * look.scale, box.height())
         draw_image(painter, bar, self._colours[::-1, None], smooth=True)
         writer, labels = Writer(painter, look.font(11), look.muted), self._labels
@@ -41,12 +43,12 @@ class HeatMap:
         for label, y in zip(labels, heights.tolist(), strict=True):
             writer.write(bar.right() + 4 * look.scale, y, label)
 
-    def write_values(self, painter: QPainter, box: QRectF, look: Look, values: Floats) -> None:
+    def write_values(self, painter: QPainter, box: QRectF, look: Look, values: Floats, largest: int = 15) -> None:
         """Each in its cell, in the largest type that fits, if any does."""
         width, height = box.width() / values.shape[1], box.height() / values.shape[0]
         if min(width, height) < 14 * look.scale:
             return
-        for size, digits in ((15, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
+        for size, digits in ((largest, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
             on_light, on_dark = (Writer(painter, look.font(size), colour) for colour in ("#000000", "#ffffff"))
             texts = [number(value, digits) for value in values.ravel()]
             if max(map(on_light.width, texts)) <= width - 1:

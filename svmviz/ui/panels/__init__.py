@@ -11,6 +11,7 @@ from svmviz.ui.panels.objective import ObjectivePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.path import PathPanel
 from svmviz.ui.panels.perceptron import PerceptronPanel
+from svmviz.ui.panels.programme import ProgrammePanel
 from svmviz.ui.panels.risk import RiskPanel
 from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.scores import ScoresPanel
@@ -41,6 +42,7 @@ PANELS: dict[str, type[Panel]] = {
         MapPanel,
         PathPanel,
         ShatteringPanel,
+        ProgrammePanel,
     )
 }
 
@@ -57,4 +59,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Sparsity": ("weights", "alpha"),
     "Scores": ("scores", "confusion", "curves"),
     "Rows": ("confusion", "alpha"),
+    "Solving": ("steps", "programme"),
 }

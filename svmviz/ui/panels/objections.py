@@ -11,6 +11,7 @@ WITHOUT = {
     Capability.ONE_FUNCTION: "This panel is for a single function f.",
     Capability.CROSS_VALIDATION: "This panel needs right answers to count errors against, and this machine uses none.",
     Capability.TEXTBOOK: "This panel is for the plain SVM.",
+    Capability.PROGRAMME: "This panel is for the SVM. Choose it as the machine.",
     Capability.OBJECTIVE: "This machine minimises no objective.",
     Capability.EXPANSION: "This machine's f is a sum over its weights, not over α.",
     Capability.ALPHA: "This machine gives the points no weights α.",
