@@ -144,3 +144,10 @@ def test_the_button_copies_a_script_of_the_fit_if_there_is_one(app):
     app.state.document.load(preset("xor").but(kernel=Linear()))
     app.settle()
     assert not app.control("Copy as cvxopt script").isEnabled()
+
+
+def test_a_cells_readout_is_inside_the_window(app):
+    view, status = show(app, "xor", "programme"), app.window.status
+    app.hover_over(view.viewport(), cell(view, "P", 0, 0))
+    assert status.readout.text() == "P: yᵢyⱼ k(#1, #1) = 9"
+    assert status.rect().contains(status.readout.geometry())

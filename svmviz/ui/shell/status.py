@@ -48,6 +48,8 @@ class StatusBar(QStatusBar):
         self.line = StatusLine("result")
         self.line.setAccessibleName("Result")
         self.readout = StatusLine("readout")
+        # With its width ignored, the layout would leave it no room, and put it beyond the window's edge.
+        self.readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumWidth(140)
         self.progress.setAccessibleName("Progress of the fit")
