@@ -36,6 +36,7 @@ class Status(StrEnum):
     INFEASIBLE = "infeasible"
     CONVERGED = "converged"
     NOT_CONVERGED = "not-converged"
+    HIDDEN = "hidden"  # no fit ends so: it stands in for one that the window keeps from the user
 
 
 class Role(IntEnum):

@@ -37,7 +37,7 @@ def result_line(result: Result) -> str:
     if result.part and scene.opened:
         return f"{scene.sides_name(scene.opened)}:  {result_line(result.part)}"
     if model is None:
-        return "No fit"
+        return "The answer is hidden" if result.outcome.status == Status.HIDDEN else "No fit"
 
     def words(name: str) -> str:
         return QUANTITIES[name].in_words(result) if name in QUANTITIES else ""

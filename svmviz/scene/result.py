@@ -11,13 +11,14 @@ from svmviz.analysis.margin_view import margin_places
 from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import REST, Model, Outcome, Predictor
+from svmviz.learning.model import REST, Model, Outcome, Predictor, Status
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 
 # Each end of a segment on a curved margin costs thirty evaluations of f.
 MAX_CURVED_SEGMENTS = 100
+HIDDEN = Outcome(Status.HIDDEN, "The answer is hidden.")
 
 
 def on_slice(scene: Scene, model: Predictor, grid: Grid, margin: float = 0.0, kept: KeptSum | None = None) -> Surface:
@@ -59,6 +60,12 @@ class Result:
     @property
     def focus(self) -> "Result":
         return self.part or self
+
+    def without_answer(self) -> "Result":
+        """That no hard margin exists is an answer too. That there is nothing to fit is not."""
+        if self.outcome.status in (Status.NEEDS_TWO_CLASSES, Status.TOO_LARGE):
+            return self
+        return Result(self.scene, HIDDEN, part=self.part and self.part.without_answer())
 
     def seen_in(self, scene: Scene) -> "Result":
         """This fit, for a scene that poses the same problem."""

@@ -43,6 +43,7 @@ from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.tools import UNLOCKED
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
+MADE_OF_THE_ANSWER = "The margin view places the points by the answer, which is hidden. The slice shows them."
 # More points than this would bury the boundary, so it is drawn over them.
 CROWDED = 1000
 # Up to this many points are stamped more quickly than a kept layer of them is mended and copied.
@@ -221,6 +222,8 @@ class PlotFigure:
         if self.notice or self.result is None or self.behind or not len(self.result.scene.rows):
             return self.notice
         outcome = self.result.outcome
+        if outcome.status == Status.HIDDEN:  # the result line says so, and leaves the plot clear for a guess
+            return MADE_OF_THE_ANSWER if self.scene.in_margin_view else ""
         ordinary = outcome.status in (Status.OPTIMAL, Status.CONVERGED) and self.model and not self.model.flat
         return "" if ordinary and not (outcome.model and outcome.model.one_sided) else outcome.message
 

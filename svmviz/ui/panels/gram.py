@@ -132,6 +132,7 @@ class GramFigure:
 
 class GramPanel(Panel):
     name = "gram"
+    gives_answer_away = False
     title = "Gram matrix"
     meaning = "The kernel's value for every pair of points. It is all that the machine knows about them."
     needs = Capability.ONE_FUNCTION

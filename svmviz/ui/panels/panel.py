@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
-from svmviz.scene.result import Result
+from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
 from svmviz.ui.panels.objections import what_is_missing
@@ -34,6 +34,7 @@ class Panel(QFrame):
     needs: ClassVar[Capability] = Capability.NONE
     height_share: ClassVar[int] = 240
     follows_sub_problem: ClassVar[bool] = True  # it is given the opened two-class problem in place of the whole
+    gives_answer_away: ClassVar[bool] = True  # even without the model, as by fits of its own
 
     def __init__(self, state: WindowState, view: FigureView | None = None) -> None:
         super().__init__()
@@ -77,6 +78,7 @@ class Panel(QFrame):
 
         state.document.changed.connect(self._on_edit)
         state.fitter.resumed.connect(self._on_edit)
+        state.fitter.hid.connect(self._forget_answer)
         state.fitter.changed.connect(self._schedule)
         state.document.gesture_ended.connect(self._schedule)
         state.selection.changed.connect(self.redraw)
@@ -85,6 +87,8 @@ class Panel(QFrame):
 
     def objection(self, scene: Scene) -> str:
         """Why the panel has nothing to show for this scene, in one line."""
+        if self.gives_answer_away and self.state.fitter.hidden:
+            return HIDDEN.message
         return what_is_missing(scene, self.needs, self.follows_sub_problem) or self.further_objection(scene)
 
     def further_objection(self, scene: Scene) -> str:
@@ -165,6 +169,12 @@ class Panel(QFrame):
             self._schedule()
             self.redraw()
             self._show_lateness()
+
+    def _forget_answer(self) -> None:
+        """At once, and on show or not: the old figure must not outlast the toggle by a single paint."""
+        self._abandon()
+        self._asked = None
+        self._take((self.answered and self.answered.without_answer(), None if self.gives_answer_away else self.value))
 
     def _on_edit(self) -> None:
         if self._asked and not self._asked.scene.same_problem(self.state.document.scene) and self._costly():

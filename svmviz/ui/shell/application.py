@@ -100,7 +100,7 @@ def explore(scene: Scene, block: bool) -> tuple[Scene, Outcome | None] | None:
     def remember() -> None:
         nonlocal left
         fitter = window.state.fitter
-        left = window.scene_file.snapshot(), fitter.result.outcome if fitter.result and fitter.up_to_date else None
+        left = window.scene_file.snapshot(), fitter.answer.outcome if fitter.answer and fitter.up_to_date else None
 
     window.closing.connect(remember)
     loop = QEventLoop()

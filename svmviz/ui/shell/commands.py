@@ -16,6 +16,7 @@ from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.selection import NO_POINTS
+from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -194,6 +195,7 @@ def explain_menu(state: WindowState) -> Menu:
         drawing("slack", "&Slack segments", "Join each point that has slack to its own margin"),
         drawing("normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
         toggle(state, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),
+        toggle(state, HIDE, "&Hide the answer", "Predict, then reveal: show the points and nothing of the fit", "A"),
         None,
         Command(
             "&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_support

@@ -9,6 +9,7 @@ from svmviz.learning.model import Status
 from svmviz.report.result_line import BETWEEN, explanation, result_line
 from svmviz.report.words import number
 from svmviz.ui.charts.text import elided
+from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip, button
 
@@ -57,9 +58,10 @@ class StatusBar(QStatusBar):
         self.again = button("Fit again", "Start the stopped fit again", state.fitter.resume)
         meaning = "With one class drawn, find the region that holds most of it"
         self.outliers = button("Use the one-class SVM", meaning, self._use_one_class)
+        self.reveal = button("Reveal", "Show the answer", lambda: state.tools.set_toggle(HIDE, False))
         self.addWidget(self.line, 1)
         self.addWidget(self.readout)
-        for control in (self.progress, self.stop, self.again, self.outliers):
+        for control in (self.progress, self.stop, self.again, self.outliers, self.reveal):
             control.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
             self.addPermanentWidget(control)
         self._poll = QTimer(self, interval=POLL_MS)
@@ -105,6 +107,7 @@ class StatusBar(QStatusBar):
         self.progress.hide()
         self.stop.hide()
         self.again.setVisible(self._state.fitter.stopped)
+        self.reveal.setVisible(self._state.fitter.hidden)
         lonely = result and result.outcome.status == Status.NEEDS_TWO_CLASSES and len(result.scene.rows) > 2
         self.outliers.setVisible(bool(lonely))
         if result is None:

@@ -20,12 +20,15 @@ class Fitter(QObject):
 
     changed = Signal()  # there is a new result, or none
     resumed = Signal()
+    hid = Signal()  # whatever was made of earlier results must go; `changed` follows
 
     def __init__(self, document: Document, variant: Callable[[Scene], Scene] = lambda scene: scene) -> None:
         super().__init__(document)
         self._document, self._variant = document, variant
         self._varied = document.scene, variant(document.scene)
-        self.result: Result | None = None
+        self.result: Result | None = None  # what may be shown: while `hidden`, it has no model
+        self.answer: Result | None = None  # the fit itself, which is not for the screen
+        self.hidden = False
         self.stopped = False  # the user cancelled the current scene's fit
         self._grid: Grid | None = None
         self._with_slack = False
@@ -79,6 +82,15 @@ class Fitter(QObject):
         if wanted and not self.stopped:
             self.refit()
 
+    def set_hidden(self, hidden: bool) -> None:
+        """The fits go on, so that the answer is there as soon as it is wanted."""
+        if hidden != self.hidden:
+            self.hidden = hidden
+            if hidden:
+                self.hid.emit()
+            self._take(self.answer)
+
     def _take(self, result: Result | None) -> None:
-        self.result = result
+        self.answer = result
+        self.result = result.without_answer() if result and self.hidden else result
         self.changed.emit()

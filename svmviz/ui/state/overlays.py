@@ -50,6 +50,7 @@ class Overlays(QObject):
         super().__init__(document)
         self.shown: dict[str, Overlay] = {}
         self._numbers = count()
+        self._hidden_ghosts: dict[str, Overlay] = {}
         document.inputs_changed.connect(self.unpin)
 
     def put(self, key: str, overlay: Overlay | None) -> None:
@@ -77,6 +78,16 @@ class Overlays(QObject):
         for key in self.ghosts[:-MAX_GHOSTS]:
             self.put(key, None)
 
+    def set_ghosts_hidden(self, hidden: bool) -> None:
+        """A pinned boundary may be the very answer that is being hidden."""
+        if hidden:
+            self._hidden_ghosts |= {key: self.shown.pop(key) for key in self.ghosts}
+        else:
+            self.shown |= self._hidden_ghosts
+            self._hidden_ghosts = {}
+        self.changed.emit()
+
     def unpin(self) -> None:
+        self._hidden_ghosts = {}
         for key in self.ghosts:
             self.put(key, None)

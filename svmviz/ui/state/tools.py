@@ -10,6 +10,7 @@ from svmviz.ui.state.document import Document
 from svmviz.ui.state.messages import Messages
 
 UNLOCKED = "unlocked"
+HIDE = "hide"
 LOCKED = "The table is locked, so that no row changes by accident."
 
 
@@ -17,6 +18,7 @@ class Tools(QObject):
     changed = Signal()
     probe_put_away = Signal()
     slack_toggled = Signal(bool)
+    hide_toggled = Signal(bool)
 
     def __init__(self, document: Document, messages: Messages) -> None:
         super().__init__(document)
@@ -60,4 +62,6 @@ class Tools(QObject):
         self.toggles = self.toggles | {name} if on else self.toggles - {name}
         if name == "slack":
             self.slack_toggled.emit(on)
+        if name == HIDE:
+            self.hide_toggled.emit(on)
         self.changed.emit()

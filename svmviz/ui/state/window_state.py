@@ -34,3 +34,5 @@ class WindowState:
         self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
         self.tools.probe_put_away.connect(self.selection.remove_probe)
         self.tools.slack_toggled.connect(self.fitter.set_slack)
+        self.tools.hide_toggled.connect(self.overlays.set_ghosts_hidden)
+        self.tools.hide_toggled.connect(self.fitter.set_hidden)
