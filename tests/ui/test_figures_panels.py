@@ -44,6 +44,19 @@ def test_programme_panel_writes_the_six_arrays_of_xor(app):
     signs = np.array([1, 1, -1, -1])
     arrays = np.outer(signs, signs) * (1 + 8 * np.eye(4)), -np.ones(4), signs, 0, -np.eye(4), np.zeros(4)
     assert written[:6] == [np.ravel(array).tolist() for array in arrays]
+def test_by_hand_panel_draws_the_alpha_and_the_optimum_between_the_best_attempts(app):
+    view = show(app, soft_scene(), "by-hand")
+    app.click_on("Dual")
+    app.state.attempt.set_alpha(app.scene, np.array([0.1, 0.05, 0, 0.15, 0]))
+    drawing = record(view)
+    heights = np.array([bar.height for bar in bars_of(drawing)])
+    assert heights / heights[0] == pytest.approx([1, 0.5, 1.5], rel=1e-3)
+    # w = (0.45, 0.15), so W = 0.3 − 0.1125. At the optimum w = (0.5, 0), and W = 0.55 − 0.125.
+    assert ["W(α)", "0.1875", "0.425"] in drawing.rows
+    (primal,) = (value_of(text.split()[-1]) for text in drawing.texts if text.startswith("best primal"))
+    band = drawing.one("box", fill=LOOK.accents[1])
+    (tick,) = (line for line in drawing.all("line", stroke=LOOK.ink) if line.top < band.y < line.bottom)
+    assert (tick.x - band.left) / band.width == pytest.approx((0.425 - 0.1875) / (primal - 0.1875), abs=1e-3)
 
 
 def line_scene():

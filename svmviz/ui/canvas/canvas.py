@@ -20,6 +20,7 @@ from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.keyboard import Keyboard
+from svmviz.ui.canvas.line_gesture import MoveLine
 from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.ui.canvas.readout import readout
 from svmviz.ui.canvas.tracing import Tracer
@@ -83,6 +84,10 @@ class Canvas(FigureView):
     @property
     def frame(self) -> Frame:
         return self.figure.layout(self.area, self.look)[1]
+
+    def _handle_at(self, position: QPointF | None) -> str | None:
+        own = self.figure.own_line(self.frame, self.look)
+        return own.handle_at(position, self._places, self.look) if own and position is not None else None
 
     def _await_fit(self) -> None:
         for timer in (self._patience, self._lateness):
@@ -151,6 +156,8 @@ class Canvas(FigureView):
         inert = state.document.scene.in_margin_view or (state.tools.locked and state.tools.tool != "probe")
         if inert and state.tools.tool != "pan":
             shape = shapes.ArrowCursor
+        if self._handle_at(self._pointer):
+            shape = shapes.SizeAllCursor
         if self.viewport().cursor().shape() != shape:
             self.viewport().setCursor(shape)
 
@@ -165,6 +172,8 @@ class Canvas(FigureView):
             self._painted = True
             QTimer.singleShot(0, self, self._refresh)
         look = self.look
+        if own := self.figure.own_line(self.frame, look):
+            own.draw_handles(painter, look)
         if self._gesture and self._gesture.band:
             painter.setPen(look.pen(look.highlight))
             painter.setBrush(QColor(faded(look.highlight, 0.08)))
@@ -200,7 +209,9 @@ class Canvas(FigureView):
         other = event.button() != buttons.LeftButton
         extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
         state.document.begin_gesture()
-        if state.tools.tool == "pan" or event.button() == buttons.MiddleButton:
+        if not other and (own := self.figure.own_line(frame, self.look)) and (handle := self._handle_at(position)):
+            self._gesture = MoveLine(state, position, own, handle)
+        elif state.tools.tool == "pan" or event.button() == buttons.MiddleButton:
             self._gesture = gestures.Pan(state, frame, position)
         elif state.tools.tool == "probe":
             self._gesture = gestures.Probe(state, frame, position)
@@ -226,6 +237,7 @@ class Canvas(FigureView):
             index = gestures.point_at(state, self._places, frame, position) if self._pointer else None
             state.selection.hover(() if index is None else (index,))
             self._report(frame.to_data(position) if self._pointer else None)
+            self._choose_cursor()
         if state.tools.tool == "spray" or (self._gesture and self._gesture.band):
             self.viewport().update()
 

@@ -28,6 +28,7 @@ from svmviz.ui.canvas.key import (
     tie_colour,
 )
 from svmviz.ui.canvas.new_rows import draw_new_rows
+from svmviz.ui.canvas.own_line import LineOnPlot
 from svmviz.ui.canvas.points import PointStyles, point_batches
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.colours import coloured, gradient, tint
@@ -189,6 +190,17 @@ class PlotFigure:
                 radius = 2 * PointStyles.of(look, len(scene.rows)).radius / look.scale
                 overlay_marker(look, overlay.colour, radius).draw(painter, _drawn(frame, self.places[overlay.marked]))
         painter.setOpacity(1.0)
+        if (own := self.own_line(frame, look)) and self.result and self.result.scene.same_columns(scene):
+            own.draw(painter, look, self.result.focus.scene)
+
+    def own_line(self, frame: Frame, look: Look) -> LineOnPlot | None:
+        """A line holds for as long as the plot shows the inputs that it is of, however the points change."""
+        for overlay, _ in self.overlays:
+            line, scene = overlay.own_line, self.scene
+            if line and line.w.any() and overlay.scene and overlay.scene.framing == scene.framing:
+                in_the_plane = overlay.scene.same_columns(scene) and not scene.hides_inputs
+                return LineOnPlot(line, scene, frame, look.accents[overlay.colour]) if in_the_plane else None
+        return None
 
     def _paint_annotations(self, painter: QPainter, frame: Frame, look: Look, result: Result, model: Model) -> None:
         if len(pairs := result.disordered):

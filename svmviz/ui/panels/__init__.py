@@ -2,6 +2,7 @@
 
 from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.bounds import BoundsPanel
+from svmviz.ui.panels.by_hand import ByHandPanel
 from svmviz.ui.panels.confusion import ConfusionPanel
 from svmviz.ui.panels.curves import CurvesPanel
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
@@ -43,6 +44,7 @@ PANELS: dict[str, type[Panel]] = {
         PathPanel,
         ShatteringPanel,
         ProgrammePanel,
+        ByHandPanel,
     )
 }
 
@@ -60,4 +62,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Scores": ("scores", "confusion", "curves"),
     "Rows": ("confusion", "alpha"),
     "Solving": ("steps", "programme"),
+    "By hand": ("by-hand",),
 }

@@ -5,6 +5,7 @@ from itertools import count
 
 from PySide6.QtCore import QObject, Signal
 
+from svmviz.analysis.primal_attempt import Line
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Predictor
 from svmviz.report.words import settings_text
@@ -27,6 +28,7 @@ class Overlay:
     marked: Ints | None = None  # points that get a diamond
     level: float | None = None  # of the plot's own f, to draw in place of 0
     new_rows: Placed | None = None
+    own_line: Line | None = None  # the user's, with its margins and slacks, and on the screen its handles
 
     @property
     def suits_margin_view(self) -> bool:

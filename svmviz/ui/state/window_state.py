@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 
 from svmviz.scene.scene import Scene
+from svmviz.ui.state.attempt import Attempt
 from svmviz.ui.state.document import Document
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.last_used import LastUsed
@@ -30,6 +31,7 @@ class WindowState:
         self.tools = Tools(self.document, self.messages)
         self.scoring = Scoring(self.document)
         self.stepping = Stepping(parent)
+        self.attempt = Attempt(self.document)
         self.theme = Theme(parent)
         self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
         self.tools.probe_put_away.connect(self.selection.remove_probe)

@@ -1,0 +1,113 @@
+"""The user's own line on the plot: its margins and slacks, and the handles that move it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.learning.arrays import Floats
+from svmviz.scene.scene import Scene
+from svmviz.ui.charts.frame import Frame, nearest
+from svmviz.ui.charts.lines import draw_segments
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.text import Writer
+
+SHIFT, TURN, PLUS, MINUS = HANDLES = "shift", "turn", "f = +1", "f = −1"
+HANDLE_RADIUS = 8
+# How far along the line the other handles are from the middle one, as shares of the plot's shorter side.
+TURN_REACH, MARGIN_REACH = 0.3, -0.2
+
+
+@dataclass(frozen=True, eq=False)
+class LineOnPlot:
+    """For a line with w ≠ 0. It is laid out in pixels, so that its handles are in reach in any view."""
+
+    line: Line
+    scene: Scene
+    frame: Frame
+    colour: str
+
+    @cached_property
+    def _gradient(self) -> Floats:
+        """Of f, per pixel."""
+        return np.asarray(self.scene.slice.input_steps @ self.line.w * self.frame.pixel * (1, -1))
+
+    @cached_property
+    def half_width(self) -> float:
+        return 1 / math.hypot(*self._gradient)
+
+    @property
+    def _normal(self) -> Floats:
+        return self._gradient * self.half_width
+
+    @property
+    def _along(self) -> Floats:
+        return np.array([-self._normal[1], self._normal[0]])
+
+    def input_at(self, pixel: Floats) -> Floats:
+        return np.asarray(self.frame.to_data(QPointF(*pixel)) @ self.scene.slice.input_steps)
+
+    def _foot(self, pixel: Floats, level: float = 0.0) -> Floats:
+        """The nearest pixel at which f has this level."""
+        return np.asarray(pixel + (level - self.line(self.input_at(pixel))) * self.half_width * self._normal)
+
+    @property
+    def _centre(self) -> Floats:
+        return np.array([self.frame.rect.center().x(), self.frame.rect.center().y()])
+
+    @cached_property
+    def pivot(self) -> Floats:
+        own = self._foot(self.frame.to_pixels(self.scene.slice.input_steps @ self.line.pivot))
+        return own if self.frame.rect.contains(QPointF(*own)) else self._foot(self._centre)
+
+    def normal_towards(self, pivot: Floats, point: Floats) -> Floats:
+        """The direction of w that puts the turning handle on the way from one input to another."""
+        steps = self.scene.slice.input_steps
+        across, up = steps @ (point - pivot)
+        return np.asarray(np.array([-up, across]) @ steps)
+
+    @cached_property
+    def handles(self) -> Floats:
+        """In the order of HANDLES. One that would be outside the plot waits at its edge."""
+        rect = self.frame.rect.adjusted(12, 12, -12, -12)
+        reach = self._along * min(rect.width(), rect.height())
+        margins = [self._foot(self.pivot + MARGIN_REACH * reach, level) for level in (1, -1)]
+        places = np.array([self.pivot, self.pivot + TURN_REACH * reach, *margins])
+        return np.clip(places, (rect.left(), rect.top()), (rect.right(), rect.bottom()))
+
+    def handle_at(self, position: QPointF, points: Floats, look: Look) -> str | None:
+        """A point that is nearer than any handle is left to be edited."""
+        pixels = np.concatenate([self.handles, self.frame.to_pixels(points)])
+        found = nearest(pixels, position, (HANDLE_RADIUS + 4) * look.scale)
+        return HANDLES[found[0]] if found and found[0] < len(HANDLES) else None
+
+    def draw(self, painter: QPainter, look: Look, problem: Scene) -> None:
+        """`problem` has the points whose slacks are drawn."""
+        reach = math.hypot(self.frame.rect.width(), self.frame.rect.height())
+        colour = self.colour
+        margin = look.pen(colour, 1.2, (7, 4))
+        for level, pen in ((-1, margin), (1, margin), (0, look.pen(colour, 2.2))):
+            middle = self._foot(self._centre, level)[None]
+            if np.abs(middle - self._centre).max() < reach:
+                draw_segments(painter, pen, middle - reach * self._along, middle + reach * self._along)
+        segments = PrimalAttempt.of(problem.sample, math.inf, self.line).slack_segments
+        ends = self.frame.to_pixels(segments @ self.scene.slice.input_steps.T)
+        draw_segments(painter, look.pen(faded(colour, 0.7), 1.4, (1.5, 1.5)), *ends)
+
+    def draw_handles(self, painter: QPainter, look: Look) -> None:
+        colour, rect = self.colour, self.frame.rect
+        writer = Writer(painter, look.font(12, bold=True), colour)
+        low, high = np.array(rect.getCoords()).reshape(2, 2)
+        sides = (-1, -1, 1, -1)
+        for name, pixel, side in zip(HANDLES, self.handles, sides, strict=True):
+            shape = "circle" if name == TURN else "square"
+            Marker(shape, HANDLE_RADIUS * look.scale, colour, look.paper, 1.5 * look.scale).draw(painter, pixel[None])
+            half = np.array([writer.width(name), writer.height]) / 2
+            beside = pixel + side * self._normal * (half + (HANDLE_RADIUS + 5) * look.scale)
+            x, y = np.clip(beside, low + half, high - half)
+            writer.write(x, y, name, 0.5)
