@@ -1,11 +1,14 @@
 """Whether α is the only optimum."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import NuSVM, SquaredLoss
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Model
+from svmviz.learning.model import Model, Role
 from svmviz.learning.solver.problem import TOLERANCE
 
 
@@ -30,3 +33,77 @@ def alpha_may_vary(model: Model) -> bool:
     differences = feature_map(on_margin[1:], on_margin[0])
     extent = np.abs(differences).max(axis=0)
     return bool(np.linalg.matrix_rank(differences / np.where(extent > 0, extent, 1), 1e-9) < len(differences))
+
+
+@dataclass(frozen=True, eq=False)
+class Tie:
+    """Weight can move between these points on the margin, and leave f as it is."""
+
+    points: Ints
+    conditions: Floats  # a move d of their α keeps w and Σαy if conditions @ d = 0; the rows are independent
+    coincide: bool = False  # the points are two in one place
+
+
+def tie_in(model: Model) -> Tie | None:
+    """Where `alpha_may_vary` only suspects, this proves, for the SVM and the ν-SVM.
+
+    Every optimum has the same w, so only the α of points with y·f = 1 can differ. A kernel with no short feature map
+    is searched only for points that coincide, which for the Gaussian is all that there is to find.
+    """
+    if not model.certified or not isinstance(model.machine, SVM | NuSVM):
+        return None
+    on_margin = np.flatnonzero(np.abs(model.margins - 1) <= TOLERANCE)
+    twins, conditions = _twins(model, on_margin), _conditions(model, on_margin)
+    if conditions is None or len(conditions) >= len(np.unique(model.sample.scaled[on_margin], axis=0)):
+        return twins
+    tie, free = Tie(on_margin, conditions), model.roles[on_margin] == Role.FREE
+    if free.sum() > len(conditions):
+        return tie
+    # The bounds may block every move.
+    moved = np.abs(other_alpha(model, tie) - model.alpha).max() > TOLERANCE * model.alpha.max()
+    return tie if moved else twins
+
+
+def other_alpha(model: Model, tie: Tie) -> Floats:
+    """A corner of the set of optima, so one with few free vectors, as far from the fit's own bounds as there is."""
+    from scipy.optimize import linprog  # it would delay the first window
+
+    assert isinstance(model.machine, SVM | NuSVM)
+    weight = np.where(model.sample.signs > 0, getattr(model.machine, "positive_weight", 1.0), 1.0)
+    caps = (getattr(model.machine, "C", model.dual.cap) * weight)[tie.points]
+    roles, unit = model.roles[tie.points], model.alpha[tie.points].max() or 1.0
+    corner = linprog(
+        (roles == Role.BOUND) * 1.0 - (roles == Role.NONE),
+        A_eq=tie.conditions,
+        b_eq=tie.conditions @ model.alpha[tie.points] / unit,
+        bounds=np.column_stack([np.zeros(len(caps)), caps / unit]),
+        method="highs-ds",
+    )
+    alpha = model.alpha.copy()
+    if corner.success:
+        alpha[tie.points] = np.where(corner.x > 1e-9, corner.x * unit, 0.0)
+    return alpha
+
+
+def _twins(model: Model, on_margin: Ints) -> Tie | None:
+    """Two in one place, of which one has weight to give and the other room to take it."""
+    seen: dict[bytes, int] = {}
+    for point in on_margin.tolist():
+        first = seen.setdefault((model.sample.scaled[point] + 0.0).tobytes(), point)
+        if first != point and (model.roles[first] != model.roles[point] or model.roles[point] == Role.FREE):
+            return Tie(np.array([first, point]), np.ones((1, 2)), coincide=True)
+    return None
+
+
+def _conditions(model: Model, on_margin: Ints) -> Floats | None:
+    kernel, points = model.sample.kernel, model.sample.scaled[on_margin]
+    feature_map = kernel.feature_map(model.sample.scaled.shape[1])
+    if feature_map is None or len(points) < 2:
+        return None
+    zero = np.zeros((1, points.shape[1]))
+    keeps_sum = not getattr(model.machine, "no_bias", False) or bool(kernel.diagonal(zero)[0])
+    features = feature_map(points, points[0] if keeps_sum else zero[0])
+    extent = np.abs(features).max(axis=0)
+    rows = np.vstack([(features / np.where(extent > 0, extent, 1)).T, np.full(len(points), float(keeps_sum))])
+    _, sizes, directions = np.linalg.svd(rows * model.sample.signs[on_margin], full_matrices=False)
+    return np.asarray(directions[sizes > 1e-11 * sizes[0]])

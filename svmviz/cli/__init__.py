@@ -6,11 +6,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
-from svmviz.cli import bounds, fit, gram, plot, predict, solve, tune, window
+from svmviz.cli import bounds, explain, fit, gram, plot, predict, solve, tune, window
 from svmviz.cli.arguments import Parser
 from svmviz.scene.scene import InputError
 
-COMMANDS = {"fit": fit, "gram": gram, "plot": plot, "tune": tune, "bounds": bounds, "predict": predict, "solve": solve}
+COMMANDS = {
+    "fit": fit,
+    "gram": gram,
+    "plot": plot,
+    "tune": tune,
+    "bounds": bounds,
+    "predict": predict,
+    "explain": explain,
+    "solve": solve,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -242,6 +242,15 @@ def test_objective_panel_puts_each_point_on_the_hinge(app):
     assert_at(drawing.all(stroke=LOOK.highlight), axes.pixels((-0.5, 1.5)))
 
 
+def test_solution_panel_draws_a_formula_between_the_words_round_it(app):
+    drawing = record(show(app, preset("four-points"), "solution"))
+    before, after = drawing.one(text="matrix"), max(drawing.all(text="is"), key=lambda mark: mark.x)
+    formula = [mark for mark in drawing.all("shape") if abs(mark.y - before.y) < 6]
+    assert "The Gram matrix is" in drawing.prose
+    assert len(formula) >= 3
+    assert all(before.x < mark.left < mark.right < after.x for mark in formula)
+
+
 def test_steps_panel_has_mistakes_going_up_and_alpha_going_down(app):
     view = show(app, "four-points", "steps")
     drawing = record(view)

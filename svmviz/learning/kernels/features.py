@@ -49,10 +49,10 @@ def monomials(dimensions: int, degree: int, offset: float) -> Monomials | None:
     terms = tuple(
         term for power in range(1, degree + 1) for term in combinations_with_replacement(range(dimensions), power)
     )
+    return Monomials(terms, np.sqrt([multinomial(term, degree) * offset ** (degree - len(term)) for term in terms]))
 
-    def weight(term: tuple[int, ...]) -> float:
-        rest = degree - len(term)
-        repeats = math.prod(math.factorial(count) for count in (*Counter(term).values(), rest))
-        return math.factorial(degree) // repeats * offset**rest
 
-    return Monomials(terms, np.sqrt([weight(term) for term in terms]))
+def multinomial(term: tuple[int, ...], degree: int) -> int:
+    """How often this monomial arises when (x·z + c)ᵈ is multiplied out."""
+    counts = (*Counter(term).values(), degree - len(term))
+    return math.factorial(degree) // math.prod(map(math.factorial, counts))

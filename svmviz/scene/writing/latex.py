@@ -63,7 +63,7 @@ _PAGE = r"""\usepackage[a4paper, margin=15mm, includefoot]{geometry}
 """
 
 
-def _plain(cell: str | float) -> str:
+def plain_cell(cell: str | float) -> str:
     if not isinstance(cell, str):
         return f"{cell:.6g}"
     text = " ".join(unicodedata.normalize("NFC", cell).split())
@@ -77,41 +77,46 @@ def _width(text: str) -> float:
 
 def _column_width(heading: str | float, *cells: str | float) -> float:
     """A long heading wraps at its spaces. A number needs room for its "× 10"."""
-    widths = [min(_width(_plain(heading)), _WIDEST_HEADING), *map(_width, _plain(heading).split())]
+    widths = [min(_width(plain_cell(heading)), _WIDEST_HEADING), *map(_width, plain_cell(heading).split())]
     for cell in cells:
-        text = _plain(cell)
+        text = plain_cell(cell)
         widths.append(_width(text if isinstance(cell, str) else text.replace("-", "−").replace("e", "×1")))
     return min(max(widths), _WIDEST_COLUMN)
 
 
-def _word(word: str) -> str:
+def escaped_word(word: str) -> str:
     joint = r"\allowbreak{}" if _width(word) > _WIDEST_COLUMN else ""
     return joint.join(_SPELLINGS.get(character, character) for character in word)
 
 
 def _spelled(cell: str | float) -> str:
     if isinstance(cell, str):
-        return " ".join(map(_word, _plain(cell).split()))
-    digits, _, power = _plain(cell).partition("e")
+        return " ".join(map(escaped_word, plain_cell(cell).split()))
+    digits, _, power = plain_cell(cell).partition("e")
     return f"${digits} \\times 10^{{{int(power)}}}$" if power else f"${digits}$"
 
 
-def _blocks(widths: list[float]) -> list[list[int]]:
+def column_blocks(widths: list[float], room: float, gap: float) -> list[list[int]]:
     """Runs of columns that fit the page. Each begins with the first column, which numbers the rows."""
     blocks = [[0]]
     for column in range(1, len(widths)):
-        if sum(widths[each] + _GAP for each in (*blocks[-1], column)) > _PAGE_WIDTH:
+        if sum(widths[each] + gap for each in (*blocks[-1], column)) > room and len(blocks[-1]) > 1:
             blocks.append([0])
         blocks[-1].append(column)
     return blocks
 
 
+def opening_for(body: str) -> str:
+    """A preamble's first lines: the program that compiles this text, the class and the fonts."""
+    return _LATIN if max(body) <= "ÿ" else _ANY_ALPHABET
+
+
 def as_latex(cells: Cells) -> str:
     widths = [_column_width(*column) for column in zip(*cells, strict=True)]
     lines = []
-    for block in _blocks(widths):
+    for block in column_blocks(widths, _PAGE_WIDTH, _GAP):
         heading, *rows = (" & ".join(_spelled(row[column]) for column in block) + r" \\" for row in cells)
         columns = "".join(f"R{{{widths[column]:.2f}}}" for column in block)
         lines += [rf"\begin{{longtable}}{{{columns}}}", heading, r"\hline\endhead", *rows, r"\end{longtable}"]
     body = "\n".join([*lines, r"\end{document}", ""])
-    return (_LATIN if max(body) <= "ÿ" else _ANY_ALPHABET) + _PAGE + body
+    return opening_for(body) + _PAGE + body

@@ -9,6 +9,8 @@ from typing import Any, cast
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from svmviz.report.documents import DOCUMENT_FORMATS
+from svmviz.report.worked import misfit, worked_solution
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing import tables
@@ -18,6 +20,7 @@ from svmviz.scene.writing.latex import as_latex
 from svmviz.scene.writing.script import as_script
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.export.documents import document_file
 from svmviz.ui.export.slide import Slide, plot_figure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.selection import NO_POINTS
@@ -127,15 +130,24 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, panels: Map
         script = as_script(result.scene, result.model)
         save("svm_fit", {".py": "Python script"}, lambda _: script)
 
+    def save_solution() -> None:
+        result = _current(state).focus
+        if reason := misfit(result.scene):
+            raise InputError(reason)
+        save("solution", DOCUMENT_FORMATS, lambda suffix: document_file(worked_solution(result), suffix), slow=True)
+
     saves: Menu = []
     copies: Menu = []
     for name, panel in panels.items():
+        if not panel.fits_a_slide:
+            continue
         slide = partial(_panel_slide, panel)
         saves.append(command(f"{panel.title}…", "Save this panel as PNG, SVG or PDF", partial(save_slide, name, slide)))
         copies.append(command(panel.title, "Put this panel on the clipboard", partial(copy, slide)))
     exports: Menu = [
         command("&Plot…", "Save the plot as PNG, SVG or PDF", partial(save_slide, "plot", plot), "Ctrl+E"),
         ("Pa&nel", saves),
+        command("&Worked solution…", "Save the worked solution as PDF, HTML or LaTeX", save_solution),
         None,
         command("Point &table…", "Save the point table as CSV or LaTeX", save_point_table),
         command("&Gram matrix as a table…", "Save the matrix as CSV or LaTeX", save_gram),

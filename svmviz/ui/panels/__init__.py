@@ -17,6 +17,7 @@ from svmviz.ui.panels.risk import RiskPanel
 from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.scores import ScoresPanel
 from svmviz.ui.panels.shattering import ShatteringPanel
+from svmviz.ui.panels.solution import SolutionPanel
 from svmviz.ui.panels.steps import StepsPanel
 from svmviz.ui.panels.terms import TermsPanel
 from svmviz.ui.panels.tuning_map import MapPanel
@@ -45,6 +46,7 @@ PANELS: dict[str, type[Panel]] = {
         ShatteringPanel,
         ProgrammePanel,
         ByHandPanel,
+        SolutionPanel,
     )
 }
 
@@ -63,4 +65,5 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Rows": ("confusion", "alpha"),
     "Solving": ("steps", "programme"),
     "By hand": ("by-hand",),
+    "Worked solution": ("solution",),
 }

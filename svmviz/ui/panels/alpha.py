@@ -1,6 +1,7 @@
 """The α values, as bars and in a table."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,10 +9,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from svmviz.analysis.ties import Tie, tie_in
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.words import number
+from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.bars import Bars, Slots
@@ -23,6 +26,7 @@ from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.point_table import PointTable
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import label
 
 # A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
 C_IN_SIGHT = 4
@@ -109,12 +113,22 @@ class AlphaPanel(Panel):
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, "Bars of α"))
         self.table = PointTable(state)
+        self.tie = label(style="muted", wrap=True)
+        self.tie.setContentsMargins(8, 0, 6, 2)
+        self.tie.setToolTip("Only f is settled. For the SVM, the Worked solution layout says why.")
+        self.tie.hide()
+        self.body.addWidget(self.tie)
         self.body.addWidget(self.table.filters)
         self.body.addWidget(self.table, 3)
+
+    def job(self, result: Result) -> Callable[[], Tie | None]:
+        return lambda: tie_in(result.model) if result.model else None
 
     def refreshed(self) -> None:
         """The rows are worth listing even where there is no one α to draw."""
         result = self.result or self.answered
+        self.tie.setText(tie_line(self.value, self.result.scene) if self.value and self.result else "")
+        self.tie.setVisible(bool(self.tie.text()))
         self.table.setVisible(result is not None)
         self.table.show_result(result)
         only_a_sentence = result is not None and self.result is None

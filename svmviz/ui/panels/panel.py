@@ -33,6 +33,7 @@ class Panel(QFrame):
     meaning: ClassVar[str]
     needs: ClassVar[Capability] = Capability.NONE
     height_share: ClassVar[int] = 240
+    fits_a_slide: ClassVar[bool] = True  # it can be exported and copied as one picture
     follows_sub_problem: ClassVar[bool] = True  # it is given the opened two-class problem in place of the whole
     gives_answer_away: ClassVar[bool] = True  # even without the model, as by fits of its own
 

@@ -1,0 +1,173 @@
+"""The sections that solve the problem: the support vectors, w and b, the margin, f, and the KKT check."""
+
+import math
+from collections.abc import Iterator
+
+from svmviz.analysis.working import Solution
+from svmviz.learning.model import Role
+from svmviz.report.documents.model import Block, Bullets, Formula, line
+from svmviz.report.worked.notation import (
+    HALF_NORM,
+    MOST_POINTS,
+    MOST_WEIGHTS,
+    NORM,
+    XI,
+    Notation,
+    W,
+    X,
+    monomial,
+    say,
+    table,
+)
+from svmviz.report.worked.numerals import found, given, root, total, vector, with_decimal
+from svmviz.report.worked.problem import kernel_formula
+
+NEEDS = {Role.NONE: r"\ge 1", Role.FREE: "= 1", Role.BOUND: r"\le 1"}
+
+
+def _ranges(notation: Notation) -> dict[Role, str]:
+    """What each role says of α."""
+    if notation.statement.hard:
+        return {Role.NONE: r"\alpha_i = 0", Role.FREE: r"\alpha_i > 0"}
+    cap = notation.cap
+    return {Role.NONE: r"\alpha_i = 0", Role.FREE: rf"0 < \alpha_i < {cap}", Role.BOUND: rf"\alpha_i = {cap}"}
+
+
+def support_vectors(notation: Notation, solution: Solution) -> Iterator[Block]:
+    statement, free, support = notation.statement, solution.having(Role.FREE), solution.support
+    yield say(
+        f"The solver gives weight to {len(support):,} of the {len(notation.everyone):,} points. "
+        "The KKT check below proves its choice right."
+    )
+    kinds = {Role.FREE: "Free, on the margin", Role.BOUND: "Bound", Role.NONE: "Not needed"}
+    yield Bullets(
+        tuple(
+            line(f"{kind}, with ${_ranges(notation)[role]}$: {notation.names(solution.having(role))}")
+            for role, kind in kinds.items()
+            if len(solution.having(role))
+        )
+    )
+    if not len(free):
+        yield say(r"No vector is free, so every $\alpha_i$ is known already, and there is no equation to solve.")
+        return
+    yield say(f"A free vector has $f({XI}) = y_i$:")
+    yield Formula(rf"\sum_j \alpha_j y_j K_{{ij}}{notation.plus_bias} = y_i")
+    gives = r"With $\sum_i \alpha_i y_i = 0$, that gives" if statement.has_bias else "That gives"
+    if len(free) > MOST_POINTS:
+        unknowns = r"the free $\alpha_i$" + " and $b$" * statement.has_bias
+        yield say(f"{gives} {len(free) + statement.has_bias:,} linear equations in {unknowns}.")
+        yield say(f"The first {MOST_POINTS} free vectors have")
+        signs = notation.scene.signs
+        rows = ([notation.name(i), f"{signs[i]:+.0f}", found(solution.alpha[i])] for i in free[:MOST_POINTS])
+        yield table(["$i$", "$y_i$", r"$\alpha_i$"], rows)
+        return
+    known = ", where the constant terms come from the bound vectors" if len(support) > len(free) else ""
+    yield say(f"{gives} these equations{known}:")
+    symbols = [*map(notation.alpha, free), "b", ""]
+    for *factors, right in solution.equations:
+        yield Formula(f"{total(zip(map(notation.product, factors), symbols, strict=True))} = {given(right)}")
+    yield say("They are solved by")
+    for point in free:
+        value = solution.alpha[point]
+        yield Formula(f"{notation.alpha(point)} = {with_decimal(found(value), float(value))}")
+
+
+def weights_and_bias(notation: Notation, solution: Solution) -> Iterator[Block]:
+    statement, support = notation.statement, solution.support
+    steps = [W, rf"\sum_i \alpha_i y_i{notation.mapped(XI)}"]
+    if notation.lists_features:
+        if len(support) <= MOST_POINTS and len(statement.features) <= MOST_WEIGHTS:
+            coefficients = solution.coefficients
+            steps.append(total((found(coefficients[point]), vector(notation.features_at(point))) for point in support))
+        pairs = zip(statement.features, solution.moments, strict=True)
+        steps.append(vector(root(feature.square, moment) for feature, moment in pairs))
+    yield Formula(" = ".join(steps))
+    if not notation.lists_features:
+        yield say(f"Its components are not needed: $f$ and ${NORM}$ follow from the kernel.")
+    bias, free = with_decimal(found(solution.bias), float(solution.bias)), solution.having(Role.FREE)
+    if not statement.has_bias:
+        yield say("The bias is held at $b = 0$.")
+    elif len(free):
+        point = free[0]
+        yield say(f"Any free vector gives $b$. With $i = {notation.name(point)}$,")
+        difference = total([(given(statement.signs[point]), ""), (found(-solution.sums[point]), "")])
+        steps = ["b", r"y_i - \sum_j \alpha_j y_j K_{ij}", *[difference] * (" " in difference), bias]
+        yield Formula(" = ".join(steps))
+    else:
+        (lowest, low), (highest, high) = solution.bias_limits
+        yield say(
+            f"With no free vector, no equation fixes $b$. The KKT conditions only bound it: point "
+            f"{notation.name(lowest)} from below, and point {notation.name(highest)} from above."
+        )
+        yield Formula(rf"{found(low)} \le b \le {found(high)}")
+        meet = found(low) == found(high)
+        yield say("The bounds meet, so" if meet else "Every such $b$ is optimal. We take the midpoint:")
+        yield Formula(f"b = {bias}")
+
+
+def margin(notation: Notation, solution: Solution) -> Iterator[Block]:
+    square = solution.norm_squared
+    yield Formula(rf"{NORM}^2 = \sum_{{i,j}} \alpha_i\alpha_j y_i y_j K_{{ij}} = {found(square)}")
+    if not square:
+        yield say(f"So ${W} = 0$: $f$ is the same everywhere, and there is no boundary and no margin.")
+        return
+    space = "" if notation.linear else ", in feature space,"
+    for factor, words in ((1, f"The distance from the boundary to each margin{space} is"), (2, "and the width is")):
+        yield say(words)
+        size = with_decimal(root(1 / square, factor), factor / math.sqrt(square))
+        yield Formula(rf"\frac{{{factor}}}{{{NORM}}} = {size}")
+
+
+def decision_function(notation: Notation, solution: Solution) -> Iterator[Block]:
+    statement, support, bias = notation.statement, solution.support, solution.bias
+    if notation.lists_features:
+        yield Formula(rf"f({X}) = {W}\cdot{notation.mapped(X)}{notation.plus_bias}")
+        pairs = zip(statement.features, solution.moments, strict=True)
+        terms = [(found(feature.square * moment), monomial(feature)) for feature, moment in pairs]
+        yield Formula(f"f({X}) = {total([*terms, (found(bias), '')])}")
+    else:
+        yield Formula(rf"f({X}) = \sum_i \alpha_i y_i\,k({X}, {XI}){notation.plus_bias}")
+        terms = [(found(solution.coefficients[point]), _kernel_at(notation, point)) for point in support[:MOST_POINTS]]
+        terms += [("1", r"\cdots")] * (len(support) > MOST_POINTS)
+        yield Formula(f"f({X}) = {total([*terms, (found(bias), '')])}")
+    if notation.linear and notation.lists_features and notation.scene.scaling != "none" and solution.norm_squared:
+        weights, bias = solution.in_data_units()
+        terms = [(found(weight), f"u_{{{axis}}}") for axis, weight in enumerate(weights, 1)]
+        yield say("In the unscaled inputs, that is")
+        yield Formula(f"f = {total([*terms, (found(bias), '')])}")
+    if solution.norm_squared:
+        yield say(f"The boundary is $f({X}) = 0$, and a point is given the sign of $f$.")
+
+
+def _kernel_at(notation: Notation, point: int) -> str:
+    place = notation.statement.points[point]
+    named = len(place) > 2 or not notation.in_full
+    other = f"{X}_{{{notation.name(point)}}}" if named else f"({','.join(map(given, place))})"
+    return kernel_formula(notation.scene.kernel, other)
+
+
+def kkt_check(notation: Notation, solution: Solution) -> Iterator[Block]:
+    statement, ranges, soft = notation.statement, _ranges(notation), not notation.statement.hard
+    product = f"y_i f({XI})"
+    yield say("The answer is optimal if each point meets the condition for its multiplier:")
+    yield Bullets(tuple(line(f"${size}$ needs ${product} {NEEDS[role]}$") for role, size in ranges.items()))
+    if notation.in_full:
+        columns = (solution.alpha, solution.margins, solution.roles, solution.slack)
+        rows = (
+            [notation.name(point), found(alpha), found(reached), NEEDS[role], *[found(slack)] * soft]
+            for point, (alpha, reached, role, slack) in enumerate(zip(*columns, strict=True))
+        )
+        yield table(["$i$", r"$\alpha_i$", f"${product}$", "needs", *[r"$\xi_i$"] * soft], rows)
+    else:
+        groups = ((size, solution.margins[solution.having(role)]) for role, size in ranges.items())
+        rows = ([size, str(len(some)), found(some.min()), found(some.max())] for size, some in groups if len(some))
+        yield table(["", "points", "least $yf$", "most $yf$"], rows)
+    holds = "Every condition holds exactly" if statement.exact else "Every condition holds, to within $10^{-6}$"
+    if statement.has_bias:
+        share = found(solution.alpha[notation.scene.signs > 0].sum())
+        holds += rf". The $\alpha_i$ of each class add up to ${share}$, so $\sum_i \alpha_i y_i = 0$"
+    yield say(f"{holds}. The primal and the dual have the same value, so neither can be bettered:")
+    half = found(solution.norm_squared / 2)
+    parts = f" + {notation.penalty} = {half} + {found(solution.penalty)}" * soft
+    yield Formula(f"{HALF_NORM}{parts} = {found(solution.primal)}")
+    yield Formula(rf"W(\alpha) = {found(solution.alpha.sum())} - {half} = {found(solution.dual)}")

@@ -1,0 +1,198 @@
+"""A typeset document laid out in one column of a given width, for the screen or for pages."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from svmviz.report.documents.formulas import AT_SPACE, NESTED, NEVER, pieces, unbroken
+from svmviz.report.documents.model import (
+    UNBROKEN_ROWS,
+    Block,
+    Bullets,
+    Formula,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Table,
+    introduces,
+)
+from svmviz.scene.writing.latex import column_blocks
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.typeset import EM, Outline, Typeset
+
+# In pixels, before the look's scale. The formulas' font is the smaller for its size.
+TITLE, HEADING, TEXT, FORMULA = 17, 14, 13, 16
+INDENT, CELL_GAP = 14, 14
+LONGEST_WORD = 40  # in characters; a longer one may be broken
+
+
+@dataclass(frozen=True)
+class Box:
+    """A word in its font, or a piece of a formula."""
+
+    content: tuple[str, QFont] | Outline
+    width: float
+    ascent: float
+    descent: float
+    gap: float  # before it, unless it begins a line
+    cost: int  # of a break before it
+
+    def paint(self, painter: QPainter, x: float, baseline: float, colour: QColor) -> None:
+        if isinstance(self.content, Outline):
+            size = self.width / self.content.width
+            painter.save()
+            painter.translate(x, baseline)
+            painter.scale(size, size)
+            painter.fillPath(self.content.path, colour)
+            painter.restore()
+        else:
+            painter.setFont(self.content[1])
+            painter.drawText(QPointF(x, baseline), self.content[0])
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the column."""
+
+    boxes: list[tuple[float, Box]]  # each with its left edge
+    padding: float  # above and below
+    space: float = 0.0  # before it
+    holds_next: bool = False  # a page must not end here
+    upright: float | None = None  # where a table's rule crosses it
+    underline: tuple[float, float] | None = None
+
+    @cached_property
+    def baseline(self) -> float:
+        return self.padding + max((box.ascent for _, box in self.boxes), default=0)
+
+    @cached_property
+    def height(self) -> float:
+        return self.baseline + max((box.descent for _, box in self.boxes), default=0) + self.padding
+
+    @cached_property
+    def right(self) -> float:
+        return max((x + box.width for x, box in self.boxes), default=0)
+
+    def paint(self, painter: QPainter, left: float, top: float, width: float, look: Look) -> None:
+        painter.save()
+        painter.translate(left, top)
+        if self.right > width:  # what cannot be broken is shrunk, and never cut
+            painter.scale(width / self.right, width / self.right)
+        painter.setPen(look.pen(look.rule))
+        if self.upright is not None:
+            painter.drawLine(QLineF(self.upright, 0, self.upright, self.height))
+        if self.underline:
+            painter.drawLine(QLineF(self.underline[0], self.height, self.underline[1], self.height))
+        ink = QColor(look.ink)
+        painter.setPen(ink)
+        for x, box in self.boxes:
+            box.paint(painter, x, self.baseline, ink)
+        painter.restore()
+
+
+def _width(boxes: Sequence[Box]) -> float:
+    return sum(box.gap + box.width for box in boxes) - boxes[0].gap if boxes else 0.0
+
+
+def _placed(boxes: list[Box], left: float) -> Iterator[tuple[float, Box]]:
+    for index, box in enumerate(boxes):
+        left += box.gap if index else 0
+        yield left, box
+        left += box.width
+
+
+class Galley:
+    def __init__(self, typeset: Typeset, width: float, look: Look) -> None:
+        self._outlines, self._width, self._look = typeset.outlines, width, look
+        self.rows = self._wrapped(self._words((typeset.document.title,), TITLE, bold=True))
+        blocks = typeset.document.blocks
+        for block, following in zip(blocks, (*blocks[1:], None), strict=False):
+            rows = list(self._rows(block))
+            if introduces(block, following):
+                rows[-1:] = [replace(row, holds_next=True) for row in rows[-1:]]
+            self.rows += rows
+        self.height = sum(row.space + row.height for row in self.rows)
+
+    def _rows(self, block: Block) -> Iterable[Row]:
+        indent = INDENT * self._look.scale
+        match block:
+            case Heading(text):
+                return self._wrapped(self._words(text, HEADING, bold=True), space=16)
+            case Paragraph(text):
+                return self._wrapped(self._words(text), space=6)
+            case Formula(tex):
+                return self._wrapped(self._formula(tex, True), indent, 2 * indent, space=4, padding=2.5)
+            case Bullets(items):
+                return (row for item in items for row in self._bullet(item, indent))
+            case Table(header, rows):
+                return self._table((header, *rows))
+
+    def _bullet(self, item: Line, indent: float) -> list[Row]:
+        rows = self._wrapped(self._words(item), indent, indent, space=3)
+        marker = (indent / 5, self._words(("•",))[0])
+        return [replace(row, boxes=[marker, *row.boxes]) for row in rows[:1]] + rows[1:]
+
+    def _wrapped(
+        self, boxes: list[Box], first: float = 0, later: float = 0, space: float = 0, padding: float = 1
+    ) -> list[Row]:
+        lines: list[list[Box]] = []
+        for run in unbroken(boxes, lambda some: _width(some) <= self._width - later):
+            if lines and _width([*lines[-1], *run]) <= self._width - (later if len(lines) > 1 else first):
+                lines[-1] += run
+            else:
+                lines.append(list(run))
+        scale = self._look.scale
+        return [
+            Row(list(_placed(line, later if index else first)), padding * scale, 0 if index else space * scale)
+            for index, line in enumerate(lines)
+        ]
+
+    def _table(self, lines: tuple[tuple[Line, ...], ...]) -> Iterator[Row]:
+        scale = self._look.scale
+        cells = [[self._words(cell, display=True) for cell in line] for line in lines]
+        widths, gap = [max(map(_width, column)) for column in zip(*cells, strict=True)], CELL_GAP * scale
+        for block in column_blocks(widths, self._width, gap):
+            for index, line in enumerate(cells):
+                boxes, right = list[tuple[float, Box]](), 0.0
+                for column in block:
+                    right += gap + widths[column]
+                    boxes += _placed(line[column], right - _width(line[column]))
+                together = index + 1 < min(len(cells), UNBROKEN_ROWS)
+                row = Row(boxes, 3 * scale, holds_next=together, upright=1.5 * gap + widths[0])
+                yield row if index else replace(row, space=8 * scale, underline=(gap / 2, right))
+
+    def _formula(self, tex: str, display: bool) -> list[Box]:
+        size = FORMULA * self._look.scale
+        boxes = []
+        for piece in pieces(tex):
+            outline = self._outlines[piece.tex, display]
+            ascent, descent = max(outline.ascent / EM, 0.72), max(outline.descent / EM, 0.22)
+            width = outline.width / EM
+            boxes.append(Box(outline, size * width, size * ascent, size * descent, size * piece.gap, piece.cost))
+        return boxes
+
+    def _words(self, text: Line, size: float = TEXT, bold: bool = False, display: bool = False) -> list[Box]:
+        font = self._look.font(size, bold)
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # a page has no pixels to snap to
+        metrics = QFontMetricsF(font)
+        boxes: list[Box] = []
+        gap, cost = 0.0, NEVER
+        for span in text:
+            if isinstance(span, Math):
+                formula = [replace(box, cost=box.cost + NESTED) for box in self._formula(span.tex, display)]
+                boxes += [replace(box, gap=gap, cost=cost) for box in formula[:1]] + formula[1:]
+                gap, cost = 0.0, NEVER
+                continue
+            for word in re.findall(rf"\s+|\S{{1,{LONGEST_WORD}}}", span):
+                width = metrics.horizontalAdvance(" " if word.isspace() else word)
+                if word.isspace():
+                    gap, cost = width, AT_SPACE
+                else:
+                    boxes.append(Box((word, font), width, metrics.ascent(), metrics.descent(), gap, cost))
+                    gap, cost = 0.0, AT_SPACE if len(word) == LONGEST_WORD else NEVER
+        return boxes

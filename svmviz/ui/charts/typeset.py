@@ -1,0 +1,72 @@
+"""Formulas as outlines, which take any colour and size. Setting them is slow, so it belongs on a worker."""
+
+import re
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainterPath
+
+from svmviz.learning.progress import checkpoint
+from svmviz.report.documents.formulas import pieces
+from svmviz.report.documents.model import Document
+
+EM = 100
+# ziamath reads its font through one shared file position.
+_one_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """At a size of EM, with the origin on the baseline at the left."""
+
+    path: QPainterPath
+    width: float
+    ascent: float
+    descent: float
+
+
+@dataclass(frozen=True, eq=False)
+class Typeset:
+    document: Document
+    outlines: Mapping[tuple[str, bool], Outline]  # by a piece's LaTeX, and whether it is displayed
+
+
+def typeset(document: Document) -> Typeset:
+    wanted = dict.fromkeys((piece.tex, display) for tex, display in document.formulas() for piece in pieces(tex))
+    outlines = {}
+    for done, key in enumerate(wanted):
+        checkpoint(done / len(wanted))
+        outlines[key] = _outline(*key)
+    return Typeset(document, outlines)
+
+
+@lru_cache(maxsize=2048)
+def _outline(tex: str, display: bool) -> Outline:
+    with _one_at_a_time:
+        import ziamath  # it takes half a second
+
+        ziamath.config.svg2 = False  # plain paths, with no <symbol>
+        # A sign that begins a number or follows a bracket takes no space, which ziamath would give it.
+        tight = re.sub(r"(^|[(\[]|, ?)([-+])(?=.)", r"\1\\text{\2}", tex).replace(r"\text{-}", r"\text{−}")
+        tight = tight if display else tight.replace(r"\sum", r"\Sigma")  # its smallest ∑ is two lines high
+        drawing = ziamath.Latex(tight, size=EM, inline=not display).svgxml()
+    path = _path(drawing)
+    box = path.boundingRect()
+    return Outline(path, box.right() + 0.03 * EM, -box.top(), box.bottom())
+
+
+def _path(drawing: Element) -> QPainterPath:
+    """QSvgRenderer could draw it, but is a QObject of the thread that made it, and fixes the colour."""
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    steps = {"M": path.moveTo, "L": path.lineTo, "Q": path.quadTo, "Z": path.closeSubpath}
+    for rule in drawing.iter("rect"):
+        path.addRect(*(float(rule.attrib[name]) for name in ("x", "y", "width", "height")))
+    for glyph in drawing.iter("path"):
+        for step, numbers in re.findall(r"([MLQZ])([^MLQZ]*)", glyph.attrib["d"]):
+            steps[step](*map(float, numbers.split()))  # type: ignore[operator]
+    return path

@@ -1,0 +1,37 @@
+"""The worked solution for the points on the plot."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from svmviz.learning.capabilities import Capability
+from svmviz.report.worked import misfit, worked_solution
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+from svmviz.ui.charts.figure import Figure
+from svmviz.ui.charts.reader import DocumentFigure, Reader
+from svmviz.ui.charts.typeset import typeset
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.window_state import WindowState
+
+
+class SolutionPanel(Panel):
+    name = "solution"
+    title = "Worked solution"
+    meaning = "From the primal to the KKT check, with these points' numbers. File ▸ Export saves it."
+    needs = Capability.TWO_SIDES
+    height_share = 600
+    fits_a_slide = False
+
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, Reader("Worked solution's text"))
+
+    def further_objection(self, scene: Scene) -> str:
+        return misfit(scene)
+
+    def job(self, result: Result) -> Callable[[], DocumentFigure]:
+        # The panel's heading is its title.
+        return lambda: DocumentFigure(typeset(replace(worked_solution(result), title="")))
+
+    def figure(self, result: Result) -> Figure:
+        figure: DocumentFigure = self.value
+        return figure
