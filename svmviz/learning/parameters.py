@@ -65,13 +65,15 @@ _known: dict[type, dict[str, Parameter]] = {}
 
 def parameters_of(kind: type) -> dict[str, Parameter]:
     if kind not in _known:
-        _known[kind] = {entry.name: entry.metadata["parameter"] for entry in fields(kind)}
+        _known[kind] = {entry.name: entry.metadata["parameter"] for entry in fields(kind) if entry.metadata}
     return _known[kind]
 
 
 @dataclass(frozen=True)
 class Configurable:
-    """A kernel or a machine: a frozen dataclass whose fields are all made by `setting`."""
+    """A kernel or a machine: a frozen dataclass whose numbers are made by `setting`.
+
+    Any other field, such as a table, is saved with them, and is the class's own to check and to offer."""
 
     name: ClassVar[str]
     title: ClassVar[str]

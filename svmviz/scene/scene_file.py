@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, astuple, fields, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import REST, Sides
-from svmviz.learning.parameters import Configurable, parameters_of
+from svmviz.learning.parameters import Configurable
 from svmviz.learning.scaling import SCALINGS
 from svmviz.scene.dataset import Change, Dataset, Part, as_names
 from svmviz.scene.generators import GENERATORS, NOISE, SIZE
@@ -300,7 +300,7 @@ def _components(document: Mapping[str, Any], width: int) -> Components | None:
 def _settings(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> _Kind:
     kind = kinds[_choice(document, "name", kinds)]
     given = {key: math.inf if value == "inf" else value for key, value in document.items() if key != "name"}
-    if unknown := given.keys() - parameters_of(kind).keys():
+    if unknown := given.keys() - {each.name for each in fields(kind)}:
         raise ValueError(f"{kind.name} has no setting {min(unknown)!r}")
     return kind(**given)
 
