@@ -44,6 +44,8 @@ def test_programme_panel_writes_the_six_arrays_of_xor(app):
     signs = np.array([1, 1, -1, -1])
     arrays = np.outer(signs, signs) * (1 + 8 * np.eye(4)), -np.ones(4), signs, 0, -np.eye(4), np.zeros(4)
     assert written[:6] == [np.ravel(array).tolist() for array in arrays]
+
+
 def test_by_hand_panel_draws_the_alpha_and_the_optimum_between_the_best_attempts(app):
     view = show(app, soft_scene(), "by-hand")
     app.click_on("Dual")
