@@ -11,6 +11,7 @@ from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.machines.ranking import Ranking
 from svmviz.learning.machines.regression import SVR, Ridge
 from svmviz.learning.machines.sparse import OneNorm, ZeroNorm
+from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Ridge",
     "Sigmoid",
     "SquaredSVM",
+    "Structured",
     "ZeroNorm",
     "explore",
     "fit",

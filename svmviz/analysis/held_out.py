@@ -35,7 +35,8 @@ class Fold:
         """None if the fit cannot be trusted."""
         training, test = self._training, self._test
         if self._of_one_class:
-            return float(np.mean(test.targets != training.targets[0])) if training.task.key.wrong else np.nan
+            task = training.task
+            return task.share_wrong(test.targets, training.targets[:1]) if task.key.wrong else np.nan
         model = self._fitted(machine)
         return model.error_on(test.points, test.targets) if model else None
 

@@ -19,13 +19,13 @@ LANE = 0.38  # half the height of a class's lane
 def margin_places(model: Model, points: Floats, targets: Floats) -> Floats:
     """Across is f, and up the direction in feature space, at right angles to w, along which the points vary most.
 
-    With a target, across is that and up is f. With members, across is the least y·f among a point's two-class
-    problems, and each class has a lane.
+    With a target, across is that and up is f. With several functions, each class has a lane, and across is the
+    least y·f among a point's two-class problems or tags, or else its class's lead over the next.
     """
     with np.errstate(all="ignore"):
         if model.has(Capability.TARGET):
             places = np.column_stack([targets, model.decide(points)])
-        elif model.members:
+        elif not model.has(Capability.ONE_FUNCTION):
             heights = _component(model, points, None)
             lanes = targets + LANE * _within_each_class(heights, targets)
             places = np.column_stack([_least_margins(model, points, targets), lanes])
@@ -39,13 +39,15 @@ def margin_surface(model: Model, grid: Grid, margin: float) -> Surface:
     if model.has(Capability.TARGET):
         return in_tube(grid, grid.xs, margin)
     values = np.tile(grid.xs, (grid.rows, 1))
-    if model.members:
+    if not model.has(Capability.ONE_FUNCTION):
         lines = [np.array([(level, grid.bottom), (level, grid.top)]) for level in (0, -margin, margin)]
         return Surface(grid, np.zeros_like(values), lines[:1], lines[1:] if margin else [])
     return traced(model, grid, values, margin)
 
 
 def _least_margins(model: Model, points: Floats, labels: Floats) -> Floats:
+    if model.has(Capability.TAGS) or not model.members:
+        return model.task.leads(model, labels, model.decide(points))
     least = np.full(len(points), np.inf)
     for member in model.members:
         positive, negative = member.sides

@@ -8,7 +8,8 @@ import numpy as np
 
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.vote_edges import vote_edges
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Floats, Ints, without_noise
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import scores_of
 from svmviz.learning.model import REST, Member, Model, Predictor
@@ -54,16 +55,23 @@ class Surface:
     boundary: list[Floats]
     margins: list[Floats]
     regions: Ints | None = None  # with many classes, the winner at each node, or −1 for a tied vote
+    tag_boundaries: tuple[list[Floats], ...] = ()  # where there are tags, whose sets are then the regions
 
 
 def surface_of(
     model: Predictor, grid: Grid, lattice: Lattice, margin: float = 0.0, kept: KeptSum | None = None
 ) -> Surface:
     """`lattice` has the input that each node of the grid stands for."""
-    if isinstance(model, Model) and model.members:
-        with np.errstate(all="ignore"):
+    if Capability.ONE_FUNCTION in model.task.capabilities:
+        return traced(model, grid, _on(model, lattice, kept), margin)
+    with np.errstate(all="ignore"):
+        if Capability.TAGS in model.task.capabilities:
+            return _tag_regions(model, grid, lattice)
+        if isinstance(model, Model) and model.members:
             return _regions(model, grid, lattice)
-    return traced(model, grid, _on(model, lattice, kept), margin)
+        scores = _on(model, lattice)
+        winners = model.task.predict(model, without_noise(scores, model.resolution)).astype(np.intp)
+        return Surface(grid, scores[..., 0], [] if model.flat else _outlines(grid, scores), [], winners)
 
 
 def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surface:
@@ -105,12 +113,24 @@ def _regions(model: Model, grid: Grid, lattice: Lattice) -> Surface:
     decisions = [_on(member.model, lattice) for member in model.members]
     scores, tied = scores_of(model.members, decisions)
     if model.members[0].sides[1] == REST:
-        leads = (scores[..., own] - np.delete(scores, own, axis=-1).max(axis=-1) for own in range(scores.shape[-1]))
-        outlines = [line for lead in leads for line in level_lines(grid, lead, (0,))[0]]
+        outlines = _outlines(grid, scores)
     else:
         outlines = _vote_outlines(model.members, grid, decisions, np.where(tied, -1, scores.argmax(axis=-1)))
     winners = model.task.predict(model, scores).astype(np.intp)
     return Surface(grid, decisions[0], outlines, [], np.where(tied, -1, winners))
+
+
+def _outlines(grid: Grid, scores: Floats) -> list[Floats]:
+    """Of the regions in which each score is the highest."""
+    planes = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
+    leads = (plane - np.delete(planes, own, axis=0).max(axis=0) for own, plane in enumerate(planes))
+    return [line for lead in leads for line in level_lines(grid, lead, (0,))[0]]
+
+
+def _tag_regions(model: Predictor, grid: Grid, lattice: Lattice) -> Surface:
+    values = without_noise(_on(model, lattice), model.resolution)
+    boundaries = tuple(level_lines(grid, plane, (0,))[0] for plane in np.moveaxis(values, -1, 0))
+    return Surface(grid, values[..., 0], [], [], model.task.predict(model, values).astype(np.intp), boundaries)
 
 
 def _vote_outlines(members: tuple[Member, ...], grid: Grid, decisions: list[Floats], winners: Ints) -> list[Floats]:

@@ -16,6 +16,8 @@ def alpha_may_vary(model: Model) -> bool:
     """True if the distinct points on the margin are affinely dependent, so that other α give the same f."""
     if model.members:
         return any(alpha_may_vary(member.model) for member in model.members)
+    if model.has(Capability.OUTPUTS):  # tied outputs can share a point's weight in many ways
+        return model.certified
     points = model.sample.scaled
     feature_map = model.sample.kernel.feature_map(points.shape[1])
     machine = model.machine

@@ -36,7 +36,7 @@ def fit(
     """Train on points X of shape (n, d) with n labels y. Of two kinds of label, the larger is +1.
 
     More kinds are told apart by the `multiclass` scheme, "ovo" or "ovr". For regression y holds the targets, for
-    ranking the grades, and for one class it is not needed.
+    ranking the grades, and for one class it is not needed. A y of shape (n, 2) to (n, 5) holds tags, as 0 and 1.
     `scale` is "none", "standard" or "range". `start` is an earlier fit to go on from: after a small change
     to the points or the settings that is much faster, and gives the same f.
     `like` takes the kernel, machine and scale from a scikit-learn SVC, NuSVC, SVR or OneClassSVM, alone or in a
@@ -48,7 +48,7 @@ def fit(
     if like is not None and multiclass != "ovo":
         raise ValueError("like= sets one class against one, as scikit-learn does: leave out multiclass")
     given, spec = _asked(X, y, kernel, machine, scale, like)
-    machine = spec.machine
+    machine = spec.learner
     targets, classes = machine.task.encode(given.labels)
     if len(classes) > 2 and machine.has(Capability.TWO_SIDES):
         spec = replace(spec, multiclass=multiclass)
@@ -109,7 +109,8 @@ def _asked(
     if like is None:
         _check_kind("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)")
         _check_kind("machine", machine, Machine, "svmviz.SVM(C=100)")
-        return Given.of(X, y, machine), ModelSpec(kernel=kernel, machine=machine, scaling=scale)
+        given = Given.of(X, y, machine)
+        return given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags)
     for name, passed in (
         ("kernel", kernel is not _LINEAR),
         ("machine", machine is not _SVM),
@@ -119,6 +120,10 @@ def _asked(
             raise ValueError(f"like= sets the kernel, the machine and the scale: leave out {name}")
     estimator = Estimator.of(like)
     given = Given.of(X, y, estimator.kind())
+    if given.tags:
+        raise ValueError(
+            "like= takes one label for each point, as scikit-learn's estimator does: leave it out for tags"
+        )
     return given, estimator.spec(given)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -26,18 +27,29 @@ class Given:
     columns: Any
     index: Any
     label_name: object
+    tag_names: Any
 
     @staticmethod
     def of(X: ArrayLike, y: ArrayLike | None, machine: Machine) -> Given:
         points, index = frozen(points_of(X, machine)), getattr(X, "index", None)
         labels = frozen(_labels(y, len(points), machine))
         index = None if callable(index) else index  # a list has a method of that name
-        return Given(points, labels, getattr(X, "columns", None), index, getattr(y, "name", None))
+        return Given(
+            points, labels, getattr(X, "columns", None), index, getattr(y, "name", None), getattr(y, "columns", None)
+        )
+
+    @property
+    def tags(self) -> int:
+        """How many there are; 0 if each point has one label."""
+        return self.labels.shape[1] if self.labels.ndim == 2 else 0
 
     def scene(self, spec: ModelSpec) -> Scene:
-        from svmviz.scene.from_arrays import scene_from_arrays, with_row_names
+        from svmviz.scene.from_arrays import scene_from_arrays, scene_of_tags, with_row_names
 
-        scene = scene_from_arrays(self.points, self.labels, spec, self.columns, self.label_name)
+        if self.tags:
+            scene = scene_of_tags(self.points, self.labels, spec, self.columns, self.tag_names)
+        else:
+            scene = scene_from_arrays(self.points, self.labels, spec, self.columns, self.label_name)
         return scene if self.index is None else with_row_names(scene, self.index, getattr(self.index, "name", None))
 
 
@@ -73,6 +85,12 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
     labels = np.array(y)
     if not machine.has(Capability.CLASSES) and not machine.has(Capability.TARGET):
         return labels if labels.shape == (count,) else np.ones(count)
+    if labels.ndim == 2 and labels.shape[0] == count and labels.shape[1] > 1 and machine.has(Capability.CLASSIFIES):
+        if labels.shape[1] > MAX_TAGS or not np.isin(labels, (0, 1)).all():
+            raise ValueError(
+                f"y must hold one label for each point, or 0 and 1 in a column for each of up to {MAX_TAGS} tags"
+            )
+        return labels.astype(int)
     if labels.shape not in ((count,), (count, 1)):
         raise ValueError(f"y must hold one label for each of the {count} points, not shape {labels.shape}")
     missing = labels != labels

@@ -118,6 +118,8 @@ class Fit:
     @property
     def bias(self) -> float:
         """b. For the linear kernel it goes with `w`, in the data's units."""
+        if not self._single.has(Capability.ONE_FUNCTION):
+            raise ValueError("the structured SVM has a bias for each class or tag, and no single one")
         return self._single.bias
 
     @property
@@ -131,7 +133,7 @@ class Fit:
         return self._model.dual.value
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """f at each row of X. The class is the +1 one where f ≥ 0; with more classes, a column for each.
+        """f at each row of X. The class is the +1 one where f ≥ 0; with more classes or tags, a column for each.
 
         If the fit's columns have names, a DataFrame's are matched by name.
         """

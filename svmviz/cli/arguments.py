@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,15 +13,17 @@ from svmviz.learning.kernels import KERNELS
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.machines.structured import COST, Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.choice import Choice, class_at
 from svmviz.scene.reading.importing import Imported, imported, with_test_file
 from svmviz.scene.reading.notes import label_note
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
@@ -78,6 +80,8 @@ def add_scene_arguments(parser: Parser) -> None:
     source.add_argument("--train-on", nargs="+", metavar="COLUMN", help=inputs)
     source.add_argument("--label", metavar="L", help="the column of classes or targets, by name or position from 1")
     source.add_argument("--positive", metavar="CLASS", help="the class to set against the rest")
+    tags = f"up to {MAX_TAGS} columns of 0 and 1, to learn as tags in place of a label"
+    source.add_argument("--tags", nargs="+", metavar="COLUMN", help=tags)
     testing = source.add_mutually_exclusive_group()
     testing.add_argument("--test", type=Path, metavar="FILE", help="a file of test points")
     testing.add_argument("--split", type=float, metavar="SHARE", help="hold out this share for testing, such as 0.3")
@@ -96,6 +100,8 @@ def add_scene_arguments(parser: Parser) -> None:
                 model.add_argument(flag(name), action="store_const", const=True, help=text)
             else:
                 model.add_argument(flag(name), type=float, metavar="X", help=text + also)
+    cost = "for the structured SVM, the cost of taking one class for another; every other mistake costs 1"
+    model.add_argument("--cost", nargs=3, action="append", metavar=("TRUE", "PREDICTED", "X"), help=cost)
     model.add_argument("--multiclass", choices=SCHEMES, help="one against one, or one against the rest")
     meaning = f"cvxopt has cvxopt start every fit, of up to {MAX_DENSE_POINTS:,} points; auto takes the quickest way"
     model.add_argument("--solver", choices=SOLVERS, help=meaning)
@@ -127,9 +133,13 @@ def _advising_flags() -> Iterator[None]:
 
 def imported_from(options: argparse.Namespace, required: bool = True) -> Imported:
     """The scene that the arguments ask for, and the reader's notes. The notes are not printed."""
+    if options.cost and not options.machine:
+        options.machine = Structured.name
     result = _source(options, required)
     machine = _configured(result.scene.machine, options.machine, MACHINES, options)
-    result = replace(result, scene=result.scene.but(machine=machine))
+    result = replace(result, scene=_with_costs(result.scene.but(machine=machine), options.cost or ()))
+    if options.tags and not result.scene.has(Capability.TAGS):
+        raise InputError(f"--tags needs a machine that classifies, and {machine.name} is for {machine.task}")
     for name in ("positive", "multiclass"):
         if not machine.has(Capability.TWO_SIDES) and getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: {machine.name} is for {machine.task}")
@@ -144,16 +154,37 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
         scaling=options.scale or scene.scaling,
         multiclass=options.multiclass or scene.spec.multiclass,
+        tags=0 if options.multiclass and machine.has(Capability.TWO_SIDES) else scene.spec.tags,
         solver=options.solver or scene.spec.solver,
         opened=None if options.multiclass else scene.opened,
     )
     return replace(result, scene=scene)
 
 
+def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
+    machine = scene.machine
+    if costs and (scene.tags or not isinstance(machine, Structured)):
+        warn("--cost is ignored: it is for the structured SVM over classes")
+    elif isinstance(machine, Structured):
+        for true, predicted, cost in costs:
+            row, column = (class_at(scene.data.classes, name) for name in (true, predicted))
+            if row == column:
+                raise InputError(f"--cost needs two different classes, and both are {true!r}")
+            try:
+                machine = machine.with_cost(row, column, float(cost))
+            except ValueError:
+                raise InputError(f"--cost must end in a number from 0 to {COST.limits[1]:g}, not {cost!r}") from None
+    return scene.but(machine=machine)
+
+
 def _source(options: argparse.Namespace, required: bool) -> Imported:
-    inputs = list(options.train_on or ())
-    if len(inputs) > 1 and not (options.file or options.preset) and Path(inputs[-1]).is_file():
-        options.file = Path(inputs.pop())  # a list of columns does not end by itself
+    inputs, tags = list(options.train_on or ()), list(options.tags or ())
+    for columns in (inputs, tags):
+        if len(columns) > 1 and not (options.file or options.preset) and Path(columns[-1]).is_file():
+            options.file = Path(columns.pop())  # a list of columns does not end by itself
+    for name in ("label", "positive", "multiclass"):
+        if tags and getattr(options, name) is not None:
+            raise InputError(f"--tags says what is to be learned, so {flag(name)} does not apply")
     if options.file and options.preset:
         raise InputError("give a FILE or --preset, not both")
     features = (options.features[0], options.features[1]) if options.features else None
@@ -167,7 +198,7 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
     source = read(options.file, options.sheet) if options.file else built_in
     task = _kind_wanted(source.machine if isinstance(source, Scene) else SVM(), options.machine, MACHINES, options).task
     named = tuple(name for name in inputs if name != ALL)
-    choice = Choice(features, options.label, options.positive, task, named, ALL in inputs)
+    choice = Choice(features, options.label, options.positive, task, named, ALL in inputs, tags=tuple(tags))
     if not options.file:
         with _advising_flags():
             return imported(source, choice)

@@ -18,6 +18,7 @@ class Capability(Flag):
     FEATURE_WEIGHTS = auto()  # `Model.feature_weights` makes f
     TRACE = auto()  # `Model.trace` lists its steps
     MEMBERS = auto()  # `Model.members` are the two-class fits that it is made of
+    OUTPUTS = auto()  # it scores whole outputs, and each point has a most violated one
     TEXTBOOK = auto()  # it is the SVM that the bounds, the path and the KKT sentences are about
     PROGRAMME = auto()  # `textbook.Programme` states its dual, whatever the class weight, and with or without a bias
 
@@ -26,6 +27,7 @@ class Capability(Flag):
     CLASSIFIES = auto()  # each point is given one of them
     TWO_SIDES = auto()  # they make a +1 and a −1 side, which the sign of f tells apart
     EACH_CLASS = auto()  # each keeps its own brush and marker
+    TAGS = auto()  # a class is a set of tags, and f has a value for each tag
     TARGET = auto()  # a column of numbers is to be predicted
     ONE_FUNCTION = auto()  # f is one number, and not one for each class
     LEAVE_ONE_OUT = auto()  # a single held-out point has an error

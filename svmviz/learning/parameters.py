@@ -82,6 +82,10 @@ class Configurable:
         for name, parameter in parameters_of(type(self)).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
 
+    def other_settings(self) -> str:
+        """For captions, those that are no numbers."""
+        return ""
+
     def tunable(self) -> dict[str, Parameter]:
         """The settings that can be searched, in the order of their fields."""
         parameters = parameters_of(type(self)).items()
@@ -97,6 +101,8 @@ _Kind = TypeVar("_Kind", bound=Configurable)
 
 def switched(current: Configurable, kind: type[_Kind]) -> _Kind:
     """Another kernel or machine, with the settings that mean the same to both, such as a finite C."""
+    if type(current) is kind:
+        return current
     old, kept = parameters_of(type(current)), {}
     for name, parameter in parameters_of(kind).items():
         if name in old and old[name].limits == parameter.limits:

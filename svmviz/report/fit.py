@@ -1,12 +1,16 @@
 """A fit in full: as JSON, and as a summary to read."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from svmviz.analysis.scored import Scored
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
+from svmviz.learning.tasks.tags import carried
+from svmviz.report.outputs import tag_rows
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.words import counted, number, percent, settings_text, vector
@@ -31,7 +35,8 @@ def as_json(result: Result, source: Imported) -> dict[str, Any]:
         "trained_on": scene.input_names,
         "label": _predicted_column(scene) or None,
         "positive": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else None,
-        "multiclass": scene.spec.multiclass if scene.has(Capability.MEMBERS) else None,
+        "multiclass": scene.spec.multiclass if scene.has(Capability.MEMBERS | Capability.EACH_CLASS) else None,
+        **({"tags": scene.tags} if scene.tags else {}),
         "kernel": settings_to_json(scene.kernel),
         "machine": settings_to_json(scene.machine),
         "scale": scene.scaling,
@@ -43,7 +48,7 @@ def as_json(result: Result, source: Imported) -> dict[str, Any]:
         return report
     report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
     report |= _scores(result, outcome.model)
-    for name in (scene.task.score, f"test_{scene.task.score}"):
+    for name in (scene.task.score, f"test_{scene.task.score}", "exact_match"):
         if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
             report[name] = value.tolist() if hasattr(value, "tolist") else value
     return report
@@ -67,19 +72,28 @@ def _scores(result: Result, model: Model) -> dict[str, Any]:
         return report
     tested = model.predictions(scene.test[1], result.test_decision)
     report |= {"test_scores": task.scores(tested), "test_decision": tested.decision.tolist()}
-    predicted = scene.labelling.names(tested.predicted)
+    predicted = _predicted(scene, tested.predicted)
     return report | {"test_predicted": predicted} if predicted else report
+
+
+def _predicted(scene: Scene, predicted: Floats) -> list[Any] | None:
+    if scene.tags:
+        return [list(compress(scene.tags, flags)) for flags in carried(predicted, len(scene.tags))]
+    return scene.labelling.names(predicted)
 
 
 def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
     support = model.support.tolist() if model.machine.singles_out_points else None
     report: dict[str, Any] = {"decision": model.decision.tolist(), "support": support}
-    if predicted := scene.labelling.names(model.predicted):
+    if predicted := _predicted(scene, model.predicted):
         report["predicted"] = predicted
-    if not model.members:
+    if model.has(Capability.ONE_FUNCTION):
         return report | _function(model)
-    names = scene.data.classes
-    report["confusion"] = Scored.on_training(model).confusion.tolist()
+    if model.has(Capability.EACH_CLASS):
+        report["confusion"] = Scored.on_training(model).confusion.tolist()
+    if not model.members:
+        return report | {"alpha": model.alpha.tolist(), "dual": model.dual.value}
+    names = scene.tags or scene.data.classes
     report["problems"] = [
         {
             "positive": names[member.sides[0]],
@@ -108,6 +122,7 @@ def summary(result: Result, source: Imported) -> str:
         "Trained on" if named else "Features": (listed(scene.input_names) if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
         "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene) + rivals,
+        "Tags": ", ".join(scene.tags),
         "Row names": scene.data.name_column[:40],
         "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),
         "Positive class": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else "",
@@ -123,8 +138,13 @@ def summary(result: Result, source: Imported) -> str:
     if model and scene.task.score == "outliers" and len(scene.test_rows):
         facts["Test outliers"] = _test_outliers(scene, model, source)
     lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
-    table = [] if model is None else _confusion_table(scene, model) if model.members else _weights_table(scene, model)
-    return "\n".join([*lines, "", result.outcome.message, *table])
+    return "\n".join([*lines, "", result.outcome.message, *(_table(scene, model) if model else [])])
+
+
+def _table(scene: Scene, model: Model) -> list[str]:
+    if scene.tags:
+        return _aligned(tag_rows(scene.tags, "", {"training points": Scored.on_training(model)}))
+    return _weights_table(scene, model) if model.has(Capability.ONE_FUNCTION) else _confusion_table(scene, model)
 
 
 def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:

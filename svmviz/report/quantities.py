@@ -79,7 +79,7 @@ def _weights_used(model: Model) -> int:
 
 
 _SUPPORT, _SIDES, _ONE = Capability.SUPPORT_VECTORS, Capability.TWO_SIDES, Capability.ONE_FUNCTION
-_MARGINS, _SPARSE = Capability.MARGIN | _SIDES, Capability.FEATURE_WEIGHTS
+_MARGINS, _SPARSE, _OUTPUTS = Capability.MARGIN | _SIDES, Capability.FEATURE_WEIGHTS, Capability.OUTPUTS
 
 QUANTITIES: dict[str, Quantity] = {
     quantity.name: quantity
@@ -150,6 +150,22 @@ QUANTITIES: dict[str, Quantity] = {
         ),
         _test_score("accuracy", "Test accuracy", lambda error, count: (count - round(error * count)) / count, percent),
         _score(
+            "hamming_loss",
+            "Hamming loss",
+            "the share of the training points' tags that are wrong",
+            lambda model: model.error,
+            percent,
+            lambda share, _: f"Hamming loss {percent(share)} on training points",
+        ),
+        _test_score("hamming_loss", "Test Hamming loss", lambda error, _: error, percent),
+        Quantity(
+            "exact_match",
+            "exact match",
+            "the share of training points whose tags are all right",
+            _of_model(lambda model: model.accuracy, Capability.TAGS),
+            percent,
+        ),
+        _score(
             "rms_error",
             "RMS error",
             "the root mean square of y − f",
@@ -186,7 +202,7 @@ QUANTITIES: dict[str, Quantity] = {
         Quantity("norm", "‖w‖", "‖w‖, in the units the model sees", _of_model(lambda model: model.norm, _ONE)),
         Quantity("w", "w =", "the linear kernel's w", _of_model(lambda model: model.w, _ONE), vector),
         Quantity("b", "b =", "the bias", _of_model(lambda model: model.bias, _ONE)),
-        Quantity("dual", "Dual value", "the dual objective", _of_model(lambda model: model.dual.value, _ONE)),
+        Quantity("dual", "Dual value", "the dual objective", _of_model(lambda model: model.dual.value, _ONE, _OUTPUTS)),
         Quantity("slack", "Σξ", "Σξ", _of_model(lambda model: float(model.slack.sum()), _ONE)),
         Quantity("alpha_sum", "Σα", "Σα", _of_model(lambda model: float(model.alpha.sum()), _SIDES)),
         Quantity(

@@ -24,6 +24,8 @@ TITLES = {
     "r2": "R²",
     "pair_error": "Pairs out of order",
     "outlier_share": "Outliers",
+    "hamming_loss": "Hamming loss",
+    "exact_match": "Exact match",
 }
 
 

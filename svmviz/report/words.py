@@ -45,7 +45,7 @@ def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
             continue
         label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
         parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")
-    return ", ".join(parts)
+    return ", ".join(filter(None, [*parts, value.other_settings()]))
 
 
 def spread(values: Sequence[float], digits: int = 3) -> str:

@@ -47,10 +47,10 @@ def deleted(scene: Scene, indices: Ints) -> Scene:
     return replace(scene.steadied(), data=scene.data.only(kept))
 
 
-def relabelled(scene: Scene, indices: Ints) -> Scene:
-    """Each of the points goes over to the other side, or on to the next class."""
+def relabelled(scene: Scene, indices: Ints, brush: Brush = _FIRST_BRUSH) -> Scene:
+    """Each of the points goes over to the other side, or on to the next class, or takes the brush's tags."""
     labels, rows = scene.data.labels.copy(), scene.all_rows[indices]
-    classes, labels[rows] = scene.labelling.relabelled(labels[rows])
+    classes, labels[rows] = scene.labelling.relabelled(labels[rows], brush)
     return replace(scene, data=scene.data.edited(rows, labels=labels, classes=classes))
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import labels
+from svmviz.learning.tasks.tags import labels_of_tags, tag_sets
 from svmviz.scene.dataset import Dataset, as_names
 from svmviz.scene.plane import Plane
 from svmviz.scene.reading.labels import MAX_CLASSES, class_name
@@ -44,6 +45,16 @@ def scene_from_arrays(
     return scene.but(positive=len(classes) - 1, multiclass=spec.multiclass or scheme, train_on=tuple(range(width)))
 
 
+def scene_of_tags(
+    points: Floats, flags: NDArray[Any], spec: ModelSpec, names: Iterable[object] | None, tags: Iterable[object] | None
+) -> Scene:
+    """`flags` has a 0/1 column for each tag."""
+    scene = scene_from_arrays(points, np.zeros(len(points), dtype=int), replace(spec, tags=0), names)
+    classes = tag_sets(tuple(distinct_names([str(tag) for tag in ("ABCDE"[: spec.tags] if tags is None else tags)])))
+    data = replace(scene.data, classes=classes, labels=labels_of_tags(flags), class_values={})
+    return scene.but(data=data, positive=1, tags=spec.tags)
+
+
 def _can_be_saved(label: object) -> bool:
     return isinstance(label, str | int) or (isinstance(label, float) and abs(label) <= MAX_COORDINATE)
 
@@ -62,6 +73,8 @@ def labels_of(scene: Scene) -> tuple[NDArray[Any], NDArray[Any]]:
     targets = scene.sample.targets
     if not scene.has(Capability.CLASSES):
         return targets, targets[:0]
+    if scene.tags:
+        return scene.task.decode(targets, targets[:0]), targets[:0]
     if scene.has(Capability.EACH_CLASS):
         kinds = _as_labels(scene.data, scene.data.classes)
         return kinds[scene.labels], kinds

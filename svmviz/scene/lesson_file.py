@@ -24,7 +24,7 @@ COURSE = {
 }
 
 _PRESET_SETTINGS = (
-    *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "solver"),
+    *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "tags", "solver"),
     *("order_seed", "view", "stretched", "axes", "mode", "along", "held", "opened"),
 )
 

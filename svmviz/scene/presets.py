@@ -16,6 +16,7 @@ WORKED_EXAMPLES = {
     "iris": "Iris",
     "iris-species": "Iris, three species",
     "iris-all": "Iris, all four measurements",
+    "tags": "Dependent tags",
 }
 PRESETS = WORKED_EXAMPLES | {name: generator.title for name, generator in GENERATORS.items()}
 _IRIS_SETTINGS: dict[str, dict[str, Any]] = {

@@ -84,9 +84,9 @@ class Result:
     def _wrong_test_points(self) -> Bools | None:
         inputs, targets = self.scene.test
         if self.part and self.part.model and self.scene.opened:
-            positive, negative = self.scene.opened
-            involved = np.isin(targets, self.scene.opened) | (negative == REST)
-            return involved & ((self.part.model.predict(inputs) > 0) != (targets == positive))
+            involved = np.isin(targets, self.scene.opened) | (self.scene.opened[1] == REST)
+            signs = self.part.scene.labelling.targets(targets.astype(np.intp))
+            return involved & (self.part.model.predict(inputs) != signs)
         if self.model is None or self.test_decision is None:
             return None
         return self.scene.task.wrong(self.model, targets, self.test_decision)

@@ -15,6 +15,7 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.tasks import Task
 from svmviz.learning.tasks.labels import TwoSides
+from svmviz.learning.tasks.tags import OneTag, tags_in
 from svmviz.learning.training import train_on
 from svmviz.scene.dataset import Columns, Dataset, Part
 from svmviz.scene.plane import ColumnSlice, Components, ComponentSlice, Plane, Slice
@@ -53,6 +54,7 @@ class Whole:
     scaler: Scaler
     slice: Slice
     side_styles: tuple[int, int]
+    of_tags: bool
 
 
 @lru_cache(maxsize=8)
@@ -84,6 +86,8 @@ class Scene:
         if scene.spec.train_on is not None and scene.spec.target is None:
             # From here on, the axes must have no say in what is learned.
             scene = replace(scene, spec=replace(scene.spec, target=scene.plane.axes[1]))
+        if scene.opened and not scene.has(Capability.MEMBERS):
+            scene = replace(scene, opened=None)
         if (scene.input_columns, scene.scaling) != (self.input_columns, self.scaling) and "components" not in plane:
             scene = replace(scene, plane=replace(scene.plane, components=None))
         return scene if "view" in changes or scene.framing == self.framing else replace(scene, view=None)
@@ -131,7 +135,13 @@ class Scene:
 
     @cached_property
     def labelling(self) -> TwoSides:
-        return self.task.labels(self.data.classes, self.spec.positive, self.whole.side_styles if self.whole else (0, 1))
+        kind = OneTag if self.whole and self.whole.of_tags else self.task.labels
+        return kind(self.data.classes, self.spec.positive, self.whole.side_styles if self.whole else (0, 1))
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Their names, where tags are being learned."""
+        return tags_in(self.data.classes) if self.has(Capability.TAGS) else ()
 
     # The rows. Everywhere else, a point's index is its position in `all_rows`, which begins with `rows`.
 
@@ -262,15 +272,18 @@ class Scene:
         return np.array_equal(self.data.numbers[self.test_rows], other.data.numbers[other.test_rows])
 
     def sides_name(self, sides: Sides) -> str:
+        if self.tags:
+            return f"the tag {self.tags[sides[0]]}"
         positive, negative = ("the rest" if label == REST else self.data.classes[label] for label in sides)
         return f"{positive} against {negative}"
 
     def sub_problem(self, member: Member) -> "Scene":
         """One of a committee's two-class problems, as a scene of its own."""
         positive, negative = member.sides
-        whole = Whole(member.indices, self.scaler, self.slice, (GREY if negative == REST else negative, positive))
+        styles = GREY if negative == REST else negative, positive
+        whole = Whole(member.indices, self.scaler, self.slice, styles, bool(self.tags))
         data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
-        return self.but(data=data, positive=positive, multiclass="", opened=None, whole=whole)
+        return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, whole=whole)
 
     # How it is seen
 
@@ -283,7 +296,7 @@ class Scene:
     def has_lanes(self) -> bool:
         """True if the plot's vertical axis only keeps the classes apart."""
         if self.in_margin_view:
-            return self.has(Capability.MEMBERS) and self.opened is None
+            return not self.has(Capability.ONE_FUNCTION) and self.opened is None
         return self.plane.axes[1] is None and not self.along_components
 
     @property

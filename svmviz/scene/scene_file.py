@@ -16,11 +16,13 @@ from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import REST, Sides
 from svmviz.learning.parameters import Configurable
 from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.tasks.tags import MAX_TAGS, tags_in
 from svmviz.scene.dataset import Change, Dataset, Part, as_names
 from svmviz.scene.generators import GENERATORS, NOISE, SIZE
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
 from svmviz.scene.spec import SOLVERS, ModelSpec
+from svmviz.scene.tagging import holds_tag_sets
 from svmviz.scene.view import View
 
 FORMAT = "svmviz-scene"
@@ -73,6 +75,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         **({"class_values": dict(data.class_values)} if data.class_values else {}),
         "positive": data.classes[spec.positive],
         "multiclass": spec.multiclass or None,
+        "tags": bool(spec.tags),
         "solver": spec.solver,
         "opened": list(scene.opened) if scene.opened else None,
         "numbers": None if in_order else data.numbers.tolist(),
@@ -261,11 +264,14 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
         raise ValueError('"train_on" must be the positions of different columns')
     if target is not None and not (_are_among([target], data.numeric) and len(data.numeric) > 1):
         raise ValueError('"target" must be the position of a column of numbers, and not of the only one')
+    if (tagged := entry(document, "tags", bool, False)) and not holds_tag_sets(data):
+        raise ValueError(f'with "tags", "classes" must be all the sets of up to {MAX_TAGS} tags, in order')
     return ModelSpec(
         train_on=tuple(train_on) or None,
         target=target,
         positive=data.classes.index(_choice(document, "positive", data.classes)),
         multiclass=_choice(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
+        tags=len(tags_in(data.classes)) if tagged else 0,
         kernel=_settings(entry(document, "kernel", dict), KERNELS),
         machine=_settings(entry(document, "machine", dict), MACHINES),
         scaling=_choice(document, "scale", SCALINGS),

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.machines.committee import for_classes
+from svmviz.learning.machines.each_tag import for_tags
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, parameters_of
@@ -21,6 +22,7 @@ class ModelSpec:
     target: int | None = None  # the column to predict, for a task that has one; None is the vertical axis
     positive: int = 1  # the class that is +1; all others are −1
     multiclass: str = ""  # a scheme for telling all the classes apart; empty sets `positive` against the rest
+    tags: int = 0  # if not 0, the classes are the sets of this many tags
     kernel: Kernel = field(default_factory=Linear)
     machine: Machine = field(default_factory=SVM)
     scaling: str = "none"
@@ -29,7 +31,7 @@ class ModelSpec:
     @cached_property
     def learner(self) -> Machine:
         """What is trained: the machine, or a committee of them."""
-        return for_classes(self.machine, self.multiclass)
+        return for_tags(self.machine, self.tags) if self.tags else for_classes(self.machine, self.multiclass)
 
 
 def near(settings: Configurable, **wanted: float) -> Configurable:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.presets import preset
 from svmviz.ui.panels import PANELS
@@ -59,6 +60,21 @@ def test_by_hand_panel_draws_the_alpha_and_the_optimum_between_the_best_attempts
     band = drawing.one("box", fill=LOOK.accents[1])
     (tick,) = (line for line in drawing.all("line", stroke=LOOK.ink) if line.top < band.y < line.bottom)
     assert (tick.x - band.left) / band.width == pytest.approx((0.425 - 0.1875) / (primal - 0.1875), abs=1e-3)
+
+
+def test_tags_panel_counts_each_tag_s_mistakes_both_ways(app):
+    scene = preset("tags")
+    rows = record(show(app, scene, "tags")).rows
+    models = [each.train().model for each in (scene, scene.but(machine=Structured(10)))]
+    muggy = [str(np.count_nonzero((model.decision[:, 2] >= 0) != (scene.labels == 7))) for model in models]
+    assert rows[0] == ["100 training points", "one per tag (shown)", "structured"]
+    assert rows[3] == ["Wrong on muggy", *muggy]
+
+
+def test_costs_panel_has_a_row_for_each_true_class(app):
+    scene = preset("iris").but(machine=Structured(costs=[[0, 2, 3], [4, 0, 5], [0.5, 7, 0]]))
+    rows = [row[-4:] for row in record(show(app, scene, "costs")).rows]
+    assert rows[-3:] == [["setosa", "0", "2", "3"], ["versicolor", "4", "0", "5"], ["virginica", "0.5", "7", "0"]]
 
 
 def line_scene():

@@ -11,9 +11,10 @@ from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene import edits
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
+from svmviz.scene.tagging import as_tags
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.panels import PANELS
-from svmviz.ui.panels.objections import OPEN_ONE, WITHOUT
+from svmviz.ui.panels.objections import OPEN_A_TAG, OPEN_ONE, WITHOUT
 from tests.ui.recording import record
 
 
@@ -28,6 +29,7 @@ FIVE = scene_with(5, train_on=(0, 1, 2, 3, 4))
 SCENES = {name: scene_with(machine=kind()) for name, kind in MACHINES.items()} | {
     "committee": scene_with(classes=3, multiclass="ovo"),
     "opened": scene_with(classes=3, multiclass="ovo", opened=(2, 0)),
+    "tags": as_tags(scene_with(classes=3)),
     "one input": scene_with(1, axes=(0, None)),
     "slice": FIVE,
     "margin view": FIVE.but(mode="margin"),
@@ -73,7 +75,7 @@ def test_every_panel_draws_or_objects_for_every_machine(app):
             if not subject.has(panel.needs):
                 one_would_do = panel.follows_sub_problem and subject.machine.has(panel.needs)
                 missing = [text for need, text in WITHOUT.items() if need in panel.needs and not subject.has(need)]
-                assert str(figure) in ([OPEN_ONE] if one_would_do else missing), where
+                assert str(figure) in ([OPEN_A_TAG if subject.tags else OPEN_ONE] if one_would_do else missing), where
             elif name in FURTHER and FURTHER[name](subject):
                 assert figure == Placeholder(panel.further_objection(subject)), where
             else:

@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools, Floats, frozen, without_noise
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.functions import Function
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
@@ -86,18 +87,25 @@ class Committee(Machine):
     def capabilities(self) -> Capability:
         return self.member.capabilities & INHERITED | Capability.MEMBERS | self.task.capabilities
 
+    def _problems(self, labels: Ints) -> dict[Sides, tuple[Ints, Floats]]:
+        """Each with its points and their signs."""
+        problems = {}
+        for positive, negative in sub_problems(np.unique(labels).tolist(), self.scheme):
+            indices = np.flatnonzero((labels == positive) | (labels == negative) | (negative == REST))
+            problems[positive, negative] = indices, np.where(labels[indices] == positive, 1.0, -1.0)
+        return problems
+
+    def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
+        return Vote(members)
+
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         labels = sample.targets.astype(np.intp)
-        classes = np.unique(labels)
-        if len(classes) > MAX_CLASSES:
-            message = f"There are {len(classes):,} classes, and {MAX_CLASSES} is the most."
-            return Outcome(Status.TOO_LARGE, f"{message} Set one class against the rest.")
+        if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(labels)):
+            return refusal
         earlier = {member.sides: member.model for member in start.members} if start else {}
-        members, wanted = [], sub_problems(classes.tolist(), self.scheme)
-        for done, sides in enumerate(wanted):
+        members, wanted = [], self._problems(labels)
+        for done, (sides, (indices, signs)) in enumerate(wanted.items()):
             checkpoint(done / len(wanted))
-            indices = np.flatnonzero((labels == sides[0]) | (labels == sides[1]) | (sides[1] == REST))
-            signs = np.where(labels[indices] == sides[0], 1.0, -1.0)
             part = replace(sample, points=sample.points[indices], targets=signs, task=self.member.task)
             with as_substep():
                 outcome = self.member.train(part, earlier.get(sides))
@@ -111,7 +119,7 @@ class Committee(Machine):
         for member in members:
             alpha[member.indices] = np.maximum(alpha[member.indices], np.abs(member.model.alpha))
             roles[member.indices] = np.maximum(roles[member.indices], member.model.roles)
-        vote = Vote(members)
+        vote = self._function(sample, members)
         return Model(
             sample,
             vote,
@@ -125,6 +133,13 @@ class Committee(Machine):
             method=next((member.model.method for member in members if member.model.method != Method.WARM), Method.WARM),
             members=members,
         )
+
+
+def too_many_classes(labels: Ints, remedy: str = "Set one class against the rest.") -> Outcome | None:
+    if (count := len(np.unique(labels))) <= MAX_CLASSES:
+        return None
+    message = f"There are {count:,} classes, and {MAX_CLASSES} is the most."
+    return Outcome(Status.TOO_LARGE, f"{message} {remedy}")
 
 
 def _verdict(model: Model) -> Outcome:

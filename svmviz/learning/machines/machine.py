@@ -60,6 +60,10 @@ class Machine(Configurable, ABC):
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""
 
+    def over_tags(self, count: int) -> "Machine":
+        """For a machine that learns tags together. Any other takes their sets for classes."""
+        return self
+
     def loss(self, along: Floats) -> Floats:
         """The loss against the task's `loss_axis`."""
         return np.maximum(1 - along, 0)

@@ -1,6 +1,16 @@
 """The machines that users can choose, in the order that they are offered."""
 
-from svmviz.learning.machines import classifiers, logistic, one_class, perceptron, ranking, regression, sparse, svm
+from svmviz.learning.machines import (
+    classifiers,
+    logistic,
+    one_class,
+    perceptron,
+    ranking,
+    regression,
+    sparse,
+    structured,
+    svm,
+)
 from svmviz.learning.machines.machine import Machine
 
 MACHINES: dict[str, type[Machine]] = {
@@ -14,6 +24,7 @@ MACHINES: dict[str, type[Machine]] = {
         sparse.OneNorm,
         sparse.ZeroNorm,
         perceptron.Perceptron,
+        structured.Structured,
         regression.SVR,
         regression.Ridge,
         ranking.Ranking,

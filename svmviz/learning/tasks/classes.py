@@ -94,3 +94,7 @@ class ManyClasses(Classification):
         order = np.argsort(firsts)
         best = decision >= decision.max(axis=-1, keepdims=True) - TIE
         return np.asarray(classes[order][best[..., order].argmax(axis=-1)])
+
+    def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
+        own = np.unique(model.sample.targets) == targets[:, None]
+        return np.asarray(np.where(own, decision, -np.inf).max(axis=1) - np.where(own, -np.inf, decision).max(axis=1))

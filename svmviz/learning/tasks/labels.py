@@ -18,6 +18,7 @@ Names = tuple[str, ...]
 class Brush:
     side: bool = True  # True for +1
     label: int = 0  # where each class has a brush of its own
+    tags: int = 1  # where a point carries tags, the label of those that are switched on
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class TwoSides:
         classes = classes if name in classes else (*classes, name)
         return classes, classes.index(name)
 
-    def relabelled(self, labels: Ints) -> tuple[Names, Ints]:
+    def relabelled(self, labels: Ints, brush: Brush) -> tuple[Names, Ints]:
         was_positive = labels == self.positive
         classes, negative = self.painted(Brush(), other=bool(was_positive.any()))
         return classes, np.where(was_positive, negative, self.positive)
@@ -121,7 +122,7 @@ class EachClass(TwoSides):
             return classes, label
         return (*classes, next(str(number) for number in count(label + 1) if str(number) not in classes)), label
 
-    def relabelled(self, labels: Ints) -> tuple[Names, Ints]:
+    def relabelled(self, labels: Ints, brush: Brush) -> tuple[Names, Ints]:
         return self.classes, (labels + 1) % len(self.classes)
 
 

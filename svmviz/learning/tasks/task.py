@@ -87,6 +87,13 @@ class Task(ABC):
     def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
         return np.zeros(len(targets), dtype=bool)
 
+    def share_wrong(self, targets: Floats, predicted: Floats) -> float:
+        return float(np.mean(targets != predicted))
+
+    def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
+        """Where f is not one number: by how much each point is right, or below 0 wrong."""
+        raise NotImplementedError
+
     @abstractmethod
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float: ...
 

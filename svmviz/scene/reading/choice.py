@@ -37,6 +37,7 @@ class Choice:
     train_on: tuple[str, ...] = ()
     all_numbers: bool = False  # train on every usable column of numbers too
     label_is_a_guess: bool = False  # though it is named, so that it stays while other columns are chosen
+    tags: tuple[str, ...] = ()  # 0/1 columns, in place of a label
 
     @property
     def guesses_label(self) -> bool:

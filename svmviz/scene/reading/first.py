@@ -6,10 +6,11 @@ from dataclasses import replace
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.scene.reading.choice import Choice, roles_of
-from svmviz.scene.reading.guess import continuous_target
+from svmviz.scene.reading.guess import continuous_target, feature_candidates
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import ModelSpec, near
@@ -40,6 +41,11 @@ def first_choice(table: Table, task: Task, label: str | None = None) -> Choice:
     return replace(choice, all_numbers=not set(roles.needed) <= set(roles.axes))
 
 
+def first_choice_of_tags(table: Table, tags: tuple[str, ...]) -> Choice:
+    others = [at for at in feature_candidates(table, None) if table.columns[at].name not in tags]
+    return Choice(tags=tags, all_numbers=len(others) > 2)
+
+
 def is_wide(scene: Scene, task: Task) -> bool:
     """True if a slice along the first two columns would say little. A target against one column still says much."""
     return Capability.TARGET not in task.capabilities and len(scene.numeric_inputs) > FEW_INPUTS
@@ -52,7 +58,10 @@ def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
         spread = float(scene.sample.targets.std()) or 1.0
         scene = scene.but(machine=near(SVR(), C=spread, epsilon=spread / 10))
     else:
-        scene = scene.but(machine=before.machine if before.machine.has(Capability.CLASSES) else SVM())
+        suits = before.machine.has(Capability.CLASSIFIES if scene.tags else Capability.CLASSES)
+        scene = scene.but(machine=before.machine if suits else SVM())
+    if isinstance(scene.machine, Structured):
+        scene = scene.but(machine=Structured(scene.machine.C))  # its costs were for other classes
     if isinstance(scene.machine, SVM):
         scene = scene.but(machine=replace(scene.machine, positive_weight=1.0))  # it was for other classes
     count = len(scene.input_names)

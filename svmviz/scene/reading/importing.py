@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import labels as task_labels
+from svmviz.learning.tasks.tags import tag_sets, tags_in
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Dataset, Names, as_names
 from svmviz.scene.plane import Plane
@@ -35,6 +36,7 @@ from svmviz.scene.reading.notes import (
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
 from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note, values_of
 from svmviz.scene.reading.table import Column, Table, number_column
+from svmviz.scene.reading.tags import by_name, tag_positions, with_tag_label
 from svmviz.scene.scene import InputError, Scene
 
 # Every edit copies the scene's table, so a very wide file brings only so many columns besides its inputs.
@@ -53,18 +55,36 @@ class Imported:
     passed_over: dict[str, str] = field(default_factory=dict)  # a column's name → what it holds
     remedies: dict[str, Remedy] = field(default_factory=dict)  # for those of the notes that have one
     test_numbers: tuple[int, ...] = ()  # each test point's row in the table that it came from, from 1
+    tag_positions: tuple[int, ...] = ()  # in the file. `positions` does not count these columns
 
 
 def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported:
     if isinstance(source, Scene):
         return Imported(_from_scene(source, choice))
+    if choice.tags:
+        return _with_tags(source, choice, title)
     result = _from_table(roles_of(source, choice), choice, title)
     together = choice.positive is None and 2 < len(result.scene.data.classes) <= task_labels.MAX_CLASSES
     return replace(result, scene=result.scene.but(multiclass="ovo")) if together else result
 
 
+def _with_tags(source: Table, choice: Choice, title: str) -> Imported:
+    positions = tag_positions(source, choice)
+    classes = tag_sets(tuple(source.columns[at].name for at in positions))
+    table = with_tag_label(source, positions, [str(label) for label in range(len(classes))])
+    choice = replace(by_name(source, choice), label=table.columns[-1].name, label_is_a_guess=False)
+    result = _from_table(roles_of(table, choice), choice, title)
+    data = result.scene.data
+    labels = np.array([int(name) for name in data.classes], dtype=np.intp)[data.labels]
+    data = replace(data, classes=classes, labels=labels, label_column="")
+    scene = result.scene.but(data=data, positive=1, tags=len(positions))
+    return replace(result, scene=scene, predicted="", tag_positions=positions)
+
+
 def _from_scene(scene: Scene, choice: Choice) -> Scene:
     data = scene.data
+    if choice.tags:
+        raise InputError("a scene has its labels already, so no columns can be chosen as tags")
     if choice.features:
         axes = pair_at(data.columns, choice.features)
         if texts := [data.columns[axis] for axis in axes if axis in data.levels]:
@@ -79,7 +99,7 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
         raise ChoiceError("a scene has its labels already", Remedy.NO_LABEL)
     if choice.positive is None:
         return scene
-    return scene.but(positive=class_at(data.classes, choice.positive), multiclass="")
+    return scene.but(positive=class_at(data.classes, choice.positive), multiclass="", tags=0)
 
 
 def _with_target(scene: Scene, choice: Choice, named: list[int]) -> Scene:
@@ -152,11 +172,12 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
 
     lines = {labels[row]: table.lines[row] for row in reversed(complete.tolist())}
     remedies = suggestions(roles, choice)
-    about_columns = *label_notes(roles, choice), *column_notes(roles, choice, kept, naming)
+    about_columns = *(() if choice.tags else label_notes(roles, choice)), *column_notes(roles, choice, kept, naming)
+    about_classes = () if choice.tags else class_notes(counts, lines)  # a rare set of tags is no slip
     result = Imported(
         scene,
         label=names[label],
-        notes=(*about_columns, *table.notes, *skip_note(skipped), *class_notes(counts, lines), *remedies),
+        notes=(*about_columns, *table.notes, *skip_note(skipped), *about_classes, *remedies),
         skipped_lines=tuple(sorted(skipped)),
         positions={name: at for at, name in enumerate(names)},
         predicted="" if roles.given_label is None else names[roles.given_label],
@@ -187,9 +208,21 @@ def as_table(scene: Scene, rows: Ints) -> Table:
     return Table((*columns, labels), range(1, len(rows) + 1), label=len(columns), header=header)
 
 
+def _with_tags_of(training: Imported, table: Table) -> Table:
+    classes, names = training.scene.data.classes, [column.name for column in table.columns]
+    tags, positions = tags_in(classes), training.tag_positions
+    if table.named and set(tags) <= set(names):
+        positions = tuple(names.index(tag) for tag in tags)
+    elif table.named or len(names) != len(training.positions) - 1 + len(positions):
+        raise InputError(f"it lacks the tags' columns {listed(tags)}; it has {listed(names)}")
+    return with_tag_label(table, positions, classes)
+
+
 def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     """The rows of `source` as the test points. Columns are matched by name, or by position where names are lacking."""
     table, scene = source if isinstance(source, Table) else as_table(source, source.rows), training.scene
+    if scene.tags and isinstance(source, Table):
+        table = _with_tags_of(training, table)
     if scene.has(Capability.TARGET):
         table = with_days(table, [scene.data.columns[column] for column in scene.data.numeric])
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)
@@ -197,7 +230,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     names = [column.name for column in table.columns]
     known = training.label or scene.data.label_column
     label = names.index(known) if table.named and known and known in names else None
-    label = table.label if unlabelled else label
+    label = table.label if unlabelled or scene.tags else label
     if label is None and not table.named and len(names) == len(training.positions):
         label = training.positions[training.label]
     if label is None:

@@ -11,6 +11,7 @@ from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
+from svmviz.learning.tasks.tags import carried
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing.literals import array_literal, list_literal
 
@@ -61,6 +62,9 @@ def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floa
     lines = [f"X{suffix} = {array_literal([repr(point) for point in inputs.tolist()])}"]
     if scene.has(Capability.TARGET):
         lines.append(f"y{suffix} = {array_literal([repr(target) for target in targets.tolist()])}")
+    elif scene.tags:
+        flags = carried(targets, len(scene.tags)).astype(int)
+        lines.append(f"y{suffix} = {array_literal([repr(row) for row in flags.tolist()])}")
     elif scene.has(Capability.CLASSES):
         lines.append(f"y{suffix} = {array_literal([f'{target:.0f}' for target in targets])}")
     if scene.data.names is not None:
@@ -70,6 +74,9 @@ def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floa
 
 def _naming_lines(scene: Scene) -> tuple[list[str], str]:
     """The lines that name the classes, and what `predict` returns."""
+    if scene.tags:
+        chosen = "[[tag for tag, on in zip(tags, np.ravel(row)) if on] for row in model.predict(rows)]"
+        return [f"tags = {scene.tags!a}"], chosen
     if scene.has(Capability.EACH_CLASS):
         return [f"classes = {scene.data.classes!a}"], "[classes[label] for label in model.predict(rows)]"
     if scene.has(Capability.CLASSES):
@@ -98,8 +105,9 @@ def as_script(scene: Scene, model: Model | None) -> str:
     steps = [f"{kind}({', '.join(arguments)})"]
     imports = ["pipeline import make_pipeline", f"svm import {kind}"]
     if scene.has(Capability.MEMBERS):
-        steps = [f"{_SCHEMES[scene.spec.multiclass]}({steps[0]})"]
-        imports.append(f"multiclass import {_SCHEMES[scene.spec.multiclass]}")
+        scheme = _SCHEMES["ovr" if scene.tags else scene.spec.multiclass]
+        steps = [f"{scheme}({steps[0]})"]
+        imports.append(f"multiclass import {scheme}")
     if scaler := _SCALERS.get(scene.scaling):
         steps.insert(0, scaler)
         imports.append(f"preprocessing import {scaler.partition('(')[0]}")

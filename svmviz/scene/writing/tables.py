@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.progress import checkpoint
+from svmviz.learning.tasks.tags import carried
 from svmviz.scene.reading.labels import FORMULA
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
@@ -29,7 +30,9 @@ def point_cells(result: Result) -> Cells:
     for column in dict.fromkeys([*scene.needed_columns, *scene.plotted_columns]):
         cells = [data.cell(column, value) for value in data.values[rows, column].tolist()]
         columns.append((data.columns[column], cells))
-    if scene.has(Capability.CLASSES):
+    if scene.tags:
+        columns += zip(scene.tags, carried(data.labels[rows], len(scene.tags)).T.astype(int).tolist(), strict=True)
+    elif scene.has(Capability.CLASSES):
         columns.append((data.label_column or "class", (data.classes[label] for label in data.labels[rows])))
     if scene.has(Capability.TWO_SIDES):
         columns.append(("y", scene.all_targets.astype(int).tolist()))
@@ -44,6 +47,8 @@ def point_cells(result: Result) -> Cells:
             columns.append(("predicted", names))
         if scene.has(Capability.ONE_FUNCTION):
             columns.append(("f", said.decision.tolist()))
+        if scene.tags:
+            columns += zip((f"f {tag}" for tag in scene.tags), said.decision.T.tolist(), strict=True)
     if len(scene.test_rows):
         columns.append(("set", ["training"] * len(scene.rows) + ["test"] * len(scene.test_rows)))
     if data.changes is not None and data.changes.any():
@@ -80,10 +85,14 @@ def as_csv(cells: Cells) -> str:
 
 
 def as_libsvm(scene: Scene) -> str:
-    """The training points, unscaled, labelled ±1, by their classes' positions from 1, or by their targets."""
+    """The training points, unscaled, labelled ±1, by their classes' positions from 1, or by their targets.
+
+    Tags are listed by their positions from 1, with commas between, as in LIBSVM's multi-label data."""
     targets = scene.sample.targets.tolist()
     if scene.has(Capability.TARGET):
         labels = list(map(repr, targets))
+    elif scene.tags:
+        labels = [",".join(map(str, flags.nonzero()[0] + 1)) for flags in carried(scene.labels, len(scene.tags))]
     else:
         labels = [f"{target + 1:.0f}" if scene.has(Capability.EACH_CLASS) else f"{target:+.0f}" for target in targets]
     features = (" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in scene.inputs.tolist())

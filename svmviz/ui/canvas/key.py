@@ -13,6 +13,8 @@ from svmviz.ui.charts.legend import Entry
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
 
+TAG_DASHES = ((), (4, 1.5), (1, 1), (5, 1, 1, 1), (2, 2.5))  # so that the boundaries differ in more than colour
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -28,6 +30,7 @@ class Contents:
     slack: bool
     stretched: bool
     changed_rows: bool
+    tag_boundaries: tuple[str, ...]
 
     @staticmethod
     def of(
@@ -45,14 +48,18 @@ class Contents:
             slack,
             stretched,
             changed_rows,
+            () if scene.opened or scene.in_margin_view else scene.tags,
         )
 
 
 def _key(scene: Scene) -> Key:
     """The task's names, for the lines that this view draws."""
     key = (scene.machine.task if scene.opened else scene.task).key
+    if not scene.has(Capability.MEMBERS):
+        key = replace(key, tie="")
     if scene.in_margin_view and scene.has_lanes:
-        key = replace(key, boundary="y·f = 0", margins="y·f = ±1", tie="")
+        lead = "y·f" if scene.has(Capability.MEMBERS) or scene.tags else "lead"
+        key = replace(key, boundary=f"{lead} = 0", margins="y·f = ±1", tie="")
     elif coloured_by_target(scene):
         key = replace(key, boundary="", margins="")
     elif scene.has(Capability.TARGET):
@@ -71,6 +78,10 @@ def disorder_pen(look: Look) -> QPen:
 
 def boundary_pen(look: Look) -> QPen:
     return look.pen(look.ink, 2.4)
+
+
+def tag_pen(look: Look, tag: int) -> QPen:
+    return look.pen(look.class_colour(tag), 2.4, TAG_DASHES[tag])
 
 
 def margin_pen(look: Look) -> QPen:
@@ -96,6 +107,7 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     key = contents.key
     lines = (boundary_pen(look), key.boundary), (margin_pen(look), key.margins or key.contours)
     entries += [(pen, name) for pen, name in lines if name]
+    entries += [(tag_pen(look, tag), f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries)]
     if key.tie:
         entries.append((Marker("square", styles.radius * 1.3, tie_colour(look), None), key.tie))
     if key.pairs:

@@ -12,6 +12,7 @@ from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
+from svmviz.report.outputs import violation_sentence
 from svmviz.report.sentences import kkt_sentence, point_name, test_point_sentence
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
@@ -25,13 +26,14 @@ from svmviz.ui.canvas.key import (
     margin_pen,
     overlay_marker,
     overlay_pen,
+    tag_pen,
     tie_colour,
 )
 from svmviz.ui.canvas.new_rows import draw_new_rows
 from svmviz.ui.canvas.own_line import LineOnPlot
 from svmviz.ui.canvas.points import PointStyles, point_batches
 from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.colours import coloured, gradient, tint
+from svmviz.ui.charts.colours import Pixels, coloured, gradient, tint
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.images import draw_image
 from svmviz.ui.charts.layer import MarkerLayer
@@ -220,9 +222,11 @@ class PlotFigure:
             return ""
         if self.explained >= len(self.result.scene.rows):
             return test_point_sentence(self.result, self.explained)
+        scene, name = self.result.focus.scene, point_name(self.scene, self.explained)
+        if self.model.has(Capability.OUTPUTS):
+            return violation_sentence(scene, self.model, self.explained, name)
         if not self.model.has(Capability.ALPHA):
             return ""
-        scene, name = self.result.focus.scene, point_name(self.scene, self.explained)
         found = np.flatnonzero(scene.indices == self.explained)
         if not len(found):
             return f"{name} is no part of this two-class problem."
@@ -246,6 +250,10 @@ def _axis_names(scene: Scene) -> tuple[str, str]:
     if scene.has(Capability.TARGET):
         target = "class" if scene.target_column is None else scene.data.columns[scene.target_column]
         return f"actual {target}, y", f"fitted {target}, f"
+    if scene.has_lanes and scene.tags:
+        return "least y·f among the point's tags", "true tags"
+    if scene.has_lanes and not scene.has(Capability.MEMBERS):
+        return "lead of the true class's F over the best other", "true class"
     if scene.has_lanes:
         return "least y·f among the point's two-class problems", "true class"
     return "f(x)", "main direction at right angles to w"
@@ -267,6 +275,18 @@ def _draw_lines(painter: QPainter, frame: Frame, look: Look, surface: Surface) -
     for pen, lines in ((margin_pen(look), surface.margins), (boundary_pen(look), surface.boundary)):
         for line in lines:
             draw_line(painter, pen, frame.to_pixels(line))
+    for tag, lines in enumerate(surface.tag_boundaries):
+        for line in lines:
+            draw_line(painter, tag_pen(look, tag), frame.to_pixels(line))
+
+
+@lru_cache(maxsize=8)
+def _tag_tints(look: Look, count: int) -> Pixels:
+    """For each set of tags, the paper under a wash of each."""
+    tints = [QColor(look.paper).rgb()]
+    for tag in range(count):
+        tints += [tint(QColor(below).name(), look.class_colour(tag), 0.13) for below in tints]
+    return np.array(tints, dtype=np.uint32)
 
 
 def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, styles: tuple[int, int]) -> None:
@@ -279,6 +299,8 @@ def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface,
     target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
     if surface.regions is None:
         pixels = coloured(0.5 + values / (2 + 2 * np.abs(values)), colours)
+    elif surface.tag_boundaries:
+        pixels = _tag_tints(look, len(surface.tag_boundaries))[surface.regions[::-1]]
     else:
         tints = [tint(look.paper, look.class_colour(style), 0.22) for style in range(10)]
         palette = np.array([*tints, QColor(tie_colour(look)).rgb()], dtype=np.uint32)

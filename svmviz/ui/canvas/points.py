@@ -39,6 +39,8 @@ class PointStyles:
     @staticmethod
     def hollow(marker: Marker) -> Marker:
         """A test point."""
+        if marker.sectors:
+            return replace(marker, radius=marker.radius * 0.8, fill=None, edge_width=marker.edge_width / 2)
         return Marker(marker.shape, marker.radius * 0.75, None, marker.fill, max(marker.radius / 4, 0.8))
 
     @staticmethod
@@ -125,7 +127,8 @@ def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[
     """Each kind of marker, and the rows that get it. Triangles come last: their corners leave a circle visible."""
     if coloured_by_target(scene) and len(scene.rows) and scene.target_column is not None:
         return target_markers(look, scene, scene.data.values[rows, scene.target_column], radius)
-    kinds = scene.labelling.styles(scene.data.labels[rows]) % 10
+    kinds = scene.labelling.styles(scene.data.labels[rows])
+    kinds = kinds if scene.tags else kinds % 10
     return [
         (side_marker(look, style, radius), kinds == style) for style in np.bincount(kinds).nonzero()[0][::-1].tolist()
     ]

@@ -1,6 +1,7 @@
 """Point markers: outlines in exports, and cached sprites on the screen, where they are six times faster."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QP
 from PySide6.QtWidgets import QWidget
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.tasks.tags import FIRST_TAG_STYLE, tags_of_style
 from svmviz.ui.charts.look import Look
 
 # Corners, and the turn of the first from straight up, in degrees.
@@ -35,6 +37,7 @@ class Marker:
     fill: str | None
     edge: str | None
     edge_width: float = 1.0
+    sectors: tuple[str | None, ...] = ()  # of a circle, clockwise from the top; with no fill, they are arcs
 
     def outline(self) -> QPainterPath:
         path, radius = QPainterPath(), self.radius
@@ -66,18 +69,37 @@ class Marker:
         if isinstance(painter.device(), QWidget):
             stamp(painter, sprite_of(self, painter.device().devicePixelRatioF()), places)
             return
-        painter.setPen(QPen(QColor(self.edge), self.edge_width) if self.edge else Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
-        outline = self.outline()
+        layers = [(self.outline(), self.fill, self.edge), *self._sector_layers()]
         for x, y in places.tolist():
-            painter.drawPath(outline.translated(x, y))
+            for outline, fill, edge in layers:
+                painter.setPen(QPen(QColor(edge), self.edge_width) if edge else Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+                painter.drawPath(outline.translated(x, y))
+
+    def _sector_layers(self) -> Iterator[tuple[QPainterPath, str | None, str | None]]:
+        outer = QRectF(-self.radius, -self.radius, 2 * self.radius, 2 * self.radius)
+        hole = (0.01 if self.fill else 0.45) * self.radius  # Qt skips an arc of no size
+        for position, colour in enumerate(self.sectors):
+            path, sweep = QPainterPath(), -360 / len(self.sectors)
+            start = 90 + position * sweep
+            path.arcMoveTo(outer, start)
+            path.arcTo(outer, start, sweep)
+            path.arcTo(QRectF(-hole, -hole, 2 * hole, 2 * hole), start + sweep, -sweep)
+            path.closeSubpath()
+            if colour:
+                yield path, colour, None
 
     def icon(self) -> QIcon:
         return QIcon(sprite_of(self, 2.0))
 
 
 def side_marker(look: Look, style: int, radius: float) -> Marker:
-    """Style 0, or False, is the −1 class; 1, or True, the +1 class; and the rest are further classes."""
+    """Style 0, or False, is the −1 class; 1, or True, the +1 class; and the rest are further classes.
+
+    Each tag has its own sector of a circle, so that it can be read by place as well as by colour."""
+    if style >= FIRST_TAG_STYLE:
+        sectors = tuple(look.class_colour(tag) if on else None for tag, on in enumerate(tags_of_style(style)))
+        return Marker("circle", 1.3 * radius, look.paper, look.muted, radius / 5, sectors)
     return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
 
 

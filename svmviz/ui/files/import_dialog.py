@@ -19,13 +19,15 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
 from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_choice, is_wide, likely_task, with_first_model
+from svmviz.scene.reading.first import first_choice, first_choice_of_tags, is_wide, likely_task, with_first_model
 from svmviz.scene.reading.guess import index_columns, is_continuous, levels_of
 from svmviz.scene.reading.importing import Imported, imported
 from svmviz.scene.reading.table import Sheets, Table
+from svmviz.scene.reading.tags import could_be_tag
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import ModelSpec
 from svmviz.ui.charts.look import Look, faded
@@ -35,6 +37,7 @@ from svmviz.ui.widgets.stock import Chooser, label
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 10
 TASKS: dict[Task, str] = {TWO_CLASSES: "A class", REGRESSION: "A number (regression)"}
+TAGS = "Tags (columns of 0 and 1)"
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ class ImportDialog(QDialog):
 
         self._task = Chooser("Predict", "What the machine is to learn", self._choose_task)
         self._label = Chooser("Label", "The column to predict", self._choose_label)
+        self._tags = ColumnTicks(self._choose_tags, about=("Tags", f"Up to {MAX_TAGS} columns of 0 and 1, to predict"))
         self._positive = Chooser("Class taken as +1", "The class to tell from the rest", self._choose_positive)
         self._inputs = ColumnTicks(self._choose_inputs)
         self._scaling = Chooser("Scaling", "Rescale each column before training", self._choose_scaling)
@@ -104,6 +108,9 @@ class ImportDialog(QDialog):
                 choices.addWidget(self._headings[control], 2 * row, position)
                 choices.addWidget(control, 2 * row + 1, position)
                 choices.setColumnStretch(position, 1)
+        self._headings[self._tags] = label(self._tags.accessibleName(), "heading")
+        choices.addWidget(self._headings[self._tags], 0, 1)  # in the label's place
+        choices.addWidget(self._tags, 1, 1)
         self._preview = _preview_table()
         self.summary = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -152,6 +159,7 @@ class ImportDialog(QDialog):
             for at, column in enumerate(table.columns)
             if at not in indices and (not column.doubt if column.numeric else levels_of(column))
         }
+        self._flags = {at: self._names[at] for at in self._usable if could_be_tag(table.columns[at])}
         self._enable_choices(bool(table.columns))
         columns, lines, preview = table.columns[:PREVIEW_COLUMNS], table.lines[:PREVIEW_ROWS], self._preview
         preview.setColumnCount(len(columns))
@@ -172,14 +180,24 @@ class ImportDialog(QDialog):
     def _has_target(self) -> bool:
         return Capability.TARGET in self._choice.task.capabilities
 
+    @property
+    def _predicted(self) -> tuple[str, ...]:
+        return self._choice.tags or (self._label.key,)
+
     def _choose_sheet(self, name: str) -> None:
         assert self._sheets
         self._enable_choices(False)  # they are still about the last sheet
         self._import.setEnabled(False)
         self._worker.submit(partial(_sheet_attempt, self._sheets, name, self._title))
 
-    def _choose_task(self, task: Task) -> None:
-        """A continuous label becomes the target."""
+    def _choose_tags(self, columns: tuple[int, ...] | None) -> None:
+        self._try(first_choice_of_tags(self._table, tuple(self._names[at] for at in columns or ())))
+
+    def _choose_task(self, task: Task | str) -> None:
+        """A continuous label becomes the target. Tags are most often a table's last columns."""
+        if isinstance(task, str):
+            self._choose_tags(tuple(self._flags)[-MAX_TAGS:])
+            return
         continuous = any(column.name == self._label.key and is_continuous(column) for column in self._table.columns)
         stays = continuous and Capability.TARGET in task.capabilities
         self._try(first_choice(self._table, task, self._label.key if stays else None))
@@ -238,11 +256,16 @@ class ImportDialog(QDialog):
         self._choice = choice
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
-        self._task.show_options(TASKS, choice.task)
+        self._task.show_options(
+            TASKS | ({TAGS: TAGS} if len(self._flags) > 1 else {}), TAGS if choice.tags else choice.task
+        )
+        self._tags.show_columns(self._flags, [at for at, name in self._flags.items() if name in choice.tags], False)
+        self._set_shown(self._tags, bool(choice.tags))
+        self._set_shown(self._label, not choice.tags)
         self._scaling.show_options(SCALINGS, self._own_scaling or ("standard" if choice.names_inputs else "none"))
         self._show_label(result.predicted if result else choice.label)
         self._show_axes(list(result.scene.axis_names) if result else list(choice.features or ()))
-        self._show_positive(result.scene if result and not self._has_target else None)
+        self._show_positive(result.scene if result and not self._has_target and not choice.tags else None)
         if result is None:
             assert isinstance(outcome, InputError)
             self._show_inputs(choice.train_on)
@@ -255,7 +278,7 @@ class ImportDialog(QDialog):
         self._tint(inputs)
         self.summary.setText("\n".join([self._counts(result.scene), *result.notes]))
 
-    def _set_shown(self, control: Chooser, shown: bool) -> None:
+    def _set_shown(self, control: QWidget, shown: bool) -> None:
         control.setVisible(shown)
         self._headings[control].setVisible(shown)
 
@@ -268,7 +291,7 @@ class ImportDialog(QDialog):
 
     def _show_axes(self, axes: list[str]) -> None:
         self._axes = axes
-        names = {name: name for name in self._numbers if self._has_target or name != self._label.key}
+        names = {name: name for name in self._numbers if self._has_target or name not in self._predicted}
         for which, chooser in enumerate((self._across, self._up)):
             self._set_shown(chooser, len(axes) == 2)
             if len(axes) == 2:
@@ -284,7 +307,7 @@ class ImportDialog(QDialog):
             self._positive.show_options(options, None if scene.spec.multiclass else scene.labelling.side_names[1])
 
     def _show_inputs(self, inputs: tuple[str, ...]) -> None:
-        titles = {at: title for at, title in self._usable.items() if self._names[at] != self._label.key}
+        titles = {at: title for at, title in self._usable.items() if self._names[at] not in self._predicted}
         wanted = set(inputs)
         ticked = [at for at in titles if self._names[at] in wanted]
         self._inputs.show_columns(titles, ticked, not self._choice.names_inputs)
@@ -295,11 +318,12 @@ class ImportDialog(QDialog):
             targets = scene.values[:, scene.data.columns.index(self._label.key)]
             return f"{points}, with {self._label.key} from {targets.min():g} to {targets.max():g}."
         counts = [f"{name} ({count:,})" for name, count in scene.class_counts.items()]
-        return f"{points}, by class: {', '.join(counts[:LISTED_CLASSES])}{', …' * (len(counts) > LISTED_CLASSES)}."
+        kind = "tags" if scene.tags else "class"
+        return f"{points}, by {kind}: {', '.join(counts[:LISTED_CLASSES])}{', …' * (len(counts) > LISTED_CLASSES)}."
 
     def _tint(self, inputs: tuple[str, ...]) -> None:
         tints = dict.fromkeys(inputs, faded(self._look.sides[1], 0.08))
-        tints[self._label.key] = faded(self._look.sides[0], 0.16)
+        tints |= dict.fromkeys(self._predicted, faded(self._look.sides[0], 0.16))
         for at, name in enumerate(self._names[:PREVIEW_COLUMNS]):
             for row in range(self._preview.rowCount()):
                 if item := self._preview.item(row, at):

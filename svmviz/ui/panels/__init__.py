@@ -4,6 +4,7 @@ from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.bounds import BoundsPanel
 from svmviz.ui.panels.by_hand import ByHandPanel
 from svmviz.ui.panels.confusion import ConfusionPanel
+from svmviz.ui.panels.costs import CostsPanel
 from svmviz.ui.panels.curves import CurvesPanel
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.gram import GramPanel
@@ -19,6 +20,7 @@ from svmviz.ui.panels.scores import ScoresPanel
 from svmviz.ui.panels.shattering import ShatteringPanel
 from svmviz.ui.panels.solution import SolutionPanel
 from svmviz.ui.panels.steps import StepsPanel
+from svmviz.ui.panels.tags import TagsPanel
 from svmviz.ui.panels.terms import TermsPanel
 from svmviz.ui.panels.tuning_map import MapPanel
 from svmviz.ui.panels.weights import WeightsPanel
@@ -47,6 +49,8 @@ PANELS: dict[str, type[Panel]] = {
         ProgrammePanel,
         ByHandPanel,
         SolutionPanel,
+        TagsPanel,
+        CostsPanel,
     )
 }
 
@@ -66,4 +70,6 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Solving": ("steps", "programme"),
     "By hand": ("by-hand",),
     "Worked solution": ("solution",),
+    "Tags": ("tags", "alpha"),
+    "Costs": ("costs", "confusion"),
 }

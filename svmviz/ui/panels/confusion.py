@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.analysis.scored import Scored
 from svmviz.learning.arrays import Ints
@@ -14,15 +14,11 @@ from svmviz.report.words import counted, number
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import tint
 from svmviz.ui.charts.figure import Figure, FigureView
-from svmviz.ui.charts.heat_map import cell_at
 from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
+from svmviz.ui.panels.class_grid import ClassGrid
+from svmviz.ui.panels.problem_chooser import ProblemChooser
 from svmviz.ui.panels.scoring import ScoringPanel
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import Chooser
-
-ALL = "All classes together"
-LARGEST_CELL = 130, 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,40 +37,19 @@ class ConfusionFigure:
         rows = zip(self.names, self.scored.confusion.tolist(), strict=True)
         return "\n".join(" | ".join(map(str, (name, *counts))) for name, counts in rows)
 
-    def _labels(self, rect: QRectF, look: Look) -> tuple[list[str], list[str]]:
-        """Down and across. Where the columns are too narrow for the names, letters stand for them."""
-        names, metrics = self.names, QFontMetricsF(look.font(11))
-        widest = max(map(metrics.horizontalAdvance, names))
-        if len(names) * (widest + 4) + widest + 30 * look.scale <= rect.width():
-            return names, names
-        letters = [chr(ord("A") + position) for position in range(len(names))]
-        return [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)], letters
-
-    def _box(self, rect: QRectF, look: Look) -> QRectF:
-        metrics, count = QFontMetricsF(look.font(11)), len(self.names)
-        names = min(max(map(metrics.horizontalAdvance, self._labels(rect, look)[0])), 0.3 * rect.width())
-        room = rect.adjusted(names + 2 * metrics.height(), 2.3 * metrics.height(), -6, -4)
-        width, height = (
-            max(min(side, count * most * look.scale), count)
-            for side, most in zip((room.width(), room.height()), LARGEST_CELL, strict=True)
-        )
-        return QRectF(room.center().x() - width / 2, room.center().y() - height / 2, width, height)
-
     def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> tuple[int, int] | None:
-        return cell_at(self._box(rect, look), len(self.names), len(self.names), position)
+        return ClassGrid(self.names).cell_at(position, rect, look)
 
     def about(self, row: int, column: int) -> str:
         count = counted(int(self.scored.confusion[row, column]), "point")
         return f"{count} of {self.names[row]} called {self.names[column]}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        box, counts = self._box(rect, look), self.scored.confusion
-        width, height = box.width() / len(counts), box.height() / len(counts)
-        size = min(18, 0.85 * height / look.scale, 1.45 * width / look.scale / len(str(counts.max())))
-        inks = Writer(painter, look.font(size), look.muted), Writer(painter, look.font(size), look.ink)
-        chosen = None
+        grid, counts = ClassGrid(self.names), self.scored.confusion
+        box = grid.box(rect, look)
+        inks, chosen = grid.inks(painter, box, look, len(str(counts.max()))), None
         for (row, column), count in np.ndenumerate(counts):
-            cell = QRectF(box.left() + column * width, box.top() + row * height, width - 1, height - 1)
+            cell = grid.cell(box, row, column)
             colour = look.accents[0] if row == column else look.alarm
             depth = 0.14 + 0.36 * count / counts[row].sum() if count else 0
             painter.fillRect(cell, QColor(tint(look.paper, colour, depth)) if count else QColor(look.chrome))
@@ -82,26 +57,9 @@ class ConfusionFigure:
             if count and count == len(self.highlighted):
                 chosen = cell if np.array_equal(self.highlighted, self.scored.points_in(row, column)) else chosen
         if chosen:
-            painter.setPen(look.pen(look.highlight, 2))
-            painter.setBrush(QColor(0, 0, 0, 0))
-            painter.drawRect(chosen)
-        self._label(painter, rect, box, look)
-
-    def _label(self, painter: QPainter, rect: QRectF, box: QRectF, look: Look) -> None:
-        count, titles = len(self.names), Writer(painter, look.font(11), look.muted)
-        writer = Writer(painter, look.font(min(11, 0.9 * box.height() / count / look.scale)), look.ink)
-        down, across = self._labels(rect, look)
-        down = [writer.elided(name, 0.3 * rect.width()) for name in down]
-        for position in range(count):
-            share = (position + 0.5) / count
-            writer.write(box.left() - 5, box.top() + share * box.height(), down[position], 1)
-            writer.write(box.left() + share * box.width(), box.top() - 0.6 * titles.height, across[position], 0.5)
+            grid.outline(painter, chosen, look)
         threshold = f", at f ≥ {number(self.scored.threshold, 12)}" if self.scored.threshold else ""
-        title = titles.elided(f"predicted, for {counted_points(self.scored)}{threshold}", rect.width())
-        middle = min(box.center().x(), rect.right() - titles.width(title) / 2 - 2)
-        titles.write(middle, box.top() - 1.65 * titles.height, title, 0.5)
-        beside = box.left() - 5 - max(map(writer.width, down)) - 0.8 * titles.height
-        titles.write_upwards(beside, box.center().y(), "true")
+        grid.label(painter, rect, box, look, f"predicted, for {counted_points(self.scored)}{threshold}")
 
 
 class CellView(FigureView):
@@ -140,21 +98,12 @@ class ConfusionPanel(ScoringPanel):
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, CellView(state))
-        meaning = "Open one two-class problem, with its boundary, α and Gram matrix"
-        self.opened = Chooser("Two-class problem", meaning, lambda sides: state.document.change(opened=sides))
-        self.opened.show_options({None: ALL}, None)
+        self.opened = ProblemChooser(state, "All classes together")
         self.add_row(self.opened)
 
     def refreshed(self) -> None:
         super().refreshed()
-        options: dict[object, str] = {None: ALL}
-        current = None
-        if self.result and self.result.model:
-            scene = self.result.scene
-            options |= {member.sides: scene.sides_name(member.sides) for member in self.result.model.members}
-            current = scene.opened if scene.opened in options else None
-        self.opened.show_options(options, current)
-        self.opened.setVisible(len(options) > 1)
+        self.opened.show_problems(self.result)
         # Ten rows need more height than a share of the column gives.
         rows = len(self.scored.classes) if self.scored else 0
         self.view.setMinimumHeight(40 + 13 * rows)

@@ -4,8 +4,12 @@ from svmviz.learning.capabilities import Capability
 from svmviz.scene.scene import Scene
 
 OPEN_ONE = "Open one two-class problem, under the confusion matrix."
+OPEN_A_TAG = "Open one tag's problem, in the Tags panel."
 # Of several that are missing, the first is named.
 WITHOUT = {
+    Capability.TAGS: "This panel is for tags. Choose them under More options.",
+    Capability.OUTPUTS: "This panel is for the structured SVM. Choose it as the machine.",
+    Capability.EACH_CLASS: "This panel is for classes. With tags, the cost is the number that are wrong.",
     Capability.CLASSIFIES: "This panel is for machines that give each point a class.",
     Capability.TWO_SIDES: "This panel is for two classes.",
     Capability.ONE_FUNCTION: "This panel is for a single function f.",
@@ -22,9 +26,9 @@ def what_is_missing(scene: Scene, needs: Capability, can_open_one: bool) -> str:
     """`can_open_one` says that one of a committee's two-class problems would do in place of the whole."""
     if scene.has(needs):
         return ""
-    machine = scene.machine if can_open_one else scene.spec.learner
+    machine = scene.machine if can_open_one and scene.has(Capability.MEMBERS) else scene.spec.learner
     if machine.has(needs):
-        return OPEN_ONE
+        return OPEN_A_TAG if scene.tags else OPEN_ONE
     sentences = (sentence for needed, sentence in WITHOUT.items() if needed in needs and not machine.has(needed))
     return next(sentences, "This panel is not for this machine.")
 

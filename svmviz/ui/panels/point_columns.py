@@ -52,14 +52,14 @@ def expendable(scene: Scene) -> tuple[int, ...]:
 
 def class_text(scene: Scene, target: float) -> str:
     names = scene.labelling.names(np.array([target]))
-    if names and (scene.data.is_table or scene.has(Capability.EACH_CLASS)):
+    if names and (scene.data.is_table or not scene.has(Capability.TWO_SIDES)):
         return names[0]
     return "+1" if target > 0 else "−1"
 
 
 def widths_for(scene: Scene) -> list[int]:
     widths = list(WIDTHS)
-    if scene.data.is_table or scene.has(Capability.EACH_CLASS):
+    if scene.data.is_table or scene.has(Capability.EACH_CLASS) or scene.tags:
         widths[SIDE] = widths[PREDICTED] = min(max(2, *map(len, scene.data.classes)), LONGEST_CLASS)
     widths[PREDICTED] = max(widths[PREDICTED], len("called"))
     return widths

@@ -164,7 +164,7 @@ class PointModel(QAbstractTableModel):
             if sign not in (-1, 1):
                 state.messages.notify(f"y is +1 or −1, not {value!r}. The point is unchanged.")
             elif sign != scene.labelling.targets(scene.data.labels[scene.all_rows[point]])[0]:
-                state.tools.edit_rows(edits.relabelled(scene, point))
+                state.tools.edit_rows(edits.relabelled(scene, point, state.tools.brush))
         elif isinstance(typed, str) or not abs(typed) <= MAX_COORDINATE:
             state.messages.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
         else:

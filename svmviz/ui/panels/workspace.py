@@ -13,7 +13,9 @@ from svmviz.ui.widgets.command import Command, Menu
 MOST_SHOWN = 3
 CUSTOM = "Custom"
 FIRST = next(iter(LAYOUTS))
-COUNTERPARTS = {"Classes": Capability.MEMBERS, "Sparsity": Capability.FEATURE_WEIGHTS}
+# Listed only where they apply.
+OCCASIONAL = {"Tags": Capability.TAGS, "Costs": Capability.OUTPUTS | Capability.EACH_CLASS}
+COUNTERPARTS = OCCASIONAL | {"Classes": Capability.MEMBERS, "Sparsity": Capability.FEATURE_WEIGHTS}
 
 
 class Workspace(QSplitter):
@@ -63,7 +65,7 @@ class Workspace(QSplitter):
         )
 
     def follow_task(self) -> None:
-        """The first layout has counterparts for many classes and for sparse machines, and gives way to them."""
+        """The first layout has counterparts, as for many classes and for sparse machines, and gives way to them."""
         scene = self._state.document.scene
         suited = next((name for name, sign in COUNTERPARTS.items() if scene.has(sign)), FIRST)
         if suited != self._suited and self.layout_name in (FIRST, *COUNTERPARTS):
@@ -84,6 +86,7 @@ class Workspace(QSplitter):
                 partial(self.show_layout, name),
                 (f"Ctrl+{number % 10}",) if number < 10 else (),
                 checked=partial(self._is_layout, name),
+                shown=partial(self.offers, name),
             )
             for number, (name, panels) in enumerate(LAYOUTS.items(), 1)
         ]
@@ -92,6 +95,9 @@ class Workspace(QSplitter):
             for name, panel in self.panels.items()
         ]
         return [*layouts, None, ("&Choose panels", single)]
+
+    def offers(self, name: str) -> bool:
+        return self._is_layout(name) or self._state.document.scene.has(OCCASIONAL.get(name, Capability.NONE))
 
     def _is_layout(self, name: str) -> bool:
         return self.layout_name == name

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QListWidget, QList
 from svmviz.ui.widgets.stock import ElidingBox, button, describe, label
 
 MOST_ROWS, WIDEST = 16, 420
+INPUTS = "Train on", "The columns that the machine learns from"
 
 
 def column_title(name: str, holds_text: bool) -> str:
@@ -45,9 +46,14 @@ class _TickList(QListWidget):
 class ColumnTicks(ElidingBox):
     """Calls `chosen` with the keys that the user wants ticked, in order, or with None for whatever is plotted."""
 
-    def __init__(self, chosen: Callable[[tuple[int, ...] | None], Any], names_itself: bool = False) -> None:
+    def __init__(
+        self,
+        chosen: Callable[[tuple[int, ...] | None], Any],
+        names_itself: bool = False,
+        about: tuple[str, str] = INPUTS,
+    ) -> None:
         super().__init__()
-        describe(self, "Train on", "The columns that the machine learns from")
+        describe(self, *about)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.addItem("")
         self._chosen, self._names_itself = chosen, names_itself
@@ -59,8 +65,11 @@ class ColumnTicks(ElidingBox):
         self._list.flipped.connect(self._flip)
         self._refusal = label("One column must stay ticked.", "muted", wrap=True)
         shortcuts = QHBoxLayout()
-        shortcuts.addWidget(button("All", "Tick every column", lambda: self._offer(set(self._titles))))
-        shortcuts.addWidget(button("Plotted", "Train on whichever columns are plotted", self._follow_plot))
+        if about == INPUTS:
+            shortcuts.addWidget(button("All", "Tick every column", lambda: self._offer(set(self._titles))))
+            shortcuts.addWidget(button("Plotted", "Train on whichever columns are plotted", self._follow_plot))
+        else:
+            self._list.setAccessibleName(f"Columns for {about[0]}")
         self._popup = QFrame(self, Qt.WindowType.Popup)
         self._popup.setFrameShape(QFrame.Shape.StyledPanel)
         self._popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or a click on the box would reopen it

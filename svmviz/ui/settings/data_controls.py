@@ -48,7 +48,8 @@ class TableForm(QWidget):
     def refresh(self) -> None:
         scene = self._state.document.scene
         data, target = scene.data, scene.target_column
-        self.setVisible(len(data.columns) > 2 or data.classes != ("-1", "+1") or scene.spec.train_on is not None)
+        named = data.classes != ("-1", "+1") and not scene.tags
+        self.setVisible(len(data.columns) > 2 or named or scene.spec.train_on is not None)
         titles = {at: column_title(name, at in data.levels) for at, name in enumerate(data.columns) if at != target}
         self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None)
         self._inputs.setVisible(len(titles) > 1)

@@ -14,6 +14,7 @@ from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
 from svmviz.scene.spec import SOLVERS
+from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
 from svmviz.ui.charts.figure import FigureView
 from svmviz.ui.charts.frame import Frame
@@ -23,6 +24,8 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, check_box, column, label
+
+TAGS = "tags"
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,8 @@ class MachineControls(QWidget):
         self._loss.setToolTip("What one point costs")
         self._form = SettingsForm(state, "machine")
         self._more = check_box("More options", "Class weight, no bias, more classes, and the solver", self.refresh)
-        meaning = "Tell two sides apart, or up to ten classes with several two-class machines"
-        self._classes = Chooser(
-            "Classes", meaning, lambda scheme: state.document.change(multiclass=scheme, opened=None)
-        )
+        meaning = "Tell apart two sides or up to ten classes, or give each point any of up to five tags"
+        self._classes = Chooser("Classes", meaning, self._choose_classes)
         meaning = (
             "Automatic goes on from the previous fit, or takes the quickest start. "
             f"cvxopt solves each fit afresh, up to {MAX_DENSE_POINTS:,} points. The answer is the same."
@@ -70,12 +71,19 @@ class MachineControls(QWidget):
     def _choose(self, name: str) -> None:
         self._state.document.change(machine=switched(self._state.document.scene.machine, MACHINES[name]))
 
+    def _choose_classes(self, scheme: str) -> None:
+        document = self._state.document
+        if scheme == TAGS:
+            document.edit(as_tags(document.scene))
+        else:
+            document.change(multiclass=scheme, tags=0, opened=None)
+
     def refresh(self) -> None:
         scene, look, more = self._state.document.scene, self._state.theme.look, self._more.isChecked()
-        machine = scene.machine
-        if (machine, scene.spec.multiclass, scene.spec.solver, look, more) == self._shown:
+        machine, scheme = scene.machine, TAGS if scene.tags else scene.spec.multiclass
+        if (machine, scheme, scene.data.classes, scene.spec.solver, look, more) == self._shown:
             return
-        self._shown = machine, scene.spec.multiclass, scene.spec.solver, look, more
+        self._shown = machine, scheme, scene.data.classes, scene.spec.solver, look, more
         self._chooser.show_options({name: kind.title for name, kind in MACHINES.items()}, machine.name)
         self._chooser.explain_options(
             [f"{kind.task.name.capitalize()}: {kind.objective}" for kind in MACHINES.values()]
@@ -84,9 +92,12 @@ class MachineControls(QWidget):
         self._loss.setFixedHeight(round(44 * look.scale))
         self._loss.show_figure(LossFigure(machine), look)
         self._form.show_settings(machine, more)
-        classifies = machine.has(Capability.TWO_SIDES)
+        classifies = machine.has(Capability.CLASSIFIES)
         self._more.setVisible(classifies or machine.suits_cvxopt)
-        self._classes.show_options({"": "Two classes"} | SCHEMES, scene.spec.multiclass)
-        self._classes.setVisible(classifies and (more or bool(scene.spec.multiclass)))
+        schemes = {"": "Two classes"} | SCHEMES if machine.has(Capability.TWO_SIDES) else {"": "Classes"}
+        schemes |= {TAGS: "Tags (multi-label)"} if can_be_tags(scene.data) else {}
+        scheme = scheme if scheme in schemes else ""
+        self._classes.show_options(schemes, scheme)
+        self._classes.setVisible(classifies and (more or bool(scheme)))
         self._solver.show_options(SOLVERS, scene.spec.solver)
         self._solver.setVisible(machine.suits_cvxopt and (more or scene.spec.solver != "auto"))

@@ -28,6 +28,8 @@ MEANINGS = {
 def _about_margin_view(scene: Scene) -> str:
     if scene.has(Capability.TARGET):
         return "A perfect fit would put every point on the diagonal."
+    if scene.has_lanes and (scene.tags or not scene.has(Capability.MEMBERS)):
+        return "A point left of 0 is predicted wrongly."
     if scene.has_lanes:
         return "A point left of 0 loses a two-class problem of its own class."
     return "Each point is at its own f, on all the columns."

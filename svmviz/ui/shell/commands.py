@@ -10,11 +10,13 @@ import numpy as np
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
+from svmviz.scene.tagging import with_new_tag
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
@@ -77,7 +79,11 @@ def edit_menu(state: WindowState) -> Menu:
         Command("Select pre&vious point", "Step back a point", partial(select_next, -1), ("Shift+N",), has_points),
         None,
         Command(
-            "Re&label", "Give the selection the other class", on_selection(edits.relabelled), ("R",), has_selection
+            "Re&label",
+            "Give the selection the other class, or the tags that are switched on",
+            on_selection(lambda scene, points: edits.relabelled(scene, points, state.tools.brush)),
+            ("R",),
+            has_selection,
         ),
         Command("&Delete", "Delete the selection", on_selection(edits.deleted), ("Del", "Backspace"), has_selection),
         Command(
@@ -101,6 +107,33 @@ def edit_menu(state: WindowState) -> Menu:
 
 def class_brush_name(label: int) -> str:
     return f"Brush {label + 1}"
+
+
+def tag_brush_name(tag: int) -> str:
+    return f"Tag {tag + 1}"
+
+
+def _tag_brush(state: WindowState, tag: int) -> Command:
+    """Any number can be on. There is one for each tag, and one more that starts a new tag."""
+
+    def is_on() -> bool:
+        return tag < len(state.document.scene.tags) and bool(state.tools.brush.tags >> tag & 1)
+
+    def run() -> None:
+        scene, brush = state.document.scene, state.tools.brush
+        if tag == len(scene.tags):
+            state.document.edit(with_new_tag(scene))
+            state.tools.set_brush(replace(brush, tags=1 << tag))
+        else:
+            state.tools.set_brush(replace(brush, tags=brush.tags ^ 1 << tag))
+
+    def shown() -> bool:
+        return state.document.scene.has(Capability.TAGS) and tag <= len(state.document.scene.tags)
+
+    meaning = (
+        "Switch this tag on or off. A click adds a point with the tags that are on, and R gives them to the selection"
+    )
+    return Command(tag_brush_name(tag), meaning, run, (str(tag + 1),), checked=is_on, shown=shown)
 
 
 def tools_menu(state: WindowState) -> Menu:
@@ -138,6 +171,7 @@ def tools_menu(state: WindowState) -> Menu:
         brush(True, "Class +1", "1"),
         brush(False, "Class −1", "2"),
         *map(class_brush, range(MAX_CLASSES)),
+        *(_tag_brush(state, tag) for tag in range(MAX_TAGS)),
         None,
         tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),
         tool("spray", "&Spray", "Drag to scatter many points", "S"),

@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.ui.charts.markers import side_marker
-from svmviz.ui.shell.commands import class_brush_name
+from svmviz.ui.shell.commands import class_brush_name, tag_brush_name
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.stock import as_caption, describe
 
-BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)))
+BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)), *map(tag_brush_name, range(MAX_TAGS)))
 TOOLBAR = (BRUSHES, ("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))
 TOOLBAR_END = ("Undo", "Redo", "Clear all points")
 LONGEST_BRUSH_NAME = 16
@@ -110,8 +112,8 @@ class Menus(QObject):
             if command.shown:
                 action.setVisible(command.shown())
         look, scene = self._state.theme.look, self._state.document.scene
-        if (look, scene.labelling.side_names, scene.data.classes) != self._brushes_for:
-            self._brushes_for = look, scene.labelling.side_names, scene.data.classes
+        if (look, scene.labelling.side_names, scene.data.classes, scene.tags) != self._brushes_for:
+            self._brushes_for = look, scene.labelling.side_names, scene.data.classes, scene.tags
             unnamed = scene.labelling.side_names in (("-1", "+1"), ("-1", "1"))
             for style, (title, name) in enumerate(
                 zip(("Class −1", "Class +1"), scene.labelling.side_names, strict=True)
@@ -120,6 +122,11 @@ class Menus(QObject):
             names = [*scene.data.classes, "new"][:MAX_CLASSES]
             for style, name in enumerate(names):
                 self._dress_brush(class_brush_name(style), style, name, 40 // len(names) if len(names) < 6 else 0)
+            if scene.tags:
+                untagged = int(scene.labelling.styles(np.array(0)))
+                tags = [*scene.labelling.legend, (untagged, "new")][:MAX_TAGS]
+                for tag, (style, name) in enumerate(tags):
+                    self._dress_brush(tag_brush_name(tag), style, name, 40 // len(tags))
 
     def _dress_brush(self, title: str, style: int, name: str, room: int) -> None:
         """With no room for its name, a brush is its marker alone; the legend has the names."""

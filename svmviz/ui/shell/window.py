@@ -135,8 +135,9 @@ class Window(QMainWindow):
 
         def refresh() -> None:
             current = self.workspace.layout_name
-            chooser.show_options({name: name for name in (*LAYOUTS, current)}, current)
+            chooser.show_options({name: name for name in (*filter(self.workspace.offers, LAYOUTS), current)}, current)
 
+        self.state.document.changed.connect(refresh)
         # In a toolbar of its own, so that many brushes in large type cannot push it out of sight.
         bar, holder = QToolBar("Panels", movable=False), QWidget()
         bar.setObjectName("tools")

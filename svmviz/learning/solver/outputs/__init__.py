@@ -1,0 +1,1 @@
+"""The structured SVM's dual: cvxopt comes near the optimum, and Newton steps land on it."""

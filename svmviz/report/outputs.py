@@ -1,0 +1,48 @@
+"""Words and tables for tags and for the structured SVM."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from svmviz.analysis.scored import Scored
+from svmviz.learning.machines.structured import Outputs, most_violated
+from svmviz.learning.model import Model, Predictor, Role
+from svmviz.learning.tasks.tags import carried
+from svmviz.report.scores import TITLES, score_text
+from svmviz.report.words import number
+from svmviz.scene.scene import Scene
+
+
+def tag_rows(tags: Sequence[str], corner: str, columns: Mapping[str, Scored]) -> list[list[str]]:
+    """With a heading, the mistakes on each tag and then the scores."""
+    said = [scored.predictions for scored in columns.values()]
+    mistakes = [(carried(each.targets, len(tags)) != carried(each.predicted, len(tags))).sum(axis=0) for each in said]
+    rows = [[f"Wrong on {tag[:20]}", *(f"{counts[at]:,}" for counts in mistakes)] for at, tag in enumerate(tags)]
+    for name in ("hamming_loss", "exact_match"):
+        rows.append([TITLES[name], *(score_text(name, scored.scores[name]) for scored in columns.values())])
+    return [[corner, *columns], *rows]
+
+
+def pair_terms(tags: Sequence[str], model: Predictor) -> str:
+    """Empty where the model has none."""
+    if not isinstance(model.function, Outputs) or len(tags) < 2:
+        return ""
+    terms = zip(combinations(tags, 2), model.function.pair_terms, strict=True)
+    listed = ", ".join(f"v({s[:12]}, {t[:12]}) = {number(v * (abs(v) > model.resolution), 3)}" for (s, t), v in terms)
+    return f"A pair term above 0 rewards two tags for agreeing: {listed}."
+
+
+def violation_sentence(scene: Scene, model: Model, index: int, name: str) -> str:
+    worst, names = most_violated(model, index), scene.data.classes
+    shortfall = worst.cost - worst.lead
+    if shortfall > model.resolution:
+        verdict = f"so ξ = {number(worst.cost)} − {_bracketed(worst.lead)} = {number(shortfall)}"
+    else:
+        verdict = "so ξ = 0" + (", and it is no support vector" if model.roles[index] == Role.NONE else "")
+    return (
+        f"{name} is “{names[scene.labels[index]]}”. Its most violated output is “{names[worst.label]}”: "
+        f"its own F should lead by Δ = {number(worst.cost)} and leads by {number(worst.lead)}, {verdict}."
+    )
+
+
+def _bracketed(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)

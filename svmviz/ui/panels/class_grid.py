@@ -1,0 +1,69 @@
+"""A square of cells with true classes going down and predicted ones across."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from svmviz.ui.charts.heat_map import cell_at
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import Writer
+
+LARGEST_CELL = 130, 70
+
+
+@dataclass(frozen=True)
+class ClassGrid:
+    names: list[str]
+
+    def _labels(self, rect: QRectF, look: Look) -> tuple[list[str], list[str]]:
+        """Down and across. Where the columns are too narrow for the names, letters stand for them."""
+        names, metrics = self.names, QFontMetricsF(look.font(11))
+        widest = max(map(metrics.horizontalAdvance, names))
+        if len(names) * (widest + 4) + widest + 30 * look.scale <= rect.width():
+            return names, names
+        letters = [chr(ord("A") + position) for position in range(len(names))]
+        return [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)], letters
+
+    def box(self, rect: QRectF, look: Look) -> QRectF:
+        metrics, count = QFontMetricsF(look.font(11)), len(self.names)
+        names = min(max(map(metrics.horizontalAdvance, self._labels(rect, look)[0])), 0.3 * rect.width())
+        room = rect.adjusted(names + 2 * metrics.height(), 2.3 * metrics.height(), -6, -4)
+        width, height = (
+            max(min(side, count * most * look.scale), count)
+            for side, most in zip((room.width(), room.height()), LARGEST_CELL, strict=True)
+        )
+        return QRectF(room.center().x() - width / 2, room.center().y() - height / 2, width, height)
+
+    def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> tuple[int, int] | None:
+        return cell_at(self.box(rect, look), len(self.names), len(self.names), position)
+
+    def cell(self, box: QRectF, row: int, column: int) -> QRectF:
+        width, height = box.width() / len(self.names), box.height() / len(self.names)
+        return QRectF(box.left() + column * width, box.top() + row * height, width - 1, height - 1)
+
+    def inks(self, painter: QPainter, box: QRectF, look: Look, longest: int) -> tuple[Writer, Writer]:
+        """A muted and a full one, in which so many characters fit a cell."""
+        width, height = box.width() / len(self.names), box.height() / len(self.names)
+        font = look.font(min(18, 0.85 * height / look.scale, 1.45 * width / look.scale / longest))
+        return Writer(painter, font, look.muted), Writer(painter, font, look.ink)
+
+    def outline(self, painter: QPainter, cell: QRectF, look: Look) -> None:
+        painter.setPen(look.pen(look.highlight, 2))
+        painter.setBrush(QColor(0, 0, 0, 0))
+        painter.drawRect(cell)
+
+    def label(self, painter: QPainter, rect: QRectF, box: QRectF, look: Look, title: str) -> None:
+        count, titles = len(self.names), Writer(painter, look.font(11), look.muted)
+        writer = Writer(painter, look.font(min(11, 0.9 * box.height() / count / look.scale)), look.ink)
+        down, across = self._labels(rect, look)
+        down = [writer.elided(name, 0.3 * rect.width()) for name in down]
+        for position in range(count):
+            share = (position + 0.5) / count
+            writer.write(box.left() - 5, box.top() + share * box.height(), down[position], 1)
+            writer.write(box.left() + share * box.width(), box.top() - 0.6 * titles.height, across[position], 0.5)
+        title = titles.elided(title, rect.width())
+        middle = min(box.center().x(), rect.right() - titles.width(title) / 2 - 2)
+        titles.write(middle, box.top() - 1.65 * titles.height, title, 0.5)
+        beside = box.left() - 5 - max(map(writer.width, down)) - 0.8 * titles.height
+        titles.write_upwards(beside, box.center().y(), "true")
