@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 
 import numpy as np
 import pandas as pd
@@ -34,9 +33,9 @@ def table(tmp_path):
 
 
 def fitted(run, *words):
-    status, out, _ = run("fit", *words, "--json")
-    assert status == 0
-    return json.loads(out)
+    done = run("fit", *words, "--json")
+    assert done.status == 0, done.err
+    return done.json
 
 
 def test_each_tag_has_scikit_learn_s_boundary_and_scores(run, table):
@@ -88,8 +87,8 @@ def test_a_row_with_a_missing_tag_is_skipped_and_a_tag_on_every_row_is_always_gi
     ],
 )
 def test_a_refusal_names_its_cause(run, table, words, cause):
-    status, _, error = run("fit", table, *words)
-    assert (status, cause in error) == (2, True), error
+    done = run("fit", table, *words)
+    assert (done.status, cause in done.err) == (2, True), done.err
 
 
 def test_costs_by_name_are_python_s_table_and_are_saved(run, tmp_path):
@@ -106,7 +105,7 @@ def test_a_data_frame_of_tags_is_saved_loaded_and_predicts_a_file(run, table, tm
     fit = svmviz.fit(FRAME[["u", "v"]], FRAME[list(TAGS[1:])], machine=svmviz.Structured())
     fit.save(tmp_path / "tags.svmviz")
     assert svmviz.load(tmp_path / "tags.svmviz").y.tolist() == Y.tolist()
-    rows = list(csv.DictReader(io.StringIO(run("predict", tmp_path / "tags.svmviz", table)[1])))
+    rows = list(csv.DictReader(io.StringIO(run("predict", tmp_path / "tags.svmviz", table).out)))
     decision = [[float(row[f"decision {tag}"]) for tag in TAGS[1:]] for row in rows]
     assert np.array(decision) == pytest.approx(fit.decision_function(X))
     assert [row["predicted"] for row in rows] == [

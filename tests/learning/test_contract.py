@@ -205,4 +205,4 @@ def test_the_command_prints_the_answer(case, shape, tmp_path, capsys):
     assert (report["status"], report["machine"]["name"]) == (outcome.status, scene.machine.name)
     if outcome.model:
         assert report["decision"] == outcome.model.decision.tolist()
-        assert ("predicted" in report) == scene.machine.has(Capability.TWO_SIDES)
+        assert ("predicted" in report) == scene.machine.has(Capability.CLASSIFIES)

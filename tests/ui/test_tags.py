@@ -49,7 +49,7 @@ def test_a_marker_has_a_sector_for_each_tag_and_each_tag_a_boundary(app):
         _, owners = np.nonzero((np.hypot(*offsets.T).T < 8) & (offsets @ direction > 2))
         assert set(owners) == set(np.flatnonzero(app.scene.labels >> tag & 1))
         line = max(drawing.all(stroke=colour), key=lambda mark: len(mark.points))
-        assert app.model.decide(axes.read(line.points))[:, tag] == pytest.approx(0, abs=0.05)
+        assert app.model.decide(np.transpose(axes.read(line.points)))[:, tag] == pytest.approx(0, abs=0.05)
 
 
 def test_one_tag_s_problem_opens_with_its_own_mistakes(app):
@@ -65,13 +65,13 @@ def test_one_tag_s_problem_opens_with_its_own_mistakes(app):
 def test_a_cost_is_raised_in_its_cell_and_the_border_retreats(app):
     app.open(preset("iris-species"))
     app.choose("Machine", "Structured SVM")
-    panel, regions = app.panels["costs"], app.state.fitter.result.surface.regions
+    panel, before = app.panels["costs"], app.model.predicted
     grid = panel.view.figure.grid
     app.click_on(panel.view, QPointF(grid.cell(grid.box(panel.view.area, LOOK), 2, 1).center()).toPoint())
     assert app.control("Mistake").currentText() == "virginica taken for versicolor"
     app.type_into("Cost", "8")
     assert app.scene.machine.costs == ((0, 1, 1), (1, 0, 1), (1, 8, 0))
-    assert np.count_nonzero(app.state.fitter.result.surface.regions == 1) < np.count_nonzero(regions == 1)
+    assert np.count_nonzero(app.model.predicted == 1) < np.count_nonzero(before == 1)
     app.press("Ctrl+Z")
     assert (app.scene.machine.costs, app.control("Cost").text()) == ((), "1")
 
