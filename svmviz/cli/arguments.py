@@ -138,8 +138,6 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     result = _source(options, required)
     machine = _configured(result.scene.machine, options.machine, MACHINES, options)
     result = replace(result, scene=_with_costs(result.scene.but(machine=machine), options.cost or ()))
-    if options.tags and not result.scene.has(Capability.TAGS):
-        raise InputError(f"--tags needs a machine that classifies, and {machine.name} is for {machine.task}")
     for name in ("positive", "multiclass"):
         if not machine.has(Capability.TWO_SIDES) and getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: {machine.name} is for {machine.task}")
@@ -163,9 +161,9 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
 
 def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
     machine = scene.machine
-    if costs and (scene.tags or not isinstance(machine, Structured)):
+    if costs and not scene.has(Capability.OUTPUTS | Capability.EACH_CLASS):
         warn("--cost is ignored: it is for the structured SVM over classes")
-    elif isinstance(machine, Structured):
+    else:
         for true, predicted, cost in costs:
             row, column = (class_at(scene.data.classes, name) for name in (true, predicted))
             if row == column:
@@ -197,6 +195,8 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
     built_in = preset(options.preset) if options.preset else Scene()
     source = read(options.file, options.sheet) if options.file else built_in
     task = _kind_wanted(source.machine if isinstance(source, Scene) else SVM(), options.machine, MACHINES, options).task
+    if tags and Capability.CLASSIFIES not in task.capabilities:
+        raise InputError(f"--tags needs a machine that classifies, and this one is for {task}")
     named = tuple(name for name in inputs if name != ALL)
     choice = Choice(features, options.label, options.positive, task, named, ALL in inputs, tags=tuple(tags))
     if not options.file:

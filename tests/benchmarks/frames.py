@@ -9,11 +9,9 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
-from svmviz import SVM, Gaussian, Structured
+from svmviz import SVM, Gaussian
 from svmviz.learning.model import Role
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
-from svmviz.scene.sampling import subsample
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.shell.application import application, open_window
@@ -89,17 +87,3 @@ def run(sizes):
         large = count > 5000
         ours = drag_frames(moons_scene(count), 60 if large else 300)
         report("drag", count, ours, matplotlib_frames(count, 2 if large else 15))
-
-
-def run_outputs():
-    """A drag at 100 points, against the plain SVM's."""
-    heading("Whole frame", "plain SVM")
-    plain, species = drag_frames(moons_scene(100), 150), preset("iris-species")
-    scenes = {
-        "one SVM for each of 3 tags": preset("tags"),
-        "structured, 3 tags, linear": preset("tags").but(machine=Structured(10)),
-        "structured, 3 tags, Gaussian": preset("tags").but(machine=Structured(10), kernel=Gaussian()),
-        "structured, 3 classes, Gaussian": subsample(species, 100, 0).but(machine=Structured(10)),
-    }
-    for name, scene in scenes.items():
-        report(name, 100, drag_frames(scene, 150), plain)

@@ -124,10 +124,11 @@ def test_learning_dependent_tags_together_beats_one_svm_for_each(run):
     assert together["hamming_loss"] < apart["hamming_loss"] / 2
 
 
-def test_exports_give_the_same_fit_again(run, tmp_path):
+def test_exports_give_the_same_fit_again(run, tmp_path, capsys):
     scene, script = preset("tags"), {}
     result = Result.of(scene, scene.train())
     exec(as_script(scene, result.model), script)
+    capsys.readouterr()
     assert script["decision"] == pytest.approx(result.model.decision, abs=1e-3)
     (tmp_path / "out.csv").write_text(as_csv(point_cells(result)), "utf-8")
     again = fitted(run, tmp_path / "out.csv", "--tags", *scene.tags, "--features", "heat", "humidity", "--C", 10)

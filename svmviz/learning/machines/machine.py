@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -59,6 +59,14 @@ class Machine(Configurable, ABC):
     @abstractmethod
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""
+
+    def cost_table(self, classes: int) -> Floats:
+        """Of each mistake, with a row for each true class and a column for each predicted one."""
+        return 1 - np.eye(classes)
+
+    def with_cost(self, true: int, predicted: int, cost: float) -> Self:
+        """A copy with that cost changed, if it has such a table."""
+        return self
 
     def over_tags(self, count: int) -> "Machine":
         """For a machine that learns tags together. Any other takes their sets for classes."""

@@ -37,7 +37,7 @@ from svmviz.ui.widgets.stock import Chooser, label
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 10
 TASKS: dict[Task, str] = {TWO_CLASSES: "A class", REGRESSION: "A number (regression)"}
-TAGS = "Tags (columns of 0 and 1)"
+TAGS = {None: "Tags (columns of 0 and 1)"}  # which task that is depends on how many are ticked
 
 
 @dataclass(frozen=True)
@@ -193,9 +193,9 @@ class ImportDialog(QDialog):
     def _choose_tags(self, columns: tuple[int, ...] | None) -> None:
         self._try(first_choice_of_tags(self._table, tuple(self._names[at] for at in columns or ())))
 
-    def _choose_task(self, task: Task | str) -> None:
+    def _choose_task(self, task: Task | None) -> None:
         """A continuous label becomes the target. Tags are most often a table's last columns."""
-        if isinstance(task, str):
+        if not task:
             self._choose_tags(tuple(self._flags)[-MAX_TAGS:])
             return
         continuous = any(column.name == self._label.key and is_continuous(column) for column in self._table.columns)
@@ -256,9 +256,7 @@ class ImportDialog(QDialog):
         self._choice = choice
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
-        self._task.show_options(
-            TASKS | ({TAGS: TAGS} if len(self._flags) > 1 else {}), TAGS if choice.tags else choice.task
-        )
+        self._task.show_options(TASKS | (TAGS if len(self._flags) > 1 else {}), None if choice.tags else choice.task)
         self._tags.show_columns(self._flags, [at for at, name in self._flags.items() if name in choice.tags], False)
         self._set_shown(self._tags, bool(choice.tags))
         self._set_shown(self._label, not choice.tags)

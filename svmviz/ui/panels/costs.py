@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.structured import COST, Structured
+from svmviz.learning.machines.structured import COST
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.report.words import number
 from svmviz.scene.result import Result
@@ -32,7 +32,6 @@ def _labels(scene: Scene) -> list[int]:
 
 
 def _costs(scene: Scene) -> Floats:
-    assert isinstance(scene.machine, Structured)
     return scene.machine.cost_table(len(scene.data.classes))
 
 
@@ -97,7 +96,7 @@ class CostsPanel(Panel):
 
     def _set_cost(self, cost: float) -> None:
         machine = self.state.document.scene.machine
-        if self._chosen and isinstance(machine, Structured):
+        if self._chosen:
             self.state.document.change(machine=machine.with_cost(*self._chosen, cost))
 
     def refreshed(self) -> None:
