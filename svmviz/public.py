@@ -3,7 +3,7 @@
 from svmviz.api.functions import explore, fit, load
 from svmviz.api.picture import plot
 from svmviz.api.result import Fit
-from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
 from svmviz.learning.machines.logistic import Logistic
 from svmviz.learning.machines.one_class import OneClass
@@ -27,6 +27,7 @@ __all__ = [
     "OneNorm",
     "Perceptron",
     "Polynomial",
+    "Precomputed",
     "Ranking",
     "Ridge",
     "Sigmoid",

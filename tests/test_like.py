@@ -84,7 +84,7 @@ class Mine(SVC):
         (make_pipeline(MinMaxScaler(), SVC()), "after MinMaxScaler"),
         (make_pipeline(StandardScaler(), PCA(), SVC()), "StandardScaler and PCA"),
         (make_pipeline(StandardScaler(with_mean=False), SVC()), "with_mean=False"),
-        (SVC(kernel="precomputed"), "precomputed"),
+        (SVC(kernel="precomputed"), "a kernel matrix is square"),
         (SVC(kernel=np.dot), "kernel=.*dot"),
         (SVC(gamma=0), "gamma=0"),
         (SVC(kernel="poly", coef0=-1), "coef0=-1"),

@@ -1,5 +1,6 @@
 """The three ways to a Fit: from arrays, from the window and from a file."""
 
+import warnings
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,8 +11,11 @@ from numpy.typing import ArrayLike
 from svmviz.api.inputs import Given
 from svmviz.api.like import Estimator
 from svmviz.api.result import Fit
+from svmviz.learning.arrays import frozen
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Kernel, Linear
+from svmviz.learning.kernels import Kernel, Linear, Precomputed
+from svmviz.learning.kernels.given_matrix import checked_matrix
+from svmviz.learning.kernels.precomputed import training_objects
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
@@ -37,6 +41,7 @@ def fit(
 
     More kinds are told apart by the `multiclass` scheme, "ovo" or "ovr". For regression y holds the targets, for
     ranking the grades, and for one class it is not needed. A y of shape (n, 2) to (n, 5) holds tags, as 0 and 1.
+    With `kernel=Precomputed()`, X is the n × n matrix of the kernel's values.
     `scale` is "none", "standard" or "range". `start` is an earlier fit to go on from: after a small change
     to the points or the settings that is much faster, and gives the same f.
     `like` takes the kernel, machine and scale from a scikit-learn SVC, NuSVC, SVR or OneClassSVM, alone or in a
@@ -55,7 +60,8 @@ def fit(
         machine = spec.learner
         targets, classes = machine.task.encode(given.labels)
     earlier = start._finished.model if start and start._finished else None
-    outcome = train(given.points, targets, spec.kernel, machine, spec.scaling, earlier)
+    inputs = training_objects(given.points) if isinstance(spec.kernel, Precomputed) else given.points
+    outcome = train(inputs, targets, spec.kernel, machine, spec.scaling, earlier)
     return Fit(given.points, given.labels, classes, spec, given, outcome)
 
 
@@ -110,7 +116,7 @@ def _asked(
         _check_kind("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)")
         _check_kind("machine", machine, Machine, "svmviz.SVM(C=100)")
         given = Given.of(X, y, machine)
-        return given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags)
+        return _checked(given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags))
     for name, passed in (
         ("kernel", kernel is not _LINEAR),
         ("machine", machine is not _SVM),
@@ -124,7 +130,19 @@ def _asked(
         raise ValueError(
             "like= takes one label for each point, as scikit-learn's estimator does: leave it out for tags"
         )
-    return given, estimator.spec(given)
+    return _checked(given, estimator.spec(given))
+
+
+def _checked(given: Given, spec: ModelSpec) -> tuple[Given, ModelSpec]:
+    """With a precomputed kernel, X must be its matrix."""
+    if not isinstance(spec.kernel, Precomputed):
+        return given, spec
+    if spec.scaling != "none":
+        raise ValueError("a precomputed kernel's values are used as they are, so they cannot be scaled")
+    matrix = checked_matrix(given.points, lambda row, column: f"X[{row}, {column}]")
+    if matrix.note:
+        warnings.warn(matrix.note, stacklevel=4)
+    return replace(given, points=frozen(matrix.values)), replace(spec, kernel=matrix.kernel)
 
 
 def _check_kind(name: str, value: object, kind: type | UnionType, example: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.api.inputs import Given
-from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
+from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.one_class import OneClass
@@ -72,9 +72,11 @@ class Estimator:
         name, degree, coef0 = (self.settings[key] for key in ("kernel", "degree", "coef0"))
         if name == "linear":
             return Linear(), 1.0
+        if name == "precomputed":
+            return Precomputed(), 1.0
         with self._reproducing("kernel"):
             if name not in ("rbf", "sigmoid", "poly"):
-                raise ValueError("the kernel must be 'linear', 'poly', 'rbf' or 'sigmoid'")
+                raise ValueError("the kernel must be 'linear', 'poly', 'rbf', 'sigmoid' or 'precomputed'")
         gamma = self._gamma(given)
         if name == "rbf":
             with self._reproducing("gamma"):

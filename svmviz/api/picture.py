@@ -48,6 +48,8 @@ def plot(fit: Fit, path: str | os.PathLike[str] | None = None, view: str | None 
     scene = fit._scene.but(mode=view) if view else fit._scene
     if view == "margin" and not scene.in_margin_view:
         warnings.warn("view is ignored: the plot shows all the model's inputs", stacklevel=2)
+    if view == "slice" and scene.precomputed:
+        warnings.warn("view is ignored: a precomputed kernel's objects have no coordinates", stacklevel=2)
     content = _drawn(scene, fit._outcome, suffix)
     if path is None:
         return Picture(content)

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from svmviz.api.inputs import Given, points_of
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Kernel
+from svmviz.learning.kernels import Kernel, Precomputed
+from svmviz.learning.kernels.precomputed import new_objects
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import Model, Outcome
 from svmviz.report.words import counted
@@ -39,7 +40,7 @@ class Fit:
         from svmviz.scene.from_arrays import labels_of
 
         labels, classes = labels_of(scene)
-        return Fit(scene.inputs, frozen(labels), classes, scene.spec, scene, outcome)
+        return Fit(scene.as_given(scene.inputs), frozen(labels), classes, scene.spec, scene, outcome)
 
     @cached_property
     def _scene(self) -> Scene:
@@ -62,7 +63,7 @@ class Fit:
 
     @property
     def kernel(self) -> Kernel:
-        return self._spec.kernel
+        return Precomputed() if isinstance(self._spec.kernel, Precomputed) else self._spec.kernel
 
     @property
     def machine(self) -> Machine:
@@ -70,7 +71,7 @@ class Fit:
 
     @property
     def scale(self) -> str:
-        return self._spec.scaling
+        return "none" if isinstance(self.kernel, Precomputed) else self._spec.scaling
 
     @property
     def trained_on(self) -> list[str]:
@@ -136,11 +137,13 @@ class Fit:
         """f at each row of X. The class is the +1 one where f ≥ 0; with more classes or tags, a column for each.
 
         If the fit's columns have names, a DataFrame's are matched by name.
+        With a precomputed kernel, a row holds k against each training object.
         """
         points, width = points_of(self._in_order(X), self._model.machine), self.X.shape[1]
         if len(points) and points.shape[1] != width:
             raise ValueError(f"X has {points.shape[1]} columns, but the fit was made with {width}")
-        return self._model.decide(points.reshape(-1, width))
+        points = points.reshape(-1, width)
+        return self._model.decide(new_objects(points) if isinstance(self.kernel, Precomputed) else points)
 
     def _in_order(self, X: ArrayLike) -> ArrayLike:
         if not hasattr(X, "columns") or not len(self.X):

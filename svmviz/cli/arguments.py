@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import KERNELS
+from svmviz.learning.kernels import ALL_KERNELS, Precomputed
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
@@ -21,6 +21,7 @@ from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
+from svmviz.scene.matrix import with_precomputed_kernel
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
 from svmviz.scene.reading.choice import Choice, class_at
@@ -89,7 +90,7 @@ def add_scene_arguments(parser: Parser) -> None:
     source.add_argument("--sample-seed", type=int, default=0, metavar="N", help="the seed of --split and --subsample")
     model = parser.add_argument_group("model (flags override a preset's settings)")
     model.add_argument("--scale", choices=SCALINGS, help="scale the inputs before training")
-    for choice, kinds in (("--kernel", KERNELS), ("--machine", MACHINES)):
+    for choice, kinds in (("--kernel", ALL_KERNELS), ("--machine", MACHINES)):
         model.add_argument(choice, choices=kinds)
         for name, parameter in _all_parameters(kinds).items():
             also = f"; inf is the {parameter.infinite}" if parameter.infinite else ""
@@ -148,8 +149,14 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         with naming(options.test), _advising_flags():
             result = with_test_file(result, test)
     scene = _sampled(result.scene, options)
+    kernel = _configured(scene.kernel, options.kernel, ALL_KERNELS, options)
+    if isinstance(kernel, Precomputed):
+        scene = scene if scene.precomputed else with_precomputed_kernel(scene)
+        kernel = scene.kernel  # it knows whether its matrix meets Mercer's condition
+        if options.scale not in (None, "none"):
+            warn("--scale is ignored: a precomputed kernel's values are used as they are")
     scene = scene.but(
-        kernel=_configured(scene.kernel, options.kernel, KERNELS, options),
+        kernel=kernel,
         scaling=options.scale or scene.scaling,
         multiclass=options.multiclass or scene.spec.multiclass,
         tags=0 if options.multiclass and machine.has(Capability.TWO_SIDES) else scene.spec.tags,
@@ -198,7 +205,10 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
     if tags and Capability.CLASSIFIES not in task.capabilities:
         raise InputError(f"--tags needs a machine that classifies, and this one is for {task}")
     named = tuple(name for name in inputs if name != ALL)
-    choice = Choice(features, options.label, options.positive, task, named, ALL in inputs, tags=tuple(tags))
+    matrix = options.kernel == Precomputed.name
+    choice = Choice(
+        features, options.label, options.positive, task, named, ALL in inputs, tags=tuple(tags), matrix=matrix
+    )
     if not options.file:
         with _advising_flags():
             return imported(source, choice)

@@ -28,6 +28,8 @@ def run(options: argparse.Namespace) -> int:
     scene = scene_from(options)
     if options.view:
         scene = scene.but(mode=options.view)
+        if options.view == "slice" and scene.precomputed:
+            warn("--view is ignored: a precomputed kernel's objects have no coordinates to slice along.")
         if options.view == "margin" and not scene.in_margin_view:
             warn("--view is ignored: the plot shows all the model's inputs. See --train-on.")
     use_one_blas_thread()

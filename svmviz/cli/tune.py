@@ -34,7 +34,7 @@ def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
     parser.add_argument("--score", choices=SCORES, metavar="NAME", help=f"what to choose by: {', '.join(SCORES)}")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.epilog = "The kernel is gaussian unless --kernel names another."
+    parser.epilog = "The kernel is gaussian unless --kernel names another, or the scene's is precomputed."
 
 
 def run(options: argparse.Namespace) -> int:
@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _scene_to_tune(options: argparse.Namespace) -> Scene:
     scene = scene_from(options)
-    if options.kernel is None:
+    if options.kernel is None and not scene.precomputed:
         scene = scene.but(kernel=Gaussian())
     if refusal := words.nothing_to_tune(scene):
         raise InputError(refusal)

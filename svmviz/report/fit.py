@@ -117,9 +117,10 @@ def summary(result: Result, source: Imported) -> str:
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.class_counts.items())
     named = scene.spec.train_on is not None
     rivals = f" (or else {listed(source.other_labels)})" if source.other_labels else ""
+    columns = "the matrix of the kernel's values" if scene.precomputed else listed(scene.input_names)
     facts = {
         "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
-        "Trained on" if named else "Features": (listed(scene.input_names) if named else ", ".join(scene.axis_names))
+        "Trained on" if named else "Features": (columns if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
         "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene) + rivals,
         "Tags": ", ".join(scene.tags),

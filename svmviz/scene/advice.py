@@ -52,6 +52,8 @@ def on_balance(scene: Scene) -> Advice | None:
 
 def _on_scale(scene: Scene) -> Advice | None:
     """If one unscaled input spans so much more than another that the kernel hardly sees that one."""
+    if scene.precomputed:
+        return None
     spans = np.ptp(scene.inputs, axis=0)
     wide, narrow = spans.argmax(), np.where(spans > 0, spans, np.inf).argmin()
     if scene.scaling != "none" or not 0 < LOPSIDED * spans[narrow] < spans[wide]:

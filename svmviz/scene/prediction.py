@@ -34,7 +34,7 @@ def scored(scene: Scene, model: Model, values: Floats) -> Scored:
         for first in range(0, len(rows), ROWS_AT_A_TIME):
             checkpoint()
             some = values[rows[first : first + ROWS_AT_A_TIME]]
-            parts.append(model.decide(scene.data.encoded(some, scene.input_columns)))
+            parts.append(model.decide(scene.new_inputs(some)))
     decision = np.concatenate(parts)
     finite = np.isfinite(decision).all(axis=tuple(range(1, decision.ndim)))
     return Scored(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
@@ -73,13 +73,13 @@ def placed(result: Result, model: Model, rows: NewRows) -> Placed:
     if scene.target_column is not None:
         values[:, scene.target_column] = predicted
     if scene.in_margin_view and len(values):
-        inputs = scene.data.encoded(values, scene.input_columns)
-        places = margin_places(result.focus.model or model, inputs, predicted)
+        places = margin_places(result.focus.model or model, scene.new_inputs(values), predicted)
     else:
         places = scene.slice.places(values, labels)
         places[:, 1] = lanes if scene.has_lanes else places[:, 1]
     outliers = model.task.wrong(model, predicted, answers.decision)
-    drawn, distances = np.isfinite(places).all(axis=1), scene.slice.distances(values, scene.scaler)
+    drawn = np.isfinite(places).all(axis=1)
+    distances = np.zeros(len(values)) if scene.precomputed else scene.slice.distances(values, scene.scaler)
     return Placed(
         scene, places[drawn], predicted[drawn], labels[drawn], outliers[drawn], distances[drawn], len(complete)
     )

@@ -8,6 +8,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.scene.generators import GENERATORS, generate
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.scene_file import scene_from_text
+from svmviz.scene.sequences import sequences_scene
 from svmviz.scene.spec import ModelSpec
 
 WORKED_EXAMPLES = {
@@ -17,6 +18,7 @@ WORKED_EXAMPLES = {
     "iris-species": "Iris, three species",
     "iris-all": "Iris, all four measurements",
     "tags": "Dependent tags",
+    "sequences": "Letter sequences",
 }
 PRESETS = WORKED_EXAMPLES | {name: generator.title for name, generator in GENERATORS.items()}
 _IRIS_SETTINGS: dict[str, dict[str, Any]] = {
@@ -28,6 +30,8 @@ _IRIS_SETTINGS: dict[str, dict[str, Any]] = {
 def preset(name: str) -> Scene:
     if name in _IRIS_SETTINGS:
         return preset("iris").but(machine=SVM(C=10), title=PRESETS[name], **_IRIS_SETTINGS[name])
+    if name == "sequences":
+        return sequences_scene(PRESETS[name])
     if name in WORKED_EXAMPLES:
         return scene_from_text(files("svmviz_resources.presets").joinpath(f"{name}.json").read_text("utf-8"))
     generator = GENERATORS[name]

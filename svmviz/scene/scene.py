@@ -8,7 +8,8 @@ import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Kernel
+from svmviz.learning.kernels import Kernel, Precomputed
+from svmviz.learning.kernels.precomputed import new_objects, training_objects
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides
 from svmviz.learning.sample import Sample
@@ -55,6 +56,7 @@ class Whole:
     slice: Slice
     side_styles: tuple[int, int]
     of_tags: bool
+    inputs: Floats  # of all the points there
 
 
 @lru_cache(maxsize=8)
@@ -103,8 +105,13 @@ class Scene:
         return self.spec.machine
 
     @property
+    def precomputed(self) -> bool:
+        """True if the columns that it trains on are the kernel's own values. `scene/matrix.py` makes it so."""
+        return isinstance(self.kernel, Precomputed)
+
+    @property
     def scaling(self) -> str:
-        return self.spec.scaling
+        return "none" if self.precomputed else self.spec.scaling
 
     @property
     def task(self) -> Task:
@@ -117,13 +124,26 @@ class Scene:
     def target_column(self) -> int | None:
         if not self.has(Capability.TARGET):
             return None
+        if self.precomputed:
+            return None if self.spec.target in (self.spec.train_on or ()) else self.spec.target
         return self.plane.axes[1] if self.spec.target is None or self.spec.train_on is None else self.spec.target
 
     @cached_property
     def input_columns(self) -> Columns:
+        if self.precomputed:
+            return self.whole.slice.inputs if self.whole else self._training_objects_columns
         others = [column for column in self.data.numeric if column != self.target_column]
         chosen = self.plane.axes if self.spec.train_on is None else self.spec.train_on
         return tuple(c for c in chosen if c is not None and c != self.target_column) or tuple(others[:1])
+
+    @property
+    def _training_objects_columns(self) -> Columns:
+        """The model never sees the column of a row that is held out, or gone."""
+        data, columns = self.data, self.spec.train_on or self.data.numeric
+        trains = data.parts == Part.TRAINING
+        if self.target_column is not None:
+            trains &= ~np.isnan(data.values[:, self.target_column])
+        return tuple(columns[number - 1] for number in data.numbers[trains].tolist()) or columns[:1]
 
     @property
     def input_names(self) -> list[str]:
@@ -208,7 +228,19 @@ class Scene:
 
     @cached_property
     def inputs(self) -> Floats:
-        return frozen(self.data.encoded(self.values, self.input_columns))
+        if self.precomputed and self.whole:
+            return frozen(self.whole.inputs[self.whole.indices])
+        inputs = self.data.encoded(self.values, self.input_columns)
+        return frozen(training_objects(inputs) if self.precomputed else inputs)
+
+    def new_inputs(self, values: Floats) -> Floats:
+        """Of rows that it does not train on."""
+        inputs = self.data.encoded(values, self.input_columns)
+        return new_objects(inputs) if self.precomputed else inputs
+
+    def as_given(self, inputs: Floats) -> Floats:
+        """With a number for each of `input_names`, and nothing else."""
+        return inputs[:, 1:] if self.precomputed else inputs
 
     @cached_property
     def scaler(self) -> Scaler:
@@ -226,7 +258,7 @@ class Scene:
     @cached_property
     def test(self) -> tuple[Floats, Floats]:
         """The test points' inputs and targets."""
-        return self.data.encoded(self.data.values[self.test_rows], self.input_columns), self._targets_at(self.test_rows)
+        return self.new_inputs(self.data.values[self.test_rows]), self._targets_at(self.test_rows)
 
     @cached_property
     def all_targets(self) -> Floats:
@@ -241,11 +273,12 @@ class Scene:
 
     def inputs_of(self, index: int) -> Floats:
         """Of one training or test point, with shape (1, inputs)."""
-        return self.data.encoded(self.data.values[self.all_rows[[index]]], self.input_columns)
+        return self.new_inputs(self.data.values[self.all_rows[[index]]])
 
     def same_columns(self, other: "Scene") -> bool:
         """True if a model of the one could be asked about the other's points."""
-        return (self.input_columns, self.target_column) == (other.input_columns, other.target_column)
+        mine, theirs = ((one.input_columns, one.target_column, one.precomputed) for one in (self, other))
+        return mine == theirs
 
     def same_sample(self, other: "Scene") -> bool:
         """True if both have the very same points, targets and scaling."""
@@ -253,7 +286,7 @@ class Scene:
 
     @property
     def _sampling(self) -> object:
-        return self.needed_columns, self.spec.positive, self.scaling, self.spec.multiclass, self.task
+        return self.needed_columns, self.spec.positive, self.scaling, self.spec.multiclass, self.task, self.precomputed
 
     def same_problem(self, other: "Scene") -> bool:
         same_model = (self.kernel, self.machine, self.spec.solver) == (other.kernel, other.machine, other.spec.solver)
@@ -281,7 +314,7 @@ class Scene:
         """One of a committee's two-class problems, as a scene of its own."""
         positive, negative = member.sides
         styles = GREY if negative == REST else negative, positive
-        whole = Whole(member.indices, self.scaler, self.slice, styles, bool(self.tags))
+        whole = Whole(member.indices, self.scaler, self.slice, styles, bool(self.tags), self.inputs)
         data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
         return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, whole=whole)
 
@@ -290,7 +323,7 @@ class Scene:
     @cached_property
     def hides_inputs(self) -> bool:
         """True if the two axes cannot show all that the model sees. Only then is there a choice of views."""
-        return any(column not in self.plane.axes for column in self.input_columns)
+        return self.precomputed or any(column not in self.plane.axes for column in self.input_columns)
 
     @property
     def has_lanes(self) -> bool:
@@ -301,7 +334,7 @@ class Scene:
 
     @property
     def in_margin_view(self) -> bool:
-        return self.hides_inputs and self.plane.mode == "margin"
+        return self.precomputed or (self.hides_inputs and self.plane.mode == "margin")
 
     @cached_property
     def numeric_inputs(self) -> list[int]:
@@ -348,7 +381,7 @@ class Scene:
 
     def steadied(self) -> "Scene":
         """The same, with a slice that stays where it is when the points change."""
-        if not self.hides_inputs:
+        if not self.hides_inputs or self.precomputed:
             return self
         components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
         held = self.slice.anchor
@@ -392,7 +425,7 @@ class Scene:
 
     @property
     def plotted_columns(self) -> Columns:
-        return tuple(axis for axis in self.plane.axes if axis is not None)
+        return () if self.precomputed else tuple(axis for axis in self.plane.axes if axis is not None)
 
     @property
     def axis_names(self) -> tuple[str, ...]:

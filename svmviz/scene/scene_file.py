@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
-from svmviz.learning.kernels import KERNELS
+from svmviz.learning.kernels import ALL_KERNELS
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.machines.registry import MACHINES
@@ -19,6 +19,7 @@ from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks.tags import MAX_TAGS, tags_in
 from svmviz.scene.dataset import Change, Dataset, Part, as_names
 from svmviz.scene.generators import GENERATORS, NOISE, SIZE
+from svmviz.scene.matrix import as_matrix
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
 from svmviz.scene.spec import SOLVERS, ModelSpec
@@ -161,6 +162,8 @@ def scene_from_json(document: Any) -> Scene:
             note=entry(document, "note", str, ""),
             opened=_opened(entry(document, "opened", list, []), len(data.classes)),
         )
+        if scene.precomputed:
+            scene = as_matrix(scene, scene.spec.train_on or (), mend=False)[0]
         return scene.but(components=_components(document, len(scene.numeric_inputs)))
     except (ValueError, OverflowError) as error:
         raise InputError(f"the file is damaged: {error}") from error
@@ -272,7 +275,7 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
         positive=data.classes.index(_choice(document, "positive", data.classes)),
         multiclass=_choice(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
         tags=len(tags_in(data.classes)) if tagged else 0,
-        kernel=_settings(entry(document, "kernel", dict), KERNELS),
+        kernel=_settings(entry(document, "kernel", dict), ALL_KERNELS),
         machine=_settings(entry(document, "machine", dict), MACHINES),
         scaling=_choice(document, "scale", SCALINGS),
         solver=_choice(document, "solver", SOLVERS) if "solver" in document else "auto",

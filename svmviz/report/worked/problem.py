@@ -33,6 +33,12 @@ def points(notation: Notation) -> Iterator[Block]:
         named = () if name in ("-1", "+1", "1") else (f" ({name})",)
         items.append((*line(f"{label} for {counted(int(members.sum()), 'point')}"), *named))
     axes, scaled = range(statement.points.shape[1]), scene.scaling != "none"
+    if scene.precomputed:
+        yield Bullets((*items, ("They have no coordinates: only the kernel's values are given",)))
+        if notation.in_full:
+            rows = ([notation.name(point), f"{scene.signs[point]:+.0f}"] for point in notation.everyone)
+            yield table(["$i$", "$y_i$"], rows)
+        return
     if len(axes) > MOST_FEATURES:
         yield Bullets((*items, (f"Each has {len(axes):,} inputs, {'scaled before training and ' * scaled}not listed",)))
         return
@@ -79,8 +85,11 @@ def _factor(feature: Feature) -> str:
 
 def kernel(notation: Notation) -> Iterator[Block]:
     chosen, statement = notation.scene.kernel, notation.statement
-    yield Formula(f"k({X}, {Z}) = {kernel_formula(chosen, Z)}")
-    if notation.linear:
+    if not notation.scene.precomputed:
+        yield Formula(f"k({X}, {Z}) = {kernel_formula(chosen, Z)}")
+    if notation.scene.precomputed:
+        yield say("The kernel is given as a matrix, so the working uses its values alone.")
+    elif notation.linear:
         yield say(rf"The kernel is linear, so $\Phi({X}) = {X}$.")
     elif notation.lists_features:
         yield say(rf"Multiplied out, this is $\Phi({X})\cdot\Phi({Z})$ with")

@@ -38,6 +38,7 @@ class Choice:
     all_numbers: bool = False  # train on every usable column of numbers too
     label_is_a_guess: bool = False  # though it is named, so that it stays while other columns are chosen
     tags: tuple[str, ...] = ()  # 0/1 columns, in place of a label
+    matrix: bool = False  # the columns of numbers are a precomputed kernel
 
     @property
     def guesses_label(self) -> bool:
@@ -59,6 +60,7 @@ class Roles:
     inputs: tuple[int, ...] | None = None
     target: int | None = None
     given_label: int | None = None  # the file's own column that is the label or the target
+    identifiers: tuple[int, ...] = ()  # columns known to be such, whatever their names and values suggest
 
     @property
     def needed(self) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian, Linear
+from svmviz.learning.kernels import Gaussian, Linear, Precomputed
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
@@ -64,6 +64,10 @@ def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
         scene = scene.but(machine=Structured(scene.machine.C))  # its costs were for other classes
     if isinstance(scene.machine, SVM):
         scene = scene.but(machine=replace(scene.machine, positive_weight=1.0))  # it was for other classes
+    if scene.precomputed:
+        return scene.but(machine=type(scene.machine)()) if scene.has(Capability.CLASSES) else scene
+    if isinstance(before.kernel, Precomputed):
+        before = replace(before, kernel=Linear())
     count = len(scene.input_names)
     if count <= 2:
         return scene.but(kernel=before.kernel)

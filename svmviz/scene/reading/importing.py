@@ -12,6 +12,7 @@ from svmviz.learning.tasks import labels as task_labels
 from svmviz.learning.tasks.tags import tag_sets, tags_in
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Dataset, Names, as_names
+from svmviz.scene.matrix import as_matrix
 from svmviz.scene.plane import Plane
 from svmviz.scene.reading.choice import Choice, Roles, all_of_class, class_at, listed, pair_at, position_of, roles_of
 from svmviz.scene.reading.dates import with_days
@@ -24,6 +25,7 @@ from svmviz.scene.reading.guess import (
     name_column,
 )
 from svmviz.scene.reading.labels import FORMULA, MAX_CLASSES, class_name, default_positive, ordered
+from svmviz.scene.reading.matrix import NO_CHOICE_OF_COLUMNS, matrix_roles, under_known_header
 from svmviz.scene.reading.notes import (
     class_notes,
     column_notes,
@@ -63,9 +65,13 @@ def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported
         return Imported(_from_scene(source, choice))
     if choice.tags:
         return _with_tags(source, choice, title)
-    result = _from_table(roles_of(source, choice), choice, title)
+    result = _from_columns(source, choice, title)
     together = choice.positive is None and 2 < len(result.scene.data.classes) <= task_labels.MAX_CLASSES
     return replace(result, scene=result.scene.but(multiclass="ovo")) if together else result
+
+
+def _from_columns(table: Table, choice: Choice, title: str) -> Imported:
+    return _from_matrix(table, choice, title) if choice.matrix else _from_table(roles_of(table, choice), choice, title)
 
 
 def _with_tags(source: Table, choice: Choice, title: str) -> Imported:
@@ -73,7 +79,7 @@ def _with_tags(source: Table, choice: Choice, title: str) -> Imported:
     classes = tag_sets(tuple(source.columns[at].name for at in positions))
     table = with_tag_label(source, positions, [str(label) for label in range(len(classes))])
     choice = replace(by_name(source, choice), label=table.columns[-1].name, label_is_a_guess=False)
-    result = _from_table(roles_of(table, choice), choice, title)
+    result = _from_columns(table, choice, title)
     data = result.scene.data
     labels = np.array([int(name) for name in data.classes], dtype=np.intp)[data.labels]
     data = replace(data, classes=classes, labels=labels, label_column="")
@@ -85,6 +91,10 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
     data = scene.data
     if choice.tags:
         raise InputError("a scene has its labels already, so no columns can be chosen as tags")
+    if scene.precomputed:
+        if choice.features or choice.train_on:
+            raise InputError(NO_CHOICE_OF_COLUMNS)
+        choice = Choice(label=choice.label, positive=choice.positive)
     if choice.features:
         axes = pair_at(data.columns, choice.features)
         if texts := [data.columns[axis] for axis in axes if axis in data.levels]:
@@ -188,6 +198,23 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
     return with_test_file(result, table.test) if table.test else result
 
 
+def _from_matrix(table: Table, choice: Choice, title: str) -> Imported:
+    roles = matrix_roles(replace(table, test=None), choice)
+    columns, lines = roles.table.columns, roles.table.lines
+    for at in roles.candidates:
+        if len(gaps := np.flatnonzero(np.isnan(values_of(columns[at])))):
+            where = f"line {lines[gaps[0]]} has no number in {columns[at].name[:40]!r}"
+            raise InputError(f"a kernel matrix needs every cell, and {where}")
+    # With a label named, the matrix's own columns are not put forward as others.
+    result = _from_table(roles, replace(choice, label=columns[roles.label].name, all_numbers=True), title)
+    data = result.scene.data
+    if len(data.labels) < len(lines):  # a row with no label has gone, and each of the rest keeps its column
+        data = replace(data, numbers=1 + np.flatnonzero(~np.isin(lines, result.skipped_lines)))
+    scene, note = as_matrix(result.scene.but(data=data), result.scene.spec.train_on or ())
+    result = replace(result, scene=scene, notes=(*result.notes, note) if note else result.notes)
+    return with_test_file(result, table.test) if table.test else result
+
+
 def _row_names(column: Column, rows: Iterable[int]) -> Names:
     cells = (" ".join(column.cells[row].split()) for row in rows)
     return as_names(cell[1:] if cell[:1] == "'" and FORMULA.match(cell[1:]) else cell for cell in cells)
@@ -223,6 +250,9 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     table, scene = source if isinstance(source, Table) else as_table(source, source.rows), training.scene
     if scene.tags and isinstance(source, Table):
         table = _with_tags_of(training, table)
+    if scene.precomputed:  # the held-out rows go back to training, so their columns are needed too
+        scene = sampling.without_test_points(scene)
+        table = under_known_header(table, scene)
     if scene.has(Capability.TARGET):
         table = with_days(table, [scene.data.columns[column] for column in scene.data.numeric])
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)

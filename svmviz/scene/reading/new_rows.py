@@ -11,6 +11,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.scene.reading.choice import listed
 from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.importing import as_table
+from svmviz.scene.reading.matrix import under_known_header
 from svmviz.scene.reading.notes import sheet_note
 from svmviz.scene.reading.numbers import is_missing
 from svmviz.scene.reading.rows import Levels, values_of
@@ -43,7 +44,7 @@ def table_to_predict(source: Table | Scene) -> Table:
 def new_rows(scene: Scene, table: Table) -> NewRows:
     """A first row that is all words looks like the header, but only the real one names the scene's inputs."""
     try:
-        return _matched(scene, table)
+        return _matched(scene, under_known_header(table, scene))
     except InputError:
         for reread in table.other_headers:
             with suppress(InputError):

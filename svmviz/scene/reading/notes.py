@@ -23,7 +23,7 @@ def passed_over(roles: Roles, naming: int | None) -> dict[str, str]:
     table = roles.table.original or roles.table
     indices, used = index_columns(table), {roles.given_label, naming, *roles.needed, *roles.axes, *roles.candidates}
     return {
-        column.name: "identifier" if at in indices else "label" if column.numeric else "text"
+        column.name: "identifier" if at in (*indices, *roles.identifiers) else "label" if column.numeric else "text"
         for at, column in enumerate(table.columns)
         if at not in used
     }

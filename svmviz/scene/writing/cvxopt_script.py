@@ -2,7 +2,7 @@
 
 import math
 
-from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
+from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
 from svmviz.scene.scene import InputError, Scene
@@ -37,14 +37,19 @@ def _gram(kernel: Kernel, points: str) -> str:
             return f"np.exp(-((({points}[:, None] - {points}) ** 2).sum(axis=2)) / (2 * {kernel.sigma!r}**2))"
         case Sigmoid():
             return f"np.tanh({kernel.slope!r} * ({products}) + {kernel.coef0!r})"
+        case Precomputed():
+            return points
     raise InputError(f"no script is written for the {kernel.title} kernel")
 
 
 def _point_lines(scene: Scene) -> list[str]:
+    names, points = scene.input_names, scene.inputs
+    if scene.precomputed:  # a two-class problem has only some of the columns
+        names, points = [names[index] for index in scene.indices], scene.kernel(points, points)
     lines = [
-        f"features = {tuple(scene.input_names)!a}",
+        f"features = {tuple(names)!a}",
         f"negative, positive = {scene.labelling.side_names!a}",
-        f"X = {array_literal([repr(point) for point in scene.inputs.tolist()])}",
+        f"X = {array_literal([repr(point) for point in points.tolist()])}",
         f"y = {array_literal([repr(sign) for sign in scene.signs.tolist()])}",
         "n = len(y)",
     ]

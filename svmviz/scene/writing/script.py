@@ -4,7 +4,7 @@ import math
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
+from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.one_class import OneClass
@@ -33,6 +33,8 @@ def _kernel_arguments(kernel: Kernel) -> str:
             return f'kernel="rbf", gamma=1 / (2 * {kernel.sigma!r}**2)'
         case Sigmoid():
             return f'kernel="sigmoid", gamma={kernel.slope!r}, coef0={kernel.coef0!r}'
+        case Precomputed():
+            return 'kernel="precomputed"'
     raise InputError(f"scikit-learn has no {kernel.title} kernel")
 
 
@@ -59,7 +61,7 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
 
 def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floats, targets: Floats) -> list[str]:
     """X, and where there are any, y and the rows' names."""
-    lines = [f"X{suffix} = {array_literal([repr(point) for point in inputs.tolist()])}"]
+    lines = [f"X{suffix} = {array_literal([repr(point) for point in scene.as_given(inputs).tolist()])}"]
     if scene.has(Capability.TARGET):
         lines.append(f"y{suffix} = {array_literal([repr(target) for target in targets.tolist()])}")
     elif scene.tags:

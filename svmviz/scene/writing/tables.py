@@ -27,7 +27,9 @@ def point_cells(result: Result) -> Cells:
     data, rows = scene.data, scene.all_rows
     in_detail = data.is_table or len(scene.test_rows) or not scene.has(Capability.ALPHA)
     columns: list[tuple[str, Iterable[str | float]]] = [("#", scene.all_numbers.tolist()), *_names(scene, rows)]
-    for column in dict.fromkeys([*scene.needed_columns, *scene.plotted_columns]):
+    # A precomputed kernel's columns are the Gram matrix, which has a table of its own.
+    shown = scene.needed_columns[len(scene.input_columns) :] if scene.precomputed else scene.needed_columns
+    for column in dict.fromkeys([*shown, *scene.plotted_columns]):
         cells = [data.cell(column, value) for value in data.values[rows, column].tolist()]
         columns.append((data.columns[column], cells))
     if scene.tags:
@@ -95,5 +97,8 @@ def as_libsvm(scene: Scene) -> str:
         labels = [",".join(map(str, flags.nonzero()[0] + 1)) for flags in carried(scene.labels, len(scene.tags))]
     else:
         labels = [f"{target + 1:.0f}" if scene.has(Capability.EACH_CLASS) else f"{target:+.0f}" for target in targets]
-    features = (" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in scene.inputs.tolist())
+    points = scene.as_given(scene.inputs).tolist()
+    features = [" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in points]
+    if scene.precomputed:  # LIBSVM's own form for such a kernel
+        features = [f"0:{number} {pairs}" for number, pairs in enumerate(features, 1)]
     return "".join(f"{label} {pairs}\n" for label, pairs in zip(labels, features, strict=True))

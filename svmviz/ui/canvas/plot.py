@@ -47,6 +47,8 @@ from svmviz.ui.state.tools import UNLOCKED
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 MADE_OF_THE_ANSWER = "The margin view places the points by the answer, which is hidden. The slice shows them."
+ONLY_THE_ANSWER = "These objects have no coordinates. Only the answer can place them, and it is hidden."
+NO_OBJECTS = "No objects are left, and none can be added to a kernel matrix.\nUndo brings them back."
 # More points than this would bury the boundary, so it is drawn over them.
 CROWDED = 1000
 # Up to this many points are stamped more quickly than a kept layer of them is mended and copied.
@@ -164,7 +166,7 @@ class PlotFigure:
         painter.restore()
 
         if not len(self.scene.rows):
-            draw_placeholder(painter, frame.rect, look, HOW_TO_BEGIN, 17)
+            draw_placeholder(painter, frame.rect, look, NO_OBJECTS if self.scene.precomputed else HOW_TO_BEGIN, 17)
         elif sentence := self.sentence:
             draw_banner(painter, frame.rect, look, sentence)
         if explanation := self.explanation:
@@ -239,6 +241,8 @@ class PlotFigure:
             return self.notice
         outcome = self.result.outcome
         if outcome.status == Status.HIDDEN:  # the result line says so, and leaves the plot clear for a guess
+            if self.scene.precomputed:
+                return ONLY_THE_ANSWER
             return MADE_OF_THE_ANSWER if self.scene.in_margin_view else ""
         ordinary = outcome.status in (Status.OPTIMAL, Status.CONVERGED) and self.model and not self.model.flat
         return "" if ordinary and not (outcome.model and outcome.model.one_sided) else outcome.message

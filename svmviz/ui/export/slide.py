@@ -68,6 +68,7 @@ class Slide:
         scene = self.result.scene
         settings = f"Kernel: {settings_text(scene.kernel)}  ·  {settings_text(scene.machine)}"
         inputs = f"trained on {counted(len(scene.input_columns), 'column')}" if scene.hides_inputs else ""
+        inputs = "" if scene.precomputed else inputs
         if inputs and isinstance(self.figure, PlotFigure) and not scene.in_margin_view:
             inputs += f", {held_text(scene)}"
         caption = (

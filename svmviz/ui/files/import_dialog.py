@@ -26,6 +26,7 @@ from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.first import first_choice, first_choice_of_tags, is_wide, likely_task, with_first_model
 from svmviz.scene.reading.guess import index_columns, is_continuous, levels_of
 from svmviz.scene.reading.importing import Imported, imported
+from svmviz.scene.reading.matrix import is_square, with_matrix_header
 from svmviz.scene.reading.table import Sheets, Table
 from svmviz.scene.reading.tags import could_be_tag
 from svmviz.scene.scene import InputError, Scene
@@ -33,7 +34,7 @@ from svmviz.scene.spec import ModelSpec
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.widgets.stock import Chooser, label
+from svmviz.ui.widgets.stock import Chooser, check_box, label
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 10
 TASKS: dict[Task, str] = {TWO_CLASSES: "A class", REGRESSION: "A number (regression)"}
@@ -55,6 +56,12 @@ def attempt(table: Table, choice: Choice, title: str) -> Attempt:
 
 
 def first_attempt(table: Table, title: str) -> Attempt:
+    """Measurements are hardly ever square and symmetric, so such a table is taken for a kernel matrix."""
+    table = with_matrix_header(table)
+    for task in TASKS if is_square(table) else ():
+        tried = attempt(table, Choice(task=task, matrix=True), title)
+        if isinstance(tried.outcome, Imported):
+            return tried
     return attempt(table, first_choice(table, likely_task(table)), title)
 
 
@@ -111,6 +118,8 @@ class ImportDialog(QDialog):
         self._headings[self._tags] = label(self._tags.accessibleName(), "heading")
         choices.addWidget(self._headings[self._tags], 0, 1)  # in the label's place
         choices.addWidget(self._tags, 1, 1)
+        meaning = "Each cell is the kernel's value for two objects: the one in its row and the one in its column"
+        self._matrix = check_box("The numbers are a precomputed kernel matrix", meaning, self._choose_matrix)
         self._preview = _preview_table()
         self.summary = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -122,6 +131,7 @@ class ImportDialog(QDialog):
 
         layout = QVBoxLayout(self)
         layout.addLayout(choices)
+        layout.addWidget(self._matrix)
         layout.addWidget(self._preview, 1)
         layout.addWidget(self.summary)
         layout.addWidget(buttons)
@@ -143,7 +153,9 @@ class ImportDialog(QDialog):
 
     @property
     def _offers_components(self) -> bool:
-        return self._imported is not None and is_wide(self._imported.scene, self._choice.task)
+        return (
+            self._imported is not None and not self._choice.matrix and is_wide(self._imported.scene, self._choice.task)
+        )
 
     @property
     def _along_components(self) -> bool:
@@ -161,6 +173,7 @@ class ImportDialog(QDialog):
         }
         self._flags = {at: self._names[at] for at in self._usable if could_be_tag(table.columns[at])}
         self._enable_choices(bool(table.columns))
+        self._matrix.setVisible(is_square(table))
         columns, lines, preview = table.columns[:PREVIEW_COLUMNS], table.lines[:PREVIEW_ROWS], self._preview
         preview.setColumnCount(len(columns))
         preview.setRowCount(len(lines))
@@ -175,6 +188,7 @@ class ImportDialog(QDialog):
     def _enable_choices(self, enabled: bool) -> None:
         for control in self._headings:
             control.setEnabled(enabled or control is self._sheet)
+        self._matrix.setEnabled(enabled)
 
     @property
     def _has_target(self) -> bool:
@@ -190,6 +204,14 @@ class ImportDialog(QDialog):
         self._import.setEnabled(False)
         self._worker.submit(partial(_sheet_attempt, self._sheets, name, self._title))
 
+    def _first_choice(self, task: Task, label: str | None = None) -> Choice:
+        if self._matrix.isChecked():
+            return Choice(label=label, task=task, matrix=True)
+        return first_choice(self._table, task, label)
+
+    def _choose_matrix(self) -> None:
+        self._try(self._first_choice(self._choice.task))
+
     def _choose_tags(self, columns: tuple[int, ...] | None) -> None:
         self._try(first_choice_of_tags(self._table, tuple(self._names[at] for at in columns or ())))
 
@@ -200,11 +222,11 @@ class ImportDialog(QDialog):
             return
         continuous = any(column.name == self._label.key and is_continuous(column) for column in self._table.columns)
         stays = continuous and Capability.TARGET in task.capabilities
-        self._try(first_choice(self._table, task, self._label.key if stays else None))
+        self._try(self._first_choice(task, self._label.key if stays else None))
 
     def _choose_label(self, name: str) -> None:
         """Ticks and axes that the user chose are kept, as far as they can be."""
-        choice = first_choice(self._table, self._choice.task, name)
+        choice = self._first_choice(self._choice.task, name)
         if ticked := tuple(other for other in self._choice.train_on if other != name):
             choice = replace(choice, train_on=ticked, all_numbers=False)
         if not self._has_target and name not in (self._choice.features or ()):
@@ -256,10 +278,15 @@ class ImportDialog(QDialog):
         self._choice = choice
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
-        self._task.show_options(TASKS | (TAGS if len(self._flags) > 1 else {}), None if choice.tags else choice.task)
+        self._task.show_options(
+            TASKS | (TAGS if len(self._flags) > 1 and not choice.matrix else {}), None if choice.tags else choice.task
+        )
         self._tags.show_columns(self._flags, [at for at, name in self._flags.items() if name in choice.tags], False)
         self._set_shown(self._tags, bool(choice.tags))
         self._set_shown(self._label, not choice.tags)
+        self._matrix.setChecked(choice.matrix)
+        for control in (self._inputs, self._scaling):
+            self._set_shown(control, not choice.matrix)
         self._scaling.show_options(SCALINGS, self._own_scaling or ("standard" if choice.names_inputs else "none"))
         self._show_label(result.predicted if result else choice.label)
         self._show_axes(list(result.scene.axis_names) if result else list(choice.features or ()))

@@ -104,7 +104,8 @@ class FeatureSpaceFigure:
 
     def _where(self, index: int) -> str:
         name, inputs = f"#{self.scene.numbers[index]}", self.scene.inputs[index]
-        return f"{name} is at {vector(inputs)}" if len(inputs) <= LONGEST_VECTOR else f"Point {name}"
+        spelled = len(inputs) <= LONGEST_VECTOR and not self.scene.precomputed
+        return f"{name} is at {vector(inputs)}" if spelled else f"Point {name}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         box, project = self.box, partial(self.pixels, rect=rect, look=look)

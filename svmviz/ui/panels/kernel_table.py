@@ -74,6 +74,9 @@ class KernelTablePanel(Panel):
         if kernel != self.state.document.scene.kernel:
             self.state.document.change(kernel=kernel)
 
+    def further_objection(self, scene: Scene) -> str:
+        return "These objects have no coordinates to try another kernel on." if scene.precomputed else ""
+
     def job(self, result: Result) -> Callable[[], Fits]:
         scene, shown = result.scene, self.result
         kernels = [scene.kernel if name == scene.kernel.name else self.state.last_used.kernel(name) for name in KERNELS]

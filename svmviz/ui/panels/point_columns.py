@@ -74,14 +74,14 @@ def headings_for(scene: Scene) -> list[Heading | None]:
         "slack": "Its slack: how far y·f falls short of the margin" if scene.has(Capability.MARGIN) else "Its loss",
         **scene.task.meanings,
     }
-    across, *up = (_coordinate(scene, column) for column in scene.plotted_columns)
+    across, up, *_ = (*(_coordinate(scene, column) for column in scene.plotted_columns), None, None)
     weighted, detailed = scene.has(Capability.ALPHA | Capability.ONE_FUNCTION), in_detail(scene)
     shows_f = detailed and scene.has(Capability.ONE_FUNCTION)
     return [
         Heading("#", "The point's number. A star marks a row that was added or edited"),
         None if scene.data.names is None else Heading("name", scene.data.name_column or "The row's name"),
         across,
-        up[0] if up else None,
+        up,
         Heading("y", meanings["y"]) if scene.has(Capability.CLASSES) else None,
         Heading("called", "Its predicted class, in red if wrong")
         if detailed and scene.has(Capability.CLASSIFIES)

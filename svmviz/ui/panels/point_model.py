@@ -52,7 +52,8 @@ CELL_MARGINS = 5
 
 def _columns_of(result: Result) -> dict[int, NDArray[Any]]:
     scene, model = result.scene, result.model
-    across, up = (scene.data.values[scene.all_rows, scene.plotted_columns[end]] for end in (0, -1))
+    plotted = scene.plotted_columns or (0,)  # with none, neither column is shown
+    across, up = (scene.data.values[scene.all_rows, plotted[end]] for end in (0, -1))
     columns: dict[int, NDArray[Any]] = {NUMBER: scene.all_numbers, ACROSS: across, UP: up, SIDE: scene.all_targets}
     if scene.data.names is not None:
         columns[NAME] = scene.data.names[scene.all_rows]

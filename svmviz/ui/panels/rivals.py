@@ -34,14 +34,15 @@ class Kind:
     train: Callable[[Sample], Rival]
     # A margin is given only where it is measured in the same space as the machine's.
     has_margin: Callable[[Scene], bool] = lambda scene: isinstance(scene.kernel, Linear)
+    needs_coordinates: bool = True
 
 
 KINDS = (
-    Kind(f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True),
+    Kind(f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False),
     Kind("Fisher", "Fisher's discriminant", 3, fisher),
     Kind("Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
     Kind("Logistic", "Logistic regression", 2, logistic),
-    Kind("Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False),
+    Kind("Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False, False),
 )
 Entries = dict[Kind, tuple[Rival, list[str]]]  # each with its cells in the table
 
@@ -85,7 +86,9 @@ class RivalsPanel(Panel):
     def job(self, result: Result) -> Callable[[], Entries]:
         scene, shown = result.scene, self.result
         trainable = result.model is not None or result.outcome.status == Status.NOT_SEPARABLE
-        kinds = [kind for kind, check in self.checks.items() if check.isChecked() and trainable]
+        for kind, check in self.checks.items():
+            check.setEnabled(not (kind.needs_coordinates and scene.precomputed))
+        kinds = [kind for kind, check in self.checks.items() if check.isChecked() and check.isEnabled() and trainable]
         known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.kernel == scene.kernel else {}
         return lambda: _train(scene, kinds, known)
 

@@ -140,7 +140,8 @@ class ShatteringPanel(Panel):
         super().redraw()
 
     def further_objection(self, scene: Scene) -> str:
-        return needs_mercer(scene) if len(scene.input_names) == 2 else "This panel is for a model of two inputs."
+        in_a_plane = len(scene.input_names) == 2 and not scene.precomputed
+        return needs_mercer(scene) if in_a_plane else "This panel is for a model of two inputs."
 
     def figure(self, result: Result) -> Figure:
         if self.value is None:

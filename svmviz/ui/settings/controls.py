@@ -6,8 +6,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
-from svmviz.learning.kernels import KERNELS
+from svmviz.learning.kernels import ALL_KERNELS, KERNELS, Precomputed
 from svmviz.learning.scaling import SCALINGS
+from svmviz.scene.matrix import could_be_matrix, with_precomputed_kernel
+from svmviz.scene.scene import InputError
 from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
 from svmviz.ui.settings.machine_controls import MachineControls
 from svmviz.ui.settings.settings_form import SettingsForm
@@ -33,7 +35,7 @@ class Controls(QScrollArea):
         self._table = TableForm(state)
         self._note = label(style="muted", wrap=True)
 
-        scaling = QWidget()
+        self._scaling_row = scaling = QWidget()
         row = QHBoxLayout(scaling)
         row.setContentsMargins(0, 6, 0, 0)
         row.addWidget(label("Scaling", "heading"))
@@ -63,11 +65,22 @@ class Controls(QScrollArea):
         return lambda value: self._state.document.change(**{attribute: value})
 
     def _choose_kernel(self, name: str) -> None:
-        self._setter("kernel")(self._state.last_used.kernel(name))
+        if name == Precomputed.name:
+            self._take_as_matrix()
+        else:
+            self._setter("kernel")(self._state.last_used.kernel(name))
+
+    def _take_as_matrix(self) -> None:
+        try:
+            self._state.document.edit(with_precomputed_kernel(self._state.document.scene))
+        except InputError as error:
+            self._state.messages.notify(f"The kernel is unchanged: {error}.")
+            self._refresh()
 
     def _refresh(self) -> None:
         scene = self._state.document.scene
-        self._kernel.show_options({name: kind.title for name, kind in KERNELS.items()}, scene.kernel.name)
+        kernels = ALL_KERNELS if could_be_matrix(scene) else KERNELS
+        self._kernel.show_options({name: kind.title for name, kind in kernels.items()}, scene.kernel.name)
         self._formula.setText("k(x, z) = " + scene.kernel.formula().replace(" ", "\N{NO-BREAK SPACE}"))
         self._remark.setText(scene.kernel.remark())
         self._remark.setVisible(bool(scene.kernel.remark()))
@@ -75,6 +88,7 @@ class Controls(QScrollArea):
         self._machine_form.refresh()
         self._scaling.show_options(SHORT_SCALINGS, scene.scaling)
         self._scaling.explain_options(list(SCALINGS.values()))
+        self._scaling_row.setVisible(not scene.precomputed)
         self._generator.refresh()
         self._table.refresh()
         self._note.setText(scene.note[:LONGEST_NOTE])

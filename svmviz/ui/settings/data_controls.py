@@ -52,17 +52,17 @@ class TableForm(QWidget):
         self.setVisible(len(data.columns) > 2 or named or scene.spec.train_on is not None)
         titles = {at: column_title(name, at in data.levels) for at, name in enumerate(data.columns) if at != target}
         self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None)
-        self._inputs.setVisible(len(titles) > 1)
+        self._inputs.setVisible(len(titles) > 1 and not scene.precomputed)
         numbers = {at: data.columns[at] for at in data.numeric}
         for chooser, axis, component in zip(self._axes, scene.plane.axes, COMPONENT_TITLES, strict=True):
             if scene.along_components:
                 chooser.show_options({component: component} | numbers, component)
             else:
                 chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
-            self._form.setRowVisible(chooser, len(numbers) > 1)
+            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.precomputed)
         if target is not None:
             self._target.show_options(numbers, target)
-        self._form.setRowVisible(self._target, target is not None)
+        self._form.setRowVisible(self._target, target is not None and not scene.precomputed)
         self._positive.show_options(dict(enumerate(data.classes)), scene.spec.positive)
         self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES))
         lacking = len(data.labels) - len(scene.rows) - len(scene.test_rows)

@@ -149,8 +149,9 @@ class ViewBar(QFrame):
 
     def _refresh(self) -> None:
         scene = self._scene
-        self.setVisible(scene.hides_inputs)
-        if not scene.hides_inputs:
+        has_choice = scene.hides_inputs and not scene.precomputed
+        self.setVisible(has_choice)
+        if not has_choice:
             return
         for mode, switch in self._modes.items():
             switch.setChecked(mode == scene.plane.mode)

@@ -189,6 +189,8 @@ def _why_not_drawn(name: str, scene: Scene) -> str:
         return "This machine has no margins to measure slack from."
     if name == "slack" and not can_show_slack(scene):
         return "The way from a point to its margin leaves the slice. The margin view shows it."
+    if name == "normal" and scene.precomputed:
+        return "w lies in feature space, of which a precomputed kernel gives only the dot products."
     if name == "normal" and scene.hides_inputs:
         return "w is drawn only when the plot shows all the model's inputs. The Weights panel lists it."
     if name == "normal" and not isinstance(scene.kernel, Linear):
