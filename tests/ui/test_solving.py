@@ -1,7 +1,10 @@
 """The player, on the ways to the optimum."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 
 from svmviz.learning.kernels import Sigmoid
 from svmviz.learning.machines.svm import SVM
@@ -72,3 +75,23 @@ def test_a_method_that_does_not_fit_says_why_and_another_can_be_chosen(app):
     assert not app.state.overlays.shown
     app.choose("Method", "cvxopt")
     assert "Reached the optimum, 5.55556" in str(view.figure)
+
+
+def test_in_an_opened_problem_the_step_fades_only_when_it_is_of_another(app):
+    def opacities(figure):
+        app.canvas.figure = figure
+        return {mark.opacity for mark in Axes(record(app.canvas)).inside.all("line", stroke=LOOK.accents[1])}
+
+    scene = preset("iris-species").but(opened=(2, 1))
+    follow(app, scene, "SMO")
+    figure = app.canvas.figure
+    assert opacities(figure) == {1}
+    assert opacities(replace(figure, scene=figure.scene.but(machine=SVM(3)))) == {0.3}
+    assert opacities(replace(figure, scene=figure.scene.but(opened=(1, 0)))) == {0.3}
+
+
+def test_in_a_narrow_panel_the_key_stays_off_the_chart(app):
+    drawing = record(follow(app, "four-points", "SMO"), QRectF(0, 0, 280, 230))
+    key = [mark for mark in drawing.all("text") if mark.text.startswith(("primal ", "dual ", "optimum "))]
+    assert len(key) == 3
+    assert max(mark.y for mark in key) < drawing.one("box", fill=None).top

@@ -51,6 +51,10 @@ class Contents:
             () if scene.opened or scene.in_margin_view else scene.tags,
         )
 
+    def without_answer(self) -> "Contents":
+        key = replace(self.key, boundary="", margins="", contours="", tie="", pairs="", wrong="")
+        return replace(self, key=key, capabilities=Capability.NONE, slack=False)
+
 
 def _key(scene: Scene) -> Key:
     """The task's names, for the lines that this view draws."""

@@ -126,7 +126,8 @@ class PlotFigure:
         changes = self.scene.data.changes
         changed = changes is not None and (UNLOCKED in self.toggles or bool(changes.any()))
         contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None, changed)
-        return _layout(rect.getRect(), look, self.axes, contents)
+        hidden = self.result is not None and self.result.outcome.status == Status.HIDDEN
+        return _layout(rect.getRect(), look, self.axes, contents, hidden)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look, layer: MarkerLayer | None = None) -> None:
         legend, frame = self.layout(rect, look)
@@ -182,12 +183,19 @@ class PlotFigure:
             and not (overlay.lines and self.scene.hides_inputs)
         ]
 
+    def _poses(self, problem: Scene) -> bool:
+        """True of the scene's own problem, and of the two-class problem that it has open."""
+        scene, result = self.scene, self.result
+        if result and result.part and result.scene.opened == scene.opened and result.scene.same_problem(scene):
+            return problem.same_problem(result.part.scene) or problem.same_problem(scene)
+        return problem.same_problem(scene)
+
     def _paint_overlays(self, painter: QPainter, frame: Frame, look: Look) -> None:
         scene = self.scene
         for overlay, traced in self._drawable_overlays:
             if overlay.scene and overlay.scene.input_columns != scene.input_columns:
                 continue
-            painter.setOpacity(1.0 if overlay.scene is None or overlay.scene.same_problem(scene) else 0.3)
+            painter.setOpacity(1.0 if overlay.scene is None or self._poses(overlay.scene) else 0.3)
             for line in (*traced, *(line @ scene.slice.input_steps.T for line in overlay.lines)):
                 draw_line(painter, overlay_pen(look, overlay.colour, overlay.style), frame.to_pixels(line))
             if overlay.marked is not None and overlay.scene and scene.has_points_of(overlay.scene) and len(self.places):
@@ -264,11 +272,15 @@ def _axis_names(scene: Scene) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=4)
-def _layout(place: tuple[float, ...], look: Look, axes: Axes, contents: Contents) -> tuple[Legend, Frame]:
+def _layout(place: tuple[float, ...], look: Look, axes: Axes, contents: Contents, hidden: bool) -> tuple[Legend, Frame]:
     rect = QRectF(*place)
     above = axes.box(rect, look).adjusted(-56 * look.scale, -4 * look.scale, 0, 0)
     legend = Legend.in_rows(legend_entries(look, contents), above, look)
-    return legend, axes.frame(rect.adjusted(0, legend.height, 0, 0), look)
+    # The whole legend's room is kept, so that the points stay where they are when the answer is revealed.
+    frame = axes.frame(rect.adjusted(0, legend.height, 0, 0), look)
+    if hidden:
+        legend = Legend.in_rows(legend_entries(look, contents.without_answer()), above, look)
+    return legend, frame
 
 
 def _drawn(frame: Frame, places: Floats) -> Floats:

@@ -80,7 +80,7 @@ class ProgrammePanel(Panel):
 
     def refreshed(self) -> None:
         self._copy.setEnabled(self.result is not None and self.result.model is not None)
-        self._hint.setText("Select any two points." if self.mode.key == "pair" else "Point at a cell.")
+        self._hint.setText("Select two points." if self.mode.key == "pair" else "Point at a cell.")
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):

@@ -167,7 +167,11 @@ def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, 
         entries.append((look.pen(colour, 1.6), f"{name} {number(values[done], 5)}"))
     painter.restore()
     entries.append((level, f"{'optimum' if run.goal.convex else 'the fit'} {number(run.optimum, 5)}"))
-    Legend.in_rows(entries, rect.adjusted(2, 0, -2, 0), look, 10, centred=True).draw(painter)
+    for size in range(10, 5, -1):  # a second row would lie on the curves
+        legend = Legend.in_rows(entries, rect.adjusted(2, 0, -2, 0), look, size, centred=True)
+        if legend.placed[0].y == legend.placed[-1].y:
+            break
+    legend.draw(painter)
 
 
 def _curves(run: Solver) -> list[tuple[str, Floats, int]]:
