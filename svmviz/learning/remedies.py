@@ -2,15 +2,22 @@
 
 import math
 
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian, Precomputed
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.sample import Sample
+
+RARE = 2  # a class is rare beside one that has this many times its points
 
 
 def _either(sample: Sample, first: list[str], last: list[str]) -> str:
     unscaled = not sample.scaler.shift.any() and (sample.scaler.unit == 1).all()
     scalable = bool(unscaled) and not isinstance(sample.kernel, Precomputed)
     options = [*first, *["scale the axes"] * scalable, *last] or ["try another kernel"]
+    return _sentence(options)
+
+
+def _sentence(options: list[str]) -> str:
     text = " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
     return f"{text[0].upper()}{text[1:]}."
 
@@ -24,6 +31,22 @@ def against_rounding(sample: Sample, machine: Machine | None = None) -> str:
 
 def against_one_class(sample: Sample, machine: Machine) -> str:
     setting = ["raise C"] if getattr(machine, "C", math.inf) < math.inf else []
-    if isinstance(sample.kernel, Precomputed):
-        return _either(sample, setting, [])
-    return _either(sample, setting, ["lower σ" if isinstance(sample.kernel, Gaussian) else "try the Gaussian kernel"])
+    kernel = "lower σ" if isinstance(sample.kernel, Gaussian) else "try the Gaussian kernel"
+    others = [] if isinstance(sample.kernel, Precomputed) else [kernel]
+    return _either(sample, [*_against_imbalance(sample, machine), *setting], others)
+
+
+def against_flat(sample: Sample, machine: Machine) -> str:
+    return _sentence([*_against_imbalance(sample, machine), "try another kernel"])
+
+
+def _against_imbalance(sample: Sample, machine: Machine) -> list[str]:
+    """Where one class costs far less in all than the other, giving it up can be cheapest with any kernel."""
+    if not machine.has(Capability.TWO_SIDES) or getattr(machine, "C", math.inf) == math.inf:
+        return []
+    positives = int((sample.signs > 0).sum())
+    light, heavy = sorted((positives * getattr(machine, "positive_weight", 1), len(sample.signs) - positives))
+    if heavy < RARE * light:
+        return []
+    whose = "the" if hasattr(machine, "positive_weight") else "the plain SVM's"
+    return [f"balance the classes with {whose} +1 weight"]

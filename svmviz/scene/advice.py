@@ -8,11 +8,11 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import PENALTY, SVM
 from svmviz.learning.parameters import switched
+from svmviz.learning.remedies import RARE
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 
 LOPSIDED = 20
-RARE = 2  # a class is rare beside one that has this many times its points
 LEAST_REACH = 0.1  # the share of the target's range that a curve must be able to span
 
 

@@ -13,7 +13,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.warm import warmed
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
-from svmviz.learning.remedies import against_rounding
+from svmviz.learning.remedies import against_flat, against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram
 from svmviz.learning.solver.problem import Problem, Solution
@@ -131,8 +131,8 @@ def described(model: Model) -> Outcome:
         message = "This answer could not be certified: rounding errors are too large."
         return Outcome(Status.INEXACT, f"{message} {against_rounding(model.sample, model.machine)}", model)
     if model.flat:
-        message = "The best answer is w = 0: f is the same everywhere, so there is no boundary. Try another kernel."
-        return Outcome(Status.OPTIMAL, message, model)
+        message = "The best answer is w = 0: f is the same everywhere, so there is no boundary."
+        return Outcome(Status.OPTIMAL, f"{message} {against_flat(model.sample, model.machine)}", model)
     return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)
 
 
