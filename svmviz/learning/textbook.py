@@ -71,7 +71,8 @@ class Programme:
         length = min(slope / bend if bend > 0 else np.inf if slope or bend else 0.0, float(rooms.min()))
         moved = alpha.copy()
         ends = np.where(direction > 0, self.caps[pair], 0.0)
-        moved[pair] = np.where(rooms <= length, ends, alpha[pair] + length * direction)
+        dust = 1e-14 * alpha[pair].max()  # two that reach the box together may differ by rounding
+        moved[pair] = np.where(rooms <= length + dust, ends, alpha[pair] + length * direction)
         return moved
 
     def single_step(self, alpha: Floats, point: int) -> Floats:

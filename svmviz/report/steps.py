@@ -47,7 +47,10 @@ def _(run: SMO, step: int, numbers: Ints) -> str:
     if not step:
         return f"It starts from {'a random α' if run.start.any() else 'α = 0'}, where W = {number(run.dual[0])}."
     pair = run.touched(step)
-    before, after = (vector(run.alpha(at)[pair]) for at in (step - 1, step))
+    old, new = (run.alpha(at)[pair] for at in (step - 1, step))
+    # A short step must not read as "from 3433 to 3433".
+    digits = next((digits for digits in range(4, 17) if vector(old, digits) != vector(new, digits)), 17)
+    before, after = vector(old, digits), vector(new, digits)
     gain = number(max(run.dual[step] - run.dual[step - 1], 0), 3)
     who = f"#{numbers[pair[0]]} and #{numbers[pair[1]]}"
     return f"{who} broke the KKT conditions most. Their α went from {before} to {after}, and W rose by {gain}."

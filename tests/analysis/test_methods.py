@@ -125,3 +125,19 @@ def test_what_a_method_does_not_fit_is_refused(methods, sample, machine, obstacl
         with pytest.raises(Unavailable) as refusal:
             method.of(sample, machine)
         assert refusal.value.obstacle is obstacle
+
+
+@pytest.mark.parametrize("method", SOLVERS.values())
+def test_no_method_is_followed_where_the_sums_over_k_cancel_to_noise(method):
+    points = np.array([(0, 0), (-1, 2), (2, 0), (4, 1)]) + np.array([1.7e9, 0])
+    signs = np.array([-1.0, -1, 1, 1])
+    with pytest.raises(Unavailable) as refusal:
+        method.of(Sample(points, signs, Linear(), scaler_for(points, "none")), SVM(10))
+    assert refusal.value.obstacle is Obstacle.METHOD_ROUNDING
+    assert method.of(Sample(points, signs, Linear(), scaler_for(points, "standard")), SVM(10)).shortfall < 0.1
+
+
+def test_smo_leaves_no_dust_in_an_alpha_that_reaches_zero():
+    scene = preset("four-points")
+    run = SMO.of(scene.sample, scene.machine)
+    assert np.flatnonzero(run.alpha(run.total)).tolist() == [1, 3]

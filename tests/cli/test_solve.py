@@ -1,4 +1,5 @@
 import json
+import re
 
 import cvxopt
 import numpy as np
@@ -52,7 +53,7 @@ def test_the_steps_are_printed_with_their_numbers(run):
     ("flags", "status", "words"),
     [
         ("--preset sinc", 2, "two-class SVM"),
-        ("--preset iris-species --method smo", 2, "two-class SVM"),
+        ("--preset iris-species --method smo", 2, "--positive"),
         ("--preset xor --method newton", 2, "finite C"),
         ("--preset moons --kernel sigmoid", 2, "negative eigenvalue"),
         ("--preset moons --steps 0", 2, "--steps"),
@@ -62,3 +63,9 @@ def test_the_steps_are_printed_with_their_numbers(run):
 def test_a_refusal_is_one_sentence_with_the_cause(run, flags, status, words):
     (line,) = run(f"solve {flags}", status).splitlines()
     assert words in line
+
+
+def test_every_smo_step_is_seen_to_move(run):
+    moves = re.findall(r"from (\(.*?\)) to (\(.*?\))", run("solve --preset moons --method smo"))
+    assert len(moves) > 50
+    assert [move for move in moves if move[0] == move[1]] == []

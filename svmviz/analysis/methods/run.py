@@ -21,6 +21,7 @@ from svmviz.learning.training import train_on
 
 MAX_POINTS = 500  # each method holds all of K
 CLOSED = 1e-6  # a run has arrived once its objective is within this share of the optimum
+BLUR = 1e-4  # the most rounding error in f that a run may have
 
 
 class Run(ABC):
@@ -103,15 +104,17 @@ def goal_of(sample: Sample, machine: Machine, convex: bool = True) -> Model:
         raise Unavailable(Obstacle.METHOD_TOO_LARGE, len(sample.targets))
     if sample.overflows:
         raise Unavailable(Obstacle.OVERFLOW)
-    if convex and not sample.kernel.always_mercer:
-        gram = sample.kernel(sample.scaled, sample.scaled)
-        if np.linalg.eigvalsh(gram)[0] < -rounding_of(gram):
-            raise Unavailable(Obstacle.METHOD_NEEDS_MERCER)
+    gram = sample.kernel(sample.scaled, sample.scaled)
+    if convex and not sample.kernel.always_mercer and np.linalg.eigvalsh(gram)[0] < -rounding_of(gram):
+        raise Unavailable(Obstacle.METHOD_NEEDS_MERCER)
     with as_substep():
         outcome = train_on(sample, machine)
     if outcome.model is None or outcome.status is Status.INEXACT:
         unbounded = outcome.status in (Status.NOT_SEPARABLE, Status.NOT_CONVEX)
         raise Unavailable(Obstacle.METHOD_NO_OPTIMUM if unbounded else Obstacle.METHOD_ROUNDING)
+    # The solver centres the points and K. A textbook method sums K as it is, and its terms may cancel to noise.
+    if np.finfo(float).eps * (np.abs(gram) @ np.abs(outcome.model.alpha)).max() > BLUR:
+        raise Unavailable(Obstacle.METHOD_ROUNDING)
     return outcome.model
 
 
