@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.analysis.scored import Scored
 from svmviz.learning.arrays import Floats
+from svmviz.analysis.ties import tie_in
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.learning.tasks.tags import carried
@@ -14,6 +15,7 @@ from svmviz.report.outputs import tag_rows
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.words import counted, number, percent, settings_text, vector
+from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.dataset import Part
 from svmviz.scene.reading.choice import listed
 from svmviz.scene.reading.importing import Imported
@@ -139,7 +141,9 @@ def summary(result: Result, source: Imported) -> str:
     if model and scene.task.score == "outliers" and len(scene.test_rows):
         facts["Test outliers"] = _test_outliers(scene, model, source)
     lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
-    return "\n".join([*lines, "", result.outcome.message, *(_table(scene, model) if model else [])])
+    tie = tie_in(model) if model else None
+    ties = [f"{tie_line(tie, scene)} Another program can rightly give other α and support vectors."] if tie else []
+    return "\n".join([*lines, "", result.outcome.message, *ties, *(_table(scene, model) if model else [])])
 
 
 def _table(scene: Scene, model: Model) -> list[str]:

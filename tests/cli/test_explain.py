@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
 
@@ -72,3 +74,18 @@ def test_the_latex_compiles(explain, tmp_path):
     assert explain("xor", "--C", 0.1, "--scale", "range", "-o", tmp_path / "a.tex").status == 0
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "a.tex"], cwd=tmp_path, capture_output=True)
     assert (done.returncode, b"Overfull" in done.stdout) == (0, False)
+
+
+def test_a_summary_lists_enough_to_work_out_f(explain):
+    text = explain("iris").out
+    rows = re.findall(r"(\d+) (\S+) (\S+) ([+−]1) (\S+)", text.partition("vectors are")[2].partition("7. The")[0])
+    _, across, up, signs, alpha = np.char.replace(rows, "−", "-").astype(float).T
+    assert (len(rows), text.count("exp(−‖x − x"), "⋯" in text, "‖²/1)" in text) == (14, 14, False, False)
+    # The first of them is free, and of the +1 class.
+    total = alpha * signs @ np.exp(-((across - across[0]) ** 2) - (up - up[0]) ** 2)
+    assert total - 35.6813 == pytest.approx(1, abs=0.05)
+
+
+def test_fit_says_so_too_when_alpha_is_not_unique(run):
+    assert "α is not unique: 100 points" in run("fit", "--preset", "iris", "--kernel", "linear").out
+    assert "unique" not in run("fit", "--preset", "xor").out

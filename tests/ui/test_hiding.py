@@ -1,6 +1,8 @@
 """Predict, then reveal: while the answer is hidden, nothing in the window gives it away."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QFileDialog
 
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.lesson import Lesson, Step
@@ -74,3 +76,26 @@ def test_a_lesson_step_hides_the_answer_and_the_next_reveals_it(app):
     assert (app.model, app.window.lesson_bar.text.text()) == (None, "Width –")
     app.click_on("Next")
     assert app.window.lesson_bar.text.text() == "Width 0.6"
+
+
+def test_the_legend_names_only_what_is_drawn_and_the_points_stay_put(app):
+    show(app, soft_scene(), "")
+    app.state.tools.set_toggle("slack", True)
+    app.settle()
+    narrow, of_the_fit = QRectF(0, 0, 420, 400), {"f = 0", "f = ±1", "free support vector", "misclassified", "slack"}
+    revealed = record(app.canvas, narrow)
+    app.press("A")
+    hidden = record(app.canvas, narrow)
+    assert of_the_fit <= set(revealed.texts)
+    assert not of_the_fit & set(hidden.texts)
+    assert "coincident" in hidden.texts
+    assert hidden.all("triangle")[0].y == revealed.all("triangle")[0].y
+
+
+def test_the_exported_worked_solution_is_the_problem_alone(app, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.tex"), ""))
+    show(app, "four-points", "")
+    app.press("A")
+    app.command("File", "Export", "Worked solution…")
+    text = (tmp_path / "a.tex").read_text("utf-8")
+    assert [words in text for words in ("answer is hidden", "The dual", "no certified", "{50}")] == [1, 1, 0, 0]

@@ -50,16 +50,17 @@ def worked_solution(result: Result) -> Document:
             "The KKT check": answer.kkt_check(notation, solution),
             "Are the multipliers unique?": uniqueness(notation, solution, model),
         }
-    else:
+    elif result.outcome.status != Status.HIDDEN:
         sections["Why the working stops here"] = [stop]
-    blocks: list[Block] = [Paragraph((_preface(notation, working),))]
+    blocks: list[Block] = [Paragraph((_preface(notation, working, result.outcome.status),))]
     for number, (heading, section) in enumerate(sections.items(), 1):
         blocks += [Heading(line(f"{number}. {heading}")), *section]
     return Document(title, tuple(blocks))
 
 
-def _preface(notation: Notation, working: Working) -> str:
-    sentences = [] if working.solution else ["There is no certified optimum, so only the problem is set out."]
+def _preface(notation: Notation, working: Working, status: Status) -> str:
+    cause = "The answer is hidden" if status == Status.HIDDEN else "There is no certified optimum"
+    sentences = [] if working.solution else [f"{cause}, so only the problem is set out."]
     if not notation.in_full:
         sentences.append(f"This is a summary: up to {MOST_POINTS} points are set out in full.")
     if working.statement.exact:

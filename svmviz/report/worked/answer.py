@@ -9,6 +9,7 @@ from svmviz.report.documents.model import Block, Bullets, Formula, line
 from svmviz.report.worked.notation import (
     HALF_NORM,
     MOST_POINTS,
+    MOST_VECTORS,
     MOST_WEIGHTS,
     NORM,
     XI,
@@ -34,9 +35,8 @@ def _ranges(notation: Notation) -> dict[Role, str]:
 
 
 def support_vectors(notation: Notation, solution: Solution) -> Iterator[Block]:
-    statement, free, support = notation.statement, solution.having(Role.FREE), solution.support
     yield say(
-        f"The solver gives weight to {len(support):,} of the {len(notation.everyone):,} points. "
+        f"The solver gives weight to {len(solution.support):,} of the {len(notation.everyone):,} points. "
         "The KKT check below proves its choice right."
     )
     kinds = {Role.FREE: "Free, on the margin", Role.BOUND: "Bound", Role.NONE: "Not needed"}
@@ -47,6 +47,25 @@ def support_vectors(notation: Notation, solution: Solution) -> Iterator[Block]:
             if len(solution.having(role))
         )
     )
+    yield from _equations(notation, solution)
+    if not notation.in_full:
+        yield from _listed(notation, solution)
+
+
+def _listed(notation: Notation, solution: Solution) -> Iterator[Block]:
+    """A summary has no table of all the points, and w and f are made of these."""
+    points, signs, support = notation.statement.points, notation.scene.signs, solution.support
+    axes = range(points.shape[1] if points.shape[1] <= MOST_WEIGHTS else 0)
+    yield say(f"The {f'first {MOST_VECTORS} ' * (len(support) > MOST_VECTORS)}support vectors are")
+    rows = (
+        [notation.name(i), *(given(points[i, axis]) for axis in axes), f"{signs[i]:+.0f}", found(solution.alpha[i])]
+        for i in support[:MOST_VECTORS]
+    )
+    yield table(["$i$", *(f"$x_{{{axis + 1}}}$" for axis in axes), "$y_i$", r"$\alpha_i$"], rows)
+
+
+def _equations(notation: Notation, solution: Solution) -> Iterator[Block]:
+    statement, free, support = notation.statement, solution.having(Role.FREE), solution.support
     if not len(free):
         yield say(r"No vector is free, so every $\alpha_i$ is known already, and there is no equation to solve.")
         return
@@ -56,10 +75,6 @@ def support_vectors(notation: Notation, solution: Solution) -> Iterator[Block]:
     if len(free) > MOST_POINTS:
         unknowns = r"the free $\alpha_i$" + " and $b$" * statement.has_bias
         yield say(f"{gives} {len(free) + statement.has_bias:,} linear equations in {unknowns}.")
-        yield say(f"The first {MOST_POINTS} free vectors have")
-        signs = notation.scene.signs
-        rows = ([notation.name(i), f"{signs[i]:+.0f}", found(solution.alpha[i])] for i in free[:MOST_POINTS])
-        yield table(["$i$", "$y_i$", r"$\alpha_i$"], rows)
         return
     known = ", where the constant terms come from the bound vectors" if len(support) > len(free) else ""
     yield say(f"{gives} these equations{known}:")
@@ -127,8 +142,8 @@ def decision_function(notation: Notation, solution: Solution) -> Iterator[Block]
         yield Formula(f"f({X}) = {total([*terms, (found(bias), '')])}")
     else:
         yield Formula(rf"f({X}) = \sum_i \alpha_i y_i\,k({X}, {XI}){notation.plus_bias}")
-        terms = [(found(solution.coefficients[point]), _kernel_at(notation, point)) for point in support[:MOST_POINTS]]
-        terms += [("1", r"\cdots")] * (len(support) > MOST_POINTS)
+        terms = [(found(solution.coefficients[point]), _kernel_at(notation, point)) for point in support[:MOST_VECTORS]]
+        terms += [("1", r"\cdots")] * (len(support) > MOST_VECTORS)
         yield Formula(f"f({X}) = {total([*terms, (found(bias), '')])}")
     if notation.linear and notation.lists_features and notation.scene.scaling != "none" and solution.norm_squared:
         weights, bias = solution.in_data_units()

@@ -15,6 +15,7 @@ from svmviz.report.worked.numerals import Term, found, given, root, total
 from svmviz.scene.scene import Scene
 
 MOST_POINTS = 12
+MOST_VECTORS = 20  # in a summary's table of support vectors, and in f
 MOST_FEATURES = 15  # in Φ, w and f
 MOST_WEIGHTS = 6  # in each of the primal's constraints
 

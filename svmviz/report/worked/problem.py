@@ -71,7 +71,9 @@ def kernel_formula(kernel: Kernel, other: str) -> str:
         inside = total([("1", product), (given(form[1]), "")])
         return product if form == (1, 0) else f"({inside})^{{{form[0]}}}"
     if isinstance(kernel, Gaussian):
-        return rf"\exp(-\|{X}-{other}\|^2/{given(2 * kernel.sigma**2)})"
+        divisor = given(2 * kernel.sigma**2)
+        over = "" if divisor == "1" else f"/({divisor})" if "times" in divisor else f"/{divisor}"
+        return rf"\exp(-\|{X}-{other}\|^2{over})"
     if isinstance(kernel, Sigmoid):
         return rf"\tanh({total([(given(kernel.slope), product), (given(kernel.coef0), '')])})"
     return f"k({X}, {other})"
@@ -102,7 +104,7 @@ def kernel(notation: Notation) -> Iterator[Block]:
         count = math.comb(statement.points.shape[1] + form[0] - (not form[1]), form[0])
         yield say(rf"$\Phi({X})$ has {count:,} components, too many to list, so the working uses $k$ alone.")
     elif isinstance(chosen, Gaussian):
-        width = rf"The divisor is $2\sigma^2$, with $\sigma = {given(chosen.sigma)}$."
+        width = rf"With $\sigma = {given(chosen.sigma)}$, the divisor $2\sigma^2$ is ${given(2 * chosen.sigma**2)}$."
         yield say(rf"{width} $\Phi({X})$ has infinitely many components, so the working uses $k$ alone.")
     else:
         yield say(r"This kernel need not have a feature map $\Phi$, so the working uses $k$ alone.")
