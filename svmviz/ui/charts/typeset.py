@@ -17,6 +17,9 @@ from svmviz.report.documents.model import Document
 EM = 100
 # ziamath reads its font through one shared file position.
 _one_at_a_time = threading.Lock()
+# Most pieces are a number or a product of two α's. Put together from their symbols, they cost next to nothing.
+_PLAIN = re.compile(r"-?\d+(\.\d+)?[,)]?|(\\alpha_\{\d+\}){2}")
+_SYMBOL = re.compile(r"\\alpha_\{\d+\}|.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,30 @@ def typeset(document: Document) -> Typeset:
 
 @lru_cache(maxsize=2048)
 def _outline(tex: str, display: bool) -> Outline:
+    path = _from_symbols(tex) if _PLAIN.fullmatch(tex) else _set(tex, display)
+    box = path.boundingRect()
+    return Outline(path, box.right() + 0.03 * EM, -box.top(), box.bottom())
+
+
+def _from_symbols(tex: str) -> QPainterPath:
+    path, left = QPainterPath(), 0.0
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for symbol in _SYMBOL.findall(tex):
+        shape, advance = _symbol(symbol)
+        path.addPath(shape.translated(left, 0))
+        left += advance
+    return path
+
+
+@lru_cache(maxsize=256)
+def _symbol(tex: str) -> tuple[QPainterPath, float]:
+    """Its shape, and how far it pushes a 0 that follows it."""
+    tex = {"-": r"\text{−}", ".": r"\text{.}"}.get(tex, tex)  # as operators they would take space
+    zero = _set("0", True) if tex == "0" else _symbol("0")[0]
+    return _set(tex, True), _set(f"{tex}0", True).boundingRect().right() - zero.boundingRect().right()
+
+
+def _set(tex: str, display: bool) -> QPainterPath:
     with _one_at_a_time:
         import ziamath  # it takes half a second
 
@@ -54,9 +81,7 @@ def _outline(tex: str, display: bool) -> Outline:
         tight = re.sub(r"(^|[(\[]|, ?)([-+])(?=.)", r"\1\\text{\2}", tex).replace(r"\text{-}", r"\text{−}")
         tight = tight if display else tight.replace(r"\sum", r"\Sigma")  # its smallest ∑ is two lines high
         drawing = ziamath.Latex(tight, size=EM, inline=not display).svgxml()
-    path = _path(drawing)
-    box = path.boundingRect()
-    return Outline(path, box.right() + 0.03 * EM, -box.top(), box.bottom())
+    return _path(drawing)
 
 
 def _path(drawing: Element) -> QPainterPath:
