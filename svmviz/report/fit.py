@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.scored import Scored
-from svmviz.learning.arrays import Floats
 from svmviz.analysis.ties import tie_in
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.learning.tasks.tags import carried
