@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from svmviz.analysis.cross_validation import CrossValidation
-from svmviz.analysis.leave_one_out import leave_one_out, rests_on_a_tie
+from svmviz.analysis.leave_one_out import leave_one_out, rests_on_a_tie, tips_the_balance
 from svmviz.analysis.spans import MAX_FREE, Spans
 from svmviz.analysis.sphere import Sphere, enclosing_sphere
 from svmviz.learning.arrays import Floats
@@ -45,7 +45,7 @@ class Caveat(Enum):
     TOO_MANY_FREE = auto()
     NO_FREE = auto()
     TOO_FEW_POINTS = auto()
-    INSIDE_MARGIN = auto()
+    TIPPED = auto()
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,31 @@ class Estimate:
     value: float | None  # an error, as the task measures it; None where it does not apply
     terms: tuple[float, ...] = ()  # the numbers in its formula, in order
     caveat: Caveat | None = None
+    counts_margin: bool = False  # its errors are all the points with y·f < 1
 
 
-def _bound(value: float, *terms: float, caveat: Caveat | None = None) -> Estimate:
-    return Estimate(value, terms, Caveat.VACUOUS if value >= 1 else caveat)
+@dataclass(frozen=True)
+class Capacity:
+    """A VC dimension h, with the share of errors that a bound which uses it must count."""
+
+    h: float
+    errors: float
+    from_margin: bool
+
+    def bound(self, count: int, eta: float) -> float:
+        """Infinite unless h < n."""
+        if self.h >= count * (1 - 1e-9):
+            return math.inf
+        return self.errors + math.sqrt((self.h * (math.log(2 * count / self.h) + 1) - math.log(eta / 4)) / count)
+
+
+def _bound(value: float, *terms: float) -> Estimate:
+    return Estimate(value, terms, Caveat.VACUOUS if value >= 1 else None)
+
+
+def margin_errors(model: Model) -> int:
+    """The number of points with y·f < 1."""
+    return int(np.count_nonzero(model.slack))
 
 
 class Generalisation:
@@ -93,6 +114,16 @@ class Generalisation:
     def vc_dimension(self) -> float:
         return min((self.sphere.radius * self.model.norm) ** 2, self.dimension) + 1
 
+    def capacity(self, eta: float = ETA) -> Capacity:
+        """The one that gives the smaller VC bound.
+
+        The margin limits h only for a classifier that leaves its inside undecided, so every point there is an error."""
+        by_dimension = Capacity(self.dimension + 1, self.model.error, from_margin=False)
+        if self.vc_dimension >= by_dimension.h:
+            return by_dimension
+        by_margin = Capacity(self.vc_dimension, margin_errors(self.model) / self._count, from_margin=True)
+        return min(by_margin, by_dimension, key=lambda each: each.bound(self._count, eta))
+
     def _error(self, error: float | None) -> Estimate:
         if error is None:
             return Estimate(None, caveat=Caveat.UNCERTIFIED_REFIT)
@@ -106,7 +137,10 @@ class Generalisation:
 
     def loo_error(self) -> Estimate:
         errors = self.left_out
-        return self._error(None if errors is None else self.model.task.pooled(errors, np.ones(self._count)))
+        if errors is None:
+            return self._error(None)
+        estimate = self._error(self.model.task.pooled(errors, np.ones(self._count)))
+        return replace(estimate, caveat=Caveat.TIPPED) if tips_the_balance(self.model, errors) else estimate
 
     def cv_error(self) -> Estimate:
         return self._error(CrossValidation(self.model.sample, self.model.machine).error(self.model.machine))
@@ -139,10 +173,9 @@ class Generalisation:
 
     def vc_bound(self, eta: float = ETA) -> Estimate:
         """A bound on the risk that holds with probability 1 − `eta`."""
-        h, count, error = self.vc_dimension, self._count, 1 - self.model.accuracy
-        if h >= count * (1 - 1e-9):
+        capacity, count = self.capacity(eta), self._count
+        value = capacity.bound(count, eta)
+        if math.isinf(value):
             return Estimate(None, caveat=Caveat.TOO_FEW_POINTS)
-        value = error + math.sqrt((h * (math.log(2 * count / h) + 1) - math.log(eta / 4)) / count)
-        # Below the feature space's own dimension, h rests on every point being outside the margin.
-        guide = h < self.dimension + 1 and bool(self.model.slack.any())
-        return _bound(value, error, h, 2 * count, h, eta, count, caveat=Caveat.INSIDE_MARGIN if guide else None)
+        estimate = _bound(value, capacity.errors, capacity.h, 2 * count, capacity.h, eta, count)
+        return replace(estimate, counts_margin=capacity.from_margin)

@@ -8,9 +8,10 @@ from svmviz.analysis.held_out import Fold
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Model, Role
+from svmviz.learning.model import Model, Outcome, Role
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.solver.problem import Guess, Problem, Solution, Unbounded
+from svmviz.learning.training import train_on
 
 
 def rests_on_a_tie(model: Model) -> bool:
@@ -46,6 +47,29 @@ def leave_one_out(model: Model) -> Floats | None:
             return None
         errors[index] = found
     return errors
+
+
+def refit_without(model: Model, index: int) -> Outcome:
+    """A fit to all the other points, with the scaling held."""
+    return train_on(model.sample.only(np.arange(len(model.alpha)) != index), model.machine, model)
+
+
+def tips_the_balance(model: Model, errors: Floats) -> bool:
+    """True if most points are wrong when left out, because the classes are equally large and the smaller one vanishes.
+
+    That is tried on one of the mistakes of each class."""
+    if not model.has(Capability.CLASSIFIES) or errors.mean() <= 0.5:
+        return False
+    targets = model.sample.targets
+    classes, counts = np.unique(targets, return_counts=True)
+    if np.ptp(counts):
+        return False
+    for target in classes:
+        with as_substep():
+            refit = refit_without(model, int(np.where(targets == target, errors, -1).argmax())).model
+        if refit is None or target in refit.predicted:
+            return False
+    return True
 
 
 def _idle(model: Model) -> Bools:

@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for
+from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for, margin_errors
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
@@ -39,11 +39,13 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _numbers(found: Generalisation | None) -> dict[str, Any]:
-    report: dict[str, Any] = dict.fromkeys(["radius", "norm", "vc_dimension", *ESTIMATES]) | {"caveats": {}}
+    names = ["radius", "norm", "vc_dimension", "margin_errors", "vc_bound_h", *ESTIMATES]
+    report: dict[str, Any] = dict.fromkeys(names) | {"caveats": {}}
     if found is None:
         return report
     if found.model.has(Capability.TEXTBOOK):
         report |= {"radius": found.sphere.radius, "norm": found.model.norm, "vc_dimension": found.vc_dimension}
+        report |= {"margin_errors": margin_errors(found.model), "vc_bound_h": found.capacity().h}
     for name, estimate in found.estimates().items():
         report[name] = estimate.value
         report["caveats"] |= {name: CAVEATS[estimate.caveat]} if estimate.caveat else {}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmviz.analysis.bounds import Caveat, Estimate, Generalisation
+from svmviz.analysis.bounds import ETA, Caveat, Estimate, Generalisation
 from svmviz.analysis.cross_validation import FOLDS
 from svmviz.analysis.spans import MAX_FREE
 from svmviz.learning.tasks import Task
@@ -40,8 +40,12 @@ CAVEATS = {
     Caveat.TOO_MANY_FREE: f"over {MAX_FREE:,} free vectors",
     Caveat.NO_FREE: "no free vector",
     Caveat.TOO_FEW_POINTS: "needs h < n",
-    Caveat.INSIDE_MARGIN: "a guide: points in the margin",
+    Caveat.TIPPED: "the classes are equally large, and whichever loses a point loses everywhere",
 }
+WHY_TIPPED = (
+    "Leave-one-out misleads: the classes are equally large and f",
+    "is nearly flat, so the one that loses a point loses everywhere.",
+)
 
 
 def error_text(value: float | None, task: Task) -> str:
@@ -73,11 +77,17 @@ def lines_of(estimates: dict[str, Estimate], task: Task) -> dict[str, Line]:
         terms = [str(term) if isinstance(term, int) else number(term) for term in estimate.terms]
         numbers = wording.filled.format(*terms) if terms else ""
         formula = task.error_name or wording.formula
+        if estimate.counts_margin:
+            formula = formula.replace("training error", "#{y·f < 1}/n")
         shown = error_text(estimate.value, task)
         lines[name] = Line(wording.title, estimate.value, shown, formula, numbers, CAVEATS[estimate.caveat])
     return lines
 
 
-def vc_working(found: Generalisation) -> str:
-    filled = f"min({number(found.sphere.radius**2)}·{number(found.model.norm**2)}, {number(found.dimension)}) + 1"
-    return f"h = min(R²‖w‖², dim) + 1 = {filled} = {number(found.vc_dimension)}"
+def vc_working(found: Generalisation, eta: float = ETA) -> str:
+    """Where the VC bound's h comes from."""
+    capacity = found.capacity(eta)
+    if not capacity.from_margin:
+        return f"h = dim + 1 = {number(capacity.h)}, so only mistakes count"
+    filled = f"{number(found.sphere.radius**2)}·{number(found.model.norm**2)} + 1"
+    return f"h = R²‖w‖² + 1 = {filled} = {number(capacity.h)}, from the margin"

@@ -1,16 +1,16 @@
 """The real errors, beside the bounds that theory puts on them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.bounds import BOUNDS, ERRORS, ETA, Estimate, Generalisation, estimates_for
+from svmviz.analysis.bounds import BOUNDS, ERRORS, ETA, Caveat, Estimate, Generalisation, estimates_for
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.report.estimates import Line, lines_of, vc_working
+from svmviz.report.estimates import WHY_TIPPED, Line, lines_of, vc_working
 from svmviz.scene.result import Result
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
@@ -40,6 +40,7 @@ class BoundsFigure:
     lines: Mapping[str, Line]
     notes: tuple[str, ...]  # under the list
     with_workings: bool = True
+    warning: tuple[str, ...] = ()  # about the errors; formulas that have no value make way for it
 
     @property
     def _listed(self) -> list[Line]:
@@ -51,7 +52,7 @@ class BoundsFigure:
         return {line.title.removesuffix(" error"): line.shown for line in errors if len(errors) < len(self.lines)}
 
     def _workings(self, line: Line, writer: Writer, width: float) -> list[str]:
-        if not self.with_workings:
+        if not self.with_workings or (self.warning and line.value is None):
             return []
         fits = writer.width(line.working) <= width or not line.numbers
         return [line.working] if fits else [line.formula, f"= {line.numbers}"]
@@ -63,7 +64,7 @@ class BoundsFigure:
             bold = Writer(painter, look.font(size, True), look.ink)
             small = Writer(painter, look.font(size * 0.88), look.muted)
             workings = [self._workings(line, small, rect.width()) for line in listed]
-            fine_print = [*(text for some in workings for text in some), *self.notes]
+            fine_print = [*(text for some in workings for text in some), *self.notes, *self.warning]
             top_height = small.height + 1.1 * bold.height if on_top else 0
             spare = rect.height() - top_height - len(listed) * bold.height - len(fine_print) * small.height
             if spare >= 0 and max(map(small.width, ["   ".join(on_top), *fine_print])) <= rect.width():
@@ -71,6 +72,9 @@ class BoundsFigure:
         plain, alarm = Writer(painter, look.font(size), look.ink), Writer(painter, look.font(size * 0.88), look.alarm)
 
         y = rect.top() + top_height
+        for text in self.warning:
+            alarm.write(rect.left(), y + small.height / 2, text)
+            y += small.height
         if on_top:
             self._paint_top(rect, small, bold)
             painter.setPen(look.pen(look.rule))
@@ -138,9 +142,12 @@ class BoundsPanel(Panel):
         if self.value is None:
             return Placeholder("Once there is a certified fit, its errors and the bounds on them are shown here.")
         (found, estimates), task = self.value, result.scene.task
+        warning: tuple[str, ...] = ()
+        if "loo_error" in estimates and estimates["loo_error"].caveat is Caveat.TIPPED:
+            warning, estimates = WHY_TIPPED, estimates | {"loo_error": replace(estimates["loo_error"], caveat=None)}
         if result.scene.has(Capability.TEXTBOOK):
             estimates = estimates | {"vc_bound": found.vc_bound(self.eta.key)}
-            return BoundsFigure(lines_of(estimates, task), (vc_working(found),))
+            return BoundsFigure(lines_of(estimates, task), (vc_working(found, self.eta.key),), warning=warning)
         if task.error_name:  # all have the one formula
             return BoundsFigure(lines_of(estimates, task), (f"Each is the {task.error_name}.", NO_BOUNDS), False)
-        return BoundsFigure(lines_of(estimates, task), (NO_BOUNDS,))
+        return BoundsFigure(lines_of(estimates, task), (NO_BOUNDS,), warning=warning)
