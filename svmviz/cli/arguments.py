@@ -22,12 +22,14 @@ from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
 from svmviz.scene.matrix import with_precomputed_kernel
+from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
 from svmviz.scene.reading.choice import Choice, class_at
 from svmviz.scene.reading.importing import Imported, imported, with_test_file
 from svmviz.scene.reading.notes import label_note
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
+from svmviz.scene.redrawing import is_as_drawn, redrawn
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import SOLVERS
 
@@ -73,6 +75,7 @@ def add_scene_arguments(parser: Parser) -> None:
     source = parser.add_argument_group("points")
     source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file or a .svmviz scene")
     source.add_argument("--preset", choices=PRESETS, metavar="NAME", help=", ".join(PRESETS))
+    source.add_argument("--noise-columns", type=int, metavar="N", help="give generated points N more inputs, of noise")
     source.add_argument("--sheet", metavar="S", help="the sheet of a workbook, by name or position from 1")
     source.add_argument(
         "--features", nargs=2, metavar=("A", "B"), help="the two columns to plot, by name or position from 1"
@@ -201,6 +204,8 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
         raise InputError("--sheet needs a FILE that is a workbook")
     built_in = preset(options.preset) if options.preset else Scene()
     source = read(options.file, options.sheet) if options.file else built_in
+    if options.noise_columns is not None:
+        source = _with_noise_columns(source, options.noise_columns)
     task = _kind_wanted(source.machine if isinstance(source, Scene) else SVM(), options.machine, MACHINES, options).task
     if tags and Capability.CLASSIFIES not in task.capabilities:
         raise InputError(f"--tags needs a machine that classifies, and this one is for {task}")
@@ -214,6 +219,16 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
             return imported(source, choice)
     with naming(options.file), _advising_flags():
         return imported(source, choice, options.file.name)
+
+
+def _with_noise_columns(source: object, count: int) -> Scene:
+    try:
+        NOISE_COLUMNS.checked("--noise-columns", count)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    if not (isinstance(source, Scene) and is_as_drawn(source)):
+        raise InputError("--noise-columns needs generated points that have not been edited, such as --preset blobs")
+    return redrawn(source, noise_columns=count)
 
 
 def _sampled(scene: Scene, options: argparse.Namespace) -> Scene:

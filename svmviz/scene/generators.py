@@ -17,6 +17,10 @@ from svmviz.scene.scene import Recipe
 
 SIZE = Parameter("Points", "How many points to draw", (2, MAX_POINTS), (10, 20_000), log=True, whole=True)
 NOISE = Parameter("Noise", "The standard deviation of the jitter on each point", (0, 100), (0, 1))
+NOISE_COLUMNS = Parameter(
+    "Noise columns", "More inputs, of random numbers that say nothing about the answer", (0, 200), (0, 200), whole=True
+)
+NOISE_COLUMN_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
@@ -85,5 +89,8 @@ def generate(recipe: Recipe, stream: int = 0) -> Dataset:
     labels = np.arange(recipe.size) % 2
     places = GENERATORS[recipe.generator].shape(random, labels)
     places += recipe.noise * random.standard_normal(places.shape)
+    # After all else and one by one, so that another column changes no number that was there.
+    noise = NOISE_COLUMN_SPREAD * random.standard_normal((recipe.noise_columns, recipe.size)).T
+    columns = (*Dataset.columns, *(f"noise {number}" for number in range(1, recipe.noise_columns + 1)))
     # Four decimals can be copied from the table and checked by hand.
-    return Dataset(places.round(4) + 0.0, labels, np.zeros_like(labels))
+    return Dataset(np.hstack([places, noise]).round(4) + 0.0, labels, np.zeros_like(labels), columns)

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
+from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Step
 from svmviz.scene.presets import PRESETS, preset
+from svmviz.scene.redrawing import redrawn
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.scene_file import check_format, document_text, entry, parsed, scene_from_json, scene_to_json
 
@@ -112,6 +114,9 @@ def _scene(document: Mapping[str, Any]) -> Scene:
     name = entry(document, "preset", str)
     if name not in PRESETS:
         raise ValueError(f'"preset" is {name!r}, which is none of {", ".join(map(repr, PRESETS))}')
-    if unknown := document.keys() - {"preset", *_PRESET_SETTINGS}:
+    if unknown := document.keys() - {"preset", "noise_columns", *_PRESET_SETTINGS}:
         raise ValueError(f"a preset has no setting {min(unknown)!r}")
-    return scene_from_json(scene_to_json(preset(name)) | dict(document))
+    scene = preset(name)
+    if count := NOISE_COLUMNS.checked("noise_columns", document.get("noise_columns", 0)):
+        scene = redrawn(scene, noise_columns=count)
+    return scene_from_json(scene_to_json(scene) | dict(document))

@@ -41,6 +41,7 @@ class Recipe:
     size: int
     noise: float
     seed: int
+    noise_columns: int = 0
 
 
 class Origin:

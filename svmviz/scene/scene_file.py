@@ -18,7 +18,7 @@ from svmviz.learning.parameters import Configurable
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks.tags import MAX_TAGS, tags_in
 from svmviz.scene.dataset import Change, Dataset, Part, as_names
-from svmviz.scene.generators import GENERATORS, NOISE, SIZE
+from svmviz.scene.generators import GENERATORS, NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.matrix import as_matrix
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
@@ -60,7 +60,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "machine": settings_to_json(scene.machine),
         "scale": scene.scaling,
         "order_seed": scene.order_seed,
-        "generator": asdict(scene.recipe) if scene.recipe else None,
+        "generator": _recipe_to_json(scene.recipe) if scene.recipe else None,
         "view": list(astuple(scene.view)) if scene.view else None,
         "stretched": bool(scene.view and scene.stretched),
         "columns": list(data.columns),
@@ -88,6 +88,10 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         else {name: data.numbers[data.changes == change].tolist() for change, name in _CHANGE_NAMES.items()},
         "rows": rows,
     }
+
+
+def _recipe_to_json(recipe: Recipe) -> dict[str, Any]:
+    return {key: value for key, value in asdict(recipe).items() if value or key != "noise_columns"}
 
 
 def _cells(data: Dataset, values: list[float]) -> list[float | str | None]:
@@ -315,14 +319,16 @@ def _settings(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> 
 
 
 def _recipe(document: Mapping[str, Any], data: Dataset) -> Recipe | None:
-    # A generator draws two columns, so it could not draw another table again.
-    if not document or (len(data.columns), data.levels) != (2, {}):
+    noise_columns = int(NOISE_COLUMNS.checked("noise_columns", document.get("noise_columns", 0)))
+    # A generator draws two columns and then its noise, so it could not draw another table again.
+    if not document or (len(data.columns), data.levels) != (2 + noise_columns, {}):
         return None
     return Recipe(
         _choice(document, "generator", GENERATORS),
         int(SIZE.checked("size", document.get("size"))),
         NOISE.checked("noise", document.get("noise")),
         int(SEED.checked("seed", document.get("seed"))),
+        noise_columns,
     )
 
 

@@ -47,7 +47,8 @@ class Controls(QScrollArea):
             inside,
             *(label("Kernel", "section"), self._kernel, self._formula, self._kernel_form, self._remark),
             *(label("Machine", "section"), self._machine_form),
-            *(scaling, self._table, self._generator, self._note),
+            # Noise columns bring the table's form on show, which must not push their slider from under the hand.
+            *(scaling, self._generator, self._table, self._note),
         )
         layout.setContentsMargins(10, 0, 8, 8)
         layout.addStretch(1)

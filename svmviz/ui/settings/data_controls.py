@@ -1,6 +1,5 @@
 """The settings that say which points there are: the table's columns and class, or the generator's."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,10 +8,10 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import counted
 from svmviz.scene import edits
-from svmviz.scene.dataset import Columns, Part
-from svmviz.scene.generators import NOISE, SIZE, generate
+from svmviz.scene.dataset import Columns
+from svmviz.scene.generators import NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.plane import COMPONENT_TITLES
-from svmviz.scene.sampling import with_fresh_draws
+from svmviz.scene.redrawing import redrawn
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.window_state import WindowState
@@ -92,8 +91,9 @@ class GeneratorForm(QWidget):
         self._state = state
         self._size = ParameterControl(state, SIZE, lambda size: self._redraw(size=size))
         self._noise = ParameterControl(state, NOISE, lambda noise: self._redraw(noise=noise))
+        self._columns = ParameterControl(state, NOISE_COLUMNS, lambda count: self._redraw(noise_columns=count))
         again = button("Draw again", "Replace the points with a draw from the next seed", self._next_seed)
-        column(self, label("Generated points", "section"), self._size, self._noise, again)
+        column(self, label("Generated points", "section"), self._size, self._noise, self._columns, again)
 
     def refresh(self) -> None:
         recipe = self._state.document.scene.recipe
@@ -101,6 +101,7 @@ class GeneratorForm(QWidget):
         if recipe:
             self._size.show_value(recipe.size)
             self._noise.show_value(recipe.noise)
+            self._columns.show_value(recipe.noise_columns)
 
     def _next_seed(self) -> None:
         if recipe := self._state.document.scene.recipe:
@@ -109,6 +110,4 @@ class GeneratorForm(QWidget):
     def _redraw(self, **changes: Any) -> None:
         scene = self._state.document.scene
         if scene.recipe:
-            recipe = replace(scene.recipe, **changes)
-            drawn = replace(scene, recipe=recipe, data=generate(recipe))
-            self._state.document.edit(with_fresh_draws(drawn) if (scene.data.parts == Part.TEST).any() else drawn)
+            self._state.document.edit(redrawn(scene, **changes))
