@@ -176,6 +176,6 @@ class Generalisation:
         capacity, count = self.capacity(eta), self._count
         value = capacity.bound(count, eta)
         if math.isinf(value):
-            return Estimate(None, caveat=Caveat.TOO_FEW_POINTS)
+            return Estimate(None, caveat=Caveat.TOO_FEW_POINTS, counts_margin=capacity.from_margin)
         estimate = _bound(value, capacity.errors, capacity.h, 2 * count, capacity.h, eta, count)
         return replace(estimate, counts_margin=capacity.from_margin)

@@ -1,12 +1,13 @@
 """Structural risk curves: the errors and bounds as one setting varies and the rest stay."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.bounds import Generalisation, estimates_for
+from svmviz.analysis.bounds import Caveat, Generalisation, estimates_for
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
@@ -16,6 +17,8 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.training import train_on
 
 SWEPT = ("C", "nu", "sigma", "degree")
+# The first three that apply tell the story: the fit, its error on other points, and what theory promises.
+BY_IMPORTANCE = ("training_error", "test_error", "vc_bound", "loo_error", "cv_error")
 
 
 def sweepable(*parts: Any) -> dict[str, Parameter]:
@@ -41,18 +44,35 @@ class Curves:
     setting: str
     stops: Floats
     values: dict[str, Floats]  # NaN where a quantity does not apply; one that never does is left out
+    tipped: bool = False  # at some stop, leave-one-out only measures how even the classes are
+
+    @staticmethod
+    def of(setting: str, stops: Floats, names: Sequence[str], table: Floats, tipped: bool = False) -> "Curves":
+        values = {name: row for name, row in zip(names, table, strict=True) if not np.isnan(row).all()}
+        return Curves(setting, stops, values, tipped)
 
     def lowest(self, name: str) -> int:
         """The first stop at which a quantity is least."""
         return int(np.nanargmin(self.values[name]))
 
 
-def risk_curves(sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats]) -> Curves:
-    """`test` holds the test points and their targets, and may be empty."""
-    along, model, sphere = stops(setting, sample), None, None
+def curve_names(machine: Machine, has_test_points: bool) -> list[str]:
     # One curve of held-out error is enough. Leave-one-out is the quicker where few points are in doubt.
     by_folds = not machine.has(Capability.LEAVE_ONE_OUT | Capability.SUM_OF_LOSSES | Capability.SUPPORT_VECTORS)
-    names = [name for name in estimates_for(machine) if name != ("loo_error" if by_folds else "cv_error")]
+    unwanted = {"loo_error" if by_folds else "cv_error", *["test_error"] * (not has_test_points)}
+    return [name for name in estimates_for(machine) if name not in unwanted]
+
+
+def main_curves(names: Sequence[str]) -> list[str]:
+    return [name for name in BY_IMPORTANCE if name in names][:3]
+
+
+def risk_curves(
+    sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats], names: Sequence[str] = ()
+) -> Curves:
+    """`test` holds the test points and their targets, and may be empty. Without `names`, every curve is made."""
+    along, model, sphere, tipped = stops(setting, sample), None, None, False
+    names = names or curve_names(machine, bool(len(test[0])))
     table = np.full((len(names), len(along)), np.nan)
     for position, value in enumerate(along.tolist()):
         checkpoint(position / len(along))
@@ -64,7 +84,7 @@ def risk_curves(sample: Sample, machine: Machine, setting: str, test: tuple[Floa
                 found = Generalisation(model, model.error_on(*test) if len(test[0]) else None)
                 if setting == "C" and model.has(Capability.TEXTBOOK):  # C leaves the feature space as it is
                     sphere = found.sphere = sphere or found.sphere
-                table[:, position] = [estimate.value for estimate in found.estimates(names).values()]
-    return Curves(
-        setting, along, {name: row for name, row in zip(names, table, strict=True) if not np.isnan(row).all()}
-    )
+                estimates = found.estimates(names).values()
+                table[:, position] = [estimate.value for estimate in estimates]
+                tipped |= any(estimate.caveat is Caveat.TIPPED for estimate in estimates)
+    return Curves.of(setting, along, names, table, tipped)

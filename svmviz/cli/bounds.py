@@ -6,17 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for, margin_errors
+from svmviz.analysis.learning_curve import learning_names
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.estimates import CAVEATS, lines_of, vc_working
+from svmviz.report.learning_curve import TOO_FEW, curve_json, curve_table, source_text
 from svmviz.report.words import number, settings_text
+from svmviz.scene.draws import Draws
 from svmviz.scene.scene import InputError, Scene
 
 
 def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
+    parser.add_argument("--learning-curve", action="store_true", help="add the errors and bounds against n")
     parser.add_argument("--json", action="store_true", help="print every number, as JSON")
 
 
@@ -24,17 +28,24 @@ def run(options: argparse.Namespace) -> int:
     scene = scene_from(options)
     if not estimates_for(scene.spec.learner):
         raise InputError(f"bounds is about errors, and {scene.machine.name} has no right answers to be held to")
+    draws = Draws(scene)
+    if options.learning_curve and not draws.possible:
+        raise InputError(TOO_FEW[0].lower() + TOO_FEW[1:])
     use_one_blas_thread()
     outcome = scene.train()
     if outcome.status is Status.TOO_LARGE:
         outcome = replace(outcome, message=f"{outcome.message} --subsample N trains on N of the points.")
     model = outcome.model
     found = Generalisation(model, scene.test_error(model)) if model and outcome.sound else None
+    curves = draws.curves(learning_names(scene.spec.learner)) if options.learning_curve else None
     if options.json:
         report = {"status": outcome.status.value, "message": outcome.message, "points": len(scene.rows)}
-        print(json.dumps(report | _numbers(found), allow_nan=False))
+        report |= _numbers(found) | ({"learning_curve": curve_json(curves)} if curves else {})
+        print(json.dumps(report, allow_nan=False))
     else:
         print(_summary(scene, found) if found else f"There are no bounds without a certified fit. {outcome.message}")
+        if curves:
+            print("", f"{source_text(draws)}:", *curve_table(curves, scene.task), sep="\n")
     return 0 if found else 1
 
 

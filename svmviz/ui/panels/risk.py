@@ -1,4 +1,4 @@
-"""The errors and bounds against C, ν, σ or the degree. Dragging along them sets it."""
+"""The errors and bounds against C, ν, σ or the degree, where dragging along them sets it, or against n."""
 
 import math
 from collections.abc import Callable
@@ -9,16 +9,19 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from svmviz.analysis.bounds import ETA
-from svmviz.analysis.risk import Curves, risk_curves, sweepable
+from svmviz.analysis.bounds import BOUNDS, ETA
+from svmviz.analysis.learning_curve import SIZE, learning_names
+from svmviz.analysis.risk import Curves, curve_names, main_curves, risk_curves, sweepable
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.tasks import Task
-from svmviz.report.estimates import error_text
+from svmviz.report.estimates import WHY_TIPPED_CURVE, error_text
+from svmviz.report.learning_curve import TOO_FEW, source_text
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import number
+from svmviz.scene.draws import Draws
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
@@ -34,10 +37,12 @@ from svmviz.ui.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import Chooser
+from svmviz.ui.widgets.stock import Chooser, check_box
 
 LEGEND_WIDTH = 108
+POINTS = Parameter("n", "The number of training points", (2, math.inf), (2, math.inf), log=True, whole=True)
 WARNING_HEIGHT = 15
+NO_FIT = "Once there is a fit, its errors and any bounds are drawn against a setting here."
 SOLID, DASHED, DOTTED = (), (4, 2), (1, 1.5)
 # Each curve's name, its position in Look.accents, and its dashes: real errors are solid and bounds dashed.
 STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
@@ -53,10 +58,24 @@ STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
 }
 
 
-def _curves(scene: Scene, setting: str) -> Curves | None:
+@dataclass(frozen=True, eq=False)
+class Computed:
+    curves: Curves
+    every: bool  # and not only the main ones
+    source: str = ""
+
+
+def _computed(scene: Scene, setting: str, every: bool) -> Computed | str:
+    """Or why there are no curves."""
+    machine = scene.spec.learner
     if not len(scene.rows) or scene.task.lack(scene.sample.targets):
-        return None
-    return risk_curves(scene.sample, scene.spec.learner, setting, scene.test)
+        return NO_FIT
+    names = learning_names(machine) if setting == SIZE else curve_names(machine, bool(len(scene.test_rows)))
+    names = names if every else main_curves(names)
+    if setting != SIZE:
+        return Computed(risk_curves(scene.sample, machine, setting, scene.test, names), every)
+    draws = Draws(scene)
+    return Computed(draws.curves(names), every, source_text(draws)) if draws.possible else f"{TOO_FEW}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +84,25 @@ class RiskFigure:
     parameter: Parameter
     current: float | None
     task: Task
+    source: str = ""  # of a learning curve's points
+
+    @property
+    def against_n(self) -> bool:
+        return self.curves.setting == SIZE
 
     @property
     def _has_test_curve(self) -> bool:
-        return "test_error" in self.curves.values
+        """One that could be used to choose a setting."""
+        return "test_error" in self.curves.values and not self.against_n
+
+    @property
+    def _notes(self) -> list[str]:
+        notes = self.source, ON_TEST_POINTS.headline * self._has_test_curve, WHY_TIPPED_CURVE * self.curves.tipped
+        return [note for note in notes if note]
+
+    def _has_minimum(self, name: str) -> bool:
+        """A bound that says nothing anywhere has no best setting, and n is not for choosing."""
+        return not self.against_n and not (name in BOUNDS and np.nanmin(self.curves.values[name]) >= 1)
 
     def _height(self, errors: Floats | float) -> Floats:
         """For shares a square root, which spreads out the small errors. Vacuous values lie along the top."""
@@ -84,7 +118,9 @@ class RiskFigure:
     def _axes(self, roomy: bool = True) -> Axes:
         low, high = self._across(self.curves.stops[[0, -1]])
         ticks = decade_ticks if self.parameter.log else whole_ticks if self.parameter.whole else round_ticks
-        across = Axis(f"{self.parameter.label} (drag to set)", ticks, 30)
+        across = Axis("training points n" if self.against_n else f"{self.parameter.label} (drag to set)", ticks, 30)
+        if self.against_n:
+            across = replace(across, ticks=[(math.log10(size), f"{size:.0f}") for size in self.curves.stops])
         if self.task.error_is_share:
             shares = (0, 0.05, 0.2, 0.5) if roomy else (0, 0.2)
             marks = [(float(self._height(share)), f"{100 * share:g}") for share in shares]
@@ -92,7 +128,7 @@ class RiskFigure:
         else:
             up = Axis(QUANTITIES[self.task.score].symbol, gap=25)
             top = float(np.nanmax(list(self.curves.values.values()))) or 1.0
-        margins = -8, 1 + WARNING_HEIGHT * self._has_test_curve, LEGEND_WIDTH, 1
+        margins = -8, 1 + WARNING_HEIGHT * len(self._notes), LEGEND_WIDTH, 1
         return Axes(View(low, high, -0.04 * top, 1.04 * top), across, up, margins=margins)
 
     def frame(self, rect: QRectF, look: Look) -> Frame:
@@ -124,21 +160,23 @@ class RiskFigure:
             pen = look.pen(look.accents[accent], 1.4 if dashes else 2, dashes)
             pixels = frame.to_pixels(np.column_stack([across, self._height(self.curves.values[name])]))
             draw_curve(painter, pen, pixels)
-            _minimum_marker(look, look.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
+            if self._has_minimum(name):
+                _minimum_marker(look, look.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
             entries.append((pen, title))
-        top = rect.top()
-        if self._has_test_curve:
-            self._warn(painter, rect, look)
-            top += WARNING_HEIGHT * look.scale
+        self._write_notes(painter, rect, look)
+        top = rect.top() + len(self._notes) * WARNING_HEIGHT * look.scale
         beside = QRectF(QPointF(frame.rect.right() + 10 * look.scale, top), rect.bottomRight())
-        Legend.in_column([*entries, (_minimum_marker(look, look.ink), "minimum")], beside, look).draw(painter)
+        entries += [] if self.against_n else [(_minimum_marker(look, look.ink), "minimum")]
+        Legend.in_column(entries, beside, look).draw(painter)
 
-    def _warn(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def _write_notes(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         """Quietly, until the setting is the one that the test points would choose."""
-        chosen = self.current == self.curves.stops[self.curves.lowest("test_error")]
-        writer, gap = Writer(painter, look.font(11), look.alarm if chosen else look.muted), 8 * look.scale
-        text = writer.elided(ON_TEST_POINTS.headline, rect.width() - gap)
-        writer.write(rect.left() + gap, rect.top() + WARNING_HEIGHT * look.scale / 2, text)
+        chosen = self._has_test_curve and self.current == self.curves.stops[self.curves.lowest("test_error")]
+        for row, note in enumerate(self._notes):
+            colour = look.alarm if chosen and note == ON_TEST_POINTS.headline else look.muted
+            writer, gap = Writer(painter, look.font(11), colour), 8 * look.scale
+            y = rect.top() + (row + 0.5) * WARNING_HEIGHT * look.scale
+            writer.write(rect.left() + gap, y, writer.elided(note, rect.width() - gap))
 
 
 def _minimum_marker(look: Look, colour: str) -> Marker:
@@ -150,13 +188,20 @@ class RiskView(FigureView):
         super().__init__(name)
         self._state = state
         self._held: RiskFigure | None = None
-        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+
+    @property
+    def _settable(self) -> RiskFigure | None:
+        return self.figure if isinstance(self.figure, RiskFigure) and not self.figure.against_n else None
+
+    def show_figure(self, figure: Figure, look: Look) -> None:
+        super().show_figure(figure, look)
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if self._settable else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and isinstance(self.figure, RiskFigure):
-            edge = self.figure.frame(self.area, self.look).rect.right()
+        if event.button() == Qt.MouseButton.LeftButton and self._settable:
+            edge = self._settable.frame(self.area, self.look).rect.right()
             if event.position().x() <= edge + 6:  # not on the legend
-                self._held = self.figure
+                self._held = self._settable
                 self._state.document.begin_gesture()
                 self.mouseMoveEvent(event)
 
@@ -186,36 +231,42 @@ class RiskPanel(Panel):
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, RiskView(state, self.title))
-        self.setting = Chooser("Curves against", "The setting that varies along the curves", lambda _: self.recompute())
+        self.every = check_box("All", "Draw every error and bound, and not only the main three", self.recompute)
+        self.every.setAccessibleName("All curves")
+        meaning = "What varies along the curves: a setting, or the number of points n"
+        self.setting = Chooser("Curves against", meaning, lambda _: self.recompute())
         self.setting.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.header.addWidget(self.every)
         self.header.addWidget(self.setting)
+        self._only_n = False
         self._offer_settings()
         state.document.changed.connect(self._offer_settings)
         state.document.changed.connect(self.redraw)
 
     def _offer_settings(self) -> None:
-        scene = self.state.document.scene
-        options = {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} or {"C": "C"}
-        self.setting.show_options(options, self.setting.key if self.setting.key in options else next(iter(options)))
-
-    def further_objection(self, scene: Scene) -> str:
-        return (
-            ""
-            if sweepable(scene.machine, scene.kernel)
-            else "Neither this machine nor this kernel has a setting to vary."
-        )
+        scene, key = self.state.document.scene, self.setting.key
+        options = {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} | {SIZE: "n"}
+        # An n that was the only option was not chosen.
+        self.setting.show_options(options, key if key in options and not self._only_n else next(iter(options)))
+        self._only_n = len(options) == 1
 
     def refreshed(self) -> None:
         self.setting.setVisible(self.result is not None)
+        self.every.setVisible(self.result is not None and self.result.scene.has(Capability.TEXTBOOK))
+        self.heading.setText("Learning curve" if self.setting.key == SIZE else self.title)
 
-    def job(self, result: Result) -> Callable[[], Curves | None]:
-        curves = self.value
-        return (lambda: curves) if self._serves(result.scene) else partial(_curves, result.scene, self.setting.key)
+    def job(self, result: Result) -> Callable[[], Computed | str]:
+        known = self.value
+        if self._serves(result.scene):
+            return lambda: known
+        return partial(_computed, result.scene, self.setting.key, self.every.isChecked())
 
     def _serves(self, scene: Scene) -> bool:
         """Moving along the curves does not change them."""
-        setting = self.setting.key
-        if not (self.result and self.value and self.value.setting == setting):
+        setting, known = self.setting.key, self.value
+        if not (self.result and isinstance(known, Computed)):
+            return False
+        if (known.curves.setting, known.every) != (setting, self.every.isChecked()):
             return False
         return with_setting(self.result.scene, setting, 1).same_problem(with_setting(scene, setting, 1))
 
@@ -224,10 +275,13 @@ class RiskPanel(Panel):
         return not self._serves(self.state.document.scene) and super().behind
 
     def figure(self, result: Result) -> Figure:
-        curves, scene = self.value, self.state.document.scene
-        parameter = sweepable(result.scene.machine, result.scene.kernel).get(curves.setting) if curves else None
+        if not isinstance(self.value, Computed):
+            return Placeholder(self.value or NO_FIT)
+        curves, scene = self.value.curves, self.state.document.scene
+        parameter = (sweepable(result.scene.machine, result.scene.kernel) | {SIZE: POINTS}).get(curves.setting)
         if parameter is None:
-            return Placeholder("Once there is a fit, its errors and any bounds are drawn against a setting here.")
+            return Placeholder(NO_FIT)
         if not curves.values:
             return Placeholder(f"No value of {parameter.label} gives a certified fit. Change the other settings.")
-        return RiskFigure(curves, parameter, setting_of(scene, curves.setting), result.scene.task)
+        current = len(result.scene.rows) if curves.setting == SIZE else setting_of(scene, curves.setting)
+        return RiskFigure(curves, parameter, current, result.scene.task, self.value.source)

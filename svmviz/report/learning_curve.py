@@ -1,0 +1,35 @@
+"""A learning curve in words, and as a table."""
+
+import math
+from typing import Any
+
+from svmviz.analysis.learning_curve import DRAWS
+from svmviz.analysis.risk import Curves
+from svmviz.learning.tasks import Task
+from svmviz.report.estimates import WORDINGS, error_text
+from svmviz.scene.draws import FEWEST_POINTS, HELD_OUT, TEST_DRAWS, Draws
+
+TOO_FEW = f"A learning curve needs generated points, or at least {FEWEST_POINTS} training points to subsample"
+
+
+def source_text(draws: Draws) -> str:
+    if draws.generated:
+        return f"Means of {DRAWS} fresh draws, each tested on {TEST_DRAWS:,} more points"
+    tested = "the test points" if len(draws.scene.test_rows) else f"{HELD_OUT:.0%} held out"
+    return f"Means of {DRAWS} subsamples, each tested on {tested}"
+
+
+def curve_json(curves: Curves) -> dict[str, Any]:
+    rows = {
+        name: [None if math.isnan(value) else value for value in row.tolist()] for name, row in curves.values.items()
+    }
+    return {"points": curves.stops.astype(int).tolist(), **rows}
+
+
+def curve_table(curves: Curves, task: Task) -> list[str]:
+    columns = [["n", *(f"{size:,.0f}" for size in curves.stops)]]
+    for name, row in curves.values.items():
+        cells = (error_text(None if math.isnan(value) else value, task) for value in row.tolist())
+        columns.append([WORDINGS[name].title, *cells])
+    aligned = ([cell.rjust(max(map(len, column))) for cell in column] for column in columns)
+    return ["  ".join(cells) for cells in zip(*aligned, strict=True)]
