@@ -13,7 +13,7 @@ from svmviz.analysis.shattering import Shattering
 from svmviz.analysis.spectrum import Spectrum
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Objective
-from svmviz.learning.model import Model, Role
+from svmviz.learning.model import Model, Outcome, Role, Status
 from svmviz.learning.solver.problem import TOLERANCE
 from svmviz.learning.training import MAX_POINTS
 from svmviz.report.words import counted, number, percent, spread
@@ -120,10 +120,34 @@ def mercer_verdict(spectrum: Spectrum) -> str:
     return f"Mercer fails: eigenvalue {number(spectrum.eigenvalues[-1])}, so no feature space has these dot products."
 
 
-def shattering_verdict(shattering: Shattering) -> str:
-    managed, total, undecided = shattering.count(True), len(shattering.labellings), shattering.count(None)
+def shattering_verdict(shattering: Shattering, least_width: float = 0.0) -> str:
+    managed, total, undecided = shattering.count_wide(least_width), len(shattering.labellings), shattering.count(None)
     verdict = "shattered" if managed == total else "not shattered"
-    return f"{managed} of {total} separable: {f'{undecided} undecided' if undecided else verdict}"
+    margin = f" with width ≥ {number(least_width)}" if least_width else ""
+    return f"{managed} of {total} separable{margin}: {f'{undecided} undecided' if undecided else verdict}"
+
+
+def shattering_limit(shattering: Shattering, least_width: float) -> str:
+    most = counted(shattering.most_points(least_width), "point")
+    return f"Within R = {number(shattering.radius)}, that width shatters at most {most}"
+
+
+def refit_sentence(model: Model, refit: Outcome, index: int, name: str) -> str:
+    """What leaving one point out of a two-class fit does to it."""
+    if refit.model is None or not refit.sound:
+        alone = refit.status == Status.NEEDS_TWO_CLASSES
+        why = "its class is empty, so it is a leave-one-out error" if alone else "there is no certified fit"
+        return f"{name} is left out, and then {why}."
+    point = model.sample.points[index, None]
+    before, after = model.sample.signs[index] * np.array([model.decide(point)[0], refit.model.decide(point)[0]])
+    wrong = refit.model.error_on(point, model.sample.targets[index, None]) > 0
+    verdict = "a leave-one-out error" if wrong else "no leave-one-out error"
+    if np.allclose(refit.model.decide(model.sample.points), model.decision, rtol=TOLERANCE, atol=TOLERANCE):
+        unused = " has α = 0, and" if model.roles[index] == Role.NONE else " is left out, and"
+        return f"{name}{unused} the fit without it is the same: y·f stays {number(before)}, so it is {verdict}."
+    change = f"y·f goes from {number(before)} to {number(after)}"
+    whole = " That fit gives every point one class." if refit.model.one_sided and not model.one_sided else ""
+    return f"{name} is left out: its {change}, so it is {verdict}.{whole}"
 
 
 def lift_names(lift: Lift) -> tuple[str, ...]:

@@ -1,17 +1,19 @@
 """Every labelling of a few points, and whether the kernel can separate it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar, QSlider, QWidget
 
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
+from svmviz.report.words import number
 from svmviz.scene.edits import relabelled
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -24,6 +26,7 @@ from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import describe, label
 
+SLIDER_STEPS = 200
 VERDICTS = {
     True: "A hard margin separates this labelling",
     False: "This kernel cannot separate this labelling",
@@ -100,6 +103,17 @@ class ShatteringPanel(Panel):
         row.addWidget(view, 1)
         row.addWidget(self.bar)
         self.body.addLayout(row, 2)
+        self.least_width = 0.0
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=SLIDER_STEPS, pageStep=SLIDER_STEPS // 20)
+        describe(self.slider, "Least margin slider", "Count only the labellings that a margin this wide separates")
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.valueChanged.connect(self._slid)
+        named = QWidget()
+        beside = QHBoxLayout(named)
+        beside.setContentsMargins(0, 4, 0, 0)
+        beside.addWidget(label("Least margin width"))
+        beside.addWidget(self.slider, 1)
+        self.add_row(named)
         self.add_row(label("Hard margins. Click a labelling to load it", "muted"))
         self.bar.hide()
         self.bar.valueChanged.connect(self.redraw)
@@ -107,6 +121,24 @@ class ShatteringPanel(Panel):
         view.pointed.connect(self._read_out)
         view.picked.connect(self._load)
         state.selection.changed.connect(self._follow_selection)
+        state.document.loaded.connect(lambda: self.slider.setValue(0))
+
+    @property
+    def _widest(self) -> float:
+        """No margin between two classes is wider than the sphere that holds them."""
+        return 2 * self.value.shattering.radius if self.value and self.value.shattering.radius > 0 else 0.0
+
+    def _slid(self, position: int) -> None:
+        self.least_width = float(f"{self._widest * position / SLIDER_STEPS:.3g}")
+        self.redraw()
+
+    def refreshed(self) -> None:
+        """The width stays while the points move, and the handle follows it."""
+        self.slider.setEnabled(self._widest > 0)
+        if self._widest:
+            position = min(math.ceil(SLIDER_STEPS * self.least_width / self._widest - 0.5), SLIDER_STEPS)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(max(position, self.least_width > 0))
 
     def _chosen(self, scene: Scene) -> Ints:
         """A single point is selected whenever it is dragged, so that counts as no choice."""
@@ -150,10 +182,15 @@ class ShatteringPanel(Panel):
                 "Every labelling of them is then tried here."
             )
         current = int((result.scene.signs[self.value.indices] > 0) @ 2 ** np.arange(len(self.value.indices)))
-        return ShatteringFigure(self.value.shattering, current, self.bar.value())
+        return ShatteringFigure(
+            self.value.shattering, current, self.bar.value(), self.least_width if self._widest else 0.0
+        )
 
     def _read_out(self, labelling: Labelling | None) -> None:
-        self.state.messages.read_out(VERDICTS[labelling.separable] if labelling else "")
+        text = VERDICTS[labelling.separable] if labelling else ""
+        if labelling and 0 < labelling.width < math.inf:
+            text = f"The widest margin for this labelling has width {number(labelling.width)}"
+        self.state.messages.read_out(text)
 
     def _load(self, labelling: Labelling) -> None:
         scene = self.state.document.scene

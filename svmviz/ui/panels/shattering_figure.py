@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.shattering import Labelling, Shattering
-from svmviz.report.sentences import shattering_verdict
+from svmviz.analysis.surface import level_lines
+from svmviz.report.sentences import shattering_limit, shattering_verdict
 from svmviz.scene.view import View
 from svmviz.ui.charts.colours import tint
 from svmviz.ui.charts.frame import Frame
@@ -20,7 +21,8 @@ from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.charts.text import Writer
 
 SMALLEST, LARGEST = 56, 150
-HEADING = 24
+LINE_HEIGHT = 17
+HEADING = 2 * LINE_HEIGHT + 6  # with room for the second line, so that the slider moves no thumbnail
 TINT = 0.2
 
 
@@ -59,9 +61,10 @@ class ShatteringFigure:
     shattering: Shattering
     current: int | None  # the labelling that the points have now
     first_row: int = 0
+    least_width: float = 0.0
 
     def __str__(self) -> str:
-        return shattering_verdict(self.shattering)
+        return shattering_verdict(self.shattering, self.least_width)
 
     def cells(self, rect: QRectF, look: Look, scrolls: bool = True) -> dict[int, QRectF]:
         """The thumbnails in sight."""
@@ -75,10 +78,10 @@ class ShatteringFigure:
         return next((self.shattering.labellings[at] for at in under), None)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        writer = Writer(painter, look.font(12), look.ink)
-        writer.write(
-            rect.center().x(), rect.top() + HEADING * look.scale / 2, writer.elided(str(self), rect.width()), 0.5
-        )
+        limit = shattering_limit(self.shattering, self.least_width) if self.least_width else ""
+        for row, (text, colour) in enumerate(((str(self), look.ink), (limit, look.muted))):
+            writer, y = Writer(painter, look.font(12), colour), rect.top() + (row + 0.7) * LINE_HEIGHT * look.scale
+            writer.write(rect.center().x(), y, writer.elided(text, rect.width()), 0.5)
         # An export cannot scroll, so it holds them all.
         for position, cell in self.cells(rect, look, isinstance(painter.device(), QWidget)).items():
             self._paint_thumbnail(painter, cell, look, self.shattering.labellings[position])
@@ -89,10 +92,11 @@ class ShatteringFigure:
     def _paint_thumbnail(self, painter: QPainter, cell: QRectF, look: Look, labelling: Labelling) -> None:
         grid = self.shattering.grid
         frame = Frame(cell, View(grid.left, grid.right, grid.bottom, grid.top))
-        if labelling.positive is not None:
+        dropped = labelling.too_narrow(self.least_width)
+        if labelling.positive is not None and not dropped:
             tints = [np.uint32(tint(look.paper, colour, TINT)) for colour in look.sides]
             draw_image(painter, cell, np.where(labelling.positive[::-1], tints[1], tints[0]), smooth=True)
-        elif labelling.separable is False:
+        elif labelling.separable is False or dropped:
             inner = cell.adjusted(3, 3, -3, -3)
             painter.setPen(look.pen(look.alarm, 1.2))
             painter.drawLines(
@@ -101,8 +105,13 @@ class ShatteringFigure:
         else:
             mark = "✓" if labelling.separable else "?"
             Writer(painter, look.font(12), look.muted).write(cell.left() + 3, cell.top() + 9 * look.scale, mark)
+        colour = look.muted if dropped else look.ink
         for line in labelling.boundary:
-            draw_line(painter, look.pen(look.ink, 1.2), frame.to_pixels(line))
+            draw_line(painter, look.pen(colour, 1.2), frame.to_pixels(line))
+        if self.least_width and labelling.distances is not None:
+            for edge in level_lines(grid, labelling.distances, (-self.least_width / 2, self.least_width / 2)):
+                for line in edge:
+                    draw_line(painter, look.pen(colour, 1, (4, 3)), frame.to_pixels(line))
         pixels, radius = frame.to_pixels(self.shattering.points), min(cell.width() / 15, 5 * look.scale)
         for positive in (True, False):
             side_marker(look, positive, radius).draw(painter, pixels[(labelling.signs > 0) == positive])
