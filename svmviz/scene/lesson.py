@@ -7,7 +7,7 @@ from svmviz.scene.scene import Scene
 MAX_STEPS = 200
 MAX_TITLE = 120
 MAX_TEXT = 2000
-TOGGLES = ("slack", "normal", "sizes", "hide")  # what the Explain menu draws on the plot, or keeps off it
+TOGGLES = ("slack", "normal", "sizes", "refit", "hide")  # what the Explain menu draws on the plot, or keeps off it
 
 
 @dataclass(frozen=True)

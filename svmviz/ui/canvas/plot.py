@@ -230,6 +230,9 @@ class PlotFigure:
         """The KKT case of the one selected point."""
         if self.explained is None or self.result is None or self.model is None or self.behind:
             return ""
+        for overlay, _ in self.overlays:
+            if overlay.remark and overlay.scene and overlay.scene.same_problem(self.scene):
+                return overlay.remark
         if self.explained >= len(self.result.scene.rows):
             return test_point_sentence(self.result, self.explained)
         scene, name = self.result.focus.scene, point_name(self.scene, self.explained)

@@ -18,7 +18,7 @@ from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.tagging import with_new_tag
 from svmviz.ui.state.selection import NO_POINTS
-from svmviz.ui.state.tools import HIDE
+from svmviz.ui.state.tools import HIDE, REFIT
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -191,6 +191,8 @@ def _why_not_drawn(name: str, scene: Scene) -> str:
         return "The way from a point to its margin leaves the slice. The margin view shows it."
     if name == "normal" and scene.precomputed:
         return "w lies in feature space, of which a precomputed kernel gives only the dot products."
+    if name == REFIT and scene.in_margin_view:
+        return "The refitted boundary is drawn on a slice. Here a sentence says what becomes of the selected point."
     if name == "normal" and scene.hides_inputs:
         return "w is drawn only when the plot shows all the model's inputs. The Weights panel lists it."
     if name == "normal" and not isinstance(scene.kernel, Linear):
@@ -231,6 +233,7 @@ def explain_menu(state: WindowState) -> Menu:
         drawing("slack", "&Slack segments", "Join each point that has slack to its own margin"),
         drawing("normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
         toggle(state, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),
+        drawing(REFIT, "&Leave out the selected point", "Also draw the boundary refitted without the point you select"),
         toggle(state, HIDE, "&Hide the answer", "Predict, then reveal: show the points and nothing of the fit", "A"),
         None,
         Command(

@@ -29,6 +29,7 @@ class Overlay:
     level: float | None = None  # of the plot's own f, to draw in place of 0
     new_rows: Placed | None = None
     own_line: Line | None = None  # the user's, with its margins and slacks, and on the screen its handles
+    remark: str = ""  # about the selected point, in place of its KKT case
 
     @property
     def suits_margin_view(self) -> bool:

@@ -11,6 +11,7 @@ from svmviz.ui.state.messages import Messages
 
 UNLOCKED = "unlocked"
 HIDE = "hide"
+REFIT = "refit"
 LOCKED = "The table is locked, so that no row changes by accident."
 
 

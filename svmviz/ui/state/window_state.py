@@ -7,6 +7,7 @@ from svmviz.ui.state.attempt import Attempt
 from svmviz.ui.state.document import Document
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.last_used import LastUsed
+from svmviz.ui.state.left_out import LeftOut
 from svmviz.ui.state.messages import Messages
 from svmviz.ui.state.overlays import Overlays
 from svmviz.ui.state.scoring import Scoring
@@ -29,6 +30,7 @@ class WindowState:
         self.fitter = Fitter(self.document)
         self.messages = Messages(self.document)
         self.tools = Tools(self.document, self.messages)
+        self.left_out = LeftOut(self.document, self.fitter, self.selection, self.tools, self.overlays)
         self.scoring = Scoring(self.document)
         self.stepping = Stepping(parent)
         self.attempt = Attempt(self.document)
