@@ -40,6 +40,7 @@ class OneNorm(Machine):
     name = "one-norm"
     title = "1-norm SVM"
     objective = "‖w‖₁ + C Σξᵢ"
+    norm_order = 1
     offers = OFFERS
 
     C: float = penalty("The price of a point's slack: as it falls, weights drop to exactly 0")
@@ -60,6 +61,7 @@ class ZeroNorm(Machine):
     name = "zero-norm"
     title = "0-norm SVM"
     objective = "‖w‖₀ + C Σξᵢ"
+    norm_order = 0
     offers = OFFERS
 
     C: float = penalty("The price of a point's slack, against 1 for each weight that is not 0")

@@ -1,11 +1,13 @@
-"""A sparse machine's weights, or the linear kernel's w, as named bars."""
+"""A sparse machine's weights, or the linear kernel's w, as named bars. Two of them are also shown in their plane."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from svmviz.analysis.loss_contours import LossContours, has_contours, loss_contours
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.report.quantities import QUANTITIES
@@ -17,16 +19,20 @@ from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.panels.ball_figure import BallFigure
 from svmviz.ui.panels.panel import Panel
 
 # The most of the width that the names may take.
 NAME_SHARE = 0.45
+# Above the plane of the weights, and the least that the plane can be read at.
+BARS_HEIGHT, PLANE_HEIGHT = 62, 130
 
 
 @dataclass(frozen=True, eq=False)
 class WeightsFigure:
     weights: dict[str, float]
     sentence: str
+    ball: BallFigure | None = None
 
     def rows(self, room: int) -> tuple[list[tuple[str, float]], str]:
         """All the weights if they fit. Otherwise the largest, in their own order, and a line about the rest."""
@@ -40,6 +46,12 @@ class WeightsFigure:
         return [row for row in every if row[0] in shown], "Not shown: " + " and ".join(filter(None, (smaller, zeros)))
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        if self.ball and rect.height() >= (BARS_HEIGHT + PLANE_HEIGHT) * look.scale:
+            self.ball.paint(painter, rect.adjusted(0, BARS_HEIGHT * look.scale, 0, -2), look)
+            rect = QRectF(rect.left(), rect.top(), rect.width(), BARS_HEIGHT * look.scale)
+        self._paint_bars(painter, rect, look)
+
+    def _paint_bars(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         ink, muted = (Writer(painter, look.font(11), colour) for colour in (look.ink, look.muted))
         heading, gap = Writer(painter, look.font(12), look.ink), 8 * look.scale
         height = heading.wrapped_height(self.sentence, rect.width())
@@ -73,22 +85,27 @@ class WeightsPanel(Panel):
     name = "weights"
     title = "Weights"
     meaning = "The weight on each input, feature or kernel term. A sparse machine's drop to exactly 0 as C falls."
-    height_share = 300
+    height_share = 380
     needs = Capability.ONE_FUNCTION
 
     def further_objection(self, scene: Scene) -> str:
         has_weights = scene.has(Capability.FEATURE_WEIGHTS) or isinstance(scene.kernel, Linear)
         return "" if has_weights else "This panel is for the linear kernel, and for the 1-norm and 0-norm SVMs."
 
+    def job(self, result: Result) -> Callable[[], LossContours | None]:
+        model = result.model
+        return lambda: loss_contours(model) if model and has_contours(model) else None
+
     def figure(self, result: Result) -> Figure:
         scene, model = result.scene, result.model
+        ball = BallFigure(self.value, scene.input_names) if self.value else None
         if model and model.feature_weights is not None:
-            return _sparse_figure(scene, model.feature_weights)
+            return replace(_sparse_figure(scene, model.feature_weights), ball=ball)
         if model and model.w is not None:
             # In the data's units, a column that is measured in small ones would dwarf the rest.
             weights = dict(zip(scene.input_names, (model.w * scene.scaler.unit).tolist(), strict=True))
             as_given = f"w, with {QUANTITIES['b'].in_words(result)}"
-            return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes")
+            return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes", ball)
         return Placeholder("Once there is a fit, its weights are shown here.")
 
 

@@ -1,0 +1,69 @@
+"""The plane of two weights: the loss's contours, and the ball of the regulariser."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.loss_contours import LossContours
+from svmviz.report.words import number
+from svmviz.scene.view import View
+from svmviz.ui.charts.axes import Axes, Axis
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.legend import Entry, Legend
+from svmviz.ui.charts.lines import draw_line, draw_segments, polygon
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.markers import Marker
+from svmviz.ui.charts.text import Writer
+
+LEGEND_WIDTH = 112
+
+
+@dataclass(frozen=True, eq=False)
+class BallFigure:
+    contours: LossContours
+    names: list[str]
+
+    def __str__(self) -> str:
+        zeros = np.count_nonzero(self.contours.weights == 0)
+        if zeros == 2:
+            return "The ball has shrunk to the point w = 0."
+        if self.contours.order == 1 and zeros:
+            return "The least loss in the ball is at a corner, where a weight is 0."
+        shape = "on a side, so no weight is 0" if self.contours.order == 1 else "on its rim, which has no corners"
+        return f"The least loss in the ball is {shape}."
+
+    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+        found, writer = self.contours, Writer(painter, look.font(11), look.ink)
+        height = writer.wrapped_height(str(self), rect.width())
+        writer.write_wrapped(QRectF(rect.left(), rect.bottom() - height, rect.width(), height), str(self))
+        view = View(-found.reach, found.reach, -found.reach, found.reach)
+        axes = Axes(view, *(Axis(f"weight on {name}") for name in self.names), margins=(-4, 0, LEGEND_WIDTH, 0))
+        box = axes.box(rect.adjusted(0, 0, 0, -height), look)
+        side = min(box.width(), box.height())
+        frame = Frame(QRectF(box.center().x() - side / 2, box.top(), side, side), view)
+
+        thin, thick = look.pen(faded(look.accents[1], 0.45)), look.pen(look.accents[1], 2)
+        rim, dot = look.pen(look.accents[0], 2), Marker("circle", 4 * look.scale, look.ink, look.paper, look.scale)
+        painter.save()
+        painter.setClipRect(frame.rect)
+        ends = frame.to_pixels(found.reach * np.array([(-1.0, 0), (0, -1), (1, 0), (0, 1)]))
+        draw_segments(painter, look.pen(look.rule), ends[:2], ends[2:])
+        painter.setPen(rim)
+        painter.setBrush(QColor(faded(look.accents[0], 0.18)))
+        painter.drawPolygon(polygon(frame.to_pixels(found.ball[:-1])))
+        for pen, lines in ((thin, found.others), (thick, found.touching)):
+            for line in lines:
+                draw_line(painter, pen, frame.to_pixels(line))
+        painter.restore()
+        dot.draw(painter, frame.to_pixels(found.weights[None]))
+        axes.draw(painter, frame, look)
+        entries: list[Entry] = [
+            (dot, "w"),
+            (rim, f"‖w‖{'₁₂'[found.order - 1]} ≤ {number(found.radius, 3)}"),
+            (thick, f"loss = {number(found.loss, 3)}"),
+            (thin, "other losses"),
+        ]
+        beside = QRectF(frame.rect.right() + 10 * look.scale, frame.rect.top(), LEGEND_WIDTH * look.scale, side)
+        Legend.in_column(entries, beside, look, 11).draw(painter)
