@@ -77,7 +77,7 @@ def _bound(value: float, *terms: float) -> Estimate:
 
 def margin_errors(model: Model) -> int:
     """The number of points with y·f < 1."""
-    return int(np.count_nonzero(model.slack))
+    return int(np.count_nonzero(model.slack > 0))
 
 
 class Generalisation:

@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     found = Generalisation(model, scene.test_error(model)) if model and outcome.sound else None
     curves = draws.curves(learning_names(scene.spec.learner)) if options.learning_curve else None
     if options.json:
-        report = {"status": outcome.status.value, "message": outcome.message, "points": len(scene.rows)}
+        report: dict[str, Any] = {"status": outcome.status.value, "message": outcome.message, "points": len(scene.rows)}
         report |= _numbers(found) | ({"learning_curve": curve_json(curves)} if curves else {})
         print(json.dumps(report, allow_nan=False))
     else:

@@ -50,8 +50,10 @@ WHY_TIPPED = (
 
 
 def error_text(value: float | None, task: Task) -> str:
-    if not task.error_is_share:
-        return number(value)
+    return share_text(value) if task.error_is_share else number(value)
+
+
+def share_text(value: float | None) -> str:
     return f"{number(100 * value, 3)}%" if value is not None and value > 10 else percent(value)
 
 

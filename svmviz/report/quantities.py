@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from svmviz.analysis.bounds import Generalisation, margin_errors
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
+from svmviz.report.estimates import WORDINGS, share_text
 from svmviz.report.words import counted, number, percent, settings_text, vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -27,6 +30,7 @@ class Quantity:
     read: Callable[[Result], Any]  # None where it does not apply
     format: Callable[[Any], str] = number
     phrase: Callable[[Any, Result], str] | None = None  # in a sentence, where that is more than "symbol value"
+    slow: bool = False  # it takes a solve of its own, so the window reads it on a worker
 
     def text(self, result: Result) -> str:
         value = self.read(result)
@@ -74,6 +78,32 @@ def _test_score(
     return Quantity(f"test_{name}", symbol, "the same on the test points", reading, format, phrase)
 
 
+def _lambda(result: Result) -> float | None:
+    penalty = getattr(result.scene.machine, "C", None)
+    return None if penalty is None else 1 / penalty
+
+
+@lru_cache(maxsize=1)
+def _generalisation(model: Model) -> Generalisation:
+    return Generalisation(model)
+
+
+def _of_theory(
+    name: str, symbol: str, meaning: str, read: Callable[[Generalisation], Any], format: Callable[[Any], str] = number
+) -> Quantity:
+    """For a certified fit of the plain SVM."""
+
+    def reading(result: Result) -> Any:
+        applies = result.outcome.sound and result.scene.has(Capability.TEXTBOOK)
+        return read(_generalisation(result.model)) if result.model and applies else None
+
+    return Quantity(name, symbol, meaning, reading, format, slow=True)
+
+
+def _estimate(name: str, meaning: str) -> Quantity:
+    return _of_theory(name, WORDINGS[name].title, meaning, lambda found: getattr(found, name)().value, share_text)
+
+
 def _weights_used(model: Model) -> int:
     return sum(map(bool, (model.feature_weights or {}).values()))
 
@@ -85,6 +115,14 @@ QUANTITIES: dict[str, Quantity] = {
     quantity.name: quantity
     for quantity in (
         Quantity("points", "n", "the number of training points", lambda result: len(result.scene.rows), _whole),
+        Quantity("inputs", "Inputs", "the number of inputs", lambda result: len(result.scene.input_names), _whole),
+        Quantity(
+            "noise_columns",
+            "Noise columns",
+            "the number of generated columns that are pure noise",
+            lambda result: result.scene.recipe.noise_columns if result.scene.recipe else None,
+            _whole,
+        ),
         Quantity(
             "kernel", "Kernel", "the kernel, with its settings", lambda result: result.scene.kernel, settings_text
         ),
@@ -92,6 +130,7 @@ QUANTITIES: dict[str, Quantity] = {
             "machine", "Machine", "the machine, with its settings", lambda result: result.scene.machine, settings_text
         ),
         _setting("C", "C", lambda scene: scene.machine),
+        Quantity("lambda", "λ", "1/C, the weight on the regulariser when the loss has weight 1", _lambda),
         _setting("nu", "ν", lambda scene: scene.machine),
         _setting("epsilon", "ε", lambda scene: scene.machine),
         _setting("sigma", "σ", lambda scene: scene.kernel),
@@ -140,6 +179,17 @@ QUANTITIES: dict[str, Quantity] = {
             lambda result: int(result.model.wrong.sum()) if result.model and result.scene.task.key.wrong else None,
             _whole,
         ),
+        Quantity(
+            "margin_errors",
+            "Margin errors",
+            "the number of points with y·f < 1",
+            _of_model(margin_errors, _MARGINS),
+            _whole,
+        ),
+        _of_theory("radius", "R", "the enclosing sphere's radius", lambda found: found.sphere.radius),
+        _of_theory("vc_dimension", "h", "min(R²‖w‖², dim) + 1", lambda found: found.vc_dimension),
+        _estimate("vc_bound", "the VC bound on the error on new points, with η = 0.05"),
+        _estimate("loo_error", "the plain SVM's share of points that are wrong when left out"),
         _score(
             "accuracy",
             "Training accuracy",

@@ -22,6 +22,7 @@ COURSE = {
     "iris": "Iris under three kernels",
     "perceptron": "Perceptron against SVM",
     "generalisation": "Shattering, bounds and tuning",
+    "capacity": "Why the margin generalises",
     "losses": "Other losses and regularisers",
 }
 

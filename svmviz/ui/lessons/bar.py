@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePol
 from svmviz.report.quantities import MISSING
 from svmviz.ui.charts.look import faded
 from svmviz.ui.charts.text import elided
-from svmviz.ui.lessons.placeholders import filled
+from svmviz.ui.lessons.placeholders import filled, is_slow
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import as_tooltip, button, column, label
 
 WIDE_NUMBER = "0000000"
@@ -53,6 +54,9 @@ class LessonBar(QFrame):
         super().__init__()
         self._state, self._player = state, player
         self._measured: object = None
+        self._filled: object = None
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._show_texts)
         self.setObjectName("lesson")
         self.heading, self.place = Heading(), label(style="muted")
         self.text, self.exercise = label(style="words", wrap=True), label(style="exercise", wrap=True)
@@ -120,8 +124,18 @@ class LessonBar(QFrame):
         # Another scene's numbers would make the text lie.
         own = result if on_step and result and result.scene.origin is step.scene.origin else None
         blank = "…" if on_step and not self._state.fitter.stopped else MISSING
-        self.text.setText(filled(step.text, own, blank))
-        self.exercise.setText(filled(_exercise(step.exercise), own, blank))
+        texts = step.text, _exercise(step.exercise)
+        if (wanted := (texts, own and (own.outcome, own.scene), blank, self._measured)) == self._filled:
+            return
+        self._filled = wanted
+        self._worker.cancel()
+        self._show_texts([filled(text, own, "…" if own else blank, quickly=True) for text in texts])
+        if own and any(map(is_slow, texts)):
+            self._worker.submit(lambda: [filled(text, own) for text in texts])
+
+    def _show_texts(self, texts: list[str]) -> None:
+        self.text.setText(texts[0])
+        self.exercise.setText(texts[1])
 
     def _fit_height(self) -> None:
         assert self._player.sitting

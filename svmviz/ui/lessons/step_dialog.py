@@ -20,7 +20,9 @@ class StepDialog(QDialog):
         self.text, self.exercise = (QPlainTextEdit(text, tabChangesFocus=True) for text in (step.text, step.exercise))
         self._numbers = Chooser("Live number", "Put a number that follows the fit into the text", self._insert)
         self._options = {"": "Insert into the text…"}
-        self._options |= {f"{{{name}}}": f"{{{name}}}   {filled(f'{{{name}}}', result)}" for name in QUANTITIES}
+        for name, quantity in QUANTITIES.items():
+            value = "…" if quantity.slow else filled(f"{{{name}}}", result)
+            self._options[f"{{{name}}}"] = f"{{{name}}}   {value}"
         self._numbers.show_options(self._options, "")
         self._numbers.explain_options(["", *(quantity.meaning for quantity in QUANTITIES.values())])
         self._complaint = label(style="complaint")

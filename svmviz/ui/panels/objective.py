@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
-from svmviz.report.quantities import QUANTITIES
+from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.report.sentences import objective_working
 from svmviz.report.words import number
 from svmviz.scene.result import Result
@@ -39,6 +39,7 @@ LINE_HEIGHT = 17
 class Losses:
     working: str
     values: str
+    as_lambda: str
     places: Floats  # each term's argument and its loss
     curve: Floats
     across: str
@@ -55,6 +56,9 @@ def _losses(result: Result) -> Losses | None:
     elif (dual := QUANTITIES["dual"].read(result)) is not None:
         values += f"    dual {number(dual, 8)}"
 
+    penalty = QUANTITIES["C"].text(result), QUANTITIES["lambda"].text(result)
+    as_lambda = "" if MISSING in penalty else "C = {} on the loss, or λ = 1/C = {} on the regulariser".format(*penalty)
+
     arguments, across = task.loss_arguments(model), task.loss_axis
     places = np.column_stack([arguments, machine.loss(arguments)])
     levels_off = arguments.max() > FURTHEST and places[arguments.argmax(), 1] <= machine.loss(np.array([FURTHEST]))[0]
@@ -68,7 +72,8 @@ def _losses(result: Result) -> Losses | None:
     low, high = low - 0.04 * (high - low), high + 0.04 * (high - low)
     corners = np.clip([0, 1, machine.margin, -machine.margin], low, high)
     along = np.union1d(np.linspace(low, high, CURVE_STEPS), corners)
-    return Losses(objective_working(objective), values, places, np.column_stack([along, machine.loss(along)]), across)
+    curve = np.column_stack([along, machine.loss(along)])
+    return Losses(objective_working(objective), values, as_lambda, places, curve, across)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +99,7 @@ class ObjectiveFigure:
         if writer.width(working) > room:
             formula, _, numbers = working.rpartition(" = ")
             lines = [formula, f"= {numbers}"]
-        lines.append(self.losses.values)
+        lines += filter(None, (self.losses.values, self.losses.as_lambda))
         for size in range(12, 6, -1):
             writer = Writer(painter, look.font(size), look.ink)
             if max(map(writer.width, lines)) <= room:

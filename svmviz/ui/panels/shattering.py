@@ -104,7 +104,8 @@ class ShatteringPanel(Panel):
         row.addWidget(self.bar)
         self.body.addLayout(row, 2)
         self.least_width = 0.0
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=SLIDER_STEPS, pageStep=SLIDER_STEPS // 20)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(SLIDER_STEPS)
         describe(self.slider, "Least margin slider", "Count only the labellings that a margin this wide separates")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(self._slid)
@@ -138,7 +139,7 @@ class ShatteringPanel(Panel):
         if self._widest:
             position = min(math.ceil(SLIDER_STEPS * self.least_width / self._widest - 0.5), SLIDER_STEPS)
             with QSignalBlocker(self.slider):
-                self.slider.setValue(max(position, self.least_width > 0))
+                self.slider.setValue(max(position, int(self.least_width > 0)))
 
     def _chosen(self, scene: Scene) -> Ints:
         """A single point is selected whenever it is dragged, so that counts as no choice."""

@@ -14,7 +14,7 @@ from svmviz.scene.result import Result
 from svmviz.ui.state.document import Document
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.overlays import Overlay, Overlays
-from svmviz.ui.state.selection import Selection
+from svmviz.ui.state.selection import NO_POINTS, Selection
 from svmviz.ui.state.tools import REFIT, Tools
 from svmviz.ui.state.worker import Worker
 
@@ -46,7 +46,7 @@ class LeftOut(QObject):
     def _chosen(self, result: Result) -> int | None:
         """The position of the one selected point in the problem on show."""
         selected = self._selection.selected
-        found = np.flatnonzero(result.focus.scene.indices == selected[0]) if len(selected) == 1 else ()
+        found = np.flatnonzero(result.focus.scene.indices == selected[0]) if len(selected) == 1 else NO_POINTS
         return int(found[0]) if len(found) and self._document.shares_points(result.scene) else None
 
     def _follow(self) -> None:
