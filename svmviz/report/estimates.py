@@ -42,7 +42,7 @@ CAVEATS = {
     Caveat.TOO_FEW_POINTS: "needs h < n",
     Caveat.TIPPED: "the classes are equally large, and whichever loses a point loses everywhere",
 }
-WHY_TIPPED_CURVE = "Leave-one-out peaks: equal classes, and one point tips a flat f"
+WHY_TIPPED_CURVE = "Leave-one-out's peak: a class one point short loses everywhere"
 WHY_TIPPED = (
     "Leave-one-out misleads: the classes are equally large and f",
     "is nearly flat, so the one that loses a point loses everywhere.",

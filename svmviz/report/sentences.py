@@ -129,7 +129,7 @@ def shattering_verdict(shattering: Shattering, least_width: float = 0.0) -> str:
 
 def shattering_limit(shattering: Shattering, least_width: float) -> str:
     most = counted(shattering.most_points(least_width), "point")
-    return f"Within R = {number(shattering.radius)}, that width shatters at most {most}"
+    return f"It shatters ≤ {most} within R = {number(shattering.radius, 3)}, in any dimension"
 
 
 def refit_sentence(model: Model, refit: Outcome, index: int, name: str) -> str:

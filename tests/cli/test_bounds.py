@@ -28,3 +28,19 @@ def test_other_machines_have_errors_and_no_bounds(run):
     assert "this machine" in report["caveats"]["sv_bound"]
     assert "root mean square" in run("bounds", "--preset", "sinc", "--machine", "ridge").out
     assert run("bounds", "--preset", "xor", "--machine", "one-class").status == 2
+
+
+def test_a_tiny_c_gets_no_good_bound_and_leave_one_out_says_why(run):
+    report = run("bounds", "--preset", "moons", "--C", "0.01", "--json").json
+    assert (report["margin_errors"], report["vc_bound"] > 1, report["loo_error"]) == (120, True, 1)
+    assert "equally large" in report["caveats"]["loo_error"]
+
+
+def test_noise_columns_and_the_learning_curve(run, monkeypatch):
+    monkeypatch.setattr("svmviz.scene.draws.MOST_POINTS", 20)
+    flags = "--preset", "blobs", "--noise-columns", "3", "--learning-curve"
+    report = run("bounds", *flags, "--json").json
+    assert (report["vc_bound_h"], report["learning_curve"]["points"]) == (6, [10, 20])
+    assert run("bounds", *flags).out.splitlines()[-3].split()[:3] == ["n", "Training", "error"]
+    for wrong in (["xor", "--learning-curve"], ["xor", "--noise-columns", "1"], ["blobs", "--noise-columns", "-1"]):
+        assert run("bounds", "--preset", *wrong).status == 2

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmviz.analysis.bounds import Generalisation
 from svmviz.analysis.leave_one_out import leave_one_out
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.perceptron import Perceptron
@@ -12,6 +13,7 @@ from svmviz.learning.machines.sparse import ZeroNorm
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
 from svmviz.scene.lesson_file import course_lesson
+from svmviz.scene.redrawing import redrawn
 
 
 def fit(name, step, moved=None, **changes):
@@ -60,3 +62,14 @@ def test_losses():
     assert fit("losses", 2, outermost, machine=SVM()).model.w == pytest.approx(fit("losses", 2, machine=SVM()).model.w)
     weights = fit("losses", 3, machine=ZeroNorm()).model.feature_weights
     assert [name[-3:] for name, weight in weights.items() if weight] == ["x₁²", "x₂²"]
+
+
+def test_capacity():
+    wide, best, narrow = (Generalisation(fit("capacity", 2, machine=SVM(C)).model) for C in (0.1, 2, 100))
+    assert wide.vc_dimension < best.vc_dimension < narrow.vc_dimension
+    assert best.vc_bound().value < 1 < min(wide.vc_bound().value, narrow.vc_bound().value)
+    scene = course_lesson("capacity").steps[2].scene
+    assert Generalisation(scene.train().model).vc_dimension < 10 < len(scene.rows) < len(scene.input_names)
+    assert leave_one_out(redrawn(scene, noise_columns=200).train().model).sum() == 0
+    assert leave_one_out(redrawn(scene, noise_columns=200, noise=1).train().model).sum() > 1
+    assert leave_one_out(fit("capacity", 4).model).sum() == 1

@@ -323,13 +323,14 @@ def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(ap
 def test_weights_panel_has_a_bar_to_the_side_of_each_sign_and_a_dot_for_zero(app):
     view = show(app, scene_of([(1, 0), (0, -2)], [(0, 0)], machine=SVM(100)), "weights")
     app.choose("Machine", "1-norm SVM")
-    drawing = record(view)
+    short = PAGE.adjusted(0, 0, 0, -330)  # with no room for the plane of the weights
+    drawing = record(view, short)
     assert drawing.rows == [["Exactly 0: 0 of 2 weights"], ["x₁", "2"], ["x₂", "−1"]]
     zero, first, second = drawing.one("line").x, drawing.one("box", fill=PLUS), drawing.one("box", fill=MINUS)
     assert (first.left, second.right, first.width) == pytest.approx((zero, zero, 2 * second.width), abs=1)
     assert (first.y, second.y) == pytest.approx((drawing.one(text="x₁").y, drawing.one(text="x₂").y), abs=1)
     app.type_into("C", "0.01")
-    drawing = record(view)
+    drawing = record(view, short)
     assert not bars_of(drawing)
     assert_at(drawing.all("circle"), [(drawing.one("line").x, drawing.one(text=name).y) for name in ("x₁", "x₂")])
 
@@ -351,7 +352,10 @@ def test_bounds_panel_sets_each_bound_beside_its_name_and_over_its_working(app):
 
 
 def test_risk_panel_draws_each_curve_in_the_style_of_its_key(app):
-    drawing = record(show(app, line_scene(), "risk"))
+    view = show(app, line_scene(), "risk")
+    assert list(view.figure.curves.values) == ["training_error", "vc_bound", "loo_error"]
+    app.click_on("All curves")
+    drawing = record(view)
     axes = Axes(drawing, np.log10, np.sqrt)
     assert axes.names == ("C (drag to set)", "error, %")
     for name, before, after in (("SV bound", 100, 50), ("training", 0, 0)):

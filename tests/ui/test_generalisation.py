@@ -44,8 +44,8 @@ def test_dragging_along_the_curves_sets_c_in_one_step(app):
 def test_the_curves_offer_the_kernels_own_setting(app):
     panel = opened(app, "xor", "risk")
     app.choose("Curves against", "Degree")
-    assert panel.value.stops[panel.value.lowest("training_error")] == 2  # no line separates xor
+    assert panel.value.curves.stops[panel.value.curves.lowest("training_error")] == 2  # no line separates xor
     app.click_on(panel.view.viewport(), at(panel, 3.2))
     assert app.scene.kernel.degree == 3
     app.choose("Kernel", "Linear")
-    assert panel.value.setting == "C"
+    assert panel.value.curves.setting == "C"

@@ -207,7 +207,7 @@ def test_every_shipped_step_opens_with_all_its_numbers(app, name):
     with app.hurried():  # the text needs the fit, not the slow panels
         app.command("Lessons", f"{list(COURSE).index(name) + 1}  {lesson.title}")
         for step in lesson.steps:
-            app.wait_until(lambda: app.state.fitter.up_to_date)
+            app.wait_until(lambda: app.state.fitter.up_to_date and "…" not in bar.text.text())
             assert bar.heading.text().endswith(step.title)
             assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", MISSING}
             assert tuple(app.window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)

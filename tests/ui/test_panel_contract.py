@@ -39,7 +39,6 @@ FURTHER = {
     "shattering": lambda scene: len(scene.input_names) != 2,
     "solution": lambda scene: scene.machine.name != "svm",
     "map": lambda scene: not {"C", "nu"} & vars(scene.machine).keys(),
-    "risk": lambda scene: not {"C", "nu"} & vars(scene.machine).keys(),
 }
 
 
@@ -76,6 +75,8 @@ def test_every_panel_draws_or_objects_for_every_machine(app):
                 one_would_do = panel.follows_sub_problem and subject.machine.has(panel.needs)
                 missing = [text for need, text in WITHOUT.items() if need in panel.needs and not subject.has(need)]
                 assert str(figure) in ([OPEN_A_TAG if subject.tags else OPEN_ONE] if one_would_do else missing), where
+            elif name == "risk" and panel.setting.key == "n":  # the perceptron has no setting, and these are few points
+                assert str(figure).startswith("A learning curve needs"), where
             elif name in FURTHER and FURTHER[name](subject):
                 assert figure == Placeholder(panel.further_objection(subject)), where
             else:

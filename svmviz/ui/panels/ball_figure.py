@@ -37,13 +37,14 @@ class BallFigure:
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         found, writer = self.contours, Writer(painter, look.font(11), look.ink)
         height = writer.wrapped_height(str(self), rect.width())
-        writer.write_wrapped(QRectF(rect.left(), rect.bottom() - height, rect.width(), height), str(self))
         view = View(-found.reach, found.reach, -found.reach, found.reach)
         across, up = (Axis(f"weight on {name}") for name in self.names)
         axes = Axes(view, across, up, margins=(-4, 0, LEGEND_WIDTH, 0))
         box = axes.box(rect.adjusted(0, 0, 0, -height), look)
         side = min(box.width(), box.height())
-        frame = Frame(QRectF(box.center().x() - side / 2, box.top(), side, side), view)
+        spare = (box.height() - side) / 2
+        frame = Frame(QRectF(box.center().x() - side / 2, box.top() + spare, side, side), view)
+        writer.write_wrapped(QRectF(rect.left(), rect.bottom() - spare - height, rect.width(), height), str(self))
 
         thin, thick = look.pen(faded(look.accents[1], 0.45)), look.pen(look.accents[1], 2)
         rim, dot = look.pen(look.accents[0], 2), Marker("circle", 4 * look.scale, look.ink, look.paper, look.scale)

@@ -120,6 +120,7 @@ class RiskFigure:
         ticks = decade_ticks if self.parameter.log else whole_ticks if self.parameter.whole else round_ticks
         across = Axis("training points n" if self.against_n else f"{self.parameter.label} (drag to set)", ticks, 30)
         if self.against_n:
+            high += 0.03 * (high - low)  # room for the last label
             across = replace(across, ticks=[(math.log10(size), f"{size:.0f}") for size in self.curves.stops])
         if self.task.error_is_share:
             shares = (0, 0.05, 0.2, 0.5) if roomy else (0, 0.2)
