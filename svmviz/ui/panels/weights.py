@@ -1,15 +1,15 @@
 """A sparse machine's weights, or the linear kernel's w, as named bars. Two of them are also shown in their plane."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.loss_contours import LossContours, has_contours, loss_contours
+from svmviz.analysis.loss_contours import has_contours, loss_contours
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
+from svmviz.learning.model import Model
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.words import counted, number
 from svmviz.scene.result import Result
@@ -21,6 +21,8 @@ from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.ball_figure import BallFigure
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
 
 # The most of the width that the names may take.
 NAME_SHARE = 0.45
@@ -88,24 +90,48 @@ class WeightsPanel(Panel):
     height_share = 380
     needs = Capability.ONE_FUNCTION
 
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state)
+        self._traced: Model | None = None
+        self._ball: BallFigure | None = None
+        # The contours have a worker of their own, so that the bars keep up with a drag however slow they are.
+        self._tracer = Worker(self)
+        self._tracer.finished.connect(self._take_ball)
+        state.document.loaded.connect(self._forget_ball)
+
+    def _forget_ball(self) -> None:
+        self._tracer.cancel()
+        self._traced, self._ball = None, None
+
     def further_objection(self, scene: Scene) -> str:
         has_weights = scene.has(Capability.FEATURE_WEIGHTS) or isinstance(scene.kernel, Linear)
         return "" if has_weights else "This panel is for the linear kernel, and for the 1-norm and 0-norm SVMs."
 
-    def job(self, result: Result) -> Callable[[], LossContours | None]:
-        model = result.model
-        return lambda: loss_contours(model) if model and has_contours(model) else None
+    def refreshed(self) -> None:
+        model = self.result.model if self.result else None
+        if self.result is None or model is None or not has_contours(model):
+            self._forget_ball()
+        elif model is not self._traced:
+            self._traced, names = model, self.result.scene.input_names
+            self._tracer.submit(lambda: BallFigure(loss_contours(model), names), not self.state.document.in_gesture)
+
+    def _take_ball(self, ball: BallFigure) -> None:
+        self._ball = ball
+        self.redraw()
+
+    @property
+    def behind(self) -> bool:
+        return self._tracer.busy or super().behind
 
     def figure(self, result: Result) -> Figure:
         scene, model = result.scene, result.model
-        ball = BallFigure(self.value, scene.input_names) if self.value else None
         if model and model.feature_weights is not None:
-            return replace(_sparse_figure(scene, model.feature_weights), ball=ball)
+            return replace(_sparse_figure(scene, model.feature_weights), ball=self._ball)
         if model and model.w is not None:
             # In the data's units, a column that is measured in small ones would dwarf the rest.
             weights = dict(zip(scene.input_names, (model.w * scene.scaler.unit).tolist(), strict=True))
             as_given = f"w, with {QUANTITIES['b'].in_words(result)}"
-            return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes", ball)
+            return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes", self._ball)
         return Placeholder("Once there is a fit, its weights are shown here.")
 
 
