@@ -21,8 +21,8 @@ from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
-from svmviz.scene.matrix import with_precomputed_kernel
 from svmviz.scene.generators import NOISE_COLUMNS
+from svmviz.scene.matrix import with_precomputed_kernel
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
 from svmviz.scene.reading.choice import Choice, class_at
