@@ -6,6 +6,7 @@ from svmviz.api.result import Fit
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
 from svmviz.learning.machines.logistic import Logistic
+from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.machines.ranking import Ranking
@@ -22,6 +23,7 @@ __all__ = [
     "LeastSquares",
     "Linear",
     "Logistic",
+    "Neighbours",
     "NuSVM",
     "OneClass",
     "OneNorm",

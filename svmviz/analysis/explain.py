@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.machines.neighbours import Poll
 from svmviz.learning.model import Model
 
 
@@ -34,6 +35,12 @@ def terms_at(model: Model, place: Floats) -> Terms:
     # The b that goes with the kernel's terms: on scaled axes, not the one that goes with w.
     bias = model.function.bias if abs(model.function.bias) > model.resolution else 0.0
     return Terms(support[order], weights[order], likeness[order], bias, total)
+
+
+def votes_at(model: Model, place: Floats) -> Floats:
+    """Each point's vote there, for a model whose f is a vote of neighbours."""
+    assert isinstance(model.function, Poll)
+    return model.function.votes_at(model.sample.scaler(place[None])[0])
 
 
 def gradients(model: Model, points: Floats) -> Floats:

@@ -16,7 +16,7 @@ from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.training import train_on
 
-SWEPT = ("C", "nu", "sigma", "degree")
+SWEPT = ("C", "nu", "k", "sigma", "degree")
 # The first three that apply tell the story: the fit, its error on other points, and what theory promises.
 BY_IMPORTANCE = ("training_error", "test_error", "vc_bound", "loo_error", "cv_error")
 
@@ -29,6 +29,8 @@ def sweepable(*parts: Any) -> dict[str, Parameter]:
 def stops(name: str, sample: Sample) -> Floats:
     if name == "degree":
         return np.arange(1.0, 11)
+    if name == "k":
+        return np.arange(1.0, 30, 2)
     if name == "nu":
         return np.arange(1, 20) / 20
     if name == "C":

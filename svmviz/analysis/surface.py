@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.vote_edges import vote_edges
-from svmviz.learning.arrays import Floats, Ints, without_noise
+from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import scores_of
@@ -63,7 +63,10 @@ def surface_of(
 ) -> Surface:
     """`lattice` has the input that each node of the grid stands for."""
     if Capability.ONE_FUNCTION in model.task.capabilities:
-        return traced(model, grid, _on(model, lattice, kept), margin)
+        values = _on(model, lattice, kept)
+        if _moves_in_steps(model):
+            return Surface(grid, model.task.shade(model, values), _outline(grid, values >= 0), [])
+        return traced(model, grid, values, margin)
     with np.errstate(all="ignore"):
         if Capability.TAGS in model.task.capabilities:
             return _tag_regions(model, grid, lattice)
@@ -72,6 +75,15 @@ def surface_of(
         scores = _on(model, lattice)
         winners = model.task.predict(model, without_noise(scores, model.resolution)).astype(np.intp)
         return Surface(grid, scores[..., 0], [] if model.flat else _outlines(grid, scores), [], winners)
+
+
+def _moves_in_steps(model: Predictor) -> bool:
+    return isinstance(model, Model) and model.has(Capability.NEIGHBOURS)
+
+
+def _outline(grid: Grid, inside: Bools) -> list[Floats]:
+    """Where f moves in steps, it can equal a level over a whole area, and all that is known of an edge is its cell."""
+    return level_lines(grid, inside.astype(float), (0.5,))[0]
 
 
 def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surface:
@@ -85,7 +97,10 @@ def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surfa
 
 
 def lines_at(model: Predictor, grid: Grid, lattice: Lattice, level: float) -> list[Floats]:
-    return level_lines(grid, _on(model, lattice), (level,))[0]
+    values = _on(model, lattice)
+    if isinstance(model, Model) and model.has(Capability.NEIGHBOURS):
+        return _outline(grid, values >= level)
+    return level_lines(grid, values, (level,))[0]
 
 
 def _on(model: Predictor, lattice: Lattice, kept: KeptSum | None = None) -> Floats:
@@ -112,11 +127,13 @@ def _regions(model: Model, grid: Grid, lattice: Lattice) -> Surface:
     """Each class is outlined where it is shaded: where it has the highest f, or more votes than any other."""
     decisions = [_on(member.model, lattice) for member in model.members]
     scores, tied = scores_of(model.members, decisions)
-    if model.members[0].sides[1] == REST:
+    winners = model.task.predict(model, scores).astype(np.intp)
+    if model.has(Capability.NEIGHBOURS):
+        outlines = [line for winner in np.unique(winners) for line in _outline(grid, (winners == winner) & ~tied)]
+    elif model.members[0].sides[1] == REST:
         outlines = _outlines(grid, scores)
     else:
         outlines = _vote_outlines(model.members, grid, decisions, np.where(tied, -1, scores.argmax(axis=-1)))
-    winners = model.task.predict(model, scores).astype(np.intp)
     return Surface(grid, decisions[0], outlines, [], np.where(tied, -1, winners))
 
 
@@ -129,7 +146,10 @@ def _outlines(grid: Grid, scores: Floats) -> list[Floats]:
 
 def _tag_regions(model: Predictor, grid: Grid, lattice: Lattice) -> Surface:
     values = without_noise(_on(model, lattice), model.resolution)
-    boundaries = tuple(level_lines(grid, plane, (0,))[0] for plane in np.moveaxis(values, -1, 0))
+    boundaries = tuple(
+        _outline(grid, plane >= 0) if _moves_in_steps(model) else level_lines(grid, plane, (0,))[0]
+        for plane in np.moveaxis(values, -1, 0)
+    )
     return Surface(grid, values[..., 0], [], [], model.task.predict(model, values).astype(np.intp), boundaries)
 
 

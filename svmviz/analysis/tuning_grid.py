@@ -17,7 +17,8 @@ SIDE = 15
 
 def tuned_settings(kernel: Kernel, machine: Machine) -> dict[str, Parameter]:
     """The machine's first and the kernel's first. Where one has none, the other gives two if it can."""
-    of_machine, of_kernel = list(machine.tunable().items()), list(kernel.tunable().items())
+    of_machine = list(machine.tunable().items())
+    of_kernel = list(kernel.tunable().items()) if machine.heeds_settings_of(kernel) else []
     return dict((of_machine[:1] + of_kernel[:1] + of_machine[1:] + of_kernel[1:])[:2])
 
 

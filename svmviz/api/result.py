@@ -104,6 +104,8 @@ class Fit:
     def _single(self) -> Model:
         if self._model.members:
             raise ValueError("each of a multi-class fit's problems has its own: fit two classes at a time to see them")
+        if not self._model.has(Capability.ALPHA):
+            raise ValueError(f"{self.machine.name} has no α and no bias")
         return self._model
 
     @property
@@ -130,7 +132,7 @@ class Fit:
 
     @property
     def dual(self) -> float | None:
-        """The value of the dual objective; None for the perceptron."""
+        """The value of the dual objective; None for the perceptron and nearest neighbours."""
         return self._model.dual.value
 
     def decision_function(self, X: ArrayLike) -> Floats:

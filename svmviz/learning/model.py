@@ -36,6 +36,7 @@ class Status(StrEnum):
     INFEASIBLE = "infeasible"
     CONVERGED = "converged"
     NOT_CONVERGED = "not-converged"
+    READY = "ready"  # there was nothing to train
     HIDDEN = "hidden"  # no fit ends so: it stands in for one that the window keeps from the user
 
 
@@ -58,6 +59,11 @@ class Predictor:
     @property
     def task(self) -> Task:
         return self.sample.task
+
+    @property
+    def precedence(self) -> Floats:
+        """The classes, in the order in which they win where their scores tie."""
+        return self.sample.classes_as_listed
 
     def decide(self, points: Floats) -> Floats:
         """f at points given in the data's units."""
@@ -164,6 +170,14 @@ class Model(Predictor):
     def has(self, capability: Capability) -> bool:
         return self.machine.has(capability)
 
+    @cached_property
+    def precedence(self) -> Floats:
+        return self.machine.precedence(self.sample)
+
+    @property
+    def flat(self) -> bool:
+        return super().flat and not self.has(Capability.NEIGHBOURS)
+
     @property
     def alpha(self) -> Floats:
         return self.dual.alpha
@@ -207,9 +221,14 @@ class Outcome:
     model: Model | None = None
 
     @property
+    def finished(self) -> bool:
+        """True if the machine got to its answer, with nothing to warn of."""
+        return self.status in (Status.OPTIMAL, Status.CONVERGED, Status.READY)
+
+    @property
     def sound(self) -> bool:
         """True if the model is what its machine defines. A perceptron that met its cap on passes is."""
-        return self.status in (Status.OPTIMAL, Status.CONVERGED, Status.NOT_CONVERGED)
+        return self.finished or self.status == Status.NOT_CONVERGED
 
     @property
     def comparable(self) -> bool:

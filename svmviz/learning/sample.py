@@ -38,6 +38,11 @@ class Sample:
     def signs(self) -> Floats:
         return self.task.signs(self.targets)
 
+    @cached_property
+    def classes_as_listed(self) -> Floats:
+        classes, firsts = np.unique(self.targets, return_index=True)
+        return np.asarray(classes[np.argsort(firsts)])
+
     @property
     def overflows(self) -> bool:
         with np.errstate(all="ignore"):

@@ -109,6 +109,8 @@ def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
 
 
 def _function(model: Model) -> dict[str, Any]:
+    if not model.has(Capability.ALPHA):
+        return dict.fromkeys(("alpha", "bias", "dual"))
     report = {"alpha": model.alpha.tolist(), "bias": model.bias, "dual": model.dual.value}
     extras = {"w": None if model.w is None else model.w.tolist(), "weights": model.feature_weights}
     return report | {key: value for key, value in extras.items() if value is not None}
@@ -170,7 +172,7 @@ def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
         facts["Dual value"] = number(model.dual.value, 8)
     if model.w is not None:
         facts["w"] = vector(model.w, 8)
-    return facts | {"b": number(model.bias, 8)}
+    return facts | {"b": number(model.bias, 8)} if model.has(Capability.ALPHA) else facts
 
 
 def _test_outliers(scene: Scene, model: Model, source: Imported) -> str:
@@ -193,6 +195,8 @@ def _confusion_table(scene: Scene, model: Model) -> list[str]:
 
 
 def _weights_table(scene: Scene, model: Model) -> list[str]:
+    if not model.has(Capability.ALPHA):
+        return []
     shown = range(len(model.alpha)) if len(model.alpha) <= LISTED_POINTS else model.support[:LISTED_POINTS]
     labelled = scene.has(Capability.CLASSES)
     names = scene.data.names

@@ -102,6 +102,8 @@ def _of_theory(
 
 def _estimate(name: str, meaning: str) -> Quantity:
     return _of_theory(name, WORDINGS[name].title, meaning, lambda found: getattr(found, name)().value, share_text)
+def _unused(model: Model) -> int | None:
+    return None if model.has(Capability.NEIGHBOURS) else len(model.roles) - len(model.support)
 
 
 def _weights_used(model: Model) -> int:
@@ -109,6 +111,7 @@ def _weights_used(model: Model) -> int:
 
 
 _SUPPORT, _SIDES, _ONE = Capability.SUPPORT_VECTORS, Capability.TWO_SIDES, Capability.ONE_FUNCTION
+_SUM = Capability.ALPHA | _ONE  # f has a w and a b
 _MARGINS, _SPARSE, _OUTPUTS = Capability.MARGIN | _SIDES, Capability.FEATURE_WEIGHTS, Capability.OUTPUTS
 
 QUANTITIES: dict[str, Quantity] = {
@@ -132,6 +135,7 @@ QUANTITIES: dict[str, Quantity] = {
         _setting("C", "C", lambda scene: scene.machine),
         Quantity("lambda", "λ", "1/C, the weight on the regulariser when the loss has weight 1", _lambda),
         _setting("nu", "ν", lambda scene: scene.machine),
+        _setting("k", "k", lambda scene: scene.machine),
         _setting("epsilon", "ε", lambda scene: scene.machine),
         _setting("sigma", "σ", lambda scene: scene.kernel),
         _setting("degree", "degree", lambda scene: scene.kernel),
@@ -155,7 +159,7 @@ QUANTITIES: dict[str, Quantity] = {
             "unused",
             "Unused",
             "the number of points with α = 0",
-            _count(lambda model: model.roles == Role.NONE, Capability.NONE),
+            _of_model(_unused, Capability.NONE),
             _whole,
         ),
         Quantity(
@@ -249,12 +253,12 @@ QUANTITIES: dict[str, Quantity] = {
             "min y·f/‖w‖",
             _of_model(lambda model: model.geometric_margin, _MARGINS, Capability.TRACE),
         ),
-        Quantity("norm", "‖w‖", "‖w‖, in the units the model sees", _of_model(lambda model: model.norm, _ONE)),
+        Quantity("norm", "‖w‖", "‖w‖, in the units the model sees", _of_model(lambda model: model.norm, _SUM)),
         Quantity("w", "w =", "the linear kernel's w", _of_model(lambda model: model.w, _ONE), vector),
-        Quantity("b", "b =", "the bias", _of_model(lambda model: model.bias, _ONE)),
+        Quantity("b", "b =", "the bias", _of_model(lambda model: model.bias, _SUM)),
         Quantity("dual", "Dual value", "the dual objective", _of_model(lambda model: model.dual.value, _ONE, _OUTPUTS)),
-        Quantity("slack", "Σξ", "Σξ", _of_model(lambda model: float(model.slack.sum()), _ONE)),
-        Quantity("alpha_sum", "Σα", "Σα", _of_model(lambda model: float(model.alpha.sum()), _SIDES)),
+        Quantity("slack", "Σξ", "Σξ", _of_model(lambda model: float(model.slack.sum()), _SUM)),
+        Quantity("alpha_sum", "Σα", "Σα", _of_model(lambda model: float(model.alpha.sum()), _SUM | _SIDES)),
         Quantity(
             "weights",
             "Weights",

@@ -16,6 +16,7 @@ _VERDICTS = {
     Status.NOT_CONVEX: "not convex, not certified",
     Status.CONVERGED: "converged",
     Status.NOT_CONVERGED: "not converged",
+    Status.READY: "no training needed",
 }
 
 _METHODS = {
@@ -25,6 +26,7 @@ _METHODS = {
     Method.ACTIVE_SET: "exact steps from α = 0",
     Method.WARM: "exact steps from the previous fit",
     Method.PERCEPTRON: "the perceptron's updates",
+    Method.NONE: "none",
 }
 
 

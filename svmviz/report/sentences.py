@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from svmviz.analysis import orders, path
+from svmviz.analysis.explain import votes_at
 from svmviz.analysis.lift import Axes, Lift
 from svmviz.analysis.methods import run
 from svmviz.analysis.obstacles import Obstacle, Unavailable
@@ -83,6 +84,15 @@ def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> s
     place = "on the wrong side" if model.wrong[index] else "on the margin" if on_margin else "inside the margin"
     role_text = f"{name} is a bound support vector: α = C = {alpha}."
     return f"{role_text} With y·f = {margin} it is {place}, and ξ = 1 − y·f = {slack}."
+
+
+def vote_sentence(model: Model, index: int, name: str) -> str:
+    votes, signs = votes_at(model, model.sample.points[index]), model.sample.signs
+    above, below = (number(float(votes[signs == sign].sum())) for sign in (1, -1))
+    tied = np.count_nonzero((votes > 0) & (votes < 1))
+    shared = f" {tied:,} points are equally far, and share the last votes." if tied else ""
+    tally = f"vote {above} for +1 and {below} for −1, so f = {number(model.decision[index])}"
+    return f"{name}: its neighbours, itself among them, {tally}.{shared}"
 
 
 def test_point_sentence(result: Result, index: int) -> str:

@@ -73,7 +73,7 @@ def test_degenerate_data_gives_a_sound_answer_or_the_reason_for_none(case, shape
             assert outcome.status == Status.INFEASIBLE
         else:
             model = outcome.model
-            assert model.certified or scene.machine.name == "perceptron", (kernel, outcome.message)
+            assert model.certified or scene.machine.name in ("perceptron", "neighbours"), (kernel, outcome.message)
             assert np.isfinite(model.alpha).all()
             assert model.decide(scene.inputs) == pytest.approx(model.decision, abs=1e-7)
 
@@ -83,7 +83,7 @@ def test_a_start_never_changes_the_answer(case, kernel):
     scene = clouds(case, kernel)
     cold, data, settings = scene.train(), scene.data, parameters_of(type(scene.machine))
     moved = data.values.copy()
-    moved[cold.model.support[0]] += 0.3
+    moved[np.argmax(cold.model.roles != Role.NONE)] += 0.3
     others = [
         replace(scene, data=replace(data, values=moved)),
         replace(scene, data=replace(data, labels=np.roll(data.labels, 1))),
@@ -169,7 +169,7 @@ def test_any_number_of_inputs_is_drawn_exactly(case, kernel, train_on):
         assert isinstance(scene.machine, NuSVM)
         assert result.outcome.status == (Status.INEXACT if kernel.separates_everything else Status.INFEASIBLE)
         return
-    assert model.certified or model.trace, result.outcome.message
+    assert model.certified or model.trace or result.outcome.status == Status.READY, result.outcome.message
     nodes = scene.slice.inputs_at(np.array([(x, y) for y in grid.ys for x in grid.xs]))
     values = model.function.on(scene.scaler.lattice(scene.slice.lattice(grid)))
     assert values.ravel() == pytest.approx(model.decide(nodes).ravel(), abs=1e-6)

@@ -38,7 +38,7 @@ SCENES = {name: scene_with(machine=kind()) for name, kind in MACHINES.items()} |
 FURTHER = {
     "shattering": lambda scene: len(scene.input_names) != 2,
     "solution": lambda scene: scene.machine.name != "svm",
-    "map": lambda scene: not {"C", "nu"} & vars(scene.machine).keys(),
+    "map": lambda scene: not {"C", "nu", "k"} & vars(scene.machine).keys(),
 }
 
 

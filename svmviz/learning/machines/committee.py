@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import Function
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
@@ -21,8 +22,8 @@ from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
 
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
-# What the members' largest α can still say of a point.
-INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP
+# What the members' largest α can still say of a point, and that their steps are the vote's too.
+INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
 
 
 def sub_problems(classes: list[int], scheme: str) -> list[Sides]:
@@ -82,6 +83,12 @@ class Committee(Machine):
 
     def with_setting(self, name: str, value: float) -> Self:
         return replace(self, member=self.member.with_setting(name, value))
+
+    def heeds_settings_of(self, kernel: Kernel) -> bool:
+        return self.member.heeds_settings_of(kernel)
+
+    def precedence(self, sample: Sample) -> Floats:
+        return self.member.precedence(sample)
 
     @cached_property
     def capabilities(self) -> Capability:
@@ -144,9 +151,13 @@ def too_many_classes(labels: Ints, remedy: str = "Set one class against the rest
 
 def _verdict(model: Model) -> Outcome:
     for member in model.members:
-        if member.outcome.status not in (Status.OPTIMAL, Status.CONVERGED):
+        if not member.outcome.finished:
             return Outcome(member.outcome.status, f"In one two-class problem: {member.outcome.message}", model)
     status = model.members[0].outcome.status
+    if status == Status.READY:
+        idle = next((member for member in model.members if member.model.one_sided), None)
+        message = f"In one two-class problem: {idle.outcome.message}" if idle else model.members[0].outcome.message
+        return Outcome(status, message, model)
     verdict = "are certified optimal" if status == Status.OPTIMAL else "converged"
     if status == Status.CONVERGED and model.certified:
         verdict = "reached local answers"

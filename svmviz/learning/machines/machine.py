@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, without_noise
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Model, Outcome, Role
 from svmviz.learning.parameters import Configurable
 from svmviz.learning.sample import Sample
@@ -72,6 +73,13 @@ class Machine(Configurable, ABC):
     def over_tags(self, count: int) -> "Machine":
         """For a machine that learns tags together. Any other takes their sets for classes."""
         return self
+    def heeds_settings_of(self, kernel: Kernel) -> bool:
+        """False if they cannot change f, so that there is no sense in tuning them."""
+        return True
+
+    def precedence(self, sample: Sample) -> Floats:
+        """The classes, in the order in which they win where their scores tie."""
+        return sample.classes_as_listed
 
     def loss(self, along: Floats) -> Floats:
         """The loss against the task's `loss_axis`."""

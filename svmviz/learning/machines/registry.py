@@ -3,6 +3,7 @@
 from svmviz.learning.machines import (
     classifiers,
     logistic,
+    neighbours,
     one_class,
     perceptron,
     ranking,
@@ -24,6 +25,7 @@ MACHINES: dict[str, type[Machine]] = {
         sparse.OneNorm,
         sparse.ZeroNorm,
         perceptron.Perceptron,
+        neighbours.Neighbours,
         structured.Structured,
         regression.SVR,
         regression.Ridge,

@@ -35,6 +35,7 @@ class Method(StrEnum):
     ACTIVE_SET = "active-set"  # from c = 0
     WARM = "warm-start"
     PERCEPTRON = "perceptron"
+    NONE = "none"
 
 
 class Unbounded(Exception):

@@ -24,6 +24,10 @@ class Classification(Task):
     score = "accuracy"
     loss_axis = "y·f"
 
+    @property
+    def family(self) -> str:
+        return "Classification"
+
     def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
         return np.asarray(self.predict(model, decision) != targets)
 
@@ -89,11 +93,11 @@ class ManyClasses(Classification):
         return kinds[predicted.astype(np.intp)]
 
     def predict(self, model: Predictor, decision: Floats) -> Floats:
-        """The class with the highest score. Where even the scores tie, it is the one that comes first in the data."""
-        classes, firsts = np.unique(model.sample.targets, return_index=True)
-        order = np.argsort(firsts)
+        """The class with the highest score. Where even the scores tie, the model's precedence decides."""
+        classes = model.precedence
+        order = np.searchsorted(np.sort(classes), classes)
         best = decision >= decision.max(axis=-1, keepdims=True) - TIE
-        return np.asarray(classes[order][best[..., order].argmax(axis=-1)])
+        return np.asarray(classes[best[..., order].argmax(axis=-1)])
 
     def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
         own = np.unique(model.sample.targets) == targets[:, None]

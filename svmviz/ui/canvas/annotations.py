@@ -3,11 +3,12 @@
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.explain import terms_at
+from svmviz.analysis.explain import terms_at, votes_at
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.words import number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.lines import draw_segments, polygon
@@ -16,6 +17,7 @@ from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.text import Writer
 
 MOST_LINES = 12
+MOST_VOTERS = 1000
 
 
 def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) -> None:
@@ -35,6 +37,17 @@ def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, scene:
                 pen = look.pen(faded(look.sides[share > 0], 0.75), 0.6 + 5 * abs(share))
                 draw_segments(painter, pen, origin, frame.to_pixels(scene.points[index, None]))
     Marker("circle", 5 * look.scale, look.paper, look.highlight, 2.5 * look.scale).draw(painter, origin)
+
+
+def draw_neighbours(painter: QPainter, frame: Frame, look: Look, result: Result, place: Floats, inputs: Floats) -> None:
+    """A line to each point that votes there, in its class's colour, and dashed if it has only a share of a vote."""
+    scene, model = result.focus.scene, result.focus.model
+    assert model
+    votes, ends = votes_at(model, inputs), frame.to_pixels(result.places[scene.indices])
+    voters = np.flatnonzero((votes > 0) & ~np.isnan(ends + place).any(axis=1))[:MOST_VOTERS]
+    for index in voters.tolist():
+        pen = look.pen(look.class_colour(scene.styles[index]), 1.8, (2, 2) if votes[index] < 1 else ())
+        draw_segments(painter, pen, frame.to_pixels(place[None]), ends[index, None])
 
 
 def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene) -> None:

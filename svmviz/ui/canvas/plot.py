@@ -13,11 +13,11 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
 from svmviz.report.outputs import violation_sentence
-from svmviz.report.sentences import kkt_sentence, point_name, test_point_sentence
+from svmviz.report.sentences import kkt_sentence, point_name, test_point_sentence, vote_sentence
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.annotations import draw_normal, draw_probe, draw_slack
+from svmviz.ui.canvas.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
 from svmviz.ui.canvas.key import (
     Contents,
     boundary_pen,
@@ -222,6 +222,14 @@ class PlotFigure:
             draw_slack(painter, frame, look, result.slack_segments)
         if "normal" in self.toggles and model.has(Capability.TWO_SIDES):
             draw_normal(painter, frame, look, model, result.focus.scene)
+        if model.has(Capability.NEIGHBOURS | Capability.ONE_FUNCTION):
+            if self.explained is not None:
+                place = np.concatenate([result.places, result.test_places])[self.explained]
+                draw_neighbours(painter, frame, look, result, place, result.scene.inputs_of(self.explained)[0])
+            if self.probe is not None and not self.scene.in_margin_view:
+                draw_neighbours(
+                    painter, frame, look, result, self.probe, result.scene.slice.inputs_at(self.probe[None])[0]
+                )
         if self.probe is not None and model.has(Capability.ONE_FUNCTION):
             draw_probe(painter, frame, look, model, result.focus.scene, self.probe)
 
@@ -238,11 +246,14 @@ class PlotFigure:
         scene, name = self.result.focus.scene, point_name(self.scene, self.explained)
         if self.model.has(Capability.OUTPUTS):
             return violation_sentence(scene, self.model, self.explained, name)
-        if not self.model.has(Capability.ALPHA):
+        votes = self.model.has(Capability.NEIGHBOURS | Capability.ONE_FUNCTION)
+        if not (votes or self.model.has(Capability.ALPHA)):
             return ""
         found = np.flatnonzero(scene.indices == self.explained)
         if not len(found):
             return f"{name} is no part of this two-class problem."
+        if votes:
+            return vote_sentence(self.model, int(found[0]), name)
         return kkt_sentence(self.model, int(found[0]), name, scaled=scene.scaling != "none")
 
     @property
@@ -255,7 +266,7 @@ class PlotFigure:
             if self.scene.precomputed:
                 return ONLY_THE_ANSWER
             return MADE_OF_THE_ANSWER if self.scene.in_margin_view else ""
-        ordinary = outcome.status in (Status.OPTIMAL, Status.CONVERGED) and self.model and not self.model.flat
+        ordinary = outcome.finished and self.model and not self.model.flat
         return "" if ordinary and not (outcome.model and outcome.model.one_sided) else outcome.message
 
 

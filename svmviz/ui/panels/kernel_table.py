@@ -33,7 +33,7 @@ def _fit_each(scene: Scene, kernels: list[Kernel], known: Fits) -> Fits:
 
 
 def _remark(outcome: Outcome) -> str:
-    if outcome.status not in (Status.OPTIMAL, Status.CONVERGED):
+    if not outcome.finished:
         return outcome.status.replace("-", " ")
     return "w = 0" if outcome.model and outcome.model.flat else ""
 

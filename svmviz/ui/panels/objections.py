@@ -17,7 +17,7 @@ WITHOUT = {
     Capability.TEXTBOOK: "This panel is for the plain SVM.",
     Capability.PROGRAMME: "This panel is for the SVM. Choose it as the machine.",
     Capability.OBJECTIVE: "This machine minimises no objective.",
-    Capability.EXPANSION: "This machine's f is a sum over its weights, not over α.",
+    Capability.EXPANSION: "This machine's f is not a sum over α.",
     Capability.ALPHA: "This machine gives the points no weights α.",
 }
 
