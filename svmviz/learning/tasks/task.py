@@ -52,6 +52,11 @@ class Task(ABC):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def family(self) -> str:
+        """The heading under which its machines are offered. Tasks may share one."""
+        return self.name.capitalize()
+
     # Encoding
 
     def encode(self, y: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:

@@ -23,6 +23,7 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.grouped_chooser import GroupedChooser, Option
 from svmviz.ui.widgets.stock import Chooser, check_box, column, label
 
 TAGS = "tags"
@@ -51,7 +52,7 @@ class MachineControls(QWidget):
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self._state = state
-        self._chooser = Chooser("Machine", "What is minimised: a regulariser plus C times a loss", self._choose)
+        self._chooser = GroupedChooser("Machine", "What is learned, and how", self._choose)
         self._objective = label(style="formula", wrap=True)
         self._loss = FigureView("Plot of the loss")
         self._loss.setToolTip("What one point costs")
@@ -84,13 +85,12 @@ class MachineControls(QWidget):
         if (machine, scheme, scene.data.classes, scene.spec.solver, look, more) == self._shown:
             return
         self._shown = machine, scheme, scene.data.classes, scene.spec.solver, look, more
-        self._chooser.show_options({name: kind.title for name, kind in MACHINES.items()}, machine.name)
-        self._chooser.explain_options(
-            [f"{kind.task.name.capitalize()}: {kind.objective}" for kind in MACHINES.values()]
-        )
+        options = {name: Option(kind.task.family, kind.title, kind.objective) for name, kind in MACHINES.items()}
+        self._chooser.show_groups(options, machine.name)
         self._objective.setText(machine.objective)
         self._loss.setFixedHeight(round(44 * look.scale))
         self._loss.show_figure(LossFigure(machine), look)
+        self._loss.setVisible(not machine.has(Capability.NEIGHBOURS))
         self._form.show_settings(machine, more)
         classifies = machine.has(Capability.CLASSIFIES)
         self._more.setVisible(classifies or machine.suits_cvxopt)
