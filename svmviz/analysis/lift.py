@@ -14,11 +14,15 @@ from svmviz.learning.sample import Sample
 
 MAX_LIFTED = 2000
 MAX_COMPONENT_POINTS = 300
+MESH_LINES, MESH_STEPS = 7, 41
+# The rotation from (x₁², √2x₁x₂, x₂²) to (x₁² − x₂², 2x₁x₂, x₁² + x₂²)/√2. It keeps every dot product.
+SECOND_MAP = np.array([(1, 0, -1), (0, 2**0.5, 0), (1, 0, 1)]) / 2**0.5
 
 
 class Axes(Enum):
     ALL_SQUARES = auto()  # x₁², √2x₁x₂ and x₂², which are all the features
-    SQUARES = auto()  # the same, which are 3 of 5
+    SECOND_MAP = auto()  # all the features of the other map
+    SQUARES = auto()  # x₁², √2x₁x₂ and x₂², which are 3 of 5
     KEEPING_W = auto()  # two principal components and w, of 5 features
     COMPONENTS = auto()  # of kernel PCA
     INDEFINITE = auto()  # the same, though no feature space exists
@@ -28,17 +32,22 @@ class Axes(Enum):
 class Lift:
     indices: Ints  # the points shown
     coordinates: Floats  # shape (len(indices), 3), about their mean
+    surface: Floats  # shape (lines, MESH_STEPS, 3): a mesh on the input plane, lifted in the same way
     axes: Axes
     plane: Floats | None = None  # f = coordinates · plane[:3] + plane[3]
     dimensions: int = 3  # that the points span
     variance: float = 1.0  # the share of it that the three axes keep
 
 
-def lift_of(sample: Sample, model: Model | None) -> Lift:
+def has_second_map(sample: Sample) -> bool:
+    return sample.kernel == Polynomial(2, 0) and sample.points.shape[1] == 2
+
+
+def lift_of(sample: Sample, model: Model | None, second_map: bool = False) -> Lift:
     if model and model.flat:
         model = None
     if isinstance(sample.kernel, Polynomial) and sample.kernel.degree == 2 and sample.points.shape[1] == 2:
-        return _quadratic(sample, model)
+        return _quadratic(sample, model, second_map)
     return _components(sample, model)
 
 
@@ -46,49 +55,93 @@ def _plane(coordinates: Floats, normal: Floats, decision: Floats) -> Floats:
     return np.append(normal, np.mean(decision - coordinates @ normal))
 
 
-def _quadratic(sample: Sample, model: Model | None) -> Lift:
+def _mesh(sample: Sample, polar: bool) -> Floats:
+    """Lines on the input plane around the points, with shape (lines × MESH_STEPS, 2); none unless it is a plane."""
+    points = sample.scaled
+    if points.shape[1] != 2:
+        return points[:0]
+    few, many = np.linspace(0, 1, MESH_LINES), np.linspace(0, 1, MESH_STEPS)
+    one_way = np.stack(np.broadcast_arrays(few[:, None], many), axis=-1)
+    shares = np.concatenate([one_way, one_way[..., ::-1]]).reshape(-1, 2)
+    if not polar:
+        return np.asarray(points.min(axis=0) + shares * np.ptp(points, axis=0))
+    # Squares lift x and −x to one place, so half a disc makes the whole cone.
+    radii, angles = shares[:, 0] * np.linalg.norm(points, axis=1).max(), shares[:, 1] * np.pi
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+
+
+def _as_lines(coordinates: Floats) -> Floats:
+    return coordinates.reshape(-1, MESH_STEPS, 3)
+
+
+def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
     indices, feature_map = evenly_spaced(len(sample.signs), MAX_LIFTED), sample.kernel.feature_map(2)
     assert feature_map is not None
-    features = feature_map(sample.scaled[indices], sample.scaled.mean(axis=0))
-    features -= features.mean(axis=0)
-    whole = features.shape[1] == 3
-    squares, axes = features[:, -3:], Axes.ALL_SQUARES if whole else Axes.SQUARES
-    if model is None or not isinstance(model.function, FeatureFunction):
-        return Lift(indices, squares, axes)
-    weights, decision = model.function.weights, model.decision[indices]
-    if np.abs(features[:, :-3] @ weights[:-3]).max() <= 1e-9 * np.abs(decision).max():
-        return Lift(indices, squares, axes, _plane(squares, weights[-3:], decision))
+    origin = sample.scaled.mean(axis=0)
+    features = feature_map(sample.scaled[indices], origin)
+    mean = features.mean(axis=0)
+    features -= mean
+
+    def seen_along(directions: Floats, axes: Axes, weights: Floats | None) -> Lift:
+        """The directions are orthonormal columns."""
+        coordinates = features @ directions
+        surface = (feature_map(_mesh(sample, polar=axes != Axes.KEEPING_W), origin) - mean) @ directions
+        plane = (
+            None
+            if model is None or weights is None
+            else _plane(coordinates, weights @ directions, model.decision[indices])
+        )
+        return Lift(indices, coordinates, _as_lines(surface), axes, plane)
+
+    weights = model.function.weights if model and isinstance(model.function, FeatureFunction) else None
+    if has_second_map(sample):
+        return (
+            seen_along(SECOND_MAP.T, Axes.SECOND_MAP, weights)
+            if second_map
+            else seen_along(np.eye(3), Axes.ALL_SQUARES, weights)
+        )
+    if (
+        model is None
+        or weights is None
+        or np.abs(features[:, :-3] @ weights[:-3]).max() <= 1e-9 * np.abs(model.decision[indices]).max()
+    ):
+        return seen_along(np.eye(5)[:, -3:], Axes.SQUARES, weights)
     # f needs the features that would be left out. With w as an axis, the plane is still the true one.
-    length = np.linalg.norm(weights)
-    along = features @ weights / length
-    across = features - np.outer(along, weights / length)
-    coordinates = np.column_stack([across @ steadied(np.linalg.eigh(across.T @ across)[1][:, :-3:-1]), along])
-    plane = _plane(coordinates, np.array([0, 0, length]), decision)
-    return Lift(indices, coordinates, Axes.KEEPING_W, plane)
+    normal = weights / np.linalg.norm(weights)
+    others = np.linalg.svd(normal[None])[2][1:].T
+    across = features @ others
+    components = steadied(others @ np.linalg.eigh(across.T @ across)[1][:, :-3:-1])
+    return seen_along(np.column_stack([components, normal]), Axes.KEEPING_W, weights)
 
 
 def _components(sample: Sample, model: Model | None) -> Lift:
     """Kernel PCA: the directions in feature space along which the points vary most."""
     indices = evenly_spaced(len(sample.signs), MAX_COMPONENT_POINTS)
-    points = sample.scaled[indices]
+    points, mesh = sample.scaled[indices], _mesh(sample, polar=False)
     if feature_map := sample.kernel.feature_map(points.shape[1]):
         features = feature_map(points, points.mean(axis=0))
-        matrix = features @ features.T
+        matrix, on_mesh = features @ features.T, feature_map(mesh, points.mean(axis=0)) @ features.T
     else:
         matrix = sample.kernel(points, points)
+        on_mesh = sample.kernel(mesh, points) if len(mesh) else matrix[:0]
     values, vectors = np.linalg.eigh(centred(matrix))
     values, vectors = np.where(np.abs(values) > rounding_of(matrix), values, 0.0)[::-1], vectors[:, ::-1]
     dimensions = int(np.count_nonzero(values > 0))
     used = min(dimensions, 3)
-    coordinates = np.zeros((len(indices), 3))
-    coordinates[:, :used] = steadied(vectors[:, :used]) * np.sqrt(values[:used])
+    coordinates, surface = np.zeros((len(indices), 3)), np.zeros((len(mesh), 3))
+    leading, lengths = steadied(vectors[:, :used]), np.sqrt(values[:used])
+    coordinates[:, :used] = leading * lengths
+    surface[:, :used] = (on_mesh - matrix.mean(axis=0)) @ (leading - leading.mean(axis=0)) / lengths
+    surface = _as_lines(surface)
     if values[-1] < 0:
-        return Lift(indices, coordinates, Axes.INDEFINITE, None, dimensions)
+        return Lift(indices, coordinates, surface, Axes.INDEFINITE, None, dimensions)
     plane = None
     if model and 0 < dimensions <= 3:
         decision = model.decision[indices]
         plane = _plane(coordinates, np.linalg.lstsq(coordinates, decision, rcond=None)[0].astype(float), decision)
-    return Lift(indices, coordinates, Axes.COMPONENTS, plane, dimensions, float(values[:3].sum() / (values.sum() or 1)))
+    return Lift(
+        indices, coordinates, surface, Axes.COMPONENTS, plane, dimensions, float(values[:3].sum() / (values.sum() or 1))
+    )
 
 
 def steadied(vectors: Floats) -> Floats:

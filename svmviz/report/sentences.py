@@ -22,6 +22,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
 MOST_HELD_NAMED = 2
+SECOND_MAP_NAMES = "(x₁² − x₂²)/√2", "√2x₁x₂", "(x₁² + x₂²)/√2"
 
 _OBSTACLES = {
     Obstacle.PATH_NEEDS_TWO_CLASSES: "Once there are points of both classes, each one's α is traced against C here.",
@@ -161,6 +162,8 @@ def refit_sentence(model: Model, refit: Outcome, index: int, name: str) -> str:
 
 
 def lift_names(lift: Lift) -> tuple[str, ...]:
+    if lift.axes == Axes.SECOND_MAP:
+        return SECOND_MAP_NAMES
     if lift.axes in (Axes.ALL_SQUARES, Axes.SQUARES):
         return "x₁²", "√2x₁x₂", "x₂²"
     return ("PC1", "PC2", "w" if lift.axes == Axes.KEEPING_W else "PC3")[: lift.dimensions]
@@ -171,6 +174,7 @@ def lift_caption(lift: Lift) -> str:
         return f"Kernel PCA, exact: these points span {counted(lift.dimensions, 'dimension')}"
     return {
         Axes.ALL_SQUARES: "The whole feature space of (x·z)²",
+        Axes.SECOND_MAP: "The whole feature space of (x·z)², rotated: the same K",
         Axes.SQUARES: "Only a projection: 3 of the 5 features that vary",
         Axes.KEEPING_W: "Only a projection of 5 dimensions, which keeps w",
         Axes.COMPONENTS: f"Only a projection: kernel PCA keeps {percent(lift.variance)} of the variance",

@@ -298,7 +298,7 @@ def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(ap
     points = np.array([(1, 0), (0, 1), (0.5, 0.5), (2, 0), (0, 2), (-2.5, 1)])
     scene = scene_of(points[:3], points[3:], kernel=Polynomial(2, 0), machine=SVM(100))
     drawing = record(show(app, scene, "feature-space"))
-    edges, directions = drawing.all("line"), []
+    edges, directions = drawing.all("line", stroke=LOOK.rule), []
     for name, forwards in (("x₁²", (1, 0)), ("√2x₁x₂", (1, 0)), ("x₂²", (0, -1))):
         start, end = min(edges, key=lambda edge: np.hypot(*edge.centre - drawing.one(text=name).centre)).points
         directions.append((end - start) * np.sign((end - start) @ forwards))

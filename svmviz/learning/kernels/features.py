@@ -12,6 +12,7 @@ from svmviz.learning.arrays import Floats
 
 # Past this many features the kernel matrix is the cheaper description.
 MAX_FEATURES = 300
+_LOWERED, _RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,20 @@ class Monomials:
     @property
     def linear(self) -> bool:
         return len(self.terms[-1]) == 1
+
+    @property
+    def names(self) -> list[str]:
+        """Such as √2·x₁x₂: the factor is part of the feature."""
+        names = []
+        for term, factor in zip(self.terms, self.factors.tolist(), strict=True):
+            if factor:
+                lead = "" if factor == 1 else f"{factor:g}·" if factor.is_integer() else f"√{factor**2:.6g}·"
+                powers = (
+                    f"x{axis + 1}".translate(_LOWERED) + (str(power).translate(_RAISED) if power > 1 else "")
+                    for axis, power in Counter(term).items()
+                )
+                names.append(lead + "".join(powers))
+        return names
 
     def __call__(self, points: Floats, origin: Floats) -> Floats:
         """Φ(x) − Φ(origin), built from x − origin so that a large offset costs no digits."""

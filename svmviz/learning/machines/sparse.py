@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -14,7 +13,6 @@ import numpy as np
 from svmviz.learning.arrays import Floats, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
-from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.reduction import described, penalty, require_room
 from svmviz.learning.machines.svm import SVM
@@ -29,8 +27,6 @@ MAX_KERNEL_TERMS = 1000
 MAX_ROUNDS = 100
 # The optimum need not be unique, so nothing follows about a left-out point.
 OFFERS = SVM.offers & ~Capability.EXPANSION & ~Capability.SUM_OF_LOSSES | Capability.FEATURE_WEIGHTS
-
-_LOWERED, _RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -158,7 +154,7 @@ class _Design:
         variables = np.zeros((len(bases), sum(self._matrix.shape)))
         for marks, basis in zip(variables, bases, strict=True):
             marks[basis.points] = marks[len(corner.alpha) + basis.columns] = 1
-        names = _feature_names(self._features) if self._features else _term_names(len(weights))
+        names = self._features.names if self._features else _term_names(len(weights))
         decision: Floats = self._values @ weights + level
         alpha = frozen(corner.alpha)
         roles = (alpha > 0).astype(np.intp) + (alpha >= machine.C)
@@ -180,17 +176,3 @@ class _Design:
 @lru_cache(maxsize=4)
 def _term_names(count: int) -> list[str]:
     return [f"k(x, #{number})" for number in range(1, count + 1)]
-
-
-def _feature_names(features: Monomials) -> list[str]:
-    """Such as √2·x₁x₂: the factor is part of the feature."""
-    names = []
-    for term, factor in zip(features.terms, features.factors.tolist(), strict=True):
-        if factor:
-            lead = "" if factor == 1 else f"{factor:g}·" if factor.is_integer() else f"√{factor**2:.6g}·"
-            powers = (
-                f"x{axis + 1}".translate(_LOWERED) + (str(power).translate(_RAISED) if power > 1 else "")
-                for axis, power in Counter(term).items()
-            )
-            names.append(lead + "".join(powers))
-    return names

@@ -8,9 +8,9 @@ from itertools import combinations, product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath
 
-from svmviz.analysis.lift import Lift, lift_of
+from svmviz.analysis.lift import Lift, has_second_map, lift_of
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.sentences import lift_caption, lift_names
@@ -22,14 +22,21 @@ from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.frame import nearest
 from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.markers import draw_in_styles
+from svmviz.ui.charts.markers import Marker, draw_in_styles
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.panels.feature_table import feature_table_figure
 from svmviz.ui.panels.linked import LONGEST_VECTOR, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser
 
 RADIANS_PER_PIXEL = 0.012
 CLICK_PIXELS = 4
+SAME_PLACE = 1e-7  # of the box, in which rounding alone can part two images
+MOST_NAMED = 3
+MAX_COUNTS_WRITTEN = 16
+VIEWS = {"picture": "Picture", "table": "Table of Φ"}
+MAPS = {False: "Φ = (x₁², √2x₁x₂, x₂²)", True: "Φ = (x₁² − x₂², 2x₁x₂, x₁² + x₂²)/√2"}
 CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([pair for pair in combinations(CORNERS, 2) if np.count_nonzero(pair[0] != pair[1]) == 1])
 
@@ -41,21 +48,33 @@ class Box:
     lift: Lift
     places: Floats
     plane: Floats | None
+    surface: list[Floats]  # the parts of its mesh that are in the box
+    firsts: Ints  # for each place, the first that coincides with it
 
 
-def boxed(result: Result) -> Box | str:
+def _inside_the_box(lines: Floats) -> list[Floats]:
+    runs = []
+    for line in lines:
+        inside = np.flatnonzero((np.abs(line) <= 1).all(axis=1))
+        runs += [line[run] for run in np.split(inside, np.flatnonzero(np.diff(inside) > 1) + 1) if len(run) > 1]
+    return runs
+
+
+def boxed(result: Result, second_map: bool = False) -> Box | str:
     """The picture, or why there is none."""
     sample = result.scene.sample
     if len(sample.signs) < 2:
         return "The points will be shown in the kernel's feature space, where the boundary is flat."
     if sample.overflows:
         return "The kernel's values are too large to show. Scale the axes."
-    lift = lift_of(sample, result.model)
+    lift = lift_of(sample, result.model, second_map)
     low, high = lift.coordinates.min(axis=0), lift.coordinates.max(axis=0)
     middle, half = (low + high) / 2, 0.55 * (high - low)
     half = np.where(half > 1e-12 * half.max(), half, half.max() or 1.0)
     plane = None if lift.plane is None else np.append(lift.plane[:3] * half, lift.plane[3] + lift.plane[:3] @ middle)
-    return Box(lift, (lift.coordinates - middle) / half, plane)
+    places = (lift.coordinates - middle) / half
+    _, firsts, kinds = np.unique(np.rint(places / SAME_PLACE) + 0.0, axis=0, return_index=True, return_inverse=True)
+    return Box(lift, places, plane, _inside_the_box((lift.surface - middle) / half), firsts[kinds.ravel()])
 
 
 def section(plane: Floats) -> Floats:
@@ -89,7 +108,8 @@ class FeatureSpaceFigure:
         lift, total = self.box.lift, len(self.scene.signs)
         some = f" ({len(lift.indices):,} of {total:,} points)" if len(lift.indices) < total else ""
         plane = "" if lift.plane is None else "Plane: f = 0.".replace(" ", "\N{NO-BREAK SPACE}")
-        return f"{lift_caption(lift)}{some}. {plane}".strip()
+        mesh = "Mesh: the input plane.".replace(" ", "\N{NO-BREAK SPACE}") if self.box.surface else ""
+        return " ".join(filter(None, (f"{lift_caption(lift)}{some}.", plane, mesh)))
 
     def pixels(self, places: Floats, rect: QRectF, look: Look) -> Floats:
         room = rect.adjusted(0, 2, 0, -30 * look.scale)
@@ -100,7 +120,9 @@ class FeatureSpaceFigure:
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         lift, rows = self.box.lift, nearest(self.pixels(self.box.places, rect, look), position)
         found = tuple(int(lift.indices[row]) for row in rows)
-        return found, "".join(map(self._where, found))
+        together = lift.indices[np.isin(self.box.firsts, self.box.firsts[list(rows)])].tolist()
+        more = [f"{len(together) - MOST_NAMED:,} more share this image"] * (len(together) > MOST_NAMED)
+        return found, "; ".join([*map(self._where, together[:MOST_NAMED]), *more])
 
     def _where(self, index: int) -> str:
         name, inputs = f"#{self.scene.numbers[index]}", self.scene.inputs[index]
@@ -110,7 +132,11 @@ class FeatureSpaceFigure:
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         box, project = self.box, partial(self.pixels, rect=rect, look=look)
         draw_segments(painter, look.pen(look.rule), project(EDGES[:, 0]), project(EDGES[:, 1]))
-        self._name_axes(painter, project, look)
+        mesh = QPainterPath()
+        for line in box.surface:
+            mesh.addPolygon(polygon(project(line)))
+        painter.strokePath(mesh, look.pen(faded(look.accents[0], 0.45)))
+        self._name_axes(painter, project, rect, look)
         pixels, kinds = project(box.places), self.scene.styles[box.lift.indices]
         styles = PointStyles.of(look, max(len(pixels), 200))
 
@@ -126,16 +152,30 @@ class FeatureSpaceFigure:
             painter.drawPolygon(polygon(project(section(box.plane))))
         styles.halo.draw(painter, pixels[np.isin(box.lift.indices, self.highlighted)])
         draw_points(~behind)
+        self._count_coincident(painter, pixels, styles, look)
         foot = QRectF(rect.left() + 4, rect.bottom() - 30 * look.scale, rect.width() - 8, 30 * look.scale)
         Writer(painter, look.font(11), look.muted).write_wrapped(foot, self.caption)
 
-    def _name_axes(self, painter: QPainter, project: Callable[[Floats], Floats], look: Look) -> None:
+    def _count_coincident(self, painter: QPainter, pixels: Floats, styles: PointStyles, look: Look) -> None:
+        """As on the plot: a count, or a dot where counts would bury the picture."""
+        counts = np.bincount(self.box.firsts, minlength=len(pixels))
+        if np.count_nonzero(counts > 1) > MAX_COUNTS_WRITTEN:
+            Marker("circle", styles.radius / 2.5, look.ink, None).draw(painter, pixels[counts > 1])
+            return
+        writer = Writer(painter, look.font(11, bold=True), look.ink)
+        for (x, y), count in zip(pixels[counts > 1].tolist(), counts[counts > 1].tolist(), strict=True):
+            writer.write(x + styles.radius, y - 1.6 * styles.radius, str(count))
+
+    def _name_axes(self, painter: QPainter, project: Callable[[Floats], Floats], rect: QRectF, look: Look) -> None:
         """Each name goes beside an outer edge that runs along its axis."""
         writer, centre = Writer(painter, look.font(11), look.ink), project(np.zeros(3))
         for axis, name in enumerate(lift_names(self.box.lift)):
             middles = project(EDGES[EDGES[:, 0, axis] != EDGES[:, 1, axis]].mean(axis=1))
             x, y = middles[middles[:, 0].argmin() if axis == 2 else middles[:, 1].argmax()]
             left, gap = x < centre[0], 6 * look.scale
+            if axis == 2 and x - gap - writer.width(name) < rect.left():
+                writer.write_upwards(x - gap - writer.height / 2, y, name)
+                continue
             writer.write(x - gap if left else x + gap, y + (0 if axis == 2 else gap), name, float(left))
 
 
@@ -164,7 +204,7 @@ class TurningView(LinkedView):
             self._turned()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held is not None and not self._dragged:
+        if self._held is not None and not self._dragged and isinstance(self.figure, FeatureSpaceFigure):
             super().mousePressEvent(event)
         self._held = None
 
@@ -179,12 +219,35 @@ class FeatureSpacePanel(Panel):
     def __init__(self, state: WindowState) -> None:
         self._turning = TurningView(state, self.title, self.redraw)
         super().__init__(state, self._turning)
+        self._shown = Chooser(
+            "Feature space view", "The lifted points, or their features as numbers", self._switch_view
+        )
+        self._shown.show_options(VIEWS, "picture")
+        self._shown.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.header.addWidget(self._shown)
+        meaning = "Two maps with the same dot products, so K and the boundary stay as they are"
+        self._map = Chooser("Feature map", meaning, lambda _: self.recompute())
+        self._map.show_options(MAPS, False)
+        self.add_row(self._map)
+
+    def _switch_view(self, view: str) -> None:
+        self._turning.viewport().setCursor(
+            Qt.CursorShape.OpenHandCursor if view == "picture" else Qt.CursorShape.ArrowCursor
+        )
+        self.redraw()
+
+    def refreshed(self) -> None:
+        self._shown.setVisible(self.result is not None)
+        self._control_rows[0].setVisible(self.result is not None and has_second_map(self.result.scene.sample))
 
     def job(self, result: Result) -> Callable[[], Box | str]:
-        return partial(boxed, result)
+        return partial(boxed, result, self._map.key)
 
     def figure(self, result: Result) -> Figure:
         if isinstance(self.value, str):
             return Placeholder(self.value)
+        if self._shown.key == "table":
+            selected = np.flatnonzero(np.isin(result.scene.indices, self.state.selection.selected))
+            return feature_table_figure(result.scene, selected, self._map.key)
         turned = rotation(self._turning.turn, self._turning.tilt)
         return FeatureSpaceFigure(result.scene, self.value, turned, self.state.selection.highlighted(result.scene))
