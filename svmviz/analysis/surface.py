@@ -83,7 +83,11 @@ def _moves_in_steps(model: Predictor) -> bool:
 
 def _outline(grid: Grid, inside: Bools) -> list[Floats]:
     """Where f moves in steps, it can equal a level over a whole area, and all that is known of an edge is its cell."""
-    return level_lines(grid, inside.astype(float), (0.5,))[0]
+    lines = level_lines(grid, inside.astype(float), (0.5,))[0]
+    for line in lines:  # rounds off the grid's stairs, by less than a cell
+        for _ in range(2):
+            line[1:-1] = (line[:-2] + 2 * line[1:-1] + line[2:]) / 4
+    return lines
 
 
 def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surface:

@@ -35,7 +35,7 @@ RESOLUTION = 1e-12
 # Stands in for a feature that overflows. Its square does too, so f is NaN there.
 FURTHEST = 1e300
 # A line may break only at the plain space.
-DISTANCE = "d²~=~k(x,~x) −~2k(x,~z)~+~k(z,~z)".replace("~", "\N{NO-BREAK SPACE}")
+DISTANCE = "d²~=~k(x,~x)~−~2k(x,~z) +~k(z,~z)".replace("~", "\N{NO-BREAK SPACE}")
 
 K = Parameter(
     "k",
@@ -53,7 +53,7 @@ class Neighbours(Machine):
 
     name = "neighbours"
     title = "Nearest neighbours"
-    objective = f"f = the mean y of the k nearest, by {DISTANCE}"
+    objective = f"f = the mean y of the k nearest points, by\n{DISTANCE}"
     offers = Capability.NEIGHBOURS
     suits_cvxopt = False
 
