@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike, NDArray
 
+from svmviz.analysis.clusters import clusters_of
 from svmviz.api.inputs import Given, points_of
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
@@ -134,6 +135,11 @@ class Fit:
     def dual(self) -> float | None:
         """The value of the dual objective; None for the perceptron and nearest neighbours."""
         return self._model.dual.value
+
+    @cached_property
+    def clusters(self) -> Ints | None:
+        """For `OneClass(clusters=True)` on up to 1,000 points: each one's cluster from 0, or −1 for an outlier."""
+        return clusters_of(self._model) if self._model.has(Capability.CLUSTERS) else None
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row of X. The class is the +1 one where f ≥ 0; with more classes or tags, a column for each.

@@ -18,6 +18,7 @@ class Capability(Flag):
     FEATURE_WEIGHTS = auto()  # `Model.feature_weights` makes f
     TRACE = auto()  # `Model.trace` lists its steps
     NEIGHBOURS = auto()  # f is a vote of the nearest points, so it moves in steps, and has no w, b or loss
+    CLUSTERS = auto()  # the points in the region f ≥ 0 are to be sorted into its connected parts
     MEMBERS = auto()  # `Model.members` are the two-class fits that it is made of
     OUTPUTS = auto()  # it scores whole outputs, and each point has a most violated one
     TEXTBOOK = auto()  # it is the SVM that the bounds, the path and the KKT sentences are about

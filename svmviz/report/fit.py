@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.analysis.clusters import MAX_CLUSTERED, OUTLIER, clusters_of
 from svmviz.analysis.scored import Scored
 from svmviz.analysis.ties import tie_in
 from svmviz.learning.arrays import Floats
@@ -89,6 +90,8 @@ def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
     report: dict[str, Any] = {"decision": model.decision.tolist(), "support": support}
     if predicted := _predicted(scene, model.predicted):
         report["predicted"] = predicted
+    if model.has(Capability.CLUSTERS):
+        report["clusters"] = None if (clusters := clusters_of(model)) is None else clusters.tolist()
     if model.has(Capability.ONE_FUNCTION):
         return report | _function(model)
     if model.has(Capability.EACH_CLASS):
@@ -142,6 +145,8 @@ def summary(result: Result, source: Imported) -> str:
         facts |= _two_sided_facts(result, model)
     if model and scene.task.score == "outliers" and len(scene.test_rows):
         facts["Test outliers"] = _test_outliers(scene, model, source)
+    if model and model.has(Capability.CLUSTERS):
+        facts["Clusters"] = _cluster_sizes(model)
     lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
     tie = tie_in(model) if model else None
     ties = [f"{tie_line(tie, scene)} Another program can rightly give other α and support vectors."] if tie else []
@@ -173,6 +178,13 @@ def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
     if model.w is not None:
         facts["w"] = vector(model.w, 8)
     return facts | {"b": number(model.bias, 8)} if model.has(Capability.ALPHA) else facts
+
+
+def _cluster_sizes(model: Model) -> str:
+    if (clusters := clusters_of(model)) is None:
+        return f"not found for over {MAX_CLUSTERED:,} points. Use a random subsample."
+    sizes = np.bincount(clusters[clusters != OUTLIER]).tolist()
+    return f"{len(sizes):,} (points in each: {listed(sizes)})" if sizes else "0"
 
 
 def _test_outliers(scene: Scene, model: Model, source: Imported) -> str:

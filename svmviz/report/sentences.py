@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from svmviz.analysis import orders, path
+from svmviz.analysis.clusters import OUTLIER
 from svmviz.analysis.explain import votes_at
 from svmviz.analysis.lift import Axes, Lift
 from svmviz.analysis.methods import run
@@ -12,6 +13,7 @@ from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.rivals import Rival
 from svmviz.analysis.shattering import Shattering
 from svmviz.analysis.spectrum import Spectrum
+from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Objective
 from svmviz.learning.model import Model, Outcome, Role, Status
@@ -94,6 +96,13 @@ def vote_sentence(model: Model, index: int, name: str) -> str:
     shared = f" {tied:,} points are equally far, and share the last votes." if tied else ""
     tally = f"vote {above} for +1 and {below} for −1, so f = {number(model.decision[index])}"
     return f"{name}: its neighbours, itself among them, {tally}.{shared}"
+
+
+def cluster_sentence(clusters: Ints, index: int) -> str:
+    own = clusters[index]
+    if own == OUTLIER:
+        return "An outlier is in no cluster."
+    return f"It is in cluster {own + 1}, which has {counted(int(np.count_nonzero(clusters == own)), 'point')}."
 
 
 def test_point_sentence(result: Result, index: int) -> str:

@@ -41,7 +41,7 @@ def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
         if name in without or (parameter.quiet and setting == getattr(type(value), name)):
             continue
         if parameter.switch:
-            parts.append(parameter.label.lower())
+            parts += [parameter.label.lower()] * setting
             continue
         label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
         parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from svmviz.analysis.clusters import MAX_CLUSTERED, clusters_of
 from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.margin_view import margin_places
@@ -42,6 +43,7 @@ class Result:
     test_wrong: Bools | None = None  # the test points that the problem on show gets wrong
     surface: Surface | None = None
     slack_segments: Floats | None = None  # shape (2, n, 2): points, and where they would meet their margins
+    clusters: Ints | None = None  # each training point's
 
     @staticmethod
     def unseen(scene: Scene, outcome: Outcome, seconds: float = 0.0) -> "Result":
@@ -78,7 +80,7 @@ class Result:
                 np.concatenate(pair) for pair in zip((scene.inputs, scene.sample.targets), scene.test, strict=True)
             )
             spread = self.spread if known else margin_places(model, points, targets)
-        seen = Result(scene, self.outcome, self.seconds, self.test_decision, part, spread)
+        seen = Result(scene, self.outcome, self.seconds, self.test_decision, part, spread, clusters=self.clusters)
         return replace(seen, test_wrong=seen._wrong_test_points()) if len(scene.test_rows) else seen
 
     def _wrong_test_points(self) -> Bools | None:
@@ -135,6 +137,14 @@ class Result:
         if model is None or grid is None or self.scene.in_margin_view:
             return self
         return replace(self, surface=on_slice(self.scene, model, grid, self.scene.machine.margin, kept))
+
+    @property
+    def awaits_clusters(self) -> bool:
+        wanted = self.scene.has(Capability.CLUSTERS) and len(self.scene.rows) <= MAX_CLUSTERED
+        return wanted and self.model is not None and self.clusters is None
+
+    def with_clusters(self) -> "Result":
+        return replace(self, clusters=clusters_of(self.model)) if self.model and self.awaits_clusters else self
 
     def with_slack(self) -> "Result":
         model = self.focus.model

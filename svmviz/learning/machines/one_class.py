@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,18 @@ from svmviz.learning.machines.classifiers import NU
 from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.reduction import described, solved
 from svmviz.learning.model import Model, Outcome, Role
-from svmviz.learning.parameters import setting
+from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import ONE_CLASS
+
+CLUSTERS = Parameter(
+    "Show clusters",
+    "Mark the points by cluster: two are joined if f ≥ 0 all the way between them. Try the Gaussian, and lower σ",
+    (0, 1),
+    (0, 1),
+    switch=True,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,11 @@ class OneClass(Machine):
     offers = DUAL | Capability.SUPPORT_VECTORS | Capability.CAP
 
     nu: float = setting(0.1, NU)
+    clusters: bool = setting(False, CLUSTERS)
+
+    @cached_property
+    def capabilities(self) -> Capability:
+        return super().capabilities | (Capability.CLUSTERS if self.clusters else Capability.NONE)
 
     def loss(self, along: Floats) -> Floats:
         return np.maximum(-along, 0)

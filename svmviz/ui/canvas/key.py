@@ -31,6 +31,7 @@ class Contents:
     stretched: bool
     changed_rows: bool
     tag_boundaries: tuple[str, ...]
+    clusters: str = ""  # their count, in a width that the fit does not change
 
     @staticmethod
     def of(
@@ -102,6 +103,8 @@ def overlay_pen(look: Look, colour: int, style: str) -> QPen:
 def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     styles = PointStyles.of(look, 0)
     entries: list[Entry] = [(side_marker(look, style, styles.radius), name) for style, name in contents.classes]
+    if contents.clusters:
+        entries.append((None, contents.clusters))
     if contents.target:
         ends = ((-1.0, "low"), (1.0, "high"))
         entries += [(target_marker(look, shade, styles.radius), f"{end} {contents.target}") for shade, end in ends]

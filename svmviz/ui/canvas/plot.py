@@ -1,6 +1,6 @@
 """The main plot as a figure."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,11 +13,12 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
 from svmviz.report.outputs import violation_sentence
-from svmviz.report.sentences import kkt_sentence, point_name, test_point_sentence, vote_sentence
+from svmviz.report.sentences import cluster_sentence, kkt_sentence, point_name, test_point_sentence, vote_sentence
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
+from svmviz.ui.canvas.clusters import cluster_count
 from svmviz.ui.canvas.key import (
     Contents,
     boundary_pen,
@@ -126,6 +127,8 @@ class PlotFigure:
         changes = self.scene.data.changes
         changed = changes is not None and (UNLOCKED in self.toggles or bool(changes.any()))
         contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None, changed)
+        if clusters := cluster_count(self.scene, None if self.behind else self.result):
+            contents = replace(contents, classes=(), clusters=clusters)
         hidden = self.result is not None and self.result.outcome.status == Status.HIDDEN
         return _layout(rect.getRect(), look, self.axes, contents, hidden)
 
@@ -254,7 +257,9 @@ class PlotFigure:
             return f"{name} is no part of this two-class problem."
         if votes:
             return vote_sentence(self.model, int(found[0]), name)
-        return kkt_sentence(self.model, int(found[0]), name, scaled=scene.scaling != "none")
+        sentence = kkt_sentence(self.model, int(found[0]), name, scaled=scene.scaling != "none")
+        clusters = self.result.clusters
+        return sentence if clusters is None else f"{sentence} {cluster_sentence(clusters, self.explained)}"
 
     @property
     def sentence(self) -> str:

@@ -12,6 +12,7 @@ from svmviz.learning.model import Model, Role
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
+from svmviz.ui.canvas.clusters import cluster_markers
 from svmviz.ui.charts.colours import coloured, gradient
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.layer import Batch
@@ -170,7 +171,11 @@ def point_batches(
         sizes = np.zeros(count)
         sizes[fit.scene.indices] = np.abs(model.alpha)
         radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
-    for marker, chosen in _markers(look, scene, scene.rows, styles.radius):
+    if fit and model and fit.clusters is not None:
+        markers = cluster_markers(look, fit.clusters, styles.radius)
+    else:
+        markers = _markers(look, scene, scene.rows, styles.radius)
+    for marker, chosen in markers:
         if radii is None:
             yield from stamps.batches(marker, chosen)
             continue

@@ -37,6 +37,8 @@ Encoder = Callable[[str], bytes | str]  # from a suffix to the file's content
 def _current(state: WindowState) -> Result:
     if state.fitter.result is None or not state.fitter.up_to_date:
         raise InputError("the fit is not finished")
+    if state.fitter.result.awaits_clusters and state.fitter.worker.busy:
+        raise InputError("the clusters are not found yet")
     result = state.fitter.result.seen_in(state.document.scene)
     return result.with_slack() if "slack" in state.tools.toggles else result
 

@@ -50,6 +50,7 @@ def plot_figure(
     toggles: frozenset[str] = frozenset(),
 ) -> PlotFigure:
     """The result's own scene, with every line traced again: the page is not the window's shape."""
+    result = result.with_clusters()
     scene, untraced = result.scene, tuple((overlay, list[Floats]()) for overlay in overlays)
     figure = PlotFigure(
         scene, view, scene.unit, result, untraced, toggles=toggles - {"snap", UNLOCKED}, stretched=stretched

@@ -35,6 +35,7 @@ class Fitter(QObject):
         self._trainer = Trainer()
         self.worker = Worker(self)
         self.worker.finished.connect(self._take)
+        self.worker.finished.connect(self._follow_up)
         self.worker.failed.connect(self.stop)
         document.changed.connect(self.refit)
         document.settled.connect(self.refit)
@@ -89,6 +90,10 @@ class Fitter(QObject):
             if hidden:
                 self.hid.emit()
             self._take(self.answer)
+
+    def _follow_up(self, result: Result) -> None:
+        if result.awaits_clusters and not (self.worker.busy or self._document.in_gesture):
+            self.refit()
 
     def _take(self, result: Result | None) -> None:
         self.answer = result

@@ -9,6 +9,9 @@ from svmviz.learning.model import Model
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
+# Finding clusters takes about n² × support vectors kernel values. Up to this many, they come with the fit.
+QUICK_CLUSTERING = 4_000_000
+
 
 class Trainer:
     """Remembers the last fit, to reuse it or go on from it. `result` runs on the worker's thread."""
@@ -25,6 +28,7 @@ class Trainer:
 
     def result(self, scene: Scene, grid: Grid | None, settled: bool, with_slack: bool = False) -> Result:
         self._latest = scene
+        delivered = self._last and self._last.outcome
         if self._last is None or not scene.same_problem(self._last.scene):
             self._last = self._fitted(scene, self._start)
         # Where several α are optimal, a scene at rest must show the same one however it was reached.
@@ -33,6 +37,11 @@ class Trainer:
         self._in_doubt &= not settled
         if scene is not self._last.scene:
             self._last = self._last.seen_in(scene)
+        if self._last.awaits_clusters and (model := self._last.model):
+            # Slow ones must not hold up the boundary, so they wait until the same fit is asked for again.
+            asked_again = settled and self._last.outcome is delivered
+            if asked_again or len(scene.rows) ** 2 * len(model.support) <= QUICK_CLUSTERING:
+                self._last = self._last.with_clusters()
         if with_slack:
             self._last = self._last.with_slack()
         return self._last.with_surface(grid, None if settled else self._kept_sum)

@@ -1,0 +1,37 @@
+"""How a one-class fit's clusters are marked and counted on the plot."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.analysis.clusters import MAX_CLUSTERED, OUTLIER
+from svmviz.learning.arrays import Bools, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import Marker, side_marker
+
+# The classes' colours and shapes, but for the grey one, which would pass for an outlier. Then they come round again.
+STYLES = (1, 0, 2, 3, 4, 5, 6, 7, 9)
+
+
+def cluster_marker(look: Look, cluster: int, radius: float) -> Marker:
+    if cluster == OUTLIER:
+        return replace(side_marker(look, 1, radius), fill=look.rule)
+    return side_marker(look, STYLES[cluster % len(STYLES)], radius)
+
+
+def cluster_markers(look: Look, clusters: Ints, radius: float) -> list[tuple[Marker, Bools]]:
+    kinds = np.where(clusters == OUTLIER, OUTLIER, clusters % len(STYLES))
+    return [(cluster_marker(look, kind, radius), kinds == kind) for kind in np.unique(kinds).tolist()]
+
+
+def cluster_count(scene: Scene, result: Result | None) -> str:
+    """For the legend; empty if no clusters are wanted. Its width is the same for any fit, so the plot stays put."""
+    if not scene.has(Capability.CLUSTERS):
+        return ""
+    if len(scene.rows) > MAX_CLUSTERED:
+        return f"no clusters past {MAX_CLUSTERED:,} points"
+    count = "\N{FIGURE DASH}" if result is None or result.clusters is None else str(result.clusters.max() + 1)
+    return "clusters: " + count.ljust(len(str(len(scene.rows))), "\N{FIGURE SPACE}")
