@@ -287,6 +287,8 @@ def _axis_names(scene: Scene) -> tuple[str, str]:
         return "lead of the true class's F over the best other", "true class"
     if scene.has_lanes:
         return "least y·f among the point's two-class problems", "true class"
+    if scene.has(Capability.NEIGHBOURS):
+        return "f(x)", "main direction in feature space"
     return "f(x)", "main direction at right angles to w"
 
 

@@ -166,7 +166,7 @@ def point_batches(
     fit = result.focus if result else None
     model = fit.model if fit and scene.has_points_of(fit.scene) else None
     radii = None
-    if fit and model and by_alpha:
+    if fit and model and by_alpha and scene.machine.has(Capability.ALPHA):
         # Area in proportion to α, in steps of half a pixel so that there are few sprites.
         sizes = np.zeros(count)
         sizes[fit.scene.indices] = np.abs(model.alpha)

@@ -195,6 +195,8 @@ def _why_not_drawn(name: str, scene: Scene) -> str:
         return "The refitted boundary is drawn on a slice. Here a sentence says what becomes of the selected point."
     if name == "normal" and scene.hides_inputs:
         return "w is drawn only when the plot shows all the model's inputs. The Weights panel lists it."
+    if name == "normal" and scene.has(Capability.NEIGHBOURS):
+        return "This machine has no w: its f is a vote."
     if name == "normal" and not isinstance(scene.kernel, Linear):
         return "w is drawn only for the linear kernel. With this one it lies in feature space, not in the plane."
     return ""
