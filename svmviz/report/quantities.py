@@ -102,6 +102,8 @@ def _of_theory(
 
 def _estimate(name: str, meaning: str) -> Quantity:
     return _of_theory(name, WORDINGS[name].title, meaning, lambda found: getattr(found, name)().value, share_text)
+
+
 def _unused(model: Model) -> int | None:
     return None if model.has(Capability.NEIGHBOURS) else len(model.roles) - len(model.support)
 

@@ -73,6 +73,7 @@ class Machine(Configurable, ABC):
     def over_tags(self, count: int) -> "Machine":
         """For a machine that learns tags together. Any other takes their sets for classes."""
         return self
+
     def heeds_settings_of(self, kernel: Kernel) -> bool:
         """False if they cannot change f, so that there is no sense in tuning them."""
         return True

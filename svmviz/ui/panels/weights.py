@@ -88,7 +88,7 @@ class WeightsPanel(Panel):
     title = "Weights"
     meaning = "The weight on each input, feature or kernel term. A sparse machine's drop to exactly 0 as C falls."
     height_share = 380
-    needs = Capability.ONE_FUNCTION
+    needs = Capability.ONE_FUNCTION | Capability.ALPHA
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state)
