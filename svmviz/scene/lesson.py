@@ -1,23 +1,35 @@
 """A lesson: a sequence of scenes, each with a text and something to try."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
+from svmviz.scene.question import Question
 from svmviz.scene.scene import Scene
 
 MAX_STEPS = 200
 MAX_TITLE = 120
-MAX_TEXT = 2000
+MAX_TEXT = 4000
 TOGGLES = ("slack", "normal", "sizes", "refit", "hide")  # what the Explain menu draws on the plot, or keeps off it
+
+
+class Live(StrEnum):
+    """When the numbers in a step's text follow the edited scene. Otherwise they are those of the step's own."""
+
+    ALWAYS = "always"
+    SAME_MODEL = "same-model"  # while the kinds of kernel and machine, and the verdict, are the step's own
+    NEVER = "never"
 
 
 @dataclass(frozen=True)
 class Step:
     scene: Scene  # no two steps share an origin, so an edited scene still tells which step it is
     title: str = ""
-    text: str = ""
+    text: str = ""  # this, the exercise and a question's words are marked up: see report/lessons/markup.py
     exercise: str = ""
     layout: str | tuple[str, ...] = ""  # a layout's name, or panels' names; empty leaves the panels as they are
     toggles: frozenset[str] = frozenset()
+    live: Live = Live.ALWAYS
+    question: Question | None = None
 
 
 @dataclass(frozen=True)

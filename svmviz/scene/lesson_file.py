@@ -1,18 +1,21 @@
 """A Lesson as versioned, readable JSON, and the course that ships. docs/lessons.md describes the format."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from importlib.resources import files
 from typing import Any
 
 from svmviz.scene.generators import NOISE_COLUMNS
-from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Step
+from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Live, Step
 from svmviz.scene.presets import PRESETS, preset
+from svmviz.scene.question import MAX_CONDITION, MAX_OPTIONS, Kind, Option, Question
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.scene_file import check_format, document_text, entry, parsed, scene_from_json, scene_to_json
+from svmviz.scene.scene_file import check_format, document_text, entry, one_of, parsed, scene_from_json, scene_to_json
 
 FORMAT = "svmviz-lesson"
-VERSION = 1
+VERSION = 2
 LESSON_SUFFIX = ".svmlesson"
 
 COURSE = {
@@ -26,6 +29,11 @@ COURSE = {
     "losses": "Other losses and regularisers",
 }
 
+_NAMES_IN_VERSION_1 = (
+    "points|kernel|machine|C|nu|epsilon|sigma|degree|support_vectors|unused|free|bound|errors|accuracy|test_accuracy|"
+    "rms_error|width|margin|norm|w|b|slack|alpha_sum|weights|weights_used"
+)
+_MARKS_SINCE_VERSION_1 = re.compile(rf"[\\*$]|^-|\{{(?!(?:{_NAMES_IN_VERSION_1})\}})", re.MULTILINE)
 _PRESET_SETTINGS = (
     *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "tags", "solver"),
     *("order_seed", "view", "stretched", "axes", "mode", "along", "held", "opened"),
@@ -44,6 +52,8 @@ def lesson_to_text(lesson: Lesson) -> str:
             "try": step.exercise,
             "layout": step.layout if isinstance(step.layout, str) else list(step.layout),
             "show": sorted(step.toggles),
+            "live": step.live,
+            "question": step.question and _question_to_json(step.question),
             "scene": scene_to_json(step.scene),
         }
         for step in lesson.steps
@@ -67,12 +77,13 @@ def lesson_from_json(document: Any) -> Lesson:
             raise ValueError(f'"steps" must hold 1 to {MAX_STEPS} steps')
     except ValueError as error:
         raise InputError(f"the file is damaged: {error}") from error
-    return Lesson(title, tuple(_numbered_step(number, step) for number, step in enumerate(steps, 1)))
+    read = _step if document["version"] > 1 else _step_of_version_1
+    return Lesson(title, tuple(_numbered_step(number, step, read) for number, step in enumerate(steps, 1)))
 
 
-def _numbered_step(number: int, document: Any) -> Step:
+def _numbered_step(number: int, document: Any, read: Callable[[Any], Step]) -> Step:
     try:
-        return _step(document)
+        return read(document)
     except InputError as error:
         raise InputError(f"the scene of step {number}: {error}") from error
     except ValueError as error:
@@ -92,7 +103,58 @@ def _step(document: Any) -> Step:
         _text(document, "try", MAX_TEXT),
         _layout(document),
         frozenset(toggles),
+        Live(one_of(document, "live", list(map(str, Live)), Live.ALWAYS)),
+        _question(entry(document, "question", dict, {})),
     )
+
+
+def _step_of_version_1(document: Any) -> Step:
+    """Its text had no marks and fewer names, so whatever would now mean something is escaped."""
+    known = ("scene", "title", "text", "try", "layout", "show")
+    step = _step({key: document.get(key) for key in known} if isinstance(document, dict) else document)
+    if max(len(step.text), len(step.exercise)) > MAX_TEXT // 2:
+        raise ValueError(f'"text" or "try" is longer than {MAX_TEXT // 2:,} characters')
+    text, exercise = (_MARKS_SINCE_VERSION_1.sub(r"\\\g<0>", each) for each in (step.text, step.exercise))
+    return replace(step, text=text, exercise=exercise)
+
+
+def _question_to_json(question: Question) -> dict[str, Any]:
+    options = [asdict(option) for option in question.options]
+    return {
+        question.kind: options if question.kind is Kind.CHOICE else question.about,
+        "ask": question.prompt,
+        "tolerance": question.tolerance,
+        "hint": question.hint,
+        "why": question.reason,
+        "hide": question.hides,
+    }
+
+
+def _question(document: Mapping[str, Any]) -> Question | None:
+    """Whether its names mean anything is for `report.lessons` to say, and is no reason to refuse the lesson."""
+    if not document:
+        return None
+    if len(kinds := [kind for kind in Kind if kind in document]) != 1:
+        raise ValueError(f'"question" must have one of {", ".join(repr(str(kind)) for kind in Kind)}')
+    kind, tolerance = kinds[0], document.get("tolerance")
+    if tolerance is not None and not (type(tolerance) in (int, float) and 0 <= tolerance < 1e300):
+        raise ValueError('"tolerance" must be a number from 0')
+    return Question(
+        kind,
+        _text(document, "ask", MAX_TEXT),
+        "" if kind is Kind.CHOICE else _text(document, kind, MAX_CONDITION),
+        _options(entry(document, kind, list)) if kind is Kind.CHOICE else (),
+        tolerance,
+        _text(document, "hint", MAX_TEXT),
+        _text(document, "why", MAX_TEXT),
+        entry(document, "hide", bool, True) and kind is not Kind.GOAL,
+    )
+
+
+def _options(documents: list[Any]) -> tuple[Option, ...]:
+    if not 2 <= len(documents) <= MAX_OPTIONS or not all(isinstance(each, dict) for each in documents):
+        raise ValueError(f'"choice" must hold 2 to {MAX_OPTIONS} objects')
+    return tuple(Option(_text(each, "text", MAX_TITLE), _text(each, "when", MAX_CONDITION)) for each in documents)
 
 
 def _text(document: Mapping[str, Any], key: str, longest: int) -> str:

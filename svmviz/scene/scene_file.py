@@ -183,7 +183,7 @@ def entry(document: Mapping[str, Any], key: str, kind: type, default: Any = None
     return value
 
 
-def _choice(document: Mapping[str, Any], key: str, choices: Collection[str], default: str | None = None) -> str:
+def one_of(document: Mapping[str, Any], key: str, choices: Collection[str], default: str | None = None) -> str:
     value = entry(document, key, str, default)
     if value not in choices:
         raise ValueError(f'"{key}" is {value!r}, which is none of {", ".join(map(repr, choices))}')
@@ -276,13 +276,13 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
     return ModelSpec(
         train_on=tuple(train_on) or None,
         target=target,
-        positive=data.classes.index(_choice(document, "positive", data.classes)),
-        multiclass=_choice(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
+        positive=data.classes.index(one_of(document, "positive", data.classes)),
+        multiclass=one_of(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
         tags=len(tags_in(data.classes)) if tagged else 0,
         kernel=_settings(entry(document, "kernel", dict), ALL_KERNELS),
         machine=_settings(entry(document, "machine", dict), MACHINES),
-        scaling=_choice(document, "scale", SCALINGS),
-        solver=_choice(document, "solver", SOLVERS) if "solver" in document else "auto",
+        scaling=one_of(document, "scale", SCALINGS),
+        solver=one_of(document, "solver", SOLVERS) if "solver" in document else "auto",
     )
 
 
@@ -294,7 +294,7 @@ def _plane(document: Mapping[str, Any], data: Dataset) -> Plane:
         held = np.array(_values(cells, len(data.columns), _codes(data.levels)), dtype=float) if cells else None
     except (TypeError, LookupError):
         raise ValueError('"held" must have a value or null for each column') from None
-    mode, along = _choice(document, "mode", MODES, "slice"), _choice(document, "along", ALONG, "columns")
+    mode, along = one_of(document, "mode", MODES, "slice"), one_of(document, "along", ALONG, "columns")
     return Plane((axes[0], axes[1]), mode, along, held)
 
 
@@ -311,7 +311,7 @@ def _components(document: Mapping[str, Any], width: int) -> Components | None:
 
 
 def _settings(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> _Kind:
-    kind = kinds[_choice(document, "name", kinds)]
+    kind = kinds[one_of(document, "name", kinds)]
     given = {key: math.inf if value == "inf" else value for key, value in document.items() if key != "name"}
     if unknown := given.keys() - {each.name for each in fields(kind)}:
         raise ValueError(f"{kind.name} has no setting {min(unknown)!r}")
@@ -324,7 +324,7 @@ def _recipe(document: Mapping[str, Any], data: Dataset) -> Recipe | None:
     if not document or (len(data.columns), data.levels) != (2 + noise_columns, {}):
         return None
     return Recipe(
-        _choice(document, "generator", GENERATORS),
+        one_of(document, "generator", GENERATORS),
         int(SIZE.checked("size", document.get("size"))),
         NOISE.checked("noise", document.get("noise")),
         int(SEED.checked("seed", document.get("seed"))),

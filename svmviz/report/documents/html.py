@@ -4,7 +4,18 @@ import re
 from html import escape
 
 from svmviz.report.documents.formulas import mathml, runs
-from svmviz.report.documents.model import Block, Bullets, Document, Formula, Heading, Line, Math, Paragraph, Table
+from svmviz.report.documents.model import (
+    Block,
+    Bullets,
+    Document,
+    Formula,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Stressed,
+    Table,
+)
 
 # A + or − after one of ( [ , = which a browser would space as if it had a left side.
 _UNARY = re.compile(r"(&#x000(?:28|5B|2C|3D);</mo>|\[</mo>)<mo>(&#x0002B;|&#x02212;)")
@@ -54,7 +65,14 @@ def _row(cells: tuple[Line, ...], tag: str) -> str:
 
 
 def _line(text: Line, display: bool = False) -> str:
-    return "".join(_formula(span.tex, display) if isinstance(span, Math) else escape(span) for span in text)
+    return "".join(_formula(span.tex, display) if isinstance(span, Math) else _words(span) for span in text)
+
+
+def _words(span: str | Stressed) -> str:
+    if isinstance(span, str):
+        return escape(span)
+    tag = "strong" if span.strong else "em"
+    return f"<{tag}>{escape(span.text)}</{tag}>"
 
 
 def _formula(tex: str, display: bool) -> str:

@@ -75,11 +75,11 @@ def _table(cells: tuple[tuple[Line, ...], ...]) -> str:
 
 
 def _cell(text: Line) -> str:
-    return "".join(rf"\cell{{{span.tex}}}" if isinstance(span, Math) else _text(span) for span in text)
+    return "".join(rf"\cell{{{span.tex}}}" if isinstance(span, Math) else _text(str(span)) for span in text)
 
 
 def _line(text: Line) -> str:
-    return "".join(f"${_breakable(span.tex)}$" if isinstance(span, Math) else _text(span) for span in text)
+    return "".join(f"${_breakable(span.tex)}$" if isinstance(span, Math) else _text(str(span)) for span in text)
 
 
 def _breakable(tex: str) -> str:

@@ -11,7 +11,18 @@ class Math:
     tex: str
 
 
-Line = tuple[str | Math, ...]
+@dataclass(frozen=True)
+class Stressed:
+    """Plain text in italics, or in bold."""
+
+    text: str
+    strong: bool = False
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Line = tuple[str | Math | Stressed, ...]
 
 
 def line(marked: str) -> Line:

@@ -25,7 +25,7 @@ def as_text(document: Document) -> str:
 
 
 def plain_line(text: Line) -> str:
-    return "".join(_formula(span.tex) if isinstance(span, Math) else _printable(span) for span in text)
+    return "".join(_formula(span.tex) if isinstance(span, Math) else _printable(str(span)) for span in text)
 
 
 def _printable(text: str) -> str:
