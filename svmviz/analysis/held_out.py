@@ -22,7 +22,7 @@ class Fold:
         self._training, self._test, self._start = sample.only(~held_out), sample.only(held_out), start
 
     def _fitted(self, machine: Machine) -> Model | None:
-        outcome = train_on(self._training, machine, self._start)
+        outcome = train_on(self._training, machine, self._start, self._test.points)
         self._start = outcome.model or self._start
         return outcome.model if (outcome.comparable if self._lenient else outcome.sound) else None
 

@@ -11,7 +11,7 @@ from svmviz.analysis.bounds import Caveat, Generalisation, estimates_for
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.parameters import Parameter, parameters_of
+from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.training import train_on
@@ -23,7 +23,7 @@ BY_IMPORTANCE = ("training_error", "test_error", "vc_bound", "loo_error", "cv_er
 
 def sweepable(*parts: Any) -> dict[str, Parameter]:
     """The settings of a machine and a kernel that a curve can run along."""
-    return {name: each for part in parts for name, each in parameters_of(type(part)).items() if name in SWEPT}
+    return {name: each for part in parts for name, each in part.parameters().items() if name in SWEPT}
 
 
 def stops(name: str, sample: Sample) -> Floats:

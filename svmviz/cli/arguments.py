@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import ALL_KERNELS, Precomputed
+from svmviz.learning.kernels import ALL_KERNELS, Formula, Kernel, Precomputed
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
@@ -106,6 +106,8 @@ def add_scene_arguments(parser: Parser) -> None:
                 model.add_argument(flag(name), type=float, metavar="X", help=text + also)
     cost = "for the structured SVM, the cost of taking one class for another; every other mistake costs 1"
     model.add_argument("--cost", nargs=3, action="append", metavar=("TRUE", "PREDICTED", "X"), help=cost)
+    meaning = 'a kernel of your own, such as "exp(-dist/sigma) + 0.1*(dot + 1)^2"'
+    model.add_argument("--formula", metavar="TEXT", help=meaning)
     model.add_argument("--multiclass", choices=SCHEMES, help="one against one, or one against the rest")
     meaning = f"cvxopt has cvxopt start every fit, of up to {MAX_DENSE_POINTS:,} points; auto takes the quickest way"
     model.add_argument("--solver", choices=SOLVERS, help=meaning)
@@ -152,7 +154,7 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         with naming(options.test), _advising_flags():
             result = with_test_file(result, test)
     scene = _sampled(result.scene, options)
-    kernel = _configured(scene.kernel, options.kernel, ALL_KERNELS, options)
+    kernel = _kernel(scene.kernel, options)
     if isinstance(kernel, Precomputed):
         scene = scene if scene.precomputed else with_precomputed_kernel(scene)
         kernel = scene.kernel  # it knows whether its matrix meets Mercer's condition
@@ -166,6 +168,10 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
         solver=options.solver or scene.spec.solver,
         opened=None if options.multiclass else scene.opened,
     )
+    # The window opens a scene whatever its formula makes of the points, so that it can be mended.
+    checked = (required or options.formula) and len(scene.rows)
+    if checked and (fault := scene.kernel.fault(scene.sample.scaled, scene.scaler(scene.test[0]))):
+        raise InputError(fault)
     return replace(result, scene=scene)
 
 
@@ -183,6 +189,17 @@ def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
             except ValueError:
                 raise InputError(f"--cost must end in a number from 0 to {COST.limits[1]:g}, not {cost!r}") from None
     return scene.but(machine=machine)
+def _kernel(current: Kernel, options: argparse.Namespace) -> Kernel:
+    if options.formula is None:
+        return _configured(current, options.kernel, ALL_KERNELS, options)
+    if options.kernel not in (None, Formula.name):
+        warn(f"--formula is ignored: {options.kernel} has no such setting")
+        return _configured(current, options.kernel, ALL_KERNELS, options)
+    try:
+        typed = replace(switched(current, Formula), text=options.formula)
+    except ValueError as error:
+        raise InputError(f"--formula: {error}") from error
+    return _configured(typed, Formula.name, ALL_KERNELS, options)
 
 
 def _source(options: argparse.Namespace, required: bool) -> Imported:
@@ -272,7 +289,7 @@ def _configured(
             (parameters | parameters_of(kind))[name].checked(flag(name), value)
         except ValueError as error:
             raise InputError(str(error)) from error
-    for name in sorted(given.keys() - parameters_of(kind).keys()):
+    settings = switched(current, kind)
+    for name in sorted(given.keys() - settings.parameters().keys()):
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
-    own = {name: value for name, value in given.items() if name in parameters_of(kind)}
-    return replace(switched(current, kind), **own)
+    return replace(settings, **{name: value for name, value in given.items() if name in settings.parameters()})

@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     listed = ", ".join(number(value, 6) for value in spectrum.eigenvalues[:LISTED])
     print(f"Points       {len(points):,}")
-    print(f"Kernel       {settings_text(kernel)}: k(x, z) = {kernel.formula()}")
+    print(f"Kernel       {settings_text(kernel, without=['k'])}: k(x, z) = {kernel.formula()}")
     print(f"Rank         {spectrum.rank:,}")
     print(f"Eigenvalues  {listed}{', …' if len(points) > LISTED else ''}\n\n{mercer_verdict(spectrum)}\n")
     cells = [[number(value, 6) for value in row] for row in matrix[:LISTED, :LISTED]]

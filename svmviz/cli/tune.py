@@ -75,13 +75,14 @@ def run(options: argparse.Namespace) -> int:
 
 def _scene_to_tune(options: argparse.Namespace) -> Scene:
     scene = scene_from(options)
-    if options.kernel is None and not scene.precomputed:
+    chosen = options.kernel or options.formula
+    if not chosen and not scene.precomputed:
         scene = scene.but(kernel=Gaussian())
     if refusal := words.nothing_to_tune(scene):
         raise InputError(refusal)
     tuned = tuned_settings(scene.kernel, scene.machine)
     labels = " and ".join(map(words.in_sentence, tuned.values()))
-    of_kernels = [] if options.kernel else [name for kind in KERNELS.values() for name in parameters_of(kind)]
+    of_kernels = [] if chosen else [name for kind in KERNELS.values() for name in parameters_of(kind)]
     for name in dict.fromkeys([*tuned, *of_kernels]):
         if getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: tune tries its own {labels}, with the {scene.kernel.name} kernel")

@@ -30,6 +30,8 @@ class Status(StrEnum):
     OPTIMAL = "optimal"
     INEXACT = "inexact"
     NOT_CONVEX = "not-convex"
+    NOT_MERCER = "not-mercer"  # K has a negative eigenvalue, though the problem is convex and has been solved
+    BAD_KERNEL = "bad-kernel"
     NOT_SEPARABLE = "not-separable"
     NEEDS_TWO_CLASSES = "needs-two-classes"
     TOO_LARGE = "too-large"
@@ -228,7 +230,7 @@ class Outcome:
     @property
     def sound(self) -> bool:
         """True if the model is what its machine defines. A perceptron that met its cap on passes is."""
-        return self.finished or self.status == Status.NOT_CONVERGED
+        return self.finished or self.status in (Status.NOT_MERCER, Status.NOT_CONVERGED)
 
     @property
     def comparable(self) -> bool:

@@ -82,13 +82,17 @@ class Configurable:
         for name, parameter in parameters_of(type(self)).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
 
-    def other_settings(self) -> str:
-        """For captions, those that are no numbers."""
-        return ""
+    def parameters(self) -> dict[str, Parameter]:
+        """The numbers that have a say in this one."""
+        return parameters_of(type(self))
+
+    def particulars(self) -> dict[str, str]:
+        """What a caption says of the fields that are no numbers: label → text."""
+        return {}
 
     def tunable(self) -> dict[str, Parameter]:
         """The settings that can be searched, in the order of their fields."""
-        parameters = parameters_of(type(self)).items()
+        parameters = self.parameters().items()
         return {name: each for name, each in parameters if each.tuning and not (each.switch or each.quiet)}
 
     def with_setting(self, name: str, value: float) -> Self:

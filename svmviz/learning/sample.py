@@ -7,12 +7,10 @@ import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
+from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
 from svmviz.learning.scaling import Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
-
-# Products of two kernel values must not overflow.
-MAX_KERNEL_VALUE = 1e140
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +44,7 @@ class Sample:
     @property
     def overflows(self) -> bool:
         with np.errstate(all="ignore"):
-            return not self.kernel.largest_value(self.scaled) < MAX_KERNEL_VALUE
+            return not self.gram.largest < MAX_KERNEL_VALUE
 
     def only(self, kept: Bools | Ints) -> "Sample":
         """Some of the points, scaled as they are among all."""

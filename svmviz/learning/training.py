@@ -25,10 +25,13 @@ def train(
     return train_on(Sample(points, targets, kernel, scaler_for(points, scaling), machine.task), machine, start)
 
 
-def train_on(sample: Sample, machine: Machine, start: Model | None = None) -> Outcome:
+def train_on(sample: Sample, machine: Machine, start: Model | None = None, tested: Floats | None = None) -> Outcome:
+    """`tested` holds further points, at which the kernel must have values too."""
     count = len(sample.targets)
     if not count:
         return Outcome(Status.NEEDS_TWO_CLASSES, "There are no points yet. Add some of each class.")
+    if fault := sample.kernel.fault(sample.scaled, sample.scaled[:0] if tested is None else sample.scaler(tested)):
+        return Outcome(Status.BAD_KERNEL, fault)
     if lack := sample.task.lack(sample.targets):
         return Outcome(Status.NEEDS_TWO_CLASSES, lack)
     if count > MAX_POINTS:

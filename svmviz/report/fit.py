@@ -134,7 +134,7 @@ def summary(result: Result, source: Imported) -> str:
         "Row names": scene.data.name_column[:40],
         "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),
         "Positive class": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else "",
-        "Kernel": f"{settings_text(scene.kernel)}: k(x, z) = {scene.kernel.formula()}",
+        "Kernel": f"{settings_text(scene.kernel, without=['k'])}: k(x, z) = {scene.kernel.formula()}",
         "Machine": settings_text(scene.machine),
         "Status": result.outcome.status.value,
         "Skipped rows": f"{len(source.skipped_lines):,}" if source.skipped_lines else "",

@@ -11,6 +11,7 @@ from svmviz.analysis.bounds import Generalisation, margin_errors
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
 from svmviz.report.estimates import WORDINGS, share_text
+from svmviz.learning.parameters import Configurable
 from svmviz.report.words import counted, number, percent, settings_text, vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -52,8 +53,12 @@ def _count(flags: Callable[[Model], np.ndarray], *either: Capability) -> Callabl
     return _of_model(lambda model: int(np.count_nonzero(flags(model))), *either)
 
 
-def _setting(name: str, symbol: str, owner: Callable[[Scene], object]) -> Quantity:
-    return Quantity(name, symbol, f"the setting {symbol}", lambda result: getattr(owner(result.scene), name, None))
+def _setting(name: str, symbol: str, owner: Callable[[Scene], Configurable]) -> Quantity:
+    def reading(result: Result) -> float | None:
+        settings = owner(result.scene)
+        return getattr(settings, name) if name in settings.parameters() else None
+
+    return Quantity(name, symbol, f"the setting {symbol}", reading)
 
 
 def _score(name: str, symbol: str, meaning: str, read: Callable[[Model], Any], *words: Any) -> Quantity:

@@ -14,6 +14,7 @@ _VERDICTS = {
     Status.OPTIMAL: "certified optimal",
     Status.INEXACT: "not certified",
     Status.NOT_CONVEX: "not convex, not certified",
+    Status.NOT_MERCER: "solved, but Mercer fails",
     Status.CONVERGED: "converged",
     Status.NOT_CONVERGED: "not converged",
     Status.READY: "no training needed",

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from svmviz.learning.parameters import Configurable, parameters_of
+from svmviz.learning.parameters import Configurable
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -35,8 +35,8 @@ def counted(count: int, noun: str) -> str:
 
 def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
     """Such as "Gaussian, σ = 0.5"."""
-    parts = [value.title]
-    for name, parameter in parameters_of(type(value)).items():
+    parts = [value.title, *(f"{name} = {text}" for name, text in value.particulars().items() if name not in without)]
+    for name, parameter in value.parameters().items():
         setting = getattr(value, name)
         if name in without or (parameter.quiet and setting == getattr(type(value), name)):
             continue
@@ -45,7 +45,7 @@ def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
             continue
         label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
         parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")
-    return ", ".join(filter(None, [*parts, value.other_settings()]))
+    return ", ".join(parts)
 
 
 def spread(values: Sequence[float], digits: int = 3) -> str:

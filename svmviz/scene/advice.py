@@ -68,7 +68,7 @@ def _on_target_units(scene: Scene) -> Advice | None:
     machine, sample = scene.machine, scene.sample
     if not isinstance(machine, SVR) or sample.overflows or not (span := float(np.ptp(sample.targets))):
         return None
-    spread, largest = float(sample.targets.std()), sample.kernel.largest_value(sample.scaled)
+    spread, largest = float(sample.targets.std()), sample.gram.largest
     if 2 * machine.epsilon >= span:
         part = "" if machine.epsilon > span else "half "
         text = f"ε = {machine.epsilon:g} exceeds {part}the target's range of {span:.3g}, so the curve is flat."

@@ -47,7 +47,7 @@ def _complete(scene: Scene, values: Floats) -> Ints:
 def unscored(rows: NewRows, answers: Scored) -> dict[int, str]:
     """Line → why it has no answer."""
     lines = np.delete(rows.table.lines, answers.rows).tolist()
-    return dict.fromkeys(lines, "f is too large to compute") | rows.unusable
+    return dict.fromkeys(lines, "f is too large to compute, or has no value") | rows.unusable
 
 
 @dataclass(frozen=True, eq=False)

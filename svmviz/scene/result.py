@@ -65,7 +65,7 @@ class Result:
 
     def without_answer(self) -> "Result":
         """That no hard margin exists is an answer too. That there is nothing to fit is not."""
-        if self.outcome.status in (Status.NEEDS_TWO_CLASSES, Status.TOO_LARGE):
+        if self.outcome.status in (Status.NEEDS_TWO_CLASSES, Status.TOO_LARGE, Status.BAD_KERNEL):
             return self
         return Result(self.scene, HIDDEN, part=self.part and self.part.without_answer())
 

@@ -266,7 +266,7 @@ class Scene:
         return self._targets_at(self.all_rows)
 
     def train(self, start: Model | None = None) -> Outcome:
-        return train_on(self.sample, self.spec.learner, start)
+        return train_on(self.sample, self.spec.learner, start, self.test[0] if len(self.test_rows) else None)
 
     def test_error(self, model: Predictor | None) -> float | None:
         error = model.error_on(*self.test) if model and len(self.test_rows) else np.nan

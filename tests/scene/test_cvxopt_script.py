@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
 from svmviz.learning.scaling import SCALINGS
@@ -20,6 +20,7 @@ LABELS = np.arange(14) % 2
 VALUES = np.random.default_rng(2).normal(size=(14, 2)) * (1, 3) + LABELS[:, None] + 2
 SCENE = Scene(Dataset(VALUES, LABELS, np.zeros_like(LABELS)))
 TRIED = {kernel.name: kernel for kernel in (Linear(), Polynomial(3, 0.5), Gaussian(0.7), Sigmoid(1e-3, -1))}
+TRIED["formula"] = Formula("exp(-dist/sigma) + 0.1*x1*z1", 0.7)
 
 
 def run(scene, model):

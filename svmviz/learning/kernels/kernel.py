@@ -15,14 +15,21 @@ from svmviz.learning.parameters import Configurable
 
 # Kernel values are made in blocks of this many, which stay in the processor's cache and need no new pages.
 BLOCK_ENTRIES = 12_000
+# Products of two kernel values must not overflow.
+MAX_KERNEL_VALUE = 1e140
 
 
 @dataclass(frozen=True)
 class Kernel(Configurable, ABC):
     # True if any labelling of distinct points is separable.
     separates_everything: ClassVar[bool] = False
-    # True if no points can give K a negative eigenvalue.
-    always_mercer: ClassVar[bool] = True
+    # True if a fit on a K with a negative eigenvalue is never called optimal, even where its problem is convex.
+    optimal_needs_mercer: ClassVar[bool] = False
+
+    @property
+    def always_mercer(self) -> bool:
+        """True if no points can give K a negative eigenvalue."""
+        return True
 
     @abstractmethod
     def __call__(self, left: Floats, right: Floats) -> Floats:
@@ -34,6 +41,10 @@ class Kernel(Configurable, ABC):
 
     def largest_value(self, points: Floats) -> float:
         return largest(self.diagonal(points))
+
+    def fault(self, points: Floats, others: Floats) -> str:
+        """A sentence on why it cannot be fitted to `points` and asked about `others`, if that is so."""
+        return ""
 
     @abstractmethod
     def formula(self) -> str:

@@ -130,10 +130,22 @@ def described(model: Model) -> Outcome:
     if not model.certified:
         message = "This answer could not be certified: rounding errors are too large."
         return Outcome(Status.INEXACT, f"{message} {against_rounding(model.sample, model.machine)}", model)
+    if lowest := _breach_of_mercer(model.sample):
+        cause = f"The Gram matrix has the negative eigenvalue −{-lowest:.4g}: no feature space has these dot products."
+        return Outcome(Status.NOT_MERCER, f"{cause} This problem is still convex, and its KKT conditions hold.", model)
     if model.flat:
         message = "The best answer is w = 0: f is the same everywhere, so there is no boundary."
         return Outcome(Status.OPTIMAL, f"{message} {against_flat(model.sample, model.machine)}", model)
     return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)
+
+
+def _breach_of_mercer(sample: Sample) -> float:
+    """K's lowest eigenvalue, if it is negative and the kernel is one to be held to that. Otherwise 0."""
+    if sample.kernel.always_mercer or not sample.kernel.optimal_needs_mercer:
+        return 0.0
+    matrix = sample.kernel(sample.scaled, sample.scaled)
+    lowest = float(np.linalg.eigvalsh(matrix)[0])
+    return lowest if lowest < -rounding_of(matrix) else 0.0
 
 
 TRIED_PENALTIES = (1e-2, 1e4)

@@ -101,8 +101,9 @@ class Structured(Machine):
         table[true, predicted] = cost
         return replace(self, costs=table.tolist())
 
-    def other_settings(self) -> str:
-        return "unequal costs" if self.costs else ""
+    def particulars(self) -> dict[str, str]:
+        rows = (" ".join(f"{cost:g}" for cost in row) for row in self.costs)
+        return {"Δ": f"({'; '.join(rows)})"} if self.costs else {}
 
     def over_tags(self, count: int) -> Machine:
         return StructuredTags(self.C, (), count)

@@ -30,7 +30,10 @@ def worked_solution(result: Result) -> Document:
     if scene.whole:
         subject = ", ".join(filter(None, (scene.title, " against ".join(scene.labelling.side_names[::-1]))))
     title, stop = f"Worked solution: {subject}" if subject else "Worked solution", Paragraph((result.outcome.message,))
-    if result.outcome.status in (Status.NEEDS_TWO_CLASSES, Status.TOO_LARGE) or scene.sample.overflows:
+    if (
+        result.outcome.status in (Status.NEEDS_TWO_CLASSES, Status.TOO_LARGE, Status.BAD_KERNEL)
+        or scene.sample.overflows
+    ):
         return Document(title, (stop,))
     working = working_of(scene.sample, scene.machine, model)
     notation, solution = Notation(scene, working.statement), working.solution

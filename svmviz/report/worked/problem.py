@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 from svmviz.analysis.working import Feature, power_form
+from svmviz.learning import kernels
 from svmviz.learning.kernels import Gaussian, Kernel, Sigmoid
 from svmviz.report.documents.model import Block, Bullets, Formula, Paragraph, line
 from svmviz.report.words import counted
@@ -23,6 +24,7 @@ from svmviz.report.worked.notation import (
     table,
 )
 from svmviz.report.worked.numerals import DIGITS, given, root, total, vector
+from svmviz.report.worked.typed_formula import formula_tex
 
 
 def points(notation: Notation) -> Iterator[Block]:
@@ -76,6 +78,8 @@ def kernel_formula(kernel: Kernel, other: str) -> str:
         return rf"\exp(-\|{X}-{other}\|^2{over})"
     if isinstance(kernel, Sigmoid):
         return rf"\tanh({total([(given(kernel.slope), product), (given(kernel.coef0), '')])})"
+    if isinstance(kernel, kernels.Formula) and other == Z:
+        return formula_tex(kernel)
     return f"k({X}, {other})"
 
 
@@ -106,6 +110,8 @@ def kernel(notation: Notation) -> Iterator[Block]:
     elif isinstance(chosen, Gaussian):
         width = rf"With $\sigma = {given(chosen.sigma)}$, the divisor $2\sigma^2$ is ${given(2 * chosen.sigma**2)}$."
         yield say(rf"{width} $\Phi({X})$ has infinitely many components, so the working uses $k$ alone.")
+    elif chosen.always_mercer:
+        yield say(r"This kernel meets Mercer's condition, so it has a feature map $\Phi$. The working uses $k$ alone.")
     else:
         yield say(r"This kernel need not have a feature map $\Phi$, so the working uses $k$ alone.")
     definition = rf"The Gram matrix $K_{{ij}} = k({XI}, {X}_j)$"

@@ -2,10 +2,11 @@
 
 import math
 
-from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
+from svmviz.learning.kernels import Formula, Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
 from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.writing.formula_code import kernel_lines
 from svmviz.scene.writing.literals import array_literal
 
 _SCALINGS = {"standard": "mean 0 and standard deviation 1", "range": "the range [-1, 1]"}
@@ -39,6 +40,8 @@ def _gram(kernel: Kernel, points: str) -> str:
             return f"np.tanh({kernel.slope!r} * ({products}) + {kernel.coef0!r})"
         case Precomputed():
             return points
+        case Formula():
+            return f"kernel({points}, {points})"
     raise InputError(f"no script is written for the {kernel.title} kernel")
 
 
@@ -98,6 +101,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         "import numpy as np",
         "from cvxopt import matrix, solvers\n",
         *_point_lines(scene),
+        *kernel_lines(scene.kernel),
         f"\n# Minimise a'Pa / 2 + q'a over a = alpha, subject to G a <= h{equality}.",
         f"K = {_gram(scene.kernel, 'Z' if scaled else 'X')}",
         *_array_lines(machine),

@@ -4,7 +4,7 @@ import math
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
+from svmviz.learning.kernels import Formula, Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.one_class import OneClass
@@ -13,6 +13,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
 from svmviz.learning.tasks.tags import carried
 from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.writing.formula_code import kernel_lines
 from svmviz.scene.writing.literals import array_literal, list_literal
 
 _SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
@@ -35,6 +36,8 @@ def _kernel_arguments(kernel: Kernel) -> str:
             return f'kernel="sigmoid", gamma={kernel.slope!r}, coef0={kernel.coef0!r}'
         case Precomputed():
             return 'kernel="precomputed"'
+        case Formula():
+            return "kernel=kernel"
     raise InputError(f"scikit-learn has no {kernel.title} kernel")
 
 
@@ -124,6 +127,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         *naming,
         *_rows_lines(scene, "", "", scene.rows, scene.inputs, scene.sample.targets),
         *(_rows_lines(scene, "test_", "_test", scene.test_rows, *scene.test) if tested else []),
+        *kernel_lines(scene.kernel),
         "",
         *(f"{name} = {value}" for name, value in settings.items()),
         *_STOP,

@@ -69,6 +69,8 @@ def gram_cells(scene: Scene, limit: int) -> Cells:
     count = len(scene.rows)
     if count > limit:
         raise InputError(f"the Gram matrix of {count:,} points is too large for this format, which takes {limit:,}")
+    if fault := scene.kernel.fault(scene.sample.scaled, scene.sample.scaled[:0]):
+        raise InputError(fault.removesuffix("."))
     with np.errstate(all="ignore"):
         matrix = scene.kernel(scene.sample.scaled, scene.sample.scaled)
     numbers = scene.numbers.tolist()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import KERNELS, Kernel
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Outcome, Status
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.report.quantities import QUANTITIES
@@ -79,7 +79,10 @@ class KernelTablePanel(Panel):
 
     def job(self, result: Result) -> Callable[[], Fits]:
         scene, shown = result.scene, self.result
-        kernels = [scene.kernel if name == scene.kernel.name else self.state.last_used.kernel(name) for name in KERNELS]
+        used = self.state.last_used
+        kernels = list(
+            ({name: used.kernel(name) for name in used.to_compare()} | {scene.kernel.name: scene.kernel}).values()
+        )
         known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.machine == scene.machine else {}
         return lambda: _fit_each(scene, kernels, known | {scene.kernel: result})
 
@@ -113,4 +116,4 @@ def _columns(scene: Scene) -> dict[str, str]:
 
 def _short_name(kernel: Kernel) -> str:
     """With its first setting only. The row's tooltip has them all."""
-    return ", ".join(settings_text(kernel).split(", ")[:2])
+    return ", ".join(settings_text(kernel, without=list(kernel.particulars())).split(", ")[:2])

@@ -1,11 +1,10 @@
 """Reading and changing a setting by its name, whether it is the machine's or the kernel's."""
 
-from svmviz.learning.parameters import parameters_of
 from svmviz.scene.scene import Scene
 
 
 def setting_of(scene: Scene, name: str) -> float | None:
-    owners = (part for part in (scene.machine, scene.kernel) if name in parameters_of(type(part)))
+    owners = (part for part in (scene.machine, scene.kernel) if name in part.parameters())
     return next((getattr(owner, name) for owner in owners), None)
 
 

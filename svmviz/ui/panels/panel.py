@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Status
 from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
@@ -210,12 +211,16 @@ class Panel(QFrame):
             if self.state.document.in_gesture and self.worker.busy:
                 return
             self._asked = result
-            if self.objection(self._subject(result).scene):
+            if self._objection_to(self._subject(result)):
                 self.worker.cancel()
                 self._take((result, None))
                 return
             self.worker.submit(partial(_paired, result, self.job(self._subject(result))))
             self._lateness.start()
+
+    def _objection_to(self, result: Result) -> str:
+        no_kernel = result.outcome.status == Status.BAD_KERNEL
+        return self.objection(result.scene) or ("The kernel does not suit these points." if no_kernel else "")
 
     def _subject(self, result: Result) -> Result:
         return result.focus if self.follows_sub_problem else result
@@ -238,7 +243,7 @@ class Panel(QFrame):
     def _show(self, answered: Result | None) -> None:
         self.answered = answered
         subject = self._subject(self.answered) if self.answered else None
-        self._objection = self.objection(subject.scene) if subject else ""
+        self._objection = self._objection_to(subject) if subject else ""
         self.result = None if self._objection else subject
         for row in self._control_rows:
             row.setVisible(not self._objection)

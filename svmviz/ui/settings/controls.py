@@ -11,6 +11,7 @@ from svmviz.learning.scaling import SCALINGS
 from svmviz.scene.matrix import could_be_matrix, with_precomputed_kernel
 from svmviz.scene.scene import InputError
 from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
+from svmviz.ui.settings.formula_controls import FormulaControls
 from svmviz.ui.settings.machine_controls import MachineControls
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.window_state import WindowState
@@ -27,6 +28,7 @@ class Controls(QScrollArea):
         self._state = state
         self._kernel = Chooser("Kernel", "How the machine measures the likeness of two points", self._choose_kernel)
         self._formula = label(style="formula", wrap=True)
+        self._own_formula = FormulaControls(state)
         self._remark = label(style="muted")
         self._kernel_form = SettingsForm(state, "kernel")
         self._machine_form = MachineControls(state)
@@ -45,7 +47,14 @@ class Controls(QScrollArea):
         inside = QWidget()
         layout = column(
             inside,
-            *(label("Kernel", "section"), self._kernel, self._formula, self._kernel_form, self._remark),
+            *(
+                label("Kernel", "section"),
+                self._kernel,
+                self._formula,
+                self._own_formula,
+                self._kernel_form,
+                self._remark,
+            ),
             *(label("Machine", "section"), self._machine_form),
             # Noise columns bring the table's form on show, which must not push their slider from under the hand.
             *(scaling, self._generator, self._table, self._note),
@@ -83,6 +92,8 @@ class Controls(QScrollArea):
         kernels = ALL_KERNELS if could_be_matrix(scene) else KERNELS
         self._kernel.show_options({name: kind.title for name, kind in kernels.items()}, scene.kernel.name)
         self._formula.setText("k(x, z) = " + scene.kernel.formula().replace(" ", "\N{NO-BREAK SPACE}"))
+        self._own_formula.refresh()
+        self._formula.setVisible(self._own_formula.isHidden())
         self._remark.setText(scene.kernel.remark())
         self._remark.setVisible(bool(scene.kernel.remark()))
         self._kernel_form.show_settings(scene.kernel)

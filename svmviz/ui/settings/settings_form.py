@@ -21,7 +21,7 @@ class SettingsForm(QWidget):
     def show_settings(self, settings: Configurable, quiet_ones: bool = False) -> None:
         """A quiet setting is shown on request, or when it is in use."""
         kind, wanted = type(settings), set()
-        for name, parameter in parameters_of(kind).items():
+        for name, parameter in settings.parameters().items():
             if (kind, name) not in self._controls:
                 self._controls[kind, name] = (
                     check_box(parameter.label, parameter.meaning, partial(self._flip, name))

@@ -33,12 +33,12 @@ class Document(QObject):
         """True if the points of `scene`, which may be a moment old or a sub-problem, are still the current ones."""
         return self.scene.has_points_of(scene)
 
-    def edit(self, scene: Scene) -> None:
-        """Make `scene` current. All the edits of one gesture are one undo step."""
+    def edit(self, scene: Scene, same_step: bool = False) -> None:
+        """Make `scene` current. All the edits of one gesture are one undo step, and `same_step` joins the last one."""
         before = self.scene
         if scene is before:
             return
-        if self.gesture_has_step:
+        if self.gesture_has_step or same_step:
             self.history.amend(scene)
         else:
             self.history.push(scene)

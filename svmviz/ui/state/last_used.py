@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from svmviz.learning.kernels import KERNELS, Kernel
+from svmviz.learning.kernels import KERNELS, Formula, Kernel
 from svmviz.ui.state.document import Document
 
 
@@ -17,6 +17,10 @@ class LastUsed(QObject):
 
     def kernel(self, name: str) -> Kernel:
         return self._kernels.get(name) or KERNELS[name]()
+
+    def to_compare(self) -> list[str]:
+        """The kernels' names. A formula has a place once there has been one."""
+        return [name for name in KERNELS if name != Formula.name or name in self._kernels]
 
     def _forget(self) -> None:
         self._kernels = {}

@@ -1,0 +1,125 @@
+"""A formula's values. All arithmetic is in floats, so whatever is out of range is inf or NaN at once."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from svmviz.learning.arrays import Floats
+from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, SIDES, Node
+from svmviz.learning.kernels.standard import FEW_AXES
+
+# Up to here, multiplying is several times as quick as pow.
+MOST_MULTIPLIED = 10
+
+FUNCTIONS: dict[str, np.ufunc] = {
+    "exp": np.exp,
+    "log": np.log,
+    "sqrt": np.sqrt,
+    "abs": np.absolute,
+    "tanh": np.tanh,
+    "sin": np.sin,
+    "cos": np.cos,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if np.ndim(exponent) or exponent not in range(2, MOST_MULTIPLIED + 1):
+        return np.power(base, exponent)
+    product = base * base
+    for _ in range(int(exponent) - 2):
+        product *= base
+    return product
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    **FUNCTIONS,
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": _power,
+    NEGATIVE: np.negative,
+}
+
+
+class Pairs:
+    """Each point of `left` as x, with each point of `right` as z."""
+
+    def __init__(self, left: Floats, right: Floats) -> None:
+        self.left, self.right = left, right
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return len(self.left), len(self.right)
+
+    @cached_property
+    def dot(self) -> Floats:
+        return self.left @ self.right.T
+
+    @cached_property
+    def dist(self) -> Floats:
+        """From differences: by way of dot products, a distance near 0 would keep only half its digits."""
+        if self.left.shape[1] > FEW_AXES:
+            from scipy.spatial.distance import cdist  # it would delay the first window
+
+            return np.asarray(cdist(self.left, self.right))
+        squares = self.left[:, :1] - self.right[:, 0]
+        squares *= squares
+        for axis in range(1, self.left.shape[1]):
+            difference = self.left[:, axis, None] - self.right[:, axis]
+            difference *= difference
+            squares += difference
+        return np.sqrt(squares, out=squares)
+
+    def along(self, side: str, axis: int) -> Floats:
+        return self.left[:, axis, None] if side == "x" else self.right[:, axis]
+
+
+class Diagonal(Pairs):
+    """Each point with itself."""
+
+    def __init__(self, points: Floats) -> None:
+        super().__init__(points, points)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.left),)
+
+    @cached_property
+    def dot(self) -> Floats:
+        return np.einsum("ij,ij->i", self.left, self.left)
+
+    @cached_property
+    def dist(self) -> Floats:
+        return np.zeros(self.shape)
+
+    def along(self, side: str, axis: int) -> Floats:
+        return self.left[:, axis]
+
+
+def values(node: Node, pairs: Pairs, sigma: float) -> Floats:
+    """With the shape of `pairs`. An input that the points lack is NaN."""
+    with np.errstate(all="ignore"):
+        found = _value(node, pairs, sigma)
+    whole = np.shape(found) == pairs.shape and node.kind not in SIDES  # an input is a view of the points
+    return found if whole else np.full(pairs.shape, found)
+
+
+def constant(node: Node, sigma: float) -> float | None:
+    """None if it depends on the points."""
+    return None if node.sides else float(values(node, Diagonal(np.zeros((1, 1))), sigma)[0])
+
+
+def _value(node: Node, pairs: Pairs, sigma: float) -> Any:
+    if node.parts:
+        return _OPERATIONS[node.kind](*[_value(part, pairs, sigma) for part in node.parts])
+    if node.kind in SIDES:
+        return pairs.along(node.kind, node.column - 1) if node.column <= pairs.left.shape[1] else math.nan
+    if node.kind in ("dot", "dist"):
+        return pairs.dot if node.kind == "dot" else pairs.dist
+    return {NUMBER: node.number, "sigma": sigma, "pi": math.pi}[node.kind]
