@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
+from svmviz.learning.kernels.mercer import negative_eigenvalue
 from svmviz.learning.scaling import Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
@@ -45,6 +46,18 @@ class Sample:
     def overflows(self) -> bool:
         with np.errstate(all="ignore"):
             return not self.gram.largest < MAX_KERNEL_VALUE
+
+    @cached_property
+    def mercer_breach(self) -> float:
+        """K's negative eigenvalue, for a kernel whose fits are not called optimal with one. Otherwise 0."""
+        if self.kernel.always_mercer or not self.kernel.optimal_needs_mercer:
+            return 0.0
+        return negative_eigenvalue(self.kernel(self.scaled, self.scaled))
+
+    @property
+    def keeps_mercer(self) -> bool:
+        """True if K is known to have no negative eigenvalue."""
+        return self.kernel.always_mercer or (self.kernel.optimal_needs_mercer and not self.mercer_breach)
 
     def only(self, kept: Bools | Ints) -> "Sample":
         """Some of the points, scaled as they are among all."""

@@ -9,13 +9,19 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
-from svmviz import SVM, Gaussian
+from svmviz import SVM, Formula, Gaussian
 from svmviz.learning.model import Role
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.shell.application import application, open_window
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
+
+FORMULAS = {
+    "a formula that is known to meet Mercer's condition": "exp(-dist/0.8) + 0.1*(dot + 1)^2",
+    "a formula that is checked in each frame": "exp(-dist/0.8)*cos(x1 - z1)",
+    "a formula that breaks it": "exp(-dist^2) - 0.5*exp(-(dist/3)^2)",
+}
 
 
 def moons_scene(count):
@@ -53,7 +59,7 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
         assert state.document.scene is not before
         loop.exec()
         times.append(time.perf_counter() - began)
-        assert state.fitter.result.model.certified
+        assert state.fitter.result.model.certified or not model.convex
         after_each(len(times))
     QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at(step))
     state.document.undo()
@@ -87,3 +93,7 @@ def run(sizes):
         large = count > 5000
         ours = drag_frames(moons_scene(count), 60 if large else 300)
         report("drag", count, ours, matplotlib_frames(count, 2 if large else 15))
+    heading("Whole frame", "Gaussian frame")
+    for title, text in FORMULAS.items():
+        plain = drag_frames(moons_scene(200), 100)
+        report(f"drag, {title}", 200, drag_frames(moons_scene(200).but(kernel=Formula(text)), 100), plain)

@@ -27,6 +27,17 @@ def rounding_of(matrix: Floats) -> float:
     return max(len(matrix), 8) * EPS * float(np.linalg.norm(matrix))
 
 
+def negative_eigenvalue(matrix: Floats) -> float:
+    """The lowest eigenvalue if it is negative, and otherwise 0, which a Cholesky factor shows ten times as soon."""
+    rounding = rounding_of(matrix)
+    try:
+        np.linalg.cholesky(matrix + rounding * np.eye(len(matrix)))
+    except np.linalg.LinAlgError:
+        lowest = float(np.linalg.eigvalsh(matrix)[0])
+        return lowest if lowest < -rounding else 0.0
+    return 0.0
+
+
 @dataclass(frozen=True)
 class Curvature:
     lowest: float  # the lowest eigenvalue of K on Σαy = 0, or 0 if none is negative

@@ -36,12 +36,16 @@ def solved(
 
     Raises Refused or Unbounded.
     """
-    from svmviz.learning.solver.solve import solve  # cvxopt and scipy would delay the first window
+    # Imported here because cvxopt and scipy would delay the first window.
+    from svmviz.learning.solver.indefinite import solve_anchored
+    from svmviz.learning.solver.solve import solve
 
-    if not sample.kernel.always_mercer:
+    if not sample.keeps_mercer:
         require_room(sample)
         matrix = sample.kernel(sample.scaled, sample.scaled)
         require_convex(centred(matrix) if problem.movable else matrix, rounding_of(matrix))
+        if problem.movable and matrix.diagonal().min() < 0:  # the solver takes roots of the diagonal
+            return model_of(machine, sample, solve_anchored(problem, sample.only_cvxopt), unit, shift)
     return model_of(machine, sample, solve(*warmed(problem, sample, start), sample.only_cvxopt), unit, shift)
 
 
@@ -130,22 +134,13 @@ def described(model: Model) -> Outcome:
     if not model.certified:
         message = "This answer could not be certified: rounding errors are too large."
         return Outcome(Status.INEXACT, f"{message} {against_rounding(model.sample, model.machine)}", model)
-    if lowest := _breach_of_mercer(model.sample):
+    if lowest := model.sample.mercer_breach:
         cause = f"The Gram matrix has the negative eigenvalue −{-lowest:.4g}: no feature space has these dot products."
         return Outcome(Status.NOT_MERCER, f"{cause} This problem is still convex, and its KKT conditions hold.", model)
     if model.flat:
         message = "The best answer is w = 0: f is the same everywhere, so there is no boundary."
         return Outcome(Status.OPTIMAL, f"{message} {against_flat(model.sample, model.machine)}", model)
     return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)
-
-
-def _breach_of_mercer(sample: Sample) -> float:
-    """K's lowest eigenvalue, if it is negative and the kernel is one to be held to that. Otherwise 0."""
-    if sample.kernel.always_mercer or not sample.kernel.optimal_needs_mercer:
-        return 0.0
-    matrix = sample.kernel(sample.scaled, sample.scaled)
-    lowest = float(np.linalg.eigvalsh(matrix)[0])
-    return lowest if lowest < -rounding_of(matrix) else 0.0
 
 
 TRIED_PENALTIES = (1e-2, 1e4)

@@ -89,7 +89,7 @@ class SVM(Machine):
 
 def fitted(machine: Machine, sample: Sample, problem: Problem, start: Model | None) -> Outcome:
     """For an SVM's dual, whether or not the kernel keeps Mercer's condition. Raises Refused or Unbounded."""
-    if sample.kernel.always_mercer:
+    if sample.keeps_mercer:
         return described(solved(machine, sample, problem, start))
     # Imported here because cvxopt and scipy would delay the first window.
     from svmviz.learning.solver.indefinite import solve_anchored, stationary_point

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
@@ -11,6 +12,11 @@ from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
 from svmviz.learning.solver.solve import solve
 from svmviz.learning.solver.start.smo import Smo
+
+# Below this violation of the KKT conditions, SMO seldom changes which variables are free.
+NEARLY_THERE = 0.05
+# With more, trying a Newton step costs more than the steps that it might save.
+MOST_FREE = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +59,35 @@ def solve_anchored(problem: Problem, only_cvxopt: bool) -> Solution:
 def stationary_point(problem: Problem) -> Solution:
     """SMO from c = 0, until no pair gains. The box must be finite."""
     search = Smo(problem, np.zeros(len(problem.target)), np.float64)
-    for _ in range(1000 + len(problem.target) // 2):
-        if not search.run(10) > TOLERANCE / 100:
+    for rounds in range(1, 1001 + len(problem.target) // 2):
+        violation = search.run(10)
+        if not violation > TOLERANCE / 100:
             break
+        if violation < NEARLY_THERE and not rounds % 10 and (end := _limit_of(problem, search.coefficients)):
+            return end
     return _judged(problem, search.coefficients, Method.SMO)
+
+
+def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
+    """Where SMO is creeping to if no more variables meet or leave a bound: one Newton step on the free ones."""
+    free = problem.free(coefficients)
+    if not 1 < len(free) <= MOST_FREE:
+        return None
+    block, gradient = problem.block(free), (problem.times(coefficients) - problem.target)[free]
+    # The first free variable keeps Σc as it is.
+    hessian = block[1:, 1:] - block[1:, :1] - block[:1, 1:] + block[0, 0]
+    try:
+        step = cho_solve(cho_factor(hessian), gradient[0] - gradient[1:])
+    except np.linalg.LinAlgError:  # a saddle, which SMO will leave
+        return None
+    coefficients[free] += np.append(-step.sum(), step)
+    if len(problem.free(coefficients)) < len(free):
+        return None
+    solution = _judged(problem, coefficients, Method.SMO)
+    return solution if solution.certificate.violation <= TOLERANCE / 100 else None
 
 
 def _judged(problem: Problem, coefficients: Floats, method: Method) -> Solution:
     solution = certified(problem, Guess(coefficients, problem.times(coefficients), problem.noise(coefficients)))
-    return replace(solution, norm_squared=float(coefficients @ solution.field), method=method)
+    plain = solution.field - problem.ridge * coefficients
+    return replace(solution, norm_squared=float(coefficients @ plain), method=method)

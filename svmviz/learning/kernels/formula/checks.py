@@ -100,7 +100,7 @@ def _blamed(node: Node, pair: Pairs, sigma: float) -> FormulaError:
             return _blamed(part, pair, sigma)
     text = as_typed(node)
     causes = [
-        f"{as_typed(part)} is {value + 0.0:.3g}".replace("is -", "is −")
+        f"{as_typed(part)} is {value + 0.0:.4g}".replace("is -", "is −")
         for part, value in zip(node.parts, given, strict=True)
         if part.sides or "sigma" in part.kinds
     ]

@@ -11,11 +11,13 @@ from svmviz.learning.kernels.formula.parsing import parse
 from svmviz.learning.kernels.formula.proof import Proof
 from svmviz.learning.kernels.formula.spelling import as_typed
 from svmviz.learning.kernels.formula.tree import FormulaError, Node
-from svmviz.learning.kernels.formula.values import Diagonal, Pairs, values
+from svmviz.learning.kernels.formula.values import Diagonal, OnLattice, Pairs, values
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.kernels.standard import Gaussian
+from svmviz.learning.lattice import Lattice
 from svmviz.learning.parameters import Parameter, parameters_of, setting
+from svmviz.learning.progress import checkpoint
 
 # Without a proof of Mercer's condition, any entry of K may be the largest, or have no value. So all are looked at.
 MAX_UNPROVEN_POINTS = 2000
@@ -74,6 +76,17 @@ class Formula(Kernel):
 
     def diagonal(self, points: Floats) -> Floats:
         return values(self.tree, Diagonal(points), self.sigma)
+
+    def sum_on(self, lattice: Lattice, centres: Floats, coefficients: Floats) -> Floats:
+        if (lattice.steps != 0).all(axis=0).any():
+            return super().sum_on(lattice, centres, coefficients)
+        total = np.zeros((len(lattice.ys), len(lattice.xs)))
+        step = max(2 * BLOCK_ENTRIES // total.size, 1)
+        for first in range(0, len(centres), step):
+            checkpoint()
+            terms = values(self.tree, OnLattice(lattice, centres[first : first + step]), self.sigma)
+            total += np.einsum("i,ijk->jk", coefficients[first : first + step], terms)  # dot is slow on a single row
+        return total
 
     def largest_value(self, points: Floats) -> float:
         if self.always_mercer:

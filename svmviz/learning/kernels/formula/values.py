@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, SIDES, Node
 from svmviz.learning.kernels.standard import FEW_AXES
+from svmviz.learning.lattice import Lattice
 
 # Up to here, multiplying is several times as quick as pow.
 MOST_MULTIPLIED = 10
@@ -100,6 +101,44 @@ class Diagonal(Pairs):
 
     def along(self, side: str, axis: int) -> Floats:
         return self.left[:, axis]
+
+
+class OnLattice(Pairs):
+    """Each node of a lattice as x, with each centre as z. No input may change both across and up.
+
+    Then dot and dist² are each a row plus a column, and a part on one input is worked out along one edge only."""
+
+    def __init__(self, lattice: Lattice, centres: Floats) -> None:
+        super().__init__(lattice.origin[None], centres)
+        self._lattice = lattice
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return len(self.right), len(self._lattice.ys), len(self._lattice.xs)
+
+    def _summed(self, term: Callable[[Floats, Floats], Floats]) -> Floats:
+        """Σ term(xₖ, zₖ) over the inputs."""
+        across, up = self._lattice.steps != 0
+        held = ~(across | up)
+        row = term(self._lattice.origin[held], self.right[:, held]).sum(axis=1)[:, None, None]
+        row = sum((term(self.along("x", axis), self.along("z", axis)) for axis in np.flatnonzero(across)), row)
+        column = sum(term(self.along("x", axis), self.along("z", axis)) for axis in np.flatnonzero(up))
+        return np.asarray(row + column)
+
+    @cached_property
+    def dot(self) -> Floats:
+        return self._summed(np.multiply)
+
+    @cached_property
+    def dist(self) -> Floats:
+        squares = self._summed(lambda x, z: (x - z) ** 2)
+        return np.sqrt(squares, out=squares)
+
+    def along(self, side: str, axis: int) -> Floats:
+        if side == "z":
+            return self.right[:, axis, None, None]
+        lattice, (across, up) = self._lattice, self._lattice.steps[:, axis]
+        return np.asarray(lattice.origin[axis] + (up * lattice.ys[:, None] if up else across * lattice.xs))
 
 
 def values(node: Node, pairs: Pairs, sigma: float) -> Floats:

@@ -30,6 +30,8 @@ def cold_start(problem: Problem, only_cvxopt: bool) -> tuple[Method, Floats]:
         return Method.NEWTON, zeros  # with no bounds it is one linear system
     if _needs_no_weight(problem):
         return Method.ACTIVE_SET, zeros
+    if problem.features is None and not problem.gram.largest:
+        return Method.ACTIVE_SET, zeros  # K is all 0, which gives the other starts no scale
     hessian = _hessian(problem, only_cvxopt)
     if hessian is None:
         return Method.SMO, near_optimum(problem)
