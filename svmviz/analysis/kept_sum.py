@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from svmviz.analysis.kept_terms import KeptTerms
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.functions import Function, KernelExpansion
+from svmviz.learning.kernels import Formula, Kernel
 from svmviz.learning.lattice import Lattice
 
 # Fewer terms than this are summed as quickly as they are compared.
@@ -19,16 +21,28 @@ class KeptSum:
 
     def __init__(self) -> None:
         self._kept: tuple[KernelExpansion, Lattice, Floats] | None = None
+        self._terms: tuple[Kernel, Lattice, KeptTerms] | None = None
 
     def on(self, function: Function, lattice: Lattice) -> Floats:
         """The same as `function.on(lattice)`, but for rounding."""
-        if not isinstance(function, KernelExpansion) or len(function.centres) < FEW_TERMS:
+        if not isinstance(function, KernelExpansion):
+            return function.on(lattice)
+        if isinstance(function.kernel, Formula) and KeptTerms.has_room(function, lattice):
+            return self._from_terms(function, lattice)
+        if len(function.centres) < FEW_TERMS:
             return function.on(lattice)
         total = self._amended(function, lattice)
         if total is None:
             total = KernelExpansion(function.kernel, function.centres, function.coefficients, 0.0).on(lattice)
             self._kept = function, lattice, total
         return total + function.bias
+
+    def _from_terms(self, function: KernelExpansion, lattice: Lattice) -> Floats:
+        """Terms are kept from the second frame on, as a slider or a scaling that follows the drag would waste them."""
+        if self._terms and self._terms[0] == function.kernel and _same_nodes(self._terms[1], lattice):
+            return self._terms[2].on(function, lattice)
+        self._terms = function.kernel, lattice, KeptTerms()
+        return function.on(lattice)
 
     def _amended(self, new: KernelExpansion, lattice: Lattice) -> Floats | None:
         if self._kept is None:

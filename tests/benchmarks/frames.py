@@ -18,9 +18,10 @@ from svmviz.ui.shell.application import application, open_window
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
 
 FORMULAS = {
-    "a formula that is known to meet Mercer's condition": "exp(-dist/0.8) + 0.1*(dot + 1)^2",
+    "a formula proven to meet Mercer's condition": "exp(-dist/0.8) + 0.1*(dot + 1)^2",
     "a formula that is checked in each frame": "exp(-dist/0.8)*cos(x1 - z1)",
-    "a formula that breaks it": "exp(-dist^2) - 0.5*exp(-(dist/3)^2)",
+    "a formula that breaks it and stays convex": "exp(-dist) - 1",
+    "a formula that is not convex": "exp(-dist^2) - 0.5*dot",
 }
 
 

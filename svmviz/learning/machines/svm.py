@@ -12,6 +12,7 @@ from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
 from svmviz.learning.machines.reduction import TRIED_PENALTIES, described, model_of, solved
+from svmviz.learning.machines.warm import warmed
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.sample import Sample
@@ -98,7 +99,10 @@ def fitted(machine: Machine, sample: Sample, problem: Problem, start: Model | No
     if bend.lowest and problem.upper.max() == math.inf:
         advice = "With a hard margin it may grow without end. Use a finite C, or another kernel."
         return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, count)} {advice}")
-    solution = stationary_point(problem) if bend.lowest else solve_anchored(problem, sample.only_cvxopt)
+    if bend.lowest:
+        solution = stationary_point(problem)
+    else:
+        solution = solve_anchored(problem, sample.only_cvxopt, warmed(problem, sample, start)[1])
     model = model_of(machine, sample, solution)
     if bend == Curvature(0.0, count):
         return described(model)

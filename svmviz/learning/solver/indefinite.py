@@ -48,11 +48,11 @@ class _Anchored(Kernel):
         return "k(x, z) − k(x, a) − k(a, z) + k(a, a) + 1"
 
 
-def solve_anchored(problem: Problem, only_cvxopt: bool) -> Solution:
+def solve_anchored(problem: Problem, only_cvxopt: bool, guess: Guess | None = None) -> Solution:
     """The optimum, for a K that is semi-definite on Σc = 0. Raises Unbounded if there is none."""
     gram = problem.gram
     anchored = Gram(_Anchored(gram.kernel, gram.points[:1]), gram.points)
-    solution = solve(replace(problem, gram=anchored), None, only_cvxopt)
+    solution = solve(replace(problem, gram=anchored), guess and Guess(guess.coefficients), only_cvxopt)
     return _judged(problem, solution.coefficients, solution.method)
 
 

@@ -22,7 +22,7 @@ STARTING_POINTS = {
     "exp(-dist/0.8) + 0.1*(dot + 1)^2": "A sum",
     "(dot + 1)*exp(-(dist/sigma)^2)": "A product",
     "exp(-((x1 - z1)/sigma)^2)": "On one column",
-    "exp(-dist^2) - 0.5*exp(-(dist/3)^2)": "A difference: breaks Mercer",
+    "exp(-dist^2) - 0.5*dot": "A difference",
 }
 MEANING = (
     "k(x, z) from dot (x·z), dist (‖x − z‖), the inputs x1, z1, x2, z2…, sigma, pi, numbers, + - * / ^\n"

@@ -1,7 +1,9 @@
 """The kernel that a formula defines."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from svmviz.learning.kernels.formula.values import Diagonal, OnLattice, Pairs, v
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.kernels.standard import Gaussian
-from svmviz.learning.lattice import Lattice
+from svmviz.learning.lattice import MAX_ENTRIES, Lattice
 from svmviz.learning.parameters import Parameter, parameters_of, setting
 from svmviz.learning.progress import checkpoint
 
@@ -74,6 +76,13 @@ class Formula(Kernel):
             matrix[first : first + step] = values(self.tree, Pairs(left[first : first + step], right), self.sigma)
         return matrix
 
+    def rows_of(self, points: Floats, precision: type[np.floating[Any]]) -> Callable[[int], Any]:
+        """Of a few points, all the rows at once cost less than some of them one by one."""
+        if len(points) ** 2 > MAX_ENTRIES:
+            return super().rows_of(points, precision)
+        matrix = self(points, points)
+        return lambda index: matrix[index].astype(precision)
+
     def diagonal(self, points: Floats) -> Floats:
         return values(self.tree, Diagonal(points), self.sigma)
 
@@ -81,11 +90,12 @@ class Formula(Kernel):
         if (lattice.steps != 0).all(axis=0).any():
             return super().sum_on(lattice, centres, coefficients)
         total = np.zeros((len(lattice.ys), len(lattice.xs)))
-        step = max(2 * BLOCK_ENTRIES // total.size, 1)
+        step = max(MAX_ENTRIES // total.size, 1)
         for first in range(0, len(centres), step):
             checkpoint()
             terms = values(self.tree, OnLattice(lattice, centres[first : first + step]), self.sigma)
-            total += np.einsum("i,ijk->jk", coefficients[first : first + step], terms)  # dot is slow on a single row
+            # `dot` is several times slower where there is only one row.
+            total += np.einsum("i,ijk->jk", coefficients[first : first + step], terms)
         return total
 
     def largest_value(self, points: Floats) -> float:

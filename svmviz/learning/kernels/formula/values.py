@@ -28,13 +28,13 @@ FUNCTIONS: dict[str, np.ufunc] = {
 }
 
 
-def _power(base: Any, exponent: Any) -> Any:
+def _power(base: Any, exponent: Any, out: Floats | None) -> Any:
     if np.ndim(exponent) or exponent not in range(2, MOST_MULTIPLIED + 1):
-        return np.power(base, exponent)
-    product = base * base
+        return np.power(base, exponent, out=out)
+    product = base
     for _ in range(int(exponent) - 2):
-        product *= base
-    return product
+        product = product * base
+    return np.multiply(product, base, out=out)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -120,10 +120,10 @@ class OnLattice(Pairs):
         """Σ term(xₖ, zₖ) over the inputs."""
         across, up = self._lattice.steps != 0
         held = ~(across | up)
-        row = term(self._lattice.origin[held], self.right[:, held]).sum(axis=1)[:, None, None]
-        row = sum((term(self.along("x", axis), self.along("z", axis)) for axis in np.flatnonzero(across)), row)
-        column = sum(term(self.along("x", axis), self.along("z", axis)) for axis in np.flatnonzero(up))
-        return np.asarray(row + column)
+        edges = [term(self._lattice.origin[held], self.right[:, held]).sum(axis=1)[:, None, None], np.zeros(1)]
+        for axis in np.flatnonzero(~held).tolist():
+            edges[int(up[axis])] = edges[int(up[axis])] + term(self.along("x", axis), self.along("z", axis))
+        return np.asarray(edges[0] + edges[1])
 
     @cached_property
     def dot(self) -> Floats:
@@ -156,7 +156,12 @@ def constant(node: Node, sigma: float) -> float | None:
 
 def _value(node: Node, pairs: Pairs, sigma: float) -> Any:
     if node.parts:
-        return _OPERATIONS[node.kind](*[_value(part, pairs, sigma) for part in node.parts])
+        given = [_value(part, pairs, sigma) for part in node.parts]
+        # A part's own result is needed no more, and writing over it saves an array.
+        spare = (
+            value for part, value in zip(node.parts, given, strict=True) if part.parts and value.shape == pairs.shape
+        )
+        return _OPERATIONS[node.kind](*given, out=next(spare, None))
     if node.kind in SIDES:
         return pairs.along(node.kind, node.column - 1) if node.column <= pairs.left.shape[1] else math.nan
     if node.kind in ("dot", "dist"):
