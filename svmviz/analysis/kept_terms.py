@@ -27,5 +27,6 @@ class KeptTerms:
                 self._terms[key] = function.kernel.sum_on(lattice, centre[None], np.ones(1))
             terms[key] = self._terms[key]
             total += coefficient * terms[key]
-        self._terms = terms
+        if len(self._terms) * total.size > MAX_KEPT_VALUES:  # till then, a centre that has left may come back
+            self._terms = terms
         return total

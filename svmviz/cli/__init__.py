@@ -52,6 +52,8 @@ def _run(words: list[str]) -> int:
         listing = "".join(f"\n  svmviz {name:<7} {module.__doc__}" for name, module in COMMANDS.items())
         command, parser = window, Parser("svmviz", window.__doc__, f"commands that need no display:{listing}")
     command.add_arguments(parser)
+    if "--formula" in words[:-1] and not words[(at := words.index("--formula")) + 1].startswith("--"):
+        words[at : at + 2] = [f"--formula={words[at + 1]}"]  # or -dist would be taken for a flag
     return int(command.run(parser.parse_args(words)))
 
 

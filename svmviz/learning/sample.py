@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
-from svmviz.learning.kernels.mercer import negative_eigenvalue
+from svmviz.learning.kernels.mercer import has_factor, rounding_of
 from svmviz.learning.scaling import Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
@@ -48,16 +48,12 @@ class Sample:
             return not self.gram.largest < MAX_KERNEL_VALUE
 
     @cached_property
-    def mercer_breach(self) -> float:
-        """K's negative eigenvalue, for a kernel whose fits are not called optimal with one. Otherwise 0."""
-        if self.kernel.always_mercer or not self.kernel.optimal_needs_mercer:
-            return 0.0
-        return negative_eigenvalue(self.kernel(self.scaled, self.scaled))
-
-    @property
     def keeps_mercer(self) -> bool:
-        """True if K is known to have no negative eigenvalue."""
-        return self.kernel.always_mercer or (self.kernel.optimal_needs_mercer and not self.mercer_breach)
+        """True if K is known to have no negative eigenvalue. It is looked at only where the verdict hangs on that."""
+        if self.kernel.always_mercer or not self.kernel.optimal_needs_mercer:
+            return self.kernel.always_mercer
+        matrix = self.kernel(self.scaled, self.scaled)
+        return has_factor(matrix, rounding_of(matrix))
 
     def only(self, kept: Bools | Ints) -> "Sample":
         """Some of the points, scaled as they are among all."""

@@ -10,6 +10,7 @@ from svmviz.learning.progress import checkpoint
 
 # A negative eigenvalue of some points' K proves one of the whole K, so the few are tried first.
 CHECKED_SIZES = (300, 1500)
+TINY = float(np.finfo(float).tiny)
 
 
 def evenly_spaced(count: int, most: int) -> Ints:
@@ -27,15 +28,13 @@ def rounding_of(matrix: Floats) -> float:
     return max(len(matrix), 8) * EPS * float(np.linalg.norm(matrix))
 
 
-def negative_eigenvalue(matrix: Floats) -> float:
-    """The lowest eigenvalue if it is negative, and otherwise 0, which a Cholesky factor shows ten times as soon."""
-    rounding = rounding_of(matrix)
+def has_factor(matrix: Floats, rounding: float) -> bool:
+    """True shows that no eigenvalue is below −rounding, in a tenth of the time that finding them takes."""
     try:
-        np.linalg.cholesky(matrix + rounding * np.eye(len(matrix)))
+        np.linalg.cholesky(matrix + (rounding or TINY) * np.eye(len(matrix)))
     except np.linalg.LinAlgError:
-        lowest = float(np.linalg.eigvalsh(matrix)[0])
-        return lowest if lowest < -rounding else 0.0
-    return 0.0
+        return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,8 @@ def curvature(kernel: Kernel, points: Floats) -> Curvature:
         checkpoint()
         some = points[evenly_spaced(len(points), size)]
         matrix = kernel(some, some)
-        lowest = float(np.linalg.eigvalsh(centred(matrix))[0])
-        if lowest < -rounding_of(matrix):
+        bent, rounding = centred(matrix), rounding_of(matrix)
+        if not has_factor(bent, rounding) and (lowest := float(np.linalg.eigvalsh(bent)[0])) < -rounding:
             return Curvature(lowest, len(some))
         if len(some) == len(points):
             break

@@ -134,8 +134,11 @@ def described(model: Model) -> Outcome:
     if not model.certified:
         message = "This answer could not be certified: rounding errors are too large."
         return Outcome(Status.INEXACT, f"{message} {against_rounding(model.sample, model.machine)}", model)
-    if lowest := model.sample.mercer_breach:
-        cause = f"The Gram matrix has the negative eigenvalue −{-lowest:.4g}: no feature space has these dot products."
+    if (sample := model.sample).kernel.optimal_needs_mercer and not sample.keeps_mercer:
+        lowest = float(np.linalg.eigvalsh(sample.kernel(sample.scaled, sample.scaled))[0])
+        cause = (
+            f"The Gram matrix has the negative eigenvalue −{abs(lowest):.4g}: no feature space has these dot products."
+        )
         return Outcome(Status.NOT_MERCER, f"{cause} This problem is still convex, and its KKT conditions hold.", model)
     if model.flat:
         message = "The best answer is w = 0: f is the same everywhere, so there is no boundary."
