@@ -189,6 +189,8 @@ def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
             except ValueError:
                 raise InputError(f"--cost must end in a number from 0 to {COST.limits[1]:g}, not {cost!r}") from None
     return scene.but(machine=machine)
+
+
 def _kernel(current: Kernel, options: argparse.Namespace) -> Kernel:
     if options.formula is None:
         return _configured(current, options.kernel, ALL_KERNELS, options)

@@ -10,8 +10,8 @@ import numpy as np
 from svmviz.analysis.bounds import Generalisation, margin_errors
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
-from svmviz.report.estimates import WORDINGS, share_text
 from svmviz.learning.parameters import Configurable
+from svmviz.report.estimates import WORDINGS, share_text
 from svmviz.report.words import counted, number, percent, settings_text, vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene

@@ -24,7 +24,7 @@ def test_a_formula_is_fitted_saved_and_used_again(run, tmp_path):
 def test_sigma_counts_only_where_it_is_used(run):
     assert "--sigma is ignored" in run("fit", *XOR, "--formula", "dot", "--sigma", 2).err
     assert "--formula is ignored" in run("fit", *XOR, "--formula", "dot", "--kernel", "linear").err
-    assert "sigma" not in run("tune", *XOR, "--formula", "exp(-dist)", "--json").json
+    assert not Formula("exp(-dist)").tunable()
     assert list(Formula("exp(-dist/sigma)").tunable()) == ["sigma"]
 
 

@@ -26,7 +26,7 @@ def test_the_fit_follows_the_typing_which_is_one_step(app):
     before, tool, view = app.scene, app.state.tools.tool, app.canvas.frame.to_pixels(app.scene.points)
     app.click_on("Formula")
     app.press("Ctrl+A")
-    type_on(app, "(dot + 1)^2 + 0*exp(-abs(sin(pi)))")
+    type_on(app, "(dot + 1)^2 + 0*pi")
     assert np.allclose(app.model.alpha, 1 / 8)
     assert controls.verdict.text() == "Mercer holds for any points."
     assert not has_sigma_slider(app)

@@ -9,8 +9,8 @@ from svmviz.report.documents.formulas import mathml, pieces
 
 LONGEST, DEEPEST = 400, 6
 _WORDS = """
-    alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi omega
-    Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell infty partial nabla top
+    alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi
+    omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell infty partial nabla top
     frac tfrac sqrt sum prod int hat bar tilde vec mathbf mathrm mathcal mathbb boldsymbol text left right quad
     min max exp log ln tanh sin cos arg lim sup inf
     cdot times pm mp circ le leq ge geq ne neq approx equiv in notin subset to mapsto rightarrow Rightarrow iff

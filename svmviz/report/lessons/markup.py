@@ -1,6 +1,7 @@
 r"""A lesson's text as blocks of a document.
 
-*emphasis*, **strong**, $a formula$, a line that starts with "- ", and {names}. A backslash makes any of * $ { - \ plain.
+*emphasis*, **strong**, $a formula$, a line that starts with "- ", and {names}.
+A backslash makes any of * $ { - \ plain.
 Everything else is text, so nothing in it can load a file or an address.
 """
 

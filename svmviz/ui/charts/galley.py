@@ -18,6 +18,7 @@ from svmviz.report.documents.model import (
     Line,
     Math,
     Paragraph,
+    Stressed,
     Table,
     introduces,
 )
@@ -177,9 +178,6 @@ class Galley:
         return boxes
 
     def _words(self, text: Line, size: float = TEXT, bold: bool = False, display: bool = False) -> list[Box]:
-        font = self._look.font(size, bold)
-        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # a page has no pixels to snap to
-        metrics = QFontMetricsF(font)
         boxes: list[Box] = []
         gap, cost = 0.0, NEVER
         for span in text:
@@ -188,7 +186,11 @@ class Galley:
                 boxes += [replace(box, gap=gap, cost=cost) for box in formula[:1]] + formula[1:]
                 gap, cost = 0.0, NEVER
                 continue
-            for word in re.findall(rf"\s+|\S{{1,{LONGEST_WORD}}}", span):
+            font = self._look.font(size, bold or (isinstance(span, Stressed) and span.strong))
+            font.setItalic(isinstance(span, Stressed) and not span.strong)
+            font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # a page has no pixels to snap to
+            metrics = QFontMetricsF(font)
+            for word in re.findall(rf"\s+|\S{{1,{LONGEST_WORD}}}", str(span)):
                 width = metrics.horizontalAdvance(" " if word.isspace() else word)
                 if word.isspace():
                     gap, cost = width, AT_SPACE
