@@ -49,8 +49,8 @@ class Builder:
         self._ask_words("Edit the step", self.lesson.steps[self.position], new=False)
 
     def update(self) -> None:
-        steps, now = list(self.lesson.steps), self._player.captured()
-        steps[self.position] = replace(steps[self.position], scene=now.scene, layout=now.layout, toggles=now.toggles)
+        steps = list(self.lesson.steps)
+        steps[self.position] = self._player.captured(steps[self.position])
         self._revise(steps, self.position, f"Step {self.position + 1} now opens like this.", holds_scene=True)
 
     def delete(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmviz.scene.lesson import TOGGLES, Lesson, Step
+from svmviz.scene.lesson import Lesson, Step
 from svmviz.scene.lesson_file import LESSON_SUFFIX, lesson_to_text
 from svmviz.scene.scene import InputError, Origin
 from svmviz.scene.writing.atomic import write_file
@@ -15,7 +15,7 @@ from svmviz.ui.files.known_file import KnownFile
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import MENU, Work
 from svmviz.ui.lessons.sitting import Sitting
-from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.lessons.stage import set_stage, staged
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.preferences import remember_file
 from svmviz.ui.state.window_state import WindowState
@@ -110,16 +110,7 @@ class Player(QObject):
             self.show(self.sitting.position, warn=not self.on_step)
 
     def _set_stage(self, step: Step) -> None:
-        for name in TOGGLES:
-            if (name in step.toggles) != (name in self._state.tools.toggles):
-                self._state.tools.set_toggle(name, name in step.toggles)
-        panels = LAYOUTS.get(step.layout, (step.layout,)) if isinstance(step.layout, str) else step.layout
-        if step.layout and (unknown := [name for name in panels if name not in PANELS]):
-            self._state.messages.notify(
-                f"This step asks for “{unknown[0]}”, which is no layout or panel of this svmviz."
-            )
-        elif step.layout:
-            self._workspace.show_panels(list(panels))
+        set_stage(step, self._state, self._workspace, hidden=False)
 
     def _follow_scene(self) -> None:
         """Follow Undo and Redo from one step into another."""
@@ -132,14 +123,10 @@ class Player(QObject):
                 self._set_stage(step)
         self.changed.emit()
 
-    def captured(self) -> Step:
-        """What the window shows now, as a step with no words yet."""
-        name = self._workspace.layout_name
-        return Step(
-            replace(self._scene_file.snapshot(), origin=Origin()),
-            layout=name if name in LAYOUTS else tuple(self._workspace.shown),
-            toggles=self._state.tools.toggles.intersection(TOGGLES),
-        )
+    def captured(self, step: Step | None = None) -> Step:
+        """What the window shows now, with the words of `step`, or with none yet."""
+        scene = replace(self._scene_file.snapshot(), origin=Origin())
+        return staged(replace(step, scene=scene) if step else Step(scene), self._state, self._workspace)
 
     def revise(self, lesson: Lesson, position: int, holds_scene: bool = False) -> None:
         """Take a new version of the open lesson, or begin one. `holds_scene`: the plot's scene is now part of it."""
