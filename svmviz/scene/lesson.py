@@ -31,6 +31,12 @@ class Step:
     live: Live = Live.ALWAYS
     question: Question | None = None
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that is marked up."""
+        asked = self.question
+        return self.text, self.exercise, *((asked.prompt, asked.hint, asked.reason) if asked else ())
+
 
 @dataclass(frozen=True)
 class Lesson:

@@ -28,7 +28,7 @@ def test_version_1_stays_readable_whatever_the_file_is_called(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "a newer svmviz wrote this file"),
+        ({"version": 3}, "a newer svmviz wrote this file"),
         ({"format": "other"}, 'lacks "format": "svmviz-lesson"'),
         ({"steps": []}, "1 to 200 steps"),
         ({"steps": [{}] * (MAX_STEPS + 1)}, "1 to 200 steps"),

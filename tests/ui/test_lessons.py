@@ -9,12 +9,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.report.lessons.markup import blocks, filling, plain
 from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.scene.lesson import MAX_TEXT, Lesson
 from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
 from svmviz.scene.presets import preset
 from svmviz.scene.reading import read_any
-from svmviz.ui.lessons.placeholders import filled
 from svmviz.ui.lessons.step_dialog import StepDialog
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.state.trainer import Trainer
@@ -53,6 +53,10 @@ def bar(app, pick):
     return app.window.lesson_bar
 
 
+def filled(text, result):
+    return plain(blocks(text, filling(result)))
+
+
 def notice(app, topic="news"):
     return app.window.notices.shown[topic].text
 
@@ -74,7 +78,7 @@ def titles(app):
 def test_page_keys_bring_each_steps_scene_panels_and_words(app, bar):
     assert bar.text.text() == "The width is 2. <i>{0} {width.real} {unknown}</i>"
     assert (bar.heading.text(), bar.exercise.text()) == ("Two <b>steps</b>: A pair", "Try: Move one of the 2 points.")
-    assert {line.textFormat() for line in (bar.heading, bar.text, bar.exercise)} == {Qt.TextFormat.PlainText}
+    assert bar.heading.textFormat() == Qt.TextFormat.PlainText
     assert (app.window.workspace.layout_name, app.state.tools.toggles) == ("Why", {"normal"})
     app.control("C slider").setFocus()
     app.press("PgDown", "PgDown")
@@ -97,10 +101,10 @@ def test_numbers_follow_a_drag_while_the_plot_keeps_its_place(app, bar):
         assert app.canvas.geometry() == place
     app.press("PgDown")
     assert app.canvas.geometry() == place
-    height = bar.text.fontMetrics().height()
+    height = bar.text.heightForWidth(5000)
     app.state.theme.set_look(replace(app.state.theme.look, scale=1.5))
     app.settle()
-    assert bar.text.fontMetrics().height() > 1.3 * height
+    assert bar.text.heightForWidth(5000) > 1.3 * height
 
 
 def test_edits_outlast_turning_the_page_and_reset_can_be_undone(app, bar):

@@ -13,6 +13,7 @@ from svmviz.learning.model import Model, Role
 from svmviz.learning.solver.problem import TOLERANCE
 from svmviz.report.quantities import QUANTITIES, Quantity
 from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 
 NAME = r"[A-Za-z_]+(?::\d{1,9}(?:,\d{1,9})?)?"
 _SIDES_AND_ALPHA = Capability.TWO_SIDES | Capability.ALPHA
@@ -106,3 +107,10 @@ def is_unsettled(name: str, result: Result) -> bool:
         return alpha_may_vary(model)
     tie = tie_in(model)
     return tie is not None and (not number or _index(result.focus, int(number)) in tie.points)
+
+
+def names_on_offer(scene: Scene) -> dict[str, str]:
+    """Each with its meaning. Those of one point are given for the scene's first."""
+    first, second = [*scene.numbers[:2].tolist(), 1, 2][:2]
+    examples = [*(f"{stem}:{first}" for stem in OF_EACH_POINT), f"gram:{first},{second}", "w:1"]
+    return {each.name: each.meaning for name in (*QUANTITIES, *examples) if (each := quantity_named(name))}

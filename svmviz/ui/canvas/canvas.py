@@ -208,6 +208,7 @@ class Canvas(FigureView):
         self._button, self._keyboard.cursor = event.button(), None
         other = event.button() != buttons.LeftButton
         extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
+        extend = extend or state.tools.picking
         state.document.begin_gesture()
         if not other and (own := self.figure.own_line(frame, self.look)) and (handle := self._handle_at(position)):
             self._gesture = MoveLine(state, position, own, handle)

@@ -110,7 +110,8 @@ def _placed(boxes: list[Box], left: float) -> Iterator[tuple[float, Box]]:
 class Galley:
     def __init__(self, typeset: Typeset, width: float, look: Look) -> None:
         self._outlines, self._width, self._look = typeset.outlines, width, look
-        self.rows = self._wrapped(self._words((typeset.document.title,), TITLE, bold=True))
+        title = typeset.document.title
+        self.rows = self._wrapped(self._words((title,), TITLE, bold=True)) if title else []
         blocks = typeset.document.blocks
         for block, following in zip(blocks, (*blocks[1:], None), strict=False):
             rows = list(self._rows(block))

@@ -6,21 +6,36 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from svmviz.report.quantities import MISSING
+from svmviz.report.documents.model import Block, Paragraph, Stressed
+from svmviz.report.lessons.liveness import follows
+from svmviz.report.lessons.markup import Fill, blocks, filling
+from svmviz.report.quantities import MISSING, QUANTITIES, Quantity
+from svmviz.scene.lesson import Live, Step
+from svmviz.scene.result import Result
 from svmviz.ui.charts.look import faded
 from svmviz.ui.charts.text import elided
-from svmviz.ui.lessons.placeholders import filled, is_slow
+from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.lessons.player import Player
+from svmviz.ui.lessons.progress import Standing
+from svmviz.ui.lessons.prose import Prose, laid_out
+from svmviz.ui.lessons.quiz import Quiz
+from svmviz.ui.lessons.reply_row import ReplyRow
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import as_tooltip, button, column, label
 
 WIDE_NUMBER = "0000000"
-LARGEST_SHARE = 0.3  # of the window's height; longer text scrolls
+AS_OPENED = "As the step opened:"
+LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
 
 
-def _exercise(text: str) -> str:
-    return f"Try: {text}" if text else ""
+def _led(lead: str, text: str, fill: Fill) -> tuple[Block, ...]:
+    """The text's blocks, after a few words in bold."""
+    found, words = blocks(text, fill), (Stressed(lead, strong=True), " ")
+    if not found or not lead:
+        return found
+    first = found[0]
+    return (Paragraph(words + first.text), *found[1:]) if isinstance(first, Paragraph) else (Paragraph(words), *found)
 
 
 class Heading(QLabel):
@@ -54,14 +69,18 @@ class LessonBar(QFrame):
         super().__init__()
         self._state, self._player = state, player
         self._measured: object = None
-        self._filled: object = None
+        self._tallest = 0
+        self._slow: tuple[Result | None, dict[str, str]] = None, {}
+        self._asked: object = None
         self._worker = Worker(self)
-        self._worker.finished.connect(self._show_texts)
+        self._worker.finished.connect(self._take_slow)
+        self._groundwork = Groundwork(self)
+        self.quiz = Quiz(state, player, self._groundwork)
         self.setObjectName("lesson")
         self.heading, self.place = Heading(), label(style="muted")
-        self.text, self.exercise = label(style="words", wrap=True), label(style="exercise", wrap=True)
-        self.text.setAccessibleName("Lesson text")
-        self.exercise.setAccessibleName("Something to try")
+        self.text, self.exercise = Prose("Lesson text"), Prose("Something to try")
+        self.prompt, self.feedback = Prose("Question"), Prose("Feedback")
+        self._reply = ReplyRow(state, self.quiz)
         self.reset = button("Reset", "Bring back this step's own scene; Undo takes that back", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", partial(player.turn, 1))
@@ -73,8 +92,9 @@ class LessonBar(QFrame):
 
         page = QWidget()
         page.setObjectName("page")
-        self._lines = column(page, self.text, self.exercise)
-        self._lines.addStretch()
+        lines = column(page, self.text, self.exercise, self.prompt, self.feedback)
+        lines.setSpacing(0)
+        lines.addStretch()
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -85,10 +105,14 @@ class LessonBar(QFrame):
         layout.setSpacing(2)
         layout.addLayout(top)
         layout.addWidget(self.scroller)
+        layout.addWidget(self._reply)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         player.changed.connect(self._refresh)
         state.fitter.changed.connect(self._refresh)
+        self._groundwork.changed.connect(self._refresh)
+        self.quiz.changed.connect(self._refresh)
+        self.scroller.verticalScrollBar().rangeChanged.connect(self._scroll_to_feedback)
         state.theme.changed.connect(self._dress)
         self._dress()
 
@@ -98,8 +122,6 @@ class LessonBar(QFrame):
             #lesson {{ border-bottom: 1px solid {look.rule}; }}
             #lesson, #page {{ background: {faded(look.sides[1], 0.07)}; }}
             #title {{ font-size: {round(15 * look.scale)}px; font-weight: bold; }}
-            #words, #exercise {{ font-size: {round(14 * look.scale)}px; color: {look.ink}; }}
-            #exercise {{ font-style: italic; }}
         """)
         self._refresh()
 
@@ -107,49 +129,79 @@ class LessonBar(QFrame):
         super().resizeEvent(event)
         self._refresh()
 
+    def _scroll_to_feedback(self) -> None:
+        bar = self.scroller.verticalScrollBar()
+        bar.setValue(bar.maximum() if self.feedback.isVisible() else bar.value())
+
     def _refresh(self) -> None:
-        sitting, result = self._player.sitting, self._state.fitter.result
+        sitting = self._player.sitting
         self.setVisible(sitting is not None)
+        self._groundwork.prepare(sitting.step if sitting else None)
         if sitting is None:
             return
         step, on_step = sitting.step, self._player.on_step
         edited = sitting.position in sitting.edited
         remark = "another scene is open · " if not on_step else "edited · " if edited else ""
-        self.place.setText(f"{remark}{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}")
+        standings = list(self._player.progress.standings(sitting.lesson).values())
+        score = f" · {standings.count(Standing.RIGHT)}/{len(standings)} right" if any(standings) else ""
+        place = f"{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}"
+        self.place.setText(f"{remark}{place}{score}")
         self.heading.show_titles(sitting.lesson.title, step.title)
         self.reset.setEnabled(edited or not on_step)
         self.back.setEnabled(sitting.position > 0)
         self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1)
-        self._fit_height()
+        self._reply.setEnabled(on_step)
+        self._fit_height(sitting.lesson.steps, step)
+        self._show_words(step)
+
+    def _show_words(self, step: Step) -> None:
+        fitter, start, on_step = self._state.fitter, self._groundwork.start, self._player.on_step
         # Another scene's numbers would make the text lie.
-        own = result if on_step and result and result.scene.origin is step.scene.origin else None
-        blank = "…" if on_step and not self._state.fitter.stopped else MISSING
-        texts = step.text, _exercise(step.exercise)
-        if (wanted := (texts, own and (own.outcome, own.scene), blank, self._measured)) == self._filled:
-            return
-        self._filled = wanted
-        self._worker.cancel()
-        self._show_texts([filled(text, own, "…" if own else blank, quickly=True) for text in texts])
-        if own and any(map(is_slow, texts)):
-            self._worker.submit(lambda: [filled(text, own) for text in texts])
+        now = fitter.answer if on_step and fitter.answer and fitter.answer.scene.origin is step.scene.origin else None
+        as_opened = now is not None and start is not None and not follows(step.live, now, start)
+        told = start if as_opened else now
+        wanted: set[str] = set()
 
-    def _show_texts(self, texts: list[str]) -> None:
-        self.text.setText(texts[0])
-        self.exercise.setText(texts[1])
+        def fill(result: Result | None, quantity: Quantity) -> str:
+            if result is None:
+                return "…" if on_step and not fitter.stopped else MISSING
+            if fitter.hidden:
+                return quantity.text(result.without_answer()).replace(MISSING, "?")
+            if not quantity.slow:
+                return quantity.text(result)
+            wanted.add(quantity.name)
+            return self._slow[1].get(quantity.name, "…") if self._slow[0] is result else "…"
 
-    def _fit_height(self) -> None:
-        assert self._player.sitting
-        steps, most = self._player.sitting.lesson.steps, round(LARGEST_SHARE * self.window().height())
-        measured = steps, self.width(), most, self._state.theme.look
-        if measured == self._measured:
-            return
-        self._measured = measured
-        width, tallest = self.width() - 16, 0
-        for step in steps:
-            height = self._lines.spacing()
-            for line, text in ((self.text, step.text), (self.exercise, _exercise(step.exercise))):
-                line.ensurePolished()
-                line.setText(filled(text, None, WIDE_NUMBER))
-                height += line.heightForWidth(width)
-            tallest = max(tallest, height)
-        self.scroller.setFixedHeight(min(tallest, most))
+        question, tick = step.question, " ✓" * (self.quiz.standing is Standing.RIGHT)
+        hint = _led("Hint:", question.hint, partial(fill, told)) if question and self.quiz.hinting else ()
+        words = {
+            self.text: _led(AS_OPENED * as_opened, step.text, partial(fill, told)),
+            self.exercise: _led("Try:", step.exercise, partial(fill, told)),
+            self.prompt: _led(f"Question{tick}:", question.prompt if question else "", partial(fill, now)),
+            self.feedback: self.quiz.feedback or hint,
+        }
+        for prose, shown in words.items():
+            prose.show_blocks(shown, self._groundwork.outlines, self._state.theme.look)
+        if told and wanted and (told, wanted) != self._asked:
+            self._asked = told, wanted
+            self._worker.submit(lambda: (told, {name: QUANTITIES[name].text(told) for name in wanted}))
+
+    def _take_slow(self, found: tuple[Result, dict[str, str]]) -> None:
+        self._slow = found
+        self._refresh()
+
+    def _fit_height(self, steps: tuple[Step, ...], shown: Step) -> None:
+        look, most = self._state.theme.look, round(LARGEST_SHARE * self.window().height())
+        row = self._reply.sizeHint().height() + 2
+        if (steps, self.width(), look) != self._measured:
+            self._measured = steps, self.width(), look
+            self._tallest = max(self._height_of(step) + row * bool(step.question) for step in steps)
+        self.scroller.setFixedHeight(min(self._tallest, most) - row * bool(shown.question))
+
+    def _height_of(self, step: Step) -> int:
+        """With room for one line of feedback. A longer one scrolls the text, read by then, out of sight."""
+        fill = filling(None, WIDE_NUMBER)
+        words = [*_led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *_led("Try:", step.exercise, fill)]
+        if step.question:
+            words += [*_led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))]
+        return round(laid_out(tuple(words), {}, self.width() - 16, self._state.theme.look).height) + 8

@@ -31,7 +31,7 @@ class Builder:
 
     def _ask_words(self, purpose: str, step: Step, new: bool) -> None:
         """A new step goes after the open one; any other takes its place."""
-        dialog = StepDialog(self._window, purpose, self.lesson.title, step, self._state.fitter.result)
+        dialog = StepDialog(self._window, purpose, self.lesson.title, step)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
@@ -90,6 +90,13 @@ def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_fil
         Command("&Next step", "Go on; your edits to this step are kept", partial(player.turn, 1), ("PgDown",), is_open),
         Command("&Previous step", "Go back; your edits are kept", partial(player.turn, -1), ("PgUp",), is_open),
         Command("&Reset the step", "Bring back this step's own scene", player.reset, (), is_open),
+        Command(
+            "Start the &questions afresh",
+            "Forget which of this lesson's questions you have tried",
+            player.forget_progress,
+            (),
+            lambda: any(player.progress.standings(builder.lesson).values()),
+        ),
         None,
         Command(
             "&Add the scene as a step…",
@@ -98,7 +105,13 @@ def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_fil
             ("Ctrl+L",),
             lambda: count() < MAX_STEPS,
         ),
-        Command("&Edit the step's text…", "Change the words, and the lesson's title", builder.reword, (), is_open),
+        Command(
+            "&Edit the step's text…",
+            "Change the words, the question and the lesson's title",
+            builder.reword,
+            (),
+            is_open,
+        ),
         Command("&Update the step's scene", "Make this step open as the window is now", builder.update, (), is_open),
         Command(
             "Move the step earl&ier",

@@ -7,17 +7,19 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmviz.scene.lesson import Lesson, Step
+from svmviz.scene.lesson import Lesson, Live, Step
 from svmviz.scene.lesson_file import LESSON_SUFFIX, lesson_to_text
 from svmviz.scene.scene import InputError, Origin
 from svmviz.scene.writing.atomic import write_file
 from svmviz.ui.files.known_file import KnownFile
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import MENU, Work
+from svmviz.ui.lessons.progress import Progress
 from svmviz.ui.lessons.sitting import Sitting
 from svmviz.ui.lessons.stage import set_stage, staged
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.preferences import remember_file
+from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
@@ -27,11 +29,13 @@ TOPIC = "lesson"
 
 class Player(QObject):
     changed = Signal()
+    restarted = Signal()  # the open step's question is to be asked afresh
 
     def __init__(self, window: QWidget, state: WindowState, scene_file: SceneFile, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._state, self._scene_file, self._workspace = window, state, scene_file, workspace
         self.sitting: Sitting | None = None
+        self.progress = Progress()
         self._aside: list[Sitting] = []  # closed with something unsaved
         state.document.changed.connect(self._follow_scene)
 
@@ -43,7 +47,7 @@ class Player(QObject):
     def open(self, lesson: Lesson, path: Path | None = None) -> None:
         # Save never writes over a file of another kind, whatever is in it.
         own = KnownFile.at(path) if path and path.suffix.lower() == LESSON_SUFFIX else None
-        self._switch_to(Sitting(self._scene_file, lesson, lesson, own))
+        self._switch_to(Sitting(self._scene_file, lesson, lesson, own, self.progress.place_to_resume(lesson)))
         if path:
             remember_file(path)
 
@@ -62,8 +66,10 @@ class Player(QObject):
         self._switch_to(None)
 
     def _switch_to(self, sitting: Sitting | None) -> None:
-        left, was_on_step = self.sitting, self.on_step
+        left, was_on_step, was_hidden = self.sitting, self.on_step, self._question_hides
         self.sitting = sitting
+        if was_hidden and not sitting:
+            self._state.tools.set_toggle(HIDE, False)
         self._aside = [each for each in self._aside if each is not sitting]
         self._state.messages.notify("", topic=TOPIC)
         if sitting:
@@ -110,7 +116,18 @@ class Player(QObject):
             self.show(self.sitting.position, warn=not self.on_step)
 
     def _set_stage(self, step: Step) -> None:
-        set_stage(step, self._state, self._workspace, hidden=False)
+        assert self.sitting
+        set_stage(step, self._state, self._workspace, self.progress.hides(self.sitting.lesson, step))
+
+    @property
+    def _question_hides(self) -> bool:
+        return self.sitting is not None and self.progress.hides(self.sitting.lesson, self.sitting.step)
+
+    def forget_progress(self) -> None:
+        if self.sitting:
+            self.progress.forget(self.sitting.lesson)
+            self.restarted.emit()
+            self.show(0, warn=not self.on_step)
 
     def _follow_scene(self) -> None:
         """Follow Undo and Redo from one step into another."""
@@ -126,7 +143,10 @@ class Player(QObject):
     def captured(self, step: Step | None = None) -> Step:
         """What the window shows now, with the words of `step`, or with none yet."""
         scene = replace(self._scene_file.snapshot(), origin=Origin())
-        return staged(replace(step, scene=scene) if step else Step(scene), self._state, self._workspace)
+        step = staged(
+            replace(step, scene=scene) if step else Step(scene, live=Live.SAME_MODEL), self._state, self._workspace
+        )
+        return replace(step, toggles=step.toggles - {HIDE}) if self._question_hides else step
 
     def revise(self, lesson: Lesson, position: int, holds_scene: bool = False) -> None:
         """Take a new version of the open lesson, or begin one. `holds_scene`: the plot's scene is now part of it."""

@@ -1,18 +1,34 @@
-"""Asks for the words of a step."""
+"""Asks for the words of a step, and its question."""
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
-from svmviz.report.quantities import QUANTITIES
-from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Step
-from svmviz.scene.result import Result
-from svmviz.ui.lessons.placeholders import filled
+from svmviz.report.lessons.markup import slips
+from svmviz.report.lessons.names import names_on_offer
+from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Live, Step
+from svmviz.ui.lessons.question_form import QuestionForm
 from svmviz.ui.widgets.stock import Chooser, describe, label
+
+LIVENESS = {
+    Live.SAME_MODEL: "follow edits, until the kind of kernel or machine changes",
+    Live.ALWAYS: "follow every edit",
+    Live.NEVER: "stay as the step opens",
+}
+MARKS = "*emphasis*, **bold**, $\\alpha_i \\le C$ for a formula, and “- ” to start a line of a list."
 
 
 class StepDialog(QDialog):
-    def __init__(self, parent: QWidget, purpose: str, lesson_title: str, step: Step, result: Result | None) -> None:
+    def __init__(self, parent: QWidget, purpose: str, lesson_title: str, step: Step) -> None:
         super().__init__(parent)
         self.setWindowTitle(purpose)
         self._step = step
@@ -20,44 +36,69 @@ class StepDialog(QDialog):
         self.text, self.exercise = (QPlainTextEdit(text, tabChangesFocus=True) for text in (step.text, step.exercise))
         self._numbers = Chooser("Live number", "Put a number that follows the fit into the text", self._insert)
         self._options = {"": "Insert into the text…"}
-        for name, quantity in QUANTITIES.items():
-            value = "…" if quantity.slow else filled(f"{{{name}}}", result)
-            self._options[f"{{{name}}}"] = f"{{{name}}}   {value}"
+        self._options |= {f"{{{name}}}": f"{{{name}}}   {what}" for name, what in names_on_offer(step.scene).items()}
         self._numbers.show_options(self._options, "")
-        self._numbers.explain_options(["", *(quantity.meaning for quantity in QUANTITIES.values())])
-        self._complaint = label(style="complaint")
+        meaning = "When they do not follow, the text is marked as describing the step's own scene"
+        self._live = Chooser("Numbers", meaning, lambda _: None)
+        self._live.show_options(LIVENESS, step.live)
+        self.asking = QuestionForm(step.scene, step.question)
+        self.complaint = label(style="complaint", wrap=True)
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
 
-        form = QFormLayout(self)
+        words = QWidget()
+        form = QFormLayout(words)
         for field, name, meaning in (
             (self.lesson_title, "Lesson", "The title of the whole lesson"),
             (self.title, "Step", "The title of this step"),
             (self.text, "Text", "What the scene shows"),
             (self._numbers, "Live number", self._numbers.toolTip()),
+            (self._live, "Numbers", self._live.toolTip()),
             (self.exercise, "Try", "Something for the reader to do with the scene"),
         ):
             describe(field, name, meaning)
             form.addRow(name, field)
-        form.addRow(self._complaint)
-        form.addRow(self._buttons)
-        for box in (self.text, self.exercise):
-            box.textChanged.connect(self._check_length)
+        form.insertRow(3, "", label(MARKS, "muted", wrap=True))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(words, "&Words")
+        self.tabs.addTab(self.asking, "&Question")
+        layout = QVBoxLayout(self)
+        for widget in (self.tabs, self.complaint, self._buttons):
+            layout.addWidget(widget)
+        for signal in (self.text.textChanged, self.exercise.textChanged, self.asking.changed, self.tabs.currentChanged):
+            signal.connect(self._check)
+        self.finished.connect(lambda _: self.asking.close_worker())
+        self._check()
         self.title.setFocus()
-        self.resize(620, 400)
+        self.resize(680, 500)
 
     @property
     def step(self) -> Step:
-        text, exercise = self.text.toPlainText().strip(), self.exercise.toPlainText().strip()
-        return replace(self._step, title=self.title.text().strip(), text=text, exercise=exercise)
+        return replace(
+            self._step,
+            title=self.title.text().strip(),
+            text=self.text.toPlainText().strip(),
+            exercise=self.exercise.toPlainText().strip(),
+            live=self._live.key,
+            question=self.asking.question,
+        )
 
     def _insert(self, placeholder: str) -> None:
         self.text.insertPlainText(placeholder)
         self.text.setFocus()
         self._numbers.show_options(self._options, "")
 
-    def _check_length(self) -> None:
-        fits = max(len(self.step.text), len(self.step.exercise)) <= MAX_TEXT
-        self._complaint.setText("" if fits else f"A text holds up to {MAX_TEXT:,} characters. Split it over two steps.")
-        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(fits)
+    def _check(self) -> None:
+        texts, objection = self.step.texts, self.asking.objection
+        fits = max(map(len, texts)) <= MAX_TEXT
+        if not fits:
+            complaint = f"A text holds up to {MAX_TEXT:,} characters. Split it over two steps."
+        elif objection and self.tabs.currentWidget() is not self.asking:
+            complaint = f"The question is not ready. {objection}"
+        elif unknown := slips("\n".join(texts)):
+            complaint = f"{unknown[0][:60]} is no name or formula that svmviz knows, so it will appear as typed."
+        else:
+            complaint = ""
+        self.complaint.setText(complaint)
+        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(fits and objection == "")

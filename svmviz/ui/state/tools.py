@@ -26,6 +26,7 @@ class Tools(QObject):
         self._document, self._messages = document, messages
         self.tool = "point"
         self.brush = Brush()
+        self.picking = False  # a question asks for points, so a click acts as with Shift, and adds none
         self.toggles: frozenset[str] = frozenset()
         document.loaded.connect(lambda: self.set_locked(True))
 

@@ -1,0 +1,69 @@
+"""Where the student replies to a question."""
+
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QWidget
+
+from svmviz.report.lessons.checking import option_letter
+from svmviz.report.lessons.markup import blocks, filling, plain
+from svmviz.report.words import counted
+from svmviz.scene.question import Kind
+from svmviz.ui.lessons.quiz import Quiz
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.stock import Chooser, button, describe, label
+
+
+class ReplyRow(QWidget):
+    def __init__(self, state: WindowState, quiz: Quiz) -> None:
+        super().__init__()
+        self._state, self._quiz = state, quiz
+        self._number = QLineEdit(placeholderText="a number, such as 0.125 or 1/8", maxLength=60)
+        describe(self._number, "Your answer", "A decimal, a fraction or a percentage")
+        self._number.returnPressed.connect(self._check)
+        self._choice = Chooser("Your choice", "The option that you think is true", lambda _: None)
+        self._instruction = label(style="muted")
+        self._instruction.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._hint = button("Hint", "A nudge towards the answer", quiz.hint)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 2, 0, 0)
+        for widget in (self._number, self._choice, self._instruction):
+            row.addWidget(widget, 1)
+        row.addWidget(button("Check", "Compare your answer with the fit", self._check))
+        row.addWidget(self._hint)
+        row.addWidget(button("Show answer", "Give up, and read the answer and its reason", quiz.give_up))
+        quiz.began.connect(self._begin)
+        state.selection.changed.connect(self._instruct)
+        self._begin()
+
+    def _begin(self) -> None:
+        question = self._quiz.question
+        self.setVisible(question is not None)
+        if question:
+            self._number.clear()
+            texts = (plain(blocks(option.text, filling(None))) for option in question.options)
+            options = {at: f"{option_letter(at)} {text}" for at, text in enumerate(texts)}
+            self._choice.show_options({None: "Choose an answer", **options}, None)
+            self._number.setVisible(question.kind is Kind.NUMBER)
+            self._choice.setVisible(question.kind is Kind.CHOICE)
+            self._instruction.setVisible(question.kind in (Kind.POINTS, Kind.GOAL))
+            self._hint.setVisible(bool(question.hint))
+            self._instruct()
+
+    def _instruct(self) -> None:
+        if (question := self._quiz.question) and question.kind is Kind.POINTS:
+            chosen = counted(len(self._state.selection.selected), "point")
+            self._instruction.setText(f"Click a point to choose it or drop it. {chosen} chosen.")
+        else:
+            self._instruction.setText("Change the scene, and then press Check.")
+
+    def _check(self) -> None:
+        assert self._quiz.question
+        match self._quiz.question.kind:
+            case Kind.NUMBER:
+                self._quiz.check(self._number.text())
+            case Kind.CHOICE if self._choice.key is None:
+                self._choice.showPopup()
+            case Kind.CHOICE:
+                self._quiz.check(self._choice.key)
+            case Kind.POINTS:
+                self._quiz.check(self._state.document.scene.all_numbers[self._state.selection.selected].tolist())
+            case Kind.GOAL:
+                self._quiz.check(None)
