@@ -84,7 +84,7 @@ def test_every_formula_that_is_let_through_can_be_typeset():
     document = Document("", (Paragraph(tuple(sound)),))
     assert len(sound) > 50
     assert len(typeset(document).outlines) > 50
-    assert plain(document.blocks).endswith("< 1/2‖w‖²")
+    assert plain(document.blocks).split()[-3:] == ["αᵢyᵢ", "<", "1/2‖w‖²"]
 
 
 def test_version_1_text_appears_as_typed_even_after_saving():

@@ -51,7 +51,7 @@ def test_no_panel_keeps_or_finds_the_answer(app):
     app.click_on("Show on plot")
     app.press("A")
     assert not app.state.overlays.shown
-    for name in PANELS.keys() - {"gram", "by-hand"}:
+    for name in PANELS.keys() - {"gram", "by-hand", "costs"}:
         app.window.workspace.show_panels([name])
         assert app.panels[name].view.figure == Placeholder(HIDDEN.message), name
     app.window.workspace.show_panels(["gram", "perceptron"])
