@@ -33,7 +33,8 @@ def test_the_theme_reaches_every_widget_is_remembered_and_can_follow_the_system(
 
 
 def test_every_control_has_a_tooltip_and_a_name_and_no_key_has_two_meanings(app):
-    app.open("moons")
+    panels = list(app.open("moons").panels.values())
+    assert all(map(app.window.isAncestorOf, panels))
     for widget in app.window.findChildren(QWidget):
         own = not widget.objectName().startswith("qt_") and not widget.inherits("QTableCornerButton")
         if own and isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QSlider):

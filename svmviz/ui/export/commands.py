@@ -22,6 +22,7 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.export.documents import document_file
 from svmviz.ui.export.slide import Slide, plot_figure
+from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
@@ -43,7 +44,8 @@ def _current(state: WindowState) -> Result:
     return result.with_slack() if "slack" in state.tools.toggles else result
 
 
-def _panel_slide(panel: Panel) -> Slide:
+def _panel_slide(panels: Mapping[str, Panel], name: str) -> Slide:
+    panel = panels[name]
     if not panel.isVisible():
         raise InputError(f"open the {panel.title} panel first")
     if panel.result is None or panel.behind or not panel.state.fitter.up_to_date:
@@ -140,12 +142,12 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, panels: Map
 
     saves: Menu = []
     copies: Menu = []
-    for name, panel in panels.items():
-        if not panel.fits_a_slide:
+    for name, kind in PANELS.items():
+        if not kind.fits_a_slide:
             continue
-        slide = partial(_panel_slide, panel)
-        saves.append(command(f"{panel.title}…", "Save this panel as PNG, SVG or PDF", partial(save_slide, name, slide)))
-        copies.append(command(panel.title, "Put this panel on the clipboard", partial(copy, slide)))
+        slide = partial(_panel_slide, panels, name)
+        saves.append(command(f"{kind.title}…", "Save this panel as PNG, SVG or PDF", partial(save_slide, name, slide)))
+        copies.append(command(kind.title, "Put this panel on the clipboard", partial(copy, slide)))
     exports: Menu = [
         command("&Plot…", "Save the plot as PNG, SVG or PDF", partial(save_slide, "plot", plot), "Ctrl+E"),
         ("Pa&nel", saves),

@@ -89,7 +89,8 @@ class ByHandPanel(Panel):
         self.bars.released.connect(self.redraw)
         state.attempt.changed.connect(self._follow_attempt)
         state.selection.changed.connect(self._show_selected_alpha)
-        state.tools.changed.connect(lambda: self.hider.setChecked(HIDE in state.tools.toggles))
+        state.tools.changed.connect(self._follow_hiding)
+        self._follow_hiding()
         self.refreshed()
 
     def _switch(self, text: str, meaning: str, primal: bool) -> QRadioButton:
@@ -127,6 +128,9 @@ class ByHandPanel(Panel):
     def _choose(self, primal: bool) -> None:
         self._prefers_primal = primal
         self._follow_attempt()
+
+    def _follow_hiding(self) -> None:
+        self.hider.setChecked(HIDE in self.state.tools.toggles)
 
     def _hide_or_reveal(self) -> None:
         self.state.tools.set_toggle(HIDE, self.hider.isChecked())

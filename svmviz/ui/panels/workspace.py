@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter
 
 from svmviz.learning.capabilities import Capability
 from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.panels.on_demand import PanelsOnDemand
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -21,15 +22,13 @@ COUNTERPARTS = OCCASIONAL | {"Classes": Capability.MEMBERS, "Sparsity": Capabili
 class Workspace(QSplitter):
     changed = Signal()
 
-    def __init__(self, state: WindowState) -> None:
+    def __init__(self, state: WindowState, shown: list[str] | None = None) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._state = state
-        self.panels = {name: kind(state) for name, kind in PANELS.items()}
+        self.panels = PanelsOnDemand(state, self)
         self.shown: list[str] = []
         self._tool = state.tools.tool
-        for panel in self.panels.values():
-            self.addWidget(panel)
-        self.show_layout(FIRST)
+        self.show_panels(list(LAYOUTS[FIRST]) if shown is None else shown)
         state.tools.changed.connect(self._follow_tool)
         self._suited = FIRST
         state.document.changed.connect(self.follow_task)
@@ -48,8 +47,9 @@ class Workspace(QSplitter):
 
     def show_panels(self, names: list[str]) -> None:
         self.shown = [name for name in names if name in self.panels][-MOST_SHOWN:]
-        for name, panel in self.panels.items():
-            panel.setVisible(name in self.shown)
+        for name in PANELS:
+            if name in self.shown or name in self.panels.made:
+                self.panels[name].setVisible(name in self.shown)
         for position, name in enumerate(self.shown):
             self.insertWidget(position, self.panels[name])
             self.panels[name].shown_with(self.shown)
@@ -91,13 +91,15 @@ class Workspace(QSplitter):
             for number, (name, panels) in enumerate(LAYOUTS.items(), 1)
         ]
         single: Menu = [
-            Command(panel.title, panel.meaning, partial(self._flip, name), checked=panel.isVisible)
-            for name, panel in self.panels.items()
+            Command(kind.title, kind.meaning, partial(self._flip, name), checked=partial(self._is_shown, name))
+            for name, kind in PANELS.items()
         ]
         return [*layouts, None, ("&Choose panels", single)]
 
     def offers(self, name: str) -> bool:
         return self._is_layout(name) or self._state.document.scene.has(OCCASIONAL.get(name, Capability.NONE))
+    def _is_shown(self, name: str) -> bool:
+        return name in self.shown
 
     def _is_layout(self, name: str) -> bool:
         return self.layout_name == name

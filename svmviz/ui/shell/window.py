@@ -57,7 +57,7 @@ class Window(QMainWindow):
         self.canvas = Canvas(state)
         self.row_bar = RowBar(state)
         self.controls = Controls(state)
-        self.workspace = Workspace(state)
+        self.workspace = Workspace(state, remembered_list("panels") if preferences().contains("panels") else None)
         self.panels = self.workspace.panels
         self.player = Player(self, state, self.scene_file, self.workspace)
         self.recovery = Recovery(self, state, self.player.unsaved_work, self._take_recovered)
@@ -175,8 +175,7 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         stored = preferences()
-        if stored.contains("panels"):
-            self.workspace.show_panels(remembered_list("panels"))
+        self.workspace.setVisible(bool(self.workspace.shown))
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("columns", self._columns.restoreState),

@@ -1,0 +1,31 @@
+"""The window's panels by name. Each is made when it is first asked for, since most are never opened."""
+
+from collections.abc import Iterator, Mapping
+
+from PySide6.QtWidgets import QSplitter
+
+from svmviz.ui.panels import PANELS
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.window_state import WindowState
+
+
+class PanelsOnDemand(Mapping[str, Panel]):
+    def __init__(self, state: WindowState, column: QSplitter) -> None:
+        self._state, self._column = state, column
+        self.made: dict[str, Panel] = {}
+
+    def __getitem__(self, name: str) -> Panel:
+        if name not in self.made:
+            self.made[name] = panel = PANELS[name](self._state)
+            panel.hide()
+            self._column.addWidget(panel)
+        return self.made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in PANELS
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(PANELS)
+
+    def __len__(self) -> int:
+        return len(PANELS)
