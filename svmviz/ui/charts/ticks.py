@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import pyqtgraph as pg
 
@@ -14,13 +14,14 @@ Ticks = Sequence[tuple[float, str]]
 _USUAL_PIXELS, _USUAL_INTERVALS = 300, 2.25
 
 
+@lru_cache(maxsize=64)  # most paints have the axes of the last
 def round_ticks(low: float, high: float, room: float) -> Ticks:
     """Ticks at round numbers, on an axis with `room` for that many. There are always two."""
     slip = 1e-9 * (high - low)  # so that rounding loses no tick at an end
     ((step, values),) = _chooser(room).tickValues(low - slip, high + slip, _USUAL_PIXELS)
     digits = math.floor(math.log10(max(abs(low), abs(high), step))) - math.floor(math.log10(step) + 1e-9) + 1
     places = [round(value / step) * step for value in values]  # or 0 would show as 5.551e−17
-    return [(place, number(place, max(digits, 4))) for place in places]
+    return tuple((place, number(place, max(digits, 4))) for place in places)
 
 
 def whole_ticks(low: float, high: float, room: float) -> Ticks:

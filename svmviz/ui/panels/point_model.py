@@ -1,5 +1,6 @@
 """What the table of points holds. It formats only the rows on show."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -206,6 +207,11 @@ class PointModel(QAbstractTableModel):
             return f"{value}, {change}" if change and room > WIDTHS[NUMBER] else f"{'*' * bool(change)}{value}"
         if column == NAME:
             return str(value)
-        # As many digits as the column has room for; the tooltip has them all.
-        texts = (number(value, digits) for digits in range(12, 1, -1))
-        return next((text for text in texts if len(text) <= room), number(value, 1))
+        return _within(float(value), room)
+
+
+@lru_cache(maxsize=4096)
+def _within(value: float, room: int) -> str:
+    """As many digits as the column has room for; the tooltip has them all."""
+    texts = (number(value, digits) for digits in range(12, 1, -1))
+    return next((text for text in texts if len(text) <= room), number(value, 1))
