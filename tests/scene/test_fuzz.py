@@ -4,6 +4,7 @@ import io
 import random
 import re
 import zipfile
+from functools import cache, partial
 
 import pytest
 
@@ -44,9 +45,9 @@ def mutated(content, rng):
     return content
 
 
-def opens(path, choice):
+def opens(reading, choice):
     try:
-        scene = imported(read(path), choice).scene
+        scene = imported(reading(), choice).scene
     except InputError as error:
         assert str(error)  # noqa: PT017
         return False
@@ -61,6 +62,7 @@ def test_a_damaged_file_is_refused_or_gives_a_scene_that_can_be_saved(tmp_path, 
     path, outcomes = tmp_path / name, set()
     for seed in range(60):
         path.write_bytes(mutated(FILES[name], random.Random(seed)))
-        outcomes.add(opens(path, Choice()))
-        opens(path, Choice(all_numbers=True, task=REGRESSION if seed % 2 else TWO_CLASSES))
+        reading = cache(partial(read, path))
+        outcomes.add(opens(reading, Choice()))
+        opens(reading, Choice(all_numbers=True, task=REGRESSION if seed % 2 else TWO_CLASSES))
     assert False in outcomes

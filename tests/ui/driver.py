@@ -1,11 +1,11 @@
 """Works the real window as a user does, with mouse and key events. Places on the plot are in the data's units."""
 
 import gc
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
@@ -28,8 +28,37 @@ def scene_of(positives=(), negatives=(), **settings):
     return Scene(Dataset(values, labels, np.zeros_like(labels))).but(**settings)
 
 
+class Paints(QObject):
+    """Can put off a window's painting. Qt keeps account of what is due, and paints it all at the next request."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self._due = self._putting_off = False
+
+    def eventFilter(self, window, event):
+        asked = event.type() == QEvent.Type.UpdateRequest
+        self._due |= asked
+        return asked
+
+    @contextmanager
+    def put_off(self):
+        if self._putting_off:
+            yield
+            return
+        window, self._putting_off = self.parent(), True
+        window.installEventFilter(self)
+        try:
+            yield
+        finally:
+            window.removeEventFilter(self)
+            self._putting_off = False
+            if self._due:
+                self._due = False
+                QApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
+
+
 class Driver:
-    """Each action returns once the window is at rest, unless it is inside `hurried()`."""
+    """Each action returns once the window is at rest and painted, unless it is inside `hurried()`."""
 
     def __init__(self, qtbot):
         self._qtbot = qtbot
@@ -41,10 +70,12 @@ class Driver:
         self.close()
         self.window = Window(preset(scene) if isinstance(scene, str) else scene or Scene())
         self.state, self.canvas, self.panels = self.window.state, self.window.canvas, self.window.panels
+        self._paints = Paints(self.window)
         with self._qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
-        self.hover_over(self.window.status)
+        with self._paints.put_off():  # it has been painted once, and will be again with whatever comes next
+            self.hover_over(self.window.status)
         return self
 
     def close(self):
@@ -53,7 +84,7 @@ class Driver:
                 self.window.close()
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            self.window = self.state = self.canvas = self.panels = None
+            self.window = self.state = self.canvas = self.panels = self._paints = None
             gc.collect(0)
 
     def kill(self):
@@ -71,9 +102,15 @@ class Driver:
 
     def settle(self):
         """Wait for the fit, the plot and the visible panels."""
-        QApplication.processEvents()
-        if not self._hurried:
-            self.wait_until(self._at_rest)
+        with self._unseen():
+            QApplication.processEvents()
+            if not self._hurried:
+                self.wait_until(self._at_rest)
+        QApplication.sendPostedEvents(self.window, QEvent.Type.UpdateRequest)
+
+    def _unseen(self):
+        """Painting is dear, so the states on the way to rest are painted only for a user in a hurry."""
+        return nullcontext() if self._hurried else self._paints.put_off()
 
     def _at_rest(self):
         # A result can change the layout, which asks for another surface.
@@ -103,7 +140,8 @@ class Driver:
 
     @property
     def shown_panels(self):
-        return [panel for panel in self.panels.values() if panel.isVisible()]
+        made = self.panels.made
+        return [made[name] for name in self.panels if name in made and made[name].isVisible()]
 
     @property
     def selection(self):
@@ -141,7 +179,8 @@ class Driver:
 
     def _send(self, event, widget, position, *buttons):
         position = widget.rect().center() if position is None else position
-        event(widget.window().windowHandle(), *buttons, widget.mapTo(widget.window(), position))
+        with self._unseen():
+            event(widget.window().windowHandle(), *buttons, widget.mapTo(widget.window(), position))
 
     def hover_over(self, widget, position=None):
         self._send(QTest.mouseMove, widget, position)
@@ -212,7 +251,8 @@ class Driver:
         """Press keys such as "Ctrl+Z", wherever the focus is."""
         for key in keys:
             combination = QKeySequence(key)[0]
-            QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
+            with self._unseen():
+                QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
             self.settle()
 
     def hold_key(self, key, repeats):

@@ -12,6 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.learning.machines.svm import SVM
 from svmviz.ui.charts.look import Look
+from svmviz.ui.state.preferences import preferences
 from tests.ui.driver import scene_of
 
 LOOK = Look()
@@ -155,8 +156,11 @@ def assert_at(marks, pixels, reach=1.0):
 
 def show(app, scene, name):
     """Open the window with this panel alone, so that no other spends time computing. Gives the panel's view."""
+    names = [name] if name else []
+    app.close()  # a window that closes remembers its own panels
+    preferences().setValue("panels", names)
     with app.hurried():
-        app.open(scene).window.workspace.show_panels([name] if name else [])
+        app.open(scene).window.workspace.show_panels(names)
     app.settle()
     return app.panels[name].view if name else app.canvas
 

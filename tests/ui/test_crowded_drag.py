@@ -36,7 +36,7 @@ def crowd(columns=2, held_out=0):
 
 def channels(pixmap):
     image = pixmap.toImage()
-    return np.array(image.constBits(), dtype=int).reshape(image.height(), image.width(), 4)[..., :3]
+    return np.array(image.constBits(), dtype=np.int16).reshape(image.height(), image.width(), 4)[..., :3]
 
 
 def assert_as_if_painted_afresh(app):
@@ -50,7 +50,8 @@ def assert_as_if_painted_afresh(app):
     fresh = FigureView("Fresh")
     fresh.resize(canvas.size())
     fresh.show_figure(replace(canvas.figure, result=result.with_surface(result.surface.grid)), canvas.look)
-    assert np.count_nonzero(np.abs(channels(shown) - channels(fresh.grab())).max(axis=2) > ROUNDING) <= DASH_END
+    differs = np.abs(channels(shown) - channels(fresh.grab())) > ROUNDING
+    assert np.count_nonzero(differs[..., 0] | differs[..., 1] | differs[..., 2]) <= DASH_END
 
 
 @pytest.mark.parametrize(

@@ -64,14 +64,15 @@ def test_a_pin_goes_when_an_input_becomes_the_target(app):
     assert app.canvas.figure.overlays == ()
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("scene", [None, "xor", "blobs"])
-def test_every_layout_shows_its_panels(app, layout, scene):
-    app.open(scene).choose("Layout", layout)
-    assert {name for name, panel in app.panels.items() if panel.isVisible()} == set(LAYOUTS[layout])
-    for panel in app.shown_panels:
-        objection = panel.objection(app.scene)
-        assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene
+def test_every_layout_shows_its_panels(app, scene):
+    app.open(scene)
+    for layout, names in LAYOUTS.items():
+        app.choose("Layout", layout)
+        assert {panel.name for panel in app.shown_panels} == set(names), layout
+        for panel in app.shown_panels:
+            objection = panel.objection(app.scene)
+            assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene, panel.name
 
 
 def test_a_toggle_with_nothing_to_draw_says_why(app):
