@@ -1,11 +1,12 @@
 """Works the real window as a user does, with mouse and key events. Places on the plot are in the data's units."""
 
 import gc
-from contextlib import contextmanager, nullcontext
+import time
+from contextlib import contextmanager, nullcontext, suppress
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
@@ -63,6 +64,7 @@ class Driver:
     def __init__(self, qtbot):
         self._qtbot = qtbot
         self._hurried = False
+        self._busy = []
         self.window = None
 
     def open(self, scene=None):
@@ -85,6 +87,7 @@ class Driver:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = self.state = self.canvas = self.panels = self._paints = None
+            self._busy = []
             gc.collect(0)
 
     def kill(self):
@@ -98,7 +101,20 @@ class Driver:
     # Waiting
 
     def wait_until(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        """Sleeps until an event comes, such as a worker's result, where pytest-qt would poll."""
+        deadline, alarm = time.monotonic() + PATIENCE_MS / 1000, QTimer(interval=25)  # not all that changes sends one
+        alarm.start()
+        try:
+            while time.monotonic() < deadline:
+                with suppress(AssertionError):  # as from a control that is not there yet
+                    if condition():
+                        return
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+                QApplication.processEvents()
+                QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        finally:
+            alarm.stop()
+        assert condition(), "it did not come about in time"
 
     def settle(self):
         """Wait for the fit, the plot and the visible panels."""
@@ -116,7 +132,10 @@ class Driver:
         # A result can change the layout, which asks for another surface.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         started = self.state.fitter.result is not None or self.state.fitter.stopped
-        return started and not any(worker.busy for worker in self.window.findChildren(Worker))
+        if not started or any(worker.busy for worker in self._busy):  # searching the window for them is slow
+            return False
+        self._busy = [worker for worker in self.window.findChildren(Worker) if worker.busy]
+        return not self._busy
 
     @contextmanager
     def hurried(self):

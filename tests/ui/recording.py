@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import dataclass
+from unittest import mock
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.learning.machines.svm import SVM
+from svmviz.ui.charts import images
 from svmviz.ui.charts.look import Look
 from svmviz.ui.state.preferences import preferences
 from tests.ui.driver import scene_of
@@ -170,7 +172,8 @@ def record(view, rect=PAGE):
     buffer, page = QBuffer(), QSvgGenerator()
     page.setOutputDevice(buffer)
     page.setResolution(96)
-    with QPainter(page) as painter:
+    # At the size of an export, an image has the same colours, and takes longer to write than all the rest.
+    with mock.patch.object(images, "EXPORTED_SIDE", 128), QPainter(page) as painter:
         view.figure.paint(painter, QRectF(rect), view.look)
     return Drawing(list(_marks(ElementTree.fromstring(buffer.data().data()), {})))
 
