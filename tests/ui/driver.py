@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTi
 from PySide6.QtGui import QColor, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
+from shiboken6 import isValid
 
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
@@ -32,8 +33,8 @@ def scene_of(positives=(), negatives=(), **settings):
 class Paints(QObject):
     """Can put off a window's painting. Qt keeps account of what is due, and paints it all at the next request."""
 
-    def __init__(self, window):
-        super().__init__(window)
+    def __init__(self):
+        super().__init__()
         self._due = self._putting_off = False
 
     def eventFilter(self, window, event):
@@ -42,20 +43,20 @@ class Paints(QObject):
         return asked
 
     @contextmanager
-    def put_off(self):
+    def put_off(self, window):
         if self._putting_off:
             yield
             return
-        window, self._putting_off = self.parent(), True
+        self._due, self._putting_off = False, True
         window.installEventFilter(self)
         try:
             yield
         finally:
-            window.removeEventFilter(self)
             self._putting_off = False
-            if self._due:
-                self._due = False
-                QApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
+            if isValid(window):  # the action may have closed it
+                window.removeEventFilter(self)
+                if self._due:
+                    QApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
 
 
 class Driver:
@@ -64,7 +65,7 @@ class Driver:
     def __init__(self, qtbot):
         self._qtbot = qtbot
         self._hurried = False
-        self._busy = []
+        self._busy, self._paints = [], Paints()
         self.window = None
 
     def open(self, scene=None):
@@ -72,11 +73,11 @@ class Driver:
         self.close()
         self.window = Window(preset(scene) if isinstance(scene, str) else scene or Scene())
         self.state, self.canvas, self.panels = self.window.state, self.window.canvas, self.window.panels
-        self._paints = Paints(self.window)
         with self._qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
-        with self._paints.put_off():  # it has been painted once, and will be again with whatever comes next
+        # It has been painted once, and will be again with whatever comes next.
+        with self._paints.put_off(self.window):
             self.hover_over(self.window.status)
         return self
 
@@ -86,7 +87,7 @@ class Driver:
                 self.window.close()
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            self.window = self.state = self.canvas = self.panels = self._paints = None
+            self.window = self.state = self.canvas = self.panels = None
             self._busy = []
             gc.collect(0)
 
@@ -126,7 +127,7 @@ class Driver:
 
     def _unseen(self):
         """Painting is dear, so the states on the way to rest are painted only for a user in a hurry."""
-        return nullcontext() if self._hurried else self._paints.put_off()
+        return nullcontext() if self._hurried else self._paints.put_off(self.window)
 
     def _at_rest(self):
         # A result can change the layout, which asks for another surface.
