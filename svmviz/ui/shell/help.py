@@ -1,4 +1,4 @@
-"""The sheet of shortcuts, and About."""
+"""The Help menu: the manual, the sheet of shortcuts, and About."""
 
 import html
 from collections.abc import Callable, Iterable
@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
+from svmviz.ui.manual.window import show_manual
+from svmviz.ui.state.theme import Theme
 from svmviz.ui.widgets.command import Command, Menu
 
 ON_THE_PLOT = (
@@ -68,8 +70,12 @@ def _show_about(window: QWidget) -> None:
     box.open()
 
 
-def help_menu(window: QWidget, actions: Callable[[], Iterable[QAction]]) -> Menu:
+def help_menu(window: QWidget, theme: Theme, actions: Callable[[], Iterable[QAction]]) -> Menu:
     return [
+        Command(
+            "&Guide", "How to use the plot, the settings and the panels", lambda: show_manual(window, theme, "guide.md")
+        ),
+        Command("G&lossary", "What each word and symbol means", lambda: show_manual(window, theme, "glossary.md")),
         Command("&Shortcuts", "Every key, on one sheet", lambda: _show_shortcuts(window, actions()), ("F1",)),
         Command("&About svmviz", "The version, and what it is built on", lambda: _show_about(window)),
     ]

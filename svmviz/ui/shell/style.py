@@ -39,6 +39,9 @@ def style_sheet(look: Look) -> str:
         #views QPushButton:hover, #views QPushButton:focus {{ border-color: {look.muted}; }}
         #views QPushButton:checked {{ background: {faded(look.sides[1], 0.16)}; border-color: {look.sides[1]}; }}
         #views QPushButton::menu-indicator {{ image: none; }}
+        #offer {{ color: {look.sides[1]}; background: transparent; font-size: {px(14)}; padding: 4px 10px; }}
+        #offer {{ border: 1px solid transparent; border-radius: 4px; outline: none; }}
+        #offer:hover, #offer:focus {{ border-color: {look.sides[1]}; }}
         #heading, #section {{ font-weight: bold; }}
         #section {{ padding-top: {px(9)}; }}
         #muted {{ color: {look.muted}; font-size: {px(12)}; }}

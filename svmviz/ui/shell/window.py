@@ -18,6 +18,7 @@ from svmviz.ui.files.unsaved import may_quit
 from svmviz.ui.lessons.bar import LessonBar
 from svmviz.ui.lessons.commands import lessons_menu
 from svmviz.ui.lessons.player import Player
+from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls
@@ -26,6 +27,7 @@ from svmviz.ui.settings.view_bar import ViewBar
 from svmviz.ui.shell import commands
 from svmviz.ui.shell.appearance import Appearance
 from svmviz.ui.shell.collector import Collector
+from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
 from svmviz.ui.shell.menus import Menus
 from svmviz.ui.shell.notices import Notices
@@ -62,6 +64,7 @@ class Window(QMainWindow):
         self.player = Player(self, state, self.scene_file, self.workspace)
         self.recovery = Recovery(self, state, self.player.unsaved_work, self._take_recovered)
         self.lesson_bar = LessonBar(state, self.player)
+        self.course_offer = CourseOffer(state, self.canvas, self.player)
         self.status = StatusBar(state)
         self.setStatusBar(self.status)
 
@@ -126,7 +129,7 @@ class Window(QMainWindow):
                 None,
                 *self.appearance.commands(),
             ],
-            "&Help": help_menu(self, lambda: self.findChildren(QAction)),
+            "&Help": help_menu(self, state.theme, lambda: self.findChildren(QAction)),
         }
 
     def _add_layout_chooser(self) -> None:
@@ -198,6 +201,7 @@ class Window(QMainWindow):
             self.controls.widget(),
             self.view_bar,
             self.canvas,
+            self.course_offer,
             self.row_bar,
             *(self.panels[name] for name in self.workspace.shown),
         )
@@ -224,5 +228,7 @@ class Window(QMainWindow):
         self.recovery.close()
         for worker in self.findChildren(Worker):
             worker.close()
+        for manual in self.findChildren(ManualWindow):
+            manual.close()
         self._collector.stop()
         event.accept()

@@ -1,0 +1,1 @@
+"""The pages of docs/, read in a window of the app."""

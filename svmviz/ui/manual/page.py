@@ -1,0 +1,150 @@
+"""A page of Markdown as Qt reads it, dressed to match the window."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from PySide6.QtCore import QObject, Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QImage,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+)
+
+from svmviz.ui.charts.look import Look
+from svmviz.ui.manual.pages import anchor, installed
+
+TYPE_SIZE = 14
+HEADING_SIZES = {1: 26, 2: 20, 3: 16}
+MARGIN = 20
+
+
+@cache
+def _image(path: str) -> QImage:
+    return QImage(path)
+
+
+class Page(QTextDocument):
+    def __init__(self, markdown: str, look: Look, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._look = look
+        self.headings: dict[str, int] = {}  # from an anchor to its position in the text
+        self._images: list[tuple[QTextCursor, QImage]] = []
+        self.setUndoRedoEnabled(False)
+        self.setDefaultFont(look.font(TYPE_SIZE))
+        self.setMarkdown(markdown, self.MarkdownFeature.MarkdownDialectGitHub | self.MarkdownFeature.MarkdownNoHTML)
+        self.setDocumentMargin(MARGIN)
+        self.setIndentWidth(26 * look.scale)
+        # Backwards, because dressing a link can lengthen the text.
+        for span, style in reversed(list(self._spans())):
+            self._dress_span(span, style)
+        for block in self._blocks():
+            self._dress_block(block)
+        for frame in self.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                self._dress_table(frame)
+
+    def fit_images(self, width: int, pixel_ratio: float) -> None:
+        """Scaled here, because Qt's own scaling drops the thin lines of a screenshot."""
+        for span, image in self._images:
+            style = span.charFormat().toImageFormat()
+            shown = max(min(image.width(), width - 2 * MARGIN), 1)
+            scaled = image.scaledToWidth(round(shown * pixel_ratio), Qt.TransformationMode.SmoothTransformation)
+            self.addResource(self.ResourceType.ImageResource, QUrl(style.name()), scaled)
+            style.setWidth(shown)
+            style.setHeight(shown * image.height() / image.width())
+            span.setCharFormat(style)
+
+    def _blocks(self) -> Iterator[QTextBlock]:
+        return map(self.findBlockByNumber, range(self.blockCount()))
+
+    def _spans(self) -> Iterator[tuple[QTextCursor, QTextCharFormat]]:
+        """Each run of text in one style."""
+        for block in self._blocks():
+            runs = block.begin()
+            while not runs.atEnd():
+                run, span = runs.fragment(), QTextCursor(self)
+                span.setPosition(run.position())
+                span.setPosition(run.position() + run.length(), QTextCursor.MoveMode.KeepAnchor)
+                yield span, run.charFormat()
+                runs += 1
+
+    def _dress_span(self, span: QTextCursor, style: QTextCharFormat) -> None:
+        if style.isImageFormat():
+            if path := installed(style.toImageFormat().name(), ".png"):
+                self._images.append((span, _image(str(path))))
+            else:
+                span.insertText(style.stringProperty(QTextFormat.Property.ImageAltText), QTextCharFormat())
+            return
+        block = span.block().blockFormat()
+        size = HEADING_SIZES.get(block.headingLevel(), TYPE_SIZE)
+        if style.fontFixedPitch() or block.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+            style.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+            style.setBackground(QColor(self._look.chrome))
+            size -= 1
+        style.clearProperty(QTextFormat.Property.FontSizeAdjustment)
+        style.clearProperty(QTextFormat.Property.FontPointSize)
+        style.setProperty(QTextFormat.Property.FontPixelSize, round(size * self._look.scale))
+        address = style.anchorHref()
+        if address.startswith("#") or installed(address, ".md"):
+            style.setForeground(QColor(self._look.sides[1]))
+            style.setFontUnderline(True)
+        elif address:
+            self._spell_out(span, style)
+            return
+        span.setCharFormat(style)
+        # In a table's code, Qt keeps the backslash that stops a bar from ending the cell.
+        if span.currentTable() and "\\|" in span.selectedText():
+            span.insertText(span.selectedText().replace("\\|", "|"), style)
+
+    def _spell_out(self, span: QTextCursor, style: QTextCharFormat) -> None:
+        """A link that leaves the manual becomes words that say where to look."""
+        address, words = style.anchorHref(), span.selectedText()
+        style.setAnchor(False)
+        style.setAnchorHref("")
+        style.setFontUnderline(False)
+        style.clearForeground()
+        place = f"in svmviz's source, at {address.removeprefix('../')}" if QUrl(address).isRelative() else address
+        span.insertText(words if address.endswith(f":{words}") or words == address else f"{words} ({place})", style)
+
+    def _dress_block(self, block: QTextBlock) -> None:
+        cursor, style = QTextCursor(block), block.blockFormat()
+        above, below = 0, 10
+        if style.headingLevel():
+            self.headings.setdefault(anchor(block.text()), block.position())
+            above, below = 20, 8
+        elif style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+            style.setBackground(QColor(self._look.chrome))
+            style.setNonBreakableLines(False)
+            below = 0 if block.next().blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage) else 10
+        elif cursor.currentTable() or not block.text():
+            below = 0
+        style.setTopMargin(above * self._look.scale if block.position() else 0)
+        style.setBottomMargin(below * self._look.scale)
+        style.setLineHeight(3 * self._look.scale, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        cursor.setBlockFormat(style)
+
+    def _dress_table(self, table: QTextTable) -> None:
+        style = table.format()
+        style.setBorderCollapse(True)
+        style.setBorder(1)
+        style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        style.setBorderBrush(QColor(self._look.rule))
+        style.setCellSpacing(0)
+        style.setCellPadding(5 * self._look.scale)
+        style.setTopMargin(8 * self._look.scale)
+        style.setBottomMargin(12 * self._look.scale)
+        style.setRightMargin(2)  # rounding can otherwise make it a pixel wider than the page
+        table.setFormat(style)
+        for position in range(table.columns()):
+            cell = table.cellAt(0, position)
+            heading = cell.format()
+            heading.setBackground(QColor(self._look.chrome))
+            cell.setFormat(heading)
