@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
     QTextFrameFormat,
+    QTextLength,
     QTextTable,
 )
 
@@ -141,7 +142,7 @@ class Page(QTextDocument):
         style.setCellPadding(5 * self._look.scale)
         style.setTopMargin(8 * self._look.scale)
         style.setBottomMargin(12 * self._look.scale)
-        style.setRightMargin(2)  # rounding can otherwise make it a pixel wider than the page
+        style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 99))  # at 100, rounding can bring a scroll bar
         table.setFormat(style)
         for position in range(table.columns()):
             cell = table.cellAt(0, position)
