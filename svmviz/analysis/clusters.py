@@ -3,8 +3,10 @@
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints, frozen
+from svmviz.learning.kernels import Precomputed
 from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
+from svmviz.learning.sample import Sample
 
 MAX_CLUSTERED = 1000
 OUTLIER = -1
@@ -13,9 +15,14 @@ ROUNDS = [np.arange(1, pieces, 2) / pieces for pieces in (2, 4, 8, 16, 32, 64)]
 MOST_AT_ONCE = 4000
 
 
+def can_cluster(sample: Sample) -> bool:
+    """Objects with no coordinates have no segment between them."""
+    return len(sample.targets) <= MAX_CLUSTERED and not isinstance(sample.kernel, Precomputed)
+
+
 def clusters_of(model: Model) -> Ints | None:
-    """Each point's cluster, from 0 in the order of their first points, or OUTLIER. None for too many points."""
-    if len(model.decision) > MAX_CLUSTERED:
+    """Each point's cluster, from 0 in the order of their first points, or OUTLIER. None unless `can_cluster`."""
+    if not can_cluster(model.sample):
         return None
     clusters, inside = np.full(len(model.decision), OUTLIER), ~model.wrong
     clusters[inside] = np.unique(_leaders(model, model.sample.scaled[inside]), return_inverse=True)[1]

@@ -138,7 +138,7 @@ class Fit:
 
     @cached_property
     def clusters(self) -> Ints | None:
-        """For `OneClass(clusters=True)` on up to 1,000 points: each one's cluster from 0, or −1 for an outlier."""
+        """For `OneClass(clusters=True)` on up to 1,000 points with coordinates: each one's cluster, or −1 if none."""
         return clusters_of(self._model) if self._model.has(Capability.CLUSTERS) else None
 
     def decision_function(self, X: ArrayLike) -> Floats:

@@ -6,7 +6,6 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel, Precomputed
-from svmviz.learning.kernels.mercer import rounding_of
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
 from svmviz.learning.model import Model, Outcome, Status
@@ -46,41 +45,16 @@ def train_on(sample: Sample, machine: Machine, start: Model | None = None, teste
     try:
         # Whatever overflows on the way fails the certificate, and is reported there.
         with np.errstate(all="ignore"):
-            outcome = _unless_useless(machine.train(sample, start if related else None))
-            return _noting_one_class(_unless_indefinite(outcome, sample))
+            return _noting_one_class(_unless_useless(machine.train(sample, start if related else None)))
     except Refused as refusal:
         return refusal.outcome
     except Unbounded:
         remedy = against_rounding(sample, machine)
-        outcome = Outcome(Status.INEXACT, f"The weights grew too large to compute with. {remedy}")
-        return _unless_indefinite(outcome, sample)
+        return Outcome(Status.INEXACT, f"The weights grew too large to compute with. {remedy}")
 
 
 def _same_kind_of_inputs(one: Sample, other: Sample) -> bool:
     return len({(each.points.shape[1], isinstance(each.kernel, Precomputed)) for each in (one, other)}) == 1
-
-
-def _unless_indefinite(outcome: Outcome, sample: Sample) -> Outcome:
-    """A given matrix with a negative eigenvalue is no kernel, even where the machine's own problem has an optimum."""
-    kernel, model = sample.kernel, outcome.model
-    if kernel.always_mercer or not isinstance(kernel, Precomputed):
-        return outcome
-    if model and model.members:
-        judged = ((member, _unless_indefinite(member.outcome, member.model.sample)) for member in model.members)
-        members = tuple(replace(member, outcome=own, model=own.model or member.model) for member, own in judged)
-        model = replace(model, members=members)
-        outcome = replace(outcome, model=model)
-    if outcome.status not in (Status.OPTIMAL, Status.INEXACT):
-        return outcome
-    matrix = kernel(sample.scaled, sample.scaled)
-    if (lowest := float(np.linalg.eigvalsh(matrix)[0])) >= -rounding_of(matrix):
-        return outcome
-    cause = f"The Gram matrix has the negative eigenvalue −{-lowest:.4g}: no feature space has these dot products."
-    if model is None:
-        return Outcome(Status.NOT_CONVEX, f"{cause} The plain SVM with a finite C can still show an answer.")
-    return Outcome(
-        Status.NOT_CONVEX, f"{cause} This answer is not certified.", replace(model, certified=False, convex=False)
-    )
 
 
 def _unless_useless(outcome: Outcome) -> Outcome:

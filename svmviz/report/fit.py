@@ -121,7 +121,7 @@ def _function(model: Model) -> dict[str, Any]:
 
 def summary(result: Result, source: Imported) -> str:
     scene, model = result.scene, result.model
-    classes = ", ".join(f"{name}: {count:,}" for name, count in scene.class_counts.items())
+    classes = ", ".join(f"{name}: {count:,}" for name, count in scene.label_counts.items())
     named = scene.spec.train_on is not None
     rivals = f" (or else {listed(source.other_labels)})" if source.other_labels else ""
     columns = "the matrix of the kernel's values" if scene.precomputed else listed(scene.input_names)
@@ -146,7 +146,7 @@ def summary(result: Result, source: Imported) -> str:
     if model and scene.task.score == "outliers" and len(scene.test_rows):
         facts["Test outliers"] = _test_outliers(scene, model, source)
     if model and model.has(Capability.CLUSTERS):
-        facts["Clusters"] = _cluster_sizes(model)
+        facts["Clusters"] = _cluster_sizes(scene, model)
     lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
     tie = tie_in(model) if model else None
     ties = [f"{tie_line(tie, scene)} Another program can rightly give other α and support vectors."] if tie else []
@@ -180,7 +180,9 @@ def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
     return facts | {"b": number(model.bias, 8)} if model.has(Capability.ALPHA) else facts
 
 
-def _cluster_sizes(model: Model) -> str:
+def _cluster_sizes(scene: Scene, model: Model) -> str:
+    if scene.precomputed:
+        return "not found: objects with no coordinates have no segment between them."
     if (clusters := clusters_of(model)) is None:
         return f"not found for over {MAX_CLUSTERED:,} points. Use a random subsample."
     sizes = np.bincount(clusters[clusters != OUTLIER]).tolist()

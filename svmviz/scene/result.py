@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.clusters import MAX_CLUSTERED, clusters_of
+from svmviz.analysis.clusters import can_cluster, clusters_of
 from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.margin_view import margin_places
@@ -129,7 +129,9 @@ class Result:
             return View.around(np.concatenate([self.spread, self.spread[:, ::-1]]), free=True)
         lines = np.array([0.0 if self.scene.has_lanes else -1.0, 1.0]) * self.scene.machine.margin
         with_lines = np.concatenate([self.spread, np.column_stack([lines, self.spread[[0, 0], 1]])])
-        return View.around(with_lines if self.scene.task.key.boundary else self.spread, free=True)
+        return View.around(
+            with_lines if self.scene.has_lanes or self.scene.task.key.boundary else self.spread, free=True
+        )
 
     def with_surface(self, grid: Grid | None, kept: KeptSum | None = None) -> "Result":
         """The margin view needs none: its lines are where its axes say."""
@@ -140,8 +142,8 @@ class Result:
 
     @property
     def awaits_clusters(self) -> bool:
-        wanted = self.scene.has(Capability.CLUSTERS) and len(self.scene.rows) <= MAX_CLUSTERED
-        return wanted and self.model is not None and self.clusters is None
+        wanted = self.scene.has(Capability.CLUSTERS) and self.clusters is None
+        return wanted and self.model is not None and can_cluster(self.model.sample)
 
     def with_clusters(self) -> "Result":
         return replace(self, clusters=clusters_of(self.model)) if self.model and self.awaits_clusters else self

@@ -16,7 +16,7 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.tasks import Task
 from svmviz.learning.tasks.labels import TwoSides
-from svmviz.learning.tasks.tags import OneTag, tags_in
+from svmviz.learning.tasks.tags import OneTag, carried, tags_in
 from svmviz.learning.training import train_on
 from svmviz.scene.dataset import Columns, Dataset, Part
 from svmviz.scene.plane import ColumnSlice, Components, ComponentSlice, Plane, Slice
@@ -213,6 +213,13 @@ class Scene:
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.data.classes))
         return {name: int(count) for name, count in zip(self.data.classes, counts, strict=True) if count}
+
+    @property
+    def label_counts(self) -> dict[str, int]:
+        """Of each tag where there are tags, whose sets are too many to list, and otherwise of each class."""
+        if not self.tags:
+            return self.class_counts
+        return dict(zip(self.tags, carried(self.labels, len(self.tags)).sum(axis=0).tolist(), strict=True))
 
     @cached_property
     def styles(self) -> Ints:

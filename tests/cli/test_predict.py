@@ -109,7 +109,8 @@ def test_every_machine_says_of_its_training_rows_what_the_fit_does(train, machin
     table = text_of(*X[17:].T, SPECIES[17:], header="a,b,c,d,species")
     predict = train(table, "--machine", machine, "--train-on", "all", "--scale", "standard")
     predicted, decision = answers(predict(table))
-    assert decision == pytest.approx(predict.fitted["decision"], abs=1e-8)
+    winning = [np.max(scores) for scores in predict.fitted["decision"]]  # where there is an F for each class
+    assert decision == pytest.approx(winning, abs=1e-8)
     assert predicted == predict.fitted.get("predicted", predicted)
 
 

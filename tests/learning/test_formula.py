@@ -119,7 +119,7 @@ def test_no_machine_is_optimal_on_an_indefinite_matrix(name):
     for text in ("-dist", "dot - 9", "exp(-dist^2) - 0.5*dot"):
         assert train(X[:12], Y[:12], Formula(text), machine).status != "optimal"
     for text in (SUM, "exp(-dist)*cos(x1 - z1)"):
-        assert train(X[:12], Y[:12], Formula(text), machine).status in ("optimal", "converged")
+        assert train(X[:12], Y[:12], Formula(text), machine).status in ("optimal", "converged", "ready")
 
 
 def test_a_convex_problem_is_solved_although_mercer_fails():

@@ -69,7 +69,8 @@ def test_a_negative_eigenvalue_that_rounding_explains_is_mended_aloud(saved):
 def test_any_other_is_never_optimal(matrix):
     for machine in (SVM(), SVM(math.inf), svmviz.NuSVM(), svmviz.OneNorm(), svmviz.Ridge()):
         result = fit(matrix, Y, Precomputed(), machine)
-        assert (result.status, "negative eigenvalue" in result.message) == ("not-convex", True)
+        assert result.status in ("not-convex", "not-mercer")
+        assert "negative eigenvalue" in result.message
         assert np.array_equal(result.X, (matrix + matrix.T) / 2)
 
 

@@ -60,7 +60,7 @@ def test_every_script_has_an_end_and_reaches_its_answer_before_it(name, machine)
 @pytest.mark.parametrize("machine", [SVM(no_bias=True), SquaredSVM(), Ranking()])
 def test_no_script_is_written_for_a_machine_that_scikit_learn_lacks(machine):
     scene = preset("four-points").but(machine=machine)
-    with pytest.raises(InputError, match="no such machine"):
+    with pytest.raises(InputError, match="no script for this machine"):
         as_script(scene, scene.train().model)
 
 

@@ -19,6 +19,7 @@ class Precomputed(Kernel):
     name = "precomputed"
     title = "Precomputed"
     always_mercer = False
+    optimal_needs_mercer = True
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
         """NaN between two new objects."""

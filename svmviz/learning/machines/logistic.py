@@ -9,7 +9,6 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Floats, frozen, without_noise
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
-from svmviz.learning.kernels.mercer import centred, rounding_of
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import described, penalty, require_convex, require_room
 from svmviz.learning.model import DualSolution, Model, Outcome
@@ -168,7 +167,7 @@ class _Kernel:
         require_room(sample)
         self._sample, self._matrix = sample, sample.kernel(sample.scaled, sample.scaled)
         if not sample.kernel.always_mercer:
-            require_convex(centred(self._matrix), rounding_of(self._matrix))
+            require_convex(self._matrix, with_bias=True)
 
     def field(self, weights: Floats) -> Floats:
         return self._matrix @ weights

@@ -80,6 +80,9 @@ class Neighbours(Machine):
             dual=DualSolution(zeros, zeros, zeros.astype(np.intp)),
             method=Method.NONE,
         )
+        if not sample.kernel.always_mercer and (least := poll.least_square()) < 0:
+            cause = f"Two points have d² = −{-least:.4g}: no feature space has such a distance."
+            return Outcome(Status.NOT_MERCER, f"{cause} Those with the least d² still vote, near or not.", model)
         return Outcome(Status.READY, self._message(model), model)
 
     def _message(self, model: Model) -> str:
@@ -126,6 +129,12 @@ class Poll:
         reduced._search = _Tree(np.asarray, np.column_stack([feet, np.linalg.norm(offsets - feet @ basis.T, axis=1)]))
         steps = np.column_stack([lattice.steps @ basis, np.zeros(2)])
         return Lattice(np.zeros(3), steps, lattice.xs, lattice.ys).evaluate(reduced)
+
+    def least_square(self) -> float:
+        """The least d² between the places. It is 0 unless the kernel breaks Mercer's condition."""
+        with np.errstate(all="ignore"):
+            least = float(self._search.nearest(self.places, 1)[0].min())
+        return least if least < -self._search.rounding else 0.0
 
     def left_out(self) -> Floats:
         """f at each training point, when it has no vote itself."""
@@ -208,7 +217,9 @@ class _AllPairs:
 
     def nearest(self, points: Floats, count: int) -> tuple[Floats, Ints]:
         points = points - self._origin
-        squares = self._kernel.diagonal(points)[:, None] - 2 * self._kernel(points, self._places) + self._own
+        # A new object's row of a precomputed matrix lacks k(x, x), which has no say in the order.
+        own = self._kernel.diagonal(points)
+        squares = np.where(np.isnan(own), 0, own)[:, None] - 2 * self._kernel(points, self._places) + self._own
         found = np.argpartition(squares, count - 1, axis=1)[:, :count]
         squares = np.take_along_axis(squares, found, axis=1)
         order = np.argsort(squares, axis=1)

@@ -43,7 +43,7 @@ def solved(
     if not sample.keeps_mercer:
         require_room(sample)
         matrix = sample.kernel(sample.scaled, sample.scaled)
-        require_convex(centred(matrix) if problem.movable else matrix, rounding_of(matrix))
+        require_convex(matrix, with_bias=problem.movable)
         if problem.movable and matrix.diagonal().min() < 0:  # the solver takes roots of the diagonal
             return model_of(machine, sample, solve_anchored(problem, sample.only_cvxopt), unit, shift)
     return model_of(machine, sample, solve(*warmed(problem, sample, start), sample.only_cvxopt), unit, shift)
@@ -103,10 +103,12 @@ def require_room(sample: Sample, most: int = MAX_DENSE_POINTS) -> None:
         raise Refused(Status.TOO_LARGE, message)
 
 
-def require_convex(matrix: Floats, rounding: float) -> None:
-    lowest = float(np.linalg.eigvalsh(matrix)[0])
-    if lowest < -rounding:
-        cause = f"The Gram matrix has the negative eigenvalue −{-lowest:.4g}, so this problem is not convex."
+def require_convex(matrix: Floats, with_bias: bool, name: str = "Gram matrix") -> None:
+    """With a free bias, only the centred matrix matters."""
+    lowest = float(np.linalg.eigvalsh(centred(matrix) if with_bias else matrix)[0])
+    if lowest < -rounding_of(matrix):
+        name = f"centred {name}" if with_bias else name
+        cause = f"The {name} has the negative eigenvalue −{-lowest:.4g}, so this problem is not convex."
         raise Refused(Status.NOT_CONVEX, f"{cause} Use another kernel; the plain SVM can show a stationary point.")
 
 
@@ -130,16 +132,22 @@ def left_out_by_formula(model: Model, ridge: float) -> Floats | None:
     return np.asarray(sample.targets - model.dual.coefficients / (inverse.diagonal() - response**2 / response.sum()))
 
 
+def without_mercer(model: Model) -> Outcome | None:
+    """The verdict on a certified answer, if the user's own kernel turns out to be none on these points."""
+    sample = model.sample
+    if not sample.kernel.optimal_needs_mercer or sample.keeps_mercer:
+        return None
+    lowest = float(np.linalg.eigvalsh(sample.kernel(sample.scaled, sample.scaled))[0])
+    cause = f"The Gram matrix has the negative eigenvalue −{abs(lowest):.4g}: no feature space has these dot products."
+    return Outcome(Status.NOT_MERCER, f"{cause} This problem is still convex, and its KKT conditions hold.", model)
+
+
 def described(model: Model) -> Outcome:
     if not model.certified:
         message = "This answer could not be certified: rounding errors are too large."
         return Outcome(Status.INEXACT, f"{message} {against_rounding(model.sample, model.machine)}", model)
-    if (sample := model.sample).kernel.optimal_needs_mercer and not sample.keeps_mercer:
-        lowest = float(np.linalg.eigvalsh(sample.kernel(sample.scaled, sample.scaled))[0])
-        cause = (
-            f"The Gram matrix has the negative eigenvalue −{abs(lowest):.4g}: no feature space has these dot products."
-        )
-        return Outcome(Status.NOT_MERCER, f"{cause} This problem is still convex, and its KKT conditions hold.", model)
+    if verdict := without_mercer(model):
+        return verdict
     if model.flat:
         message = "The best answer is w = 0: f is the same everywhere, so there is no boundary."
         return Outcome(Status.OPTIMAL, f"{message} {against_flat(model.sample, model.machine)}", model)

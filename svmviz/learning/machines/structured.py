@@ -13,11 +13,10 @@ import numpy as np
 from svmviz.learning.arrays import Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import KernelExpansion
-from svmviz.learning.kernels.mercer import rounding_of
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import too_many_classes
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.machines.reduction import penalty, require_convex
+from svmviz.learning.machines.reduction import penalty, require_convex, without_mercer
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.remedies import against_rounding
@@ -29,6 +28,8 @@ from svmviz.learning.tasks.tags import Tagging, carried, tagging
 
 MAX_POINTS = 600
 WARM_STEPS = 40  # after so many, cvxopt is the quicker way
+# A line may break only at the plain space.
+CONSTRAINT = "F(xᵢ,~Yᵢ)~−~F(xᵢ,~Y) ≥~Δ(Yᵢ,~Y)~−~ξᵢ".replace("~", "\N{NO-BREAK SPACE}")
 COST = Parameter("Cost", "The price of taking a point of one class for another", (0, 1e6), (0.1, 10))
 
 
@@ -74,7 +75,7 @@ class Structured(Machine):
     name = "structured"
     title = "Structured SVM"
     task = MANY_CLASSES
-    objective = "½‖w‖² + C Σξᵢ, where F(xᵢ, Yᵢ) − F(xᵢ, Y) ≥ Δ(Yᵢ, Y) − ξᵢ"
+    objective = f"½‖w‖² + C Σξᵢ, where {CONSTRAINT}"
     offers = Capability.SUPPORT_VECTORS | Capability.CAP | Capability.OUTPUTS
 
     C: float = penalty("The price of a point's most violated output")
@@ -124,8 +125,8 @@ class Structured(Machine):
             message = f"The structured SVM takes up to {MAX_POINTS} points, and there are {count:,}."
             return Outcome(Status.TOO_LARGE, f"{message} Use a random subsample.")
         gram, outputs = sample.kernel(sample.scaled, sample.scaled), self.outputs(sample)
-        if not sample.kernel.always_mercer:
-            require_convex(gram + 1, rounding_of(gram + 1))
+        if not sample.keeps_mercer:
+            require_convex(gram + 1, with_bias=False, name="matrix of k + 1")
         truth = outputs.labels.searchsorted(sample.targets)
         functions = outputs.tags or len(outputs.labels)
         problem = OutputProblem(gram + 1, outputs.codes, functions, truth, outputs.costs[truth], self.C)
@@ -158,7 +159,9 @@ class Structured(Machine):
             restart=answer.alpha,
         )
         if model.certified:
-            return Outcome(Status.OPTIMAL, "Certified optimal: the duality gap is closed.", model)
+            return without_mercer(model) or Outcome(
+                Status.OPTIMAL, "Certified optimal: the duality gap is closed.", model
+            )
         message = f"This answer could not be certified: rounding errors are too large. {against_rounding(sample, self)}"
         return Outcome(Status.INEXACT, message, model)
 

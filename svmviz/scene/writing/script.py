@@ -57,7 +57,7 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
         case OneClass():
             return "OneClassSVM", {"nu": repr(machine.nu)}, []
     raise InputError(
-        "scikit-learn has no such machine: a script is written for the SVM with a bias, the ν-SVM, "
+        "there is no script for this machine, only for the SVM with a bias, the ν-SVM, "
         "support vector regression and the one-class SVM"
     )
 
