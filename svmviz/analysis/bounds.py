@@ -127,7 +127,8 @@ class Generalisation:
     def _error(self, error: float | None) -> Estimate:
         if error is None:
             return Estimate(None, caveat=Caveat.UNCERTIFIED_REFIT)
-        return Estimate(error, (round(error * self._count), self._count) if self.model.task.key.wrong else ())
+        answers = self._count * self.model.task.answers_per_point
+        return Estimate(error, (round(error * answers), answers) if self.model.task.key.wrong else ())
 
     def training_error(self) -> Estimate:
         return self._error(self.model.error)

@@ -26,8 +26,8 @@ def margin_places(model: Model, points: Floats, targets: Floats) -> Floats:
         if model.has(Capability.TARGET):
             places = np.column_stack([targets, model.decide(points)])
         elif not model.has(Capability.ONE_FUNCTION):
-            heights = _component(model, points, None)
-            lanes = targets + LANE * _within_each_class(heights, targets)
+            lanes = model.task.lanes(targets)
+            lanes = lanes + LANE * _within_each_class(_component(model, points, None), lanes)
             places = np.column_stack([_least_margins(model, points, targets), lanes])
         else:
             decision = model.decide(points)

@@ -295,3 +295,9 @@ def _configured(
     for name in sorted(given.keys() - settings.parameters().keys()):
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
     return replace(settings, **{name: value for name, value in given.items() if name in settings.parameters()})
+
+
+def way_to_two_classes(scene: Scene) -> str:
+    if scene.tags:
+        return "give one tag's column of a file to --label, in place of --tags"
+    return "--positive CLASS sets one against the rest"

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
+from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
 from svmviz.cli.qt import loading_qt
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.documents import DOCUMENT_FORMATS, TEXT_WRITERS
@@ -25,10 +25,10 @@ def run(options: argparse.Namespace) -> int:
     if options.output and options.output.suffix.lower() not in DOCUMENT_FORMATS:
         raise InputError(f"{options.output} must end in one of {', '.join(DOCUMENT_FORMATS)}")
     scene = scene_from(options)
-    if misfit(scene.but(multiclass="", opened=None)):
+    if misfit(scene.but(multiclass="", tags=0, opened=None)):
         raise InputError(f"explain works through the SVM, and not {scene.machine.name}: see --machine")
     if misfit(scene) and not scene.opened:
-        raise InputError("explain works through one two-class problem: --positive CLASS sets one against the rest")
+        raise InputError(f"explain works through one two-class problem: {way_to_two_classes(scene)}")
     use_one_blas_thread()
     result = Result.of(scene, scene.train()).focus
     if reason := misfit(result.scene):  # the problem that the scene has open was never posed

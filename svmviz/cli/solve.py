@@ -8,7 +8,7 @@ from typing import Any
 from svmviz.analysis.methods import SOLVERS, InteriorPoint
 from svmviz.analysis.methods.run import Solver
 from svmviz.analysis.obstacles import Obstacle, Unavailable
-from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
+from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.sentences import why_unavailable
@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--restart must be 0 or more, not {options.restart}")
     scene = scene_from(options)
     if scene.has(Capability.MEMBERS):
-        raise InputError("solve follows one two-class problem: --positive CLASS sets one against the rest")
+        raise InputError(f"solve follows one two-class problem: {way_to_two_classes(scene)}")
     use_one_blas_thread()
     try:
         solved = SOLVERS[options.method].of(scene.sample, scene.spec.learner, options.restart, options.steps)

@@ -1,6 +1,6 @@
 """Words and tables for tags and for the structured SVM."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 from svmviz.analysis.scored import Scored
@@ -10,6 +10,8 @@ from svmviz.learning.tasks.tags import carried
 from svmviz.report.scores import TITLES, score_text
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
+
+MOST_PAIRS = 3
 
 
 def tag_rows(tags: Sequence[str], corner: str, columns: Mapping[str, Scored]) -> list[list[str]]:
@@ -26,9 +28,25 @@ def pair_terms(tags: Sequence[str], model: Predictor) -> str:
     """Empty where the model has none."""
     if not isinstance(model.function, Outputs) or len(tags) < 2:
         return ""
-    terms = zip(combinations(tags, 2), model.function.pair_terms, strict=True)
-    listed = ", ".join(f"v({s[:12]}, {t[:12]}) = {number(v * (abs(v) > model.resolution), 3)}" for (s, t), v in terms)
-    return f"A pair term above 0 rewards two tags for agreeing: {listed}."
+    terms = list(zip(combinations(tags, 2), model.function.pair_terms, strict=True))
+    lead = ":"
+    if len(terms) > MOST_PAIRS:
+        terms, lead = sorted(terms, key=lambda term: -abs(term[1]))[:MOST_PAIRS], ". The strongest are"
+    listed = _listed(f"v({s[:12]}, {t[:12]}) = {number(v * (abs(v) > model.resolution), 3)}" for (s, t), v in terms)
+    return f"A pair term above 0 rewards two tags for agreeing{lead} {listed}."
+
+
+def _listed(equations: Iterable[str]) -> str:
+    """A line may break only between them."""
+    return ", ".join(equation.replace(" ", "\N{NO-BREAK SPACE}") for equation in equations)
+
+
+def tags_sentence(scene: Scene, model: Model, index: int, name: str) -> str:
+    """For one machine to a tag."""
+    own, given = (scene.data.classes[int(label)] for label in (scene.labels[index], model.predicted[index]))
+    values = _listed(f"f({tag[:12]}) = {number(f)}" for tag, f in zip(scene.tags, model.decision[index], strict=True))
+    verdict = "and is given just that" if own == given else f"but is given “{given}”"
+    return f"{name} is “{own}”, {verdict}: {values}."
 
 
 def violation_sentence(scene: Scene, model: Model, index: int, name: str) -> str:

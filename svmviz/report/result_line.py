@@ -48,7 +48,7 @@ def result_line(result: Result) -> str:
     parts = [words("problems"), words("weights_used") or words("support_vectors")]
     if model.has(Capability.MARGIN | Capability.TWO_SIDES | Capability.EXPANSION):
         parts.append(words("width") or f"no margin ({why_no_margin(model)})")
-    parts += [words(scene.task.score), words("exact_match"), words(f"test_{scene.task.score}")]
+    parts += [words("exact_match"), words(scene.task.score), words(f"test_{scene.task.score}")]
     if model.w is not None and len(model.w) <= LONGEST_W:
         parts.append(f"{words('w')}, {words('b')}")
     local = result.outcome.status == Status.CONVERGED and model.certified

@@ -139,3 +139,13 @@ def test_exports_give_the_same_fit_again(run, tmp_path, capsys):
 def test_a_scene_whose_classes_are_no_sets_of_tags_is_damaged():
     with pytest.raises(InputError, match="all the sets"):
         scene_from_json(scene_to_json(preset("iris")) | {"tags": True})
+
+
+def test_the_working_of_an_error_counts_tags_and_not_points(run, table):
+    wrong = np.count_nonzero((np.array(fitted(run, *TAGS, table)["decision"]) >= 0) != Y)
+    assert f"wrong = {wrong}/120\n" in run("bounds", table, *TAGS).out
+
+
+@pytest.mark.parametrize("command", ["explain", "solve"])
+def test_a_command_for_two_classes_says_how_to_get_one_tag(run, table, command):
+    assert "one tag's column of a file to --label" in run(command, table, *TAGS).err

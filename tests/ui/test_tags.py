@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QLabel
 
 from svmviz.learning.machines.structured import Structured
 from svmviz.scene.presets import preset
@@ -88,6 +89,25 @@ def test_the_import_preview_takes_columns_of_0_and_1_as_tags(app):
     rows = "".join(f"{at / 7:.2f},{at * at % 5},{at % 2},{at // 2 % 2}\n" for at in range(12))
     preview(app.open(), "u,v,red,tall\n" + rows)
     app.choose("Predict", "Tags (columns of 0 and 1)")
+    assert any("by tag: red (6), tall (6)." in each.text() for each in app.window.findChildren(QLabel))
     accept_import(app)
     assert (app.scene.tags, app.scene.input_names) == (("red", "tall"), ["u", "v"])
     assert app.scene.labels.tolist() == [0, 1, 2, 3] * 3
+
+
+def test_a_wrong_point_keeps_its_sectors_in_sight_and_says_what_it_is_given(app):
+    app.open(preset("tags"))
+    wrong = np.flatnonzero((app.scene.labels == 7) & (app.model.predicted == 3))[0]
+    assert LOOK.alarm not in app.colours_near(app.scene.points[wrong], 2)
+    app.click(app.scene.points[wrong])
+    said = " ".join(app.canvas.figure.explanation.split())
+    assert "is “hot + humid + muggy”, but is given “hot + humid”" in said
+    assert float(said.rpartition("= −")[2][:-1]) == pytest.approx(-app.model.decision[wrong, 2], rel=1e-3)
+
+
+def test_the_structured_svm_keeps_its_column_and_claims_no_loss_on_y_f(app):
+    scene = preset("tags")
+    app.open(scene.but(data=scene.data.only(np.arange(16)), machine=Structured()))
+    assert record(app.panels["tags"].view).rows[0][1:] == ["one per tag", "structured (shown)"]
+    with pytest.raises(AssertionError, match="0 visible controls"):
+        app.control("Plot of the loss")

@@ -139,8 +139,13 @@ class Tagging(Task):
     def constant_error(self, targets: Floats) -> float:
         return self.share_wrong(targets, np.array(self.baseline(targets)))
 
-    def pooled(self, errors: Floats, sizes: Floats) -> float:
-        return float(np.rint(self.count * errors @ sizes) / (self.count * sizes.sum()))
+    @property
+    def answers_per_point(self) -> int:
+        return self.count
+
+    def lanes(self, targets: Floats) -> Floats:
+        """By the number of tags: five make too many sets for a lane each, and the markers tell those apart."""
+        return np.asarray(carried(targets, self.count).sum(axis=-1), dtype=float)
 
     def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
         return np.asarray(np.where(carried(targets, self.count), decision, -decision).min(axis=-1))

@@ -110,9 +110,19 @@ class Task(ABC):
         """What to predict everywhere, for a model to be measured against; None where nothing is true or false."""
         return 0.0
 
+    @property
+    def answers_per_point(self) -> int:
+        """How many times one point can be wrong."""
+        return 1
+
+    def lanes(self, targets: Floats) -> Floats:
+        """Where there are several functions, each point's lane in the margin view."""
+        return targets
+
     def pooled(self, errors: Floats, sizes: Floats) -> float:
         """The error of several sets of points together."""
-        return float(np.rint(errors @ sizes) / sizes.sum())
+        answers = self.answers_per_point * sizes
+        return float(np.rint(errors @ answers) / answers.sum())
 
     def margins(self, model: Predictor) -> Floats:
         return model.decision

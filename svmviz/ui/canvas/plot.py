@@ -12,7 +12,7 @@ from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
-from svmviz.report.outputs import violation_sentence
+from svmviz.report.outputs import tags_sentence, violation_sentence
 from svmviz.report.sentences import cluster_sentence, kkt_sentence, point_name, test_point_sentence, vote_sentence
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
@@ -114,9 +114,9 @@ class PlotFigure:
         scene = self.scene
         across, up = (Axis(name, gap=TICK_GAP) for name in _axis_names(scene))
         if scene.has_lanes:
-            up = Axis(
-                up.name, tuple((float(lane), name[:LONGEST_LANE_NAME]) for lane, name in enumerate(scene.data.classes))
-            )
+            counted = scene.tags and scene.in_margin_view
+            names = tuple(map(str, range(len(scene.tags) + 1))) if counted else scene.data.classes
+            up = Axis(up.name, tuple((float(lane), name[:LONGEST_LANE_NAME]) for lane, name in enumerate(names)))
         unit = None if self.unit is None or self.stretched else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
@@ -249,6 +249,8 @@ class PlotFigure:
         scene, name = self.result.focus.scene, point_name(self.scene, self.explained)
         if self.model.has(Capability.OUTPUTS):
             return violation_sentence(scene, self.model, self.explained, name)
+        if scene.tags:
+            return tags_sentence(scene, self.model, self.explained, name)
         votes = self.model.has(Capability.NEIGHBOURS | Capability.ONE_FUNCTION)
         if not (votes or self.model.has(Capability.ALPHA)):
             return ""
@@ -282,7 +284,7 @@ def _axis_names(scene: Scene) -> tuple[str, str]:
         target = "class" if scene.target_column is None else scene.data.columns[scene.target_column]
         return f"actual {target}, y", f"fitted {target}, f"
     if scene.has_lanes and scene.tags:
-        return "least y·f among the point's tags", "true tags"
+        return "least y·f among the point's tags", "number of true tags"
     if scene.has_lanes and not scene.has(Capability.MEMBERS):
         return "lead of the true class's F over the best other", "true class"
     if scene.has_lanes:

@@ -148,6 +148,8 @@ def point_batches(
         places, tests = scene.points, scene.test_points
     count, fading = len(scene.rows), fading_of(scene)
     styles = PointStyles.of(look, max(count, 1))
+    if scene.tags:  # a whole cross would hide the sectors
+        styles = replace(styles, wrong=replace(styles.wrong, shape="open cross", radius=2 * styles.radius))
     on_top = highlighted[:0]
     if len(highlighted) <= MAX_HALOS_ON_TOP:  # beneath a crowd, a halo cannot be found
         on_top, highlighted = highlighted[highlighted < len(places) + len(tests)], on_top

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -32,7 +33,7 @@ _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon",
 
 @dataclass(frozen=True)
 class Marker:
-    shape: str  # "circle", "cross", "plus", a name in _POLYGONS, or text to write
+    shape: str  # "circle", "cross", "open cross", "plus", a name in _POLYGONS, or text to write
     radius: float
     fill: str | None
     edge: str | None
@@ -47,6 +48,10 @@ class Marker:
             for slope in (-1, 1):
                 path.moveTo(-radius, -radius * slope)
                 path.lineTo(radius, radius * slope)
+        elif self.shape == "open cross":
+            for x, y in product((-radius, radius), repeat=2):
+                path.moveTo(0.55 * x, 0.55 * y)
+                path.lineTo(x, y)
         elif self.shape == "plus":
             for x, y in ((radius, 0.0), (0.0, radius)):
                 path.moveTo(-x, -y)

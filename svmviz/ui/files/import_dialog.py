@@ -342,8 +342,8 @@ class ImportDialog(QDialog):
         if self._has_target:
             targets = scene.values[:, scene.data.columns.index(self._label.key)]
             return f"{points}, with {self._label.key} from {targets.min():g} to {targets.max():g}."
-        counts = [f"{name} ({count:,})" for name, count in scene.class_counts.items()]
-        kind = "tags" if scene.tags else "class"
+        counts = [f"{name} ({count:,})" for name, count in scene.label_counts.items()]
+        kind = "tag" if scene.tags else "class"
         return f"{points}, by {kind}: {', '.join(counts[:LISTED_CLASSES])}{', …' * (len(counts) > LISTED_CLASSES)}."
 
     def _tint(self, inputs: tuple[str, ...]) -> None:

@@ -153,8 +153,9 @@ class FeatureSpaceFigure:
         styles.halo.draw(painter, pixels[np.isin(box.lift.indices, self.highlighted)])
         draw_points(~behind)
         self._count_coincident(painter, pixels, styles, look)
-        foot = QRectF(rect.left() + 4, rect.bottom() - 30 * look.scale, rect.width() - 8, 30 * look.scale)
-        Writer(painter, look.font(11), look.muted).write_wrapped(foot, self.caption)
+        writer, width = Writer(painter, look.font(11), look.muted), rect.width() - 8
+        height = max(30 * look.scale, writer.wrapped_height(self.caption, width) + 2)
+        writer.write_wrapped(QRectF(rect.left() + 4, rect.bottom() - height, width, height), self.caption)
 
     def _count_coincident(self, painter: QPainter, pixels: Floats, styles: PointStyles, look: Look) -> None:
         """As on the plot: a count, or a dot where counts would bury the picture."""

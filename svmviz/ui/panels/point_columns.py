@@ -10,6 +10,7 @@ from svmviz.scene.scene import Scene
 WIDTHS = (5, 9, 7, 7, 2, 2, 6, 7, 6, 6, 5)  # in characters
 NUMBER, NAME, ACROSS, UP, SIDE, PREDICTED, DECISION, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
 LONGEST_CLASS = 8
+LONGEST_TAGS = 24
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -60,7 +61,8 @@ def class_text(scene: Scene, target: float) -> str:
 def widths_for(scene: Scene) -> list[int]:
     widths = list(WIDTHS)
     if scene.data.is_table or scene.has(Capability.EACH_CLASS) or scene.tags:
-        widths[SIDE] = widths[PREDICTED] = min(max(2, *map(len, scene.data.classes)), LONGEST_CLASS)
+        longest = LONGEST_TAGS if scene.tags else LONGEST_CLASS
+        widths[SIDE] = widths[PREDICTED] = min(max(2, *map(len, scene.data.classes)), longest)
     widths[PREDICTED] = max(widths[PREDICTED], len("called"))
     return widths
 

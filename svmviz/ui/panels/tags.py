@@ -75,9 +75,12 @@ class TagsPanel(ScoringPanel):
         self.opened.show_problems(self.result)
 
     def figure_of(self, scene: Scene, scored: Scored) -> Figure:
-        together = scene.has(Capability.OUTPUTS)
-        own, other = (TOGETHER, APART) if together else (APART, TOGETHER)
-        columns = {f"{own} (shown)": scored} | ({other: self.value.other} if self.value.other else {})
+        """Each way keeps its side of the table, whichever is on the plot."""
+        if scene.has(Capability.OUTPUTS):
+            both = {APART: self.value.other, f"{TOGETHER} (shown)": scored}
+        else:
+            both = {f"{APART} (shown)": scored, TOGETHER: self.value.other}
+        columns = {heading: column for heading, column in both.items() if column}
         terms = [pair_terms(scene.tags, each.model) for each in columns.values()]
         note = " ".join(filter(None, [self.value.remark, *terms]))
         return TableFigure(tag_rows(scene.tags, counted_points(scored), columns), note)

@@ -90,7 +90,8 @@ class MachineControls(QWidget):
         self._objective.setText(machine.objective)
         self._loss.setFixedHeight(round(44 * look.scale))
         self._loss.show_figure(LossFigure(machine), look)
-        self._loss.setVisible(not machine.has(Capability.NEIGHBOURS))
+        # A vote has no loss, and that of whole outputs depends on the costs.
+        self._loss.setVisible(not (machine.has(Capability.NEIGHBOURS) or machine.has(Capability.OUTPUTS)))
         self._form.show_settings(machine, more)
         classifies = machine.has(Capability.CLASSIFIES)
         self._more.setVisible(classifies or machine.suits_cvxopt)
