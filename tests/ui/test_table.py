@@ -6,6 +6,7 @@ from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, MARGIN, NUMBER, ROLE, SIDE, SLACK, UP
+from svmviz.ui.panels.point_model import CELL_MARGINS
 
 
 def type_over(app, text):
@@ -68,3 +69,9 @@ def test_a_narrow_table_drops_last_digits_and_never_first_ones(app):
         cell = table.points.index(row, ALPHA)
         assert table.fontMetrics().horizontalAdvance(cell.data()) < table.columnWidth(ALPHA)
         assert float(cell.data()) == pytest.approx(app.model.alpha[table.points.order[row]], rel=0.1, abs=0.01)
+
+
+def test_a_class_of_plus_or_minus_one_is_never_elided(app):
+    table = app.open("blobs").panels["alpha"].table
+    table.setColumnWidth(SIDE, table.fontMetrics().horizontalAdvance("+1") + CELL_MARGINS)
+    assert {table.points.index(row, SIDE).data() for row in range(table.points.rowCount())} == {"+1", "−1"}

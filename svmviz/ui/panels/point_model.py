@@ -180,8 +180,8 @@ class PointModel(QAbstractTableModel):
         column, metrics = index.column(), self._table.fontMetrics()
         width = self._table.columnWidth(column) - CELL_MARGINS
         if column in (NAME, SIDE, PREDICTED):
-            # Names tend to differ at their ends.
-            return metrics.elidedText(self._text(index, 200), Qt.TextElideMode.ElideMiddle, width)
+            # Names tend to differ at their ends. Columns are sized by rounded advances, and Qt elides by exact ones.
+            return metrics.elidedText(self._text(index, 200), Qt.TextElideMode.ElideMiddle, width + 1)
         for room in range(WIDTHS[column], 0, -1):
             text = self._text(index, room)
             if metrics.horizontalAdvance(text) <= width:
