@@ -69,4 +69,5 @@ def as_matrix(scene: Scene, columns: Columns, mend: bool = True) -> tuple[Scene,
         data = replace(data, values=values)
     note = scene.note if given.note in scene.note else f"{scene.note} {given.note}".strip()
     spec = replace(scene.spec, kernel=given.kernel, train_on=columns)
-    return replace(scene, data=data, spec=spec, plane=replace(scene.plane, along="columns"), note=note), given.note
+    scene = replace(scene, data=data, spec=spec, plane=replace(scene.plane, along="columns"), note=note)
+    return scene.but(), given.note  # which settles the target, as reading the scene back would

@@ -162,3 +162,8 @@ def test_a_scene_file_is_checked_and_not_believed(run, tmp_path):
     assert run("fit", path, "--json").json["status"] == "not-convex"
     path.write_text(json.dumps(document | {"train_on": [0, 1]}))
     assert "a column of numbers for each row" in run("fit", path).err
+
+
+def test_the_preset_reads_back_as_it_was_saved():
+    text = scene_to_text(preset("sequences"))
+    assert scene_to_text(scene_from_text(text)) == text

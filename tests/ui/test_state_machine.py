@@ -28,8 +28,9 @@ from hypothesis.stateful import (
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
-from svmviz.learning.kernels import KERNELS
+from svmviz.learning.kernels import KERNELS, Linear
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.machines.structured import Structured
 from svmviz.learning.model import Model, Outcome
 from svmviz.report.result_line import result_line
 from svmviz.scene.dataset import as_names
@@ -117,6 +118,10 @@ SCENES = {
     "xor": lambda: preset("xor"),
     "iris": lambda: few(preset("iris"), 13),
     "four inputs": lambda: few(preset("iris-all"), 13),
+    "tags": lambda: few(preset("tags"), 9),
+    "tags together": lambda: few(preset("tags"), 9).but(machine=Structured()),
+    "costs": lambda: few(preset("iris-species"), 13).but(kernel=Linear(), machine=Structured().with_cost(2, 1, 4)),
+    "sequences": lambda: few(preset("sequences"), 4),
     "sinc": lambda: drawn("sinc"),
     "empty": Scene,
 }
@@ -319,20 +324,37 @@ class User(RuleBasedStateMachine):
 
     @action(title=st.sampled_from([kind.title for kind in KERNELS.values()]))
     def choose_kernel(self, title):
-        self.choose("Kernel", title)
+        if self.app.control("Kernel").findText(title) >= 0:  # Precomputed is offered only for a matrix
+            self.choose("Kernel", title)
 
     @action(title=st.sampled_from([kind.title for kind in MACHINES.values()]))
     def choose_machine(self, title):
         self.choose("Machine", title)
 
-    @action(row=st.integers(0, 2))
+    @action(row=st.integers(0, 3))
     def choose_classes(self, row):
         for box in self.usable(QCheckBox):
             if box.accessibleName() == "More options" and not box.isChecked():
                 self.app.click_on(self.reach(box))
         for chooser in self.usable(Chooser):
             if chooser.accessibleName() == "Classes":
-                self.choose("Classes", chooser.itemText(row))
+                self.choose("Classes", chooser.itemText(min(row, chooser.count() - 1)))
+
+    @precondition(lambda self: self.app.window and self.app.scene.tags)
+    @action(position=positions, spot=spots)
+    def paint_tags(self, position, spot):
+        self.key(str(1 + position % len(self.app.scene.tags)))
+        self.key("P")
+        self.app.click(self.place(spot))
+
+    @precondition(lambda self: self.app.window and not self.app.panels["costs"].objection(self.app.scene))
+    @action(position=positions, cost=st.sampled_from(["0", "0.5", "1", "7"]))
+    def set_a_cost(self, position, cost):
+        self.app.window.workspace.show_panels(["costs"])
+        self.app.wait_until(lambda: self.usable(Chooser, self.app.panels["costs"]))
+        mistakes = self.app.control("Mistake")
+        self.choose("Mistake", mistakes.itemText(position % mistakes.count()))
+        self.app.type_into("Cost", cost)
 
     @action(position=positions, row=positions)
     def choose_anything(self, position, row):
@@ -658,3 +680,21 @@ def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbo
             if steps >= STEPS:
                 break
     assert not errors
+
+
+def test_costs_and_tags_keep_to_the_same_rules(qtbot, tmp_path):
+    """A short random walk may meet neither."""
+    with qtbot.captureExceptions() as errors:
+        user = User(BriskDriver(qtbot), tmp_path, errors, [])
+        user.start(name="costs", panel="costs")
+        for step in (
+            lambda: user.set_a_cost(position=3, cost="7"),
+            lambda: user.choose_classes(row=1),
+            lambda: user.paint_tags(position=1, spot=(0.25, 0.75)),
+            lambda: user.undo(times=3),
+        ):
+            user.the_screen_shows_a_cold_fit_of_the_scene()
+            step()
+        user.the_screen_shows_a_cold_fit_of_the_scene()
+        assert [len(scene.tags) for scene, _ in user.future] == [3, 3, 0]
+        user.teardown()
