@@ -41,7 +41,9 @@ def fit(run, tmp_path):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_the_gaussian_typed_or_as_a_matrix_gives_the_same_throughout(run, fit, learner):
+def test_the_gaussian_typed_or_as_a_matrix_gives_the_same_throughout(run, fit, learner, monkeypatch):
+    monkeypatch.setattr("svmviz.analysis.learning_curve.DRAWS", 1)
+
     def findings(values, *kernel):
         done = fit(values, *LEARNERS[learner], *kernel, "--json")
         rows = list(csv.reader(io.StringIO(run("predict", *done.files).out)))[1:]

@@ -149,3 +149,8 @@ def test_the_working_of_an_error_counts_tags_and_not_points(run, table):
 @pytest.mark.parametrize("command", ["explain", "solve"])
 def test_a_command_for_two_classes_says_how_to_get_one_tag(run, table, command):
     assert "one tag's column of a file to --label" in run(command, table, *TAGS).err
+
+
+def test_a_tag_with_no_values_is_named(run, table):
+    FRAME.assign(tall="").to_csv(table, index=False)
+    assert "the tag 'tall' is empty in every row" in run("fit", table, *TAGS).err

@@ -103,6 +103,8 @@ def test_a_wrong_point_keeps_its_sectors_in_sight_and_says_what_it_is_given(app)
     said = " ".join(app.canvas.figure.explanation.split())
     assert "is “hot + humid + muggy”, but is given “hot + humid”" in said
     assert float(said.rpartition("= −")[2][:-1]) == pytest.approx(-app.model.decision[wrong, 2], rel=1e-3)
+    app.choose("Rows to show", "Mistakes")
+    assert set(app.panels["alpha"].table.points.order) == set(np.flatnonzero(app.model.wrong))
 
 
 def test_the_structured_svm_keeps_its_column_and_claims_no_loss_on_y_f(app):

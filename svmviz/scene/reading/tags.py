@@ -32,6 +32,8 @@ def _flags(table: Table, column: Column) -> Floats:
     for line, cell in zip(table.lines, column.cells, strict=True):
         if flags[cell] is None:
             raise InputError(f"line {line}: the tag {column.name!r} must be 0 or 1, not {cell[:40]!r}")
+    if all(flag != flag for flag in flags.values()):
+        raise InputError(f"the tag {column.name!r} is empty in every row")
     return np.array([flags[cell] for cell in column.cells], dtype=float)
 
 

@@ -4,7 +4,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.scene.scene import Scene
 
 OPEN_ONE = "Open one two-class problem, under the confusion matrix in the Classes layout."
-OPEN_A_TAG = "Open one tag's problem, in the Tags panel."
+OPEN_A_TAG = "Open one tag's problem, in the Tags layout."
 # Of several that are missing, the first is named.
 WITHOUT = {
     Capability.TAGS: "This panel is for tags. Choose them under More options.",

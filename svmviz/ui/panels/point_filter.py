@@ -14,7 +14,8 @@ from svmviz.ui.widgets.stock import Chooser, describe, label
 
 
 def kinds_for(scene: Scene) -> dict[str, str]:
-    wrong = "Mistakes" if scene.has(Capability.CLASSIFIES) else "Outliers" if scene.task.key.wrong else ""
+    labelled = scene.has(Capability.CLASSIFIES) or scene.has(Capability.TAGS)
+    wrong = "Mistakes" if labelled else "Outliers" if scene.task.key.wrong else ""
     kinds = {
         "all": "All rows",
         "support": "Support vectors" if scene.machine.has(Capability.SUPPORT_VECTORS) else "",
