@@ -1,7 +1,9 @@
 """A lesson: a sequence of scenes, each with a text and something to try."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from svmviz.scene.question import Question
 from svmviz.scene.scene import Scene
@@ -30,6 +32,7 @@ class Step:
     toggles: frozenset[str] = frozenset()
     live: Live = Live.ALWAYS
     question: Question | None = None
+    stage: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as JSON: see ui/lessons/stage.py
 
     @property
     def texts(self) -> tuple[str, ...]:

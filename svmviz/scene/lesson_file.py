@@ -1,5 +1,6 @@
 """A Lesson as versioned, readable JSON, and the course that ships. docs/lessons.md describes the format."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
@@ -52,6 +53,7 @@ def lesson_to_text(lesson: Lesson) -> str:
             "try": step.exercise,
             "layout": step.layout if isinstance(step.layout, str) else list(step.layout),
             "show": sorted(step.toggles),
+            **({"stage": dict(step.stage)} if step.stage else {}),
             "live": step.live,
             "question": step.question and _question_to_json(step.question),
             "scene": scene_to_json(step.scene),
@@ -105,7 +107,19 @@ def _step(document: Any) -> Step:
         frozenset(toggles),
         Live(one_of(document, "live", list(map(str, Live)), Live.ALWAYS)),
         _question(entry(document, "question", dict, {})),
+        _writable(document["stage"]) if isinstance(document.get("stage"), dict) else {},
     )
+
+
+def _writable(value: Any, depth: int = 6) -> Any:
+    """Only the window can judge a stage. Here, whatever could not be saved again becomes null."""
+    if isinstance(value, dict) and depth:
+        return {key: _writable(item, depth - 1) for key, item in value.items() if _writable(key)}
+    if isinstance(value, list) and depth:
+        return [_writable(item, depth - 1) for item in value]
+    if isinstance(value, str):
+        return value if value.encode(errors="replace").decode() == value else None
+    return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else None
 
 
 def _step_of_version_1(document: Any) -> Step:

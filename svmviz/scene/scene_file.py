@@ -279,8 +279,8 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
         positive=data.classes.index(one_of(document, "positive", data.classes)),
         multiclass=one_of(document, "multiclass", SCHEMES) if document.get("multiclass") else "",
         tags=len(tags_in(data.classes)) if tagged else 0,
-        kernel=_settings(entry(document, "kernel", dict), ALL_KERNELS),
-        machine=_settings(entry(document, "machine", dict), MACHINES),
+        kernel=settings_from_json(entry(document, "kernel", dict), ALL_KERNELS),
+        machine=settings_from_json(entry(document, "machine", dict), MACHINES),
         scaling=one_of(document, "scale", SCALINGS),
         solver=one_of(document, "solver", SOLVERS) if "solver" in document else "auto",
     )
@@ -310,7 +310,7 @@ def _components(document: Mapping[str, Any], width: int) -> Components | None:
     raise ValueError('"components" must be a centre, a unit and two orthonormal directions')
 
 
-def _settings(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> _Kind:
+def settings_from_json(document: Mapping[str, Any], kinds: Mapping[str, type[_Kind]]) -> _Kind:
     kind = kinds[one_of(document, "name", kinds)]
     given = {key: math.inf if value == "inf" else value for key, value in document.items() if key != "name"}
     if unknown := given.keys() - {each.name for each in fields(kind)}:

@@ -25,6 +25,7 @@ from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.point_table import PointTable
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import label
 
@@ -120,6 +121,13 @@ class AlphaPanel(Panel):
         self.body.addWidget(self.tie)
         self.body.addWidget(self.table.filters)
         self.body.addWidget(self.table, 3)
+
+    def knobs(self) -> Knobs:
+        return self.table.knobs()
+
+    def start_afresh(self) -> None:
+        self.table.start_afresh()
+        super().start_afresh()
 
     def job(self, result: Result) -> Callable[[], Tie | None]:
         return lambda: tie_in(result.model) if result.model else None

@@ -16,11 +16,13 @@ from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser
 
-ETAS = (0.5, 0.2, 0.1, 0.05, 0.01, 0.001)
+ETAS = {eta: f"η = {eta}" for eta in (0.5, 0.2, 0.1, 0.05, 0.01, 0.001)}
 NO_BOUNDS = "The bounds hold only for the plain two-class SVM."
 
 Assessment = tuple[Generalisation, dict[str, Estimate]]
@@ -117,9 +119,12 @@ class BoundsPanel(Panel):
     def __init__(self, state: WindowState) -> None:
         super().__init__(state)
         self.eta = Chooser("η", "The VC bound holds with probability 1 − η", lambda _: self.redraw())
-        self.eta.show_options({eta: f"η = {eta}" for eta in ETAS}, ETA)
+        self.eta.show_options(ETAS, ETA)
         self.eta.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.header.addWidget(self.eta)
+
+    def knobs(self) -> Knobs:
+        return {"eta": choice(self.eta, ETAS, ETA)}
 
     def job(self, result: Result) -> Callable[[], Assessment | None]:
         return partial(_assess, result)

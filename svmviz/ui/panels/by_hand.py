@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QRadioButton
 
 from svmviz.analysis.dual_attempt import DualAttempt, lost_in_rounding
-from svmviz.analysis.primal_attempt import PrimalAttempt
+from svmviz.analysis.primal_attempt import Line, PrimalAttempt
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
@@ -22,16 +22,19 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.table import TableFigure
-from svmviz.ui.panels.by_hand_controls import BarsView, FractionEntry
+from svmviz.ui.panels.by_hand_controls import LARGEST, BarsView, FractionEntry
 from svmviz.ui.panels.by_hand_figures import OWN_COLOUR, DualFigure, Gap, PrimalFigure
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knob, Knobs, among, between, list_of
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import tick
 from svmviz.ui.widgets.stock import button, check_box, describe, label
 
 MAX_PRIMAL_POINTS = 2000  # each may have a slack to draw
 MAX_DUAL_POINTS = 150  # each needs a bar that can be hit
+SIDES = ("primal", "dual")
 PRIMAL = "Move a line and its margins, to make ½‖w‖² + CΣξ small"
 ONLY_DUAL = "The primal needs the linear kernel and two plotted inputs."
 NO_BOUND = "This kernel can break Mercer's condition, and then no gap is certain."
@@ -182,6 +185,51 @@ class ByHandPanel(Panel):
         # A key can change the points in the middle of a drag.
         if self.result and isinstance(self._shown, DualAttempt) and len(attempt.alpha) == len(self._shown.alpha):
             self.state.attempt.set_alpha(self.result.scene, attempt.alpha)
+
+    # What a lesson's step keeps
+
+    def knobs(self) -> Knobs:
+        attempt, is_size = self.state.attempt, between(0, LARGEST)
+        numbers = [str(number) for number in self.state.document.scene.numbers[:MAX_PRIMAL_POINTS].tolist()]
+
+        def choose(side: str) -> None:
+            self._prefers_primal = side == "primal"
+
+        def is_alpha(values: Any) -> bool:
+            return isinstance(values, dict) and values.keys() <= set(numbers) and all(map(is_size, values.values()))
+
+        def read_alpha() -> dict[str, float]:
+            return {number: alpha for number in numbers if (alpha := attempt.alpha.get(int(number)))}
+
+        def write_alpha(values: dict[str, float]) -> None:
+            attempt.alpha = {int(number): float(alpha) for number, alpha in values.items()}
+
+        return {
+            "side": Knob("primal", lambda: "primal" if self._prefers_primal else "dual", choose, among(SIDES)),
+            "balanced": tick(self.balance, True),
+            "line": Knob(None, self._own_line, self._restore_line, list_of(between(-LARGEST, LARGEST), 3)),
+            "alpha": Knob({}, read_alpha, write_alpha, is_alpha),
+        }
+
+    def _own_line(self) -> list[float] | None:
+        """w₁, w₂ and b, unless they are the first guess, which comes back by itself."""
+        if (line := self.state.attempt.line) is None:
+            return None
+        guess = Line.first_guess(self._shown.sample) if isinstance(self._shown, PrimalAttempt) else None
+        untouched = guess and np.array_equal(guess.w, line.w) and guess.b == line.b
+        return None if untouched else [*line.w.tolist(), float(line.b)]
+
+    def _restore_line(self, numbers: list[float] | None) -> None:
+        scene = self.state.document.scene
+        if numbers and _has_line(scene) and len(scene.rows):
+            middle = Line.first_guess(scene.sample).pivot
+            self.state.attempt.line = Line(np.array(numbers[:2], dtype=float), float(numbers[2]), middle)
+        else:
+            self.state.attempt.line = None
+
+    def start_afresh(self) -> None:
+        self.state.attempt.forget_best()
+        super().start_afresh()
 
     # What the panel makes of it
 

@@ -20,6 +20,7 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.class_grid import ClassGrid
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.settings.parameter_control import ParameterControl
+from svmviz.ui.state.knobs import Knob, Knobs, among
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
 
@@ -84,6 +85,19 @@ class CostsPanel(Panel):
         self.add_row(self.cost)
         view.chose.connect(self._choose)
         state.document.changed.connect(self.refreshed)
+
+    def knobs(self) -> Knobs:
+        scene = self.state.document.scene
+        pairs = list(permutations(_labels(scene) if scene.has(self.needs) else [], 2))
+        names = [[scene.data.classes[label] for label in pair] for pair in pairs]
+
+        def write(mistake: list[str] | None) -> None:
+            self._chosen = pairs[names.index(mistake)] if mistake else None
+
+        def read() -> list[str] | None:
+            return names[pairs.index(self._chosen)] if self._chosen in pairs[1:] else None
+
+        return {"mistake": Knob(None, read, write, among(names))}
 
     def further_objection(self, scene: Scene) -> str:
         return "" if len(_labels(scene)) > 1 else "Once there are points of two classes, each mistake has a cost here."

@@ -27,10 +27,13 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.feature_table import feature_table_figure
 from svmviz.ui.panels.linked import LONGEST_VECTOR, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knobs, attribute, between
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser
 
 RADIANS_PER_PIXEL = 0.012
+TURN, TILT = 0.45, 0.25
 CLICK_PIXELS = 4
 SAME_PLACE = 1e-7  # of the box, in which rounding alone can part two images
 MOST_NAMED = 3
@@ -185,7 +188,7 @@ class TurningView(LinkedView):
 
     def __init__(self, state: WindowState, name: str, turned: Callable[[], None]) -> None:
         super().__init__(state, name)
-        self.turn, self.tilt = 0.45, 0.25
+        self.turn, self.tilt = TURN, TILT
         self._turned = turned
         self._held: QPointF | None = None
         self._dragged = False
@@ -221,7 +224,7 @@ class FeatureSpacePanel(Panel):
         self._turning = TurningView(state, self.title, self.redraw)
         super().__init__(state, self._turning)
         self._shown = Chooser(
-            "Feature space view", "The lifted points, or their features as numbers", self._switch_view
+            "Feature space view", "The lifted points, or their features as numbers", lambda _: self.redraw()
         )
         self._shown.show_options(VIEWS, "picture")
         self._shown.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
@@ -231,15 +234,23 @@ class FeatureSpacePanel(Panel):
         self._map.show_options(MAPS, False)
         self.add_row(self._map)
 
-    def _switch_view(self, view: str) -> None:
+    def redraw(self) -> None:
         self._turning.viewport().setCursor(
-            Qt.CursorShape.OpenHandCursor if view == "picture" else Qt.CursorShape.ArrowCursor
+            Qt.CursorShape.OpenHandCursor if self._shown.key == "picture" else Qt.CursorShape.ArrowCursor
         )
-        self.redraw()
+        super().redraw()
 
     def refreshed(self) -> None:
         self._shown.setVisible(self.result is not None)
         self._control_rows[0].setVisible(self.result is not None and has_second_map(self.result.scene.sample))
+
+    def knobs(self) -> Knobs:
+        return {
+            "view": choice(self._shown, VIEWS),
+            "second_map": choice(self._map, MAPS),
+            "turn": attribute(self._turning, "turn", TURN, between(-1e6, 1e6)),
+            "tilt": attribute(self._turning, "tilt", TILT, between(-math.pi / 2, math.pi / 2)),
+        }
 
     def job(self, result: Result) -> Callable[[], Box | str]:
         return partial(boxed, result, self._map.key)

@@ -22,7 +22,9 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.spectrum import SpectrumFigure
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser
 
 MAX_OUTLINED = 6
@@ -145,6 +147,9 @@ class GramPanel(Panel):
         self.mode.setMinimumContentsLength(8)
         self.mode.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.header.addWidget(self.mode)
+
+    def knobs(self) -> Knobs:
+        return {"mode": choice(self.mode, MODES)}
 
     def job(self, result: Result) -> Callable[[], GramPicture | Spectrum | str]:
         mode = self.mode.key

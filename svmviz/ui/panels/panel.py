@@ -13,6 +13,7 @@ from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
 from svmviz.ui.panels.objections import what_is_missing
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -44,6 +45,7 @@ class Panel(QFrame):
         self.state = state
         self.result: Result | None = None  # what `value` was computed from
         self.value: Any = None
+        self.beside: Sequence[str] = ()  # the panels that are on show, whether or not it is one of them
         self._control_rows: list[QWidget] = []
         self._published: set[str] = set()
         self._asked: Result | None = None
@@ -103,6 +105,24 @@ class Panel(QFrame):
 
     def figure(self, result: Result) -> Figure:
         raise NotImplementedError
+
+    def knobs(self) -> Knobs:
+        """Each control of its own that is no edit of the scene, for a lesson's step to keep. They are those of the
+        document's scene, which the fit may be behind. After they are written comes `start_afresh`."""
+        return {}
+
+    def start_afresh(self) -> None:
+        """Nothing of an earlier scene stays, and no fit of one is taken up, since it could undo the knobs."""
+        self._abandon()
+        self.stopped = False
+        self.stop.setText("Stop")
+        fitter, scene = self.state.fitter, self.state.document.scene
+        if self.result and self.answered and self.answered.scene.same_problem(scene):
+            self._take((self.answered, self.value))
+        elif self.answered or self.isVisible():
+            self._take((None, None))
+        self._asked = None if fitter.up_to_date else fitter.result
+        self._schedule()
 
     def refreshed(self) -> None:
         """`result` and `value` are new, or gone."""

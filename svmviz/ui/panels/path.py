@@ -18,7 +18,9 @@ from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.path_figure import Curves, PathFigure
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import tick
 from svmviz.ui.widgets.stock import check_box, label
 
 # A press that moves less far than this is a click.
@@ -111,6 +113,9 @@ class PathPanel(Panel):
     @property
     def behind(self) -> bool:
         return not self._serves(self.state.document.scene) and super().behind
+
+    def knobs(self) -> Knobs:
+        return {"divided": tick(self.divided, True)}
 
     def job(self, result: Result) -> Callable[[], Traced]:
         known: Traced = self.value

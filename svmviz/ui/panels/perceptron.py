@@ -12,8 +12,10 @@ from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.refit import refitted
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import tick
 from svmviz.ui.widgets.stock import button, check_box
 
 
@@ -42,6 +44,9 @@ class PerceptronPanel(Panel):
         scene = self.state.document.scene
         self.state.document.edit(replace(scene, order_seed=scene.order_seed % int(SEED.limits[1]) + 1))
 
+    def knobs(self) -> Knobs:
+        return {"on_plot": tick(self.overlay)}
+
     def job(self, result: Result) -> Callable[[], Result]:
         return lambda: refitted(result.scene, machine=Perceptron(result.scene.order_seed))
 
@@ -53,7 +58,7 @@ class PerceptronPanel(Panel):
 
     def overlays(self, result: Result) -> dict[str, Overlay]:
         model = self.value.model
-        boundary = Overlay("perceptron", 0, result.scene, (model,) if model else ())
+        boundary = Overlay("perceptron", 0, result.scene, (model,) if model else (), recipe={"method": Perceptron.name})
         return {"boundary": boundary} if self.overlay.isChecked() else {}
 
     def figure(self, result: Result) -> Figure:

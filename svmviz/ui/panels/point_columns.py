@@ -9,6 +9,7 @@ from svmviz.scene.scene import Scene
 
 WIDTHS = (5, 9, 7, 7, 2, 2, 6, 7, 6, 6, 5)  # in characters
 NUMBER, NAME, ACROSS, UP, SIDE, PREDICTED, DECISION, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
+COLUMN_NAMES = ("number", "name", "across", "up", "class", "predicted", "f", "alpha", "margin", "slack", "role")
 LONGEST_CLASS = 8
 LONGEST_TAGS = 24
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

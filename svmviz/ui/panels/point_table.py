@@ -11,6 +11,7 @@ from svmviz.learning.arrays import Ints
 from svmviz.scene.result import Result
 from svmviz.ui.panels.point_columns import (
     ALPHA,
+    COLUMN_NAMES,
     NUMBER,
     PREDICTED,
     ROLE,
@@ -19,9 +20,11 @@ from svmviz.ui.panels.point_columns import (
     expendable,
     in_detail,
 )
-from svmviz.ui.panels.point_filter import FilterBar, PointFilter
+from svmviz.ui.panels.point_filter import FilterBar, PointFilter, kinds_for
 from svmviz.ui.panels.point_model import CELL_MARGINS, EDITABLE, PointModel
+from svmviz.ui.state.knobs import Knob, Knobs, among, is_flag
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 
 MOST_UNFILTERED = 20
 
@@ -72,11 +75,33 @@ class PointTable(QTableView):
         self.filters.setVisible(wanted)
         if result and wanted:
             self.filters.offer(result.scene)
-        self.points.filter = self.filters.applied_to(self.points.filter) if wanted else PointFilter()
+        unfiltered = PointFilter(selected=self._state.selection.selected)
+        self.points.filter = self.filters.applied_to(self.points.filter) if wanted else unfiltered
         self.points.show_result(result)
         self._count_rows()
         self._fit_columns()
         self._follow_and_scroll()
+
+    def knobs(self) -> Knobs:
+        header, text = self.horizontalHeader(), self.filters.text
+
+        def sort_by(name: str) -> None:
+            self.sortByColumn(COLUMN_NAMES.index(name), header.sortIndicatorOrder())
+
+        def turn(ascending: bool) -> None:
+            order = Qt.SortOrder.AscendingOrder if ascending else Qt.SortOrder.DescendingOrder
+            self.sortByColumn(header.sortIndicatorSection(), order)
+
+        return {
+            "rows": choice(self.filters.kind, kinds_for(self._state.document.scene)),
+            "find": Knob("", text.text, text.setText, lambda value: isinstance(value, str)),
+            "sort": Knob("alpha", lambda: COLUMN_NAMES[header.sortIndicatorSection()], sort_by, among(COLUMN_NAMES)),
+            "ascending": Knob(False, lambda: header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder, turn, is_flag),
+        }
+
+    def start_afresh(self) -> None:
+        self.points.filter = PointFilter(selected=self._state.selection.selected)
+        self.scrollToTop()
 
     def _filter(self) -> None:
         self.points.filter = replace(

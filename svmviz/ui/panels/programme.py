@@ -22,8 +22,10 @@ from svmviz.ui.panels.arrays_figure import ArraysFigure, Block, blocks_of
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.pair_figure import PairFigure
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser, button, label
 
 MAX_POINTS = 500
@@ -74,6 +76,9 @@ class ProgrammePanel(Panel):
         if len(scene.rows) <= MAX_POINTS:
             return ""
         return f"The programme is shown for up to {MAX_POINTS} points, and there are {len(scene.rows):,}."
+
+    def knobs(self) -> Knobs:
+        return {"mode": choice(self.mode, MODES)}
 
     def job(self, result: Result) -> Callable[[], Stated | str]:
         return partial(_stated, result)

@@ -36,7 +36,9 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice, tick
 from svmviz.ui.widgets.stock import Chooser, check_box
 
 LEGEND_WIDTH = 108
@@ -244,9 +246,13 @@ class RiskPanel(Panel):
         state.document.changed.connect(self._offer_settings)
         state.document.changed.connect(self.redraw)
 
+    @property
+    def _settings(self) -> dict[str, str]:
+        scene = self.state.document.scene
+        return {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} | {SIZE: "n"}
+
     def _offer_settings(self) -> None:
-        scene, key = self.state.document.scene, self.setting.key
-        options = {name: each.label for name, each in sweepable(scene.machine, scene.kernel).items()} | {SIZE: "n"}
+        options, key = self._settings, self.setting.key
         # An n that was the only option was not chosen.
         self.setting.show_options(options, key if key in options and not self._only_n else next(iter(options)))
         self._only_n = len(options) == 1
@@ -255,6 +261,9 @@ class RiskPanel(Panel):
         self.setting.setVisible(self.result is not None)
         self.every.setVisible(self.result is not None and self.result.scene.has(Capability.TEXTBOOK))
         self.heading.setText("Learning curve" if self.setting.key == SIZE else self.title)
+
+    def knobs(self) -> Knobs:
+        return {"against": choice(self.setting, self._settings), "all": tick(self.every)}
 
     def job(self, result: Result) -> Callable[[], Computed | str]:
         known = self.value

@@ -21,6 +21,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knob, Knobs, among, list_of
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button
@@ -28,6 +29,7 @@ from svmviz.ui.widgets.stock import button
 
 @dataclass(frozen=True)
 class Kind:
+    name: str
     label: str
     title: str
     colour: int
@@ -38,11 +40,11 @@ class Kind:
 
 
 KINDS = (
-    Kind(f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False),
-    Kind("Fisher", "Fisher's discriminant", 3, fisher),
-    Kind("Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
-    Kind("Logistic", "Logistic regression", 2, logistic),
-    Kind("Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False, False),
+    Kind("perceptrons", f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False),
+    Kind("fisher", "Fisher", "Fisher's discriminant", 3, fisher),
+    Kind("gaussian", "Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
+    Kind("logistic", "Logistic", "Logistic regression", 2, logistic),
+    Kind("nearest", "Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False, False),
 )
 Entries = dict[Kind, tuple[Rival, list[str]]]  # each with its cells in the table
 
@@ -67,6 +69,18 @@ def _train(scene: Scene, kinds: list[Kind], known: Entries) -> Entries:
     return {kind: entries[kind] for kind in kinds}
 
 
+def _overlay(kind: Kind, rival: Rival, scene: Scene) -> Overlay:
+    return Overlay(kind.label, kind.colour, scene, rival.models, recipe={"rival": kind.name})
+
+
+def boundary_of(name: str, scene: Scene) -> Overlay | None:
+    kind = next(kind for kind in KINDS if kind.name == name)
+    if kind.needs_coordinates and scene.precomputed:
+        return None
+    rival, _ = _train(scene, [kind], {})[kind]
+    return _overlay(kind, rival, scene) if rival.models else None
+
+
 class RivalsPanel(Panel):
     name = "rivals"
     title = "Rivals"
@@ -83,6 +97,16 @@ class RivalsPanel(Panel):
         chooser.setMenu(self.menu)
         self.header.addWidget(chooser)
 
+    def knobs(self) -> Knobs:
+        def ticked() -> list[str]:
+            return [kind.name for kind, check in self.checks.items() if check.isChecked()]
+
+        def tick(names: list[str]) -> None:
+            for kind, check in self.checks.items():
+                check.setChecked(kind.name in names)
+
+        return {"ticked": Knob([], ticked, tick, list_of(among([kind.name for kind in KINDS])))}
+
     def job(self, result: Result) -> Callable[[], Entries]:
         scene, shown = result.scene, self.result
         trainable = result.model is not None or result.outcome.status == Status.NOT_SEPARABLE
@@ -94,9 +118,7 @@ class RivalsPanel(Panel):
 
     def overlays(self, result: Result) -> dict[str, Overlay]:
         return {
-            kind.label: Overlay(kind.label, kind.colour, result.scene, rival.models)
-            for kind, (rival, _) in self.value.items()
-            if rival.models
+            kind.label: _overlay(kind, rival, result.scene) for kind, (rival, _) in self.value.items() if rival.models
         }
 
     def figure(self, result: Result) -> Figure:

@@ -22,8 +22,10 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
+from svmviz.ui.state.knobs import Knobs, attribute, between
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import Scrolling
 from svmviz.ui.widgets.stock import describe, label
 
 SLIDER_STEPS = 200
@@ -97,6 +99,7 @@ class ShatteringPanel(Panel):
         view = SheetView(self.title)
         super().__init__(state, view)
         self.bar = view.bar
+        self._scrolling = Scrolling(self.bar)
         self._wanted = NO_POINTS
         self.body.removeWidget(view)
         row = QHBoxLayout()
@@ -152,6 +155,9 @@ class ShatteringPanel(Panel):
         if not np.array_equal(self._chosen(self.state.document.scene), self._wanted):
             self._wanted = self._chosen(self.state.document.scene)
             self.recompute()
+
+    def knobs(self) -> Knobs:
+        return {"least_width": attribute(self, "least_width", 0.0, between(0)), "scrolled": self._scrolling.knob}
 
     def job(self, result: Result) -> Callable[[], Tried | None]:
         scene, known = result.scene, self.value

@@ -11,7 +11,9 @@ from svmviz.ui.charts.figure import Figure
 from svmviz.ui.charts.reader import DocumentFigure, Reader
 from svmviz.ui.charts.typeset import typeset
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import Scrolling
 
 
 class SolutionPanel(Panel):
@@ -23,10 +25,15 @@ class SolutionPanel(Panel):
     fits_a_slide = False
 
     def __init__(self, state: WindowState) -> None:
-        super().__init__(state, Reader("Worked solution's text"))
+        reader = Reader("Worked solution's text")
+        super().__init__(state, reader)
+        self._scrolling = Scrolling(reader.bar)
 
     def further_objection(self, scene: Scene) -> str:
         return misfit(scene)
+
+    def knobs(self) -> Knobs:
+        return {"scrolled": self._scrolling.knob}
 
     def job(self, result: Result) -> Callable[[], DocumentFigure]:
         # The panel's heading is its title.

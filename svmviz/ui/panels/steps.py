@@ -21,12 +21,15 @@ from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.steps_figure import COLOUR, Step, StepsFigure
+from svmviz.ui.state.knobs import Knobs, attribute, whole
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser, button, describe
 
 # A short run plays at the slow pace. A longer one speeds up, to last about PLAY_MS.
 SLOWEST_MS, FASTEST_MS, PLAY_MS = 600, 50, 20_000
+MAX_STEP = MAX_SEED = 10**9
 METHODS = {Updates.name: Updates.title} | {name: kind.title for name, kind in SOLVERS.items()}
 
 
@@ -38,6 +41,16 @@ def _step(scene: Scene, method: str, seed: int, known: Run | None, wanted: int |
         return Step.of(known or SOLVERS[method].of(scene.sample, scene.machine, seed), seed, wanted, scene.numbers)
     except Unavailable as reason:
         return why_unavailable(reason)
+
+
+def _boundary(step: Step, scene: Scene) -> Overlay:
+    recipe = {"method": step.run.name, "step": step.done} | ({"seed": step.seed} if step.seed else {})
+    return Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,), recipe=recipe)
+
+
+def boundary_of(scene: Scene, method: str, seed: int, wanted: int | None) -> Overlay | None:
+    step = _step(scene, method, seed, None, wanted)
+    return _boundary(step, scene) if isinstance(step, Step) else None
 
 
 class StepsPanel(Panel):
@@ -136,6 +149,18 @@ class StepsPanel(Panel):
             if self.slider.value() == self.slider.maximum():
                 self._pause()
 
+    def knobs(self) -> Knobs:
+        usual = InteriorPoint.name if "programme" in self.beside and "perceptron" not in self.beside else Updates.name
+        return {
+            "method": choice(self.method, METHODS, usual),
+            "step": attribute(self, "_wanted", None, whole(0, MAX_STEP)),
+            "seed": attribute(self, "_seed", 0, whole(0, MAX_SEED)),
+        }
+
+    def start_afresh(self) -> None:
+        self._pause()
+        super().start_afresh()
+
     def job(self, result: Result) -> Callable[[], Step | str]:
         scene, before, method = result.scene, self.result.scene if self.result else None, self.method.key
         if result.model is None and result.outcome.status != Status.NOT_SEPARABLE and method == Updates.name:
@@ -162,7 +187,7 @@ class StepsPanel(Panel):
         self.slider.setRange(0, step.run.total)
         self.slider.setValue(step.run.total if self._wanted is None else self._wanted)
         self.slider.blockSignals(False)
-        if step.done == step.run.total and not self.worker.busy:
+        if (self._wanted or 0) >= step.run.total and not self.worker.busy and step.run.name == self.method.key:
             self._wanted = None
 
     def publish(self) -> None:
@@ -181,7 +206,7 @@ class StepsPanel(Panel):
         if (step := self.step) is None:
             return {}
         scene = result.scene
-        overlays = {"boundary": Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,))}
+        overlays = {"boundary": _boundary(step, scene)}
         if len(step.run.touched(1)):
             overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
         return overlays

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Cell, Map, Search, mappable
 from svmviz.analysis.tuning_grid import tuned_settings
+from svmviz.learning.machines.machine import Machine
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.report import tuning as words
 from svmviz.report.sentences import why_unavailable
@@ -17,7 +18,9 @@ from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.tuning_figures import CurveFigure, MapFigure, TuningFigure
+from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser, as_tooltip, button
 
 FILL_IN_MS = 150
@@ -72,6 +75,10 @@ def _setting_on(found: Map, scene: Scene) -> dict[str, float] | None:
     return {name: setting_of(scene, name) or 0.0 for name in names}
 
 
+def _quantities(machine: Machine) -> dict[str, str]:
+    return {name: words.score_title(name) for name in mappable(machine)}
+
+
 def _apart_from_tuned(scene: Scene) -> Scene:
     for name, parameter in tuned_settings(scene.kernel, scene.machine).items():
         scene = with_setting(scene, name, parameter.slider[0])
@@ -109,7 +116,7 @@ class MapPanel(Panel):
         state.document.changed.connect(self.redraw)
 
     def _offer_quantities(self, scene: Scene) -> None:
-        options = {name: words.score_title(name) for name in mappable(scene.spec.learner)}
+        options = _quantities(scene.spec.learner)
         chosen = self._quantity.key
         self._quantity.show_options(options, chosen if chosen in options else next(iter(options)))
 
@@ -121,6 +128,10 @@ class MapPanel(Panel):
 
     def further_objection(self, scene: Scene) -> str:
         return words.nothing_to_tune(scene)
+
+    def knobs(self) -> Knobs:
+        scene = self.state.document.scene
+        return {"score": choice(self._quantity, _quantities(scene.machine if scene.opened else scene.spec.learner))}
 
     def job(self, result: Result) -> Callable[[], Map | None]:
         scene = result.scene

@@ -49,6 +49,7 @@ class Workspace(QSplitter):
         self.shown = [name for name in names if name in self.panels][-MOST_SHOWN:]
         for name in PANELS:
             if name in self.shown or name in self.panels.made:
+                self.panels[name].beside = self.shown
                 self.panels[name].setVisible(name in self.shown)
         for position, name in enumerate(self.shown):
             self.insertWidget(position, self.panels[name])

@@ -22,6 +22,7 @@ from svmviz.ui.charts.lines import draw_line, draw_segments
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.settings.settings_form import SettingsForm
+from svmviz.ui.state.tools import MORE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.grouped_chooser import GroupedChooser, Option
 from svmviz.ui.widgets.stock import Chooser, check_box, column, label
@@ -57,7 +58,8 @@ class MachineControls(QWidget):
         self._loss = FigureView("Plot of the loss")
         self._loss.setToolTip("What one point costs")
         self._form = SettingsForm(state, "machine")
-        self._more = check_box("More options", "Class weight, no bias, more classes, and the solver", self.refresh)
+        meaning = "Class weight, no bias, more classes, and the solver"
+        self._more = check_box("More options", meaning, lambda: state.tools.set_toggle(MORE, self._more.isChecked()))
         meaning = "Tell apart two sides or up to ten classes, or give each point any of up to five tags"
         self._classes = Chooser("Classes", meaning, self._choose_classes)
         meaning = (
@@ -68,6 +70,7 @@ class MachineControls(QWidget):
         column(self, self._chooser, self._objective, self._loss, self._form, self._more, self._classes, self._solver)
         self._shown: object = None
         state.theme.changed.connect(self.refresh)
+        state.tools.changed.connect(self.refresh)
 
     def _choose(self, name: str) -> None:
         self._state.document.change(machine=switched(self._state.document.scene.machine, MACHINES[name]))
@@ -80,7 +83,7 @@ class MachineControls(QWidget):
             document.change(multiclass=scheme, tags=0, opened=None)
 
     def refresh(self) -> None:
-        scene, look, more = self._state.document.scene, self._state.theme.look, self._more.isChecked()
+        scene, look, more = self._state.document.scene, self._state.theme.look, MORE in self._state.tools.toggles
         machine, scheme = scene.machine, TAGS if scene.tags else scene.spec.multiclass
         if (machine, scheme, scene.data.classes, scene.spec.solver, look, more) == self._shown:
             return
@@ -94,6 +97,7 @@ class MachineControls(QWidget):
         self._loss.setVisible(not (machine.has(Capability.NEIGHBOURS) or machine.has(Capability.OUTPUTS)))
         self._form.show_settings(machine, more)
         classifies = machine.has(Capability.CLASSIFIES)
+        self._more.setChecked(more)
         self._more.setVisible(classifies or machine.suits_cvxopt)
         schemes = {"": "Two classes"} | SCHEMES if machine.has(Capability.TWO_SIDES) else {"": "Classes"}
         schemes |= {TAGS: "Tags (multi-label)"} if can_be_tags(scene.data) else {}

@@ -112,6 +112,10 @@ class ParameterControl(QWidget):
             meaning = f"{parameter.label} = ∞: no point may lie inside the margin"
             self.switch = check_box(parameter.infinite.capitalize(), meaning, self._switched)
             grid.addWidget(self.switch, 2, 0, 1, 2)
+            state.last_used.started_again.connect(self._forget_finite)
+
+    def _forget_finite(self) -> None:
+        self._finite = self._value if math.isfinite(self._value) else 1.0
 
     def show_value(self, value: float) -> None:
         if value == self._value:

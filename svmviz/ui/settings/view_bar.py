@@ -53,7 +53,9 @@ class ViewBar(QFrame):
             "Slice along", "The slice's two directions", lambda along: state.document.change(along=along)
         )
         self._about = label(style="muted")
-        self._column = Chooser("Held column", "A column that the slice holds at one value", lambda _: self._refresh())
+        self._column = Chooser(
+            "Held column", "A column that the slice holds at one value", state.viewport.set_held_column
+        )
         self._slider = Slider(state)
         describe(self._slider, "Held value slider", "Slide the plane along the held column")
         self._slider.valueChanged.connect(self._slid)
@@ -93,6 +95,7 @@ class ViewBar(QFrame):
         row.addWidget(self._holding, 1)
         row.addWidget(self._about, 1)
         state.document.changed.connect(self._refresh)
+        state.viewport.held_column_changed.connect(self._refresh)
         state.selection.changed.connect(self._offer_point)
         self._refresh()
 
@@ -161,7 +164,8 @@ class ViewBar(QFrame):
         self._along.show_options(ALONG, "components" if scene.along_components else "columns")
         self._along.setVisible(len(scene.numeric_inputs) > 1 and not scene.in_margin_view)
         held = {column: scene.data.columns[column] for column in scene.held_columns}
-        self._column.show_options(held, self._column.key if self._column.key in held else _first_to_hold(scene))
+        chosen = self._state.viewport.held_column
+        self._column.show_options(held, chosen if chosen in held else _first_to_hold(scene))
         value, (low, high, steps) = float(scene.slice.anchor[self._column.key]), self._range()
         cell = scene.data.cell(self._column.key, value)
         self._entry.show_value(cell)

@@ -1,4 +1,4 @@
-"""The user's own try at the SVM's problem. It is no edit of the scene, so it is neither saved nor undone."""
+"""The user's own try at the SVM's problem. It is no edit of the scene, so only a lesson's step keeps it."""
 
 import math
 
@@ -16,25 +16,25 @@ class Attempt(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._line: Line | None = None
-        self._alpha: dict[int, float] = {}  # by the points' lasting numbers
+        self.line: Line | None = None
+        self.alpha: dict[int, float] = {}  # by the points' lasting numbers
         self._problem: Scene | None = None  # that the best values are of
         self.best_primal, self.best_dual = math.inf, 0.0
         document.inputs_changed.connect(self._forget)
 
     def line_for(self, scene: Scene) -> Line:
-        self._line = self._line or Line.first_guess(scene.sample)
-        return self._line
+        self.line = self.line or Line.first_guess(scene.sample)
+        return self.line
 
     def set_line(self, line: Line) -> None:
-        self._line = line
+        self.line = line
         self.changed.emit()
 
     def alpha_for(self, scene: Scene) -> Floats:
-        return np.array([self._alpha.get(number, 0.0) for number in scene.numbers.tolist()])
+        return np.array([self.alpha.get(number, 0.0) for number in scene.numbers.tolist()])
 
     def set_alpha(self, scene: Scene, alpha: Floats) -> None:
-        self._alpha = dict(zip(scene.numbers.tolist(), alpha.tolist(), strict=True))
+        self.alpha = dict(zip(scene.numbers.tolist(), alpha.tolist(), strict=True))
         self.changed.emit()
 
     def record(self, scene: Scene, primal: float, dual: float) -> None:
@@ -43,9 +43,12 @@ class Attempt(QObject):
             self._problem, self.best_primal, self.best_dual = scene, math.inf, 0.0
         self.best_primal, self.best_dual = min(self.best_primal, primal), max(self.best_dual, dual)
 
+    def forget_best(self) -> None:
+        self._problem = None
+
     def start_again(self) -> None:
         self._forget()
         self.changed.emit()
 
     def _forget(self) -> None:
-        self._line, self._alpha, self._problem = None, {}, None
+        self.line, self.alpha, self._problem = None, {}, None

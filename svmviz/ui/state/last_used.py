@@ -1,12 +1,14 @@
 """The settings that each kernel last had with these points, so that coming back to it brings them back."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from svmviz.learning.kernels import KERNELS, Formula, Kernel
 from svmviz.ui.state.document import Document
 
 
 class LastUsed(QObject):
+    started_again = Signal()  # controls that remember a value of their own forget it
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
@@ -21,6 +23,18 @@ class LastUsed(QObject):
     def to_compare(self) -> list[str]:
         """The kernels' names. A formula has a place once there has been one."""
         return [name for name in KERNELS if name != Formula.name or name in self._kernels]
+
+    @property
+    def others(self) -> list[Kernel]:
+        """Those besides the scene's own that are worth remembering."""
+        own = self._document.scene.kernel.name
+        kept = [self._kernels[name] for name in KERNELS if name != own and name in self._kernels]
+        return [kernel for kernel in kept if isinstance(kernel, Formula) or kernel != type(kernel)()]
+
+    def start_again(self, kernels: list[Kernel]) -> None:
+        self._kernels = {kernel.name: kernel for kernel in kernels}
+        self._remember()
+        self.started_again.emit()
 
     def _forget(self) -> None:
         self._kernels = {}

@@ -63,4 +63,5 @@ class LeftOut(QObject):
             self._overlays.put(REFIT, blank)
         if result and blank and model and index is not None:
             name = point_name(result.scene, int(self._selection.selected[0]))
+            blank = replace(blank, recipe={"without": int(result.focus.scene.numbers[index])})
             self._worker.submit(partial(_refitted, blank, model, index, name), not self._document.in_gesture)

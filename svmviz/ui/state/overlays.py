@@ -1,7 +1,9 @@
 """What a panel can ask the plot to draw on top. Each overlay has one legend entry."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,9 +15,19 @@ from svmviz.scene.prediction import Placed
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
+from svmviz.ui.state.worker import Worker
 
 GHOST_COLOURS = (5, 1, 4, 3)
 MAX_GHOSTS = 6
+OWN = -1  # in place of a colour: a ghost of the machine's own boundary gets the next of GHOST_COLOURS
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """Enough to fit a pinned boundary again."""
+
+    scene: Scene
+    details: Mapping[str, Any]  # an overlay's `recipe`
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +42,8 @@ class Overlay:
     new_rows: Placed | None = None
     own_line: Line | None = None  # the user's, with its margins and slacks, and on the screen its handles
     remark: str = ""  # about the selected point, in place of its KKT case
+    recipe: Mapping[str, Any] | None = None  # how a step gets this boundary again: see ui/lessons/pins.py
+    pin: Pin | None = None  # of a ghost that has a recipe
 
     @property
     def suits_margin_view(self) -> bool:
@@ -44,16 +58,28 @@ class Overlay:
         return "marks" if self.marked is not None else "fan" if len(self.models) > 1 else "line"
 
 
+def own_boundary(result: Result) -> Overlay | None:
+    """The machine's, named by its settings."""
+    parts = result.scene.kernel, result.scene.machine
+    name = ", ".join(settings_text(part).partition(", ")[2] or part.title for part in parts)
+    return Overlay(name, OWN, result.scene, (result.model,), recipe={}) if result.model else None
+
+
 class Overlays(QObject):
     """The overlays on the plot. Ghosts are pinned boundaries, which stay while the fit moves on."""
 
     changed = Signal()
+    refused = Signal(str)  # why a pin could not be brought back
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.shown: dict[str, Overlay] = {}
         self._numbers = count()
         self._hidden_ghosts: dict[str, Overlay] = {}
+        self._hiding = False
+        self._awaited: Callable[[], list[Pin | str]] = list
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._take_refitted)
         document.inputs_changed.connect(self.unpin)
 
     def put(self, key: str, overlay: Overlay | None) -> None:
@@ -67,22 +93,48 @@ class Overlays(QObject):
     def ghosts(self) -> list[str]:
         return [key for key, overlay in self.shown.items() if overlay.style == "ghost"]
 
+    @property
+    def pins(self) -> list[Pin]:
+        """Of the ghosts, with those that are hidden or still being fitted."""
+        found = [*(overlay.pin for overlay in (self._hidden_ghosts | self.shown).values()), *self._awaited()]
+        return [pin for pin in found if isinstance(pin, Pin)]
+
     def pin(self, result: Result | None) -> None:
         """Keep a ghost of the result's boundary, and of each other that is on the plot."""
         lines = [each for each in self.shown.values() if each.models and each.style == "line" and each.level is None]
-        result = result.focus if result else None
-        if result and result.model:
-            parts = result.scene.kernel, result.scene.machine
-            name = ", ".join(settings_text(part).partition(", ")[2] or part.title for part in parts)
-            colour = GHOST_COLOURS[len(self.ghosts) % len(GHOST_COLOURS)]
-            lines.append(Overlay(name, colour, result.scene, (result.model,)))
+        if result and (own := own_boundary(result.focus)):
+            lines.append(own)
         for overlay in lines:
-            self.put(f"ghost {next(self._numbers)}", replace(overlay, label=f"pinned: {overlay.label}", scene=None))
-        for key in self.ghosts[:-MAX_GHOSTS]:
-            self.put(key, None)
+            pin = Pin(result.scene, overlay.recipe) if result and overlay.recipe is not None else None
+            self._add_ghost(overlay, pin)
+
+    def pin_later(self, pins: Callable[[], list[Pin | str]], fit: Callable[[Pin], Overlay | None]) -> None:
+        """Both run on a worker. A text among the pins says why there is none."""
+        self._awaited = pins
+        self._worker.submit(lambda: [(pin, fit(pin) if isinstance(pin, Pin) else None) for pin in pins()])
+
+    def _take_refitted(self, refitted: list[tuple[Pin | str, Overlay | None]]) -> None:
+        self._awaited = list
+        for pin, overlay in refitted:
+            if overlay and isinstance(pin, Pin):
+                self._add_ghost(overlay, pin)
+            else:
+                reason = pin if isinstance(pin, str) else "it has no fit"
+                self.refused.emit(f"A pinned boundary is left out: {reason}.")
+
+    def _add_ghost(self, overlay: Overlay, pin: Pin | None) -> None:
+        ghosts = self._hidden_ghosts if self._hiding else self.shown
+        earlier = [key for key, each in ghosts.items() if each.style == "ghost"]
+        colour = GHOST_COLOURS[len(earlier) % len(GHOST_COLOURS)] if overlay.colour == OWN else overlay.colour
+        ghost = replace(overlay, label=f"pinned: {overlay.label}", colour=colour, scene=None, pin=pin)
+        ghosts[f"ghost {next(self._numbers)}"] = ghost
+        for key in earlier[: 1 - MAX_GHOSTS]:
+            del ghosts[key]
+        self.changed.emit()
 
     def set_ghosts_hidden(self, hidden: bool) -> None:
         """A pinned boundary may be the very answer that is being hidden."""
+        self._hiding = hidden
         if hidden:
             self._hidden_ghosts |= {key: self.shown.pop(key) for key in self.ghosts}
         else:
@@ -91,6 +143,7 @@ class Overlays(QObject):
         self.changed.emit()
 
     def unpin(self) -> None:
-        self._hidden_ghosts = {}
+        self._worker.cancel()
+        self._hidden_ghosts, self._awaited = {}, list
         for key in self.ghosts:
             self.put(key, None)

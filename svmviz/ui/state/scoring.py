@@ -26,7 +26,7 @@ class Scoring(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._chosen: Source | None = None
+        self.chosen: Source | None = None
         self.threshold = 0.0
         self._validated: tuple[Model, Predictions | None] | None = None
         self._validating = threading.Lock()
@@ -36,11 +36,11 @@ class Scoring(QObject):
     def source_for(self, scene: Scene) -> Source:
         """The test points if there are any, until the user chooses."""
         offered = sources_of(scene)
-        return next(source for source in (self._chosen, Source.TEST, Source.TRAINING) if source and source in offered)
+        return next(source for source in (self.chosen, Source.TEST, Source.TRAINING) if source and source in offered)
 
     def set_source(self, source: Source | None) -> None:
-        if source != self._chosen:
-            self._chosen = source
+        if source != self.chosen:
+            self.chosen = source
             self.source_changed.emit()
 
     def set_threshold(self, threshold: float) -> None:

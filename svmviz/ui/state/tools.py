@@ -12,6 +12,8 @@ from svmviz.ui.state.messages import Messages
 UNLOCKED = "unlocked"
 HIDE = "hide"
 REFIT = "refit"
+MORE = "more_options"
+TOOLS = ("point", "spray", "pan", "probe")
 LOCKED = "The table is locked, so that no row changes by accident."
 
 

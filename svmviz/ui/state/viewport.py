@@ -11,6 +11,7 @@ from svmviz.ui.state.document import Document
 
 class Viewport(QObject):
     changed = Signal()
+    held_column_changed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -22,6 +23,7 @@ class Viewport(QObject):
         self._new_rows: Placed | None = None
         # Decided when the axes come to mean something new, and never by an edit, which would move it under the hand.
         self.stretched = document.scene.opens_stretched
+        self.held_column: int | None = None  # the one that the bar above the plot has a slider for
         self._units = self._units_now()
         document.plane_changed.connect(self._follow_scene)
         document.changed.connect(self._follow_units)
@@ -75,6 +77,10 @@ class Viewport(QObject):
             self.stretched = stretched
             self.set_view(None)
             self.changed.emit()
+
+    def set_held_column(self, column: int | None) -> None:
+        self.held_column = column
+        self.held_column_changed.emit()
 
     def _units_now(self) -> object:
         scene = self._document.scene

@@ -36,6 +36,7 @@ class WindowState:
         self.attempt = Attempt(self.document)
         self.theme = Theme(parent)
         self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
+        self.overlays.refused.connect(self.messages.notify)
         self.tools.probe_put_away.connect(self.selection.remove_probe)
         self.tools.slack_toggled.connect(self.fitter.set_slack)
         self.tools.hide_toggled.connect(self.overlays.set_ghosts_hidden)
