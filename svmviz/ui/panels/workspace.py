@@ -99,6 +99,7 @@ class Workspace(QSplitter):
 
     def offers(self, name: str) -> bool:
         return self._is_layout(name) or self._state.document.scene.has(OCCASIONAL.get(name, Capability.NONE))
+
     def _is_shown(self, name: str) -> bool:
         return name in self.shown
 
