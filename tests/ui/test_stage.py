@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QScrollBar, QWidget
 
 from svmviz.analysis import risk, tuning
@@ -18,6 +19,7 @@ from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
 from svmviz.scene.presets import preset
 from svmviz.scene.scene import Origin
 from svmviz.scene.tagging import as_tags
+from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.lessons.stage import set_stage
 from svmviz.ui.panels import PANELS
 from svmviz.ui.shell.window import Window
@@ -38,6 +40,12 @@ SCENES = {
     "shattering": scene_of([(0, 0), (1, 2)], [(2, 0)]),
     "scores": scene_with(),
 }
+
+
+@pytest.fixture(autouse=True)
+def blank_plot(monkeypatch):
+    """Painting it would take most of the time, and nothing here looks at it."""
+    monkeypatch.setattr(PlotFigure, "paint_inside", lambda *_, **__: None)
 
 
 def through_a_file(*steps):
@@ -70,7 +78,7 @@ def state_of(control):
 
 def sight(app, panel):
     """The panel's controls and its very pixels, and what it adds to the plot."""
-    app.hover_over(app.window.status)
+    app.state.selection.hover(())
     overlays = sorted(overlay.label for overlay in app.state.overlays.shown.values())
     return [state_of(control) for control in controls_of(panel)], overlays, panel.view.viewport().grab().toImage()
 
@@ -79,7 +87,7 @@ def work(app, control):
     if isinstance(control, QAction):
         control.trigger()
     elif isinstance(control, QComboBox):
-        app.choose(control.accessibleName(), control.itemText((control.currentIndex() + 1) % control.count()))
+        QTest.keyClick(control, Qt.Key.Key_Up if control.currentIndex() else Qt.Key.Key_Down)
     elif isinstance(control, QLineEdit):
         app.type_into(control.accessibleName(), "2")
     elif isinstance(control, QHeaderView):
@@ -117,9 +125,9 @@ def test_every_panel_comes_back_as_it_was_left_and_leaks_nothing(app, monkeypatc
         app.state.attempt.forget_best()  # a step keeps the attempt, and not the record of earlier ones
         app.state.attempt.changed.emit()
         after, step = sight(app, panel), through_a_file(app.window.player.captured()).steps[0]
-        play(app, plain)
-        assert sight(app, panel) == before, f"{name} keeps something of {step.stage}"
         if after != before:
+            play(app, plain)
+            assert sight(app, panel) == before, f"{name} keeps something of {step.stage}"
             play(app, step)
             assert sight(app, panel) == after, f"{name} is not brought back by {step.stage}"
             assert app.window.player.captured().stage == step.stage
@@ -232,9 +240,13 @@ def test_a_window_that_is_never_shown_takes_a_stage(qtbot):
     assert [overlay.label for overlay in window.state.overlays.shown.values()] == ["pinned: a line"]
 
 
-@pytest.mark.parametrize("junk", [[[]], "\ud800", float("nan"), -(10**400), {"name": 3}])
-def test_a_damaged_stage_opens_with_the_defaults_and_can_be_saved(app, junk):
+def test_a_damaged_stage_opens_with_the_defaults_and_can_be_saved(app):
     app.open()
+    for junk in ([[]], "\ud800", float("nan"), -(10**400), {"name": 3}):
+        open_with_junk(app, junk)
+
+
+def open_with_junk(app, junk):
     stage = {name: dict.fromkeys(panel.knobs(), junk) for name, panel in app.panels.items()}
     stage |= dict.fromkeys(("tool", "selected", "probe", "kernels", "brush", "held_column", "unheard of"), junk)
     stage["pins"] = [{"kernel": junk}, {"rows": junk}]

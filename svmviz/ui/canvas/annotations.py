@@ -1,5 +1,7 @@
 """What the toggles and the probe draw on the plot."""
 
+import math
+
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
@@ -50,8 +52,23 @@ def draw_neighbours(painter: QPainter, frame: Frame, look: Look, result: Result,
         draw_segments(painter, pen, frame.to_pixels(place[None]), ends[index, None])
 
 
+def _arrow_factor(frame: Frame, unit: Floats) -> float:
+    """The round multiple of w to draw. It hangs on the view alone, so that the arrow grows as ‖w‖ does."""
+    side = float((np.array([frame.view.width, frame.view.height])[: len(unit)] / unit).min())
+    wanted = side**2 / 100  # a margin a fifth of the view wide gets an arrow a tenth of it long
+    decade = 10.0 ** math.floor(math.log10(wanted))
+    return min((step * decade for step in (1, 2, 5, 10)), key=lambda factor: abs(math.log(factor / wanted)))
+
+
+def _room_ahead(frame: Frame, start: Floats, direction: Floats) -> float:
+    """The pixels from a place to the edge of the plot."""
+    rect, moving = frame.rect, direction != 0
+    edges = np.where(direction > 0, (rect.right(), rect.bottom()), (rect.left(), rect.top()))
+    return float(((edges - start)[moving] / direction[moving]).min())
+
+
 def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene) -> None:
-    """An arrow along w, and a bracket across any margin, on either side of the middle of the view."""
+    """A round multiple of w to the scale of the axes, and a bracket across any margin, either side of the middle."""
     if model.w is None or model.flat or scene.hides_inputs:
         return
     unit = model.sample.scaler.unit
@@ -68,14 +85,22 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene
     colour, writer = look.ink, Writer(painter, look.font(14, bold=True), look.ink)  # the accents are the rivals'
 
     apart = 0.36 * min(frame.rect.width(), frame.rect.height()) / look.scale  # clear of the points in the middle
+    factor = _arrow_factor(frame, unit[:1] if scene.unit is None else scene.unit)
+    length = float(np.hypot(*reach)) * model.norm**2 * factor
     tail = foot - apart * sideways
-    tip = tail + 70 * look.scale * forward
-    neck = tip - 12 * look.scale * forward
-    draw_segments(painter, look.pen(colour, 2.5), tail[None], neck[None])
+    longest = max(_room_ahead(frame, tail, forward) - 30 * look.scale, 40 * look.scale)  # its name must fit too
+    tip = tail + min(length, longest) * forward
+    head = min(12 * look.scale, length)
+    neck, barb = tip - head * forward, head / 3 * sideways / look.scale
+    draw_segments(painter, look.pen(colour, 2.5, (2, 2) if length > longest else ()), tail[None], neck[None])
+    painter.setPen(look.pen(colour))
     painter.setBrush(QColor(colour))
-    painter.drawPolygon(polygon(np.array([tip, neck + 4 * sideways, neck - 4 * sideways])))
+    painter.drawPolygon(polygon(np.array([tip, neck + barb, neck - barb])))
+    name = "w" if factor == 1 else f"{number(factor)} w" if factor > 1 else f"w/{number(1 / factor)}"
     beyond = tip + 14 * look.scale * forward
-    writer.write(beyond[0], beyond[1], "w", 0.5)
+    writer.write(beyond[0], beyond[1], name + " (cut short)" * (length > longest), 0.5 - forward[0] / 2)
+    behind = tail - 14 * look.scale * forward
+    writer.write(behind[0], behind[1], f"‖w‖ = {number(model.norm)}", 0.5 + forward[0] / 2)
     if not model.has(Capability.MARGIN):
         return
     middle = foot + apart * sideways

@@ -96,7 +96,8 @@ def _toggle_knob(tools: Tools, name: str) -> Knob:
 
 def _brush_knobs(tools: Tools) -> Knobs:
     def change(**fields: Any) -> None:
-        tools.set_brush(replace(tools.brush, **fields))
+        if (brush := replace(tools.brush, **fields)) != tools.brush:
+            tools.set_brush(brush)
 
     return {
         "side": Knob(1, lambda: 1 if tools.brush.side else -1, lambda side: change(side=side > 0), among((1, -1))),

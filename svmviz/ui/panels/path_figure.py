@@ -31,7 +31,8 @@ from svmviz.ui.panels.linked import MISS, Hit
 SAMPLES = 160
 REACH = 5
 MAX_HIGHLIGHTED = 40
-CROWD = 60
+MAX_STRESSED = 8
+CROWD = 24  # more curves than this are drawn faintly, but for those that matter at the present C
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,20 +95,35 @@ class Curves:
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         frame = self.frame(rect, look)
         self.axes.draw(painter, frame, look)
-        crowded = len(self.signs) > CROWD
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, 0, 0, 4))
-        pens = [look.pen(faded(colour, 0.55 if crowded else 0.9), 1 if crowded else 1.5) for colour in look.sides]
-        for sign, line in zip(self.signs.tolist(), self.lines, strict=True):
-            draw_line(painter, pens[sign > 0], frame.to_pixels(line))
-        pixels = frame.to_pixels(self.event_places)
-        for marker, chosen in zip(_event_markers(look, crowded), (self.joins, ~self.joins), strict=True):
-            marker.draw(painter, np.unique(pixels[chosen].round(), axis=0))
+        everyone = np.arange(len(self.signs))
+        if self.crowded:
+            self.draw_lines(painter, frame, look, everyone, 0.16, 1)
+        else:
+            self.draw_lines(painter, frame, look, everyone, 0.9, 1.5)
+            self.draw_events(painter, frame, look, everyone)
         painter.restore()
 
+    @property
+    def crowded(self) -> bool:
+        return len(self.signs) > CROWD
 
-def _event_markers(look: Look, small: bool) -> tuple[Marker, Marker]:
-    radius = (1.8 if small else 3) * look.scale
+    def draw_lines(
+        self, painter: QPainter, frame: Frame, look: Look, points: Ints, opacity: float, weight: float
+    ) -> None:
+        pens = [look.pen(faded(colour, opacity), weight) for colour in look.sides]
+        for index in points.tolist():
+            draw_line(painter, pens[int(self.signs[index] > 0)], frame.to_pixels(self.lines[index]))
+
+    def draw_events(self, painter: QPainter, frame: Frame, look: Look, points: Ints) -> None:
+        pixels, theirs = frame.to_pixels(self.event_places), np.isin(self._event_keys[1], points)
+        for marker, kind in zip(_event_markers(look), (self.joins, ~self.joins), strict=True):
+            marker.draw(painter, np.unique(pixels[theirs & kind].round(), axis=0))
+
+
+def _event_markers(look: Look) -> tuple[Marker, Marker]:
+    radius = 3 * look.scale
     return Marker("circle", radius, look.ink, None), Marker("circle", radius, look.paper, look.ink, 0.9 * look.scale)
 
 
@@ -134,12 +150,26 @@ class PathFigure:
         path, start = self.curves.path, f"C = {number(self.limit)}"
         if self.limit > path.end:
             return f"{start}: the path ends at {number(path.end, 3)}"
+        unused, free, bound = np.bincount(self._roles, minlength=3)
+        return f"{start}: {bound} at C, {free} free, {unused} at 0"
+
+    @property
+    def _roles(self) -> Ints:
+        path = self.curves.path
         stretch = min(int(np.searchsorted(path.knots, self.limit, "right")), len(path.roles)) - 1
         roles = path.roles[stretch]
         if self.limit == path.knots[stretch]:  # a weight that is about to leave a bound is still on it
             roles = np.where(roles == Role.FREE, path.roles[stretch - 1], roles)
-        unused, free, bound = np.bincount(roles, minlength=3)
-        return f"{start}: {bound} at C, {free} free, {unused} at 0"
+        return np.asarray(roles)
+
+    @property
+    def stressed(self) -> Ints:
+        """In a crowd, the points that are free at the present C; of many, an even choice from the least α up."""
+        if not self.curves.crowded or self.limit > self.curves.path.end:
+            return np.arange(0)
+        free = np.flatnonzero(self._roles == Role.FREE)
+        free = free[np.argsort(self.curves.path.at(np.array([self.limit]))[0, free])]
+        return free[np.linspace(0, len(free) - 1, min(len(free), MAX_STRESSED)).round().astype(int)]
 
     def limit_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
         """The C under `position`, to three figures."""
@@ -175,8 +205,12 @@ class PathFigure:
         frame = curves.frame(rect, look)
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, 0, 0, 2))
-        for index in self.highlighted[:MAX_HIGHLIGHTED].tolist():
+        stressed, highlighted = self.stressed, self.highlighted[:MAX_HIGHLIGHTED]
+        curves.draw_lines(painter, frame, look, stressed, 1, 1.8)
+        for index in highlighted.tolist():
             draw_line(painter, look.pen(look.highlight, 2.2), frame.to_pixels(curves.lines[index]))
+        if curves.crowded:
+            curves.draw_events(painter, frame, look, np.concatenate([stressed, highlighted]))
         painter.restore()
         x = draw_cursor(painter, look.pen(look.ink, 1.5), frame, math.log10(self.limit))
         Marker("diamond", 3.5 * look.scale, look.ink, None).draw(painter, np.array([[x, frame.rect.top()]]))
@@ -192,6 +226,10 @@ class PathFigure:
         if not count:
             writer.write(rect.center().x(), y, "No point ever joins or leaves the margin", 0.5)
             return
-        joins, leaves = _event_markers(look, False)
+        joins, leaves = _event_markers(look)
         entries: list[Entry] = [(None, f"{counted(count, 'event')}:"), (joins, "joins"), (leaves, "leaves the margin")]
+        if shown := len(self.stressed):
+            free = int(np.count_nonzero(self._roles == Role.FREE))
+            some = "the free points" if shown == free else f"{shown} free points"
+            entries[0] = None, f"Bold: {some}"
         Legend.in_rows(entries, rect.adjusted(0, line, 0, 0), look, 11, centred=True, muted=True).draw(painter)
