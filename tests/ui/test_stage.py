@@ -203,6 +203,13 @@ def test_the_place_in_the_worked_solution_comes_back(app):
     assert bar.value() == 0
 
 
+def test_the_table_scrolls_to_a_steps_selected_point(app):
+    app.open()
+    play(app, Step(preset("overlap"), layout=("alpha", "gram", "weights"), stage={"selected": [7]}))
+    table = app.panels["alpha"].table
+    assert 0 <= table.rowViewportPosition(table.points.order.tolist().index(6)) < table.viewport().height()
+
+
 def ghosts(app):
     shown = app.state.overlays.shown
     return [

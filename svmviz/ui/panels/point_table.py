@@ -148,6 +148,7 @@ class PointTable(QTableView):
         if self._state.selection.hovered and self._current:
             rows = np.flatnonzero(self.points.order == self._state.selection.hovered[0])
         if len(rows) and not self.underMouse() and not (self.hasFocus() and len(rows) > 1):
+            self.updateGeometries()  # or rows that have just arrived are beyond the scroll bar
             self.scrollTo(self.points.index(int(rows[0]), max(self.columnAt(0), 0)))
 
     def _pick(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
