@@ -3,6 +3,7 @@ import pytest
 
 from svmviz.learning.machines.regression import SVR
 from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels.workspace import OCCASIONAL
 from tests.ui.driver import scene_of
 
 
@@ -69,6 +70,9 @@ def test_a_pin_goes_when_an_input_becomes_the_target(app):
 def test_every_layout_shows_its_panels(app, scene):
     app.open(scene)
     for layout, names in LAYOUTS.items():
+        if layout in OCCASIONAL:
+            assert app.control("Layout").findText(layout) < 0
+            continue
         app.choose("Layout", layout)
         assert {panel.name for panel in app.shown_panels} == set(names), layout
         for panel in app.shown_panels:

@@ -81,7 +81,7 @@ class LessonBar(QFrame):
         self.text, self.exercise = Prose("Lesson text"), Prose("Something to try")
         self.prompt, self.feedback = Prose("Question"), Prose("Feedback")
         self._reply = ReplyRow(state, self.quiz)
-        self.reset = button("Reset", "Bring back this step's own scene; Undo takes that back", player.reset)
+        self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", partial(player.turn, 1))
         top = QHBoxLayout()
@@ -147,7 +147,6 @@ class LessonBar(QFrame):
         place = f"{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}"
         self.place.setText(f"{remark}{place}{score}")
         self.heading.show_titles(sitting.lesson.title, step.title)
-        self.reset.setEnabled(edited or not on_step)
         self.back.setEnabled(sitting.position > 0)
         self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1)
         self._reply.setEnabled(on_step)
