@@ -24,10 +24,15 @@ COURSE = {
     "slack": "Slack, C and the KKT cases",
     "kernel-trick": "XOR and the kernel trick",
     "iris": "Iris under three kernels",
+    "own-kernels": "Kernels of your own",
     "perceptron": "Perceptron against SVM",
+    "solving": "Ways to the optimum",
     "generalisation": "Shattering, bounds and tuning",
     "capacity": "Why the margin generalises",
+    "columns": "Many columns, and scores",
     "losses": "Other losses and regularisers",
+    "outputs": "Classes, costs and tags",
+    "neighbours": "Outliers, clusters and neighbours",
 }
 
 _NAMES_IN_VERSION_1 = (

@@ -15,6 +15,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
 NEW_LESSON = Lesson("My lesson", ())
+FIRST_LESSONS = 4  # the rest of the course is in a submenu
 
 
 class Builder:
@@ -80,10 +81,13 @@ def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_fil
         return player.sitting is not None
 
     def opener(number: int, name: str) -> Command:
-        return Command(f"&{number}  {COURSE[name]}", "Open this lesson", lambda: player.open(course_lesson(name)))
+        text = f"{'&' * (number < 10)}{number}  {COURSE[name]}"
+        return Command(text, "Open this lesson", lambda: player.open(course_lesson(name)))
 
+    course: Menu = [opener(number, name) for number, name in enumerate(COURSE, 1)]
     return [
-        *(opener(number, name) for number, name in enumerate(COURSE, 1)),
+        *course[:FIRST_LESSONS],
+        ("&More lessons", course[FIRST_LESSONS:]),
         Command("&Open a lesson…", "Open a lesson file", choose_file),
         None,
         # On at the first and last step too, or the keys would fall through to a slider.
