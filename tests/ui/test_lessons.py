@@ -6,21 +6,23 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QWidget
 
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.report.lessons.markup import blocks, filling, plain
 from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.scene.lesson import MAX_TEXT, Lesson
 from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
 from svmviz.scene.presets import preset
 from svmviz.scene.reading import read_any
+from svmviz.ui.lessons.commands import FIRST_LESSONS
 from svmviz.ui.lessons.step_dialog import StepDialog
-from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
+from tests.scene.test_course import LESSONS
 from tests.scene.test_lessons import VERSION_1
+from tests.scene.walk import filled
 from tests.ui.driver import LEFT, PLAIN
 
 
@@ -51,10 +53,6 @@ def bar(app, pick):
     pick(VERSION_1)
     app.press("Ctrl+O")
     return app.window.lesson_bar
-
-
-def filled(text, result):
-    return plain(blocks(text, filling(result)))
 
 
 def notice(app, topic="news"):
@@ -203,19 +201,48 @@ def test_the_dialog_takes_no_text_that_the_reader_would_refuse(app):
     dialog.reject()
 
 
+def names_on_show(widget):
+    """What a user can read on the visible controls, and in their lists."""
+    names = set()
+    for each in widget.findChildren(QWidget):
+        if each.isVisible() and isinstance(each, QAbstractButton | QLabel):
+            names.add(each.text())
+        if each.isVisible() and isinstance(each, QComboBox):
+            names |= {each.itemText(row) for row in range(each.count())}
+    return {re.sub(r"&|:.*| ▾", "", name).strip() for name in names}
+
+
+def menu_paths(menu, lead=""):
+    for action in menu.actions():
+        path = lead + re.sub(r"&|…", "", action.text())
+        yield from menu_paths(action.menu(), f"{path} ▸ ") if action.menu() else [path]
+
+
 @pytest.mark.parametrize("name", COURSE)
-def test_every_shipped_step_opens_with_all_its_numbers(app, name):
-    lesson = course_lesson(name)
-    assert (lesson.title, 2 <= len(lesson.steps) <= 4) == (COURSE[name], True)
-    bar = app.open().window.lesson_bar
-    with app.hurried():  # the text needs the fit, not the slow panels
-        app.command("Lessons", f"{list(COURSE).index(name) + 1}  {lesson.title}")
+def test_every_shipped_step_opens_whole_and_names_what_is_there(app, name, monkeypatch):
+    for slow in ("bounds", "risk", "map", "kernel-table", "feature-space", "solution"):
+        monkeypatch.setattr(PANELS[slow], "_compute", lambda _: None)
+    lesson, number = course_lesson(name), list(COURSE).index(name) + 1
+    window = app.open().window
+    window.resize(1366, 740)
+    bar, paths = window.lesson_bar, set(menu_paths(window.menuBar()))
+    keys = {key.toString() for action in window.menus.actions.values() for key in action.shortcuts()}
+    with app.hurried():
+        app.command("Lessons", *["More lessons"] * (number > FIRST_LESSONS), f"{number}  {lesson.title}")
         for step in lesson.steps:
             app.wait_until(lambda: app.state.fitter.up_to_date and "…" not in bar.text.text())
+            app.settle()
             assert bar.heading.text().endswith(step.title)
-            assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", MISSING}
-            assert tuple(app.window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)
-            assert (bool(step.exercise), app.window.notices.shown) == (True, {})
+            assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", "?", MISSING}
+            assert tuple(window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)
+            assert (bar.scroller.verticalScrollBar().maximum(), window.notices.shown) == (0, {})
+            if name in LESSONS:  # these keep quotation marks for the names of controls
+                words = " ".join(step.texts)
+                assert set(re.findall(r"[Pp]ress ((?:Ctrl\+)?[A-Z])\b", words)) <= keys
+                buttons = [button for button in window.findChildren(QAbstractButton) if button.isVisible()]
+                menus = [button for button in buttons if hasattr(button, "menu") and button.menu()]
+                more = {path for each in menus for path in menu_paths(each.menu(), each.text().replace("▾", "▸ "))}
+                assert set(re.findall("“(.*?)”", words)) - paths - more - names_on_show(window) == set()
             app.press("PgDown")
 
 

@@ -88,6 +88,8 @@ def read_number(text: str, whole: bool = False) -> float | None:
 
 def scalar(quantity: Quantity, result: Result) -> float | None:
     value = quantity.read(result)
+    if isinstance(value, np.ndarray) and value.dtype.kind == "i":  # points, such as the outliers, are told as a count
+        return len(value)
     return value if isinstance(value, int | float | np.integer) and not math.isnan(value) else None  # type: ignore[return-value]
 
 
