@@ -15,6 +15,7 @@ from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
 from svmviz.scene.presets import preset
 from svmviz.scene.reading import read_any
 from svmviz.ui.lessons.commands import FIRST_LESSONS
+from svmviz.ui.lessons.player import ASIDE
 from svmviz.ui.lessons.step_dialog import StepDialog
 from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.state.trainer import Trainer
@@ -119,6 +120,20 @@ def test_edits_outlast_turning_the_page_and_reset_can_be_undone(app, bar):
     app.click_on("Go back to them")
     app.press("PgUp")
     assert (len(app.scene.rows), bar.place.text()) == (3, "edited · 1 of 2")
+
+
+def test_a_turned_page_has_the_keys_and_the_room_to_itself(app):
+    app.open().command("Lessons", "1  The maximum margin")
+    app.click((0.5, 1.1))
+    app.command("Lessons", "2  Slack, C and the KKT cases")
+    app.type_into("Your answer", "2.024")
+    bar = app.window.lesson_bar
+    assert (bar.feedback.text()[:6], bar.scroller.verticalScrollBar().maximum()) == ("Right.", 0)
+    assert "put aside" in notice(app, ASIDE)
+    app.press("PgDown", "PgUp")
+    app.click_on("Hard margin")
+    app.press("Ctrl+Z")
+    assert (app.scene.machine.C, app.window.notices.shown) == (1, {})
 
 
 def test_another_scene_lends_no_numbers_and_is_not_dropped_in_silence(app, bar):

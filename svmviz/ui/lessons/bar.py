@@ -26,6 +26,7 @@ from svmviz.ui.widgets.stock import as_tooltip, button, column, label
 
 WIDE_NUMBER = "0000000"
 AS_OPENED = "As the step opened:"
+SPARE = 12  # pixels, as a typeset formula is taller than the words that it is measured by
 LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
 
 
@@ -198,9 +199,10 @@ class LessonBar(QFrame):
         self.scroller.setFixedHeight(min(self._tallest, most) - row * bool(shown.question))
 
     def _height_of(self, step: Step) -> int:
-        """With room for one line of feedback. A longer one scrolls the text, read by then, out of sight."""
+        """With room for a line of feedback and the reason. More scrolls the text, read by then, out of sight."""
         fill = filling(None, WIDE_NUMBER)
         words = [*_led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *_led("Try:", step.exercise, fill)]
         if step.question:
             words += [*_led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))]
-        return round(laid_out(tuple(words), {}, self.width() - 16, self._state.theme.look).height) + 8
+            words += blocks(step.question.reason, fill)
+        return round(laid_out(tuple(words), {}, self.width() - 16, self._state.theme.look).height) + SPARE

@@ -25,6 +25,7 @@ from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
 
 TOPIC = "lesson"
+ASIDE = "lesson aside"
 
 
 class Player(QObject):
@@ -72,12 +73,13 @@ class Player(QObject):
             self._state.tools.set_toggle(HIDE, False)
         self._aside = [each for each in self._aside if each is not sitting]
         self._state.messages.notify("", topic=TOPIC)
+        self._state.messages.notify("", topic=ASIDE)
         if sitting:
             self.show(sitting.position, warn=not was_on_step)
         if left and (left.unsaved or left.unsaved_edits):
             self._aside.append(left)
             text = f"Your changes to “{left.lesson.title}” are put aside, under {MENU}."
-            self._state.messages.notify(text, {"Go back to them": partial(self._go_back, left)}, TOPIC)
+            self._state.messages.notify(text, {"Go back to them": partial(self._go_back, left)}, ASIDE)
         self.changed.emit()
 
     def _go_back(self, sitting: Sitting, position: int | None = None) -> None:
@@ -90,6 +92,7 @@ class Player(QObject):
 
     def turn(self, steps: int) -> None:
         if self.sitting:
+            self._state.messages.notify("", topic=ASIDE)  # it has been seen, and the plot needs the room
             position = min(max(self.sitting.position + steps, 0), len(self.sitting.lesson.steps) - 1)
             if position != self.sitting.position or not self.on_step:
                 self.show(position, warn=not self.on_step)

@@ -17,6 +17,7 @@ from svmviz.ui.charts.typeset import Outline, Typeset
 
 Outlines = Mapping[tuple[str, bool], Outline]
 TYPE_SIZE = 14
+WIDTHS_KEPT = 6  # Qt asks for the height at several in turn
 
 
 def laid_out(blocks: tuple[Block, ...], outlines: Outlines, width: float, look: Look) -> Galley:
@@ -45,7 +46,7 @@ class Prose(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self._shown: tuple[tuple[Block, ...], Outlines, Look] = (), {}, Look()
-        self._galley: tuple[int, Galley] | None = None
+        self._galleys: dict[int, Galley] = {}
 
     def text(self) -> str:
         return plain(self._shown[0])
@@ -54,17 +55,18 @@ class Prose(QWidget):
         self.setVisible(bool(blocks))
         if (blocks, outlines, look) != self._shown:
             before = self.heightForWidth(self.width())
-            self._shown, self._galley = (blocks, outlines, look), None
+            self._shown, self._galleys = (blocks, outlines, look), {}
             self.setAccessibleDescription(self.text())
             if self.heightForWidth(self.width()) != before:
                 self.updateGeometry()
             self.update()
 
     def _at(self, width: int) -> Galley:
-        if self._galley is None or self._galley[0] != width:
+        if width not in self._galleys:
             blocks, outlines, look = self._shown
-            self._galley = width, laid_out(blocks, outlines, width, look)
-        return self._galley[1]
+            latest = list(self._galleys.items())[1 - WIDTHS_KEPT :]
+            self._galleys = dict([*latest, (width, laid_out(blocks, outlines, width, look))])
+        return self._galleys[width]
 
     def heightForWidth(self, width: int) -> int:
         return math.ceil(self._at(width).height)

@@ -35,6 +35,7 @@ class ReplyRow(QWidget):
 
     def _begin(self) -> None:
         question = self._quiz.question
+        self._number.clearFocus()  # or it would take the next step's keys, Undo among them
         self.setVisible(question is not None)
         if question:
             self._number.clear()
