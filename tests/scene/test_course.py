@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from svmviz.analysis.dual_attempt import DualAttempt
 from svmviz.analysis.leave_one_out import leave_one_out
@@ -36,6 +35,7 @@ from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import split, with_fresh_draws
 from tests.scene.walk import Fit, Walk, filled, moved
 
+approx = pytest.approx
 LESSONS = {name: course_lesson(name) for name in COURSE if name != "experiments"}  # that one has tests of its own
 STEPS = [step for lesson in LESSONS.values() for step in lesson.steps]
 WALKS = {}
@@ -153,7 +153,7 @@ def the_three_kkt_cases(step):
     step.says(in_its_case)
     step.answers("α = C")
     assert 0 < step.start["yf:30"] < 1
-    assert (step.start["alpha:13"], step.tried(moved(step.scene, 13, (0.3, 0))) ["alpha:13"]) == (0, 1)
+    assert (step.start["alpha:13"], step.tried(moved(step.scene, 13, (0.3, 0)))["alpha:13"]) == (0, 1)
 
 
 @walks
@@ -189,7 +189,9 @@ def only_dot_products_matter(step):
 def the_trick(step):
     x, y = step.scene.inputs.T
     features = np.column_stack([x**2, 2**0.5 * x * y, y**2])
-    step.says(lambda fit: separable(fit) and np.allclose(fit.scene.kernel(*[fit.scene.inputs] * 2), features @ features.T))
+    step.says(
+        lambda fit: separable(fit) and np.allclose(fit.scene.kernel(*[fit.scene.inputs] * 2), features @ features.T)
+    )
     step.tried()
     step.reached(kernel=Polynomial(3, 0))
 

@@ -6,12 +6,12 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QPushButton, QWidget
 
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.scene.lesson import MAX_TEXT, Lesson
-from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text
+from svmviz.scene.lesson_file import COURSE, lesson_from_text
 from svmviz.scene.presets import preset
 from svmviz.scene.reading import read_any
 from svmviz.ui.lessons.commands import FIRST_LESSONS
@@ -233,32 +233,36 @@ def menu_paths(menu, lead=""):
         yield from menu_paths(action.menu(), f"{path} ▸ ") if action.menu() else [path]
 
 
-@pytest.mark.parametrize("name", COURSE)
-def test_every_shipped_step_opens_whole_and_names_what_is_there(app, name, monkeypatch):
-    for slow in ("bounds", "risk", "map", "kernel-table", "feature-space", "solution"):
-        monkeypatch.setattr(PANELS[slow], "_compute", lambda _: None)
-    lesson, number = course_lesson(name), list(COURSE).index(name) + 1
+def missing_controls(window, words):
+    """The course keeps quotation marks for the names of controls and menu items."""
+    known = names_on_show(window) | set(menu_paths(window.menuBar()))
+    for button in window.findChildren(QPushButton):
+        if button.isVisible() and button.menu():
+            known |= set(menu_paths(button.menu(), button.text().replace("▾", "▸ ")))
+    keys = {key.toString() for action in window.menus.actions.values() for key in action.shortcuts()}
+    pressed = set(re.findall(r"[Pp]ress ((?:Ctrl\+)?[A-Z]|Delete)\b", words))
+    return (set(re.findall("“(.*?)”", words)) - known) | (pressed - keys)
+
+
+def test_every_shipped_step_opens_whole_and_names_what_is_there(app, monkeypatch):
+    for slow in ("bounds", "risk", "map", "kernel-table", "feature-space", "solution", "shattering", "tags"):
+        monkeypatch.setattr(PANELS[slow], "_compute", lambda _: None)  # only their controls matter here
     window = app.open().window
     window.resize(1366, 740)
-    bar, paths = window.lesson_bar, set(menu_paths(window.menuBar()))
-    keys = {key.toString() for action in window.menus.actions.values() for key in action.shortcuts()}
+    bar = window.lesson_bar
     with app.hurried():
-        app.command("Lessons", *["More lessons"] * (number > FIRST_LESSONS), f"{number}  {lesson.title}")
-        for step in lesson.steps:
-            app.wait_until(lambda: app.state.fitter.up_to_date and "…" not in bar.text.text())
-            app.settle()
-            assert bar.heading.text().endswith(step.title)
-            assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", "?", MISSING}
-            assert tuple(window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)
-            assert (bar.scroller.verticalScrollBar().maximum(), window.notices.shown) == (0, {})
-            if name in LESSONS:  # these keep quotation marks for the names of controls
-                words = " ".join(step.texts)
-                assert set(re.findall(r"[Pp]ress ((?:Ctrl\+)?[A-Z])\b", words)) <= keys
-                buttons = [button for button in window.findChildren(QAbstractButton) if button.isVisible()]
-                menus = [button for button in buttons if hasattr(button, "menu") and button.menu()]
-                more = {path for each in menus for path in menu_paths(each.menu(), each.text().replace("▾", "▸ "))}
-                assert set(re.findall("“(.*?)”", words)) - paths - more - names_on_show(window) == set()
-            app.press("PgDown")
+        for name, lesson in LESSONS.items():
+            number = list(COURSE).index(name) + 1
+            app.command("Lessons", *["More lessons"] * (number > FIRST_LESSONS), f"{number}  {lesson.title}")
+            for step in lesson.steps:
+                app.wait_until(lambda: app.state.fitter.up_to_date and "…" not in bar.text.text())
+                app.settle()
+                assert bar.heading.text().endswith(step.title)
+                assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", "?", MISSING}, step.title
+                assert tuple(window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)
+                assert (bar.scroller.verticalScrollBar().maximum(), window.notices.shown) == (0, {}), step.title
+                assert not missing_controls(window, " ".join(step.texts)), step.title
+                app.press("PgDown")
 
 
 @pytest.mark.parametrize("machine", MACHINES)
