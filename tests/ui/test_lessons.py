@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QPushButton, QWidget
 
@@ -239,9 +239,9 @@ def missing_controls(window, words):
     for button in window.findChildren(QPushButton):
         if button.isVisible() and button.menu():
             known |= set(menu_paths(button.menu(), button.text().replace("▾", "▸ ")))
-    keys = {key.toString() for action in window.menus.actions.values() for key in action.shortcuts()}
+    keys = [key for action in window.menus.actions.values() for key in action.shortcuts()]
     pressed = set(re.findall(r"[Pp]ress ((?:Ctrl\+)?[A-Z]|Delete)\b", words))
-    return (set(re.findall("“(.*?)”", words)) - known) | (pressed - keys)
+    return (set(re.findall("“(.*?)”", words)) - known) | {key for key in pressed if QKeySequence(key) not in keys}
 
 
 def test_every_shipped_step_opens_whole_and_names_what_is_there(app, monkeypatch):

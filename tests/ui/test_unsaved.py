@@ -175,7 +175,7 @@ def test_edits_to_a_lesson_that_was_left_are_asked_about(app, answers):
     asked = answers(Answer.Cancel)
     assert not app.window.close()
     assert asked == ["Save a copy of the lesson “The maximum margin” with your edits to step 1 before closing?"]
-    assert app.window.lesson_bar.place.text() == "edited · 1 of 3"
+    assert app.window.lesson_bar.place.text() == "edited · 1 of 4"
 
 
 def test_a_scene_that_became_a_step_is_asked_about_once(app):
