@@ -26,7 +26,7 @@ from svmviz.ui.widgets.stock import as_tooltip, button, column, label
 
 WIDE_NUMBER = "0000000"
 AS_OPENED = "As the step opened:"
-SPARE = 12  # pixels, as a typeset formula is taller than the words that it is measured by
+SPARE = 16  # pixels, as a typeset formula is taller than the words that it is measured by
 LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
 
 
