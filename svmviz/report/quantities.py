@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.bounds import Generalisation, margin_errors
+from svmviz.analysis.methods.restarts import RESTARTS, best_restart
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
 from svmviz.learning.parameters import Configurable
@@ -80,7 +81,7 @@ def _test_score(
     def phrase(value: float, _: Result) -> str:
         return f"{format(value)} on test points"
 
-    return Quantity(f"test_{name}", symbol, "the same on the test points", reading, format, phrase)
+    return Quantity(f"test_{name}", symbol, f"the {symbol[0].lower()}{symbol[1:]}", reading, format, phrase)
 
 
 def _lambda(result: Result) -> float | None:
@@ -94,19 +95,30 @@ def _generalisation(model: Model) -> Generalisation:
 
 
 def _of_theory(
-    name: str, symbol: str, meaning: str, read: Callable[[Generalisation], Any], format: Callable[[Any], str] = number
+    name: str,
+    symbol: str,
+    meaning: str,
+    read: Callable[[Generalisation], Any],
+    format: Callable[[Any], str] = number,
+    also: tuple[Capability, ...] = (),
 ) -> Quantity:
-    """For a certified fit of the plain SVM."""
+    """For a certified fit of the plain SVM, and `also` for a fit with any of these."""
 
     def reading(result: Result) -> Any:
-        applies = result.outcome.sound and result.scene.has(Capability.TEXTBOOK)
+        applies = result.outcome.sound and any(map(result.scene.has, (Capability.TEXTBOOK, *also)))
         return read(_generalisation(result.model)) if result.model and applies else None
 
     return Quantity(name, symbol, meaning, reading, format, slow=True)
 
 
-def _estimate(name: str, meaning: str) -> Quantity:
-    return _of_theory(name, WORDINGS[name].title, meaning, lambda found: getattr(found, name)().value, share_text)
+def _estimate(name: str, meaning: str, *also: Capability) -> Quantity:
+    return _of_theory(name, WORDINGS[name].title, meaning, lambda found: getattr(found, name)().value, share_text, also)
+
+
+@lru_cache(maxsize=1)
+def _best_restart(model: Model) -> float | None:
+    """Every start leads to the top of a concave dual."""
+    return model.dual.value if model.convex else best_restart(model)
 
 
 def _unused(model: Model) -> int | None:
@@ -141,6 +153,13 @@ QUANTITIES: dict[str, Quantity] = {
         ),
         _setting("C", "C", lambda scene: scene.machine),
         Quantity("lambda", "λ", "1/C, the weight on the regulariser when the loss has weight 1", _lambda),
+        Quantity(
+            "no_bias",
+            "No bias",
+            "No bias",
+            lambda result: getattr(result.scene.machine, "no_bias", None),
+            lambda on: "on" if on else "off",
+        ),
         _setting("nu", "ν", lambda scene: scene.machine),
         _setting("k", "k", lambda scene: scene.machine),
         _setting("epsilon", "ε", lambda scene: scene.machine),
@@ -200,7 +219,8 @@ QUANTITIES: dict[str, Quantity] = {
         _of_theory("radius", "R", "the enclosing sphere's radius", lambda found: found.sphere.radius),
         _of_theory("vc_dimension", "h", "min(R²‖w‖², dim) + 1", lambda found: found.vc_dimension),
         _estimate("vc_bound", "the VC bound on the error on new points, with η = 0.05"),
-        _estimate("loo_error", "the plain SVM's share of points that are wrong when left out"),
+        _estimate("loo_error", "the leave-one-out error", Capability.NEIGHBOURS | _ONE),
+        _estimate("sv_bound", "the support-vector bound"),
         _score(
             "accuracy",
             "Training accuracy",
@@ -264,6 +284,13 @@ QUANTITIES: dict[str, Quantity] = {
         Quantity("w", "w =", "the linear kernel's w", _of_model(lambda model: model.w, _ONE), vector),
         Quantity("b", "b =", "the bias", _of_model(lambda model: model.bias, _SUM)),
         Quantity("dual", "Dual value", "the dual objective", _of_model(lambda model: model.dual.value, _ONE, _OUTPUTS)),
+        Quantity(
+            "best_restart",
+            "Best restart",
+            f"the highest W of {RESTARTS} restarts",
+            _of_model(_best_restart, Capability.TEXTBOOK),
+            slow=True,
+        ),
         Quantity("slack", "Σξ", "Σξ", _of_model(lambda model: float(model.slack.sum()), _SUM)),
         Quantity("alpha_sum", "Σα", "Σα", _of_model(lambda model: float(model.alpha.sum()), _SUM | _SIDES)),
         Quantity(
@@ -276,7 +303,7 @@ QUANTITIES: dict[str, Quantity] = {
         Quantity(
             "weights_used",
             "Weights used",
-            "the number of them that are not 0",
+            "the number of weights that are not 0",
             _of_model(_weights_used, _SPARSE),
             _whole,
             lambda count, result: f"{count} of {counted(QUANTITIES['weights'].read(result), 'weight')} not 0",

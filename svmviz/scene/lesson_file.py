@@ -33,6 +33,7 @@ COURSE = {
     "losses": "Other losses and regularisers",
     "outputs": "Classes, costs and tags",
     "neighbours": "Outliers, clusters and neighbours",
+    "experiments": "Eighteen experiments",
 }
 
 _NAMES_IN_VERSION_1 = (

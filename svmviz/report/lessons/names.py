@@ -1,7 +1,7 @@
 """What a lesson can name: every named quantity, and those of one point or pair, such as alpha:3 and gram:1,2."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,6 +75,11 @@ def _gram(first: int, second: int, result: Result) -> float | None:
         return float(result.scene.kernel(points[[row]], points[[column]])[0, 0])
 
 
+def _squared_distance(first: int, second: int, result: Result) -> float | None:
+    own, shared, other = (_gram(*pair, result) for pair in ((first, first), (first, second), (second, second)))
+    return None if own is None or shared is None or other is None else own - 2 * shared + other
+
+
 def _weight(position: int, result: Result) -> float | None:
     w = QUANTITIES["w"].read(result)
     return float(w[position - 1]) if w is not None and 1 <= position <= len(w) else None
@@ -90,6 +95,9 @@ def quantity_named(name: str) -> Quantity | None:
         case "gram", [first, second]:
             symbol = f"k of points {first} and {second}"
             return Quantity(name, symbol, symbol, lambda result: _gram(first, second, result))
+        case "squared_distance", [first, second]:
+            symbol = f"d² of points {first} and {second}"
+            return Quantity(name, symbol, symbol, lambda result: _squared_distance(first, second, result))
         case "w", [position]:
             return Quantity(name, f"w{position}", f"entry {position} of w", lambda result: _weight(position, result))
         case _, [number] if each := OF_EACH_POINT.get(stem):
@@ -109,8 +117,14 @@ def is_unsettled(name: str, result: Result) -> bool:
     return tie is not None and (not number or _index(result.focus, int(number)) in tie.points)
 
 
+def points_mentioned(texts: Iterable[str]) -> frozenset[int]:
+    """The numbers of those that are spoken of as "point 3"."""
+    return frozenset(int(number) for text in texts for number in re.findall(r"\b[Pp]oint (\d{1,9})\b", text))
+
+
 def names_on_offer(scene: Scene) -> dict[str, str]:
     """Each with its meaning. Those of one point are given for the scene's first."""
     first, second = [*scene.numbers[:2].tolist(), 1, 2][:2]
-    examples = [*(f"{stem}:{first}" for stem in OF_EACH_POINT), f"gram:{first},{second}", "w:1"]
+    pairs = (f"{stem}:{first},{second}" for stem in ("gram", "squared_distance"))
+    examples = [*(f"{stem}:{first}" for stem in OF_EACH_POINT), *pairs, "w:1"]
     return {each.name: each.meaning for name in (*QUANTITIES, *examples) if (each := quantity_named(name))}

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.explain import terms_at, votes_at
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.words import number
@@ -25,6 +25,16 @@ MOST_VOTERS = 1000
 def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) -> None:
     """`segments` has shape (2, n, 2): the points, and where they would meet their margins."""
     draw_segments(painter, look.pen(look.alarm, 1.4), *frame.to_pixels(segments))
+
+
+def draw_numbers(painter: QPainter, frame: Frame, look: Look, places: Floats, numbers: Ints) -> None:
+    """With the word, because a bare number counts the points in one place."""
+    writer, gap = Writer(painter, look.font(13, bold=True), look.ink), 20 * look.scale
+    for (x, y), each in zip(frame.to_pixels(places).tolist(), numbers.tolist(), strict=True):
+        if frame.rect.contains(x, y):
+            text = f"point {each}"
+            fits = x + gap + writer.width(text) < frame.rect.right()
+            writer.write(x + gap if fits else x - gap, y, text, 0 if fits else 1)
 
 
 def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene, place: Floats) -> None:

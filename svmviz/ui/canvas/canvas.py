@@ -131,6 +131,7 @@ class Canvas(FigureView):
             if one_selected and result and state.document.shares_points(result.scene)
             else None,
             state.viewport.stretched,
+            state.tools.labelled,
         )
         frame = figure.layout(self.area, state.theme.look)[1]
         if state.document.gesture_has_step and self._painted and frame is self.frame and state.tools.tool == "point":
@@ -221,7 +222,9 @@ class Canvas(FigureView):
         elif event.button() == buttons.RightButton:
             self._gesture = gestures.Place(state, frame, position, other)
         elif (index := gestures.point_at(state, self._places, frame, position)) is not None:
-            self._gesture = gestures.Move(state, frame, position, index, extend)
+            self._gesture = (gestures.Pick if state.tools.picking else gestures.Move)(
+                state, frame, position, index, extend
+            )
         else:
             self._gesture = gestures.PlaceOrBand(state, frame, position, self._places, extend)
 

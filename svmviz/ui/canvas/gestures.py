@@ -131,6 +131,18 @@ class Move(Gesture):
             self._state.selection.select(np.setdiff1d(self._indices, alone) if self._extend else alone)
 
 
+class Pick(Move):
+    """While a question asks for points, a click chooses or drops one. A drag moves that one, and chooses nothing."""
+
+    def __init__(self, state: WindowState, frame: Frame, start: QPointF, index: int, extend: bool) -> None:
+        self._chosen = state.selection.selected
+        super().__init__(state, frame, start, index, extend)
+        self._indices = np.array([index])
+
+    def release(self) -> None:
+        self._state.selection.select(self._chosen if self._dragging else np.setxor1d(self._chosen, self._indices))
+
+
 class Spray(Gesture):
     def __init__(self, state: WindowState, frame: Frame, start: QPointF, other: bool) -> None:
         super().__init__(state, frame, start)

@@ -17,7 +17,7 @@ from svmviz.report.sentences import cluster_sentence, kkt_sentence, point_name, 
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
+from svmviz.ui.canvas.annotations import draw_neighbours, draw_normal, draw_numbers, draw_probe, draw_slack
 from svmviz.ui.canvas.clusters import cluster_count
 from svmviz.ui.canvas.key import (
     Contents,
@@ -91,6 +91,7 @@ class PlotFigure:
     probe: Floats | None = None
     explained: int | None = None
     stretched: bool = False  # equal scale is given up
+    labelled: frozenset[int] = frozenset()  # the numbers of the points to write beside them
 
     @cached_property
     def model(self) -> Model | None:
@@ -167,6 +168,10 @@ class PlotFigure:
         if surface and crowded:
             painter.setOpacity(0.35 if self.behind else 1.0)
             _draw_lines(painter, frame, look, surface)
+        if self.labelled and len(self.places):
+            painter.setOpacity(1.0)
+            chosen = np.isin(self.scene.all_numbers, list(self.labelled))
+            draw_numbers(painter, frame, look, self.places[chosen], self.scene.all_numbers[chosen])
         painter.restore()
 
         if not len(self.scene.rows):

@@ -11,6 +11,7 @@ from svmviz.report.documents.model import Block, Paragraph, Stressed
 from svmviz.report.lessons.checking import Reply, Unanswerable, answer_to, judged, the_points
 from svmviz.report.lessons.conditions import Evidence
 from svmviz.report.lessons.markup import blocks, filling
+from svmviz.report.lessons.names import points_mentioned
 from svmviz.scene.lesson import Step
 from svmviz.scene.question import Kind, Question
 from svmviz.scene.scene import Scene
@@ -107,6 +108,7 @@ class Quiz(QObject):
             self._step = step
             self._begin()
         self._set_picking()
+        self._state.tools.set_labelled(points_mentioned(step.texts if step and self._player.on_step else ()))
 
     def _begin(self) -> None:
         self._feedback, self._waiting, self.hinting = None, None, False

@@ -29,6 +29,7 @@ class Tools(QObject):
         self.tool = "point"
         self.brush = Brush()
         self.picking = False  # a question asks for points, so a click acts as with Shift, and adds none
+        self.labelled: frozenset[int] = frozenset()  # the numbers of the points that a lesson speaks of
         self.toggles: frozenset[str] = frozenset()
         document.loaded.connect(lambda: self.set_locked(True))
 
@@ -57,6 +58,11 @@ class Tools(QObject):
         if tool != "probe":
             self.probe_put_away.emit()
         self.changed.emit()
+
+    def set_labelled(self, numbers: frozenset[int]) -> None:
+        if numbers != self.labelled:
+            self.labelled = numbers
+            self.changed.emit()
 
     def set_brush(self, brush: Brush) -> None:
         self.brush = brush
