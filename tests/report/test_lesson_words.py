@@ -131,7 +131,7 @@ def test_points_and_options_come_from_the_fit_as_it_is_now():
     points = Question(Kind.POINTS, "", "support_vectors")
     assert verdict(points, [4, 2]).right
     assert verdict(points, [2, 3]).why == (
-        "Point 3 is not among the support vectors: it has α = 0 and y·f = 1. 1 point is missing."
+        "1 point is missing. Point 3 is not among the support vectors: it has α = 0 and y·f = 1."
     )
     choice = Question(Kind.CHOICE, "", options=(Option("", "alpha:1 = 0"), Option("", "alpha:1 > 0"), Option("")))
     assert [verdict(choice, at).right for at in range(3)] == [True, False, False]

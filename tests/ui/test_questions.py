@@ -37,7 +37,7 @@ def test_a_number_hides_the_fit_until_it_is_tried(app):
     assert (bar.feedback.text(), bar.text.text()) == ("Not yet. 0,3 is too small.", "The dual is 5.556, for 4 points.")
     app.type_into("Your answer", "3/5")
     assert bar.feedback.text() == "Right. Here 2/‖w‖ is 0.6.\nIt is 2/‖w‖, with ‖w‖ = 3.333."
-    assert (bar.place.text(), app.canvas.frame.rect) == ("1 of 1 · 1/1 right", frame)
+    assert (bar.reply.score.text(), app.canvas.frame.rect) == ("1/1 right", frame)
     app.drag((0, 0.8), (0, 0.6))
     assert bar.feedback.text() == ""
     app.click_on("Check")
@@ -78,7 +78,7 @@ def test_progress_outlasts_the_window_and_can_be_forgotten(app):
     assert (bar.feedback.text(), app.selection) == ("Answer: points 2, 4.", [1, 3])
     app.close()
     bar = begin(app, *questions)
-    assert (bar.place.text(), app.model) == ("3 of 3 · 1/3 right", None)
+    assert (bar.place.text(), bar.reply.score.text(), app.model) == ("3 of 3", "1/3 right", None)
     app.click_on("Reveal")
     app.press("PgUp", "PgDown")
     assert app.model is not None

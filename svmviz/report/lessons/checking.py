@@ -91,6 +91,10 @@ def the_options(question: Question, evidence: Evidence) -> list[int]:
     conditions = {at: _clauses(option.when, evidence) for at, option in enumerate(question.options) if option.when}
     if right := [at for at, each in conditions.items() if all(clause.holds(evidence) for clause in each)]:
         return right
+    # What every option takes for granted is what the student must put back.
+    shared = [clause for clause in next(iter(conditions.values()), ()) if all(clause in each for each in conditions.values())]
+    if len(conditions) > 1 and (lost := next((clause for clause in shared if not clause.holds(evidence)), None)):
+        raise Unanswerable(f"{_sentence(lost.findings(evidence))} The question needs {lost}.")
     raise Unanswerable("None of the options is true of this scene.")
 
 
@@ -106,7 +110,7 @@ def answer_to(question: Question, evidence: Evidence) -> str:
             return " or ".join(option_letter(at) for at in the_options(question, evidence))
         case Kind.GOAL:
             try:
-                return "any scene in which " + ", and ".join(map(str, clauses(question.about)))
+                return "any scene with " + ", and ".join(map(str, clauses(question.about)))
             except Unreadable as error:
                 raise Unanswerable(str(error)) from error
 
@@ -168,10 +172,10 @@ def _of_goal(question: Question, evidence: Evidence) -> Verdict:
 def _of_points(question: Question, chosen: Collection[int], result: Result) -> Verdict:
     wanted, title = set(the_points(question, result)), POINT_SETS[question.about].title
     said = []
-    if extra := sorted(set(chosen) - wanted):
-        said.append(f"Point {extra[0]} is not among {title}{_about_point(extra[0], result)}.")
     if missing := wanted - set(chosen):
         said.append(f"{counted(len(missing), 'point')} {'is' if len(missing) == 1 else 'are'} missing.")
+    if extra := sorted(set(chosen) - wanted):
+        said.append(f"Point {extra[0]} is not among {title}{_about_point(extra[0], result)}.")
     return Verdict(not said, " ".join(said))
 
 

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.explain import terms_at, votes_at
@@ -29,12 +30,15 @@ def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) ->
 
 def draw_numbers(painter: QPainter, frame: Frame, look: Look, places: Floats, numbers: Ints) -> None:
     """With the word, because a bare number counts the points in one place."""
-    writer, gap = Writer(painter, look.font(13, bold=True), look.ink), 20 * look.scale
+    writer, gap = Writer(painter, look.font(13, bold=True), look.ink), 27 * look.scale
     for (x, y), each in zip(frame.to_pixels(places).tolist(), numbers.tolist(), strict=True):
         if frame.rect.contains(x, y):
             text = f"point {each}"
-            fits = x + gap + writer.width(text) < frame.rect.right()
-            writer.write(x + gap if fits else x - gap, y, text, 0 if fits else 1)
+            box = QRectF(0, 0, writer.width(text) + 4, writer.height)
+            across = min(max(x, frame.rect.left() + box.width() / 2), frame.rect.right() - box.width() / 2)
+            box.moveCenter(QPointF(across, y - gap if y - gap - box.height() / 2 > frame.rect.top() else y + gap))
+            painter.fillRect(box, QColor(faded(look.paper, 0.7)))
+            writer.write(box.center().x(), box.center().y(), text, 0.5)
 
 
 def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene, place: Floats) -> None:

@@ -81,7 +81,7 @@ class LessonBar(QFrame):
         self.heading, self.place = Heading(), label(style="muted")
         self.text, self.exercise = Prose("Lesson text"), Prose("Something to try")
         self.prompt, self.feedback = Prose("Question"), Prose("Feedback")
-        self._reply = ReplyRow(state, self.quiz)
+        self.reply = ReplyRow(state, self.quiz)
         self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", partial(player.turn, 1))
@@ -106,7 +106,7 @@ class LessonBar(QFrame):
         layout.setSpacing(2)
         layout.addLayout(top)
         layout.addWidget(self.scroller)
-        layout.addWidget(self._reply)
+        layout.addWidget(self.reply)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         player.changed.connect(self._refresh)
@@ -144,13 +144,13 @@ class LessonBar(QFrame):
         edited = sitting.position in sitting.edited
         remark = "another scene is open · " if not on_step else "edited · " if edited else ""
         standings = list(self._player.progress.standings(sitting.lesson).values())
-        score = f" · {standings.count(Standing.RIGHT)}/{len(standings)} right" if any(standings) else ""
+        self.reply.score.setText(f"{standings.count(Standing.RIGHT)}/{len(standings)} right" if any(standings) else "")
         place = f"{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}"
-        self.place.setText(f"{remark}{place}{score}")
+        self.place.setText(f"{remark}{place}")
         self.heading.show_titles(sitting.lesson.title, step.title)
         self.back.setEnabled(sitting.position > 0)
         self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1)
-        self._reply.setEnabled(on_step)
+        self.reply.setEnabled(on_step)
         self._fit_height(sitting.lesson.steps, step)
         self._show_words(step)
 
@@ -192,7 +192,7 @@ class LessonBar(QFrame):
 
     def _fit_height(self, steps: tuple[Step, ...], shown: Step) -> None:
         look, most = self._state.theme.look, round(LARGEST_SHARE * self.window().height())
-        row = self._reply.sizeHint().height() + 2
+        row = self.reply.sizeHint().height() + 2
         if (steps, self.width(), look) != self._measured:
             self._measured = steps, self.width(), look
             self._tallest = max(self._height_of(step) + row * bool(step.question) for step in steps)

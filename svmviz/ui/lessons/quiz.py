@@ -51,8 +51,9 @@ def _on_giving_up(question: Question, evidence: Evidence) -> Feedback:
     except Unanswerable as error:
         return Feedback(now.scene, Standing.NEW, (Paragraph((str(error),)),))
     points = the_points(question, now) if question.kind is Kind.POINTS else None
-    # A goal's reason is about a scene that has not been reached.
-    reason = blocks(question.reason, filling(None if question.kind is Kind.GOAL else now))
+    reason = blocks(question.reason, filling(now))
+    if question.kind is Kind.GOAL:  # the hint says how to get there, and the reason is about a scene not yet reached
+        reason = (*blocks(question.hint, filling(now)), *blocks(question.reason, filling(None)))
     return Feedback(now.scene, Standing.SHOWN, (words, *reason), points)
 
 
@@ -90,6 +91,11 @@ class Quiz(QObject):
         current = self._feedback and self._feedback.scene.same_problem(self._state.document.scene)
         return self._feedback.words if self._feedback and current else ()
 
+    @property
+    def settled(self) -> bool:
+        """True once the last reply was right, or the student has given up."""
+        return self._feedback is not None and self._feedback.standing in (Standing.RIGHT, Standing.SHOWN)
+
     def check(self, reply: Reply) -> None:
         self._waiting = partial(_on_reply, reply)
         self._judge_when_ready()
@@ -118,8 +124,7 @@ class Quiz(QObject):
 
     def _set_picking(self) -> None:
         asks_for_points = self.question is not None and self.question.kind is Kind.POINTS
-        settled = self._feedback is not None and self._feedback.standing in (Standing.RIGHT, Standing.SHOWN)
-        self._state.tools.picking = asks_for_points and self._player.on_step and not settled
+        self._state.tools.picking = asks_for_points and self._player.on_step and not self.settled
 
     def _judge_when_ready(self) -> None:
         fitter, start = self._state.fitter, self._groundwork.start

@@ -21,15 +21,18 @@ class ReplyRow(QWidget):
         self._choice = Chooser("Your choice", "The option that you think is true", lambda _: None)
         self._instruction = label(style="muted")
         self._instruction.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.score = label(style="muted")
         self._hint = button("Hint", "A nudge towards the answer", quiz.hint)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 2, 0, 0)
         for widget in (self._number, self._choice, self._instruction):
             row.addWidget(widget, 1)
+        row.addWidget(self.score)
         row.addWidget(button("Check", "Compare your answer with the fit", self._check))
         row.addWidget(self._hint)
         row.addWidget(button("Show answer", "Give up, and read the answer and its reason", quiz.give_up))
         quiz.began.connect(self._begin)
+        quiz.changed.connect(self._instruct)
         state.selection.changed.connect(self._instruct)
         self._begin()
 
@@ -49,7 +52,9 @@ class ReplyRow(QWidget):
             self._instruct()
 
     def _instruct(self) -> None:
-        if (question := self._quiz.question) and question.kind is Kind.POINTS:
+        if self._quiz.settled:
+            self._instruction.setText("")
+        elif (question := self._quiz.question) and question.kind is Kind.POINTS:
             chosen = counted(len(self._state.selection.selected), "point")
             self._instruction.setText(f"Click a point to choose it or drop it. {chosen} chosen.")
         else:
