@@ -92,7 +92,9 @@ def the_options(question: Question, evidence: Evidence) -> list[int]:
     if right := [at for at, each in conditions.items() if all(clause.holds(evidence) for clause in each)]:
         return right
     # What every option takes for granted is what the student must put back.
-    shared = [clause for clause in next(iter(conditions.values()), ()) if all(clause in each for each in conditions.values())]
+    shared = [
+        clause for clause in next(iter(conditions.values()), ()) if all(clause in each for each in conditions.values())
+    ]
     if len(conditions) > 1 and (lost := next((clause for clause in shared if not clause.holds(evidence)), None)):
         raise Unanswerable(f"{_sentence(lost.findings(evidence))} The question needs {lost}.")
     raise Unanswerable("None of the options is true of this scene.")
@@ -110,7 +112,7 @@ def answer_to(question: Question, evidence: Evidence) -> str:
             return " or ".join(option_letter(at) for at in the_options(question, evidence))
         case Kind.GOAL:
             try:
-                return "any scene with " + ", and ".join(map(str, clauses(question.about)))
+                return "any scene in which " + ", and ".join(map(str, clauses(question.about)))
             except Unreadable as error:
                 raise Unanswerable(str(error)) from error
 

@@ -154,8 +154,6 @@ class Comparison:
         return [said for factor in self.factors if (said := factor.finding(evidence))]
 
     def __str__(self) -> str:
-        if ([factor.text for factor in self.factors], self.relation) == (["changed_points", "0"], "="):
-            return "the points as they were"
         left, right = (" × ".join(factor.title for factor in side) for side in (self.left, self.right))
         return f"{left} {self.relation} {right}"
 

@@ -15,6 +15,8 @@ from svmviz.ui.charts.look import Look, faded
 THICKEST = 40
 # In slots narrower than this many pixels, bars leave no gaps.
 CROWDED = 3
+# In slots wider than this, a strong band would pass for a bar.
+WIDE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,8 @@ class Bars:
 
     def shade(self, painter: QPainter, slots: Ints, colour: str) -> None:
         """A band along the whole of each of these slots."""
-        box, pitch, ink = self.box, self.pitch, QColor(faded(colour, 0.3))
+        box, pitch = self.box, self.pitch
+        ink = QColor(faded(colour, 0.3 if pitch < WIDE else 0.1))
         start, length = (box.left(), box.width()) if self.sideways else (box.top(), box.height())
         for middle in self.middles[slots].tolist():
             painter.fillRect(self._rect(middle - pitch / 2 - 1, start, pitch + 2, length), ink)

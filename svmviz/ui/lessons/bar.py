@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from svmviz.report.documents.model import Block, Paragraph, Stressed
+from svmviz.report.documents.model import Paragraph
 from svmviz.report.lessons.liveness import follows
-from svmviz.report.lessons.markup import Fill, blocks, filling
+from svmviz.report.lessons.markup import filling
 from svmviz.report.quantities import MISSING, QUANTITIES, Quantity
 from svmviz.scene.lesson import Live, Step
 from svmviz.scene.result import Result
@@ -17,7 +17,7 @@ from svmviz.ui.charts.text import elided
 from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.lessons.progress import Standing
-from svmviz.ui.lessons.prose import Prose, laid_out
+from svmviz.ui.lessons.prose import Prose, laid_out, led
 from svmviz.ui.lessons.quiz import Quiz
 from svmviz.ui.lessons.reply_row import ReplyRow
 from svmviz.ui.state.window_state import WindowState
@@ -28,15 +28,6 @@ WIDE_NUMBER = "0000000"
 AS_OPENED = "As the step opened:"
 SPARE = 16  # pixels, as a typeset formula is taller than the words that it is measured by
 LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
-
-
-def _led(lead: str, text: str, fill: Fill) -> tuple[Block, ...]:
-    """The text's blocks, after a few words in bold."""
-    found, words = blocks(text, fill), (Stressed(lead, strong=True), " ")
-    if not found or not lead:
-        return found
-    first = found[0]
-    return (Paragraph(words + first.text), *found[1:]) if isinstance(first, Paragraph) else (Paragraph(words), *found)
 
 
 class Heading(QLabel):
@@ -173,11 +164,11 @@ class LessonBar(QFrame):
             return self._slow[1].get(quantity.name, "…") if self._slow[0] is result else "…"
 
         question, tick = step.question, " ✓" * (self.quiz.standing is Standing.RIGHT)
-        hint = _led("Hint:", question.hint, partial(fill, told)) if question and self.quiz.hinting else ()
+        hint = led("Hint:", question.hint, partial(fill, told)) if question and self.quiz.hinting else ()
         words = {
-            self.text: _led(AS_OPENED * as_opened, step.text, partial(fill, told)),
-            self.exercise: _led("Try:", step.exercise, partial(fill, told)),
-            self.prompt: _led(f"Question{tick}:", question.prompt if question else "", partial(fill, now)),
+            self.text: led(AS_OPENED * as_opened, step.text, partial(fill, told)),
+            self.exercise: led("Try:", step.exercise, partial(fill, told)),
+            self.prompt: led(f"Question{tick}:", question.prompt if question else "", partial(fill, now)),
             self.feedback: self.quiz.feedback or hint,
         }
         for prose, shown in words.items():
@@ -201,8 +192,8 @@ class LessonBar(QFrame):
     def _height_of(self, step: Step) -> int:
         """With room for a line of feedback and the reason. More scrolls the text, read by then, out of sight."""
         fill = filling(None, WIDE_NUMBER)
-        words = [*_led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *_led("Try:", step.exercise, fill)]
+        words = [*led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *led("Try:", step.exercise, fill)]
         if step.question:
-            words += [*_led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))]
+            words += [*led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))]
             words += blocks(step.question.reason, fill)
         return round(laid_out(tuple(words), {}, self.width() - 16, self._state.theme.look).height) + SPARE

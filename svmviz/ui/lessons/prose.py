@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.report.documents.formulas import pieces
-from svmviz.report.documents.model import Block, Bullets, Document, Line, Math, Paragraph
+from svmviz.report.documents.model import Block, Bullets, Document, Line, Math, Paragraph, Stressed
 from svmviz.report.documents.text import plain_line
-from svmviz.report.lessons.markup import plain
+from svmviz.report.lessons.markup import Fill, blocks, plain
 from svmviz.ui.charts.galley import TEXT, Galley
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.typeset import Outline, Typeset
@@ -18,6 +18,15 @@ from svmviz.ui.charts.typeset import Outline, Typeset
 Outlines = Mapping[tuple[str, bool], Outline]
 TYPE_SIZE = 14
 WIDTHS_KEPT = 6  # Qt asks for the height at several in turn
+
+
+def led(lead: str, text: str, fill: Fill) -> tuple[Block, ...]:
+    """The text's blocks, after a few words in bold."""
+    found, words = blocks(text, fill), (Stressed(lead, strong=True), " ")
+    if not found or not lead:
+        return found
+    first = found[0]
+    return (Paragraph(words + first.text), *found[1:]) if isinstance(first, Paragraph) else (Paragraph(words), *found)
 
 
 def laid_out(blocks: tuple[Block, ...], outlines: Outlines, width: float, look: Look) -> Galley:
@@ -73,6 +82,11 @@ class Prose(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(self.width(), self.heightForWidth(self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """New words were compared with the old at one width only, and a scroll bar comes and goes."""
+        if event.size().width() != event.oldSize().width():
+            self.updateGeometry()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -18,6 +18,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.lessons.progress import Standing
+from svmviz.ui.lessons.prose import led
 from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -41,20 +42,23 @@ def _on_reply(reply: Reply, question: Question, evidence: Evidence) -> Feedback:
         return Feedback(now.scene, Standing.NEW, (Paragraph((verdict.why,)),))
     if not verdict.right:
         return Feedback(now.scene, Standing.TRIED, (_headed("Not yet.", verdict.why),))
-    return Feedback(now.scene, Standing.RIGHT, (_headed("Right.", verdict.why), *blocks(question.reason, filling(now))))
+    reason = blocks(question.reason, filling(now))
+    words = (_headed("Right.", verdict.why), *reason) if verdict.why else led("Right.", question.reason, filling(now))
+    return Feedback(now.scene, Standing.RIGHT, words or (_headed("Right.", ""),))
 
 
 def _on_giving_up(question: Question, evidence: Evidence) -> Feedback:
     now = evidence.now
     try:
-        words = _headed("Answer:", f"{answer_to(question, evidence)}.")
+        words: tuple[Block, ...] = (_headed("Answer:", f"{answer_to(question, evidence)}."),)
     except Unanswerable as error:
         return Feedback(now.scene, Standing.NEW, (Paragraph((str(error),)),))
     points = the_points(question, now) if question.kind is Kind.POINTS else None
-    reason = blocks(question.reason, filling(now))
-    if question.kind is Kind.GOAL:  # the hint says how to get there, and the reason is about a scene not yet reached
-        reason = (*blocks(question.hint, filling(now)), *blocks(question.reason, filling(None)))
-    return Feedback(now.scene, Standing.SHOWN, (words, *reason), points)
+    if question.kind is Kind.GOAL:  # its condition only repeats the question, where the hint says how to get there
+        words = led("One way:", question.hint, filling(now)) or words
+    # A goal's reason is about a scene that has not been reached.
+    reason = blocks(question.reason, filling(None if question.kind is Kind.GOAL else now))
+    return Feedback(now.scene, Standing.SHOWN, (*words, *reason), points)
 
 
 class Quiz(QObject):

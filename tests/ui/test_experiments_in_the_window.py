@@ -1,0 +1,33 @@
+"""What the eighteen experiments need of the window."""
+
+from svmviz.scene.lesson import Lesson
+from svmviz.scene.lesson_file import course_lesson
+
+STEPS = course_lesson("experiments").steps
+
+
+def test_a_drag_while_choosing_moves_one_point_and_its_label(app):
+    app.open().window.player.open(Lesson("Two", (STEPS[0], STEPS[13])))
+    app.settle()
+    bar, paper = app.window.lesson_bar, app.colours_near((3.5, 0.3), 8)
+    app.click((3, 0))
+    app.drag((3.5, 1.5), (3.5, 0))
+    assert (app.selection, app.scene.points[3].tolist()) == ([3], [3, 0])
+    assert len(app.colours_near((3.5, 0.3), 8)) > len(paper) + 10
+    app.press("PgDown")
+    assert not app.canvas.figure.labelled
+    app.click_on("Show answer")
+    assert bar.feedback.text().startswith(f"One way: {STEPS[13].question.hint}\n")
+
+
+def test_every_step_s_words_fit_a_laptop_and_its_stage_is_understood(app):
+    window = app.open().window
+    window.resize(1366, 745)
+    with app.hurried():
+        window.player.open(course_lesson("experiments"))
+        for step in STEPS:
+            bar = window.lesson_bar
+            needed = sum(prose.heightForWidth(prose.width()) for prose in (bar.text, bar.exercise, bar.prompt))
+            assert (bar.heading.text().endswith(step.title), window.notices.shown) == (True, {})
+            assert needed <= bar.scroller.height()
+            app.press("PgDown")
