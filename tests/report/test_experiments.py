@@ -184,6 +184,7 @@ def test_13_the_bound_chooses_a_good_sigma():
 
 def test_14_a_constant_in_the_kernel_stands_in_for_the_bias():
     assert Trial(14, kernel=Formula("dot + 1")).verdict().right
+    assert Trial(14, (1, (3, 2.5)), kernel=Formula("dot + 1")).verdict().why.endswith("or press Reset.")
     assert not any(Trial(14, **other).verdict().right for other in ({"machine": SVM(10)}, {"scaling": "standard"}))
     trial = Trial(14, kernel=Formula("dot + 10000"))
     assert trial.model.margins == pytest.approx(trial.libsvm(kernel="linear")[1], abs=0.01)

@@ -167,6 +167,8 @@ def _of_choice(question: Question, chosen: int, evidence: Evidence) -> Verdict:
 def _of_goal(question: Question, evidence: Evidence) -> Verdict:
     wanted = _clauses(question.about, evidence)
     if failing := next((clause for clause in wanted if not clause.holds(evidence)), None):
+        if failing == clauses("changed_points = 0")[0]:  # most often, a stray click has added one
+            return Verdict(False, "The goal needs the step's own points. Undo your change to them, or press Reset.")
         return Verdict(False, f"{_sentence(failing.findings(evidence))} The goal needs {failing}.")
     return Verdict(True, "")
 

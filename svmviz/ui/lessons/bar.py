@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.report.documents.model import Paragraph
@@ -28,6 +28,7 @@ WIDE_NUMBER = "0000000"
 AS_OPENED = "As the step opened:"
 SPARE = 16  # pixels, as a typeset formula is taller than the words that it is measured by
 LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
+SMALLEST_TITLE = 11  # pixels
 
 
 class Heading(QLabel):
@@ -47,6 +48,18 @@ class Heading(QLabel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._shorten()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Smaller type is better than half a title, which is all that presentation mode may have room for."""
+        font, title = self.font(), self._titles[-1]
+        size = int(0.97 * font.pixelSize() * self.width() / max(self.fontMetrics().horizontalAdvance(title), 1))
+        if self.text().endswith(title) or size < SMALLEST_TITLE:
+            super().paintEvent(event)
+            return
+        font.setPixelSize(size)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, title)
 
     def _shorten(self) -> None:
         whole, metrics = ": ".join(self._titles), self.fontMetrics()
