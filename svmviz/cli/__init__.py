@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
-from svmviz.cli import bounds, explain, fit, gram, plot, predict, solve, tune, window
+from svmviz.cli import bounds, explain, fit, gram, handout, plot, predict, solve, tune, window
 from svmviz.cli.arguments import Parser
 from svmviz.scene.scene import InputError
 
@@ -19,6 +19,7 @@ COMMANDS = {
     "predict": predict,
     "explain": explain,
     "solve": solve,
+    "handout": handout,
 }
 
 

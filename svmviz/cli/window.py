@@ -4,6 +4,7 @@ import argparse
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
 from svmviz.cli.qt import loading_qt
+from svmviz.scene.lesson_file import shipped_lesson
 from svmviz.scene.reading import IsALesson
 from svmviz.scene.reading.importing import Imported
 from svmviz.scene.scene import InputError
@@ -20,16 +21,19 @@ def run(options: argparse.Namespace) -> int:
 
         print("svmviz", version("svmviz"))
         return 0
+    lesson = shipped_lesson(options.file) if options.file else None
+    path = None if lesson else options.file
     try:
-        opened, lesson = imported_from(options, required=False), None
+        opened = Imported(lesson.steps[0].scene) if lesson else imported_from(options, required=False)
     except IsALesson as found:
         if found.path != options.file:
             raise
-        _refuse_flags(options)
         opened, lesson = Imported(found.lesson.steps[0].scene), found.lesson
+    if lesson:
+        _refuse_flags(options)
     with loading_qt():
         from svmviz.ui.shell.application import run_window
-    return run_window(opened.scene, options.file, opened.notes, lesson)
+    return run_window(opened.scene, path, opened.notes, lesson)
 
 
 def _refuse_flags(options: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from svmviz.scene.fresh import Request
 from svmviz.scene.question import Question
 from svmviz.scene.scene import Scene
 
@@ -30,6 +31,7 @@ class Step:
     toggles: frozenset[str] = frozenset()
     live: Live = Live.ALWAYS
     question: Question | None = None
+    fresh: Request = None  # the points that it gets in a handout's variants; None keeps its own
 
 
 @dataclass(frozen=True)

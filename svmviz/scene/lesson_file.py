@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from svmviz.scene.fresh import request_from_json, request_to_json
 from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Live, Step
 from svmviz.scene.presets import PRESETS, preset
@@ -28,6 +30,8 @@ COURSE = {
     "capacity": "Why the margin generalises",
     "losses": "Other losses and regularisers",
 }
+HOMEWORK = "homework"  # an example of variants, and no part of the course
+SHIPPED = (*COURSE, HOMEWORK)
 
 _NAMES_IN_VERSION_1 = (
     "points|kernel|machine|C|nu|epsilon|sigma|degree|support_vectors|unused|free|bound|errors|accuracy|test_accuracy|"
@@ -44,6 +48,12 @@ def course_lesson(name: str) -> Lesson:
     return lesson_from_text(files("svmviz_resources.lessons").joinpath(name + LESSON_SUFFIX).read_text("utf-8"))
 
 
+def shipped_lesson(path: Path) -> Lesson | None:
+    """The one that a bare name stands for, with or without its suffix, unless there is a file of that name."""
+    name = str(path).removesuffix(LESSON_SUFFIX)
+    return course_lesson(name) if name in SHIPPED and not path.is_file() else None
+
+
 def lesson_to_text(lesson: Lesson) -> str:
     steps = [
         {
@@ -54,6 +64,7 @@ def lesson_to_text(lesson: Lesson) -> str:
             "show": sorted(step.toggles),
             "live": step.live,
             "question": step.question and _question_to_json(step.question),
+            "fresh": request_to_json(step.fresh),
             "scene": scene_to_json(step.scene),
         }
         for step in lesson.steps
@@ -105,6 +116,7 @@ def _step(document: Any) -> Step:
         frozenset(toggles),
         Live(one_of(document, "live", list(map(str, Live)), Live.ALWAYS)),
         _question(entry(document, "question", dict, {})),
+        fresh=request_from_json(document.get("fresh")),
     )
 
 

@@ -1,6 +1,7 @@
 """A document as one web page that needs no other file and no script. Its formulas are MathML."""
 
 import re
+from base64 import b64encode
 from html import escape
 
 from svmviz.report.documents.formulas import mathml, runs
@@ -13,6 +14,8 @@ from svmviz.report.documents.model import (
     Line,
     Math,
     Paragraph,
+    Picture,
+    Pictures,
     Stressed,
     Table,
 )
@@ -24,6 +27,7 @@ _STYLE = """
 body { font: 17px/1.5 Georgia, serif; max-width: 46em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
 h1 { font-size: 1.6em }
 h2 { font-size: 1.2em; margin: 1.6em 0 0.4em; break-after: avoid }
+h3 { font-size: 1em; margin: 1.2em 0 0.3em; break-after: avoid }
 math { font-family: "STIX Two Math", "Cambria Math", "Latin Modern Math", math; font-size: 1.08em }
 .formula { margin: 0.5em 0; padding-left: 3em; text-indent: -1.5em }
 .formula math { text-indent: 0; margin-block: 0.15em }
@@ -32,6 +36,14 @@ table { border-collapse: collapse }
 th, td { padding: 0.2em 0.55em; text-align: right; white-space: nowrap; font-weight: normal }
 th { border-bottom: 1px solid }
 tr > :first-child { border-right: 1px solid }
+.pictures { margin: 0.8em 0; text-align: center }
+.pictures img { width: 100%; max-width: 440px; height: auto; vertical-align: top; margin-bottom: 0.4em }
+@media print, (min-width: 700px) { .pictures img:not(:only-child) { width: 49% } }
+@media print {
+  body { font-size: 11pt; max-width: none; margin: 0 }
+  tr, .table:not(:has(tr:nth-child(17))) { break-inside: avoid }
+  .table { overflow: visible }
+}
 """
 
 
@@ -47,8 +59,8 @@ def as_html(document: Document) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text):
-            return f"<h2>{_line(text)}</h2>"
+        case Heading(text, minor):
+            return f"<h{2 + minor}>{_line(text)}</h{2 + minor}>"
         case Paragraph(text):
             return f"<p>{_line(text)}</p>"
         case Formula(tex):
@@ -58,6 +70,15 @@ def _block(block: Block) -> str:
         case Table(header, rows):
             lines = "\n".join([_row(header, "th"), *(_row(row, "td") for row in rows)])
             return f'<div class="table"><table>\n{lines}\n</table></div>'
+        case Pictures(items):
+            return '<div class="pictures">\n' + "\n".join(map(_picture, items)) + "\n</div>"
+
+
+def _picture(picture: Picture) -> str:
+    """As an image, an SVG can run no script and load nothing, and its ids cannot meet another's."""
+    size = f'width="{picture.width}" height="{picture.height}"'
+    source = f"data:{picture.media_type};base64,{b64encode(picture.content).decode()}"
+    return f'<img alt="{escape(picture.description)}" {size} src="{source}">'
 
 
 def _row(cells: tuple[Line, ...], tag: str) -> str:

@@ -13,6 +13,7 @@ from svmviz.report.documents.model import (
     Line,
     Math,
     Paragraph,
+    Pictures,
     Table,
     introduces,
 )
@@ -60,6 +61,8 @@ def _block(block: Block) -> str:
             return "\n".join([r"\begin{itemize}", *(rf"\item {_line(item)}" for item in items), r"\end{itemize}"])
         case Table(header, rows):
             return _table((header, *rows))
+        case Pictures(items):
+            return "\n\n".join(_text(f"({item.description})") for item in items)
 
 
 def _table(cells: tuple[tuple[Line, ...], ...]) -> str:

@@ -33,6 +33,7 @@ def line(marked: str) -> Line:
 @dataclass(frozen=True)
 class Heading:
     text: Line
+    minor: bool = False  # of a part of the section that it is in
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,23 @@ class Table:
     rows: tuple[tuple[Line, ...], ...]
 
 
-Block = Heading | Paragraph | Formula | Bullets | Table
+@dataclass(frozen=True)
+class Picture:
+    content: bytes  # of a file, which for a PDF must be a PNG
+    media_type: str
+    width: int  # in the pixels of a screen, however fine the file is
+    height: int
+    description: str  # for whoever cannot see it
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """Two abreast, where there is room. Plain text and LaTeX, which hold no files, give their descriptions."""
+
+    items: tuple[Picture, ...]
+
+
+Block = Heading | Paragraph | Formula | Bullets | Table | Pictures
 UNBROKEN_ROWS = 16  # no page ends within a table this short
 
 

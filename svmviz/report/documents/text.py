@@ -6,7 +6,18 @@ import unicodedata
 from xml.etree import ElementTree
 
 from svmviz.report.documents.formulas import mathml, pieces, runs
-from svmviz.report.documents.model import Block, Bullets, Document, Formula, Heading, Line, Math, Paragraph, Table
+from svmviz.report.documents.model import (
+    Block,
+    Bullets,
+    Document,
+    Formula,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Pictures,
+    Table,
+)
 from svmviz.scene.writing.latex import column_blocks
 
 WIDTH = 100
@@ -45,6 +56,8 @@ def _block(block: Block) -> str:
             return "\n".join(_wrapped(plain_line(item), "  - ", "    ") for item in items)
         case Table(header, rows):
             return _table([list(map(plain_line, row)) for row in (header, *rows)])
+        case Pictures(items):
+            return "\n".join(_wrapped(_printable(f"({item.description})"), "", "") for item in items)
 
 
 def _wrapped(text: str, first: str, later: str) -> str:

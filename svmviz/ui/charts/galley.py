@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from svmviz.report.documents.formulas import AT_SPACE, NESTED, NEVER, pieces, unbroken
 from svmviz.report.documents.model import (
@@ -18,6 +18,8 @@ from svmviz.report.documents.model import (
     Line,
     Math,
     Paragraph,
+    Picture,
+    Pictures,
     Stressed,
     Table,
     introduces,
@@ -34,9 +36,9 @@ LONGEST_WORD = 40  # in characters; a longer one may be broken
 
 @dataclass(frozen=True)
 class Box:
-    """A word in its font, or a piece of a formula."""
+    """A word in its font, a piece of a formula, or a picture."""
 
-    content: tuple[str, QFont] | Outline
+    content: tuple[str, QFont] | Outline | Picture
     width: float
     ascent: float
     descent: float
@@ -51,6 +53,10 @@ class Box:
             painter.scale(size, size)
             painter.fillPath(self.content.path, colour)
             painter.restore()
+        elif isinstance(self.content, Picture):
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            place = QRectF(x, baseline - self.ascent, self.width, self.ascent + self.descent)
+            painter.drawImage(place, QImage.fromData(self.content.content))
         else:
             painter.setFont(self.content[1])
             painter.drawText(QPointF(x, baseline), self.content[0])
@@ -132,6 +138,17 @@ class Galley:
                 return (row for item in items for row in self._bullet(item, indent))
             case Table(header, rows):
                 return self._table((header, *rows))
+            case Pictures(pictures):
+                return self._pictures(pictures)
+
+    def _pictures(self, pictures: tuple[Picture, ...]) -> Iterator[Row]:
+        scale, room = self._look.scale, self._width / min(len(pictures), 2)
+        for first in range(0, len(pictures), 2):
+            boxes = []
+            for picture in pictures[first : first + 2]:
+                width = min(picture.width * scale, room)
+                boxes.append(Box(picture, width, 0, width * picture.height / picture.width, 0, NEVER))
+            yield Row(list(_placed(boxes, (self._width - _width(boxes)) / 2)), 2 * scale, 6 * scale)
 
     def _bullet(self, item: Line, indent: float) -> list[Row]:
         rows = self._wrapped(self._words(item), indent, indent, space=3)

@@ -16,3 +16,8 @@ def portable(svg: bytes) -> bytes:
     families = f"font-family=\"'{html.escape(QFontInfo(QFont()).family())}', sans-serif\""
     text = _FAMILY.sub(families, svg.decode(errors="replace"))
     return _FORBIDDEN.sub("\N{REPLACEMENT CHARACTER}", text).encode()
+
+
+def without_empty_groups(svg: bytes) -> bytes:
+    """Qt opens a group at every change of pen, though most have nothing in them."""
+    return re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", svg)

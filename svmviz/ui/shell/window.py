@@ -15,6 +15,7 @@ from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import may_quit
+from svmviz.ui.handouts.commands import handout_menu
 from svmviz.ui.lessons.bar import LessonBar
 from svmviz.ui.lessons.commands import lessons_menu
 from svmviz.ui.lessons.player import Player
@@ -118,7 +119,11 @@ class Window(QMainWindow):
             "&Data": data_menu(self, state, self.opener),
             "&Tools": commands.tools_menu(state),
             "E&xplain": commands.explain_menu(state),
-            "&Lessons": lessons_menu(self, state, self.player, self.opener.choose_file),
+            "&Lessons": [
+                *lessons_menu(self, state, self.player, self.opener.choose_file),
+                None,
+                *handout_menu(self, state, self.player),
+            ],
             "&View": [
                 *commands.zoom_commands(state),
                 None,

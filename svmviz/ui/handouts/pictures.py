@@ -1,0 +1,133 @@
+"""The plot and the panels as pictures that are small enough for their type to be read on a phone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from svmviz.analysis.surface import Grid
+from svmviz.learning.arrays import Floats
+from svmviz.report.documents.model import Picture
+from svmviz.report.handouts.sheet import is_listed
+from svmviz.ui.canvas.plot import CROWDED, PlotFigure, grid_over
+from svmviz.ui.canvas.tracing import trace
+from svmviz.ui.charts.figure import Figure
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import Writer
+from svmviz.ui.export.svg import portable, without_empty_groups
+from svmviz.ui.handouts.press import Task
+
+LOOK = Look()
+WIDTH = 400
+PLOT = QSize(WIDTH, 400)
+HEADING = 24
+LOWEST_PANEL, HIGHEST_PANEL = 220, 400
+PRINT_DENSITY, SCREEN_DENSITY = 3, 2
+LARGEST_SVG = 60_000  # in bytes; beyond it, a PNG is taken if that is smaller
+
+Paint = Callable[[QPainter], None]
+
+
+def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[Picture]:
+    """The figure's overlays need not be traced, nor its result have a surface."""
+    area = QRectF(0, 4, PLOT.width(), PLOT.height() - 4)
+    legend, frame = figure.layout(area, LOOK)
+    figure = yield partial(_traced, figure, grid_over(frame))
+    inside = partial(figure.paint_inside, frame=frame, look=LOOK)
+    crowded = len(figure.scene.all_rows) > CROWDED
+    # A crowd would hold up the window, and make a huge SVG.
+    crowd = (yield partial(_image, inside, PLOT, for_print)) if crowded else None
+
+    def paint(painter: QPainter) -> None:
+        if crowd:
+            painter.drawImage(QRectF(0, 0, PLOT.width(), PLOT.height()), crowd)
+        else:
+            inside(painter)
+        if is_listed(figure.scene):
+            _number_points(painter, figure, frame)
+        figure.axes.draw(painter, frame, LOOK)
+        legend.draw(painter)
+
+    return (yield from _picture(paint, PLOT, description, for_print, as_outlines=not crowded))
+
+
+def _traced(figure: PlotFigure, grid: Grid) -> PlotFigure:
+    assert figure.result
+    result = figure.result.with_clusters().with_surface(grid)
+    overlays = trace(tuple(overlay for overlay, _ in figure.overlays), figure.scene, grid)
+    result = result.with_slack() if "slack" in figure.toggles else result
+    return replace(figure, result=result, overlays=tuple(overlays.items()))
+
+
+def _number_points(painter: QPainter, figure: PlotFigure, frame: Frame) -> None:
+    """Paper has no pointer to ask which point is which. Those that coincide share a label."""
+    labels: dict[tuple[float, float], list[str]] = {}
+    pixels: Floats = np.round(frame.to_pixels(figure.places))
+    for (x, y), number in zip(pixels.tolist(), figure.scene.all_numbers.tolist(), strict=False):
+        if frame.rect.contains(x, y):
+            labels.setdefault((x, y), []).append(f"#{number}")
+    writer = Writer(painter, LOOK.font(11), LOOK.ink)
+    for (x, y), names in labels.items():
+        text = " ".join(names)
+        fits = x + 12 + writer.width(text) < frame.rect.right()
+        writer.write(x + 12 if fits else x - 12, y + 12 if y + 19 < frame.rect.bottom() else y - 12, text, 1 - fits)
+
+
+def panel_picture(figure: Figure, heading: str, height: int, for_print: bool) -> Task[Picture]:
+    size = QSize(WIDTH, HEADING + min(max(height, LOWEST_PANEL), HIGHEST_PANEL))
+
+    def paint(painter: QPainter) -> None:
+        writer = Writer(painter, LOOK.font(13, bold=True), LOOK.ink)
+        writer.write(WIDTH / 2, HEADING / 2, writer.elided(heading, WIDTH - 16), 0.5)
+        figure.paint(painter, QRectF(0, HEADING, WIDTH, size.height() - HEADING), LOOK)
+
+    return _picture(paint, size, heading, for_print)
+
+
+def _picture(paint: Paint, size: QSize, description: str, for_print: bool, as_outlines: bool = True) -> Task[Picture]:
+    """Qt cannot put a clipped SVG into a PDF, so print gets a fine PNG."""
+    choices = {"image/svg+xml": _svg(paint, size)} if as_outlines and not for_print else {}
+    if not choices or len(choices["image/svg+xml"]) > LARGEST_SVG:
+        yield lambda: None  # the window gets a turn between two paintings
+        choices["image/png"] = yield partial(_png, _image(paint, size, for_print))
+    kind = min(choices, key=lambda kind: len(choices[kind]))
+    return Picture(choices[kind], kind, size.width(), size.height(), description)
+
+
+def _paint_on(device: QPaintDevice, paint: Paint, size: QSize) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(0, 0, size.width(), size.height(), QColor(LOOK.paper))
+        paint(painter)
+
+
+def _image(paint: Paint, size: QSize, for_print: bool) -> QImage:
+    density = PRINT_DENSITY if for_print else SCREEN_DENSITY
+    image = QImage(size * density, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(density)
+    _paint_on(image, paint, size)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
+
+
+def _svg(paint: Paint, size: QSize) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
+    drawing.setOutputDevice(buffer)
+    drawing.setSize(size)
+    drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
+    _paint_on(drawing, paint, size)
+    return without_empty_groups(portable(bytes(buffer.data().data())))

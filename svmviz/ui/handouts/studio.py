@@ -1,0 +1,97 @@
+"""A window's state and panels of our own, never on the screen, in which each step is set up and then drawn."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmviz.report.handouts.exhibits import SETTINGS, Exhibit
+from svmviz.report.handouts.sheet import Illustration
+from svmviz.report.words import counted
+from svmviz.scene.lesson import TOGGLES
+from svmviz.scene.scene import Origin, Scene
+from svmviz.ui.canvas.plot import PlotFigure
+from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.handouts.pictures import panel_picture, plot_picture
+from svmviz.ui.handouts.press import Task, Until
+from svmviz.ui.lessons.stage import set_stage
+from svmviz.ui.panels.gram import GramPanel
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.solution import SolutionPanel
+from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
+
+
+class Studio(QWidget):
+    def __init__(self, parent: QWidget | None, for_print: bool) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        # A panel works only while it takes itself for visible.
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setUpdatesEnabled(False)
+        self._for_print = for_print
+        self._state = WindowState(Scene(), self)
+        self._workspace = Workspace(self._state)
+        self._workspace.setParent(self)
+        self._workspace.show_panels([])
+        self.show()
+
+    def dismantle(self) -> None:
+        self.hide()
+        for worker in self.findChildren(Worker):
+            worker.close()
+        self.deleteLater()
+
+    def illustrate(self, exhibit: Exhibit) -> Task[Illustration]:
+        scene = replace(exhibit.step.scene, origin=Origin())
+        if exhibit.hidden and scene.in_margin_view:  # it places the points by the answer
+            scene = scene.but(mode="slice")
+        self._workspace.show_panels([])
+        self._state.document.load(scene)
+        set_stage(replace(exhibit.step, scene=scene), self._state, self._workspace, exhibit.hidden)
+        yield Until(self._at_rest)
+        pictures = []
+        if len(scene.rows) and not (exhibit.hidden and scene.in_margin_view):
+            description = f"Plot of {counted(len(scene.rows), 'point')}" * ("points" not in exhibit.withheld) or "Plot"
+            pictures.append((yield from plot_picture(self._plot(exhibit), description, self._for_print)))
+        for panel in (self._workspace.panels[name] for name in self._workspace.shown):
+            if panel.result and panel.fits_a_slide and not _tells(panel, exhibit):
+                figure = panel.figure(panel.result)
+                if not isinstance(figure, Placeholder):
+                    picture = panel_picture(figure, self._subject(panel), panel.height_share, self._for_print)
+                    pictures.append((yield from picture))
+                    yield Until(lambda: True)  # the window gets a turn
+        return Illustration(tuple(pictures), SolutionPanel.name in self._workspace.shown)
+
+    def _at_rest(self) -> bool:
+        return not any(worker.busy for worker in self.findChildren(Worker))
+
+    def _plot(self, exhibit: Exhibit) -> PlotFigure:
+        state, scene = self._state, self._state.document.scene
+        # Whatever another fit has drawn may be the very answer. A line of one's own is none.
+        overlays = [each for each in state.overlays.shown.values() if not exhibit.hidden or each.own_line]
+        # Whole-number points are read off the grid.
+        toggles = state.tools.toggles.intersection(TOGGLES) | ({"snap"} if exhibit.step.fresh else set())
+        return PlotFigure(
+            scene,
+            state.viewport.view,
+            scene.unit,
+            exhibit.shown.seen_in(scene),
+            tuple((overlay, []) for overlay in overlays),
+            toggles=toggles,
+            probe=None if exhibit.hidden else state.selection.probe,
+            stretched=state.viewport.stretched,
+        )
+
+    def _subject(self, panel: Panel) -> str:
+        scene = self._state.document.scene
+        of_a_part = scene.opened and panel.result and panel.result.scene.whole
+        return f"{panel.subject} · {scene.sides_name(scene.opened)}" if scene.opened and of_a_part else panel.subject
+
+
+def _tells(panel: Panel, exhibit: Exhibit) -> bool:
+    """True if it could show what a question asks for, though that is no part of the fit."""
+    if exhibit.hidden and not exhibit.withheld & SETTINGS:
+        return "gram" in exhibit.withheld and isinstance(panel, GramPanel)
+    return bool(exhibit.withheld)
