@@ -6,7 +6,19 @@ import platform
 import tempfile
 from importlib import import_module
 
-PARTS = ("fits", "grid", "frames", "launch", "corners", "tuning", "leave_one_out", "machines", "outputs", "endurance")
+PARTS = (
+    "fits",
+    "grid",
+    "frames",
+    "launch",
+    "corners",
+    "tuning",
+    "leave_one_out",
+    "machines",
+    "outputs",
+    "handouts",
+    "endurance",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(PARTS)}; all by default")

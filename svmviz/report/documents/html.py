@@ -36,8 +36,8 @@ table { border-collapse: collapse }
 th, td { padding: 0.2em 0.55em; text-align: right; white-space: nowrap; font-weight: normal }
 th { border-bottom: 1px solid }
 tr > :first-child { border-right: 1px solid }
-.pictures { margin: 0.8em 0; text-align: center }
-.pictures img { width: 100%; max-width: 440px; height: auto; vertical-align: top; margin-bottom: 0.4em }
+.pictures { margin: 0.8em 0; text-align: center; break-before: avoid }
+.pictures img { width: 100%; max-width: 440px; height: auto; vertical-align: middle; margin-bottom: 0.4em }
 @media print, (min-width: 700px) { .pictures img:not(:only-child) { width: 49% } }
 @media print {
   body { font-size: 11pt; max-width: none; margin: 0 }

@@ -83,7 +83,9 @@ UNBROKEN_ROWS = 16  # no page ends within a table this short
 
 def introduces(block: Block | None, following: Block | None) -> bool:
     """True if no page should end between the two."""
-    return isinstance(block, Heading) or (isinstance(block, Paragraph) and isinstance(following, Formula | Table))
+    return isinstance(block, Heading) or (
+        isinstance(block, Paragraph) and isinstance(following, Formula | Table | Pictures)
+    )
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ from svmviz.scene.writing.tables import point_cells
 
 MOST_LISTED = 20  # points, in a table and by number on the plot
 MOST_COLUMNS = 8
-RULE = 7 * BLANK  # to write on
+RULE = 5 * BLANK  # to write on
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,15 @@ def sheet(title: str, exhibits: Sequence[Exhibit], art: Sequence[Illustration], 
     numbers = asked(exhibits)
     if numbers and not answers:
         found.append(Paragraph((f"Name: {RULE}",)))
-    before: Sequence[Block] = ()
+    earlier: list[list[Block]] = []
     for position, (exhibit, illustration) in enumerate(zip(exhibits, art, strict=True)):
         checkpoint()
         step = exhibit.step
         found.append(Heading((": ".join(filter(None, (f"Step {position + 1}", step.title))),)))
         found += _marked(step.text, exhibit)
         scene = list(_scene(exhibit, illustration))
-        found += _without_repeats(scene, before, position)
-        before = scene
+        found += _without_repeats(scene, earlier)
+        earlier.append(scene)
         if exhibit.hidden_for is not None:
             found.append(
                 _aside(f"The fit is left out here, because question {numbers[exhibit.hidden_for]} asks about it.")
@@ -90,12 +90,13 @@ def _scene(exhibit: Exhibit, illustration: Illustration) -> Iterator[Block]:
         yield _points(exhibit.fit)
 
 
-def _without_repeats(scene: Sequence[Block], before: Sequence[Block], position: int) -> Sequence[Block]:
+def _without_repeats(scene: list[Block], earlier: list[list[Block]]) -> list[Block]:
     """Several questions on one set of points need its figure and table only once."""
-    if scene and scene == before:
-        return [_aside(f"The figure and the points are those of step {position}.")]
-    if scene and isinstance(scene[-1], Table) and scene[-1] in before:
-        return [*scene[:-1], _aside(f"The points are those of step {position}.")]
+    if scene and scene in earlier:
+        return [_aside(f"The figure and the points are those of step {earlier.index(scene) + 1}.")]
+    ends = [each[-1:] for each in earlier]
+    if scene and isinstance(scene[-1], Table) and scene[-1:] in ends:
+        return [*scene[:-1], _aside(f"The points are listed in step {ends.index(scene[-1:]) + 1}.")]
     return scene
 
 
@@ -111,7 +112,7 @@ def _caption(exhibit: Exhibit) -> str:
         parts.append(f"{inputs}, {held_text(scene.but(mode='slice'))}" if sliced else inputs)
     if exhibit.shown.model:
         parts.append(result_line(exhibit.shown))
-    return BETWEEN.join(parts)
+    return BETWEEN.join(parts).replace(" = ", "\u00a0=\u00a0")
 
 
 def is_listed(scene: Scene) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from svmviz.report.documents.html import as_html
 from svmviz.report.handouts.exhibits import Exhibit, exhibits
@@ -40,7 +41,8 @@ def handout(lesson: Lesson, path: Path, answers: bool, window: QWidget | None = 
             yield Progress(position + 1, count, "step")
     title = _title(lesson, answers)
     notes: list[str] = yield partial(_notes, shown)
-    yield lambda: write_file(path, document_file(sheet(title, shown, art, answers), suffix))
+    content = yield lambda: document_file(sheet(title, shown, art, answers), suffix)
+    yield partial(write_file, path, content)
     return notes
 
 
@@ -77,7 +79,8 @@ def _studio(window: QWidget | None, for_print: bool) -> Iterator[Studio]:
     try:
         yield studio
     finally:
-        studio.dismantle()
+        if isValid(studio):  # or it went with its window
+            studio.dismantle()
 
 
 def _fitted(step: Step) -> Fitted:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmviz.report.handouts.exhibits import SETTINGS, Exhibit
+from svmviz.report.handouts.exhibits import Exhibit
 from svmviz.report.handouts.sheet import Illustration
 from svmviz.report.words import counted
 from svmviz.scene.lesson import TOGGLES
@@ -19,6 +19,7 @@ from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.solution import SolutionPanel
 from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
@@ -50,6 +51,8 @@ class Studio(QWidget):
         self._workspace.show_panels([])
         self._state.document.load(scene)
         set_stage(replace(exhibit.step, scene=scene), self._state, self._workspace, exhibit.hidden)
+        if exhibit.hidden:  # the selected points may be the very ones that are asked for
+            self._state.selection.select(NO_POINTS)
         yield Until(self._at_rest)
         pictures = []
         if len(scene.rows) and not (exhibit.hidden and scene.in_margin_view):
@@ -69,8 +72,9 @@ class Studio(QWidget):
 
     def _plot(self, exhibit: Exhibit) -> PlotFigure:
         state, scene = self._state, self._state.document.scene
-        # Whatever another fit has drawn may be the very answer. A line of one's own is none.
-        overlays = [each for each in state.overlays.shown.values() if not exhibit.hidden or each.own_line]
+        overlays = list(state.overlays.shown.values())
+        if exhibit.hidden:  # what another fit has drawn may be the very answer, but a line to start from is none
+            overlays = [overlay for overlay in overlays if overlay.own_line and exhibit.hidden_for is None]
         # Whole-number points are read off the grid.
         toggles = state.tools.toggles.intersection(TOGGLES) | ({"snap"} if exhibit.step.fresh else set())
         return PlotFigure(
@@ -79,7 +83,8 @@ class Studio(QWidget):
             scene.unit,
             exhibit.shown.seen_in(scene),
             tuple((overlay, []) for overlay in overlays),
-            toggles=toggles,
+            state.selection.selected,
+            toggles,
             probe=None if exhibit.hidden else state.selection.probe,
             stretched=state.viewport.stretched,
         )
@@ -91,7 +96,7 @@ class Studio(QWidget):
 
 
 def _tells(panel: Panel, exhibit: Exhibit) -> bool:
-    """True if it could show what a question asks for, though that is no part of the fit."""
-    if exhibit.hidden and not exhibit.withheld & SETTINGS:
-        return "gram" in exhibit.withheld and isinstance(panel, GramPanel)
-    return bool(exhibit.withheld)
+    """True if it could show what is asked for. The state keeps only the fit from a panel, and only for this step."""
+    if isinstance(panel, GramPanel):
+        return bool(exhibit.withheld)
+    return bool(exhibit.withheld) or exhibit.hidden_for is not None

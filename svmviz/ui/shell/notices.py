@@ -1,8 +1,9 @@
 """A strip above the plot for news and offers. It blocks nothing, and stays until it is closed."""
 
 from functools import partial
+from typing import cast
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.training import MAX_POINTS
@@ -40,8 +41,10 @@ class Notices(QWidget):
 
     def _show(self, notice: Notice) -> None:
         shown = self.shown.get(notice.topic)
-        if shown and (shown.text, list(shown.offers)) == (notice.text, list(notice.offers)):
-            self.shown[notice.topic] = notice  # the same row, so that the plot does not jump
+        if shown and notice.text and list(shown.offers) == list(notice.offers):
+            # The same row, so that the plot does not jump, and a button outlasts the click on it.
+            self.shown[notice.topic] = notice
+            cast(QLabel, self._rows[notice.topic].findChild(QLabel)).setText(notice.text[:LONGEST])
             return
         self._dismiss(notice.topic)
         if not notice.text:
