@@ -57,9 +57,10 @@ def test_a_hiding_question_is_given_away_nowhere_not_even_by_another_step(page):
     shows = Step(FOUR.but(machine=SVM(1000)), text="It is {width} wide.", layout=("alpha", "solution"))
     asks = Step(FOUR, text="Of {points} points, w = {w}.", layout=("gram", "alpha"), question=WIDTH)
     hidden, answered = page(shows, asks), page(shows, asks, flags=["--answers"])
-    for secret in ("It is 0.6", "3.333", "1.667", "Because", "support vector", "Worked solution", "α values"):
+    for secret in ("It is 0.6", "3.333", "1.667", "Because", "yαξ", "support vector", "Worked solution"):
         assert secret in words_of(answered) + "".join(drawings(answered)), secret
         assert secret not in words_of(hidden) + "".join(drawings(hidden)), secret
+    assert answered.count('alt="α values"') == 2
     assert "Of 4 points, w = ____." in words_of(hidden)
     assert re.findall('alt="([^"]*)"', hidden) == ["Plot of 4 points", "Plot of 4 points", "Gram matrix"]
     # No shading, dashed margin or ring; and the fit has no say in what is drawn at all.

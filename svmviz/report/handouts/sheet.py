@@ -39,6 +39,7 @@ RULE = 5 * BLANK  # to write on
 class Illustration:
     pictures: tuple[Picture, ...]
     worked: bool = False  # the worked solution is among the step's panels
+    multipliers: bool = False  # and so is the table of each point's α
 
 
 def sheet(title: str, exhibits: Sequence[Exhibit], art: Sequence[Illustration], answers: bool) -> Document:
@@ -87,7 +88,7 @@ def _scene(exhibit: Exhibit, illustration: Illustration) -> Iterator[Block]:
     if caption := _caption(exhibit):
         yield _aside(caption)
     if is_listed(exhibit.fit.scene):
-        yield _points(exhibit.fit)
+        yield _points(exhibit.shown, illustration.multipliers)
 
 
 def _without_repeats(scene: list[Block], earlier: list[list[Block]]) -> list[Block]:
@@ -119,15 +120,17 @@ def is_listed(scene: Scene) -> bool:
     return 0 < len(scene.all_rows) <= MOST_LISTED and (scene.precomputed or len(scene.needed_columns) <= MOST_COLUMNS)
 
 
-def _points(fit: Result) -> Table:
-    """What is given, and nothing of the fit."""
-    scene = fit.scene
+def _points(fit: Result, multipliers: bool) -> Table:
+    scene, model = fit.scene, fit.model
     columns = list(zip(*point_cells(Result(scene, replace(fit.outcome, model=None))), strict=True))
     if scene.has(Capability.TWO_SIDES):
         at = max(place for place, column in enumerate(columns) if column[0] == "y")
         columns[at] = ("y", *("+1" if sign > 0 else "−1" for sign in scene.all_targets))
         if scene.labelling.side_names in (("-1", "+1"), ("-1", "1")):  # the class would say it again
             del columns[at - 1]
+    if multipliers and model and model.has(Capability.ALPHA | Capability.ONE_FUNCTION):
+        for name, values in (("α", model.alpha), (scene.machine.slack_name, model.slack)):
+            columns.append((name, *map(number, values), *[""] * len(scene.test_rows)))
     header, *rows = (tuple((_cell(value),) for value in row) for row in zip(*columns, strict=True))
     return Table(header, tuple(rows))
 

@@ -14,7 +14,7 @@ def draw_image(painter: QPainter, rect: QRectF, pixels: Pixels, smooth: bool = F
     on_screen = isinstance(painter.device(), QWidget)
     if not smooth and not on_screen:
         # SVG and PDF viewers blur a small image as they enlarge it.
-        repeat = max(1024 // max(pixels.shape), 1)
+        repeat = max(min(1024, round(3 * max(rect.width(), rect.height()))) // max(pixels.shape), 1)
         pixels = pixels.repeat(repeat, axis=0).repeat(repeat, axis=1)
     image = pg.functions.ndarray_to_qimage(np.ascontiguousarray(pixels), QImage.Format.Format_RGB32)
     painter.save()

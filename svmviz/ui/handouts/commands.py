@@ -72,7 +72,7 @@ class Publisher:
 
     def _show_progress(self, progress: Progress) -> None:
         done = f"{progress.done} of {counted(progress.total, progress.unit)}"
-        self._tell(f"Making {self._product}: {done}…", {"Stop": self.stop})
+        self._tell(f"Making the handout: {done} done…", {"Stop": self.stop})
 
     def _refuse(self, reason: str) -> None:
         self._tell(f"No handout was written: {reason.removesuffix('.')}.")

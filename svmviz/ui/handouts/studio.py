@@ -15,6 +15,7 @@ from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.handouts.pictures import panel_picture, plot_picture
 from svmviz.ui.handouts.press import Task, Until
 from svmviz.ui.lessons.stage import set_stage
+from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.solution import SolutionPanel
@@ -65,7 +66,8 @@ class Studio(QWidget):
                     picture = panel_picture(figure, self._subject(panel), panel.height_share, self._for_print)
                     pictures.append((yield from picture))
                     yield Until(lambda: True)  # the window gets a turn
-        return Illustration(tuple(pictures), SolutionPanel.name in self._workspace.shown)
+        shown = self._workspace.shown
+        return Illustration(tuple(pictures), SolutionPanel.name in shown, AlphaPanel.name in shown)
 
     def _at_rest(self) -> bool:
         return not any(worker.busy for worker in self.findChildren(Worker))
