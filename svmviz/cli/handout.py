@@ -67,7 +67,7 @@ def _lesson(path: Path) -> Lesson:
         raise InputError(f"{path} is no file, and none of the lessons that come with svmviz: {', '.join(SHIPPED)}")
     if not isinstance(source := read_any(path), Lesson):
         raise InputError(
-            f"{path} holds points, and no lesson. Open it in the window, and add it as a step under Lessons"
+            f"{path} is no lesson. To make one, open points in the window and add them as a step under Lessons"
         )
     return source
 

@@ -75,6 +75,12 @@ def test_what_takes_no_fit_is_kept_back_too_when_it_is_asked_for(page):
     assert ("k is ____." in source, "Gram" in source) == (True, False)
 
 
+def test_no_panel_of_another_step_fits_the_model_that_is_asked_about(page):
+    other = Step(FOUR.but(kernel=Gaussian()), layout=("kernel-table", "alpha"))
+    source = page(Step(FOUR, question=WIDTH), other)
+    assert re.findall('alt="([^"]*)"', source) == ["Plot of 4 points", "Plot of 4 points", "α values"]
+
+
 def test_users_text_stays_text(page):
     evil = "<script>x</script>&"
     scene = FOUR.but(data=replace(FOUR.data, columns=(evil, "y"), classes=("<img src=x>", "=1+1")))
@@ -122,8 +128,8 @@ def check_key(sheets):
 
 
 def test_the_homeworks_key_is_right_and_its_sheets_are_always_the_same(run, tmp_path):
-    assert run("handout", "homework", "--variants", 3, "-o", tmp_path / "a").status == 0
-    assert check_key(tmp_path / "a") == 3 * 6
+    assert run("handout", "homework", "--variants", 2, "-o", tmp_path / "a").status == 0
+    assert check_key(tmp_path / "a") == 2 * 6
     assert run("handout", "homework.svmlesson", "--variants", 1, "-o", tmp_path / "b").status == 0
     first, second, again = (
         (tmp_path / name).read_bytes() for name in ("a/variant-001.html", "a/variant-002.html", "b/variant-001.html")

@@ -26,11 +26,17 @@ class Exhibit:
     hidden: bool = False
     hidden_for: int | None = None  # the position of the step whose question hides it, if that is another
     withheld: frozenset[str] = frozenset()  # what a question asks for that takes no fit, such as "gram"
+    guarded: bool = False  # a question asks about these points, so no other model's fit to them may be shown
 
     @property
     def shown(self) -> Result:
         """Everything on a student's sheet is made from this."""
         return self.fit.without_answer() if self.hidden else self.fit
+
+    @property
+    def secrets(self) -> object:
+        """Equal steps with equal secrets have the same pictures."""
+        return self.hidden, self.hidden_for, self.withheld, self.guarded
 
     def fill(self, quantity: Quantity) -> str:
         secret = _stem(quantity.name) in self.withheld or (self.hidden and quantity.read(self.shown) is None)
@@ -49,7 +55,7 @@ def exhibits(fitted: Sequence[Fitted], answers: bool) -> list[Exhibit]:
         layout = step.layout or (found[-1].step.layout if found else ())
         step = replace(step, layout=layout, toggles=step.toggles - {HIDE})
         culprit = answered[0] if answered and not own else None
-        found.append(Exhibit(step, fit, own or bool(answered), culprit, frozenset(withheld)))
+        found.append(Exhibit(step, fit, own or bool(answered), culprit, frozenset(withheld), bool(on_points)))
     return found
 
 

@@ -60,7 +60,7 @@ def variants(lesson: Lesson, count: int, folder: Path, answers: bool, window: QW
             art: list[Illustration] = []
             for position, exhibit in enumerate(shown):
                 # A step that keeps its own points is drawn once for all the variants.
-                looks = position, exhibit.hidden, exhibit.withheld
+                looks = position, exhibit.secrets
                 if exhibit.step.fresh or looks not in drawn:
                     drawn[looks] = art[-1] if _repeats(shown, position) else (yield from studio.illustrate(exhibit))
                 art.append(drawn[looks])
@@ -97,7 +97,7 @@ def _repeats(shown: Sequence[Exhibit], position: int) -> bool:
 
     def looks(exhibit: Exhibit) -> object:
         wordless = replace(exhibit.step, title="", text="", exercise="", question=None, fresh=None)
-        return wordless, exhibit.hidden, exhibit.withheld
+        return wordless, exhibit.secrets
 
     return position > 0 and looks(shown[position]) == looks(shown[position - 1])
 

@@ -24,6 +24,8 @@ from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
+FIT_OTHER_MODELS = ("kernel-table", "map", "path", "perceptron", "risk", "rivals", "tags")
+
 
 class Studio(QWidget):
     def __init__(self, parent: QWidget | None, for_print: bool) -> None:
@@ -77,6 +79,8 @@ class Studio(QWidget):
         overlays = list(state.overlays.shown.values())
         if exhibit.hidden:  # what another fit has drawn may be the very answer, but a line to start from is none
             overlays = [overlay for overlay in overlays if overlay.own_line and exhibit.hidden_for is None]
+        elif exhibit.guarded:
+            overlays = [overlay for overlay in overlays if not overlay.models]
         # Whole-number points are read off the grid.
         toggles = state.tools.toggles.intersection(TOGGLES) | ({"snap"} if exhibit.step.fresh else set())
         return PlotFigure(
@@ -101,4 +105,5 @@ def _tells(panel: Panel, exhibit: Exhibit) -> bool:
     """True if it could show what is asked for. The state keeps only the fit from a panel, and only for this step."""
     if isinstance(panel, GramPanel):
         return bool(exhibit.withheld)
-    return bool(exhibit.withheld) or exhibit.hidden_for is not None
+    compares = exhibit.guarded and panel.name in FIT_OTHER_MODELS
+    return compares or bool(exhibit.withheld) or exhibit.hidden_for is not None
