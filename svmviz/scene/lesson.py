@@ -1,7 +1,9 @@
 """A lesson: a sequence of scenes, each with a text and something to try."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from svmviz.scene.fresh import Request
 from svmviz.scene.question import Question
@@ -31,7 +33,14 @@ class Step:
     toggles: frozenset[str] = frozenset()
     live: Live = Live.ALWAYS
     question: Question | None = None
+    stage: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as JSON: see ui/lessons/stage.py
     fresh: Request = None  # the points that it gets in a handout's variants; None keeps its own
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that is marked up."""
+        asked = self.question
+        return self.text, self.exercise, *((asked.prompt, asked.hint, asked.reason) if asked else ())
 
 
 @dataclass(frozen=True)

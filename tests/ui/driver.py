@@ -1,14 +1,16 @@
 """Works the real window as a user does, with mouse and key events. Places on the plot are in the data's units."""
 
 import gc
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, nullcontext, suppress
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
+from shiboken6 import isValid
 
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
@@ -28,12 +30,42 @@ def scene_of(positives=(), negatives=(), **settings):
     return Scene(Dataset(values, labels, np.zeros_like(labels))).but(**settings)
 
 
+class Paints(QObject):
+    """Can put off a window's painting. Qt keeps account of what is due, and paints it all at the next request."""
+
+    def __init__(self):
+        super().__init__()
+        self._due = self._putting_off = False
+
+    def eventFilter(self, window, event):
+        asked = event.type() == QEvent.Type.UpdateRequest
+        self._due |= asked
+        return asked
+
+    @contextmanager
+    def put_off(self, window):
+        if self._putting_off:
+            yield
+            return
+        self._due, self._putting_off = False, True
+        window.installEventFilter(self)
+        try:
+            yield
+        finally:
+            self._putting_off = False
+            if isValid(window):  # the action may have closed it
+                window.removeEventFilter(self)
+                if self._due:
+                    QApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
+
+
 class Driver:
-    """Each action returns once the window is at rest, unless it is inside `hurried()`."""
+    """Each action returns once the window is at rest and painted, unless it is inside `hurried()`."""
 
     def __init__(self, qtbot):
         self._qtbot = qtbot
         self._hurried = False
+        self._busy, self._paints = [], Paints()
         self.window = None
 
     def open(self, scene=None):
@@ -44,7 +76,9 @@ class Driver:
         with self._qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
-        self.hover_over(self.window.status)
+        # It has been painted once, and will be again with whatever comes next.
+        with self._paints.put_off(self.window):
+            self.hover_over(self.window.status)
         return self
 
     def close(self):
@@ -54,6 +88,7 @@ class Driver:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = self.state = self.canvas = self.panels = None
+            self._busy = []
             gc.collect(0)
 
     def kill(self):
@@ -67,19 +102,41 @@ class Driver:
     # Waiting
 
     def wait_until(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        """Sleeps until an event comes, such as a worker's result, where pytest-qt would poll."""
+        deadline, alarm = time.monotonic() + PATIENCE_MS / 1000, QTimer(interval=25)  # not all that changes sends one
+        alarm.start()
+        try:
+            while time.monotonic() < deadline:
+                with suppress(AssertionError):  # as from a control that is not there yet
+                    if condition():
+                        return
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+                QApplication.processEvents()
+                QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        finally:
+            alarm.stop()
+        assert condition(), "it did not come about in time"
 
     def settle(self):
         """Wait for the fit, the plot and the visible panels."""
-        QApplication.processEvents()
-        if not self._hurried:
-            self.wait_until(self._at_rest)
+        with self._unseen():
+            QApplication.processEvents()
+            if not self._hurried:
+                self.wait_until(self._at_rest)
+        QApplication.sendPostedEvents(self.window, QEvent.Type.UpdateRequest)
+
+    def _unseen(self):
+        """Painting is dear, so the states on the way to rest are painted only for a user in a hurry."""
+        return nullcontext() if self._hurried else self._paints.put_off(self.window)
 
     def _at_rest(self):
         # A result can change the layout, which asks for another surface.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         started = self.state.fitter.result is not None or self.state.fitter.stopped
-        return started and not any(worker.busy for worker in self.window.findChildren(Worker))
+        if not started or any(worker.busy for worker in self._busy):  # searching the window for them is slow
+            return False
+        self._busy = [worker for worker in self.window.findChildren(Worker) if worker.busy]
+        return not self._busy
 
     @contextmanager
     def hurried(self):
@@ -103,7 +160,8 @@ class Driver:
 
     @property
     def shown_panels(self):
-        return [panel for panel in self.panels.values() if panel.isVisible()]
+        made = self.panels.made
+        return [made[name] for name in self.panels if name in made and made[name].isVisible()]
 
     @property
     def selection(self):
@@ -141,7 +199,8 @@ class Driver:
 
     def _send(self, event, widget, position, *buttons):
         position = widget.rect().center() if position is None else position
-        event(widget.window().windowHandle(), *buttons, widget.mapTo(widget.window(), position))
+        with self._unseen():
+            event(widget.window().windowHandle(), *buttons, widget.mapTo(widget.window(), position))
 
     def hover_over(self, widget, position=None):
         self._send(QTest.mouseMove, widget, position)
@@ -212,7 +271,8 @@ class Driver:
         """Press keys such as "Ctrl+Z", wherever the focus is."""
         for key in keys:
             combination = QKeySequence(key)[0]
-            QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
+            with self._unseen():
+                QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
             self.settle()
 
     def hold_key(self, key, repeats):

@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import dataclass
+from unittest import mock
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,7 +12,9 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.learning.machines.svm import SVM
+from svmviz.ui.charts import images
 from svmviz.ui.charts.look import Look
+from svmviz.ui.state.preferences import preferences
 from tests.ui.driver import scene_of
 
 LOOK = Look()
@@ -155,8 +158,11 @@ def assert_at(marks, pixels, reach=1.0):
 
 def show(app, scene, name):
     """Open the window with this panel alone, so that no other spends time computing. Gives the panel's view."""
+    names = [name] if name else []
+    app.close()  # a window that closes remembers its own panels
+    preferences().setValue("panels", names)
     with app.hurried():
-        app.open(scene).window.workspace.show_panels([name] if name else [])
+        app.open(scene).window.workspace.show_panels(names)
     app.settle()
     return app.panels[name].view if name else app.canvas
 
@@ -166,7 +172,8 @@ def record(view, rect=PAGE):
     buffer, page = QBuffer(), QSvgGenerator()
     page.setOutputDevice(buffer)
     page.setResolution(96)
-    with QPainter(page) as painter:
+    # At the size of an export, an image has the same colours, and takes longer to write than all the rest.
+    with mock.patch.object(images, "EXPORTED_SIDE", 128), QPainter(page) as painter:
         view.figure.paint(painter, QRectF(rect), view.look)
     return Drawing(list(_marks(ElementTree.fromstring(buffer.data().data()), {})))
 

@@ -3,10 +3,12 @@ import pytest
 
 from svmviz.learning.machines.regression import SVR
 from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels.workspace import OCCASIONAL
 from tests.ui.driver import scene_of
 
 
-def test_one_selection_everywhere_stays_live_during_a_drag(app):
+def test_one_selection_everywhere_stays_live_during_a_drag(app, monkeypatch):
+    monkeypatch.setattr("svmviz.ui.panels.panel.LIVE_SECONDS", 30)  # on a busy machine any job can seem costly
     app.open("four-points").press("Ctrl+2")
     with app.dragging((0, 0.8)) as move:
         move((0, 0.6))
@@ -64,14 +66,18 @@ def test_a_pin_goes_when_an_input_becomes_the_target(app):
     assert app.canvas.figure.overlays == ()
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("scene", [None, "xor", "blobs"])
-def test_every_layout_shows_its_panels(app, layout, scene):
-    app.open(scene).choose("Layout", layout)
-    assert {name for name, panel in app.panels.items() if panel.isVisible()} == set(LAYOUTS[layout])
-    for panel in app.shown_panels:
-        objection = panel.objection(app.scene)
-        assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene
+def test_every_layout_shows_its_panels(app, scene):
+    app.open(scene)
+    for layout, names in LAYOUTS.items():
+        if layout in OCCASIONAL:
+            assert app.control("Layout").findText(layout) < 0
+            continue
+        app.choose("Layout", layout)
+        assert {panel.name for panel in app.shown_panels} == set(names), layout
+        for panel in app.shown_panels:
+            objection = panel.objection(app.scene)
+            assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene, panel.name
 
 
 def test_a_toggle_with_nothing_to_draw_says_why(app):

@@ -51,7 +51,7 @@ def test_no_panel_keeps_or_finds_the_answer(app):
     app.click_on("Show on plot")
     app.press("A")
     assert not app.state.overlays.shown
-    for name in PANELS.keys() - {"gram", "by-hand"}:
+    for name in PANELS.keys() - {"gram", "by-hand", "costs"}:
         app.window.workspace.show_panels([name])
         assert app.panels[name].view.figure == Placeholder(HIDDEN.message), name
     app.window.workspace.show_panels(["gram", "perceptron"])
@@ -73,7 +73,7 @@ def test_a_lesson_step_hides_the_answer_and_the_next_reveals_it(app):
     show(app, None, "")
     app.window.player.open(lesson_from_text(lesson_to_text(Lesson("Guess", tuple(steps)))))
     app.settle()
-    assert (app.model, app.window.lesson_bar.text.text()) == (None, "Width –")
+    assert (app.model, app.window.lesson_bar.text.text()) == (None, "Width ?")
     app.click_on("Next")
     assert app.window.lesson_bar.text.text() == "Width 0.6"
 

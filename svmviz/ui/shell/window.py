@@ -19,6 +19,7 @@ from svmviz.ui.handouts.commands import handout_menu
 from svmviz.ui.lessons.bar import LessonBar
 from svmviz.ui.lessons.commands import lessons_menu
 from svmviz.ui.lessons.player import Player
+from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls
@@ -27,6 +28,7 @@ from svmviz.ui.settings.view_bar import ViewBar
 from svmviz.ui.shell import commands
 from svmviz.ui.shell.appearance import Appearance
 from svmviz.ui.shell.collector import Collector
+from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
 from svmviz.ui.shell.menus import Menus
 from svmviz.ui.shell.notices import Notices
@@ -58,11 +60,12 @@ class Window(QMainWindow):
         self.canvas = Canvas(state)
         self.row_bar = RowBar(state)
         self.controls = Controls(state)
-        self.workspace = Workspace(state)
+        self.workspace = Workspace(state, remembered_list("panels") if preferences().contains("panels") else None)
         self.panels = self.workspace.panels
         self.player = Player(self, state, self.scene_file, self.workspace)
         self.recovery = Recovery(self, state, self.player.unsaved_work, self._take_recovered)
         self.lesson_bar = LessonBar(state, self.player)
+        self.course_offer = CourseOffer(state, self.canvas, self.player)
         self.status = StatusBar(state)
         self.setStatusBar(self.status)
 
@@ -131,7 +134,7 @@ class Window(QMainWindow):
                 None,
                 *self.appearance.commands(),
             ],
-            "&Help": help_menu(self, lambda: self.findChildren(QAction)),
+            "&Help": help_menu(self, state.theme, lambda: self.findChildren(QAction)),
         }
 
     def _add_layout_chooser(self) -> None:
@@ -180,8 +183,7 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         stored = preferences()
-        if stored.contains("panels"):
-            self.workspace.show_panels(remembered_list("panels"))
+        self.workspace.setVisible(bool(self.workspace.shown))
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("columns", self._columns.restoreState),
@@ -204,6 +206,7 @@ class Window(QMainWindow):
             self.controls.widget(),
             self.view_bar,
             self.canvas,
+            self.course_offer,
             self.row_bar,
             *(self.panels[name] for name in self.workspace.shown),
         )
@@ -230,5 +233,7 @@ class Window(QMainWindow):
         self.recovery.close()
         for worker in self.findChildren(Worker):
             worker.close()
+        for manual in self.findChildren(ManualWindow):
+            manual.close()
         self._collector.stop()
         event.accept()

@@ -12,6 +12,8 @@ from svmviz.ui.state.messages import Messages
 UNLOCKED = "unlocked"
 HIDE = "hide"
 REFIT = "refit"
+MORE = "more_options"
+TOOLS = ("point", "spray", "pan", "probe")
 LOCKED = "The table is locked, so that no row changes by accident."
 
 
@@ -26,6 +28,7 @@ class Tools(QObject):
         self._document, self._messages = document, messages
         self.tool = "point"
         self.brush = Brush()
+        self.picking = False  # a question asks for points, so a click acts as with Shift, and adds none
         self.toggles: frozenset[str] = frozenset()
         document.loaded.connect(lambda: self.set_locked(True))
 
