@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from svmviz.scene.fresh import Request
 from svmviz.scene.question import Question
 from svmviz.scene.scene import Scene
 
@@ -33,6 +34,7 @@ class Step:
     live: Live = Live.ALWAYS
     question: Question | None = None
     stage: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as JSON: see ui/lessons/stage.py
+    fresh: Request = None  # the points that it gets in a handout's variants; None keeps its own
 
     @property
     def texts(self) -> tuple[str, ...]:
