@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from svmviz import SVM
+from svmviz.scene.fresh import Fresh
 from svmviz.scene.lesson import Lesson, Live, Step
 from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
 from svmviz.scene.presets import preset
@@ -108,6 +109,7 @@ def test_a_teacher_writes_a_question_and_is_refused_where_alpha_is_not_unique(ap
     app.open(scene_of([(0, 1), (1, 1)], [(0, -1), (1, -1)], machine=SVM(math.inf)))
     app.press("Ctrl+L")
     dialog = app.window.findChild(StepDialog)
+    app.choose("Variants", "Fresh points for each student")
     QTest.mouseClick(dialog.tabs.tabBar(), Qt.MouseButton.LeftButton, pos=dialog.tabs.tabBar().tabRect(1).center())
     app.choose("Asks for", "A number")
     QTest.keyClicks(app.control("Question"), "How much?")
@@ -125,3 +127,4 @@ def test_a_teacher_writes_a_question_and_is_refused_where_alpha_is_not_unique(ap
     app.command("Lessons", "Update the step's scene")
     (step,) = lesson_from_text(lesson_to_text(app.window.player.sitting.lesson)).steps
     assert (step.question, step.toggles) == (Question(Kind.NUMBER, "How much?", "alpha_sum"), frozenset())
+    assert step.fresh == Fresh()

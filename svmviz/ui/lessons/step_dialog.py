@@ -13,9 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.report.handouts.variants import fresh_misfit
 from svmviz.report.lessons.markup import slips
 from svmviz.report.lessons.names import names_on_offer
 from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Live, Step
+from svmviz.ui.lessons.fresh_points import FreshPoints
 from svmviz.ui.lessons.question_form import QuestionForm
 from svmviz.ui.widgets.stock import Chooser, describe, label
 
@@ -41,6 +43,7 @@ class StepDialog(QDialog):
         meaning = "When they do not follow, the text is marked as describing the step's own scene"
         self._live = Chooser("Numbers", meaning, lambda _: None)
         self._live.show_options(LIVENESS, step.live)
+        self._fresh = FreshPoints(step.fresh)
         self.asking = QuestionForm(step.scene, step.question)
         self.complaint = label(style="complaint", wrap=True)
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
@@ -60,13 +63,15 @@ class StepDialog(QDialog):
             describe(field, name, meaning)
             form.addRow(name, field)
         form.insertRow(3, "", label(MARKS, "muted", wrap=True))
+        form.addRow("Variants", self._fresh)
         self.tabs = QTabWidget()
         self.tabs.addTab(words, "&Words")
         self.tabs.addTab(self.asking, "&Question")
         layout = QVBoxLayout(self)
         for widget in (self.tabs, self.complaint, self._buttons):
             layout.addWidget(widget)
-        for signal in (self.text.textChanged, self.exercise.textChanged, self.asking.changed, self.tabs.currentChanged):
+        typed = self.text.textChanged, self.exercise.textChanged
+        for signal in (*typed, self._fresh.changed, self.asking.changed, self.tabs.currentChanged):
             signal.connect(self._check)
         self.finished.connect(lambda _: self.asking.close_worker())
         self._check()
@@ -82,6 +87,7 @@ class StepDialog(QDialog):
             exercise=self.exercise.toPlainText().strip(),
             live=self._live.key,
             question=self.asking.question,
+            fresh=self._fresh.value,
         )
 
     def _insert(self, placeholder: str) -> None:
@@ -96,6 +102,8 @@ class StepDialog(QDialog):
             complaint = f"A text holds up to {MAX_TEXT:,} characters. Split it over two steps."
         elif objection and self.tabs.currentWidget() is not self.asking:
             complaint = f"The question is not ready. {objection}"
+        elif self._fresh.value and (misfit := fresh_misfit(self._step.scene)):
+            complaint = f"This step can have no variants: {misfit}."
         elif unknown := slips("\n".join(texts)):
             complaint = f"{unknown[0][:60]} is no name or formula that svmviz knows, so it will appear as typed."
         else:
