@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,11 @@ def shipped_lesson(path: Path) -> Lesson | None:
     """The one that a bare name stands for, with or without its suffix, unless there is a file of that name."""
     name = str(path).removesuffix(LESSON_SUFFIX)
     return course_lesson(name) if name in SHIPPED and not path.is_file() else None
+
+
+def lesson_after(title: str) -> str | None:
+    """The name of the one that follows it in the course."""
+    return next((following for name, following in pairwise(COURSE) if COURSE[name] == title), None)
 
 
 def lesson_to_text(lesson: Lesson) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from svmviz import SVM
 from svmviz.scene.fresh import Fresh
 from svmviz.scene.lesson import Lesson, Live, Step
-from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text, lesson_to_text
 from svmviz.scene.presets import preset
 from svmviz.scene.question import Kind, Option, Question
 from svmviz.ui.lessons.step_dialog import StepDialog
@@ -128,3 +128,12 @@ def test_a_teacher_writes_a_question_and_is_refused_where_alpha_is_not_unique(ap
     (step,) = lesson_from_text(lesson_to_text(app.window.player.sitting.lesson)).steps
     assert (step.question, step.toggles) == (Question(Kind.NUMBER, "How much?", "alpha_sum"), frozenset())
     assert step.fresh == Fresh()
+
+
+def test_a_lesson_s_last_step_leads_on_to_the_next_lesson(app):
+    first, second = list(COURSE)[:2]
+    app.open().window.player.open(course_lesson(first))
+    app.window.player.turn(99)
+    app.settle()
+    app.click_on("Next")
+    assert (app.window.player.sitting.lesson.title, app.window.lesson_bar.next.text()) == (COURSE[second], "Next")

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from svmviz.report.handouts.exhibits import Exhibit
-from svmviz.report.handouts.sheet import Illustration
+from svmviz.report.handouts.sheet import Illustration, is_listed
+from svmviz.report.lessons.names import points_mentioned
 from svmviz.report.words import counted
 from svmviz.scene.lesson import TOGGLES
 from svmviz.scene.scene import Origin, Scene
@@ -93,6 +94,7 @@ class Studio(QWidget):
             toggles,
             probe=None if exhibit.hidden else state.selection.probe,
             stretched=state.viewport.stretched,
+            labelled=frozenset() if is_listed(scene) else points_mentioned(exhibit.step.texts),  # a few all get numbers
         )
 
     def _subject(self, panel: Panel) -> str:

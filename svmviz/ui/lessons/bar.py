@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePol
 
 from svmviz.report.documents.model import Paragraph
 from svmviz.report.lessons.liveness import follows
-from svmviz.report.lessons.markup import filling
+from svmviz.report.lessons.markup import blocks, filling
 from svmviz.report.quantities import MISSING, QUANTITIES, Quantity
 from svmviz.scene.lesson import Live, Step
+from svmviz.scene.lesson_file import course_lesson, lesson_after
 from svmviz.scene.result import Result
 from svmviz.ui.charts.look import faded
 from svmviz.ui.charts.text import elided
@@ -88,7 +89,7 @@ class LessonBar(QFrame):
         self.reply = ReplyRow(state, self.quiz)
         self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
-        self.next = button("Next", "The step after (Page Down)", partial(player.turn, 1))
+        self.next = button("Next", "The step after (Page Down)", self._go_on)
         top = QHBoxLayout()
         top.setSpacing(6)
         top.addWidget(self.heading, 1)
@@ -134,6 +135,19 @@ class LessonBar(QFrame):
         super().resizeEvent(event)
         self._refresh()
 
+    @property
+    def _next_lesson(self) -> str | None:
+        """Its name, on the last step of one of the course's."""
+        sitting = self._player.sitting
+        at_end = sitting and sitting.position == len(sitting.lesson.steps) - 1 and not sitting.file
+        return lesson_after(sitting.lesson.title) if sitting and at_end else None
+
+    def _go_on(self) -> None:
+        if self._next_lesson:
+            self._player.open(course_lesson(self._next_lesson))
+        else:
+            self._player.turn(1)
+
     def _scroll_to_feedback(self) -> None:
         bar = self.scroller.verticalScrollBar()
         bar.setValue(bar.maximum() if self.feedback.isVisible() else bar.value())
@@ -153,7 +167,8 @@ class LessonBar(QFrame):
         self.place.setText(f"{remark}{place}")
         self.heading.show_titles(sitting.lesson.title, step.title)
         self.back.setEnabled(sitting.position > 0)
-        self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1)
+        self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1 or bool(self._next_lesson))
+        self.next.setText("Next lesson" if self._next_lesson else "Next")
         self.reply.setEnabled(on_step)
         self._fit_height(sitting.lesson.steps, step)
         self._show_words(step)

@@ -103,7 +103,7 @@ class StepDialog(QDialog):
         elif objection and self.tabs.currentWidget() is not self.asking:
             complaint = f"The question is not ready. {objection}"
         elif self._fresh.value and (misfit := fresh_misfit(self._step.scene)):
-            complaint = f"This step can have no variants: {misfit}."
+            complaint = misfit
         elif unknown := slips("\n".join(texts)):
             complaint = f"{unknown[0][:60]} is no name or formula that svmviz knows, so it will appear as typed."
         else:
