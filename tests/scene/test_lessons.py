@@ -6,8 +6,10 @@ import pytest
 
 from svmviz.learning.kernels import Polynomial
 from svmviz.learning.machines.svm import SVM
+from svmviz.scene.fresh import Fresh
 from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, Lesson
 from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.scene.question import Kind, Option, Question
 from svmviz.scene.reading import read_any
 from svmviz.scene.scene import InputError
 from tests.scene.test_fuzz import mutated
@@ -77,3 +79,20 @@ def test_a_damaged_lesson_is_refused_or_can_be_saved_again(tmp_path, damage):
         assert isinstance(lesson, Lesson)
         saved = lesson_to_text(lesson)
         assert lesson_to_text(lesson_from_text(saved.encode().decode())) == saved
+
+
+def test_version_2_opens_whole():
+    steps = lesson_from_text(VERSION_1.with_stem("version-2").read_text("utf-8")).steps
+    first = steps[0]
+    assert (first.text, first.live) == ("*Width* $2/\\|w\\|$ = {width}\n- α is {alpha:2}", "same-model")
+    assert (first.layout, first.toggles) == (("gram", "alpha"), {"normal"})
+    pins = [{"kernel": {"name": "gaussian", "sigma": 0.5}}]
+    assert first.stage == {"gram": {"mode": "spectrum"}, "selected": [2], "pins": pins}
+    assert [step.fresh for step in steps] == [None, Fresh(5, -3, 3), "same", None]
+    options = Option("No", "errors = 0"), Option("Yes", "errors > 0")
+    assert [step.question for step in steps] == [
+        Question(Kind.NUMBER, "What is b?", "b", (), 0.05, "Where is f = 0?", "The line is x₂ = 1/2."),
+        Question(Kind.POINTS, "Click the support vectors.", "support_vectors"),
+        Question(Kind.CHOICE, "Are there errors?", options=options, hides=False),
+        Question(Kind.GOAL, "Widen the margin.", "width > start.width", hides=False),
+    ]
