@@ -81,6 +81,11 @@ class Scene:
     whole: Whole | None = None  # if this is such a problem
     origin: Origin = field(default_factory=Origin)
 
+    def __post_init__(self) -> None:
+        # A machine that takes the sets of tags for classes, or ignores them, lets a click add a class that is no set.
+        if self.spec.tags and len(self.data.classes) != 1 << self.spec.tags:
+            object.__setattr__(self, "spec", replace(self.spec, tags=0))
+
     def but(self, **changes: Any) -> "Scene":
         """A copy with some fields changed: its own, its spec's or its plane's."""
         spec, plane = ({name: changes.pop(name) for name in owned & changes.keys()} for owned in (_SPEC, _PLANE))

@@ -13,6 +13,8 @@ from sklearn.svm import SVC
 import svmviz
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.tasks.labels import Brush
+from svmviz.scene import edits
 from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
@@ -154,3 +156,10 @@ def test_a_command_for_two_classes_says_how_to_get_one_tag(run, table, command):
 def test_a_tag_with_no_values_is_named(run, table):
     FRAME.assign(tall="").to_csv(table, index=False)
     assert "the tag 'tall' is empty in every row" in run("fit", table, *TAGS).err
+
+
+@pytest.mark.parametrize("machine", [svmviz.OneClass(), svmviz.Ranking(), svmviz.SVR()], ids=str)
+def test_tags_that_another_task_has_added_a_class_to_still_save(machine):
+    scene = edits.added(preset("tags").but(machine=machine), np.zeros((1, 2)), Brush(side=False, label=8))
+    again = scene_from_json(scene_to_json(scene.but(machine=svmviz.SVM())))
+    assert (again.data.classes, again.labels.tolist()) == (scene.data.classes, scene.labels.tolist())

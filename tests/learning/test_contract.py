@@ -206,3 +206,13 @@ def test_the_command_prints_the_answer(case, shape, tmp_path, capsys):
     if outcome.model:
         assert report["decision"] == outcome.model.decision.tolist()
         assert ("predicted" in report) == scene.machine.has(Capability.CLASSIFIES)
+
+
+@pytest.mark.parametrize("name", ["svm", "nu-svm", "one-norm", "svr", "ranking", "one-class"])
+def test_no_loss_is_mere_rounding(name):
+    labels = np.arange(12) % 3
+    points = np.random.default_rng(0).normal(size=(12, 2)) + 9 * labels[:, None]
+    scene = scene_of(CASES[name], points, labels, Gaussian(5))
+    model = scene.but(machine=scene.machine.with_setting("C", 100)).train().model
+    losses = model.machine.losses(model)
+    assert not ((losses > 0) & (losses < 1e-11)).any()

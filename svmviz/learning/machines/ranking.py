@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, without_noise
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import described, penalty, solved
@@ -31,7 +31,7 @@ class Ranking(Machine):
     C: float = penalty("The price of a pair whose scores are less than 1 apart, or in the wrong order")
 
     def losses(self, model: Model) -> Floats:
-        return self.loss(self.task.loss_arguments(model))
+        return without_noise(self.loss(self.task.loss_arguments(model)), model.resolution)
 
     def slack(self, model: Model) -> Floats:
         pairs = pairs_of(model.sample.targets)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QEvent, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.learning.arrays import Floats
@@ -124,6 +124,10 @@ class CostsPanel(Panel):
         self.mistake.show_options(mistakes, self._chosen)
         self.cost.show_value(float(_costs(scene)[self._chosen]))
         self.view.setMinimumHeight(40 + 13 * len(labels))
+
+    def showEvent(self, event: QEvent) -> None:
+        super().showEvent(event)
+        self.refreshed()
 
     def figure(self, result: Result) -> Figure:
         return CostFigure(result.scene, self._chosen)
