@@ -91,7 +91,12 @@ def test_a_start_never_changes_the_answer(case, kernel):
         scene.but(kernel=Gaussian(0.3)),
         *(scene.but(machine=replace(scene.machine, **{name: 0.3})) for name in ("C", "nu") if name in settings),
     ]
-    for start in [other.train().model for other in others] + list(starts_from_every_machine(kernel)):
+    # A start from another task is dropped before it reaches the machine, so one of those is enough.
+    foreign = starts_from_every_machine(kernel)
+    foreign = [each for each in foreign if each.task is scene.task] + [e for e in foreign if e.task is not scene.task][
+        :1
+    ]
+    for start in [other.train().model for other in others] + foreign:
         warm = scene.train(start)
         assert warm.status == cold.status
         assert warm.model.decision == pytest.approx(cold.model.decision, abs=1e-6)

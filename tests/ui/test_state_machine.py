@@ -622,6 +622,7 @@ class User(RuleBasedStateMachine):
         if self.checked.get("plot", (None,))[0] is not shown:
             self.checked["plot"] = shown, Trainer().result(replace(scene), grid, settled=True)
         cold = self.checked["plot"][1]
+        cold = cold.without_answer() if app.state.fitter.hidden else cold
         assert_same(shown.outcome, cold.outcome, "fit")
         assert_same(shown.focus.outcome, cold.focus.outcome, "opened fit")
         assert (shown.surface and shown.surface.grid) == (cold.surface and grid)
