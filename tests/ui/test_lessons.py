@@ -128,7 +128,10 @@ def test_a_turned_page_has_the_keys_and_the_room_to_itself(app):
     app.command("Lessons", "2  Slack, C and the KKT cases")
     app.type_into("Your answer", "2.024")
     bar = app.window.lesson_bar
-    assert (bar.feedback.text()[:6], bar.scroller.verticalScrollBar().maximum()) == ("Right.", 0)
+    assert bar.feedback.text().startswith("Right.")
+    app.wait_until(
+        lambda: all(each.visibleRegion().boundingRect() == each.rect() for each in (bar.prompt, bar.feedback))
+    )
     assert "put aside" in notice(app, ASIDE)
     app.press("PgDown", "PgUp")
     app.click_on("Hard margin")

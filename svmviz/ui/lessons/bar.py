@@ -218,10 +218,11 @@ class LessonBar(QFrame):
         self.scroller.setFixedHeight(min(self._tallest, most) - row * bool(shown.question))
 
     def _height_of(self, step: Step) -> int:
-        """With room for a line of feedback and the reason. More scrolls the text, read by then, out of sight."""
-        fill = filling(None, WIDE_NUMBER)
-        words = [*led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *led("Try:", step.exercise, fill)]
+        """With room for a line of feedback. A reason may scroll the text out of sight, but not the question."""
+        fill, look = filling(None, WIDE_NUMBER), self._state.theme.look
+        words = *led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *led("Try:", step.exercise, fill)
+        pages = [words]
         if step.question:
-            words += [*led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))]
-            words += blocks(step.question.reason, fill)
-        return round(laid_out(tuple(words), {}, self.width() - 16, self._state.theme.look).height) + SPARE
+            asked = *led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))
+            pages = [words + asked, asked + blocks(step.question.reason, fill)]
+        return round(max(laid_out(page, {}, self.width() - 16, look).height for page in pages)) + SPARE

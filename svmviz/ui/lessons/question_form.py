@@ -91,6 +91,7 @@ class QuestionForm(QWidget):
 
     def _line(self, name: str, meaning: str, text: str, longest: int = MAX_TEXT) -> QLineEdit:
         line = QLineEdit(text, maxLength=longest)
+        line.setCursorPosition(0)
         describe(line, name, meaning)
         line.textEdited.connect(lambda _: self._refresh())
         return line
