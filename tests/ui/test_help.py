@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
@@ -140,3 +140,8 @@ def test_the_glossary_is_in_alphabetical_order():
     terms = re.findall(r"^\*\*(?:. \()?([^*,)]+?)\)?[.,]", pages.page_text("glossary.md"), re.MULTILINE)
     assert len(terms) > 90
     assert terms == sorted(terms, key=lambda term: term.lower().replace("-", " ").replace("²", "2"))
+
+
+def test_a_right_click_on_the_offer_leaves_no_gesture_open(app):
+    app.open().click_on("Start the course", button=Qt.MouseButton.RightButton)
+    assert (app.state.document.in_gesture, len(app.scene.rows)) == (False, 0)

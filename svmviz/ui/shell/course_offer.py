@@ -21,6 +21,8 @@ class CourseOffer(QPushButton):
         first = next(iter(COURSE))
         describe(self, "Start the course", f"Open the first lesson, “{COURSE[first]}”")
         self.setObjectName("offer")
+        # A right click that fell through to the plot would hide this button, and its release would be lost.
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: player.open(course_lesson(first)))
