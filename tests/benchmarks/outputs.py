@@ -1,6 +1,6 @@
 """Tags and the structured SVM: a drag against the plain SVM's, and cold fits near the limit."""
 
-from functools import partial
+import time
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from svmviz import Gaussian, Linear, Structured, fit
 from svmviz.scene.presets import preset
 from svmviz.scene.sampling import subsample
 from tests.benchmarks.frames import drag_frames, moons_scene
-from tests.benchmarks.timing import heading, report, seconds
+from tests.benchmarks.timing import heading, report
 
 
 def drags():
@@ -24,8 +24,10 @@ def drags():
         report(name, 100, drag_frames(scene, 150), plain)
 
 
-def certified_fit(points, labels, kernel):
-    assert fit(points, labels, kernel, Structured()).status == "optimal"
+def timed(points, labels, kernel):
+    began = time.perf_counter()
+    status = fit(points, labels, kernel, Structured()).status
+    return f"{time.perf_counter() - began:.2f}" + ("" if status == "optimal" else f", {status}")
 
 
 def cold_fits():
@@ -36,8 +38,8 @@ def cold_fits():
         angles = 2 * np.pi * np.arange(count) / count
         scores = points @ [np.cos(angles), np.sin(angles)] + 0.3 * random.normal(size=(500, count))
         labels = scores > 0.3 if kind == "tags" else scores.argmax(axis=1)
-        times = [seconds(partial(certified_fit, points, labels, k)) for k in (Linear(), Gaussian(), Gaussian(0.15))]
-        print(f"| {count} {kind} |", " | ".join(f"{time:.2f}" for time in times), "|", flush=True)
+        cells = [timed(points, labels, kernel) for kernel in (Linear(), Gaussian(), Gaussian(0.15))]
+        print(f"| {count} {kind} |", " | ".join(cells), "|", flush=True)
 
 
 def run(_sizes):
