@@ -76,7 +76,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         **({"class_values": dict(data.class_values)} if data.class_values else {}),
         "positive": data.classes[spec.positive],
         "multiclass": spec.multiclass or None,
-        **({"tags": True} if spec.tags else {}),
+        "tags": bool(spec.tags),
         "solver": spec.solver,
         "opened": list(scene.opened) if scene.opened else None,
         "numbers": None if in_order else data.numbers.tolist(),
