@@ -101,10 +101,11 @@ def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surfa
 
 
 def lines_at(model: Predictor, grid: Grid, lattice: Lattice, level: float) -> list[Floats]:
-    values = _on(model, lattice)
-    if isinstance(model, Model) and model.has(Capability.NEIGHBOURS):
-        return _outline(grid, values >= level)
-    return level_lines(grid, values, (level,))[0]
+    return _crossings(model, grid, _on(model, lattice), level)
+
+
+def _crossings(model: Predictor, grid: Grid, values: Floats, level: float) -> list[Floats]:
+    return _outline(grid, values >= level) if _moves_in_steps(model) else level_lines(grid, values, (level,))[0]
 
 
 def _on(model: Predictor, lattice: Lattice, kept: KeptSum | None = None) -> Floats:
@@ -150,10 +151,7 @@ def _outlines(grid: Grid, scores: Floats) -> list[Floats]:
 
 def _tag_regions(model: Predictor, grid: Grid, lattice: Lattice) -> Surface:
     values = without_noise(_on(model, lattice), model.resolution)
-    boundaries = tuple(
-        _outline(grid, plane >= 0) if _moves_in_steps(model) else level_lines(grid, plane, (0,))[0]
-        for plane in np.moveaxis(values, -1, 0)
-    )
+    boundaries = tuple(_crossings(model, grid, plane, 0) for plane in np.moveaxis(values, -1, 0))
     return Surface(grid, values[..., 0], [], [], model.task.predict(model, values).astype(np.intp), boundaries)
 
 
