@@ -121,7 +121,8 @@ class PlotFigure:
         unit = None if self.unit is None or self.stretched else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
-    def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
+    @property
+    def contents(self) -> Contents:
         keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self._drawable_overlays)
         slack = "slack" in self.toggles and can_show_slack(self.scene)
         # Unlocking makes room for the entry, or the first edit would move the plot under the hand.
@@ -130,8 +131,11 @@ class PlotFigure:
         contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None, changed)
         if clusters := cluster_count(self.scene, None if self.behind else self.result):
             contents = replace(contents, classes=(), clusters=clusters)
+        return contents
+
+    def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
         hidden = self.result is not None and self.result.outcome.status == Status.HIDDEN
-        return _layout(rect.getRect(), look, self.axes, contents, hidden)
+        return _layout(rect.getRect(), look, self.axes, self.contents, hidden)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look, layer: MarkerLayer | None = None) -> None:
         legend, frame = self.layout(rect, look)
