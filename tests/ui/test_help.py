@@ -12,6 +12,7 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.manual import pages
 from svmviz.ui.manual.page import Page
 from svmviz.ui.manual.window import ManualWindow
+from svmviz.ui.panels import LAYOUTS, PANELS
 
 
 def opened(app, command):
@@ -67,8 +68,8 @@ def test_tab_and_enter_start_the_course_and_leave_the_keys_with_the_plot(app):
 def test_links_lead_to_pages_and_headings_and_back_again(app):
     window = opened(app.open(), "Guide")
     browser = window.browser
-    left = click_link(app, browser, "why a weight is exactly 0")
-    assert (window.windowTitle(), top_line(browser)) == ("Mathematics – svmviz", "Sparse machines")
+    left = click_link(app, browser, "learning curve")
+    assert (window.windowTitle(), top_line(browser)) == ("Mathematics – svmviz", "The learning curve")
     click_link(app, browser, "shatter. There")
     assert top_line(browser) == "Shattering"
     app.click_on("Back")
@@ -133,6 +134,16 @@ def test_what_is_not_installed_becomes_words(qapp, markdown, shown):
 
 def test_a_bar_in_a_table_loses_its_backslash(qapp):
     assert "slice|margin" in Page("| View |\n|---|\n| `slice\\|margin` |", Look()).toPlainText()
+
+
+def test_the_guide_lists_every_panel_with_its_name_and_layouts():
+    table = pages.page_text("guide.md").partition("## All the panels")[2]
+    rows = re.findall(r"^\| \[?([^|\]]+)\S* \| `(.+?)` \| .+ \|(.*)\|$", table, re.MULTILINE)
+    listed = {name: (title, layouts.strip()) for title, name, layouts in rows}
+    assert listed == {
+        name: (kind.title, ", ".join(layout for layout, panels in LAYOUTS.items() if name in panels))
+        for name, kind in PANELS.items()
+    }
 
 
 def test_the_glossary_is_in_alphabetical_order():
