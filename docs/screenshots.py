@@ -9,45 +9,90 @@ import tempfile
 import time
 from itertools import product
 from pathlib import Path
+from typing import Any
 
-from svmviz import OneClass, OneNorm, Polynomial, Ranking
+import numpy as np
+
+import svmviz
+from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
+from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.look import Look
 from svmviz.ui.shell.application import application
 from svmviz.ui.shell.window import Window
+from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.worker import Worker
 
-SHOTS = {
-    "window": (preset("iris"), "Margins"),
-    "columns": (preset("iris-all").but(mode="margin"), "Margins"),
-    "slice": (preset("iris-all").but(along="components"), "Margins"),
-    "scores": (split(preset("overlap"), 0.3, 0), "Scores"),
-    "why": (preset("overlap"), "Why"),
-    "kernels": (preset("circles").but(kernel=Polynomial(2, 0)), "Kernels"),
-    "perceptron": (preset("four-points"), "Perceptron"),
-    "generalisation": (preset("moons"), "Generalisation"),
-    "path": (preset("overlap"), "Path"),
-    "shattering": (
-        preset("xor").but(kernel=preset("blobs").kernel, machine=preset("blobs").machine),
-        "Shattering",
-    ),
-    "classes": (preset("iris-species"), "Classes"),
-    "sparsity": (preset("circles").but(kernel=Polynomial(3), machine=OneNorm()), "Sparsity"),
+
+def ten_classes() -> Scene:
+    labels = np.arange(200) % 10
+    angles = labels * 2 * np.pi / 10
+    points = np.column_stack([np.cos(angles), np.sin(angles)]) + np.random.default_rng(0).normal(0, 0.16, (200, 2))
+    data = Dataset(points, labels, np.zeros_like(labels), classes=tuple(map(str, range(10))))
+    return Scene(data).but(multiclass="ovo", machine=svmviz.SVM(C=10))
+
+
+IRIS, SPECIES, ALL_FOUR = preset("iris"), preset("iris-species"), preset("iris-all")
+FOUR, OVERLAP, MOONS, CIRCLES = preset("four-points"), preset("overlap"), preset("moons"), preset("circles")
+# A scene, a layout, and the panels' own controls as a lesson's step would set them.
+SHOTS: dict[str, tuple[Any, ...]] = {
+    "empty": (Scene(), "Margins"),
+    "window": (IRIS, "Margins"),
+    "four-points": (FOUR, "Margins"),
+    "columns": (ALL_FOUR.but(mode="margin"), "Margins"),
+    "slice": (ALL_FOUR.but(along="components"), "Margins"),
+    "rows": (split(ALL_FOUR, 0.3, 0), "Rows"),
+    "scores": (split(OVERLAP, 0.3, 0), "Scores"),
+    "scores-regression": (split(preset("sinc"), 0.3, 0), "Scores"),
+    "scores-classes": (split(SPECIES, 0.3, 0), "Scores"),
+    "why": (OVERLAP, "Why"),
+    "kernels": (CIRCLES.but(kernel=svmviz.Polynomial(2, 0)), "Kernels"),
+    "eigenvalues": (MOONS.but(kernel=svmviz.Sigmoid()), "Kernels", {"gram": {"mode": "spectrum"}}),
+    "feature-table": (preset("xor"), "Kernels", {"feature-space": {"table": True}}),
+    "formula": (MOONS.but(kernel=svmviz.Formula("exp(-dist/0.8) + 0.1*(dot + 1)^2")), "Kernels"),
+    "precomputed": (preset("sequences"), "Margins"),
+    "perceptron": (FOUR, "Perceptron", {"rivals": {"ticked": ["perceptrons", "fisher", "logistic"]}}),
+    "generalisation": (MOONS, "Generalisation"),
+    "generalisation-linear": (split(OVERLAP, 0.3, 0), "Generalisation"),
+    "path": (OVERLAP, "Path"),
+    "shattering": (preset("xor").but(kernel=svmviz.Linear(), machine=preset("blobs").machine), "Shattering"),
+    "solving": (FOUR, "Solving"),
+    "solving-smo": (OVERLAP, "Solving", {"steps": {"method": "smo", "step": 5}}),
+    "by-hand": (FOUR, "By hand"),
+    "solution": (FOUR, "Worked solution"),
+    "classes": (SPECIES, "Classes"),
+    "ten-classes": (ten_classes(), "Classes"),
+    "tags": (preset("tags"), "Tags"),
+    "costs": (SPECIES.but(machine=svmviz.Structured()), "Costs"),
+    "sparsity": (CIRCLES.but(kernel=svmviz.Polynomial(3), machine=svmviz.OneNorm()), "Sparsity"),
+    "zero-norm": (redrawn(preset("blobs"), noise_columns=8).but(machine=svmviz.ZeroNorm()), "Sparsity"),
+    "squared": (OVERLAP.but(machine=svmviz.SquaredSVM()), "Margins"),
+    "nu": (OVERLAP.but(machine=svmviz.NuSVM()), "Why"),
+    "least-squares": (OVERLAP.but(machine=svmviz.LeastSquares()), "Margins"),
+    "logistic": (OVERLAP.but(machine=svmviz.Logistic()), "Why"),
+    "perceptron-machine": (preset("blobs").but(machine=svmviz.Perceptron()), "Margins"),
+    "neighbours": (MOONS.but(machine=svmviz.Neighbours()), "Margins"),
     "regression": (preset("sinc"), "Margins"),
-    "ranking": (preset("iris-species").but(machine=Ranking()), "Margins"),
-    "one-class": (preset("moons").but(machine=OneClass()), "Margins"),
+    "ridge": (preset("sinc").but(machine=svmviz.Ridge()), "Generalisation"),
+    "ranking": (SPECIES.but(machine=svmviz.Ranking()), "Margins"),
+    "one-class": (MOONS.but(machine=svmviz.OneClass()), "Margins"),
 }
 IN_THE_MANUAL = ("window", "columns", "scores", "why", "kernels", "generalisation", "classes")
 
 
-def shoot(scene: Scene, layout: str, size: tuple[int, int], dark: bool, path: Path) -> None:
+def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
+    scene, layout, *knobs = SHOTS[name]
     window = Window(scene)
     window.state.theme.set_look(Look(dark))
     window.workspace.show_layout(layout)
     window.resize(*size)
     window.show()
+    for panel, values in dict(*knobs).items():
+        if unused := restore(window.panels[panel].knobs(), values):
+            raise ValueError(f"the panel {panel} has no use for {unused}")
+        window.panels[panel].start_afresh()
     if layout == "Why":
         window.state.selection.set_probe(scene.points.mean(axis=0).round(1) + 0.8)
     quiet_since = time.monotonic()
@@ -71,7 +116,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as home:
             os.environ["SVMVIZ_HOME"] = home
             theme = "dark" if dark else "light"
-            shoot(*SHOTS[name], size, dark, review / f"{size[0]}-{theme}-{name}.png" if review else path)
+            shoot(name, size, dark, review / f"{size[0]}-{theme}-{name}.png" if review else path)
 
 
 if __name__ == "__main__":
