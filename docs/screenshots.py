@@ -50,7 +50,7 @@ SHOTS: dict[str, tuple[Any, ...]] = {
     "why": (OVERLAP, "Why"),
     "kernels": (CIRCLES.but(kernel=svmviz.Polynomial(2, 0)), "Kernels"),
     "eigenvalues": (MOONS.but(kernel=svmviz.Sigmoid()), "Kernels", {"gram": {"mode": "spectrum"}}),
-    "feature-table": (preset("xor"), "Kernels", {"feature-space": {"table": True}}),
+    "feature-table": (preset("xor"), "Kernels", {"feature-space": {"view": "table"}}),
     "formula": (MOONS.but(kernel=svmviz.Formula("exp(-dist/0.8) + 0.1*(dot + 1)^2")), "Kernels"),
     "precomputed": (preset("sequences"), "Margins"),
     "perceptron": (FOUR, "Perceptron", {"rivals": {"ticked": ["perceptrons", "fisher", "logistic"]}}),
