@@ -52,6 +52,20 @@ class Contents:
             () if scene.opened or scene.in_margin_view else scene.tags,
         )
 
+    def without(self, layers: frozenset[str]) -> "Contents":
+        names = {
+            "shading": ("tie",),
+            "boundary": ("boundary",),
+            "margins": ("margins", "contours"),
+            "marks": ("wrong",),
+        }
+        return replace(
+            self,
+            key=replace(self.key, **{name: "" for layer in layers for name in names.get(layer, ())}),
+            capabilities=Capability.NONE if "marks" in layers else self.capabilities,
+            tag_boundaries=() if "boundary" in layers else self.tag_boundaries,
+        )
+
     def without_answer(self) -> "Contents":
         key = replace(self.key, boundary="", margins="", contours="", tie="", pairs="", wrong="")
         return replace(self, key=key, capabilities=Capability.NONE, slack=False)

@@ -92,6 +92,7 @@ class PlotFigure:
     explained: int | None = None
     stretched: bool = False  # equal scale is given up
     labelled: frozenset[int] = frozenset()  # the numbers of the points to write beside them
+    omitted: frozenset[str] = frozenset()  # the layers that an export leaves out: see scene/writing/figures.py
 
     @cached_property
     def model(self) -> Model | None:
@@ -131,7 +132,7 @@ class PlotFigure:
         contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None, changed)
         if clusters := cluster_count(self.scene, None if self.behind else self.result):
             contents = replace(contents, classes=(), clusters=clusters)
-        return contents
+        return contents.without(self.omitted)
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
         hidden = self.result is not None and self.result.outcome.status == Status.HIDDEN
@@ -146,10 +147,14 @@ class PlotFigure:
     def paint_inside(self, painter: QPainter, frame: Frame, look: Look, layer: MarkerLayer | None = None) -> None:
         """A `layer` keeps a crowd of points from one paint to the next. Exports have none."""
         surface = self.surface(frame)
+        if surface and "boundary" in self.omitted:
+            surface = replace(surface, boundary=[], tag_boundaries=tuple([] for _ in surface.tag_boundaries))
+        if surface and "margins" in self.omitted:
+            surface = replace(surface, margins=[])
         painter.save()
         painter.setClipRect(frame.rect)
         painter.setOpacity(0.35 if self.behind else 1.0)
-        if surface and self.result:
+        if surface and self.result and "shading" not in self.omitted:
             _draw_shading(painter, frame, look, surface, self.result.focus.scene.labelling.side_styles)
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, look)
@@ -161,7 +166,8 @@ class PlotFigure:
         result = None if self.behind and not self.scene.in_margin_view else self.result
         if result and self.model:
             self._paint_annotations(painter, frame, look, result, self.model)
-        batches = list(point_batches(frame, look, self.scene, result, self.highlighted, "sizes" in self.toggles))
+        by_alpha, marked = "sizes" in self.toggles, "marks" not in self.omitted
+        batches = list(point_batches(frame, look, self.scene, result, self.highlighted, by_alpha, marked))
         if layer and len(self.scene.rows) > WORTH_A_LAYER:
             layer.draw(painter, batches)
         else:
@@ -179,7 +185,8 @@ class PlotFigure:
         painter.restore()
 
         if not len(self.scene.rows):
-            draw_placeholder(painter, frame.rect, look, NO_OBJECTS if self.scene.precomputed else HOW_TO_BEGIN, 17)
+            advice = NO_OBJECTS if self.scene.precomputed else HOW_TO_BEGIN
+            draw_placeholder(painter, frame.rect, look, look.hint(advice), 17)
         elif sentence := self.sentence:
             draw_banner(painter, frame.rect, look, sentence)
         if explanation := self.explanation:

@@ -136,7 +136,13 @@ def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[
 
 
 def point_batches(
-    frame: Frame, look: Look, scene: Scene, result: Result | None, highlighted: Ints, by_alpha: bool
+    frame: Frame,
+    look: Look,
+    scene: Scene,
+    result: Result | None,
+    highlighted: Ints,
+    by_alpha: bool,
+    marked: bool = True,
 ) -> Iterator[Batch]:
     """On a slice the points are the scene's, though its fit is a frame behind; in the margin view, the fit's."""
     if scene.in_margin_view:
@@ -158,7 +164,7 @@ def point_batches(
         yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted >= count] - count), fade=False)
         for marker, chosen in _markers(look, scene, scene.test_rows, styles.radius):
             yield from stamps.batches(styles.hollow(marker), chosen)
-        if result and result.test_wrong is not None and scene.has_test_points_of(result.scene):
+        if marked and result and result.test_wrong is not None and scene.has_test_points_of(result.scene):
             yield from stamps.batches(styles.wrong, result.test_wrong, fade=False)
     if scene.data.changes is not None and scene.data.changes.any():
         everywhere = _Stamps(frame, np.concatenate([places, tests]), None)
@@ -185,7 +191,7 @@ def point_batches(
             yield from stamps.batches(replace(marker, radius=radius, edge_width=radius / 6), chosen & (radii == radius))
     yield from _counts(look, styles, places, stamps)
 
-    if result and fit and fit.model:
+    if marked and result and fit and fit.model:
         if model is None:  # of points that have since come or gone
             stamps = _Stamps(frame, result.places, None)
         yield from _marks(stamps, styles, look, fit.model, fit.scene.indices)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPen
 class Look:
     dark: bool = False
     scale: float = 1.0
+    printed: bool = False  # in a file, where nothing can be clicked and the page may be scaled
 
     def _either(self, light: str, dark: str) -> str:
         return dark if self.dark else light
@@ -78,7 +79,13 @@ class Look:
         font = QFont()
         font.setPixelSize(max(round(size * self.scale), 1))
         font.setBold(bold)
+        if self.printed:
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         return font
+
+    def hint(self, text: str) -> str:
+        """Words about the mouse, which only the screen shows."""
+        return "" if self.printed else text
 
     def pen(self, colour: str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
         """Never cosmetic, so that lines keep their weight in exports and on HiDPI screens."""

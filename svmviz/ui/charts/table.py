@@ -21,9 +21,13 @@ class TableFigure:
     marked: int | None = None  # the position in `rows` of one to shade
     centred: bool = False  # between top and bottom, as on a slide
     alarmed: bool = False  # the footnote is a warning
+    hint: str = ""  # follows the footnote on the screen
 
     def __str__(self) -> str:
-        return "\n".join([*(" | ".join(row) for row in self.rows), self.footnote]).strip()
+        return "\n".join([*(" | ".join(row) for row in self.rows), self._note(Look())]).strip()
+
+    def _note(self, look: Look) -> str:
+        return f"{self.footnote} {look.hint(self.hint)}".strip()
 
     def _layout(self, painter: QPainter, rect: QRectF, look: Look) -> tuple[list[Writer], list[float], float]:
         """In the largest type that fits: writers for body, heading and note, the columns' ends, and a row's height."""
@@ -33,14 +37,14 @@ class TableFigure:
             columns = zip(*self.rows, strict=True)
             widths = [max(head.width(top), *map(body.width, rest)) for top, *rest in columns]
             gap = (rect.width() - sum(widths)) / (len(widths) - 1)
-            line = min((rect.height() - self._note_height(note, rect)) / len(self.rows), 1.8 * body.height)
+            line = min((rect.height() - self._note_height(note, rect, look)) / len(self.rows), 1.8 * body.height)
             if gap >= 0.8 * body.height and line >= 1.1 * body.height:
                 break
         ends = [rect.left() + sum(widths[: column + 1]) + column * gap for column in range(len(widths))]
         return [body, head, note], ends, max(line, 1.0)
 
-    def _note_height(self, note: Writer, rect: QRectF) -> float:
-        return note.wrapped_height(self.footnote, rect.width()) + 4 if self.footnote else 0
+    def _note_height(self, note: Writer, rect: QRectF, look: Look) -> float:
+        return note.wrapped_height(self._note(look), rect.width()) + 4 if self._note(look) else 0
 
     def row_at(self, y: float, rect: QRectF, look: Look) -> int | None:
         """The position in `rows` of the row at this height, unless that is the heading."""
@@ -52,7 +56,7 @@ class TableFigure:
         rect = rect.adjusted(*PADDING)
         (body, head, note), ends, line = self._layout(painter, rect, look)
         if self.centred:
-            rect.translate(0, (rect.height() - len(self.rows) * line - self._note_height(note, rect)) / 2)
+            rect.translate(0, (rect.height() - len(self.rows) * line - self._note_height(note, rect, look)) / 2)
         if self.marked is not None:
             band = QRectF(rect.left() - 4, rect.top() + self.marked * line, rect.width() + 8, line)
             painter.fillRect(band, QColor(faded(look.muted, 0.2)))
@@ -64,4 +68,6 @@ class TableFigure:
         painter.setPen(look.pen(look.rule))
         painter.drawLine(QLineF(rect.left(), rect.top() + line, rect.right(), rect.top() + line))
         below = rect.top() + len(self.rows) * line
-        note.write_wrapped(QRectF(rect.left(), below, rect.width(), self._note_height(note, rect)), self.footnote)
+        note.write_wrapped(
+            QRectF(rect.left(), below, rect.width(), self._note_height(note, rect, look)), self._note(look)
+        )

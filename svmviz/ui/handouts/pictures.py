@@ -23,7 +23,7 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.export.svg import portable, without_empty_groups
 from svmviz.ui.handouts.press import Task
 
-LOOK = Look()
+LOOK = Look(printed=True)
 WIDTH = 400
 PLOT = QSize(WIDTH, 400)
 HEADING = 24

@@ -138,7 +138,7 @@ class DualFigure:
         writer.write(box.left() - 7, box.top(), number(self.top, 3), 1)
         writer.write(box.left() - 7, box.bottom(), "α = 0", 1)
         above, below = box.top() - 0.8 * writer.height, box.bottom() + 0.85 * writer.height
-        writer.write(box.left(), above, "Drag a bar")
+        writer.write(box.left(), above, look.hint("Drag a bar"))
         writer.write(box.right(), above, "no cap on α" if cap == math.inf else f"C = {number(cap)}", 1)
         every = math.ceil((writer.width(str(self.scene.numbers.max())) + 6) / bars.pitch)
         for x, name in zip(bars.middles[::every].tolist(), self.scene.numbers[::every].tolist(), strict=True):

@@ -42,7 +42,5 @@ def feature_table_figure(scene: Scene, selected: Ints, second_map: bool) -> Figu
     if listed < len(names):
         rows.append([f"and {len(names) - listed:,} more", *"…" * len(shown)])
     rows += [["Φ(x)·Φ(z)", *map(number, table.products)], ["k(x, z)", *map(number, table.kernel_values)]]
-    notes = ["The inputs are scaled."] * (scene.scaling != "none") + ["Select a point to make it z."] * (
-        not len(selected)
-    )
-    return TableFigure(rows, " ".join(notes), marked=len(rows) - 2)
+    note, hint = "The inputs are scaled." * (scene.scaling != "none"), "Select a point to make it z."
+    return TableFigure(rows, note, marked=len(rows) - 2, hint="" if len(selected) else hint)

@@ -98,9 +98,8 @@ class KernelTablePanel(Panel):
             rows.append([_short_name(kernel), *(QUANTITIES[name].text(fit) for name in columns)])
             if remark := _remark(fit.outcome):
                 remarks.append(f"{kernel.title}: {remark}.")
-        note = " ".join([*remarks, "Click a row to use it."])
         marked = list(self.value).index(result.scene.kernel) + 1
-        return TableFigure(rows, note, marked)
+        return TableFigure(rows, " ".join(remarks), marked, hint="Click a row to use it.")
 
 
 def _columns(scene: Scene) -> dict[str, str]:

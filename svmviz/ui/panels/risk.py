@@ -117,10 +117,11 @@ class RiskFigure:
         """Large type gives way where it would leave the curves no room."""
         return replace(look, scale=max(min(look.scale, rect.width() / 340, rect.height() / 150), 0.8))
 
-    def _axes(self, roomy: bool = True) -> Axes:
+    def _axes(self, look: Look, roomy: bool = True) -> Axes:
         low, high = self._across(self.curves.stops[[0, -1]])
         ticks = decade_ticks if self.parameter.log else whole_ticks if self.parameter.whole else round_ticks
-        across = Axis("training points n" if self.against_n else f"{self.parameter.label} (drag to set)", ticks, 30)
+        name = "training points n" if self.against_n else self.parameter.label + look.hint(" (drag to set)")
+        across = Axis(name, ticks, 30)
         if self.against_n:
             high += 0.03 * (high - low)  # room for the last label
             across = replace(across, ticks=[(math.log10(size), f"{size:.0f}") for size in self.curves.stops])
@@ -135,7 +136,7 @@ class RiskFigure:
         return Axes(View(low, high, -0.04 * top, 1.04 * top), across, up, margins=margins)
 
     def frame(self, rect: QRectF, look: Look) -> Frame:
-        return self._axes().frame(rect, self._look(rect, look))
+        return self._axes(look).frame(rect, self._look(rect, look))
 
     def value_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
         """The setting under the mouse, drawn to a computed stop when one is within two pixels."""
@@ -154,7 +155,7 @@ class RiskFigure:
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         frame, look = self.frame(rect, look), self._look(rect, look)
-        self._axes(roomy=frame.rect.height() > 70 * look.scale).draw(painter, frame, look)
+        self._axes(look, roomy=frame.rect.height() > 70 * look.scale).draw(painter, frame, look)
         if self.current is not None:
             draw_cursor(painter, look.pen(look.highlight, 1.5), frame, float(self._across(self.current)))
         across, entries = self._across(self.curves.stops), list[Entry]()

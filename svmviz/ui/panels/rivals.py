@@ -132,5 +132,5 @@ class RivalsPanel(Panel):
             *([kind.label, *cells] for kind, (_, cells) in self.value.items()),
         ]
         remarks = " ".join(filter(None, (rival_remark(rival) for rival, _ in self.value.values())))
-        note = remarks if self.value else "Add a classifier from “Compare with”."
-        return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], note)
+        hint = "" if self.value else "Add a classifier from “Compare with”."
+        return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], remarks, hint=hint)
