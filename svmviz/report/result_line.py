@@ -1,5 +1,7 @@
 """A fit in one line."""
 
+from functools import partial
+
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
 from svmviz.learning.solver.problem import Method
@@ -42,9 +44,7 @@ def result_line(result: Result) -> str:
     if model is None:
         return "The answer is hidden" if result.outcome.status == Status.HIDDEN else "No fit"
 
-    def words(name: str) -> str:
-        return QUANTITIES[name].in_words(result) if name in QUANTITIES else ""
-
+    words = partial(_words, result)
     parts = [words("problems"), words("weights_used") or words("support_vectors")]
     if model.has(Capability.MARGIN | Capability.TWO_SIDES | Capability.EXPANSION):
         parts.append(words("width") or f"no margin ({why_no_margin(model)})")
@@ -53,6 +53,23 @@ def result_line(result: Result) -> str:
         parts.append(f"{words('w')}, {words('b')}")
     local = result.outcome.status == Status.CONVERGED and model.certified
     return BETWEEN.join(filter(None, [*parts, "local answer" if local else _VERDICTS[result.outcome.status]]))
+
+
+def brief_line(result: Result) -> str:
+    """For a plot that is one of several: how many points it rests on, and how well it does."""
+    focus = result.focus
+    if focus.model is None:
+        return result_line(focus)
+    score = focus.scene.task.score
+    parts = [
+        _words(focus, "weights_used") or _words(focus, "support_vectors"),
+        _words(focus, f"test_{score}") or _words(focus, score),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _words(result: Result, name: str) -> str:
+    return QUANTITIES[name].in_words(result) if name in QUANTITIES else ""
 
 
 def explanation(result: Result) -> str:

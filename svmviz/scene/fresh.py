@@ -78,4 +78,4 @@ def with_points(scene: Scene, points: Dataset, fresh: Fresh) -> Scene:
     data = Dataset(points.values, points.labels, points.parts, columns, scene.labelling.side_names)
     spec = ModelSpec(kernel=scene.kernel, machine=scene.machine, scaling=scene.scaling, solver=scene.spec.solver)
     edges = fresh.low - 0.8, fresh.high + 0.8
-    return Scene(data, spec, order_seed=scene.order_seed, view=View(*edges, *edges))
+    return Scene(data, spec, order_seed=scene.order_seed, view=View(*edges, *edges), compared=scene.compared)

@@ -1,5 +1,6 @@
 """A scene with its fit, and with what the plot draws of that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -171,3 +172,9 @@ def shows_margins(scene: Scene) -> bool:
 def can_show_slack(scene: Scene) -> bool:
     """On a slice, the way from a point to its margin leaves the plane."""
     return shows_margins(scene) and (scene.in_margin_view or not scene.hides_inputs)
+
+
+def home_view(scene: Scene, results: Sequence[Result]) -> View:
+    """In the margin view, it holds the points of each fit whose axes mean what the scene's do."""
+    views = [result.home_view for result in results if scene.in_margin_view and result.scene.framing == scene.framing]
+    return View.of_all(views) if views else scene.home_view

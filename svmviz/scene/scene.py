@@ -20,7 +20,7 @@ from svmviz.learning.tasks.tags import OneTag, carried, tags_in
 from svmviz.learning.training import train_on
 from svmviz.scene.dataset import Columns, Dataset, Part
 from svmviz.scene.plane import ColumnSlice, Components, ComponentSlice, Plane, Slice
-from svmviz.scene.spec import ModelSpec
+from svmviz.scene.spec import Compared, ModelSpec
 from svmviz.scene.view import View
 
 GREY = 8  # the style of "the rest"
@@ -80,6 +80,7 @@ class Scene:
     opened: Sides | None = None  # the one of a scheme's two-class problems that is on show
     whole: Whole | None = None  # if this is such a problem
     origin: Origin = field(default_factory=Origin)
+    compared: Compared | None = None
 
     def __post_init__(self) -> None:
         # A machine that takes the sets of tags for classes, or ignores them, lets a click add a class that is no set.
@@ -168,6 +169,34 @@ class Scene:
     def tags(self) -> tuple[str, ...]:
         """Their names, where tags are being learned."""
         return tags_in(self.data.classes) if self.has(Capability.TAGS) else ()
+
+    # Two models side by side. The scene's own is the chosen one, which the settings and the panels are about.
+
+    def comparing(self, on_left: bool = True) -> "Scene":
+        """With a copy of its model beside it."""
+        return self.but(compared=Compared(self.kernel, self.machine, self.spec.scaling, on_left))
+
+    @cached_property
+    def other(self) -> "Scene":
+        """The same two models with the other one chosen. A scene that compares none is its own other."""
+        if (theirs := self.compared) is None:
+            return self
+        # A precomputed kernel says what the table is, so both models have it or neither does.
+        kernel = self.kernel if self.precomputed or isinstance(theirs.kernel, Precomputed) else theirs.kernel
+        components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
+        return self.comparing(not theirs.on_left).but(
+            kernel=kernel, machine=theirs.machine, scaling=theirs.scaling, components=components
+        )
+
+    @property
+    def side(self) -> int:
+        """Where its own model is drawn: 0 on the left or alone, and 1 on the right."""
+        return int(self.compared is not None and self.compared.on_left)
+
+    @property
+    def left(self) -> "Scene":
+        """Its units set the scale of both plots, so that choosing the other moves nothing."""
+        return self.other if self.side else self
 
     # The rows. Everywhere else, a point's index is its position in `all_rows`, which begins with `rows`.
 

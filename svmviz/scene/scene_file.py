@@ -22,7 +22,7 @@ from svmviz.scene.generators import GENERATORS, NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.matrix import as_matrix
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
-from svmviz.scene.spec import SOLVERS, ModelSpec
+from svmviz.scene.spec import SOLVERS, Compared, ModelSpec
 from svmviz.scene.tagging import holds_tag_sets
 from svmviz.scene.view import View
 
@@ -31,6 +31,7 @@ VERSION = 2  # version 1 is the same without the keys that may be left out
 MAX_NUMBER = 10**15
 # Above a table's limit, as its ten million cells may take 26 bytes each here, and its labels come on top.
 MAX_DOCUMENT_BYTES = 500_000_000
+SIDES = ("left", "right")
 _PART_NAMES = {Part.HELD_OUT: "held-out", Part.TEST: "test"}
 _CHANGE_NAMES = {Change.ADDED: "added", Change.EDITED: "edited"}
 
@@ -59,6 +60,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "kernel": settings_to_json(scene.kernel),
         "machine": settings_to_json(scene.machine),
         "scale": scene.scaling,
+        **({"compared": _compared_to_json(scene.other)} if scene.compared else {}),
         "order_seed": scene.order_seed,
         "generator": _recipe_to_json(scene.recipe) if scene.recipe else None,
         "view": list(astuple(scene.view)) if scene.view else None,
@@ -87,6 +89,15 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         if data.changes is None
         else {name: data.numbers[data.changes == change].tolist() for change, name in _CHANGE_NAMES.items()},
         "rows": rows,
+    }
+
+
+def _compared_to_json(other: Scene) -> dict[str, Any]:
+    return {
+        "kernel": settings_to_json(other.kernel),
+        "machine": settings_to_json(other.machine),
+        "scale": other.scaling,
+        "side": SIDES[other.side],
     }
 
 
@@ -165,6 +176,7 @@ def scene_from_json(document: Any) -> Scene:
             title=entry(document, "title", str, ""),
             note=entry(document, "note", str, ""),
             opened=_opened(entry(document, "opened", list, []), len(data.classes)),
+            compared=_compared(entry(document, "compared", dict, {})),
         )
         if scene.precomputed:
             scene = as_matrix(scene, scene.spec.train_on or (), mend=False)[0]
@@ -284,6 +296,20 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
         scaling=one_of(document, "scale", SCALINGS),
         solver=one_of(document, "solver", SOLVERS) if "solver" in document else "auto",
     )
+
+
+def _compared(document: Mapping[str, Any]) -> Compared | None:
+    if not document:
+        return None
+    try:
+        return Compared(
+            settings_from_json(entry(document, "kernel", dict), ALL_KERNELS),
+            settings_from_json(entry(document, "machine", dict), MACHINES),
+            one_of(document, "scale", SCALINGS),
+            one_of(document, "side", SIDES, "right") == "left",
+        )
+    except ValueError as error:
+        raise ValueError(f'in "compared", {error}') from error
 
 
 def _plane(document: Mapping[str, Any], data: Dataset) -> Plane:

@@ -34,6 +34,16 @@ class ModelSpec:
         return for_tags(self.machine, self.tags) if self.tags else for_classes(self.machine, self.multiclass)
 
 
+@dataclass(frozen=True)
+class Compared:
+    """A second model, drawn beside the scene's own. All else is common to the two."""
+
+    kernel: Kernel
+    machine: Machine
+    scaling: str
+    on_left: bool = True
+
+
 def near(settings: Configurable, **wanted: float) -> Configurable:
     """With values that are short to read, and within their limits."""
     parameters = parameters_of(type(settings))

@@ -1,6 +1,6 @@
 """The part of the plane that the plot shows."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -25,6 +25,11 @@ class View:
         padding = np.where((padding == 0) & free, np.maximum(1, 0.12 * np.abs(high)), padding)
         padding = np.maximum(padding, np.maximum(1e-10 * np.abs(high), 1e-9 * padding.max()))
         return View(*np.column_stack([low - padding, high + padding]).ravel().tolist())
+
+    @staticmethod
+    def of_all(views: list["View"]) -> "View":
+        left, right, bottom, top = zip(*map(astuple, views), strict=True)
+        return View(min(left), max(right), min(bottom), max(top))
 
     def including(self, points: Floats) -> "View":
         """Widened on each side that has points beyond it."""

@@ -19,8 +19,11 @@ from PySide6.QtGui import (
 from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas import gestures
+from svmviz.ui.canvas.comparison import mark_as_chosen, other_plot, side_by_side
 from svmviz.ui.canvas.keyboard import Keyboard
+from svmviz.ui.canvas.lateness import Lateness
 from svmviz.ui.canvas.line_gesture import MoveLine
+from svmviz.ui.canvas.multiples import Multiples
 from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.ui.canvas.readout import readout
 from svmviz.ui.canvas.tracing import Tracer
@@ -34,13 +37,12 @@ from svmviz.ui.state.window_state import WindowState
 
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
 PATIENCE_MS = 16
-# After this long without its fit, the old boundary is dimmed.
-BEHIND_MS = 250
 STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
+STOPPED_BESIDE = "The fit was stopped. Choose this plot to fit it again."
 
 
 class Canvas(FigureView):
-    figure: PlotFigure
+    figure: PlotFigure  # of two models side by side, the chosen one
 
     def __init__(self, state: WindowState) -> None:
         super().__init__("Plot of the points and the boundary")
@@ -49,22 +51,23 @@ class Canvas(FigureView):
         self._button = Qt.MouseButton.NoButton
         self._keyboard = Keyboard(state)
         self._pointer: QPointF | None = None
-        self._unit = state.document.scene.unit
-        self._behind = False
+        self._unit = state.document.scene.left.unit
+        self.pair: Multiples | None = None
         self._painted = False
-        self._layer = MarkerLayer()
+        self._layers = MarkerLayer(), MarkerLayer()
         self._tracer = Tracer(self)
         self._tracer.traced.connect(self._refresh)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
         self._patience.timeout.connect(self._refresh)
-        self._lateness = QTimer(self, singleShot=True, interval=BEHIND_MS)
-        self._lateness.timeout.connect(self._fall_behind)
+        self._lateness = {each: Lateness(state.document, each, self) for each in (state.fitter, state.other_fitter)}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 260)
         state.document.changed.connect(self._await_fit)
         state.document.plane_changed.connect(self._tracer.forget)
-        state.fitter.resumed.connect(self._await_fit)
-        state.fitter.changed.connect(self._take_result)
+        for fitter, lateness in self._lateness.items():
+            fitter.resumed.connect(self._await_fit)
+            fitter.changed.connect(self._take_result)
+            lateness.fell_behind.connect(self._take_result)
         for signal in (
             state.document.gesture_ended,
             state.viewport.changed,
@@ -77,33 +80,40 @@ class Canvas(FigureView):
         self._refresh()
 
     @property
-    def _places(self) -> Floats:
-        """The figure may be a moment behind the scene, and a press must pick among the points that there are."""
-        return replace(self.figure, scene=self._state.document.scene).places
+    def plots(self) -> tuple[PlotFigure, ...]:
+        """From left to right."""
+        return self.pair.plots if self.pair else (self.figure,)
+
+    @property
+    def frames(self) -> tuple[Frame, ...]:
+        return self.pair.layout(self.area, self.look)[1] if self.pair else (self.frame,)
 
     @property
     def frame(self) -> Frame:
-        return self.figure.layout(self.area, self.look)[1]
+        """Of the chosen plot, which is the one that every gesture is on."""
+        return self.frames[self.figure.scene.side] if self.pair else self.figure.layout(self.area, self.look)[1]
+
+    def _side_at(self, position: QPointF) -> int:
+        return int(self.pair is not None and position.x() >= self.frames[1].rect.left())
+
+    @property
+    def _places(self) -> Floats:
+        return self._places_on(self.figure.scene.side)
+
+    def _places_on(self, side: int) -> Floats:
+        """The figure may be a moment behind the scene, and a press must pick among the points that there are."""
+        scene = self._state.document.scene
+        return replace(self.plots[side], scene=scene if side == scene.side else scene.other).places
 
     def _handle_at(self, position: QPointF | None) -> str | None:
         own = self.figure.own_line(self.frame, self.look)
         return own.handle_at(position, self._places, self.look) if own and position is not None else None
 
     def _await_fit(self) -> None:
-        for timer in (self._patience, self._lateness):
-            if not timer.isActive():
-                timer.start()
-
-    def _fall_behind(self) -> None:
-        self._behind = not self._state.fitter.up_to_date
-        self._refresh()
-        self._report_pointer()
+        if not self._patience.isActive():
+            self._patience.start()
 
     def _take_result(self) -> None:
-        self._behind = self._behind and not self._state.fitter.up_to_date
-        self._lateness.stop()
-        if not self._state.fitter.up_to_date:
-            self._lateness.start()
         self._refresh()
         self._report_pointer()
 
@@ -111,7 +121,7 @@ class Canvas(FigureView):
         state, scene = self._state, self._state.document.scene
         self._patience.stop()
         if not state.document.in_gesture:
-            self._unit = scene.unit
+            self._unit = scene.left.unit
         result = state.fitter.result
         if result and result.scene.framing != scene.framing:
             result = None  # its places mean something else
@@ -124,7 +134,7 @@ class Canvas(FigureView):
             tuple((overlay, self._tracer.lines.get(key, [])) for key, overlay in state.overlays.shown.items()),
             state.selection.pointed,
             state.tools.toggles,
-            self._behind,
+            self._lateness[state.fitter].behind,
             STOPPED if state.fitter.stopped else "",
             state.selection.probe,
             int(state.selection.selected[0])
@@ -133,11 +143,12 @@ class Canvas(FigureView):
             state.viewport.stretched,
             state.tools.labelled,
         )
-        frame = figure.layout(self.area, state.theme.look)[1]
-        if state.document.gesture_has_step and self._painted and frame is self.frame and state.tools.tool == "point":
+        self.pair = side_by_side(figure, self._other_plot(figure)) if scene.compared else None
+        dragging = state.document.gesture_has_step and self._painted and state.tools.tool == "point"
+        if dragging and not self.pair and figure.layout(self.area, state.theme.look)[1] is self.frame:
             # The axes and the legend are as they were.
             self.figure = figure
-            self.viewport().update(frame.rect.toAlignedRect())
+            self.viewport().update(self.frame.rect.toAlignedRect())
         else:
             self.show_figure(figure, state.theme.look)
         self._choose_cursor()
@@ -146,8 +157,14 @@ class Canvas(FigureView):
                 grid_over(self.frame, FINENESS_IN_GESTURE if state.document.gesture_has_step else 1.0)
             )
 
+    def _other_plot(self, figure: PlotFigure) -> PlotFigure:
+        fitter = self._state.other_fitter
+        plot = other_plot(figure, fitter.result)
+        return replace(plot, behind=self._lateness[fitter].behind, notice=STOPPED_BESIDE if fitter.stopped else "")
+
     def _request_surfaces(self, grid: Grid) -> None:
-        self._state.fitter.set_grid(grid)
+        for fitter in self._state.fitters:
+            fitter.set_grid(grid)
         self._tracer.request(self._state.overlays.shown, self.figure.scene, grid)
 
     def _choose_cursor(self) -> None:
@@ -163,11 +180,14 @@ class Canvas(FigureView):
             self.viewport().setCursor(shape)
 
     def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:
-        if QRectF(self.frame.rect.toAlignedRect()).contains(exposed):
-            self.figure.paint_inside(painter, self.frame, self.look, self._layer)
+        if self.pair:
+            mark_as_chosen(painter, self.pair.heading_area(self.frame, self.look), self.look)
+            self.pair.paint(painter, self.area, self.look, self._layers)
+        elif QRectF(self.frame.rect.toAlignedRect()).contains(exposed):
+            self.figure.paint_inside(painter, self.frame, self.look, self._layers[0])
             draw_border(painter, self.frame, self.look)
         else:
-            self.figure.paint(painter, self.area, self.look, self._layer)
+            self.figure.paint(painter, self.area, self.look, self._layers[0])
         if not self._painted:
             # The first fit loads the solver, which must not hold up the first paint.
             self._painted = True
@@ -186,25 +206,27 @@ class Canvas(FigureView):
             cursor = Marker("cross", 8 * look.scale, None, look.highlight, 2 * look.scale)
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
-    def _report(self, place: Floats | None) -> None:
-        state = self._state
-        result = self.figure.result if state.fitter.up_to_date or (self._gesture and not self._behind) else None
+    def _report(self, place: Floats | None, side: int) -> None:
+        state, plot = self._state, self.plots[side]
+        current = any(fitter.up_to_date and fitter.result is plot.result for fitter in state.fitters)
+        result = plot.result if current or (self._gesture and not plot.behind) else None
         hovered = state.selection.hovered if result and state.document.shares_points(result.scene) else ()
-        text = "" if place is None else readout(result, self.frame, place, *hovered[:1])
+        text = "" if place is None else readout(result, self.frames[side], place, *hovered[:1])
         self._state.messages.read_out(text)
 
     def _report_pointer(self) -> None:
         if self._pointer is not None:
-            self._report(self.frame.to_data(self._pointer))
+            side = self.figure.scene.side if self._gesture else self._side_at(self._pointer)
+            self._report(self.frames[side].to_data(self._pointer), side)
         elif self._keyboard.cursor is not None and not len(self._state.selection.selected):
-            self._report(self._keyboard.cursor)
+            self._report(self._keyboard.cursor, self.figure.scene.side)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        state, frame, position = self._state, self.frame, event.position()
-        buttons = Qt.MouseButton
-        if self._gesture or not frame.rect.contains(position):
+        state, position, buttons = self._state, event.position(), Qt.MouseButton
+        if self._gesture or event.button() not in (buttons.LeftButton, buttons.RightButton, buttons.MiddleButton):
             return
-        if event.button() not in (buttons.LeftButton, buttons.RightButton, buttons.MiddleButton):
+        state.document.choose(self._side_at(position))
+        if not (frame := self.frame).rect.contains(position):
             return
         self._button, self._keyboard.cursor = event.button(), None
         other = event.button() != buttons.LeftButton
@@ -236,11 +258,12 @@ class Canvas(FigureView):
             self._pointer = position
             self._gesture.move(position)
         else:
-            frame = self.frame
+            side = self._side_at(position)
+            frame = self.frames[side]
             self._pointer = position if frame.rect.contains(position) else None
-            index = gestures.point_at(state, self._places, frame, position) if self._pointer else None
+            index = gestures.point_at(state, self._places_on(side), frame, position) if self._pointer else None
             state.selection.hover(() if index is None else (index,))
-            self._report(frame.to_data(position) if self._pointer else None)
+            self._report(frame.to_data(position) if self._pointer else None, side)
             self._choose_cursor()
         if state.tools.tool == "spray" or (self._gesture and self._gesture.band):
             self.viewport().update()
@@ -255,28 +278,31 @@ class Canvas(FigureView):
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self._state.selection.hover(())
-        self._report(None)
+        self._state.messages.read_out("")
         self.viewport().update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._gesture:
-            place = self.frame.to_data(event.position()).tolist()
-            self._state.viewport.zoom(1.0015 ** event.angleDelta().y(), tuple(place))
+            self._zoom(1.0015 ** event.angleDelta().y(), event.position())
+
+    def _zoom(self, factor: float, position: QPointF) -> None:
+        frame = self.frames[self._side_at(position)]
+        about = tuple(frame.to_data(position).tolist()) if frame.view == self.frame.view else None
+        self._state.viewport.zoom(factor, about)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QNativeGestureEvent) or event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
             return super().viewportEvent(event)
         if not self._gesture:
             # A pinch's own position is relative to the window.
-            place = self.frame.to_data(self.viewport().mapFromGlobal(event.globalPosition())).tolist()
-            self._state.viewport.zoom(math.exp(event.value()), tuple(place))
+            self._zoom(math.exp(event.value()), self.viewport().mapFromGlobal(event.globalPosition()))
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._gesture or not self._keyboard.press(event, self.frame):
             super().keyPressEvent(event)
         elif not len(self._state.selection.selected):
-            self._report(self._keyboard.cursor)
+            self._report(self._keyboard.cursor, self.figure.scene.side)
             self.viewport().update()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:

@@ -11,6 +11,7 @@ from svmviz.ui.canvas.key import Contents, legend_entries
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.layer import MarkerLayer
 from svmviz.ui.charts.legend import Legend
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.ranges import filling
@@ -35,19 +36,25 @@ class Multiples:
         height = _heading_height(len(self.headings[0]), look)
         return QRectF(frame.rect.left(), frame.rect.top() - height, frame.rect.width(), height)
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, look: Look, layers: Sequence[MarkerLayer] = ()) -> None:
         legend, frames = self.layout(rect, look)
         for position, (plot, frame) in enumerate(zip(self.plots, frames, strict=True)):
-            plot.paint_inside(painter, frame, look)
+            plot.paint_inside(painter, frame, look, layers[position] if layers else None)
             self._marked_axes(position).draw(painter, frame, look)
             _draw_heading(painter, self.heading_area(frame, look), look, self.headings[position])
         legend.draw(painter)
 
     def _marked_axes(self, position: int) -> Axes:
-        """Only the outer plots have numbers and names."""
+        """Where all have the same axes, only the outer plots have numbers and names."""
         axes = self.plots[position].axes
+        if not _alike([plot.axes for plot in self.plots]):
+            return axes
         lowest, leftmost = position + self.columns >= len(self.plots), position % self.columns == 0
         return replace(axes, across=axes.across if lowest else UNMARKED, up=axes.up if leftmost else UNMARKED)
+
+
+def _alike(axes: Sequence[Axes]) -> bool:
+    return all(each == axes[0] for each in axes)
 
 
 def _heading_height(lines: int, look: Look) -> int:
@@ -64,13 +71,14 @@ def _layout(
     legend = Legend.in_rows([(key, name) for name, key in by_name.items()], above, look)
     box, rows = axes[0].box(rect.adjusted(0, legend.height, 0, 0), look), -(-len(axes) // columns)
     gap, heading = round(GAP * look.scale), _heading_height(lines, look)
+    between = gap if _alike(axes) else gap + box.left() - rect.left()
     # In whole pixels, so that every frame is the same size.
-    width = max((box.width() + gap) // columns - gap, 10)
+    width = max((box.width() + between) // columns - between, 10)
     height = max((box.height() + gap // 2) // rows - gap // 2 - heading, 10)
     frames = []
     for position, each in enumerate(axes):
         row, column = divmod(position, columns)
-        left, top = box.left() + column * (width + gap), box.top() + heading + row * (height + heading + gap // 2)
+        left, top = box.left() + column * (width + between), box.top() + heading + row * (height + heading + gap // 2)
         cell = QRectF(left, top, width, height)
         frames.append(Frame(cell, filling(each.view, cell.size(), each.unit)))
     return legend, tuple(frames)

@@ -14,6 +14,7 @@ from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
 from svmviz.ui.settings.formula_controls import FormulaControls
 from svmviz.ui.settings.machine_controls import MachineControls
 from svmviz.ui.settings.settings_form import SettingsForm
+from svmviz.ui.settings.side_buttons import SideButtons
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, column, label
 
@@ -26,6 +27,7 @@ class Controls(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Settings")
         self._state = state
+        self._sides = SideButtons(state.document)
         self._kernel = Chooser("Kernel", "How the machine measures the likeness of two points", self._choose_kernel)
         self._formula = label(style="formula", wrap=True)
         self._own_formula = FormulaControls(state)
@@ -47,6 +49,7 @@ class Controls(QScrollArea):
         inside = QWidget()
         layout = column(
             inside,
+            self._sides,
             *(
                 label("Kernel", "section"),
                 self._kernel,
@@ -90,6 +93,7 @@ class Controls(QScrollArea):
     def _refresh(self) -> None:
         scene = self._state.document.scene
         kernels = ALL_KERNELS if could_be_matrix(scene) else KERNELS
+        self._sides.refresh()
         self._kernel.show_options({name: kind.title for name, kind in kernels.items()}, scene.kernel.name)
         self._formula.setText("k(x, z) = " + scene.kernel.formula().replace(" ", "\N{NO-BREAK SPACE}"))
         self._own_formula.refresh()

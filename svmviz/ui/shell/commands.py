@@ -209,6 +209,10 @@ def explain_menu(state: WindowState) -> Menu:
     def pin() -> None:
         state.overlays.pin(state.fitter.result)
 
+    def compare() -> None:
+        scene = state.document.scene
+        state.document.edit(scene.but(compared=None) if scene.compared else scene.comparing())
+
     def has_support() -> bool:
         return has_fit() and state.document.scene.machine.singles_out_points
 
@@ -238,6 +242,13 @@ def explain_menu(state: WindowState) -> Menu:
         drawing(REFIT, "&Leave out the selected point", "Also draw the boundary refitted without the point you select"),
         toggle(state, HIDE, "&Hide the answer", "Predict, then reveal: show the points and nothing of the fit", "A"),
         None,
+        Command(
+            "&Compare two models",
+            "Put a second model beside this one, on the same points. Switching it off keeps the chosen one",
+            compare,
+            ("C",),
+            checked=lambda: state.document.scene.compared is not None,
+        ),
         Command(
             "&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_support
         ),

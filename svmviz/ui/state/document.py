@@ -10,11 +10,12 @@ from svmviz.scene.scene import Scene
 
 
 class Document(QObject):
-    # These four come before `changed`, so that the rest of the state is in step by the time a widget looks.
+    # These five come before `changed`, so that the rest of the state is in step by the time a widget looks.
     renumbered = Signal()  # a position no longer stands for the same point
     loaded = Signal()  # the points are from another source
     inputs_changed = Signal()  # an earlier model could not be asked about these points
     plane_changed = Signal()  # a place on the plot no longer means the same
+    swapped = Signal()  # of two models side by side, the other is now the chosen one
     changed = Signal()
     settled = Signal()  # a gesture that edited is over; `gesture_ended` follows
     gesture_ended = Signal()
@@ -47,6 +48,12 @@ class Document(QObject):
 
     def change(self, **fields: Any) -> None:
         self.edit(self.scene.but(**fields))
+
+    def choose(self, side: int) -> None:
+        """One of two models side by side. Undo takes back edits, and this is none."""
+        if side != self.scene.side:
+            self.end_gesture()
+            self.edit(self.scene.other, same_step=True)
 
     def load(self, scene: Scene) -> None:
         """An edit that brings other points, and so another view."""
@@ -90,4 +97,6 @@ class Document(QObject):
             self.inputs_changed.emit()
         if scene.framing != before.framing:
             self.plane_changed.emit()
+        if scene.compared and before.compared and scene.side != before.side:
+            self.swapped.emit()
         self.changed.emit()

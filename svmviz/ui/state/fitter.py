@@ -1,6 +1,5 @@
 """Keeps one model fitted to a document, off the GUI thread."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -14,7 +13,7 @@ from svmviz.ui.state.worker import Worker
 
 
 class Fitter(QObject):
-    """Several may share a document: `variant` turns its scene into the one to fit, as with another kernel.
+    """It fits the scene's own model or, if `of_other`, the one that is compared with it, whenever there is one.
 
     The first fit waits for `set_grid`, `refit` or an edit."""
 
@@ -22,10 +21,9 @@ class Fitter(QObject):
     resumed = Signal()
     hid = Signal()  # whatever was made of earlier results must go; `changed` follows
 
-    def __init__(self, document: Document, variant: Callable[[Scene], Scene] = lambda scene: scene) -> None:
+    def __init__(self, document: Document, of_other: bool = False) -> None:
         super().__init__(document)
-        self._document, self._variant = document, variant
-        self._varied = document.scene, variant(document.scene)
+        self._document, self._of_other = document, of_other
         self.result: Result | None = None  # what may be shown: while `hidden`, it has no model
         self.answer: Result | None = None  # the fit itself, which is not for the screen
         self.hidden = False
@@ -34,19 +32,13 @@ class Fitter(QObject):
         self._with_slack = False
         self._trainer = Trainer()
         self.worker = Worker(self)
-        self.worker.finished.connect(self._take)
-        self.worker.finished.connect(self._follow_up)
-        self.worker.failed.connect(self.stop)
+        self._listen()
         document.changed.connect(self.refit)
         document.settled.connect(self.refit)
 
     @property
     def scene(self) -> Scene:
-        """The scene to fit. It is one object until the next edit, because scenes cache what derives from them."""
-        current = self._document.scene
-        if self._varied[0] is not current:
-            self._varied = current, self._variant(current)
-        return self._varied[1]
+        return self._document.scene.other if self._of_other else self._document.scene
 
     @property
     def up_to_date(self) -> bool:
@@ -54,11 +46,28 @@ class Fitter(QObject):
 
     def refit(self) -> None:
         self.stopped = False
+        if self._of_other and not self._document.scene.compared:
+            self._rest()
+            return
         in_gesture = self._document.in_gesture
         # A fit of the present scene is worth finishing, and so is any fit while the hand still moves.
         obsolete = not (in_gesture or self._trainer.is_fitting(self.scene))
         job = partial(self._trainer.result, self.scene, self._grid, not in_gesture, self._with_slack)
         self.worker.submit(job, obsolete)
+
+    def trade(self, other: "Fitter") -> None:
+        """Each takes over the other's fit, finished or not, so that choosing the other model fits nothing again."""
+        for fitter in (self, other):
+            fitter.worker.finished.disconnect(fitter._deliver)
+            fitter.worker.failed.disconnect(fitter.stop)
+        self.worker, other.worker = other.worker, self.worker
+        self._trainer, other._trainer = other._trainer, self._trainer
+        self._grid, other._grid = other._grid, self._grid
+        self.answer, other.answer = other.answer, self.answer
+        self.result, other.result = other.result, self.result
+        for fitter in (self, other):
+            fitter._listen()
+            fitter.changed.emit()
 
     def stop(self) -> None:
         self.worker.cancel()
@@ -91,7 +100,17 @@ class Fitter(QObject):
                 self.hid.emit()
             self._take(self.answer)
 
-    def _follow_up(self, result: Result) -> None:
+    def _listen(self) -> None:
+        self.worker.finished.connect(self._deliver)
+        self.worker.failed.connect(self.stop)
+
+    def _rest(self) -> None:
+        self.worker.cancel()
+        self._trainer = Trainer()  # the last one may hold a large Gram matrix
+        self.answer = self.result = None
+
+    def _deliver(self, result: Result) -> None:
+        self._take(result)
         if result.awaits_clusters and not (self.worker.busy or self._document.in_gesture):
             self.refit()
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.scene.prediction import Placed
-from svmviz.scene.result import Result
+from svmviz.scene.result import Result, home_view
 from svmviz.scene.view import View
 from svmviz.ui.charts.ranges import Pair, moved, zoomed
 from svmviz.ui.state.document import Document
@@ -19,7 +19,7 @@ class Viewport(QObject):
         self.view = document.scene.view or document.scene.home_view
         # In the margin view the points move with every fit, and the view goes with them until the user moves it.
         self._follows = document.scene.view is None
-        self._result: Result | None = None
+        self._results: list[Result] = []
         self._new_rows: Placed | None = None
         # Decided when the axes come to mean something new, and never by an edit, which would move it under the hand.
         self.stretched = document.scene.opens_stretched
@@ -35,24 +35,19 @@ class Viewport(QObject):
 
     def set_view(self, view: View | None) -> None:
         """None brings every point into view."""
-        scene, result = self._document.scene, self._result
+        scene = self._document.scene
         self._follows = view is None
         if view is None and self.stretched and scene.unit is not None:
             view = View.around(scene.all_points, free=True)
-        view = (
-            view
-            or (
-                result if result and scene.in_margin_view and result.scene.framing == scene.framing else scene
-            ).home_view
-        )
+        view = view or home_view(scene, self._results)
         if self._follows and self._new_rows and self._new_rows.scene.framing == scene.framing:
             view = wider if (wider := view.including(self._new_rows.places)).usable else view
         if view.usable and view != self.view:
             self.view = view
             self.changed.emit()
 
-    def follow_fit(self, result: Result | None) -> None:
-        self._result = result
+    def follow_fits(self, results: list[Result | None]) -> None:
+        self._results = list(filter(None, results))
         if self._follows and self._document.scene.in_margin_view:
             self.set_view(None)
 
@@ -83,7 +78,7 @@ class Viewport(QObject):
         self.held_column_changed.emit()
 
     def _units_now(self) -> object:
-        scene = self._document.scene
+        scene = self._document.scene.left
         return scene.scaling, [axis in scene.input_columns for axis in scene.plane.axes]
 
     def _follow_scene(self) -> None:
@@ -95,4 +90,4 @@ class Viewport(QObject):
         """Equal scale is in the model's units, so it means something else under another scaling."""
         if self._units != self._units_now():
             self._units = self._units_now()
-            self.set_stretched(self._document.scene.squashed)
+            self.set_stretched(self._document.scene.left.squashed)

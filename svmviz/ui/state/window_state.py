@@ -28,6 +28,7 @@ class WindowState:
         self.last_used = LastUsed(self.document)
         self.viewport = Viewport(self.document)
         self.fitter = Fitter(self.document)
+        self.other_fitter = Fitter(self.document, of_other=True)
         self.messages = Messages(self.document)
         self.tools = Tools(self.document, self.messages)
         self.left_out = LeftOut(self.document, self.fitter, self.selection, self.tools, self.overlays)
@@ -35,9 +36,19 @@ class WindowState:
         self.stepping = Stepping(parent)
         self.attempt = Attempt(self.document)
         self.theme = Theme(parent)
-        self.fitter.changed.connect(lambda: self.viewport.follow_fit(self.fitter.result))
+        self.document.swapped.connect(lambda: self.fitter.trade(self.other_fitter))
         self.overlays.refused.connect(self.messages.notify)
         self.tools.probe_put_away.connect(self.selection.remove_probe)
-        self.tools.slack_toggled.connect(self.fitter.set_slack)
         self.tools.hide_toggled.connect(self.overlays.set_ghosts_hidden)
-        self.tools.hide_toggled.connect(self.fitter.set_hidden)
+        for fitter in (self.fitter, self.other_fitter):
+            fitter.changed.connect(lambda: self.viewport.follow_fits([each.result for each in self.fitters]))
+            self.tools.slack_toggled.connect(fitter.set_slack)
+            self.tools.hide_toggled.connect(fitter.set_hidden)
+
+    @property
+    def fitters(self) -> tuple[Fitter, ...]:
+        """One for each plot, from left to right."""
+        scene = self.document.scene
+        if scene.compared is None:
+            return (self.fitter,)
+        return (self.other_fitter, self.fitter) if scene.side else (self.fitter, self.other_fitter)
