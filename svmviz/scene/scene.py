@@ -176,17 +176,27 @@ class Scene:
         """With a copy of its model beside it."""
         return self.but(compared=Compared(self.kernel, self.machine, self.spec.scaling, on_left))
 
-    @cached_property
+    @property
     def other(self) -> "Scene":
         """The same two models with the other one chosen. A scene that compares none is its own other."""
+        return self._swapped or self
+
+    @cached_property
+    def _swapped(self) -> "Scene | None":
         if (theirs := self.compared) is None:
-            return self
+            return None
         # A precomputed kernel says what the table is, so both models have it or neither does.
         kernel = self.kernel if self.precomputed or isinstance(theirs.kernel, Precomputed) else theirs.kernel
         components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
-        return self.comparing(not theirs.on_left).but(
+        other = self.comparing(not theirs.on_left).but(
             kernel=kernel, machine=theirs.machine, scaling=theirs.scaling, components=components
         )
+        object.__setattr__(other, "_swapped", self)  # choosing one and then the other leaves the very same scene
+        return other
+
+    def is_unchanged(self, earlier: "Scene | None") -> bool:
+        """Choosing the other model is no change."""
+        return self is earlier or self.other is earlier
 
     @property
     def side(self) -> int:

@@ -1,13 +1,13 @@
 import pytest
 
 from svmviz import Gaussian
-from svmviz.ui.state.fitter import Fitter
+from svmviz.scene.presets import preset
 
 
 @pytest.fixture
 def second(app):
     """A fitter of the window's own points, with another kernel."""
-    return Fitter(app.open("blobs").state.document, lambda scene: scene.but(kernel=Gaussian(0.7)))
+    return app.open(preset("blobs").comparing().but(kernel=Gaussian(0.7)).other).state.other_fitter
 
 
 def test_an_edit_refits_every_fitter_of_the_document(app, second):
@@ -22,7 +22,7 @@ def test_an_edit_refits_every_fitter_of_the_document(app, second):
 
 
 def test_stopping_one_fitter_leaves_the_other_alone(app, second):
-    app.state.document.change(scaling="standard")
+    app.state.document.change(positive=0)
     second.stop()
     app.settle()
     assert (second.stopped, second.result, app.state.fitter.up_to_date) == (True, None, True)

@@ -81,6 +81,7 @@ KEYS = (
     "+",
     "F",
     "L",
+    "C",
 )
 COMMANDS = (
     "Slack segments",
@@ -123,6 +124,7 @@ SCENES = {
     "costs": lambda: few(preset("iris-species"), 13).but(kernel=Linear(), machine=Structured().with_cost(2, 1, 4)),
     "sequences": lambda: few(preset("sequences"), 4),
     "sinc": lambda: drawn("sinc"),
+    "compared": lambda: few(preset("iris"), 13).comparing().but(kernel=Linear()),
     "empty": Scene,
 }
 
@@ -198,6 +200,8 @@ def action(**strategies):
             with self.app.hurried():
                 self.thin_out_panels()
                 act(self, **arguments)
+            if self.app.scene is self.past[-1][0].other:  # choosing the other plot is no step
+                self.past[-1] = self.app.scene, scene_to_text(self.app.scene)
             if self.app.scene is not self.past[-1][0]:
                 self.past.append((self.app.scene, scene_to_text(self.app.scene)))
                 self.future.clear()
@@ -240,7 +244,7 @@ class User(RuleBasedStateMachine):
     @property
     def owed(self):
         """Each scene that the user left changed and unsaved, and each that only an unsaved lesson holds."""
-        changed = [scene for origin, scene in self.latest.items() if scene is not self.safe[origin]]
+        changed = [scene for origin, scene in self.latest.items() if not scene.is_unchanged(self.safe[origin])]
         changed = [scene for scene in changed if scene not in self.in_lessons]  # a step that was reset
         return [scene for scene in (*changed, *self.taught) if len(scene.data.labels)]
 
@@ -286,6 +290,13 @@ class User(RuleBasedStateMachine):
         if len(self.app.scene.rows) < 30:
             self.key("S")
             self.app.click(self.place(spot), RIGHT if other else LEFT)
+
+    @action(side=st.sampled_from(["Left plot", "Right plot"]))
+    def compare(self, side):
+        if self.app.scene.compared:
+            self.app.click_on(self.reach(self.app.control(side)))
+        else:
+            self.key("C")
 
     @action(key=st.sampled_from(KEYS))
     def press(self, key):
@@ -631,6 +642,13 @@ class User(RuleBasedStateMachine):
         assert app.result_line.startswith(result_line(shown))
         for key, overlay in app.state.overlays.shown.items():
             assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
+        if app.canvas.pair:
+            other = app.canvas.plots[1 - scene.side]
+            assert other.result.scene is other.scene is scene.other
+            beside = Trainer().result(replace(scene.other), None, settled=True)
+            assert_same(
+                other.result.outcome, (beside.without_answer() if app.state.fitter.hidden else beside).outcome, "other"
+            )
         return cold
 
     def check_panel(self, panel, cold):

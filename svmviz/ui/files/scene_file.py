@@ -31,7 +31,7 @@ class Draft:
     @property
     def unsaved(self) -> bool:
         worth_keeping = bool(len(self.latest.data.labels) or self.latest.note or self.file)
-        return worth_keeping and self.latest is not self.saved
+        return worth_keeping and not self.latest.is_unchanged(self.saved)
 
     @property
     def name(self) -> str:

@@ -116,6 +116,7 @@ class LessonBar(QFrame):
 
         player.changed.connect(self._refresh)
         state.fitter.changed.connect(self._refresh)
+        state.other_fitter.changed.connect(self._refresh)
         self._groundwork.changed.connect(self._refresh)
         self.quiz.changed.connect(self._refresh)
         self.scroller.verticalScrollBar().rangeChanged.connect(self._scroll_to_feedback)
@@ -174,7 +175,7 @@ class LessonBar(QFrame):
         self._show_words(step)
 
     def _show_words(self, step: Step) -> None:
-        fitter, start, on_step = self._state.fitter, self._groundwork.start, self._player.on_step
+        fitter, start, on_step = self._state.fitter_on(step.scene.side), self._groundwork.start, self._player.on_step
         # Another scene's numbers would make the text lie.
         now = fitter.answer if on_step and fitter.answer and fitter.answer.scene.origin is step.scene.origin else None
         as_opened = now is not None and start is not None and not follows(step.live, now, start)

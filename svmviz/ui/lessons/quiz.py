@@ -19,6 +19,7 @@ from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.lessons.progress import Standing
 from svmviz.ui.lessons.prose import led
+from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -77,12 +78,17 @@ class Quiz(QObject):
         player.changed.connect(self._follow_step)
         player.restarted.connect(self._begin)
         state.fitter.changed.connect(self._judge_when_ready)
+        state.other_fitter.changed.connect(self._judge_when_ready)
         groundwork.changed.connect(self._judge_when_ready)
         state.tools.hide_toggled.connect(self._note_reveal)
 
     @property
     def question(self) -> Question | None:
         return self._step.question if self._step else None
+
+    @property
+    def _fitter(self) -> Fitter:
+        return self._state.fitter_on(self._step.scene.side if self._step else 0)
 
     @property
     def standing(self) -> Standing:
@@ -92,7 +98,7 @@ class Quiz(QObject):
     @property
     def feedback(self) -> tuple[Block, ...]:
         """It goes when the scene changes, as it may no longer be true."""
-        current = self._feedback and self._feedback.scene.same_problem(self._state.document.scene)
+        current = self._feedback and self._feedback.scene.same_problem(self._fitter.scene)
         return self._feedback.words if self._feedback and current else ()
 
     @property
@@ -131,7 +137,7 @@ class Quiz(QObject):
         self._state.tools.picking = asks_for_points and self._player.on_step and not self.settled
 
     def _judge_when_ready(self) -> None:
-        fitter, start = self._state.fitter, self._groundwork.start
+        fitter, start = self._fitter, self._groundwork.start
         if self._waiting and fitter.stopped:
             fitter.resume()
         if self._waiting and self.question and start and fitter.answer and fitter.up_to_date:

@@ -31,7 +31,8 @@ class Sitting:
 
     @property
     def edited(self) -> list[int]:
-        return [place for place, step in enumerate(self.lesson.steps) if self.scene_of(step) is not step.scene]
+        steps = enumerate(self.lesson.steps)
+        return [place for place, step in steps if not self.scene_of(step).is_unchanged(step.scene)]
 
     @property
     def unsaved_edits(self) -> list[int]:

@@ -52,3 +52,7 @@ class WindowState:
         if scene.compared is None:
             return (self.fitter,)
         return (self.other_fitter, self.fitter) if scene.side else (self.fitter, self.other_fitter)
+
+    def fitter_on(self, side: int) -> Fitter:
+        """A lesson speaks of one of two plots, whichever is chosen."""
+        return self.fitters[side] if self.document.scene.compared else self.fitter
