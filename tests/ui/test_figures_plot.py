@@ -137,7 +137,7 @@ def test_overlaid_lines_and_marks(app):
 def test_coincident_points_are_counted(app):
     show(app, scene_of([(1, 1), (1, 1), (2, 0)], [(-1, 0)]), None)
     drawing, axes = plot_of(app)
-    assert_at(like_key(drawing, axes, "coincident"), axes.pixels((1, 1)), reach=16)
+    assert_at(like_key(drawing, axes, "points coincide"), axes.pixels((1, 1)))
 
 
 def test_a_plot_with_no_boundary_says_why(app):

@@ -88,7 +88,7 @@ def test_the_legend_names_only_what_is_drawn_and_the_points_stay_put(app):
     hidden = record(app.canvas, narrow)
     assert of_the_fit <= set(revealed.texts)
     assert not of_the_fit & set(hidden.texts)
-    assert "coincident" in hidden.texts
+    assert {"+1", "−1"} <= set(hidden.rows[0])
     assert hidden.all("triangle")[0].y == revealed.all("triangle")[0].y
 
 

@@ -142,6 +142,7 @@ class Canvas(FigureView):
             else None,
             state.viewport.stretched,
             state.tools.labelled,
+            keeps_room=True,
         )
         self.pair = side_by_side(figure, self._other_plot(figure)) if scene.compared else None
         dragging = state.document.gesture_has_step and self._painted and state.tools.tool == "point"

@@ -1,15 +1,22 @@
 """The plot's line styles, and the legend that explains its marks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPen
 
+from svmviz.analysis.surface import Surface
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Role
 from svmviz.learning.tasks.task import Key
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.new_rows import cross_hairs
 from svmviz.ui.canvas.points import PointStyles, coloured_by_target, target_marker
-from svmviz.ui.charts.legend import Entry
+from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
 
@@ -18,12 +25,12 @@ TAG_DASHES = ((), (4, 1.5), (1, 1), (5, 1, 1, 1), (2, 2.5))  # so that the bound
 
 @dataclass(frozen=True)
 class Contents:
-    """What the legend depends on. The fit is no part of it, or the plot would change size under the hand."""
+    """The entries of a legend. One whose name is empty is left out."""
 
     key: Key
     classes: tuple[tuple[int, str], ...]  # style and name
     target: str  # the column that colours the points, if one does
-    capabilities: Capability
+    free: str  # what a ring means
     fading: bool
     has_test_points: bool
     overlays: tuple[tuple[str, int, str], ...]  # label, colour and style
@@ -31,18 +38,21 @@ class Contents:
     stretched: bool
     changed_rows: bool
     tag_boundaries: tuple[str, ...]
+    coincident: bool = True
     clusters: str = ""  # their count, in a width that the fit does not change
 
     @staticmethod
     def of(
         scene: Scene, overlays: tuple[tuple[str, int, str], ...], slack: bool, stretched: bool, changed_rows: bool
     ) -> "Contents":
+        """All that any fit of the scene could draw."""
         target = scene.target_column if coloured_by_target(scene) else None
+        weighted = scene.machine.capabilities & (Capability.SUPPORT_VECTORS | Capability.MISTAKES)
         return Contents(
             _key(scene),
             scene.labelling.legend if target is None else (),
             "" if target is None else scene.data.columns[target],
-            scene.machine.capabilities,
+            "free support vector" if scene.machine.has(Capability.CAP) else "α ≠ 0" if weighted else "",
             scene.hides_inputs and not scene.in_margin_view,
             bool(len(scene.test_rows)),
             overlays,
@@ -57,18 +67,58 @@ class Contents:
             "shading": ("tie",),
             "boundary": ("boundary",),
             "margins": ("margins", "contours"),
-            "marks": ("wrong",),
+            "marks": ("wrong", "bound"),
         }
         return replace(
             self,
             key=replace(self.key, **{name: "" for layer in layers for name in names.get(layer, ())}),
-            capabilities=Capability.NONE if "marks" in layers else self.capabilities,
+            free="" if "marks" in layers else self.free,
             tag_boundaries=() if "boundary" in layers else self.tag_boundaries,
         )
 
-    def without_answer(self) -> "Contents":
-        key = replace(self.key, boundary="", margins="", contours="", tie="", pairs="", wrong="")
-        return replace(self, key=key, capabilities=Capability.NONE, slack=False)
+    def of_points(self, scene: Scene, places: Floats) -> "Contents":
+        """Without the kinds of point that the plot has none of."""
+        labels = scene.data.labels[scene.all_rows[: len(places)]]
+        styles = scene.labelling.styles(np.flatnonzero(np.bincount(labels)))
+        if scene.tags:  # a tag's entry stands for every set that has it
+            carried = np.bitwise_or.reduce(labels)
+            classes = tuple(entry for tag, entry in enumerate(self.classes) if carried >> tag & 1)
+        else:
+            classes = tuple(entry for entry in self.classes if entry[0] in styles)
+        some, changes = bool(len(places)), scene.data.changes
+        return replace(
+            self,
+            classes=classes,
+            target=self.target * some,
+            fading=self.fading and some,
+            has_test_points=self.has_test_points and some,
+            changed_rows=some and changes is not None and bool(changes[scene.all_rows].any()),
+        )
+
+    def of_fit(self, result: Result | None) -> "Contents":
+        """Without the marks that this fit gives no point. A hidden answer is no fit, so nothing gives it away."""
+        model = result.focus.model if result else None
+        if result is None or model is None:
+            return replace(self, key=replace(self.key, pairs="", wrong="", bound=""), free="", slack=False)
+        wrong = model.wrong.any() or (result.test_wrong is not None and result.test_wrong.any())
+        key = replace(
+            self.key,
+            pairs=self.key.pairs if len(result.disordered) else "",
+            wrong=self.key.wrong if wrong else "",
+            bound=self.key.bound if (model.roles == Role.BOUND).any() else "",
+        )
+        slack = self.slack and bool((model.slack > 0).any())
+        return replace(self, key=key, free=self.free if (model.roles == Role.FREE).any() else "", slack=slack)
+
+    def of_surface(self, surface: Surface | None) -> "Contents":
+        """Without the lines and the ties that do not come into view."""
+        if surface is None:
+            return replace(self, key=replace(self.key, boundary="", margins="", contours="", tie=""), tag_boundaries=())
+        key = self.key if surface.boundary else replace(self.key, boundary="")
+        key = key if surface.margins else replace(key, margins="", contours="")
+        key = key if surface.regions is not None and surface.regions.min() < 0 else replace(key, tie="")
+        edges = zip(self.tag_boundaries, surface.tag_boundaries, strict=False)
+        return replace(self, key=key, tag_boundaries=tuple(name if lines else "" for name, lines in edges))
 
 
 def _key(scene: Scene) -> Key:
@@ -76,6 +126,8 @@ def _key(scene: Scene) -> Key:
     key = (scene.machine.task if scene.opened else scene.task).key
     if not scene.has(Capability.MEMBERS):
         key = replace(key, tie="")
+    if not scene.machine.has(Capability.CAP):
+        key = replace(key, bound="")
     if scene.in_margin_view and scene.has_lanes:
         lead = "y·f" if scene.has(Capability.MEMBERS) or scene.tags else "lead"
         key = replace(key, boundary=f"{lead} = 0", margins="y·f = ±1", tie="")
@@ -128,17 +180,15 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     key = contents.key
     lines = (boundary_pen(look), key.boundary), (margin_pen(look), key.margins or key.contours)
     entries += [(pen, name) for pen, name in lines if name]
-    entries += [(tag_pen(look, tag), f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries)]
+    entries += [(tag_pen(look, tag), f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries) if name]
     if key.tie:
         entries.append((Marker("square", styles.radius * 1.3, tie_colour(look), None), key.tie))
     if key.pairs:
         entries.append((disorder_pen(look), key.pairs))
-    if Capability.CAP in contents.capabilities:
-        entries += [(styles.free, "free support vector"), (styles.bound, key.bound)]
-    elif contents.capabilities & (Capability.SUPPORT_VECTORS | Capability.MISTAKES):
-        entries.append((styles.free, "α ≠ 0"))
-    entries += [(styles.wrong, key.wrong)] if key.wrong else []
-    entries.append((styles.count, "coincident"))
+    marks = (styles.free, contents.free), (styles.bound, key.bound), (styles.wrong, key.wrong)
+    entries += [(marker, name) for marker, name in marks if name]
+    if contents.coincident:
+        entries.append((styles.stacked, "points coincide"))
     if contents.has_test_points:
         entries.append((styles.hollow(styles.sides[1]), "test point"))
     if contents.changed_rows:
@@ -154,6 +204,22 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
         )
     if contents.stretched:
         entries.append((Marker("↕", 13 * look.scale, look.ink, None), "axes stretched, unequal scale"))
+    return entries
+
+
+def legend_over(box: QRectF, look: Look, rooms: Sequence[Contents], shown: Sequence[Contents]) -> Legend:
+    """One legend for the plots in `box`. It lists what is `shown`, and is as high as it would be for `rooms`."""
+    above = box.adjusted(-56 * look.scale, -4 * look.scale, 0, 0)
+    possible = _merged(look, rooms)
+    drawn = _merged(look, shown)
+    legend = Legend.in_rows([entry for entry in possible if entry in drawn], above, look)
+    return replace(legend, height=Legend.in_rows(possible, above, look).height if possible else 0)
+
+
+def _merged(look: Look, several: Sequence[Contents]) -> list[Entry]:
+    entries: list[Entry] = []
+    for contents in several:
+        entries += [entry for entry in legend_entries(look, contents) if entry not in entries]
     return entries
 
 

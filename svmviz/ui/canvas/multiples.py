@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.ui.canvas.key import Contents, legend_entries
+from svmviz.ui.canvas.key import Contents, legend_over
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.frame import Frame
@@ -30,7 +30,8 @@ class Multiples:
 
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, tuple[Frame, ...]]:
         axes, contents = tuple(plot.axes for plot in self.plots), tuple(plot.contents for plot in self.plots)
-        return _layout(rect.getRect(), look, axes, contents, self.columns, len(self.headings[0]))
+        rooms = tuple(plot.room for plot in self.plots)
+        return _layout(rect.getRect(), look, axes, rooms, contents, self.columns, len(self.headings[0]))
 
     def heading_area(self, frame: Frame, look: Look) -> QRectF:
         height = _heading_height(len(self.headings[0]), look)
@@ -63,12 +64,16 @@ def _heading_height(lines: int, look: Look) -> int:
 
 @lru_cache(maxsize=2)
 def _layout(
-    place: tuple[float, ...], look: Look, axes: Sequence[Axes], contents: Sequence[Contents], columns: int, lines: int
+    place: tuple[float, ...],
+    look: Look,
+    axes: Sequence[Axes],
+    rooms: Sequence[Contents],
+    contents: Sequence[Contents],
+    columns: int,
+    lines: int,
 ) -> tuple[Legend, tuple[Frame, ...]]:
     rect = QRectF(*place)
-    by_name = {name: key for each in contents for key, name in legend_entries(look, each)}
-    above = axes[0].box(rect, look).adjusted(-56 * look.scale, -4 * look.scale, 0, 0)
-    legend = Legend.in_rows([(key, name) for name, key in by_name.items()], above, look)
+    legend = legend_over(axes[0].box(rect, look), look, rooms, contents)
     box, rows = axes[0].box(rect.adjusted(0, legend.height, 0, 0), look), -(-len(axes) // columns)
     gap, heading = round(GAP * look.scale), _heading_height(lines, look)
     between = gap if _alike(axes) else gap + box.left() - rect.left()

@@ -23,7 +23,7 @@ from svmviz.ui.canvas.key import (
     Contents,
     boundary_pen,
     disorder_pen,
-    legend_entries,
+    legend_over,
     margin_pen,
     overlay_marker,
     overlay_pen,
@@ -32,7 +32,7 @@ from svmviz.ui.canvas.key import (
 )
 from svmviz.ui.canvas.new_rows import draw_new_rows
 from svmviz.ui.canvas.own_line import LineOnPlot
-from svmviz.ui.canvas.points import PointStyles, point_batches
+from svmviz.ui.canvas.points import PointStyles, point_batches, stacks_among
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.colours import Pixels, coloured, gradient, tint
 from svmviz.ui.charts.frame import Frame
@@ -93,12 +93,13 @@ class PlotFigure:
     stretched: bool = False  # equal scale is given up
     labelled: frozenset[int] = frozenset()  # the numbers of the points to write beside them
     omitted: frozenset[str] = frozenset()  # the layers that an export leaves out: see scene/writing/figures.py
+    keeps_room: bool = False  # for legend entries that may come, so that the plot holds still from one fit to the next
 
     @cached_property
     def model(self) -> Model | None:
         return self.result.focus.model if self.result else None
 
-    @property
+    @cached_property
     def places(self) -> Floats:
         """Where the scene's points can be picked: the training points, and then the test points."""
         if not self.scene.in_margin_view:
@@ -122,21 +123,46 @@ class PlotFigure:
         unit = None if self.unit is None or self.stretched else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
-    @property
-    def contents(self) -> Contents:
-        keys = tuple((overlay.label, overlay.colour, overlay.style) for overlay, _ in self._drawable_overlays)
+    @cached_property
+    def _possible(self) -> Contents:
         slack = "slack" in self.toggles and can_show_slack(self.scene)
         # Unlocking makes room for the entry, or the first edit would move the plot under the hand.
         changes = self.scene.data.changes
         changed = changes is not None and (UNLOCKED in self.toggles or bool(changes.any()))
+        keys = tuple(_key_of(overlay) for overlay, _ in self._drawable_overlays)
         contents = Contents.of(self.scene, keys, slack, self.stretched and self.unit is not None, changed)
         if clusters := cluster_count(self.scene, None if self.behind else self.result):
             contents = replace(contents, classes=(), clusters=clusters)
         return contents.without(self.omitted)
 
+    @cached_property
+    def _before_tracing(self) -> Contents:
+        """What is drawn, as far as that is known before there is a frame to trace the lines in."""
+        contents = self._possible.of_points(self.scene, self.places).of_fit(self._marking)
+        keys = tuple(_key_of(overlay) for overlay, _ in self._drawable_overlays if not overlay.blank)
+        contents = replace(contents, overlays=keys, coincident=bool(stacks_among(self.places)))
+        return contents if self.model else contents.of_surface(None)
+
+    @property
+    def room(self) -> Contents:
+        """The entries that the legend has room for."""
+        return self._possible if self.keeps_room else self._before_tracing
+
+    @cached_property
+    def contents(self) -> Contents:
+        """The entries that the legend lists: one for each kind of thing that is drawn."""
+        if self.scene.in_margin_view:
+            return self._before_tracing
+        return self._before_tracing.of_surface(self.result.surface if self.result else None)
+
+    @property
+    def _marking(self) -> Result | None:
+        """A fit that is behind lends no marks, but the margin view would have no points without it."""
+        return None if self.behind and not self.scene.in_margin_view else self.result
+
     def layout(self, rect: QRectF, look: Look) -> tuple[Legend, Frame]:
-        hidden = self.result is not None and self.result.outcome.status == Status.HIDDEN
-        return _layout(rect.getRect(), look, self.axes, self.contents, hidden)
+        """The frame is the same object for as long as nothing outside it changes."""
+        return _layout(rect.getRect(), look, self.axes, self.room, self.contents)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look, layer: MarkerLayer | None = None) -> None:
         legend, frame = self.layout(rect, look)
@@ -162,8 +188,7 @@ class PlotFigure:
         if surface and not crowded:
             _draw_lines(painter, frame, look, surface)
         self._paint_overlays(painter, frame, look)
-        # A fit that is behind lends no marks, but the margin view would have no points without it.
-        result = None if self.behind and not self.scene.in_margin_view else self.result
+        result = self._marking
         if result and self.model:
             self._paint_annotations(painter, frame, look, result, self.model)
         by_alpha, marked = "sizes" in self.toggles, "marks" not in self.omitted
@@ -311,15 +336,14 @@ def _axis_names(scene: Scene) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=4)
-def _layout(place: tuple[float, ...], look: Look, axes: Axes, contents: Contents, hidden: bool) -> tuple[Legend, Frame]:
+def _layout(place: tuple[float, ...], look: Look, axes: Axes, room: Contents, shown: Contents) -> tuple[Legend, Frame]:
     rect = QRectF(*place)
-    above = axes.box(rect, look).adjusted(-56 * look.scale, -4 * look.scale, 0, 0)
-    legend = Legend.in_rows(legend_entries(look, contents), above, look)
-    # The whole legend's room is kept, so that the points stay where they are when the answer is revealed.
-    frame = axes.frame(rect.adjusted(0, legend.height, 0, 0), look)
-    if hidden:
-        legend = Legend.in_rows(legend_entries(look, contents.without_answer()), above, look)
-    return legend, frame
+    legend = legend_over(axes.box(rect, look), look, [room], [shown])
+    return legend, axes.frame(rect.adjusted(0, legend.height, 0, 0), look)
+
+
+def _key_of(overlay: Overlay) -> tuple[str, int, str]:
+    return overlay.label, overlay.colour, overlay.style
 
 
 def _drawn(frame: Frame, places: Floats) -> Floats:

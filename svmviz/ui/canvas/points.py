@@ -34,7 +34,7 @@ class PointStyles:
     bound: Marker
     wrong: Marker
     halo: Marker
-    count: Marker
+    stacked: Marker  # on points that coincide
     changed: Marker
 
     @staticmethod
@@ -59,7 +59,7 @@ class PointStyles:
             bound=Marker("square", radius * 1.7, None, faded(look.muted, opacity), line * 0.7),
             wrong=Marker("cross", radius * 0.95, None, faded(look.alarm, opacity), line * 1.1),
             halo=Marker("circle", radius * 2 + 4, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
-            count=Marker("2", 11 * look.scale, look.ink, None),
+            stacked=Marker("circle", radius / 2.2, look.ink, look.paper, radius / 7),
             changed=Marker("hexagon", radius * 1.9, None, look.accents[4], max(line, 1.5)),
         )
 
@@ -209,20 +209,15 @@ def _marks(stamps: _Stamps, styles: PointStyles, look: Look, model: Model, indic
         yield from stamps.batches(ring, stamps.only(indices[model.roles == Role.FREE]))
 
 
+def stacks_among(places: Floats) -> list[Ints]:
+    """The positions of the points in each place that has several."""
+    if np.diff(np.sort(places[:, 0])).all():  # the usual case, and sorting the values alone is much quicker
+        return []
+    order = np.lexsort(places.T)
+    same = (places[order[1:]] == places[order[:-1]]).all(axis=1)
+    ends = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2)
+    return [order[first : last + 1] for first, last in ends.tolist()]
+
+
 def _counts(look: Look, styles: PointStyles, points: Floats, stamps: _Stamps) -> Iterator[Batch]:
-    """Write how many points coincide. Where that would bury the plot, a dot in the middle says it."""
-    if np.diff(np.sort(points[:, 0])).all():  # the usual case, and sorting the values alone is much quicker
-        return
-    points, pixels = points[stamps.visible], stamps.pixels[stamps.visible]
-    order = np.argsort(points[:, 0])
-    tied = np.flatnonzero(np.diff(points[order, 0]) == 0)
-    suspects = order[np.union1d(tied, tied + 1)]
-    _, first, counts = np.unique(points[suspects, 0] + 1j * points[suspects, 1], return_index=True, return_counts=True)
-    places, counts = pixels[suspects[first[counts > 1]]], counts[counts > 1]
-    if len(counts) > MAX_COUNTS_WRITTEN:
-        yield Batch.at_all(Marker("circle", styles.radius / 2.5, look.ink, None), places)
-        return
-    size = max(styles.radius * 2, 10 * look.scale)
-    for count in np.unique(counts):
-        beside = places[counts == count] + np.array([0.55, -0.75]) * size
-        yield Batch.at_all(Marker(str(count), size, look.ink, None), beside)
+    yield from stamps.batches(styles.stacked, stamps.only(np.array([s[0] for s in stacks_among(points)], dtype=int)))

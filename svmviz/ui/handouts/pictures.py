@@ -14,7 +14,6 @@ from svmviz.learning.arrays import Floats
 from svmviz.report.documents.model import Picture
 from svmviz.report.handouts.sheet import is_listed
 from svmviz.ui.canvas.plot import CROWDED, PlotFigure, grid_over
-from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.canvas.tracing import trace
 from svmviz.ui.charts.figure import Figure
 from svmviz.ui.charts.frame import Frame
@@ -30,7 +29,6 @@ HEADING = 24
 LOWEST_PANEL, HIGHEST_PANEL = 220, 400
 PRINT_DENSITY, SCREEN_DENSITY = 3, 2
 LARGEST_SVG = 60_000  # in bytes; beyond it, a PNG is taken if that is smaller
-COINCIDENT = PointStyles.of(LOOK, 0).count
 
 Paint = Callable[[QPainter], None]
 
@@ -38,10 +36,8 @@ Paint = Callable[[QPainter], None]
 def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[Picture]:
     """The figure's overlays need not be traced, nor its result have a surface."""
     area = QRectF(0, 4, PLOT.width(), PLOT.height() - 4)
+    figure = yield partial(_traced, figure, grid_over(figure.layout(area, LOOK)[1]))
     legend, frame = figure.layout(area, LOOK)
-    figure = yield partial(_traced, figure, grid_over(frame))
-    if not _any_coincide(figure.places):  # on paper, the key's "2 coincident" reads as a claim
-        legend = replace(legend, placed=[entry for entry in legend.placed if entry.key != COINCIDENT])
     inside = partial(figure.paint_inside, frame=frame, look=LOOK)
     crowded = len(figure.scene.all_rows) > CROWDED
     # A crowd would hold up the window, and make a huge SVG.
@@ -58,10 +54,6 @@ def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[
         legend.draw(painter)
 
     return (yield from _picture(paint, PLOT, description, for_print, as_outlines=not crowded))
-
-
-def _any_coincide(places: Floats) -> bool:
-    return len(np.unique(places @ (1, 1j))) < len(places)
 
 
 def _traced(figure: PlotFigure, grid: Grid) -> PlotFigure:

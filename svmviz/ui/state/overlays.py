@@ -50,6 +50,12 @@ class Overlay:
         return self.marked is not None or self.level is not None or self.new_rows is not None
 
     @property
+    def blank(self) -> bool:
+        """True if it draws nothing, and only keeps its room in the legend."""
+        marks = self.marked is not None and len(self.marked)
+        return not (self.models or self.lines or marks or self.level is not None or self.new_rows or self.own_line)
+
+    @property
     def style(self) -> str:
         if self.new_rows:
             return "new rows"
