@@ -48,7 +48,7 @@ _NAMES_IN_VERSION_1 = (
 _MARKS_SINCE_VERSION_1 = re.compile(rf"[\\*$]|^-|\{{(?!(?:{_NAMES_IN_VERSION_1})\}})", re.MULTILINE)
 _PRESET_SETTINGS = (
     *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "tags", "solver"),
-    *("order_seed", "view", "stretched", "axes", "mode", "along", "held", "opened"),
+    *("order_seed", "view", "stretched", "axes", "mode", "along", "held", "opened", "compared"),
 )
 
 

@@ -79,3 +79,17 @@ def test_the_first_result_does_not_move_the_plot(app):
     waiting.setParent(app.window)
     waiting.ensurePolished()
     assert waiting.line.sizeHint().height() == app.window.status.line.sizeHint().height()
+
+
+def test_menus_list_a_command_only_once_there_is_something_for_it_to_act_on(app):
+    def listed():
+        return {name for name, action in app.window.menus.actions.items() if action.isVisible()}
+
+    app.open("blobs")
+    at_first = listed()
+    assert not at_first & {"Lock the table", "Clear new rows", "Next step", "Delete the step", "Save lesson"}
+    app.press("T")
+    app.command("Data", "Hold out 30% for testing")
+    assert listed() - at_first == {"Remove pinned boundaries", "Remove test points"}
+    app.command("Lessons", "1  The maximum margin")
+    assert {"Next step", "Delete the step", "Save lesson"} <= listed()

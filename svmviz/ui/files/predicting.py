@@ -41,10 +41,14 @@ class Predicting(QObject):
         def has_rows() -> bool:
             return self._on_plot.rows is not None
 
+        export = Command(
+            "&Export predictions…", "Save the new rows and their answers as CSV", self._export, (), has_rows
+        )
+        clear = Command("&Clear new rows", "Take the predicted rows off the plot", self._on_plot.clear, (), has_rows)
         return [
             Command("&Predict rows…", "Show what the model says of a table's rows", self._choose, (), has_fit),
-            Command("&Export predictions…", "Save the new rows and their answers as CSV", self._export, (), has_rows),
-            Command("&Clear new rows", "Take the predicted rows off the plot", self._on_plot.clear, (), has_rows),
+            export.occasional(),
+            clear.occasional(),
         ]
 
     def _fit(self) -> tuple[Scene, Model]:

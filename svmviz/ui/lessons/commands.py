@@ -84,22 +84,29 @@ def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_fil
         text = f"{'&' * (number < 10)}{number}  {COURSE[name]}"
         return Command(text, "Open this lesson", lambda: player.open(course_lesson(name)))
 
+    def in_a_lesson(*commands: Command) -> Menu:
+        return [replace(command, shown=is_open) for command in commands]
+
     course: Menu = [opener(number, name) for number, name in enumerate(COURSE, 1)]
     return [
         *course[:FIRST_LESSONS],
         ("&More lessons", course[FIRST_LESSONS:]),
         Command("&Open a lesson…", "Open a lesson file", choose_file),
         None,
-        # On at the first and last step too, or the keys would fall through to a slider.
-        Command("&Next step", "Go on; your edits to this step are kept", partial(player.turn, 1), ("PgDown",), is_open),
-        Command("&Previous step", "Go back; your edits are kept", partial(player.turn, -1), ("PgUp",), is_open),
-        Command("&Reset the step", "Bring back this step's own scene", player.reset, (), is_open),
-        Command(
-            "Start the &questions afresh",
-            "Forget which of this lesson's questions you have tried",
-            player.forget_progress,
-            (),
-            lambda: any(player.progress.standings(builder.lesson).values()),
+        *in_a_lesson(
+            # On at the first and last step too, or the keys would fall through to a slider.
+            Command(
+                "&Next step", "Go on; your edits to this step are kept", partial(player.turn, 1), ("PgDown",), is_open
+            ),
+            Command("&Previous step", "Go back; your edits are kept", partial(player.turn, -1), ("PgUp",), is_open),
+            Command("&Reset the step", "Bring back this step's own scene", player.reset, (), is_open),
+            Command(
+                "Start the &questions afresh",
+                "Forget which of this lesson's questions you have tried",
+                player.forget_progress,
+                (),
+                lambda: any(player.progress.standings(builder.lesson).values()),
+            ),
         ),
         None,
         Command(
@@ -109,31 +116,37 @@ def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_fil
             ("Ctrl+L",),
             lambda: count() < MAX_STEPS,
         ),
-        Command(
-            "&Edit the step's text…",
-            "Change the words, the question and the lesson's title",
-            builder.reword,
-            (),
-            is_open,
+        *in_a_lesson(
+            Command(
+                "&Edit the step's text…",
+                "Change the words, the question and the lesson's title",
+                builder.reword,
+                (),
+                is_open,
+            ),
+            Command(
+                "&Update the step's scene", "Make this step open as the window is now", builder.update, (), is_open
+            ),
+            Command(
+                "Move the step earl&ier",
+                "Swap it with the one before",
+                partial(builder.move, -1),
+                (),
+                lambda: builder.position > 0,
+            ),
+            Command(
+                "Move the step &later",
+                "Swap it with the one after",
+                partial(builder.move, 1),
+                (),
+                lambda: builder.position < count() - 1,
+            ),
+            Command("&Delete the step", "Take this step out of the lesson", builder.delete, (), lambda: count() > 1),
         ),
-        Command("&Update the step's scene", "Make this step open as the window is now", builder.update, (), is_open),
-        Command(
-            "Move the step earl&ier",
-            "Swap it with the one before",
-            partial(builder.move, -1),
-            (),
-            lambda: builder.position > 0,
-        ),
-        Command(
-            "Move the step &later",
-            "Swap it with the one after",
-            partial(builder.move, 1),
-            (),
-            lambda: builder.position < count() - 1,
-        ),
-        Command("&Delete the step", "Take this step out of the lesson", builder.delete, (), lambda: count() > 1),
         None,
-        Command("&Save lesson", "Write the lesson as one file, to hand to a class", player.save, (), is_open),
-        Command("Sa&ve lesson as…", "Save the lesson under another name", player.save_as, (), is_open),
-        Command("&Close lesson", "Hide the lesson; the scene stays on the plot", player.close, (), is_open),
+        *in_a_lesson(
+            Command("&Save lesson", "Write the lesson as one file, to hand to a class", player.save, (), is_open),
+            Command("Sa&ve lesson as…", "Save the lesson under another name", player.save_as, (), is_open),
+            Command("&Close lesson", "Hide the lesson; the scene stays on the plot", player.close, (), is_open),
+        ),
     ]

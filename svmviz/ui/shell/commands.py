@@ -101,7 +101,7 @@ def edit_menu(state: WindowState) -> Menu:
             ("L",),
             lambda: state.document.scene.data.changes is not None,
             lambda: state.tools.locked,
-        ),
+        ).occasional(),
     ]
 
 
@@ -265,7 +265,7 @@ def explain_menu(state: WindowState) -> Menu:
             state.overlays.unpin,
             ("Shift+T",),
             lambda: bool(state.overlays.ghosts),
-        ),
+        ).occasional(),
     ]
 
 
