@@ -70,7 +70,7 @@ def test_links_lead_to_pages_and_headings_and_back_again(app):
     browser = window.browser
     left = click_link(app, browser, "learning curve")
     assert (window.windowTitle(), top_line(browser)) == ("Mathematics – svmviz", "The learning curve")
-    click_link(app, browser, "shatter. There")
+    click_link(app, browser, "shatter. With")
     assert top_line(browser) == "Shattering"
     app.click_on("Back")
     press(window, "Alt+Left")
