@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.cross_validation import CrossValidation
+from svmviz.analysis.cross_validation import cross_validation_error
 from svmviz.analysis.leave_one_out import leave_one_out, rests_on_a_tie, tips_the_balance
 from svmviz.analysis.spans import MAX_FREE, Spans
 from svmviz.analysis.sphere import Sphere, enclosing_sphere
@@ -103,7 +103,7 @@ class Generalisation:
 
     @cached_property
     def _spans(self) -> Spans | None:
-        return Spans(self.model, self.model.dual.cap) if 0 < self._free <= MAX_FREE else None
+        return Spans(self.model) if 0 < self._free <= MAX_FREE else None
 
     @cached_property
     def dimension(self) -> float:
@@ -144,7 +144,7 @@ class Generalisation:
         return replace(estimate, caveat=Caveat.TIPPED) if tips_the_balance(self.model, errors) else estimate
 
     def cv_error(self) -> Estimate:
-        return self._error(CrossValidation(self.model.sample, self.model.machine).error(self.model.machine))
+        return self._error(cross_validation_error(self.model.sample, self.model.machine))
 
     def sv_bound(self) -> Estimate:
         support = len(self.model.support)

@@ -47,10 +47,6 @@ class _WarmFold:
         decision = without_noise(everywhere[self._held_out], solution.resolution)
         return Predictions(self._signs, decision, np.where(decision >= 0, 1.0, -1.0), solution.resolution)
 
-    def error(self, machine: Machine) -> float | None:
-        found = self.predictions(machine)
-        return float(np.mean(found.predicted != found.targets)) if found else None
-
 
 def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
     # Imported here because cvxopt and scipy would delay the first window.
@@ -63,12 +59,10 @@ def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
 
 
 class CrossValidation:
-    """For one sample and kernel, under machines that differ from `machine` in their settings alone."""
+    """For tuning: one sample and kernel, under machines that differ from `machine` in their settings alone."""
 
-    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False, lenient: bool = False) -> None:
-        """`rising_c` promises finite values of C in rising order, and two points of each class.
-
-        `lenient` is as for a Fold."""
+    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False) -> None:
+        """`rising_c` promises finite values of C in rising order, and two points of each class."""
         held = rising_c and machine.has(Capability.TEXTBOOK) and isinstance(sample.kernel, Gaussian)
         folds = folds_of(sample.targets)
         masks = [folds == fold for fold in np.unique(folds)]
@@ -76,21 +70,7 @@ class CrossValidation:
         if held and len(sample.targets) <= MAX_HELD_POINTS:
             self._folds = _warm_folds(sample, masks)
         else:
-            self._folds = [Fold(sample, held_out, lenient=lenient) for held_out in masks]
-        self._task, self._sizes = sample.task, np.bincount(folds).astype(float)
-
-    def error(self, machine: Machine) -> float | None:
-        """The error of all the points when their fold is held out. None if a fit cannot be trusted."""
-        errors: list[float] = []
-        for fold in self._folds:
-            checkpoint()
-            with as_substep():
-                error = fold.error(machine)
-            if error is None:
-                return None
-            errors.append(error)
-        pooled = self._task.pooled(np.array(errors), self._sizes)
-        return None if np.isnan(pooled) else pooled
+            self._folds = [Fold(sample, held_out, lenient=True) for held_out in masks]
 
     def predictions(self, machine: Machine) -> list[Predictions] | None:
         """For each fold when it is held out. None if a fit cannot be trusted."""
@@ -103,6 +83,20 @@ class CrossValidation:
                 return None
             parts.append(part)
         return parts
+
+
+def cross_validation_error(sample: Sample, machine: Machine) -> float | None:
+    """The error of all the points when their fold is held out. None if a fit cannot be trusted."""
+    folds, errors = folds_of(sample.targets), []
+    for fold in np.unique(folds):
+        checkpoint()
+        with as_substep():
+            error = Fold(sample, folds == fold).error(machine)
+        if error is None:
+            return None
+        errors.append(error)
+    pooled = sample.task.pooled(np.array(errors), np.bincount(folds).astype(float))
+    return None if np.isnan(pooled) else pooled
 
 
 def cross_validated(sample: Sample, machine: Machine) -> Predictions | None:

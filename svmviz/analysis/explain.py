@@ -8,6 +8,8 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.machines.neighbours import Poll
 from svmviz.learning.model import Model
 
+NEWTON_STEPS = 6
+
 
 @dataclass(frozen=True, eq=False)
 class Terms:
@@ -32,9 +34,7 @@ def terms_at(model: Model, place: Floats) -> Terms:
         likeness = sample.kernel(sample.scaler(place[None]), sample.scaled[support])[0]
         order = np.argsort(-np.abs(weights * likeness), kind="stable")
         total = float(model.decide(place[None])[0])
-    # The b that goes with the kernel's terms: on scaled axes, not the one that goes with w.
-    bias = model.function.bias if abs(model.function.bias) > model.resolution else 0.0
-    return Terms(support[order], weights[order], likeness[order], bias, total)
+    return Terms(support[order], weights[order], likeness[order], model.kernel_bias, total)
 
 
 def votes_at(model: Model, place: Floats) -> Floats:
@@ -53,14 +53,14 @@ def gradients(model: Model, points: Floats) -> Floats:
     return np.column_stack(differences) / (2 * step)
 
 
-def slack_ends(model: Model, indices: Ints, steps: int = 6) -> tuple[Ints, Floats]:
+def slack_ends(model: Model, indices: Ints) -> tuple[Ints, Floats]:
     """Where each point would have to go to reach its own margin: straight across for a line, by Newton's steps
     for a curve. Points for which those find no such place are left out."""
     sample = model.sample
     places, signs = sample.points[indices], sample.signs[indices]
     longest = sample.kernel.reach() / 9
     with np.errstate(all="ignore"):
-        for _ in range(1 if model.w is not None else steps):
+        for _ in range(1 if model.w is not None else NEWTON_STEPS):
             slope = (
                 gradients(model, places) if model.w is None else np.tile(model.w * sample.scaler.unit, (len(places), 1))
             )

@@ -17,7 +17,7 @@ CANCELLED = 1e-9
 
 
 class KeptSum:
-    """Adds the terms that came, and takes away those that went, since a whole sum. So errors do not pile up."""
+    """Amends the last full sum by the terms that differ. It never amends an amended sum, so errors do not pile up."""
 
     def __init__(self) -> None:
         self._kept: tuple[KernelExpansion, Lattice, Floats] | None = None

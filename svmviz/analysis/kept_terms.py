@@ -1,4 +1,4 @@
-"""f on a lattice from one frame of a drag to the next, for a kernel that is dear to evaluate."""
+"""f on a lattice from one frame of a drag to the next, for a kernel that is slow to evaluate."""
 
 import numpy as np
 

@@ -73,7 +73,7 @@ def tips_the_balance(model: Model, errors: Floats) -> bool:
 
 
 def _idle(model: Model) -> Bools:
-    """The points without which the fit would say the same of them."""
+    """The points that are predicted the same when they are left out."""
     idle = np.ones(len(model.alpha), dtype=bool)
     for member in model.members:
         idle[member.indices] &= (member.model.roles == Role.NONE) & _is_pinned(member.model)
@@ -85,6 +85,7 @@ def _idle(model: Model) -> Bools:
 
 
 def _is_pinned(model: Model) -> bool:
+    """True if a free vector fixes b, so that leaving out a point with α = 0 changes nothing."""
     return model.has(Capability.SUM_OF_LOSSES) and Role.FREE in model.roles
 
 

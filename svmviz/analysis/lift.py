@@ -110,7 +110,7 @@ def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
     normal = weights / np.linalg.norm(weights)
     others = np.linalg.svd(normal[None])[2][1:].T
     across = features @ others
-    components = steadied(others @ np.linalg.eigh(across.T @ across)[1][:, :-3:-1])
+    components = with_fixed_signs(others @ np.linalg.eigh(across.T @ across)[1][:, :-3:-1])
     return seen_along(np.column_stack([components, normal]), Axes.KEEPING_W, weights)
 
 
@@ -129,7 +129,7 @@ def _components(sample: Sample, model: Model | None) -> Lift:
     dimensions = int(np.count_nonzero(values > 0))
     used = min(dimensions, 3)
     coordinates, surface = np.zeros((len(indices), 3)), np.zeros((len(mesh), 3))
-    leading, lengths = steadied(vectors[:, :used]), np.sqrt(values[:used])
+    leading, lengths = with_fixed_signs(vectors[:, :used]), np.sqrt(values[:used])
     coordinates[:, :used] = leading * lengths
     surface[:, :used] = (on_mesh - matrix.mean(axis=0)) @ (leading - leading.mean(axis=0)) / lengths
     surface = _as_lines(surface)
@@ -144,6 +144,6 @@ def _components(sample: Sample, model: Model | None) -> Lift:
     )
 
 
-def steadied(vectors: Floats) -> Floats:
+def with_fixed_signs(vectors: Floats) -> Floats:
     """An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping during a drag."""
     return vectors * np.where(np.sqrt(np.arange(len(vectors)) + 1) @ vectors < 0, -1, 1)

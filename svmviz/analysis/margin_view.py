@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmviz.analysis.lift import steadied
+from svmviz.analysis.lift import with_fixed_signs
 from svmviz.analysis.surface import Grid, Surface, in_tube, traced
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
@@ -76,7 +76,7 @@ def _component(model: Model, points: Floats, decision: Floats | None) -> Floats:
     values, vectors = np.linalg.eigh(centred(matrix) - np.outer(along, along))
     if not values[-1] > rounding + 1e-9 * along @ along:
         return np.zeros(len(points))
-    weights = steadied(vectors[:, -1:])[:, 0] / np.sqrt(values[-1])  # they sum to 0, so no offset of Φ matters
+    weights = with_fixed_signs(vectors[:, -1:])[:, 0] / np.sqrt(values[-1])  # they sum to 0, so no offset of Φ matters
     heights = project(sample.scaler(points), weights) - weights @ matrix.mean(axis=0)
     if decision is not None:
         heights -= (decision - model.decision[chosen].mean()) / model.norm * (weights @ along)

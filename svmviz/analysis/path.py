@@ -34,11 +34,11 @@ class Path:
         """The largest C for which α is known."""
         return math.inf if self.hard else float(self.knots[-1])
 
-    def at(self, limits: Floats) -> Floats:
+    def at(self, caps: Floats) -> Floats:
         """A row of α for each C up to `end`."""
-        limits = np.minimum(limits, self.knots[-1])
-        after = np.searchsorted(self.knots, limits).clip(1)
-        share = ((limits - self.knots[after - 1]) / (self.knots[after] - self.knots[after - 1]))[:, None]
+        caps = np.minimum(caps, self.knots[-1])
+        after = np.searchsorted(self.knots, caps).clip(1)
+        share = ((caps - self.knots[after - 1]) / (self.knots[after] - self.knots[after - 1]))[:, None]
         return (1 - share) * self.alpha[after - 1] + share * self.alpha[after]
 
     @cached_property

@@ -51,49 +51,49 @@ class Tracer:
 
     def run(self) -> bool:
         """Fill `knots` and `rows`. False if the path had to stop before its end."""
-        limit = self._first
+        cap = self._first
         with as_substep():
-            basis, coefficients = self._start(limit)
+            basis, coefficients = self._start(cap)
         residuals, noise = basis.residuals(coefficients)
         refused = np.zeros(len(coefficients), dtype=bool)
         for _ in range(STEPS_PER_POINT * (len(coefficients) + 10)):
-            checkpoint(math.log(limit / self._first) / math.log(self._last / self._first))
-            if not self._breach(coefficients, residuals, limit).max() + noise / 4 <= TOLERANCE:
+            checkpoint(math.log(cap / self._first) / math.log(self._last / self._first))
+            if not self._breach(coefficients, residuals, cap).max() + noise / 4 <= TOLERANCE:
                 return False
-            self._record(limit, coefficients)
-            if limit >= self._last or (self.hard and self._was_hard()):
+            self._record(cap, coefficients)
+            if cap >= self._last or (self.hard and self._was_hard()):
                 return True
 
-            aim = min(STRIDE * limit, self._last)
-            goal = self._goal(basis, coefficients, limit, aim)
+            aim = min(STRIDE * cap, self._last)
+            goal = self._goal(basis, coefficients, cap, aim)
             wanted, noise = basis.residuals(goal)
             lengths = self._lengths_to_margin(goal, residuals, wanted, aim, max(noise, ON_MARGIN))
             lengths[refused] = np.inf
-            lengths[basis.members] = self._lengths_to_bounds(coefficients, goal, limit, aim)[basis.members]
+            lengths[basis.members] = self._lengths_to_bounds(coefficients, goal, cap, aim)[basis.members]
             # Among simultaneous events the lowest index goes first, which keeps ties from cycling.
             length = min(float(lengths.min()), 1.0)
             index = int(np.argmax(lengths <= length + SAME_C))
 
-            reached = limit + length * (aim - limit) if length < 1 else aim
-            capped = self._capped(coefficients, limit) & self._capped(goal, aim)
+            reached = cap + length * (aim - cap) if length < 1 else aim
+            capped = self._capped(coefficients, cap) & self._capped(goal, aim)
             coefficients = coefficients + length * (goal - coefficients)
             coefficients[capped] = (self._lower + self._upper)[capped] * reached
-            limit, residuals = reached, residuals + length * (wanted - residuals)
+            cap, residuals = reached, residuals + length * (wanted - residuals)
             if length == 1:
                 refused[:] = False
             elif index in basis.members:
                 coefficients[index] = (
-                    limit * (self._upper if goal[index] > aim * self._upper[index] else self._lower)[index]
+                    cap * (self._upper if goal[index] > aim * self._upper[index] else self._lower)[index]
                 )
                 basis.remove(int(np.argmax(basis.members == index)))
                 refused[:] = False
             else:
                 refused[index] = basis.add(index) is not None
-            coefficients = self._snapped(coefficients, limit).clip(limit * self._lower, limit * self._upper)
+            coefficients = self._snapped(coefficients, cap).clip(cap * self._lower, cap * self._upper)
         return False
 
-    def _start(self, limit: float) -> tuple[Basis, Floats]:
-        lower, upper = limit * self._lower, limit * self._upper
+    def _start(self, cap: float) -> tuple[Basis, Floats]:
+        lower, upper = cap * self._lower, cap * self._upper
         coefficients = solve(Problem(self._gram, self._signs, lower, upper)).coefficients.copy()
         free = np.flatnonzero((coefficients > lower) & (coefficients < upper))
         basis: Basis
@@ -106,7 +106,7 @@ class Tracer:
             if len(free):
                 basis = self._with_members(basis, free)
         descend(basis, coefficients, lower, upper, 2000 + 10 * len(lower))
-        return basis, self._snapped(coefficients, limit)
+        return basis, self._snapped(coefficients, cap)
 
     def _with_members(self, basis: Basis, free: Ints) -> Basis:
         for index in free[free > 0]:
@@ -115,32 +115,32 @@ class Tracer:
             basis.remove(0)
         return basis
 
-    def _capped(self, coefficients: Floats, limit: float) -> Bools:
-        return np.asarray(coefficients == limit * (self._lower + self._upper))
+    def _capped(self, coefficients: Floats, cap: float) -> Bools:
+        return np.asarray(coefficients == cap * (self._lower + self._upper))
 
     def _was_hard(self) -> bool:
         """A weight that has only just left C may still be pressing on it."""
         return len(self.knots) > 2 and not self._capped(self.rows[-2], self.knots[-2]).any()
 
-    def _goal(self, basis: Basis, coefficients: Floats, limit: float, aim: float) -> Floats:
+    def _goal(self, basis: Basis, coefficients: Floats, cap: float, aim: float) -> Floats:
         """The optimum at C = `aim` if no point changed its role."""
-        capped = self._capped(coefficients, limit)
+        capped = self._capped(coefficients, cap)
         # Where α is not unique there are free weights outside the basis. They keep their share of C while any is at C.
-        goal = coefficients * (aim / limit if capped.any() else 1.0)
+        goal = coefficients * (aim / cap if capped.any() else 1.0)
         goal[capped] = aim * (self._lower + self._upper)[capped]
         goal[basis.members] = basis.optimum(goal)
         return self._snapped(goal, aim)
 
-    def _snapped(self, coefficients: Floats, limit: float) -> Floats:
+    def _snapped(self, coefficients: Floats, cap: float) -> Floats:
         """Weights that only rounding keeps off a bound are put on it."""
         noise = 16 * EPS * np.abs(coefficients).sum()
-        for bound in (limit * self._lower, limit * self._upper):
+        for bound in (cap * self._lower, cap * self._upper):
             coefficients = np.where(np.abs(coefficients - bound) <= noise, bound, coefficients)
         return coefficients
 
-    def _breach(self, coefficients: Floats, residuals: Floats, limit: float) -> Floats:
+    def _breach(self, coefficients: Floats, residuals: Floats, cap: float) -> Floats:
         """By how much each point breaks its KKT condition."""
-        pressed_on = limit * np.where(residuals > 0, self._lower, self._upper)
+        pressed_on = cap * np.where(residuals > 0, self._lower, self._upper)
         return np.where(coefficients == pressed_on, 0.0, np.abs(residuals))
 
     def _lengths_to_margin(self, goal: Floats, now: Floats, wanted: Floats, aim: float, noise: float) -> Floats:
@@ -148,19 +148,19 @@ class Tracer:
         crossing = np.where(now * wanted < 0, now / (now - wanted), 0.0)
         return np.where(self._breach(goal, wanted, aim) > noise, crossing, np.inf)
 
-    def _lengths_to_bounds(self, now: Floats, goal: Floats, limit: float, aim: float) -> Floats:
+    def _lengths_to_bounds(self, now: Floats, goal: Floats, cap: float, aim: float) -> Floats:
         """The share of the step after which each weight would leave the box."""
         lengths = np.full(len(now), np.inf)
         for side, bound in ((-1, self._lower), (1, self._upper)):
-            room, excess = side * (limit * bound - now), side * (goal - aim * bound)
+            room, excess = side * (cap * bound - now), side * (goal - aim * bound)
             lengths = np.where(excess > 0, room / (room + excess), lengths)
         return lengths
 
-    def _record(self, limit: float, coefficients: Floats) -> None:
-        if limit <= self.knots[-1] * (1 + 2 * SAME_C):
+    def _record(self, cap: float, coefficients: Floats) -> None:
+        if cap <= self.knots[-1] * (1 + 2 * SAME_C):
             # One knot serves for all simultaneous events, so it keeps every weight that they put on a bound.
             earlier, row = self.knots.pop(), self.rows.pop()
             capped = self._capped(row, earlier)
-            coefficients = np.where(capped, limit * (self._lower + self._upper), np.where(row == 0, 0, coefficients))
-        self.knots.append(limit)
+            coefficients = np.where(capped, cap * (self._lower + self._upper), np.where(row == 0, 0, coefficients))
+        self.knots.append(cap)
         self.rows.append(coefficients)

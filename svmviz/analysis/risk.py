@@ -70,11 +70,10 @@ def main_curves(names: Sequence[str]) -> list[str]:
 
 
 def risk_curves(
-    sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats], names: Sequence[str] = ()
+    sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats], names: Sequence[str]
 ) -> Curves:
-    """`test` holds the test points and their targets, and may be empty. Without `names`, every curve is made."""
+    """`test` holds the test points and their targets, and may be empty."""
     along, model, sphere, tipped = stops(setting, sample), None, None, False
-    names = names or curve_names(machine, bool(len(test[0])))
     table = np.full((len(names), len(along)), np.nan)
     for position, value in enumerate(along.tolist()):
         checkpoint(position / len(along))

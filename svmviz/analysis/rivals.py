@@ -13,6 +13,7 @@ from svmviz.learning.lattice import Lattice
 from svmviz.learning.model import Predictor
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
+from svmviz.learning.scaling import scaler_for
 
 # In units of each axis's variance. A direction in which neither class spreads then outweighs all others.
 LEAST_VARIANCE = 1e-12
@@ -33,25 +34,22 @@ def _model(sample: Sample, function: Function, norm: float, resolution: float) -
     return Predictor(sample, function, decision, norm, resolution)
 
 
-def _standardised(points: Floats) -> tuple[Floats, Floats, Floats]:
-    """The points with mean 0 and sd 1 on each axis that varies; the mean; and the unit."""
-    varies = np.ptp(points, axis=0) > 0
-    centre, unit = np.where(varies, points.mean(axis=0), points[0]), np.where(varies, points.std(axis=0), 1.0)
-    return (points - centre) / unit, centre, unit
+def _standardised(sample: Sample) -> Floats:
+    return scaler_for(sample.scaled, "standard")(sample.scaled)
 
 
 def _line(sample: Sample, weights: Floats, level: float) -> Predictor:
     """The model whose f is weights·z + level at the standardised point z."""
-    _, centre, unit = _standardised(sample.scaled)
+    scaler = scaler_for(sample.scaled, "standard")
     weights = without_noise(weights, 1e-12)
-    axes = Monomials(tuple((axis,) for axis in range(len(centre))), np.ones(len(centre)))
-    function = FeatureFunction(axes, centre, weights / unit, level)
+    axes = Monomials(tuple((axis,) for axis in range(len(weights))), np.ones(len(weights)))
+    function = FeatureFunction(axes, scaler.shift, weights / scaler.unit, level)
     resolution = 64 * EPS * (float(np.abs(weights).sum()) + 1)
     return _model(sample, function, float(np.linalg.norm(function.weights)), resolution)
 
 
 def _discriminant(sample: Sample, prior_log_odds: float) -> Predictor:
-    points, positive = _standardised(sample.scaled)[0], sample.signs > 0
+    points, positive = _standardised(sample), sample.signs > 0
     above, below = points[positive].mean(axis=0), points[~positive].mean(axis=0)
     residuals = points - np.where(positive[:, None], above, below)
     variances, directions = np.linalg.eigh(residuals.T @ residuals / len(points))
@@ -73,7 +71,7 @@ def shared_gaussian(sample: Sample) -> Rival:
 
 def logistic(sample: Sample) -> Rival:
     """The line of greatest likelihood, with no penalty, by damped Newton steps."""
-    signed = np.column_stack([_standardised(sample.scaled)[0], np.ones(len(sample.signs))]) * sample.signs[:, None]
+    signed = np.column_stack([_standardised(sample), np.ones(len(sample.signs))]) * sample.signs[:, None]
 
     def loss(weights: Floats) -> float:
         return float(np.logaddexp(0, -signed @ weights).sum())

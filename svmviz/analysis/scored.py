@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Predictor
-from svmviz.learning.tasks.scores import ERRORS, Predictions, Scores, Sweep, confusion
+from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Scores, Sweep, confusion
 
 
 class Source(Enum):
@@ -53,7 +53,7 @@ class Scored:
         own, baseline = self.scores[score], self.baseline.get(score)
         if own is None or baseline is None:
             return None
-        return not math.isclose(own, baseline) and (own < baseline) == (score in ERRORS)
+        return not math.isclose(own, baseline) and (own < baseline) == (score in LOWER_IS_BETTER)
 
     @cached_property
     def classes(self) -> Floats:

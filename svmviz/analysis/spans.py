@@ -26,8 +26,8 @@ class SpanTerms:
 class Spans:
     """Needs a model with at least one free vector."""
 
-    def __init__(self, model: Model, limit: float) -> None:
-        self._model, self._limit = model, limit
+    def __init__(self, model: Model) -> None:
+        self._model, self._cap = model, model.dual.cap
         self._free, self._bound = (np.flatnonzero(model.roles == role) for role in (Role.FREE, Role.BOUND))
         self._gram = gram_of(model.sample.kernel, model.sample.scaled[self._free])
         # The free vectors' principal axes about their mean, and how far they extend along each.
@@ -75,21 +75,21 @@ class Spans:
     def terms(self, reach: float) -> SpanTerms:
         """The parts of the span bound, in which `reach` is max(D, 1/√C)."""
         alpha = self._model.alpha[self._free]
-        if self._limit == math.inf:
+        if self._cap == math.inf:
             return SpanTerms(self._largest_span(list(range(len(alpha)))), float(alpha.sum()), 0)
         # The weight that the others could take up beyond αₚ, which Σαy = 0 makes a whole multiple of C.
-        spare = np.array([self._box(p)[1].sum() for p in range(len(alpha))]) * alpha / self._limit
+        spare = np.array([self._box(p)[1].sum() for p in range(len(alpha))]) * alpha / self._cap
         spanned = (spare > -0.5) & (len(alpha) > 1)
         span = self._largest_span(np.flatnonzero(spanned).tolist())
-        # With none to spare no vector stays free, and the refit's b, a midpoint, need not be the theorem's.
-        # Such a vector must count for a whole error.
+        # With none to spare, the others all end on a bound. The refit's b is then a midpoint, which the theorem does
+        # not cover, so the vector must count for a whole error: as a bound one, unless its own term is that large.
         spanned &= (spare > 0.5) | (span * reach * alpha >= 1)
         return SpanTerms(span, float(alpha[spanned].sum()), len(self._bound) + int(np.count_nonzero(~spanned)))
 
     def _box(self, p: int) -> tuple[Floats, Floats]:
         """The limits on λ that keep 0 ≤ αᵢ + yᵢyₚαₚλᵢ ≤ C, with λₚ held at −1."""
         alpha, signs = self._model.alpha[self._free], self._model.sample.signs[self._free]
-        ends = np.array([-alpha, self._limit - alpha]) * (signs * signs[p] / alpha[p])
+        ends = np.array([-alpha, self._cap - alpha]) * (signs * signs[p] / alpha[p])
         ends[:, p] = -1
         return ends.min(axis=0), ends.max(axis=0)
 

@@ -17,7 +17,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import Model, Outcome
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
-from svmviz.learning.tasks.scores import ERRORS, Predictions
+from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions
 from svmviz.learning.training import MAX_POINTS, train_on
 
 TEST_ERROR = "test_error"
@@ -65,7 +65,7 @@ class Map:
     @property
     def sign(self) -> int:
         """What a value is multiplied by to make less of it better."""
-        return 1 if self.quantity in ESTIMATES or self.quantity in ERRORS else -1
+        return 1 if self.quantity in ESTIMATES or self.quantity in LOWER_IS_BETTER else -1
 
     @cached_property
     def best(self) -> Cell | None:
@@ -162,7 +162,7 @@ class Search:
         """Any quantity that is `by_folds`, at any cell."""
         if cell not in self._held_out:
             sample, machine = self._problem_at(cell)
-            self._held_out[cell] = CrossValidation(sample, machine, lenient=True).predictions(machine)
+            self._held_out[cell] = CrossValidation(sample, machine).predictions(machine)
         parts = self._held_out[cell]
         return over_folds(quantity, self._sample.task, parts) if parts else None
 
@@ -200,7 +200,7 @@ class _Fits:
 
     @cached_property
     def validation(self) -> CrossValidation:
-        return CrossValidation(self.sample, self._machine, rising_c=True, lenient=True)
+        return CrossValidation(self.sample, self._machine, rising_c=True)
 
     def estimate(self, machine: Machine, name: str, test: tuple[Floats, Floats] | None) -> Score | None:
         outcome = train_on(self.sample, machine, self._model)

@@ -239,7 +239,7 @@ def exact_solution(statement: Statement, model: Model) -> Solution | None:
 
 
 def _fitted_solution(statement: Statement, model: Model) -> Solution:
-    bias = model.function.bias if statement.has_bias and abs(model.function.bias) > model.resolution else 0.0
+    bias = model.kernel_bias if statement.has_bias else 0.0
     sums = without_noise(model.decision - bias, model.resolution)
     moments = _fitted_moments(statement, model)
     return Solution(statement, model.alpha, model.roles, sums, bias, model.margins, model.slack, model.norm**2, moments)

@@ -18,6 +18,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks.tags import MAX_TAGS
+from svmviz.report.words import counted
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
@@ -113,8 +114,8 @@ def add_scene_arguments(parser: Parser) -> None:
     model.add_argument("--solver", choices=SOLVERS, help=meaning)
 
 
-def scene_from(options: argparse.Namespace, required: bool = True) -> Scene:
-    return reported(imported_from(options, required)).scene
+def scene_from(options: argparse.Namespace) -> Scene:
+    return reported(imported_from(options)).scene
 
 
 def reported(result: Imported) -> Imported:
@@ -259,7 +260,7 @@ def _sampled(scene: Scene, options: argparse.Namespace) -> Scene:
         dropped = int((scene.data.parts == Part.TEST).sum())
         scene = sampling.split(scene, options.split, options.sample_seed)
         if dropped:
-            warn(f"--split drops the {dropped:,} test point{'s' * (dropped > 1)} that the source came with.")
+            warn(f"--split drops the {counted(dropped, 'test point')} that the source came with.")
     if options.subsample is not None:
         if options.subsample < 2:
             raise InputError("--subsample must be 2 or more")

@@ -6,12 +6,13 @@ from pathlib import Path
 from svmviz.cli.arguments import Parser, warn
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.predictions import prediction_notes
-from svmviz.scene.prediction import scored
+from svmviz.scene.prediction import answers_for
 from svmviz.scene.reading import SCENE_SUFFIX, naming, read
 from svmviz.scene.reading.new_rows import new_rows, table_to_predict
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.predictions import FOR_EXCEL, predictions_csv
+from svmviz.scene.writing.predictions import predictions_csv
+from svmviz.scene.writing.tables import FOR_EXCEL
 
 
 def add_arguments(parser: Parser) -> None:
@@ -43,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         return 1
     if not outcome.sound or outcome.model.one_sided:
         warn(outcome.message)
-    answers = scored(scene, outcome.model, rows.values)
+    answers = answers_for(scene, outcome.model, rows.values)
     for note in prediction_notes(rows, answers):
         warn(note)
     text = predictions_csv(scene, rows.table, answers)

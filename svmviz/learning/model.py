@@ -128,7 +128,12 @@ class Predictor:
         """b. For the linear kernel it goes with `w`, in the data's units."""
         if self.w is not None:
             return float(self.decide(np.zeros((1, len(self.w))))[0])
-        return 0.0 if math.isclose(self.function.bias, 0, abs_tol=self.resolution) else self.function.bias
+        return self.kernel_bias
+
+    @property
+    def kernel_bias(self) -> float:
+        """The b in f = Σ cᵢk(x, xᵢ) + b, where k sees the scaled points."""
+        return 0.0 if abs(self.function.bias) <= self.resolution else self.function.bias
 
 
 @dataclass(frozen=True, eq=False)

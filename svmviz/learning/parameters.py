@@ -83,7 +83,7 @@ class Configurable:
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
 
     def parameters(self) -> dict[str, Parameter]:
-        """The numbers that have a say in this one."""
+        """The numeric settings that affect it. A subclass may leave out one that it does not use."""
         return parameters_of(type(self))
 
     def particulars(self) -> dict[str, str]:

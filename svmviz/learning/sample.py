@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
-from svmviz.learning.kernels.mercer import has_factor, rounding_of
+from svmviz.learning.kernels.mercer import is_semi_definite, rounding_of
 from svmviz.learning.scaling import Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
@@ -49,11 +49,11 @@ class Sample:
 
     @cached_property
     def keeps_mercer(self) -> bool:
-        """True if K is known to have no negative eigenvalue. It is looked at only where the verdict hangs on that."""
+        """True if K is known to have no negative eigenvalue. K itself is checked only for a user's own kernel."""
         if self.kernel.always_mercer or not self.kernel.optimal_needs_mercer:
             return self.kernel.always_mercer
         matrix = self.kernel(self.scaled, self.scaled)
-        return has_factor(matrix, rounding_of(matrix))
+        return is_semi_definite(matrix, rounding_of(matrix))
 
     def only(self, kept: Bools | Ints) -> "Sample":
         """Some of the points, scaled as they are among all."""

@@ -7,7 +7,8 @@ from svmviz.analysis.learning_curve import DRAWS
 from svmviz.analysis.risk import Curves
 from svmviz.learning.tasks import Task
 from svmviz.report.estimates import WORDINGS, error_text
-from svmviz.scene.draws import FEWEST_POINTS, HELD_OUT, TEST_DRAWS, Draws
+from svmviz.scene.draws import FEWEST_POINTS, TEST_DRAWS, Draws
+from svmviz.scene.sampling import USUAL_SPLIT
 
 TOO_FEW = f"A learning curve needs generated points, or at least {FEWEST_POINTS} training points to subsample"
 
@@ -15,7 +16,7 @@ TOO_FEW = f"A learning curve needs generated points, or at least {FEWEST_POINTS}
 def source_text(draws: Draws) -> str:
     if draws.generated:
         return f"Means of {DRAWS} fresh draws, each tested on {TEST_DRAWS:,} more points"
-    tested = "the test points" if len(draws.scene.test_rows) else f"{HELD_OUT:.0%} held out"
+    tested = "the test points" if len(draws.scene.test_rows) else f"{USUAL_SPLIT:.0%} held out"
     return f"Means of {DRAWS} subsamples, each tested on {tested}"
 
 

@@ -1,16 +1,16 @@
 """What the user is told of the rows that were predicted."""
 
 from svmviz.report.words import counted
-from svmviz.scene.prediction import Scored, unscored
+from svmviz.scene.prediction import Answers, unanswered
 from svmviz.scene.reading.new_rows import NewRows
 from svmviz.scene.writing.predictions import ANSWERS, answer_headings
 
 MOST_REASONS = 6
 
 
-def prediction_notes(rows: NewRows, answers: Scored) -> list[str]:
+def prediction_notes(rows: NewRows, answers: Answers) -> list[str]:
     notes = list(rows.notes)
-    if reasons := unscored(rows, answers):
+    if reasons := unanswered(rows, answers):
         notes.insert(0, _unscored_note(reasons, len(answers.rows) + len(reasons)))
     for usual, heading in zip(ANSWERS, answer_headings(rows.table), strict=True):
         if heading != usual:

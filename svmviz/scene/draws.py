@@ -10,11 +10,10 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.sample import Sample
 from svmviz.scene.generators import generate
 from svmviz.scene.redrawing import is_as_drawn
-from svmviz.scene.sampling import split, subsample, with_test_rows
+from svmviz.scene.sampling import USUAL_SPLIT, split, subsample, with_test_rows
 from svmviz.scene.scene import Scene
 
 TEST_DRAWS = 1000
-HELD_OUT = 0.3
 FEWEST_POINTS = 20
 FIRST_STREAM = 2  # the scene's own points and its fresh test points have those before
 
@@ -46,7 +45,7 @@ class Draws:
         return scene.sample, scene.test
 
     def _with_test_points(self, number: int) -> Scene:
-        return self.scene if len(self.scene.test_rows) else split(self.scene, HELD_OUT, number)
+        return self.scene if len(self.scene.test_rows) else split(self.scene, USUAL_SPLIT, number)
 
     def curves(self, names: Sequence[str]) -> Curves:
         most = MOST_POINTS if self.generated else len(self._with_test_points(0).rows)

@@ -60,7 +60,7 @@ def cleared(scene: Scene) -> Scene:
 
 
 def keeping_boundary(scene: Scene, support: Ints) -> Scene:
-    """Only the support vectors, and the points that a range scaling hangs on."""
+    """Only the support vectors, and the points that set the ends of a range scaling."""
     extremes = [scene.inputs.argmin(axis=0), scene.inputs.argmax(axis=0)] if scene.scaling == "range" else []
     return deleted(scene, np.setdiff1d(np.arange(len(scene.rows)), np.concatenate([support, *extremes])))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.lift import steadied
+from svmviz.analysis.lift import with_fixed_signs
 from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
 from svmviz.learning.lattice import Lattice
@@ -33,12 +33,12 @@ class Components:
         """The two directions in which the points vary most, in the units the model sees."""
         unit, centre = scaler_for(values, scaling).unit, values.sum(axis=0) / max(len(values), 1)
         offsets = np.vstack([(values - centre) / unit, np.zeros((2, len(unit)))])  # two rows give two directions
-        return Components(centre, unit, steadied(np.linalg.svd(offsets, full_matrices=False)[2][:2].T).T)
+        return Components(centre, unit, with_fixed_signs(np.linalg.svd(offsets, full_matrices=False)[2][:2].T).T)
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """The user's choices. What is None is worked out from the points, until an edit would move it under the hand."""
+    """The user's choices. What is None follows the points. The first edit fixes it, so that a drag cannot move it."""
 
     axes: Axes = (0, 1)
     mode: str = "slice"

@@ -20,13 +20,13 @@ NO_CLASS = -1  # also the lane under those of the classes
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class Answers:
     rows: Ints  # those that have an answer
     decision: Floats  # with many classes, a score for each
     predicted: Floats  # targets
 
 
-def scored(scene: Scene, model: Model, values: Floats) -> Scored:
+def answers_for(scene: Scene, model: Model, values: Floats) -> Answers:
     """A row has no answer if it lacks an input, or if f overflows there."""
     rows = _complete(scene, values)
     parts = [model.decision[:0]]
@@ -37,14 +37,14 @@ def scored(scene: Scene, model: Model, values: Floats) -> Scored:
             parts.append(model.decide(scene.new_inputs(some)))
     decision = np.concatenate(parts)
     finite = np.isfinite(decision).all(axis=tuple(range(1, decision.ndim)))
-    return Scored(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
+    return Answers(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
 
 
 def _complete(scene: Scene, values: Floats) -> Ints:
     return np.flatnonzero(~np.isnan(values[:, scene.input_columns]).any(axis=1))
 
 
-def unscored(rows: NewRows, answers: Scored) -> dict[int, str]:
+def unanswered(rows: NewRows, answers: Answers) -> dict[int, str]:
     """Line → why it has no answer."""
     lines = np.delete(rows.table.lines, answers.rows).tolist()
     return dict.fromkeys(lines, "f is too large to compute, or has no value") | rows.unusable
@@ -67,7 +67,7 @@ def placed(result: Result, model: Model, rows: NewRows) -> Placed:
     """Each stands where a point would if its prediction were true."""
     scene, complete = result.scene, _complete(result.scene, rows.values)
     values = rows.values[complete[evenly_spaced(len(complete), MAX_DRAWN)]]
-    answers = scored(scene, model, values)
+    answers = answers_for(scene, model, values)
     values, predicted = values[answers.rows], answers.predicted
     labels, lanes = _labels_and_lanes(scene, predicted)
     if scene.target_column is not None:

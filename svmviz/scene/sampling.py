@@ -10,6 +10,7 @@ from svmviz.scene.generators import generate
 from svmviz.scene.scene import InputError, Scene
 
 FRESH_DRAWS = 500
+USUAL_SPLIT = 0.3  # the share that is held out for testing
 
 
 def without_test_points(scene: Scene) -> Scene:

@@ -16,7 +16,7 @@ class View:
 
     @staticmethod
     def around(points: Floats, free: bool = False) -> "View":
-        """With `free`, the aspect will not widen an axis along which the points do not spread, so this does."""
+        """`free` says that the axes' scales are not locked together, so one with no spread must be widened here."""
         points = points[~np.isnan(points).any(axis=1)]
         if not len(points):
             return View(-3.0, 3.0, -3.0, 3.0)

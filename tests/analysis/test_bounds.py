@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian, Linear, Polynomial
 from svmviz.analysis.bounds import ESTIMATES, Generalisation
-from svmviz.analysis.risk import risk_curves
+from svmviz.analysis.risk import curve_names, risk_curves
 from svmviz.analysis.spans import Spans
 from svmviz.analysis.sphere import enclosing_sphere
 from svmviz.learning.kernels import Sigmoid
@@ -120,7 +120,7 @@ def test_radius_and_spans_match_their_definitions(kernel, limit):
         box = np.sort(np.array([-alpha[rest], limit - alpha[rest]]) * y[rest] * y[p] / alpha[p], axis=0)
         if p in free and box[1].sum() > 1 - 1e-9:
             squares.append(K[p, p] + least(*parts, box.T))
-    spans = Spans(model, limit)
+    spans = Spans(model)
     assert spans.terms(1).span ** 2 == pytest.approx(max(squares), rel=1e-5)
     assert spans.estimated_errors() == errors
 
@@ -151,7 +151,8 @@ def test_a_sigmoid_has_bounds_only_where_its_dual_is_concave():
 @pytest.mark.parametrize("setting", ["C", "sigma"])
 def test_risk_curves_agree_with_cold_fits(setting):
     (X, y), test = moons(24), moons(30, seed=1)
-    curves = risk_curves(train(X, y, Gaussian(), SVM(), "standard").model.sample, SVM(), setting, test)
+    sample = train(X, y, Gaussian(), SVM(), "standard").model.sample
+    curves = risk_curves(sample, SVM(), setting, test, curve_names(SVM(), has_test_points=True))
     for position in (4, 10, 15):
         value = curves.stops[position]
         kernel, machine = (Gaussian(), SVM(value)) if setting == "C" else (Gaussian(value), SVM())

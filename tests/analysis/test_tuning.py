@@ -68,7 +68,8 @@ def test_many_points_get_the_same_errors_without_gram_matrices(monkeypatch):
     monkeypatch.setattr(cross_validation, "MAX_HELD_POINTS", 10)
     validation = CrossValidation(replace(sample_of(), kernel=Gaussian(0.4)), SVM(), rising_c=True)
     for penalty in (0.1, 1, 100):
-        assert validation.error(SVM(penalty)) == libsvm_error(penalty, 0.4)
+        wrong = np.concatenate([fold.predicted != fold.targets for fold in validation.predictions(SVM(penalty))])
+        assert wrong.mean() == libsvm_error(penalty, 0.4)
 
 
 def test_test_error_is_mapped_in_scaled_units():

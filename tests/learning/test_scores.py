@@ -6,10 +6,10 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from svmviz.analysis.cross_validation import CrossValidation, cross_validated
+from svmviz.analysis.cross_validation import cross_validated, cross_validation_error
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks import MANY_CLASSES, REGRESSION, TWO_CLASSES
-from svmviz.learning.tasks.scores import ERRORS, Predictions, Sweep
+from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Sweep
 from svmviz.report.scores import TITLES
 from svmviz.scene.presets import preset
 
@@ -69,11 +69,14 @@ def test_each_task_s_first_score_is_its_error_and_all_have_titles(name):
     scene = scene.but(data=scene.data.only(np.arange(0, 150, 6)), machine=MACHINES[name]())
     model, learner = scene.train().model, scene.spec.learner
     cases = [(model.predictions(scene.sample.targets, model.decision), model.error)]
-    cases.append((cross_validated(scene.sample, learner), CrossValidation(scene.sample, learner).error(learner)))
+    cases.append((cross_validated(scene.sample, learner), cross_validation_error(scene.sample, learner)))
     for predictions, error in cases:
         scores = scene.task.scores(predictions)
         first, value = next(iter(scores.items()))
-        assert (value if first in ERRORS else 1 - value, scores.keys() <= TITLES.keys()) == (pytest.approx(error), True)
+        assert (value if first in LOWER_IS_BETTER else 1 - value, scores.keys() <= TITLES.keys()) == (
+            pytest.approx(error),
+            True,
+        )
 
 
 def test_each_stop_of_a_sweep_has_a_threshold_that_gives_it():

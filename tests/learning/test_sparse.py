@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs, make_moons
 from svmviz import Gaussian, Linear, OneNorm, Polynomial, Sigmoid, ZeroNorm, fit
 from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.solver import linear
-from svmviz.learning.solver.exact.simplex import Programme, is_optimal
+from svmviz.learning.solver.exact.simplex import LinearProgramme, is_optimal
 from svmviz.learning.training import train
 
 KERNELS = [Linear(), Polynomial(3), Gaussian(0.5), Sigmoid()]
@@ -97,7 +97,7 @@ def test_a_drag_needs_no_cold_start_and_gives_the_same_weights(name, machine, mo
 
 
 def test_the_certificate_rejects_wrong_answers():
-    programme = Programme(np.array([(1.0, 1), (-1, 1)]), np.array([0, 0.5]), 1)
+    programme = LinearProgramme(np.array([(1.0, 1), (-1, 1)]), np.array([0, 0.5]), 1)
     assert is_optimal(programme, np.array([0, 1.0]), np.array([0.25, 0.25]))
     for weights, alpha in [((0, 1.1), (0.25, 0.25)), ((0, 1), (0.2, 0.2)), ((0, 1), (0.3, 0.2)), ((0, 0), (1, 1))]:
         assert not is_optimal(programme, np.array(weights), np.array(alpha))

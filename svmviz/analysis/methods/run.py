@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from svmviz.analysis.obstacles import Obstacle, Unavailable
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import EPS, Floats, Ints
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.kernels.mercer import rounding_of
 from svmviz.learning.machines.machine import Machine
@@ -113,7 +113,7 @@ def goal_of(sample: Sample, machine: Machine, convex: bool = True) -> Model:
         unbounded = outcome.status in (Status.NOT_SEPARABLE, Status.NOT_CONVEX)
         raise Unavailable(Obstacle.METHOD_NO_OPTIMUM if unbounded else Obstacle.METHOD_ROUNDING)
     # The solver centres the points and K. A textbook method sums K as it is, and its terms may cancel to noise.
-    if np.finfo(float).eps * (np.abs(gram) @ np.abs(outcome.model.alpha)).max() > BLUR:
+    if EPS * (np.abs(gram) @ np.abs(outcome.model.alpha)).max() > BLUR:
         raise Unavailable(Obstacle.METHOD_ROUNDING)
     return outcome.model
 

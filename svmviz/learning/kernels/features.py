@@ -12,7 +12,7 @@ from svmviz.learning.arrays import Floats
 
 # Past this many features the kernel matrix is the cheaper description.
 MAX_FEATURES = 300
-_LOWERED, _RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED, RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Monomials:
             if factor:
                 lead = "" if factor == 1 else f"{factor:g}·" if factor.is_integer() else f"√{factor**2:.6g}·"
                 powers = (
-                    f"x{axis + 1}".translate(_LOWERED) + (str(power).translate(_RAISED) if power > 1 else "")
+                    f"x{axis + 1}".translate(_LOWERED) + (str(power).translate(RAISED) if power > 1 else "")
                     for axis, power in Counter(term).items()
                 )
                 names.append(lead + "".join(powers))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats
-from svmviz.learning.kernels.mercer import rounding_of
+from svmviz.learning.kernels.mercer import is_semi_definite, rounding_of
 from svmviz.learning.kernels.precomputed import MercerMatrix, Precomputed
 
 # Numbers with fewer decimals, or more coarsely rounded against the largest, are taken to be meant as they stand.
@@ -41,11 +41,11 @@ def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: boo
     values, notes = (matrix + matrix.T) / 2, []
     if np.abs(values - matrix).max() > UNNOTICED * np.abs(matrix).max():
         notes.append("Cells that differ from their mirror images in the last digit are averaged.")
-    if _is_above(values, -rounding_of(values)):
+    if is_semi_definite(values, rounding_of(values)):
         return GivenMatrix(values, MercerMatrix(), " ".join(notes))
     # Independent errors of up to half a unit move an eigenvalue by about 0.6 of this.
     explained = float(np.linalg.norm(_last_places(matrix), axis=1).max()) if mend else 0.0
-    if explained and _is_above(values, -explained):
+    if explained and is_semi_definite(values, explained):
         values, note = _without_negative_eigenvalues(values)
         return GivenMatrix(values, MercerMatrix(), " ".join([*notes, note]))
     if not values.diagonal().any():
@@ -64,15 +64,6 @@ def asymmetric_cells(matrix: Floats) -> Bools:
 
 def _first(cells: Bools) -> tuple[int, int]:
     return divmod(int(cells.argmax()), cells.shape[1])
-
-
-def _is_above(matrix: Floats, floor: float) -> bool:
-    """True if every eigenvalue is. A Cholesky factor tells that many times sooner than the eigenvalues would."""
-    try:
-        np.linalg.cholesky(matrix - floor * np.eye(len(matrix)))
-    except np.linalg.LinAlgError:
-        return False
-    return True
 
 
 def _last_places(matrix: Floats) -> Floats:

@@ -28,8 +28,8 @@ def rounding_of(matrix: Floats) -> float:
     return max(len(matrix), 8) * EPS * float(np.linalg.norm(matrix))
 
 
-def has_factor(matrix: Floats, rounding: float) -> bool:
-    """True shows that no eigenvalue is below −rounding, in a tenth of the time that finding them takes."""
+def is_semi_definite(matrix: Floats, rounding: float) -> bool:
+    """True if no eigenvalue is below −rounding. A Cholesky factor shows that in a tenth of the time of finding them."""
     try:
         np.linalg.cholesky(matrix + (rounding or TINY) * np.eye(len(matrix)))
     except np.linalg.LinAlgError:
@@ -49,7 +49,7 @@ def curvature(kernel: Kernel, points: Floats) -> Curvature:
         some = points[evenly_spaced(len(points), size)]
         matrix = kernel(some, some)
         bent, rounding = centred(matrix), rounding_of(matrix)
-        if not has_factor(bent, rounding) and (lowest := float(np.linalg.eigvalsh(bent)[0])) < -rounding:
+        if not is_semi_definite(bent, rounding) and (lowest := float(np.linalg.eigvalsh(bent)[0])) < -rounding:
             return Curvature(lowest, len(some))
         if len(some) == len(points):
             break

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.learning.arrays import EPS, Floats, largest
-from svmviz.learning.kernels.features import Monomials, monomials
+from svmviz.learning.kernels.features import RAISED, Monomials, monomials
 from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
@@ -76,7 +76,7 @@ class Polynomial(Kernel):
         return (np.einsum("ij,ij->i", points, points) + self.coef0) ** self.degree
 
     def formula(self) -> str:
-        power = str(self.degree).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        power = str(self.degree).translate(RAISED)
         return f"(x·z + {self.coef0:g}){power}" if self.coef0 else f"(x·z){power}"
 
     def feature_map(self, dimensions: int) -> Monomials | None:

@@ -1,4 +1,4 @@
-"""Two-class machines with another loss, or another knob."""
+"""Two-class machines with another loss than the SVM's, or with ν in place of C."""
 
 import math
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.progress import as_substep
 from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.problem import Problem
+from svmviz.learning.solver.problem import Problem, svm_dual
 
 NU = Parameter(
     "ν",
@@ -59,7 +59,7 @@ class SquaredSVM(SquaredLoss):
         return np.maximum(1 - along, 0) ** 2
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        return described(solved(self, sample, _svm_dual(sample, math.inf, self.ridge), start))
+        return described(solved(self, sample, svm_dual(sample.gram, sample.signs, math.inf, ridge=self.ridge), start))
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class NuSVM(Machine):
     name = "nu-svm"
     title = "ν-SVM"
     objective = "½‖w‖² − νρ + Σξᵢ/n"
-    offers = SVM.offers & ~Capability.SUM_OF_LOSSES  # the price hangs on the count of points
+    offers = SVM.offers & ~Capability.SUM_OF_LOSSES  # its C changes when a point is left out
 
     nu: float = setting(0.5, NU)
 
@@ -115,14 +115,15 @@ class NuSVM(Machine):
 
     def _at(self, sample: Sample, cap: float, start: Model | None) -> Outcome:
         with as_substep():
-            return fitted(self, sample, _svm_dual(sample, cap), start)
+            return fitted(self, sample, svm_dual(sample.gram, sample.signs, cap), start)
 
     def _first_trial(self, sample: Sample) -> float:
         # Imported here because cvxopt and scipy would delay the first window.
         from svmviz.learning.solver.start.cold import rough_nu_margin
 
         scale = sample.gram.largest or 1.0
-        margin = rough_nu_margin(_svm_dual(sample, 1.0), self.nu) if sample.kernel.always_mercer else None
+        problem = svm_dual(sample.gram, sample.signs, 1.0)
+        margin = rough_nu_margin(problem, self.nu) if sample.kernel.always_mercer else None
         return margin if margin and 1e-4 < margin / scale < len(sample.signs) else scale
 
     def _search(self, sample: Sample, start: Model | None) -> Outcome | None:
@@ -150,11 +151,6 @@ class NuSVM(Machine):
             below, above = (below, tried[-1]) if excess > 0 else (tried[-1], above)
             trial = _next_trial(tried, below, above)
         return None
-
-
-def _svm_dual(sample: Sample, cap: float, ridge: float = 0.0) -> Problem:
-    limits = sample.signs * cap
-    return Problem(sample.gram, sample.signs, np.minimum(limits, 0), np.maximum(limits, 0), ridge=ridge)
 
 
 def _middle_level(model: Model) -> float:

@@ -22,7 +22,7 @@ from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
 
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
-# What the members' largest α can still say of a point, and that their steps are the vote's too.
+# A committee has these if its members do. A point's α and role are then its largest in any member.
 INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
 
 

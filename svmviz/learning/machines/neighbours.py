@@ -217,7 +217,7 @@ class _AllPairs:
 
     def nearest(self, points: Floats, count: int) -> tuple[Floats, Ints]:
         points = points - self._origin
-        # A new object's row of a precomputed matrix lacks k(x, x), which has no say in the order.
+        # A new object's row of a precomputed matrix lacks k(x, x), which does not affect the order.
         own = self._kernel.diagonal(points)
         squares = np.where(np.isnan(own), 0, own)[:, None] - 2 * self._kernel(points, self._places) + self._own
         found = np.argpartition(squares, count - 1, axis=1)[:, :count]

@@ -1,6 +1,6 @@
 """Proofs that two classes overlap in feature space, which is what `not-separable` and `infeasible` claim.
 
-A proof is a weighting of the points, cᵢ = αᵢyᵢ with α ≥ 0, for which Σcᵢ = 0 and Σcᵢ Φ(xᵢ) = 0. It hangs only on the
+A proof is a weighting of the points, cᵢ = αᵢyᵢ with α ≥ 0, for which Σcᵢ = 0 and Σcᵢ Φ(xᵢ) = 0. It depends only on the
 functions that the kernel spans, so it is checked on an orthonormal basis of them, where units cannot hide an error.
 """
 
@@ -13,7 +13,7 @@ from svmviz.learning.kernels import Linear
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
-from svmviz.learning.solver.problem import Problem, Unbounded
+from svmviz.learning.solver.problem import Unbounded, svm_dual
 
 # The most that Σcᵢf(xᵢ) may be, as a share of Σ|cᵢ|, for an f whose root mean square on the points is 1.
 ROUNDING = 1e-10
@@ -72,12 +72,11 @@ def _span(sample: Sample, no_bias: bool) -> Floats | None:
     return np.asarray(basis[:, sizes >= 64 * EPS * blur * sizes[0]]) * math.sqrt(len(points))
 
 
-def _weights(span: Floats, signs: Floats, penalty: float, no_bias: bool) -> Floats:
+def _weights(span: Floats, signs: Floats, cap: float, no_bias: bool) -> Floats:
     from svmviz.learning.solver.solve import solve  # cvxopt and scipy would delay the first window
 
-    lower, upper = np.minimum(signs * penalty, 0), np.maximum(signs * penalty, 0)
     with as_substep():
-        return solve(Problem(gram_of(Linear(), span), signs, lower, upper, None if no_bias else 0.0)).coefficients
+        return solve(svm_dual(gram_of(Linear(), span), signs, cap, None if no_bias else 0.0)).coefficients
 
 
 def _cancels(span: Floats, signs: Floats, weights: Floats) -> bool:

@@ -43,8 +43,8 @@ def solved(
     if not sample.keeps_mercer:
         require_room(sample)
         matrix = sample.kernel(sample.scaled, sample.scaled)
-        require_convex(matrix, with_bias=problem.movable)
-        if problem.movable and matrix.diagonal().min() < 0:  # the solver takes roots of the diagonal
+        require_convex(matrix, with_bias=problem.origin_is_free)
+        if problem.origin_is_free and matrix.diagonal().min() < 0:  # the solver takes roots of the diagonal
             return model_of(machine, sample, solve_anchored(problem, sample.only_cvxopt), unit, shift)
     return model_of(machine, sample, solve(*warmed(problem, sample, start), sample.only_cvxopt), unit, shift)
 
@@ -86,7 +86,7 @@ def _function(solution: Solution, unit: float, shift: float) -> Function:
     level = solution.level * unit + shift
     if isinstance(gram, FeatureGram) and solution.weights is not None:
         weights, origin = solution.weights * unit, np.zeros_like(gram.origin)
-        if not problem.movable:
+        if not problem.origin_is_free:
             constant = float(weights[-1]) * gram.constant
             return FeatureFunction(gram.feature_map, origin, weights[:-1], level + constant, constant)
         return FeatureFunction(gram.feature_map, gram.origin, weights, level)

@@ -123,19 +123,21 @@ class _Design:
                 yield Basis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
 
     def solve(self, cap: float, start: Basis | None) -> Corner:
-        from svmviz.learning.solver.exact.simplex import Programme
+        from svmviz.learning.solver.exact.simplex import LinearProgramme
         from svmviz.learning.solver.linear import solve_programme
 
-        corner, self._method = solve_programme(Programme(self._matrix, np.append(0.0, 1 / self._units), cap), start)
+        corner, self._method = solve_programme(
+            LinearProgramme(self._matrix, np.append(0.0, 1 / self._units), cap), start
+        )
         return corner
 
     def reweighted(self, cap: float, last: Corner, earlier: Basis | None) -> Corner:
         """A weight that was 0 has an infinite price, so its column is left out."""
-        from svmviz.learning.solver.exact.simplex import Basis, Programme
+        from svmviz.learning.solver.exact.simplex import Basis, LinearProgramme
         from svmviz.learning.solver.linear import solve_programme
 
         kept = np.append(0, 1 + np.flatnonzero(last.weights[1:]))
-        programme = Programme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
+        programme = LinearProgramme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
         usable = (basis for basis in (earlier, last.basis) if basis and last.weights[basis.columns[1:]].all())
         start = next((Basis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
         corner, _ = solve_programme(programme, start)

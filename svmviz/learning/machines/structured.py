@@ -16,10 +16,9 @@ from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import too_many_classes
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.machines.reduction import penalty, require_convex, without_mercer
+from svmviz.learning.machines.reduction import described, penalty, require_convex, without_mercer
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter
-from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.outputs.problem import Answer, OutputProblem
 from svmviz.learning.solver.problem import TOLERANCE, Method
@@ -162,8 +161,7 @@ class Structured(Machine):
             return without_mercer(model) or Outcome(
                 Status.OPTIMAL, "Certified optimal: the duality gap is closed.", model
             )
-        message = f"This answer could not be certified: rounding errors are too large. {against_rounding(sample, self)}"
-        return Outcome(Status.INEXACT, message, model)
+        return described(model)
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from svmviz.learning.arrays import EPS, largest, smallest
 from svmviz.learning.solver.problem import TOLERANCE, Certificate, Guess, Problem, Solution
 
 
-def certified(problem: Problem, guess: Guess) -> Solution:
-    """Judge a finished guess. One whose w is only rounding noise comes back with w = 0 exactly."""
+def judged(problem: Problem, guess: Guess) -> Solution:
+    """A finished guess with its certificate, which may fail. A w that is only rounding noise becomes exactly 0."""
     assert guess.field is not None
     coefficients, features = guess.coefficients, problem.features
     ridged = problem.ridge * coefficients if problem.ridge else 0.0
@@ -23,13 +23,13 @@ def certified(problem: Problem, guess: Guess) -> Solution:
         may_be_flat = may_be_flat and (problem.total == 0 or abs(plain[0]) <= 16 * guess.noise)
     if may_be_flat:
         weights = None if guess.weights is None else np.zeros_like(guess.weights)
-        flat = _judged(problem, replace(guess, field=np.zeros_like(guess.field) + ridged, weights=weights))
+        flat = _solution_of(problem, replace(guess, field=np.zeros_like(guess.field) + ridged, weights=weights))
         if flat.certificate.holds:
             return flat
-    return _judged(problem, guess)
+    return _solution_of(problem, guess)
 
 
-def _judged(problem: Problem, guess: Guess) -> Solution:
+def _solution_of(problem: Problem, guess: Guess) -> Solution:
     coefficients, field, weights, noise = guess.coefficients, guess.field, guess.weights, guess.noise
     assert field is not None
     asked = problem.target - field  # the level that would put each point on the margin

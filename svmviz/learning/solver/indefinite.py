@@ -7,7 +7,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.solver.certificate import certified
+from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
 from svmviz.learning.solver.solve import solve
@@ -53,7 +53,7 @@ def solve_anchored(problem: Problem, only_cvxopt: bool, guess: Guess | None = No
     gram = problem.gram
     anchored = Gram(_Anchored(gram.kernel, gram.points[:1]), gram.points)
     solution = solve(replace(problem, gram=anchored), guess and Guess(guess.coefficients), only_cvxopt)
-    return _judged(problem, solution.coefficients, solution.method)
+    return _solution_of(problem, solution.coefficients, solution.method)
 
 
 def stationary_point(problem: Problem) -> Solution:
@@ -65,7 +65,7 @@ def stationary_point(problem: Problem) -> Solution:
             break
         if violation < NEARLY_THERE and not rounds % 10 and (end := _limit_of(problem, search.coefficients)):
             return end
-    return _judged(problem, search.coefficients, Method.SMO)
+    return _solution_of(problem, search.coefficients, Method.SMO)
 
 
 def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
@@ -83,11 +83,11 @@ def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
     coefficients[free] += np.append(-step.sum(), step)
     if len(problem.free(coefficients)) < len(free):
         return None
-    solution = _judged(problem, coefficients, Method.SMO)
+    solution = _solution_of(problem, coefficients, Method.SMO)
     return solution if solution.certificate.violation <= TOLERANCE / 100 else None
 
 
-def _judged(problem: Problem, coefficients: Floats, method: Method) -> Solution:
-    solution = certified(problem, Guess(coefficients, problem.times(coefficients), problem.noise(coefficients)))
+def _solution_of(problem: Problem, coefficients: Floats, method: Method) -> Solution:
+    solution = judged(problem, Guess(coefficients, problem.times(coefficients), problem.noise(coefficients)))
     plain = solution.field - problem.ridge * coefficients
     return replace(solution, norm_squared=float(coefficients @ plain), method=method)

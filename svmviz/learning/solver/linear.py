@@ -10,14 +10,14 @@ from scipy.linalg import qr
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.exact.simplex import Basis, Corner, Programme, finish
+from svmviz.learning.solver.exact.simplex import Basis, Corner, LinearProgramme, finish
 from svmviz.learning.solver.problem import Method, Unbounded
 from svmviz.learning.solver.start.interior import Dense, LowRank
 
 OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-6, "feastol": 1e-5, "maxiters": 40, "refinement": 0}
 
 
-def solve_programme(programme: Programme, start: Basis | None) -> tuple[Corner, Method]:
+def solve_programme(programme: LinearProgramme, start: Basis | None) -> tuple[Corner, Method]:
     """A certified corner, or failing that the last one reached. Raises Unbounded if rounding leaves none."""
     last = None
     for basis, method in _starts(programme, start):
@@ -30,7 +30,7 @@ def solve_programme(programme: Programme, start: Basis | None) -> tuple[Corner, 
     return last
 
 
-def _starts(programme: Programme, start: Basis | None) -> Iterator[tuple[Basis, Method]]:
+def _starts(programme: LinearProgramme, start: Basis | None) -> Iterator[tuple[Basis, Method]]:
     if start:
         yield start, Method.WARM
     try:
@@ -42,7 +42,7 @@ def _starts(programme: Programme, start: Basis | None) -> Iterator[tuple[Basis, 
     yield Basis(np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)), Method.ACTIVE_SET
 
 
-def _interior_basis(programme: Programme) -> Basis:
+def _interior_basis(programme: LinearProgramme) -> Basis:
     """The points and weights that cvxopt leaves off their bounds, thinned to a square that can be inverted."""
     matrix = programme.matrix
     count = len(matrix)
@@ -73,8 +73,8 @@ def _view(vector: Any) -> Floats:
     return np.asarray(vector)[:, 0]
 
 
-def _run_cvxopt(programme: Programme) -> dict[str, Any]:
-    """The dual, in units of the cap or the dearest price. Each of α and Aᵀα has an upper limit, then a lower one."""
+def _run_cvxopt(programme: LinearProgramme) -> dict[str, Any]:
+    """The dual, in units of the cap or the highest price. Each of α and Aᵀα has an upper limit, then a lower one."""
     signs, features = programme.matrix[:, 0], programme.matrix[:, 1:]
     count, unit = len(signs), min(programme.cap, float(programme.prices.max()))
     prices = programme.prices[1:] / unit

@@ -58,16 +58,16 @@ class Problem:
     second: Ints | None = None
 
     @property
-    def movable(self) -> bool:
+    def origin_is_free(self) -> bool:
         """True if moving the origin of feature space changes nothing but the level."""
         return self.total == 0 or self.second is not None
 
-    def combine(self, values: Floats, members: Ints | slice = slice(None)) -> Floats:
-        """From a row for each point to a row for each of some variables."""
+    def combine(self, values: Floats) -> Floats:
+        """From a row for each point to a row for each variable."""
         if self.first is None:
-            return values[members]
-        rows = values.take(self.first[members], 0)
-        return rows if self.second is None else rows - values.take(self.second[members], 0)
+            return values
+        rows = values.take(self.first, 0)
+        return rows if self.second is None else rows - values.take(self.second, 0)
 
     def per_point(self, vector: Floats) -> Floats:
         """The coefficient of each point's Φ."""
@@ -118,7 +118,7 @@ class Problem:
         """A row Z for each variable with K = ZZᵀ, where the kernel has explicit features."""
         if not isinstance(self.gram, FeatureGram):
             return None
-        return self.combine(self.gram.features if self.movable else self.gram.uncentred)
+        return self.combine(self.gram.features if self.origin_is_free else self.gram.uncentred)
 
     def balanced(self, coefficients: Floats, field: Floats) -> Floats:
         """A copy with Σc = total, paid for by the free variables and then by those it costs least."""
@@ -135,6 +135,17 @@ class Problem:
         coefficients[order[:last]] = wall[order[:last]]
         coefficients[order[last]] -= coefficients.sum() - self.total
         return self.clipped(coefficients)
+
+
+def svm_dual(gram: Gram, signs: Floats, cap: float, total: float | None = 0.0, ridge: float = 0.0) -> Problem:
+    """With cᵢ = αᵢyᵢ, and each α between 0 and `cap`."""
+    limits = signs * cap
+    return Problem(gram, signs, np.minimum(limits, 0), np.maximum(limits, 0), total, ridge)
+
+
+def negligible(noise: float) -> float:
+    """The largest breach of a KKT condition that a field with this rounding error can explain."""
+    return 64 * EPS + 16 * noise
 
 
 @dataclass(frozen=True, eq=False)

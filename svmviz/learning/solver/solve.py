@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import largest
-from svmviz.learning.solver.certificate import certified
+from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.exact.block_steps import block_steps
 from svmviz.learning.solver.exact.finish import MAX_FREE, finish
 from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
@@ -38,12 +38,12 @@ def finished(problem: Problem, guess: Guess, max_steps: int, many: int = MANY_FR
     may_be_many = np.count_nonzero(guess.coefficients) > many and problem.features is None and problem.second is None
     if may_be_many and len(problem.free(guess.coefficients)) > many:
         guess = block_steps(problem, guess, MAX_BLOCK_ROUNDS)
-        solution = certified(problem, _shared_equally(problem, guess))
+        solution = judged(problem, _shared_equally(problem, guess))
         if solution.certificate.holds and solution.certificate.violation <= 1e-9 + 64 * solution.noise:
             return solution
     elif guess.held:
         guess = replace(guess, held=None)
-    return certified(problem, _shared_equally(problem, finish(problem, guess, max_steps)))
+    return judged(problem, _shared_equally(problem, finish(problem, guess, max_steps)))
 
 
 def _shared_equally(problem: Problem, guess: Guess) -> Guess:

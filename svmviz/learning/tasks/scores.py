@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats, Ints
 
 Scores = dict[str, float | None]  # None where these points do not define one
-ERRORS = frozenset({"rms_error", "pair_error", "outlier_share", "hamming_loss"})  # of others, more is better
+LOWER_IS_BETTER = frozenset({"rms_error", "pair_error", "outlier_share", "hamming_loss"})
 
 
 @dataclass(frozen=True, eq=False)

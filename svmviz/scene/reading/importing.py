@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.tasks import labels as task_labels
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import tag_sets, tags_in
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Dataset, Names, as_names
@@ -24,7 +24,7 @@ from svmviz.scene.reading.guess import (
     levels_of,
     name_column,
 )
-from svmviz.scene.reading.labels import FORMULA, MAX_CLASSES, class_name, default_positive, ordered
+from svmviz.scene.reading.labels import FORMULA, MAX_TABLE_CLASSES, class_name, default_positive, ordered
 from svmviz.scene.reading.matrix import NO_CHOICE_OF_COLUMNS, matrix_roles, under_known_header
 from svmviz.scene.reading.notes import (
     class_notes,
@@ -66,7 +66,7 @@ def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported
     if choice.tags:
         return _with_tags(source, choice, title)
     result = _from_columns(source, choice, title)
-    together = choice.positive is None and 2 < len(result.scene.data.classes) <= task_labels.MAX_CLASSES
+    together = choice.positive is None and 2 < len(result.scene.data.classes) <= MAX_CLASSES
     return replace(result, scene=result.scene.but(multiclass="ovo")) if together else result
 
 
@@ -157,7 +157,7 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
     labels, complete, skipped = complete_rows(table, [(at, levels.get(at, ())) for at in roles.needed], label)
     counts = Counter(labels[row] for row in complete)
     kept_rows = [row for row, name in enumerate(labels) if name in counts]  # with other inputs they may be complete
-    if len(counts) > MAX_CLASSES:
+    if len(counts) > MAX_TABLE_CLASSES:
         regression = [Remedy.REGRESSION] if table.columns[label].numeric else []
         message = f"{names[label]!r} has {len(counts):,} different values, too many for classes"
         raise ChoiceError(message, *regression, Remedy.LABEL)

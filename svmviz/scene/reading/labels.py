@@ -17,7 +17,7 @@ LABEL_NAMES = (
     "diagnosis",
     "category",
 )
-MAX_CLASSES = 1000
+MAX_TABLE_CLASSES = 1000
 
 _POSITIVE_WORDS = {"+", "pos", "positive", "yes", "true"}
 _WHOLE = re.compile(r"\+?(-?(?:0|[1-9]\d{0,30}))(?:[.,]0*)?")

@@ -8,14 +8,13 @@ from itertools import count
 import numpy as np
 
 from svmviz.learning.progress import checkpoint
-from svmviz.scene.prediction import Scored
+from svmviz.scene.prediction import Answers
 from svmviz.scene.reading.labels import FORMULA
 from svmviz.scene.reading.numbers import is_number
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import Scene
 
 ANSWERS = ("predicted", "decision")
-FOR_EXCEL = "\ufeff"  # before a file's text, as in every exported table
 
 
 def answer_headings(table: Table, tags: Sequence[str] = ()) -> list[str]:
@@ -27,7 +26,7 @@ def answer_headings(table: Table, tags: Sequence[str] = ()) -> list[str]:
     ]
 
 
-def predictions_csv(scene: Scene, table: Table, answers: Scored) -> str:
+def predictions_csv(scene: Scene, table: Table, answers: Answers) -> str:
     """With many classes, the decision is the score of the one that is predicted. Each tag has its own."""
     predicted = scene.labelling.names(answers.predicted) or scene.task.decode(answers.predicted, np.arange(2)).tolist()
     decision = answers.decision

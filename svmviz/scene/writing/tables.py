@@ -19,6 +19,7 @@ Cells = list[Sequence[str | float]]  # the first row is the heading
 
 MAX_GRAM_CSV = 3000
 MAX_GRAM_LATEX = 30
+FOR_EXCEL = "\ufeff"  # a byte-order mark, without which Excel does not read a CSV as UTF-8
 
 
 def point_cells(result: Result) -> Cells:
@@ -85,7 +86,7 @@ def as_csv(cells: Cells) -> str:
     for row in guarded:
         checkpoint()  # row by row, so that a large matrix leaves the window its turn
         csv.writer(text).writerow(row)
-    return "\ufeff" + text.getvalue()
+    return FOR_EXCEL + text.getvalue()
 
 
 def as_libsvm(scene: Scene) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from svmviz.report.words import counted
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Part
+from svmviz.scene.sampling import USUAL_SPLIT
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.predicting import Predicting
@@ -17,8 +18,6 @@ from svmviz.ui.state.preferences import recent_files
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.stock import as_caption, as_tooltip
-
-HELD_OUT = 0.3
 
 
 def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener, work: Callable[[], list[Work]]) -> Menu:
@@ -52,7 +51,7 @@ def data_menu(window: QWidget, state: WindowState, opener: Opener) -> Menu:
         # The seed follows from the scene, so that asking again gives another split and the same steps the same one.
         seed = int(state.document.scene.test_rows @ state.document.scene.test_rows)
         try:
-            replace_test_points(sampling.split(state.document.scene, HELD_OUT, seed))
+            replace_test_points(sampling.split(state.document.scene, USUAL_SPLIT, seed))
         except InputError as error:
             state.messages.notify(f"There are too few points: {error}.")
 
@@ -70,7 +69,9 @@ def data_menu(window: QWidget, state: WindowState, opener: Opener) -> Menu:
         Command(
             "Test points from a &file…", "Judge the fit on a second table", opener.choose_test_file, (), has_points
         ),
-        Command(f"&Hold out {HELD_OUT:.0%} for testing", "A seeded split; again for another", hold_out, (), has_points),
+        Command(
+            f"&Hold out {USUAL_SPLIT:.0%} for testing", "A seeded split; again for another", hold_out, (), has_points
+        ),
         Command(
             "&Draw fresh test points",
             f"{sampling.FRESH_DRAWS} more from the generator that made these",

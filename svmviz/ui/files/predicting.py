@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QWidget
 from svmviz.learning.model import Model
 from svmviz.report.predictions import prediction_notes
 from svmviz.report.words import counted
-from svmviz.scene.prediction import scored
+from svmviz.scene.prediction import answers_for
 from svmviz.scene.reading import naming, read
 from svmviz.scene.reading.new_rows import NewRows, new_rows, table_to_predict
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.predictions import FOR_EXCEL, predictions_csv
+from svmviz.scene.writing.predictions import predictions_csv
+from svmviz.scene.writing.tables import FOR_EXCEL
 from svmviz.ui.files.opener import NextStep
 from svmviz.ui.state.new_rows import TOPIC, NewRowsOnPlot, matched
 from svmviz.ui.state.window_state import WindowState
@@ -94,7 +95,7 @@ class Predicting(QObject):
         table = table_to_predict(read(path))
         with naming(path):
             rows = new_rows(scene, table)
-        answers = scored(scene, model, rows.values)
+        answers = answers_for(scene, model, rows.values)
         news = [f"Predicted {counted(len(answers.rows), 'row')} of {path.name}.", *prediction_notes(rows, answers)]
         return partial(self._show, rows, path.name, " ".join(news))
 
@@ -105,7 +106,7 @@ class Predicting(QObject):
     def _write(self, path: Path, rows: NewRows, scene: Scene, model: Model) -> NextStep:
         with naming(self._on_plot.file_name):
             rows = matched(rows, scene)
-        answers = scored(scene, model, rows.values)
+        answers = answers_for(scene, model, rows.values)
         write_file(path, FOR_EXCEL + predictions_csv(scene, rows.table, answers))
         news = [f"Exported {path.name}.", *prediction_notes(rows, answers)]
         return partial(self._state.messages.notify, " ".join(news))

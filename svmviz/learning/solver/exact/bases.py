@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from svmviz.learning.arrays import EPS, Floats, Ints, largest
-from svmviz.learning.solver.problem import Unbounded
+from svmviz.learning.solver.problem import Unbounded, negligible
 
 # A point depends on others if this share of its squared length, or less, lies outside their span.
 DEPENDENT_IN_KERNEL = 1e-14
@@ -131,10 +131,10 @@ class FeatureBasis:
 
     def residuals(self, coefficients: Floats) -> tuple[Floats, float]:
         gradient = self._features @ self._weights - self._target
-        return gradient - gradient[self.members[0]], 64 * EPS + 16 * self.noise
+        return gradient - gradient[self.members[0]], negligible(self.noise)
 
     def add(self, index: int) -> Floats | None:
-        # Dependence does not hang on the features' units, so it is judged with each of size 1.
+        # Dependence does not depend on the features' units, so it is judged with each of size 1.
         moving = np.concatenate([self.members, [index]])
         differences = ((self._features[moving[1:]] - self._features[moving[0]]) / self._unit).T
         size = len(moving) - 2

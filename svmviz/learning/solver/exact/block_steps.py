@@ -5,14 +5,14 @@ import math
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Bools, Floats, Ints, largest
+from svmviz.learning.arrays import Bools, Floats, Ints, largest
 from svmviz.learning.functions import kernel_sum
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.exact.active_set import SUSPECT
 from svmviz.learning.solver.exact.finish import MAX_DRIFT
 from svmviz.learning.solver.gram.factors import Singular, factorised
 from svmviz.learning.solver.gram.held import HeldGram
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Guess, Problem, negligible
 
 # Added to a block's diagonal, as a share of it, so that coincident points can both be free. The next step undoes it.
 JITTER = 1e-12
@@ -37,7 +37,7 @@ def block_steps(problem: Problem, guess: Guess, max_rounds: int) -> Guess:
         is_free = np.zeros_like(is_free)
         is_free[free] = True
         coefficients, residuals = iterate.coefficients, iterate.residuals()
-        sizes, noise = np.abs(residuals), 64 * EPS + 16 * iterate.noise
+        sizes, noise = np.abs(residuals), negligible(iterate.noise)
         pressed = coefficients == np.where(residuals > 0, problem.lower, problem.upper)
         violators = (~is_free & ~pressed & (sizes > noise)).nonzero()[0]
         if len(violators):

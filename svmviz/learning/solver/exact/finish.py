@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, Ints, largest
+from svmviz.learning.arrays import Floats, Ints, largest
 from svmviz.learning.solver.exact.active_set import descend
 from svmviz.learning.solver.exact.bases import FeatureBasis, KernelBasis
 from svmviz.learning.solver.exact.least_squares import finish_in_primal
-from svmviz.learning.solver.problem import Guess, Problem, Unbounded
+from svmviz.learning.solver.problem import Guess, Problem, Unbounded, negligible
 
 # Each round works on the free variables and at most this many more that want to rise, and to fall.
 MAX_CANDIDATES = 200
@@ -81,14 +81,16 @@ def _finish_on_kernel(problem: Problem, guess: Guess, max_steps: int) -> Guess:
         gain_by_falling = np.where(coefficients > problem.lower, gradient, -np.inf)
         if rounds:
             rising, falling = largest(gain_by_rising), largest(gain_by_falling)
-            if not moved or (max(rising, falling) if origin else rising + falling) <= 64 * EPS + 16 * noise:
+            if not moved or (max(rising, falling) if origin else rising + falling) <= negligible(noise):
                 break
         free = problem.free(coefficients)
         if max_steps <= 0 or len(free) > MAX_FREE:
             break
         gain_by_rising[free] = gain_by_falling[free] = -np.inf
         chosen = np.zeros(len(field), dtype=bool)
-        chosen[_keenest(gain_by_rising, candidates)] = chosen[_keenest(gain_by_falling, candidates)] = True
+        chosen[_positions_of_largest(gain_by_rising, candidates)] = chosen[
+            _positions_of_largest(gain_by_falling, candidates)
+        ] = True
         chosen[free] = False
         working = np.concatenate([free, chosen.nonzero()[0]])
 
@@ -110,5 +112,5 @@ def _finish_on_kernel(problem: Problem, guess: Guess, max_steps: int) -> Guess:
     return Guess(coefficients, *with_field(problem, Guess(coefficients, field, noise)), held=guess.held)
 
 
-def _keenest(values: Floats, count: int) -> Ints:
+def _positions_of_largest(values: Floats, count: int) -> Ints:
     return values.argpartition(-count)[-count:] if count < len(values) else np.arange(len(values))

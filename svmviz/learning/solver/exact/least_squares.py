@@ -11,7 +11,7 @@ from scipy.linalg import solve_triangular
 
 from svmviz.learning.arrays import EPS, Bools, Floats
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Guess, Problem, negligible
 
 MAX_STEPS = 200
 
@@ -26,7 +26,7 @@ def finish_in_primal(problem: Problem, features: Floats, guess: Guess) -> Guess:
         checkpoint()
         goal, coefficients = _least_squares(problem, design, in_use if in_use.any() else ~in_use)
         noise = 4 * EPS * float(extent @ np.abs(goal))
-        least = 64 * EPS + 16 * noise
+        least = negligible(noise)
         violation = np.abs(problem.clipped(problem.target - design @ goal)) * ~in_use
         wrong_way = np.abs(problem.clipped(coefficients) - coefficients)
         if violation.max() <= least and wrong_way.max() <= 16 * EPS * np.abs(coefficients).max():

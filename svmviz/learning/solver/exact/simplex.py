@@ -23,7 +23,7 @@ NUDGE = 1e-8
 
 
 @dataclass(frozen=True, eq=False)
-class Programme:
+class LinearProgramme:
     matrix: Floats  # A, with no entry beyond ±1
     prices: Floats
     cap: float
@@ -44,7 +44,7 @@ class Corner:
     certified: bool
 
 
-def finish(programme: Programme, start: Basis, most_pivots: int) -> Corner | None:
+def finish(programme: LinearProgramme, start: Basis, most_pivots: int) -> Corner | None:
     """The best corner that so many pivots reach, or None if a basis on the way is singular."""
     matrix, cap = programme.matrix, programme.cap
     count, width = matrix.shape
@@ -114,7 +114,7 @@ def _stop(values: Floats, speeds: Floats, kinks: Floats, gain: float) -> int | N
     return int(order[min(int(spent.searchsorted(gain * (1 - 1e-12))), len(order) - 1)])
 
 
-def _corner(programme: Programme, basis: Basis, directions: Floats, inside: Bools) -> Corner:
+def _corner(programme: LinearProgramme, basis: Basis, directions: Floats, inside: Bools) -> Corner:
     matrix, cap, held, used = programme.matrix, programme.cap, basis.points, basis.columns
     block, signs = matrix[:, used], matrix[:, 0]
     factors = lapack.dgetrf(block[held])[:2]
@@ -137,7 +137,7 @@ def _corner(programme: Programme, basis: Basis, directions: Floats, inside: Bool
     return Corner(basis, weights, alpha, resolution, rounding <= TOLERANCE and is_optimal(programme, weights, alpha))
 
 
-def is_optimal(programme: Programme, weights: Floats, alpha: Floats) -> bool:
+def is_optimal(programme: LinearProgramme, weights: Floats, alpha: Floats) -> bool:
     """Dual feasibility, complementary slackness and the gap. With ξ = max(0, 1 − y·f), any w is primal feasible."""
     matrix, prices, cap = programme.matrix, programme.prices, programme.cap
     excess, dual = matrix @ weights - 1, float(alpha.sum())

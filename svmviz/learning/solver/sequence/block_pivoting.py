@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Bools, Floats, Ints, smallest
+from svmviz.learning.arrays import Bools, Floats, Ints, smallest
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Guess, Problem, negligible
 from svmviz.learning.solver.sequence.shared_gram import BlockSolver, SharedGram
 
 MAX_ROUNDS = 60
@@ -31,7 +31,7 @@ def pivoted(problem: Problem, gram: SharedGram, start: Guess) -> Floats | None:
             return None
         before, (coefficients, free, rise) = coefficients, optimum
         residuals += gram.times(coefficients - before) + rise
-        sizes, noise = np.abs(residuals), 64 * EPS + 16 * problem.noise(coefficients)
+        sizes, noise = np.abs(residuals), negligible(problem.noise(coefficients))
         violates = (sizes > noise) & (coefficients != np.where(residuals > 0, lower, upper))
         if not violates.any():
             return coefficients

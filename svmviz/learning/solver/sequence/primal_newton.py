@@ -14,7 +14,7 @@ from svmviz.learning.solver.start.smo import BATCH, FINE, Smo
 
 MAX_STEPS = 25
 # The hinge's corner is rounded over about this range of f.
-ROUNDING = 0.03
+SMOOTHING = 0.03
 STEP_LENGTHS = np.array([0, 1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1])
 # Pivoting is the quicker once a step changes less than this share of the free set.
 SETTLED = 0.15
@@ -29,7 +29,7 @@ MAX_THINNED_PENALTY = 100
 def smoothed(problem: Problem, gram: SharedGram, centre: Floats, start: Guess, level: float) -> Guess:
     """Near the optimum once ½·ridge·‖c − centre‖² is added, which keeps every system solvable however smooth K is."""
     assert start.field is not None
-    ridge = ROUNDING / largest(np.abs(centre))
+    ridge = SMOOTHING / largest(np.abs(centre))
     target, solver = problem.target + ridge * centre, BlockSolver(gram, ridge)
     goal, goal_field = point, field = start.coefficients, start.field
     for _ in range(MAX_STEPS):
@@ -73,7 +73,7 @@ def thinned(problem: Problem, gram: SharedGram, start: Guess) -> Guess:
     if gram.times(is_free.astype(float))[is_free].mean() < CROWDED:
         return start
     asked = problem.target - start.field
-    near = (is_free | (np.abs(asked - asked[is_free].mean()) < ROUNDING)).nonzero()[0]
+    near = (is_free | (np.abs(asked - asked[is_free].mean()) < SMOOTHING)).nonzero()[0]
     current, lower, upper = start.coefficients[near], problem.lower[near], problem.upper[near]
     # SMO is given the change to find, because from 0 it needs no rows of K for its gradient.
     part = Problem(Gram(gram.kernel, gram.points[near]), asked[near], lower - current, upper - current)

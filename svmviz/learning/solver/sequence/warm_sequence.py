@@ -3,9 +3,9 @@
 import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, largest
-from svmviz.learning.solver.certificate import certified
+from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.exact.active_set import SUSPECT
-from svmviz.learning.solver.problem import Guess, Problem, Solution
+from svmviz.learning.solver.problem import Guess, Problem, Solution, svm_dual
 from svmviz.learning.solver.sequence.block_pivoting import pivoted
 from svmviz.learning.solver.sequence.primal_newton import smoothed, thinned
 from svmviz.learning.solver.sequence.shared_gram import KernelMatrix, SharedGram
@@ -29,7 +29,7 @@ class WarmSequence:
         The solution's own points are in the matrix's order. It is quickest if C rises in small steps.
         """
         gram, limits = self._gram, self._signs * penalty
-        problem = Problem(gram, self._signs, np.minimum(limits, 0), np.maximum(limits, 0))
+        problem = svm_dual(gram, self._signs, penalty)
         fit = None
         if self._last is None:
             # At a small C the smaller class is all bound, and the larger shares as much weight.
@@ -69,5 +69,5 @@ class WarmSequence:
         if largest(np.minimum(below, above)) < SUSPECT * largest(np.abs(coefficients)):
             coefficients = np.where(below < above, problem.lower, problem.upper)
         field = self._gram.times_everywhere(coefficients)
-        solution = certified(problem, Guess(coefficients, field[self._gram.indices], problem.noise(coefficients)))
+        solution = judged(problem, Guess(coefficients, field[self._gram.indices], problem.noise(coefficients)))
         return (solution, field) if solution.certificate.holds else None

@@ -43,7 +43,7 @@ def cold_start(problem: Problem, only_cvxopt: bool) -> tuple[Method, Floats]:
 
 
 def rough_nu_margin(problem: Problem, nu: float) -> float | None:
-    """The ν-SVM's ρ, where SMO would be the cold start and so a search over exact fits is dear."""
+    """An estimate of the ν-SVM's ρ, to shorten its search. None for a problem whose exact fits are quick anyway."""
     if problem.features is not None or len(problem.target) <= ALWAYS_CVXOPT or _has_low_rank(problem.gram, ROUGHEST):
         return None
     return nu_margin(problem, nu)
