@@ -12,7 +12,8 @@ from svmviz.scene.scene import Scene
 MAX_STEPS = 200
 MAX_TITLE = 120
 MAX_TEXT = 4000
-TOGGLES = ("slack", "normal", "sizes", "refit", "hide")  # what the Explain menu draws on the plot, or keeps off it
+# What the Explain menu draws on the plot, or keeps off it.
+TOGGLES = ("slack", "normal", "sizes", "numbers", "no_numbers", "refit", "hide")
 
 
 class Live(StrEnum):

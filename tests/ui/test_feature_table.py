@@ -9,7 +9,7 @@ def test_coincident_images_are_counted_and_either_map_gives_the_same_products(ap
     scene = scene_of([(1, -1), (-1, 1)], [(1, 2), (-1, -2)], kernel=Polynomial(2, 0), machine=SVM(10))
     view = show(app, scene, "feature-space")
     drawing = record(view)
-    assert drawing.texts.count("2") == 2
+    assert drawing.texts.count("×2") == 2
     assert drawing.all(stroke=LOOK.accents[0])
     place = view.figure.pixels(view.figure.box.places[0], view.area, view.look)
     app.hover_over(view.viewport(), QPointF(*place).toPoint())

@@ -110,7 +110,7 @@ def test_w_points_to_the_positive_side_and_the_bracket_spans_the_margin(app):
     app.command("Explain", "w and the margin width")
     drawing, axes = plot_of(app)
     upright = [line for line in axes.inside.all("line") if line.width < 1]
-    arrow, bracket = (min(upright, key=lambda m: abs(m.x - drawing.one(text=t).x)) for t in ("w/50", "2/‖w‖ = 0.6"))
+    arrow, bracket = (min(upright, key=lambda m: abs(m.x - drawing.one(text=t).x)) for t in ("w/10", "2/‖w‖ = 0.6"))
     assert sorted(axes.read(bracket.points)[1]) == pytest.approx([0.2, 0.8], abs=0.005)
     assert arrow.bottom == pytest.approx(axes.pixels((0, 0.5))[0, 1], abs=1)
     head = axes.inside.one(fill=LOOK.ink, stroke=LOOK.ink)
@@ -146,7 +146,8 @@ def test_a_plot_with_no_boundary_says_why(app):
     show(app, "xor", None)
     app.choose("Kernel", "Linear")
     _, axes = plot_of(app)
-    assert axes.inside.prose == app.banner != ""
+    assert app.banner
+    assert axes.inside.prose.startswith(app.banner)
     assert not axes.inside.all("line") + axes.inside.all("image")
 
 

@@ -11,6 +11,7 @@ from svmviz.scene.presets import preset
 from svmviz.scene.view import View
 from svmviz.ui.canvas.annotations import draw_normal
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.labels import draw_labels
 from svmviz.ui.panels.path_figure import Curves, PathFigure
 from tests.ui.driver import scene_of
 from tests.ui.recording import LOOK, PAGE, record
@@ -28,16 +29,18 @@ class Normal:
         self.frame = Frame(PAGE, View(-2, 2, -1.5, 1.5))
 
     def paint(self, painter, rect, look):
-        draw_normal(painter, self.frame, look, self.scene.train().model, self.scene)
+        labels, _ = draw_normal(painter, self.frame, look, self.scene.train().model, self.scene)
+        draw_labels(painter, rect, look, labels, np.zeros((0, 3)))
 
 
-@pytest.mark.parametrize("gap", [2, 1, 0.25])
-def test_the_arrow_is_the_multiple_of_w_that_it_says(gap):
+@pytest.mark.parametrize(("gap", "divisor"), [(2, 2), (0.8, 10), (0.25, 10)])
+def test_the_arrow_is_the_multiple_of_w_that_it_says(gap, divisor):
+    """The multiple is the same for any w whose arrow is long enough to be seen."""
     figure = Normal(gap)
     drawing = drawn(figure)
-    assert {"w/10", f"‖w‖ = {2 / gap:g}"} <= set(drawing.texts)
+    assert {f"w/{divisor}", f"‖w‖ = {2 / gap:g}"} <= set(drawing.texts)
     assert drawing.one(fill=LOOK.ink, stroke=LOOK.ink).top == pytest.approx(
-        figure.frame.to_pixels(np.array([0, 2 / gap / 10]))[1], abs=0.1
+        figure.frame.to_pixels(np.array([0, 2 / gap / divisor]))[1], abs=0.1
     )
     assert not drawing.all(dashed=True)
 

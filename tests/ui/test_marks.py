@@ -1,17 +1,23 @@
 """The plot's legend, marks, labels and banners: that they say what is there, and keep out of each other's way."""
 
 from dataclasses import replace
+from itertools import combinations
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
-from svmviz import SVM
+from svmviz import SVM, Gaussian
+from svmviz.scene.lesson import Lesson, Step
+from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
 from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
+from svmviz.scene.view import View
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
+from svmviz.ui.lessons.stage import staged
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, PAGE, SOFT, record, show, soft_scene
+from tests.ui.recording import LOOK, PAGE, SOFT, Axes, assert_at, record, show, soft_scene
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -54,3 +60,113 @@ def test_entries_come_and_go_during_a_drag_and_the_plot_holds_still(app):
         move((-2.2, 1.2))
         assert app.canvas.frame.rect == rect
         assert "misclassified" in set(record(app.canvas).texts) - set(before)
+
+
+def sepals(sigma):
+    return preset("iris").but(axes=(0, 1), view=None, kernel=Gaussian(sigma))
+
+
+def rings(drawing):
+    return [mark for mark in Axes(drawing).inside.all("circle", fill=None) if mark.stroke == LOOK.ink]
+
+
+def test_a_crowd_of_marks_is_lighter_and_the_boundary_is_over_it():
+    sparse, packed = drawn(figure_of(preset("iris"))), drawn(figure_of(sepals(0.08)))
+    bold, light = rings(sparse)[0], rings(packed)[0]
+    assert len(rings(packed)) > 5 * len(rings(sparse))
+    assert light.width < 0.85 * bold.width
+    assert light.weight * light.opacity < 0.5 * bold.weight * bold.opacity
+    inside = Axes(packed).inside
+    boundary = inside.all("line", weight=packed.key("f = 0").weight)
+    assert inside.marks.index(boundary[0]) > max(map(inside.marks.index, inside.all("triangle") + rings(packed)))
+
+
+def test_marks_keep_their_size_until_a_drag_ends(app):
+    places = np.random.default_rng(0).uniform(-1, 1, (60, 2))
+    show(app, scene_of(places[:30] * (0.3, 1) + (0.4, 0), [*places[30:] * (0.3, 1) - (0.4, 0)], machine=SVM(5)), None)
+
+    def size():
+        return rings(record(app.canvas))[0].width
+
+    before = size()
+    app.state.selection.select(np.arange(15))
+    with app.dragging(app.scene.points[0]) as move:
+        move(app.scene.points[0] - (0.8, 0))
+        assert size() == pytest.approx(before, abs=0.01)
+    assert size() < before - 1
+
+
+def letters(mark):
+    """A text's box, less the room that its font keeps above and below."""
+    return QRectF(mark.left, mark.top + 0.2 * mark.height, mark.width, 0.6 * mark.height)
+
+
+def assert_apart(labels, pixels, reach):
+    assert not any(letters(one).intersects(letters(other)) for one, other in combinations(labels, 2))
+    for label in labels:
+        low, high = np.reshape(letters(label).getCoords(), (2, 2))
+        assert np.linalg.norm(np.clip(pixels, low, high) - pixels, axis=1).min() > reach, label.text
+
+
+@pytest.mark.parametrize("toggles", [(), ("numbers",)])
+def test_counts_are_true_and_collide_with_nothing(toggles):
+    scene = preset("iris")
+    axes = Axes(drawn(figure_of(scene, toggles=frozenset(toggles))))
+    labels = axes.inside.all("text")
+    assert_apart(labels, axes.pixels(scene.points), 4)
+    places, counts = np.unique(scene.points, axis=0, return_counts=True)
+    assert_at(axes.inside.all("circle", fill=LOOK.ink), axes.pixels(places[counts > 1]))
+    written = [label for label in labels if "×" in label.text]
+    assert len(written) > 5
+    assert all(label.text.startswith("#" if toggles else "×") for label in labels)
+    for label in written:
+        low, high = np.reshape(letters(label).getCoords(), (2, 2))
+        named = axes.pixels(places[counts == int(label.text.partition("×")[2])])
+        assert np.linalg.norm(np.clip(named, low, high) - named, axis=1).min() < 30
+
+
+@pytest.mark.parametrize("rect", [PAGE, QRectF(0, 0, 400, 400)])
+def test_four_points_have_numbers_and_an_arrow_that_can_be_read(rect):
+    scene = preset("four-points")
+    axes = Axes(drawn(figure_of(scene, rect, toggles=frozenset({"normal"})), rect))
+    pixels = axes.pixels(scene.points)
+    assert len(axes.inside.texts) == 7
+    assert_apart(axes.inside.all("text"), pixels, 12)
+    nearest = [np.linalg.norm(pixels - axes.inside.one(text=f"#{n}").centre, axis=1).argmin() for n in range(1, 5)]
+    assert nearest == [0, 1, 2, 3]
+    tip = axes.inside.one("shape", fill=LOOK.ink).top
+    assert axes.pixels((0, 0.5))[0, 1] - tip > 0.07 * min(axes.box.width, axes.box.height)
+
+
+def test_numbers_are_switched_in_the_menu_and_kept_by_a_step(app):
+    def numbers():
+        return sorted(text for text in record(app.canvas).texts if "#" in text)
+
+    show(app, scene_of([(1, 1), (1, 1)], [(0, 0)]), None)
+    assert numbers() == ["#1 #2", "#3"]
+    app.command("Explain", "Point numbers")
+    assert numbers() == []
+    assert "×2" in record(app.canvas).texts
+    steps = staged(Step(app.scene), app.state, app.window.workspace), Step(app.scene)
+    app.window.player.open(lesson_from_text(lesson_to_text(Lesson("Numbers", steps))))
+    app.settle()
+    assert numbers() == []
+    app.click_on("Next")
+    assert numbers() == ["#1 #2", "#3"]
+
+
+@pytest.mark.parametrize("lowest", [0.5, 0.03, None], ids=["room below", "room above", "no room"])
+def test_a_banner_covers_no_point_and_moves_nothing(lowest):
+    across, up = np.meshgrid(np.linspace(0.02, 0.98, 9), np.linspace(lowest or 0.02, 0.7 if lowest else 0.98, 6))
+    points = np.column_stack([across.ravel(), up.ravel()])
+    scene = scene_of(points[:27], points[27:], view=View(0, 1, 0, 1))
+    plain = figure_of(scene, stretched=True, keeps_room=True)
+    figure = replace(plain, explained=0, notice="The fit was stopped." * bool(lowest))
+    frame = figure.layout(PAGE, LOOK)[1]
+    assert frame.rect == plain.layout(PAGE, LOOK)[1].rect
+    drawing = drawn(figure)
+    assert " ".join(figure.explanation.split()) in " ".join(" ".join(drawing.texts).split())
+    boxes = [QRectF(box.left, box.top, box.width, box.height) for box in drawing.all(stroke=LOOK.rule)]
+    assert len(boxes) == 1 + bool(lowest)
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+    assert not any(box.adjusted(-6, -6, 6, 6).contains(*pixel) for box in boxes for pixel in frame.to_pixels(points))

@@ -187,9 +187,9 @@ def test_free_bound_and_misclassified_points_get_their_own_marks(app):
         assert (look.ink in colours) == (role == Role.FREE)
 
 
-def test_coincident_points_are_counted_on_the_plot(app):
+def test_coincident_points_carry_a_dot(app):
     def darkest():
-        return min(QColor(colour).value() for colour in app.colours_near((1, 1), 20))
+        return min(QColor(colour).value() for colour in app.colours_near((1, 1), 2))
 
     app.open(scene_of([(1, 1)], view=VIEW))
     alone = darkest()

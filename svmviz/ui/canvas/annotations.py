@@ -3,42 +3,29 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.explain import terms_at, votes_at
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.labels import Label
 from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
 
 MOST_LINES = 12
 MOST_VOTERS = 1000
+SHORTEST_ARROW = 0.07  # as a share of the plot's shorter side
 
 
 def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) -> None:
     """`segments` has shape (2, n, 2): the points, and where they would meet their margins."""
     draw_segments(painter, look.pen(look.alarm, 1.4), *frame.to_pixels(segments))
-
-
-def draw_numbers(painter: QPainter, frame: Frame, look: Look, places: Floats, numbers: Ints) -> None:
-    """With the word, because a bare number counts the points in one place."""
-    writer, gap = Writer(painter, look.font(13, bold=True), look.ink), 27 * look.scale
-    for (x, y), each in zip(frame.to_pixels(places).tolist(), numbers.tolist(), strict=True):
-        if frame.rect.contains(x, y):
-            text = f"point {each}"
-            box = QRectF(0, 0, writer.width(text) + 4, writer.height)
-            across = min(max(x, frame.rect.left() + box.width() / 2), frame.rect.right() - box.width() / 2)
-            box.moveCenter(QPointF(across, y - gap if y - gap - box.height() / 2 > frame.rect.top() else y + gap))
-            painter.fillRect(box, QColor(faded(look.paper, 0.7)))
-            writer.write(box.center().x(), box.center().y(), text, 0.5)
 
 
 def draw_probe(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene, place: Floats) -> None:
@@ -81,10 +68,12 @@ def _room_ahead(frame: Frame, start: Floats, direction: Floats) -> float:
     return float(((edges - start)[moving] / direction[moving]).min())
 
 
-def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene) -> None:
-    """A round multiple of w to the scale of the axes, and a bracket across any margin, either side of the middle."""
+def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene: Scene) -> tuple[list[Label], Floats]:
+    """A round multiple of w to the scale of the axes, and a bracket across any margin, either side of the middle.
+
+    Gives their labels, and pixels along them for every label to keep off."""
     if model.w is None or model.flat or scene.hides_inputs:
-        return
+        return [], np.zeros((0, 2))
     unit = model.sample.scaler.unit
     rise = scene.slice.input_steps @ (model.w * unit**2) / model.norm**2  # the step along the normal that raises f by 1
     centre = np.array(frame.view.centre)
@@ -93,14 +82,17 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene
     )
     reach = ahead - foot
     if not 0 < np.hypot(*reach) < 1e5:
-        return
+        return [], np.zeros((0, 2))
     forward = reach / np.hypot(*reach)
     sideways = np.array([-forward[1], forward[0]]) * look.scale
-    colour, writer = look.ink, Writer(painter, look.font(14, bold=True), look.ink)  # the accents are the rivals'
+    colour = look.ink  # the accents are the rivals'
 
     apart = 0.36 * min(frame.rect.width(), frame.rect.height()) / look.scale  # clear of the points in the middle
     factor = _arrow_factor(frame, unit[:1] if scene.unit is None else scene.unit)
-    length = float(np.hypot(*reach)) * model.norm**2 * factor
+    whole = float(np.hypot(*reach)) * model.norm**2
+    if whole * factor < SHORTEST_ARROW * min(frame.rect.width(), frame.rect.height()):
+        factor *= 5  # once only, so that a vanishing w is seen to vanish
+    length = whole * factor
     tail = foot - apart * sideways
     longest = max(_room_ahead(frame, tail, forward) - 30 * look.scale, 40 * look.scale)  # its name must fit too
     tip = tail + min(length, longest) * forward
@@ -111,15 +103,19 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene
     painter.setBrush(QColor(colour))
     painter.drawPolygon(polygon(np.array([tip, neck + barb, neck - barb])))
     name = "w" if factor == 1 else f"{number(factor)} w" if factor > 1 else f"w/{number(1 / factor)}"
-    beyond = tip + 14 * look.scale * forward
-    writer.write(beyond[0], beyond[1], name + " (cut short)" * (length > longest), 0.5 - forward[0] / 2)
-    behind = tail - 14 * look.scale * forward
-    writer.write(behind[0], behind[1], f"‖w‖ = {number(model.norm)}", 0.5 + forward[0] / 2)
+
+    def label(text: str, place: Floats, way: Floats) -> Label:
+        x, y = place.tolist()
+        return Label(text, x, y, 8 * look.scale, 13, bold=True, needed=True, direction=math.atan2(way[1], way[0]))
+
+    name += " (cut short)" * (length > longest)
+    labels = [label(name, tip, forward), label(f"‖w‖ = {number(model.norm)}", tail, -forward)]
+    shaft = np.linspace(tail, tip, 40)
     if not model.has(Capability.MARGIN):
-        return
+        return labels, shaft
     middle = foot + apart * sideways
     ends = np.array([middle - reach, middle + reach])
     starts, stops = np.vstack([ends[:1], ends - 6 * sideways]), np.vstack([ends[1:], ends + 6 * sideways])
     draw_segments(painter, look.pen(colour, 2), starts, stops)
-    beside = middle + reach + 16 * look.scale * forward
-    writer.write(beside[0], beside[1], f"2/‖w‖ = {number(model.width)}", 0.5 - forward[0] / 2)
+    labels.append(label(f"2/‖w‖ = {number(model.width)}", ends[1], forward))
+    return labels, np.concatenate([shaft, np.linspace(ends[0], ends[1], 40)])

@@ -53,6 +53,7 @@ class Canvas(FigureView):
         self._pointer: QPointF | None = None
         self._unit = state.document.scene.left.unit
         self.pair: Multiples | None = None
+        self._crowding: dict[int, float] = {}  # of each plot, when the gesture began
         self._painted = False
         self._layers = MarkerLayer(), MarkerLayer()
         self._tracer = Tracer(self)
@@ -143,11 +144,11 @@ class Canvas(FigureView):
             state.viewport.stretched,
             state.tools.labelled,
             keeps_room=True,
+            held_crowding=self._held_crowding(scene.side),
         )
         self.pair = side_by_side(figure, self._other_plot(figure)) if scene.compared else None
         dragging = state.document.gesture_has_step and self._painted and state.tools.tool == "point"
-        if dragging and not self.pair and figure.layout(self.area, state.theme.look)[1] is self.frame:
-            # The axes and the legend are as they were.
+        if dragging and not self.pair and self._same_outside(figure):
             self.figure = figure
             self.viewport().update(self.frame.rect.toAlignedRect())
         else:
@@ -158,9 +159,18 @@ class Canvas(FigureView):
                 grid_over(self.frame, FINENESS_IN_GESTURE if state.document.gesture_has_step else 1.0)
             )
 
+    def _same_outside(self, figure: PlotFigure) -> bool:
+        """True if the axes and the legend are as they were."""
+        frame, look = self.frame, self._state.theme.look
+        inside = self.figure.stays_inside(frame, look) and figure.stays_inside(frame, look)
+        return inside and figure.layout(self.area, look)[1] is frame
+
+    def _held_crowding(self, side: int) -> float | None:
+        return self._crowding.get(side) if self._gesture else None
+
     def _other_plot(self, figure: PlotFigure) -> PlotFigure:
         fitter = self._state.other_fitter
-        plot = other_plot(figure, fitter.result)
+        plot = replace(other_plot(figure, fitter.result), held_crowding=self._held_crowding(1 - figure.scene.side))
         return replace(plot, behind=self._lateness[fitter].behind, notice=STOPPED_BESIDE if fitter.stopped else "")
 
     def _request_surfaces(self, grid: Grid) -> None:
@@ -233,6 +243,8 @@ class Canvas(FigureView):
         other = event.button() != buttons.LeftButton
         extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
         extend = extend or state.tools.picking
+        plots = zip(self.plots, self.frames, strict=True)
+        self._crowding = {plot.scene.side: plot.crowding(its_frame, self.look) for plot, its_frame in plots}
         state.document.begin_gesture()
         if not other and (own := self.figure.own_line(frame, self.look)) and (handle := self._handle_at(position)):
             self._gesture = MoveLine(state, position, own, handle)

@@ -188,7 +188,7 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     marks = (styles.free, contents.free), (styles.bound, key.bound), (styles.wrong, key.wrong)
     entries += [(marker, name) for marker, name in marks if name]
     if contents.coincident:
-        entries.append((styles.stacked, "points coincide"))
+        entries.append((replace(styles.stacked, radius=2 * look.scale), "points coincide"))
     if contents.has_test_points:
         entries.append((styles.hollow(styles.sides[1]), "test point"))
     if contents.changed_rows:

@@ -42,6 +42,7 @@ class Multiples:
         for position, (plot, frame) in enumerate(zip(self.plots, frames, strict=True)):
             plot.paint_inside(painter, frame, look, layers[position] if layers else None)
             self._marked_axes(position).draw(painter, frame, look)
+            plot.paint_below(painter, frame, look)
             _draw_heading(painter, self.heading_area(frame, look), look, self.headings[position])
         legend.draw(painter)
 

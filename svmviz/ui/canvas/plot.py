@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.margin_view import margin_surface
@@ -17,7 +17,8 @@ from svmviz.report.sentences import cluster_sentence, kkt_sentence, point_name, 
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.annotations import draw_neighbours, draw_normal, draw_numbers, draw_probe, draw_slack
+from svmviz.ui.canvas.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
+from svmviz.ui.canvas.banners import Banner, placed_banner
 from svmviz.ui.canvas.clusters import cluster_count
 from svmviz.ui.canvas.key import (
     Contents,
@@ -31,17 +32,19 @@ from svmviz.ui.canvas.key import (
     tie_colour,
 )
 from svmviz.ui.canvas.new_rows import draw_new_rows
+from svmviz.ui.canvas.numbering import FEW, firsts_among, point_labels, shows_numbers
 from svmviz.ui.canvas.own_line import LineOnPlot
-from svmviz.ui.canvas.points import PointStyles, point_batches, stacks_among
+from svmviz.ui.canvas.points import PointStyles, crowding_of, marked_points, point_batches, stack_batches
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.colours import Pixels, coloured, gradient, tint
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.images import draw_image
-from svmviz.ui.charts.layer import MarkerLayer
+from svmviz.ui.charts.labels import Label, draw_labels
+from svmviz.ui.charts.layer import Batch, MarkerLayer
 from svmviz.ui.charts.legend import Legend
 from svmviz.ui.charts.lines import draw_line, draw_segments
 from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.text import draw_banner, draw_placeholder
+from svmviz.ui.charts.text import draw_placeholder
 from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.tools import UNLOCKED
@@ -50,7 +53,7 @@ HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.
 MADE_OF_THE_ANSWER = "The margin view places the points by the answer, which is hidden. The slice shows them."
 ONLY_THE_ANSWER = "These objects have no coordinates. Only the answer can place them, and it is hidden."
 NO_OBJECTS = "No objects are left, and none can be added to a kernel matrix.\nUndo brings them back."
-# More points than this would bury the boundary, so it is drawn over them.
+# More points than this would bury the margins, so they too are drawn over them.
 CROWDED = 1000
 # Up to this many points are stamped more quickly than a kept layer of them is mended and copied.
 WORTH_A_LAYER = 5000
@@ -94,6 +97,7 @@ class PlotFigure:
     labelled: frozenset[int] = frozenset()  # the numbers of the points to write beside them
     omitted: frozenset[str] = frozenset()  # the layers that an export leaves out: see scene/writing/figures.py
     keeps_room: bool = False  # for legend entries that may come, so that the plot holds still from one fit to the next
+    held_crowding: float | None = None  # as it was when a drag began, so that the marks keep their size
 
     @cached_property
     def model(self) -> Model | None:
@@ -106,6 +110,20 @@ class PlotFigure:
             return self.scene.all_points
         spread = self.result.spread if self.result and self.scene.has_points_of(self.result.scene) else None
         return np.zeros((0, 2)) if spread is None else spread
+
+    @cached_property
+    def _firsts(self) -> Ints:
+        return firsts_among(self.places)
+
+    @cached_property
+    def _stacked(self) -> Ints:
+        """One point of each place that holds several."""
+        return np.unique(self._firsts[self._firsts != np.arange(len(self._firsts))])
+
+    def crowding(self, frame: Frame, look: Look) -> float:
+        if self.held_crowding is not None:
+            return self.held_crowding
+        return crowding_of(frame, look, self.result) if self.result and self.model else 0.0
 
     def surface(self, frame: Frame) -> Surface | None:
         if self.model and self.scene.in_margin_view and self.result:
@@ -140,7 +158,7 @@ class PlotFigure:
         """What is drawn, as far as that is known before there is a frame to trace the lines in."""
         contents = self._possible.of_points(self.scene, self.places).of_fit(self._marking)
         keys = tuple(_key_of(overlay) for overlay, _ in self._drawable_overlays if not overlay.blank)
-        contents = replace(contents, overlays=keys, coincident=bool(stacks_among(self.places)))
+        contents = replace(contents, overlays=keys, coincident=bool(len(self._stacked)))
         return contents if self.model else contents.of_surface(None)
 
     @property
@@ -168,7 +186,17 @@ class PlotFigure:
         legend, frame = self.layout(rect, look)
         self.paint_inside(painter, frame, look, layer)
         self.axes.draw(painter, frame, look)
+        self.paint_below(painter, frame, look)
         legend.draw(painter)
+
+    def paint_below(self, painter: QPainter, frame: Frame, look: Look) -> None:
+        """Over the axis goes a banner that has no room in the plot."""
+        for banner in _banners(self, frame, look):
+            if banner.below:
+                banner.draw(painter, look)
+
+    def stays_inside(self, frame: Frame, look: Look) -> bool:
+        return not any(banner.below for banner in _banners(self, frame, look))
 
     def paint_inside(self, painter: QPainter, frame: Frame, look: Look, layer: MarkerLayer | None = None) -> None:
         """A `layer` keeps a crowd of points from one paint to the next. Exports have none."""
@@ -186,36 +214,66 @@ class PlotFigure:
             _draw_snap_grid(painter, frame, look)
         crowded = len(self.scene.rows) > CROWDED
         if surface and not crowded:
-            _draw_lines(painter, frame, look, surface)
+            _draw_margins(painter, frame, look, surface)
         self._paint_overlays(painter, frame, look)
-        result = self._marking
-        if result and self.model:
-            self._paint_annotations(painter, frame, look, result, self.model)
-        by_alpha, marked = "sizes" in self.toggles, "marks" not in self.omitted
-        batches = list(point_batches(frame, look, self.scene, result, self.highlighted, by_alpha, marked))
+        if self._marking and self.model:
+            self._paint_annotations(painter, frame, look, self._marking, self.model)
+        styles = PointStyles.on_plot(look, self.scene, self.crowding(frame, look))
+        batches = self._batches(frame, look, styles)
         if layer and len(self.scene.rows) > WORTH_A_LAYER:
             layer.draw(painter, batches)
         else:
             for batch in batches:
                 batch.draw(painter)
+        opacity = 0.35 if self.behind else 1.0
         for rows in filter(None, (overlay.new_rows for overlay, _ in self.overlays)):
-            draw_new_rows(painter, frame, look, self.scene, rows, 0.35 if self.behind else 1.0)
+            draw_new_rows(painter, frame, look, self.scene, rows, opacity)
+        painter.setOpacity(opacity)
         if surface and crowded:
-            painter.setOpacity(0.35 if self.behind else 1.0)
-            _draw_lines(painter, frame, look, surface)
-        if self.labelled and len(self.places):
-            painter.setOpacity(1.0)
-            chosen = np.isin(self.scene.all_numbers, list(self.labelled))
-            draw_numbers(painter, frame, look, self.places[chosen], self.scene.all_numbers[chosen])
+            _draw_margins(painter, frame, look, surface)
+        if surface:
+            _draw_boundaries(painter, frame, look, surface)
+        painter.setOpacity(1.0)
+        self._paint_labels(painter, frame, look, styles, surface)
+        for banner in _banners(self, frame, look):
+            _draw_inside(painter, look, banner, batches)
         painter.restore()
-
         if not len(self.scene.rows):
             advice = NO_OBJECTS if self.scene.precomputed else HOW_TO_BEGIN
             draw_placeholder(painter, frame.rect, look, look.hint(advice), 17)
-        elif sentence := self.sentence:
-            draw_banner(painter, frame.rect, look, sentence)
-        if explanation := self.explanation:
-            draw_banner(painter, frame.rect, look, explanation, at_top=False)
+
+    def _batches(self, frame: Frame, look: Look, styles: PointStyles) -> list[Batch]:
+        by_alpha, marked = "sizes" in self.toggles, "marks" not in self.omitted
+        return [
+            *point_batches(frame, look, styles, self.scene, self._marking, self.highlighted, by_alpha, marked),
+            *stack_batches(frame, styles, self.scene, self.places, self._stacked),
+        ]
+
+    def _paint_labels(
+        self, painter: QPainter, frame: Frame, look: Look, styles: PointStyles, surface: Surface | None
+    ) -> None:
+        """All at once, so that none is written over another. w is drawn here, because its labels are among them."""
+        scene, result = self.scene, self._marking
+        labels: list[Label] = []
+        lines = []
+        if "normal" in self.toggles and result and self.model and self.model.has(Capability.TWO_SIDES):
+            labels, strokes = draw_normal(painter, frame, look, self.model, result.focus.scene)
+            lines.append(strokes)
+        numbered = shows_numbers(scene, self.toggles)
+        if not (labels or numbered or self.labelled or len(self._stacked)):
+            return
+        discs = np.column_stack([frame.to_pixels(self.places), np.full(len(self.places), 1.1 * styles.body)])
+        if few := len(discs) <= 2 * FEW:  # a number stays put as its point's marks come and go
+            discs[:, 2] = styles.reach
+        elif result and scene.has_points_of(result.scene):
+            discs[marked_points(result), 2] = styles.reach
+        numbers = scene.all_numbers[: len(discs)]
+        labels += point_labels(frame, discs, self._firsts, numbers, np.isin(numbers, list(self.labelled)), numbered)
+        if surface:
+            kinds = surface.boundary, *surface.tag_boundaries, surface.margins if few else []
+            lines += [frame.to_pixels(line) for kind in kinds for line in kind]
+        discs = np.concatenate([discs, *(np.insert(line, 2, 1.5 * look.scale, axis=1) for line in lines)])
+        draw_labels(painter, frame.rect, look, labels, discs, [banner.box for banner in _banners(self, frame, look)])
 
     @property
     def _drawable_overlays(self) -> list[tuple[Overlay, list[Floats]]]:
@@ -264,8 +322,6 @@ class PlotFigure:
             draw_segments(painter, disorder_pen(look), *frame.to_pixels(ends[:, ~np.isnan(ends).any(axis=(0, 2))]))
         if "slack" in self.toggles and result.slack_segments is not None:
             draw_slack(painter, frame, look, result.slack_segments)
-        if "normal" in self.toggles and model.has(Capability.TWO_SIDES):
-            draw_normal(painter, frame, look, model, result.focus.scene)
         if model.has(Capability.NEIGHBOURS | Capability.ONE_FUNCTION):
             if self.explained is not None:
                 place = np.concatenate([result.places, result.test_places])[self.explained]
@@ -350,10 +406,40 @@ def _drawn(frame: Frame, places: Floats) -> Floats:
     return frame.to_pixels(places[~np.isnan(places).any(axis=1)])
 
 
-def _draw_lines(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
-    for pen, lines in ((margin_pen(look), surface.margins), (boundary_pen(look), surface.boundary)):
-        for line in lines:
-            draw_line(painter, pen, frame.to_pixels(line))
+@lru_cache(maxsize=4)
+def _banners(figure: PlotFigure, frame: Frame, look: Look) -> list[Banner]:
+    """Only the window may borrow the axis's room: on paper the axis could not be got back."""
+    sentences = (figure.sentence if len(figure.scene.rows) else "", True), (figure.explanation, False)
+    banners: list[Banner] = []
+    for text, warning in sentences:
+        if text:
+            new_rows = [overlay.new_rows.places for overlay, _ in figure.overlays if overlay.new_rows]
+            points = frame.to_pixels(np.concatenate([figure.places, *new_rows]))
+            reach = PointStyles.on_plot(look, figure.scene).reach
+            axis = 0 if look.printed else figure.axes.height_below(look)
+            banners.append(placed_banner(text, warning, frame.rect, look, points, reach, banners, axis))
+    return banners
+
+
+def _draw_inside(painter: QPainter, look: Look, banner: Banner, batches: list[Batch]) -> None:
+    if not banner.below:
+        banner.draw(painter, look)
+    if banner.covers_points:
+        painter.save()
+        painter.setClipRect(banner.box, Qt.ClipOperation.IntersectClip)
+        for batch in batches:
+            batch.draw(painter)
+        painter.restore()
+
+
+def _draw_margins(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
+    for line in surface.margins:
+        draw_line(painter, margin_pen(look), frame.to_pixels(line))
+
+
+def _draw_boundaries(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
+    for line in surface.boundary:
+        draw_line(painter, boundary_pen(look), frame.to_pixels(line))
     for tag, lines in enumerate(surface.tag_boundaries):
         for line in lines:
             draw_line(painter, tag_pen(look, tag), frame.to_pixels(line))

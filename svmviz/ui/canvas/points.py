@@ -17,18 +17,22 @@ from svmviz.ui.charts.colours import coloured, gradient
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.layer import Batch
 from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.markers import Marker, side_marker
+from svmviz.ui.charts.markers import TAG_SIZE, Marker, side_marker
 
-MAX_COUNTS_WRITTEN = 60
 # From the nearest points to the furthest. There are few steps, so that points are drawn in few batches.
 OPACITIES = (1.0, 0.8, 0.6, 0.42, 0.27)
 TARGET_SHADES = 9
 MAX_HALOS_ON_TOP = 30  # more would hide the points
 
+# Marks grow lighter between these shares of the plot, which is what they would cover at full weight.
+SPARSE, PACKED = 0.015, 0.06
+WEIGHTS = 16  # steps from the one to the other: too fine to see, and few enough to keep a sprite for each
+
 
 @dataclass(frozen=True)
 class PointStyles:
     radius: float
+    body: float  # the radius that the marker really has
     sides: tuple[Marker, ...]
     free: Marker
     bound: Marker
@@ -44,24 +48,64 @@ class PointStyles:
             return replace(marker, radius=marker.radius * 0.8, fill=None, edge_width=marker.edge_width / 2)
         return Marker(marker.shape, marker.radius * 0.75, None, marker.fill, max(marker.radius / 4, 0.8))
 
+    @property
+    def reach(self) -> float:
+        """Of a point's marks, from its centre."""
+        return max(self.free.radius + self.free.edge_width / 2, 1.2 * self.bound.radius)
+
     @staticmethod
-    def of(look: Look, count: int) -> "PointStyles":
-        """Markers shrink as the plot fills up. A `count` of 0 gives the legend's."""
+    def on_plot(look: Look, scene: Scene, crowding: float = 0.0) -> "PointStyles":
+        styles = PointStyles.of(look, max(len(scene.rows), 1), crowding, TAG_SIZE if scene.tags else 1.0)
+        if not scene.tags:
+            return styles
+        # A whole cross would hide the sectors.
+        return replace(styles, wrong=replace(styles.wrong, shape="open cross", radius=1.3 * styles.body))
+
+    @staticmethod
+    def of(look: Look, count: int, crowding: float = 0.0, body: float = 1.0) -> "PointStyles":
+        """Markers shrink as the plot fills up. A `count` of 0 gives the legend's.
+
+        As `crowding` goes from 0 to 1, the marks close in and fade. They go round a marker `body` times the usual."""
+
+        def eased(sparse: float, packed: float) -> float:
+            return sparse + crowding * (packed - sparse)
+
         limits = ((0, 4.5), (30, 7.0), (300, 5.0), (1000, 4.0), (5000, 3.0))
         radius = look.scale * next((radius for most, radius in limits if count <= most), 2.0)
         line = max(radius / 3.2, 1.0)
         opacity = 1.0 if count <= 1000 else 0.7 if count <= 5000 else 0.35
         sides = tuple(side_marker(look, positive, radius) for positive in (False, True))
+        more = (body - 1) * radius
+        ring = eased(max(radius * 1.8, 6), radius * 1.35 + 0.5) + 0.8 * more
+        box = eased(1.7, 1.35) * radius + 0.9 * more
         return PointStyles(
             radius,
+            body * radius,
             sides,
-            free=Marker("circle", max(radius * 1.8, 6), None, look.ink, max(line * 1.1, 1.5)),
-            bound=Marker("square", radius * 1.7, None, faded(look.muted, opacity), line * 0.7),
-            wrong=Marker("cross", radius * 0.95, None, faded(look.alarm, opacity), line * 1.1),
-            halo=Marker("circle", radius * 2 + 4, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
-            stacked=Marker("circle", radius / 2.2, look.ink, look.paper, radius / 7),
-            changed=Marker("hexagon", radius * 1.9, None, look.accents[4], max(line, 1.5)),
+            free=Marker("circle", ring, None, faded(look.ink, eased(1, 0.6)), eased(max(line * 1.1, 1.5), look.scale)),
+            bound=Marker("square", box, None, faded(look.muted, opacity * eased(1, 0.6)), line * eased(0.7, 0.55)),
+            wrong=Marker("cross", radius * eased(0.95, 0.8), None, faded(look.alarm, opacity), line * eased(1.1, 0.8)),
+            halo=Marker("circle", radius * 2 + 4 + more, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
+            stacked=Marker("circle", radius / 3, look.ink, None),
+            changed=Marker("hexagon", radius * 1.9 + more, None, look.accents[4], max(line, 1.5)),
         )
+
+
+def marked_points(result: Result) -> Ints:
+    """Those that get a ring, a box or a cross."""
+    model = result.focus.model
+    if model is None:
+        return np.arange(0)
+    ringed = (model.roles == Role.FREE) & model.machine.singles_out_points
+    return np.asarray(result.focus.scene.indices[ringed | (model.roles == Role.BOUND) | model.wrong])
+
+
+def crowding_of(frame: Frame, look: Look, result: Result) -> float:
+    """From 0, where the marks in view are few, to 1, where at full weight they would bury the boundary."""
+    count = np.count_nonzero(in_view(frame, frame.to_pixels(result.places[marked_points(result)])))
+    area = np.pi * PointStyles.on_plot(look, result.scene).free.radius ** 2
+    share = np.clip(count * area / (frame.rect.width() * frame.rect.height()), SPARSE, PACKED)
+    return round(WEIGHTS * float(np.log(share / SPARSE) / np.log(PACKED / SPARSE))) / WEIGHTS
 
 
 def in_view(frame: Frame, pixels: Floats) -> Bools:
@@ -138,6 +182,7 @@ def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[
 def point_batches(
     frame: Frame,
     look: Look,
+    styles: PointStyles,
     scene: Scene,
     result: Result | None,
     highlighted: Ints,
@@ -153,9 +198,6 @@ def point_batches(
     else:
         places, tests = scene.points, scene.test_points
     count, fading = len(scene.rows), fading_of(scene)
-    styles = PointStyles.of(look, max(count, 1))
-    if scene.tags:  # a whole cross would hide the sectors
-        styles = replace(styles, wrong=replace(styles.wrong, shape="open cross", radius=2 * styles.radius))
     on_top = highlighted[:0]
     if len(highlighted) <= MAX_HALOS_ON_TOP:  # beneath a crowd, a halo cannot be found
         on_top, highlighted = highlighted[highlighted < len(places) + len(tests)], on_top
@@ -189,7 +231,6 @@ def point_batches(
             continue
         for radius in np.unique(radii[chosen])[::-1].tolist():
             yield from stamps.batches(replace(marker, radius=radius, edge_width=radius / 6), chosen & (radii == radius))
-    yield from _counts(look, styles, places, stamps)
 
     if marked and result and fit and fit.model:
         if model is None:  # of points that have since come or gone
@@ -209,15 +250,8 @@ def _marks(stamps: _Stamps, styles: PointStyles, look: Look, model: Model, indic
         yield from stamps.batches(ring, stamps.only(indices[model.roles == Role.FREE]))
 
 
-def stacks_among(places: Floats) -> list[Ints]:
-    """The positions of the points in each place that has several."""
-    if np.diff(np.sort(places[:, 0])).all():  # the usual case, and sorting the values alone is much quicker
-        return []
-    order = np.lexsort(places.T)
-    same = (places[order[1:]] == places[order[:-1]]).all(axis=1)
-    ends = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2)
-    return [order[first : last + 1] for first, last in ends.tolist()]
-
-
-def _counts(look: Look, styles: PointStyles, points: Floats, stamps: _Stamps) -> Iterator[Batch]:
-    yield from stamps.batches(styles.stacked, stamps.only(np.array([s[0] for s in stacks_among(points)], dtype=int)))
+def stack_batches(frame: Frame, styles: PointStyles, scene: Scene, places: Floats, stacked: Ints) -> Iterator[Batch]:
+    """A dot on each of the places that hold several points."""
+    fading = fading_of(scene)
+    stamps = _Stamps(frame, places[stacked], None if fading is None else fading[stacked])
+    yield from stamps.batches(styles.stacked, stamps.visible)

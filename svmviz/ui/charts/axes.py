@@ -42,10 +42,14 @@ class Axes:
     def box(self, rect: QRectF, look: Look) -> QRectF:
         """What is left of `rect` once there is room for the margins, the numbers and the names."""
         em = self.type_size * look.scale
-        own = round(5.5 * em), round(0.6 * em), round(1.1 * em), round(3.2 * em)
+        own = round(5.5 * em), round(0.6 * em), round(1.1 * em), self.height_below(look)
         left, top, right, bottom = (room + more * look.scale for room, more in zip(own, self.margins, strict=True))
         inner = rect.adjusted(left, top, -right, -bottom)
         return QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
+
+    def height_below(self, look: Look) -> int:
+        """Of the numbers and the name under the frame."""
+        return round(3.2 * (self.type_size * look.scale))
 
     def frame(self, rect: QRectF, look: Look) -> Frame:
         box = self.box(rect, look)

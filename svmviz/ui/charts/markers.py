@@ -29,6 +29,7 @@ _POLYGONS = {
     "shield": (5, 180),
 }
 _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon", "left", "right", "hexagon", "shield")
+TAG_SIZE = 1.7  # sectors need more room to be read than a shape does
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Marker:
                 path.lineTo(radius, radius * slope)
         elif self.shape == "open cross":
             for x, y in product((-radius, radius), repeat=2):
-                path.moveTo(0.55 * x, 0.55 * y)
+                path.moveTo(0.6 * x, 0.6 * y)
                 path.lineTo(x, y)
         elif self.shape == "plus":
             for x, y in ((radius, 0.0), (0.0, radius)):
@@ -74,7 +75,7 @@ class Marker:
         if isinstance(painter.device(), QWidget):
             stamp(painter, sprite_of(self, painter.device().devicePixelRatioF()), places)
             return
-        layers = [(self.outline(), self.fill, self.edge), *self._sector_layers()]
+        layers = [(self.outline(), self.fill, self.edge), *self._sector_layers(), *self._spokes()]
         for x, y in places.tolist():
             for outline, fill, edge in layers:
                 painter.setPen(QPen(QColor(edge), self.edge_width) if edge else Qt.PenStyle.NoPen)
@@ -94,6 +95,16 @@ class Marker:
             if colour:
                 yield path, colour, None
 
+    def _spokes(self) -> Iterator[tuple[QPainterPath, str | None, str | None]]:
+        """They part the sectors, so that an empty one has a place too, and neighbours can be told apart in grey."""
+        if self.fill and len(self.sectors) > 1:
+            path = QPainterPath()
+            for position in range(len(self.sectors)):
+                angle = 2 * math.pi * position / len(self.sectors)
+                path.moveTo(0, 0)
+                path.lineTo(self.radius * math.sin(angle), -self.radius * math.cos(angle))
+            yield path, None, self.edge
+
     def icon(self) -> QIcon:
         return QIcon(sprite_of(self, 2.0))
 
@@ -104,7 +115,7 @@ def side_marker(look: Look, style: int, radius: float) -> Marker:
     Each tag has its own sector of a circle, so that it can be read by place as well as by colour."""
     if style >= FIRST_TAG_STYLE:
         sectors = tuple(look.class_colour(tag) if on else None for tag, on in enumerate(tags_of_style(style)))
-        return Marker("circle", 1.3 * radius, look.paper, look.muted, radius / 5, sectors)
+        return Marker("circle", TAG_SIZE * radius, look.paper, look.muted, radius / 6, sectors)
     return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
 
 

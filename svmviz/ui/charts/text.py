@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
 
-from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.look import Look
 
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
 _NUMBER = re.compile(r"[−+-]?\d[\d,]*(?:\.\d+)?(?:e[−+-]?\d+)?%?")
@@ -63,14 +63,8 @@ def draw_placeholder(painter: QPainter, rect: QRectF, look: Look, text: str, siz
     Writer(painter, look.font(size), look.muted).write_wrapped(rect.adjusted(12, 0, -12, 0), text)
 
 
-def draw_banner(painter: QPainter, rect: QRectF, look: Look, text: str, at_top: bool = True) -> None:
-    """A sentence in a box: a warning at the top of `rect`, or an explanation at the bottom."""
-    writer, padding = Writer(painter, look.font(14), look.ink), 10 * look.scale
-    width = min(writer.width(text) + 2, rect.width() - 3 * padding, 760 * look.scale)
-    height = writer.wrapped_height(text, width)
-    top = rect.top() + 0.8 * padding if at_top else rect.bottom() - 0.8 * padding - height
-    inner = QRectF(rect.center().x() - width / 2, top, width, height)
-    painter.setPen(look.pen(look.rule))
-    painter.setBrush(QColor(faded(look.warning if at_top else look.paper, 0.88)))
-    painter.drawRoundedRect(inner.adjusted(-padding, -padding * 0.4, padding, padding * 0.4), 6, 6)
-    writer.write_wrapped(inner, text)
+def wrapped_size(text: str, font: QFont, most: float) -> tuple[float, float]:
+    """The width and the height of a text that may be `most` wide."""
+    metrics = QFontMetricsF(font)
+    width = min(metrics.horizontalAdvance(text) + 2, most)
+    return width, metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()

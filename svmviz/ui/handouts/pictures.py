@@ -4,23 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.analysis.surface import Grid
-from svmviz.learning.arrays import Floats
 from svmviz.report.documents.model import Picture
 from svmviz.report.handouts.sheet import is_listed
 from svmviz.ui.canvas.plot import CROWDED, PlotFigure, grid_over
 from svmviz.ui.canvas.tracing import trace
 from svmviz.ui.charts.figure import Figure
-from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.export.svg import portable, without_empty_groups
 from svmviz.ui.handouts.press import Task
+from svmviz.ui.state.tools import NUMBERS
 
 LOOK = Look(printed=True)
 WIDTH = 400
@@ -35,6 +33,8 @@ Paint = Callable[[QPainter], None]
 
 def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[Picture]:
     """The figure's overlays need not be traced, nor its result have a surface."""
+    if is_listed(figure.scene):  # paper has no pointer to ask which point is which
+        figure = replace(figure, toggles=figure.toggles | {NUMBERS})
     area = QRectF(0, 4, PLOT.width(), PLOT.height() - 4)
     figure = yield partial(_traced, figure, grid_over(figure.layout(area, LOOK)[1]))
     legend, frame = figure.layout(area, LOOK)
@@ -48,8 +48,6 @@ def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[
             painter.drawImage(QRectF(0, 0, PLOT.width(), PLOT.height()), crowd)
         else:
             inside(painter)
-        if is_listed(figure.scene):
-            _number_points(painter, figure, frame)
         figure.axes.draw(painter, frame, LOOK)
         legend.draw(painter)
 
@@ -62,20 +60,6 @@ def _traced(figure: PlotFigure, grid: Grid) -> PlotFigure:
     overlays = trace(tuple(overlay for overlay, _ in figure.overlays), figure.scene, grid)
     result = result.with_slack() if "slack" in figure.toggles else result
     return replace(figure, result=result, overlays=tuple(overlays.items()))
-
-
-def _number_points(painter: QPainter, figure: PlotFigure, frame: Frame) -> None:
-    """Paper has no pointer to ask which point is which. Those that coincide share a label."""
-    labels: dict[tuple[float, float], list[str]] = {}
-    pixels: Floats = np.round(frame.to_pixels(figure.places))
-    for (x, y), number in zip(pixels.tolist(), figure.scene.all_numbers.tolist(), strict=False):
-        if frame.rect.contains(x, y):
-            labels.setdefault((x, y), []).append(f"#{number}")
-    writer = Writer(painter, LOOK.font(11), LOOK.ink)
-    for (x, y), names in labels.items():
-        text = " ".join(names)
-        fits = x + 12 + writer.width(text) < frame.rect.right()
-        writer.write(x + 12 if fits else x - 12, y + 12 if y + 19 < frame.rect.bottom() else y - 12, text, 1 - fits)
 
 
 def panel_picture(figure: Figure, heading: str, height: int, for_print: bool) -> Task[Picture]:

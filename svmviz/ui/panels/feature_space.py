@@ -20,9 +20,10 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.points import PointStyles
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.frame import nearest
+from svmviz.ui.charts.labels import Label, draw_labels
 from svmviz.ui.charts.lines import draw_segments, polygon
 from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.markers import Marker, draw_in_styles
+from svmviz.ui.charts.markers import draw_in_styles
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.feature_table import feature_table_figure
 from svmviz.ui.panels.linked import LONGEST_VECTOR, Hit, LinkedView
@@ -155,20 +156,21 @@ class FeatureSpaceFigure:
             painter.drawPolygon(polygon(project(section(box.plane))))
         styles.halo.draw(painter, pixels[np.isin(box.lift.indices, self.highlighted)])
         draw_points(~behind)
-        self._count_coincident(painter, pixels, styles, look)
+        self._count_coincident(painter, rect, pixels, styles, look)
         writer, width = Writer(painter, look.font(11), look.muted), rect.width() - 8
         height = max(30 * look.scale, writer.wrapped_height(self.caption, width) + 2)
         writer.write_wrapped(QRectF(rect.left() + 4, rect.bottom() - height, width, height), self.caption)
 
-    def _count_coincident(self, painter: QPainter, pixels: Floats, styles: PointStyles, look: Look) -> None:
-        """As on the plot: a count, or a dot where counts would bury the picture."""
+    def _count_coincident(
+        self, painter: QPainter, rect: QRectF, pixels: Floats, styles: PointStyles, look: Look
+    ) -> None:
+        """As on the plot: a dot, and a count where there is room."""
         counts = np.bincount(self.box.firsts, minlength=len(pixels))
-        if np.count_nonzero(counts > 1) > MAX_COUNTS_WRITTEN:
-            Marker("circle", styles.radius / 2.5, look.ink, None).draw(painter, pixels[counts > 1])
-            return
-        writer = Writer(painter, look.font(11, bold=True), look.ink)
-        for (x, y), count in zip(pixels[counts > 1].tolist(), counts[counts > 1].tolist(), strict=True):
-            writer.write(x + styles.radius, y - 1.6 * styles.radius, str(count))
+        styles.stacked.draw(painter, pixels[counts > 1])
+        if np.count_nonzero(counts > 1) <= MAX_COUNTS_WRITTEN:
+            stacks = zip(pixels[counts > 1].tolist(), counts[counts > 1].tolist(), strict=True)
+            labels = [Label(f"×{count}", x, y, styles.radius) for (x, y), count in stacks]
+            draw_labels(painter, rect, look, labels, np.insert(pixels, 2, styles.radius, axis=1))
 
     def _name_axes(self, painter: QPainter, project: Callable[[Floats], Floats], rect: QRectF, look: Look) -> None:
         """Each name goes beside an outer edge that runs along its axis."""

@@ -17,8 +17,9 @@ from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.tagging import with_new_tag
+from svmviz.ui.canvas.numbering import MOST_NUMBERED, shows_numbers
 from svmviz.ui.state.selection import NO_POINTS
-from svmviz.ui.state.tools import HIDE, REFIT
+from svmviz.ui.state.tools import HIDE, NO_NUMBERS, NUMBERS, REFIT
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -235,7 +236,20 @@ def explain_menu(state: WindowState) -> Menu:
 
         return replace(command, run=run)
 
+    def numbered() -> bool:
+        return shows_numbers(state.document.scene, state.tools.toggles)
+
+    def switch_numbers() -> None:
+        """Switching back to what these points have by default leaves the choice to their number again."""
+        wanted, scene = not numbered(), state.document.scene
+        unusual = wanted != shows_numbers(scene, frozenset())
+        state.tools.set_toggle(NUMBERS, unusual and wanted)
+        state.tools.set_toggle(NO_NUMBERS, unusual and not wanted)
+        if wanted and len(scene.all_rows) > MOST_NUMBERED:
+            state.messages.notify(f"Numbers are written while at most {MOST_NUMBERED} points are in view. Zoom in.")
+
     return [
+        Command("Point &numbers", "Write each point's number beside it", switch_numbers, checked=numbered),
         drawing("slack", "&Slack segments", "Join each point that has slack to its own margin"),
         drawing("normal", "&w and the margin width", "For the linear kernel: draw w, and 2/‖w‖"),
         toggle(state, "sizes", "&Marker size by α", "Give each marker an area in proportion to its α"),

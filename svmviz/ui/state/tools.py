@@ -12,6 +12,7 @@ from svmviz.ui.state.messages import Messages
 UNLOCKED = "unlocked"
 HIDE = "hide"
 REFIT = "refit"
+NUMBERS, NO_NUMBERS = "numbers", "no_numbers"  # with neither, it depends on how many points there are
 MORE = "more_options"
 TOOLS = ("point", "spray", "pan", "probe")
 LOCKED = "The table is locked, so that no row changes by accident."

@@ -1,0 +1,97 @@
+"""Short labels beside places on a chart, set where they cover no marker and no other label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from svmviz.learning.arrays import Floats
+from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.text import Writer
+
+UP_RIGHT = -np.pi / 4
+# From the direction that a label prefers. Quarter turns come first: they keep a diagonal one off level lines.
+TURNS = np.radians([0, -90, 90, 180, -45, 45, -135, 135])
+# The lengths of the line that leads to a label, in pixels. Beside its place, a label needs none.
+LEADERS = np.array([0, 6, 15])
+# A label that is needed may go further.
+LONG_LEADERS = np.array([0, 6, 15, 28, 45])
+# With no line, a label must be this much further from other markers than from its own.
+DOUBT = 4
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    x: float
+    y: float
+    gap: float  # the radius of what it names
+    size: float = 11
+    bold: bool = False
+    needed: bool = False  # it is written even where there is no room
+    direction: float = UP_RIGHT  # clockwise from the right
+
+
+def draw_labels(
+    painter: QPainter, rect: QRectF, look: Look, labels: Sequence[Label], discs: Floats, boxes: Sequence[QRectF] = ()
+) -> None:
+    """The first labels have first choice. `discs` (rows of x, y and radius) and `boxes` are kept clear."""
+    if not labels:
+        return
+    fonts = {(label.size, label.bold) for label in labels}
+    writers = {font: Writer(painter, look.font(*font), look.ink) for font in fonts}
+    halves = np.array([(writers[it.size, it.bold].width(it.text) + 2, it.size * look.scale) for it in labels]) / 2
+    starts, ends, centres = _choices(labels, halves, rect, look)
+    hits = _hits(discs, labels, starts, ends, centres, halves, look)
+    taken, leaders = list(boxes), []
+    for row, label in enumerate(labels):
+        choices = np.argsort(hits[row], kind="stable") if label.needed else np.flatnonzero(hits[row] == 0)
+        half = QPointF(*halves[row].tolist())
+        for choice in choices.tolist():
+            centre = QPointF(*centres[row, choice].tolist())
+            leader = QLineF(*starts[row, choice].tolist(), *ends[row, choice].tolist())
+            box, way = QRectF(centre - half, centre + half), QRectF(leader.p1(), leader.p2()).normalized()
+            way.adjust(-0.1, -0.1, 0.1, 0.1)  # a box with no width meets nothing
+            if not any(map(box.intersects, taken)) and not any(map(way.intersects, taken)):
+                writers[label.size, label.bold].write(box.left() + 1, centre.y(), label.text)
+                taken += [box.adjusted(-2 * look.scale, -look.scale, 2 * look.scale, look.scale), way]
+                leaders += [leader] * (choice >= len(TURNS))
+                break
+    painter.setPen(look.pen(faded(look.ink, 0.7)))
+    if leaders:
+        painter.drawLines(leaders)
+
+
+def _choices(labels: Sequence[Label], halves: Floats, rect: QRectF, look: Look) -> tuple[Floats, Floats, Floats]:
+    """The ends of the leading line and the label's centre, each with shape (labels, choices, 2), the best first."""
+    x, y, gaps, directions = np.array([(it.x, it.y, it.gap, it.direction) for it in labels]).T[..., None]
+    lengths = LONG_LEADERS if all(label.needed for label in labels) else LEADERS
+    angles = directions + np.tile(TURNS, len(lengths))
+    ways = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    starts = np.stack([x, y], axis=-1) + (gaps[..., None] + 0.5) * ways
+    ends = starts + look.scale * lengths.repeat(len(TURNS))[:, None] * ways
+    low, high = np.array(rect.getCoords()).reshape(2, 2)
+    centres = ends + halves[:, None] * np.clip(4 * ways, -1, 1)
+    return starts, ends, np.clip(centres, low + halves[:, None] + 1, high - halves[:, None] - 1)
+
+
+def _hits(
+    discs: Floats, labels: Sequence[Label], starts: Floats, ends: Floats, centres: Floats, halves: Floats, look: Look
+) -> Floats:
+    """For each label's choices, how much the label and its line cover: the sum of those discs' areas."""
+    places = np.array([(label.x, label.y) for label in labels])
+    reach = np.abs(centres - places[:, None]).max(axis=1) + halves + discs[:, 2].max(initial=0)
+    across, up = (np.abs(discs[:, axis] - places[:, axis, None]) for axis in (0, 1))
+    rows, near = np.nonzero((across < reach[:, :1]) & (up < reach[:, 1:]))
+    x, y, radii = discs[near].T[..., None]
+    beside = np.maximum(np.abs(centres[rows, :, 0] - x) - halves[rows, :1], 0)
+    above = np.maximum(np.abs(centres[rows, :, 1] - y) - halves[rows, 1:], 0)
+    led, others = np.arange(centres.shape[1]) >= len(TURNS), (across[rows, near] + up[rows, near])[:, None] > 0.5
+    hit = beside**2 + above**2 < (radii + DOUBT * look.scale * (~led & others)) ** 2
+    middles = (starts + ends)[rows] / 2
+    hit |= led & others & ((middles[..., 0] - x) ** 2 + (middles[..., 1] - y) ** 2 < radii**2)
+    hits, (pairs, choices) = np.zeros(centres.shape[:2]), np.nonzero(hit)
+    np.add.at(hits, (rows[pairs], choices), radii[pairs, 0] ** 2)
+    return hits
