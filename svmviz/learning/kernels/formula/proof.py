@@ -28,7 +28,7 @@ class Proof:
         of_z = Counter((power, factor) for power, factor in factors if factor.sides == {"z"})
         shared = [(power, factor) for power, factor in factors if len(factor.sides) == 2]
         each = (
-            self._is_mercer_factor(factor) if power > 0 else self._is_raised_gap(factor) for power, factor in shared
+            self._is_mercer_factor(factor) if power > 0 else self._is_shifted_gap(factor) for power, factor in shared
         )
         return positive and of_x == of_z and all(each)
 
@@ -37,16 +37,16 @@ class Proof:
             return self.is_mercer(node)
         if node.kind == "exp":
             terms = _terms(node.parts[0], 1)
-            return all(self.is_mercer(term, sign) or self._room(term, -sign) >= 1 for sign, term in terms)
+            return all(self.is_mercer(term, sign) or self._highest_power(term, -sign) >= 1 for sign, term in terms)
         if (power := self._exponent(node)) is not None:
             return (
-                self._is_raised_gap(node.parts[0])
+                self._is_shifted_gap(node.parts[0])
                 if power < 0
                 else power.is_integer() and self.is_mercer(node.parts[0])
             )
         return node.kind == "dot"
 
-    def _room(self, node: Node, sign: int = 1) -> float:
+    def _highest_power(self, node: Node, sign: int = 1) -> float:
         """The highest p for which (sign·node)ᵖ is known to be a gap, or 0.
 
         A gap ψ is a squared distance in some feature space. By Schoenberg's theorem exp(−ψ) is a Mercer kernel, and
@@ -58,19 +58,21 @@ class Proof:
         if node.kind == "dist" or (node.kind == "abs" and self._is_difference(node.parts[0])):
             return 2
         if node.kind == "+":
-            return 1 if min(map(self._room, node.parts)) >= 1 else 0
+            return 1 if min(map(self._highest_power, node.parts)) >= 1 else 0
         if node.kind == "sqrt":
-            return 2 * self._room(node.parts[0])
+            return 2 * self._highest_power(node.parts[0])
         if (power := self._exponent(node)) is None or power <= 0:
             return 0
-        return 1 if power == 2 and self._is_difference(node.parts[0]) else self._room(node.parts[0]) / power
+        return 1 if power == 2 and self._is_difference(node.parts[0]) else self._highest_power(node.parts[0]) / power
 
-    def _is_raised_gap(self, node: Node) -> bool:
+    def _is_shifted_gap(self, node: Node) -> bool:
         """c + ψ with c > 0, or a positive power of it. Its reciprocal is a mixture of kernels exp(−tψ)."""
         if node.kind == "sqrt" or (self._exponent(node) or 0) > 0:
-            return self._is_raised_gap(node.parts[0])
+            return self._is_shifted_gap(node.parts[0])
         terms = [(sign, term, constant(term, self.sigma)) for sign, term in _terms(node, 1)]
-        each = (self._room(term, sign) >= 1 if value is None else sign * value > 0 for sign, term, value in terms)
+        each = (
+            self._highest_power(term, sign) >= 1 if value is None else sign * value > 0 for sign, term, value in terms
+        )
         return any(value is not None for _, _, value in terms) and all(each)
 
     def _is_difference(self, node: Node) -> bool:
