@@ -35,10 +35,10 @@ class Steps:
 
 def grid_for(sample: Sample, machine: Machine) -> tuple[Steps, ...]:
     """Raises Unavailable."""
-    return tuple(_steps(name, each, sample) for name, each in tuned_settings(sample.kernel, machine).items())
+    return tuple(steps_of(name, each, sample) for name, each in tuned_settings(sample.kernel, machine).items())
 
 
-def _steps(name: str, parameter: Parameter, sample: Sample) -> Steps:
+def steps_of(name: str, parameter: Parameter, sample: Sample) -> Steps:
     tuning = parameter.tuning
     assert tuning
     with np.errstate(all="ignore"):

@@ -49,6 +49,6 @@ def _encoded(document: Document, suffix: str) -> bytes | str:
         return TEXT_WRITERS[suffix](document)
     with loading_qt():
         from svmviz.ui.export.documents import as_pdf
-        from svmviz.ui.export.slide import start_without_display
+        from svmviz.ui.export.headless import start_without_display
     start_without_display()
     return as_pdf(document)

@@ -1,21 +1,14 @@
 """Write a lesson as a web page or PDF, or as a sheet for each student with a key."""
 
 import argparse
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from svmviz.cli.arguments import Parser, warn
-from svmviz.cli.qt import loading_qt
+from svmviz.cli.qt import loading_qt, run_task
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.lesson_file import SHIPPED, shipped_lesson
 from svmviz.scene.reading import read_any
 from svmviz.scene.scene import InputError
-
-if TYPE_CHECKING:
-    from svmviz.ui.handouts.press import Progress
-
-FEWEST_LOGGED = 20  # variants; fewer are done too soon to be worth a line in a log
 
 
 def add_arguments(parser: Parser) -> None:
@@ -40,21 +33,9 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--variants writes a folder of web pages, and {output} is the name of a file")
     lesson = _lesson(options.lesson)
     with loading_qt():
-        from svmviz.ui.export.slide import start_without_display
         from svmviz.ui.handouts import making
-        from svmviz.ui.handouts.press import Press
-        from svmviz.ui.shell.collector import Collector
-    start_without_display()
-    press = Press()
-    press.progressed.connect(_show)
     task = making.variants(lesson, count, output, options.answers) if count else None
-    collector = Collector(press)
-    try:
-        notes = press.run(task or making.handout(lesson, output, options.answers))
-    finally:
-        collector.stop()
-        if sys.stderr.isatty():
-            print("\r" + " " * 30, end="\r", file=sys.stderr, flush=True)
+    notes = run_task(task or making.handout(lesson, output, options.answers))
     for note in notes:
         warn(note)
     return 0
@@ -70,13 +51,3 @@ def _lesson(path: Path) -> Lesson:
             f"{path} is no lesson. To make one, open points in the window and add them as a step under Lessons"
         )
     return source
-
-
-def _show(progress: "Progress") -> None:
-    """A terminal gets one line that is written over, and a log a line at each tenth of many variants."""
-    done, total = progress.done, progress.total
-    text = f"{progress.unit} {done} of {total}"
-    if sys.stderr.isatty():
-        print(f"\r{text}", end="", file=sys.stderr, flush=True)
-    elif progress.unit == "variant" and total >= FEWEST_LOGGED and done and 10 * done % total < 10:
-        print(f"svmviz: {text}", file=sys.stderr, flush=True)

@@ -1,40 +1,175 @@
-"""Train, and draw the plot to a PNG, SVG or PDF file."""
+"""Train, and draw the plot or a panel to a file, or make an animation."""
 
 import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from svmviz.cli import series
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
-from svmviz.cli.qt import loading_qt
+from svmviz.cli.page import add_page_arguments, page_from
+from svmviz.cli.qt import loading_qt, run_task
 from svmviz.learning.threads import use_one_blas_thread
+from svmviz.report.captions import varied_text
 from svmviz.scene.plane import MODES
-from svmviz.scene.result import Result
+from svmviz.scene.result import HIDDEN, Result, fitted
+from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, with_setting
 from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.figures import figure_suffix
+from svmviz.scene.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, Page, figure_suffix
+
+if TYPE_CHECKING:
+    from svmviz.ui.export.animations import Frames
+    from svmviz.ui.export.press import Task
+
+GRID_PAGE = Page(170, 170)
+ANIMATING = "--sweep, --run or --turn"
+
+
+@dataclass
+class _Verdicts:
+    """What came of the fits, which may be too large to keep."""
+
+    varied: Sequence[str] = ()
+    notes: list[str] = field(default_factory=list)
+    any_model: bool = False
+
+    def fit(self, scene: Scene) -> Result:
+        return self.hear(fitted(scene))
+
+    def hear(self, fit: Result) -> Result:
+        self.any_model |= fit.model is not None
+        if fit.model is None or fit.model.one_sided:
+            self.notes.append(f"{varied_text(fit.scene, self.varied)}: " * bool(self.varied) + fit.outcome.message)
+        return fit
+
+    def status(self) -> int:
+        for note in self.notes:
+            warn(note)
+        return 0 if self.any_model else 1
 
 
 def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FIGURE", help="a .png, .svg or .pdf file")
+    meaning = "a .png, .svg or .pdf file; for an animation a .gif, or a new or empty folder for numbered frames"
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=meaning)
     parser.add_argument(
         "--view", choices=MODES, help="for more inputs than axes: f on a slice, or each point at its own f"
     )
+    group = parser.add_argument_group("in place of the plot")
+    subject = group.add_mutually_exclusive_group()
+    subject.add_argument("--panel", metavar="NAME", help="a panel, by its name in a lesson, such as gram or alpha")
+    meaning = "small multiples over C and sigma, or over one or two such as kernel, degree or C=0.1,1,10"
+    subject.add_argument("--grid", nargs="*", metavar="SETTING", help=meaning)
+    meaning = "an animation of a setting, such as: sigma 0.05 2"
+    subject.add_argument("--sweep", nargs=3, metavar=("SETTING", "FROM", "TO"), help=meaning)
+    meaning = "an animation of a method's steps: perceptron, or a method of svmviz solve"
+    subject.add_argument("--run", metavar="METHOD", help=meaning)
+    subject.add_argument("--turn", action="store_true", help="an animation of feature space, turning once round")
+    group.add_argument("--frames", type=int, metavar="N", help=f"the most frames of an animation: {USUAL_FRAMES}")
+    add_page_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
+    animated = bool(options.sweep or options.run is not None or options.turn)
+    of_two_settings = options.grid is not None and len(options.grid) != 1
+    page = page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)
+    _check(options, page, animated)
     with loading_qt():
-        from svmviz.ui.export import slide
+        from svmviz.ui.export import subjects
 
-    suffix = figure_suffix(options.output)
-    scene = scene_from(options)
-    if options.view:
-        scene = scene.but(mode=options.view)
-        if options.view == "slice" and scene.precomputed:
-            warn("--view is ignored: a precomputed kernel's objects have no coordinates to slice along.")
-        if options.view == "margin" and not scene.in_margin_view:
-            warn("--view is ignored: the plot shows all the model's inputs. See --train-on.")
     use_one_blas_thread()
-    result = Result.of(scene, scene.train())
-    write_file(options.output, slide.plot_file(result, suffix))
-    if result.model is None or result.model.one_sided:
-        warn(result.outcome.message)
-    return 0 if result.model else 1
+    verdicts = _Verdicts()
+    if animated:
+        return _animate(options, page, verdicts)
+    if options.panel is not None:
+        return run_task(_panel(options, page, verdicts))
+    if options.grid is None:
+        fit = verdicts.fit(_viewed(scene_from(options), options))
+        sheet = subjects.plot_sheet(subjects.plot_as_opened(fit))
+    else:
+        scenes, verdicts.varied, columns = series.grid_from(options)
+        fits = [verdicts.fit(_viewed(scene, options, scene is scenes[0])) for scene in scenes]
+        sheet = subjects.varied_sheet(subjects.plot_as_opened(fits[0], fits), fits, verdicts.varied, columns)
+    write_file(options.output, sheet.encoded(page, options.output.suffix.lower()))
+    return verdicts.status()
+
+
+def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
+    output = options.output
+    suffix = output.suffix.lower()
+    if animated and suffix and suffix not in GIF and not output.is_dir():
+        raise InputError(f"{output} must end in .gif, or be a folder for numbered frames, with no suffix")
+    if not animated and suffix in GIF:
+        raise InputError(f"{output} must end in one of {', '.join(FORMATS)}. A GIF needs {ANIMATING}")
+    if not animated and figure_suffix(output) == ".png":
+        page.check_pixels()
+    if options.frames is not None and not animated:
+        raise InputError(f"--frames needs {ANIMATING}")
+    if options.frames is not None and not FRAMES.limits[0] <= options.frames <= FRAMES.limits[1]:
+        raise InputError("--frames must be from {} to {}".format(*FRAMES.limits))
+    if options.panel is not None or options.turn:
+        flags = [f"--without {name}" for name in LAYERS if name in page.omitted] + ["--view"] * bool(options.view)
+        if flags:
+            raise InputError(f"{flags[0]} is for the plot, and not for {'--turn' if options.turn else '--panel'}")
+
+
+def _viewed(scene: Scene, options: argparse.Namespace, with_notes: bool = True) -> Scene:
+    scene = scene.but(mode=options.view) if options.view else scene
+    if with_notes and options.view == "slice" and scene.precomputed:
+        warn("--view is ignored: a precomputed kernel's objects have no coordinates to slice along.")
+    if with_notes and options.view == "margin" and not scene.in_margin_view:
+        warn("--view is ignored: the plot shows all the model's inputs. See --train-on.")
+    return scene
+
+
+def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Task[int]":
+    from svmviz.ui.export.studio import open_studio
+    from svmviz.ui.export.subjects import panel_sheet
+    from svmviz.ui.panels import PANELS
+
+    names = [name for name, kind in PANELS.items() if kind.fits_a_slide]
+    if options.panel not in names:
+        hint = ". svmviz explain writes the worked solution" * (options.panel in PANELS)
+        raise InputError(f"--panel must be one of {', '.join(names)}, not {options.panel!r}{hint}")
+    scene = scene_from(options)
+    with open_studio(None) as studio:
+        panel = yield from studio.panel_for(scene, options.panel)
+        assert studio.state.fitter.result
+        verdicts.hear(studio.state.fitter.result)
+        try:
+            sheet = panel_sheet(panel)
+        except InputError:
+            if not verdicts.any_model:
+                return verdicts.status()
+            raise
+    write_file(options.output, sheet.encoded(page, options.output.suffix.lower()))
+    return verdicts.status()
+
+
+def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> int:
+    from svmviz.ui.export import animations
+    from svmviz.ui.export.subjects import plot_as_opened
+    from svmviz.ui.panels.steps import METHODS
+
+    count = options.frames or USUAL_FRAMES
+    frames: Callable[[], Frames]
+    if options.sweep:
+        scene, name, values = series.sweep_from(options, count)
+        scene, verdicts.varied = _viewed(scene, options), [name]
+        # Only the margin view's range hangs on the fit.
+        some = (values[0], values[len(values) // 2], values[-1]) if scene.in_margin_view else ()
+        plot = plot_as_opened(Result(scene, HIDDEN), [fitted(with_setting(scene, name, value)) for value in some])
+        frames = partial(animations.sweep, plot, name, values, verdicts.fit)
+    elif options.turn:
+        frames = partial(animations.turn_of, verdicts.fit(scene_from(options)), count)
+    elif options.run in METHODS:
+        plot = plot_as_opened(verdicts.fit(_viewed(scene_from(options), options)))
+        frames = partial(animations.run, plot, options.run, 0, count)
+    else:
+        raise InputError(f"--run must be one of {', '.join(METHODS)}, not {options.run!r}")
+    as_gif = options.output.suffix.lower() in GIF and not options.output.is_dir()
+    run_task(animations.written(frames, page, options.output, as_gif))
+    return verdicts.status()

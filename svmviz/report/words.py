@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from svmviz.learning.parameters import Configurable
+from svmviz.learning.parameters import Configurable, Parameter
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -33,6 +33,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
+def setting_name(parameter: Parameter) -> str:
+    """Within a sentence."""
+    return parameter.label.lower() if len(parameter.label) > 1 else parameter.label
+
+
 def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
     """Such as "Gaussian, σ = 0.5"."""
     parts = [value.title, *(f"{name} = {text}" for name, text in value.particulars().items() if name not in without)]
@@ -43,8 +48,7 @@ def settings_text(value: Configurable, without: Sequence[str] = ()) -> str:
         if parameter.switch:
             parts += [parameter.label.lower()] * setting
             continue
-        label = parameter.label.lower() if len(parameter.label) > 1 else parameter.label
-        parts.append(parameter.infinite if setting == math.inf else f"{label} = {number(setting, 6)}")
+        parts.append(parameter.infinite if setting == math.inf else f"{setting_name(parameter)} = {number(setting, 6)}")
     return ", ".join(parts)
 
 

@@ -163,6 +163,10 @@ class Result:
         return replace(self, slack_segments=np.array([places[worst], ends]))
 
 
+def fitted(scene: Scene) -> Result:
+    return Result.of(scene, scene.train())
+
+
 def shows_margins(scene: Scene) -> bool:
     """True if the plot is of one two-class problem, whose machine has margins."""
     one_problem = scene.has(Capability.TWO_SIDES) or (scene.has(Capability.MEMBERS) and scene.opened is not None)

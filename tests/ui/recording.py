@@ -178,6 +178,11 @@ def record(view, rect=PAGE):
     return Drawing(list(_marks(ElementTree.fromstring(buffer.data().data()), {})))
 
 
+def read_svg(content):
+    """An exported figure. At 9 pt and 96 dpi, its units are the screen's."""
+    return Drawing(list(_marks(ElementTree.fromstring(content), {})))
+
+
 def _numbers(text):
     return np.array(re.findall(r"-?[\d.]+(?:e[-+]?\d+)?", text), dtype=float)
 

@@ -19,7 +19,7 @@ from svmviz.scene.reading import read
 from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.importing import imported
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from svmviz.ui.export import slide
+from svmviz.ui.export.plate import Plate
 from tests.ui.driver import scene_of
 from tests.ui.recording import record, show
 
@@ -53,9 +53,10 @@ def test_squashed_points_are_stretched_until_the_user_wants_equal_scale(app, nam
 
 def test_the_command_line_stretches_too(qapp, monkeypatch, tmp_path):
     drawn = []
-    monkeypatch.setattr(slide.Slide, "paint", lambda page, _: drawn.append(page.figure))
+    monkeypatch.setattr(Plate, "paint", lambda plate, _, rect, look: drawn.extend(plate.layout(rect, look)[1]))
     assert main(["plot", str(TROUBLE / "age-and-pay.csv"), "-o", str(tmp_path / "a.png")]) == 0
-    assert filled(drawn[0].layout(slide.BODY, slide.LOOK)[1], drawn[0].scene.points).min() > 0.75
+    assert filled(drawn[0], table("age-and-pay.csv").points).min() > 0.75
+    assert drawn[0].rect.width() < 2 * drawn[0].rect.height()
 
 
 def test_neither_a_preset_nor_a_row_of_clicks_is_stretched_or_advised_on(app):

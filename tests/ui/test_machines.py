@@ -6,7 +6,8 @@ import pytest
 from svmviz import SVM
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene.presets import preset
-from svmviz.ui.export.slide import Slide, plot_figure
+from svmviz.scene.writing.figures import Page
+from svmviz.ui.export.subjects import plot_as_opened, plot_sheet
 from tests.ui.driver import RIGHT, scene_of
 
 POINTS = [(1, 1), (2, 1.5), (0.5, 2), (-0.5, 0.3)], [(-1, -1), (-2, -0.5), (0, -1.5), (0.3, 0.4)]
@@ -20,7 +21,7 @@ def test_every_machine_retrains_live_undoes_and_exports(app, kind):
     app.drag((0.3, 0.4), (0.1, -0.6))
     np.testing.assert_allclose(app.model.decision, app.scene.train().model.decision, atol=1e-6)
     result = app.state.fitter.result
-    drawing = ElementTree.fromstring(Slide(plot_figure(result, app.state.viewport.view, False), result).encoded(".svg"))
+    drawing = ElementTree.fromstring(plot_sheet(plot_as_opened(result)).encoded(Page(dpi=50), ".svg"))
     assert kind.title in "".join(text.text for text in drawing.iterfind(".//{*}text"))
     app.press("B")
     app.click((1, 0))

@@ -12,11 +12,11 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmviz.cli import main
-from svmviz.scene.presets import preset
-from svmviz.scene.result import Result
-from svmviz.scene.writing.figures import FORMATS
+from svmviz.scene.writing.figures import FORMATS, Page
 from svmviz.ui.charts.figure import Placeholder
-from svmviz.ui.export import slide
+from svmviz.ui.export import headless
+from svmviz.ui.export.sheet import Sheet
+from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import ask_save_path
 
 EXPLORE = "import svmviz; svmviz.explore([[0, 0], [1, 1]], [0, 1], block=False)"
@@ -27,9 +27,9 @@ EXPLORE = "import svmviz; svmviz.explore([[0, 0], [1, 1]], [0, 1], block=False)"
 )
 def test_plot_asks_for_a_platform_that_has_fonts(monkeypatch, system, platform):
     application = Mock(instance=lambda: None)
-    monkeypatch.setattr(slide, "QApplication", application)
-    monkeypatch.setattr(slide, "sys", Mock(platform=system))
-    slide.start_without_display()
+    monkeypatch.setattr(headless, "QApplication", application)
+    monkeypatch.setattr(headless, "sys", Mock(platform=system))
+    headless.start_without_display()
     (words,) = application.call_args.args
     assert words[words.index("-platform") + 1] == platform
 
@@ -43,6 +43,15 @@ def test_the_chosen_format_is_saved_unless_a_suffix_is_typed(monkeypatch, tmp_pa
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", as_gtk_does)
     assert ask_save_path(None, "Export", "plot.png", FORMATS) == tmp_path / saved
+
+
+def test_a_suffix_that_is_not_understood_is_refused_and_asked_for_again(monkeypatch, tmp_path):
+    typed = Mock(side_effect=[(str(tmp_path / name), "") for name in ("anim.gif", "a.jpg", "a.svg")])
+    asked = Mock(side_effect=[dialogs.Answer.Cancel, dialogs.Answer.Retry])
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", typed)
+    monkeypatch.setattr(dialogs, "ask", asked)
+    assert [ask_save_path(None, "Export", "plot.png", FORMATS) for _ in range(2)] == [None, tmp_path / "a.svg"]
+    assert asked.call_args_list[0].args[1] == "anim.gif was not saved: the name must end in .png or .svg or .pdf."
 
 
 @pytest.mark.parametrize("spread", [0.1, -0.1])
@@ -70,8 +79,8 @@ def test_a_control_character_in_a_label_leaves_the_svg_well_formed(qapp, tmp_pat
 
 def test_any_text_leaves_an_svg_well_formed(qapp):
     markup = '<a> & font-family="x" ]]>'
-    text, scene = markup + "".join(map(chr, [*range(32), 0xD800, 0xFFFE, 0xFFFF])), preset("xor")
-    drawing = slide.Slide(Placeholder(text), Result.of(scene, scene.train()), text).encoded(".svg")
+    text = markup + "".join(map(chr, [*range(32), 0xD800, 0xFFFE, 0xFFFF]))
+    drawing = Sheet(Placeholder(text), text).encoded(Page(), ".svg")
     title, *rest = (part for part in ElementTree.fromstring(drawing).itertext() if part.strip())
     assert title.startswith(markup)
     assert markup in "".join(rest)

@@ -22,7 +22,7 @@ def check_empty(folder: Path) -> None:
         raise InputError(f"{folder} already holds {names[0]}{more}. Choose a new or empty folder")
 
 
-def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+def write_folder(folder: Path, files: Mapping[str, bytes | str]) -> None:
     check_empty(folder)
     is_new, written = not folder.exists(), []
     try:

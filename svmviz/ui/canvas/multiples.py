@@ -18,7 +18,7 @@ from svmviz.ui.charts.ranges import filling
 from svmviz.ui.charts.text import Writer
 
 GAP = 12
-LINE_HEIGHT = 17
+HEADING_SIZE, LINE_HEIGHT = 12, 17
 UNMARKED = Axis(ticks=None)
 
 
@@ -34,17 +34,24 @@ class Multiples:
         return _layout(rect.getRect(), look, axes, rooms, contents, self.columns, len(self.headings[0]))
 
     def heading_area(self, frame: Frame, look: Look) -> QRectF:
-        height = _heading_height(len(self.headings[0]), look)
+        height = heading_height(len(self.headings[0]), look)
         return QRectF(frame.rect.left(), frame.rect.top() - height, frame.rect.width(), height)
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look, layers: Sequence[MarkerLayer] = ()) -> None:
         legend, frames = self.layout(rect, look)
+        size = self.heading_size(frames[0], look)
         for position, (plot, frame) in enumerate(zip(self.plots, frames, strict=True)):
-            plot.paint_inside(painter, frame, look, layers[position] if layers else None)
+            plot.paint_inside(painter, frame, self.look_inside(frame, look), layers[position] if layers else None)
             self._marked_axes(position).draw(painter, frame, look)
             plot.paint_below(painter, frame, look)
-            _draw_heading(painter, self.heading_area(frame, look), look, self.headings[position])
+            _draw_heading(painter, self.heading_area(frame, look), look, self.headings[position], size)
         legend.draw(painter)
+
+    def heading_size(self, frame: Frame, look: Look) -> int:
+        return HEADING_SIZE
+
+    def look_inside(self, frame: Frame, look: Look) -> Look:
+        return look
 
     def _marked_axes(self, position: int) -> Axes:
         """Where all have the same axes, only the outer plots have numbers and names."""
@@ -59,8 +66,8 @@ def _alike(axes: Sequence[Axes]) -> bool:
     return all(each == axes[0] for each in axes)
 
 
-def _heading_height(lines: int, look: Look) -> int:
-    return round((lines * LINE_HEIGHT + 6) * look.scale)
+def heading_height(lines: int, look: Look) -> int:
+    return round((lines * LINE_HEIGHT + 6) * look.scale) if lines else 0
 
 
 @lru_cache(maxsize=2)
@@ -76,7 +83,7 @@ def _layout(
     rect = QRectF(*place)
     legend = legend_over(axes[0].box(rect, look), look, rooms, contents)
     box, rows = axes[0].box(rect.adjusted(0, legend.height, 0, 0), look), -(-len(axes) // columns)
-    gap, heading = round(GAP * look.scale), _heading_height(lines, look)
+    gap, heading = round(GAP * look.scale), heading_height(lines, look)
     between = gap if _alike(axes) else gap + box.left() - rect.left()
     # In whole pixels, so that every frame is the same size.
     width = max((box.width() + between) // columns - between, 10)
@@ -90,8 +97,8 @@ def _layout(
     return legend, tuple(frames)
 
 
-def _draw_heading(painter: QPainter, area: QRectF, look: Look, lines: Sequence[str]) -> None:
+def _draw_heading(painter: QPainter, area: QRectF, look: Look, lines: Sequence[str], size: int) -> None:
     for row, line in enumerate(lines):
-        writer = Writer(painter, look.font(12), look.muted if row else look.ink)
+        writer = Writer(painter, look.font(size), look.muted if row else look.ink)
         y = area.top() + ((row + 0.5) * LINE_HEIGHT + 3) * look.scale
         writer.write(area.center().x(), y, writer.elided(line, area.width()), 0.5)

@@ -365,6 +365,8 @@ class PlotFigure:
         """What the user must be told because the picture cannot show it."""
         if self.notice or self.result is None or self.behind or not len(self.result.scene.rows):
             return self.notice
+        if "warning" in self.omitted and self.model:
+            return ""
         outcome = self.result.outcome
         if outcome.status == Status.HIDDEN:  # the result line says so, and leaves the plot clear for a guess
             if self.scene.precomputed:
@@ -456,7 +458,9 @@ def _tag_tints(look: Look, count: int) -> Pixels:
 
 def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, styles: tuple[int, int]) -> None:
     grid, values = surface.grid, surface.values[::-1]
-    negative, positive = (QColor(tint(look.paper, look.class_colour(style), 0.3)).name() for style in styles)
+    negative, positive = (
+        QColor(tint(look.paper, look.class_colour(style), look.wash(style, 0.3))).name() for style in styles
+    )
     colours = gradient(negative, look.paper, positive)
     # A pixel of the image is centred on its node.
     half = np.array([(grid.right - grid.left) / (grid.columns - 1), (grid.bottom - grid.top) / (grid.rows - 1)]) / 2
@@ -467,7 +471,7 @@ def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface,
     elif surface.tag_boundaries:
         pixels = _tag_tints(look, len(surface.tag_boundaries))[surface.regions[::-1]]
     else:
-        tints = [tint(look.paper, look.class_colour(style), 0.22) for style in range(10)]
+        tints = [tint(look.paper, look.class_colour(style), look.wash(style, 0.22)) for style in range(10)]
         palette = np.array([*tints, QColor(tie_colour(look)).rgb()], dtype=np.uint32)
         pixels = palette[np.where(surface.regions < 0, -1, surface.regions % 10)[::-1]]
     draw_image(painter, target, pixels, smooth=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from svmviz.scene.view import View
 from svmviz.ui.charts.frame import Frame
@@ -15,6 +15,7 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.charts.ticks import Ticks, round_ticks
 
 TICK_LENGTH = 4
+WIDEST_LEVEL = 3.1  # in heights of a line; a wider number is turned sideways
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class Axes:
     def frame(self, rect: QRectF, look: Look) -> Frame:
         box = self.box(rect, look)
         return Frame(box, filling(self.view, box.size(), self.unit))
+
+    def width_beside(self, height: float, look: Look) -> float:
+        """What the numbers and the name take on the left of a frame that is at most this high, and shows `view`."""
+        numbers, name = (QFontMetricsF(look.font(self.type_size + more)) for more in (0, 1))
+        ticks = self.up.ticks_over(self.view.bottom, self.view.top, height / look.scale)
+        widest = max((numbers.horizontalAdvance(text) for _, text in ticks), default=0.0)
+        return TICK_LENGTH * look.scale + min(widest, WIDEST_LEVEL * numbers.height()) + 1.25 * name.height()
 
     def draw(self, painter: QPainter, frame: Frame, look: Look) -> None:
         """The border, the ticks and the names."""
@@ -102,7 +110,7 @@ def _label_up(writer: Writer, box: QRectF, ticks: Ticks, look: Look) -> float:
     """Long labels are turned sideways. Gives the width that they take."""
     length, free_from = TICK_LENGTH * look.scale, math.inf
     widest = max((writer.width(label) for _, label in ticks), default=0.0)
-    sideways = widest > 3.1 * writer.height
+    sideways = widest > WIDEST_LEVEL * writer.height
     for y, label in reversed(ticks):
         half = (writer.width(label) + length) / 2 if sideways else 0.35 * writer.height
         if y + half >= free_from:

@@ -72,6 +72,12 @@ class Legend:
         ]
         return Legend(placed, look.font(size), look.ink, len(entries) * row_height)
 
+    @property
+    def width(self) -> float:
+        metrics, gap = QFontMetricsF(self.font), self.font.pixelSize() * NAME_GAP
+        right = max(each.left + each.key_width + gap + metrics.horizontalAdvance(each.name) for each in self.placed)
+        return right - min(each.left for each in self.placed)
+
     def draw(self, painter: QPainter) -> None:
         writer = Writer(painter, self.font, self.colour)
         for entry in self.placed:

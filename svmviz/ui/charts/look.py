@@ -69,6 +69,10 @@ class Look:
     def class_colour(self, style: int) -> str:
         return self.class_colours[style % 10]
 
+    def wash(self, style: int, strength: float) -> float:
+        """Print may be in grey, where classes' shades differ only if their strengths do."""
+        return strength * ((0.65, 1.4, 1.15, 0.8)[style % 10 % 4] if self.printed else 1)
+
     @property
     def accents(self) -> tuple[str, ...]:
         """For lines that are not the machine's own."""

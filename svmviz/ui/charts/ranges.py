@@ -1,4 +1,4 @@
-"""Aspect lock, pan and zoom, by a pyqtgraph ViewBox. It is never shown, so it serves exports too. GUI thread only."""
+"""Aspect lock, pan and zoom, by a pyqtgraph ViewBox. It is never shown, so it serves exports too."""
 
 from functools import cache
 
@@ -6,10 +6,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSizeF
 
 from svmviz.scene.view import View
+from svmviz.ui.charts.gui_thread import on_gui_thread
 
 Pair = tuple[float, float]
 
 
+@on_gui_thread
 def filling(view: View, size: QSizeF, unit: Pair | None) -> View:
     """Widened to fill a box of pixels, with one `unit` as long on either axis. With no unit it is stretched."""
     if unit is None:

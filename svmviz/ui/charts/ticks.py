@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 import pyqtgraph as pg
 
 from svmviz.report.words import number
+from svmviz.ui.charts.gui_thread import on_gui_thread
 
 Ticks = Sequence[tuple[float, str]]
 
@@ -15,6 +16,7 @@ _USUAL_PIXELS, _USUAL_INTERVALS = 300, 2.25
 
 
 @lru_cache(maxsize=64)  # most paints have the axes of the last
+@on_gui_thread
 def round_ticks(low: float, high: float, room: float) -> Ticks:
     """Ticks at round numbers, on an axis with `room` for that many. There are always two."""
     slip = 1e-9 * (high - low)  # so that rounding loses no tick at an end
@@ -33,6 +35,7 @@ def decade_ticks(low: float, high: float, room: float) -> Ticks:
     return [(power, number(10.0 ** round(power), 1)) for power, _ in whole_ticks(low, high, room)]
 
 
+@on_gui_thread
 def round_step(wanted: float) -> float:
     """The step between ticks that are to be about `wanted` apart, or more: 1, 2 or 5 times a power of ten."""
     ((step, _),) = _chooser(10).tickSpacing(0, 10 * wanted, _USUAL_PIXELS)

@@ -12,8 +12,8 @@ from svmviz.report.words import counted
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.lesson_file import HOMEWORK, course_lesson
 from svmviz.scene.scene import InputError
+from svmviz.ui.export.press import Press, Progress, Task
 from svmviz.ui.handouts import making
-from svmviz.ui.handouts.press import Press, Progress, Task
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets import dialogs

@@ -1,13 +1,11 @@
 """The two tasks for a Press: one handout, and a folder of variants. Each ends with notes for the teacher."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
 
 from svmviz.report.documents.html import as_html
 from svmviz.report.handouts.exhibits import Exhibit, exhibits
@@ -20,8 +18,9 @@ from svmviz.scene.result import Result
 from svmviz.scene.writing.atomic import write_file
 from svmviz.scene.writing.folder import check_empty, write_folder
 from svmviz.ui.export.documents import document_file
-from svmviz.ui.handouts.press import Progress, Task
-from svmviz.ui.handouts.studio import Studio
+from svmviz.ui.export.press import Progress, Task
+from svmviz.ui.export.studio import open_studio
+from svmviz.ui.handouts.illustrating import illustrate
 
 KEY = "key.csv"
 ALL_ALIKE = "No step asks for fresh points, so the variants differ only in their numbers."
@@ -35,9 +34,13 @@ def handout(lesson: Lesson, path: Path, answers: bool, window: QWidget | None = 
         [_fitted(replace(step, fresh=None)) for step in lesson.steps], answers
     )
     art: list[Illustration] = []
-    with _studio(window, for_print=suffix == ".pdf") as studio:
+    with open_studio(window) as studio:
         for position in range(count):
-            art.append(art[-1] if _repeats(shown, position) else (yield from studio.illustrate(shown[position])))
+            art.append(
+                art[-1]
+                if _repeats(shown, position)
+                else (yield from illustrate(studio, shown[position], suffix == ".pdf"))
+            )
             yield Progress(position + 1, count, "step")
     title = _title(lesson, answers)
     notes: list[str] = yield partial(_notes, shown)
@@ -53,7 +56,7 @@ def variants(lesson: Lesson, count: int, folder: Path, answers: bool, window: QW
     yield Progress(0, count, "variant")
     fixed = yield lambda: {at: _fitted(step) for at, step in enumerate(lesson.steps) if not step.fresh}
     files, key, drawn = dict[str, str](), list[Row](), dict[object, Illustration]()
-    with _studio(window, for_print=False) as studio:
+    with open_studio(window) as studio:
         for variant in range(1, count + 1):
             shown: list[Exhibit] = yield partial(_variant, lesson, fixed, variant, answers)
             key += yield partial(key_rows, variant, shown)
@@ -62,7 +65,9 @@ def variants(lesson: Lesson, count: int, folder: Path, answers: bool, window: QW
                 # A step that keeps its own points is drawn once for all the variants.
                 looks = position, exhibit.secrets
                 if exhibit.step.fresh or looks not in drawn:
-                    drawn[looks] = art[-1] if _repeats(shown, position) else (yield from studio.illustrate(exhibit))
+                    drawn[looks] = (
+                        art[-1] if _repeats(shown, position) else (yield from illustrate(studio, exhibit, False))
+                    )
                 art.append(drawn[looks])
             page = partial(_page, _title(lesson, answers, variant), shown, art, answers)
             files[f"variant-{variant:03}{'-answers' * answers}.html"] = yield page
@@ -71,16 +76,6 @@ def variants(lesson: Lesson, count: int, folder: Path, answers: bool, window: QW
             yield Progress(variant, count, "variant")
     yield partial(write_folder, folder, files | {KEY: as_key(key)})
     return notes
-
-
-@contextmanager
-def _studio(window: QWidget | None, for_print: bool) -> Iterator[Studio]:
-    studio = Studio(window, for_print)
-    try:
-        yield studio
-    finally:
-        if isValid(studio):  # or it went with its window
-            studio.dismantle()
 
 
 def _fitted(step: Step) -> Fitted:

@@ -1,23 +1,22 @@
 """The plot and the panels as pictures that are small enough for their type to be read on a phone."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QBuffer, QRectF, QSize
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from svmviz.analysis.surface import Grid
 from svmviz.report.documents.model import Picture
 from svmviz.report.handouts.sheet import is_listed
 from svmviz.ui.canvas.plot import CROWDED, PlotFigure, grid_over
-from svmviz.ui.canvas.tracing import trace
 from svmviz.ui.charts.figure import Figure
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
+from svmviz.ui.export.formats import Paint, as_png
+from svmviz.ui.export.plate import traced
+from svmviz.ui.export.press import Task
 from svmviz.ui.export.svg import portable, without_empty_groups
-from svmviz.ui.handouts.press import Task
 from svmviz.ui.state.tools import NUMBERS
 
 LOOK = Look(printed=True)
@@ -28,15 +27,13 @@ LOWEST_PANEL, HIGHEST_PANEL = 220, 400
 PRINT_DENSITY, SCREEN_DENSITY = 3, 2
 LARGEST_SVG = 60_000  # in bytes; beyond it, a PNG is taken if that is smaller
 
-Paint = Callable[[QPainter], None]
-
 
 def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[Picture]:
     """The figure's overlays need not be traced, nor its result have a surface."""
     if is_listed(figure.scene):  # paper has no pointer to ask which point is which
         figure = replace(figure, toggles=figure.toggles | {NUMBERS})
     area = QRectF(0, 4, PLOT.width(), PLOT.height() - 4)
-    figure = yield partial(_traced, figure, grid_over(figure.layout(area, LOOK)[1]))
+    figure = yield partial(traced, figure, grid_over(figure.layout(area, LOOK)[1]))
     legend, frame = figure.layout(area, LOOK)
     inside = partial(figure.paint_inside, frame=frame, look=LOOK)
     crowded = len(figure.scene.all_rows) > CROWDED
@@ -52,14 +49,6 @@ def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[
         legend.draw(painter)
 
     return (yield from _picture(paint, PLOT, description, for_print, as_outlines=not crowded))
-
-
-def _traced(figure: PlotFigure, grid: Grid) -> PlotFigure:
-    assert figure.result
-    result = figure.result.with_clusters().with_surface(grid)
-    overlays = trace(tuple(overlay for overlay, _ in figure.overlays), figure.scene, grid)
-    result = result.with_slack() if "slack" in figure.toggles else result
-    return replace(figure, result=result, overlays=tuple(overlays.items()))
 
 
 def panel_picture(figure: Figure, heading: str, height: int, for_print: bool) -> Task[Picture]:
@@ -78,7 +67,7 @@ def _picture(paint: Paint, size: QSize, description: str, for_print: bool, as_ou
     choices = {"image/svg+xml": _svg(paint, size)} if as_outlines and not for_print else {}
     if not choices or len(choices["image/svg+xml"]) > LARGEST_SVG:
         yield lambda: None  # the window gets a turn between two paintings
-        choices["image/png"] = yield partial(_png, _image(paint, size, for_print))
+        choices["image/png"] = yield partial(as_png, _image(paint, size, for_print))
     kind = min(choices, key=lambda kind: len(choices[kind]))
     return Picture(choices[kind], kind, size.width(), size.height(), description)
 
@@ -97,13 +86,6 @@ def _image(paint: Paint, size: QSize, for_print: bool) -> QImage:
     _paint_on(image, paint, size)
     image.setDevicePixelRatio(1)
     return image
-
-
-def _png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
 
 
 def _svg(paint: Paint, size: QSize) -> bytes:

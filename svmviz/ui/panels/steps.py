@@ -33,7 +33,7 @@ MAX_STEP = MAX_SEED = 10**9
 METHODS = {Updates.name: Updates.title} | {name: kind.title for name, kind in SOLVERS.items()}
 
 
-def _step(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> Step | str:
+def step_of(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> Step | str:
     """Or why the method cannot run."""
     try:
         if known is None and method == Updates.name:
@@ -48,8 +48,15 @@ def _boundary(step: Step, scene: Scene) -> Overlay:
     return Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,), recipe=recipe)
 
 
+def overlays_of(step: Step, scene: Scene) -> dict[str, Overlay]:
+    overlays = {"boundary": _boundary(step, scene)}
+    if len(step.run.touched(1)):
+        overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
+    return overlays
+
+
 def boundary_of(scene: Scene, method: str, seed: int, wanted: int | None) -> Overlay | None:
-    step = _step(scene, method, seed, None, wanted)
+    step = step_of(scene, method, seed, None, wanted)
     return _boundary(step, scene) if isinstance(step, Step) else None
 
 
@@ -168,7 +175,7 @@ class StepsPanel(Panel):
         seed = self._seed if self._restarts(scene) else 0
         same = before and before.same_problem(scene) and before.order_seed == scene.order_seed
         known = self.step.run if same and self.step and (self.step.run.name, self.step.seed) == (method, seed) else None
-        return partial(_step, scene, method, seed, known, self._wanted)
+        return partial(step_of, scene, method, seed, known, self._wanted)
 
     def _restarts(self, scene: Scene) -> bool:
         """True where another start can end somewhere else."""
@@ -203,13 +210,7 @@ class StepsPanel(Panel):
             stepping.clear()
 
     def overlays(self, result: Result) -> dict[str, Overlay]:
-        if (step := self.step) is None:
-            return {}
-        scene = result.scene
-        overlays = {"boundary": _boundary(step, scene)}
-        if len(step.run.touched(1)):
-            overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
-        return overlays
+        return overlays_of(self.step, result.scene) if self.step else {}
 
     def figure(self, result: Result) -> Figure:
         if (step := self.step) is None:

@@ -113,7 +113,7 @@ class Window(QMainWindow):
             "&File": [
                 *file_commands(state, self.scene_file, self.opener, self.player.unsaved_work),
                 None,
-                *export_menu(self, state, self.canvas, self.panels),
+                *export_menu(self, state, self.canvas, self.workspace),
                 None,
                 Command("&Quit", "Close svmviz", self.close, ("Ctrl+Q",)),
             ],

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.threads import use_one_blas_thread
@@ -55,12 +55,27 @@ class Worker(QObject):
             self._abandoned, self._waiting = self._submitted, None
 
     def close(self) -> None:
+        self._dismiss()
+        if self._thread is not None:
+            self._thread.join()
+
+    def retire(self, heir: QObject) -> None:
+        """Close without waiting. A job may be far from a checkpoint, so `heir` keeps the worker until that ends."""
+        self._dismiss()
+        self.setParent(heir)
+        watch = QTimer(self, interval=100)
+        watch.timeout.connect(self._go_if_idle)
+        watch.start()
+
+    def _go_if_idle(self) -> None:
+        if self._thread is None or not self._thread.is_alive():
+            self.deleteLater()
+
+    def _dismiss(self) -> None:
         self.cancel()
         with self._wake:
             self._closed = True
             self._wake.notify()
-        if self._thread is not None:
-            self._thread.join()
 
     def _serve(self) -> None:
         use_one_blas_thread()

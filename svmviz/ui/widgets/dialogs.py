@@ -1,5 +1,6 @@
 """The standard dialogs."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from svmviz.ui.state.preferences import recent_files
 
 Answer = QMessageBox.StandardButton
+SUFFIX = re.compile(r"\.[A-Za-z]\w*")  # "C = 0.5" has none
 
 
 def _folder() -> Path:
@@ -26,12 +28,16 @@ def ask_save_path(parent: QWidget, title: str, suggested_name: str, kinds: Mappi
     filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
     if len(kinds) > 1:
         # GTK keeps a suffix when the filter changes. With none suggested, any that comes back is the user's own.
-        suggested_name = Path(suggested_name).stem
+        suggested_name = str(Path(suggested_name).with_suffix(""))
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / suggested_name), ";;".join(filters))
     if not name:
         return None
     if Path(name).suffix.lower() in kinds:
         return Path(name)
+    if SUFFIX.fullmatch(Path(name).suffix):
+        refusal = f"{Path(name).name} was not saved: the name must end in {' or '.join(kinds)}."
+        again = ask(parent, refusal, Answer.Retry | Answer.Cancel) == Answer.Retry
+        return ask_save_path(parent, title, str(Path(name).with_suffix(next(iter(kinds)))), kinds) if again else None
     path = Path(name + filters.get(chosen, next(iter(kinds))))
     # The dialog asked about overwriting the name as typed, not this one.
     if path.exists() and ask(parent, f"{path.name} exists. Replace it?", Answer.Yes | Answer.No) != Answer.Yes:

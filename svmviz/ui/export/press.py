@@ -1,4 +1,4 @@
-"""Runs a task that takes turns between the GUI thread, where figures are laid out, and a worker."""
+"""Runs a task that takes turns between the GUI thread, where the widgets are, and a worker."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -68,6 +68,12 @@ class Press(QObject):
         self._poll.stop()
         if task:
             task.close()
+
+    def retire(self, heir: QObject) -> None:
+        """For good, and without waiting for its worker."""
+        self.stop()
+        self._worker.retire(heir)
+        self.deleteLater()
 
     def run(self, task: Task[_Value]) -> _Value:
         """To its end, where there is no window. Raises InputError."""

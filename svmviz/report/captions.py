@@ -1,0 +1,59 @@
+"""The words around an exported figure."""
+
+from collections.abc import Sequence
+
+from svmviz.report.result_line import BETWEEN, brief_line, result_line
+from svmviz.report.sentences import held_text
+from svmviz.report.words import counted, number, setting_name, settings_text
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+from svmviz.scene.sweep import sweepable
+
+KERNEL = "kernel"  # among the names of settings, the choice of kernel itself
+
+
+def title_of(scene: Scene, varied: Sequence[str] = ()) -> str:
+    """What was fitted. The scene's own title is most often the name of a file."""
+    if KERNEL in varied:
+        return f"{scene.machine.title}, kernel by kernel"
+    name = scene.kernel.title
+    return f"{scene.machine.title}, {name if name == 'Gaussian' else name.lower()} kernel"
+
+
+def settings_clauses(scene: Scene, varied: Sequence[str] = (), of_the_plot: bool = True) -> list[str]:
+    """Without the settings that differ from one picture to the next."""
+    clauses = [settings_text(scene.machine, varied)]
+    if KERNEL not in varied:
+        clauses.append(f"kernel: {settings_text(scene.kernel, varied)}")
+    if scene.scaling != "none":
+        clauses.append(f"scaling: {scene.scaling}")
+    if scene.hides_inputs and not scene.precomputed:
+        clauses.append(f"trained on {counted(len(scene.input_columns), 'column')}")
+        clauses += [held_text(scene)] if of_the_plot and not scene.in_margin_view else []
+    if varied and scene.opened:
+        clauses.append(scene.sides_name(scene.opened))
+    return clauses
+
+
+def caption_of(result: Result, of_the_plot: bool = True) -> tuple[list[str], list[str]]:
+    """The settings and then the result, each as clauses, between which a line may break."""
+    return settings_clauses(result.scene, (), of_the_plot), result_line(result).split(BETWEEN)
+
+
+def varied_text(scene: Scene, varied: Sequence[str]) -> str:
+    """Such as "C = 10, σ = 0.5"."""
+    parts = [settings_text(scene.kernel)] if KERNEL in varied else []
+    for name, parameter in sweepable(scene).items():
+        if name in varied:
+            value = getattr(scene.machine if name in scene.machine.parameters() else scene.kernel, name)
+            parts.append(f"{setting_name(parameter)} = {number(value, 6)}")
+    return ", ".join(parts)
+
+
+def outcome_text(result: Result, terse: bool) -> str:
+    """For a plot's heading. A doubtful fit's verdict takes the place of its count."""
+    parts = brief_line(result).split(" · ")
+    if result.model and not result.outcome.finished:
+        parts = [result_line(result).rpartition(BETWEEN)[2].rpartition(", ")[2], parts[-1]]
+    text = " · ".join(parts)
+    return text.replace("support vector", "SV").replace(" on training points", "") if terse else text

@@ -1,0 +1,221 @@
+"""The dialogs in which a figure or an animation is chosen, and given its page."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from svmviz.learning.parameters import Parameter
+from svmviz.scene.scene import InputError
+from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, values_between
+from svmviz.scene.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, Page
+from svmviz.scene.writing.folder import check_empty
+from svmviz.ui.export.animations import Frames
+from svmviz.ui.export.page_form import NumberBox, PageForm, in_a_row, remember_page, remembered_page
+from svmviz.ui.export.plate import Plate
+from svmviz.ui.export.preview import Preview
+from svmviz.ui.export.sheet import Sheet
+from svmviz.ui.settings.parameter_control import typed_number
+from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.stock import Chooser, button, describe, label
+
+FORM_WIDTH = 300
+KINDS = {True: "GIF", False: "Numbered PNG frames"}
+
+
+class _PageDialog(QDialog):
+    KEY: ClassVar[str]  # under which its page is remembered
+
+    def __init__(self, parent: QWidget, title: str, names: list[str]) -> None:
+        super().__init__(parent)
+        self._window = parent
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.preview = Preview()
+        self.preview.drawn.connect(self._take)
+        self._subject = Chooser("Subject", "What to export", lambda _: self._choose())
+        self._subject.show_options({name: name for name in names}, names[0])
+        self._remark = label(style="muted", wrap=True)
+        self._remark.setAccessibleName("Remark")
+        self._buttons = QDialogButtonBox()
+        cancel = button("Cancel", "Export nothing", self.reject)
+        self._buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
+        self._actions: list[QPushButton] = []
+        self._add_action("Save…", "Choose a name and a format", self._save).setDefault(True)
+        controls = QWidget()
+        controls.setFixedWidth(FORM_WIDTH)
+        self._form = QFormLayout(controls, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.addRow("Export", self._subject)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(16)
+        grid.setSizeConstraint(QGridLayout.SizeConstraint.SetFixedSize)
+        grid.addWidget(self.preview, 0, 0)
+        grid.addWidget(controls, 0, 1)
+        grid.addWidget(self._remark, 1, 0)
+        grid.addWidget(self._buttons, 1, 1)
+
+    def _add_action(self, text: str, meaning: str, run: Callable[[], None]) -> QPushButton:
+        self._actions.append(button(text, meaning, run))
+        self._buttons.addButton(self._actions[-1], QDialogButtonBox.ButtonRole.AcceptRole)
+        return self._actions[-1]
+
+    def _add_page(self, default: Page) -> None:
+        self._page = PageForm(self._form, remembered_page(self.KEY, default), self._refresh)
+        self._choose()
+
+    def _choose(self) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        try:
+            sheet = self._sheet()
+        except InputError as error:
+            self.preview.refuse(str(error))
+        else:
+            self._say("Drawing…", usable=True)
+            self.preview.request(sheet, self._page.page)
+
+    def _take(self, sheet: Sheet | str) -> None:
+        if isinstance(sheet, str):
+            self._say(
+                f"{sheet[0].upper() if sheet[0].isascii() else sheet[0]}{sheet[1:].removesuffix('.')}.", usable=False
+            )
+            return
+        self._page.suit(sheet.title, isinstance(sheet.figure, Plate))
+        self._say("{:,} × {:,} pixels".format(*self._page.page.pixels), usable=True)
+
+    def _say(self, text: str, usable: bool) -> None:
+        self._remark.setText(text)
+        self._remark.setObjectName("muted" if usable else "complaint")
+        self._remark.style().polish(self._remark)
+        for action in self._actions:
+            action.setEnabled(usable)
+
+    def _finish(self) -> Page:
+        remember_page(self.KEY, self._page.page)
+        self.accept()
+        return self._page.page
+
+    def done(self, result: int) -> None:
+        self.preview.worker.retire(self._window)
+        super().done(result)
+
+    def _sheet(self) -> Callable[[], Sheet]:
+        """For the preview's worker to call. Either may raise InputError."""
+        raise NotImplementedError
+
+    def _save(self) -> None:
+        raise NotImplementedError
+
+
+class FigureDialog(_PageDialog):
+    KEY = "figure_page"
+    saved = Signal(object, object, object)  # the Sheet, the Page and the Path
+    copied = Signal(object, object)
+
+    def __init__(self, parent: QWidget, sheets: Mapping[str, Sheet | str]) -> None:
+        """A text in place of a sheet says why there is none."""
+        super().__init__(parent, "Export a figure", list(sheets))
+        self._sheets = sheets
+        self._add_action("Copy", "Put the figure on the clipboard", self._copy)
+        self._add_page(FIGURE_PAGE)
+
+    def _sheet(self) -> Callable[[], Sheet]:
+        if isinstance(sheet := self._sheets[self._subject.key], str):
+            raise InputError(sheet)
+        return lambda: sheet
+
+    def _save(self) -> None:
+        if path := dialogs.ask_save_path(self, "Export", f"{self._subject.key.lower()}.png", FORMATS):
+            self.saved.emit(self._sheets[self._subject.key], self._finish(), path)
+
+    def _copy(self) -> None:
+        self.copied.emit(self._sheets[self._subject.key], self._finish())
+
+
+@dataclass(frozen=True)
+class Film:
+    """An animation on offer. `frames` takes the values of its `setting`, or if it has none, their number."""
+
+    frames: Callable[..., Frames]
+    setting: Parameter | None = None
+    usual: tuple[float, float] = (0, 0)
+
+
+class AnimationDialog(_PageDialog):
+    KEY = "animation_page"
+    saved = Signal(object, object, object, bool)  # what makes the Frames, the Page, the Path, and whether as a GIF
+
+    def __init__(self, parent: QWidget, films: Mapping[str, Film]) -> None:
+        super().__init__(parent, "Export an animation", list(films))
+        self._films = films
+        self._ends = QLineEdit(), QLineEdit()
+        for end, name, meaning in zip(self._ends, ("From", "To"), ("first", "last"), strict=True):
+            describe(end, name, f"The value in the {meaning} frame")
+            end.textEdited.connect(lambda _: self._plan_again())
+        self._range = in_a_row(self._ends[0], label("to"), self._ends[1])
+        self._count = NumberBox("Frames", FRAMES, "", self._plan_again)
+        self._count.show_value(USUAL_FRAMES)
+        self._kind = Chooser("Format", "One file that plays, or a folder of pictures", lambda _: self._refresh())
+        self._kind.show_options(KINDS, True)
+        self._form.addRow("From", self._range)
+        self._form.addRow("Frames", self._count)
+        self._form.addRow("Format", self._kind)
+        self._plan: tuple[Callable[[], Frames], Callable[[], Sheet], int] | None = None
+        self._add_page(ANIMATION_PAGE)
+
+    def _choose(self) -> None:
+        film = self._films[self._subject.key]
+        self._range.setEnabled(film.setting is not None)
+        for end, value in zip(self._ends, film.usual, strict=True):
+            end.setText(f"{value:g}" if film.setting else "")
+        self._plan_again()
+
+    def _plan_again(self) -> None:
+        self._plan = None
+        self._refresh()
+
+    def _planned(self) -> tuple[Callable[[], Frames], Callable[[], Sheet], int]:
+        """What makes the frames, what makes the middle one, and the most there are. Another page refits nothing."""
+        if self._plan is None:
+            film, count = self._films[self._subject.key], round(self._count.value())
+            frames = cache(partial(film.frames, count))
+            if film.setting:
+                start, end = (typed_number(each.text()) for each in self._ends)
+                values = values_between(film.setting, film.setting.label, start, end, count)
+                frames, count = cache(partial(film.frames, values)), len(values)
+            self._plan = frames, cache(lambda: frames()[len(frames()) // 2]()), count
+        return self._plan
+
+    def _sheet(self) -> Callable[[], Sheet]:
+        _, middle, count = self._planned()
+        self._page.page.check_pixels(count if self._kind.key else 1)
+        return middle
+
+    def _save(self) -> None:
+        if self._kind.key:
+            path = dialogs.ask_save_path(self, "Export", "animation.gif", GIF)
+        elif name := QFileDialog.getExistingDirectory(self, "An empty folder for the frames"):
+            try:
+                check_empty(path := Path(name))
+            except InputError as error:
+                dialogs.ask(self, f"{error}.", dialogs.Answer.Ok)
+                return
+        else:
+            return
+        if path:
+            self.saved.emit(self._planned()[0], self._finish(), path, self._kind.key)

@@ -1,0 +1,159 @@
+"""One plot or several, laid out for paper: each shows its view and no more, whatever the shape of the page."""
+
+import math
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QFontMetricsF
+
+from svmviz.analysis.surface import Grid
+from svmviz.scene.scene import InputError
+from svmviz.ui.canvas.key import Contents, legend_entries
+from svmviz.ui.canvas.multiples import GAP, HEADING_SIZE, Multiples, heading_height
+from svmviz.ui.canvas.plot import AXIS_TYPE_SIZE, PlotFigure
+from svmviz.ui.canvas.tracing import trace
+from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.legend import ROW_HEIGHT, Entry, Legend
+from svmviz.ui.charts.look import Look
+
+NO_ROOM = "the type is too large for this page. Choose smaller type or a larger page"
+SMALLEST_FRAME = 30
+# Markers and lines are made for a plot with sides about this long. In a smaller one they shrink, but only so far.
+USUAL_SIDE, LEAST_SCALE = 380, 0.5
+NODES_PER_UNIT, MAX_NODES_ACROSS = 0.8, 480
+LEGEND_GAP = 3
+FEW = 30
+SMALLEST_HEADING, SPARE_HEADING = 8, 40
+
+
+@dataclass(frozen=True, eq=False)
+class Plate(Multiples):
+    key: Contents | None = None  # for the legend, in place of what is drawn
+
+    def without(self, omitted: frozenset[str]) -> "Plate":
+        plots = tuple(replace(plot, omitted=plot.omitted | omitted) for plot in self.plots)
+        return replace(self, plots=plots, key=self.key and self.key.without(omitted))
+
+    def traced(self, rect: QRectF, look: Look) -> "Plate":
+        """With shading and lines as fine as a page needs."""
+        cell = QSizeF(rect.width() / self.columns, rect.height() / self._rows) / look.scale
+        return replace(self, plots=tuple(traced(plot, _grid_over(plot, cell)) for plot in self.plots))
+
+    @property
+    def _rows(self) -> int:
+        return math.ceil(len(self.plots) / self.columns)
+
+    def _entries(self, look: Look) -> list[Entry]:
+        if "legend" in self.plots[0].omitted:
+            return []
+        entries: list[Entry] = []
+        for contents in [self.key] if self.key else [plot.contents for plot in self.plots]:
+            entries += [entry for entry in legend_entries(look, contents) if entry not in entries]
+        return entries
+
+    def layout(self, rect: QRectF, look: Look) -> tuple[Legend, tuple[Frame, ...]]:
+        """The legend goes above or on the right, whichever leaves the plots larger. All is centred in `rect`."""
+        entries, gap = self._entries(look), LEGEND_GAP * look.scale
+        high = Legend.in_rows(entries, rect, look).height + gap if entries else 0
+        frames = self._frames(rect.adjusted(0, high, 0, 0), look)
+        column = QRectF(0, 0, 0, len(entries) * ROW_HEIGHT * AXIS_TYPE_SIZE * look.scale)
+        if entries:
+            wide = Legend.in_column(entries, column, look, AXIS_TYPE_SIZE).width + gap
+            beside = self._frames(rect.adjusted(0, 0, -wide, 0), look)
+            if column.height() <= rect.height() and _area(beside[0]) > _area(frames[0]) + 1:
+                column.moveLeft(self._block(beside, look).right() + gap)
+                column.moveTop(beside[0].rect.top())
+                column.moveBottom(min(column.bottom(), rect.bottom()))
+                return Legend.in_column(entries, column, look, AXIS_TYPE_SIZE), beside
+        above = QRectF(rect.left(), self._block(frames, look).top() - high, rect.width(), high)
+        return Legend.in_rows(entries, above, look, centred=True), frames
+
+    def extent(self, rect: QRectF, look: Look) -> tuple[float, float]:
+        """The top and the bottom of what is drawn. Raises InputError."""
+        legend, frames = self.layout(rect, look)
+        if max(frames[0].rect.width(), frames[0].rect.height()) < SMALLEST_FRAME * look.scale:
+            raise InputError(NO_ROOM)
+        block, half = self._block(frames, look), ROW_HEIGHT * AXIS_TYPE_SIZE * look.scale / 2
+        rows = [entry.y for entry in legend.placed]
+        return min([block.top(), *(y - half for y in rows)]), max([block.bottom(), *(y + half for y in rows)])
+
+    def heading_size(self, frame: Frame, look: Look) -> int:
+        """Smaller type, sooner than a setting that is cut short. In an animation the size holds still."""
+        lines = [line for heading in self.headings for line in heading]
+        for size in range(HEADING_SIZE, SMALLEST_HEADING, -1):
+            if (
+                len(self.plots) == 1
+                or max(map(QFontMetricsF(look.font(size)).horizontalAdvance, lines)) <= frame.rect.width()
+            ):
+                return size
+        return SMALLEST_HEADING
+
+    def heading_area(self, frame: Frame, look: Look) -> QRectF:
+        area, spare = super().heading_area(frame, look), SPARE_HEADING * look.scale * (len(self.plots) == 1)
+        return area.adjusted(-spare, 0, spare, 0)
+
+    def look_inside(self, frame: Frame, look: Look) -> Look:
+        plot = self.plots[0]
+        if len(plot.scene.rows) <= FEW or plot.toggles & {"normal", "numbers"}:  # what is written keeps its size
+            return look
+        share = math.sqrt(_area(frame)) / (USUAL_SIDE * look.scale)
+        return replace(look, scale=look.scale * min(max(share, LEAST_SCALE), 1))
+
+    def _margins(self, height: float, look: Look) -> tuple[float, float, float, float]:
+        """What the axes and the headings take: left, top, right and bottom."""
+        rect = QRectF(0, 0, 1000 * look.scale, 1000 * look.scale)
+        box, heading = self.plots[0].axes.box(rect, look), heading_height(len(self.headings[0]), look)
+        left = max(plot.axes.width_beside(height / self._rows, look) for plot in self.plots)
+        return left, heading or box.top(), rect.right() - box.right(), rect.bottom() - box.bottom()
+
+    def _block(self, frames: tuple[Frame, ...], look: Look) -> QRectF:
+        corners = frames[0].rect.united(frames[self.columns - 1].rect).united(frames[-1].rect)
+        left, top, right, bottom = self._margins(corners.height(), look)
+        return corners.adjusted(-left, -top, right, bottom)
+
+    def _frames(self, rect: QRectF, look: Look) -> tuple[Frame, ...]:
+        left, top, right, bottom = self._margins(rect.height(), look)
+        box = rect.adjusted(left, top, -right, -bottom)
+        shared = all(plot.axes == self.plots[0].axes for plot in self.plots)
+        gaps = QSizeF(GAP * look.scale + (0 if shared else left), top + GAP * look.scale / 2)
+        between = QSizeF(gaps.width() * (self.columns - 1), gaps.height() * (self._rows - 1))
+        room = box.size() - between
+        cell = _fitted(self.plots[0], QSizeF(max(room.width() / self.columns, 1), max(room.height() / self._rows, 1)))
+        used = QRectF(
+            0, 0, cell.width() * self.columns + between.width(), cell.height() * self._rows + between.height()
+        )
+        used.moveCenter(box.center())
+        step, frames = cell + gaps, []
+        for position, plot in enumerate(self.plots):
+            row, column = divmod(position, self.columns)
+            place = used.translated(column * step.width(), row * step.height())
+            frames.append(Frame(QRectF(place.topLeft(), _fitted(plot, cell)), plot.view))
+        return tuple(frames)
+
+
+def traced(plot: PlotFigure, grid: Grid) -> PlotFigure:
+    """Its overlays need not be traced, nor its result have a surface."""
+    assert plot.result
+    result = plot.result.with_clusters().with_surface(grid)
+    overlays = trace(tuple(overlay for overlay, _ in plot.overlays), plot.scene, grid)
+    result = result.with_slack() if "slack" in plot.toggles else result
+    return replace(plot, result=result, overlays=tuple(overlays.items()))
+
+
+def _area(frame: Frame) -> float:
+    return frame.rect.width() * frame.rect.height()
+
+
+def _fitted(plot: PlotFigure, room: QSizeF) -> QSizeF:
+    """The largest frame that keeps the plot's equal scale, if it has that."""
+    if (unit := plot.axes.unit) is None:
+        return room
+    shape = QSizeF(plot.view.width / unit[0], plot.view.height / unit[1])
+    return shape * min(room.width() / shape.width(), room.height() / shape.height())
+
+
+def _grid_over(plot: PlotFigure, room: QSizeF) -> Grid:
+    size, view = _fitted(plot, room), plot.view
+    density = min(NODES_PER_UNIT, MAX_NODES_ACROSS / max(size.width(), size.height()))
+    columns, rows = (max(round(side * density), 2) + 1 for side in (size.width(), size.height()))
+    return Grid(view.left, view.right, view.bottom, view.top, columns, rows)

@@ -1,0 +1,100 @@
+"""A figure with its title and caption, painted on a page. A worker may do that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from svmviz.scene.scene import InputError
+from svmviz.scene.writing.figures import MM_PER_INCH, POINTS_PER_INCH, Page
+from svmviz.ui.canvas.plot import AXIS_TYPE_SIZE
+from svmviz.ui.charts.figure import Figure
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.table import TableFigure
+from svmviz.ui.charts.text import Writer
+from svmviz.ui.export import formats
+from svmviz.ui.export.plate import NO_ROOM, Plate
+
+LOOK = Look(printed=True)
+# Figures are laid out in the screen's units, and scaled so that type of this size has the page's size in points.
+EM = AXIS_TYPE_SIZE
+TITLE_SIZE, LINE_HEIGHT, MARGIN = 14, 1.3, 5
+SMALLEST_BODY = 130, 80
+BETWEEN = " · "
+
+
+@dataclass(frozen=True)
+class Sheet:
+    figure: Figure
+    title: str = ""
+    caption: Sequence[Sequence[str]] = ()  # paragraphs of clauses
+
+    def encoded(self, page: Page, suffix: str) -> bytes:
+        """Raises InputError."""
+        if suffix == ".png":
+            return formats.as_png(self.image(page))
+        writer = formats.as_svg if suffix == ".svg" else formats.as_pdf
+        return writer(page, lambda painter: self._paint(painter, page), page.title or self.title)
+
+    def image(self, page: Page) -> QImage:
+        return formats.as_image(page, lambda painter: self._paint(painter, page))
+
+    def _paint(self, painter: QPainter, page: Page) -> None:
+        """The painter counts in dots of the page's resolution."""
+        unit = page.type_size / EM / POINTS_PER_INCH  # in inches
+        painter.scale(unit * page.dpi, unit * page.dpi)
+        paper = QRectF(0, 0, page.width / MM_PER_INCH / unit, page.height / MM_PER_INCH / unit)
+        painter.fillRect(paper.adjusted(0, 0, 1, 1), QColor(LOOK.paper))
+        area = paper.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+        heading, small = (
+            Writer(painter, LOOK.font(TITLE_SIZE, True), LOOK.ink),
+            Writer(painter, LOOK.font(EM), LOOK.muted),
+        )
+        title = (
+            [] if "title" in page.omitted else _lines((page.title or self.title).split(), " ", heading, area.width())
+        )
+        paragraphs = () if "caption" in page.omitted else self.caption
+        apart = [line for clauses in paragraphs for line in _even_lines(clauses, small, area.width())]
+        caption = min(apart, _even_lines([*chain(*paragraphs)], small, area.width()), key=len)
+        above = len(title) * LINE_HEIGHT * TITLE_SIZE + MARGIN / 2 * bool(title)
+        below = len(caption) * LINE_HEIGHT * EM + MARGIN * bool(caption)
+        body = area.adjusted(0, above, 0, -below)
+        if body.width() < SMALLEST_BODY[0] or body.height() < SMALLEST_BODY[1]:
+            raise InputError(NO_ROOM)
+
+        figure, top, bottom = self.figure, body.top(), body.bottom()
+        if isinstance(figure, Plate):
+            figure = figure.without(page.omitted).traced(body, LOOK)
+            top, bottom = figure.extent(body, LOOK)
+        elif isinstance(figure, TableFigure):
+            figure = replace(figure, centred=True)
+        for row, line in enumerate(title):
+            heading.write(area.center().x(), top - above + (row + 0.5) * LINE_HEIGHT * TITLE_SIZE, line, 0.5)
+        figure.paint(painter, body, LOOK)
+        for row, line in enumerate(caption):
+            small.write(area.center().x(), bottom + MARGIN + (row + 0.5) * LINE_HEIGHT * EM, line, 0.5)
+
+
+def _even_lines(clauses: Sequence[str], writer: Writer, width: float) -> list[str]:
+    """As few as can be, and of like lengths."""
+    lines, longest = _lines(clauses, BETWEEN, writer, width), max(map(writer.width, clauses), default=0)
+    while (width := width - 2 * EM) > longest and len(narrower := _lines(clauses, BETWEEN, writer, width)) == len(
+        lines
+    ):
+        lines = narrower
+    return lines
+
+
+def _lines(pieces: Sequence[str], joint: str, writer: Writer, width: float) -> list[str]:
+    """They break between pieces, and between words only in a piece that is too long for a line."""
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and writer.width(lines[-1] + joint + piece) <= width:
+            lines[-1] += joint + piece
+        elif writer.width(piece) > width and " " in piece:
+            lines += _lines(piece.split(), " ", writer, width)
+        else:
+            lines.append(writer.elided(piece, width))
+    return lines

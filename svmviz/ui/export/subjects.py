@@ -1,0 +1,80 @@
+"""What can be put on a page: the plot, a grid of plots, or a panel."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any, cast
+
+import numpy as np
+
+from svmviz.report.captions import caption_of, outcome_text, settings_clauses, title_of, varied_text
+from svmviz.scene.result import Result
+from svmviz.scene.scene import InputError
+from svmviz.scene.view import View
+from svmviz.ui.canvas.plot import PlotFigure
+from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.export.headless import start_without_display
+from svmviz.ui.export.plate import Plate
+from svmviz.ui.export.sheet import Sheet
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.state.selection import NO_POINTS
+from svmviz.ui.state.tools import UNLOCKED
+
+SLENDEREST = 2.5  # the ratio of a plot's sides
+
+
+def plot_as_shown(figure: PlotFigure, view: View, result: Result) -> PlotFigure:
+    """The window's plot over the range that it has on the screen, without what is there only for the mouse."""
+    toggles = figure.toggles - {"snap", UNLOCKED}
+    plain = {"highlighted": NO_POINTS, "explained": None, "behind": False, "notice": ""}
+    return replace(figure, scene=result.scene, view=view, result=result, toggles=toggles, **cast(Any, plain))
+
+
+def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
+    """Where there is no window. The range is that of `others`, if given: each has its own in the margin view."""
+    start_without_display()
+    scene = result.scene
+    view = scene.view or reduce(_united, (each.home_view for each in others or [result]))
+    if scene.unit is not None and not scene.opens_stretched:
+        sides = np.array([view.width, view.height]) / scene.unit
+        across, up = (np.maximum(sides.max() / SLENDEREST - sides, 0) * scene.unit / 2).tolist()
+        view = View(view.left - across, view.right + across, view.bottom - up, view.top + up)
+    return PlotFigure(scene, view, scene.unit, result, stretched=scene.opens_stretched)
+
+
+def _united(one: View, other: View) -> View:
+    return View(
+        min(one.left, other.left), max(one.right, other.right), min(one.bottom, other.bottom), max(one.top, other.top)
+    )
+
+
+def plot_sheet(plot: PlotFigure) -> Sheet:
+    assert plot.result
+    return Sheet(Plate((plot,), ((),), 1), title_of(plot.scene), caption_of(plot.result))
+
+
+def varied_sheet(plot: PlotFigure, fits: Sequence[Result], varied: Sequence[str], columns: int = 1) -> Sheet:
+    """The plot with each of these fits in place of its own, under the settings in which they differ."""
+    plots = tuple(replace(plot, scene=fit.scene, result=fit, omitted=frozenset({"warning"})) for fit in fits)
+    headings = tuple((varied_text(fit.scene, varied), outcome_text(fit, terse=len(fits) > 1)) for fit in fits)
+    scene = fits[0].scene
+    return Sheet(Plate(plots, headings, columns), title_of(scene, varied), [settings_clauses(scene, varied)])
+
+
+def panel_subject(panel: Panel) -> str:
+    scene = panel.state.document.scene
+    of_a_part = panel.result and panel.result.scene.whole
+    return f"{panel.subject} · {scene.sides_name(scene.opened)}" if scene.opened and of_a_part else panel.subject
+
+
+def panel_sheet(panel: Panel) -> Sheet:
+    """Raises InputError."""
+    if panel.behind or not panel.state.fitter.up_to_date:
+        raise InputError(f"the {panel.title} panel is not up to date yet")
+    figure = panel.figure(panel.result) if panel.result else panel.view.figure
+    if panel.result is None or isinstance(figure, Placeholder):
+        raise InputError(f"the {panel.title} panel has no figure. {figure}")
+    # As on the exported plot, what is selected or under the mouse is no part of the figure.
+    unpointed = {name: empty for name, empty in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, name)}
+    figure = replace(cast(Any, figure), **unpointed) if unpointed else figure
+    return Sheet(figure, panel_subject(panel), caption_of(panel.result, of_the_plot=False))

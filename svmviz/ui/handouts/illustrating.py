@@ -1,0 +1,81 @@
+"""A step of a lesson, set up in a studio and then drawn."""
+
+from dataclasses import replace
+
+from svmviz.report.handouts.exhibits import Exhibit
+from svmviz.report.handouts.sheet import Illustration, is_listed
+from svmviz.report.lessons.names import points_mentioned
+from svmviz.report.words import counted
+from svmviz.scene.lesson import TOGGLES
+from svmviz.scene.scene import Origin
+from svmviz.ui.canvas.plot import PlotFigure
+from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.export.press import Task, Until
+from svmviz.ui.export.studio import Studio
+from svmviz.ui.export.subjects import panel_subject
+from svmviz.ui.handouts.pictures import panel_picture, plot_picture
+from svmviz.ui.lessons.stage import set_stage
+from svmviz.ui.panels.alpha import AlphaPanel
+from svmviz.ui.panels.gram import GramPanel
+from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.solution import SolutionPanel
+from svmviz.ui.state.selection import NO_POINTS
+from svmviz.ui.state.window_state import WindowState
+
+FIT_OTHER_MODELS = ("kernel-table", "map", "path", "perceptron", "risk", "rivals", "tags")
+
+
+def illustrate(studio: Studio, exhibit: Exhibit, for_print: bool) -> Task[Illustration]:
+    scene = replace(exhibit.step.scene, origin=Origin())
+    if exhibit.hidden and scene.in_margin_view:  # it places the points by the answer
+        scene = scene.but(mode="slice")
+    studio.workspace.show_panels([])
+    studio.state.document.load(scene)
+    set_stage(replace(exhibit.step, scene=scene), studio.state, studio.workspace, exhibit.hidden)
+    if exhibit.hidden:  # the selected points may be the very ones that are asked for
+        studio.state.selection.select(NO_POINTS)
+    yield Until(studio.at_rest)
+    pictures = []
+    if len(scene.rows) and not (exhibit.hidden and scene.in_margin_view):
+        description = f"Plot of {counted(len(scene.rows), 'point')}" * ("points" not in exhibit.withheld) or "Plot"
+        pictures.append((yield from plot_picture(_plot(studio.state, exhibit), description, for_print)))
+    for panel in (studio.workspace.panels[name] for name in studio.workspace.shown):
+        if panel.result and panel.fits_a_slide and not _tells(panel, exhibit):
+            figure = panel.figure(panel.result)
+            if not isinstance(figure, Placeholder):
+                picture = panel_picture(figure, panel_subject(panel), panel.height_share, for_print)
+                pictures.append((yield from picture))
+                yield Until(lambda: True)  # the window gets a turn
+    shown = studio.workspace.shown
+    return Illustration(tuple(pictures), SolutionPanel.name in shown, AlphaPanel.name in shown)
+
+
+def _plot(state: WindowState, exhibit: Exhibit) -> PlotFigure:
+    scene = state.document.scene
+    overlays = list(state.overlays.shown.values())
+    if exhibit.hidden:  # what another fit has drawn may be the very answer, but a line to start from is none
+        overlays = [overlay for overlay in overlays if overlay.own_line and exhibit.hidden_for is None]
+    elif exhibit.guarded:
+        overlays = [overlay for overlay in overlays if not overlay.models]
+    # Whole-number points are read off the grid.
+    toggles = state.tools.toggles.intersection(TOGGLES) | ({"snap"} if exhibit.step.fresh else set())
+    return PlotFigure(
+        scene,
+        state.viewport.view,
+        scene.unit,
+        exhibit.shown.seen_in(scene),
+        tuple((overlay, []) for overlay in overlays),
+        state.selection.selected,
+        toggles,
+        probe=None if exhibit.hidden else state.selection.probe,
+        stretched=state.viewport.stretched,
+        labelled=frozenset() if is_listed(scene) else points_mentioned(exhibit.step.texts),  # a few all get numbers
+    )
+
+
+def _tells(panel: Panel, exhibit: Exhibit) -> bool:
+    """True if it could show what is asked for. The state keeps only the fit from a panel, and only for this step."""
+    if isinstance(panel, GramPanel):
+        return bool(exhibit.withheld)
+    compares = exhibit.guarded and panel.name in FIT_OTHER_MODELS
+    return compares or bool(exhibit.withheld) or exhibit.hidden_for is not None

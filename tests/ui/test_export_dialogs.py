@@ -1,0 +1,166 @@
+"""Figures and animations, as the window exports them."""
+
+import re
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
+
+from svmviz.analysis import risk, tuning
+from svmviz.scene.writing.figures import Page
+from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.export.page_form import remember_page, remembered_page
+from svmviz.ui.export.press import Press
+from svmviz.ui.export.sheet import Sheet
+from svmviz.ui.export.subjects import panel_sheet
+from svmviz.ui.handouts import pictures
+from svmviz.ui.panels import PANELS
+from svmviz.ui.state.knobs import restore
+from svmviz.ui.state.preferences import preferences
+from tests.ui.recording import Axes, read_svg, record, show, soft_scene
+
+AS_ON_SCREEN = Page(dpi=96)
+HINT = re.compile(r"\b(drag|click|select|point at|choose|press|scroll|hover|add a)\b", re.IGNORECASE)
+
+
+@pytest.fixture(autouse=True)
+def small_pages():
+    remember_page("figure_page", AS_ON_SCREEN)
+    remember_page("animation_page", Page(80, 60, 7, 60))
+
+
+def open_dialog(app, command):
+    app.command("File", "Export", command)
+    (dialog,) = [each for each in app.window.findChildren(QDialog) if each.isVisible()]
+    return dialog
+
+
+def type_in(app, name, text):
+    app.control(name).selectAll()
+    QTest.keyClicks(app.control(name), text)
+    app.settle()
+
+
+def finish(app):
+    app.wait_until(lambda: not any(press.busy for press in app.window.findChildren(Press)))
+    return app.window.notices.shown["news"].text
+
+
+def save(app, monkeypatch, path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    app.click_on("Save…")
+    finish(app)
+    return path
+
+
+def test_the_figure_has_the_range_on_screen_and_is_painted_off_the_gui_thread(app, monkeypatch, tmp_path):
+    threads, paint = set(), Sheet._paint
+    monkeypatch.setattr(Sheet, "_paint", lambda *all: threads.add(threading.current_thread()) or paint(*all))
+    show(app, "four-points", None)
+    app.wheel((1, 1), 2)
+    view, dialog = app.canvas.frame.view, open_dialog(app, "Figure…")
+    assert dialog.size().boundedTo(QSize(900, 480)) == dialog.size()
+    before = dialog.preview.image
+    app.click_on("Shading")
+    assert dialog.preview.image != before
+    type_in(app, "Height", "200")
+    type_in(app, "Title text", "Mine")
+    drawing = read_svg(save(app, monkeypatch, tmp_path / "a.svg").read_bytes())
+    axes = Axes(drawing)
+    corners = axes.read([(axes.box.left, axes.box.bottom), (axes.box.right, axes.box.top)])
+    np.testing.assert_allclose(corners, [(view.left, view.right), (view.bottom, view.top)], atol=0.01)
+    assert (drawing.rows[0], drawing.all("image")) == (["Mine"], [])
+    assert threading.main_thread() not in threads
+
+    # The page is remembered, for the clipboard too, but its title is not.
+    app.press("Ctrl+Shift+C")
+    assert (finish(app), QApplication.clipboard().image().size()) == ("Copied the figure.", QSize(643, 756))
+    QApplication.clipboard().clear()
+    open_dialog(app, "Figure…")
+    assert (app.control("Height").value(), app.control("Title text").text()) == (200, "")
+    type_in(app, "Type size", "70")
+    assert "type is too large" in app.control("Remark").text()
+    assert not app.control("Save…").isEnabled()
+    app.choose("Page", "One column")
+    assert (app.control("Remark").text(), app.control("Save…").isEnabled()) == ("2,008 × 1,654 pixels", True)
+
+
+@pytest.mark.parametrize("kept", ["", "[]", '{"width": 1}', '{"width": NaN, "height": 70, "type_size": 7, "dpi": 99}'])
+def test_a_spoilt_preference_gives_the_usual_page(kept):
+    preferences().setValue("figure_page", kept)
+    assert remembered_page("figure_page", Page()) == Page()
+
+
+def test_an_open_panel_is_offered_without_its_selection(app, monkeypatch, tmp_path):
+    show(app, "xor", "alpha")
+    plain = panel_sheet(app.panels["alpha"]).encoded(AS_ON_SCREEN, ".svg")
+    app.press("N")
+    assert app.selection
+    open_dialog(app, "Figure…")
+    assert app.control("Subject").count() == 2
+    app.choose("Subject", PANELS["alpha"].title)
+    assert not app.control("Shading").isEnabled()
+    assert save(app, monkeypatch, tmp_path / "a.svg").read_bytes() == plain
+
+
+def test_no_exported_panel_or_handout_has_a_hint(app, monkeypatch):
+    stops = risk.stops
+    monkeypatch.setattr(risk, "stops", lambda *both: stops(*both)[::9])
+    monkeypatch.setattr(tuning, "COARSE", (7,))
+    monkeypatch.setattr(tuning, "ROW_ORDER", ())
+    show(app, soft_scene(), None)
+    others = [("feature-space", {"view": "table"}), ("by-hand", {"side": "dual"})]
+    hinting = set()
+    for name, knobs in [(name, {}) for name, kind in PANELS.items() if kind.fits_a_slide] + others:
+        panel = app.panels[name]
+        with app.hurried():
+            app.window.workspace.show_panels([name])
+        if knobs:
+            assert not restore(panel.knobs(), knobs)
+            panel.start_afresh()
+        app.settle()
+        if not isinstance(panel.view.figure, Placeholder):
+            hinting |= {name} if HINT.search(record(panel.view).prose) else set()
+            assert not HINT.search(read_svg(panel_sheet(panel).encoded(AS_ON_SCREEN, ".svg")).prose), name
+    assert hinting >= {"kernel-table", "risk", "feature-space", "by-hand"}
+    assert pictures.LOOK.printed
+
+
+def test_a_sweep_is_saved_and_a_stopped_one_leaves_nothing(app, monkeypatch, tmp_path):
+    show(app, "xor", None)
+    scene = app.scene
+    open_dialog(app, "Animation…")
+    app.choose("Subject", "Sweep of degree")
+    type_in(app, "To", "11")
+    assert app.control("Remark").text() == "Degree must be a whole number from 1 to 10, not 11.0."
+    type_in(app, "To", "3")
+    with Image.open(save(app, monkeypatch, tmp_path / "a.gif")) as gif:
+        assert (gif.n_frames, gif.size) == (3, (189, 142))
+    assert (finish(app), app.scene) == ("Exported 3 frames to a.gif.", scene)
+
+    open_dialog(app, "Animation…")
+    app.choose("Format", "Numbered PNG frames")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "frames"))
+    with app.hurried():
+        QTest.mouseClick(app.control("Save…"), Qt.MouseButton.LeftButton)
+        notices = app.window.notices.shown
+        app.wait_until(lambda: re.search(r": [1-9]\d? of 40 frames", notices["export 0"].text))
+        QTest.mouseClick(app.control("Stop"), Qt.MouseButton.LeftButton)
+    app.settle()
+    assert (list(notices), finish(app)) == (["news"], "The export was stopped. Nothing was written.")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.gif"]
+
+
+def test_an_animation_follows_the_open_player_and_never_shows_a_hidden_answer(app):
+    show(app, "xor", "steps")
+    app.choose("Method", "SMO")
+    dialog = open_dialog(app, "Animation…")
+    assert (app.control("Subject").currentText(), dialog.preview.image is not None) == ("Steps: SMO", True)
+    app.click_on("Cancel")
+    app.state.tools.set_toggle("hide", True)
+    app.command("File", "Export", "Animation…")
+    assert "the answer is hidden" in finish(app)
