@@ -12,6 +12,7 @@ from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.tasks.tags import MAX_TAGS
+from svmviz.report.words import counted
 from svmviz.scene.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
             )
         return labels.astype(int)
     if labels.shape not in ((count,), (count, 1)):
-        raise ValueError(f"y must hold one label for each of the {count} points, not shape {labels.shape}")
+        raise ValueError(f"y must hold one label for each of the {counted(count, 'point')}, not shape {labels.shape}")
     missing = labels != labels
     if np.count_nonzero(missing):
         raise ValueError(f"y[{int(missing.argmax())}] is NaN: every point needs a label")

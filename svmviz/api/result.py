@@ -149,7 +149,7 @@ class Fit:
         """
         points, width = points_of(self._in_order(X), self._model.machine), self.X.shape[1]
         if len(points) and points.shape[1] != width:
-            raise ValueError(f"X has {points.shape[1]} columns, but the fit was made with {width}")
+            raise ValueError(f"X has {counted(points.shape[1], 'column')}, but the fit was made with {width}")
         points = points.reshape(-1, width)
         return self._model.decide(new_objects(points) if isinstance(self.kernel, Precomputed) else points)
 

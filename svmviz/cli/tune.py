@@ -54,7 +54,8 @@ def run(options: argparse.Namespace) -> int:
         return _no_answer(scene, quantity, words.why_no_best(search), options.json)
 
     if missing := int(np.isnan(found.values).sum()):
-        warn(f"{missing} of the {found.values.size} settings could not be certified, and are left out")
+        verb = "is" if missing == 1 else "are"
+        warn(f"{missing} of the {found.values.size} settings could not be certified, and {verb} left out")
     cautions = [str(caution) for caution in words.cautions(scene, quantity)]
     for caution in cautions:
         warn(caution)

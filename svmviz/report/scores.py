@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.analysis.scored import Scored, Source
 from svmviz.learning.capabilities import Capability
-from svmviz.report.words import counted, number, percent
+from svmviz.report.words import class_name, counted, number, percent
 from svmviz.scene.advice import Advice, on_balance
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -51,7 +51,7 @@ def baseline_text(scene: Scene, scored: Scored) -> str:
     if scored.constant is None:
         return ""
     if names := scene.labelling.names(np.array([scored.constant])):
-        return f"calling every point {names[0]}"
+        return f"calling every point {class_name(names[0])}"
     return f"predicting the mean, {number(scored.constant)}" if scene.has(Capability.TARGET) else "a constant f"
 
 

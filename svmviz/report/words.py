@@ -1,9 +1,13 @@
 """How numbers and settings are written."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 from svmviz.learning.parameters import Configurable, Parameter
+from svmviz.learning.plurals import counted as counted
+
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -29,8 +33,18 @@ def vector(values: Iterable[float], digits: int = 4) -> str:
     return f"({', '.join(number(value, digits) for value in values)})"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+def class_name(name: str) -> str:
+    """Files write the class −1 with a hyphen."""
+    return "−1" if name == "-1" else name
+
+
+def unbroken(text: str) -> str:
+    """So that a line is wrapped neither at a sign of comparison nor inside brackets."""
+    depth, letters = 0, []
+    for letter in re.sub(" ([=≤≥<>]) ", f"{NO_BREAK}\\1{NO_BREAK}", text):
+        depth += (letter == "(") - (letter == ")")
+        letters.append(NO_BREAK if letter == " " and depth > 0 else letter)
+    return "".join(letters)
 
 
 def setting_name(parameter: Parameter) -> str:

@@ -42,8 +42,9 @@ def on_balance(scene: Scene) -> Advice | None:
         return None
     weight, price = negatives / positives, svm.C * (few + many) / (2 * negatives)
     balanced = replace(svm, positive_weight=weight, C=min(max(price, PENALTY.limits[0]), PENALTY.limits[1]))
+    rare = scene.labelling.side_names[positives == few]
     return Advice(
-        f"Only {few:,} of {few + many:,} points are {scene.labelling.side_names[positives == few]}.",
+        f"Only {few:,} of {few + many:,} points {'is' if few == 1 else 'are'} {rare}.",
         "Balance the classes" if is_svm else "Use a balanced SVM",
         " ".join([*["--machine svm"] * (not is_svm), f"--C {balanced.C:g}", f"--positive-weight {weight:g}"]),
         scene.but(machine=balanced),

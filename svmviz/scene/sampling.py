@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.plurals import counted
 from svmviz.scene.dataset import Names, Part
 from svmviz.scene.generators import generate
 from svmviz.scene.scene import InputError, Scene
@@ -42,7 +43,8 @@ def split(scene: Scene, share: float, seed: int) -> Scene:
     scene = without_test_points(scene)
     count = round(share * len(scene.rows))
     if not 0 < count < len(scene.rows):
-        raise InputError(f"holding out {share:.0%} of {len(scene.rows):,} points leaves no test or no training points")
+        points = counted(len(scene.rows), "point")
+        raise InputError(f"holding out {share:.0%} of {points} leaves no test or no training points")
     parts = scene.data.parts.copy()
     parts[_stratified(scene, count, seed)] = Part.HELD_OUT
     return replace(scene, data=replace(scene.data, parts=parts))

@@ -89,7 +89,7 @@ def test_undo_and_redo_work_straight_after_typing(app):
 def test_axis_scaling_changes_what_the_kernel_sees_and_can_be_undone(app):
     app.open("four-points").choose("Axis scaling", "Range [−1, 1]")
     assert app.model.sample.scaled == pytest.approx(np.array([(1, 1), (-1, 0.5), (1, -1), (-1, -1)]))
-    app.choose("Axis scaling", "Standard")
+    app.choose("Axis scaling", "Standard (mean 0, sd 1)")
     assert app.model.sample.scaled.std(axis=0) == pytest.approx([1, 1])
     app.press("Ctrl+Z", "Ctrl+Z")
     assert app.control("Axis scaling").currentText() == "None"

@@ -157,7 +157,7 @@ def test_alpha_panel_has_a_bar_over_each_support_vector_grouped_by_class(app):
     assert [bar.bottom for bar in bars] == pytest.approx([zero] * 4, abs=1)
     assert [bar.fill for bar in bars] == [PLUS, PLUS, MINUS, MINUS]
     assert drawing.one("line", dashed=True).y == pytest.approx(cap, abs=1)
-    assert drawing.one("box", fill=LOOK.highlight).x == pytest.approx(drawing.one(text="4").x, abs=1)
+    assert_at([drawing.one(fill=LOOK.highlight)], (bars[2].x, bars[2].top), reach=1.5)
 
 
 def test_perceptron_panel_sets_its_numbers_in_columns(app):

@@ -46,7 +46,7 @@ def test_squashed_points_are_stretched_until_the_user_wants_equal_scale(app, nam
     assert not scene_from_text(scene_to_text(app.window.scene_file.snapshot())).opens_stretched
     app.press("E")
     assert scene_from_text(scene_to_text(app.window.scene_file.snapshot())).opens_stretched
-    for scaling, stretched in (("Standard", False), ("None", True)):
+    for scaling, stretched in (("Standard (mean 0, sd 1)", False), ("None", True)):
         app.choose("Axis scaling", scaling)
         assert (filled(canvas.frame, scene.points).min() > 0.35, NOTE in record(canvas).texts) == (True, stretched)
 

@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.kernels.mercer import is_semi_definite, rounding_of
 from svmviz.learning.kernels.precomputed import MercerMatrix, Precomputed
+from svmviz.learning.plurals import counted
 
 # Numbers with fewer decimals, or more coarsely rounded against the largest, are taken to be meant as they stand.
 FEWEST_DECIMALS = 3
@@ -29,7 +30,8 @@ class GivenMatrix:
 def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: bool = True) -> GivenMatrix:
     """`name_of` a row and a column says where a cell is. Raises ValueError unless it is square, whole and symmetric."""
     if matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"a kernel matrix is square, and this has {len(matrix):,} rows of {matrix.shape[1]:,} numbers")
+        shape = f"{counted(len(matrix), 'row')} of {counted(matrix.shape[1], 'number')}"
+        raise ValueError(f"a kernel matrix is square, and this has {shape}")
     if np.isnan(matrix).any():
         raise ValueError(f"a kernel matrix needs every cell, and {name_of(*_first(np.isnan(matrix)))} has no number")
     if not matrix.any():

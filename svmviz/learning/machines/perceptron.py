@@ -12,6 +12,7 @@ from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import DualSolution, Model, Outcome, Status, Trace
 from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.plurals import counted
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
@@ -51,10 +52,10 @@ class Perceptron(Machine):
         trace = self.run(sample)
         model, updates, passes = model_after(self, sample, trace), trace.updates, trace.passes
         if trace.converged:
-            message = f"Converged: pass {passes} made no mistake, after {len(updates):,} updates."
+            message = f"Converged: pass {passes} made no mistake, after {counted(len(updates), 'update')}."
             return Outcome(Status.CONVERGED, message, model)
         message = (
-            f"Not converged: stopped at the cap of {passes:,} passes, after {len(updates):,} updates. "
+            f"Not converged: stopped at the cap of {counted(passes, 'pass')}, after {counted(len(updates), 'update')}. "
             "This kernel may not separate the classes."
         )
         return Outcome(Status.NOT_CONVERGED, message, model)

@@ -24,6 +24,8 @@ _MARK = re.compile(
     rf"\\(?P<escaped>[\\*${{-])|\$(?P<formula>{_INSIDE.format('$')})\$(?!\d)|\{{(?P<name>{NAME})\}}"
     rf"|\*\*(?P<strong>{_INSIDE.format('*')})\*\*|\*(?P<emphasis>{_INSIDE.format('*')})\*"
 )
+# The plural of what a name counts, straight after it.
+_COUNTED = re.compile(r"\A( (?:(?:training|test|margin|free|bound|support) )*(?:error|point|vector|outlier|weight))s\b")
 
 
 def filling(result: Result | None, blank: str = MISSING) -> Fill:
@@ -36,20 +38,26 @@ def spans(text: str, fill: Fill) -> Line:
 
 
 def _spans(text: str, fill: Fill) -> Iterator[str | Math | Stressed]:
-    done = 0
+    done, filled = 0, ""
     for mark in _MARK.finditer(text):
-        yield text[done : mark.start()]
-        done = mark.end()
+        yield _following(filled, text[done : mark.start()])
+        done, filled = mark.end(), ""
         if mark["escaped"]:
             yield mark["escaped"]
         elif mark["formula"]:
             yield Math(mark["formula"]) if is_sound(mark["formula"]) else mark[0]
         elif mark["name"]:
-            yield fill(quantity) if (quantity := quantity_named(mark["name"])) else mark[0]
+            filled = fill(quantity) if (quantity := quantity_named(mark["name"])) else mark[0]
+            yield filled
         else:
             inner = spans(mark["strong"] or mark["emphasis"], fill)
             yield from (Stressed(span, bool(mark["strong"])) if isinstance(span, str) else span for span in inner)
-    yield text[done:]
+    yield _following(filled, text[done:])
+
+
+def _following(value: str, text: str) -> str:
+    """The text after a value, in the singular if that counts one thing."""
+    return _COUNTED.sub(r"\1", text) if value == "1" else text
 
 
 def blocks(text: str, fill: Fill) -> tuple[Block, ...]:

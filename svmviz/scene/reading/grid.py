@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from svmviz.learning.plurals import counted
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.dates import is_date
 from svmviz.scene.reading.labels import LABEL_NAMES
@@ -51,12 +52,12 @@ def _table(rows: list[Row], blanks: dict[int, int], delimiter: str, header_at: i
     strays: dict[int, Sequence[str]] = {}
     for line, cells in body:
         if len(cells) > width or (delimiter == " " and len(cells) < width):
-            skipped[line] = f"{len(cells)} cells where the table has {width}"
+            skipped[line] = f"{counted(len(cells), 'cell')} where the table has {width}"
             strays[line] = cells
         elif cells != header:
             kept.append((line, cells + [""] * (width - len(cells))))
     if not kept:
-        raise InputError(f"no row has the table's {width} cells")
+        raise InputError(f"no row has the table's {counted(width, 'cell')}")
     lines = [line for line, _ in kept]
     cells_by_column = list(zip(*(cells for _, cells in kept), strict=True))
     titles = [line for line, _ in rows[: first - bool(header)]]
@@ -140,4 +141,5 @@ def _aligned_header(header: list[str], body: list[Row], usual: int, delimiter: s
         if delimiter != "," or any("." in cell for _, cells in body[:SAMPLE] for cell in cells):
             return [*header, ""]
     hint = {",": "; if the commas are decimal marks, save it with semicolons", " ": "; put names with spaces in quotes"}
-    raise InputError(f"line {line} names {len(header)} columns, but the rows have {usual}{hint.get(delimiter, '')}")
+    named = counted(len(header), "column")
+    raise InputError(f"line {line} names {named}, but the rows have {usual}{hint.get(delimiter, '')}")

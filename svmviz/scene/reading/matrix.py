@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.plurals import counted
 from svmviz.scene.reading.choice import Choice, Roles, all_of_class, position_of
 from svmviz.scene.reading.guess import class_count, index_columns, named_target
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
@@ -106,7 +107,7 @@ def _headed_by_row_names(table: Table, label: int | None) -> list[int]:
 
 def _not_square(table: Table, columns: int) -> InputError:
     skipped = "".join(f". {note.removesuffix('.')}" for note in skip_note(table.skipped))
-    shape = f"{len(table.lines):,} rows and {columns:,} columns of numbers"
+    shape = f"{counted(len(table.lines), 'row')} and {counted(columns, 'column')} of numbers"
     return InputError(f"a kernel matrix is square, with a label beside it, and this table has {shape}{skipped}")
 
 

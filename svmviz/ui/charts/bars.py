@@ -10,13 +10,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.markers import Marker
 
 THICKEST = 40
 # In slots narrower than this many pixels, bars leave no gaps.
 CROWDED = 3
-# In slots wider than this, a strong band would pass for a bar.
-WIDE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +65,10 @@ class Bars:
             painter.fillRect(self._rect(side, start, thickness, length), inks[style])
         painter.restore()
 
-    def shade(self, painter: QPainter, slots: Ints, colour: str) -> None:
-        """A band along the whole of each of these slots."""
-        box, pitch = self.box, self.pitch
-        ink = QColor(faded(colour, 0.3 if pitch < WIDE else 0.1))
-        start, length = (box.left(), box.width()) if self.sideways else (box.top(), box.height())
-        for middle in self.middles[slots].tolist():
-            painter.fillRect(self._rect(middle - pitch / 2 - 1, start, pitch + 2, length), ink)
+    def tips(self, slots: Ints, values: Floats) -> Floats:
+        """Where upright bars of these values end, each place once. A mark there tells no lie about a bar's height."""
+        heights = self.box.bottom() - (values - self.low) / (self.high - self.low) * self.box.height()
+        return np.unique(np.column_stack([self.middles[slots], heights]).round(), axis=0)
 
     def _rect(self, side: float, start: float, thickness: float, length: float) -> QRectF:
         return QRectF(start, side, length, thickness) if self.sideways else QRectF(side, start, thickness, length)
@@ -97,4 +93,9 @@ class Slots:
         return int(items[values[items].argmax()])
 
     def holding(self, items: Ints) -> Ints:
-        return np.flatnonzero(np.isin(self._items, items).any(axis=1))
+        """The slot of each item."""
+        return np.unique(self._items, return_index=True)[1][items] // self._items.shape[1]
+
+
+def highlight_mark(look: Look) -> Marker:
+    return Marker("circle", 3.5 * look.scale, look.highlight, look.paper, look.scale)

@@ -17,7 +17,7 @@ from svmviz.report.words import number
 from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.bars import Bars, Slots
+from svmviz.ui.charts.bars import Bars, Slots, highlight_mark
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
@@ -75,7 +75,6 @@ class AlphaFigure:
         box, shown = bars.box, slots.tallest(self._sizes)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        bars.shade(painter, slots.holding(self.highlighted), look.highlight)
         styles = self.scene.styles[shown]
         bars.draw(painter, look, self._sizes[shown], look.class_colours, styles % len(look.class_colours))
         painter.setPen(look.pen(look.muted))
@@ -84,6 +83,7 @@ class AlphaFigure:
             painter.setPen(look.pen(look.ink, 1, (4, 3)))
             painter.drawLine(QLineF(box.topLeft(), box.topRight()))
         painter.restore()
+        highlight_mark(look).draw(painter, bars.tips(slots.holding(self.highlighted), self._sizes[self.highlighted]))
         self._label(Writer(painter, look.font(11), look.muted), bars, shown)
 
     def _label(self, writer: Writer, bars: Bars, shown: Ints) -> None:

@@ -12,7 +12,7 @@ from svmviz.learning.arrays import Ints
 from svmviz.report.attempts import VALUE_DIGITS
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.bars import Bars
+from svmviz.ui.charts.bars import Bars, highlight_mark
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker
 from svmviz.ui.charts.table import TableFigure
@@ -122,7 +122,6 @@ class DualFigure:
     def _paint_bars(self, painter: QPainter, bars: Bars, look: Look) -> None:
         box, colours, cap = bars.box, look.class_colours, self.attempt.cap
         heights, styles = np.minimum(self.attempt.alpha, self.top), self.scene.styles % len(colours)
-        bars.shade(painter, self.highlighted, look.highlight)
         bars.draw(painter, look, heights, colours, styles)
         painter.setPen(look.pen(look.muted))
         painter.drawLines([QLineF(box.topLeft(), box.bottomLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
@@ -133,6 +132,7 @@ class DualFigure:
         radius = min(5 * look.scale, max(bars.pitch / 2 - 1, 1.5))
         for style in np.unique(styles).tolist():
             Marker("circle", radius, look.paper, colours[style], radius / 2.5).draw(painter, knobs[styles == style])
+        highlight_mark(look).draw(painter, knobs[self.highlighted])
 
         writer = Writer(painter, look.font(11), look.muted)
         writer.write(box.left() - 7, box.top(), number(self.top, 3), 1)

@@ -10,7 +10,7 @@ from svmviz.analysis.scored import Scored
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.scores import counted_points
-from svmviz.report.words import counted, number
+from svmviz.report.words import class_name, counted, number
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import tint
 from svmviz.ui.charts.figure import Figure, FigureView
@@ -31,7 +31,7 @@ class ConfusionFigure:
 
     @property
     def names(self) -> list[str]:
-        return self.scene.labelling.names(self.scored.classes) or []
+        return list(map(class_name, self.scene.labelling.names(self.scored.classes) or []))
 
     def __str__(self) -> str:
         rows = zip(self.names, self.scored.confusion.tolist(), strict=True)
@@ -42,7 +42,7 @@ class ConfusionFigure:
 
     def about(self, row: int, column: int) -> str:
         count = counted(int(self.scored.confusion[row, column]), "point")
-        return f"{count} of {self.names[row]} called {self.names[column]}"
+        return f"{count} of {self.names[row]} predicted as {self.names[column]}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         grid, counts = ClassGrid(self.names), self.scored.confusion

@@ -11,7 +11,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.structured import COST
 from svmviz.learning.tasks.labels import MAX_CLASSES
-from svmviz.report.words import number
+from svmviz.report.words import class_name, number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import tint
@@ -43,7 +43,7 @@ class CostFigure:
 
     @property
     def grid(self) -> ClassGrid:
-        return ClassGrid([self.scene.data.classes[label] for label in _labels(self.scene)])
+        return ClassGrid([class_name(self.scene.data.classes[label]) for label in _labels(self.scene)])
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         labels, grid = _labels(self.scene), self.grid
@@ -118,7 +118,7 @@ class CostsPanel(Panel):
         scene = self.state.document.scene
         if not self.isVisible() or self.objection(scene):
             return
-        names, labels = scene.data.classes, _labels(scene)
+        names, labels = list(map(class_name, scene.data.classes)), _labels(scene)
         mistakes = {(true, said): f"{names[true]} taken for {names[said]}" for true, said in permutations(labels, 2)}
         self._chosen = self._chosen if self._chosen in mistakes else next(iter(mistakes))
         self.mistake.show_options(mistakes, self._chosen)

@@ -230,6 +230,6 @@ class PathFigure:
         entries: list[Entry] = [(None, f"{counted(count, 'event')}:"), (joins, "joins"), (leaves, "leaves the margin")]
         if shown := len(self.stressed):
             free = int(np.count_nonzero(self._roles == Role.FREE))
-            some = "the free points" if shown == free else f"{shown} free points"
+            some = counted(shown, "free point") if shown == free else f"{shown} of the {free} free points"
             entries[0] = None, f"Bold: {some}"
         Legend.in_rows(entries, rect.adjusted(0, line, 0, 0), look, 11, centred=True, muted=True).draw(painter)

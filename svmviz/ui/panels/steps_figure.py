@@ -10,11 +10,11 @@ from svmviz.analysis.methods.run import Run, Solver
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Predictor
 from svmviz.report.steps import destination, ending, step_sentence
-from svmviz.report.words import counted, number
+from svmviz.report.words import counted, number, unbroken
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.bars import Bars, Slots
+from svmviz.ui.charts.bars import Bars, Slots, highlight_mark
 from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.lines import draw_curve, draw_line
 from svmviz.ui.charts.look import Look, faded
@@ -82,7 +82,7 @@ class StepsFigure:
         return self.step.run if isinstance(self.step.run, Solver) else None
 
     def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
-        box = self._parts(rect, look)[1].adjusted(*(look.scale * gap for gap in (68, 0, -12, -4)))
+        box = self._parts(rect, look)[1].adjusted(*(look.scale * gap for gap in (68, 2, -12, -4)))
         box.setHeight(max(box.height(), 4))
         slots = Slots(np.argsort(-self.scene.signs, kind="stable"), box.width())
         return Bars(box, len(slots), -1, 1), slots
@@ -103,7 +103,7 @@ class StepsFigure:
             _paint_objectives(painter, chart, look, self._solver, self.step.done)
 
     def _paint_words(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        texts = (self.step.progress, look.muted), (self.step.sentence, look.ink)
+        texts = (unbroken(self.step.progress), look.muted), (unbroken(self.step.sentence), look.ink)
         for size in range(TYPE_SIZE, 5, -1):
             writers = [Writer(painter, look.font(size), colour) for _, colour in texts]
             heights = [each.wrapped_height(text, rect.width()) for each, (text, _) in zip(writers, texts, strict=True)]
@@ -115,9 +115,6 @@ class StepsFigure:
     def _paint_bars(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         (bars, slots), step = self._bars(rect, look), self.step
         box, middle, writer = bars.box, bars.pixel(0), Writer(painter, look.font(11), look.muted)
-        if len(step.touched) <= MOST_MARKED:
-            bars.shade(painter, slots.holding(step.touched), look.accents[COLOUR])
-        bars.shade(painter, slots.holding(self.highlighted), look.highlight)
         tops = [float(np.abs(values).max()) for values in (step.alpha, self.fitted)]
         # A solver's α ends as the fit's mirror image. The perceptron's are counts, on a scale of their own.
         tops = [max(tops)] * 2 if self._solver else [float(step.run.alpha(step.run.total).max()), tops[1]]
@@ -137,6 +134,12 @@ class StepsFigure:
                 Writer(painter, look.font(11), look.alarm).write(box.right(), box.top() + 4, "red: α < 0", 1)
         painter.setPen(look.pen(look.ink))
         painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])
+        ups, downs = np.abs(step.alpha) / (tops[0] or 1), -np.abs(self.fitted) / (tops[1] or 1)
+        if len(step.touched) <= MOST_MARKED:
+            diamond = Marker("diamond", 4 * look.scale, look.paper, look.accents[COLOUR], 1.5 * look.scale)
+            diamond.draw(painter, bars.tips(slots.holding(step.touched), ups[step.touched]))
+        for ends in (ups, downs):
+            highlight_mark(look).draw(painter, bars.tips(slots.holding(self.highlighted), ends[self.highlighted]))
 
 
 def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, done: int) -> None:

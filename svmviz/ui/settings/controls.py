@@ -19,7 +19,6 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, column, label
 
 LONGEST_NOTE = 600
-SHORT_SCALINGS = {name: title.partition(" (")[0] for name, title in SCALINGS.items()}  # the column is narrow
 
 
 class Controls(QScrollArea):
@@ -102,8 +101,7 @@ class Controls(QScrollArea):
         self._remark.setVisible(bool(scene.kernel.remark()))
         self._kernel_form.show_settings(scene.kernel)
         self._machine_form.refresh()
-        self._scaling.show_options(SHORT_SCALINGS, scene.scaling)
-        self._scaling.explain_options(list(SCALINGS.values()))
+        self._scaling.show_options(SCALINGS, scene.scaling)
         self._scaling_row.setVisible(not scene.precomputed)
         self._generator.refresh()
         self._table.refresh()

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
-from svmviz.report.words import counted
+from svmviz.report.words import class_name, counted
 from svmviz.scene import edits
 from svmviz.scene.dataset import Columns
 from svmviz.scene.generators import NOISE, NOISE_COLUMNS, SIZE
@@ -62,8 +62,8 @@ class TableForm(QWidget):
         if target is not None:
             self._target.show_options(numbers, target)
         self._form.setRowVisible(self._target, target is not None and not scene.precomputed)
-        self._positive.show_options(dict(enumerate(data.classes)), scene.spec.positive)
-        self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES))
+        self._positive.show_options(dict(enumerate(map(class_name, data.classes))), scene.spec.positive)
+        self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES) and (named or not scene.spec.positive))
         lacking = len(data.labels) - len(scene.rows) - len(scene.test_rows)
         self._lacking.setText(f"{counted(lacking, 'row')} left out: missing values")
         self._lacking.setVisible(lacking > 0)

@@ -1,10 +1,11 @@
 """The machine's chooser, with its objective as a formula and a small plot of its loss."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmviz.learning.capabilities import Capability
@@ -13,6 +14,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
+from svmviz.report.words import NO_BREAK
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
@@ -40,13 +42,22 @@ class LossFigure:
         frame = Frame(rect.adjusted(3, 2, -3, -13 * look.scale), View(along[0], along[-1], 0, 2.6 * unit))
         axes = frame.to_pixels(np.array([(along[0], 0), (0, 0), (along[-1], 0), (0, 2.6 * unit)]))
         draw_segments(painter, look.pen(look.rule), axes[:2], axes[2:])
-        draw_line(
-            painter, look.pen(look.sides[1], 2), frame.to_pixels(np.column_stack([along, self.machine.loss(along)]))
-        )
+        curve = frame.to_pixels(np.column_stack([along, self.machine.loss(along)]))
+        draw_line(painter, look.pen(look.sides[1], 2), curve)
         writer = Writer(painter, look.font(10), look.muted)
         for value in (0, unit):
             writer.write(frame.x(value), rect.bottom() - writer.height / 2, f"{value:.3g}", 0.5)
-        writer.write(rect.right() - 3, rect.top() + writer.height / 2, f"loss on {self.machine.task.loss_axis}", 1)
+        name = f"loss on {self.machine.task.loss_axis}"
+        place = QRectF(rect.right() - 3 - writer.width(name), rect.top(), writer.width(name), writer.height)
+        if curve[-1, 1] < place.bottom():  # the loss rises on the right too, so the name goes over its lowest point
+            place.moveLeft(min(curve[curve[:, 1] > curve[:, 1].max() - 0.01, 0].mean() - place.width() / 2, place.x()))
+        painter.fillRect(place, QColor(look.paper))
+        writer.write(place.left(), place.center().y(), name)
+
+
+def _wrapped_at_terms(objective: str) -> str:
+    """A sum that is too long for the column goes to the next line whole."""
+    return re.sub(r"C Σ ?(\w+\(.*\))", lambda found: found[0].replace(" ", NO_BREAK), objective)
 
 
 class MachineControls(QWidget):
@@ -58,6 +69,7 @@ class MachineControls(QWidget):
         self._loss = FigureView("Plot of the loss")
         self._loss.setToolTip("What one point costs")
         self._form = SettingsForm(state, "machine")
+        self._quiet_form = SettingsForm(state, "machine", quiet=True)
         meaning = "Class weight, no bias, more classes, and the solver"
         self._more = check_box("More options", meaning, lambda: state.tools.set_toggle(MORE, self._more.isChecked()))
         meaning = "Tell apart two sides or up to ten classes, or give each point any of up to five tags"
@@ -67,7 +79,9 @@ class MachineControls(QWidget):
             f"cvxopt solves each fit afresh, up to {MAX_DENSE_POINTS:,} points. The answer is the same."
         )
         self._solver = Chooser("Solver", meaning, lambda solver: state.document.change(solver=solver))
-        column(self, self._chooser, self._objective, self._loss, self._form, self._more, self._classes, self._solver)
+        # All that "More options" brings is below it, so that it stays under the mouse.
+        further = self._quiet_form, self._classes, self._solver
+        column(self, self._chooser, self._objective, self._loss, self._form, self._more, *further)
         self._shown: object = None
         state.theme.changed.connect(self.refresh)
         state.tools.changed.connect(self.refresh)
@@ -90,12 +104,13 @@ class MachineControls(QWidget):
         self._shown = machine, scheme, scene.data.classes, scene.spec.solver, look, more
         options = {name: Option(kind.task.family, kind.title, kind.objective) for name, kind in MACHINES.items()}
         self._chooser.show_groups(options, machine.name)
-        self._objective.setText(machine.objective)
+        self._objective.setText(_wrapped_at_terms(machine.objective))
         self._loss.setFixedHeight(round(44 * look.scale))
         self._loss.show_figure(LossFigure(machine), look)
         # A vote has no loss, and that of whole outputs depends on the costs.
         self._loss.setVisible(not (machine.has(Capability.NEIGHBOURS) or machine.has(Capability.OUTPUTS)))
-        self._form.show_settings(machine, more)
+        self._form.show_settings(machine)
+        self._quiet_form.show_settings(machine, more)
         classifies = machine.has(Capability.CLASSIFIES)
         self._more.setChecked(more)
         self._more.setVisible(classifies or machine.suits_cvxopt)

@@ -12,16 +12,19 @@ from svmviz.ui.widgets.stock import check_box, column
 
 
 class SettingsForm(QWidget):
-    def __init__(self, state: WindowState, attribute: str) -> None:
+    def __init__(self, state: WindowState, attribute: str, quiet: bool = False) -> None:
+        """It holds either the quiet settings or the others."""
         super().__init__()
-        self._state, self._attribute = state, attribute
+        self._state, self._attribute, self._quiet = state, attribute, quiet
         self._layout = column(self)
         self._controls: dict[tuple[type, str], ParameterControl | QCheckBox] = {}
 
-    def show_settings(self, settings: Configurable, quiet_ones: bool = False) -> None:
+    def show_settings(self, settings: Configurable, asked: bool = False) -> None:
         """A quiet setting is shown on request, or when it is in use."""
         kind, wanted = type(settings), set()
         for name, parameter in settings.parameters().items():
+            if parameter.quiet != self._quiet:
+                continue
             if (kind, name) not in self._controls:
                 self._controls[kind, name] = (
                     check_box(parameter.label, parameter.meaning, partial(self._flip, name))
@@ -34,10 +37,11 @@ class SettingsForm(QWidget):
                 control.setChecked(value)
             else:
                 control.show_value(value)
-            if quiet_ones or not parameter.quiet or value != getattr(kind, name):
+            if asked or not parameter.quiet or value != getattr(kind, name):
                 wanted.add(control)
         for control in self._controls.values():
             control.setVisible(control in wanted)
+        self.setVisible(bool(wanted))
 
     def _flip(self, name: str) -> None:
         self._set(name, not getattr(getattr(self._state.document.scene, self._attribute), name, False))

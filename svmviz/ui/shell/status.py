@@ -7,7 +7,7 @@ from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
 from svmviz.report.result_line import BETWEEN, explanation, result_line
-from svmviz.report.words import number
+from svmviz.report.words import counted, number
 from svmviz.ui.charts.text import elided
 from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
@@ -94,7 +94,7 @@ class StatusBar(QStatusBar):
         if state.fitter.up_to_date or state.fitter.stopped:
             self._poll.stop()
         elif len(state.document.scene.rows):
-            self.line.show_text(f"Fitting {len(state.document.scene.rows):,} points…")
+            self.line.show_text(f"Fitting {counted(len(state.document.scene.rows), 'point')}…")
             fraction = state.fitter.worker.progress
             self.progress.setMaximum(0 if fraction is None else 100)
             self.progress.setValue(round(100 * (fraction or 0)))

@@ -1,6 +1,7 @@
 """Stock widgets, made the one way: each has a tooltip and an accessible name, and users' text stays text."""
 
 import html
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -41,6 +42,8 @@ def describe(widget: QWidget, name: str, meaning: str) -> None:
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(style)
+    if style == "section":
+        widget.setIndent(0)  # its padding would bring one
     return widget
 
 
@@ -61,8 +64,12 @@ def check_box(text: str, meaning: str, clicked: Callable[[], Any]) -> QCheckBox:
     return widget
 
 
+def _without_brackets(text: str) -> str:
+    return re.sub(r" [(\[][^(\[]*[)\]]$", "", text)
+
+
 class ElidingBox(QComboBox):
-    """Text that does not fit ends in an ellipsis, and is given whole in the tooltip.
+    """Text that does not fit loses a unit in brackets, then ends in an ellipsis, and is given whole in the tooltip.
 
     Closed, it leaves letters to the window's shortcuts and the wheel to the column that it is in."""
 
@@ -89,7 +96,12 @@ class ElidingBox(QComboBox):
         field = self.style().subControlRect(
             QStyle.ComplexControl.CC_ComboBox, self._style_option(), QStyle.SubControl.SC_ComboBoxEditField, self
         )
-        return elided(self.currentText(), self.fontMetrics(), field.width() - 2)
+        text, room = self.currentText(), field.width() - 2
+        if self.fontMetrics().horizontalAdvance(text) > room:
+            short = _without_brackets(text)
+            if sum(_without_brackets(self.itemText(row)) == short for row in range(self.count())) == 1:
+                text = short
+        return elided(text, self.fontMetrics(), room)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option = self._style_option()
