@@ -179,7 +179,9 @@ QUANTITIES: dict[str, Quantity] = {
             "the number of points with α ≠ 0",
             _of_model(lambda model: len(model.support) if model.machine.singles_out_points else None, Capability.NONE),
             _whole,
-            lambda count, result: counted(count, "support vector" if result.scene.has(_SUPPORT) else "mistaken point"),
+            lambda count, result: (
+                counted(count, "support vector") if result.scene.has(_SUPPORT) else f"{counted(count, 'point')} used"
+            ),
         ),
         Quantity(
             "unused",
@@ -306,7 +308,7 @@ QUANTITIES: dict[str, Quantity] = {
             "the number of weights that are not 0",
             _of_model(_weights_used, _SPARSE),
             _whole,
-            lambda count, result: f"{count} of {counted(QUANTITIES['weights'].read(result), 'weight')} not 0",
+            lambda count, result: f"{count} of {counted(QUANTITIES['weights'].read(result), 'weight')} used",
         ),
     )
 }

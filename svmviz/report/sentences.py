@@ -89,6 +89,23 @@ def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> s
     return f"{role_text} With y·f = {margin} it is {place}, and ξ = 1 − y·f = {slack}."
 
 
+def why_not_separated(model: Model, numbers: Ints) -> str:
+    """For points that are known to be separable, why this fit has an error or a point inside its margin."""
+    if not model.certified or not model.has(Capability.OBJECTIVE) or not model.norm:
+        return ""
+    worst = int(model.margins.argmin())
+    if model.has(Capability.TEXTBOOK) and model.slack[worst] > 0:
+        margin = model.margins[worst]
+        place = "inside it" if margin > 0 else "on the boundary" if margin == 0 else "on the wrong side"
+        trade = f"At C = {number(model.dual.cap)} the SVM pays slack for a wider margin"
+        return f"{trade}. That leaves #{numbers[worst]} {place}, which sets the geometric margin."
+    if not model.wrong.any():
+        return ""
+    if getattr(model.machine, "no_bias", False):
+        return "This SVM has no bias, and the perceptron has one."
+    return "The points are separable, but this machine minimises its objective, not its errors."
+
+
 def vote_sentence(model: Model, index: int, name: str) -> str:
     votes, signs = votes_at(model, model.sample.points[index]), model.sample.signs
     above, below = (number(float(votes[signs == sign].sum())) for sign in (1, -1))
@@ -200,9 +217,11 @@ def rival_remark(rival: Rival) -> str:
             rival.bound,
         )
         limit = (
-            f"no bound, as {_OBSTACLES[bound]}" if isinstance(bound, Obstacle) else f"the bound is {number(bound, 5)}"
+            f"no bound, as {_OBSTACLES[bound]}"
+            if isinstance(bound, Obstacle)
+            else f"Novikoff's bound is {number(bound, 5)}"
         )
-        return f"Mistakes: {made}; {limit}."
+        return f"Perceptrons' updates: {made}; {limit}."
     if rival.diverged:
         return "Logistic: w grows without end, so it was stopped."
     return f"Neighbours: a random {rival.sampled:,} of the points." if rival.sampled else ""

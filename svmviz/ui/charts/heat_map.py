@@ -51,7 +51,7 @@ class HeatMap:
         for size, digits in ((largest, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
             on_light, on_dark = (Writer(painter, look.font(size), colour) for colour in ("#000000", "#ffffff"))
             texts = [number(value, digits) for value in values.ravel()]
-            if max(map(on_light.width, texts)) <= width - 1:
+            if max(map(on_light.width, texts)) <= width - max(size - 9, 1) * look.scale:
                 for (row, column), text in zip(np.ndindex(values.shape), texts, strict=True):
                     light = self._pixels[row, column] >> 8 & 255 > 135  # green carries most of the brightness
                     place = box.left() + (column + 0.5) * width, box.top() + (row + 0.5) * height

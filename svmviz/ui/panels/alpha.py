@@ -23,7 +23,9 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.named_settings import setting_of
+from svmviz.ui.panels.objections import WITHOUT
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.point_columns import alpha_meaning, has_alpha
 from svmviz.ui.panels.point_table import PointTable
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
@@ -53,7 +55,7 @@ class AlphaFigure:
 
     @property
     def _limit(self) -> float:
-        return self.model.dual.cap
+        return max((member.model.dual.cap for member in self.model.members), default=self.model.dual.cap)
 
     def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
         tallest = float(self._sizes.max()) or 1.0
@@ -68,15 +70,17 @@ class AlphaFigure:
         if not len(near := bars.slots_at(position)):
             return MISS
         index = slots.tallest_among(near, self._sizes)
-        return (index,), f"α of #{self.scene.numbers[index]} = {number(self.model.alpha[index], 6)}"
+        name, value = f"#{self.scene.numbers[index]}", number(self.model.alpha[index], 6)
+        meaning = alpha_meaning(self.scene)
+        return (index,), f"{name}: {meaning} = {value}" if meaning else f"α of {name} = {value}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         bars, slots = self._bars(rect, look)
         box, shown = bars.box, slots.tallest(self._sizes)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        styles = self.scene.styles[shown]
-        bars.draw(painter, look, self._sizes[shown], look.class_colours, styles % len(look.class_colours))
+        colours = (look.muted,) if self.scene.has(Capability.TAGS) else look.class_colours  # a set of tags has none
+        bars.draw(painter, look, self._sizes[shown], colours, self.scene.styles[shown] % len(colours))
         painter.setPen(look.pen(look.muted))
         painter.drawLines([QLineF(box.topLeft(), box.bottomLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
         if bars.high == self._limit:
@@ -95,6 +99,9 @@ class AlphaFigure:
         cap = "no cap on α" if self._limit == math.inf else f"{name} = {number(self._limit)}{above}"
         if self.scene.machine.singles_out_points:  # a smooth loss may limit α without any α reaching a cap
             writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)
+        if meaning := alpha_meaning(self.scene):
+            meaning = writer.elided(meaning, box.width() - writer.width(f" {cap}"))
+            writer.write(box.left(), box.top() - writer.height * 0.6, meaning)
         below = box.bottom() + writer.height * 0.6
         if bars.pitch >= writer.width(str(self.scene.numbers.max())) + 4 and len(shown) == len(self._sizes):
             for x, index in zip(bars.middles.tolist(), shown.tolist(), strict=True):
@@ -109,7 +116,6 @@ class AlphaPanel(Panel):
     title = "α values"
     meaning = "Each point's weight in f. The fit does not rest on a point with α = 0."
     height_share = 260
-    needs = Capability.ALPHA | Capability.ONE_FUNCTION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, "Bars of α"))
@@ -129,20 +135,23 @@ class AlphaPanel(Panel):
         self.table.start_afresh()
         super().start_afresh()
 
+    def further_objection(self, scene: Scene) -> str:
+        return "" if has_alpha(scene) else WITHOUT[Capability.ALPHA]
+
     def job(self, result: Result) -> Callable[[], Tie | None]:
-        return lambda: tie_in(result.model) if result.model else None
+        return lambda: tie_in(result.model) if result.model and result.scene.has(Capability.ONE_FUNCTION) else None
 
     def refreshed(self) -> None:
-        """The rows are worth listing even where there is no one α to draw."""
+        """The rows are worth listing even where there is no α to draw."""
         result = self.result or self.answered
         self.tie.setText(tie_line(self.value, self.result.scene) if self.value and self.result else "")
         self.tie.setVisible(bool(self.tie.text()))
-        self.table.setVisible(result is not None)
+        self.table.setVisible(result is not None and len(result.scene.all_rows) > 0)
         self.table.show_result(result)
         only_a_sentence = result is not None and self.result is None
         self.view.setMaximumHeight(round(44 * self.state.theme.look.scale) if only_a_sentence else UNLIMITED)
 
     def figure(self, result: Result) -> Figure:
         if result.model is None:
-            return Placeholder("Once there is a fit, each point's weight α is shown here.")
+            return Placeholder("Each point's weight α in the fit will be shown here.")
         return AlphaFigure(result.scene, result.model, self.state.selection.highlighted(result.scene))

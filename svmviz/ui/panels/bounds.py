@@ -87,8 +87,7 @@ class BoundsFigure:
             middle = y - bold.height / 2
             plain.write(rect.left(), middle, line.title)
             bold.write(rect.right(), middle, line.shown, 1)
-            # A missing test set is no fault.
-            remark = alarm if on_top else small
+            remark = small if line.value is None else alarm  # that a bound does not apply is no fault
             remark.write(rect.right() - bold.width(f"  {line.shown}"), middle, line.caveat, 1)
             for text in working:
                 small.write(rect.left(), y + small.height / 2, text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -20,6 +21,7 @@ from svmviz.ui.charts.heat_map import HeatMap, cell_at
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
+from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.spectrum import SpectrumFigure
 from svmviz.ui.state.knobs import Knobs
@@ -119,14 +121,15 @@ class GramFigure:
         numbered = cell >= 1.3 * writer.height
         listed = excerpt.indices.tolist() if numbered else []
         marks = [((row + 0.5) * cell, str(self.scene.numbers[index])) for row, index in enumerate(listed)]
-        split = excerpt.positives * cell
-        strips = (True, 0.0, split), (False, split, square.width() - split)
-        for positive, start, length in strips if self.scene.has(Capability.TWO_SIDES) else ():
-            colour = QColor(look.class_colour(self.scene.labelling.side_styles[positive]))
+        coloured = self.scene.has(Capability.CLASSES) and not self.scene.has(Capability.TAGS)
+        end = 0.0
+        for style, rows in groupby(self.scene.styles[excerpt.indices].tolist() if coloured else []):
+            start, length, colour = end, len(list(rows)) * cell, QColor(look.class_colour(style))
+            end += length
             painter.fillRect(QRectF(square.left() + start, square.top() - 1.5 * thickness, length, thickness), colour)
             painter.fillRect(QRectF(square.left() - 1.5 * thickness, square.top() + start, thickness, length), colour)
-            if not numbered and length > writer.height:
-                marks.append((start + length / 2, "+1" if positive else "−1"))
+            if not numbered and length > writer.height and self.scene.has(Capability.TWO_SIDES):
+                marks.append((start + length / 2, "+1" if excerpt.positives and not start else "−1"))
         for along, label in marks:
             writer.write(square.left() + along, square.top() - 2 * thickness - writer.height / 2, label, 0.5)
             writer.write(square.left() - 2.2 * thickness, square.top() + along, label, 1)
@@ -137,7 +140,6 @@ class GramPanel(Panel):
     gives_answer_away = False
     title = "Gram matrix"
     meaning = "The kernel's value for every pair of points. It is all that the machine knows about them."
-    needs = Capability.ONE_FUNCTION
 
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, LinkedView(state, self.title))
@@ -147,6 +149,10 @@ class GramPanel(Panel):
         self.mode.setMinimumContentsLength(8)
         self.mode.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.header.addWidget(self.mode)
+
+    def further_objection(self, scene: Scene) -> str:
+        """K itself does not depend on the classes."""
+        return what_is_missing(scene, Capability.ONE_FUNCTION, True) if self.mode.key == "signed" else ""
 
     def knobs(self) -> Knobs:
         return {"mode": choice(self.mode, MODES)}

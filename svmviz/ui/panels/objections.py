@@ -3,8 +3,8 @@
 from svmviz.learning.capabilities import Capability
 from svmviz.scene.scene import Scene
 
-OPEN_ONE = "Open one two-class problem, under the confusion matrix in the Classes layout."
-OPEN_A_TAG = "Open one tag's problem, in the Tags layout."
+OPEN_ONE = "This is for two classes. Choose a two-class problem under the confusion matrix, in the Classes layout."
+OPEN_A_TAG = "This is for one tag. Choose its problem under the table in the Tags layout."
 # Of several that are missing, the first is named.
 WITHOUT = {
     Capability.TAGS: "This panel is for tags. Choose them under More options.",

@@ -151,7 +151,7 @@ class PathFigure:
         if self.limit > path.end:
             return f"{start}: the path ends at {number(path.end, 3)}"
         unused, free, bound = np.bincount(self._roles, minlength=3)
-        return f"{start}: {bound} at C, {free} free, {unused} at 0"
+        return f"{start}: {bound} bound, {free} free, {unused} with α = 0"
 
     @property
     def _roles(self) -> Ints:

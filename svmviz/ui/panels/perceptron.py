@@ -6,6 +6,7 @@ from dataclasses import replace
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import SEED, Perceptron
 from svmviz.report.quantities import QUANTITIES
+from svmviz.report.sentences import why_not_separated
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
 from svmviz.ui.charts.figure import Figure, Placeholder
@@ -51,6 +52,8 @@ class PerceptronPanel(Panel):
         return lambda: refitted(result.scene, machine=Perceptron(result.scene.order_seed))
 
     def refreshed(self) -> None:
+        for control in (self.overlay, self.reshuffle):
+            control.setVisible(self.result is not None and self.value.model is not None)
         if self.result and not self.result.scene.has(Capability.TRACE):
             self.heading.setText(f"Perceptron vs {self.result.scene.machine.title}")
         else:
@@ -65,8 +68,9 @@ class PerceptronPanel(Panel):
         model, seed, fits = self.value.model, result.scene.order_seed, (self.value, result)
         if model is None or model.trace is None:
             return Placeholder("Once there is a fit, a perceptron is trained on the same points and compared here.")
+        own = "On the plot" if result.scene.has(Capability.TRACE) else result.scene.machine.title.removesuffix(" SVM")
         rows = [
-            ["", "Perceptron", result.scene.machine.title.removesuffix(" SVM")],
+            ["", "Perceptron", own],
             _row("errors", fits),
             _row("margin", fits),
             ["Points used", *map(_points_used, fits)],
@@ -75,4 +79,6 @@ class PerceptronPanel(Panel):
             rows.append(_row("test_accuracy", fits))
         verdict = "Converged" if model.trace.converged else "Not converged: stopped"
         work = f"{counted(len(model.trace.updates), 'update')} in {counted(model.trace.passes, 'pass')}"
-        return TableFigure(rows, f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'}).")
+        ending = f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'})."
+        why = why_not_separated(result.model, result.scene.numbers) if result.model and model.trace.converged else ""
+        return TableFigure(rows, "\n".join(filter(None, (ending, why))))

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.capabilities import Capability
+from svmviz.report.words import class_name
 from svmviz.scene.scene import Scene
 
 WIDTHS = (5, 9, 7, 7, 2, 2, 6, 7, 6, 6, 5)  # in characters
 NUMBER, NAME, ACROSS, UP, SIDE, PREDICTED, DECISION, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
 COLUMN_NAMES = ("number", "name", "across", "up", "class", "predicted", "f", "alpha", "margin", "slack", "role")
-LONGEST_CLASS = 8
+LONGEST_CLASS = 10
 LONGEST_TAGS = 24
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -34,9 +35,19 @@ def _coordinate(scene: Scene, column: int) -> Heading:
 def _role(scene: Scene) -> Heading | None:
     if scene.has(Capability.CAP):
         return Heading("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap")
-    if scene.machine.singles_out_points:
-        return Heading("role", "{}: α = 0.  {}: α ≠ 0".format(*scene.machine.role_names))
-    return None
+    return None  # it would only say whether α is 0
+
+
+def has_alpha(scene: Scene) -> bool:
+    """Of several two-class problems, a point shows its largest."""
+    return scene.machine.has(Capability.ALPHA) or scene.has(Capability.OUTPUTS)
+
+
+def alpha_meaning(scene: Scene) -> str:
+    """Empty where there is a single f, in which a point has a single α."""
+    if scene.has(Capability.MEMBERS):
+        return "largest α for any tag" if scene.tags else "largest α in any two-class problem"
+    return "α summed over the wrong outputs" if scene.has(Capability.OUTPUTS) else ""
 
 
 def in_detail(scene: Scene) -> bool:
@@ -46,6 +57,8 @@ def in_detail(scene: Scene) -> bool:
 
 def expendable(scene: Scene) -> tuple[int, ...]:
     """The columns that make way for those in a narrow table, in that order."""
+    if scene.tags:  # sets of tags are long, and coordinates are on the plot
+        return UP, ACROSS
     if not in_detail(scene):
         return ()
     # A table's coordinates are under the plot, in the selected point's row.
@@ -55,16 +68,15 @@ def expendable(scene: Scene) -> tuple[int, ...]:
 def class_text(scene: Scene, target: float) -> str:
     names = scene.labelling.names(np.array([target]))
     if names and (scene.data.is_table or not scene.has(Capability.TWO_SIDES)):
-        return names[0]
+        return class_name(names[0])
     return "+1" if target > 0 else "−1"
 
 
 def widths_for(scene: Scene) -> list[int]:
     widths = list(WIDTHS)
-    if scene.data.is_table or scene.has(Capability.EACH_CLASS) or scene.tags:
+    if scene.data.is_table or not scene.has(Capability.TWO_SIDES):
         longest = LONGEST_TAGS if scene.tags else LONGEST_CLASS
         widths[SIDE] = widths[PREDICTED] = min(max(2, *map(len, scene.data.classes)), longest)
-    widths[PREDICTED] = max(widths[PREDICTED], len("called"))
     return widths
 
 
@@ -72,13 +84,14 @@ def headings_for(scene: Scene) -> list[Heading | None]:
     """None for a column that does not apply."""
     meanings = {
         "y": "Its class, +1 or −1. Type over a coordinate or a class to change it",
-        "alpha": "Its weight in f",
+        "alpha": f"Its {alpha_meaning(scene) or 'weight in f'}",
         "margin": "Above 0 on its own side, below 0 on the wrong one",
         "slack": "Its slack: how far y·f falls short of the margin" if scene.has(Capability.MARGIN) else "Its loss",
         **scene.task.meanings,
     }
     across, up, *_ = (*(_coordinate(scene, column) for column in scene.plotted_columns), None, None)
     weighted, detailed = scene.has(Capability.ALPHA | Capability.ONE_FUNCTION), in_detail(scene)
+    predicts = scene.has(Capability.CLASSIFIES) or scene.has(Capability.TAGS)
     shows_f = detailed and scene.has(Capability.ONE_FUNCTION)
     return [
         Heading("#", "The point's number. A star marks a row that was added or edited"),
@@ -86,11 +99,9 @@ def headings_for(scene: Scene) -> list[Heading | None]:
         across,
         up,
         Heading("y", meanings["y"]) if scene.has(Capability.CLASSES) else None,
-        Heading("called", "Its predicted class, in red if wrong")
-        if detailed and scene.has(Capability.CLASSIFIES)
-        else None,
+        Heading("ŷ", "What is predicted for it, in red if wrong") if detailed and predicts else None,
         Heading("f", "The model's value at the point") if shows_f else None,
-        Heading("α", meanings["alpha"]) if weighted else None,
+        Heading("α", meanings["alpha"]) if has_alpha(scene) else None,
         Heading(scene.task.margin_name, meanings["margin"])
         if weighted and not (shows_f and scene.task.margin_name == "f")
         else None,

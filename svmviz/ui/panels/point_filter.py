@@ -74,7 +74,7 @@ class FilterBar(QWidget):
     def offer(self, scene: Scene) -> None:
         kinds = kinds_for(scene)
         self.kind.show_options(kinds, self.kind.key if self.kind.key in kinds else "all")
-        self.text.setPlaceholderText("Find a number" if scene.data.names is None else "Find a name")
+        self.text.setPlaceholderText("Find a row by number" if scene.data.names is None else "Find a row by name")
 
     def clear(self) -> None:
         self.text.clear()

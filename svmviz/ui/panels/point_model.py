@@ -48,7 +48,7 @@ _EDIT, _FOREGROUND = Qt.ItemDataRole.EditRole.value, Qt.ItemDataRole.ForegroundR
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _ROOT = QModelIndex()
-CELL_MARGINS = 5
+CELL_MARGINS = 10  # the least gap between the texts of two columns
 
 
 def _columns_of(result: Result) -> dict[int, NDArray[Any]]:
@@ -59,9 +59,9 @@ def _columns_of(result: Result) -> dict[int, NDArray[Any]]:
     if scene.data.names is not None:
         columns[NAME] = scene.data.names[scene.all_rows]
     if model and (said := result.all_predictions):
-        columns[PREDICTED] = said.predicted
+        columns |= {PREDICTED: said.predicted, ALPHA: model.alpha}
         if model.has(Capability.ONE_FUNCTION):
-            columns |= {DECISION: said.decision, ALPHA: model.alpha, MARGIN: model.margins}
+            columns |= {DECISION: said.decision, MARGIN: model.margins}
             columns |= {SLACK: model.slack, ROLE: model.roles}
     return columns
 
@@ -125,6 +125,8 @@ class PointModel(QAbstractTableModel):
         return len(WIDTHS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _ALIGNMENT:
+            return _RIGHT
         if orientation != Qt.Orientation.Horizontal or role not in (_DISPLAY, _TOOLTIP):
             return None
         if (heading := self.headings[section]) is None:
@@ -144,13 +146,9 @@ class PointModel(QAbstractTableModel):
             return QColor(self._state.theme.look.alarm) if wrong else None
         if role == _EDIT and index.column() in (ACROSS, UP):
             return repr(float(self._columns[index.column()][self._ranks[index.row()]])).removesuffix(".0")
-        return (
-            as_tooltip(self._text(index, 200))
-            if role == _TOOLTIP
-            else self._text(index, 200)
-            if role == _EDIT
-            else None
-        )
+        if role == _TOOLTIP:
+            return as_tooltip(self._text(index, 200))
+        return self._text(index, 200) if role == _EDIT else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = (ACROSS, UP, SIDE) if self._state.document.scene.has(Capability.TWO_SIDES) else (ACROSS, UP)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QW
 
 from svmviz.learning.arrays import Ints
 from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import (
     ALPHA,
     COLUMN_NAMES,
@@ -27,6 +28,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
 
 MOST_UNFILTERED = 20
+GENEROUS = 1.1  # columns may want this much of the width before one is dropped
 
 
 class PointTable(QTableView):
@@ -120,6 +122,7 @@ class PointTable(QTableView):
     def _count_rows(self) -> None:
         shown, total = self.points.rowCount(), len(self.points.result.scene.all_rows) if self.points.result else 0
         self.filters.count.setText(f"{shown:,} of {total:,}" if shown < total else "")
+        self.filters.count.setVisible(shown < total)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
@@ -202,26 +205,31 @@ class PointTable(QTableView):
 
     def _fit_columns(self) -> None:
         self.verticalHeader().setDefaultSectionSize(round(18 * self._state.theme.look.scale**0.5))
-        # What is left once each column can hold one digit with its sign and exponent is shared out.
         scene = self.points.result.scene if self.points.result else self._state.document.scene
-        starred = scene.data.changes is not None and scene.data.changes.any()
-        narrowest = {NUMBER: f"{'*' * bool(starred)}{scene.all_numbers.max(initial=10)}", SIDE: "+1", ROLE: "bo…"}
-        if self.points.widths[SIDE] > len("+1"):  # the classes go by name
-            narrowest[SIDE] = narrowest[PREDICTED] = "m…nt"
-        shown = [column for column, heading in enumerate(self.points.headings) if heading]
-        digit, widths = self.fontMetrics().horizontalAdvance("8"), self.points.widths
+        room, wanted, least = self.viewport().width(), *self._column_widths(scene)
         for column in expendable(scene):
-            if sum(widths[at] + 0.5 for at in shown) * digit > self.viewport().width():
-                shown = [at for at in shown if at != column]
-        leasts = {at: self.fontMetrics().horizontalAdvance(narrowest.get(at, "−8e−8")) + CELL_MARGINS for at in shown}
+            if sum(wanted.values()) > GENEROUS * room:
+                wanted.pop(column, None)
         for column in (ROLE, SLACK, PREDICTED):  # they follow from α and f
-            if sum(leasts.values()) > self.viewport().width():
-                leasts.pop(column, None)
-        shown, least = list(leasts), list(leasts.values())
-        for column in range(len(widths)):
-            self.setColumnHidden(column, column not in shown)
-        wanted = [(widths[at] + 1) * digit for at in shown]
-        lacking = np.maximum(np.subtract(wanted, least), 1)
-        spare = max(self.viewport().width() - sum(least), 0)
-        for column, width in zip(shown, least + spare * lacking // lacking.sum(), strict=True):
+            if sum(least[at] for at in wanted) > room:
+                wanted.pop(column, None)
+        for column in range(self.points.columnCount()):
+            self.setColumnHidden(column, column not in wanted)
+        most, fewest = np.array([(wanted[at], least[at]) for at in wanted]).T
+        share = np.clip((room - fewest.sum()) / max((most - fewest).sum(), 1), 0, 1)
+        widths = fewest + share * (most - fewest) + max(room - most.sum(), 0) / len(most)
+        for column, width in zip(wanted, widths, strict=True):
             self.setColumnWidth(column, int(width))
+
+    def _column_widths(self, scene: Scene) -> tuple[dict[int, int], dict[int, int]]:
+        """What each column that applies would like, and the least in which its cells still tell the truth."""
+        starred = scene.data.changes is not None and scene.data.changes.any()
+        whole = {NUMBER: f"{'*' * bool(starred)}{scene.all_numbers.max(initial=10)}", ROLE: "bound"}
+        # A number needs room for one digit with its sign and exponent.
+        shortest = dict.fromkeys((SIDE, PREDICTED), "m…nt" if self.points.widths[SIDE] > len("+1") else "+1") | whole
+        advance, wanted, least = self.fontMetrics().horizontalAdvance, {}, {}
+        for column in (column for column, heading in enumerate(self.points.headings) if heading):
+            least[column] = advance(shortest.get(column, "−8e−8")) + CELL_MARGINS
+            widest = advance(whole.get(column, "8" * self.points.widths[column])) + CELL_MARGINS
+            wanted[column] = max(widest, least[column])
+        return wanted, least

@@ -230,7 +230,7 @@ class RiskPanel(Panel):
     name = "risk"
     title = "Structural risk"
     meaning = "More capacity lowers the training error and loosens the bounds. The best setting lies between."
-    height_share = 200
+    height_share = 195
     needs = Capability.CROSS_VALIDATION
 
     def __init__(self, state: WindowState) -> None:

@@ -84,7 +84,7 @@ def boundary_of(name: str, scene: Scene) -> Overlay | None:
 class RivalsPanel(Panel):
     name = "rivals"
     title = "Rivals"
-    meaning = "Other classifiers on the same points. The margin is min y·f/‖w‖, negative if a point is misclassified."
+    meaning = "Other classifiers on the same points. The geometric margin is negative if a point is misclassified."
     needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:
@@ -93,7 +93,7 @@ class RivalsPanel(Panel):
         self.checks = {kind: QAction(kind.title, self.menu, checkable=True) for kind in KINDS}
         self.menu.addActions(list(self.checks.values()))
         self.menu.triggered.connect(lambda _: self.recompute())
-        chooser = button("Compare with", "Choose the classifiers for the table and the plot", lambda: None)
+        chooser = button("Choose rivals", "Choose the classifiers for the table and the plot", lambda: None)
         chooser.setMenu(self.menu)
         self.header.addWidget(chooser)
 
@@ -127,10 +127,10 @@ class RivalsPanel(Panel):
             return Placeholder("Once there is a fit, other classifiers can be compared with it here.")
         has_margin = QUANTITIES["margin"].read(result) is not None
         rows = [
-            ["", "Margin", "Errors", "Test errors"],
+            ["", "Geometric margin", "Errors", "Test errors"],
             [scene.machine.title, *_cells(scene, models, has_margin, [result.test_error])],
             *([kind.label, *cells] for kind, (_, cells) in self.value.items()),
         ]
         remarks = " ".join(filter(None, (rival_remark(rival) for rival, _ in self.value.values())))
-        hint = "" if self.value else "Add a classifier from “Compare with”."
+        hint = "" if self.value else "Choose rivals to add them to the table and the plot."
         return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], remarks, hint=hint)

@@ -1,6 +1,6 @@
 """What the panels that score predictions share: the choice of points, and the threshold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import ClassVar
 
@@ -51,8 +51,15 @@ class ScoringPanel(Panel):
     def job(self, result: Result) -> Callable[[], Scored | None]:
         return partial(self.state.scoring.scored, result, self.state.scoring.source_for(result.scene))
 
+    def shown_with(self, names: Sequence[str]) -> None:
+        self._offer_source()
+
+    def _offer_source(self) -> None:
+        """The panels share one choice, so beside the scores theirs is enough."""
+        self.source.setVisible(self.result is not None and (self.name == "scores" or "scores" not in self.beside))
+
     def refreshed(self) -> None:
-        self.source.setVisible(self.result is not None)
+        self._offer_source()
         if self.result:
             scene = self.result.scene
             options = {source: SOURCES[source] for source in sources_of(scene)}

@@ -40,7 +40,7 @@ class SpectrumFigure:
             return
         powers, places = np.log10(np.abs(values)), min(len(values) + ZEROS_SHOWN, len(spectrum.eigenvalues))
         view = View(0.4, places + 0.6, math.floor(powers.min() - 0.3), math.ceil(powers.max() + 0.01))
-        names = ("eigenvalues, largest first", "λ") if spectrum.mercer else ("by size; red is negative", "|λ|")
+        names = ("eigenvalues, largest first", "λ") if spectrum.mercer else ("eigenvalues, negative ones in red", "|λ|")
         axes = Axes(view, Axis(names[0], whole_ticks, gap=35), Axis(names[1], decade_ticks, gap=20))
         frame = axes.frame(rect.adjusted(0, height, 0, 0), look)
         inset = frame.x(0.5) - frame.rect.left()

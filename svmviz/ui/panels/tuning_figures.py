@@ -23,7 +23,8 @@ from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import Writer
 from svmviz.ui.charts.ticks import Ticks, decade_ticks, round_ticks, whole_ticks
 
-LINE_HEIGHT = 14
+LINE_HEIGHT = 16
+USE_BEST, USE_SIMPLEST = "Use best", "Use simplest"  # on the screen, these end the captions
 Mark = Callable[[QPainter, Look, QPointF], None]
 
 
@@ -81,18 +82,18 @@ class TuningFigure(ABC):
         writer, gap = Writer(painter, look.font(11), look.ink), 9 * look.scale
         first, second, third = (rect.top() + (9 + line * LINE_HEIGHT) * look.scale for line in range(3))
         room = rect.width() - 3 * gap
-        key_width = 0.0
+        best_room, simplest_room = (room - writer.width(look.hint(f"  {link}")) for link in (USE_BEST, USE_SIMPLEST))
         if self.current:
             place = self._place_of(self.current)
             shown = np.clip(place, *np.transpose([_edges(steps) for steps in found.grid]))
             self._paint_current(painter, frame, look, place)
             name = "now" if (place == shown).all() else "off the map"
-            writer.write(rect.right() - gap, first, name, 1)
-            self._paint_key(painter, look, QPointF(rect.right() - 2 * gap - writer.width(name), first))
-            key_width = writer.width(name) + 2.5 * gap
+            y = rect.bottom() - gap
+            writer.write(rect.right() - gap, y, name, 1)
+            self._paint_key(painter, look, QPointF(rect.right() - 2 * gap - writer.width(name), y))
         choices: list[tuple[str, Cell | None, Mark, float, float]] = [
-            ("simplest", found.simplest, _draw_square, second, room),
-            ("best" if found.done.all() else "best so far", found.best, _draw_cross, first, room - key_width),
+            ("simplest", found.simplest, _draw_square, second, simplest_room),
+            ("best" if found.done.all() else "best so far", found.best, _draw_cross, first, best_room),
         ]
         for name, cell, mark, y, width in choices:
             if cell:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QPushButton
 
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Cell, Map, Search, mappable
@@ -15,9 +16,10 @@ from svmviz.report.sentences import why_unavailable
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.tuning_figures import CurveFigure, MapFigure, TuningFigure
+from svmviz.ui.panels.tuning_figures import LINE_HEIGHT, USE_BEST, USE_SIMPLEST, CurveFigure, MapFigure, TuningFigure
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
@@ -30,6 +32,35 @@ class MapView(FigureView):
     def __init__(self, state: WindowState, name: str) -> None:
         super().__init__(name)
         self._state = state
+        self._links: tuple[QPushButton, ...] = ()
+
+    def add_links(self, *links: QPushButton) -> None:
+        """Each goes at the end of the caption that it acts on, since a row of buttons would take the map's room."""
+        self._links = links
+        for link in links:
+            link.setParent(self.viewport())
+            link.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_figure(self, figure: Figure, look: Look) -> None:
+        if look != self.look or not self._links[0].styleSheet():
+            style = f"border: none; color: {look.sides[1]}; font-size: {look.font(11).pixelSize()}px"
+            for link in self._links:
+                link.setStyleSheet(f"QPushButton {{ {style}; }} QPushButton:focus {{ text-decoration: underline; }}")
+        super().show_figure(figure, look)
+        self._place_links()
+
+    def _place_links(self) -> None:
+        found, scale = self.map, self.look.scale
+        cells = (found.best, found.simplest) if found else (None, None)
+        for line, (link, cell) in enumerate(zip(self._links, cells, strict=False)):
+            width, height = link.fontMetrics().horizontalAdvance(link.text()) + 4, round(LINE_HEIGHT * scale)
+            link.setGeometry(round(self.area.right() - width - 6 * scale), line * height + 1, width, height)
+            link.setVisible(cell is not None)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:  # pyqtgraph also calls this by itself, with none
+            self._place_links()
 
     @property
     def map(self) -> Map | None:
@@ -95,6 +126,7 @@ class MapPanel(Panel):
         "Those dotted on the map, or inside the dashes of the curve, are within one standard error of the best. "
         "Click a setting to use it."
     )
+    height_share = 255
 
     def __init__(self, state: WindowState) -> None:
         view = MapView(state, self.title)
@@ -107,10 +139,13 @@ class MapPanel(Panel):
         self._cautions: list[words.Caution] = []
         self._quantity = Chooser("Tuning score", "What the settings are chosen by", lambda _: self.recompute())
         self._offer_quantities(state.document.scene)
-        self._use_best = button("Use best", "Use the setting with the best score", view.apply_best)
+        self._quantity.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self._quantity.setMinimumWidth(80)
+        self.header.addWidget(self._quantity)
+        self._use_best = button(USE_BEST, "Use the setting with the best score", view.apply_best)
         meaning = "Use the simplest setting whose score is within one standard error of the best"
-        self._use_simplest = button("Use simplest", meaning, view.apply_simplest)
-        self.add_row(self._quantity, self._use_best, self._use_simplest)
+        self._use_simplest = button(USE_SIMPLEST, meaning, view.apply_simplest)
+        view.add_links(self._use_best, self._use_simplest)
         self._fill_in = QTimer(self, interval=FILL_IN_MS)
         self._fill_in.timeout.connect(self.redraw)
         state.document.changed.connect(self.redraw)
@@ -177,8 +212,7 @@ class MapPanel(Panel):
         else:
             super().redraw()
         found = self._map_view.map
-        self._use_best.setEnabled(bool(found and found.best))
-        self._use_simplest.setEnabled(bool(found and found.simplest))
+        self._quantity.setVisible(not self._objection)
         self.view.setToolTip(as_tooltip(" ".join(map(str, self._cautions))) if found and self._cautions else "")
 
     @property

@@ -87,7 +87,7 @@ class WeightsPanel(Panel):
     name = "weights"
     title = "Weights"
     meaning = "The weight on each input, feature or kernel term. A sparse machine's drop to exactly 0 as C falls."
-    height_share = 380
+    height_share = 320
     needs = Capability.ONE_FUNCTION | Capability.ALPHA
 
     def __init__(self, state: WindowState) -> None:
@@ -143,5 +143,6 @@ def _sparse_figure(scene: Scene, weights: dict[str, float]) -> WeightsFigure:
     elif isinstance(scene.kernel, Linear):
         names = scene.input_names
     zeros, scaled = sum(not weight for weight in weights.values()), scene.scaling != "none"
-    sentence = f"Exactly 0: {zeros:,} of {counted(len(weights), 'weight')}{', on scaled axes' * scaled}"
+    sentence = f"{len(weights) - zeros:,} of {counted(len(weights), 'weight')} used, {zeros:,} exactly 0"
+    sentence += " (on scaled axes)" * scaled
     return WeightsFigure(dict(zip(names, weights.values(), strict=True)), sentence)
