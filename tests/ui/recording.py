@@ -201,7 +201,7 @@ def _marks(element, inherited):
     fields = {"fill": fill, "stroke": stroke, "opacity": opacity}
     if tag == "text":
         kind, points = "text", _text_corners(element.text or "", style)
-        fields["text"] = (element.text or "").strip()
+        fields["text"] = (element.text or "").strip().replace("\N{NO-BREAK SPACE}", " ")
     elif tag in ("rect", "image"):
         x, y, width, height = (float(style[name]) for name in ("x", "y", "width", "height"))
         kind, points = "box", [(x, y), (x + width, y + height)]

@@ -14,12 +14,12 @@ from tests.ui.recording import LOOK, Axes, assert_at, record, show
 def test_a_tiny_c_is_explained_and_a_vacuous_bound_marks_no_best_c(app):
     scene = redrawn(preset("moons"), size=12).but(machine=SVM(0.01))
     prose = record(show(app, scene, "bounds")).prose
-    assert "the one that loses a point loses everywhere" in prose
+    assert "leaving a point out tips f to the other class" in prose
     assert "#{y·f < 1}/n" in prose
     app.window.workspace.show_panels(["risk"])
     app.settle()
     drawing = record(app.panels["risk"].view)
-    assert "a class one point short loses everywhere" in drawing.prose
+    assert "Leave-one-out misleads at its peak" in drawing.prose
     assert not drawing.all("circle", fill=drawing.key("VC, η = 0.05").stroke)
 
 

@@ -180,14 +180,14 @@ def test_kernel_table_panel_shades_the_kernel_in_use(app):
 
 
 def test_rivals_panel_lists_the_margin_and_the_errors(app):
-    assert record(show(app, soft_scene(), "rivals")).rows[:2] == [["Margin", "Errors"], ["SVM", "−1", "1"]]
+    assert record(show(app, soft_scene(), "rivals")).rows[:2] == [["Geometric margin", "Errors"], ["SVM", "−1", "1"]]
 
 
 def test_confusion_panel_has_true_classes_down_and_predicted_across(app):
     drawing = record(show(app, soft_scene(), "confusion"))
     title, across, first, true, second = drawing.rows
-    assert (title, across, true) == (["predicted, for 5 training points"], ["-1", "+1"], ["true"])
-    assert (first, second) == (["-1", "2", "0"], ["+1", "1", "2"])
+    assert (title, across, true) == (["predicted, for 5 training points"], ["−1", "+1"], ["true"])
+    assert (first, second) == (["−1", "2", "0"], ["+1", "1", "2"])
     cells = sorted(drawing.all("box"), key=lambda cell: (cell.y, cell.x))
     assert [drawing.within(cell).texts for cell in cells] == [["2"], ["0"], ["1"], ["2"]]
     greens = [QColor(cell.fill).green() - QColor(cell.fill).red() for cell in cells]
@@ -290,7 +290,7 @@ def test_steps_panel_has_mistakes_going_up_and_alpha_going_down(app):
     drawing = record(view)
     assert drawing.rows[1] == ["#1 had y·f = 0 ≤ 0. Correcting it gives w = (1, 1), b = 1."]
     assert bars(drawing) == {(1, 0.5), (2, -1), (4, -1)}
-    assert drawing.one("box", fill=LOOK.accents[1]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
+    assert drawing.one(stroke=LOOK.accents[1]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
 
 
 def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(app):
@@ -325,7 +325,7 @@ def test_weights_panel_has_a_bar_to_the_side_of_each_sign_and_a_dot_for_zero(app
     app.choose("Machine", "1-norm SVM")
     short = PAGE.adjusted(0, 0, 0, -330)  # with no room for the plane of the weights
     drawing = record(view, short)
-    assert drawing.rows == [["Exactly 0: 0 of 2 weights"], ["x₁", "2"], ["x₂", "−1"]]
+    assert drawing.rows == [["2 of 2 weights used"], ["x₁", "2"], ["x₂", "−1"]]
     zero, first, second = drawing.one("line").x, drawing.one("box", fill=PLUS), drawing.one("box", fill=MINUS)
     assert (first.left, second.right, first.width) == pytest.approx((zero, zero, 2 * second.width), abs=1)
     assert (first.y, second.y) == pytest.approx((drawing.one(text="x₁").y, drawing.one(text="x₂").y), abs=1)
@@ -407,7 +407,7 @@ def test_path_panel_draws_each_alpha_against_c(app, divided):
     drawing = record(view)
     axes = Axes(drawing, np.log10, np.asarray if divided else np.log10)
     assert axes.names == ("C", "α / C" if divided else "α")
-    assert drawing.rows[:2] == [["C = 1: 0 at C, 2 free, 2 at 0"], ["6 events:", "joins", "leaves the margin"]]
+    assert drawing.rows[:2] == [["C = 1: 0 bound, 2 free, 2 with α = 0"], ["6 events:", "joins", "leaves the margin"]]
 
     def pixels(limits, outer):
         limits = np.array(limits)

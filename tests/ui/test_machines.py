@@ -55,7 +55,9 @@ def test_one_two_class_problem_opens_with_its_margins_weights_and_gram_matrix(ap
     assert app.panels["alpha"].table.points.rowCount() == 100
     assert app.panels["gram"].value.excerpt.positives == 50
     app.press("Ctrl+Z")
-    assert "Open one" in str(app.panels["alpha"].view.figure)
+    assert app.panels["alpha"].table.points.rowCount() == app.panels["gram"].value.excerpt.total == 150
+    app.choose("Gram view", "Signed")
+    assert "Choose a two-class problem" in str(app.panels["gram"].view.figure)
 
 
 def test_regression_draws_the_curve_inside_its_tube(app):

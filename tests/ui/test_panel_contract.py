@@ -36,6 +36,7 @@ SCENES = {name: scene_with(machine=kind()) for name, kind in MACHINES.items()} |
 }
 # The objections that no capability accounts for.
 FURTHER = {
+    "alpha": lambda scene: scene.machine.name == "neighbours",
     "shattering": lambda scene: len(scene.input_names) != 2,
     "solution": lambda scene: scene.machine.name != "svm",
     "map": lambda scene: not {"C", "nu", "k"} & vars(scene.machine).keys(),

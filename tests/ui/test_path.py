@@ -30,9 +30,9 @@ def test_scrubbing_sets_c_in_one_step_and_keeps_the_path(app, panel, monkeypatch
             assert pytest.approx(limit, rel=0.03) == app.scene.machine.C
     limit = app.scene.machine.C
     assert app.model.w == pytest.approx([2 * limit, 0])
-    assert str(panel.view.figure) == f"C = {limit}: 2 at C, 0 free, 2 at 0"
+    assert str(panel.view.figure) == f"C = {limit}: 2 bound, 0 free, 2 with α = 0"
     app.press("Ctrl+Z")
-    assert str(panel.view.figure) == "C = 1: 0 at C, 2 free, 2 at 0"
+    assert str(panel.view.figure) == "C = 1: 0 bound, 2 free, 2 with α = 0"
     assert not traced
     app.choose("Kernel", "Gaussian")
     assert len(traced) == 1

@@ -65,7 +65,7 @@ def test_rivals_join_the_table_and_the_plot_and_leave_again(app):
     switch(app, 0, 1, 2, 3, 4)
     assert [len(overlay.models) for overlay in app.state.overlays.shown.values()] == [20, 1, 1, 1, 1]
     assert panel.view.figure.rows[1] == ["SVM", "0.3", "0"]
-    assert "the bound is 41.667" in panel.view.figure.footnote
+    assert "Novikoff's bound is 41.667" in panel.view.figure.footnote
     switch(app, 0)
     assert len(app.state.overlays.shown) == 4
     panel.parent().show_layout("Margins")

@@ -59,7 +59,7 @@ def test_all_three_panels_count_the_chosen_points_and_say_which(app, tmp_path):
     }
     assert app.control("Points for Scores").currentText() == "Test"
     for source, (words, targets, decision) in cases.items():
-        app.choose("Points for Confusion matrix", source)
+        app.choose("Points for Scores", source)
         assert shown_scores(app) == expected(targets, decision)
         counts = metrics.confusion_matrix(targets, np.sign(decision)).tolist()
         assert app.panels["confusion"].view.figure.scored.confusion.tolist() == counts

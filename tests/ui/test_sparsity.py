@@ -7,9 +7,9 @@ def test_a_sparse_machine_brings_its_weights_and_takes_them_away(app):
     assert app.window.workspace.shown == ["weights", "alpha"]
     assert app.window.workspace.to_remember == ["gram", "alpha", "perceptron"]
     assert app.panels["weights"].view.figure.weights == {"x₁": 0.5, "x₂": 0}
-    assert app.result_line.startswith("1 of 2 weights not 0")
+    assert app.result_line.startswith("1 of 2 weights used")
     app.type_into("C", "0.2")
-    assert app.panels["weights"].view.figure.sentence == "Exactly 0: 2 of 2 weights"
+    assert app.panels["weights"].view.figure.sentence == "0 of 2 weights used, 2 exactly 0"
     app.choose("Machine", "0-norm SVM")
     assert "local answer" in app.result_line
     app.choose("Machine", "Least squares")

@@ -92,7 +92,7 @@ COMMANDS = (
     "Clear all points",
 )
 # These would make the scene large, keep the window from resting, or leave a panel behind on purpose.
-LEFT_ALONE = ("Points", "Play", "Compare with", "Through", "Train on", "Stop")
+LEFT_ALONE = ("Points", "Play", "Choose rivals", "Through", "Train on", "Stop")
 
 
 def few(scene, stride):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QPushButton
 
 from svmviz import Perceptron
 from svmviz.learning.kernels import Linear, Polynomial
@@ -52,4 +53,4 @@ def test_the_test_error_comes_with_a_warning(app):
     assert "test points" not in record(view).prose
     app.choose("Tuning score", "Test error")
     assert record(view).one(text="Tuning on the test points spoils them as a test.")
-    assert not app.control("Use simplest").isEnabled()
+    assert [link.text() for link in view.findChildren(QPushButton) if link.isVisible()] == ["Use best"]

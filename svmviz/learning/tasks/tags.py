@@ -91,6 +91,7 @@ class OneTag(TwoSides):
 class Tagging(Task):
     """Targets are labels. A tag is given where its f ≥ 0, and the error is the Hamming loss."""
 
+    order_name = "grouped by tags"
     name = "tags"
     capabilities = Capability.CLASSES | Capability.TAGS | Capability.LEAVE_ONE_OUT | Capability.CROSS_VALIDATION
     labels = TagSets

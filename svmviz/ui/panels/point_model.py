@@ -125,8 +125,8 @@ class PointModel(QAbstractTableModel):
         return len(WIDTHS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role == _ALIGNMENT:
-            return _RIGHT
+        if role == _ALIGNMENT:  # the sorted column's arrow is at its right
+            return Qt.AlignmentFlag.AlignCenter if section == self._sorting[0] else _RIGHT
         if orientation != Qt.Orientation.Horizontal or role not in (_DISPLAY, _TOOLTIP):
             return None
         if (heading := self.headings[section]) is None:

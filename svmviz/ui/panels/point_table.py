@@ -13,6 +13,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import (
     ALPHA,
     COLUMN_NAMES,
+    DECISION,
     NUMBER,
     PREDICTED,
     ROLE,
@@ -210,7 +211,7 @@ class PointTable(QTableView):
         for column in expendable(scene):
             if sum(wanted.values()) > GENEROUS * room:
                 wanted.pop(column, None)
-        for column in (ROLE, SLACK, PREDICTED):  # they follow from α and f
+        for column in (ROLE, SLACK, PREDICTED, DECISION):  # they follow from the others
             if sum(least[at] for at in wanted) > room:
                 wanted.pop(column, None)
         for column in range(self.points.columnCount()):

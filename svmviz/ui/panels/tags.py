@@ -41,7 +41,7 @@ class TagsPanel(ScoringPanel):
     meaning = (
         "The mistakes of one machine for each tag, beside those of the structured SVM, which learns them together."
     )
-    height_share = 230
+    height_share = 200
     needs = Capability.TAGS
     without_fit = "Once there is a fit, its mistakes are counted here by tag."
 

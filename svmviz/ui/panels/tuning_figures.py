@@ -88,7 +88,7 @@ class TuningFigure(ABC):
             shown = np.clip(place, *np.transpose([_edges(steps) for steps in found.grid]))
             self._paint_current(painter, frame, look, place)
             name = "now" if (place == shown).all() else "off the map"
-            y = rect.bottom() - gap
+            y = rect.bottom() - 11 * look.scale  # level with the name of the axis
             writer.write(rect.right() - gap, y, name, 1)
             self._paint_key(painter, look, QPointF(rect.right() - 2 * gap - writer.width(name), y))
         choices: list[tuple[str, Cell | None, Mark, float, float]] = [

@@ -143,6 +143,6 @@ def _sparse_figure(scene: Scene, weights: dict[str, float]) -> WeightsFigure:
     elif isinstance(scene.kernel, Linear):
         names = scene.input_names
     zeros, scaled = sum(not weight for weight in weights.values()), scene.scaling != "none"
-    sentence = f"{len(weights) - zeros:,} of {counted(len(weights), 'weight')} used, {zeros:,} exactly 0"
-    sentence += " (on scaled axes)" * scaled
+    sentence = f"{len(weights) - zeros:,} of {counted(len(weights), 'weight')} used"
+    sentence += f", {zeros:,} exactly 0" * bool(zeros) + ", on scaled axes" * scaled
     return WeightsFigure(dict(zip(names, weights.values(), strict=True)), sentence)

@@ -1,6 +1,5 @@
 """The machine's chooser, with its objective as a formula and a small plot of its loss."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +13,6 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
-from svmviz.report.words import NO_BREAK
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
@@ -53,11 +51,6 @@ class LossFigure:
             place.moveLeft(min(curve[curve[:, 1] > curve[:, 1].max() - 0.01, 0].mean() - place.width() / 2, place.x()))
         painter.fillRect(place, QColor(look.paper))
         writer.write(place.left(), place.center().y(), name)
-
-
-def _wrapped_at_terms(objective: str) -> str:
-    """A sum that is too long for the column goes to the next line whole."""
-    return re.sub(r"C Σ ?(\w+\(.*\))", lambda found: found[0].replace(" ", NO_BREAK), objective)
 
 
 class MachineControls(QWidget):
@@ -104,7 +97,7 @@ class MachineControls(QWidget):
         self._shown = machine, scheme, scene.data.classes, scene.spec.solver, look, more
         options = {name: Option(kind.task.family, kind.title, kind.objective) for name, kind in MACHINES.items()}
         self._chooser.show_groups(options, machine.name)
-        self._objective.setText(_wrapped_at_terms(machine.objective))
+        self._objective.setText(machine.objective.replace(" + C Σ ", " +\nC Σ "))  # a long sum starts a line
         self._loss.setFixedHeight(round(44 * look.scale))
         self._loss.show_figure(LossFigure(machine), look)
         # A vote has no loss, and that of whole outputs depends on the costs.

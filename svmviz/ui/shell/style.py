@@ -29,6 +29,7 @@ def style_sheet(look: Look) -> str:
     # Fusion's own outline of an empty check box cannot be seen on a dark window.
     outline = f"border: 1px solid {look.muted}; border-radius: 2px; width: 12px; height: 12px"
     dark_boxes = f"QCheckBox::indicator:unchecked {{ {outline}; }}" if look.dark else ""
+    dark_boxes += f"#panel QLineEdit {{ border: 1px solid {look.rule}; border-radius: 2px; padding: 2px; }}" * look.dark
     return f"""
         QWidget {{ font-size: {px(13)}; }}
         #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}

@@ -97,7 +97,7 @@ class ElidingBox(QComboBox):
             QStyle.ComplexControl.CC_ComboBox, self._style_option(), QStyle.SubControl.SC_ComboBoxEditField, self
         )
         text, room = self.currentText(), field.width() - 2
-        if self.fontMetrics().horizontalAdvance(text) > room:
+        if elided(text, self.fontMetrics(), room) != text:
             short = _without_brackets(text)
             if sum(_without_brackets(self.itemText(row)) == short for row in range(self.count())) == 1:
                 text = short
