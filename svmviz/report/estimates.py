@@ -40,12 +40,12 @@ CAVEATS = {
     Caveat.TOO_MANY_FREE: f"over {MAX_FREE:,} free vectors",
     Caveat.NO_FREE: "no free vector",
     Caveat.TOO_FEW_POINTS: "needs h < n",
-    Caveat.TIPPED: "the classes are equal in size, so leaving a point out tips f to the other class",
+    Caveat.TIPPED: "the classes are equally large, so leaving a point out tips f to the other class",
 }
 WHY_TIPPED_CURVE = "Leave-one-out misleads at its peak, where f is nearly flat"
 WHY_TIPPED = (
     "Leave-one-out misleads: f is nearly flat and the classes are",
-    "equal in size, so leaving a point out tips f to the other class.",
+    "equally large, so leaving a point out tips f to the other class.",
 )
 
 
