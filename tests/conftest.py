@@ -2,6 +2,7 @@
 
 import gc
 import os
+import tempfile
 
 import pytest
 
@@ -10,9 +11,15 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Kept apart, since pytest reads through all of its folders to number each new one."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def private_folders(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("SVMVIZ_HOME", str(tmp_path_factory.mktemp("home")))
+def private_folders(homes, monkeypatch):
+    monkeypatch.setenv("SVMVIZ_HOME", tempfile.mkdtemp(dir=homes))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -60,6 +60,11 @@ def clouds(case, kernel=KERNELS[2]):
     return scene_of(case, points, labels, kernel)
 
 
+@cache
+def cold_fit(case, kernel):
+    return clouds(case, kernel).train()
+
+
 @pytest.mark.parametrize("shape", DEGENERATE)
 def test_degenerate_data_gives_a_sound_answer_or_the_reason_for_none(case, shape):
     for kernel in KERNELS:
@@ -81,35 +86,28 @@ def test_degenerate_data_gives_a_sound_answer_or_the_reason_for_none(case, shape
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
 def test_a_start_never_changes_the_answer(case, kernel):
     scene = clouds(case, kernel)
-    cold, data, settings = scene.train(), scene.data, parameters_of(type(scene.machine))
+    cold, data, settings = cold_fit(case, kernel), scene.data, parameters_of(type(scene.machine))
     moved = data.values.copy()
     moved[np.argmax(cold.model.roles != Role.NONE)] += 0.3
     others = [
         replace(scene, data=replace(data, values=moved)),
         replace(scene, data=replace(data, labels=np.roll(data.labels, 1))),
         replace(scene, data=data.only(np.arange(1, 30))),
-        scene.but(kernel=Gaussian(0.3)),
         *(scene.but(machine=replace(scene.machine, **{name: 0.3})) for name in ("C", "nu") if name in settings),
     ]
     # A start from another task is dropped before it reaches the machine, so one of those is enough.
-    foreign = starts_from_every_machine(kernel)
-    foreign = [each for each in foreign if each.task is scene.task] + [e for e in foreign if e.task is not scene.task][
-        :1
-    ]
-    for start in [other.train().model for other in others] + foreign:
+    everyone = [cold_fit(each, kernel).model for each in CASES.values()]
+    foreign = [each for each in everyone if each.task is scene.task]
+    foreign.append(next(each for each in everyone if each.task is not scene.task))
+    for start in [*(other.train().model for other in others), cold_fit(case, Gaussian(0.3)).model, *foreign]:
         warm = scene.train(start)
         assert warm.status == cold.status
         assert warm.model.decision == pytest.approx(cold.model.decision, abs=1e-6)
 
 
-@cache
-def starts_from_every_machine(kernel):
-    return [clouds(case, kernel).train().model for case in CASES.values()]
-
-
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
 def test_the_terms_and_the_bias_add_up_to_f(case, kernel):
-    whole = clouds(case, kernel).train().model
+    whole = cold_fit(case, kernel).model
     for model in [member.model for member in whole.members] if case[1] else [whole]:
         points = model.sample.points
         if model.has(Capability.EXPANSION):
@@ -120,8 +118,7 @@ def test_the_terms_and_the_bias_add_up_to_f(case, kernel):
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
 def test_it_has_what_its_capabilities_promise_and_no_more(case, kernel):
-    scene = clouds(case, kernel)
-    model = scene.train().model
+    scene, model = clouds(case, kernel), cold_fit(case, kernel).model
     assert model.machine == scene.spec.learner
     parts = {
         Capability.FEATURE_WEIGHTS: model.feature_weights,
@@ -201,7 +198,7 @@ def test_a_reopened_scene_gives_the_same_answer(case):
 @pytest.mark.parametrize("shape", ["clouds", "one point", "one place"])
 def test_the_command_prints_the_answer(case, shape, tmp_path, capsys):
     scene = clouds(case) if shape == "clouds" else scene_of(case, *DEGENERATE[shape], Linear())
-    outcome, path = scene.train(), tmp_path / "scene.svmviz"
+    outcome, path = cold_fit(case, KERNELS[2]) if shape == "clouds" else scene.train(), tmp_path / "scene.svmviz"
     path.write_text(scene_to_text(scene), "utf-8")
     assert main(["fit", str(path)]) == (0 if outcome.model else 1)
     assert outcome.message in capsys.readouterr().out

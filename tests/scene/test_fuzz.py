@@ -59,8 +59,9 @@ def opens(reading, choice):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_damaged_file_is_refused_or_gives_a_scene_that_can_be_saved(tmp_path, name):
-    path, outcomes = tmp_path / name, set()
+    outcomes = set()
     for seed in range(60):
+        path = tmp_path / f"{seed}-{name}"  # writing over a file makes some file systems wait for the disk
         path.write_bytes(mutated(FILES[name], random.Random(seed)))
         reading = cache(partial(read, path))
         outcomes.add(opens(reading, Choice()))
