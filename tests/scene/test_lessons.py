@@ -67,8 +67,9 @@ def with_an_odd_value(content, rng):
 
 @pytest.mark.parametrize("damage", [mutated, with_an_odd_value])
 def test_a_damaged_lesson_is_refused_or_can_be_saved_again(tmp_path, damage):
-    path, opened = tmp_path / "fuzz.svmlesson", []
+    opened = []
     for seed in range(400):
+        path = tmp_path / f"{seed}.svmlesson"  # writing over a file makes some file systems wait for the disk
         path.write_bytes(damage(VERSION_1.read_bytes(), random.Random(seed)))
         try:
             opened.append(read_any(path))
