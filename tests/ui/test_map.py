@@ -20,7 +20,7 @@ def test_a_click_applies_a_setting_and_keeps_the_map(app):
     assert view.figure.current == {"C": app.scene.machine.C, "sigma": 3}
 
     app.hover_over(view, pixel_of(view, (9, 7)))
-    assert app.readout.startswith("Cross-validation error: 0.0% ± 0.0% at C = 10, σ = ")
+    assert app.readout.startswith("0.0% ± 0.0% at C = 10, σ = ")
     app.click_on(view, pixel_of(view, (9, 7)))
     assert (app.scene.machine.C, app.scene.kernel) == (10, Gaussian(found.grid[1].values[9]))
     assert view.figure.current == found.setting((9, 7))

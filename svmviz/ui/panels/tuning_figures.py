@@ -70,7 +70,7 @@ class TuningFigure(ABC):
     def readout(self, cell: Cell) -> str:
         quantity, score = self.map.quantity, self.map.scores.get(cell)
         folds = f"; folds {words.folds_text(quantity, score, self.task)}" if score and score.folds else ""
-        return f"{words.score_name(quantity)}: {self.describe(cell)}{folds}"
+        return f"{self.describe(cell)}{folds}"
 
     def _place_of(self, setting: Mapping[str, float]) -> Floats:
         return np.array([_along(steps, setting[steps.name]) for steps in self.map.grid])
@@ -233,13 +233,13 @@ def _draw_ring(painter: QPainter, look: Look, centre: QPointF) -> None:
 def _draw_square(painter: QPainter, look: Look, centre: QPointF) -> None:
     corner = QPointF(4, 4) * look.scale
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for colour, width in (("#ffffff", 3.2), ("#000000", 1.5)):
+    for colour, width in ((look.paper, 3.2), (look.ink, 1.5)):
         painter.setPen(look.pen(colour, width))
         painter.drawRect(QRectF(centre - corner, centre + corner))
 
 
 def _draw_cross(painter: QPainter, look: Look, centre: QPointF) -> None:
-    for colour, width in (("#ffffff", 3.5), ("#000000", 1.8)):
+    for colour, width in ((look.paper, 3.5), (look.ink, 1.8)):
         painter.setPen(look.pen(colour, width))
         for arm in (QPointF(3.5, 3.5) * look.scale, QPointF(3.5, -3.5) * look.scale):
             painter.drawLine(centre - arm, centre + arm)

@@ -139,7 +139,7 @@ class MapPanel(Panel):
         self._cautions: list[words.Caution] = []
         self._quantity = Chooser("Tuning score", "What the settings are chosen by", lambda _: self.recompute())
         self._offer_quantities(state.document.scene)
-        self._quantity.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self._quantity.setMinimumContentsLength(13)
         self._quantity.setMinimumWidth(80)
         self.header.addWidget(self._quantity)
         self._use_best = button(USE_BEST, "Use the setting with the best score", view.apply_best)

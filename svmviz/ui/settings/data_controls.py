@@ -58,7 +58,7 @@ class TableForm(QWidget):
                 chooser.show_options({component: component} | numbers, component)
             else:
                 chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
-            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.precomputed)
+            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.precomputed and not scene.in_margin_view)
         if target is not None:
             self._target.show_options(numbers, target)
         self._form.setRowVisible(self._target, target is not None and not scene.precomputed)

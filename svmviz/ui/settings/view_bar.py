@@ -31,7 +31,7 @@ def _about_margin_view(scene: Scene) -> str:
     if scene.has_lanes and (scene.tags or not scene.has(Capability.MEMBERS)):
         return "A point left of 0 is predicted wrongly."
     if scene.has_lanes:
-        return "A point left of 0 loses a two-class problem of its own class."
+        return "A point left of 0 is wrong in one of its two-class problems."
     return "Each point is at its own f, on all the columns."
 
 
