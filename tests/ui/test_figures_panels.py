@@ -394,7 +394,7 @@ def test_map_panel_colours_each_setting_by_its_error(app):
     caption = drawing.rows[0][0]
     assert caption.startswith("best: 0.0% at C = ")
     best = axes.pixels([value_of(part.rpartition(" = ")[2]) for part in caption.split(", ")])
-    assert_at(axes.inside.all("line", stroke="#000000"), [best, best])
+    assert_at(axes.inside.all("line", stroke=LOOK.ink), [best, best])
     assert error_at(best) == 0
 
 

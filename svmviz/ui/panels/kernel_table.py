@@ -34,7 +34,7 @@ def _fit_each(scene: Scene, kernels: list[Kernel], known: Fits) -> Fits:
 
 def _remark(outcome: Outcome) -> str:
     if not outcome.finished:
-        return outcome.status.replace("-", " ").replace("mercer", "Mercer")
+        return outcome.status.replace("-", " ").replace("mercer", "Mercer").replace("inexact", "not certified")
     return "w = 0" if outcome.model and outcome.model.flat else ""
 
 
