@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from svmviz import SVM
+from svmviz.report.quantities import QUANTITIES
 from svmviz.scene.fresh import Fresh
 from svmviz.scene.lesson import Lesson, Live, Step
 from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text, lesson_to_text
@@ -96,6 +97,15 @@ def test_text_that_an_edit_makes_untrue_is_marked_as_the_step_s_own(app):
     app.choose("Kernel", "Gaussian")
     assert bar.text.text().startswith("As the step opened: A line, 0.6 wide; leave-one-out ")
     assert bar.text.text().endswith("%.")
+
+
+def test_a_question_has_its_own_slow_numbers_while_the_text_keeps_the_step_s(app):
+    question = Question(Kind.NUMBER, "Now {loo_error}", "width", hides=False)
+    bar = begin(app, question, text="Then {loo_error}", live=Live.SAME_MODEL)
+    then = bar.text.text()
+    app.choose("Kernel", "Gaussian")
+    assert bar.text.text() == f"As the step opened: {then}"
+    assert bar.prompt.text() == f"Question: Now {QUANTITIES['loo_error'].text(app.state.fitter.result)}"
 
 
 def test_a_formula_is_typeset(app):

@@ -31,6 +31,12 @@ SPARE = 16  # pixels, as a typeset formula is taller than the words that it is m
 LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
 SMALLEST_TITLE = 11  # pixels
 
+SlowName = tuple[Result, str]  # the text and the question may be about different fits
+
+
+def _worked_out(wanted: set[SlowName], known: dict[SlowName, str]) -> dict[SlowName, str]:
+    return {(fit, name): known.get((fit, name)) or QUANTITIES[name].text(fit) for fit, name in wanted}
+
 
 class Heading(QLabel):
     """Short of room, it gives up the lesson's title before the step's."""
@@ -76,7 +82,7 @@ class LessonBar(QFrame):
         self._state, self._player = state, player
         self._measured: object = None
         self._tallest = 0
-        self._slow: tuple[Result | None, dict[str, str]] = None, {}
+        self._slow: dict[SlowName, str] = {}
         self._asked: object = None
         self._worker = Worker(self)
         self._worker.finished.connect(self._take_slow)
@@ -180,7 +186,7 @@ class LessonBar(QFrame):
         now = fitter.answer if on_step and fitter.answer and fitter.answer.scene.origin is step.scene.origin else None
         as_opened = now is not None and start is not None and not follows(step.live, now, start)
         told = start if as_opened else now
-        wanted: set[str] = set()
+        wanted: set[SlowName] = set()
 
         def fill(result: Result | None, quantity: Quantity) -> str:
             if result is None:
@@ -189,8 +195,8 @@ class LessonBar(QFrame):
                 return quantity.text(result.without_answer()).replace(MISSING, "?")
             if not quantity.slow:
                 return quantity.text(result)
-            wanted.add(quantity.name)
-            return self._slow[1].get(quantity.name, "…") if self._slow[0] is result else "…"
+            wanted.add((result, quantity.name))
+            return self._slow.get((result, quantity.name), "…")
 
         question, tick = step.question, " ✓" * (self.quiz.standing is Standing.RIGHT)
         hint = led("Hint:", question.hint, partial(fill, told)) if question and self.quiz.hinting else ()
@@ -202,11 +208,11 @@ class LessonBar(QFrame):
         }
         for prose, shown in words.items():
             prose.show_blocks(shown, self._groundwork.outlines, self._state.theme.look)
-        if told and wanted and (told, wanted) != self._asked:
-            self._asked = told, wanted
-            self._worker.submit(lambda: (told, {name: QUANTITIES[name].text(told) for name in wanted}))
+        if wanted - self._slow.keys() and wanted != self._asked:
+            self._asked = wanted
+            self._worker.submit(partial(_worked_out, wanted, self._slow))
 
-    def _take_slow(self, found: tuple[Result, dict[str, str]]) -> None:
+    def _take_slow(self, found: dict[SlowName, str]) -> None:
         self._slow = found
         self._refresh()
 

@@ -1,5 +1,6 @@
 """How far the student has got with each question. It is kept between runs, and holds no answer."""
 
+from collections.abc import Hashable
 from enum import StrEnum
 from hashlib import sha256
 
@@ -14,33 +15,36 @@ class Standing(StrEnum):
     RIGHT = "right"
 
 
-def _key(lesson: Lesson, step: Step) -> str:
+def _words(lesson: Lesson, step: Step) -> Hashable:
     """A lesson is known by its words, so progress follows a file that is moved or handed out again."""
     question = step.question
-    words = lesson.title, step.title, question and (question.prompt, question.about)
+    return lesson.title, step.title, question and (question.prompt, question.about)
+
+
+def _key(words: Hashable) -> str:
     return "progress/" + sha256(ascii(words).encode()).hexdigest()[:20]
 
 
 class Progress:
     def __init__(self) -> None:
-        self._known: dict[str, Standing] = {}
+        self._known: dict[Hashable, Standing] = {}
 
     def of(self, lesson: Lesson, step: Step) -> Standing:
-        if (key := _key(lesson, step)) not in self._known:
-            kept = preferences().value(key)
-            self._known[key] = next((each for each in Standing if each == kept), Standing.NEW)
-        return self._known[key]
+        if (words := _words(lesson, step)) not in self._known:
+            kept = preferences().value(_key(words))
+            self._known[words] = next((each for each in Standing if each == kept), Standing.NEW)
+        return self._known[words]
 
     def record(self, lesson: Lesson, step: Step, standing: Standing) -> None:
         """It never goes down."""
         standing = max(standing, self.of(lesson, step), key=list(Standing).index)
-        self._known[_key(lesson, step)] = standing
-        preferences().setValue(_key(lesson, step), str(standing))
+        self._known[_words(lesson, step)] = standing
+        preferences().setValue(_key(_words(lesson, step)), str(standing))
 
     def forget(self, lesson: Lesson) -> None:
         for step in lesson.steps:
-            self._known.pop(_key(lesson, step), None)
-            preferences().remove(_key(lesson, step))
+            self._known.pop(_words(lesson, step), None)
+            preferences().remove(_key(_words(lesson, step)))
 
     def standings(self, lesson: Lesson) -> dict[int, Standing]:
         """By the position of each step that has a question."""
