@@ -168,7 +168,8 @@ def test_an_edited_step_and_a_lesson_in_the_making_survive_a_kill(app, pick):
 
 def test_edits_to_a_lesson_that_was_left_are_asked_about(app, answers):
     app.open().command("Lessons", "1  The maximum margin")
-    app.click((1.5, 0.5))
+    app.press("S")
+    app.drag((0, 0), (2, 1), steps=12)
     app.press("PgDown")
     app.command("Lessons", "3  XOR and the kernel trick")
     app.command("Lessons", "Close lesson")
@@ -176,6 +177,17 @@ def test_edits_to_a_lesson_that_was_left_are_asked_about(app, answers):
     assert not app.window.close()
     assert asked == ["Save a copy of the lesson “The maximum margin” with your edits to step 1 before closing?"]
     assert app.window.lesson_bar.place.text() == "edited · 1 of 4"
+
+
+def test_the_tries_of_a_course_lesson_are_not_asked_about(app):
+    app.open().command("Lessons", "1  The maximum margin")
+    app.click((1.5, 0.5))
+    app.press("PgDown", "K")
+    assert (app.window.player.sitting.edited, unsaved(app)) == ([0, 1], [])
+    app.command("Lessons", "Close lesson")
+    assert (unsaved(app), app.window.notices.shown) == ([], {})
+    app.click(app.state.viewport.view.centre)
+    assert len(unsaved(app)) == 1
 
 
 def test_a_scene_that_became_a_step_is_asked_about_once(app):

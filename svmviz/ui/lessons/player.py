@@ -48,7 +48,8 @@ class Player(QObject):
     def open(self, lesson: Lesson, path: Path | None = None) -> None:
         # Save never writes over a file of another kind, whatever is in it.
         own = KnownFile.at(path) if path and path.suffix.lower() == LESSON_SUFFIX else None
-        self._switch_to(Sitting(self._scene_file, lesson, lesson, own, self.progress.place_to_resume(lesson)))
+        position = self.progress.place_to_resume(lesson)
+        self._switch_to(Sitting(self._scene_file, lesson, lesson, own, position, shipped=path is None))
         if path:
             remember_file(path)
 
@@ -80,6 +81,9 @@ class Player(QObject):
             self._aside.append(left)
             text = f"Your changes to “{left.lesson.title}” are put aside, under {MENU}."
             self._state.messages.notify(text, {"Go back to them": partial(self._go_back, left)}, ASIDE)
+        elif left:  # or what was tried would now count as unsaved scenes
+            for step in left.with_edits.steps:
+                self._scene_file.is_kept_elsewhere(step.scene)
         self.changed.emit()
 
     def _go_back(self, sitting: Sitting, position: int | None = None) -> None:
