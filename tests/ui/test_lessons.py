@@ -124,7 +124,8 @@ def test_edits_outlast_turning_the_page_and_reset_can_be_undone(app, bar):
 
 def test_a_turned_page_has_the_keys_and_the_room_to_itself(app):
     app.open().command("Lessons", "1  The maximum margin")
-    app.click((0.5, 1.1))
+    app.press("S")
+    app.drag((0, 0), (2, 1), steps=12)
     app.command("Lessons", "2  Slack, C and the KKT cases")
     app.type_into("Your answer", "2.024")
     bar = app.window.lesson_bar

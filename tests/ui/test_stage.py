@@ -66,7 +66,7 @@ def controls_of(panel):
     """Every control that is on show. A scroll bar is left to the test of scrolling."""
     kinds = QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit
     widgets = [each for each in panel.findChildren(QWidget) if isinstance(each, kinds) and each.isVisible()]
-    widgets = [each for each in widgets if not isinstance(each, QScrollBar) and each is not panel.stop]
+    widgets = [each for each in widgets if not isinstance(each, QScrollBar) and each not in (panel.stop, panel.enlarge)]
     return [*widgets, *(action for action in panel.findChildren(QAction) if action.isCheckable())]
 
 

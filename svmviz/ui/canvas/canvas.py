@@ -62,7 +62,7 @@ class Canvas(FigureView):
         self._patience.timeout.connect(self._refresh)
         self._lateness = {each: Lateness(state.document, each, self) for each in (state.fitter, state.other_fitter)}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(320, 260)
+        self.setMinimumSize(300, 180)
         state.document.changed.connect(self._await_fit)
         state.document.plane_changed.connect(self._tracer.forget)
         for fitter, lateness in self._lateness.items():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
@@ -34,6 +34,7 @@ from svmviz.scene.spec import ModelSpec
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets.dialogs import resize_within_screen
 from svmviz.ui.widgets.stock import Chooser, check_box, label
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, LISTED_CLASSES = 50, 100, 10
@@ -135,7 +136,7 @@ class ImportDialog(QDialog):
         layout.addWidget(self._preview, 1)
         layout.addWidget(self.summary)
         layout.addWidget(buttons)
-        self.resize(round(820 * look.scale), round(540 * look.scale))
+        resize_within_screen(self, QSize(820, 540) * look.scale)
         self._set_shown(self._sheet, self._sheets is not None)
         if self._sheets:
             self._sheet.show_options({name: name for name in self._sheets.names}, self._sheets.shown)

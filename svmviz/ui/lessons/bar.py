@@ -1,19 +1,21 @@
-"""The open step's words, above the plot."""
+"""The open step's words, above the plot or beside it."""
 
+from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from svmviz.report.documents.model import Paragraph
+from svmviz.report.documents.model import Block, Paragraph
 from svmviz.report.lessons.liveness import follows
 from svmviz.report.lessons.markup import blocks, filling
 from svmviz.report.quantities import MISSING, QUANTITIES, Quantity
 from svmviz.scene.lesson import Live, Step
 from svmviz.scene.lesson_file import course_lesson, lesson_after
 from svmviz.scene.result import Result
-from svmviz.ui.charts.look import faded
+from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.text import elided
 from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.lessons.player import Player
@@ -23,15 +25,59 @@ from svmviz.ui.lessons.quiz import Quiz
 from svmviz.ui.lessons.reply_row import ReplyRow
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.widgets.stock import as_tooltip, button, column, label
+from svmviz.ui.widgets.stock import as_tooltip, button, column, describe, label
 
 WIDE_NUMBER = "0000000"
 AS_OPENED = "As the step opened:"
 SPARE = 16  # pixels, as a typeset formula is taller than the words that it is measured by
 LARGEST_SHARE = 0.33  # of the window's height; longer text scrolls
+LARGEST_BESIDE = 0.52
+WORDS_BESIDE = 0.32  # the share that larger type may fill
+MARGINS = 16  # pixels, left and right together
 SMALLEST_TITLE = 11  # pixels
+LEAST_WORDS = 40  # pixels
+GROWTHS = (1.32, 1.21, 1.1)  # before a hall, the words take the first of these that they have room for
 
 SlowName = tuple[Result, str]  # the text and the question may be about different fits
+
+
+class Shape(Enum):
+    ABOVE = auto()
+    BESIDE = auto()
+    BRIEF = auto()  # beside the plot, and only what there is to do
+
+
+class Scroller(QScrollArea):
+    """As tall as it is told to be, unless the window has no room for that."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._height, self._enough = LEAST_WORDS, False
+
+    def ask_for(self, height: int, enough: bool = False) -> None:
+        """`enough` says that the words are known to fit in that height."""
+        if (height, enough) != (self._height, self._enough):
+            self._height, self._enough = height, enough
+            self.updateGeometry()
+            self._offer_bar()
+
+    def _offer_bar(self) -> None:
+        """Once it is there, a scroll bar narrows the words until they need it."""
+        fits, policies = self._enough and self.height() >= self._height, Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policies.ScrollBarAlwaysOff if fits else policies.ScrollBarAsNeeded)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._offer_bar()
+
+    def sizeHint(self) -> QSize:
+        return QSize(LEAST_WORDS, self._height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(LEAST_WORDS, min(self._height, LEAST_WORDS))
 
 
 def _worked_out(wanted: set[SlowName], known: dict[SlowName, str]) -> dict[SlowName, str]:
@@ -75,13 +121,18 @@ class Heading(QLabel):
 
 
 class LessonBar(QFrame):
-    """As tall as the lesson's longest step needs, so that neither new numbers nor a turned page move the plot."""
+    """Above the plot it is as tall as the lesson's longest step needs, so that neither new numbers nor a turned page
+    move the plot. Beside the plot it takes what the open step needs."""
+
+    flipped = Signal()  # the user asks for the settings in place of the words, or for the words again
 
     def __init__(self, state: WindowState, player: Player) -> None:
         super().__init__()
         self._state, self._player = state, player
         self._measured: object = None
         self._tallest = 0
+        self._shape = Shape.ABOVE
+        self._look = state.theme.look  # of the words
         self._slow: dict[SlowName, str] = {}
         self._asked: object = None
         self._worker = Worker(self)
@@ -96,9 +147,12 @@ class LessonBar(QFrame):
         self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", self._go_on)
-        top = QHBoxLayout()
+        self.flip = button("Settings", "", self.flipped.emit)
+        self._top = top = QHBoxLayout()
         top.setSpacing(6)
+        top.addWidget(self.flip)
         top.addWidget(self.heading, 1)
+        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for widget in (self.place, self.reset, self.back, self.next):
             top.addWidget(widget)
 
@@ -107,18 +161,16 @@ class LessonBar(QFrame):
         lines = column(page, self.text, self.exercise, self.prompt, self.feedback)
         lines.setSpacing(0)
         lines.addStretch()
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller = Scroller()
         self.scroller.setWidget(page)
-        layout = QVBoxLayout(self)
+        self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 6, 4)
         layout.setSpacing(2)
         layout.addLayout(top)
-        layout.addWidget(self.scroller)
-        layout.addWidget(self.reply)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        layout.addWidget(self.scroller, 1)
+        self._replying = QWidget()  # the row shows and hides itself
+        column(self._replying, self.reply)
+        layout.addWidget(self._replying)
 
         player.changed.connect(self._refresh)
         state.fitter.changed.connect(self._refresh)
@@ -129,12 +181,30 @@ class LessonBar(QFrame):
         state.theme.changed.connect(self._dress)
         self._dress()
 
+    def set_shape(self, shape: Shape) -> None:
+        if shape is not self._shape:
+            self._shape = shape
+            self._dress()
+
     def _dress(self) -> None:
-        look = self._state.theme.look
+        look, above, brief = self._state.theme.look, self._shape is Shape.ABOVE, self._shape is Shape.BRIEF
+        home = self._top if above else self._layout
+        if home.indexOf(self.heading) < 0:
+            (self._layout if above else self._top).removeWidget(self.heading)
+            home.insertWidget(1, self.heading, int(above))
+        self._top.setStretchFactor(self.place, int(not above))
+        for widget in (self.heading, self.reset, self._replying):
+            widget.setVisible(not brief)
+        self.flip.setVisible(not above)
+        self.flip.setText("Show text" if brief else "Show settings")
+        meaning = "Back to the step's words" if brief else "The settings and the panels, in place of these words"
+        describe(self.flip, self.flip.text(), f"{meaning} (F4)")
+        narrow = "" if above else "#lesson QPushButton { min-width: 0; padding: 3px 7px; }"
         self.setStyleSheet(f"""
             #lesson {{ border-bottom: 1px solid {look.rule}; }}
             #lesson, #page {{ background: {faded(look.sides[1], 0.07)}; }}
-            #title {{ font-size: {round(15 * look.scale)}px; font-weight: bold; }}
+            #title {{ font-size: {round((15 if look.scale == 1 else 18) * look.scale)}px; font-weight: bold; }}
+            {narrow}
         """)
         self._refresh()
 
@@ -171,14 +241,19 @@ class LessonBar(QFrame):
         standings = list(self._player.progress.standings(sitting.lesson).values())
         self.reply.score.setText(f"{standings.count(Standing.RIGHT)}/{len(standings)} right" if any(standings) else "")
         place = f"{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}"
-        self.place.setText(f"{remark}{place}")
+        self.place.setText("" if self._shape is Shape.BRIEF else f"{remark}{place}")
         self.heading.show_titles(sitting.lesson.title, step.title)
         self.back.setEnabled(sitting.position > 0)
         self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1 or bool(self._next_lesson))
         self.next.setText("Next lesson" if self._next_lesson else "Next")
         self.reply.setEnabled(on_step)
-        self._fit_height(sitting.lesson.steps, step)
-        self._show_words(step)
+        if self._shape is Shape.ABOVE:
+            self._fit_above(sitting.lesson.steps, step)
+            self._show_words(step)
+        else:
+            self._choose_type(step)
+            self._show_words(step)
+            self._fit_beside()
 
     def _show_words(self, step: Step) -> None:
         fitter, start, on_step = self._state.fitter_on(step.scene.side), self._groundwork.start, self._player.on_step
@@ -206,8 +281,11 @@ class LessonBar(QFrame):
             self.prompt: led(f"Question{tick}:", question.prompt if question else "", partial(fill, now)),
             self.feedback: self.quiz.feedback or hint,
         }
+        if self._shape is Shape.BRIEF:
+            kept = self.exercise if step.exercise else self.prompt if question else self.text
+            words = {prose: shown if prose is kept else () for prose, shown in words.items()}
         for prose, shown in words.items():
-            prose.show_blocks(shown, self._groundwork.outlines, self._state.theme.look)
+            prose.show_blocks(shown, self._groundwork.outlines, self._look)
         if wanted - self._slow.keys() and wanted != self._asked:
             self._asked = wanted
             self._worker.submit(partial(_worked_out, wanted, self._slow))
@@ -216,13 +294,35 @@ class LessonBar(QFrame):
         self._slow = found
         self._refresh()
 
-    def _fit_height(self, steps: tuple[Step, ...], shown: Step) -> None:
-        look, most = self._state.theme.look, round(LARGEST_SHARE * self.window().height())
-        row = self.reply.sizeHint().height() + 2
+    def _fit_above(self, steps: tuple[Step, ...], shown: Step) -> None:
+        self._look = look = self._state.theme.look
+        row, most = self.reply.sizeHint().height() + 2, round(LARGEST_SHARE * self.window().height())
         if (steps, self.width(), look) != self._measured:
             self._measured = steps, self.width(), look
             self._tallest = max(self._height_of(step) + row * bool(step.question) for step in steps)
-        self.scroller.setFixedHeight(min(self._tallest, most) - row * bool(shown.question))
+        self.scroller.ask_for(min(self._tallest, most) - row * bool(shown.question))
+
+    def _choose_type(self, step: Step) -> None:
+        look, room = self._state.theme.look, WORDS_BESIDE * self.window().height()
+        if (measured := (step, self.width(), room, look, self._shape)) != self._measured:
+            self._measured, self._tallest, self._look = measured, 0, look
+            if look.scale > 1 and self._shape is Shape.BESIDE:
+                page = blocks(
+                    "\n".join((step.text, step.exercise, step.question.prompt if step.question else "")),
+                    filling(None, "0.00"),
+                )
+                looks = [replace(look, scale=look.scale * growth) for growth in GROWTHS]
+                self._look = next((each for each in looks if self._measure(page, each) <= room), looks[-1])
+
+    def _fit_beside(self) -> None:
+        """Within a step it only grows, or changing numbers would shake the panel that is being dragged in."""
+        shown = (prose for prose in (self.text, self.exercise, self.prompt, self.feedback) if not prose.isHidden())
+        self._tallest = max(self._tallest, sum(prose.heightForWidth(self.width() - MARGINS) for prose in shown))
+        most = round(LARGEST_BESIDE * self.window().height())
+        self.scroller.ask_for(min(self._tallest, most), enough=self._tallest <= most)
+
+    def _measure(self, page: tuple[Block, ...], look: Look) -> int:
+        return round(laid_out(page, {}, self.width() - MARGINS, look).height)
 
     def _height_of(self, step: Step) -> int:
         """With room for a line of feedback. A reason may scroll the text out of sight, but not the question."""
@@ -232,4 +332,4 @@ class LessonBar(QFrame):
         if step.question:
             asked = *led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))
             pages = [words + asked, asked + blocks(step.question.reason, fill)]
-        return round(max(laid_out(page, {}, self.width() - 16, look).height for page in pages)) + SPARE
+        return max(self._measure(page, look) for page in pages) + SPARE

@@ -71,7 +71,9 @@ class Builder:
         self._state.messages.notify(news, {"Take that back": back}, TOPIC)
 
 
-def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_file: Callable[[], None]) -> Menu:
+def lessons_menu(
+    window: QWidget, state: WindowState, player: Player, choose_file: Callable[[], None], flip: Command
+) -> Menu:
     builder = Builder(window, state, player)
 
     def count() -> int:
@@ -108,6 +110,7 @@ def lessons_menu(window: QWidget, state: WindowState, player: Player, choose_fil
                 lambda: any(player.progress.standings(builder.lesson).values()),
             ),
         ),
+        flip,
         None,
         Command(
             "&Add the scene as a step…",

@@ -1,14 +1,27 @@
 """Where the student replies to a question."""
 
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from svmviz.report.lessons.checking import option_letter
 from svmviz.report.lessons.markup import blocks, filling, plain
-from svmviz.report.words import counted
 from svmviz.scene.question import Kind
 from svmviz.ui.lessons.quiz import Quiz
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, describe, label
+
+
+class Instruction(QLabel):
+    """Short of width it takes two lines, and never asks for more."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName("instruction")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(28)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
 
 class ReplyRow(QWidget):
@@ -19,12 +32,11 @@ class ReplyRow(QWidget):
         describe(self._number, "Your answer", "A decimal, a fraction or a percentage")
         self._number.returnPressed.connect(self._check)
         self._choice = Chooser("Your choice", "The option that you think is true", lambda _: None)
-        self._instruction = label(style="muted")
-        self._instruction.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._instruction = Instruction()
         self.score = label(style="muted")
         self._hint = button("Hint", "A nudge towards the answer", quiz.hint)
         row = QHBoxLayout(self)
-        row.setContentsMargins(0, 2, 0, 0)
+        row.setContentsMargins(0, 0, 0, 0)
         for widget in (self._number, self._choice, self._instruction):
             row.addWidget(widget, 1)
         row.addWidget(self.score)
@@ -55,8 +67,8 @@ class ReplyRow(QWidget):
         if self._quiz.settled:
             self._instruction.setText("")
         elif (question := self._quiz.question) and question.kind is Kind.POINTS:
-            chosen = counted(len(self._state.selection.selected), "point")
-            self._instruction.setText(f"Click a point to choose it or drop it. {chosen} chosen.")
+            chosen = len(self._state.selection.selected)
+            self._instruction.setText(f"Click a point to choose or drop it. {chosen:,} chosen.")
         else:
             self._instruction.setText("Change the scene, and then press Check.")
 

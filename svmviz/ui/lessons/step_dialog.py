@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -19,6 +20,7 @@ from svmviz.report.lessons.names import names_on_offer
 from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Live, Step
 from svmviz.ui.lessons.fresh_points import FreshPoints
 from svmviz.ui.lessons.question_form import QuestionForm
+from svmviz.ui.widgets.dialogs import resize_within_screen
 from svmviz.ui.widgets.stock import Chooser, describe, label
 
 LIVENESS = {
@@ -76,7 +78,7 @@ class StepDialog(QDialog):
         self.finished.connect(lambda _: self.asking.close_worker())
         self._check()
         self.title.setFocus()
-        self.resize(680, 500)
+        resize_within_screen(self, QSize(680, 500))
 
     @property
     def step(self) -> Step:

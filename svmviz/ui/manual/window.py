@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 from svmviz.ui.manual.browser import Browser
 from svmviz.ui.manual.pages import titles
 from svmviz.ui.state.theme import Theme
+from svmviz.ui.widgets.dialogs import resize_within_screen
 from svmviz.ui.widgets.stock import Chooser, button, describe, label
 
 SIZE = QSize(860, 680)
@@ -47,7 +48,7 @@ class ManualWindow(QWidget):
         ):
             QShortcut(key, self).activated.connect(run)
         self.browser.moved.connect(self._refresh)
-        self.resize((SIZE * theme.look.scale).boundedTo(parent.screen().availableSize() * 0.9))
+        resize_within_screen(self, SIZE * theme.look.scale)
 
     def _refresh(self) -> None:
         self.browser.setFocus()

@@ -24,7 +24,7 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.objections import WITHOUT
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.panel import UNLIMITED, Panel
 from svmviz.ui.panels.point_columns import alpha_meaning, has_alpha
 from svmviz.ui.panels.point_table import PointTable
 from svmviz.ui.state.knobs import Knobs
@@ -33,7 +33,6 @@ from svmviz.ui.widgets.stock import label
 
 # A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
 C_IN_SIGHT = 4
-UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +148,7 @@ class AlphaPanel(Panel):
         self.table.setVisible(result is not None and len(result.scene.all_rows) > 0)
         self.table.show_result(result)
         only_a_sentence = result is not None and self.result is None
-        self.view.setMaximumHeight(round(44 * self.state.theme.look.scale) if only_a_sentence else UNLIMITED)
+        self.view.setMaximumHeight(round(44 * self.look.scale) if only_a_sentence else UNLIMITED)
 
     def figure(self, result: Result) -> Figure:
         if result.model is None:

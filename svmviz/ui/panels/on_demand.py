@@ -1,8 +1,6 @@
 """The window's panels by name. Each is made when it is first asked for, since most are never opened."""
 
-from collections.abc import Iterator, Mapping
-
-from PySide6.QtWidgets import QSplitter
+from collections.abc import Callable, Iterator, Mapping
 
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.panel import Panel
@@ -10,15 +8,15 @@ from svmviz.ui.state.window_state import WindowState
 
 
 class PanelsOnDemand(Mapping[str, Panel]):
-    def __init__(self, state: WindowState, column: QSplitter) -> None:
-        self._state, self._column = state, column
+    def __init__(self, state: WindowState, adopt: Callable[[Panel], None]) -> None:
+        self._state, self._adopt = state, adopt
         self.made: dict[str, Panel] = {}
 
     def __getitem__(self, name: str) -> Panel:
         if name not in self.made:
             self.made[name] = panel = PANELS[name](self._state)
             panel.hide()
-            self._column.addWidget(panel)
+            self._adopt(panel)
         return self.made[name]
 
     def __contains__(self, name: object) -> bool:

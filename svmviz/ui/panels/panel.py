@@ -1,10 +1,12 @@
 """What all panels share: they compute off the GUI thread, only while visible, and never hold up the plot."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
@@ -12,23 +14,31 @@ from svmviz.learning.model import Status
 from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
+from svmviz.ui.charts.look import Look
+from svmviz.ui.panels.header_buttons import INWARDS, OUTWARDS, PLUS, SignButton
 from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.widgets.stock import button, label
+from svmviz.ui.widgets.stock import button, describe, label
 
 # During a gesture a panel is refreshed this often, and only if it costs no more than LIVE_SECONDS.
 THROTTLE_MS = 120
 LIVE_SECONDS = 0.012
 BEHIND_MS = 250
+# The least room in which a figure reads well at the usual size of type: a width, and a part of its `height_share`.
+LEAST_WIDTH, LEAST_SHARE, MOST_NEEDED = 330, 0.75, 250
+UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
 
 class Panel(QFrame):
     """A subclass says what it `needs`, and gives `job`, whose value arrives in `value`, and `figure`, which draws it.
 
     A job must not hang on how the model is seen: another view of the same fit is only redrawn."""
+
+    enlarge_asked = Signal(str)  # with its name
+    unfold_asked = Signal(str)
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -68,17 +78,35 @@ class Panel(QFrame):
         self.heading = label(self.title, "heading")
         self.heading.setToolTip(self.meaning)
         self.header = QHBoxLayout()
-        self.header.setContentsMargins(8, 3, 6, 1)
         self.header.setSpacing(6)
         self.header.addWidget(self.heading)
         self.header.addWidget(self.badge, 1)
         self.header.addWidget(self.stop)
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(1, 1, 1, 1)
+        self.enlarged = self.folded = False
+        self.enlarge, self.unfold = SignButton(state.theme, OUTWARDS), SignButton(state.theme, PLUS)
+        self.enlarge.clicked.connect(lambda: self.enlarge_asked.emit(self.name))
+        self.unfold.clicked.connect(lambda: self.unfold_asked.emit(self.name))
+        describe(self.unfold, f"Open {self.title}", "Open this panel. There is no room for all of them at once")
+        self.unfold.hide()
+        self._top = QHBoxLayout()
+        self._top.setContentsMargins(8, 3, 2, 1)
+        self._top.setSpacing(2)
+        self._top.addWidget(self.unfold)
+        self._top.addLayout(self.header, 1)
+        self._top.addWidget(self.enlarge)
+        self._content = QWidget()
+        self.body = QVBoxLayout(self._content)
+        self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(0)
-        self.body.addLayout(self.header)
         self.body.addWidget(self.view, 2)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(1, 1, 1, 1)
+        whole.setSpacing(0)
+        whole.addLayout(self._top)
+        whole.addWidget(self._content, 1)
         self.setAccessibleName(self.title)
+        self.look: Look = state.theme.look  # the theme's, with type as large as the panel has room for
+        self._dress_enlarge()
 
         state.document.changed.connect(self._on_edit)
         state.fitter.resumed.connect(self._on_edit)
@@ -86,7 +114,7 @@ class Panel(QFrame):
         state.fitter.changed.connect(self._schedule)
         state.document.gesture_ended.connect(self._schedule)
         state.selection.changed.connect(self.redraw)
-        state.theme.changed.connect(self.redraw)
+        state.theme.changed.connect(self._fit_type)
         state.theme.changed.connect(self._dress_stop)
 
     def objection(self, scene: Scene) -> str:
@@ -173,7 +201,68 @@ class Panel(QFrame):
     def redraw(self) -> None:
         if self.isVisible():
             nothing = Placeholder("Stopped." if self.stopped else self._objection)
-            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.state.theme.look)
+            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.look)
+
+    @property
+    def folded_height(self) -> int:
+        return self._top.sizeHint().height() + 6
+
+    @property
+    def least_height(self) -> int:
+        """While it is open."""
+        return self.folded_height + self._content.minimumSizeHint().height()
+
+    def needed_height(self, width: int) -> int:
+        """With less, it is better folded."""
+        scale = max(min(self.state.theme.look.scale, width / (1.15 * LEAST_WIDTH)), 1)
+        return max(round(min(LEAST_SHARE * self.height_share, MOST_NEEDED) * scale), self.least_height)
+
+    def set_folded(self, folded: bool) -> None:
+        """Folded, it shows its header alone. It goes on working, for the sake of what it draws on the plot."""
+        self.folded = folded
+        self._content.setVisible(not folded)
+        self.unfold.setVisible(folded)
+        self.setMinimumHeight(self.folded_height if folded else 0)
+        self.setMaximumHeight(self.folded_height if folded else UNLIMITED)
+
+    def set_enlarged(self, enlarged: bool) -> None:
+        if enlarged != self.enlarged:
+            self.enlarged = enlarged
+            self._dress_enlarge()
+            self._fit_type()
+
+    def _dress_enlarge(self) -> None:
+        self.enlarge.strokes = INWARDS if self.enlarged else OUTWARDS
+        if self.enlarged:
+            describe(self.enlarge, f"Put back {self.title}", "Give the plot its place back (Esc)")
+        else:
+            describe(self.enlarge, f"Enlarge {self.title}", "Enlarge this panel: it trades places with the plot (F7)")
+
+    def _fit_type(self) -> None:
+        theme = self.state.theme.look
+        largest = theme.scale + (0.7 if self.enlarged else 0.3 if theme.scale > 1 else 0)
+        room = self.width() / LEAST_WIDTH
+        if self.fits_a_slide:  # any other scrolls
+            room = min(room, self.height() / max(0.65 * self.height_share, 180))
+        look = replace(theme, scale=max(min(int(10 * room) / 10, largest), 1.0))
+        words = max(min(theme.scale, self.width() / (1.25 * LEAST_WIDTH)), 1)  # a heading shares its row
+        sheet = f"""
+            QLabel {{ font-size: {round(13 * words)}px; }}
+            #muted, #complaint {{ font-size: {round(12 * words)}px; }}
+            #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.8)}px; }}
+        """
+        if sheet != self.styleSheet() and (largest > 1 or self.styleSheet()):
+            self.setStyleSheet(sheet)
+        if look != self.look:
+            self.look = look
+            self.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_type()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.folded and event.button() == Qt.MouseButton.LeftButton:
+            self.unfold_asked.emit(self.name)
 
     def _dress_stop(self) -> None:
         """As a link, no higher than the heading, so that the figure does not jump when it appears."""

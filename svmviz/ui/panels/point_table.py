@@ -64,7 +64,6 @@ class PointTable(QTableView):
         state.selection.changed.connect(self._filter_selected)
         state.selection.changed.connect(self._follow_and_scroll)
         state.document.loaded.connect(self.filters.clear)
-        state.theme.changed.connect(self._fit_columns)
 
     @property
     def _current(self) -> bool:
@@ -199,13 +198,18 @@ class PointTable(QTableView):
     def leaveEvent(self, event: QEvent) -> None:
         self._state.selection.hover(())
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_columns()
+
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._fit_columns()
         return super().viewportEvent(event)
 
     def _fit_columns(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(round(18 * self._state.theme.look.scale**0.5))
+        self.verticalHeader().setDefaultSectionSize(round(18 / 11 * self.fontInfo().pixelSize()))
         scene = self.points.result.scene if self.points.result else self._state.document.scene
         room, wanted, least = self.viewport().width(), *self._column_widths(scene)
         for column in expendable(scene):

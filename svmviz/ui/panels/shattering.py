@@ -173,9 +173,9 @@ class ShatteringPanel(Panel):
         # Judged at the panel's width, which the scroll bar's coming and going does not change.
         room = self.view.area
         room.setWidth(self.width() - 2)
-        scrolls = bool(count and Sheet.of(count, room, self.state.theme.look).hidden_rows(count))
+        scrolls = bool(count and Sheet.of(count, room, self.look).hidden_rows(count))
         self.bar.setVisible(scrolls)
-        self.bar.setMaximum(Sheet.of(count, self.view.area, self.state.theme.look).hidden_rows(count) if scrolls else 0)
+        self.bar.setMaximum(Sheet.of(count, self.view.area, self.look).hidden_rows(count) if scrolls else 0)
         super().redraw()
 
     def further_objection(self, scene: Scene) -> str:

@@ -208,7 +208,7 @@ class MapPanel(Panel):
             and not self.objection(result.scene)
             and (self._is_of(result.scene) or not self.stopped)
         ):
-            self.view.show_figure(self.figure(result), self.state.theme.look)
+            self.view.show_figure(self.figure(result), self.look)
         else:
             super().redraw()
         found = self._map_view.map

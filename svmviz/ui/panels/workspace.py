@@ -2,16 +2,19 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
 from svmviz.learning.capabilities import Capability
 from svmviz.ui.panels import LAYOUTS, PANELS
 from svmviz.ui.panels.on_demand import PanelsOnDemand
+from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
 MOST_SHOWN = 3
+PLOT_HEIGHT = 300  # that the plot needs, and its share, in the place of an enlarged panel
+LEAST_OPEN = 170
 CUSTOM = "Custom"
 FIRST = next(iter(LAYOUTS))
 # Listed only where they apply.
@@ -20,13 +23,20 @@ COUNTERPARTS = OCCASIONAL | {"Classes": Capability.MEMBERS, "Sparsity": Capabili
 
 
 class Workspace(QSplitter):
+    """Where the height is too little for all its panels, those that were asked for least lately are folded."""
+
     changed = Signal()
+    crowded = Signal()  # a folded panel is asked for, and there is no room to open it
 
     def __init__(self, state: WindowState, shown: list[str] | None = None) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._state = state
-        self.panels = PanelsOnDemand(state, self)
+        self.panels = PanelsOnDemand(state, self._adopt)
         self.shown: list[str] = []
+        self.enlarged: str | None = None
+        self._wanted: list[str] = []  # `shown`, with the last to be folded first
+        self._left_over: int | None = None
+        self._plot: tuple[QWidget, QBoxLayout] | None = None
         self._tool = state.tools.tool
         self.show_panels(list(LAYOUTS[FIRST]) if shown is None else shown)
         state.tools.changed.connect(self._follow_tool)
@@ -46,7 +56,9 @@ class Workspace(QSplitter):
         self.show_panels(list(LAYOUTS.get(name, self.shown)))
 
     def show_panels(self, names: list[str]) -> None:
+        self._put_back()
         self.shown = [name for name in names if name in self.panels][-MOST_SHOWN:]
+        self._wanted = list(self.shown)
         for name in PANELS:
             if name in self.shown or name in self.panels.made:
                 self.panels[name].beside = self.shown
@@ -54,16 +66,116 @@ class Workspace(QSplitter):
         for position, name in enumerate(self.shown):
             self.insertWidget(position, self.panels[name])
             self.panels[name].shown_with(self.shown)
-        # Far more than there is room for, so that they are shared out in proportion.
-        self.setSizes([1000 * self.panels[name].height_share for name in self.shown])
         if self.parent():
             self.setVisible(bool(self.shown))
+        self._fold(afresh=True)
         self.changed.emit()
+
+    def _adopt(self, panel: Panel) -> None:
+        self.addWidget(panel)
+        panel.enlarge_asked.connect(lambda name: self.enlarge(None if name == self.enlarged else name))
+        panel.unfold_asked.connect(self.unfold)
+
+    def trade_places_with(self, plot: QWidget, place: QBoxLayout) -> None:
+        """`place` holds the plot, and is where an enlarged panel goes."""
+        self._plot = plot, place
+        self.setMinimumSize(0, 0)  # a splitter sets its own while it has no parent
+
+    def make_do_with(self, height: int | None) -> None:
+        """What is left of a column in which something else comes first. There, every panel may be folded."""
+        if height != self._left_over:
+            self._left_over = height
+            self.updateGeometry()
+            self._fold()
+
+    def enlarge(self, name: str | None) -> None:
+        """One of the panels on show, or none."""
+        if name == self.enlarged:
+            return
+        focused = self.window().focusWidget()
+        self._put_back()
+        if name and self._plot:
+            (plot, place), panel, self.enlarged = self._plot, self.panels[name], name
+            place.addWidget(panel)
+            self.insertWidget(self.shown.index(name), plot)
+            panel.set_folded(False)
+            panel.set_enlarged(True)
+            panel.show()
+        self._fold(afresh=True)
+        self.changed.emit()
+        if focused and focused.isVisible():
+            focused.setFocus()
+
+    def _put_back(self) -> None:
+        if self.enlarged and self._plot:
+            (plot, place), name, self.enlarged = self._plot, self.enlarged, None
+            focused = self.window().focusWidget()
+            place.addWidget(plot)
+            self.insertWidget(self.shown.index(name), self.panels[name])
+            self.panels[name].set_enlarged(False)
+            plot.show()
+            if focused and plot.isAncestorOf(focused):
+                focused.setFocus()
+
+    def _enlarge_next(self) -> None:
+        turns = [None, *self.shown, None]
+        self.enlarge(turns[turns.index(self.enlarged) + 1])
+
+    def unfold(self, name: str) -> None:
+        self._wanted.sort(key=lambda other: other != name)
+        self._fold()
+        if self.panels[name].folded and self.enlarged:  # the plot has all the room
+            self.enlarge(name)
+        elif self.panels[name].folded:
+            self.crowded.emit()
+
+    @property
+    def _in_column(self) -> list[Panel]:
+        return [self.panels[name] for name in self._wanted if name != self.enlarged]
+
+    def _fold(self, afresh: bool = False) -> None:
+        """The heights that the user has dragged the panels to stay, unless one is folded or opened."""
+        panels = self._in_column
+        height = self.height() if self._left_over is None else self._left_over
+        room = height - sum(panel.folded_height + self.handleWidth() for panel in panels) + self.handleWidth()
+        room -= PLOT_HEIGHT if self.enlarged else 0
+        for panel in panels:
+            room -= panel.needed_height(self.width()) - panel.folded_height
+            folded = room < 0 and self.isVisible()
+            if folded and panel is panels[0] and not self.enlarged:  # with none other open, it makes do with less
+                left = room + panel.needed_height(self.width())
+                folded = self._left_over is not None and left < max(panel.least_height, LEAST_OPEN)
+            if folded or panel.folded:
+                afresh |= folded != panel.folded
+                panel.set_folded(folded)
+        if afresh:
+            self.refresh()
+            # Far more than there is room for, so that they are shared out in proportion.
+            self.setSizes([1000 * self._share(name) for name in self.shown])
+
+    def _share(self, name: str) -> int:
+        panel = self.panels[name]
+        return round(1.5 * PLOT_HEIGHT) if name == self.enlarged else 1 if panel.folded else panel.height_share
+
+    def minimumSizeHint(self) -> QSize:
+        """Enough for any one panel to be open."""
+        panels, size = self._in_column, super().minimumSizeHint()
+        headers = sum(panel.folded_height + self.handleWidth() for panel in panels)
+        body = max((panel.least_height - panel.folded_height for panel in panels), default=0)
+        return size if self.enlarged else QSize(size.width(), headers + (body if self._left_over is None else 0))
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self._fold()
+        return handled
 
     def _flip(self, name: str) -> None:
         self.show_panels(
             [other for other in self.shown if other != name] if name in self.shown else [*self.shown, name]
         )
+        if name in self.shown:
+            self.unfold(name)
 
     def follow_task(self) -> None:
         """The first layout has counterparts, as for many classes and for sparse machines, and gives way to them."""
@@ -95,7 +207,9 @@ class Workspace(QSplitter):
             Command(kind.title, kind.meaning, partial(self._flip, name), checked=partial(self._is_shown, name))
             for name, kind in PANELS.items()
         ]
-        return [*layouts, None, ("&Choose panels", single)]
+        meaning = "Each panel in turn trades places with the plot"
+        enlarge = Command("&Enlarge the next panel", meaning, self._enlarge_next, ("F7",), lambda: bool(self.shown))
+        return [*layouts, None, ("&Choose panels", [enlarge, None, *single])]
 
     def offers(self, name: str) -> bool:
         return self._is_layout(name) or self._state.document.scene.has(OCCASIONAL.get(name, Capability.NONE))

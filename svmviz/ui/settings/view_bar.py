@@ -100,7 +100,7 @@ class ViewBar(QFrame):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        narrow = self.width() < ONE_ROW_WIDTH * self._state.theme.look.scale
+        narrow = self.width() < ONE_ROW_WIDTH * self._state.theme.look.scale**0.4
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
 
     @property

@@ -17,7 +17,8 @@ THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
 def presentation_scale(window: QWidget) -> float:
     """As large as leaves the plot its half of the screen."""
-    return 1.6 if window.screen().availableSize().width() >= 1800 else 1.3
+    room = window.screen().availableSize()
+    return 1.6 if room.width() >= 1800 else 1.3 if room.height() >= 600 else 1.1
 
 
 class Appearance(QObject):

@@ -59,9 +59,12 @@ class StatusBar(QStatusBar):
         meaning = "With one class drawn, find the region that holds most of it"
         self.outliers = button("Use the one-class SVM", meaning, self._use_one_class)
         self.reveal = button("Reveal", "Show the answer", lambda: state.tools.set_toggle(HIDE, False))
+        self.way_back = button("Show the rest (Esc)", "Bring back everything that was around the plot", lambda: None)
+        self.way_back.setObjectName("back")
+        self.way_back.hide()
         self.addWidget(self.line, 1)
         self.addWidget(self.readout)
-        for control in (self.progress, self.stop, self.again, self.outliers, self.reveal):
+        for control in (self.progress, self.stop, self.again, self.outliers, self.reveal, self.way_back):
             control.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
             self.addPermanentWidget(control)
         self._poll = QTimer(self, interval=POLL_MS)

@@ -4,6 +4,12 @@ from PySide6.QtGui import QColor, QPalette
 
 from svmviz.ui.charts.look import Look, faded
 
+# These are for whoever has the mouse, and not for the hall, so they grow less than the rest.
+AT_HAND = (
+    "#tools QWidget, #views QWidget, QMenuBar, QStatusBar QPushButton, #lesson QPushButton, #notice QWidget, "
+    "#panel QAbstractButton, #panel QComboBox, #panel QLineEdit"
+)
+
 
 def palette(look: Look) -> QPalette:
     colours = QPalette(QColor(look.chrome), QColor(look.chrome))
@@ -46,11 +52,13 @@ def style_sheet(look: Look) -> str:
         #heading, #section {{ font-weight: bold; }}
         #section {{ padding-top: {px(9)}; }}
         #muted {{ color: {look.muted}; font-size: {px(12)}; }}
+        #instruction {{ color: {look.muted}; font-size: 12px; }}
         #complaint {{ color: {look.alarm}; font-size: {px(12)}; }}
         #result, #readout {{ font-size: {round(14 * look.scale**0.5)}px; padding: 3px 6px; }}
         #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
         #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.5)}px; }}
-        #tools QWidget {{ font-size: {round(13 * look.scale**0.4)}px; }}
+        {AT_HAND} {{ font-size: {round(13 * look.scale**0.4)}px; }}
+        #back {{ color: {look.paper}; background: {look.sides[1]}; border-radius: 4px; padding: 0 10px; }}
         {dark_boxes}
         #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
         #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QToolBar, QWidget
 
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import Scene
@@ -27,6 +27,7 @@ from svmviz.ui.settings.row_bar import RowBar
 from svmviz.ui.settings.view_bar import ViewBar
 from svmviz.ui.shell import commands
 from svmviz.ui.shell.appearance import Appearance
+from svmviz.ui.shell.arrangement import Arrangement, Parts
 from svmviz.ui.shell.collector import Collector
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
@@ -37,10 +38,10 @@ from svmviz.ui.state.preferences import preferences, remembered_list
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.command import Command, Menu
-from svmviz.ui.widgets.stock import Chooser, column, in_reading_order, label
+from svmviz.ui.widgets.dialogs import FRAME
+from svmviz.ui.widgets.stock import Chooser, in_reading_order, label
 
 LAPTOP = QSize(1366, 768)
-SETTINGS_WIDTH, PANELS_WIDTH = 196, 378
 
 
 class Window(QMainWindow):
@@ -51,7 +52,6 @@ class Window(QMainWindow):
         self._collector = Collector(self)
         self.state = state = WindowState(scene, self)
         self.appearance = Appearance(self, state)
-        self._scale = 1.0
         self.setWindowIcon(icon())
         self.scene_file = SceneFile(self, state)
         self.opener = Opener(self, state, self.scene_file)
@@ -69,27 +69,21 @@ class Window(QMainWindow):
         self.status = StatusBar(state)
         self.setStatusBar(self.status)
 
-        middle = QWidget()
-        layout = column(middle, self.lesson_bar, self.notices, self.view_bar)
-        layout.addWidget(self.canvas, 1)
-        layout.addWidget(self.row_bar)
-        layout.setSpacing(0)
-        self._columns = QSplitter(childrenCollapsible=False)
-        parts: tuple[QWidget, ...] = (self.controls, middle, self.workspace)
-        for position, widget in enumerate(parts):
-            self._columns.addWidget(widget)
-            self._columns.setStretchFactor(position, (0, 3, 1)[position])
-        self._columns.setSizes([SETTINGS_WIDTH, LAPTOP.width() - SETTINGS_WIDTH - PANELS_WIDTH - 8, PANELS_WIDTH])
-        self.setCentralWidget(self._columns)
+        parts = Parts(
+            self.controls, self.lesson_bar, self.notices, self.view_bar, self.canvas, self.row_bar, self.workspace
+        )
+        self.arrangement = Arrangement(state, self.player, parts)
+        self.setCentralWidget(self.arrangement)
+        self.status.way_back.clicked.connect(self.arrangement.flip_plot_alone)
 
         self.menus = Menus(self, state, self._menu_table())
-        self._add_layout_chooser()
+        self._toolbars = self.menus.toolbar, self._add_layout_chooser()
         self.opener.lesson_read.connect(self.player.open)
         self.player.changed.connect(self.menus.refresh)
         self.scene_file.changed.connect(self._retitle)
         self.scene_file.changed.connect(self.recovery.keep_soon)
         self.player.changed.connect(self.recovery.keep_soon)
-        state.theme.changed.connect(self._fit_columns)
+        self.arrangement.changed.connect(self._follow_arrangement)
         self._retitle()
         self.setAcceptDrops(True)
         self.resize(LAPTOP)
@@ -100,7 +94,7 @@ class Window(QMainWindow):
 
     def open_on_screen(self) -> None:
         """On a small screen the title bar would push the result line off the bottom."""
-        room = self.screen().availableSize() - QSize(20, 50)
+        room = self.screen().availableSize() - FRAME
         self.resize(self.size().boundedTo(self.screen().availableSize()))
         if self.size().boundedTo(room) == self.size():
             self.show()
@@ -123,7 +117,7 @@ class Window(QMainWindow):
             "&Tools": commands.tools_menu(state),
             "E&xplain": commands.explain_menu(state),
             "&Lessons": [
-                *lessons_menu(self, state, self.player, self.opener.choose_file),
+                *lessons_menu(self, state, self.player, self.opener.choose_file, self.arrangement.settings_command()),
                 None,
                 *handout_menu(self, state, self.player),
             ],
@@ -132,14 +126,16 @@ class Window(QMainWindow):
                 None,
                 *self.workspace.commands(),
                 None,
+                self.arrangement.plot_alone_command(),
                 *self.appearance.commands(),
             ],
             "&Help": help_menu(self, state.theme, lambda: self.findChildren(QAction)),
         }
 
-    def _add_layout_chooser(self) -> None:
+    def _add_layout_chooser(self) -> QToolBar:
         chooser = Chooser("Layout", "Which panels are beside the plot", self.workspace.show_layout)
         chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        chooser.setMinimumWidth(125)
 
         def refresh() -> None:
             current = self.workspace.layout_name
@@ -160,6 +156,7 @@ class Window(QMainWindow):
         self.addToolBar(bar)
         self.workspace.changed.connect(refresh)
         refresh()
+        return bar
 
     def _take_recovered(self, content: Scene | Lesson) -> None:
         if isinstance(content, Lesson):
@@ -172,33 +169,47 @@ class Window(QMainWindow):
         name = (self.scene_file.name or "Untitled") + (" •" if self.scene_file.unsaved else "")
         self.setWindowTitle(f"{name} – svmviz")
 
-    def _fit_columns(self) -> None:
-        """Larger type needs wider columns, though never so wide that the plot has under half the window."""
-        scale, total = self.state.theme.look.scale, sum(self._columns.sizes())
-        if scale != self._scale:
-            self._scale = scale
-            left = round(SETTINGS_WIDTH * scale)
-            right = min(round(max(PANELS_WIDTH * scale, 0.27 * total)), max(total // 2 - left, PANELS_WIDTH + 50))
-            self._columns.setSizes([left, total - left - right, right])
+    def _follow_arrangement(self) -> None:
+        for bar in self._toolbars:
+            bar.setVisible(self.arrangement.wants_toolbars)
+        self.status.way_back.setVisible(self.arrangement.plot_alone)
+        self.menus.refresh()
 
     def _restore_layout(self) -> None:
         stored = preferences()
         self.workspace.setVisible(bool(self.workspace.shown))
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("columns", self._columns.restoreState),
-            ("stack", self.workspace.restoreState),
-        ):
+        for key, restore in (("geometry", self.restoreGeometry), ("stack", self.workspace.restoreState)):
             if isinstance(saved := stored.value(key), QByteArray):
                 restore(saved)
+        self.arrangement.restore(stored)
 
     def _remember_layout(self) -> None:
         stored = preferences()
         stored.setValue("geometry", self.saveGeometry())
-        if self._scale == 1:  # the next start is not in presentation mode
-            stored.setValue("columns", self._columns.saveState())
-        stored.setValue("stack", self.workspace.saveState())
+        self.arrangement.remember(stored)
+        self.workspace.enlarge(None)
+        if not any(self.panels[name].folded for name in self.workspace.shown):
+            stored.setValue("stack", self.workspace.saveState())
+        else:
+            stored.remove("stack")
         stored.setValue("panels", self.workspace.to_remember)
+
+    def _escape(self) -> None:
+        if self.arrangement.plot_alone:
+            self.arrangement.flip_plot_alone()
+        else:
+            self.workspace.enlarge(None)
+
+    def event(self, event: QEvent) -> bool:
+        """Esc is the way back from the plot alone and from an enlarged panel, before it clears the selection."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            away = self.arrangement.plot_alone or self.workspace.enlarged is not None
+            if away and event.type() == QEvent.Type.ShortcutOverride:
+                event.accept()
+                return True
+            if event.type() == QEvent.Type.KeyPress:
+                self._escape()
+        return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Qt's Tab order is that of making, and a parameter's control is made when it is first needed."""

@@ -4,13 +4,18 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from svmviz.ui.state.preferences import recent_files
 
 Answer = QMessageBox.StandardButton
 SUFFIX = re.compile(r"\.[A-Za-z]\w*")  # "C = 0.5" has none
+FRAME = QSize(20, 50)  # room for a window's border and title bar
+
+
+def resize_within_screen(window: QWidget, wanted: QSize) -> None:
+    window.resize(wanted.boundedTo((window.parentWidget() or window).screen().availableSize() - FRAME))
 
 
 def _folder() -> Path:
