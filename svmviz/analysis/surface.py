@@ -1,6 +1,8 @@
 """f on a grid over the view, and its level lines."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import contourpy
@@ -13,6 +15,9 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.committee import scores_of
 from svmviz.learning.model import REST, Member, Model, Predictor
+
+# For each class, the closed loops round its regions and round the holes in them.
+Areas = dict[int, list[Floats]]
 
 _TRACING: dict[str, Any] = {
     "corner_mask": False,
@@ -56,6 +61,15 @@ class Surface:
     margins: list[Floats]
     regions: Ints | None = None  # with many classes, the winner at each node, or −1 for a tied vote
     tag_boundaries: tuple[list[Floats], ...] = ()  # where there are tags, whose sets are then the regions
+    areas: Areas | None = None  # with many classes, where each wins
+
+    @cached_property
+    def has_ties(self) -> bool:
+        """In a whole cell at least. Less than that lies under the boundary's line."""
+        if self.regions is None:
+            return False
+        tied = self.regions < 0
+        return bool((tied[1:, 1:] & tied[1:, :-1] & tied[:-1, 1:] & tied[:-1, :-1]).any())
 
 
 def surface_of(
@@ -65,7 +79,7 @@ def surface_of(
     if Capability.ONE_FUNCTION in model.task.capabilities:
         values = _on(model, lattice, kept)
         if _moves_in_steps(model):
-            return Surface(grid, model.task.shade(model, values), _outline(grid, values >= 0), [])
+            return Surface(grid, model.task.shade(model, values), _step_edges(grid, values >= 0), [])
         return traced(model, grid, values, margin)
     with np.errstate(all="ignore"):
         if Capability.TAGS in model.task.capabilities:
@@ -74,20 +88,50 @@ def surface_of(
             return _regions(model, grid, lattice)
         scores = _on(model, lattice)
         winners = model.task.predict(model, without_noise(scores, model.resolution)).astype(np.intp)
-        return Surface(grid, scores[..., 0], [] if model.flat else _outlines(grid, scores), [], winners)
+        edges, areas = _lead_regions(grid, scores, winners)
+        return Surface(grid, scores[..., 0], [] if model.flat else edges, [], winners, areas=areas)
 
 
 def _moves_in_steps(model: Predictor) -> bool:
     return isinstance(model, Model) and model.has(Capability.NEIGHBOURS)
 
 
-def _outline(grid: Grid, inside: Bools) -> list[Floats]:
+def _step_edges(grid: Grid, inside: Bools) -> list[Floats]:
     """Where f moves in steps, it can equal a level over a whole area, and all that is known of an edge is its cell."""
-    lines = level_lines(grid, inside.astype(float), (0.5,))[0]
-    for line in lines:  # rounds off the grid's stairs, by less than a cell
-        for _ in range(2):
-            line[1:-1] = (line[:-2] + 2 * line[1:-1] + line[2:]) / 4
-    return lines
+    return [_rounded(grid, line) for line in level_lines(grid, inside.astype(float), (0.5,))[0]]
+
+
+def _step_areas(grid: Grid, winners: Ints) -> Areas:
+    return {
+        winner: [_rounded(grid, loop) for loop in _loops_above(grid, (winners == winner).astype(float), 0.5)]
+        for winner in np.unique(winners[winners >= 0]).tolist()
+    }
+
+
+def _rounded(grid: Grid, line: Floats) -> Floats:
+    """Rounds off the grid's stairs, by less than a cell."""
+    movable = ~_on_border(grid, line[1:-1]).any(axis=1, keepdims=True)
+    for _ in range(2):
+        line[1:-1] = np.where(movable, (line[:-2] + 2 * line[1:-1] + line[2:]) / 4, line[1:-1])
+    return line
+
+
+def _on_border(grid: Grid, places: Floats) -> Bools:
+    """A column for each side of the grid."""
+    sides = np.array([grid.left, grid.right, grid.bottom, grid.top])
+    hair = 1e-9 * np.repeat([grid.right - grid.left, grid.top - grid.bottom], 2) + 4 * np.spacing(np.abs(sides))
+    return np.asarray(np.abs(places.repeat(2, axis=1) - sides) <= hair)
+
+
+def _edges_of(grid: Grid, areas: Areas) -> list[Floats]:
+    """The loops, less the stretches that run along the grid's border."""
+    edges = []
+    for loop in chain.from_iterable(areas.values()):
+        sides = _on_border(grid, loop)
+        breaks = np.flatnonzero((sides[:-1] & sides[1:]).any(axis=1))
+        ends = np.concatenate([[0], breaks + 1, [len(loop)]])
+        edges += [loop[ends[piece] : ends[piece + 1]] for piece in np.flatnonzero(np.diff(ends) > 1)]
+    return edges
 
 
 def traced(model: Predictor, grid: Grid, values: Floats, margin: float) -> Surface:
@@ -105,7 +149,7 @@ def lines_at(model: Predictor, grid: Grid, lattice: Lattice, level: float) -> li
 
 
 def _crossings(model: Predictor, grid: Grid, values: Floats, level: float) -> list[Floats]:
-    return _outline(grid, values >= level) if _moves_in_steps(model) else level_lines(grid, values, (level,))[0]
+    return _step_edges(grid, values >= level) if _moves_in_steps(model) else level_lines(grid, values, (level,))[0]
 
 
 def _on(model: Predictor, lattice: Lattice, kept: KeptSum | None = None) -> Floats:
@@ -133,20 +177,36 @@ def _regions(model: Model, grid: Grid, lattice: Lattice) -> Surface:
     decisions = [_on(member.model, lattice) for member in model.members]
     scores, tied = scores_of(model.members, decisions)
     winners = model.task.predict(model, scores).astype(np.intp)
+    regions = np.where(tied, -1, winners)
     if model.has(Capability.NEIGHBOURS):
-        outlines = [line for winner in np.unique(winners) for line in _outline(grid, (winners == winner) & ~tied)]
+        areas = _step_areas(grid, regions)
+        edges = _edges_of(grid, areas)
     elif model.members[0].sides[1] == REST:
-        outlines = _outlines(grid, scores)
+        edges, areas = _lead_regions(grid, scores, winners)
     else:
-        outlines = _vote_outlines(model.members, grid, decisions, np.where(tied, -1, scores.argmax(axis=-1)))
-    return Surface(grid, decisions[0], outlines, [], np.where(tied, -1, winners))
+        by_position = _vote_areas(model.members, grid, decisions, np.where(tied, -1, scores.argmax(axis=-1)))
+        classes = np.unique([member.sides for member in model.members]).tolist()
+        areas = {classes[position]: loops for position, loops in by_position.items()}
+        edges = _edges_of(grid, areas)
+    return Surface(grid, decisions[0], edges, [], regions, areas=areas)
 
 
-def _outlines(grid: Grid, scores: Floats) -> list[Floats]:
-    """Of the regions in which each score is the highest."""
+def _lead_regions(grid: Grid, scores: Floats, winners: Ints) -> tuple[list[Floats], Areas]:
+    """The edges and the areas of the regions in which each score is the highest."""
     planes = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
-    leads = (plane - np.delete(planes, own, axis=0).max(axis=0) for own, plane in enumerate(planes))
-    return [line for lead in leads for line in level_lines(grid, lead, (0,))[0]]
+    edges: list[Floats] = []
+    areas: Areas = {}
+    explained = 0
+    for own, plane in enumerate(planes):
+        lead = plane - np.delete(planes, own, axis=0).max(axis=0)
+        edges += level_lines(grid, lead, (0,))[0]
+        if lead.max() > 0:
+            winner = int(winners.flat[lead.argmax()])
+            areas[winner] = _loops_above(grid, lead, 0)
+            explained += int(np.count_nonzero((lead > 0) & (winners == winner)))
+    # Where the scores are level over an area, the winner there is not the one that rounding puts ahead.
+    level = winners.size - explained > 2 * (grid.rows + grid.columns)
+    return edges, _step_areas(grid, winners) if level else areas
 
 
 def _tag_regions(model: Predictor, grid: Grid, lattice: Lattice) -> Surface:
@@ -155,16 +215,16 @@ def _tag_regions(model: Predictor, grid: Grid, lattice: Lattice) -> Surface:
     return Surface(grid, values[..., 0], [], [], model.task.predict(model, values).astype(np.intp), boundaries)
 
 
-def _vote_outlines(members: tuple[Member, ...], grid: Grid, decisions: list[Floats], winners: Ints) -> list[Floats]:
+def _vote_areas(members: tuple[Member, ...], grid: Grid, decisions: list[Floats], winners: Ints) -> Areas:
     """Votes jump, so a traced outline is a staircase midway between nodes. Each corner is then slid to the jump."""
     numbered = Grid(0, grid.columns - 1, 0, grid.rows - 1, grid.columns, grid.rows)
     stairs = [
         (winner, line)
-        for winner in range(winners.max() + 1)
-        for line in level_lines(numbered, (winners == winner).astype(float), (0.5,))[0]
+        for winner in np.flatnonzero(np.bincount(winners[winners >= 0])).tolist()
+        for line in _loops_above(numbered, (winners == winner).astype(float), 0.5)
     ]
     if not stairs:
-        return []
+        return {}
     lengths = [len(line) for _, line in stairs]
     owners = np.repeat([winner for winner, _ in stairs], lengths)
     corners = np.concatenate([line for _, line in stairs])
@@ -174,7 +234,18 @@ def _vote_outlines(members: tuple[Member, ...], grid: Grid, decisions: list[Floa
     at_inside, at_outside = (np.array([f[node[:, 1], node[:, 0]] for f in decisions]) for node in (inside, outside))
     across, up = (inside + vote_edges(members, at_inside, at_outside, owners)[:, None] * (outside - inside)).T
     places = np.column_stack([np.interp(across, numbered.xs, grid.xs), np.interp(up, numbered.ys, grid.ys)])
-    return np.split(places, np.cumsum(lengths)[:-1])
+    areas: Areas = {}
+    for (winner, _), loop in zip(stairs, np.split(places, np.cumsum(lengths)[:-1]), strict=True):
+        areas.setdefault(winner, []).append(loop)
+    return areas
+
+
+def _loops_above(grid: Grid, values: Floats, level: float) -> list[Floats]:
+    """Closed, along the grid's border where they meet it."""
+    nodes = np.meshgrid(grid.xs, grid.ys)
+    tracer = contourpy.SerialContourGenerator(*nodes, values, np.zeros(values.shape, bool), **_TRACING)
+    shapes: Any = tracer.filled(level, np.inf)
+    return [loop for corners, starts in zip(*shapes, strict=True) for loop in np.split(corners, starts[1:-1])]
 
 
 def level_lines(grid: Grid, values: Floats, levels: tuple[float, ...]) -> list[list[Floats]]:

@@ -7,14 +7,20 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, qGray
+from scipy.ndimage import binary_erosion
 
-from svmviz import SVM, Gaussian
+from svmviz import SVM, Gaussian, Neighbours
+from svmviz.scene.dataset import Dataset
 from svmviz.scene.lesson import Lesson, Step
 from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
 from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
+from svmviz.ui.canvas.shading import draw_shading, without_specks
+from svmviz.ui.charts.frame import Frame
 from svmviz.ui.lessons.stage import staged
 from tests.ui.driver import scene_of
 from tests.ui.recording import LOOK, PAGE, SOFT, Axes, assert_at, record, show, soft_scene
@@ -170,3 +176,43 @@ def test_a_banner_covers_no_point_and_moves_nothing(lowest):
     assert len(boxes) == 1 + bool(lowest)
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
     assert not any(box.adjusted(-6, -6, 6, 6).contains(*pixel) for box in boxes for pixel in frame.to_pixels(points))
+
+
+def four_classes(**settings):
+    """Numbered with a gap, so that a class's position among those present is not its style."""
+    points = np.random.default_rng(2).uniform(-1, 1, (16, 2))
+    labels = np.tile([0, 1, 2, 8], 4)
+    data = Dataset(points, labels, np.zeros_like(labels), classes=tuple("abcdefghi"))
+    return Scene(data).but(**{"multiclass": "ovo", "machine": SVM(10), "kernel": Gaussian(0.7)} | settings)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"multiclass": "ovr"}, {"machine": Neighbours(4)}], ids=["ovo", "ovr", "neighbours"]
+)
+def test_each_region_is_one_shade_of_its_own_and_ties_are_hatched(settings):
+    figure = figure_of(four_classes(**settings))
+    frame, surface = figure.layout(PAGE, LOOK)[1], figure.result.surface
+    image = QImage(700, 520, QImage.Format.Format_RGB32)
+    image.fill(QColor(LOOK.paper))
+    with QPainter(image) as painter:
+        draw_shading(painter, frame, LOOK, surface, (0, 1))
+    colours = np.frombuffer(image.constBits(), np.uint32).reshape(520, 700)
+    x, y = frame.to_pixels(np.stack(np.meshgrid(surface.grid.xs, surface.grid.ys), axis=-1)).astype(int).T
+    shades = {
+        region: set(colours[y, x].T[binary_erosion(surface.regions == region, iterations=2)].tolist())
+        for region in np.unique(surface.regions).tolist()
+    }
+    tied = shades.pop(-1, set())
+    assert (len(tied) > 1) == ("tied vote" in listed(figure)) == (settings != {"multiclass": "ovr"})
+    assert list(map(len, shades.values())) == [1, 1, 1, 1]
+    assert not tied & set.union(*shades.values())
+    for style in (0, 1, 2):
+        assert QColor(*shades[style]).hue() == pytest.approx(QColor(LOOK.class_colour(style)).hue(), abs=5)
+    assert np.diff(sorted(qGray(*shades[style]) for style in (0, 1, 2))).min() >= 10
+
+
+def test_a_speck_of_a_region_is_not_outlined():
+    square, frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]), Frame(PAGE, View(0, 640, 0, 480))
+    speck, island, edge = square * (20, 1), square * 8, square[:2]
+    kept = without_specks(frame, LOOK, [speck, island, edge])
+    assert [line.tolist() for line in kept] == [frame.to_pixels(line).tolist() for line in (island, edge)]

@@ -16,6 +16,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.new_rows import cross_hairs
 from svmviz.ui.canvas.points import PointStyles, coloured_by_target, target_marker
+from svmviz.ui.canvas.shading import tie_marker
 from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
@@ -116,7 +117,7 @@ class Contents:
             return replace(self, key=replace(self.key, boundary="", margins="", contours="", tie=""), tag_boundaries=())
         key = self.key if surface.boundary else replace(self.key, boundary="")
         key = key if surface.margins else replace(key, margins="", contours="")
-        key = key if surface.regions is not None and surface.regions.min() < 0 else replace(key, tie="")
+        key = key if surface.has_ties else replace(key, tie="")
         edges = zip(self.tag_boundaries, surface.tag_boundaries, strict=False)
         return replace(self, key=key, tag_boundaries=tuple(name if lines else "" for name, lines in edges))
 
@@ -137,10 +138,6 @@ def _key(scene: Scene) -> Key:
         key = replace(key, contours="")
         key = replace(key, boundary="f = y", margins="f = y ± ε") if scene.in_margin_view else key
     return key if scene.machine.has(Capability.MARGIN) else replace(key, margins="")
-
-
-def tie_colour(look: Look) -> str:
-    return look.rule
 
 
 def disorder_pen(look: Look) -> QPen:
@@ -182,7 +179,7 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     entries += [(pen, name) for pen, name in lines if name]
     entries += [(tag_pen(look, tag), f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries) if name]
     if key.tie:
-        entries.append((Marker("square", styles.radius * 1.3, tie_colour(look), None), key.tie))
+        entries.append((tie_marker(look), key.tie))
     if key.pairs:
         entries.append((disorder_pen(look), key.pairs))
     marks = (styles.free, contents.free), (styles.bound, key.bound), (styles.wrong, key.wrong)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
 
 from svmviz.analysis.margin_view import margin_surface
 from svmviz.analysis.surface import Grid, Surface
@@ -29,16 +29,14 @@ from svmviz.ui.canvas.key import (
     overlay_marker,
     overlay_pen,
     tag_pen,
-    tie_colour,
 )
 from svmviz.ui.canvas.new_rows import draw_new_rows
 from svmviz.ui.canvas.numbering import FEW, firsts_among, point_labels, shows_numbers
 from svmviz.ui.canvas.own_line import LineOnPlot
 from svmviz.ui.canvas.points import PointStyles, crowding_of, marked_points, point_batches, stack_batches
+from svmviz.ui.canvas.shading import draw_shading, without_specks
 from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.colours import Pixels, coloured, gradient, tint
 from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.images import draw_image
 from svmviz.ui.charts.labels import Label, draw_labels
 from svmviz.ui.charts.layer import Batch, MarkerLayer
 from svmviz.ui.charts.legend import Legend
@@ -209,7 +207,7 @@ class PlotFigure:
         painter.setClipRect(frame.rect)
         painter.setOpacity(0.35 if self.behind else 1.0)
         if surface and self.result and "shading" not in self.omitted:
-            _draw_shading(painter, frame, look, surface, self.result.focus.scene.labelling.side_styles)
+            draw_shading(painter, frame, look, surface, self.result.focus.scene.labelling.side_styles)
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, look)
         crowded = len(self.scene.rows) > CROWDED
@@ -440,41 +438,12 @@ def _draw_margins(painter: QPainter, frame: Frame, look: Look, surface: Surface)
 
 
 def _draw_boundaries(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
-    for line in surface.boundary:
-        draw_line(painter, boundary_pen(look), frame.to_pixels(line))
+    edges = surface.boundary
+    for pixels in without_specks(frame, look, edges) if surface.areas else map(frame.to_pixels, edges):
+        draw_line(painter, boundary_pen(look), pixels)
     for tag, lines in enumerate(surface.tag_boundaries):
         for line in lines:
             draw_line(painter, tag_pen(look, tag), frame.to_pixels(line))
-
-
-@lru_cache(maxsize=8)
-def _tag_tints(look: Look, count: int) -> Pixels:
-    """For each set of tags, the paper under a wash of each."""
-    tints = [QColor(look.paper).rgb()]
-    for tag in range(count):
-        tints += [tint(QColor(below).name(), look.class_colour(tag), 0.13) for below in tints]
-    return np.array(tints, dtype=np.uint32)
-
-
-def _draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, styles: tuple[int, int]) -> None:
-    grid, values = surface.grid, surface.values[::-1]
-    negative, positive = (
-        QColor(tint(look.paper, look.class_colour(style), look.wash(style, 0.3))).name() for style in styles
-    )
-    colours = gradient(negative, look.paper, positive)
-    # A pixel of the image is centred on its node.
-    half = np.array([(grid.right - grid.left) / (grid.columns - 1), (grid.bottom - grid.top) / (grid.rows - 1)]) / 2
-    corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]) + np.array([-half, half]))
-    target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-    if surface.regions is None:
-        pixels = coloured(0.5 + values / (2 + 2 * np.abs(values)), colours)
-    elif surface.tag_boundaries:
-        pixels = _tag_tints(look, len(surface.tag_boundaries))[surface.regions[::-1]]
-    else:
-        tints = [tint(look.paper, look.class_colour(style), look.wash(style, 0.22)) for style in range(10)]
-        palette = np.array([*tints, QColor(tie_colour(look)).rgb()], dtype=np.uint32)
-        pixels = palette[np.where(surface.regions < 0, -1, surface.regions % 10)[::-1]]
-    draw_image(painter, target, pixels, smooth=True)
 
 
 def _draw_snap_grid(painter: QPainter, frame: Frame, look: Look) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.tasks.tags import FIRST_TAG_STYLE, tags_of_style
+from svmviz.ui.charts.lines import polygon
 from svmviz.ui.charts.look import Look
 
 # Corners, and the turn of the first from straight up, in degrees.
@@ -22,19 +23,19 @@ _POLYGONS = {
     "square": (4, 45),
     "diamond": (4, 0),
     "wedge": (3, 180),
-    "pentagon": (5, 0),
     "left": (3, 270),
     "right": (3, 90),
     "hexagon": (6, 0),
-    "shield": (5, 180),
 }
-_CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "pentagon", "left", "right", "hexagon", "shield")
+# Tips, and how far out the corners between them are. At a marker's size, a polygon of many sides passes for a circle.
+_STARS = {"star": (5, 0.5), "sparkle": (4, 0.42)}
+_CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "star", "left", "right", "sparkle", "bow tie")
 TAG_SIZE = 1.7  # sectors need more room to be read than a shape does
 
 
 @dataclass(frozen=True)
 class Marker:
-    shape: str  # "circle", "cross", "open cross", "plus", a name in _POLYGONS, or text to write
+    shape: str  # "circle", "cross", "open cross", "plus", "bow tie", "hatch", a polygon, a star, or text to write
     radius: float
     fill: str | None
     edge: str | None
@@ -62,6 +63,20 @@ class Marker:
             angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]
             path.addPolygon(QPolygonF([QPointF(math.sin(a), -math.cos(a)) * radius * 1.28 for a in angles]))
             path.closeSubpath()
+        elif self.shape in _STARS:
+            tips, waist = _STARS[self.shape]
+            turns, reaches = np.arange(2 * tips) * np.pi / tips, 1.6 * radius * np.tile([1, waist], tips)
+            path.addPolygon(polygon(np.column_stack([np.sin(turns), -np.cos(turns)]) * reaches[:, None]))
+            path.closeSubpath()
+        elif self.shape == "bow tie":
+            corners_of_bow = [(-1.2, -1.1), (0, -0.3), (1.2, -1.1), (1.2, 1.1), (0, 0.3), (-1.2, 1.1)]
+            path.addPolygon(polygon(radius * np.array(corners_of_bow)))
+            path.closeSubpath()
+        elif self.shape == "hatch":
+            path.addRect(-radius, -radius, 2 * radius, 2 * radius)
+            for x, y in ((-radius, 0.0), (-radius, radius), (0.0, radius)):
+                path.moveTo(x, y)
+                path.lineTo(y, x)
         else:
             font = QFont()
             font.setPixelSize(max(round(radius), 1))
