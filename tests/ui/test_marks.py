@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, qGray
 from scipy.ndimage import binary_erosion
 
 from svmviz import SVM, Gaussian, Neighbours
+from svmviz.learning.tasks.tags import TagSets, tag_sets
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.lesson import Lesson, Step
 from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
@@ -21,6 +22,7 @@ from svmviz.scene.view import View
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
 from svmviz.ui.canvas.shading import draw_shading, without_specks
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.lessons.stage import staged
 from tests.ui.driver import scene_of
 from tests.ui.recording import LOOK, PAGE, SOFT, Axes, assert_at, record, show, soft_scene
@@ -216,3 +218,15 @@ def test_a_speck_of_a_region_is_not_outlined():
     speck, island, edge = square * (20, 1), square * 8, square[:2]
     kept = without_specks(frame, LOOK, [speck, island, edge])
     assert [line.tolist() for line in kept] == [frame.to_pixels(line).tolist() for line in (island, edge)]
+
+
+def test_five_tags_have_sectors_of_unlike_hues_parted_by_spokes():
+    (style,) = TagSets(tag_sets(tuple("abcde")), 1).styles(np.array([0b11111])).tolist()
+    marker = side_marker(LOOK, style, 5)
+    drawing = drawn(SimpleNamespace(paint=lambda painter, *_: marker.draw(painter, np.zeros((1, 2)))))
+    disc, *sectors, spokes = drawing.marks
+    assert disc.width > 16
+    hues = [QColor(sector.fill).hue() for sector in sectors]
+    assert len(hues) == 5
+    assert np.diff(sorted(hues)).min() > 30
+    assert np.hypot(*spokes.points.T) == pytest.approx([0, disc.width / 2] * 5, abs=0.01)

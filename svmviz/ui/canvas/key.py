@@ -149,7 +149,7 @@ def boundary_pen(look: Look) -> QPen:
 
 
 def tag_pen(look: Look, tag: int) -> QPen:
-    return look.pen(look.class_colour(tag), 2.4, TAG_DASHES[tag])
+    return look.pen(look.tag_colour(tag), 2.4, TAG_DASHES[tag])
 
 
 def margin_pen(look: Look) -> QPen:

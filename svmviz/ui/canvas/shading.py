@@ -100,5 +100,5 @@ def _tag_tints(look: Look, count: int) -> Pixels:
     """For each set of tags, the paper under a wash of each."""
     tints = [QColor(look.paper).rgb()]
     for tag in range(count):
-        tints += [tint(QColor(below).name(), look.class_colour(tag), 0.13) for below in tints]
+        tints += [tint(QColor(below).name(), look.tag_colour(tag), 0.13) for below in tints]
     return np.array(tints, dtype=np.uint32)

@@ -69,6 +69,10 @@ class Look:
     def class_colour(self, style: int) -> str:
         return self.class_colours[style % 10]
 
+    def tag_colour(self, tag: int) -> str:
+        """The fifth class's olive would not be told from the first's orange, which it touches on a marker."""
+        return self.class_colour((0, 1, 2, 3, 7)[tag])
+
     def wash(self, style: int, strength: float) -> float:
         """Print may be in grey, where classes' shades differ only if their strengths do."""
         return strength * ((0.65, 1.4, 1.15, 0.8)[style % 10 % 4] if self.printed else 1)

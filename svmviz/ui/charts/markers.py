@@ -129,7 +129,7 @@ def side_marker(look: Look, style: int, radius: float) -> Marker:
 
     Each tag has its own sector of a circle, so that it can be read by place as well as by colour."""
     if style >= FIRST_TAG_STYLE:
-        sectors = tuple(look.class_colour(tag) if on else None for tag, on in enumerate(tags_of_style(style)))
+        sectors = tuple(look.tag_colour(tag) if on else None for tag, on in enumerate(tags_of_style(style)))
         return Marker("circle", TAG_SIZE * radius, look.paper, look.muted, radius / 6, sectors)
     return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
 
