@@ -126,13 +126,17 @@ def test_the_index_names_the_rows(index, names):
 def test_the_plot_is_the_command_line_s(tmp_path, qapp):
     fit = svmviz.fit(FRAME, np.arange(24) % 3, svmviz.Gaussian(), scale="standard")
     fit.save(tmp_path / "fit.svmviz")
-    assert svmviz.plot(fit, tmp_path / "ours.svg", view="margin") is None
-    main(["plot", str(tmp_path / "fit.svmviz"), "--view", "margin", "-o", str(tmp_path / "theirs.svg")])
+    assert svmviz.plot(fit, tmp_path / "ours.svg", view="margin", size=(90, 80), title="Mine") is None
+    flags = "--view", "margin", "--size", "90x80", "--title", "Mine"
+    main(["plot", str(tmp_path / "fit.svmviz"), *flags, "-o", str(tmp_path / "theirs.svg")])
     ours, theirs = (
         list(ElementTree.parse(tmp_path / name).getroot().itertext()) for name in ("ours.svg", "theirs.svg")
     )
     assert ours == theirs
-    assert "Kernel: Gaussian" in "".join(ours)
+    assert "Mine" in ours
+    assert "kernel: Gaussian" in "".join(ours)
+    with pytest.raises(ValueError, match="a width and a height"):
+        svmviz.plot(fit, size=85)
 
 
 def test_an_inline_plot_needs_no_display_and_loads_nothing_into_the_caller():

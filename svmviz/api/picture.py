@@ -19,6 +19,8 @@ from svmviz.api.result import Fit
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Solution
 
+REFUSED = 2  # the other process's exit status for a page that has no room
+
 
 @dataclass(frozen=True, repr=False)
 class Picture:
@@ -31,26 +33,39 @@ class Picture:
         return "<svmviz plot: a notebook shows it; elsewhere, give svmviz.plot a path>"
 
 
-def plot(fit: Fit, path: str | os.PathLike[str] | None = None, view: str | None = None) -> Picture | None:
+def plot(
+    fit: Fit,
+    path: str | os.PathLike[str] | None = None,
+    view: str | None = None,
+    *,
+    size: tuple[float, float] | None = None,
+    dpi: int | None = None,
+    title: str | None = None,
+    plain: bool = False,
+) -> Picture | None:
     """Write the fit's plot to a .png, .svg or .pdf file, or without a path return it for a notebook to show.
 
     For a fit with more inputs than axes, `view` is "slice" or "margin". No display is needed.
+    `size` is a width and a height in millimetres. `plain` leaves out the caption, and any title but `title`.
     """
     from svmviz.scene.plane import MODES
     from svmviz.scene.writing.atomic import write_file
-    from svmviz.scene.writing.figures import figure_suffix
+    from svmviz.scene.writing.figures import FIGURE_PAGE, figure_suffix, page_like
 
     if not isinstance(fit, Fit):
         raise TypeError(f"fit must be the result of svmviz.fit, explore or load, not {type(fit).__name__}")
     if view is not None and view not in MODES:
         raise ValueError(f"view must be one of {', '.join(MODES)}, not {view!r}")
     suffix = ".png" if path is None else figure_suffix(Path(path))
+    page = page_like(FIGURE_PAGE, size, dpi, None, title, plain)
+    if suffix == ".png":
+        page.check_pixels()
     scene = fit._scene.but(mode=view) if view else fit._scene
     if view == "margin" and not scene.in_margin_view:
         warnings.warn("view is ignored: the plot shows all the model's inputs", stacklevel=2)
     if view == "slice" and scene.precomputed:
         warnings.warn("view is ignored: a precomputed kernel's objects have no coordinates", stacklevel=2)
-    content = _drawn(scene, fit._outcome, suffix)
+    content = _drawn(scene, fit._outcome, page, suffix)
     if path is None:
         return Picture(content)
     write_file(Path(path), content)
@@ -73,6 +88,8 @@ def _drawn(*order: object) -> bytes:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     command = [sys.executable, "-P", "-m", "svmviz.api.drawing"]
     done = subprocess.run(command, input=sent.getvalue(), capture_output=True, env=environment, check=False)
+    if done.returncode == REFUSED:
+        raise ValueError(done.stdout.decode())
     if done.returncode:
         raise RuntimeError(f"the plot was not drawn:\n{done.stderr.decode(errors='replace')}")
     return done.stdout

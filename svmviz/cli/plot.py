@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from svmviz.cli import series
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
 from svmviz.cli.page import add_page_arguments, page_from
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from svmviz.ui.export.press import Task
 
 GRID_PAGE = Page(170, 170)
+TERMS = "terms"
 ANIMATING = "--sweep, --run or --turn"
 
 
@@ -41,7 +44,7 @@ class _Verdicts:
 
     def hear(self, fit: Result) -> Result:
         self.any_model |= fit.model is not None
-        if fit.model is None or fit.model.one_sided:
+        if fit.model is None or fit.model.one_sided or (self.varied and not fit.outcome.finished):
             self.notes.append(f"{varied_text(fit.scene, self.varied)}: " * bool(self.varied) + fit.outcome.message)
         return fit
 
@@ -68,6 +71,7 @@ def add_arguments(parser: Parser) -> None:
     meaning = "an animation of a method's steps: perceptron, or a method of svmviz solve"
     subject.add_argument("--run", metavar="METHOD", help=meaning)
     subject.add_argument("--turn", action="store_true", help="an animation of feature space, turning once round")
+    group.add_argument("--point", type=int, metavar="N", help=f"for --panel {TERMS}, the point at which to add up f")
     group.add_argument("--frames", type=int, metavar="N", help=f"the most frames of an animation: {USUAL_FRAMES}")
     add_page_arguments(parser)
 
@@ -106,6 +110,8 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
         raise InputError(f"{output} must end in one of {', '.join(FORMATS)}. A GIF needs {ANIMATING}")
     if not animated and figure_suffix(output) == ".png":
         page.check_pixels()
+    if options.point is not None and options.panel != TERMS:
+        raise InputError(f"--point needs --panel {TERMS}")
     if options.frames is not None and not animated:
         raise InputError(f"--frames needs {ANIMATING}")
     if options.frames is not None and not FRAMES.limits[0] <= options.frames <= FRAMES.limits[1]:
@@ -135,8 +141,13 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
         hint = ". svmviz explain writes the worked solution" * (options.panel in PANELS)
         raise InputError(f"--panel must be one of {', '.join(names)}, not {options.panel!r}{hint}")
     scene = scene_from(options)
+    selected = np.flatnonzero(scene.all_numbers == options.point)
+    if options.point is not None and not len(selected):
+        raise InputError(f"--point: there is no point #{options.point}")
+    if options.point is None and options.panel == TERMS:
+        selected = np.arange(min(len(scene.rows), 1))
     with open_studio(None) as studio:
-        panel = yield from studio.panel_for(scene, options.panel)
+        panel = yield from studio.panel_for(scene, options.panel, selected)
         assert studio.state.fitter.result
         verdicts.hear(studio.state.fitter.result)
         try:
@@ -170,6 +181,12 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> in
         frames = partial(animations.run, plot, options.run, 0, count)
     else:
         raise InputError(f"--run must be one of {', '.join(METHODS)}, not {options.run!r}")
+    try:
+        made = frames()
+    except InputError:
+        if verdicts.any_model:
+            raise
+        return verdicts.status()
     as_gif = options.output.suffix.lower() in GIF and not options.output.is_dir()
-    run_task(animations.written(frames, page, options.output, as_gif))
+    run_task(animations.written(lambda: made, page, options.output, as_gif))
     return verdicts.status()

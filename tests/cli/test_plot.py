@@ -135,6 +135,11 @@ def test_a_panel_is_drawn_by_its_name(plot):
     )
 
 
+def test_the_terms_are_of_the_point_asked_for(plot):
+    path = plot("a.svg", "--preset", "four-points", "--panel", "terms", "--point", 3, *AS_ON_SCREEN)
+    assert "f(1, 0.2)" in read_svg(path.read_bytes()).prose
+
+
 def test_each_frame_of_a_sweep_is_its_label_s_fit_and_the_axes_hold_still(plot, drawn):
     words = "--preset", "moons", "--sweep", "sigma", 0.3, 2, "--frames", 3, "--size", "130x100", *AS_ON_SCREEN
     with Image.open(plot("s.gif", *words)) as gif:
@@ -187,6 +192,7 @@ def test_half_a_turn_mirrors_feature_space(plot, drawn):
         ("--panel tags -o a.png", "is for tags"),
         ("--panel gram --without marks -o a.png", "is for the plot"),
         ("--panel gram --grid -o a.png", "not allowed with"),
+        ("--panel terms --point 9 -o a.png", "no point #9"),
         ("--frames 5 -o a.png", "--frames needs"),
         ("--turn --frames 1 -o a.gif", "--frames must be"),
         ("--run nope -o a.gif", "perceptron, cvxopt"),

@@ -1,7 +1,10 @@
 """A figure's page and its formats, which can be checked before Qt is loaded to draw one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from svmviz.learning.parameters import Parameter
 from svmviz.scene.scene import InputError
@@ -57,7 +60,32 @@ PAGES = {
 FIGURE_PAGE, ANIMATION_PAGE = PAGES["Two columns"], PAGES["Web page"]
 
 
-def type_size_for(width: float, height: float) -> float:
+def page_like(
+    usual: Page,
+    size: Sequence[float] | None,
+    dpi: float | None,
+    type_size: float | None,
+    title: str | None,
+    plain: bool,
+    dashes: str = "",
+) -> Page:
+    """With what is asked for in place of the usual. `dashes` go before a setting's name in an InputError."""
+    try:
+        if size is not None and np.shape(size) != (2,):
+            raise ValueError(f"{dashes}size must be a width and a height in millimetres, not {size!r}")
+        sides = (usual.width, usual.height) if size is None else size
+        width, height = (SIDE.checked(f"each side of {dashes}size, in millimetres,", side) for side in sides)
+        dpi = DPI.checked(f"{dashes}dpi", usual.dpi if dpi is None else dpi)
+        type_size = _type_size_for(width, height) if type_size is None else type_size
+        type_size = TYPE_SIZE.checked(f"{dashes}type-size", type_size)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    own = "" if title is None else str(title).strip()
+    omitted = {"caption": plain, "title": not own and (plain or title is not None)}
+    return Page(width, height, type_size, int(dpi), own, frozenset(part for part in omitted if omitted[part]))
+
+
+def _type_size_for(width: float, height: float) -> float:
     """That of the named page of this size, or else in proportion, but never too small for print."""
     named = (page.type_size for page in PAGES.values() if (page.width, page.height) == (width, height))
     return next(named, min(max(round(min(width / 19, height / 10)), 7), TYPE_SIZE.limits[1]))

@@ -41,7 +41,7 @@ class Multiples:
         legend, frames = self.layout(rect, look)
         size = self.heading_size(frames[0], look)
         for position, (plot, frame) in enumerate(zip(self.plots, frames, strict=True)):
-            plot.paint_inside(painter, frame, self.look_inside(frame, look), layers[position] if layers else None)
+            self.paint_plot(painter, plot, frame, look, layers[position] if layers else None)
             self._marked_axes(position).draw(painter, frame, look)
             plot.paint_below(painter, frame, look)
             _draw_heading(painter, self.heading_area(frame, look), look, self.headings[position], size)
@@ -50,8 +50,10 @@ class Multiples:
     def heading_size(self, frame: Frame, look: Look) -> int:
         return HEADING_SIZE
 
-    def look_inside(self, frame: Frame, look: Look) -> Look:
-        return look
+    def paint_plot(
+        self, painter: QPainter, plot: PlotFigure, frame: Frame, look: Look, layer: MarkerLayer | None
+    ) -> None:
+        plot.paint_inside(painter, frame, look, layer)
 
     def _marked_axes(self, position: int) -> Axes:
         """Where all have the same axes, only the outer plots have numbers and names."""

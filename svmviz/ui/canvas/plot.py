@@ -93,7 +93,7 @@ class PlotFigure:
     explained: int | None = None
     stretched: bool = False  # equal scale is given up
     labelled: frozenset[int] = frozenset()  # the numbers of the points to write beside them
-    omitted: frozenset[str] = frozenset()  # the layers that an export leaves out: see scene/writing/figures.py
+    omitted: frozenset[str] = frozenset()  # by an export: any of a Page's LAYERS, "warning" and "counts"
     keeps_room: bool = False  # for legend entries that may come, so that the plot holds still from one fit to the next
     held_crowding: float | None = None  # as it was when a drag began, so that the marks keep their size
 
@@ -258,7 +258,7 @@ class PlotFigure:
             labels, strokes = draw_normal(painter, frame, look, self.model, result.focus.scene)
             lines.append(strokes)
         numbered = shows_numbers(scene, self.toggles)
-        if not (labels or numbered or self.labelled or len(self._stacked)):
+        if not (labels or numbered or self.labelled or (len(self._stacked) and "counts" not in self.omitted)):
             return
         discs = np.column_stack([frame.to_pixels(self.places), np.full(len(self.places), 1.1 * styles.body)])
         if few := len(discs) <= 2 * FEW:  # a number stays put as its point's marks come and go
@@ -363,7 +363,7 @@ class PlotFigure:
         """What the user must be told because the picture cannot show it."""
         if self.notice or self.result is None or self.behind or not len(self.result.scene.rows):
             return self.notice
-        if "warning" in self.omitted and self.model:
+        if "warning" in self.omitted:
             return ""
         outcome = self.result.outcome
         if outcome.status == Status.HIDDEN:  # the result line says so, and leaves the plot clear for a guess

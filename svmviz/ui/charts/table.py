@@ -19,7 +19,7 @@ class TableFigure:
     rows: Sequence[Sequence[str]]
     footnote: str = ""
     marked: int | None = None  # the position in `rows` of one to shade
-    centred: bool = False  # between top and bottom, as on a slide
+    centred: bool = False  # between top and bottom, and in no more than the usual type, as on a page
     alarmed: bool = False  # the footnote is a warning
     hint: str = ""  # follows the footnote on the screen
 
@@ -31,7 +31,7 @@ class TableFigure:
 
     def _layout(self, painter: QPainter, rect: QRectF, look: Look) -> tuple[list[Writer], list[float], float]:
         """In the largest type that fits: writers for body, heading and note, the columns' ends, and a row's height."""
-        for size in range(15, 5, -1):
+        for size in range(12 if self.centred else 15, 5, -1):
             body, head = Writer(painter, look.font(size), look.ink), Writer(painter, look.font(size, True), look.ink)
             note = Writer(painter, look.font(min(size, 12)), look.alarm if self.alarmed else look.muted)
             columns = zip(*self.rows, strict=True)

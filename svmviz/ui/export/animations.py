@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
+from svmviz.analysis.methods.perceptron import Updates
 from svmviz.analysis.methods.run import Solver
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Status
 from svmviz.report.captions import settings_clauses, title_of
 from svmviz.report.words import counted, number
 from svmviz.scene.result import Result, fitted
@@ -24,9 +26,8 @@ from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.export.plate import Plate
 from svmviz.ui.export.press import Progress, Task
 from svmviz.ui.export.sheet import Sheet
-from svmviz.ui.export.subjects import varied_sheet
+from svmviz.ui.export.subjects import NO_BANNER, varied_sheet
 from svmviz.ui.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
-from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.panels.steps import StepsPanel, overlays_of, step_of
 from svmviz.ui.panels.steps_figure import Step
 from svmviz.ui.state.overlays import Overlay
@@ -53,15 +54,21 @@ def run(plot: PlotFigure, method: str, seed: int, count: int) -> Frames:
     scene = plot.result.focus.scene
     if plot.scene.in_margin_view:
         raise InputError("a method's boundary cannot be drawn in the margin view")
-    last = what_is_missing(scene, StepsPanel.needs, True) or step_of(scene, method, seed, None, None)
+    if not scene.has(StepsPanel.needs):
+        raise InputError("a method's steps need two classes, and a machine that gives the points weights α")
+    if method == Updates.name and not (plot.result.model or plot.result.outcome.status == Status.NOT_SEPARABLE):
+        raise InputError(plot.result.outcome.message)
+    last = step_of(scene, method, seed, None, None)
     if isinstance(last, str):
         raise InputError(last)
 
     def frame(done: int) -> Sheet:
         step = Step.of(last.run, seed, done, scene.numbers)
         shown = _with_overlays(plot, list(overlays_of(step, scene).values()))
-        plate = Plate((shown,), (_step_heading(step),), 1)
-        return _steady(Sheet(plate, title_of(scene), [settings_clauses(plot.scene, ["step"])]), plot.result)
+        plate = Plate((shown,), (_step_heading(step),), 1).without(NO_BANNER)
+        return _steady(
+            Sheet(plate, title_of(scene), [settings_clauses(plot.scene, ["step"])], plot.sentence), plot.result
+        )
 
     return [partial(frame, done) for done in steps_shown(last.run.total, count)]
 
@@ -76,7 +83,9 @@ def steps_shown(total: int, count: int) -> list[int]:
 def turn_of(result: Result, count: int, second_map: bool = False, turn: float = TURN, tilt: float = TILT) -> Frames:
     """Once round feature space. Raises InputError."""
     fit = result.focus
-    box = what_is_missing(fit.scene, Capability.TWO_SIDES, True) or boxed(fit, second_map)
+    if not fit.scene.has(Capability.TWO_SIDES):
+        raise InputError("feature space is drawn for two classes")
+    box = boxed(fit, second_map)
     if isinstance(box, str):
         raise InputError(box)
 

@@ -31,6 +31,7 @@ def as_pdf(document: Document) -> bytes:
     writer.setPageMargins(QMarginsF())
     body = QRectF(0, 0, writer.width(), writer.height()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
     with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, page in enumerate(_pages(Galley(outlines, body.width(), LOOK).rows, body.height()), 1):
             if number > 1:
                 writer.newPage()

@@ -4,25 +4,26 @@ import math
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from svmviz.analysis.surface import Grid
 from svmviz.scene.scene import InputError
 from svmviz.ui.canvas.key import Contents, legend_entries
 from svmviz.ui.canvas.multiples import GAP, HEADING_SIZE, Multiples, heading_height
+from svmviz.ui.canvas.numbering import shows_numbers
 from svmviz.ui.canvas.plot import AXIS_TYPE_SIZE, PlotFigure
 from svmviz.ui.canvas.tracing import trace
 from svmviz.ui.charts.frame import Frame
+from svmviz.ui.charts.layer import MarkerLayer
 from svmviz.ui.charts.legend import ROW_HEIGHT, Entry, Legend
 from svmviz.ui.charts.look import Look
 
 NO_ROOM = "the type is too large for this page. Choose smaller type or a larger page"
 SMALLEST_FRAME = 30
 # Markers and lines are made for a plot with sides about this long. In a smaller one they shrink, but only so far.
-USUAL_SIDE, LEAST_SCALE = 380, 0.5
+USUAL_SIDE, NEARLY_WHOLE, LEAST_SCALE = 360, 0.8, 0.5
 NODES_PER_UNIT, MAX_NODES_ACROSS = 0.8, 480
-LEGEND_GAP = 3
-FEW = 30
+LEGEND_GAP, COLUMN_GAP = 3, 18
 SMALLEST_HEADING, SPARE_HEADING = 8, 40
 
 
@@ -38,6 +39,11 @@ class Plate(Multiples):
         """With shading and lines as fine as a page needs."""
         cell = QSizeF(rect.width() / self.columns, rect.height() / self._rows) / look.scale
         return replace(self, plots=tuple(traced(plot, _grid_over(plot, cell)) for plot in self.plots))
+
+    def abridged(self, rect: QRectF, look: Look) -> "Plate":
+        """Plots that are too narrow for their whole headings keep only the first line."""
+        too_narrow = len(self.plots) > 1 and self.heading_size(self.layout(rect, look)[1][0], look) == SMALLEST_HEADING
+        return replace(self, headings=tuple(lines[:1] for lines in self.headings)) if too_narrow else self
 
     @property
     def _rows(self) -> int:
@@ -92,12 +98,21 @@ class Plate(Multiples):
         area, spare = super().heading_area(frame, look), SPARE_HEADING * look.scale * (len(self.plots) == 1)
         return area.adjusted(-spare, 0, spare, 0)
 
-    def look_inside(self, frame: Frame, look: Look) -> Look:
-        plot = self.plots[0]
-        if len(plot.scene.rows) <= FEW or plot.toggles & {"normal", "numbers"}:  # what is written keeps its size
-            return look
+    def paint_plot(
+        self, painter: QPainter, plot: PlotFigure, frame: Frame, look: Look, layer: MarkerLayer | None
+    ) -> None:
+        """In a small frame the marks and lines shrink, unless there are labels among them that must stay legible."""
+        labelled = shows_numbers(plot.scene, plot.toggles) or "normal" in plot.toggles or plot.labelled or plot.sentence
         share = math.sqrt(_area(frame)) / (USUAL_SIDE * look.scale)
-        return replace(look, scale=look.scale * min(max(share, LEAST_SCALE), 1))
+        if labelled or share > NEARLY_WHOLE:
+            plot.paint_inside(painter, frame, look)
+            return
+        share = max(share, LEAST_SCALE)
+        enlarged = Frame(QRectF(frame.rect.topLeft() / share, frame.rect.size() / share), frame.view)
+        painter.save()
+        painter.scale(share, share)
+        replace(plot, omitted=plot.omitted | {"counts"}).paint_inside(painter, enlarged, look)
+        painter.restore()
 
     def _margins(self, height: float, look: Look) -> tuple[float, float, float, float]:
         """What the axes and the headings take: left, top, right and bottom."""
@@ -115,7 +130,7 @@ class Plate(Multiples):
         left, top, right, bottom = self._margins(rect.height(), look)
         box = rect.adjusted(left, top, -right, -bottom)
         shared = all(plot.axes == self.plots[0].axes for plot in self.plots)
-        gaps = QSizeF(GAP * look.scale + (0 if shared else left), top + GAP * look.scale / 2)
+        gaps = QSizeF(COLUMN_GAP * look.scale + (0 if shared else left), top + GAP * look.scale / 2)
         between = QSizeF(gaps.width() * (self.columns - 1), gaps.height() * (self._rows - 1))
         room = box.size() - between
         cell = _fitted(self.plots[0], QSizeF(max(room.width() / self.columns, 1), max(room.height() / self._rows, 1)))

@@ -30,6 +30,7 @@ class Sheet:
     figure: Figure
     title: str = ""
     caption: Sequence[Sequence[str]] = ()  # paragraphs of clauses
+    warning: str = ""  # stays when the caption is left out, because the figure would mislead without it
 
     def encoded(self, page: Page, suffix: str) -> bytes:
         """Raises InputError."""
@@ -58,23 +59,25 @@ class Sheet:
         paragraphs = () if "caption" in page.omitted else self.caption
         apart = [line for clauses in paragraphs for line in _even_lines(clauses, small, area.width())]
         caption = min(apart, _even_lines([*chain(*paragraphs)], small, area.width()), key=len)
+        warning = _lines(self.warning.split(), " ", small, area.width())
         above = len(title) * LINE_HEIGHT * TITLE_SIZE + MARGIN / 2 * bool(title)
-        below = len(caption) * LINE_HEIGHT * EM + MARGIN * bool(caption)
+        below = len(warning + caption) * LINE_HEIGHT * EM + MARGIN * bool(warning + caption)
         body = area.adjusted(0, above, 0, -below)
         if body.width() < SMALLEST_BODY[0] or body.height() < SMALLEST_BODY[1]:
             raise InputError(NO_ROOM)
 
         figure, top, bottom = self.figure, body.top(), body.bottom()
         if isinstance(figure, Plate):
-            figure = figure.without(page.omitted).traced(body, LOOK)
+            figure = figure.without(page.omitted).traced(body, LOOK).abridged(body, LOOK)
             top, bottom = figure.extent(body, LOOK)
         elif isinstance(figure, TableFigure):
             figure = replace(figure, centred=True)
         for row, line in enumerate(title):
             heading.write(area.center().x(), top - above + (row + 0.5) * LINE_HEIGHT * TITLE_SIZE, line, 0.5)
         figure.paint(painter, body, LOOK)
-        for row, line in enumerate(caption):
-            small.write(area.center().x(), bottom + MARGIN + (row + 0.5) * LINE_HEIGHT * EM, line, 0.5)
+        for row, line in enumerate(warning + caption):
+            writer = Writer(painter, LOOK.font(EM), LOOK.alarm) if row < len(warning) else small
+            writer.write(area.center().x(), bottom + MARGIN + (row + 0.5) * LINE_HEIGHT * EM, line, 0.5)
 
 
 def _even_lines(clauses: Sequence[str], writer: Writer, width: float) -> list[str]:

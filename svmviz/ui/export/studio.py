@@ -7,10 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from svmviz.learning.arrays import Ints
 from svmviz.scene.scene import Scene
 from svmviz.ui.export.press import Task, Until
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
@@ -30,12 +33,16 @@ class Studio(QWidget):
     def at_rest(self) -> bool:
         return not any(worker.busy for worker in self.findChildren(Worker))
 
-    def panel_for(self, scene: Scene, name: str) -> Task[Panel]:
+    def panel_for(self, scene: Scene, name: str, selected: Ints) -> Task[Panel]:
         """Once it has done its work."""
         self.state.document.load(scene)
+        self.state.selection.select(selected)
+        panel = self.workspace.panels[name]
+        if isinstance(panel, RivalsPanel):  # which begins with none
+            restore(panel.knobs(), {"ticked": [kind.name for kind in panel.checks]})
         self.workspace.show_panels([name])
         yield Until(self.at_rest)
-        return self.workspace.panels[name]
+        return panel
 
 
 @contextmanager

@@ -18,8 +18,9 @@ from svmviz.ui.export.plate import Plate
 from svmviz.ui.export.sheet import Sheet
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.selection import NO_POINTS
-from svmviz.ui.state.tools import UNLOCKED
+from svmviz.ui.state.tools import NO_NUMBERS, UNLOCKED
 
+NO_BANNER = frozenset({"warning"})  # it would cover the points of a small figure
 SLENDEREST = 2.5  # the ratio of a plot's sides
 
 
@@ -50,12 +51,14 @@ def _united(one: View, other: View) -> View:
 
 def plot_sheet(plot: PlotFigure) -> Sheet:
     assert plot.result
-    return Sheet(Plate((plot,), ((),), 1), title_of(plot.scene), caption_of(plot.result))
+    plate = Plate((plot,), ((),), 1).without(NO_BANNER)
+    return Sheet(plate, title_of(plot.scene), caption_of(plot.result), plot.sentence)
 
 
 def varied_sheet(plot: PlotFigure, fits: Sequence[Result], varied: Sequence[str], columns: int = 1) -> Sheet:
     """The plot with each of these fits in place of its own, under the settings in which they differ."""
-    plots = tuple(replace(plot, scene=fit.scene, result=fit, omitted=frozenset({"warning"})) for fit in fits)
+    plot = replace(plot, toggles=plot.toggles | {NO_NUMBERS}) if len(fits) > 1 else plot
+    plots = tuple(replace(plot, scene=fit.scene, result=fit, omitted=NO_BANNER) for fit in fits)
     headings = tuple((varied_text(fit.scene, varied), outcome_text(fit, terse=len(fits) > 1)) for fit in fits)
     scene = fits[0].scene
     return Sheet(Plate(plots, headings, columns), title_of(scene, varied), [settings_clauses(scene, varied)])

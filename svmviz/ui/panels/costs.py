@@ -53,7 +53,7 @@ class CostFigure:
             cell, depth = grid.cell(box, row, column), 0.1 + 0.4 * cost / max(costs.max(), 4)
             painter.fillRect(cell, QColor(tint(look.paper, look.alarm, depth)) if cost else QColor(look.chrome))
             inks[row != column].write(cell.center().x(), cell.center().y(), number(cost), 0.5)
-        if self.chosen and set(self.chosen) <= set(labels):
+        if self.chosen and not look.printed and set(self.chosen) <= set(labels):
             grid.outline(painter, grid.cell(box, *map(labels.index, self.chosen)), look)
         grid.label(painter, rect, box, look, "cost Δ of predicting")
 
