@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.ui.charts.colours import Pixels
 
-EXPORTED_SIDE, LONGEST_SMOOTH_SIDE = 1024, 3000
+EXPORTED_SIDE, LONGEST_SMOOTH_SIDE = 1024, 2048
 
 
 def draw_image(painter: QPainter, rect: QRectF, pixels: Pixels, smooth: bool = False) -> None:

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QP
 from PySide6.QtWidgets import QWidget
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.progress import checkpoint
 from svmviz.learning.tasks.tags import FIRST_TAG_STYLE, tags_of_style
 from svmviz.ui.charts.lines import polygon
 from svmviz.ui.charts.look import Look
@@ -92,6 +93,7 @@ class Marker:
             return
         layers = [(self.outline(), self.fill, self.edge), *self._sector_layers(), *self._spokes()]
         for x, y in places.tolist():
+            checkpoint()  # a crowd takes seconds at a fine resolution
             for outline, fill, edge in layers:
                 painter.setPen(QPen(QColor(edge), self.edge_width) if edge else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)

@@ -13,11 +13,30 @@ from svmviz.ui.export.svg import portable, without_empty_groups
 Paint = Callable[[QPainter], None]
 
 
+class _Painter(QPainter):
+    """Counts its saved states, which a painting that is stopped leaves behind for Qt to complain of."""
+
+    saved = 0
+
+    def save(self) -> None:
+        self.saved += 1
+        super().save()
+
+    def restore(self) -> None:
+        self.saved -= 1
+        super().restore()
+
+
 def _paint_on(device: QPaintDevice, paint: Paint, lift: float = 0.0) -> None:
-    with QPainter(device) as painter:
+    painter = _Painter(device)
+    try:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
         painter.translate(0, -lift)
         paint(painter)
+    finally:
+        while painter.saved:
+            painter.restore()
+        painter.end()
 
 
 def _buffer() -> QBuffer:
