@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 from svmviz.analysis import risk, tuning
 from svmviz.scene.writing.figures import Page
 from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.export import preview
 from svmviz.ui.export.page_form import remember_page, remembered_page
 from svmviz.ui.export.press import Press
 from svmviz.ui.export.sheet import Sheet
@@ -28,7 +29,8 @@ HINT = re.compile(r"\b(drag|click|select|point at|choose|press|scroll|hover|add 
 
 
 @pytest.fixture(autouse=True)
-def small_pages():
+def small_pages(monkeypatch):
+    monkeypatch.setattr(preview, "FINENESS", 1)
     remember_page("figure_page", AS_ON_SCREEN)
     remember_page("animation_page", Page(80, 60, 7, 60))
 
@@ -64,6 +66,11 @@ def test_the_figure_has_the_range_on_screen_and_is_painted_off_the_gui_thread(ap
     app.wheel((1, 1), 2)
     view, dialog = app.canvas.frame.view, open_dialog(app, "Figure…")
     assert dialog.size().boundedTo(QSize(900, 480)) == dialog.size()
+    stops = []
+    for _ in range(7):
+        QTest.keyClick(dialog, Qt.Key.Key_Tab)
+        stops.append(dialog.focusWidget().accessibleName())
+    assert stops == ["Page", "Width", "Height", "Type size", "Resolution", "Title", "Title text"]
     before = dialog.preview.image
     app.click_on("Shading")
     assert dialog.preview.image != before

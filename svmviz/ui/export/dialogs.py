@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
@@ -30,7 +31,7 @@ from svmviz.ui.export.preview import Preview
 from svmviz.ui.export.sheet import Sheet
 from svmviz.ui.settings.parameter_control import typed_number
 from svmviz.ui.widgets import dialogs
-from svmviz.ui.widgets.stock import Chooser, button, describe, label
+from svmviz.ui.widgets.stock import Chooser, button, describe, in_reading_order, label
 
 FORM_WIDTH = 300
 KINDS = {True: "GIF", False: "Numbered PNG frames"}
@@ -55,7 +56,7 @@ class _PageDialog(QDialog):
         self._buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
         self._actions: list[QPushButton] = []
         self._add_action("Save…", "Choose a name and a format", self._save).setDefault(True)
-        controls = QWidget()
+        self._controls = controls = QWidget()
         controls.setFixedWidth(FORM_WIDTH)
         self._form = QFormLayout(controls, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.setContentsMargins(0, 0, 0, 0)
@@ -75,6 +76,8 @@ class _PageDialog(QDialog):
 
     def _add_page(self, default: Page) -> None:
         self._page = PageForm(self._form, remembered_page(self.KEY, default), self._refresh)
+        for before, after in pairwise([*in_reading_order(self._controls), *self._buttons.buttons()]):
+            self.setTabOrder(before, after)
         self._choose()
 
     def _choose(self) -> None:
