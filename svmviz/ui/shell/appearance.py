@@ -27,16 +27,17 @@ class Appearance(QObject):
         self._window, self._state = window, state
         stored = str(preferences().value("theme"))
         self._theme = stored if stored in THEMES else "system"
-        state.theme.changed.connect(self._dress)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._follow_theme()
+        QApplication.setPalette(palette(state.theme.look))
+        state.theme.changed.connect(self.dress)
 
     def _follow_theme(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self._theme == "system" else self._theme == "dark"
         self._state.theme.set_look(replace(self._state.theme.look, dark=dark))
 
-    def _dress(self) -> None:
+    def dress(self) -> None:
         # Under a style sheet, widgets take their palette from the application and not from the window.
         QApplication.setPalette(palette(self._state.theme.look))
         self._window.setStyleSheet(style_sheet(self._state.theme.look))

@@ -71,9 +71,11 @@ class Menus(QObject):
                 action.setEnabled(command.enabled is None or command.enabled())
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self, checkable=command.checked is not None)
-        action.setShortcuts([QKeySequence(key) for key in command.keys])
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action, key = QAction(command.text, self), ""
+        action.setCheckable(command.checked is not None)
+        if command.keys:
+            action.setShortcuts([QKeySequence(key) for key in command.keys])
+            key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.meaning} ({key})" if key else command.meaning)
         action.setIconText(command.short)
         action.triggered.connect(lambda: self._run(command))

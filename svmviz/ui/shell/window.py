@@ -86,6 +86,7 @@ class Window(QMainWindow):
         self.arrangement.changed.connect(self._follow_arrangement)
         self._retitle()
         self.setAcceptDrops(True)
+        self.appearance.dress()  # only now, since Qt styles a widget again whenever it is given another parent
         self.resize(LAPTOP)
         self._restore_layout()
         self.workspace.follow_task()
