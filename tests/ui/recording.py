@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -183,6 +184,7 @@ def read_svg(content):
     return Drawing(list(_marks(ElementTree.fromstring(content), {})))
 
 
+@lru_cache(maxsize=64)  # most marks have the same transform
 def _numbers(text):
     return np.array(re.findall(r"-?[\d.]+(?:e[-+]?\d+)?", text), dtype=float)
 

@@ -6,7 +6,6 @@ For a longer or another walk:  SVMVIZ_STEPS=20000 SVMVIZ_SEED=1 pytest -s tests/
 
 import os
 import threading
-import time
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields, is_dataclass, replace
 from functools import wraps
@@ -15,8 +14,9 @@ from numbers import Real
 from unittest import mock
 
 import numpy as np
-from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import HealthCheck, Phase, reject, seed, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
@@ -53,7 +53,7 @@ from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
 from svmviz.ui.widgets.stock import Chooser
 from tests.scene.test_lessons import VERSION_1 as LESSON
-from tests.ui.driver import LEFT, PATIENCE_MS, RIGHT, Driver
+from tests.ui.driver import LEFT, RIGHT, Driver
 from tests.ui.test_lessons import write_step
 
 STEPS = int(os.environ.get("SVMVIZ_STEPS", 120))
@@ -179,23 +179,14 @@ def gist(scene):
     return scene_to_text(replace(scene, view=None))
 
 
-class BriskDriver(Driver):
-    """Looks far more often than pytest-qt does, whose 10 ms would be most of a step."""
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        while not condition():
-            assert time.monotonic() < deadline, "the window never came to rest"
-            time.sleep(0.001)
-            QApplication.processEvents()
-
-
 def action(**strategies):
     """A rule that is at most one undo step. Its own events never wait for a fit."""
 
     def decorate(act):
         @wraps(act)
         def step(self, **arguments):
+            if len(self.diary) > 3 and len(set(self.diary[1:])) == 1:
+                reject()  # Hypothesis begins with its simplest walk, which is one action over and over
             self.diary.append(f"{act.__name__}({arguments})")
             with self.app.hurried():
                 self.thin_out_panels()
@@ -669,18 +660,20 @@ class User(RuleBasedStateMachine):
             self.checked[panel.name] = panel.result, id(panel.value)
 
 
-def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbot, tmp_path):
+def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbot, tmp_path, monkeypatch):
+    # Hypothesis would parse all the source for numbers to try. That takes seconds, and any edit would change the walk.
+    monkeypatch.setattr(providers, "is_local_module_file", lambda _: False, raising=False)
     diaries = []
 
     def user():
         if diaries and not len(diaries) % 5:
             print(sum(map(len, diaries)), "steps", flush=True)
         diaries.append([])
-        return User(BriskDriver(qtbot), tmp_path, errors, diaries[-1])
+        return User(Driver(qtbot), tmp_path, errors, diaries[-1])
 
     # No shrinking: a failure may hang on the threads' timing, and each replay takes seconds.
     options = settings(
-        max_examples=min(STEPS // STEPS_PER_WINDOW + 1, 50),
+        max_examples=min(max(STEPS // STEPS_PER_WINDOW, 1), 50),
         stateful_step_count=STEPS_PER_WINDOW,
         phases=[Phase.generate],
         deadline=None,
@@ -704,7 +697,7 @@ def test_whatever_a_user_does_the_screen_shows_a_cold_fit_and_undo_is_exact(qtbo
 def test_costs_and_tags_keep_to_the_same_rules(qtbot, tmp_path):
     """A short random walk may meet neither."""
     with qtbot.captureExceptions() as errors:
-        user = User(BriskDriver(qtbot), tmp_path, errors, [])
+        user = User(Driver(qtbot), tmp_path, errors, [])
         user.start(name="costs", panel="costs")
         for step in (
             lambda: user.set_a_cost(position=3, cost="7"),
