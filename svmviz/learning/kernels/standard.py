@@ -238,4 +238,5 @@ class Sigmoid(Kernel):
 
     def formula(self) -> str:
         offset = f" {'−' if self.coef0 < 0 else '+'} {abs(self.coef0):g}" if self.coef0 else ""
-        return f"tanh({self.slope:g} x·z{offset})"
+        slope = "" if self.slope == 1 else f"{self.slope:g} "
+        return f"tanh({slope}x·z{offset})"

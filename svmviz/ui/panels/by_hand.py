@@ -116,6 +116,7 @@ class ByHandPanel(Panel):
 
     def _add_dual_controls(self) -> None:
         self.alpha_name = label()
+        self.alpha_name.setIndent(12)  # or it would read as the end of "Keep Σαy = 0"
         self.alpha = FractionEntry("α", "The α of the selected point", self._type_alpha)
         self.alpha.setPlaceholderText("select a point")
         meaning = "As one α moves, others make up for it, so that the attempt stays feasible"

@@ -99,7 +99,7 @@ class KernelTablePanel(Panel):
             if remark := _remark(fit.outcome):
                 remarks.append(f"{kernel.title}: {remark}.")
         marked = list(self.value).index(result.scene.kernel) + 1
-        return TableFigure(rows, " ".join(remarks), marked, hint="Click a row to use it.")
+        return TableFigure(rows, " ".join(remarks), marked, hint="Click a kernel to use it.")
 
 
 def _columns(scene: Scene) -> dict[str, str]:
