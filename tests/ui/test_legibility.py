@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 
+from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.machines.svm import SVM
+from svmviz.scene.dataset import Dataset
 from svmviz.scene.presets import preset
+from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import ALPHA, PREDICTED, SIDE
 from svmviz.ui.widgets.stock import Chooser, ElidingBox
 from tests.ui.driver import scene_of
@@ -90,3 +93,20 @@ def test_with_tags_each_point_shows_its_largest_alpha_and_its_predicted_tags(app
     cells = [[table.points.index(row, at).data() for at in (SIDE, PREDICTED, ALPHA)] for row in range(100)]
     assert [float(alpha) for _, _, alpha in cells] == pytest.approx(np.sort(largest)[::-1], abs=0.01)
     assert sum(own != said for own, said, _ in cells) == app.model.wrong.sum()
+
+
+def test_the_height_goes_to_the_panels_that_have_use_for_it(app):
+    app.open("four-points")
+    heights = {panel.name: panel.height() for panel in app.shown_panels}
+    app.choose("Machine", "One-class SVM")
+    assert app.panels["perceptron"].height() < 100 < heights["perceptron"]
+    assert app.panels["alpha"].height() > heights["alpha"]
+    app.press("Ctrl+Z")
+    assert {panel.name: panel.height() for panel in app.shown_panels} == heights
+
+    labels = np.arange(10)
+    data = Dataset(np.column_stack([labels, labels % 2.0]), labels, 0 * labels, classes=tuple("0123456789"))
+    app.state.document.load(Scene(data).but(multiclass="ovr", machine=Neighbours(1)))
+    app.settle()
+    view = app.panels["confusion"].view
+    assert min(cell.height for cell in record(view, view.area).all("box")) >= 17

@@ -12,6 +12,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.report.estimates import WHY_TIPPED, Line, lines_of, vc_working
 from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
@@ -124,6 +125,10 @@ class BoundsPanel(Panel):
 
     def knobs(self) -> Knobs:
         return {"eta": choice(self.eta, ETAS, ETA)}
+
+    def share_for(self, scene: Scene) -> int:
+        """Without bounds there are four lines."""
+        return self.height_share if scene.machine.has(Capability.TEXTBOOK) else 190
 
     def job(self, result: Result) -> Callable[[], Assessment | None]:
         return partial(_assess, result)

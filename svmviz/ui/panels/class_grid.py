@@ -45,7 +45,8 @@ class ClassGrid:
     def inks(self, painter: QPainter, box: QRectF, look: Look, longest: int) -> tuple[Writer, Writer]:
         """A muted and a full one, in which so many characters fit a cell."""
         width, height = box.width() / len(self.names), box.height() / len(self.names)
-        font = look.font(min(18, 0.85 * height / look.scale, 1.45 * width / look.scale / longest))
+        tallest = min(18, max(0.7 * height / look.scale, 11), 0.85 * height / look.scale)  # air, where there is room
+        font = look.font(min(tallest, 1.45 * width / look.scale / longest))
         return Writer(painter, font, look.muted), Writer(painter, font, look.ink)
 
     def outline(self, painter: QPainter, cell: QRectF, look: Look) -> None:

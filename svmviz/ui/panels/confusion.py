@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from svmviz.analysis.scored import Scored
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.report.scores import counted_points
 from svmviz.report.words import class_name, counted, number
 from svmviz.scene.scene import Scene
@@ -19,6 +20,8 @@ from svmviz.ui.panels.class_grid import ClassGrid
 from svmviz.ui.panels.problem_chooser import ProblemChooser
 from svmviz.ui.panels.scoring import ScoringPanel
 from svmviz.ui.state.window_state import WindowState
+
+ROW_SHARE = 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +104,13 @@ class ConfusionPanel(ScoringPanel):
         self.opened = ProblemChooser(state, "All classes together")
         self.add_row(self.opened)
 
+    def share_for(self, scene: Scene) -> int:
+        rows = min(len(scene.data.classes), MAX_CLASSES) if scene.has(Capability.EACH_CLASS) else 2
+        return self.height_share + ROW_SHARE * max(rows - 3, 0)
+
     def refreshed(self) -> None:
         super().refreshed()
         self.opened.show_problems(self.result)
-        # Ten rows need more height than a share of the column gives.
         rows = len(self.scored.classes) if self.scored else 0
         self.view.setMinimumHeight(40 + 13 * rows)
 

@@ -27,6 +27,7 @@ from svmviz.ui.widgets.stock import button, describe, label
 THROTTLE_MS = 120
 LIVE_SECONDS = 0.012
 BEHIND_MS = 250
+SENTENCE_SHARE = 70
 # The least room in which a figure reads well at the usual size of type: a width, and a part of its `height_share`.
 LEAST_WIDTH, LEAST_SHARE, MOST_NEEDED = 330, 0.75, 250
 UNLIMITED = 2**24 - 1  # Qt's own greatest height
@@ -127,6 +128,16 @@ class Panel(QFrame):
         """For what no capability says, such as the kind of kernel."""
         return ""
 
+    @property
+    def share(self) -> int:
+        """Of the column's height. A panel that is not for this task needs room only to say so."""
+        scene = self.state.document.scene
+        applies = scene.has(self.needs) or (self.follows_sub_problem and scene.opened and scene.machine.has(self.needs))
+        return self.share_for(scene) if applies else SENTENCE_SHARE
+
+    def share_for(self, scene: Scene) -> int:
+        return self.height_share
+
     def job(self, result: Result) -> Callable[[], Any]:
         """Called on the GUI thread. What it returns runs on the worker's, and must touch no widget."""
         return lambda: None
@@ -215,7 +226,7 @@ class Panel(QFrame):
     def needed_height(self, width: int) -> int:
         """With less, it is better folded."""
         scale = max(min(self.state.theme.look.scale, width / (1.15 * LEAST_WIDTH)), 1)
-        return max(round(min(LEAST_SHARE * self.height_share, MOST_NEEDED) * scale), self.least_height)
+        return max(round(min(LEAST_SHARE * self.share, MOST_NEEDED) * scale), self.least_height)
 
     def set_folded(self, folded: bool) -> None:
         """Folded, it shows its header alone. It goes on working, for the sake of what it draws on the plot."""

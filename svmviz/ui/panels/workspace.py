@@ -35,6 +35,7 @@ class Workspace(QSplitter):
         self.shown: list[str] = []
         self.enlarged: str | None = None
         self._wanted: list[str] = []  # `shown`, with the last to be folded first
+        self._shares: list[int] = []  # those by which the height was last shared out
         self._left_over: int | None = None
         self._plot: tuple[QWidget, QBoxLayout] | None = None
         self._tool = state.tools.tool
@@ -149,13 +150,14 @@ class Workspace(QSplitter):
                 afresh |= folded != panel.folded
                 panel.set_folded(folded)
         if afresh:
+            self._shares = [self.panels[name].share for name in self.shown]
             self.refresh()
             # Far more than there is room for, so that they are shared out in proportion.
             self.setSizes([1000 * self._share(name) for name in self.shown])
 
     def _share(self, name: str) -> int:
         panel = self.panels[name]
-        return round(1.5 * PLOT_HEIGHT) if name == self.enlarged else 1 if panel.folded else panel.height_share
+        return round(1.5 * PLOT_HEIGHT) if name == self.enlarged else 1 if panel.folded else panel.share
 
     def minimumSizeHint(self) -> QSize:
         """Enough for any one panel to be open."""
@@ -184,6 +186,8 @@ class Workspace(QSplitter):
         if suited != self._suited and self.layout_name in (FIRST, *COUNTERPARTS):
             self.show_layout(suited)
         self._suited = suited
+        if self._shares != [self.panels[name].share for name in self.shown]:
+            self._fold(afresh=True)
 
     def _follow_tool(self) -> None:
         """The probe says little without the panel that adds up its terms."""

@@ -32,10 +32,14 @@ def style_sheet(look: Look) -> str:
     def px(size: float) -> str:
         return f"{round(size * look.scale)}px"
 
-    # Fusion's own outline of an empty check box cannot be seen on a dark window.
+    # Fusion's own outline of an empty check box, radio button or box of text cannot be seen on a dark window.
     outline = f"border: 1px solid {look.muted}; border-radius: 2px; width: 12px; height: 12px"
-    dark_boxes = f"QCheckBox::indicator:unchecked {{ {outline}; }}" if look.dark else ""
-    dark_boxes += f"#panel QLineEdit {{ border: 1px solid {look.rule}; border-radius: 2px; padding: 2px; }}" * look.dark
+    dark_boxes = f"""
+        QCheckBox::indicator:unchecked {{ {outline}; }}
+        QRadioButton::indicator {{ {outline}; border-radius: 7px; }}
+        QRadioButton::indicator:checked {{ background: {look.sides[1]}; }}
+        #panel QLineEdit {{ border: 1px solid {look.rule}; border-radius: 2px; padding: 2px; }}
+    """
     return f"""
         QWidget {{ font-size: {px(13)}; }}
         #panel {{ background: {look.paper}; border: 1px solid {look.rule}; }}
@@ -59,7 +63,7 @@ def style_sheet(look: Look) -> str:
         #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.5)}px; }}
         {AT_HAND} {{ font-size: {round(13 * look.scale**0.4)}px; }}
         #back {{ color: {look.paper}; background: {look.sides[1]}; border-radius: 4px; padding: 0 10px; }}
-        {dark_boxes}
+        {dark_boxes if look.dark else ""}
         #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
         #tools QToolButton {{ padding: 3px 7px; border: 1px solid transparent; border-radius: 4px; }}
         #tools QToolButton:hover, #tools QToolButton:focus {{ border-color: {look.muted}; }}
