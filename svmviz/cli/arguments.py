@@ -15,6 +15,7 @@ from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import COST, Structured
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Outcome
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks.tags import MAX_TAGS
@@ -302,3 +303,9 @@ def way_to_two_classes(scene: Scene) -> str:
     if scene.tags:
         return "give one tag's column of a file to --label, in place of --tags"
     return "--positive CLASS sets one against the rest"
+
+
+def trained(scene: Scene) -> Outcome:
+    """A message that advises a subsample names the flag for it."""
+    outcome = scene.train()
+    return replace(outcome, message=outcome.message.replace("random subsample", "random subsample (--subsample N)"))

@@ -2,14 +2,12 @@
 
 import argparse
 import json
-from dataclasses import replace
 from typing import Any
 
 from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for, margin_errors
 from svmviz.analysis.learning_curve import learning_names
-from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
+from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, trained
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Status
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.estimates import CAVEATS, lines_of, vc_working
 from svmviz.report.learning_curve import TOO_FEW, curve_json, curve_table, source_text
@@ -32,9 +30,7 @@ def run(options: argparse.Namespace) -> int:
     if options.learning_curve and not draws.possible:
         raise InputError(TOO_FEW[0].lower() + TOO_FEW[1:])
     use_one_blas_thread()
-    outcome = scene.train()
-    if outcome.status is Status.TOO_LARGE:
-        outcome = replace(outcome, message=f"{outcome.message} --subsample N trains on N of the points.")
+    outcome = trained(scene)
     model = outcome.model
     found = Generalisation(model, scene.test_error(model)) if model and outcome.sound else None
     curves = draws.curves(learning_names(scene.spec.learner)) if options.learning_curve else None

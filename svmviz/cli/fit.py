@@ -2,11 +2,9 @@
 
 import argparse
 import json
-from dataclasses import replace
 from pathlib import Path
 
-from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported, warn
-from svmviz.learning.model import Status
+from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported, trained, warn
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.fit import as_json, summary
 from svmviz.report.scores import advice_on_fit
@@ -31,11 +29,7 @@ def run(options: argparse.Namespace) -> int:
     if options.save:
         write_file(options.save, scene_to_text(scene))
     use_one_blas_thread()
-    outcome = scene.train()
-    if outcome.status is Status.TOO_LARGE:
-        outcome = replace(
-            outcome, message=outcome.message.replace("random subsample", "random subsample (--subsample N)")
-        )
+    outcome = trained(scene)
     result = Result.of(scene, outcome)
     if advice := advice_on_fit(result):
         warn(f"{advice.text} Try {advice.flags}.")

@@ -12,7 +12,7 @@ from svmviz.scene.question import Kind, Question
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.manual.window import ManualWindow
-from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.shell import arrangement
 from svmviz.ui.state.worker import Worker
 from tests.scene.test_course import LESSONS

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from svmviz.learning.machines.regression import SVR
-from svmviz.ui.panels import LAYOUTS
-from svmviz.ui.panels.workspace import OCCASIONAL
+from svmviz.ui.panels.layouts import COUNTERPARTS, GROUPS, LAYOUTS
 from tests.ui.driver import scene_of
 
 
@@ -70,7 +69,7 @@ def test_a_pin_goes_when_an_input_becomes_the_target(app):
 def test_every_layout_shows_its_panels(app, scene):
     app.open(scene)
     for layout, names in LAYOUTS.items():
-        if layout in OCCASIONAL:
+        if layout in COUNTERPARTS:
             assert app.control("Layout").findText(layout) < 0
             continue
         app.choose("Layout", layout)
@@ -89,3 +88,17 @@ def test_under_scaling_deleting_a_point_is_not_said_to_change_nothing(app):
     app.open("iris-all").state.selection.select(np.flatnonzero(app.model.alpha == 0)[:1])
     app.settle()
     assert app.canvas.figure.explanation.endswith("Deleting it changes f only through the scaling.")
+
+
+def test_the_layouts_are_listed_by_purpose_and_only_where_they_apply(app):
+    def listed():
+        chooser = app.control("Layout")
+        return [chooser.itemText(row) for row in range(chooser.count())]
+
+    assert sorted(name for names in GROUPS.values() for name in names) == sorted(LAYOUTS)
+    app.open("sinc")
+    assert listed() == ["Margins", "Why", "Kernels", "Generalisation", "Scores", "Rows"]
+    app.command("Presets", "Iris, all four measurements")
+    assert len(listed()) == 12
+    app.choose("Kernel", "Linear")
+    assert listed()[3:6] == ["Perceptron", "Sparsity", "Generalisation"]

@@ -12,7 +12,8 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.manual import pages
 from svmviz.ui.manual.page import Page
 from svmviz.ui.manual.window import ManualWindow
-from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.panels import PANELS
+from svmviz.ui.panels.layouts import LAYOUTS
 
 
 def opened(app, command):

@@ -17,7 +17,8 @@ from svmviz.scene.reading import read_any
 from svmviz.ui.lessons.commands import FIRST_LESSONS
 from svmviz.ui.lessons.player import ASIDE
 from svmviz.ui.lessons.step_dialog import StepDialog
-from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.panels import PANELS
+from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer

@@ -1,4 +1,4 @@
-from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels.layouts import LAYOUTS
 
 
 def test_only_the_panels_on_show_are_made(app):

@@ -22,5 +22,7 @@ def test_an_error_in_painting_is_reported_and_the_window_lives_on(app, qtbot):
 
 def test_a_plane_that_misses_the_feature_box_is_an_empty_polygon(app):
     assert polygon(np.zeros((0, 2))).isEmpty()
-    app.open(scene_of([(-1, 1)], [(1, 1), (-1, -1)], kernel=Sigmoid(), machine=SVM(0.3))).command("View", "Kernels")
+    app.open(scene_of([(-1, 1)], [(1, 1), (-1, -1)], kernel=Sigmoid(), machine=SVM(0.3))).command(
+        "View", "Layout", "Kernels"
+    )
     app.window.grab()

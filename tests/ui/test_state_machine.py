@@ -46,7 +46,8 @@ from svmviz.ui.canvas.canvas import STOPPED
 from svmviz.ui.canvas.plot import grid_over
 from svmviz.ui.files import scene_file
 from svmviz.ui.lessons import player
-from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.panels import PANELS
+from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs

@@ -19,7 +19,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.charts.text import elided
-from svmviz.ui.panels import LAYOUTS
+from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP
 from svmviz.ui.panels.point_model import PointModel
 from tests.ui.driver import LEFT, SHIFT, scene_of

@@ -14,7 +14,8 @@ from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene.lesson import TOGGLES, Step
 from svmviz.scene.scene_file import settings_from_json, settings_to_json
 from svmviz.ui.lessons.pins import pins_knob
-from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.panels import PANELS
+from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.knobs import Knob, Knobs, among, between, is_flag, list_of, recorded, restore, whole
 from svmviz.ui.state.tools import HIDE, MORE, TOOLS, UNLOCKED, Tools

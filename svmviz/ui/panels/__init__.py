@@ -53,23 +53,3 @@ PANELS: dict[str, type[Panel]] = {
         CostsPanel,
     )
 }
-
-# The first is the one that a new user sees.
-LAYOUTS: dict[str, tuple[str, ...]] = {
-    "Margins": ("gram", "alpha", "perceptron"),
-    "Why": ("terms", "objective", "alpha"),
-    "Kernels": ("gram", "feature-space", "kernel-table"),
-    "Perceptron": ("perceptron", "steps", "rivals"),
-    "Generalisation": ("bounds", "risk", "map"),
-    "Path": ("path", "alpha"),
-    "Shattering": ("shattering",),
-    "Classes": ("confusion", "gram", "alpha"),
-    "Sparsity": ("weights", "alpha"),
-    "Scores": ("scores", "confusion", "curves"),
-    "Rows": ("confusion", "alpha"),
-    "Solving": ("steps", "programme"),
-    "By hand": ("by-hand",),
-    "Worked solution": ("solution",),
-    "Tags": ("tags", "alpha"),
-    "Costs": ("costs", "confusion"),
-}

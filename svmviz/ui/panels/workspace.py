@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
-from svmviz.learning.capabilities import Capability
-from svmviz.ui.panels import LAYOUTS, PANELS
+from svmviz.ui.panels import PANELS
+from svmviz.ui.panels.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, applies
 from svmviz.ui.panels.on_demand import PanelsOnDemand
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
@@ -16,10 +16,10 @@ MOST_SHOWN = 3
 PLOT_HEIGHT = 300  # that the plot needs, and its share, in the place of an enlarged panel
 LEAST_OPEN = 170
 CUSTOM = "Custom"
-FIRST = next(iter(LAYOUTS))
-# Listed only where they apply.
-OCCASIONAL = {"Tags": Capability.TAGS, "Costs": Capability.OUTPUTS | Capability.EACH_CLASS}
-COUNTERPARTS = OCCASIONAL | {"Classes": Capability.MEMBERS, "Sparsity": Capability.FEATURE_WEIGHTS}
+
+
+def contents_of(layout: str) -> str:
+    return ", ".join(PANELS[panel].title for panel in LAYOUTS[layout])
 
 
 class Workspace(QSplitter):
@@ -196,27 +196,31 @@ class Workspace(QSplitter):
             self.show_layout(next(name for name, panels in LAYOUTS.items() if "terms" in panels))
 
     def commands(self) -> Menu:
-        layouts: Menu = [
-            Command(
-                name,
-                ", ".join(PANELS[panel].title for panel in panels),
-                partial(self.show_layout, name),
-                (f"Ctrl+{number % 10}",) if number < 10 else (),
-                checked=partial(self._is_layout, name),
-                shown=partial(self.offers, name),
-            )
-            for number, (name, panels) in enumerate(LAYOUTS.items(), 1)
-        ]
+        keys = {name: (f"Ctrl+{number}",) for number, name in zip(range(1, 10), LAYOUTS, strict=False)}
+        layouts: Menu = []
+        for names in GROUPS.values():
+            layouts.append(None)
+            layouts += [
+                Command(
+                    name,
+                    contents_of(name),
+                    partial(self.show_layout, name),
+                    keys.get(name, ()),
+                    checked=partial(self._is_layout, name),
+                    shown=partial(self.offers, name),
+                )
+                for name in names
+            ]
         single: Menu = [
             Command(kind.title, kind.meaning, partial(self._flip, name), checked=partial(self._is_shown, name))
             for name, kind in PANELS.items()
         ]
         meaning = "Each panel in turn trades places with the plot"
-        enlarge = Command("&Enlarge the next panel", meaning, self._enlarge_next, ("F7",), lambda: bool(self.shown))
-        return [*layouts, None, ("&Choose panels", [enlarge, None, *single])]
+        enlarge = Command("E&nlarge the next panel", meaning, self._enlarge_next, ("F7",), lambda: bool(self.shown))
+        return [("&Layout", layouts), ("&Choose panels", single), enlarge]
 
     def offers(self, name: str) -> bool:
-        return self._is_layout(name) or self._state.document.scene.has(OCCASIONAL.get(name, Capability.NONE))
+        return self._is_layout(name) or applies(name, self._state.document.scene)
 
     def _is_shown(self, name: str) -> bool:
         return name in self.shown

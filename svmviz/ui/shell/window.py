@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import Scene
@@ -20,7 +20,6 @@ from svmviz.ui.lessons.bar import LessonBar
 from svmviz.ui.lessons.commands import lessons_menu
 from svmviz.ui.lessons.player import Player
 from svmviz.ui.manual.window import ManualWindow
-from svmviz.ui.panels import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls
 from svmviz.ui.settings.row_bar import RowBar
@@ -31,6 +30,7 @@ from svmviz.ui.shell.arrangement import Arrangement, Parts
 from svmviz.ui.shell.collector import Collector
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
+from svmviz.ui.shell.layout_bar import LayoutBar
 from svmviz.ui.shell.menus import Menus
 from svmviz.ui.shell.notices import Notices
 from svmviz.ui.shell.status import StatusBar
@@ -39,7 +39,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.dialogs import FRAME
-from svmviz.ui.widgets.stock import Chooser, in_reading_order, label
+from svmviz.ui.widgets.stock import in_reading_order
 
 LAPTOP = QSize(1366, 768)
 
@@ -77,7 +77,8 @@ class Window(QMainWindow):
         self.status.way_back.clicked.connect(self.arrangement.flip_plot_alone)
 
         self.menus = Menus(self, state, self._menu_table())
-        self._toolbars = self.menus.toolbar, self._add_layout_chooser()
+        self._toolbars = self.menus.toolbar, LayoutBar(state.document, self.workspace)
+        self.addToolBar(self._toolbars[1])
         self.opener.lesson_read.connect(self.player.open)
         self.player.changed.connect(self.menus.refresh)
         self.scene_file.changed.connect(self._retitle)
@@ -132,32 +133,6 @@ class Window(QMainWindow):
             ],
             "&Help": help_menu(self, state.theme, lambda: self.findChildren(QAction)),
         }
-
-    def _add_layout_chooser(self) -> QToolBar:
-        chooser = Chooser("Layout", "Which panels are beside the plot", self.workspace.show_layout)
-        chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
-        chooser.setMinimumWidth(125)
-
-        def refresh() -> None:
-            current = self.workspace.layout_name
-            chooser.show_options({name: name for name in (*filter(self.workspace.offers, LAYOUTS), current)}, current)
-
-        self.state.document.changed.connect(refresh)
-        # In a toolbar of its own, so that many brushes in large type cannot push it out of sight.
-        bar, holder = QToolBar("Panels", movable=False), QWidget()
-        bar.setObjectName("tools")
-        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        row = QHBoxLayout(holder)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addStretch(1)
-        row.addWidget(label("Panels", "heading"))
-        row.addWidget(chooser)
-        bar.addWidget(holder)
-        self.addToolBar(bar)
-        self.workspace.changed.connect(refresh)
-        refresh()
-        return bar
 
     def _take_recovered(self, content: Scene | Lesson) -> None:
         if isinstance(content, Lesson):

@@ -1,0 +1,48 @@
+"""The named sets of panels: what each holds, where it is listed, and for which scenes."""
+
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Linear
+from svmviz.scene.scene import Scene
+
+# The first is the one that a new user sees, and the first nine have keys. Saved lessons hold these names.
+LAYOUTS: dict[str, tuple[str, ...]] = {
+    "Margins": ("gram", "alpha", "perceptron"),
+    "Why": ("terms", "objective", "alpha"),
+    "Kernels": ("gram", "feature-space", "kernel-table"),
+    "Perceptron": ("perceptron", "steps", "rivals"),
+    "Generalisation": ("bounds", "risk", "map"),
+    "Path": ("path", "alpha"),
+    "Shattering": ("shattering",),
+    "Classes": ("confusion", "gram", "alpha"),
+    "Sparsity": ("weights", "alpha"),
+    "Scores": ("scores", "confusion", "curves"),
+    "Rows": ("confusion", "alpha"),
+    "Solving": ("steps", "programme"),
+    "By hand": ("by-hand",),
+    "Worked solution": ("solution",),
+    "Tags": ("tags", "alpha"),
+    "Costs": ("costs", "confusion"),
+}
+FIRST = next(iter(LAYOUTS))
+GROUPS = {
+    "What it learned": ("Margins", "Why", "Kernels", "Perceptron", "Classes", "Sparsity", "Tags", "Costs"),
+    "How good it is": ("Generalisation", "Path", "Shattering", "Scores", "Rows"),
+    "How it is solved": ("Solving", "By hand", "Worked solution"),
+}
+# Each takes the place of the first layout in a scene that has this capability.
+COUNTERPARTS = {
+    "Tags": Capability.TAGS,
+    "Costs": Capability.OUTPUTS | Capability.EACH_CLASS,
+    "Classes": Capability.MEMBERS,
+    "Sparsity": Capability.FEATURE_WEIGHTS,
+}
+OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", "Solving", "By hand", "Worked solution")
+
+
+def applies(layout: str, scene: Scene) -> bool:
+    """False where its panels would only say that they are for something else."""
+    if layout == "Sparsity" and isinstance(scene.kernel, Linear):
+        return True  # each input has a weight, whatever the machine
+    if layout in COUNTERPARTS:
+        return scene.has(COUNTERPARTS[layout])
+    return layout not in OF_TWO_SIDES or scene.machine.has(Capability.TWO_SIDES)
