@@ -92,7 +92,10 @@ def run(options: argparse.Namespace) -> int:
         return run_task(_panel(options, page, verdicts))
     if options.grid is None:
         fit = verdicts.fit(_viewed(scene_from(options), options))
-        sheet = subjects.plot_sheet(subjects.plot_as_opened(fit))
+        if fit.scene.compared:
+            sheet = subjects.pair_as_opened(fit, verdicts.fit(fit.scene.other))
+        else:
+            sheet = subjects.plot_sheet(subjects.plot_as_opened(fit))
     else:
         scenes, verdicts.varied, columns = series.grid_from(options)
         fits = [verdicts.fit(_viewed(scene, options, scene is scenes[0])) for scene in scenes]

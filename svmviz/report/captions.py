@@ -57,3 +57,17 @@ def outcome_text(result: Result, terse: bool) -> str:
         parts = [result_line(result).rpartition(BETWEEN)[2].rpartition(", ")[2], parts[-1]]
     text = " · ".join(parts)
     return text.replace("support vector", "SV").replace(" on training points", "") if terse else text
+
+
+def difference_text(scene: Scene) -> str:
+    """What sets one of two compared models apart, such as "C = 10" or "Linear". If nothing does, its settings."""
+    other, parts = scene.other, []
+    for mine, theirs in ((scene.kernel, other.kernel), (scene.machine, other.machine)):
+        if type(mine) is not type(theirs):
+            parts.append(settings_text(mine))
+        elif mine != theirs:
+            same = [name for name in mine.parameters() if getattr(mine, name) == getattr(theirs, name)]
+            parts.append(settings_text(mine, same).partition(", ")[2] or mine.title)
+    if scene.scaling != other.scaling:
+        parts.append(f"scaling: {scene.scaling}")
+    return " · ".join(parts or (settings_text(scene.kernel), settings_text(scene.machine)))

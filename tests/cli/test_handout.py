@@ -217,3 +217,9 @@ def test_the_window_opens_a_shipped_lesson_by_name(run, monkeypatch):
     opened = []
     monkeypatch.setattr(application, "run_window", lambda _, path, __, lesson: opened.append((path, lesson.title)) or 0)
     assert (run("margin").status, opened) == (0, [(None, "The maximum margin")])
+
+
+def test_a_compared_model_has_a_picture_unless_a_question_is_about_the_points(page):
+    two = Step(FOUR.comparing().but(kernel=Gaussian(0.5)), layout=())
+    assert re.findall(r'alt="Plot of 4 points: ([^"]*)"', page(two)) == ["Linear", "Gaussian, σ = 0.5"]
+    assert page(two, Step(FOUR, question=WIDTH)).count('alt="Plot of 4 points') == 2

@@ -9,7 +9,9 @@ import pytest
 from PIL import Image, ImageSequence
 from sklearn.svm import SVC
 
+from svmviz import Gaussian
 from svmviz.scene.presets import preset
+from svmviz.scene.scene_file import scene_to_text
 from svmviz.ui.export.sheet import Sheet
 from tests.ui.recording import Axes, read_svg
 
@@ -213,3 +215,12 @@ def test_a_bad_flag_is_refused_and_nothing_is_written(qapp, run, monkeypatch, tm
     done = run("plot", "--preset", "xor", *words.split())
     assert (done.status, list(tmp_path.iterdir())) == (2, [])
     assert reason in done.err
+
+
+def test_a_scene_that_compares_two_models_is_drawn_with_both(plot, tmp_path):
+    scene = preset("moons").comparing().but(kernel=Gaussian(0.25))
+    (tmp_path / "two.svmviz").write_text(scene_to_text(scene), "utf-8")
+    drawing = read_svg(plot("a.svg", tmp_path / "two.svmviz", "--dpi", 96).read_bytes())
+    counts = [len(SVC(C=10, gamma=gamma, tol=1e-9).fit(scene.points, scene.signs).support_) for gamma in (2, 8)]
+    first = drawing.rows.index(["σ = 0.5", "σ = 0.25"])
+    assert [int(text.split()[0]) for text in drawing.rows[first + 1]] == counts

@@ -87,7 +87,7 @@ def test_choosing_by_the_heading_fits_nothing_moves_nothing_and_is_no_edit(app):
 
 def test_the_figure_has_a_heading_and_a_boundary_for_each_and_one_legend(two):
     drawing = record(SimpleNamespace(figure=two.canvas.pair, look=LOOK), two.canvas.area)
-    headings = [drawing.one(text=text) for text in ("Linear · SVM, C = 0.2", "Gaussian, σ = 1 · SVM, C = 10")]
+    headings = [drawing.one(text=text) for text in ("Linear · C = 0.2", "Gaussian, σ = 1 · C = 10")]
     assert drawing.texts.count("f = 0") == drawing.texts.count("x₂") == 1
     assert "4 support vectors · 80.0% correct on training points" in drawing.texts
     for frame, heading, plot in zip(two.canvas.frames, headings, two.canvas.plots, strict=True):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from svmviz.learning.machines.regression import SVR
-from svmviz.ui.panels.layouts import COUNTERPARTS, GROUPS, LAYOUTS
+from svmviz.ui.panels.layouts import GROUPS, LAYOUTS, applies
 from tests.ui.driver import scene_of
 
 
@@ -69,7 +69,7 @@ def test_a_pin_goes_when_an_input_becomes_the_target(app):
 def test_every_layout_shows_its_panels(app, scene):
     app.open(scene)
     for layout, names in LAYOUTS.items():
-        if layout in COUNTERPARTS:
+        if not applies(layout, app.scene):
             assert app.control("Layout").findText(layout) < 0
             continue
         app.choose("Layout", layout)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
+from svmviz import SVM
 from svmviz.analysis import risk, tuning
 from svmviz.scene.writing.figures import Page
 from svmviz.ui.charts.figure import Placeholder
@@ -171,3 +172,14 @@ def test_an_animation_follows_the_open_player_and_never_shows_a_hidden_answer(ap
     app.state.tools.set_toggle("hide", True)
     app.command("File", "Export", "Animation…")
     assert "the answer is hidden" in finish(app)
+
+
+def test_two_compared_models_are_one_figure_over_the_range_on_screen(app, monkeypatch, tmp_path):
+    show(app, soft_scene().comparing().but(machine=SVM(10)), None)
+    view = app.canvas.frame.view
+    open_dialog(app, "Figure…")
+    drawing = read_svg(save(app, monkeypatch, tmp_path / "a.svg").read_bytes())
+    left, right = sorted(drawing.all("box", fill=None), key=lambda box: (-round(box.height), box.x))[:2]
+    assert [drawing.one(text=text).x for text in ("C = 0.2", "C = 10")] == pytest.approx([left.x, right.x], abs=2)
+    assert left.width / left.height == pytest.approx(view.width / view.height, rel=0.01)
+    assert drawing.texts.count("f = 0") == 1

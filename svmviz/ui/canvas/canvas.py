@@ -146,7 +146,9 @@ class Canvas(FigureView):
             keeps_room=True,
             held_crowding=self._held_crowding(scene.side),
         )
-        self.pair = side_by_side(figure, self._other_plot(figure)) if scene.compared else None
+        self.pair = (
+            side_by_side(figure, self._other_plot(figure), self.area, state.theme.look) if scene.compared else None
+        )
         dragging = state.document.gesture_has_step and self._painted and state.tools.tool == "point"
         if dragging and not self.pair and self._same_outside(figure):
             self.figure = figure

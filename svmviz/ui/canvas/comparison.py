@@ -5,13 +5,14 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.report.result_line import brief_line
-from svmviz.report.words import settings_text
+from svmviz.report.captions import difference_text, outcome_text
 from svmviz.scene.result import Result
 from svmviz.ui.canvas.multiples import Multiples
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.state.selection import NO_POINTS
+
+NARROW = 760  # pixels for the two, below which their headings are abbreviated
 
 
 def other_plot(own: PlotFigure, result: Result | None) -> PlotFigure:
@@ -33,18 +34,19 @@ def other_plot(own: PlotFigure, result: Result | None) -> PlotFigure:
     )
 
 
-def side_by_side(own: PlotFigure, other: PlotFigure) -> Multiples:
-    plots = (other, own) if own.scene.side else (own, other)
-    return Multiples(plots, tuple(map(_heading, plots)), columns=2)
+def in_order(own: PlotFigure, other: PlotFigure) -> tuple[PlotFigure, PlotFigure]:
+    return (other, own) if own.scene.side else (own, other)
 
 
-def _heading(plot: PlotFigure) -> tuple[str, str]:
-    scene = plot.scene
-    settings = [settings_text(scene.kernel), settings_text(scene.machine)]
-    if scene.scaling != scene.other.scaling:
-        settings.append(f"scaling: {scene.scaling}")
-    outcome = "Stopped" if plot.notice else "Fitting…" if plot.behind or not plot.result else brief_line(plot.result)
-    return " · ".join(settings), outcome
+def side_by_side(own: PlotFigure, other: PlotFigure, rect: QRectF, look: Look) -> Multiples:
+    plots, terse = in_order(own, other), rect.width() < NARROW * look.scale
+    return Multiples(plots, tuple((difference_text(plot.scene), _outcome(plot, terse)) for plot in plots), columns=2)
+
+
+def _outcome(plot: PlotFigure, terse: bool) -> str:
+    if plot.notice:
+        return "Stopped"
+    return "Fitting…" if plot.behind or plot.result is None else outcome_text(plot.result, terse)
 
 
 def mark_as_chosen(painter: QPainter, heading: QRectF, look: Look) -> None:

@@ -65,24 +65,24 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: 
                 state.messages.notify(_written(path, encode))
 
     def save_point_table() -> None:
-        cells = tables.point_cells(current_fit(state).focus)
+        cells = tables.point_cells(current_fit(state.fitter).focus)
         encoders = {".csv": tables.as_csv, ".tex": as_latex}
         save("points", TABLES, lambda suffix: encoders[suffix](cells), slow=len(cells) > 2000)
 
     def save_gram() -> None:
-        scene = current_fit(state).focus.scene if state.document.scene.opened else state.document.scene
+        scene = current_fit(state.fitter).focus.scene if state.document.scene.opened else state.document.scene
         save("gram", TABLES, partial(_gram, scene), slow=len(scene.rows) > 200)
 
     def save_libsvm() -> None:
         save("points", {".libsvm": "LIBSVM text"}, lambda _: tables.as_libsvm(state.document.scene))
 
     def save_script() -> None:
-        result = current_fit(state)
+        result = current_fit(state.fitter)
         script = as_script(result.scene, result.model)
         save("svm_fit", {".py": "Python script"}, lambda _: script)
 
     def save_solution() -> None:
-        result = current_fit(state).focus
+        result = current_fit(state.fitter).focus
         if reason := misfit(result.scene):
             raise InputError(reason)
         save("solution", DOCUMENT_FORMATS, lambda suffix: document_file(worked_solution(result), suffix), slow=True)

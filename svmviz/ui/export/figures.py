@@ -22,21 +22,22 @@ from svmviz.ui.export.dialogs import AnimationDialog, FigureDialog, Film
 from svmviz.ui.export.page_form import remembered_page
 from svmviz.ui.export.press import Press, Progress, Task
 from svmviz.ui.export.sheet import Sheet
-from svmviz.ui.export.subjects import panel_sheet, plot_as_shown, plot_sheet
+from svmviz.ui.export.subjects import compared_sheet, panel_sheet, plot_as_shown, plot_sheet
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.steps import METHODS, StepsPanel
 from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.knobs import recorded
 from svmviz.ui.state.window_state import WindowState
 
 
-def current_fit(state: WindowState) -> Result:
-    if state.fitter.result is None or not state.fitter.up_to_date:
+def current_fit(fitter: Fitter) -> Result:
+    if fitter.result is None or not fitter.up_to_date:
         raise InputError("the fit is not finished")
-    if state.fitter.result.awaits_clusters and state.fitter.worker.busy:
+    if fitter.result.awaits_clusters and fitter.worker.busy:
         raise InputError("the clusters are not found yet")
-    return state.fitter.result.seen_in(state.document.scene)
+    return fitter.result.seen_in(fitter.scene)
 
 
 class FigureExports:
@@ -45,7 +46,7 @@ class FigureExports:
         self._at_work: set[str] = set()  # the topics of their notices
 
     def ask_for_figure(self) -> None:
-        sheets: dict[str, Sheet | str] = {"Plot": plot_sheet(self._plot())}
+        sheets: dict[str, Sheet | str] = {"Plot": self._plot_sheet()}
         for panel in self._open_panels().values():
             try:
                 sheets[panel.title] = panel_sheet(panel)
@@ -57,7 +58,7 @@ class FigureExports:
         dialog.open()
 
     def copy_plot(self) -> None:
-        self._copy(plot_sheet(self._plot()), remembered_page(FigureDialog.KEY, FIGURE_PAGE))
+        self._copy(self._plot_sheet(), remembered_page(FigureDialog.KEY, FIGURE_PAGE))
 
     def ask_for_animation(self) -> None:
         if self._state.fitter.hidden:
@@ -73,7 +74,12 @@ class FigureExports:
     def _plot(self) -> PlotFigure:
         if not len(self._state.document.scene.rows):
             raise InputError("there are no points yet")
-        return plot_as_shown(self._canvas.figure, self._canvas.frame.view, current_fit(self._state))
+        return plot_as_shown(self._canvas.figure, self._canvas.frame.view, current_fit(self._state.fitter))
+
+    def _plot_sheet(self) -> Sheet:
+        if self._state.document.scene.compared:
+            return compared_sheet(self._plot(), current_fit(self._state.other_fitter))
+        return plot_sheet(self._plot())
 
     def _open_panels(self) -> dict[str, Panel]:
         panels = (self._workspace.panels[name] for name in self._workspace.shown)

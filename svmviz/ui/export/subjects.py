@@ -1,16 +1,17 @@
-"""What can be put on a page: the plot, a grid of plots, or a panel."""
+"""What can be put on a page: the plot, two compared, a grid of plots, or a panel."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any, cast
 
 import numpy as np
 
-from svmviz.report.captions import caption_of, outcome_text, settings_clauses, title_of, varied_text
+from svmviz.report.captions import caption_of, difference_text, outcome_text, settings_clauses, title_of, varied_text
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
+from svmviz.scene.scene_file import SIDES
 from svmviz.scene.view import View
+from svmviz.ui.canvas.comparison import in_order, other_plot
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.export.headless import start_without_display
@@ -35,7 +36,7 @@ def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
     """Where there is no window. The range is that of `others`, if given: each has its own in the margin view."""
     start_without_display()
     scene = result.scene
-    view = scene.view or reduce(_united, (each.home_view for each in others or [result]))
+    view = scene.view or View.of_all([each.home_view for each in others or [result]])
     if scene.unit is not None and not scene.opens_stretched:
         sides = np.array([view.width, view.height]) / scene.unit
         across, up = (np.maximum(sides.max() / SLENDEREST - sides, 0) * scene.unit / 2).tolist()
@@ -43,16 +44,30 @@ def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
     return PlotFigure(scene, view, scene.unit, result, stretched=scene.opens_stretched)
 
 
-def _united(one: View, other: View) -> View:
-    return View(
-        min(one.left, other.left), max(one.right, other.right), min(one.bottom, other.bottom), max(one.top, other.top)
-    )
-
-
 def plot_sheet(plot: PlotFigure) -> Sheet:
     assert plot.result
     plate = Plate((plot,), ((),), 1).without(NO_BANNER)
     return Sheet(plate, title_of(plot.scene), caption_of(plot.result), plot.sentence)
+
+
+def compared_sheet(own: PlotFigure, other: Result) -> Sheet:
+    """Each plot is headed by what sets it apart, and the caption has the rest."""
+    plots = in_order(own, other_plot(own, other))
+    headings, caption, warnings = [], [], []
+    for side, plot in zip(SIDES, plots, strict=True):
+        assert plot.result
+        headings.append((difference_text(plot.scene), outcome_text(plot.result, terse=True)))
+        first, *rest = settings_clauses(plot.scene)
+        caption.append([f"{side.title()}: {first}", *rest])
+        warnings += [f"{side.title()}: {plot.sentence}"] * bool(plot.sentence)
+    return Sheet(
+        Plate(plots, tuple(headings), 2).without(NO_BANNER), "Two models compared", caption, " ".join(warnings)
+    )
+
+
+def pair_as_opened(own: Result, other: Result) -> Sheet:
+    alike = [each for each in (own, other) if each.scene.framing == own.scene.framing]
+    return compared_sheet(replace(plot_as_opened(own, alike), unit=own.scene.left.unit), other)
 
 
 def varied_sheet(plot: PlotFigure, fits: Sequence[Result], varied: Sequence[str], columns: int = 1) -> Sheet:

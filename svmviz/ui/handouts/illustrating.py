@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from svmviz.report.captions import difference_text
 from svmviz.report.handouts.exhibits import Exhibit
 from svmviz.report.handouts.sheet import Illustration, is_listed
 from svmviz.report.lessons.names import points_mentioned
 from svmviz.report.words import counted
 from svmviz.scene.lesson import TOGGLES
 from svmviz.scene.scene import Origin
+from svmviz.ui.canvas.comparison import in_order, other_plot
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.export.press import Task, Until
@@ -38,7 +40,8 @@ def illustrate(studio: Studio, exhibit: Exhibit, for_print: bool) -> Task[Illust
     pictures = []
     if len(scene.rows) and not (exhibit.hidden and scene.in_margin_view):
         description = f"Plot of {counted(len(scene.rows), 'point')}" * ("points" not in exhibit.withheld) or "Plot"
-        pictures.append((yield from plot_picture(_plot(studio.state, exhibit), description, for_print)))
+        for plot, heading in _plots(studio.state, exhibit):
+            pictures.append((yield from plot_picture(plot, description, for_print, heading)))
     for panel in (studio.workspace.panels[name] for name in studio.workspace.shown):
         if panel.result and panel.fits_a_slide and not _tells(panel, exhibit):
             figure = panel.figure(panel.result)
@@ -48,6 +51,14 @@ def illustrate(studio: Studio, exhibit: Exhibit, for_print: bool) -> Task[Illust
                 yield Until(lambda: True)  # the window gets a turn
     shown = studio.workspace.shown
     return Illustration(tuple(pictures), SolutionPanel.name in shown, AlphaPanel.name in shown)
+
+
+def _plots(state: WindowState, exhibit: Exhibit) -> list[tuple[PlotFigure, str]]:
+    """With their headings. A second model is left out where its fit could give an answer away."""
+    own, beside = _plot(state, exhibit), state.other_fitter.result
+    if beside is None or exhibit.hidden or exhibit.guarded:
+        return [(own, "")]
+    return [(plot, difference_text(plot.scene)) for plot in in_order(own, other_plot(own, beside))]
 
 
 def _plot(state: WindowState, exhibit: Exhibit) -> PlotFigure:
@@ -62,7 +73,7 @@ def _plot(state: WindowState, exhibit: Exhibit) -> PlotFigure:
     return PlotFigure(
         scene,
         state.viewport.view,
-        scene.unit,
+        scene.left.unit,
         exhibit.shown.seen_in(scene),
         tuple((overlay, []) for overlay in overlays),
         state.selection.selected,

@@ -28,11 +28,12 @@ PRINT_DENSITY, SCREEN_DENSITY = 3, 2
 LARGEST_SVG = 60_000  # in bytes; beyond it, a PNG is taken if that is smaller
 
 
-def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[Picture]:
+def plot_picture(figure: PlotFigure, description: str, for_print: bool, heading: str = "") -> Task[Picture]:
     """The figure's overlays need not be traced, nor its result have a surface."""
     if is_listed(figure.scene):  # paper has no pointer to ask which point is which
         figure = replace(figure, toggles=figure.toggles | {NUMBERS})
-    area = QRectF(0, 4, PLOT.width(), PLOT.height() - 4)
+    top = HEADING if heading else 4
+    area = QRectF(0, top, PLOT.width(), PLOT.height() - top)
     figure = yield partial(traced, figure, grid_over(figure.layout(area, LOOK)[1]))
     legend, frame = figure.layout(area, LOOK)
     inside = partial(figure.paint_inside, frame=frame, look=LOOK)
@@ -47,7 +48,10 @@ def plot_picture(figure: PlotFigure, description: str, for_print: bool) -> Task[
             inside(painter)
         figure.axes.draw(painter, frame, LOOK)
         legend.draw(painter)
+        if heading:
+            _write_heading(painter, heading)
 
+    description = f"{description}: {heading}" if heading else description
     return (yield from _picture(paint, PLOT, description, for_print, as_outlines=not crowded))
 
 
@@ -55,11 +59,15 @@ def panel_picture(figure: Figure, heading: str, height: int, for_print: bool) ->
     size = QSize(WIDTH, HEADING + min(max(height, LOWEST_PANEL), HIGHEST_PANEL))
 
     def paint(painter: QPainter) -> None:
-        writer = Writer(painter, LOOK.font(13, bold=True), LOOK.ink)
-        writer.write(WIDTH / 2, HEADING / 2, writer.elided(heading, WIDTH - 16), 0.5)
+        _write_heading(painter, heading)
         figure.paint(painter, QRectF(0, HEADING, WIDTH, size.height() - HEADING), LOOK)
 
     return _picture(paint, size, heading, for_print)
+
+
+def _write_heading(painter: QPainter, heading: str) -> None:
+    writer = Writer(painter, LOOK.font(13, bold=True), LOOK.ink)
+    writer.write(WIDTH / 2, HEADING / 2, writer.elided(heading, WIDTH - 16), 0.5)
 
 
 def _picture(paint: Paint, size: QSize, description: str, for_print: bool, as_outlines: bool = True) -> Task[Picture]:

@@ -41,8 +41,8 @@ OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", "Solving", "By hand", "Worke
 
 def applies(layout: str, scene: Scene) -> bool:
     """False where its panels would only say that they are for something else."""
-    if layout == "Sparsity" and isinstance(scene.kernel, Linear):
-        return True  # each input has a weight, whatever the machine
+    if layout == "Sparsity":  # a committee's two-class problems have weights too
+        return scene.machine.has(Capability.FEATURE_WEIGHTS) or isinstance(scene.kernel, Linear)
     if layout in COUNTERPARTS:
         return scene.has(COUNTERPARTS[layout])
     return layout not in OF_TWO_SIDES or scene.machine.has(Capability.TWO_SIDES)
