@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -116,7 +117,7 @@ class PlotFigure:
     @cached_property
     def _stacked(self) -> Ints:
         """One point of each place that holds several."""
-        return np.unique(self._firsts[self._firsts != np.arange(len(self._firsts))])
+        return np.flatnonzero(np.bincount(self._firsts) > 1)
 
     def crowding(self, frame: Frame, look: Look) -> float:
         if self.held_crowding is not None:
@@ -269,8 +270,10 @@ class PlotFigure:
         labels += point_labels(frame, discs, self._firsts, numbers, np.isin(numbers, list(self.labelled)), numbered)
         if surface:
             kinds = surface.boundary, *surface.tag_boundaries, surface.margins if few else []
-            lines += [frame.to_pixels(line) for kind in kinds for line in kind]
-        discs = np.concatenate([discs, *(np.insert(line, 2, 1.5 * look.scale, axis=1) for line in lines)])
+            lines.append(frame.to_pixels(np.concatenate([np.zeros((0, 2)), *chain(*kinds)])))
+        if lines:
+            along = np.concatenate(lines)
+            discs = np.concatenate([discs, np.column_stack([along, np.full(len(along), 1.5 * look.scale)])])
         draw_labels(painter, frame.rect, look, labels, discs, [banner.box for banner in _banners(self, frame, look)])
 
     @property

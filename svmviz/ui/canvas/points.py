@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -62,6 +63,7 @@ class PointStyles:
         return replace(styles, wrong=replace(styles.wrong, shape="open cross", radius=1.3 * styles.body))
 
     @staticmethod
+    @lru_cache(maxsize=64)
     def of(look: Look, count: int, crowding: float = 0.0, body: float = 1.0) -> "PointStyles":
         """Markers shrink as the plot fills up. A `count` of 0 gives the legend's.
 

@@ -21,6 +21,7 @@ DEEPEST = 0.3  # as a share of the class's colour, so that its markers stand out
 HATCH_GAP = 8
 # A sliver that is thinner than the grid's cells is traced as a string of specks, which would show only as blots of ink.
 THINNEST = 2.4
+LONGEST_SPECK = 60  # in corners
 
 
 def tie_marker(look: Look) -> Marker:
@@ -28,18 +29,19 @@ def tie_marker(look: Look) -> Marker:
 
 
 def _hatch_colour(look: Look) -> str:
-    return faded(look.muted, 0.7)
+    return faded(look.muted, 0.6)
 
 
 def without_specks(frame: Frame, look: Look, lines: list[Floats]) -> list[Floats]:
     """The outlines of regions in pixels, but for the loops that are too thin to have an inside."""
-    kept = []
-    for pixels in map(frame.to_pixels, lines):
-        (x, y), (across, up) = pixels[:-1].T, np.diff(pixels, axis=0).T
-        twice_the_area, perimeter = abs(x @ up - y @ across), np.hypot(across, up).sum()
-        if (pixels[0] != pixels[-1]).any() or twice_the_area > THINNEST * look.scale * perimeter:
-            kept.append(pixels)
-    return kept
+    return [pixels for pixels in map(frame.to_pixels, lines) if not _is_speck(pixels, THINNEST * look.scale)]
+
+
+def _is_speck(pixels: Floats, thinnest: float) -> bool:
+    if len(pixels) > LONGEST_SPECK or pixels[0].tolist() != pixels[-1].tolist():
+        return False
+    (x, y), (across, up) = pixels[:-1].T, np.diff(pixels, axis=0).T
+    return bool(abs(x @ up - y @ across) <= thinnest * np.hypot(across, up).sum())  # twice the area, and the perimeter
 
 
 def draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, styles: tuple[int, int]) -> None:
@@ -63,14 +65,15 @@ def draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, 
 def _draw_areas(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
     """The classes are laid over hatching, which is left to show where none of them wins."""
     painter.save()
+    # The boundary covers the edges, and a diagonal needs no smoothing.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     if surface.has_ties:
         grid = surface.grid
         corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]))
         _hatch(painter, QRectF(QPointF(*corners[0]), QPointF(*corners[1])) & frame.rect, look)
-    # Dimmed by colour, for the hatching must not show through. The boundary covers the edges.
+    # Dimmed by colour, for the hatching must not show through.
     strength = painter.opacity()
     painter.setOpacity(1.0)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
     for style, loops in (surface.areas or {}).items():
         path = QPainterPath()

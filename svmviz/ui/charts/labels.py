@@ -1,11 +1,12 @@
 """Short labels beside places on a chart, set where they cover no marker and no other label."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLineF, QRect, QRectF
+from PySide6.QtGui import QPainter, QRegion
 
 from svmviz.learning.arrays import Floats
 from svmviz.ui.charts.look import Look, faded
@@ -45,23 +46,33 @@ def draw_labels(
     halves = np.array([(writers[it.size, it.bold].width(it.text) + 2, it.size * look.scale) for it in labels]) / 2
     starts, ends, centres = _choices(labels, halves, rect, look)
     hits = _hits(discs, labels, starts, ends, centres, halves, look)
-    taken, leaders = list(boxes), []
+    # A label that is needed takes the choice that covers least, and any other only one that covers nothing.
+    ranked, free = np.argsort(hits, axis=1, kind="stable").tolist(), (hits == 0).sum(axis=1).tolist()
+    places = np.concatenate([centres - halves[:, None], centres + halves[:, None], starts, ends], axis=2)
+    taken, leaders, space = QRegion(), [], math.ceil(look.scale)
+    for box in boxes:
+        taken += box.toAlignedRect()
     for row, label in enumerate(labels):
-        choices = np.argsort(hits[row], kind="stable") if label.needed else np.flatnonzero(hits[row] == 0)
-        half = QPointF(*halves[row].tolist())
-        for choice in choices.tolist():
-            centre = QPointF(*centres[row, choice].tolist())
-            leader = QLineF(*starts[row, choice].tolist(), *ends[row, choice].tolist())
-            box, way = QRectF(centre - half, centre + half), QRectF(leader.p1(), leader.p2()).normalized()
-            way.adjust(-0.1, -0.1, 0.1, 0.1)  # a box with no width meets nothing
-            if not any(map(box.intersects, taken)) and not any(map(way.intersects, taken)):
-                writers[label.size, label.bold].write(box.left() + 1, centre.y(), label.text)
-                taken += [box.adjusted(-2 * look.scale, -look.scale, 2 * look.scale, look.scale), way]
-                leaders += [leader] * (choice >= len(TURNS))
+        for choice in ranked[row] if label.needed else ranked[row][: free[row]]:
+            left, top, right, bottom, *line = places[row, choice].tolist()
+            area = _whole_pixels(left, top, right, bottom)
+            way = _whole_pixels(*line) if choice >= len(TURNS) else None
+            if not taken.intersects(area) and not (way and taken.intersects(way)):
+                writers[label.size, label.bold].write(left + 1, (top + bottom) / 2, label.text)
+                taken += area.adjusted(-2 * space, -space, 2 * space, space)
+                if way:
+                    taken += way
+                    leaders.append(QLineF(*line))
                 break
     painter.setPen(look.pen(faded(look.ink, 0.7)))
     if leaders:
         painter.drawLines(leaders)
+
+
+def _whole_pixels(x: float, y: float, other_x: float, other_y: float) -> QRect:
+    return QRect(
+        round(min(x, other_x)), round(min(y, other_y)), round(abs(other_x - x)) or 1, round(abs(other_y - y)) or 1
+    )
 
 
 def _choices(labels: Sequence[Label], halves: Floats, rect: QRectF, look: Look) -> tuple[Floats, Floats, Floats]:
@@ -90,8 +101,9 @@ def _hits(
     above = np.maximum(np.abs(centres[rows, :, 1] - y) - halves[rows, 1:], 0)
     led, others = np.arange(centres.shape[1]) >= len(TURNS), (across[rows, near] + up[rows, near])[:, None] > 0.5
     hit = beside**2 + above**2 < (radii + DOUBT * look.scale * (~led & others)) ** 2
-    middles = (starts + ends)[rows] / 2
+    middles = ((starts + ends) / 2)[rows]
     hit |= led & others & ((middles[..., 0] - x) ** 2 + (middles[..., 1] - y) ** 2 < radii**2)
-    hits, (pairs, choices) = np.zeros(centres.shape[:2]), np.nonzero(hit)
-    np.add.at(hits, (rows[pairs], choices), radii[pairs, 0] ** 2)
-    return hits
+    pairs, choices = np.nonzero(hit)
+    cells = rows[pairs] * hit.shape[1] + choices
+    covered = np.bincount(cells, radii[pairs, 0] ** 2, minlength=len(labels) * hit.shape[1])
+    return covered.reshape(len(labels), -1).astype(float)
