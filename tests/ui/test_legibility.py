@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 
-from svmviz.learning.machines.neighbours import Neighbours
+from svmviz.learning.machines.classifiers import LeastSquares
+from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.dataset import Dataset
@@ -98,7 +99,8 @@ def test_with_tags_each_point_shows_its_largest_alpha_and_its_predicted_tags(app
 def test_the_height_goes_to_the_panels_that_have_use_for_it(app):
     app.open("four-points")
     heights = {panel.name: panel.height() for panel in app.shown_panels}
-    app.choose("Machine", "One-class SVM")
+    app.state.document.change(machine=OneClass())
+    app.settle()
     assert app.panels["perceptron"].height() < 100 < heights["perceptron"]
     assert app.panels["alpha"].height() > heights["alpha"]
     app.press("Ctrl+Z")
@@ -106,7 +108,7 @@ def test_the_height_goes_to_the_panels_that_have_use_for_it(app):
 
     labels = np.arange(10)
     data = Dataset(np.column_stack([labels, labels % 2.0]), labels, 0 * labels, classes=tuple("0123456789"))
-    app.state.document.load(Scene(data).but(multiclass="ovr", machine=Neighbours(1)))
+    app.state.document.load(Scene(data).but(multiclass="ovr", machine=LeastSquares()))
     app.settle()
     view = app.panels["confusion"].view
     assert min(cell.height for cell in record(view, view.area).all("box")) >= 17

@@ -45,7 +45,11 @@ class MapView(FigureView):
         if look != self.look or not self._links[0].styleSheet():
             style = f"border: none; color: {look.sides[1]}; font-size: {look.font(11).pixelSize()}px"
             for link in self._links:
-                link.setStyleSheet(f"QPushButton {{ {style}; }} QPushButton:focus {{ text-decoration: underline; }}")
+                link.setStyleSheet(f"""
+                    QPushButton {{ {style}; }}
+                    QPushButton:focus {{ text-decoration: underline; }}
+                    QPushButton:disabled {{ color: {look.muted}; }}
+                """)
         super().show_figure(figure, look)
         self._place_links()
 
@@ -55,7 +59,10 @@ class MapView(FigureView):
         for line, (link, cell) in enumerate(zip(self._links, cells, strict=False)):
             width, height = link.fontMetrics().horizontalAdvance(link.text()) + 4, round(LINE_HEIGHT * scale)
             link.setGeometry(round(self.area.right() - width - 6 * scale), line * height + 1, width, height)
-            link.setVisible(cell is not None)
+            # The first is on show while the scores are awaited, because a lesson may name it.
+            awaited = line == 0 and (found is not None or self.figure == Placeholder(""))
+            link.setVisible(cell is not None or awaited)
+            link.setEnabled(cell is not None)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
