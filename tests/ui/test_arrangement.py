@@ -5,17 +5,16 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QScrollArea, QWidget
 
+from svmviz import SVM
 from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import course_lesson
+from svmviz.scene.lesson_file import COURSE, course_lesson
 from svmviz.scene.presets import preset
 from svmviz.scene.question import Kind, Question
 from svmviz.ui.canvas.plot import PlotFigure
-from svmviz.ui.lessons.groundwork import Groundwork
 from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.shell import arrangement
 from svmviz.ui.state.worker import Worker
-from tests.scene.test_course import LESSONS
 from tests.ui.test_columns import preview
 
 SCREEN = 1366 * 768
@@ -32,7 +31,6 @@ def laid_out(app, size, monkeypatch):
     """A window that from now on fits and paints nothing, which would take most of the time."""
     window = app.window
     monkeypatch.setattr(Worker, "submit", lambda *_, **__: None)
-    monkeypatch.setattr(Groundwork, "prepare", lambda *_: None)
     monkeypatch.setattr(app, "settle", lambda: [QApplication.processEvents() for _ in range(4)])
     window.setUpdatesEnabled(False)
     window.resize(size)
@@ -60,7 +58,7 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
     window = laid_out(app.open(), LAPTOP, monkeypatch)
     app.press("F5")
     bar = window.lesson_bar
-    for lesson in LESSONS.values():
+    for lesson in map(course_lesson, COURSE):
         window.player.open(lesson)
         for step in lesson.steps:
             app.settle()
@@ -73,7 +71,8 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
 
 def test_a_presented_step_can_be_tried_and_the_desk_comes_back_as_it_was(app):
     window = app.open().window
-    window.player.open(course_lesson("slack"))
+    step = Step(preset("four-points").but(machine=SVM(1)), "Costs", "Words.", "Raise C.", ("objective", "alpha"))
+    window.player.open(Lesson("Slack", (step,)))
     app.settle()
     desk = app.canvas.geometry().size(), window.controls.size(), window.workspace.size()
     app.press("F5")
@@ -134,7 +133,7 @@ def test_every_layout_and_task_fits_a_small_screen(app, monkeypatch):
     app.click_on("Open Tuning")
     assert [panel.name for panel in app.shown_panels if not panel.folded] == ["map"]
     for name, position in (("columns", 0), ("outputs", 1), ("outputs", 2), ("losses", 3), ("neighbours", 0)):
-        window.player.open(LESSONS[name])
+        window.player.open(course_lesson(name))
         window.player.show(position)
         for _ in ("the settings", "the words"):
             app.press("F4")

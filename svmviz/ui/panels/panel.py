@@ -28,8 +28,8 @@ THROTTLE_MS = 120
 LIVE_SECONDS = 0.012
 BEHIND_MS = 250
 SENTENCE_SHARE = 70
-# The least room in which a figure reads well at the usual size of type: a width, and a part of its `height_share`.
-LEAST_WIDTH, LEAST_SHARE, MOST_NEEDED = 330, 0.75, 250
+# The least room in which a figure reads well at the usual size of type: in pixels, and of its `height_share`.
+LEAST_WIDTH, LEAST_HEIGHT, LEAST_SHARE, MOST_NEEDED = 330, 195, 0.75, 250
 UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
 
@@ -254,7 +254,7 @@ class Panel(QFrame):
         largest = theme.scale + (0.7 if self.enlarged else 0.3 if theme.scale > 1 else 0)
         room = self.width() / LEAST_WIDTH
         if self.fits_a_slide:  # any other scrolls
-            room = min(room, self.height() / max(0.65 * self.height_share, 180))
+            room = min(room, self.height() / max(0.65 * self.height_share, LEAST_HEIGHT))
         look = replace(theme, scale=max(min(int(10 * room) / 10, largest), 1.0))
         words = max(min(theme.scale, self.width() / (1.25 * LEAST_WIDTH)), 1)  # a heading shares its row
         sheet = f"""

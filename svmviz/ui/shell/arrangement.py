@@ -175,19 +175,24 @@ class Arrangement(QWidget):
             wanted = round(max(PANELS_WIDTH * scale, 0.27 * total))
             self._set_widths(left, min(wanted, max(total // 2 - left, round(0.31 * total), NARROWEST_PANELS)))
         elif shape is Shape.BESIDE:
-            self._set_widths(0, round(WORDS_SHARE * total))
+            self._leave_plot_half(0, round(WORDS_SHARE * total))
         else:
-            self._set_widths(round(SETTINGS_WIDTH * scale**0.5), max(round(0.29 * total), NARROWEST_PANELS))
-        self._widening.start()
+            self._leave_plot_half(round(SETTINGS_WIDTH * scale**0.5), max(round(0.29 * total), NARROWEST_PANELS))
+
+    def _leave_plot_half(self, settings: int, side: int) -> None:
+        """Before a hall, the side column has less than it would like if the plot needs the width."""
+        if self._presents_lesson:
+            self._middle.activate()
+            needed = math.ceil(PLOT_SHARE * area_on_show(self.window()) / max(self._place.height(), 1))
+            spare = self.width() - settings - needed - 2 * self._columns.handleWidth()
+            side = min(side, max(spare, NARROWEST_PANELS))
+        self._set_widths(settings, side)
 
     def _keep_half(self) -> None:
         """It only ever widens the plot. A bar above it may take fewer rows in more width, so it could swing."""
         if self._presents_lesson:
-            self._middle.activate()
-            settings, middle, side = self._columns.sizes()
-            needed = math.ceil(PLOT_SHARE * area_on_show(self.window()) / max(self._place.height(), 1))
-            if needed > middle and side > NARROWEST_PANELS:
-                self._set_widths(settings, max(side - (needed - middle), NARROWEST_PANELS))
+            settings, _, side = self._columns.sizes()
+            self._leave_plot_half(settings, side)
 
     def _share_side(self) -> None:
         left_over = self._side.height() - self._parts.lesson.sizeHint().height()
