@@ -9,7 +9,7 @@ from svmviz import SVM
 from svmviz.scene.lesson import Lesson, Step
 from svmviz.scene.lesson_file import COURSE, course_lesson
 from svmviz.scene.presets import preset
-from svmviz.scene.question import Kind, Question
+from svmviz.scene.question import MAX_OPTIONS, Kind, Option, Question
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels.layouts import LAYOUTS
@@ -65,7 +65,7 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
             assert app.canvas.width() * app.canvas.height() >= SCREEN / 2, step.title
             assert (window.size(), bar.scroller.verticalScrollBar().maximum()) == (LAPTOP, 0), step.title
             assert bar.text.heightForWidth(10_000) >= 26, step.title  # one line of 20-pixel type
-            assert not window.panels[window.workspace.shown[0]].folded, step.title
+            assert not window.panels[step.stage.get("foremost", window.workspace.shown[0])].folded, step.title
             window.player.turn(1)
 
 
@@ -77,7 +77,7 @@ def test_a_presented_step_can_be_tried_and_the_desk_comes_back_as_it_was(app):
     desk = app.canvas.geometry().size(), window.controls.size(), window.workspace.size()
     app.press("F5")
     assert not window.controls.isVisible()
-    assert app.panels["objective"].view.look.scale >= 1.4
+    assert app.panels["objective"].view.look.scale >= 1.3
     app.click_on("Show settings")
     app.type_into("C", "5")
     assert (app.scene.machine.C, window.lesson_bar.exercise.isVisible()) == (5, True)
@@ -153,7 +153,8 @@ def test_every_dialog_fits_a_small_screen(app, monkeypatch):
 
     check(dialog := preview(app, "a,b,c,kind\n1,2,3,x\n4,5,7,y\n2,2,1,x\n"))
     dialog.reject()
-    window.player.open(Lesson("Long", (Step(preset("xor"), question=Question(Kind.CHOICE, "Which?")),)))
+    question = Question(Kind.CHOICE, "Which?", options=(Option("This"),) * MAX_OPTIONS)
+    window.player.open(Lesson("Long", (Step(preset("xor"), question=question),)))
     window.menus.actions["Edit the step's text…"].trigger()
     dialog = next(each for each in window.findChildren(QDialog) if each.isVisible())
     check(dialog)

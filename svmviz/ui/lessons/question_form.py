@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from svmviz.report.lessons.checking import answer_to, objection, option_letter
 from svmviz.report.lessons.conditions import CHANGES, Evidence, read_number
@@ -13,7 +13,7 @@ from svmviz.scene.question import MAX_CONDITION, MAX_OPTIONS, Kind, Option, Ques
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.widgets.stock import Chooser, check_box, describe, label
+from svmviz.ui.widgets.stock import Chooser, check_box, column, describe, label
 
 KINDS = {
     None: "No question",
@@ -69,7 +69,15 @@ class QuestionForm(QWidget):
         self._hides.setChecked(given.hides or given.kind is Kind.GOAL)
         self.finding = label(wrap=True)
 
-        self._form = form = QFormLayout(self)
+        # Every option adds a row, and a small screen has no height for them all.
+        page, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        self._form = form = QFormLayout(page)
+        scroller.setWidget(page)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page.setAutoFillBackground(False)
+        scroller.viewport().setAutoFillBackground(False)
+        column(self, scroller)
         every, named = set(Kind), {Kind.NUMBER, Kind.CHOICE, Kind.GOAL}
         self._rows: dict[QWidget, set[Kind]] = {
             self._prompt: every,

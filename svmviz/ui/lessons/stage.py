@@ -21,7 +21,6 @@ from svmviz.ui.state.knobs import Knob, Knobs, among, between, is_flag, list_of,
 from svmviz.ui.state.tools import HIDE, MORE, TOOLS, UNLOCKED, Tools
 from svmviz.ui.state.window_state import WindowState
 
-ENLARGED = "enlarged"
 SOURCES = {source.name.lower(): source for source in Source}
 
 
@@ -30,7 +29,7 @@ def staged(step: Step, state: WindowState, workspace: Workspace) -> Step:
     name = workspace.layout_name
     layout = name if name in LAYOUTS else tuple(workspace.shown)
     panels = {name: workspace.panels[name].knobs() for name in workspace.shown}
-    stage = recorded({**_window_knobs(step, state), ENLARGED: _enlarged_knob(workspace), **panels})
+    stage = recorded({**_window_knobs(step, state), **_workspace_knobs(workspace), **panels})
     return replace(step, layout=layout, toggles=state.tools.toggles.intersection(TOGGLES), stage=stage)
 
 
@@ -43,13 +42,13 @@ def set_stage(step: Step, state: WindowState, workspace: Workspace, hidden: bool
     for name in TOGGLES:
         _set_toggle(state.tools, name, name in toggles)
     # In this order, because the probe brings a layout of its own, and a panel's defaults hang on the layout.
-    later = {key: step.stage[key] for key in step.stage if key in PANELS or key == ENLARGED}
+    later = {key: step.stage[key] for key in step.stage if key in PANELS or key in _workspace_knobs(workspace)}
     unused = restore(_window_knobs(step, state), {key: step.stage[key] for key in step.stage if key not in later})
     _set_layout(step, state, workspace)
     # A panel that has not been made yet will start with its defaults.
     panels = {name: workspace.panels[name] for name in PANELS if name in workspace.panels.made or name in step.stage}
     knobs = {name: panel.knobs() for name, panel in panels.items()}
-    unused += restore({ENLARGED: _enlarged_knob(workspace), **knobs}, later)
+    unused += restore({**_workspace_knobs(workspace), **knobs}, later)
     for panel in panels.values():
         panel.start_afresh()
     if unused and scene is step.scene:  # an edit may well have taken away what a value names
@@ -66,8 +65,11 @@ def _set_layout(step: Step, state: WindowState, workspace: Workspace) -> None:
         workspace.show_panels(list(panels))
 
 
-def _enlarged_knob(workspace: Workspace) -> Knob:
-    return Knob(None, lambda: workspace.enlarged, workspace.enlarge, among(workspace.shown))
+def _workspace_knobs(workspace: Workspace) -> Knobs:
+    return {
+        "foremost": Knob(None, lambda: workspace.foremost, workspace.put_foremost, among(workspace.shown)),
+        "enlarged": Knob(None, lambda: workspace.enlarged, workspace.enlarge, among(workspace.shown)),
+    }
 
 
 def _window_knobs(step: Step, state: WindowState) -> Knobs:

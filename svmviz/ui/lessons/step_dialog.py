@@ -38,6 +38,8 @@ class StepDialog(QDialog):
         self._step = step
         self.lesson_title, self.title = (QLineEdit(text, maxLength=MAX_TITLE) for text in (lesson_title, step.title))
         self.text, self.exercise = (QPlainTextEdit(text, tabChangesFocus=True) for text in (step.text, step.exercise))
+        for box in (self.text, self.exercise):
+            box.setMinimumHeight(44)
         self._numbers = Chooser("Live number", "Put a number that follows the fit into the text", self._insert)
         self._options = {"": "Insert into the text…"}
         self._options |= {f"{{{name}}}": f"{{{name}}}   {what}" for name, what in names_on_offer(step.scene).items()}

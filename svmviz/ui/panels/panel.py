@@ -30,6 +30,7 @@ BEHIND_MS = 250
 SENTENCE_SHARE = 70
 # The least room in which a figure reads well at the usual size of type: in pixels, and of its `height_share`.
 LEAST_WIDTH, LEAST_HEIGHT, LEAST_SHARE, MOST_NEEDED = 330, 195, 0.75, 250
+LARGE = 1.2  # a scale of type
 UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
 
@@ -225,8 +226,15 @@ class Panel(QFrame):
 
     def needed_height(self, width: int) -> int:
         """With less, it is better folded."""
-        scale = max(min(self.state.theme.look.scale, width / (1.15 * LEAST_WIDTH)), 1)
-        return max(round(min(LEAST_SHARE * self.share, MOST_NEEDED) * scale), self.least_height)
+        needed, scale = LEAST_SHARE * self.share, min(self.state.theme.look.scale, width / LEAST_WIDTH)
+        # Fewer panels in large type serve a hall better than all of them in small.
+        if scale >= LARGE and self.share > SENTENCE_SHARE:
+            return max(round(min(self._height_per_scale, MOST_NEEDED) * scale), self.least_height)
+        return max(round(min(needed, MOST_NEEDED)), self.least_height)
+
+    @property
+    def _height_per_scale(self) -> float:
+        return max(0.65 * self.height_share, LEAST_HEIGHT)
 
     def set_folded(self, folded: bool) -> None:
         """Folded, it shows its header alone. It goes on working, for the sake of what it draws on the plot."""
@@ -254,7 +262,7 @@ class Panel(QFrame):
         largest = theme.scale + (0.7 if self.enlarged else 0.3 if theme.scale > 1 else 0)
         room = self.width() / LEAST_WIDTH
         if self.fits_a_slide:  # any other scrolls
-            room = min(room, self.height() / max(0.65 * self.height_share, LEAST_HEIGHT))
+            room = min(room, self.height() / self._height_per_scale)
         look = replace(theme, scale=max(min(int(10 * room) / 10, largest), 1.0))
         words = max(min(theme.scale, self.width() / (1.25 * LEAST_WIDTH)), 1)  # a heading shares its row
         sheet = f"""

@@ -122,6 +122,15 @@ class Workspace(QSplitter):
         turns = [None, *self.shown, None]
         self.enlarge(turns[turns.index(self.enlarged) + 1])
 
+    @property
+    def foremost(self) -> str | None:
+        """The panel that is the last to be folded, unless that is simply the first."""
+        return self._wanted[0] if self._wanted[:1] != self.shown[:1] else None
+
+    def put_foremost(self, name: str | None) -> None:
+        self._wanted = sorted(self.shown, key=lambda other: other != name)
+        self._fold()
+
     def unfold(self, name: str) -> None:
         self._wanted.sort(key=lambda other: other != name)
         self._fold()
