@@ -25,6 +25,7 @@ def test_every_step_s_words_fit_a_laptop_and_its_stage_is_understood(app):
     window.resize(1366, 745)
     with app.hurried():
         window.player.open(course_lesson("experiments"))
+        app.settle()
         for step in STEPS:
             bar = window.lesson_bar
             needed = sum(prose.heightForWidth(prose.width()) for prose in (bar.text, bar.exercise, bar.prompt))

@@ -241,6 +241,8 @@ def menu_paths(menu, lead=""):
 def missing_controls(window, words):
     """The course keeps quotation marks for the names of controls and menu items."""
     known = names_on_show(window) | set(menu_paths(window.menuBar()))
+    for name in window.workspace.shown:  # a link on a figure appears with the figure
+        known |= {link.text() for link in window.panels[name].view.findChildren(QPushButton)}
     for button in window.findChildren(QPushButton):
         if button.isVisible() and button.menu():
             known |= set(menu_paths(button.menu(), button.text().replace("▾", "▸ ")))

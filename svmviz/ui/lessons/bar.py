@@ -62,6 +62,8 @@ class Scroller(QScrollArea):
         if (height, enough) != (self._height, self._enough):
             self._height, self._enough = height, enough
             self.updateGeometry()
+            if bar := self.parentWidget():  # now, or it would be a frame behind its words
+                bar.updateGeometry()
             self._offer_bar()
 
     def _offer_bar(self) -> None:
