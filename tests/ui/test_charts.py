@@ -10,6 +10,7 @@ from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.colours import gradient
 from svmviz.ui.charts.ranges import filling, moved, zoomed
+from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.charts.ticks import decade_ticks, round_step, round_ticks
 from tests.ui.recording import LOOK, PAGE, record
 
@@ -62,3 +63,11 @@ def test_with_more_items_than_pixels_the_tallest_is_drawn_and_hit():
 
 def test_a_gradient_ends_on_its_own_colours():
     assert gradient("#ffffff", "#0072b2")[[0, -1]].tolist() == [0xFFFFFFFF, 0xFF0072B2]
+
+
+def test_a_table_holds_still_while_lines_of_its_note_come_and_go(qapp):
+    def cells(note):
+        view = SimpleNamespace(figure=TableFigure([["", "SVM"], ["Errors", "0"]], note, note_lines=3), look=LOOK)
+        return [(mark.y, mark.height) for mark in record(view, QRectF(0, 0, 300, 90)).all(text="Errors")]
+
+    assert cells("One.") == cells("One.\nTwo.\nThree.") != []

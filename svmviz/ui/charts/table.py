@@ -22,6 +22,7 @@ class TableFigure:
     centred: bool = False  # between top and bottom, and in no more than the usual type, as on a page
     alarmed: bool = False  # the footnote is a warning
     hint: str = ""  # follows the footnote on the screen
+    note_lines: int = 0  # kept free on the screen, so that a note that comes and goes does not resize the table
 
     def __str__(self) -> str:
         return "\n".join([*(" | ".join(row) for row in self.rows), self._note(Look())]).strip()
@@ -44,7 +45,8 @@ class TableFigure:
         return [body, head, note], ends, max(line, 1.0)
 
     def _note_height(self, note: Writer, rect: QRectF, look: Look) -> float:
-        return note.wrapped_height(self._note(look), rect.width()) + 4 if self._note(look) else 0
+        kept = 0 if look.printed else self.note_lines * note.height
+        return max(note.wrapped_height(self._note(look), rect.width()), kept) + 4 if self._note(look) else 0
 
     def row_at(self, y: float, rect: QRectF, look: Look) -> int | None:
         """The position in `rows` of the row at this height, unless that is the heading."""

@@ -81,4 +81,4 @@ class PerceptronPanel(Panel):
         work = f"{counted(len(model.trace.updates), 'update')} in {counted(model.trace.passes, 'pass')}"
         ending = f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'})."
         why = why_not_separated(result.model, result.scene.numbers) if result.model and model.trace.converged else ""
-        return TableFigure(rows, "\n".join(filter(None, (ending, why))))
+        return TableFigure(rows, "\n".join(filter(None, (ending, why))), note_lines=3)

@@ -17,8 +17,12 @@ from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.stock import as_caption, describe
 
 BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)), *map(tag_brush_name, range(MAX_TAGS)))
-TOOLBAR = (BRUSHES, ("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))
-TOOLBAR_END = ("Undo", "Redo", "Clear all points")
+TOOLBAR = (
+    BRUSHES,
+    ("Point", "Spray", "Pan", "Probe"),
+    ("Snap to grid", "Fit to data"),
+    ("Undo", "Redo", "Clear all points"),
+)
 LONGEST_BRUSH_NAME = 16
 
 
@@ -98,8 +102,9 @@ class Menus(QObject):
         describe(presets, "Presets", "Open a worked example or generated points")
         presets.setMenu(self.menus["Presets"])
         bar.addWidget(presets)
-        for group in (*TOOLBAR, TOOLBAR_END):
-            bar.addSeparator()
+        self._separators = []
+        for group in TOOLBAR:
+            self._separators.append(bar.addSeparator())
             for name in group:
                 bar.addAction(self.actions[name])
                 bar.widgetForAction(self.actions[name]).setAccessibleName(name)
@@ -113,6 +118,7 @@ class Menus(QObject):
                 action.setChecked(command.checked())
             if command.shown:
                 action.setVisible(command.shown())
+        self._separators[0].setVisible(any(self.actions[name].isVisible() for name in BRUSHES))
         look, scene = self._state.theme.look, self._state.document.scene
         if (look, scene.labelling.side_names, scene.data.classes, scene.tags) != self._brushes_for:
             self._brushes_for = look, scene.labelling.side_names, scene.data.classes, scene.tags
