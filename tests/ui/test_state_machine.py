@@ -191,6 +191,8 @@ def action(**strategies):
             self.diary.append(f"{act.__name__}({arguments})")
             with self.app.hurried():
                 self.thin_out_panels()
+                if not self.app.window.controls.isVisible():  # a presented lesson's words have their place
+                    self.app.click_on("Show settings")
                 act(self, **arguments)
             if self.app.scene is self.past[-1][0].other:  # choosing the other plot is no step
                 self.past[-1] = self.app.scene, scene_to_text(self.app.scene)
