@@ -1,7 +1,10 @@
 """What the eighteen experiments need of the window."""
 
+import math
+
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.lesson_file import course_lesson
+from tests.ui.recording import record
 
 STEPS = course_lesson("experiments").steps
 
@@ -9,11 +12,13 @@ STEPS = course_lesson("experiments").steps
 def test_a_drag_while_choosing_moves_one_point_and_its_label(app):
     app.open().window.player.open(Lesson("Two", (STEPS[0], STEPS[13])))
     app.settle()
-    bar, paper = app.window.lesson_bar, app.colours_near((3.5, 0.3), 8)
+    bar = app.window.lesson_bar
     app.click((3, 0))
     app.drag((3.5, 1.5), (3.5, 0))
     assert (app.selection, app.scene.points[3].tolist()) == ([3], [3, 0])
-    assert len(app.colours_near((3.5, 0.3), 8)) > len(paper) + 10
+    (number,) = app.canvas.figure.labelled
+    label = record(app.canvas, app.canvas.viewport().rect()).one(text=f"#{number}")
+    assert math.dist(label.centre, app.pixel((3.5, 0)).toTuple()) < 40
     app.press("PgDown")
     assert not app.canvas.figure.labelled
     app.click_on("Show answer")
