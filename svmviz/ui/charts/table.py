@@ -45,7 +45,7 @@ class TableFigure:
         return [body, head, note], ends, max(line, 1.0)
 
     def _note_height(self, note: Writer, rect: QRectF, look: Look) -> float:
-        kept = 0 if look.printed else self.note_lines * note.height
+        kept = 0 if look.printed else note.wrapped_height("\n".join("x" * self.note_lines), rect.width())
         return max(note.wrapped_height(self._note(look), rect.width()), kept) + 4 if self._note(look) else 0
 
     def row_at(self, y: float, rect: QRectF, look: Look) -> int | None:
