@@ -13,8 +13,7 @@ from svmviz.analysis.surface import Grid, Surface
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
-from svmviz.report.outputs import tags_sentence, violation_sentence
-from svmviz.report.sentences import cluster_sentence, kkt_sentence, point_name, test_point_sentence, vote_sentence
+from svmviz.report.plot_words import about_point, axis_names
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
@@ -132,7 +131,7 @@ class PlotFigure:
     @cached_property
     def axes(self) -> Axes:
         scene = self.scene
-        across, up = (Axis(name, gap=TICK_GAP) for name in _axis_names(scene))
+        across, up = (Axis(name, gap=TICK_GAP) for name in axis_names(scene))
         if scene.has_lanes:
             counted = scene.tags and scene.in_margin_view
             names = tuple(map(str, range(len(scene.tags) + 1))) if counted else scene.data.classes
@@ -342,24 +341,7 @@ class PlotFigure:
         for overlay, _ in self.overlays:
             if overlay.remark and overlay.scene and overlay.scene.same_problem(self.scene):
                 return overlay.remark
-        if self.explained >= len(self.result.scene.rows):
-            return test_point_sentence(self.result, self.explained)
-        scene, name = self.result.focus.scene, point_name(self.scene, self.explained)
-        if self.model.has(Capability.OUTPUTS):
-            return violation_sentence(scene, self.model, self.explained, name)
-        if scene.tags:
-            return tags_sentence(scene, self.model, self.explained, name)
-        votes = self.model.has(Capability.NEIGHBOURS | Capability.ONE_FUNCTION)
-        if not (votes or self.model.has(Capability.ALPHA)):
-            return ""
-        found = np.flatnonzero(scene.indices == self.explained)
-        if not len(found):
-            return f"{name} is no part of this two-class problem."
-        if votes:
-            return vote_sentence(self.model, int(found[0]), name)
-        sentence = kkt_sentence(self.model, int(found[0]), name, scaled=scene.scaling != "none")
-        clusters = self.result.clusters
-        return sentence if clusters is None else f"{sentence} {cluster_sentence(clusters, self.explained)}"
+        return about_point(self.result, self.model, self.explained)
 
     @property
     def sentence(self) -> str:
@@ -375,23 +357,6 @@ class PlotFigure:
             return MADE_OF_THE_ANSWER if self.scene.in_margin_view else ""
         ordinary = outcome.finished and self.model and not self.model.flat
         return "" if ordinary and not (outcome.model and outcome.model.one_sided) else outcome.message
-
-
-def _axis_names(scene: Scene) -> tuple[str, str]:
-    if not scene.in_margin_view:
-        return scene.slice.names
-    if scene.has(Capability.TARGET):
-        target = "class" if scene.target_column is None else scene.data.columns[scene.target_column]
-        return f"actual {target}, y", f"fitted {target}, f"
-    if scene.has_lanes and scene.tags:
-        return "least y·f among the point's tags", "number of true tags"
-    if scene.has_lanes and not scene.has(Capability.MEMBERS):
-        return "lead of the true class's F over the best other", "true class"
-    if scene.has_lanes:
-        return "least y·f among the point's two-class problems", "true class"
-    if scene.has(Capability.NEIGHBOURS):
-        return "f(x)", "main direction in feature space"
-    return "f(x)", "main direction at right angles to w"
 
 
 @lru_cache(maxsize=4)
