@@ -99,7 +99,7 @@ def run(options: argparse.Namespace) -> int:
     else:
         scenes, verdicts.varied, columns = series.grid_from(options)
         fits = [verdicts.fit(_viewed(scene, options, scene is scenes[0])) for scene in scenes]
-        sheet = subjects.varied_sheet(subjects.plot_as_opened(fits[0], fits), fits, verdicts.varied, columns)
+        sheet = subjects.grid_sheet(fits, verdicts.varied, columns)
     write_file(options.output, sheet.encoded(page, options.output.suffix.lower()))
     return verdicts.status()
 
@@ -113,6 +113,8 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
         raise InputError(f"{output} must end in one of {', '.join(FORMATS)}. A GIF needs {ANIMATING}")
     if not animated and figure_suffix(output) == ".png":
         page.check_pixels()
+    if suffix and not output.parent.is_dir():  # said now, and not after every fit
+        raise InputError(f"{output} was not written: there is no folder {output.parent}")
     if options.point is not None and options.panel != TERMS:
         raise InputError(f"--point needs --panel {TERMS}")
     if options.frames is not None and not animated:

@@ -35,14 +35,22 @@ def settings_clauses(scene: Scene, varied: Sequence[str] = (), of_the_plot: bool
     return clauses
 
 
+def grid_clauses(scenes: Sequence[Scene], varied: Sequence[str]) -> list[str]:
+    """The settings that the plots' headings do not give."""
+    machine, *rest = settings_clauses(scenes[0], varied)
+    named_only = [scene.kernel for scene in scenes] if KERNEL in varied and len(varied) > 1 else []
+    return [machine, *dict.fromkeys(settings_text(kernel) for kernel in named_only if kernel.parameters()), *rest]
+
+
 def caption_of(result: Result, of_the_plot: bool = True) -> tuple[list[str], list[str]]:
     """The settings and then the result, each as clauses, between which a line may break."""
     return settings_clauses(result.scene, (), of_the_plot), result_line(result).split(BETWEEN)
 
 
 def varied_text(scene: Scene, varied: Sequence[str]) -> str:
-    """Such as "C = 10, σ = 0.5"."""
-    parts = [settings_text(scene.kernel)] if KERNEL in varied else []
+    """Such as "C = 10, σ = 0.5". A kernel that shares the line with a setting has only its name."""
+    kernel = settings_text(scene.kernel) if len(varied) == 1 else scene.kernel.title
+    parts = [kernel] if KERNEL in varied else []
     for name, parameter in sweepable(scene).items():
         if name in varied:
             value = getattr(scene.machine if name in scene.machine.parameters() else scene.kernel, name)

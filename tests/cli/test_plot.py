@@ -128,6 +128,22 @@ def test_a_grid_has_usual_values_and_gives_each_kernel_its_own_flags(plot):
     assert "Polynomial, degree = 4, offset = 1 Gaussian, σ = 3" in prose
 
 
+def test_a_grid_of_kernels_and_a_setting_has_the_kernels_own_in_its_caption(plot):
+    path = plot("a.svg", "--preset", "xor", "--grid", "kernel=polynomial,gaussian", "C=1", *AS_ON_SCREEN)
+    texts = read_svg(path.read_bytes()).texts
+    assert {"Polynomial, C = 1", "SVM · Polynomial, degree = 2, offset = 1 · Gaussian, σ = 1"} <= set(texts)
+
+
+def test_narrow_plots_give_up_their_results_but_never_a_warning(qapp, run, tmp_path):
+    def texts(values):
+        path, page = tmp_path / "a.svg", ("--size", "70x40", "--plain", "--without", "legend", *AS_ON_SCREEN)
+        run("plot", "--preset", "xor", "--kernel", "linear", "--grid", f"C={values}", *page, "-o", path)
+        return read_svg(path.read_bytes()).texts
+
+    assert not [text for text in texts("1,2,3") if "SV" in text]
+    assert "No fit" in texts("1,2,inf")
+
+
 def test_a_panel_is_drawn_by_its_name(plot):
     drawing = read_svg(plot("a.svg", "--preset", "xor", "--panel", "gram", *AS_ON_SCREEN).read_bytes())
     assert (drawing.rows[0], drawing.texts.count("9") >= 4, drawing.texts.count("1") >= 12) == (
@@ -153,6 +169,12 @@ def test_each_frame_of_a_sweep_is_its_label_s_fit_and_the_axes_hold_still(plot, 
     assert changes.min(axis=0) == pytest.approx((heading.top, box.left), abs=5)
     assert changes.max(axis=0) == pytest.approx((box.bottom, box.right), abs=2)
     assert (len(frames), frames[1][0, 0].tolist()) == (3, [255, 255, 255])
+
+
+def test_a_frame_s_label_is_whole_over_a_narrow_plot(plot, drawn, tmp_path):
+    (tmp_path / "tall.csv").write_text("a,b,kind\n0.1,0,p\n1.2,1,p\n0.3,4,q\n1.4,5,q\n", "utf-8")
+    plot("s.gif", tmp_path / "tall.csv", "--sweep", "C", 1, 10, "--frames", 2, "--size", "110x80", *AS_ON_SCREEN)
+    assert drawn[1].rows[1:3] == [["C = 10"], ["2 support vectors · 100.0% correct on training points"]]
 
 
 def test_a_sweep_takes_40_frames_or_each_whole_number(plot):
@@ -182,6 +204,7 @@ def test_half_a_turn_mirrors_feature_space(plot, drawn):
         ("-o a.jpg", "must end in one of .png"),
         ("-o a.gif", "A GIF needs --sweep"),
         ("--turn -o a.png", "must end in .gif, or be a folder"),
+        ("--sweep C 1 2 -o absent/a.gif", "there is no folder absent"),
         ("--size 85 -o a.png", "such as 85x70"),
         ("--size 8.5x7 -o a.png", "in millimetres"),
         ("--size 40x40 --type-size 20 -o a.pdf", "type is too large"),
@@ -224,3 +247,4 @@ def test_a_scene_that_compares_two_models_is_drawn_with_both(plot, tmp_path):
     counts = [len(SVC(C=10, gamma=gamma, tol=1e-9).fit(scene.points, scene.signs).support_) for gamma in (2, 8)]
     first = drawing.rows.index(["σ = 0.5", "σ = 0.25"])
     assert [int(text.split()[0]) for text in drawing.rows[first + 1]] == counts
+    assert [row[0].split()[0] for row in drawing.rows[-2:]] == ["Left:", "Right:"]

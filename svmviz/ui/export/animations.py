@@ -14,7 +14,7 @@ from svmviz.analysis.methods.perceptron import Updates
 from svmviz.analysis.methods.run import Solver
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
-from svmviz.report.captions import settings_clauses, title_of
+from svmviz.report.captions import outcome_text, settings_clauses, title_of, varied_text
 from svmviz.report.words import counted, number
 from svmviz.scene.result import Result, fitted
 from svmviz.scene.scene import InputError, Scene
@@ -26,7 +26,7 @@ from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.export.plate import Plate
 from svmviz.ui.export.press import Progress, Task
 from svmviz.ui.export.sheet import Sheet
-from svmviz.ui.export.subjects import NO_BANNER, varied_sheet
+from svmviz.ui.export.subjects import NO_BANNER
 from svmviz.ui.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
 from svmviz.ui.panels.steps import StepsPanel, overlays_of, step_of
 from svmviz.ui.panels.steps_figure import Step
@@ -43,7 +43,10 @@ PAUSE_MS = 1200  # at the end of what does not come full circle
 def sweep(plot: PlotFigure, name: str, values: Sequence[float], fit: Callable[[Scene], Result] = fitted) -> Frames:
     def frame(value: float) -> Sheet:
         result = fit(with_setting(plot.scene, name, value))
-        return _steady(varied_sheet(_with_overlays(plot, []), [result], [name]))
+        scene = result.scene
+        plate = _steady(replace(_with_overlays(plot, []), scene=scene, result=result))
+        label = varied_text(scene, [name]), outcome_text(result, terse=False)
+        return Sheet(plate, title_of(scene), [settings_clauses(scene, [name])], label=label)
 
     return [partial(frame, value) for value in values]
 
@@ -64,11 +67,8 @@ def run(plot: PlotFigure, method: str, seed: int, count: int) -> Frames:
 
     def frame(done: int) -> Sheet:
         step = Step.of(last.run, seed, done, scene.numbers)
-        shown = _with_overlays(plot, list(overlays_of(step, scene).values()))
-        plate = Plate((shown,), (_step_heading(step),), 1).without(NO_BANNER)
-        return _steady(
-            Sheet(plate, title_of(scene), [settings_clauses(plot.scene, ["step"])], plot.sentence), plot.result
-        )
+        plate = _steady(_with_overlays(plot, list(overlays_of(step, scene).values())), plot.result)
+        return Sheet(plate, title_of(scene), [settings_clauses(plot.scene, ["step"])], plot.sentence, _step_label(step))
 
     return [partial(frame, done) for done in steps_shown(last.run.total, count)]
 
@@ -102,17 +102,15 @@ def _with_overlays(plot: PlotFigure, overlays: Sequence[Overlay]) -> PlotFigure:
     return replace(plot, overlays=tuple((overlay, []) for overlay in (*pinned, *overlays)))
 
 
-def _steady(sheet: Sheet, fit: Result | None = None) -> Sheet:
+def _steady(plot: PlotFigure, fit: Result | None = None) -> Plate:
     """With a legend that is the same in every frame: of all that any fit could draw, unless there is only one."""
-    assert isinstance(sheet.figure, Plate)
-    (plot,) = sheet.figure.plots
     points = plot.scene.all_points
     key = replace(plot, keeps_room=True).room.of_points(plot.scene, points)
     key = replace(key.of_fit(fit) if fit else key, coincident=len(np.unique(points @ (1, 1j))) < len(points))
-    return replace(sheet, figure=replace(sheet.figure, key=key))
+    return Plate((plot,), ((),), 1, key).without(NO_BANNER)
 
 
-def _step_heading(step: Step) -> tuple[str, str]:
+def _step_label(step: Step) -> tuple[str, str]:
     run, done = step.run, step.done
     if isinstance(run, Solver):
         values = ("primal", run.primal[done]), ("dual", run.dual[done]), ("optimum", run.optimum)

@@ -1,6 +1,7 @@
 """One plot or several, laid out for paper: each shows its view and no more, whatever the shape of the page."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSizeF
@@ -24,7 +25,7 @@ SMALLEST_FRAME = 30
 USUAL_SIDE, NEARLY_WHOLE, LEAST_SCALE = 360, 0.8, 0.5
 NODES_PER_UNIT, MAX_NODES_ACROSS = 0.8, 480
 LEGEND_GAP, COLUMN_GAP = 3, 18
-SMALLEST_HEADING, SPARE_HEADING = 8, 40
+SMALLEST_HEADING = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,15 @@ class Plate(Multiples):
         return replace(self, plots=tuple(traced(plot, _grid_over(plot, cell)) for plot in self.plots))
 
     def abridged(self, rect: QRectF, look: Look) -> "Plate":
-        """Plots that are too narrow for their whole headings keep only the first line."""
-        too_narrow = len(self.plots) > 1 and self.heading_size(self.layout(rect, look)[1][0], look) == SMALLEST_HEADING
-        return replace(self, headings=tuple(lines[:1] for lines in self.headings)) if too_narrow else self
+        """Plots that are too narrow for their results keep only their settings, unless a result is a warning."""
+        results = [line for heading in self.headings for line in heading[1:]]
+        if not results or not all(
+            plot.result and plot.result.model and plot.result.outcome.finished for plot in self.plots
+        ):
+            return self
+        if _size_to_fit(results, self.layout(rect, look)[1][0], look) > SMALLEST_HEADING:
+            return self
+        return replace(self, headings=tuple(heading[:1] for heading in self.headings))
 
     @property
     def _rows(self) -> int:
@@ -84,19 +91,7 @@ class Plate(Multiples):
         return min([block.top(), *(y - half for y in rows)]), max([block.bottom(), *(y + half for y in rows)])
 
     def heading_size(self, frame: Frame, look: Look) -> int:
-        """Smaller type, sooner than a setting that is cut short. In an animation the size holds still."""
-        lines = [line for heading in self.headings for line in heading]
-        for size in range(HEADING_SIZE, SMALLEST_HEADING, -1):
-            if (
-                len(self.plots) == 1
-                or max(map(QFontMetricsF(look.font(size)).horizontalAdvance, lines)) <= frame.rect.width()
-            ):
-                return size
-        return SMALLEST_HEADING
-
-    def heading_area(self, frame: Frame, look: Look) -> QRectF:
-        area, spare = super().heading_area(frame, look), SPARE_HEADING * look.scale * (len(self.plots) == 1)
-        return area.adjusted(-spare, 0, spare, 0)
+        return _size_to_fit([line for heading in self.headings for line in heading], frame, look)
 
     def paint_plot(
         self, painter: QPainter, plot: PlotFigure, frame: Frame, look: Look, layer: MarkerLayer | None
@@ -153,6 +148,15 @@ def traced(plot: PlotFigure, grid: Grid) -> PlotFigure:
     overlays = trace(tuple(overlay for overlay, _ in plot.overlays), plot.scene, grid)
     result = result.with_slack() if "slack" in plot.toggles else result
     return replace(plot, result=result, overlays=tuple(overlays.items()))
+
+
+def _size_to_fit(lines: Sequence[str], frame: Frame, look: Look) -> int:
+    """Smaller type, sooner than a setting that is cut short."""
+    for size in range(HEADING_SIZE, SMALLEST_HEADING, -1):
+        metrics = QFontMetricsF(look.font(size))
+        if all(metrics.horizontalAdvance(line) <= frame.rect.width() for line in lines):
+            return size
+    return SMALLEST_HEADING
 
 
 def _area(frame: Frame) -> float:

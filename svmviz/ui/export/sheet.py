@@ -26,11 +26,24 @@ BETWEEN = " · "
 
 
 @dataclass(frozen=True)
+class _Line:
+    text: str
+    writer: Writer
+    size: int = EM
+
+    @property
+    def height(self) -> float:
+        return LINE_HEIGHT * self.size
+
+
+@dataclass(frozen=True)
 class Sheet:
     figure: Figure
     title: str = ""
     caption: Sequence[Sequence[str]] = ()  # paragraphs of clauses
     warning: str = ""  # stays when the caption is left out, because the figure would mislead without it
+    label: tuple[str, str] | None = None  # of an animation's frame: what it shows, and what came of that
+    runs_on: bool = True  # the caption's paragraphs may be joined, to save a line
 
     def encoded(self, page: Page, suffix: str) -> bytes:
         """Raises InputError."""
@@ -49,19 +62,9 @@ class Sheet:
         paper = QRectF(0, 0, page.width / MM_PER_INCH / unit, page.height / MM_PER_INCH / unit)
         painter.fillRect(paper.adjusted(0, 0, 1, 1), QColor(LOOK.paper))
         area = paper.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
-        heading, small = (
-            Writer(painter, LOOK.font(TITLE_SIZE, True), LOOK.ink),
-            Writer(painter, LOOK.font(EM), LOOK.muted),
-        )
-        title = (
-            [] if "title" in page.omitted else _lines((page.title or self.title).split(), " ", heading, area.width())
-        )
-        paragraphs = () if "caption" in page.omitted else self.caption
-        apart = [line for clauses in paragraphs for line in _even_lines(clauses, small, area.width())]
-        caption = min(apart, _even_lines([*chain(*paragraphs)], small, area.width()), key=len)
-        warning = _lines(self.warning.split(), " ", small, area.width())
-        above = len(title) * LINE_HEIGHT * TITLE_SIZE + MARGIN / 2 * bool(title)
-        below = len(warning + caption) * LINE_HEIGHT * EM + MARGIN * bool(warning + caption)
+        head, foot = self._head(painter, page, area.width()), self._foot(painter, page, area.width())
+        above = sum(line.height for line in head) + MARGIN / 2 * bool(head)
+        below = sum(line.height for line in foot) + MARGIN * bool(foot)
         body = area.adjusted(0, above, 0, -below)
         if body.width() < SMALLEST_BODY[0] or body.height() < SMALLEST_BODY[1]:
             raise InputError(NO_ROOM)
@@ -72,20 +75,45 @@ class Sheet:
             top, bottom = figure.extent(body, LOOK)
         elif isinstance(figure, TableFigure):
             figure = replace(figure, centred=True)
-        for row, line in enumerate(title):
-            heading.write(area.center().x(), top - above + (row + 0.5) * LINE_HEIGHT * TITLE_SIZE, line, 0.5)
+        _write(head, area.center().x(), top - above)
         figure.paint(painter, body, LOOK)
-        for row, line in enumerate(warning + caption):
-            writer = Writer(painter, LOOK.font(EM), LOOK.alarm) if row < len(warning) else small
-            writer.write(area.center().x(), bottom + MARGIN + (row + 0.5) * LINE_HEIGHT * EM, line, 0.5)
+        _write(foot, area.center().x(), bottom + MARGIN)
+
+    def _head(self, painter: QPainter, page: Page, width: float) -> list[_Line]:
+        """A label is never wrapped, so that what is under it holds still."""
+        lines = []
+        if "title" not in page.omitted:
+            bold = Writer(painter, LOOK.font(TITLE_SIZE, True), LOOK.ink)
+            words = (page.title or self.title).split()
+            lines += [_Line(text, bold, TITLE_SIZE) for text in _lines(words, " ", bold, width)]
+        for text, colour in zip(self.label or (), (LOOK.ink, LOOK.muted), strict=False):
+            writer = Writer(painter, LOOK.font(EM), colour)
+            lines.append(_Line(writer.elided(text, width), writer))
+        return lines
+
+    def _foot(self, painter: QPainter, page: Page, width: float) -> list[_Line]:
+        red, grey = (Writer(painter, LOOK.font(EM), colour) for colour in (LOOK.alarm, LOOK.muted))
+        paragraphs = () if "caption" in page.omitted else self.caption
+        caption = [line for clauses in paragraphs for line in _even_lines(clauses, grey, width)]
+        if self.runs_on:
+            caption = min(caption, _even_lines([*chain(*paragraphs)], grey, width), key=len)
+        warning = _lines(self.warning.split(), " ", red, width)
+        return [_Line(text, red) for text in warning] + [_Line(text, grey) for text in caption]
+
+
+def _write(lines: Sequence[_Line], middle: float, top: float) -> None:
+    for line in lines:
+        line.writer.write(middle, top + line.height / 2, line.text, 0.5)
+        top += line.height
 
 
 def _even_lines(clauses: Sequence[str], writer: Writer, width: float) -> list[str]:
     """As few as can be, and of like lengths."""
     lines, longest = _lines(clauses, BETWEEN, writer, width), max(map(writer.width, clauses), default=0)
-    while (width := width - 2 * EM) > longest and len(narrower := _lines(clauses, BETWEEN, writer, width)) == len(
-        lines
-    ):
+    while (width := width - 2 * EM) > longest:
+        narrower = _lines(clauses, BETWEEN, writer, width)
+        if len(narrower) > len(lines):
+            break
         lines = narrower
     return lines
 

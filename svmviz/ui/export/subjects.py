@@ -6,7 +6,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from svmviz.report.captions import caption_of, difference_text, outcome_text, settings_clauses, title_of, varied_text
+from svmviz.report.captions import (
+    caption_of,
+    difference_text,
+    grid_clauses,
+    outcome_text,
+    settings_clauses,
+    title_of,
+    varied_text,
+)
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 from svmviz.scene.scene_file import SIDES
@@ -51,7 +59,7 @@ def plot_sheet(plot: PlotFigure) -> Sheet:
 
 
 def compared_sheet(own: PlotFigure, other: Result) -> Sheet:
-    """Each plot is headed by what sets it apart, and the caption has the rest."""
+    """Each plot is headed by what sets it apart, and the caption has all its settings."""
     plots = in_order(own, other_plot(own, other))
     headings, caption, warnings = [], [], []
     for side, plot in zip(SIDES, plots, strict=True):
@@ -60,9 +68,8 @@ def compared_sheet(own: PlotFigure, other: Result) -> Sheet:
         first, *rest = settings_clauses(plot.scene)
         caption.append([f"{side.title()}: {first}", *rest])
         warnings += [f"{side.title()}: {plot.sentence}"] * bool(plot.sentence)
-    return Sheet(
-        Plate(plots, tuple(headings), 2).without(NO_BANNER), "Two models compared", caption, " ".join(warnings)
-    )
+    plate = Plate(plots, tuple(headings), 2).without(NO_BANNER)
+    return Sheet(plate, "Two models compared", caption, " ".join(warnings), runs_on=False)
 
 
 def pair_as_opened(own: Result, other: Result) -> Sheet:
@@ -70,13 +77,13 @@ def pair_as_opened(own: Result, other: Result) -> Sheet:
     return compared_sheet(replace(plot_as_opened(own, alike), unit=own.scene.left.unit), other)
 
 
-def varied_sheet(plot: PlotFigure, fits: Sequence[Result], varied: Sequence[str], columns: int = 1) -> Sheet:
-    """The plot with each of these fits in place of its own, under the settings in which they differ."""
-    plot = replace(plot, toggles=plot.toggles | {NO_NUMBERS}) if len(fits) > 1 else plot
-    plots = tuple(replace(plot, scene=fit.scene, result=fit, omitted=NO_BANNER) for fit in fits)
-    headings = tuple((varied_text(fit.scene, varied), outcome_text(fit, terse=len(fits) > 1)) for fit in fits)
-    scene = fits[0].scene
-    return Sheet(Plate(plots, headings, columns), title_of(scene, varied), [settings_clauses(scene, varied)])
+def grid_sheet(fits: Sequence[Result], varied: Sequence[str], columns: int) -> Sheet:
+    """A plot of each fit, under the settings in which they differ."""
+    plot = replace(plot_as_opened(fits[0], fits), toggles=frozenset({NO_NUMBERS}), omitted=NO_BANNER)
+    plots = tuple(replace(plot, scene=fit.scene, result=fit) for fit in fits)
+    headings = tuple((varied_text(fit.scene, varied), outcome_text(fit, terse=True)) for fit in fits)
+    scenes = [fit.scene for fit in fits]
+    return Sheet(Plate(plots, headings, columns), title_of(scenes[0], varied), [grid_clauses(scenes, varied)])
 
 
 def panel_subject(panel: Panel) -> str:
