@@ -45,7 +45,8 @@ class _Verdicts:
     def hear(self, fit: Result) -> Result:
         self.any_model |= fit.model is not None
         if fit.model is None or fit.model.one_sided or (self.varied and not fit.outcome.finished):
-            self.notes.append(f"{varied_text(fit.scene, self.varied)}: " * bool(self.varied) + fit.outcome.message)
+            which = f"{varied_text(fit.scene, self.varied)}: " if self.varied else ""
+            self.notes.append(which + fit.outcome.message)
         return fit
 
     def status(self) -> int:
@@ -122,7 +123,9 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
     if options.frames is not None and not FRAMES.limits[0] <= options.frames <= FRAMES.limits[1]:
         raise InputError("--frames must be from {} to {}".format(*FRAMES.limits))
     if options.panel is not None or options.turn:
-        flags = [f"--without {name}" for name in LAYERS if name in page.omitted] + ["--view"] * bool(options.view)
+        flags = [f"--without {name}" for name in LAYERS if name in page.omitted]
+        if options.view:
+            flags.append("--view")
         if flags:
             raise InputError(f"{flags[0]} is for the plot, and not for {'--turn' if options.turn else '--panel'}")
 
@@ -143,7 +146,7 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
 
     names = [name for name, kind in PANELS.items() if kind.fits_a_slide]
     if options.panel not in names:
-        hint = ". svmviz explain writes the worked solution" * (options.panel in PANELS)
+        hint = ". svmviz explain writes the worked solution" if options.panel in PANELS else ""
         raise InputError(f"--panel must be one of {', '.join(names)}, not {options.panel!r}{hint}")
     scene = scene_from(options)
     selected = np.flatnonzero(scene.all_numbers == options.point)

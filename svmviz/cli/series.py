@@ -21,7 +21,7 @@ STANDARD = {name: kind for name, kind in KERNELS.items() if kind is not Formula}
 def sweep_from(options: argparse.Namespace, count: int) -> tuple[Scene, str, list[float]]:
     """With the setting and its values."""
     name, start, end = options.sweep
-    name = _plain(name)
+    name = _setting_named(name)
     scene = _scene_with(options, [name], "--sweep")
     values = values_between(sweepable(scene)[name], f"--sweep {name}", _number(start), _number(end), count)
     return scene, name, values
@@ -32,10 +32,12 @@ def grid_from(options: argparse.Namespace) -> tuple[list[Scene], list[str], int]
     words = list(options.grid)
     if words and not (options.file or options.preset) and Path(words[-1]).is_file():
         options.file = Path(words.pop())  # a list of settings does not end by itself
-    axes = {_plain(name): listed if sign else None for name, sign, listed in (word.partition("=") for word in words)}
+    axes = {
+        _setting_named(name): listed if sign else None for name, sign, listed in (word.partition("=") for word in words)
+    }
     if len(words) > 2 or len(axes) < len(words):
         raise InputError("--grid takes one setting, or two that differ")
-    of_kernels = _taken_from(options) if KERNEL in axes else {}
+    of_kernels = _take_kernel_flags(options) if KERNEL in axes else {}
     scene = _scene_with(options, list(axes), "--grid")
     if not axes:
         if not (scene.kernel.tunable() or options.kernel or options.formula or scene.precomputed):
@@ -57,7 +59,7 @@ def grid_from(options: argparse.Namespace) -> tuple[list[Scene], list[str], int]
     return scenes, list(axes), len(values[1]) if len(values) > 1 else square
 
 
-def _plain(name: str) -> str:
+def _setting_named(name: str) -> str:
     return {"σ": "sigma", "c": "C", "kernels": KERNEL}.get(name, name.replace("-", "_"))
 
 
@@ -85,7 +87,7 @@ def _scene_with(options: argparse.Namespace, names: Sequence[str], asking: str) 
         kinds = (type(scene.kernel), *STANDARD.values())
         kind = next((kind for kind in kinds if set(of_kernel) <= parameters_of(kind).keys()), kinds[0])
         scene = scene.but(kernel=switched(scene.kernel, kind))
-    offered = [*sweepable(scene), *[KERNEL] * (asking == "--grid")]
+    offered = [*sweepable(scene), KERNEL] if asking == "--grid" else list(sweepable(scene))
     for name in names:
         if name not in offered:
             rest = f"it can vary {', '.join(offered)}" if offered else "it has no setting to vary"
@@ -97,8 +99,8 @@ def _scene_with(options: argparse.Namespace, names: Sequence[str], asking: str) 
     return scene
 
 
-def _taken_from(options: argparse.Namespace) -> dict[str, float]:
-    """The kernels' flags, each of which is then for the kernel that has it, and chooses none."""
+def _take_kernel_flags(options: argparse.Namespace) -> dict[str, float]:
+    """Removes them from `options`, where --sigma would choose the Gaussian for every plot."""
     taken = {}
     for kind in STANDARD.values():
         for name, parameter in parameters_of(kind).items():
@@ -132,7 +134,7 @@ def _kernels(scene: Scene, listed: str | None, settings: dict[str, float]) -> li
 def _values(scene: Scene, name: str, listed: str | None) -> list[float]:
     if listed is not None:
         return [_checked(sweepable(scene)[name], f"--grid {name}", _number(text)) for text in listed.split(",")]
-    usual = usual_values(scene, name)
+    usual = usual_values(scene, name)  # three of them, each to one digit
     return list(dict.fromkeys(float(f"{usual[round(share * (len(usual) - 1))]:.1g}") for share in (0.2, 0.45, 0.7)))
 
 

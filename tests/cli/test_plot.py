@@ -173,7 +173,7 @@ def test_each_frame_of_a_sweep_is_its_label_s_fit_and_the_axes_hold_still(plot, 
 
 def test_a_frame_s_label_is_whole_over_a_narrow_plot(plot, drawn, tmp_path):
     (tmp_path / "tall.csv").write_text("a,b,kind\n0.1,0,p\n1.2,1,p\n0.3,4,q\n1.4,5,q\n", "utf-8")
-    plot("s.gif", tmp_path / "tall.csv", "--sweep", "C", 1, 10, "--frames", 2, "--size", "110x80", *AS_ON_SCREEN)
+    plot("frames", tmp_path / "tall.csv", "--sweep", "C", 1, 10, "--frames", 2, "--size", "110x80", *AS_ON_SCREEN)
     assert drawn[1].rows[1:3] == [["C = 10"], ["2 support vectors · 100.0% correct on training points"]]
 
 

@@ -150,4 +150,7 @@ def _as_gif(images: Sequence[QImage], circles: bool) -> bytes:
     from svmviz.ui.export.gif import gif_of  # Pillow would delay the first window
 
     each = min(max(round(USUAL_MS // len(images), -1), FASTEST_MS), SLOWEST_MS)
-    return gif_of(images, [*[each] * (len(images) - 1), each if circles else each + PAUSE_MS])
+    durations = [each] * len(images)
+    if not circles:
+        durations[-1] += PAUSE_MS
+    return gif_of(images, durations)

@@ -94,9 +94,8 @@ class _PageDialog(QDialog):
 
     def _take(self, sheet: Sheet | str) -> None:
         if isinstance(sheet, str):
-            self._say(
-                f"{sheet[0].upper() if sheet[0].isascii() else sheet[0]}{sheet[1:].removesuffix('.')}.", usable=False
-            )
+            initial = sheet[0].upper() if sheet[0].isascii() else sheet[0]  # σ must not become Σ
+            self._say(f"{initial}{sheet[1:].removesuffix('.')}.", usable=False)
             return
         self._page.suit(sheet.title, isinstance(sheet.figure, Plate))
         self._say("{:,} × {:,} pixels".format(*self._page.page.pixels), usable=True)

@@ -96,10 +96,12 @@ class FigureExports:
             films[f"Sweep of {setting_name(parameter)}"] = film
         steps, space = shown.get(StepsPanel.name), shown.get(FeatureSpacePanel.name)
         step = steps.step if isinstance(steps, StepsPanel) else None
-        for method, title in METHODS.items() if scene.has(StepsPanel.needs) and not plot.scene.in_margin_view else ():
-            watched = step if step and step.run.name == method else None
-            films[f"Steps: {title}"] = Film(partial(animations.run, plot, method, watched.seed if watched else 0))
-            first = f"Steps: {title}" if watched else first
+        if scene.has(StepsPanel.needs) and not plot.scene.in_margin_view:
+            for method, title in METHODS.items():
+                seed = 0
+                if step and step.run.name == method:
+                    seed, first = step.seed, f"Steps: {title}"
+                films[f"Steps: {title}"] = Film(partial(animations.run, plot, method, seed))
         if scene.has(Capability.TWO_SIDES):
             knobs = recorded(space.knobs()) if space else {}
             angles = {name: knobs[name] for name in knobs.keys() & {"second_map", "turn", "tilt"}}

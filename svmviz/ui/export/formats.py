@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainte
 from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.scene.writing.figures import MM_PER_INCH, POINTS_PER_INCH, Page
-from svmviz.ui.export.svg import portable, without_empty_groups
+from svmviz.ui.export.svg import portable
 
 Paint = Callable[[QPainter], None]
 
@@ -69,7 +69,7 @@ def as_svg(page: Page, paint: Paint, title: str) -> bytes:
     _paint_on(drawing, paint)
     # Qt takes a size only in whole pixels.
     size = f'<svg width="{page.width:g}mm" height="{page.height:g}mm"'.encode()
-    return without_empty_groups(portable(bytes(buffer.data().data()))).replace(b"<svg", size, 1)
+    return portable(bytes(buffer.data().data())).replace(b"<svg", size, 1)
 
 
 def as_pdf(page: Page, paint: Paint, title: str) -> bytes:

@@ -63,8 +63,8 @@ class Sheet:
         painter.fillRect(paper.adjusted(0, 0, 1, 1), QColor(LOOK.paper))
         area = paper.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
         head, foot = self._head(painter, page, area.width()), self._foot(painter, page, area.width())
-        above = sum(line.height for line in head) + MARGIN / 2 * bool(head)
-        below = sum(line.height for line in foot) + MARGIN * bool(foot)
+        above = sum(line.height for line in head) + (MARGIN / 2 if head else 0)
+        below = sum(line.height for line in foot) + (MARGIN if foot else 0)
         body = area.adjusted(0, above, 0, -below)
         if body.width() < SMALLEST_BODY[0] or body.height() < SMALLEST_BODY[1]:
             raise InputError(NO_ROOM)

@@ -35,9 +35,8 @@ SLENDEREST = 2.5  # the ratio of a plot's sides
 
 def plot_as_shown(figure: PlotFigure, view: View, result: Result) -> PlotFigure:
     """The window's plot over the range that it has on the screen, without what is there only for the mouse."""
-    toggles = figure.toggles - {"snap", UNLOCKED}
-    plain = {"highlighted": NO_POINTS, "explained": None, "behind": False, "notice": ""}
-    return replace(figure, scene=result.scene, view=view, result=result, toggles=toggles, **cast(Any, plain))
+    figure = replace(figure, highlighted=NO_POINTS, explained=None, behind=False, notice="")
+    return replace(figure, scene=result.scene, view=view, result=result, toggles=figure.toggles - {"snap", UNLOCKED})
 
 
 def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
@@ -67,7 +66,8 @@ def compared_sheet(own: PlotFigure, other: Result) -> Sheet:
         headings.append((difference_text(plot.scene), outcome_text(plot.result, terse=True)))
         first, *rest = settings_clauses(plot.scene)
         caption.append([f"{side.title()}: {first}", *rest])
-        warnings += [f"{side.title()}: {plot.sentence}"] * bool(plot.sentence)
+        if plot.sentence:
+            warnings.append(f"{side.title()}: {plot.sentence}")
     plate = Plate(plots, tuple(headings), 2).without(NO_BANNER)
     return Sheet(plate, "Two models compared", caption, " ".join(warnings), runs_on=False)
 

@@ -39,7 +39,7 @@ def illustrate(studio: Studio, exhibit: Exhibit, for_print: bool) -> Task[Illust
     yield Until(studio.at_rest)
     pictures = []
     if len(scene.rows) and not (exhibit.hidden and scene.in_margin_view):
-        description = f"Plot of {counted(len(scene.rows), 'point')}" * ("points" not in exhibit.withheld) or "Plot"
+        description = "Plot" if "points" in exhibit.withheld else f"Plot of {counted(len(scene.rows), 'point')}"
         for plot, heading in _plots(studio.state, exhibit):
             pictures.append((yield from plot_picture(plot, description, for_print, heading)))
     for panel in (studio.workspace.panels[name] for name in studio.workspace.shown):

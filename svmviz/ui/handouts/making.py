@@ -36,11 +36,10 @@ def handout(lesson: Lesson, path: Path, answers: bool, window: QWidget | None = 
     art: list[Illustration] = []
     with open_studio(window) as studio:
         for position in range(count):
-            art.append(
-                art[-1]
-                if _repeats(shown, position)
-                else (yield from illustrate(studio, shown[position], suffix == ".pdf"))
-            )
+            if _repeats(shown, position):
+                art.append(art[-1])
+            else:
+                art.append((yield from illustrate(studio, shown[position], suffix == ".pdf")))
             yield Progress(position + 1, count, "step")
     title = _title(lesson, answers)
     notes: list[str] = yield partial(_notes, shown)

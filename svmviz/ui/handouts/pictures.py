@@ -16,7 +16,7 @@ from svmviz.ui.charts.text import Writer
 from svmviz.ui.export.formats import Paint, as_png
 from svmviz.ui.export.plate import traced
 from svmviz.ui.export.press import Task
-from svmviz.ui.export.svg import portable, without_empty_groups
+from svmviz.ui.export.svg import portable
 from svmviz.ui.state.tools import NUMBERS
 
 LOOK = Look(printed=True)
@@ -104,4 +104,4 @@ def _svg(paint: Paint, size: QSize) -> bytes:
     drawing.setSize(size)
     drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
     _paint_on(drawing, paint, size)
-    return without_empty_groups(portable(bytes(buffer.data().data())))
+    return portable(bytes(buffer.data().data()))
