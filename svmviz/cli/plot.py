@@ -40,7 +40,7 @@ class _Verdicts:
     any_model: bool = False
 
     def fit(self, scene: Scene) -> Result:
-        return self.hear(fitted(scene))
+        return self.hear(fitted(scene).with_clusters())
 
     def hear(self, fit: Result) -> Result:
         self.any_model |= fit.model is not None

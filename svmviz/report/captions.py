@@ -59,8 +59,10 @@ def varied_text(scene: Scene, varied: Sequence[str]) -> str:
 
 
 def outcome_text(result: Result, terse: bool) -> str:
-    """For a plot's heading. A doubtful fit's verdict takes the place of its count."""
+    """For a plot's heading. Clusters, or a doubtful fit's verdict, take the place of the support vectors."""
     parts = brief_line(result).split(" · ")
+    if result.clusters is not None:
+        parts[0] = counted(int(result.clusters.max()) + 1, "cluster")
     if result.model and not result.outcome.finished:
         parts = [result_line(result).rpartition(BETWEEN)[2].rpartition(", ")[2], parts[-1]]
     text = " · ".join(parts)

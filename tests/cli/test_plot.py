@@ -177,6 +177,14 @@ def test_a_frame_s_label_is_whole_over_a_narrow_plot(plot, drawn, tmp_path):
     assert drawn[1].rows[1:3] == [["C = 10"], ["2 support vectors · 100.0% correct on training points"]]
 
 
+def test_each_of_several_fits_has_its_own_count_of_clusters(plot, drawn):
+    words = "--preset", "xor", "--machine", "one-class", "--clusters", "--kernel", "gaussian", *AS_ON_SCREEN
+    grid = read_svg(plot("a.svg", *words, "--grid", "sigma=0.2,5").read_bytes())
+    plot("frames", *words, "--sweep", "sigma", 0.2, 5, "--frames", 2, "--size", "110x80")
+    for prose in grid.prose, " ".join(frame.prose for frame in drawn):
+        assert re.findall(r"\d+ clusters?|clusters:", prose) == ["4 clusters", "1 cluster"]
+
+
 def test_a_sweep_takes_40_frames_or_each_whole_number(plot):
     with Image.open(
         plot("s.gif", "--preset", "four-points", "--sweep", "C", 0.1, 100, *SMALL, "--without", "legend")

@@ -42,7 +42,7 @@ PAUSE_MS = 1200  # at the end of what does not come full circle
 
 def sweep(plot: PlotFigure, name: str, values: Sequence[float], fit: Callable[[Scene], Result] = fitted) -> Frames:
     def frame(value: float) -> Sheet:
-        result = fit(with_setting(plot.scene, name, value))
+        result = fit(with_setting(plot.scene, name, value)).with_clusters()
         scene = result.scene
         plate = _steady(replace(_with_overlays(plot, []), scene=scene, result=result))
         label = varied_text(scene, [name]), outcome_text(result, terse=False)

@@ -61,6 +61,8 @@ class Plate(Multiples):
             return []
         entries: list[Entry] = []
         for contents in [self.key] if self.key else [plot.contents for plot in self.plots]:
+            if self.key or len(self.plots) > 1:  # each fit's count is in its heading
+                contents = replace(contents, clusters="")
             entries += [entry for entry in legend_entries(look, contents) if entry not in entries]
         return entries
 
