@@ -100,7 +100,7 @@ def test_relabel_delete_and_clear_are_one_undo_step_each(app):
     assert app.scene.signs.tolist() == [1, -1, -1, -1]
     app.press("Del")
     assert app.scene.points.tolist() == [[-1, 1], [-1, -1], [1, -1]]
-    app.click_on("Clear all points")
+    app.command("Edit", "Clear all points")
     assert not len(app.scene.points)
     assert app.model is None
     app.press("Ctrl+Z", "Ctrl+Z")

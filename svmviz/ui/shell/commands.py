@@ -54,16 +54,13 @@ def edit_menu(state: WindowState) -> Menu:
 
     history = state.document.history
     return [
-        Command(
-            "&Undo", "Take back the last edit", state.document.undo, ("Ctrl+Z",), lambda: history.can_undo, short="Undo"
-        ),
+        Command("&Undo", "Take back the last edit", state.document.undo, ("Ctrl+Z",), lambda: history.can_undo),
         Command(
             "&Redo",
             "Bring back what was undone",
             state.document.redo,
             ("Ctrl+Shift+Z", "Ctrl+Y"),
             lambda: history.can_redo,
-            short="Redo",
         ),
         None,
         Command(
@@ -93,7 +90,6 @@ def edit_menu(state: WindowState) -> Menu:
             lambda: state.tools.edit_rows(edits.cleared(state.document.scene)),
             ("Ctrl+Shift+Del",),
             has_points,
-            short="Clear",
         ),
         Command(
             "Loc&k the table",

@@ -14,15 +14,10 @@ from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.shell.commands import class_brush_name, tag_brush_name
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
-from svmviz.ui.widgets.stock import as_caption, describe
+from svmviz.ui.widgets.stock import as_caption
 
 BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)), *map(tag_brush_name, range(MAX_TAGS)))
-TOOLBAR = (
-    BRUSHES,
-    ("Point", "Spray", "Pan", "Probe"),
-    ("Snap to grid", "Fit to data"),
-    ("Undo", "Redo", "Clear all points"),
-)
+TOOLBAR = (("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))  # after the brushes
 LONGEST_BRUSH_NAME = 16
 
 
@@ -97,14 +92,10 @@ class Menus(QObject):
         bar.setObjectName("tools")
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        presets = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        presets.setText("Presets ▾")
-        describe(presets, "Presets", "Open a worked example or generated points")
-        presets.setMenu(self.menus["Presets"])
-        bar.addWidget(presets)
         self._separators = []
-        for group in TOOLBAR:
-            self._separators.append(bar.addSeparator())
+        for group in (BRUSHES, *TOOLBAR):
+            if group is not BRUSHES:
+                self._separators.append(bar.addSeparator())
             for name in group:
                 bar.addAction(self.actions[name])
                 bar.widgetForAction(self.actions[name]).setAccessibleName(name)

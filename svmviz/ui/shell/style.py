@@ -69,6 +69,5 @@ def style_sheet(look: Look) -> str:
         #tools QToolButton:hover, #tools QToolButton:focus {{ border-color: {look.muted}; }}
         #tools QToolButton:checked {{ background: {faded(look.sides[1], 0.16)}; border-color: {look.sides[1]}; }}
         #tools QToolButton#qt_toolbar_ext_button {{ padding: 0; }}
-        #tools QToolButton::menu-indicator {{ image: none; }}
         QStatusBar::item {{ border: none; }}
     """
