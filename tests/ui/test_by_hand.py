@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF
 
 from svmviz.learning.kernels import Gaussian, Sigmoid
 from svmviz.learning.machines.svm import SVM
+from svmviz.scene.lesson_file import course_lesson
 from svmviz.scene.presets import preset
 from svmviz.ui.canvas.own_line import HANDLES
 from tests.ui.driver import scene_of
@@ -142,3 +143,20 @@ def test_a_dual_that_cannot_be_solved_says_why(app):
     app.state.document.load(scene_of([(1e9, 1), (1e9 + 3, 2)], [(1e9 + 1, -1)]))
     app.settle()
     assert "rounding would decide W" in prose(app)
+
+
+def test_a_presented_step_has_fewer_rows_in_large_type_and_bars_tall_enough_to_drag(app):
+    app.open().window.player.open(course_lesson("solving"))
+    app.press("F5")
+    view = app.panels["by-hand"].view
+    assert view.look.scale >= 1.3
+    few = {row[0] for row in record(view, view.area).rows}
+    assert few & {"b", "Σξ", "½‖w‖² + CΣξ"} == {"b", "½‖w‖² + CΣξ"}
+    app.press("F7")
+    assert "Σξ" in {row[0] for row in record(view, view.area).rows}
+    app.press("PgDown")
+    assert view.figure.bars(view.area, view.look).box.height() > 100
+    drag_bar(app, 0, 0.5)
+    assert view.figure.attempt.alpha[0] > 0.1
+    app.click_on("Start again")
+    assert not app.state.overlays.shown  # with every α at 0 there is no line for the legend to name

@@ -307,7 +307,7 @@ class ByHandPanel(Panel):
         scene, shown = result.scene, self._shown
         if isinstance(shown, PrimalAttempt):
             return {"boundary": Overlay("your line", OWN_COLOUR, scene, own_line=shown.line)}
-        if shown is None:
+        if shown is None or not shown.alpha.any():  # f is then flat, and has no lines to name
             return {}
         boundary, *margins = (shown.predictor(scene.sample, level) for level in (0, -1, 1))
         return {

@@ -1,7 +1,7 @@
 """What the By hand panel draws: an attempt's numbers, the α bars, and the gap between the best attempts."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -22,6 +22,11 @@ from svmviz.ui.panels.linked import MISS, Hit
 OWN_COLOUR = 1  # a position in Look.accents
 GAP_HEIGHT = 82
 TABLE_HEIGHT = 180
+LEAST_ROW, EASY_ROW = 17, 19  # pixels; the second grows with the type
+NOTE_ROWS = 2
+FEWEST_ROWS = 5  # the heading, w, b and the width
+WIDE = 1.7  # width to height, from which the bars go beside their table
+BARS_SHARE = 0.42  # of the width, then
 CLOSED = 1e-9  # as a share of the primal; a smaller gap is rounding
 
 
@@ -78,8 +83,16 @@ class PrimalFigure:
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         upper = _above_gap(rect, look)
-        self.table.paint(painter, upper, look)
+        self._table_for(upper.height(), look).paint(painter, upper, look)
         self.gap.paint(painter, _rest(rect, upper), look)
+
+    def _table_for(self, height: float, look: Look) -> TableFigure:
+        """Short of height on the screen, the rows before the objective give way, so that the rest can be read."""
+        *rows, objective = self.table.rows
+        if look.printed or height >= LEAST_ROW * (len(self.table.rows) + NOTE_ROWS):
+            return self.table
+        rows = rows[: max(int(height / (EASY_ROW * look.scale)) - NOTE_ROWS - 1, FEWEST_ROWS)]
+        return replace(self.table, rows=[*rows, objective], marked=len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +107,9 @@ class DualFigure:
     def _parts(self, rect: QRectF, look: Look) -> tuple[QRectF, QRectF]:
         """For the bars, and for the table."""
         upper = _above_gap(rect, look) if self.gap else rect
+        if rect.width() > WIDE * max(rect.height(), TABLE_HEIGHT * look.scale + GAP_HEIGHT):
+            split = BARS_SHARE * rect.width()
+            return upper.adjusted(0, 0, split - rect.width(), 0), upper.adjusted(split, 0, 0, 0)
         chart = upper.adjusted(0, 0, 0, -min(TABLE_HEIGHT * look.scale, 0.6 * upper.height()))
         return chart, _rest(upper, chart)
 
@@ -117,7 +133,7 @@ class DualFigure:
         self._paint_bars(painter, self.bars(rect, look), look)
         self.table.paint(painter, table, look)
         if self.gap:
-            self.gap.paint(painter, _rest(rect, table), look)
+            self.gap.paint(painter, _rest(rect, _above_gap(rect, look)), look)
 
     def _paint_bars(self, painter: QPainter, bars: Bars, look: Look) -> None:
         box, colours, cap = bars.box, look.class_colours, self.attempt.cap

@@ -30,6 +30,7 @@ BEHIND_MS = 250
 SENTENCE_SHARE = 70
 # The least room in which a figure reads well at the usual size of type: in pixels, and of its `height_share`.
 LEAST_WIDTH, LEAST_HEIGHT, LEAST_SHARE, MOST_NEEDED = 330, 195, 0.75, 250
+MOST_PER_SCALE = 280  # the tallest figures rearrange themselves in less height
 LARGE = 1.2  # a scale of type
 UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
@@ -234,7 +235,7 @@ class Panel(QFrame):
 
     @property
     def _height_per_scale(self) -> float:
-        return max(0.65 * self.height_share, LEAST_HEIGHT)
+        return min(max(0.65 * self.height_share, LEAST_HEIGHT), MOST_PER_SCALE)
 
     def set_folded(self, folded: bool) -> None:
         """Folded, it shows its header alone. It goes on working, for the sake of what it draws on the plot."""
@@ -398,7 +399,7 @@ class Panel(QFrame):
         elif self.worker.busy and self.worker.progress is not None:
             self.badge.setText(f"updating… {self.worker.progress:.0%}")
         else:
-            self.badge.setText("updating…" if self.worker.busy else "behind")
+            self.badge.setText("updating…" if self.worker.busy else "waiting…")
 
     def showEvent(self, event: QEvent) -> None:
         self.redraw()
