@@ -69,6 +69,29 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
             window.player.turn(1)
 
 
+def test_the_settings_leave_a_presented_plot_its_half_and_its_bar_whole(app, monkeypatch):
+    monkeypatch.setattr(arrangement, "area_on_show", lambda _: SCREEN)
+    window = laid_out(app.open(), QSize(1366, 749), monkeypatch)
+    app.press("F5")
+    for name, position in (("solving", 2), ("columns", 0)):
+        window.player.open(course_lesson(name))
+        window.player.show(position)
+        app.settle()
+        app.press("F4")
+        app.settle()  # the column narrows once the panels' type has
+        assert app.canvas.width() * app.canvas.height() >= SCREEN / 2, name
+    for width in (1200, 1366):  # two rows, and one again
+        window.resize(width, 749)
+        app.settle()
+        assert window.view_bar.height() == window.view_bar.sizeHint().height()
+
+
+def test_the_whole_toolbar_fits_a_narrow_screen(app, monkeypatch):
+    window = laid_out(app.open("iris-species"), QSize(1024, 580), monkeypatch)
+    bar = window.menus.toolbar
+    assert all(bar.widgetForAction(action).isVisible() for action in bar.actions() if action.isVisible())
+
+
 def test_a_presented_step_can_be_tried_and_the_desk_comes_back_as_it_was(app):
     window = app.open().window
     step = Step(preset("four-points").but(machine=SVM(1)), "Costs", "Words.", "Raise C.", ("objective", "alpha"))

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
@@ -18,7 +18,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, describe, label
 
 STEPS = 200
-ONE_ROW_WIDTH = 720  # a narrower bar takes two rows
+ONE_ROW_WIDTH = 700  # a narrower bar takes two rows
 MEANINGS = {
     "slice": "f on a plane through the data. It is exact on that plane, and points far from it are pale",
     "margin": "Every point at its own f, so that each is on its true side",
@@ -94,12 +94,17 @@ class ViewBar(QFrame):
         self._about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row.addWidget(self._holding, 1)
         row.addWidget(self._about, 1)
+        self._wrapping = QTimer(self, singleShot=True, interval=0)
+        self._wrapping.timeout.connect(self._wrap)
         state.document.changed.connect(self._refresh)
         state.viewport.held_column_changed.connect(self._refresh)
         state.selection.changed.connect(self._offer_point)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrapping.start()  # the layout that is resizing the bar would not hear that it needs more height
+
+    def _wrap(self) -> None:
         narrow = self.width() < ONE_ROW_WIDTH * self._state.theme.look.scale**0.4
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
 

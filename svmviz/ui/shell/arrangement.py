@@ -59,6 +59,7 @@ class Arrangement(QWidget):
         self._step: object = None
         self._arranged: object = None
         self._desk_widths: Sequence[int] = ()  # the user's own, while others are in force
+        self._held_wide = False  # the panels would not let their column be as narrow as was asked
 
         # Each bar shows and hides itself, so it is put away by way of a holder.
         self._bars = [_stacked(bar)[0] for bar in (parts.view_bar, parts.row_bar)]
@@ -84,6 +85,7 @@ class Arrangement(QWidget):
 
         self._widening = QTimer(self, singleShot=True, interval=0)
         self._widening.timeout.connect(self._keep_half)
+        self._columns.splitterMoved.connect(self._leave_widths_alone)
         self._place.installEventFilter(self)
         self._side.installEventFilter(self)
         parts.workspace.trade_places_with(self._plot, place_layout)
@@ -182,11 +184,17 @@ class Arrangement(QWidget):
     def _leave_plot_half(self, settings: int, side: int) -> None:
         """Before a hall, the side column has less than it would like if the plot needs the width."""
         if self._presents_lesson:
+            for bar in self._bars:
+                bar.updateGeometry()  # one that has just gone would still count
             self._middle.activate()
             needed = math.ceil(PLOT_SHARE * area_on_show(self.window()) / max(self._place.height(), 1))
             spare = self.width() - settings - needed - 2 * self._columns.handleWidth()
             side = min(side, max(spare, NARROWEST_PANELS))
         self._set_widths(settings, side)
+        self._held_wide = self._side.width() > side
+
+    def _leave_widths_alone(self) -> None:
+        self._held_wide = False
 
     def _keep_half(self) -> None:
         """It only ever widens the plot. A bar above it may take fewer rows in more width, so it could swing."""
@@ -202,6 +210,8 @@ class Arrangement(QWidget):
         if watched is self._side:
             if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
                 self._share_side()
+            if event.type() == QEvent.Type.LayoutRequest and self._held_wide:
+                self._widening.start()  # the panels' type may have shrunk since
         elif isinstance(event, QResizeEvent) and event.size().height() < event.oldSize().height():
             self._widening.start()
         return False
