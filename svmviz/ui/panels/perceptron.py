@@ -32,7 +32,7 @@ class PerceptronPanel(Panel):
     name = "perceptron"
     title = "Perceptron comparison"
     meaning = "The perceptron stops at the first boundary that works. A machine with an objective goes on to the best."
-    height_share = 180
+    height_share = 200
     needs = Capability.TWO_SIDES
 
     def __init__(self, state: WindowState) -> None:

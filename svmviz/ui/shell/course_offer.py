@@ -9,7 +9,7 @@ from svmviz.ui.lessons.player import Player
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import describe
 
-ABOVE_THE_AXIS = 58
+ABOVE_THE_AXIS, BESIDE_THE_AXIS = 58, 52
 
 
 class CourseOffer(QPushButton):
@@ -36,7 +36,8 @@ class CourseOffer(QPushButton):
     def _refresh(self) -> None:
         wanted = self._player.sitting is None and not len(self._state.document.scene.data.labels)
         if wanted:
-            self._place.setContentsMargins(0, 0, 0, round(ABOVE_THE_AXIS * self._state.theme.look.scale))
+            scale = self._state.theme.look.scale
+            self._place.setContentsMargins(round(BESIDE_THE_AXIS * scale), 0, 0, round(ABOVE_THE_AXIS * scale))
         elif self.hasFocus():
             self._canvas.setFocus()
         self.setVisible(wanted)
