@@ -325,7 +325,8 @@ class ByHandPanel(Panel):
         model, attempt = _optimum(result), self.state.attempt
         gap = Gap(attempt.best_dual, attempt.best_primal, model.dual.value if model else None)
         if isinstance(self._shown, PrimalAttempt):
-            return PrimalFigure(self._primal_table(result.scene, self._shown, model), gap)
+            for_a_hall = self.state.theme.look.scale > 1 and not self.enlarged
+            return PrimalFigure(self._primal_table(result.scene, self._shown, model), gap, for_a_hall)
         scene, table = result.scene, self._dual_table(result.scene, self._shown, model)
         highlighted = self.state.selection.highlighted(scene)
         top = self.bars.grip.bars.high if self.bars.grip else _top(self._shown)

@@ -80,6 +80,7 @@ def _rest(rect: QRectF, upper: QRectF) -> QRectF:
 class PrimalFigure:
     table: TableFigure
     gap: Gap
+    for_a_hall: bool = False
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         upper = _above_gap(rect, look)
@@ -87,9 +88,9 @@ class PrimalFigure:
         self.gap.paint(painter, _rest(rect, upper), look)
 
     def _table_for(self, height: float, look: Look) -> TableFigure:
-        """Short of height on the screen, the rows before the objective give way, so that the rest can be read."""
+        """Short of height before a hall, the rows before the objective give way, so that the rest can be read."""
         *rows, objective = self.table.rows
-        if look.printed or height >= LEAST_ROW * (len(self.table.rows) + NOTE_ROWS):
+        if look.printed or not self.for_a_hall or height >= LEAST_ROW * (len(self.table.rows) + NOTE_ROWS):
             return self.table
         rows = rows[: max(int(height / (EASY_ROW * look.scale)) - NOTE_ROWS - 1, FEWEST_ROWS)]
         return replace(self.table, rows=[*rows, objective], marked=len(rows))

@@ -250,6 +250,7 @@ class Panel(QFrame):
             self.enlarged = enlarged
             self._dress_enlarge()
             self._fit_type()
+            self.redraw()
 
     def _dress_enlarge(self) -> None:
         self.enlarge.strokes = INWARDS if self.enlarged else OUTWARDS
