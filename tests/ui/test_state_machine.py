@@ -238,7 +238,7 @@ class User(RuleBasedStateMachine):
     @property
     def owed(self):
         """Each scene that the user left changed and unsaved, and each that only an unsaved lesson holds."""
-        changed = [scene for origin, scene in self.latest.items() if not scene.is_unchanged(self.safe[origin])]
+        changed = [each for origin, each in self.latest.items() if each and not each.is_unchanged(self.safe[origin])]
         changed = [scene for scene in changed if scene not in self.in_lessons]  # a step that was reset
         return [scene for scene in (*changed, *self.taught) if len(scene.data.labels)]
 
@@ -291,6 +291,14 @@ class User(RuleBasedStateMachine):
             self.app.click_on(self.reach(self.app.control(side)))
         else:
             self.key("C")
+
+    @action(key=st.sampled_from(["F6", "F7"]), spot=spots)
+    def click_on_another_stage(self, key, spot):
+        """With the plot alone, or in the place of an enlarged panel."""
+        self.key("P")
+        self.key(key)
+        self.app.click(self.place(spot))
+        self.key("Esc")
 
     @action(key=st.sampled_from(KEYS))
     def press(self, key):
