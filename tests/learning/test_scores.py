@@ -87,3 +87,9 @@ def test_each_stop_of_a_sweep_has_a_threshold_that_gives_it():
     for stop, wanted in enumerate(sweep.true_positives + sweep.false_positives):
         threshold = sweep.threshold_for(stop)
         assert (np.count_nonzero(decision >= threshold), sweep.stop_at(threshold)) == (wanted, stop)
+
+
+def test_a_perfect_ranking_has_an_auc_of_exactly_1():
+    for count in range(1, 70):
+        f = np.arange(2 * count) - count + 0.5
+        assert TWO_CLASSES.scores(Predictions(np.sign(f), f, np.sign(f)))["auc"] == 1

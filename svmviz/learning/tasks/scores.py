@@ -96,4 +96,6 @@ class Sweep:
 
     @property
     def auc(self) -> float:
-        return float(np.trapezoid(self.recall, self.false_positive_rate))
+        """From the counts, with one division, so that a perfect ranking gives exactly 1."""
+        pairs = self.true_positives[-1] * self.false_positives[-1]
+        return float(np.trapezoid(self.true_positives, self.false_positives) / pairs)
