@@ -13,7 +13,7 @@ from svmviz import Gaussian
 from svmviz.scene.presets import preset
 from svmviz.scene.scene_file import scene_to_text
 from svmviz.ui.export.sheet import Sheet
-from tests.ui.recording import Axes, read_svg
+from tests.ui.recording import LOOK, Axes, read_svg
 
 AS_ON_SCREEN = "--dpi", 96, "--type-size", 9
 SMALL = "--size", "60x50", "--dpi", 80, "--plain"
@@ -256,3 +256,10 @@ def test_a_scene_that_compares_two_models_is_drawn_with_both(plot, tmp_path):
     first = drawing.rows.index(["σ = 0.5", "σ = 0.25"])
     assert [int(text.split()[0]) for text in drawing.rows[first + 1]] == counts
     assert [row[0].split()[0] for row in drawing.rows[-2:]] == ["Left:", "Right:"]
+
+
+@pytest.mark.parametrize("panel", ["gram", "alpha"])
+def test_a_panel_that_is_coloured_by_class_has_a_key_on_paper(plot, panel):
+    drawing = read_svg(plot("a.svg", "--preset", "iris-species", "--panel", panel, *AS_ON_SCREEN).read_bytes())
+    keys = [drawing.key(name).fill for name in ("setosa", "versicolor", "virginica")]
+    assert keys == list(LOOK.class_colours[:3])

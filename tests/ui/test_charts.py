@@ -11,6 +11,7 @@ from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.colours import gradient
 from svmviz.ui.charts.ranges import filling, moved, zoomed
 from svmviz.ui.charts.table import TableFigure
+from svmviz.ui.charts.text import shortened
 from svmviz.ui.charts.ticks import decade_ticks, round_step, round_ticks
 from tests.ui.recording import LOOK, PAGE, record
 
@@ -71,3 +72,8 @@ def test_a_table_holds_still_while_lines_of_its_note_come_and_go(qapp):
         return [(mark.y, mark.height) for mark in record(view, QRectF(0, 0, 300, 90)).all(text="Errors")]
 
     assert cells("One.") == cells("One.\nTwo.\nThree.") != []
+
+
+def test_a_long_name_keeps_its_end_and_never_part_of_a_number():
+    assert shortened("patients treated in the northern ward", 24) == "patients treate…ern ward"
+    assert shortened("a pinned boundary with C = 1234567890", 24) == "a pinned bounda…"

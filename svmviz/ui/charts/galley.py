@@ -31,6 +31,7 @@ from svmviz.ui.charts.typeset import EM, Outline, Typeset
 # In pixels, before the look's scale. The formulas' font is the smaller for its size.
 TITLE, HEADING, TEXT, FORMULA = 17, 14, 13, 16
 INDENT, CELL_GAP = 14, 14
+MOST_HELD = 6  # lines of a paragraph that go to the next page with what it introduces
 LONGEST_WORD = 40  # in characters; a longer one may be broken
 
 
@@ -122,7 +123,7 @@ class Galley:
         for block, following in zip(blocks, (*blocks[1:], None), strict=False):
             rows = list(self._rows(block))
             if introduces(block, following):
-                rows[-1:] = [replace(row, holds_next=True) for row in rows[-1:]]
+                rows[-MOST_HELD:] = [replace(row, holds_next=True) for row in rows[-MOST_HELD:]]
             self.rows += rows
         self.height = sum(row.space + row.height for row in self.rows)
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer, cut_at
+from svmviz.ui.charts.text import Writer, shortened
 
 Key = Marker | QPen | None  # None for words alone
 Entry = tuple[Key, str]
@@ -44,7 +44,7 @@ class Legend:
         rows: list[list[tuple[Key, str, float, float]]] = [[]]
         ends = [-em]  # where each row's last name ends
         for key, name in entries:
-            name = name if len(name) <= LONGEST_NAME else cut_at(name, LONGEST_NAME - 1)
+            name = shortened(name, LONGEST_NAME)
             key_width = 0 if key is None else em * (LINE_WIDTH if isinstance(key, QPen) else MARKER_WIDTH)
             width = key_width + em * NAME_GAP + metrics.horizontalAdvance(name)
             if rows[-1] and ends[-1] + em + width > rect.width():

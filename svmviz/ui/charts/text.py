@@ -22,6 +22,15 @@ def cut_at(text: str, length: int) -> str:
     return text[: split.start() if split else length] + "…"
 
 
+def shortened(name: str, length: int) -> str:
+    """It keeps its end too, which may be all that sets it apart from another."""
+    if len(name) <= length:
+        return name
+    start = len(name) - length // 3
+    split = next((found for found in _NUMBER.finditer(name) if found.start() < start < found.end()), None)
+    return cut_at(name, length - 1 - length // 3) + name[split.end() if split else start :]
+
+
 class Writer:
     """Writes in one font and colour."""
 

@@ -11,6 +11,7 @@ from svmviz.scene.scene import InputError
 from svmviz.scene.writing.figures import MM_PER_INCH, POINTS_PER_INCH, Page
 from svmviz.ui.canvas.plot import AXIS_TYPE_SIZE
 from svmviz.ui.charts.figure import Figure
+from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.charts.text import Writer
@@ -44,6 +45,7 @@ class Sheet:
     warning: str = ""  # stays when the caption is left out, because the figure would mislead without it
     label: tuple[str, str] | None = None  # of an animation's frame: what it shows, and what came of that
     runs_on: bool = True  # the caption's paragraphs may be joined, to save a line
+    key: Sequence[Entry] = ()  # for a panel whose colours the plot's legend explains on the screen
 
     def encoded(self, page: Page, suffix: str) -> bytes:
         """Raises InputError."""
@@ -76,6 +78,10 @@ class Sheet:
         elif isinstance(figure, TableFigure):
             figure = replace(figure, centred=True)
         _write(head, area.center().x(), top - above)
+        if self.key and "legend" not in page.omitted:
+            legend = Legend.in_rows(self.key, body, LOOK, centred=True)
+            legend.draw(painter)
+            body = body.adjusted(0, legend.height, 0, 0)
         figure.paint(painter, body, LOOK)
         _write(foot, area.center().x(), bottom + MARGIN)
 

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from svmviz.learning.capabilities import Capability
 from svmviz.report.captions import (
     caption_of,
     difference_text,
@@ -21,10 +22,14 @@ from svmviz.scene.scene_file import SIDES
 from svmviz.scene.view import View
 from svmviz.ui.canvas.comparison import in_order, other_plot
 from svmviz.ui.canvas.plot import PlotFigure
-from svmviz.ui.charts.figure import Placeholder
+from svmviz.ui.charts.figure import Figure, Placeholder
+from svmviz.ui.charts.legend import Entry
+from svmviz.ui.charts.markers import Marker
 from svmviz.ui.export.headless import start_without_display
 from svmviz.ui.export.plate import Plate
-from svmviz.ui.export.sheet import Sheet
+from svmviz.ui.export.sheet import LOOK, Sheet
+from svmviz.ui.panels.alpha import AlphaFigure
+from svmviz.ui.panels.gram import GramFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.tools import NO_NUMBERS, UNLOCKED
@@ -102,4 +107,14 @@ def panel_sheet(panel: Panel) -> Sheet:
     # As on the exported plot, what is selected or under the mouse is no part of the figure.
     unpointed = {name: empty for name, empty in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, name)}
     figure = replace(cast(Any, figure), **unpointed) if unpointed else figure
-    return Sheet(figure, panel_subject(panel), caption_of(panel.result, of_the_plot=False))
+    return Sheet(figure, panel_subject(panel), caption_of(panel.result, of_the_plot=False), key=_class_key(figure))
+
+
+def _class_key(figure: Figure) -> list[Entry]:
+    if not isinstance(figure, GramFigure | AlphaFigure):
+        return []
+    scene = figure.scene
+    legend = scene.labelling.legend if scene.has(Capability.CLASSES) and not scene.tags else ()
+    return [
+        (Marker("square", 5, LOOK.class_colour(style), None), name) for style, name in legend if style in scene.styles
+    ]
