@@ -11,7 +11,7 @@ from tests.scene.samples import VERSION_2
 
 TEXT = VERSION_2.read_text(encoding="utf-8")
 NEW_KEYS = ("levels", "train_on", "target", "axes", "mode", "along", "held", "components", "numbers", "stretched")
-NEW_KEYS += ("label_column", "name_column", "names", "changes")
+NEW_KEYS += ("label_column", "name_column", "names", "changes", "compared")
 
 
 def test_a_version_2_file_opens_whole():
@@ -23,6 +23,12 @@ def test_a_version_2_file_opens_whole():
     assert [scene.data.title_of(row) for row in (0, 2, 3)] == ["#1 (A1, edited)", "#4 (<b>)", "#5 (added)"]
     assert (scene.in_margin_view, scene.along_components) == (True, True)
     np.testing.assert_array_equal(scene.slice.anchor[[0, 1, 3]], [2.5, 3, 1])
+    assert (scene.other.kernel.name, scene.other.machine.C, scene.other.scaling, scene.side) == (
+        "linear",
+        0.5,
+        "range",
+        0,
+    )
     assert scene.points[2] == pytest.approx([0.6, -0.8])
 
 
