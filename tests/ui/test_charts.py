@@ -9,6 +9,7 @@ from svmviz.scene.view import View
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.bars import Bars, Slots
 from svmviz.ui.charts.colours import gradient
+from svmviz.ui.charts.heat_map import HeatMap
 from svmviz.ui.charts.ranges import filling, moved, zoomed
 from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.charts.text import shortened
@@ -77,3 +78,13 @@ def test_a_table_holds_still_while_lines_of_its_note_come_and_go(qapp):
 def test_a_long_name_keeps_its_end_and_never_part_of_a_number():
     assert shortened("patients treated in the northern ward", 24) == "patients treate…ern ward"
     assert shortened("a pinned boundary with C = 1234567890", 24) == "a pinned bounda…"
+
+
+def test_a_cell_that_is_rounded_does_not_pass_for_a_whole_number(qapp):
+    values = np.array([[1.04, 1.0], [-2.0 + 1e-15, 0.1234]])
+
+    def paint(painter, rect, look):
+        HeatMap(np.zeros((2, 2)), np.zeros(256, np.uint32), ()).write_values(painter, rect, look, values)
+
+    view = SimpleNamespace(figure=SimpleNamespace(paint=paint), look=LOOK)
+    assert record(view, QRectF(0, 0, 46, 46)).texts == ["1.0", "1", "−2", "0.12"]

@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from sklearn.svm import SVC
 
 from svmviz import SVM, SVR, Gaussian, Linear
@@ -127,3 +127,10 @@ def test_a_lesson_keeps_both_and_its_numbers_stay_those_of_its_own_plot(app):
     assert kernels(app) == [Linear(), Gaussian(1.0)]
     assert app.window.lesson_bar.text.text() == "The width is 4."
     assert not app.window.player.sitting.edited
+
+
+def test_a_plot_too_small_for_the_selected_point_s_sentence_goes_without(two):
+    two.press("N")
+    view = SimpleNamespace(figure=two.canvas.pair, look=LOOK)
+    told = ["Point 1 is" in record(view, QRectF(0, 0, *size)).prose for size in ((800, 600), (300, 240))]
+    assert told == [True, False]

@@ -110,7 +110,7 @@ def test_w_points_to_the_positive_side_and_the_bracket_spans_the_margin(app):
     app.command("Explain", "w and the margin width")
     drawing, axes = plot_of(app)
     upright = [line for line in axes.inside.all("line") if line.width < 1]
-    arrow, bracket = (min(upright, key=lambda m: abs(m.x - drawing.one(text=t).x)) for t in ("w/10", "2/‖w‖ = 0.6"))
+    arrow, bracket = (min(upright, key=lambda m: abs(m.x - drawing.one(text=t).x)) for t in ("w/20", "2/‖w‖ = 0.6"))
     assert sorted(axes.read(bracket.points)[1]) == pytest.approx([0.2, 0.8], abs=0.005)
     assert arrow.bottom == pytest.approx(axes.pixels((0, 0.5))[0, 1], abs=1)
     head = axes.inside.one(fill=LOOK.ink, stroke=LOOK.ink)

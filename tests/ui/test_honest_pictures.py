@@ -33,21 +33,21 @@ class Normal:
         draw_labels(painter, rect, look, labels, np.zeros((0, 3)))
 
 
-@pytest.mark.parametrize(("gap", "divisor"), [(2, 2), (0.8, 10), (0.25, 10)])
-def test_the_arrow_is_the_multiple_of_w_that_it_says(gap, divisor):
-    """The multiple is the same for any w whose arrow is long enough to be seen."""
+@pytest.mark.parametrize("gap", [2, 0.8, 0.4])
+def test_the_arrow_is_the_multiple_of_w_that_it_says(gap):
+    """The multiple is the same for any w, so that a larger w always has a longer arrow."""
     figure = Normal(gap)
     drawing = drawn(figure)
-    assert {f"w/{divisor}", f"‖w‖ = {2 / gap:g}"} <= set(drawing.texts)
+    assert {"w/5", f"‖w‖ = {2 / gap:g}"} <= set(drawing.texts)
     assert drawing.one(fill=LOOK.ink, stroke=LOOK.ink).top == pytest.approx(
-        figure.frame.to_pixels(np.array([0, 2 / gap / divisor]))[1], abs=0.1
+        figure.frame.to_pixels(np.array([0, 2 / gap / 5]))[1], abs=0.1
     )
     assert not drawing.all(dashed=True)
 
 
 def test_an_arrow_too_long_for_the_plot_says_so():
     drawing = drawn(Normal(0.01))
-    assert drawing.one(text="w/10 (cut short)").top > PAGE.top()
+    assert drawing.one(text="w/5 (cut short)").top > PAGE.top()
     assert drawing.one("line", dashed=True)
 
 

@@ -14,11 +14,12 @@ from svmviz import SVM, Gaussian, Neighbours
 from svmviz.learning.tasks.tags import TagSets, tag_sets
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.scene.lesson_file import course_lesson, lesson_from_text, lesson_to_text
 from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
+from svmviz.ui.canvas.own_line import HANDLES
 from svmviz.ui.canvas.plot import PlotFigure, grid_over
 from svmviz.ui.canvas.shading import draw_shading, without_specks
 from svmviz.ui.charts.frame import Frame
@@ -230,3 +231,13 @@ def test_five_tags_have_sectors_of_unlike_hues_parted_by_spokes():
     assert len(hues) == 5
     assert np.diff(sorted(hues)).min() > 30
     assert np.hypot(*spokes.points.T) == pytest.approx([0, disc.width / 2] * 5, abs=0.01)
+
+
+def test_the_handles_of_one_s_own_line_are_named_clear_of_the_points_numbers(app):
+    app.open().window.player.open(course_lesson("solving"))
+    app.settle()
+    drawing = record(app.canvas, app.canvas.area)
+    marks = [drawing.one(text=text) for text in (*HANDLES, *(f"#{number}" for number in range(1, 6)))]
+    boxes = [QRectF(mark.left, mark.top + 2, mark.width, mark.height - 4) for mark in marks]
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+    assert not any(box.contains(app.pixel(point)) for box in boxes for point in app.scene.points)

@@ -20,7 +20,6 @@ from svmviz.ui.charts.markers import Marker
 
 MOST_LINES = 12
 MOST_VOTERS = 1000
-SHORTEST_ARROW = 0.07  # as a share of the plot's shorter side
 
 
 def draw_slack(painter: QPainter, frame: Frame, look: Look, segments: Floats) -> None:
@@ -56,7 +55,7 @@ def draw_neighbours(painter: QPainter, frame: Frame, look: Look, result: Result,
 def _arrow_factor(frame: Frame, unit: Floats) -> float:
     """The round multiple of w to draw. It hangs on the view alone, so that the arrow grows as ‖w‖ does."""
     side = float((np.array([frame.view.width, frame.view.height])[: len(unit)] / unit).min())
-    wanted = side**2 / 100  # a margin a fifth of the view wide gets an arrow a tenth of it long
+    wanted = side**2 / 40  # a margin a fifth of the view wide gets an arrow a quarter of it long
     decade = 10.0 ** math.floor(math.log10(wanted))
     return min((step * decade for step in (1, 2, 5, 10)), key=lambda factor: abs(math.log(factor / wanted)))
 
@@ -89,10 +88,7 @@ def draw_normal(painter: QPainter, frame: Frame, look: Look, model: Model, scene
 
     apart = 0.36 * min(frame.rect.width(), frame.rect.height()) / look.scale  # clear of the points in the middle
     factor = _arrow_factor(frame, unit[:1] if scene.unit is None else scene.unit)
-    whole = float(np.hypot(*reach)) * model.norm**2
-    if whole * factor < SHORTEST_ARROW * min(frame.rect.width(), frame.rect.height()):
-        factor *= 5  # once only, so that a vanishing w is seen to vanish
-    length = whole * factor
+    length = float(np.hypot(*reach)) * model.norm**2 * factor
     tail = foot - apart * sideways
     longest = max(_room_ahead(frame, tail, forward) - 30 * look.scale, 40 * look.scale)  # its name must fit too
     tip = tail + min(length, longest) * forward

@@ -12,10 +12,10 @@ from svmviz.analysis.primal_attempt import Line, PrimalAttempt
 from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.frame import Frame, nearest
+from svmviz.ui.charts.labels import Label
 from svmviz.ui.charts.lines import draw_segments
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
 
 SHIFT, TURN, PLUS, MINUS = HANDLES = "shift", "turn", "f = +1", "f = −1"
 HANDLE_RADIUS = 8
@@ -100,14 +100,22 @@ class LineOnPlot:
         draw_segments(painter, look.pen(faded(colour, 0.7), 1.4, (1.5, 1.5)), *ends)
 
     def draw_handles(self, painter: QPainter, look: Look) -> None:
-        colour, rect = self.colour, self.frame.rect
-        writer = Writer(painter, look.font(12, bold=True), colour)
-        low, high = np.array(rect.getCoords()).reshape(2, 2)
-        sides = (-1, -1, 1, -1)
-        for name, pixel, side in zip(HANDLES, self.handles, sides, strict=True):
+        for name, pixel in zip(HANDLES, self.handles, strict=True):
             shape = "circle" if name == TURN else "square"
-            Marker(shape, HANDLE_RADIUS * look.scale, colour, look.paper, 1.5 * look.scale).draw(painter, pixel[None])
-            half = np.array([writer.width(name), writer.height]) / 2
-            beside = pixel + side * self._normal * (half + (HANDLE_RADIUS + 5) * look.scale)
-            x, y = np.clip(beside, low + half, high - half)
-            writer.write(x, y, name, 0.5)
+            Marker(shape, HANDLE_RADIUS * look.scale, self.colour, look.paper, 1.5 * look.scale).draw(
+                painter, pixel[None]
+            )
+
+    def handle_labels(self, look: Look) -> list[Label]:
+        labels, gap = [], (HANDLE_RADIUS + 3) * look.scale
+        for name, (x, y) in zip(HANDLES, self.handles.tolist(), strict=True):
+            across, down = self._normal * (1 if name == PLUS else -1)
+            labels.append(Label(name, x, y, gap, 12, True, True, math.atan2(down, across), self.colour))
+        return labels
+
+    @property
+    def along_lines(self) -> Floats:
+        """Pixels along the line and its margins, for labels to keep off."""
+        reach = math.hypot(self.frame.rect.width(), self.frame.rect.height()) / 2
+        steps = np.arange(-reach, reach, 8)[:, None] * self._along
+        return np.concatenate([self._foot(self._centre, level) + steps for level in (-1, 0, 1)])

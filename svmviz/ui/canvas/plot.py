@@ -55,6 +55,7 @@ NO_OBJECTS = "No objects are left, and none can be added to a kernel matrix.\nUn
 CROWDED = 1000
 # Up to this many points are stamped more quickly than a kept layer of them is mended and copied.
 WORTH_A_LAYER = 5000
+TALLEST_EXPLANATION = 0.35  # as a share of the plot; in one that is smaller, the sentence is left out
 MAX_PAIRS_DRAWN = 400
 AXIS_TYPE_SIZE = 12
 TICK_GAP = 70
@@ -257,6 +258,10 @@ class PlotFigure:
         if "normal" in self.toggles and result and self.model and self.model.has(Capability.TWO_SIDES):
             labels, strokes = draw_normal(painter, frame, look, self.model, result.focus.scene)
             lines.append(strokes)
+        own = None if look.printed else self.own_line(frame, look)
+        handles = own.handle_labels(look) if own else []
+        labels += handles
+        lines += [own.along_lines] if own else []
         numbered = shows_numbers(scene, self.toggles)
         if not (labels or numbered or self.labelled or (len(self._stacked) and "counts" not in self.omitted)):
             return
@@ -267,6 +272,7 @@ class PlotFigure:
             discs[marked_points(result), 2] = styles.reach
         numbers = scene.all_numbers[: len(discs)]
         labels += point_labels(frame, discs, self._firsts, numbers, np.isin(numbers, list(self.labelled)), numbered)
+        discs = np.concatenate([discs, np.reshape([(each.x, each.y, each.gap - 1) for each in handles], (-1, 3))])
         if surface:
             kinds = surface.boundary, *surface.tag_boundaries, surface.margins if few else []
             lines.append(frame.to_pixels(np.concatenate([np.zeros((0, 2)), *chain(*kinds)])))
@@ -385,7 +391,9 @@ def _banners(figure: PlotFigure, frame: Frame, look: Look) -> list[Banner]:
             points = frame.to_pixels(np.concatenate([figure.places, *new_rows]))
             reach = PointStyles.on_plot(look, figure.scene).reach
             axis = 0 if look.printed else figure.axes.height_below(look)
-            banners.append(placed_banner(text, warning, frame.rect, look, points, reach, banners, axis))
+            banner = placed_banner(text, warning, frame.rect, look, points, reach, banners, axis)
+            if warning or banner.box.height() <= TALLEST_EXPLANATION * frame.rect.height():
+                banners.append(banner)
     return banners
 
 

@@ -50,13 +50,20 @@ class HeatMap:
             return
         for size, digits in ((largest, 4), (12, 4), (12, 3), (10, 3), (9, 2)):
             on_light, on_dark = (Writer(painter, look.font(size), colour) for colour in ("#000000", "#ffffff"))
-            texts = [number(value, digits) for value in values.ravel()]
+            texts = [_rounded(value, digits) for value in values.ravel()]
             if max(map(on_light.width, texts)) <= width - max(size - 9, 1) * look.scale:
                 for (row, column), text in zip(np.ndindex(values.shape), texts, strict=True):
                     light = self._pixels[row, column] >> 8 & 255 > 135  # green carries most of the brightness
                     place = box.left() + (column + 0.5) * width, box.top() + (row + 0.5) * height
                     (on_light if light else on_dark).write(*place, text, 0.5)
                 return
+
+
+def _rounded(value: float, digits: int) -> str:
+    """1.04 becomes 1.0, because 1 would pass for exact."""
+    text = number(value, digits)
+    figures = text.lstrip("−")
+    return f"{text}.0" if figures.isdigit() and len(figures) < digits and number(value, 9) != text else text
 
 
 def cell_at(box: QRectF, rows: int, columns: int, position: QPointF) -> tuple[int, int] | None:

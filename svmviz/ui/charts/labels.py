@@ -33,6 +33,11 @@ class Label:
     bold: bool = False
     needed: bool = False  # it is written even where there is no room
     direction: float = UP_RIGHT  # clockwise from the right
+    colour: str = ""  # if not the ink's
+
+    @property
+    def style(self) -> tuple[float, bool, str]:
+        return self.size, self.bold, self.colour
 
 
 def draw_labels(
@@ -41,9 +46,9 @@ def draw_labels(
     """The first labels have first choice. `discs` (rows of x, y and radius) and `boxes` are kept clear."""
     if not labels:
         return
-    fonts = {(label.size, label.bold) for label in labels}
-    writers = {font: Writer(painter, look.font(*font), look.ink) for font in fonts}
-    halves = np.array([(writers[it.size, it.bold].width(it.text) + 2, it.size * look.scale) for it in labels]) / 2
+    styles = {label.style for label in labels}
+    writers = {style: Writer(painter, look.font(*style[:2]), style[2] or look.ink) for style in styles}
+    halves = np.array([(writers[it.style].width(it.text) + 2, it.size * look.scale) for it in labels]) / 2
     starts, ends, centres = _choices(labels, halves, rect, look)
     hits = _hits(discs, labels, starts, ends, centres, halves, look)
     # A label that is needed takes the choice that covers least, and any other only one that covers nothing.
@@ -58,7 +63,7 @@ def draw_labels(
             area = _whole_pixels(left, top, right, bottom)
             way = _whole_pixels(*line) if choice >= len(TURNS) else None
             if not taken.intersects(area) and not (way and taken.intersects(way)):
-                writers[label.size, label.bold].write(left + 1, (top + bottom) / 2, label.text)
+                writers[label.style].write(left + 1, (top + bottom) / 2, label.text)
                 taken += area.adjusted(-2 * space, -space, 2 * space, space)
                 if way:
                     taken += way

@@ -25,8 +25,9 @@ def draw_line(painter: QPainter, pen: QPen, pixels: Floats) -> None:
     if not isinstance(painter.device(), QWidget) or pen.style() != Qt.PenStyle.SolidLine:
         painter.drawPolyline(polygon(pixels))
         return
+    overlap = int(pen.color().alpha() == 255)  # pieces that only met would show a hairline between them
     for first in range(0, len(pixels) - 1, CHUNK):
-        painter.drawPolyline(polygon(pixels[first : first + CHUNK + 1]))
+        painter.drawPolyline(polygon(pixels[first : first + CHUNK + 1 + overlap]))
 
 
 def draw_segments(painter: QPainter, pen: QPen, starts: Floats, ends: Floats) -> None:
