@@ -1,4 +1,4 @@
-"""Regenerates the manual's screenshots:  python docs/screenshots.py
+"""Regenerates the manual's screenshots and the README's animation:  python docs/screenshots.py
 
 With a folder as its argument it instead writes every layout and task there, in both themes at two screen sizes.
 """
@@ -7,11 +7,16 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider, QWidget
 
 import svmviz
 from svmviz.scene.dataset import Dataset
@@ -20,6 +25,7 @@ from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.look import Look
+from svmviz.ui.export.gif import gif_of
 from svmviz.ui.shell.application import application
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.knobs import restore
@@ -40,6 +46,7 @@ FOUR, OVERLAP, MOONS, CIRCLES = preset("four-points"), preset("overlap"), preset
 SHOTS: dict[str, tuple[Any, ...]] = {
     "empty": (Scene(), "Margins"),
     "window": (IRIS, "Margins"),
+    "compare": (MOONS.comparing().but(kernel=svmviz.Gaussian(0.12)), "Margins"),
     "four-points": (FOUR, "Margins"),
     "columns": (ALL_FOUR.but(mode="margin"), "Margins"),
     "slice": (ALL_FOUR.but(along="components"), "Margins"),
@@ -86,7 +93,20 @@ SHOTS: dict[str, tuple[Any, ...]] = {
     "ranking": (SPECIES.but(machine=svmviz.Ranking()), "Margins"),
     "one-class": (MOONS.but(machine=svmviz.OneClass()), "Margins"),
 }
-IN_THE_MANUAL = ("window", "columns", "scores", "why", "kernels", "generalisation", "classes")
+POINTER = (0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)
+EASED = (1 - np.cos(np.linspace(0, np.pi, 16))) / 2
+DROPPED_AT = np.array([0.55, 1.2])
+IN_THE_MANUAL = ("window", "compare", "columns", "scores", "why", "kernels", "generalisation", "classes")
+
+
+def settle(window: Window, quiet: float = 0.4) -> None:
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < quiet:
+        application().processEvents()
+        time.sleep(0.02)
+        unfitted = not all(fitter.up_to_date for fitter in window.state.fitters)
+        if unfitted or any(worker.busy for worker in window.findChildren(Worker)):
+            quiet_since = time.monotonic()
 
 
 def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
@@ -102,15 +122,48 @@ def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
         window.panels[panel].start_afresh()
     if layout == "Why":
         window.state.selection.set_probe(scene.points.mean(axis=0).round(1) + 0.8)
-    quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.4:
-        application().processEvents()
-        time.sleep(0.02)
-        if any(worker.busy for worker in window.findChildren(Worker)):
-            quiet_since = time.monotonic()
+    settle(window)
     window.grab().save(str(path))
     window.close()
     window.deleteLater()
+
+
+def drag(window: Window, widget: QWidget, path: list[QPoint]) -> Iterator[QImage]:
+    """The window at each place on the path, with the pointer drawn in."""
+    for step, position in enumerate([path[0], *path, path[-1]]):
+        at = widget.mapTo(window, position)
+        if step in (1, len(path) + 1):
+            event = QTest.mousePress if step == 1 else QTest.mouseRelease
+            event(window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
+        else:
+            QTest.mouseMove(window.windowHandle(), at)
+        settle(window, 0.2)
+        image = window.grab().toImage()
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Look().pen("white", 1.5))
+            painter.setBrush(Qt.GlobalColor.black)
+            painter.drawPolygon([at + QPoint(*corner) for corner in POINTER])
+        yield image
+
+
+def film(path: Path) -> None:
+    """A point is dragged among the other class, and then σ is narrowed, by real mouse events."""
+    window = Window(MOONS.but(recipe=None))
+    window.resize(1180, 720)
+    window.show()
+    settle(window)
+    start = MOONS.points[np.argmax(MOONS.points[:, 0])]
+    places = start + EASED[:, None] * (DROPPED_AT - start) + np.sin(np.pi * EASED)[:, None] * (0, 0.5)
+    pixels = [QPointF(*pixel).toPoint() for pixel in window.canvas.frame.to_pixels(places)]
+    frames = list(drag(window, window.canvas.viewport(), pixels))
+    slider = next(each for each in window.findChildren(QSlider) if each.accessibleName() == "σ slider")
+    handle = slider.rect().center() + QPoint(round((slider.value() / slider.maximum() - 0.5) * slider.width()), 0)
+    frames += drag(window, slider, [handle - QPoint(round(26 * share), 0) for share in EASED])
+    pauses = {0: 700, len(frames) // 2 - 1: 700, len(frames) - 1: 1800}
+    path.write_bytes(gif_of(frames, [pauses.get(position, 90) for position in range(len(frames))]))
+    for worker in window.findChildren(Worker):
+        worker.close()
 
 
 def main() -> None:
@@ -124,6 +177,10 @@ def main() -> None:
             os.environ["SVMVIZ_HOME"] = home
             theme = "dark" if dark else "light"
             shoot(name, size, dark, review / f"{size[0]}-{theme}-{name}.png" if review else path)
+    if not review:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["SVMVIZ_HOME"] = home
+            film(Path(__file__).parent / "images" / "drag.gif")
 
 
 if __name__ == "__main__":
