@@ -29,7 +29,8 @@ def test_the_wheel_holds_every_file_and_finds_its_presets_and_manual_outside_the
         held = {
             name.replace("svmviz_resources", "resources").replace("svmviz/docs", "docs") for name in wheel.namelist()
         }
-        assert expected - held == {"docs/screenshots.py"}
+        # Only the README shows the animation, and it would add 2 MB to the wheel.
+        assert expected - held == {"docs/screenshots.py", "docs/images/drag.gif"}
         wheel.extractall(tmp_path / "site")
 
     script = (
