@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmviz.analysis import shattering
 from svmviz.cli import series
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
 from svmviz.cli.page import add_page_arguments, page_from
@@ -149,6 +150,8 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
         hint = ". svmviz explain writes the worked solution" if options.panel in PANELS else ""
         raise InputError(f"--panel must be one of {', '.join(names)}, not {options.panel!r}{hint}")
     scene = scene_from(options)
+    if options.panel == "shattering" and len(scene.rows) > shattering.MAX_POINTS:  # none can be selected here
+        raise InputError(f"--panel shattering takes up to {shattering.MAX_POINTS} points, not {len(scene.rows):,}")
     selected = np.flatnonzero(scene.all_numbers == options.point)
     if options.point is not None and not len(selected):
         raise InputError(f"--point: there is no point #{options.point}")

@@ -258,6 +258,12 @@ def test_a_scene_that_compares_two_models_is_drawn_with_both(plot, tmp_path):
     assert [row[0].split()[0] for row in drawing.rows[-2:]] == ["Left:", "Right:"]
 
 
+def test_shattering_too_many_points_names_the_limit_and_asks_for_no_mouse(qapp, run, tmp_path):
+    done = run("plot", "--preset", "iris", "--panel", "shattering", "-o", tmp_path / "a.png")
+    assert (done.status, list(tmp_path.iterdir())) == (2, [])
+    assert "takes up to 8 points, not 150" in done.err
+
+
 @pytest.mark.parametrize("panel", ["gram", "alpha"])
 def test_a_panel_that_is_coloured_by_class_has_a_key_on_paper(plot, panel):
     drawing = read_svg(plot("a.svg", "--preset", "iris-species", "--panel", panel, *AS_ON_SCREEN).read_bytes())
