@@ -34,7 +34,12 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
     """Drag a free support vector round a circle, two pixels a frame, each move sent once the last is painted."""
     app, window = application(), open_window(scene)
     canvas, state = window.canvas, window.state
-    while not state.fitter.up_to_date or any(p.isVisible() and p.behind for p in window.findChildren(Panel)):
+
+    def working():
+        unfitted = not all(fitter.up_to_date for fitter in state.fitters)
+        return unfitted or any(panel.isVisible() and panel.behind for panel in window.findChildren(Panel))
+
+    while working():
         app.processEvents()
         time.sleep(0.02)  # QTest.qWait would keep the GIL from the workers
     model = state.fitter.result.model
@@ -45,7 +50,8 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
 
     def paint_and_tell(*given):
         paint(*given)
-        if canvas.figure.result.scene is state.document.scene is not before:
+        now = state.document.scene
+        if now is not before and all(now.is_unchanged(plot.result.scene) for plot in canvas.plots):
             loop.quit()  # the loop returns once the paint has been flushed to the screen
 
     def at(step):
@@ -95,6 +101,12 @@ def run(sizes):
         ours = drag_frames(moons_scene(count), 60 if large else 300)
         report("drag", count, ours, matplotlib_frames(count, 2 if large else 15))
     heading("Whole frame", "Gaussian frame")
+    for count in sizes:
+        scene, frames = moons_scene(count), 60 if count > 5000 else 100
+        pair = scene.comparing().but(kernel=Gaussian(2 * SIGMA))
+        report("drag, two models side by side", count, drag_frames(pair, frames), drag_frames(scene, frames))
+    plain = drag_frames(moons_scene(200), 100)
+    report("drag, with the points numbered", 10, drag_frames(moons_scene(10), 100), plain)
     for title, text in FORMULAS.items():
         plain = drag_frames(moons_scene(200), 100)
         report(f"drag, {title}", 200, drag_frames(moons_scene(200).but(kernel=Formula(text)), 100), plain)
