@@ -21,7 +21,7 @@ def refits(scene, steps):
     """Take a point that has weight round a circle, in steps of about two pixels."""
     model, times = scene.train().model, []
     free = np.flatnonzero(model.roles == 1)
-    index, first = free[0] if len(free) else model.support[0], scene.data.values
+    index, first = [*free, *model.support, 0][0], scene.data.values  # nearest neighbours give no point a weight
     for step in range(1, steps + 1):
         values = first.copy()
         values[index] += 0.1 * np.array([np.sin(step / 10), 1 - np.cos(step / 10)])
@@ -29,7 +29,7 @@ def refits(scene, steps):
         began = time.perf_counter()
         model = scene.train(model).model
         times.append(time.perf_counter() - began)
-        assert model.certified or scene.machine.name == "perceptron"
+        assert model.certified or scene.machine.name in ("perceptron", "neighbours")
     return times
 
 
