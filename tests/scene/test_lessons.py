@@ -19,6 +19,7 @@ ODD_VALUES = [None, True, -1, 1e308, 10**400, "", "inf", "\ud800", [], [[]], [{}
 
 
 def test_version_1_stays_readable_whatever_the_file_is_called(tmp_path):
+    assert json.loads(VERSION_1.read_bytes())["version"] == 1  # saving over the fixture would upgrade it
     (tmp_path / "lesson.txt").write_bytes(VERSION_1.read_bytes())
     first, second = read_any(tmp_path / "lesson.txt").steps
     assert (first.title, first.exercise) == ("A pair", "Move one of the {points} points.")

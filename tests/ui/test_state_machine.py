@@ -5,6 +5,7 @@ For a longer or another walk:  SVMVIZ_STEPS=20000 SVMVIZ_SEED=1 pytest -s tests/
 """
 
 import os
+import shutil
 import threading
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields, is_dataclass, replace
@@ -403,7 +404,8 @@ class User(RuleBasedStateMachine):
     @action(position=positions, spot=spots)
     def click_in_a_panel(self, position, spot):
         if panels := self.app.shown_panels:
-            view = one_of(panels, position).view.viewport()
+            panel = one_of(panels, position)
+            view = panel.unfold if panel.folded else panel.view.viewport()
             self.app.click_on(view, QPoint(round(spot[0] * view.width()), round(spot[1] * view.height())))
 
     @action(name=st.sampled_from(["Light", "Dark", "Presentation mode"]))
@@ -508,8 +510,9 @@ class User(RuleBasedStateMachine):
 
     @action()
     def open_a_lesson(self):
-        before = self.app.scene
-        with mock.patch.object(dialogs, "ask_open_path", return_value=LESSON):
+        before, path = self.app.scene, self.folder / f"{next(self.names)}.svmlesson"
+        shutil.copy(LESSON, path)  # the walk may save over it
+        with mock.patch.object(dialogs, "ask_open_path", return_value=path):
             self.key("Ctrl+O")
         self.app.wait_until(lambda: self.app.scene is not before)
 
