@@ -100,13 +100,13 @@ def run(sizes):
         large = count > 5000
         ours = drag_frames(moons_scene(count), 60 if large else 300)
         report("drag", count, ours, matplotlib_frames(count, 2 if large else 15))
-    heading("Whole frame", "Gaussian frame")
+    heading("Whole frame", "plain frame")
     for count in sizes:
         scene, frames = moons_scene(count), 60 if count > 5000 else 100
         pair = scene.comparing().but(kernel=Gaussian(2 * SIGMA))
         report("drag, two models side by side", count, drag_frames(pair, frames), drag_frames(scene, frames))
-    plain = drag_frames(moons_scene(200), 100)
-    report("drag, with the points numbered", 10, drag_frames(moons_scene(10), 100), plain)
-    for title, text in FORMULAS.items():
+    scenes = {"with the points numbered": moons_scene(10)}
+    scenes |= {title: moons_scene(200).but(kernel=Formula(text)) for title, text in FORMULAS.items()}
+    for title, scene in scenes.items():
         plain = drag_frames(moons_scene(200), 100)
-        report(f"drag, {title}", 200, drag_frames(moons_scene(200).but(kernel=Formula(text)), 100), plain)
+        report(f"drag, {title}", len(scene.rows), drag_frames(scene, 100), plain)

@@ -21,7 +21,9 @@ def refits(scene, steps):
     """Take a point that has weight round a circle, in steps of about two pixels."""
     model, times = scene.train().model, []
     free = np.flatnonzero(model.roles == 1)
-    index, first = [*free, *model.support, 0][0], scene.data.values  # nearest neighbours give no point a weight
+    weighted = free if len(free) else model.support
+    index = weighted[0] if len(weighted) else 0  # nearest neighbours give no point a weight
+    first = scene.data.values
     for step in range(1, steps + 1):
         values = first.copy()
         values[index] += 0.1 * np.array([np.sin(step / 10), 1 - np.cos(step / 10)])
