@@ -14,7 +14,7 @@ from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import labels_of_tags, tag_sets
 from svmviz.scene.dataset import Dataset, as_names
 from svmviz.scene.plane import Plane
-from svmviz.scene.reading.labels import MAX_TABLE_CLASSES, class_name
+from svmviz.scene.reading.labels import class_name
 from svmviz.scene.reading.table import distinct_names
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import ModelSpec
@@ -33,14 +33,17 @@ def scene_from_arrays(
         points, y, axes = np.column_stack([points, y]), np.ones(len(y)), (0, width)
         columns.append("y" if target_name is None else str(target_name))
     kinds, codes = np.unique(y, return_inverse=True)
-    if len(kinds) > MAX_TABLE_CLASSES and spec.machine.has(Capability.CLASSES):
-        raise ValueError(f"y holds {len(kinds):,} different values, too many for classes")
+    if len(kinds) > MAX_CLASSES and spec.machine.has(Capability.CLASSES):
+        raise ValueError(
+            f"y holds {len(kinds):,} different values, too many for classes: {MAX_CLASSES} is the most. "
+            "For regression use machine=svmviz.SVR()"
+        )
     classes = distinct_names([class_name(str(kind)) for kind in kinds])
     data = Dataset(points, codes, np.zeros_like(codes), tuple(distinct_names(columns)), tuple(classes))
     if spec.machine.has(Capability.CLASSES):
         values = {name: kind for name, kind in zip(classes, kinds.tolist(), strict=True) if _can_be_saved(kind)}
         data = replace(data, class_values=values, label_column="" if target_name is None else str(target_name))
-    scheme = "ovo" if 2 < len(classes) <= MAX_CLASSES and spec.machine.has(Capability.CLASSES) else ""
+    scheme = "ovo" if len(classes) > 2 and spec.machine.has(Capability.CLASSES) else ""
     scene = Scene(data, spec, Plane(axes), title="Arrays")
     return scene.but(positive=len(classes) - 1, multiclass=spec.multiclass or scheme, train_on=tuple(range(width)))
 

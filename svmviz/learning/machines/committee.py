@@ -107,7 +107,8 @@ class Committee(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         labels = sample.targets.astype(np.intp)
-        if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(labels)):
+        remedy = "Merge some of them, or set one class against the rest."
+        if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_CLASSES, remedy)):
             return refusal
         earlier = {member.sides: member.model for member in start.members} if start else {}
         members, wanted = [], self._problems(labels)
@@ -142,10 +143,10 @@ class Committee(Machine):
         )
 
 
-def too_many_classes(labels: Ints, remedy: str = "Set one class against the rest.") -> Outcome | None:
-    if (count := len(np.unique(labels))) <= MAX_CLASSES:
+def too_many_classes(sample: Sample, most: int, remedy: str) -> Outcome | None:
+    if (count := len(np.unique(sample.targets))) <= most:
         return None
-    message = f"There are {count:,} classes, and {MAX_CLASSES} is the most."
+    message = f"There are {count:,} classes, and {most} is the most."
     return Outcome(Status.TOO_LARGE, f"{message} {remedy}")
 
 

@@ -23,9 +23,11 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.solver.outputs.problem import Answer, OutputProblem
 from svmviz.learning.solver.problem import TOLERANCE, Method
 from svmviz.learning.tasks import MANY_CLASSES
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import Tagging, carried, tagging
 
 MAX_POINTS = 600
+MAX_STRUCTURED_CLASSES = 10  # it has a variable for each point and class, and a cost for each pair
 WARM_STEPS = 40  # after so many, cvxopt is the quicker way
 # A line may break only at the plain space.
 CONSTRAINT = "F(xᵢ,~Yᵢ)~−~F(xᵢ,~Y) ≥~Δ(Yᵢ,~Y)~−~ξᵢ".replace("~", "\N{NO-BREAK SPACE}")
@@ -117,8 +119,8 @@ class Structured(Machine):
         from svmviz.learning.solver.outputs.finish import finished
         from svmviz.learning.solver.outputs.start import approximate
 
-        remedy = "Choose the SVM, and set one class against the rest."
-        if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample.targets.astype(np.intp), remedy)):
+        remedy = f"Choose the SVM, which takes {MAX_CLASSES}."
+        if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_STRUCTURED_CLASSES, remedy)):
             return refusal
         if (count := len(sample.targets)) > MAX_POINTS:
             message = f"The structured SVM takes up to {MAX_POINTS} points, and there are {count:,}."

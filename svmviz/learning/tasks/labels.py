@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 
-MAX_CLASSES = 10  # that can be told apart at once
+MAX_CLASSES = 100  # that can be told apart at once
 # The class of a point added to "the rest", which is of none of the table's classes in particular.
 OTHER = "other"
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from svmviz.learning.model import Predictor
 
 MAX_TAGS = 5
-FIRST_TAG_STYLE = 100  # a style from here on says how many tags there are, and which a point carries
+FIRST_TAG_STYLE = 10_000  # a style from here on says how many tags there are, and which a point carries
 
 
 def carried(labels: NDArray[Any], count: int) -> Bools:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from svmviz.analysis.scored import Scored
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.report.scores import counted_points
 from svmviz.report.words import class_name, counted, number
 from svmviz.scene.scene import Scene
@@ -22,6 +21,7 @@ from svmviz.ui.panels.scoring import ScoringPanel
 from svmviz.ui.state.window_state import WindowState
 
 ROW_SHARE = 26
+ROWS_GIVEN_ROOM = 10  # more than these share the same height
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,7 @@ class ConfusionPanel(ScoringPanel):
         self.add_row(self.opened)
 
     def share_for(self, scene: Scene) -> int:
-        rows = min(len(scene.data.classes), MAX_CLASSES) if scene.has(Capability.EACH_CLASS) else 2
+        rows = min(len(scene.data.classes), ROWS_GIVEN_ROOM) if scene.has(Capability.EACH_CLASS) else 2
         return self.height_share + ROW_SHARE * max(rows - 3, 0)
 
     def refreshed(self) -> None:

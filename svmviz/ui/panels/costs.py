@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.structured import COST
-from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.learning.machines.structured import COST, MAX_STRUCTURED_CLASSES
 from svmviz.report.words import class_name, number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -29,7 +28,7 @@ Mistake = tuple[int, int]  # the true and the predicted label
 
 def _labels(scene: Scene) -> list[int]:
     """Of the classes that have points."""
-    return list(map(int, np.unique(scene.labels)[:MAX_CLASSES]))
+    return list(map(int, np.unique(scene.labels)[:MAX_STRUCTURED_CLASSES]))
 
 
 def _costs(scene: Scene) -> Floats:

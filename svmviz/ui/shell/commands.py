@@ -9,7 +9,6 @@ import numpy as np
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
@@ -102,6 +101,9 @@ def edit_menu(state: WindowState) -> Menu:
     ]
 
 
+CLASS_BRUSHES = 10  # one for each digit key
+
+
 def class_brush_name(label: int) -> str:
     return f"Brush {label + 1}"
 
@@ -167,7 +169,7 @@ def tools_menu(state: WindowState) -> Menu:
     return [
         brush(True, "Class +1", "1"),
         brush(False, "Class −1", "2"),
-        *map(class_brush, range(MAX_CLASSES)),
+        *map(class_brush, range(CLASS_BRUSHES)),
         *(_tag_brush(state, tag) for tag in range(MAX_TAGS)),
         None,
         tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),

@@ -8,15 +8,14 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.ui.charts.markers import side_marker
-from svmviz.ui.shell.commands import class_brush_name, tag_brush_name
+from svmviz.ui.shell.commands import CLASS_BRUSHES, class_brush_name, tag_brush_name
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.stock import as_caption
 
-BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(MAX_CLASSES)), *map(tag_brush_name, range(MAX_TAGS)))
+BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(CLASS_BRUSHES)), *map(tag_brush_name, range(MAX_TAGS)))
 TOOLBAR = (("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))  # after the brushes
 LONGEST_BRUSH_NAME = 16
 
@@ -118,7 +117,7 @@ class Menus(QObject):
                 zip(("Class −1", "Class +1"), scene.labelling.side_names, strict=True)
             ):
                 self._dress_brush(title, style, title if unnamed else name, LONGEST_BRUSH_NAME)
-            names = [*scene.data.classes, "new"][:MAX_CLASSES]
+            names = [*scene.data.classes, "new"][:CLASS_BRUSHES]
             for style, name in enumerate(names):
                 self._dress_brush(class_brush_name(style), style, name, 40 // len(names) if len(names) < 6 else 0)
             if scene.tags:
