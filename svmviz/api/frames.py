@@ -30,7 +30,7 @@ def inputs_by_name(scene: Scene, frame: Any) -> Floats:
     for column, position in zip(scene.input_columns, positions, strict=True):
         cells, name, levels = table[:, position], data.columns[column], data.levels.get(column)
         values[:, column] = _codes(cells, name, levels) if levels else numbers_of(cells, name)
-    return data.encoded(values, scene.input_columns)
+    return scene.as_given(scene.new_inputs(values))
 
 
 def _positions(wanted: list[str], headings: list[str]) -> list[int]:

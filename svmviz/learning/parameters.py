@@ -56,6 +56,16 @@ class Parameter:
         raise ValueError(f"{name} must be {kind} from {low:g} to {high:g}{also}, not {value!r}")
 
 
+class Unset(float):
+    """A default that gives way to a value from the data, as soon as there are data."""
+
+
+def rounded(value: float, parameter: Parameter) -> float:
+    """Short to read, and within its limits."""
+    low, high = parameter.limits
+    return min(max(float(f"{value:.3g}"), low), high)
+
+
 def setting(default: float, parameter: Parameter) -> Any:
     return field(default=default, metadata={"parameter": parameter})
 
@@ -80,7 +90,8 @@ class Configurable:
 
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
-            object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
+            if not isinstance(value := getattr(self, name), Unset):
+                object.__setattr__(self, name, parameter.checked(name, value))
 
     def parameters(self) -> dict[str, Parameter]:
         """The numeric settings that affect it. A subclass may leave out one that it does not use."""

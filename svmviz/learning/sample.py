@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
 from svmviz.learning.kernels.mercer import is_semi_definite, rounding_of
+from svmviz.learning.preparation import Preparation
 from svmviz.learning.scaling import Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
@@ -24,6 +26,8 @@ class Sample:
     scaler: Scaler
     task: Task = TWO_CLASSES
     only_cvxopt: bool = False  # then cvxopt starts every fit, however near the last one was
+    preparation: Preparation | None = None  # what made `points` and `scaler`, if it was learned from these very rows
+    grouping: Grouping | None = None
 
     @cached_property
     def scaled(self) -> Floats:
@@ -55,6 +59,21 @@ class Sample:
         matrix = self.kernel(self.scaled, self.scaled)
         return is_semi_definite(matrix, rounding_of(matrix))
 
+    @property
+    def groups(self) -> Ints | None:
+        """A number for each point, shared by those that must stay in one fold. None if no two must."""
+        return self.grouping.groups if self.grouping else None
+
     def only(self, kept: Bools | Ints) -> "Sample":
-        """Some of the points, scaled as they are among all."""
-        return replace(self, points=self.points[kept], targets=self.targets[kept])
+        """Some of the points, prepared as they are among all."""
+        grouping = self.grouping and self.grouping.only(kept)
+        return replace(self, points=self.points[kept], targets=self.targets[kept], preparation=None, grouping=grouping)
+
+    def without(self, held_out: Bools) -> tuple["Sample", Floats]:
+        """The other points, prepared afresh as if they were all; and the held-out ones as their model takes them."""
+        rest = self.only(~held_out)
+        if self.preparation is None:
+            return rest, self.points[held_out]
+        learned = self.preparation.of_rows(~held_out)
+        rest = replace(rest, points=learned.inputs, scaler=learned.scaler, preparation=learned)
+        return rest, learned.encoded(self.preparation.cells[held_out])

@@ -9,6 +9,7 @@ from svmviz.learning.kernels import Kernel, Precomputed
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
 from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.preparation import Preparation
 from svmviz.learning.remedies import against_one_class, against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
@@ -21,7 +22,10 @@ def train(
     points: Floats, targets: Floats, kernel: Kernel, machine: Machine, scaling: str = "none", start: Model | None = None
 ) -> Outcome:
     """Fit `machine` to finite points of shape (n, d), with targets as its task encodes them."""
-    return train_on(Sample(points, targets, kernel, scaler_for(points, scaling), machine.task), machine, start)
+    sample = Sample(
+        points, targets, kernel, scaler_for(points, scaling), machine.task, preparation=Preparation(points, scaling)
+    )
+    return train_on(sample, machine, start)
 
 
 def train_on(sample: Sample, machine: Machine, start: Model | None = None, tested: Floats | None = None) -> Outcome:

@@ -9,9 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.preparation import GAP, POOLED, Preparation
 
 Columns = tuple[int, ...]  # positions in `Dataset.columns`
 Names = NDArray[np.object_]
+
+MOST_EXERCISE_ROWS = 12
+_UNNAMED = {GAP: "(missing)", POOLED: "(other)"}
 
 
 class Part(IntEnum):
@@ -50,6 +54,8 @@ class Dataset:
     label_column: str = ""
     changes: Ints | None = None  # None unless the rows are a table of the user's, in which a changed one must show
     class_values: Mapping[str, str | float] = field(default_factory=dict)  # class → the label that Python gave for it
+    # The columns that are no inputs unless the user names them → what each holds, such as "identifier".
+    passed_over: Mapping[int, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not len(self.numbers):
@@ -60,6 +66,15 @@ class Dataset:
     @property
     def numeric(self) -> Columns:
         return tuple(column for column in range(len(self.columns)) if column not in self.levels)
+
+    @property
+    def usable(self) -> Columns:
+        return tuple(column for column in range(len(self.columns)) if column not in self.passed_over)
+
+    @property
+    def is_exercise(self) -> bool:
+        """True if the rows are few enough to be worked by hand."""
+        return len(self.labels) <= MOST_EXERCISE_ROWS
 
     @property
     def is_table(self) -> bool:
@@ -103,24 +118,13 @@ class Dataset:
         about = ", ".join(filter(None, ["" if self.names is None else self.names[row], self.change_of(row)]))
         return f"#{self.numbers[row]}" + (f" ({about})" if about else "")
 
-    def encoded(self, values: Floats, columns: Columns) -> Floats:
-        """Rows of this table as a model's inputs: a text column gives a 0/1 indicator for each of its levels."""
-        inputs: list[Floats] = []
-        for column in columns:
-            cells, levels = values[:, column], self.levels.get(column)
-            inputs += [(cells == level) * 1.0 for level in range(len(levels))] if levels else [cells]
-        return np.array(inputs).T  # column by column in memory, as the kernels read them
-
-    def input_names(self, columns: Columns) -> list[str]:
+    def input_names(self, columns: Columns, preparation: Preparation) -> list[str]:
         names = []
-        for column in columns:
-            name, levels = self.columns[column], self.levels.get(column)
-            names += [f"{name} = {level}" for level in levels] if levels else [name]
+        for at, column in enumerate(columns):
+            name, levels = self.columns[column], self.levels.get(column, ())
+            values = (levels[code] if code >= 0 else _UNNAMED[code] for code in preparation.indicators.get(at, ()))
+            names += [f"{name} = {value}" for value in values] or [name]
         return names
-
-    def sources(self, columns: Columns) -> Ints:
-        """The column that each input comes from."""
-        return np.repeat(columns, [len(self.levels.get(column, "1")) for column in columns])
 
     def middle(self, rows: Ints, columns: Sequence[int]) -> Floats:
         """A row with the median of each of these columns, or its commonest level, and nothing in the others."""

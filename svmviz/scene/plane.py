@@ -10,6 +10,7 @@ from svmviz.analysis.lift import with_fixed_signs
 from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
 from svmviz.learning.lattice import Lattice
+from svmviz.learning.preparation import Preparation
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.scene.dataset import Columns, Dataset
 
@@ -53,6 +54,7 @@ class Slice(ABC):
 
     data: Dataset
     inputs: Columns
+    preparation: Preparation  # of those
     anchor: Floats  # a row on it, with NaN in the columns that the model does not need
 
     @property
@@ -66,7 +68,7 @@ class Slice(ABC):
 
     @abstractmethod
     def places(self, values: Floats, labels: Ints) -> Floats:
-        """Where rows are drawn; NaN for one that lacks a plotted column."""
+        """Where rows are drawn; NaN for one that lacks a plotted column that is no input."""
 
     @abstractmethod
     def moved(self, values: Floats, places: Floats) -> Floats:
@@ -76,15 +78,27 @@ class Slice(ABC):
     def unit(self, scaler: Scaler) -> Floats | None:
         """The lengths on the two axes that should look equal; None where there is no such thing."""
 
+    def filled(self, values: Floats) -> Floats:
+        """Rows with the numbers that the model puts in their gaps."""
+        cells = values[:, self.inputs]
+        if (filled := self.preparation.filled(cells)) is cells:
+            return values
+        values = values.copy()
+        values[:, self.inputs] = filled
+        return values
+
+    def encoded(self, values: Floats) -> Floats:
+        return self.preparation.encoded(values[:, self.inputs])
+
     def rows_at(self, places: Floats) -> Floats:
         return self.moved(np.tile(self.anchor, (len(places), 1)), places)
 
     def inputs_at(self, places: Floats) -> Floats:
-        return self.data.encoded(self.rows_at(places), self.inputs)
+        return self.encoded(self.rows_at(places))
 
     @cached_property
     def input_steps(self) -> Floats:
-        return self.steps[:, self.data.sources(self.inputs)]
+        return self.steps[:, np.array(self.inputs)[self.preparation.sources]]
 
     def lattice(self, grid: Grid) -> Lattice:
         """Measured from the grid's middle, so that a large offset costs no digits."""
@@ -94,7 +108,7 @@ class Slice(ABC):
     def distances(self, values: Floats, scaler: Scaler) -> Floats:
         """How far each row is from the plane, in the units the model sees."""
         feet = self.inputs_at(np.nan_to_num(self.places(values, np.zeros(len(values), dtype=np.intp))))
-        return np.asarray(np.linalg.norm((self.data.encoded(values, self.inputs) - feet) / scaler.unit, axis=1))
+        return np.asarray(np.linalg.norm((self.encoded(values) - feet) / scaler.unit, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +129,7 @@ class ColumnSlice(Slice):
         return np.array([np.arange(len(self.anchor)) == axis for axis in self.axes], dtype=float)
 
     def places(self, values: Floats, labels: Ints) -> Floats:
-        across, up = self.axes
+        (across, up), values = self.axes, self.filled(values)
         return np.array([values[:, across], labels if up is None else values[:, up]], dtype=float).T
 
     def moved(self, values: Floats, places: Floats) -> Floats:
@@ -143,10 +157,11 @@ class ComponentSlice(Slice):
         return steps
 
     def places(self, values: Floats, labels: Ints | None = None) -> Floats:
-        components = self.components
+        components, values = self.components, self.filled(values)
         return np.asarray((values[:, self.columns] - components.centre) / components.unit @ components.directions.T)
 
     def moved(self, values: Floats, places: Floats) -> Floats:
+        values = self.filled(values)
         return np.clip(values + (places - self.places(values)) @ self.steps, -MAX_COORDINATE, MAX_COORDINATE)
 
     def unit(self, scaler: Scaler) -> Floats:

@@ -8,10 +8,12 @@ import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel, Precomputed
 from svmviz.learning.kernels.precomputed import new_objects, training_objects
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides
+from svmviz.learning.preparation import Preparation
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.tasks import Task
@@ -53,7 +55,6 @@ class Whole:
     """What one two-class problem keeps of the scene with all the classes."""
 
     indices: Ints  # of its points there
-    scaler: Scaler
     slice: Slice
     side_styles: tuple[int, int]
     of_tags: bool
@@ -95,6 +96,8 @@ class Scene:
         if scene.spec.train_on is not None and scene.spec.target is None:
             # From here on, the axes must have no say in what is learned.
             scene = replace(scene, spec=replace(scene.spec, target=scene.plane.axes[1]))
+        if "kernel" in spec and scene.kernel.unset:
+            scene = replace(scene, spec=replace(scene.spec, kernel=scene.kernel.suited_to(scene.sample.scaled)))
         if scene.opened and not scene.has(Capability.MEMBERS):
             scene = replace(scene, opened=None)
         if (scene.input_columns, scene.scaling) != (self.input_columns, self.scaling) and "components" not in plane:
@@ -139,9 +142,9 @@ class Scene:
     def input_columns(self) -> Columns:
         if self.precomputed:
             return self.whole.slice.inputs if self.whole else self._training_objects_columns
-        others = [column for column in self.data.numeric if column != self.target_column]
         chosen = self.plane.axes if self.spec.train_on is None else self.spec.train_on
-        return tuple(c for c in chosen if c is not None and c != self.target_column) or tuple(others[:1])
+        inputs = tuple(c for c in chosen if c is not None and c != self.target_column)
+        return inputs or tuple(c for c in (*self.data.numeric, *self.data.levels) if c != self.target_column)[:1]
 
     @property
     def _training_objects_columns(self) -> Columns:
@@ -154,7 +157,7 @@ class Scene:
 
     @property
     def input_names(self) -> list[str]:
-        return self.data.input_names(self.input_columns)
+        return self.data.input_names(self.input_columns, self.preparation)
 
     @property
     def needed_columns(self) -> Columns:
@@ -212,10 +215,9 @@ class Scene:
 
     @cached_property
     def _complete(self) -> Bools:
-        lacking = np.zeros(len(self.data.labels), dtype=bool)
-        for column in self.needed_columns:
-            lacking |= np.isnan(self.data.values[:, column])
-        return ~lacking
+        fills = self.spec.gaps == "fill" and not self.precomputed
+        required = self.needed_columns[len(self.input_columns) :] if fills else self.needed_columns
+        return np.asarray(~np.isnan(self.data.values[:, required]).any(axis=1))
 
     @cached_property
     def rows(self) -> Ints:
@@ -279,15 +281,22 @@ class Scene:
         return labels.astype(float) if self.has(Capability.TARGET) else self.labelling.targets(labels)
 
     @cached_property
+    def preparation(self) -> Preparation:
+        if self.whole:
+            return self.whole.slice.preparation
+        columns, levels = self.input_columns, self.data.levels
+        text = {at: len(levels[column]) for at, column in enumerate(columns) if column in levels} if levels else {}
+        return Preparation(self.values[:, columns], self.scaling, text, self.spec.every_value)
+
+    @cached_property
     def inputs(self) -> Floats:
-        if self.precomputed and self.whole:
-            return frozen(self.whole.inputs[self.whole.indices])
-        inputs = self.data.encoded(self.values, self.input_columns)
-        return frozen(training_objects(inputs) if self.precomputed else inputs)
+        if self.whole:
+            return frozen(np.asfortranarray(self.whole.inputs[self.whole.indices]))
+        return frozen(training_objects(self.preparation.inputs)) if self.precomputed else self.preparation.inputs
 
     def new_inputs(self, values: Floats) -> Floats:
         """Of rows that it does not train on."""
-        inputs = self.data.encoded(values, self.input_columns)
+        inputs = self.preparation.encoded(values[:, self.input_columns])
         return new_objects(inputs) if self.precomputed else inputs
 
     def as_given(self, inputs: Floats) -> Floats:
@@ -296,12 +305,24 @@ class Scene:
 
     @cached_property
     def scaler(self) -> Scaler:
-        return self.whole.scaler if self.whole else scaler_for(self.inputs, self.scaling)
+        return scaler_for(self.inputs, "none") if self.precomputed else self.preparation.scaler
+
+    @cached_property
+    def grouping(self) -> Grouping | None:
+        """Of all the table's rows."""
+        if not self.spec.grouped:
+            return None
+        data = self.data
+        compared = () if self.precomputed else data.usable
+        measured = tuple(column for column in compared if column not in data.levels)
+        return Grouping(data.values, self.spec.groups, compared, measured, np.arange(len(data.labels)))
 
     @cached_property
     def sample(self) -> Sample:
         only_cvxopt = self.spec.solver == "cvxopt" and self.machine.suits_cvxopt
-        return Sample(self.inputs, self._targets_at(self.rows), self.kernel, self.scaler, self.task, only_cvxopt)
+        own = None if self.whole or self.precomputed else self.preparation
+        targets, grouping = self._targets_at(self.rows), self.grouping and self.grouping.only(self.rows)
+        return Sample(self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping)
 
     @property
     def signs(self) -> Floats:
@@ -330,7 +351,9 @@ class Scene:
     def same_columns(self, other: "Scene") -> bool:
         """True if a model of the one could be asked about the other's points."""
         mine, theirs = ((one.input_columns, one.target_column, one.precomputed) for one in (self, other))
-        return mine == theirs
+        if mine != theirs or not (self.data.levels or other.data.levels):
+            return mine == theirs
+        return self.preparation.indicators == other.preparation.indicators
 
     def same_sample(self, other: "Scene") -> bool:
         """True if both have the very same points, targets and scaling."""
@@ -338,7 +361,9 @@ class Scene:
 
     @property
     def _sampling(self) -> object:
-        return self.needed_columns, self.spec.positive, self.scaling, self.spec.multiclass, self.task, self.precomputed
+        spec = self.spec
+        rows = spec.gaps, spec.every_value, spec.grouped, spec.groups
+        return self.needed_columns, spec.positive, self.scaling, spec.multiclass, self.task, self.precomputed, rows
 
     def same_problem(self, other: "Scene") -> bool:
         same_model = (self.kernel, self.machine, self.spec.solver) == (other.kernel, other.machine, other.spec.solver)
@@ -366,16 +391,21 @@ class Scene:
         """One of a committee's two-class problems, as a scene of its own."""
         positive, negative = member.sides
         styles = GREY if negative == REST else negative, positive
-        whole = Whole(member.indices, self.scaler, self.slice, styles, bool(self.tags), self.inputs)
+        whole = Whole(member.indices, self.slice, styles, bool(self.tags), self.inputs)
         data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
         return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, whole=whole)
 
     # How it is seen
 
     @cached_property
+    def has_slice(self) -> bool:
+        """False if there is no column of numbers to draw the rows along, so that only the margin view is left."""
+        return not self.precomputed and any(column != self.target_column for column in self.data.numeric[:2])
+
+    @cached_property
     def hides_inputs(self) -> bool:
         """True if the two axes cannot show all that the model sees. Only then is there a choice of views."""
-        return self.precomputed or any(column not in self.plane.axes for column in self.input_columns)
+        return not self.has_slice or any(column not in self.plane.axes for column in self.input_columns)
 
     @property
     def has_lanes(self) -> bool:
@@ -386,7 +416,7 @@ class Scene:
 
     @property
     def in_margin_view(self) -> bool:
-        return self.precomputed or (self.hides_inputs and self.plane.mode == "margin")
+        return not self.has_slice or (self.hides_inputs and self.plane.mode == "margin")
 
     @cached_property
     def numeric_inputs(self) -> list[int]:
@@ -427,13 +457,16 @@ class Scene:
         if lacking := [column for column in unplotted if np.isnan(anchor[column])]:
             anchor[lacking] = self.data.middle(self.rows, lacking)[lacking]
         if not self.along_components:
-            return ColumnSlice(self.data, self.input_columns, anchor, self.plane.axes)
-        components = self.plane.components or Components.of(self.values[:, self.numeric_inputs], self.scaling)
-        return ComponentSlice(self.data, self.input_columns, anchor, self.numeric_inputs, components)
+            return ColumnSlice(self.data, self.input_columns, self.preparation, anchor, self.plane.axes)
+        preparation, components = self.preparation, self.plane.components
+        if components is None:
+            numbers = ~np.isin(preparation.sources, list(preparation.text))
+            components = Components.of(preparation.inputs[:, numbers], self.scaling)
+        return ComponentSlice(self.data, self.input_columns, preparation, anchor, self.numeric_inputs, components)
 
     def steadied(self) -> "Scene":
         """The same, with a slice that stays where it is when the points change."""
-        if not self.hides_inputs or self.precomputed:
+        if not self.hides_inputs or not self.has_slice:
             return self
         components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
         held = self.slice.anchor
@@ -477,7 +510,7 @@ class Scene:
 
     @property
     def plotted_columns(self) -> Columns:
-        return () if self.precomputed else tuple(axis for axis in self.plane.axes if axis is not None)
+        return tuple(axis for axis in self.plane.axes if axis is not None) if self.has_slice else ()
 
     @property
     def axis_names(self) -> tuple[str, ...]:

@@ -22,12 +22,12 @@ from svmviz.scene.generators import GENERATORS, NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.matrix import as_matrix
 from svmviz.scene.plane import ALONG, MODES, Components, Plane
 from svmviz.scene.scene import InputError, Recipe, Scene
-from svmviz.scene.spec import SOLVERS, Compared, ModelSpec
+from svmviz.scene.spec import GAPS, SOLVERS, Compared, ModelSpec
 from svmviz.scene.tagging import holds_tag_sets
 from svmviz.scene.view import View
 
 FORMAT = "svmviz-scene"
-VERSION = 2  # version 1 is the same without the keys that may be left out
+VERSION = 3
 MAX_NUMBER = 10**15
 # Above a table's limit, as its ten million cells may take 26 bytes each here, and its labels come on top.
 MAX_DOCUMENT_BYTES = 500_000_000
@@ -67,6 +67,11 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "stretched": bool(scene.view and scene.stretched),
         "columns": list(data.columns),
         "levels": {data.columns[column]: list(levels) for column, levels in data.levels.items()},
+        "passed_over": {data.columns[column]: holds for column, holds in data.passed_over.items()},
+        "gaps": spec.gaps,
+        **({"every_value": True} if spec.every_value else {}),
+        "grouped": spec.grouped,
+        "groups": spec.groups,
         "train_on": None if spec.train_on is None else list(spec.train_on),
         "target": spec.target,
         "axes": list(plane.axes),
@@ -178,11 +183,22 @@ def scene_from_json(document: Any) -> Scene:
             opened=_opened(entry(document, "opened", list, []), len(data.classes)),
             compared=_compared(entry(document, "compared", dict, {})),
         )
+        if document["version"] < 3:
+            scene = _as_prepared_before_version_3(scene)
         if scene.precomputed:
             scene = as_matrix(scene, scene.spec.train_on or (), mend=False)[0]
         return scene.but(components=_components(document, len(scene.numeric_inputs)))
     except (ValueError, OverflowError) as error:
         raise InputError(f"the file is damaged: {error}") from error
+
+
+def _as_prepared_before_version_3(scene: Scene) -> Scene:
+    """Rows with gaps were left out, and each value had an indicator. That is kept only where it can matter."""
+    data = scene.data
+    gaps = "skip" if np.isnan(data.values).any() else "fill"
+    scene = replace(scene, spec=replace(scene.spec, gaps=gaps, grouped=data.is_table))
+    lacking = any(len(np.unique(scene.values[:, at])) < len(data.levels.get(at, ())) for at in scene.input_columns)
+    return replace(scene, spec=replace(scene.spec, every_value=lacking))
 
 
 def entry(document: Mapping[str, Any], key: str, kind: type, default: Any = None) -> Any:
@@ -230,8 +246,8 @@ def _codes(levels: Mapping[int, tuple[str, ...]]) -> dict[int, dict[str, int]]:
 def _dataset(document: Mapping[str, Any]) -> Dataset:
     columns, classes = _names(document, "columns", 1), _names(document, "classes", 1)
     width, rows, texts = len(columns), entry(document, "rows", list), entry(document, "levels", dict, {})
-    if not texts.keys() < set(columns):
-        raise ValueError('"levels" must name some of "columns", and leave one for numbers')
+    if not texts.keys() <= set(columns):
+        raise ValueError('"levels" must name some of "columns"')
     levels = {columns.index(name): _names(texts, name, 1) for name in texts}
     codes, label_of = _codes(levels), {name: index for index, name in enumerate(classes)}
     part_of = {(): Part.TRAINING} | {(name,): part for part, name in _PART_NAMES.items()}
@@ -253,7 +269,7 @@ def _dataset(document: Mapping[str, Any]) -> Dataset:
 
 
 def _with_particulars(data: Dataset, document: Mapping[str, Any]) -> Dataset:
-    """The rows' names, what was done to them, and the labels that Python gave."""
+    """The rows' names, what was done to them, the labels that Python gave, and the columns that are passed over."""
     headings = {key: entry(document, key, str, "") for key in ("name_column", "label_column")}
     names, changes = None, None
     if document.get("names") is not None:
@@ -270,7 +286,11 @@ def _with_particulars(data: Dataset, document: Mapping[str, Any]) -> Dataset:
     values = entry(document, "class_values", dict, {})
     if not all(isinstance(value, str | int) or _is_coordinate(value) for value in values.values()):
         raise ValueError('"class_values" must hold a text, a number, true or false for each class')
-    return replace(data, names=names, changes=changes, class_values=values, **headings)
+    unused = entry(document, "passed_over", dict, {})
+    if not unused.keys() <= set(data.columns):
+        raise ValueError('"passed_over" must name some of "columns"')
+    passed_over = {at: entry(unused, name, str) for at, name in enumerate(data.columns) if name in unused}
+    return replace(data, names=names, changes=changes, class_values=values, passed_over=passed_over, **headings)
 
 
 def _are_among(positions: list[Any], allowed: Collection[int]) -> bool:
@@ -281,8 +301,10 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
     train_on, target = entry(document, "train_on", list, []), document.get("target")
     if train_on and not _are_among(train_on, range(len(data.columns))):
         raise ValueError('"train_on" must be the positions of different columns')
-    if target is not None and not (_are_among([target], data.numeric) and len(data.numeric) > 1):
-        raise ValueError('"target" must be the position of a column of numbers, and not of the only one')
+    if target is not None and not (_are_among([target], data.numeric) and len(data.columns) > 1):
+        raise ValueError('"target" must be the position of a column of numbers, and not of the only column')
+    if (groups := document.get("groups")) is not None and not _are_among([groups], range(len(data.columns))):
+        raise ValueError('"groups" must be the position of a column')
     if (tagged := entry(document, "tags", bool, False)) and not holds_tag_sets(data):
         raise ValueError(f'with "tags", "classes" must be all the sets of up to {MAX_TAGS} tags, in order')
     return ModelSpec(
@@ -295,6 +317,10 @@ def _spec(document: Mapping[str, Any], data: Dataset) -> ModelSpec:
         machine=settings_from_json(entry(document, "machine", dict), MACHINES),
         scaling=one_of(document, "scale", SCALINGS),
         solver=one_of(document, "solver", SOLVERS) if "solver" in document else "auto",
+        gaps=one_of(document, "gaps", GAPS, "fill"),
+        every_value=entry(document, "every_value", bool, False),
+        grouped=entry(document, "grouped", bool, False),
+        groups=groups,
     )
 
 
@@ -314,7 +340,7 @@ def _compared(document: Mapping[str, Any]) -> Compared | None:
 
 def _plane(document: Mapping[str, Any], data: Dataset) -> Plane:
     axes, cells = entry(document, "axes", list, [0, 1]), entry(document, "held", list, [])
-    if len(axes) != 2 or not _are_among(axes[:1] if axes[1] is None else axes, data.numeric):
+    if len(axes) != 2 or not _are_among(axes[:1] if axes[1] is None else axes, data.numeric or [0]):
         raise ValueError('"axes" must be the positions of two columns')
     try:
         held = np.array(_values(cells, len(data.columns), _codes(data.levels)), dtype=float) if cells else None

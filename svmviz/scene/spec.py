@@ -3,17 +3,16 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.machines.committee import for_classes
 from svmviz.learning.machines.each_tag import for_tags
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.parameters import Configurable, parameters_of
+from svmviz.learning.parameters import Configurable, parameters_of, rounded
 from svmviz.scene.dataset import Columns
 
 SOLVERS = {"auto": "Solver: automatic", "cvxopt": "Solver: always cvxopt"}
+GAPS = {"fill": "Fill gaps", "skip": "Leave out rows with gaps"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,10 @@ class ModelSpec:
     machine: Machine = field(default_factory=SVM)
     scaling: str = "none"
     solver: str = "auto"
+    gaps: str = "fill"
+    every_value: bool = False  # a text value has an indicator even if no training row has it
+    grouped: bool = False  # copied rows stay on one side of every split and fold
+    groups: int | None = None  # and then so do the rows that agree in this column
 
     @cached_property
     def learner(self) -> Machine:
@@ -47,5 +50,4 @@ class Compared:
 def near(settings: Configurable, **wanted: float) -> Configurable:
     """With values that are short to read, and within their limits."""
     parameters = parameters_of(type(settings))
-    values = {name: float(np.clip(float(f"{value:.3g}"), *parameters[name].limits)) for name, value in wanted.items()}
-    return replace(settings, **values)
+    return replace(settings, **{name: rounded(value, parameters[name]) for name, value in wanted.items()})

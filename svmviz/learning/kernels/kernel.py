@@ -50,6 +50,15 @@ class Kernel(Configurable, ABC):
     def formula(self) -> str:
         """The right-hand side of k(x, z) = …"""
 
+    @property
+    def unset(self) -> bool:
+        """True if it has a setting that nobody gave, which `suited_to` takes from the data."""
+        return False
+
+    def suited_to(self, points: Floats) -> "Kernel":
+        """For these scaled points."""
+        return self
+
     def remark(self) -> str:
         """The settings as other tools spell them."""
         return ""

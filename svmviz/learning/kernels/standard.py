@@ -11,7 +11,7 @@ from svmviz.learning.arrays import EPS, Floats, largest
 from svmviz.learning.kernels.features import RAISED, Monomials, monomials
 from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
+from svmviz.learning.parameters import Parameter, Tuning, Unit, Unset, rounded, setting
 
 # With more axes than this, one matrix product finds squared distances faster than a loop over the axes.
 FEW_AXES = 4
@@ -85,14 +85,14 @@ class Polynomial(Kernel):
 
 @dataclass(frozen=True)
 class Gaussian(Kernel):
-    """k(x, z) = exp(−‖x − z‖² / 2σ²). Other tools take γ = 1/(2σ²)."""
+    """k(x, z) = exp(−‖x − z‖² / 2σ²). Other tools take γ = 1/(2σ²). Without a σ, it comes from the data."""
 
     name = "gaussian"
     title = "Gaussian"
     separates_everything = True
 
     sigma: float = setting(
-        1.0,
+        Unset(1.0),
         Parameter(
             "σ",
             "How far a point's influence reaches: a small σ hugs the points",
@@ -103,6 +103,21 @@ class Gaussian(Kernel):
             tuning=Tuning((1 / 20, 5), Unit.SPREAD, smooths=True),
         ),
     )
+
+    def __repr__(self) -> str:
+        return "Gaussian()" if self.unset else f"Gaussian(sigma={self.sigma!r})"
+
+    @property
+    def unset(self) -> bool:
+        return isinstance(self.sigma, Unset)
+
+    def suited_to(self, points: Floats) -> "Gaussian":
+        """With σ² at half the total variance, k between two typical points is e⁻²."""
+        if not self.unset:
+            return self
+        varies = len(points) > 1 and bool((points != points[0]).any())
+        sigma = math.sqrt(points.var(axis=0).sum() / 2) if varies else self.sigma
+        return Gaussian(rounded(sigma, self.parameters()["sigma"]))
 
     @property
     def gamma(self) -> float:

@@ -114,7 +114,7 @@ class Committee(Machine):
         members, wanted = [], self._problems(labels)
         for done, (sides, (indices, signs)) in enumerate(wanted.items()):
             checkpoint(done / len(wanted))
-            part = replace(sample, points=sample.points[indices], targets=signs, task=self.member.task)
+            part = replace(sample.only(indices), targets=signs, task=self.member.task)
             with as_substep():
                 outcome = self.member.train(part, earlier.get(sides))
             if outcome.model is None:

@@ -157,7 +157,7 @@ class ViewBar(QFrame):
 
     def _refresh(self) -> None:
         scene = self._scene
-        has_choice = scene.hides_inputs and not scene.precomputed
+        has_choice = scene.hides_inputs and scene.has_slice
         self.setVisible(has_choice)
         if not has_choice:
             return

@@ -1,0 +1,98 @@
+"""From a table's cells to a model's inputs: gaps are filled, text becomes indicators, and all is scaled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.scaling import Scaler, scaler_for
+
+# A cell of text is the position of its value among the column's values, or NaN for a gap.
+GAP = -1  # which is a value of its own
+UNSEEN = -2  # a new row's value that the table does not have
+POOLED = -3
+
+FEW_VALUES = 20  # up to so many, each has an indicator, however rare
+FEWEST_ROWS = 3  # otherwise a value needs so many rows
+MOST_INDICATORS = 100
+
+
+def _codes(cells: Floats) -> Ints:
+    return np.nan_to_num(cells, nan=GAP).astype(np.intp)
+
+
+def _indicated(cells: Floats) -> tuple[int, ...]:
+    """The values that get an indicator, in their order, then the gap, and then the pool of rare ones."""
+    values, firsts, counts = np.unique(_codes(cells), return_index=True, return_counts=True)
+    own = values
+    if np.count_nonzero(values != GAP) > FEW_VALUES:
+        commonest = np.lexsort((firsts, -counts))[:MOST_INDICATORS]
+        own = values[commonest[counts[commonest] >= FEWEST_ROWS]]
+    return *sorted(own.tolist(), key=lambda code: (code == GAP, code)), *[POOLED] * (len(own) < len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """It is learned from the training rows alone, and then applied to any row."""
+
+    cells: Floats  # of the training rows, with a column for each of the model's columns
+    scaling: str = "none"
+    text: Mapping[int, int] = field(default_factory=dict)  # each column of text → how many values it has
+    every_value: bool = False  # gives an indicator even to a value that no training row has
+
+    def of_rows(self, kept: Bools | Ints) -> "Preparation":
+        """Learned afresh from some of the rows."""
+        return replace(self, cells=self.cells[kept])
+
+    @cached_property
+    def indicators(self) -> dict[int, tuple[int, ...]]:
+        """For each column of text, the value that each of its indicators stands for."""
+        found = {}
+        for at, count in self.text.items():
+            cells = self.cells[:, at]
+            if self.every_value or not len(cells):
+                cells = np.append(cells, np.arange(min(count, FEW_VALUES)))
+            found[at] = _indicated(cells)
+        return found
+
+    @cached_property
+    def sources(self) -> Ints:
+        """The column that each input comes from."""
+        widths = np.ones(self.cells.shape[1], dtype=np.intp)
+        widths[list(self.indicators)] = [len(values) for values in self.indicators.values()]
+        return np.repeat(np.arange(len(widths)), widths)
+
+    @cached_property
+    def medians(self) -> Floats:
+        """What fills a gap in each column: 0 where the training rows have no number, and NaN in one of text."""
+        known = np.where(np.isnan(self.cells).all(axis=0), 0.0, self.cells)
+        medians = np.nanmedian(known, axis=0) if len(known) else np.zeros(known.shape[1])
+        medians[list(self.text)] = np.nan
+        return np.asarray(medians)
+
+    def filled(self, cells: Floats) -> Floats:
+        """The very same array if it has no gap."""
+        gaps = np.isnan(cells)
+        return np.where(gaps, self.medians, cells) if gaps.any() else cells
+
+    def encoded(self, cells: Floats) -> Floats:
+        """Inputs in the data's units, column by column in memory, as the kernels read them."""
+        inputs = self.filled(cells)
+        if self.text:
+            inputs = inputs.T[self.sources].T
+            for at, values in self.indicators.items():
+                flags = _codes(cells[:, at])[:, None] == values
+                if values[-1] == POOLED:
+                    flags[:, -1] = ~flags.any(axis=1)
+                inputs[:, self.sources == at] = flags
+        return np.asfortranarray(inputs)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        return frozen(self.encoded(self.cells))
+
+    @cached_property
+    def scaler(self) -> Scaler:
+        return scaler_for(self.inputs, self.scaling)
