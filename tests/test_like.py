@@ -102,8 +102,8 @@ def test_what_cannot_be_reproduced_is_refused_by_name(like, cause):
         svmviz.fit(X, SIDES, like=like)
 
 
-def test_three_classes_cannot_be_weighed():
-    with pytest.raises(ValueError, match=r"class_weight.*two classes"):
+def test_three_classes_cannot_be_given_weights_of_their_own():
+    with pytest.raises(ValueError, match=r"class_weight.*more than two only as 'balanced'"):
         svmviz.fit(X, THREE, like=SVC(class_weight={0: 2}))
 
 

@@ -91,7 +91,7 @@ def _is_pinned(model: Model) -> bool:
 
 def _problem_of(model: Model) -> Problem | None:
     """The SVM's own problem, on which a left-out point is one weight held at 0."""
-    if not isinstance(model.machine, SVM) or not isinstance(model.restart, Solution):
+    if not isinstance(model.machine, SVM) or model.machine.balance or not isinstance(model.restart, Solution):
         return None
     problem = model.restart.problem
     return replace(problem, gram=replace(problem.gram, kept=model.restart.rows))

@@ -58,7 +58,7 @@ def least_loss(model: Model, weights: Floats) -> Floats:
 def _least_loss(model: Model, weights: Floats) -> Floats:
     checkpoint()
     machine, signs, scores = model.machine, model.sample.signs, weights @ model.sample.scaled.T
-    prices = np.where(signs > 0, getattr(machine, "positive_weight", 1.0), 1.0)
+    prices = machine.point_weights(model.sample)
 
     def total(bias: Floats) -> Floats:
         return machine.loss(signs * (scores + bias[:, None])) @ prices

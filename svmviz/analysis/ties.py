@@ -72,7 +72,7 @@ def other_alpha(model: Model, tie: Tie) -> Floats:
     from scipy.optimize import linprog  # it would delay the first window
 
     assert isinstance(model.machine, SVM | NuSVM)
-    weight = np.where(model.sample.signs > 0, getattr(model.machine, "positive_weight", 1.0), 1.0)
+    weight = model.machine.point_weights(model.sample)
     caps = (getattr(model.machine, "C", model.dual.cap) * weight)[tie.points]
     roles, unit = model.roles[tie.points], model.alpha[tie.points].max() or 1.0
     corner = linprog(

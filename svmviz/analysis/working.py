@@ -66,9 +66,14 @@ class Statement:
         return self.sample.signs.astype(int).astype(self.points.dtype)
 
     @cached_property
+    def side_caps(self) -> tuple[Number, Number]:
+        """Of the −1 and the +1 class."""
+        cap, (negative, positive) = self.number(self.machine.C), self.machine.balancing(self.sample)
+        return cap * negative, cap * positive * self.number(self.machine.positive_weight)
+
+    @cached_property
     def caps(self) -> Numbers:
-        cap = self.number(self.machine.C)
-        return np.array([cap, cap * self.number(self.machine.positive_weight)])[(self.sample.signs > 0).astype(int)]
+        return np.array(self.side_caps)[(self.sample.signs > 0).astype(int)]
 
     def gram(self, rows: Ints, columns: Ints) -> Numbers:
         if self.exact:

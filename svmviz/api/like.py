@@ -103,13 +103,19 @@ class Estimator:
         if self.kind is SVR:
             with self._reproducing("epsilon"):
                 return machine.with_setting("epsilon", self.settings["epsilon"])
+        if self._balances:
+            return machine.with_setting("balance", True)
         with self._reproducing("class_weight"):
             return machine.with_setting("positive_weight", positive / negative)
+
+    @property
+    def _balances(self) -> bool:
+        return self.kind is SVM and self.settings["class_weight"] == "balanced"
 
     def _class_weights(self, given: Given) -> tuple[float, float]:
         """Of the −1 and the +1 class."""
         asked = self.settings.get("class_weight")
-        if asked is None or not len(given.labels):
+        if asked is None or self._balances or not len(given.labels):
             return 1.0, 1.0
         classes, counts = (part.tolist() for part in np.unique(given.labels, return_counts=True))
         with self._reproducing("class_weight"):
@@ -122,7 +128,7 @@ class Estimator:
             else:
                 weights = [asked.get(label, 1.0) for label in classes]
             if len(set(weights)) > 1 and (len(weights) > 2 or self.kind is not SVM):
-                raise ValueError("svmviz weighs classes only in an SVC of two classes")
+                raise ValueError("svmviz weighs classes only in an SVC, and more than two only as 'balanced'")
         return weights[0], weights[-1]
 
 

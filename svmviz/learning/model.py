@@ -212,7 +212,8 @@ class Model(Predictor):
     @property
     def one_sided(self) -> bool:
         """True if every training point is given the same class."""
-        return self.has(Capability.TWO_SIDES) and not np.count_nonzero(self.predicted != self.predicted[0])
+        classifies = self.has(Capability.CLASSIFIES) and not self.has(Capability.TAGS)
+        return classifies and not np.count_nonzero(self.predicted != self.predicted[0])
 
     @property
     def width(self) -> float | None:

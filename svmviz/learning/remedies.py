@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian, Precomputed
 from svmviz.learning.machines.machine import Machine
@@ -30,7 +32,7 @@ def against_rounding(sample: Sample, machine: Machine | None = None) -> str:
 
 
 def against_one_class(sample: Sample, machine: Machine) -> str:
-    setting = ["raise C"] if getattr(machine, "C", math.inf) < math.inf else []
+    setting = ["raise C"] if getattr(machine.base, "C", math.inf) < math.inf else []
     kernel = "lower σ" if isinstance(sample.kernel, Gaussian) else "try the Gaussian kernel"
     others = [] if isinstance(sample.kernel, Precomputed) else [kernel]
     return _either(sample, [*_against_imbalance(sample, machine), *setting], others)
@@ -42,11 +44,13 @@ def against_flat(sample: Sample, machine: Machine) -> str:
 
 def _against_imbalance(sample: Sample, machine: Machine) -> list[str]:
     """Where one class costs far less in all than the other, giving it up can be cheapest with any kernel."""
-    if not machine.has(Capability.TWO_SIDES) or getattr(machine, "C", math.inf) == math.inf:
+    base = machine.base
+    if getattr(base, "C", math.inf) == math.inf or getattr(base, "balance", False):
         return []
-    positives = int((sample.signs > 0).sum())
-    light, heavy = sorted((positives * getattr(machine, "positive_weight", 1), len(sample.signs) - positives))
-    if heavy < RARE * light:
+    if not machine.has(Capability.CLASSIFIES) or machine.has(Capability.TAGS):
         return []
-    whose = "the" if hasattr(machine, "positive_weight") else "the plain SVM's"
-    return [f"balance the classes with {whose} +1 weight"]
+    weights = machine.point_weights(sample)
+    costs = [weights[sample.targets == target].sum() for target in np.unique(sample.targets)]
+    if max(costs) < RARE * min(costs):
+        return []
+    return ["balance the classes" if hasattr(base, "balance") else "use the plain SVM with balanced classes"]

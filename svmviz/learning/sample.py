@@ -1,6 +1,7 @@
 """What goes into a fit."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +29,8 @@ class Sample:
     only_cvxopt: bool = False  # then cvxopt starts every fit, however near the last one was
     preparation: Preparation | None = None  # what made `points` and `scaler`, if it was learned from these very rows
     grouping: Grouping | None = None
+    # For two classes out of many: the mean size of all the classes, over the mean size of these two.
+    size_ratio: Fraction = Fraction(1)
 
     @cached_property
     def scaled(self) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.regression import SVR
-from svmviz.learning.machines.svm import PENALTY, SVM
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import switched
 from svmviz.learning.remedies import RARE
 from svmviz.scene.scene import Scene
@@ -31,23 +31,22 @@ def advice_for(scene: Scene) -> Advice | None:
 
 
 def on_balance(scene: Scene) -> Advice | None:
-    """Weights that make both classes cost as much in all, as scikit-learn's class_weight="balanced" does."""
-    if not scene.has(Capability.TWO_SIDES):
+    """If one class is rare beside another, and an SVM could weight them to cost the same."""
+    if not scene.has(Capability.CLASSIFIES) or scene.tags or scene.whole:
         return None
-    negatives, positives = np.bincount(scene.signs > 0, minlength=2).tolist()
-    few, many = sorted((negatives, positives))
+    targets, counts = np.unique(scene.sample.targets, return_counts=True)
     is_svm = isinstance(scene.machine, SVM)
-    svm = scene.machine if isinstance(scene.machine, SVM) else switched(scene.machine, SVM)
-    if not few or many < RARE * few or svm.positive_weight != 1 or np.inf == svm.C:
+    svm = switched(scene.machine, SVM)
+    if len(counts) < 2 or counts.max() < RARE * counts.min() or svm.weighs_classes or np.inf == svm.C:
         return None
-    weight, price = negatives / positives, svm.C * (few + many) / (2 * negatives)
-    balanced = replace(svm, positive_weight=weight, C=min(max(price, PENALTY.limits[0]), PENALTY.limits[1]))
-    rare = scene.labelling.side_names[positives == few]
+    few, rare = int(counts.min()), (scene.labelling.names(targets) or [])[counts.argmin()]
+    scheme = scene.spec.multiclass or ("ovo" if scene.has(Capability.EACH_CLASS) else "")
+    flags = [*["--machine svm"] * (not is_svm), *["--multiclass ovo"] * (scheme != scene.spec.multiclass), "--balance"]
     return Advice(
-        f"Only {few:,} of {few + many:,} points {'is' if few == 1 else 'are'} {rare}.",
+        f"Only {few:,} of {counts.sum():,} points {'is' if few == 1 else 'are'} {rare}.",
         "Balance the classes" if is_svm else "Use a balanced SVM",
-        " ".join([*["--machine svm"] * (not is_svm), f"--C {balanced.C:g}", f"--positive-weight {weight:g}"]),
-        scene.but(machine=balanced),
+        " ".join(flags),
+        scene.but(machine=replace(svm, balance=True), multiclass=scheme),
     )
 
 

@@ -1,6 +1,7 @@
 """The whole experiment as one frozen value: a table, what is learned from it, and how that is seen."""
 
 from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -59,6 +60,7 @@ class Whole:
     side_styles: tuple[int, int]
     of_tags: bool
     inputs: Floats  # of all the points there
+    size_ratio: Fraction  # see Sample
 
 
 @lru_cache(maxsize=8)
@@ -322,7 +324,8 @@ class Scene:
         only_cvxopt = self.spec.solver == "cvxopt" and self.machine.suits_cvxopt
         own = None if self.whole or self.precomputed else self.preparation
         targets, grouping = self._targets_at(self.rows), self.grouping and self.grouping.only(self.rows)
-        return Sample(self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping)
+        ratio = self.whole.size_ratio if self.whole else Fraction(1)
+        return Sample(self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping, ratio)
 
     @property
     def signs(self) -> Floats:
@@ -391,7 +394,7 @@ class Scene:
         """One of a committee's two-class problems, as a scene of its own."""
         positive, negative = member.sides
         styles = GREY if negative == REST else negative, positive
-        whole = Whole(member.indices, self.slice, styles, bool(self.tags), self.inputs)
+        whole = Whole(member.indices, self.slice, styles, bool(self.tags), self.inputs, member.model.sample.size_ratio)
         data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
         return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, whole=whole)
 

@@ -26,9 +26,10 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 
 CASES = {name: (kind(), "") for name, kind in MACHINES.items()}
+CASES |= {"balanced": (SVM(balance=True), ""), "balanced-pairs": (SVM(balance=True), "ovo")}
 CASES |= {"no-bias": (SVM(no_bias=True), ""), "weighted": (SVM(positive_weight=3), "")}
 CASES |= {scheme: (SVM(), scheme) for scheme in SCHEMES} | {"nu-svm-ovo": (NuSVM(), "ovo")}
-KERNELS = [Linear(), Polynomial(), Gaussian()]
+KERNELS = [Linear(), Polynomial(), Gaussian(1)]
 DEGENERATE = {
     "none": ([], []),
     "one point": ([(1, 2)], [1]),
@@ -130,7 +131,8 @@ def test_it_has_what_its_capabilities_promise_and_no_more(case, kernel):
     assert model.has(Capability.CAP) or Role.BOUND not in model.roles
     if model.has(Capability.OBJECTIVE):
         assert model.machine.objective_at(model).primal == pytest.approx(model.dual.value, rel=1e-6, abs=1e-9)
-        assert model.machine.losses(model).sum() >= model.machine.loss(model.task.loss_arguments(model)).sum() - 1e-6
+        least = model.machine.point_weights(model.sample).min() * model.machine.loss(model.task.loss_arguments(model))
+        assert model.machine.losses(model).sum() >= least.sum() - 1e-6
 
 
 def refitted_error(scene, held_out):

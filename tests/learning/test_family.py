@@ -26,6 +26,7 @@ from svmviz import (
     fit,
 )
 from svmviz.learning.machines.committee import Committee, scores_of
+from svmviz.learning.machines.structured import Structured
 from svmviz.learning.training import train
 
 GRADES = np.arange(42) % 3
@@ -147,7 +148,7 @@ def test_limits_are_named():
     for result, words in (
         (fit(points[:401], index[:401] % 2, machine=Ranking()), "40,200 pairs, and ranking takes 40,000"),
         (fit(points, index % 2, Gaussian(), Logistic()), "2,000 points"),
-        (fit(points[:22], index[:22] % 11), "11 classes, and 10 is the most"),
+        (fit(points[:22], index[:22] % 11, machine=Structured()), "11 classes, and 10 is the most"),
     ):
         assert result.status == "too-large"
         assert words in result.message

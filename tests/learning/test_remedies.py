@@ -17,7 +17,7 @@ SIGNS = np.where(np.isin(np.arange(12), (7, 9)), 1.0, -1.0)
 def test_a_rare_class_is_sent_to_the_class_weight(machine, fault):
     message = train(POINTS, SIGNS, Linear(), machine).message
     assert fault in message
-    assert "+1 weight" in message
+    assert "balance" in message.lower()
     assert ("plain SVM" in message) == (not isinstance(machine, SVM))
 
 

@@ -38,9 +38,14 @@ def test_the_scene_trains_as_fit_does(explored, name, width, labels):
         assert outcome.model.decide(X[:, :width] + 0.1) == pytest.approx(fit.decision_function(X[:, :width] + 0.1))
 
 
-def test_with_too_many_classes_to_tell_apart_the_last_stands_against_the_rest(explored):
-    y = np.arange(len(X)) % 11
-    assert explored(X, y).labelling.side_names == ("the rest", "10")
+def test_a_hundred_classes_are_told_apart_and_more_are_refused(explored):
+    points = np.arange(202.0).reshape(101, 2)
+    assert len(explored(points[:100], np.arange(100)).labelling.legend) == 100
+    with pytest.raises(ValueError, match=r"101 different values.*100 is the most"):
+        explored(points, np.arange(101))
+    refused = svmviz.fit(points, np.arange(101))
+    assert refused.status == "too-large"
+    assert "101 classes, and 100 is the most" in refused.message
 
 
 class Named(SimpleNamespace):

@@ -67,7 +67,7 @@ class Newton(Solver):
 
 def _with_squared_slack(machine: Machine) -> SquaredSVM:
     svm = as_svm(machine, finite=True)
-    if svm.no_bias or svm.positive_weight != 1:
+    if svm.no_bias or svm.weighs_classes:
         raise Unavailable(Obstacle.NEWTON_NEEDS_PLAIN)
     return SquaredSVM(svm.C)
 

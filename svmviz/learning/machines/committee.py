@@ -1,6 +1,7 @@
 """Three or more classes, by several two-class machines."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from typing import Self
@@ -16,6 +17,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.learning.remedies import against_flat
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 from svmviz.learning.tasks import MANY_CLASSES
@@ -84,6 +86,10 @@ class Committee(Machine):
     def with_setting(self, name: str, value: float) -> Self:
         return replace(self, member=self.member.with_setting(name, value))
 
+    @property
+    def base(self) -> Machine:
+        return self.member
+
     def heeds_settings_of(self, kernel: Kernel) -> bool:
         return self.member.heeds_settings_of(kernel)
 
@@ -111,10 +117,11 @@ class Committee(Machine):
         if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_CLASSES, remedy)):
             return refusal
         earlier = {member.sides: member.model for member in start.members} if start else {}
-        members, wanted = [], self._problems(labels)
+        members, wanted, count = [], self._problems(labels), len(np.unique(labels))
         for done, (sides, (indices, signs)) in enumerate(wanted.items()):
             checkpoint(done / len(wanted))
-            part = replace(sample.only(indices), targets=signs, task=self.member.task)
+            ratio = Fraction(1) if sides[1] == REST else Fraction(2 * len(labels), count * len(indices))
+            part = replace(sample.only(indices), targets=signs, task=self.member.task, size_ratio=ratio)
             with as_substep():
                 outcome = self.member.train(part, earlier.get(sides))
             if outcome.model is None:
@@ -159,6 +166,9 @@ def _verdict(model: Model) -> Outcome:
         idle = next((member for member in model.members if member.model.one_sided), None)
         message = f"In one two-class problem: {idle.outcome.message}" if idle else model.members[0].outcome.message
         return Outcome(status, message, model)
+    if status == Status.OPTIMAL and model.flat and model.has(Capability.EACH_CLASS):
+        message = "The best answer is w = 0 in every two-class problem, which gives every point one class."
+        return Outcome(status, f"{message} {against_flat(model.sample, model.machine)}", model)
     verdict = "are certified optimal" if status == Status.OPTIMAL else "converged"
     if status == Status.CONVERGED and model.certified:
         verdict = "reached local answers"

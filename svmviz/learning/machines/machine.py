@@ -58,6 +58,11 @@ class Machine(Configurable, ABC):
         """How far in f the margins are from the boundary, or the tube's edges from the curve; 0 if there are none."""
         return float(self.has(Capability.MARGIN))
 
+    @property
+    def base(self) -> "Machine":
+        """The machine that has the settings: this one, or the one that it wraps."""
+        return self
+
     @abstractmethod
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""
@@ -90,6 +95,10 @@ class Machine(Configurable, ABC):
         """Each point's `slack_name`."""
         slack = without_noise(np.maximum(1 - model.margins, 0), model.resolution)
         return np.where(model.roles == Role.BOUND, slack, 0.0) if model.certified else slack
+
+    def point_weights(self, sample: Sample) -> Floats:
+        """How many times C each point's loss costs."""
+        return np.ones(len(sample.targets))
 
     def losses(self, model: Model) -> Floats:
         """The terms of the loss, before they are multiplied by C."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +35,14 @@ POSITIVE_WEIGHT = Parameter(
 NO_BIAS = Parameter(
     "No bias", "Hold b at 0, which drops the condition Σαy = 0", (0, 1), (0, 1), switch=True, quiet=True
 )
+BALANCE = Parameter(
+    "Balanced classes",
+    "Weight the classes so that a rare one costs as much in all as a common one",
+    (0, 1),
+    (0, 1),
+    switch=True,
+    quiet=True,
+)
 
 
 @dataclass(frozen=True)
@@ -48,24 +57,48 @@ class SVM(Machine):
     C: float = setting(1.0, PENALTY)
     positive_weight: float = setting(1.0, POSITIVE_WEIGHT)
     no_bias: bool = setting(False, NO_BIAS)
+    balance: bool = setting(False, BALANCE)
+
+    @property
+    def weighs_classes(self) -> bool:
+        return self.balance or self.positive_weight != 1
 
     @cached_property
     def capabilities(self) -> Capability:
-        textbook = self.positive_weight == 1 and not self.no_bias
+        textbook = not self.weighs_classes and not self.no_bias
         always = self.offers | self.task.capabilities | Capability.PROGRAMME
+        if self.balance:  # the weights change when a point is left out
+            return always & ~Capability.SUM_OF_LOSSES
         return always | Capability.TEXTBOOK if textbook else always
 
-    def box(self, signs: Floats) -> tuple[Floats, Floats]:
+    def balancing(self, sample: Sample) -> tuple[Fraction, Fraction]:
+        """What `balance` multiplies C by for the −1 and the +1 class: the mean size of a class over its own."""
+        if not self.balance:
+            return Fraction(1), Fraction(1)
+        count, positives = len(sample.signs), int(np.count_nonzero(sample.signs > 0))
+        mean = sample.size_ratio * Fraction(count, 2)
+        return mean / max(count - positives, 1), mean / max(positives, 1)
+
+    def side_weights(self, sample: Sample) -> tuple[float, float]:
+        """How many times C a point of the −1 class costs, and one of the +1 class."""
+        negative, positive = self.balancing(sample)
+        return float(negative), float(positive) * self.positive_weight
+
+    def point_weights(self, sample: Sample) -> Floats:
+        negative, positive = self.side_weights(sample)
+        return np.where(sample.signs > 0, positive, negative)
+
+    def box(self, sample: Sample) -> tuple[Floats, Floats]:
         """The least and the most that each cᵢ = αᵢyᵢ can be."""
-        limits = np.where(signs > 0, self.C * self.positive_weight, -self.C)
+        limits = self.C * self.point_weights(sample) * sample.signs
         return np.minimum(limits, 0), np.maximum(limits, 0)
 
     def losses(self, model: Model) -> Floats:
-        return model.slack * np.where(model.sample.signs > 0, self.positive_weight, 1.0)
+        return model.slack * self.point_weights(model.sample)
 
     def objective_at(self, model: Model) -> Objective:
         objective = super().objective_at(model)
-        return objective if self.positive_weight == 1 else replace(objective, formula="½‖w‖² + C Σ weightᵢ ξᵢ")
+        return replace(objective, formula="½‖w‖² + C Σ weightᵢ ξᵢ") if self.weighs_classes else objective
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         if math.inf == self.C and coincident_pairs(sample):
@@ -75,7 +108,7 @@ class SVM(Machine):
                 "Use a finite C, or move one of them.",
             )
         # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
-        problem = Problem(sample.gram, sample.signs, *self.box(sample.signs), None if self.no_bias else 0.0)
+        problem = Problem(sample.gram, sample.signs, *self.box(sample), None if self.no_bias else 0.0)
         try:
             return (
                 described(solved(self, sample, problem, start))

@@ -58,7 +58,7 @@ class Notation:
 
     @property
     def weighted(self) -> bool:
-        return self.statement.machine.positive_weight != 1 and not self.statement.hard
+        return self.statement.machine.weighs_classes and not self.statement.hard
 
     @property
     def cap(self) -> str:

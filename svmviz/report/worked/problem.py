@@ -145,8 +145,8 @@ def primal(notation: Notation) -> Iterator[Block]:
         cap = statement.number(machine.C)
         price = f"$C = {given(cap)}$"
         if notation.weighted:
-            heavy = given(cap * statement.number(machine.positive_weight))
-            price = f"$C_i = {heavy}$ where $y_i = +1$, and $C_i = {given(cap)}$ where $y_i = -1$"
+            negative, positive = map(given, statement.side_caps)
+            price = f"$C_i = {positive}$ where $y_i = +1$, and $C_i = {negative}$ where $y_i = -1$"
         yield say(rf"The margin is soft: a point may fall short of it by $\xi_i$, at the price {price}.{held} Minimise")
         yield Formula(f"{HALF_NORM} + {notation.penalty}")
     yield say("subject to, for every point,")

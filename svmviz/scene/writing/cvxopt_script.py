@@ -5,6 +5,7 @@ import math
 from svmviz.learning.kernels import Formula, Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
+from svmviz.learning.sample import Sample
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing.formula_code import kernel_lines
 from svmviz.scene.writing.literals import array_literal
@@ -67,13 +68,13 @@ def _point_lines(scene: Scene) -> list[str]:
     return lines
 
 
-def _array_lines(machine: SVM) -> list[str]:
+def _array_lines(machine: SVM, sample: Sample) -> list[str]:
     lines = ["P = matrix(np.outer(y, y) * K)", "q = matrix(-np.ones(n))"]
     if math.inf == machine.C:
         lines += ["G = matrix(-np.eye(n))  # the hard margin puts no cap on alpha", "h = matrix(np.zeros(n))"]
     else:
-        weighted = f"np.where(y > 0, {machine.positive_weight!r} * C, C)"
-        caps = "np.full(n, C)" if machine.positive_weight == 1 else weighted
+        negative, positive = ("C" if weight == 1 else f"{weight!r} * C" for weight in machine.side_weights(sample))
+        caps = f"np.where(y > 0, {positive}, {negative})" if machine.weighs_classes else "np.full(n, C)"
         lines = [f"C = {float(machine.C)!r}", f"caps = {caps}", *lines]
         lines += ["G = matrix(np.vstack([-np.eye(n), np.eye(n)]))", "h = matrix(np.concatenate([np.zeros(n), caps]))"]
     return lines if machine.no_bias else [*lines, "A = matrix(y[None])", "b = matrix(0.0)"]
@@ -104,7 +105,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         *kernel_lines(scene.kernel),
         f"\n# Minimise a'Pa / 2 + q'a over a = alpha, subject to G a <= h{equality}.",
         f"K = {_gram(scene.kernel, 'Z' if scaled else 'X')}",
-        *_array_lines(machine),
+        *_array_lines(machine, scene.sample),
         _OPTIONS,
         *([] if model.convex else [_NOT_CONCAVE]),
         f"solution = solvers.qp({arrays}{factoring}, options=options)",

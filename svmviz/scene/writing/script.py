@@ -22,6 +22,7 @@ _STOP = (
     "# scikit-learn keeps K in single precision, so it may never reach tol. It warns if max_iter stops it.",
     'stop = {"tol": 1e-6, "max_iter": 10_000_000}',
 )
+BALANCED = 'class_weight="balanced"'
 
 
 def _kernel_arguments(kernel: Kernel) -> str:
@@ -41,6 +42,17 @@ def _kernel_arguments(kernel: Kernel) -> str:
     raise InputError(f"scikit-learn has no {kernel.title} kernel")
 
 
+def _class_weight(machine: SVM, model: Model) -> list[str]:
+    if not machine.balance:
+        return [] if machine.positive_weight == 1 else [f"class_weight={{1: {machine.positive_weight!r}}}"]
+    if machine.positive_weight == 1 and model.sample.size_ratio == 1:
+        return [BALANCED]
+    if model.members:
+        raise InputError("scikit-learn cannot both balance several classes and weight each problem's +1 side")
+    negative, positive = machine.side_weights(model.sample)
+    return [f"class_weight={{-1: {negative!r}, 1: {positive!r}}}"]
+
+
 def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], list[str]]:
     """scikit-learn's class, the settings that get a line of their own, and any other arguments."""
     match machine:
@@ -48,8 +60,7 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
             hard = f"{1000 * model.alpha.max():.1g}  # any C above the largest alpha gives the hard margin"
             return "SVC", {"C": hard}, []
         case SVM(no_bias=False):
-            weights = [] if machine.positive_weight == 1 else [f"class_weight={{1: {machine.positive_weight!r}}}"]
-            return "SVC", {"C": repr(machine.C)}, weights
+            return "SVC", {"C": repr(machine.C)}, _class_weight(machine, model)
         case NuSVM():
             return "NuSVC", {"nu": repr(machine.nu)}, []
         case SVR():
@@ -106,10 +117,13 @@ def as_script(scene: Scene, model: Model | None) -> str:
     if model is None:
         raise InputError("there is no fit to reproduce")
     kind, settings, extras = _estimator(scene.machine, model)
+    # OneVsOneClassifier would balance each pair by its own counts. SVC pairs the classes itself, and counts them all.
+    pairs_itself = BALANCED in extras and scene.has(Capability.EACH_CLASS) and scene.spec.multiclass == "ovo"
+    extras += ["break_ties=True"] * pairs_itself
     arguments = [_kernel_arguments(scene.kernel), *(f"{name}={name}" for name in settings), *extras, "**stop"]
     steps = [f"{kind}({', '.join(arguments)})"]
     imports = ["pipeline import make_pipeline", f"svm import {kind}"]
-    if scene.has(Capability.MEMBERS):
+    if scene.has(Capability.MEMBERS) and not pairs_itself:
         scheme = _SCHEMES["ovr" if scene.tags else scene.spec.multiclass]
         steps = [f"{scheme}({steps[0]})"]
         imports.append(f"multiclass import {scheme}")

@@ -13,6 +13,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
@@ -63,9 +64,9 @@ class MachineControls(QWidget):
         self._loss.setToolTip("What one point costs")
         self._form = SettingsForm(state, "machine")
         self._quiet_form = SettingsForm(state, "machine", quiet=True)
-        meaning = "Class weight, no bias, more classes, and the solver"
+        meaning = "Class weights, no bias, more classes, and the solver"
         self._more = check_box("More options", meaning, lambda: state.tools.set_toggle(MORE, self._more.isChecked()))
-        meaning = "Tell apart two sides or up to ten classes, or give each point any of up to five tags"
+        meaning = f"Tell apart two sides or up to {MAX_CLASSES} classes, or give each point any of up to five tags"
         self._classes = Chooser("Classes", meaning, self._choose_classes)
         meaning = (
             "Automatic goes on from the previous fit, or takes the quickest start. "

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, Ints, largest
+from svmviz.learning.arrays import EPS, Floats, Ints, largest
 from svmviz.learning.solver.exact.active_set import descend
 from svmviz.learning.solver.exact.bases import FeatureBasis, KernelBasis
 from svmviz.learning.solver.exact.least_squares import finish_in_primal
@@ -109,7 +109,19 @@ def _finish_on_kernel(problem: Problem, guess: Guess, max_steps: int) -> Guess:
         rounds += 1
         if rounds > 1:  # this is no small edit
             candidates = min(2 * candidates, MAX_CANDIDATES)
+    if (exact := _without_leftover(problem, coefficients)) is not coefficients:
+        coefficients, field = exact, field + times(exact - coefficients)
     return Guess(coefficients, *with_field(problem, Guess(coefficients, field, noise)), held=guess.held)
+
+
+def _without_leftover(problem: Problem, coefficients: Floats) -> Floats:
+    """Caps that cancel leave the rounding of Σc on one variable. If free, it would pin b to an end of its range."""
+    free = problem.free(coefficients)
+    if len(free) == 1:
+        for wall in (problem.lower, problem.upper):
+            if abs(wall[free[0]] - coefficients[free[0]]) <= 8 * EPS * np.abs(coefficients).sum():
+                return np.where(np.arange(len(wall)) == free[0], wall, coefficients)
+    return coefficients
 
 
 def _positions_of_largest(values: Floats, count: int) -> Ints:
