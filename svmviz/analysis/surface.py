@@ -9,12 +9,12 @@ import contourpy
 import numpy as np
 
 from svmviz.analysis.kept_sum import KeptSum
-from svmviz.analysis.vote_edges import vote_edges
+from svmviz.analysis.vote_edges import GridVote
 from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.committee import scores_of
-from svmviz.learning.model import REST, Member, Model, Predictor
+from svmviz.learning.machines.committee import positions_of, scores_of
+from svmviz.learning.model import REST, Model, Predictor
 
 # For each class, the closed loops round its regions and round the holes in them.
 Areas = dict[int, list[Floats]]
@@ -174,21 +174,22 @@ def in_tube(grid: Grid, heights: Floats, tube: float) -> Surface:
 
 def _regions(model: Model, grid: Grid, lattice: Lattice) -> Surface:
     """Each class is outlined where it is shaded: where it has the highest f, or more votes than any other."""
-    decisions = [_on(member.model, lattice) for member in model.members]
-    scores, tied = scores_of(model.members, decisions)
-    winners = model.task.predict(model, scores).astype(np.intp)
-    regions = np.where(tied, -1, winners)
-    if model.has(Capability.NEIGHBOURS):
+    decisions = (_on(member.model, lattice) for member in model.members)
+    if model.members[0].sides[1] == REST:
+        scores = scores_of(model.members, decisions)[0]
+        regions = model.task.predict(model, scores).astype(np.intp)
+        if not model.has(Capability.NEIGHBOURS):
+            edges, areas = _lead_regions(grid, scores, regions)
+            return Surface(grid, scores[..., 0], edges, [], regions, areas=areas)
         areas = _step_areas(grid, regions)
-        edges = _edges_of(grid, areas)
-    elif model.members[0].sides[1] == REST:
-        edges, areas = _lead_regions(grid, scores, winners)
     else:
-        by_position = _vote_areas(model.members, grid, decisions, np.where(tied, -1, scores.argmax(axis=-1)))
-        classes = np.unique([member.sides for member in model.members]).tolist()
-        areas = {classes[position]: loops for position, loops in by_position.items()}
-        edges = _edges_of(grid, areas)
-    return Surface(grid, decisions[0], edges, [], regions, areas=areas)
+        classes, sides = positions_of(model.members)
+        vote = GridVote.of(sides, decisions, (grid.rows, grid.columns))
+        winners = vote.winners
+        regions = np.where(winners < 0, -1, classes[winners])
+        steps = model.has(Capability.NEIGHBOURS)
+        areas = _step_areas(grid, regions) if steps else _vote_areas(vote, grid, regions)
+    return Surface(grid, np.zeros(regions.shape), _edges_of(grid, areas), [], regions, areas=areas)
 
 
 def _lead_regions(grid: Grid, scores: Floats, winners: Ints) -> tuple[list[Floats], Areas]:
@@ -197,8 +198,9 @@ def _lead_regions(grid: Grid, scores: Floats, winners: Ints) -> tuple[list[Float
     edges: list[Floats] = []
     areas: Areas = {}
     explained = 0
-    for own, plane in enumerate(planes):
-        lead = plane - np.delete(planes, own, axis=0).max(axis=0)
+    second, best = np.partition(planes, -2, axis=0)[-2:]
+    for plane in planes:
+        lead = plane - np.where(plane == best, second, best)
         edges += level_lines(grid, lead, (0,))[0]
         if lead.max() > 0:
             winner = int(winners.flat[lead.argmax()])
@@ -215,7 +217,7 @@ def _tag_regions(model: Predictor, grid: Grid, lattice: Lattice) -> Surface:
     return Surface(grid, values[..., 0], [], [], model.task.predict(model, values).astype(np.intp), boundaries)
 
 
-def _vote_areas(members: tuple[Member, ...], grid: Grid, decisions: list[Floats], winners: Ints) -> Areas:
+def _vote_areas(vote: GridVote, grid: Grid, winners: Ints) -> Areas:
     """Votes jump, so a traced outline is a staircase midway between nodes. Each corner is then slid to the jump."""
     numbered = Grid(0, grid.columns - 1, 0, grid.rows - 1, grid.columns, grid.rows)
     stairs = [
@@ -231,8 +233,7 @@ def _vote_areas(members: tuple[Member, ...], grid: Grid, decisions: list[Floats]
     low, high = (np.rint(corners + nudge).astype(np.intp) for nudge in (-0.25, 0.25))
     low_wins = (winners[low[:, 1], low[:, 0]] == owners)[:, None]
     inside, outside = np.where(low_wins, low, high), np.where(low_wins, high, low)
-    at_inside, at_outside = (np.array([f[node[:, 1], node[:, 0]] for f in decisions]) for node in (inside, outside))
-    across, up = (inside + vote_edges(members, at_inside, at_outside, owners)[:, None] * (outside - inside)).T
+    across, up = (inside + vote.edges(inside, outside)[:, None] * (outside - inside)).T
     places = np.column_stack([np.interp(across, numbered.xs, grid.xs), np.interp(up, numbered.ys, grid.ys)])
     areas: Areas = {}
     for (winner, _), loop in zip(stairs, np.split(places, np.cumsum(lengths)[:-1]), strict=True):

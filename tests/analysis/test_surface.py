@@ -1,4 +1,6 @@
 import math
+import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,9 +12,11 @@ from svmviz.learning.machines.committee import scores_of
 from svmviz.learning.training import train
 from svmviz.report.words import number, percent
 from svmviz.scene.dataset import Dataset
+from svmviz.scene.from_arrays import scene_from_arrays
 from svmviz.scene.presets import preset
 from svmviz.scene.result import on_slice
 from svmviz.scene.scene import Scene
+from svmviz.scene.spec import ModelSpec
 
 
 def test_the_level_lines_of_four_points():
@@ -59,3 +63,40 @@ def test_numbers_read_as_people_write_them():
     values = (-0.0, -0.5, 31427.449, 5e-9, 1.7e9, math.inf)
     assert [number(value) for value in values] == ["0", "−0.5", "31427", "5e−9", "1.7e9", "∞"]
     assert percent(19_999 / 20_000) == "99.9%"
+
+
+def many_classes(count, scheme):
+    random, labels = np.random.default_rng(count), np.repeat(np.arange(count), 3)
+    points = random.uniform(-5, 5, (count, 2))[labels] + random.normal(0, 0.3, (len(labels), 2))
+    return scene_from_arrays(points, labels, ModelSpec(multiclass=scheme))
+
+
+@pytest.mark.parametrize("scheme", ["ovo", "ovr"])
+def test_the_regions_of_many_classes_are_what_is_predicted(scheme):
+    model, grid = many_classes(14, scheme).train().model, Grid(-6, 6, -6, 6, 41, 33)
+    regions = surface_of(model, grid, grid.lattice).regions.ravel()
+    predicted = model.predict(np.column_stack([along.ravel() for along in np.meshgrid(grid.xs, grid.ys)]))
+    assert (regions >= 0).mean() > 0.8
+    assert regions[regions >= 0].tolist() == predicted[regions >= 0].tolist()
+
+
+def test_neither_drawing_nor_predicting_holds_every_member_s_f():
+    model, grid = many_classes(30, "ovo").train().model, Grid(-6, 6, -6, 6, 200, 200)
+    points = np.zeros((grid.rows * grid.columns, 2))
+    for work, share in ((lambda: surface_of(model, grid, grid.lattice), 0.4), (lambda: model.predict(points), 0.6)):
+        tracemalloc.start()
+        work()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < share * 8 * len(points) * len(model.members)
+
+
+def test_a_moved_point_refits_only_its_own_class_s_problems():
+    scene = many_classes(6, "ovo")
+    values = scene.data.values.copy()
+    values[0] += 0.5
+    before, moved = scene.train().model, scene.but(data=replace(scene.data, values=values))
+    after = moved.train(before).model
+    refitted = [new.sides for old, new in zip(before.members, after.members, strict=True) if old.model is not new.model]
+    assert refitted == [(later, 0) for later in range(1, 6)]
+    assert after.decision == pytest.approx(moved.train().model.decision)

@@ -1,5 +1,6 @@
 """Three or more classes, by several two-class machines."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -34,21 +35,34 @@ def sub_problems(classes: list[int], scheme: str) -> list[Sides]:
     return [(later, earlier) for earlier, later in combinations(classes, 2)]
 
 
-def scores_of(members: tuple[Member, ...], decisions: list[Floats]) -> tuple[Floats, Bools]:
+def positions_of(members: tuple[Member, ...]) -> tuple[Ints, Ints]:
+    """The classes of one against one, and the positions among them of each member's +1 and −1 class."""
+    sides = np.array([member.sides for member in members])
+    classes = np.unique(sides)
+    return classes, np.searchsorted(classes, sides)
+
+
+def scores_of(members: tuple[Member, ...], decisions: Iterable[Floats]) -> tuple[Floats, Bools]:
     """A score per class along the last axis, the highest winning, and where the vote was tied.
 
     One against one, a score is the votes plus a fraction that grows with the summed decision values, so those
     break a tie and the classes' names never do. An f of 0 gives each side half a vote.
+    There may be thousands of members, so their decisions are taken one at a time.
     """
-    sides = [member.sides for member in members]
-    if sides[0][1] == REST:
-        return np.stack(decisions, axis=-1), np.zeros(decisions[0].shape, dtype=bool)
-    classes = np.unique(sides)
-    votes, sums = np.zeros((2, len(classes), *decisions[0].shape))
-    for pair, decision in zip(sides, decisions, strict=True):
-        for row, sign in zip(np.searchsorted(classes, pair), (1, -1), strict=True):
-            votes[row] += (1 + sign * np.sign(decision)) / 2
-            sums[row] += sign * decision
+    if members[0].sides[1] == REST:
+        scores = np.stack(list(decisions), axis=-1)
+        return scores, np.zeros(scores.shape[:-1], dtype=bool)
+    classes, positions = positions_of(members)
+    totals = None  # for each class, its wins less its losses, and its summed decision values
+    for (positive, negative), decision in zip(positions.tolist(), decisions, strict=True):
+        checkpoint()
+        if totals is None:
+            totals = np.zeros((len(classes), 2, *decision.shape))
+        terms = np.array([np.sign(decision), decision])
+        totals[positive] += terms
+        totals[negative] -= terms
+    assert totals is not None
+    votes, sums = (len(classes) - 1 + totals[:, 0]) / 2, totals[:, 1]
     tied = np.count_nonzero(votes == votes.max(axis=0), axis=0) > 1
     return np.moveaxis(votes + sums / (5 * (np.abs(sums) + 1)), 0, -1), tied
 
@@ -62,10 +76,10 @@ class Vote:
 
     def __call__(self, points: Floats) -> Floats:
         models = (member.model for member in self.members)
-        return scores_of(self.members, [without_noise(model.function(points), model.resolution) for model in models])[0]
+        return scores_of(self.members, (without_noise(model.function(points), model.resolution) for model in models))[0]
 
     def on(self, lattice: Lattice) -> Floats:
-        return scores_of(self.members, [member.model.function.on(lattice) for member in self.members])[0]
+        return scores_of(self.members, (member.model.function.on(lattice) for member in self.members))[0]
 
 
 @dataclass(frozen=True)
@@ -116,20 +130,39 @@ class Committee(Machine):
         remedy = "Merge some of them, or set one class against the rest."
         if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_CLASSES, remedy)):
             return refusal
-        earlier = {member.sides: member.model for member in start.members} if start else {}
+        earlier = {member.sides: member for member in start.members} if start else {}
+        method = Method.WARM
         members, wanted, count = [], self._problems(labels), len(np.unique(labels))
         for done, (sides, (indices, signs)) in enumerate(wanted.items()):
             checkpoint(done / len(wanted))
             ratio = Fraction(1) if sides[1] == REST else Fraction(2 * len(labels), count * len(indices))
             part = replace(sample.only(indices), targets=signs, task=self.member.task, size_ratio=ratio)
+            before = earlier.get(sides)
+            if before and self._answers(before.model, part):
+                members.append(replace(before, indices=indices))
+                continue
             with as_substep():
-                outcome = self.member.train(part, earlier.get(sides))
+                outcome = self.member.train(part, before.model if before else None)
             if outcome.model is None:
                 return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
             members.append(Member(sides, indices, outcome, outcome.model))
-        return _verdict(self._model(sample, tuple(members)))
+            method = outcome.model.method if method == Method.WARM else method
+        return _verdict(self._model(sample, tuple(members), method))
 
-    def _model(self, sample: Sample, members: tuple[Member, ...]) -> Model:
+    def _answers(self, model: Model, part: Sample) -> bool:
+        """True if an earlier member is of this very problem, as most are when one point has moved."""
+        old = model.sample
+        return (
+            model.certified
+            and not part.only_cvxopt
+            and (model.machine, old.kernel) == (self.member, part.kernel)
+            and (old.size_ratio == part.size_ratio or not getattr(self.member, "balance", False))
+            and old.scaler.same_as(part.scaler)
+            and np.array_equal(old.targets, part.targets)
+            and np.array_equal(old.points, part.points)
+        )
+
+    def _model(self, sample: Sample, members: tuple[Member, ...], method: Method) -> Model:
         alpha, roles = np.zeros(len(sample.targets)), np.zeros(len(sample.targets), dtype=np.intp)
         for member in members:
             alpha[member.indices] = np.maximum(alpha[member.indices], np.abs(member.model.alpha))
@@ -145,7 +178,7 @@ class Committee(Machine):
             dual=DualSolution(frozen(alpha), alpha, roles),
             certified=all(member.model.certified for member in members),
             convex=all(member.model.convex for member in members),
-            method=next((member.model.method for member in members if member.model.method != Method.WARM), Method.WARM),
+            method=method,
             members=members,
         )
 
