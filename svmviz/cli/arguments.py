@@ -13,11 +13,13 @@ from svmviz.learning.kernels import ALL_KERNELS, Formula, Kernel, Precomputed
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.structured import COST, Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Outcome
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
 from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.tasks import TWO_CLASSES, Task
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
 from svmviz.scene import sampling
@@ -27,20 +29,24 @@ from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.matrix import with_precomputed_kernel
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.choice import Choice, class_at
-from svmviz.scene.reading.importing import Imported, imported, with_test_file
+from svmviz.scene.reading.choice import NO_GROUPS, Choice, class_at
+from svmviz.scene.reading.first import first_model, with_machine
+from svmviz.scene.reading.importing import Imported, with_test_file
 from svmviz.scene.reading.notes import label_note
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
+from svmviz.scene.reading.table import Table
 from svmviz.scene.redrawing import is_as_drawn, redrawn
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.spec import SOLVERS
+from svmviz.scene.spec import GAPS, SOLVERS
 
 ALL = "all"
 FLAG_ADVICE = {
     Remedy.LABEL: "--label chooses the column to predict.",
     Remedy.NO_LABEL: "Leave out --label.",
     Remedy.REGRESSION: "For regression use --machine svr.",
-    Remedy.ALL_INPUTS: f"--train-on {ALL} uses them too.",
+    Remedy.INPUTS: "--train-on names the inputs to use.",
+    Remedy.GAPS: "--gaps skip leaves such rows out.",
+    Remedy.GROUPS: f"--groups names another column, or {NO_GROUPS}.",
     Remedy.SHEET: "--sheet chooses another.",
 }
 
@@ -79,15 +85,17 @@ def add_scene_arguments(parser: Parser) -> None:
     source.add_argument("--preset", choices=PRESETS, metavar="NAME", help=", ".join(PRESETS))
     source.add_argument("--noise-columns", type=int, metavar="N", help="give generated points N more inputs, of noise")
     source.add_argument("--sheet", metavar="S", help="the sheet of a workbook, by name or position from 1")
-    source.add_argument(
-        "--features", nargs=2, metavar=("A", "B"), help="the two columns to plot, by name or position from 1"
-    )
-    inputs = f"the columns to train on, or {ALL} for every column of numbers; by default the plotted two"
+    plotted = "the two columns to plot, by name or position from 1; without --train-on, also to train on"
+    source.add_argument("--features", nargs=2, metavar=("A", "B"), help=plotted)
+    inputs = f"the columns to train on; {ALL} is every usable one, which is the default for a table"
     source.add_argument("--train-on", nargs="+", metavar="COLUMN", help=inputs)
     source.add_argument("--label", metavar="L", help="the column of classes or targets, by name or position from 1")
     source.add_argument("--positive", metavar="CLASS", help="the class to set against the rest")
     tags = f"up to {MAX_TAGS} columns of 0 and 1, to learn as tags in place of a label"
     source.add_argument("--tags", nargs="+", metavar="COLUMN", help=tags)
+    source.add_argument("--gaps", choices=GAPS, help="fill a gap in an input, which is the default, or skip its row")
+    groups = f"the column whose rows stay on one side of every split and fold, or {NO_GROUPS}"
+    source.add_argument("--groups", metavar="COLUMN", help=groups)
     testing = source.add_mutually_exclusive_group()
     testing.add_argument("--test", type=Path, metavar="FILE", help="a file of test points")
     testing.add_argument("--split", type=float, metavar="SHARE", help="hold out this share for testing, such as 0.3")
@@ -136,7 +144,8 @@ def _advising_flags() -> Iterator[None]:
     try:
         yield
     except ChoiceError as error:
-        raise InputError(" ".join([f"{error}.", *(FLAG_ADVICE[remedy] for remedy in error.remedies)])) from error
+        error.args = (" ".join([f"{error}.", *(FLAG_ADVICE[remedy] for remedy in error.remedies)]),)
+        raise
 
 
 def imported_from(options: argparse.Namespace, required: bool = True) -> Imported:
@@ -144,7 +153,8 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     if options.cost and not options.machine:
         options.machine = Structured.name
     result = _source(options, required)
-    machine = _configured(result.scene.machine, options.machine, MACHINES, options)
+    kind = _kind_wanted(result.scene.machine, options.machine, MACHINES, options)
+    machine = _configured(with_machine(result.scene, kind).machine, options.machine, MACHINES, options)
     result = replace(result, scene=_with_costs(result.scene.but(machine=machine), options.cost or ()))
     for name in ("positive", "multiclass"):
         if not machine.has(Capability.TWO_SIDES) and getattr(options, name) is not None:
@@ -227,19 +237,37 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
     source = read(options.file, options.sheet) if options.file else built_in
     if options.noise_columns is not None:
         source = _with_noise_columns(source, options.noise_columns)
-    task = _kind_wanted(source.machine if isinstance(source, Scene) else SVM(), options.machine, MACHINES, options).task
-    if tags and Capability.CLASSIFIES not in task.capabilities:
+    task = _task(source, options)
+    if tags and task and Capability.CLASSIFIES not in task.capabilities:
         raise InputError(f"--tags needs a machine that classifies, and this one is for {task}")
     named = tuple(name for name in inputs if name != ALL)
-    matrix = options.kernel == Precomputed.name
+    has_kernel = options.kernel or options.formula is not None or _given(ALL_KERNELS, options)
     choice = Choice(
-        features, options.label, options.positive, task, named, ALL in inputs, tags=tuple(tags), matrix=matrix
+        features,
+        options.label,
+        options.positive,
+        task,
+        named,
+        ALL in inputs,
+        tags=tuple(tags),
+        matrix=options.kernel == Precomputed.name if has_kernel else None,
+        scaling=options.scale,
+        gaps=options.gaps,
+        groups=options.groups,
     )
     if not options.file:
         with _advising_flags():
-            return imported(source, choice)
+            return first_model(source, choice)
     with naming(options.file), _advising_flags():
-        return imported(source, choice, options.file.name)
+        return first_model(source, choice, options.file.name)
+
+
+def _task(source: Table | Scene, options: argparse.Namespace) -> Task | None:
+    """None where the flags suit both classes and regression, and leave it to the table."""
+    if isinstance(source, Scene):
+        return _kind_wanted(source.machine, options.machine, MACHINES, options).task
+    one, other = (_kind_wanted(machine, options.machine, MACHINES, options).task for machine in (SVM(), SVR()))
+    return one if one == other else TWO_CLASSES if options.multiclass else None
 
 
 def _with_noise_columns(source: object, count: int) -> Scene:

@@ -7,7 +7,8 @@ from svmviz.cli.qt import loading_qt
 from svmviz.scene.lesson_file import shipped_lesson
 from svmviz.scene.reading import IsALesson
 from svmviz.scene.reading.importing import Imported
-from svmviz.scene.scene import InputError
+from svmviz.scene.reading.remedies import UnclearLabel
+from svmviz.scene.scene import InputError, Scene
 
 
 def add_arguments(parser: Parser) -> None:
@@ -22,25 +23,26 @@ def run(options: argparse.Namespace) -> int:
         print("svmviz", version("svmviz"))
         return 0
     lesson = shipped_lesson(options.file) if options.file else None
-    path = None if lesson else options.file
+    path, asks = None if lesson else options.file, False
     try:
         opened = Imported(lesson.steps[0].scene) if lesson else imported_from(options, required=False)
     except IsALesson as found:
         if found.path != options.file:
             raise
         opened, lesson = Imported(found.lesson.steps[0].scene), found.lesson
-    if lesson:
-        _refuse_flags(options)
+    except UnclearLabel:
+        if _first_flag(options):
+            raise
+        opened, asks = Imported(Scene()), True
+    if lesson and (given := _first_flag(options)):
+        raise InputError(f"{options.file} is a lesson, and its steps have their own settings: leave out {given}")
     with loading_qt():
         from svmviz.ui.shell.application import run_window
-    return run_window(opened.scene, path, opened.notes, lesson)
+    return run_window(opened.scene, path, opened.notes, lesson, asks)
 
 
-def _refuse_flags(options: argparse.Namespace) -> None:
+def _first_flag(options: argparse.Namespace) -> str | None:
     plain = Parser("svmviz", None)
     add_arguments(plain)
-    for name, default in vars(plain.parse_args([])).items():
-        if name != "file" and getattr(options, name) != default:
-            raise InputError(
-                f"{options.file} is a lesson, and its steps have their own settings: leave out {flag(name)}"
-            )
+    defaults = vars(plain.parse_args([])) | {"file": options.file}
+    return next((flag(name) for name, default in defaults.items() if getattr(options, name) != default), None)

@@ -123,13 +123,12 @@ def summary(result: Result, source: Imported) -> str:
     scene, model = result.scene, result.model
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.label_counts.items())
     named = scene.spec.train_on is not None
-    rivals = f" (or else {listed(source.other_labels)})" if source.other_labels else ""
     columns = "the matrix of the kernel's values" if scene.precomputed else listed(scene.input_names)
     facts = {
         "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
         "Trained on" if named else "Features": (columns if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
-        "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene) + rivals,
+        "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene),
         "Tags": ", ".join(scene.tags),
         "Row names": scene.data.name_column[:40],
         "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),

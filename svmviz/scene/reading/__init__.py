@@ -45,7 +45,8 @@ def naming(source: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{source}: {error}") from error
+        error.args = (f"{source}: {error}",)
+        raise
     except OSError as error:
         raise InputError(f"{source}: {error.strerror or error}") from error
 

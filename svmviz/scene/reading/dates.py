@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.table import Column, Table
+from svmviz.scene.reading.table import Column, Table, is_missing
 
 # The same for every file, so that test points line up with the training points.
 EPOCH = datetime(1970, 1, 1)

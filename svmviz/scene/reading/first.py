@@ -1,79 +1,71 @@
-"""What the window suggests for a table that it has just read: the columns, and a first model worth looking at."""
+"""The first model of a table, which is the same in the window, on the command line and in Python."""
 
-import math
+from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian, Linear, Precomputed
+from svmviz.learning.kernels import Linear
+from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.regression import SVR
-from svmviz.learning.machines.structured import Structured
-from svmviz.learning.machines.svm import SVM
-from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
-from svmviz.scene.reading.choice import Choice, roles_of
-from svmviz.scene.reading.guess import continuous_target, feature_candidates
+from svmviz.learning.parameters import switched
+from svmviz.learning.tasks import REGRESSION, TWO_CLASSES
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.importing import Imported, imported
+from svmviz.scene.reading.matrix import is_square, with_matrix_header
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.spec import ModelSpec, near
+from svmviz.scene.spec import near
 
-FEW_INPUTS = 6
-
-
-def likely_task(table: Table) -> Task:
-    """Regression only where what is to be predicted is plainly continuous."""
-    if continuous_target(table) is None:
-        return TWO_CLASSES
-    try:
-        roles_of(table, Choice(task=REGRESSION))
-    except InputError:
-        return TWO_CLASSES
-    return REGRESSION
+LOPSIDED = 10  # two inputs are scaled if one spreads more than so many times as far as the other
 
 
-def first_choice(table: Table, task: Task, label: str | None = None) -> Choice:
-    """Every column of numbers. If the plot can show them all, the model follows its axes."""
-    choice = Choice(label=label, task=task, all_numbers=True)
-    try:
-        roles = roles_of(table, choice)
-    except InputError:
-        return choice
-    if label is None and roles.given_label is not None:
-        choice = replace(choice, label=table.columns[roles.given_label].name, label_is_a_guess=True)
-    return replace(choice, all_numbers=not set(roles.needed) <= set(roles.axes))
+def first_model(source: Table | Scene, choice: Choice, title: str = "") -> Imported:
+    """Whatever `choice` leaves open is decided here. A scene has its model already."""
+    if isinstance(source, Scene):
+        return imported(source, choice)
+    result = _as_matrix(source, choice, title) or imported(source, choice, title)
+    scene = result.scene
+    if not scene.precomputed:
+        scene = scene.but(scaling=choice.scaling or _scaling(scene))
+        # Along two columns, the others would be held at values that few rows have.
+        if not choice.features and not scene.has(Capability.TARGET) and len(scene.numeric_inputs) > 2:
+            scene = scene.but(along="components")
+    return replace(result, scene=_in_target_units(scene) if scene.has(Capability.TARGET) else scene)
 
 
-def first_choice_of_tags(table: Table, tags: tuple[str, ...]) -> Choice:
-    others = [at for at in feature_candidates(table, None) if table.columns[at].name not in tags]
-    return Choice(tags=tags, all_numbers=len(others) > 2)
+def _as_matrix(table: Table, choice: Choice, title: str) -> Imported | None:
+    """Measurements are hardly ever square and symmetric, so such a table is taken for a kernel matrix."""
+    if choice.matrix is not None or not choice.takes_all or not is_square(with_matrix_header(table)):
+        return None
+    for task in (choice.task,) if choice.task else (TWO_CLASSES, REGRESSION):
+        with suppress(InputError):
+            result = imported(table, replace(choice, task=task, matrix=True), title)
+            return replace(result, notes=("The numbers are square and symmetric: a kernel matrix.", *result.notes))
+    return None
 
 
-def is_wide(scene: Scene, task: Task) -> bool:
-    """True if a slice along the first two columns would say little. A target against one column still says much."""
-    return Capability.TARGET not in task.capabilities and len(scene.numeric_inputs) > FEW_INPUTS
+def _scaling(scene: Scene) -> str:
+    if scene.data.is_exercise:
+        return "none"
+    spreads = np.sort(scene.inputs.std(axis=0))
+    return "standard" if len(spreads) > 2 or 0 < LOPSIDED * spreads[0] < spreads[-1] else "none"
 
 
-def with_first_model(scene: Scene, task: Task, before: ModelSpec) -> Scene:
-    """Carries over the kernel and the machine that were in use, as far as they can suit these columns."""
-    if Capability.TARGET in task.capabilities:
-        scene = scene.but(machine=SVR())
-        spread = float(scene.sample.targets.std()) or 1.0
-        scene = scene.but(machine=near(SVR(), C=spread, epsilon=spread / 10))
-    else:
-        suits = before.machine.has(Capability.CLASSIFIES if scene.tags else Capability.CLASSES)
-        scene = scene.but(machine=before.machine if suits else SVM())
-    if isinstance(scene.machine, Structured):
-        scene = scene.but(machine=Structured(scene.machine.C))  # its costs were for other classes
-    if isinstance(scene.machine, SVM):
-        scene = scene.but(machine=replace(scene.machine, positive_weight=1.0))  # it was for other classes
-    if scene.precomputed:
-        return scene.but(machine=type(scene.machine)()) if scene.has(Capability.CLASSES) else scene
-    if isinstance(before.kernel, Precomputed):
-        before = replace(before, kernel=Linear())
-    count = len(scene.input_names)
-    if count <= 2:
-        return scene.but(kernel=before.kernel)
-    if scene.has(Capability.CLASSES):
-        scene = scene.but(machine=type(scene.machine)())  # a drawing's hard margin would find no answer here
-    # With σ² at half the total variance, k between two typical points is e⁻².
-    variance = count if scene.scaling == "standard" else float(scene.sample.scaled.var(axis=0).sum()) or 1.0
-    gaussian = near(Gaussian(), sigma=math.sqrt(variance / 2))
-    return scene.but(kernel=before.kernel if before.kernel == Linear() else gaussian)
+def with_machine(scene: Scene, kind: type[Machine]) -> Scene:
+    """The settings that both machines have are kept, unless they are in the units of a table's target."""
+    if type(scene.machine) is kind or not scene.data.is_table or SVR not in (kind, type(scene.machine)):
+        return scene.but(machine=switched(scene.machine, kind))
+    scene = scene.but(machine=kind())
+    return _in_target_units(scene) if kind is SVR else scene
+
+
+def _in_target_units(scene: Scene) -> Scene:
+    """As if the target had been standardised, and C and ε had then been left at 1 and 0.1."""
+    if not len(scene.rows):
+        return scene
+    spread, price = float(scene.sample.targets.std()) or 1.0, 1.0
+    if isinstance(scene.kernel, Linear) and (variance := float(scene.sample.scaled.var(axis=0).sum())):
+        price = max(1.0, 10 / (len(scene.rows) * variance))  # inputs in small units need a steep line
+    return scene.but(machine=near(SVR(), C=price * spread, epsilon=spread / 10))

@@ -9,8 +9,8 @@ from svmviz.learning.plurals import counted
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.reading.dates import is_date
 from svmviz.scene.reading.labels import LABEL_NAMES
-from svmviz.scene.reading.numbers import columns_of, is_missing, is_number
-from svmviz.scene.reading.table import Table, check_size, distinct_names
+from svmviz.scene.reading.numbers import columns_of, is_number
+from svmviz.scene.reading.table import Table, check_size, distinct_names, is_missing
 from svmviz.scene.scene import InputError
 
 Row = tuple[int, list[str]]  # the line, and its cells
@@ -18,6 +18,7 @@ Row = tuple[int, list[str]]  # the line, and its cells
 # The table's shape is judged on this many rows from each end.
 SAMPLE = 200
 MOST_HEADERS = 4
+FEW_ROWS = 10  # titles and notes may be so many
 
 
 def table_from_grid(grid: Iterable[Row], delimiter: str) -> Table:
@@ -29,15 +30,20 @@ def _table(rows: list[Row], blanks: dict[int, int], delimiter: str, header_at: i
     sample = [cells for _, cells in rows[:SAMPLE] + rows[SAMPLE:][-SAMPLE:]]
     is_value = is_number if any(any(map(is_number, cells)) for cells in sample) else is_date  # the days to predict
     with_numbers = [cells for cells in sample if any(map(is_value, cells))]
-    if not with_numbers:
-        raise InputError("it holds no numbers: a table needs two columns of numbers and one of classes")
-    lengths = Counter(map(len, with_numbers))
-    usual = max(lengths, key=lambda length: (lengths[length], length))
-    typical = [cells for cells in with_numbers if len(cells) == usual]
-    numeric = [at for at in range(usual) if 2 * sum(is_value(cells[at]) for cells in typical) >= len(typical)]
-
-    start = next((at for at, (_, cells) in enumerate(rows) if _is_data(cells, numeric, is_value)), 0)
-    headers = _header_positions(rows, start, usual) if header_at is None else [header_at]
+    of_words = not with_numbers or (len(sample) > FEW_ROWS and 2 * len(with_numbers) < len(sample) - FEW_ROWS)
+    lengths = Counter(map(len, sample if of_words else with_numbers))
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    if of_words:
+        if len(sample) < 2 or 2 * lengths[usual] <= len(sample):
+            raise InputError("it holds no table: no numbers, and no rows of words that line up in columns")
+        start = next(at for at, (_, cells) in enumerate(rows) if len(cells) >= usual)
+        headers = [] if _is_among(rows[start][1], [cells for _, cells in rows[start + 1 :][: 2 * SAMPLE]]) else [start]
+    else:
+        typical = [cells for cells in with_numbers if len(cells) == usual]
+        numeric = [at for at in range(usual) if 2 * sum(is_value(cells[at]) for cells in typical) >= len(typical)]
+        start = next((at for at, (_, cells) in enumerate(rows) if _is_data(cells, numeric, is_value)), 0)
+        headers = _header_positions(rows, start, usual)
+    headers = headers if header_at is None else [header_at]
     if not headers:
         # Rows above the first full one are data with gaps if they are as wide, and titles if not.
         header, first = [], next(at for at, (_, cells) in enumerate(rows) if at == start or len(cells) == usual)
@@ -96,6 +102,16 @@ def _is_data(cells: list[str], numeric: list[int], is_value: Callable[[str], boo
     return sum(at < len(cells) and is_value(cells[at]) for at in numeric) >= max(min(2, len(numeric)), len(numeric) / 2)
 
 
+def _is_among(cells: list[str], below: list[list[str]]) -> bool:
+    """True if most of a row's words come again, in the columns whose words repeat. A header's do not."""
+    if not any(sum(map(str.__eq__, cells, other)) and other != cells for other in below):
+        return False  # though it may come again whole, where files were joined
+    columns = ([other[at] for other in below if at < len(other)] for at in range(len(cells)))
+    pairs = zip(cells, columns, strict=True)
+    again = [cell in column for cell, column in pairs if not is_missing(cell) and 2 * len(set(column)) <= len(column)]
+    return 2 * sum(again) > len(again)
+
+
 def _header_positions(rows: list[Row], start: int, usual: int) -> list[int]:
     """The rows of words above the data, the fullest first; or a first row whose numbers can only be names."""
     if _names_columns_with_numbers(rows[start][1], [cells for _, cells in rows[start + 1 :]]):
@@ -111,6 +127,8 @@ def _header_positions(rows: list[Row], start: int, usual: int) -> list[int]:
         return len({cell for cell in cells if not is_missing(cell) and not is_number(cell) and cell[0] not in "(["})
 
     candidates = [at for at in range(start) if words(at) >= min(2, usual) and 2 * len(rows[at][1]) > usual]
+    data = [cells for _, cells in rows[start : start + SAMPLE] if any(map(is_number, cells))]
+    candidates = [at for at in candidates if not _is_among(rows[at][1], data)]
     return sorted(candidates, key=lambda at: (len(rows[at][1]) in (usual, usual - 1), words(at), at), reverse=True)
 
 

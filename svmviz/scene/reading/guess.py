@@ -1,183 +1,298 @@
-"""Guesses which columns are the label and the features."""
+"""Which column is to be predicted, which input gives it away, and which names the subject of each row."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
-from svmviz.scene.reading.labels import LABEL_NAMES
-from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.remedies import ChoiceError, Remedy
+from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.preparation import FEW_VALUES, Preparation
+from svmviz.scene.dataset import MOST_EXERCISE_ROWS
+from svmviz.scene.reading.columns import (
+    FEWEST_SUBJECTS,
+    IDENTIFIER,
+    class_count,
+    holds_text,
+    is_continuous,
+    levels_of,
+    measurements,
+    names_subjects,
+    unusable_columns,
+    value_count,
+    values_of,
+)
+from svmviz.scene.reading.names import (
+    CLASS_HINT,
+    CLASS_NAME,
+    INPUT_NAME,
+    LABEL_NAME,
+    MEASURE_NAME,
+    TARGET_NAME,
+    is_named,
+)
 from svmviz.scene.reading.table import Column, Table
 
-_INDEX_NAME = re.compile(
-    r"(?i:#|no\.?|nr\.?|idx|index|obs|row( ?(names?|number|id))?|unnamed: \d+|(.*[ _.-])?id)|.*[a-z]I[dD]"
-    r"|(?i:(id|record|serial|case|patient|sample([ _.-]?code)?)[ _.-]?(no\.?|nr\.?|number))"
-)
-MOST_GUESSED_CLASSES = 30
-MAX_LEVELS = 20
 SHORTEST_SERIES = 4
+SAMPLED_ROWS, SAMPLED_COLUMNS = 2000, 40
+# Shares of a column's variance that the other columns explain.
+UNRELATED, RELATED, DETERMINED = 0.1, 0.25, 0.9
 
 
-def index_columns(table: Table, label: int | None = None) -> list[int]:
-    """Columns that identify the rows. By its values alone a column is one only if two features remain without it."""
-    table = table.original or table
-    found = [at for at, column in enumerate(table.columns) if _INDEX_NAME.fullmatch(column.name) and at != label]
-    first = table.columns[0]
-    others = [at for at, column in enumerate(table.columns[1:], 1) if column.numeric and at not in (label, *found)]
-    if 0 in found or label == 0 or not first.numeric or table.label is not None:
-        return found
-    unnamed = first.name == "column 1"
-    values = first.numbers[np.isfinite(first.numbers)]
-    whole = bool((values == np.rint(values)).all())
-    distinct = len(np.unique(values)) == len(values)
-    # Under an empty name the numbers may repeat, as pandas' do after joining two tables.
-    if whole and unnamed and table.named and (distinct or (len(others) >= 2 and len(table.columns) > 3)):
-        return [0, *found]
-    if found or not whole or len(others) < 2 or len(table.columns) < 4:
-        return found
-    counts = len(values) > 2 and values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
-    climbs = unnamed and len(values) > 7 and bool((np.diff(values) > 0).all())
-    return [0] if (distinct and (counts or climbs)) or (unnamed and _are_record_numbers(values)) else []
-
-
-def name_column(table: Table, used: Collection[int | None]) -> int | None:
-    """The column that people would know the rows by: words before numbers, and never a plain count from 1."""
-    table = table.original or table
-    indices, count = index_columns(table), len(table.lines)
-
-    def names_rows(at: int) -> bool:
-        column = table.columns[at]
-        if at in indices:
-            return not np.array_equal(column.numbers, np.arange(1, count + 1))
-        return not column.numeric and not levels_of(column) and len(set(column.cells)) > max(0.9 * count, 1)
-
-    found = (at for at in range(len(table.columns)) if at not in used and names_rows(at))
-    return min(
-        found,
-        key=lambda at: (
-            at not in indices and "name" not in table.columns[at].name.lower() and at > 0,
-            table.columns[at].numeric,
-        ),
-        default=None,
-    )
-
-
-def _are_record_numbers(values: Floats) -> bool:
-    """Long, hardly ever repeated, and not rounded as prices are."""
-    mostly_distinct = len(values) > 3 and len(np.unique(values)) > 0.9 * len(values)
-    return mostly_distinct and bool(np.median(values) >= 100_000 and np.mean(values % 10 == 0) < 0.5)
-
-
-def class_count(column: Column) -> int | None:
-    """How many classes the column would give, or None if it does not look like classes."""
-    if column.numeric:
-        kinds = np.unique(column.numbers[~np.isnan(column.numbers)])
-        count, whole = len(kinds), bool((kinds == np.rint(kinds)).all())
-    else:
-        count, whole = sum(not is_missing(cell) for cell in set(column.cells)), True
-    few = 0 < count <= min(MOST_GUESSED_CLASSES, max(len(column.cells) // 2, 3))
-    return count if few and (whole or count == 2 < len(column.cells)) else None
-
-
-def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
+def named_targets(table: Table, among: Collection[int]) -> list[int]:
+    """The columns that the format or their names say are to be predicted."""
     if table.label is not None:
-        return table.label
-    names = [column.name.lower() for column in table.columns]
-    taken = {*features, *index_columns(table)}
-    free = [at for at in range(len(names)) if at not in taken]
-    counts = {at: count for at in free if (count := class_count(table.columns[at]))}
-    for name in (*LABEL_NAMES, *(() if "x" in names else ("y",))):
-        if name in names and (names.index(name) in counts or (name in LABEL_NAMES[:4] and names.index(name) in free)):
-            return names.index(name)
-    if not counts:
-        message = "no column looks like classes, which take only a few different values"
-        if len(free) > 1 and is_continuous(table.columns[free[-1]]):
-            suggestion = f"; {table.columns[free[-1]].name!r} is continuous, which suits regression"
-            raise ChoiceError(message + suggestion, Remedy.REGRESSION, Remedy.LABEL)
-        raise ChoiceError(message, Remedy.LABEL)
-
-    def likelihood(at: int) -> tuple[bool, ...]:
-        column = table.columns[at]
-        code_like = not column.numeric or bool(np.nanmax(np.abs(column.numbers)) < 1000)  # not a year
-        spare = sum(table.columns[other].numeric for other in free if other != at) >= 2 - len(features)
-        last = at == free[-1] and code_like
-        return spare, counts[at] > 1 or (last and len(free) == 3), last, not column.numeric, code_like, at == free[0]
-
-    return max(counts, key=lambda at: (*likelihood(at), -counts[at]))
+        return [table.label]
+    beside_x = len(table.columns) > 2 and any(column.name.lower() == "x" for column in table.columns)
+    named = [at for at in among if not (beside_x and table.columns[at].name.lower() == "y")]
+    return next(filter(None, (_named(table, named, name) for name in (TARGET_NAME, LABEL_NAME))), [])
 
 
-def rival_labels(table: Table, label: int) -> list[int]:
-    """The other columns that have as good a claim to be the label."""
+def _named(table: Table, among: Collection[int], pattern: re.Pattern[str]) -> list[int]:
+    return [at for at in among if is_named(table.columns[at], pattern)]
+
+
+def label_candidates(table: Table, taken: Collection[int] = ()) -> list[int]:
+    """The one column to predict. There are several where that is in doubt, and none if no column could be it."""
     if table.label is not None:
+        return [table.label]
+    columns, unusable = table.columns, unusable_columns(table)
+    free = [at for at in range(len(columns)) if at not in taken and unusable.get(at) != IDENTIFIER]
+    inputs = [at for at in free if at not in unusable]
+    possible = [at for at in free if not columns[at].aside and (at in inputs or class_count(columns[at]))]
+    varied = [at for at in possible if value_count(columns[at]) > 1 and unusable.get(at) != "dates"]
+    if named := named_targets(table, possible) or named_targets(table, free):
+        return named if len(named) > 1 else _with_rivals(table, named[0], varied)
+    if len(possible) + len(taken) == 3 and possible and not any(class_count(columns[at]) for at in varied):
+        varied = possible if value_count(columns[possible[-1]]) == 1 else varied  # points that are all of one class
+    if len(varied) < 2:
+        return varied or possible[-1:]
+    if len(table.lines) <= MOST_EXERCISE_ROWS:
+        return _in_exercise(table, varied)
+    found = _Ends(table, varied, inputs).candidates()
+    return found if len(found) > 1 else _with_rivals(table, found[0], varied)
+
+
+def _with_rivals(table: Table, label: int, others: Sequence[int]) -> list[int]:
+    """A class that another column repeats may be an input given twice, if there is something else to predict."""
+    columns = table.columns
+    if is_named(columns[label], TARGET_NAME) or not class_count(columns[label]):
+        return [label]
+    twins = [at for at in giveaways(table, label, others) if value_count(columns[at]) == value_count(columns[label])]
+    rest = [at for at in others if at != label and at not in twins]
+    ends = [at for at in rest if at in (others[0], others[-1]) or is_named(columns[at], CLASS_HINT)]
+    rivals = [at for at in ends if class_count(columns[at]) and not is_named(columns[at], INPUT_NAME)]
+    return [*rivals, label] if twins else [label]
+
+
+def _in_exercise(table: Table, varied: list[int]) -> list[int]:
+    """Among a few rows of small whole numbers, every column looks like classes."""
+    columns, last = table.columns, varied[-1]
+    if len(varied) == 2 and all(columns[at].numeric for at in varied) and not _has_signs(columns[varied[0]]):
+        return [last]
+
+    def claim(at: int) -> tuple[bool, ...]:
+        column = columns[at]
+        repeats, hinted = value_count(column) < len(column.cells), is_named(column, CLASS_HINT)
+        if at == last:
+            return hinted, repeats or _has_signs(column), not column.numeric or value_count(column) == 2, True
+        return hinted, repeats, not column.numeric or _has_signs(column), False
+
+    classes = [at for at in varied if class_count(columns[at]) and not is_named(columns[at], INPUT_NAME)]
+    if not classes or is_named(columns[last], MEASURE_NAME):
+        return [last]
+    best = max(classes, key=claim)
+    if last in classes or claim(best)[0] or (best == varied[0] and claim(best)[2]):
+        return [best]
+    return [best, last] if claim(best)[2] or value_count(columns[best]) == 2 else [last]
+
+
+def _has_signs(column: Column) -> bool:
+    return column.distinct.tolist() == [-1, 1]
+
+
+@dataclass(frozen=True)
+class _Ends:
+    """A table whose label has no sure name. The first and last columns are weighed by their names and their values."""
+
+    table: Table
+    varied: list[int]  # the columns that could be predicted
+    inputs: list[int]
+
+    @cached_property
+    def classes(self) -> list[int]:
+        columns = self.table.columns
+        return [at for at in self.varied if class_count(columns[at]) or not columns[at].numeric]
+
+    @cached_property
+    def plausible(self) -> list[int]:
+        """Those classes that are not commonly inputs, as sex and year are."""
+        return [at for at in self.classes if not is_named(self.table.columns[at], INPUT_NAME)]
+
+    @cached_property
+    def hinted(self) -> list[int]:
+        """The columns whose names are often those of a label or of a target."""
+        measures = [at for at in _named(self.table, self.varied, MEASURE_NAME) if at not in self.classes]
+        return sorted([*measures, *_named(self.table, self.classes, CLASS_HINT)])
+
+    def explained(self, at: int, without: int | None = None) -> float:
+        inputs = [other for other in self.inputs if other not in (at, without)]
+        return _explained(self.table, at, inputs, at in self.classes)
+
+    def candidates(self) -> list[int]:
+        first, last = self.varied[0], self.varied[-1]
+        if last in self.hinted:
+            return [last]
+        if len(self.varied) == 2:
+            column = self.table.columns[first]
+            return [first] if self.classes == [first] and (not column.numeric or _has_signs(column)) else [last]
+        if last not in self.classes:
+            return self._ending_in_measurements(first, last)
+        if first in self.plausible:
+            return self._between_classes(first, last) if last in self.plausible else [first]
+        if first in self.hinted:
+            return [first, last] if last in self.plausible else [first]
+        if last in self.plausible or (self.classes == [last] and not self.table.columns[last].numeric):
+            return [last]
+        return [*(self.hinted or self.plausible or [first]), last]
+
+    def _ending_in_measurements(self, first: int, last: int) -> list[int]:
+        if self.hinted:
+            return [first] if first in self.hinted else [*self.hinted, last]
+        alone = [at for at in self.classes if _stands_alone(self.table, at, self.classes)]
+        leads = first in alone and first in self.plausible
+        if leads and _is_in_series(self.table, last):
+            return [first]
+        if (fit := self.explained(last)) < RELATED:
+            return [first] if leads else [*sorted({*alone, first} & {*self.classes}), last]
+        # Classes that the measurements follow may be the label. Those that they know nothing of are inputs.
+        rivals = [at for at in alone if self.explained(at, last) > RELATED]
+        if fit > DETERMINED:
+            return [first, last] if first in rivals else [last]
+        return [first] if leads and first in rivals else [*rivals, last]
+
+    def _between_classes(self, first: int, last: int) -> list[int]:
+        table = self.table
+        as_first, as_last = self.explained(first, last), self.explained(last, first)
+        if first in self.hinted and (as_first > as_last or giveaways(table, last, self.inputs)):
+            return [first]
+        in_series = table.named and _is_in_series(table, last) and not _is_in_series(table, first)
+        if in_series or (_is_like_many(table, last) and not _is_like_many(table, first)):
+            return [first] if as_first > UNRELATED or first in self.hinted else [first, last]
+        if as_first > as_last + RELATED:
+            return [first] if as_last < UNRELATED else [first, last]
+        return [last]
+
+
+def _stands_alone(table: Table, at: int, classes: list[int]) -> bool:
+    """True if no other column has as few values, or none holds text as it does."""
+    column, others = table.columns[at], [table.columns[other] for other in classes if other != at]
+    if not column.numeric:
+        return all(other.numeric for other in others)
+    return all(other.numeric and value_count(other) > value_count(column) for other in others)
+
+
+def _is_in_series(table: Table, at: int) -> bool:
+    """Such as pixel_7_3, y after x, or any column of a table with no header."""
+    stems = [re.sub(r"\d+|^[xyz]$", "", column.name.lower()) for column in table.columns]
+    return stems.count(stems[at]) >= (2 if stems[at] in ("", "x", "column ") else SHORTEST_SERIES)
+
+
+def _is_like_many(table: Table, at: int) -> bool:
+    """True if several other columns take much the same whole numbers, as scores on one scale do."""
+    own = set(table.columns[at].distinct.tolist()) if table.columns[at].numeric else set()
+    others = (set(column.distinct[:100].tolist()) for column in table.columns[-SAMPLED_COLUMNS:] if column.numeric)
+    return len(own) > 3 and sum(len(own & other) > 0.7 * len(own | other) for other in others) >= SHORTEST_SERIES
+
+
+def _encoded(table: Table, columns: Sequence[int], text: Collection[int], rows: slice) -> Floats:
+    """Centred, and with a spread of 1."""
+    levels = [levels_of(table.columns[at]) if at in text else () for at in columns]
+    cells = np.column_stack([values_of(table.columns[at], own)[rows] for at, own in zip(columns, levels, strict=True)])
+    preparation = Preparation(cells, "standard", {at: len(own) for at, own in enumerate(levels) if own})
+    return preparation.scaler(preparation.inputs)
+
+
+def _explained(table: Table, at: int, inputs: list[int], as_classes: bool) -> float:
+    """The adjusted R² of a least-squares fit, on a sample of the table."""
+    if not inputs:
+        return 0.0
+    rows = slice(None, None, len(table.lines) // SAMPLED_ROWS + 1)
+    inputs = inputs[:: len(inputs) // min(SAMPLED_COLUMNS, len(table.lines) // 3) + 1]
+    x = _encoded(table, inputs, [other for other in inputs if holds_text(table.columns[other])], rows)
+    y = _encoded(table, [at], [at] * as_classes, rows)
+    weights, _, rank, _ = np.linalg.lstsq(x, y)
+    if len(y) <= 2 * rank or not y.any():
+        return 0.0
+    return max(1 - float(((y - x @ weights) ** 2).sum() / (y**2).sum()) * (len(y) - 1) / (len(y) - 1 - rank), 0.0)
+
+
+def is_measured(table: Table, label: int) -> bool:
+    """True if the column to predict calls for regression. Beside one column of numbers, it must plainly be classes."""
+    column = table.columns[label]
+    if len(table.columns) > 2 or not all(each.numeric for each in table.columns) or table.label is not None:
+        return is_continuous(column)
+    plain = 1 < len(column.distinct) <= len(column.cells) // 3 or column.distinct.tolist() in ([-1, 1], [0, 1])
+    named = is_named(column, CLASS_NAME) or column.name.lower() == "label"
+    return is_continuous(column) or not (plain or named)
+
+
+def _codes(column: Column) -> Floats:
+    return values_of(column, () if column.numeric else levels_of(column))
+
+
+def giveaways(table: Table, label: int, inputs: Sequence[int]) -> list[int]:
+    """The inputs that are the label in other words: each of its few values has one class, or it is a multiple of it."""
+    if len(table.lines) <= MOST_EXERCISE_ROWS or len(inputs) < 2 or value_count(table.columns[label]) < 2:
         return []
-    by_name, indices = table.columns[label].name.lower() in (*LABEL_NAMES, "y"), index_columns(table, label)
-    most = max(class_count(table.columns[label]) or 0, 3)  # a column of numbers with more values is a measurement
-    series = Counter(_stem(column) for column in table.columns)
-    if table.columns[label].numeric:
-        del series[_stem(table.columns[label])]  # it is itself one of them, as in a table with no header
+    wanted, continuous = _codes(table.columns[label]), is_continuous(table.columns[label])
 
-    def is_rival(column: Column) -> bool:
-        if column.numeric and not by_name and series[_stem(column)] >= SHORTEST_SERIES:
+    def gives_away(column: Column) -> bool:
+        if not (column.numeric if continuous else 1 < value_count(column) <= min(len(wanted) / 5, 5 * FEW_VALUES)):
             return False
-        if by_name and column.name.lower() not in LABEL_NAMES:
+        pairs = np.column_stack([_codes(column), wanted])
+        pairs = pairs[~np.isnan(pairs).any(axis=1)]
+        if 2 * len(pairs) < len(wanted) or not np.ptp(pairs, axis=0).all():
             return False
-        count = class_count(column) or 0
-        return 2 <= count <= len(column.cells) / 2 and (by_name or count <= most or not column.numeric)
+        if continuous:
+            return bool(abs(np.corrcoef((pairs / np.abs(pairs).max(axis=0)).T)[0, 1]) > 1 - 1e-6)
+        _, firsts, values = np.unique(pairs[:, 0], return_index=True, return_inverse=True)
+        return bool((pairs[firsts, 1][values] == pairs[:, 1]).all())
 
-    return [at for at, column in enumerate(table.columns) if at != label and at not in indices and is_rival(column)]
-
-
-def _stem(column: Column) -> str:
-    """What the names of a series of measurements share, such as pixel_0_1 and pixel_7_3."""
-    return re.sub(r"\d+", "", column.name)
+    return [at for at in inputs if at != label and gives_away(table.columns[at])]
 
 
-def named_target(table: Table) -> int | None:
-    """The column that the format or its name says is to be predicted."""
-    names = [column.name.lower() for column in table.columns]
-    wanted = (*LABEL_NAMES, *(() if "x" in names and len(names) > 2 else ("y",)))
-    return next((names.index(name) for name in wanted if name in names), None) if table.label is None else table.label
+def subject_column(table: Table, label: int | None, unusable: dict[int, str]) -> int | None:
+    """An identifier that repeats, or else text with many values, the rows of each of which are much alike."""
+    columns = table.columns
+    classes = 0 if label is None else class_count(columns[label]) or 0
+    fewest = max(FEWEST_SUBJECTS, 2 * classes)  # or a fold would lack a class
+
+    def repeats(at: int) -> bool:
+        return at != label and fewest <= value_count(columns[at]) <= 0.9 * len(table.lines)
+
+    named = [at for at, kind in unusable.items() if kind == IDENTIFIER and repeats(at)]
+    if named := [at for at in named if not re.fullmatch(r"(?i)column 1|unnamed.*|idx|index|row.*", columns[at].name)]:
+        return max(named, key=lambda at: (names_subjects(columns[at]), value_count(columns[at])))
+    texts = [at for at, column in enumerate(columns) if not column.numeric and unusable.get(at) != "dates"]
+    texts = [at for at in texts if repeats(at) and value_count(columns[at]) >= FEW_VALUES]
+    measured = measurements(table, [at for at in range(len(columns)) if at != label and at not in unusable])
+    if not texts or len(measured) < 2:
+        return None
+    values = _encoded(table, measured[:SAMPLED_COLUMNS], (), slice(None))
+    wanted = None if label is None else _encoded(table, [label], [label] * bool(classes), slice(None))
+    for at in texts:
+        groups = np.unique(_codes(columns[at]), return_inverse=True, equal_nan=False)[1]
+        one_label_each = wanted is not None and _spread_within(wanted, groups) < 1e-9
+        if _spread_within(values, groups) < (0.5 if one_label_each else 0.15):
+            return at
+    return None
 
 
-def is_continuous(column: Column) -> bool:
-    """Plainly so: many classes with many rows each are still classes."""
-    if not column.numeric or class_count(column) is not None:
-        return False
-    kinds = np.unique(column.numbers[~np.isnan(column.numbers)])
-    return bool((kinds != np.rint(kinds)).any()) or len(kinds) > min(len(column.cells) / 5, 200)
-
-
-def continuous_target(table: Table) -> int | None:
-    """The column that is most likely to be predicted, if it is plainly continuous."""
-    numbers = feature_candidates(table, None)
-    try:
-        label = guess_label(table)
-    except ChoiceError:
-        return max(numbers, default=None)
-    named = named_target(table)
-    if named is not None and table.columns[named].name.lower() != "y":  # which may be a coordinate
-        label = named
-    elif table.columns[label].numeric and label != named and label > min(numbers, default=label):
-        label = len(table.columns) - 1  # a code amid the numbers, such as a patient's sex, is more likely an input
-    return label if is_continuous(table.columns[label]) else None
-
-
-def levels_of(column: Column) -> tuple[str, ...]:
-    """The values of a text column that has few enough to become indicators; otherwise none."""
-    if column.numeric:
-        return ()
-    levels = {cell for cell in set(column.cells) if not is_missing(cell)}
-    return tuple(sorted(levels)) if 1 < len(levels) <= min(MAX_LEVELS, len(column.cells) - 1) else ()
-
-
-def feature_candidates(table: Table, label: int | None) -> list[int]:
-    """The columns that may be features, in order, with any that never vary last."""
-    excluded = {label, *index_columns(table, label)}
-    usable = [at for at, column in enumerate(table.columns) if column.numeric and at not in excluded]
-    constant = {
-        at for at in usable if not np.fmax.reduce(table.columns[at].numbers) > np.fmin.reduce(table.columns[at].numbers)
-    }
-    return sorted(usable, key=constant.__contains__) if len(usable) - len(constant) >= 2 else usable
+def _spread_within(values: Floats, groups: Ints) -> float:
+    """The variance within the groups, as a share of the whole."""
+    sums = np.zeros((groups.max() + 1, values.shape[1]))
+    np.add.at(sums, groups, values)
+    within = ((values - (sums / np.bincount(groups)[:, None])[groups]) ** 2).sum() / max(len(values) - len(sums), 1)
+    return float(within / (values.var(axis=0).sum() or 1.0))

@@ -6,43 +6,41 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmviz.learning.arrays import Ints
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.preparation import UNSEEN
+from svmviz.learning.tasks import TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import tag_sets, tags_in
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Dataset, Names, as_names
 from svmviz.scene.matrix import as_matrix
 from svmviz.scene.plane import Plane
-from svmviz.scene.reading.choice import Choice, Roles, all_of_class, class_at, listed, pair_at, position_of, roles_of
-from svmviz.scene.reading.dates import with_days
-from svmviz.scene.reading.guess import (
-    MAX_LEVELS,
-    feature_candidates,
-    guess_label,
-    index_columns,
+from svmviz.scene.reading.choice import Choice, class_at, groups_at, listed, pair_at, position_of
+from svmviz.scene.reading.columns import (
+    IDENTIFIER,
+    Levels,
+    counts_rows,
+    holds_text,
     levels_of,
+    measurements,
     name_column,
+    unusable_columns,
+    values_of,
 )
+from svmviz.scene.reading.dates import with_days
+from svmviz.scene.reading.guess import label_candidates
 from svmviz.scene.reading.labels import FORMULA, MAX_TABLE_CLASSES, class_name, default_positive, ordered
 from svmviz.scene.reading.matrix import NO_CHOICE_OF_COLUMNS, matrix_roles, under_known_header
-from svmviz.scene.reading.notes import (
-    class_notes,
-    column_notes,
-    label_notes,
-    other_labels,
-    passed_over,
-    sheet_note,
-    suggestions,
-)
+from svmviz.scene.reading.notes import class_notes, column_notes, sheet_note, suggestions, unusable_note
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
-from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note, values_of
+from svmviz.scene.reading.roles import Roles, all_of_class, roles_of
+from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note
 from svmviz.scene.reading.table import Column, Table, number_column
 from svmviz.scene.reading.tags import by_name, tag_positions, with_tag_label
 from svmviz.scene.scene import InputError, Scene
-
-# Every edit copies the scene's table, so a very wide file brings only so many columns besides its inputs.
-MAX_KEPT_COLUMNS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +51,6 @@ class Imported:
     skipped_lines: tuple[int, ...] = ()
     positions: dict[str, int] = field(default_factory=dict)  # each column's place in the file
     predicted: str = ""  # the file's column that is the label or the target
-    other_labels: tuple[str, ...] = ()  # columns that could as well be the label
     passed_over: dict[str, str] = field(default_factory=dict)  # a column's name → what it holds
     remedies: dict[str, Remedy] = field(default_factory=dict)  # for those of the notes that have one
     test_numbers: tuple[int, ...] = ()  # each test point's row in the table that it came from, from 1
@@ -63,11 +60,7 @@ class Imported:
 def imported(source: Table | Scene, choice: Choice, title: str = "") -> Imported:
     if isinstance(source, Scene):
         return Imported(_from_scene(source, choice))
-    if choice.tags:
-        return _with_tags(source, choice, title)
-    result = _from_columns(source, choice, title)
-    together = choice.positive is None and 2 < len(result.scene.data.classes) <= MAX_CLASSES
-    return replace(result, scene=result.scene.but(multiclass="ovo")) if together else result
+    return _with_tags(source, choice, title) if choice.tags else _from_columns(source, choice, title)
 
 
 def _from_columns(table: Table, choice: Choice, title: str) -> Imported:
@@ -78,12 +71,12 @@ def _with_tags(source: Table, choice: Choice, title: str) -> Imported:
     positions = tag_positions(source, choice)
     classes = tag_sets(tuple(source.columns[at].name for at in positions))
     table = with_tag_label(source, positions, [str(label) for label in range(len(classes))])
-    choice = replace(by_name(source, choice), label=table.columns[-1].name, label_is_a_guess=False)
+    choice = replace(by_name(source, choice), label=table.columns[-1].name, task=TWO_CLASSES)
     result = _from_columns(table, choice, title)
     data = result.scene.data
     labels = np.array([int(name) for name in data.classes], dtype=np.intp)[data.labels]
     data = replace(data, classes=classes, labels=labels, label_column="")
-    scene = result.scene.but(data=data, positive=1, tags=len(positions))
+    scene = result.scene.but(data=data, positive=1, multiclass="", tags=len(positions))
     return replace(result, scene=scene, predicted="", tag_positions=positions)
 
 
@@ -94,7 +87,7 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
     if scene.precomputed:
         if choice.features or choice.train_on:
             raise InputError(NO_CHOICE_OF_COLUMNS)
-        choice = Choice(label=choice.label, positive=choice.positive)
+        choice = Choice(label=choice.label, positive=choice.positive, groups=choice.groups)
     if choice.features:
         axes = pair_at(data.columns, choice.features)
         if texts := [data.columns[axis] for axis in axes if axis in data.levels]:
@@ -102,8 +95,13 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
         scene = scene.but(axes=axes, along="columns")
     named = [position_of(data.columns, name) for name in choice.train_on]
     if choice.names_inputs:
-        scene = scene.but(train_on=tuple(dict.fromkeys([*(data.numeric if choice.all_numbers else ()), *named])))
-    if Capability.TARGET in choice.task.capabilities and scene.spec.train_on is not None:
+        scene = scene.but(train_on=tuple(dict.fromkeys([*(data.usable if choice.all_inputs else ()), *named])))
+    if choice.gaps:
+        scene = scene.but(gaps=choice.gaps)
+    if choice.groups is not None:
+        groups = groups_at(data.columns, choice.groups)
+        scene = scene.but(grouped=groups is not None, groups=groups)
+    if Capability.TARGET in (choice.task or scene.task).capabilities and scene.spec.train_on is not None:
         scene = _with_target(scene, choice, named)
     elif choice.label is not None:
         raise ChoiceError("a scene has its labels already", Remedy.NO_LABEL)
@@ -130,69 +128,96 @@ def _with_target(scene: Scene, choice: Choice, named: list[int]) -> Scene:
     return scene.but(target=target, axes=scene.plane.axes if choice.features else (across, target))
 
 
-def _kept_columns(roles: Roles) -> tuple[list[int], dict[int, tuple[str, ...]]]:
-    """The columns of numbers and then those of text, and the levels of those."""
-    table = roles.table
-    indices = index_columns(table, roles.label)
-    others = (at for at in range(len(table.columns)) if at != roles.label and (at in roles.needed or at not in indices))
-    texts = {at: found for at in others if (found := levels_of(table.columns[at]))}
-    for at in roles.inputs or ():
-        if not table.columns[at].numeric and at not in texts:
-            name = table.columns[at].name
-            raise InputError(
-                f"{name!r} holds text, which is an input only if it has 2 to {MAX_LEVELS} values that repeat"
-            )
-    for at in reversed(roles.axes if roles.target is None else (*roles.axes, roles.target)):
-        require_numbers(table.columns[at])
-    used = {*roles.axes, *roles.needed}
-    spare = [at for at in roles.candidates if at not in used and not table.columns[at].doubt]
-    levels = {at: texts[at] for rank, at in enumerate(texts) if at in used or rank < MAX_KEPT_COLUMNS}
-    return [*sorted([*(used - texts.keys()), *spare[: MAX_KEPT_COLUMNS - 2]]), *levels], levels
+def _kept_columns(roles: Roles) -> tuple[dict[int, Levels], dict[int, str], int | None]:
+    """The columns of numbers and then those of text, each with its levels; those passed over; the one of names."""
+    columns, used = roles.table.columns, {*roles.needed, *roles.axes}
+    numeric = [at for at in roles.needed if at == roles.target or not holds_text(columns[at])]
+    for at in (*reversed(roles.axes), *numeric):
+        require_numbers(columns[at])
+    doubtful = {at: "unclear numbers" for at, column in enumerate(columns) if column.doubt and column.numeric}
+    unused = {at: kind for at, kind in (doubtful | roles.unusable).items() if at not in used and at != roles.label}
+    naming = name_column(roles.table, {at: kind for at, kind in unused.items() if at != roles.subject})
+    numbers, texts = dict[int, Levels](), dict[int, Levels]()
+    for at, column in enumerate(columns):
+        holds_nothing = unused.get(at) == "empty" or (unused.get(at) == IDENTIFIER and counts_rows(column))
+        if at in (roles.label, naming) or (holds_nothing and at != roles.subject):
+            continue
+        if at in (*roles.axes, roles.target) or not (at in unused or holds_text(column)):
+            numbers[at] = ()
+        elif not (levels := levels_of(column)):
+            raise InputError(f"the column {column.name!r} is empty")
+        else:
+            texts[at] = levels
+    return numbers | texts, {at: kind for at, kind in unused.items() if at != naming}, naming
+
+
+def _classes(label: Column, counts: Counter[str], task: Task, positive: str | None) -> list[str]:
+    told_apart = Capability.TWO_SIDES in task.capabilities and positive is None
+    if len(counts) > (limit := MAX_CLASSES if told_apart else MAX_TABLE_CLASSES):
+        message = f"{label.name!r} has {len(counts):,} different values, and the limit is {limit:,} classes"
+        raise ChoiceError(message, *[Remedy.REGRESSION] * label.numeric, Remedy.LABEL)
+    return ordered(set(counts))
 
 
 def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
+    kept, unused, naming = _kept_columns(roles)
     table, label = roles.table, roles.label
-    names = [column.name for column in table.columns]
-    kept, levels = _kept_columns(roles)
-    labels, complete, skipped = complete_rows(table, [(at, levels.get(at, ())) for at in roles.needed], label)
+    if label is None:
+        table, label = all_of_class(table, "1"), len(table.columns)
+    names, gaps = [column.name for column in table.columns], choice.gaps or "fill"
+    required = [at for at in roles.needed if at == roles.target or gaps == "skip"]
+    labels, complete, skipped = complete_rows(table, [(at, kept[at]) for at in required], label)
     counts = Counter(labels[row] for row in complete)
-    kept_rows = [row for row, name in enumerate(labels) if name in counts]  # with other inputs they may be complete
-    if len(counts) > MAX_TABLE_CLASSES:
-        regression = [Remedy.REGRESSION] if table.columns[label].numeric else []
-        message = f"{names[label]!r} has {len(counts):,} different values, too many for classes"
-        raise ChoiceError(message, *regression, Remedy.LABEL)
-    classes = ordered(set(counts))
-    wanted = (
-        choice.positive if choice.positive is not None and roles.target is None else default_positive(classes, counts)
-    )
+    rows = [row for row, name in enumerate(labels) if name in counts]  # with other inputs they may be complete
+    positive = choice.positive if roles.target is None else None
+    classes = _classes(table.columns[label], counts, roles.task, positive)
     code, place = {name: index for index, name in enumerate(classes)}, {at: index for index, at in enumerate(kept)}
-    codes = np.array([code[labels[row]] for row in kept_rows], dtype=np.intp)
-    values = np.column_stack([values_of(table.columns[at], levels.get(at, ()))[kept_rows] for at in kept])
-    columns, placed_levels = tuple(names[at] for at in kept), {place[at]: each for at, each in levels.items()}
-    data = Dataset(values, codes, np.zeros_like(codes), columns, tuple(classes), placed_levels)
-    data = replace(data, changes=np.zeros_like(codes), label_column=names[label] if roles.given_label == label else "")
-    if (naming := name_column(table, {label, *kept})) is not None:
-        data = replace(data, names=_row_names(table.columns[naming], kept_rows), name_column=names[naming])
-    axes = place[roles.axes[0]], place[roles.axes[1]] if len(roles.axes) > 1 else None
-    scene = Scene(data, plane=Plane(axes), title=title).but(
-        train_on=roles.inputs and tuple(place[at] for at in roles.inputs),
+    codes = np.array([code[labels[row]] for row in rows], dtype=np.intp)
+    data = Dataset(
+        np.column_stack([values_of(table.columns[at], levels)[rows] for at, levels in kept.items()]),
+        codes,
+        np.zeros_like(codes),
+        tuple(names[at] for at in kept),
+        tuple(classes),
+        {place[at]: levels for at, levels in kept.items() if levels},
+        names=None if naming is None else _row_names(table.columns[naming], rows),
+        name_column="" if naming is None else names[naming],
+        label_column="" if roles.label is None else names[label],
+        changes=np.zeros_like(codes),
+        passed_over={place[at]: kind for at, kind in (roles.unusable | unused).items() if at in kept},
+    )
+    axes, inputs = (tuple(place[at] for at in columns) for columns in (roles.axes, roles.inputs))
+    follows_plot = set(roles.needed) == set(roles.axes) and roles.target in (None, roles.axes[-1])
+    scene = Scene(data, plane=Plane((axes[0] if axes else 0, axes[1] if axes[1:] else None)), title=title).but(
+        train_on=None if follows_plot and not (choice.train_on or choice.matrix) else inputs,
         target=None if roles.target is None else place[roles.target],
-        positive=class_at(classes, wanted),
+        positive=class_at(classes, default_positive(classes, counts) if positive is None else positive),
+        multiclass="ovo" if positive is None and 2 < len(classes) <= MAX_CLASSES else "",
+        machine=SVM() if roles.target is None else SVR(),
+        gaps=gaps,
+        grouped=choice.groups is None or roles.subject is not None,
+        groups=None if roles.subject is None else place[roles.subject],
     )
 
     lines = {labels[row]: table.lines[row] for row in reversed(complete.tolist())}
-    remedies = suggestions(roles, choice)
-    about_columns = *(() if choice.tags else label_notes(roles, choice)), *column_notes(roles, choice, kept, naming)
-    about_classes = () if choice.tags else class_notes(counts, lines)  # a rare set of tags is no slip
+    passed_over = {names[at]: kind for at, kind in sorted(unused.items())}
+    remedies = suggestions(roles, choice, scene)
+    notes = (
+        *column_notes(roles, choice, data.name_column, passed_over),
+        *table.notes,
+        *skip_note(skipped),
+        *unusable_note(table, [at for at in roles.inputs if not kept[at] and gaps == "fill"]),
+        *(() if choice.tags else class_notes(counts, lines)),  # a rare set of tags is no slip
+        *remedies,
+    )
     result = Imported(
         scene,
         label=names[label],
-        notes=(*about_columns, *table.notes, *skip_note(skipped), *about_classes, *remedies),
+        notes=notes,
         skipped_lines=tuple(sorted(skipped)),
         positions={name: at for at, name in enumerate(names)},
-        predicted="" if roles.given_label is None else names[roles.given_label],
-        other_labels=other_labels(roles, choice),
-        passed_over=passed_over(roles, naming),
+        predicted="" if roles.predicted is None else names[roles.predicted],
+        passed_over=passed_over,
         remedies=remedies,
     )
     return with_test_file(result, table.test) if table.test else result
@@ -201,12 +226,11 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
 def _from_matrix(table: Table, choice: Choice, title: str) -> Imported:
     roles = matrix_roles(replace(table, test=None), choice)
     columns, lines = roles.table.columns, roles.table.lines
-    for at in roles.candidates:
+    for at in roles.inputs:
         if len(gaps := np.flatnonzero(np.isnan(values_of(columns[at])))):
             where = f"line {lines[gaps[0]]} has no number in {columns[at].name[:40]!r}"
             raise InputError(f"a kernel matrix needs every cell, and {where}")
-    # With a label named, the matrix's own columns are not put forward as others.
-    result = _from_table(roles, replace(choice, label=columns[roles.label].name, all_numbers=True), title)
+    result = _from_table(roles, choice, title)
     data = result.scene.data
     if len(data.labels) < len(lines):  # a row with no label has gone, and each of the rest keeps its column
         data = replace(data, numbers=1 + np.flatnonzero(~np.isin(lines, result.skipped_lines)))
@@ -245,6 +269,18 @@ def _with_tags_of(training: Imported, table: Table) -> Table:
     return with_tag_label(table, positions, classes)
 
 
+def _test_values(table: Table, places: list[int | None], data: Dataset) -> tuple[Floats, dict[int, Levels]]:
+    """In the scene's columns; and their levels, followed by the values that only the test rows have."""
+    values, levels = np.full((len(table.lines), len(places)), np.nan), dict(data.levels)
+    for column, at in enumerate(places):
+        if at is not None and column in levels:
+            unseen = np.flatnonzero(values_of(table.columns[at], levels[column]) == UNSEEN).tolist()
+            levels[column] += tuple(sorted({table.columns[at].cells[row] for row in unseen}))
+        if at is not None:
+            values[:, column] = values_of(table.columns[at], levels.get(column, ()))
+    return values, levels
+
+
 def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     """The rows of `source` as the test points. Columns are matched by name, or by position where names are lacking."""
     table, scene = source if isinstance(source, Table) else as_table(source, source.rows), training.scene
@@ -264,8 +300,11 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     if label is None and not table.named and len(names) == len(training.positions):
         label = training.positions[training.label]
     if label is None:
-        label = guess_label(table)
-    data, candidates = scene.data, feature_candidates(table, label)
+        if not (found := label_candidates(table)):
+            raise InputError("no column looks like classes, which take only a few different values")
+        label = found[-1]
+    data, unusable = scene.data, unusable_columns(table, label)
+    candidates = measurements(table, [at for at in range(len(names)) if at != label and at not in unusable])
     wanted = [data.columns[column] for column in scene.needed_columns]
     places: list[int | None]
     if table.named and set(wanted) <= set(names):
@@ -279,8 +318,14 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     if any(places[column] is None for column in scene.needed_columns):
         lacking = [name for name in wanted if name not in names] or wanted
         raise InputError(f"it lacks the training points' columns {listed(lacking)}; it has {listed(names)}")
-    needed = [(places[column] or 0, data.levels.get(column, ())) for column in scene.needed_columns]
-    labels, complete, skipped = complete_rows(table, needed, label)
+    needed = {column: (places[column] or 0, data.levels.get(column, ())) for column in scene.needed_columns}
+    numeric = [at for at, levels in needed.values() if not levels]
+    for at in numeric:
+        if table.columns[at].numeric or table.columns[at].counts:  # or else it is all gaps
+            require_numbers(table.columns[at])
+    fills = scene.spec.gaps == "fill" and not scene.precomputed
+    required = [own for column, own in needed.items() if column == scene.target_column or not fills]
+    labels, complete, skipped = complete_rows(table, required, label, data.classes)
 
     code = {class_name(name): index for index, name in enumerate(scene.data.classes)}
     for row in complete.tolist():
@@ -289,22 +334,18 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
             raise InputError(
                 f"line {table.lines[row]}: the class {labels[row]!r} is none of the training classes, {classes}"
             )
-    missing = np.full(len(labels), np.nan)
-    found = (
-        missing if at is None else values_of(table.columns[at], data.levels.get(column, ()))
-        for column, at in enumerate(places)
-    )
-    values = np.column_stack(list(found))[complete]
+    values, levels = _test_values(table, places, data)
     if table.named and data.name_column in names:
         naming: int | None = names.index(data.name_column)
     elif not table.named and len(names) == len(training.positions) and data.name_column:
         naming = training.positions[data.name_column]
     else:
-        naming = name_column(table, {label, *places})
+        naming = name_column(table, {at: kind for at, kind in unusable.items() if at not in places})
     row_names = None if naming is None else _row_names(table.columns[naming], complete.tolist())
     codes = np.array([code[labels[row]] for row in complete], dtype=np.intp)
-    scene = sampling.with_test_rows(scene, values, codes, row_names)
+    scene = sampling.with_test_rows(scene.but(data=replace(data, levels=levels)), values[complete], codes, row_names)
     notes = *training.notes, *sheet_note(table, "the test file's"), *skip_note(skipped, "test row")
+    notes += unusable_note(table, numeric if fills else ())
     every_line = np.union1d(table.lines, list(table.skipped))
     numbers = np.searchsorted(every_line, np.asarray(table.lines)[complete]) + 1
     return replace(training, scene=scene, notes=notes, test_numbers=tuple(numbers.tolist()))

@@ -10,9 +10,12 @@ import numpy as np
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.plurals import counted
-from svmviz.scene.reading.choice import Choice, Roles, all_of_class, position_of
-from svmviz.scene.reading.guess import class_count, index_columns, named_target
+from svmviz.learning.tasks import TWO_CLASSES, Task
+from svmviz.scene.reading.choice import Choice, groups_at, position_of
+from svmviz.scene.reading.columns import IDENTIFIER, class_count, index_columns, unusable_columns
+from svmviz.scene.reading.guess import named_targets
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
+from svmviz.scene.reading.roles import Roles
 from svmviz.scene.reading.rows import require_numbers, skip_note
 from svmviz.scene.reading.table import Column, Table, distinct_names
 from svmviz.scene.scene import InputError, Scene
@@ -83,12 +86,12 @@ def _identifies_rows(column: Column) -> bool:
     return bool((numbers == np.rint(numbers)).all()) and len(np.unique(numbers)) == len(numbers)
 
 
-def _label(table: Table, others: Collection[int], choice: Choice) -> int | None:
+def _label(table: Table, others: Collection[int], task: Task) -> int | None:
     """Among the columns beside the matrix."""
-    if (named := named_target(table)) in others:
-        return named
+    if named := named_targets(table, others):
+        return named[0]
     free = [at for at in others if at not in index_columns(table) or not _identifies_rows(table.columns[at])]
-    if Capability.TARGET in choice.task.capabilities:
+    if Capability.TARGET in task.capabilities:
         return max((at for at in free if table.columns[at].numeric), default=None)
     classes = [at for at in free if 0 < (class_count(table.columns[at]) or 0) < max(len(table.lines), 3)]
     return max(classes, key=lambda at: (not table.columns[at].numeric, at), default=None)
@@ -114,16 +117,16 @@ def _not_square(table: Table, columns: int) -> InputError:
 def matrix_roles(table: Table, choice: Choice) -> Roles:
     if choice.features or choice.train_on:
         raise InputError(NO_CHOICE_OF_COLUMNS)
-    table = with_matrix_header(table)
+    table, task = with_matrix_header(table), choice.task or TWO_CLASSES
     names = [column.name for column in table.columns]
     label = table.label if choice.label is None else position_of(names, choice.label)
     if not (runs := _runs(table, label)):
         raise _not_square(table, len(_numeric(table, label)))
     matrix = _headed_by_row_names(table, label) or runs[0]
-    has_target = Capability.TARGET in choice.task.capabilities
+    has_target = Capability.TARGET in task.capabilities
     if label is None:
-        label = _label(table, sorted(set(range(len(names))) - set(matrix)), choice)
-    needs_label = has_target or Capability.CLASSES in choice.task.capabilities
+        label = _label(table, sorted(set(range(len(names))) - set(matrix)), task)
+    needs_label = has_target or Capability.CLASSES in task.capabilities
     spare = sorted(set(_numeric(table, label)) - set(matrix))
     strays = [at for at in spare if not (at < min(matrix) and _identifies_rows(table.columns[at]))]
     if label is None and needs_label and len(strays) < 2:
@@ -136,7 +139,9 @@ def matrix_roles(table: Table, choice: Choice) -> Roles:
         raise _not_square(table, len(matrix) + len(spare))
     for at in matrix:
         require_numbers(table.columns[at])
-    axes, inputs = tuple(matrix[:2]), tuple(matrix)
-    if label is None or has_target:
-        return Roles(all_of_class(table, "1"), len(names), axes, matrix, inputs, label, label, tuple(spare))
-    return Roles(table, label, axes, matrix, inputs, None, label, tuple(spare))
+    in_matrix = set(matrix)
+    unusable = {at: kind for at, kind in unusable_columns(table, label).items() if at not in in_matrix}
+    subject = None if choice.groups is None else groups_at(names, choice.groups)
+    return Roles(
+        table, task, label, tuple(matrix), tuple(matrix[:2]), unusable | dict.fromkeys(spare, IDENTIFIER), subject
+    )

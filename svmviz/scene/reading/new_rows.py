@@ -9,12 +9,12 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.scene.reading.choice import listed
+from svmviz.scene.reading.columns import Levels, values_of
 from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.importing import as_table
 from svmviz.scene.reading.matrix import under_known_header
 from svmviz.scene.reading.notes import sheet_note
 from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.rows import Levels, values_of
 from svmviz.scene.reading.table import Column, Table
 from svmviz.scene.scene import InputError, Scene
 

@@ -1,71 +1,41 @@
-"""What a reader tells the user about the columns and the classes that it took."""
+"""What a reader tells the user about the columns, the cells and the classes that it took."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from svmviz.learning.capabilities import Capability
-from svmviz.scene.reading.choice import Choice, Roles, listed
-from svmviz.scene.reading.guess import continuous_target, index_columns, is_continuous, named_target, rival_labels
-from svmviz.scene.reading.labels import LABEL_NAMES
+import numpy as np
+
+from svmviz.learning.plurals import counted
+from svmviz.scene.reading.choice import Choice, listed
+from svmviz.scene.reading.columns import unusable_rows
+from svmviz.scene.reading.guess import giveaways
 from svmviz.scene.reading.remedies import Remedy
+from svmviz.scene.reading.roles import Roles
 from svmviz.scene.reading.table import Table
+from svmviz.scene.scene import Scene
 
 
 def label_note(name: str) -> str:
     return f"The label is {name!r}."
 
 
-def passed_over(roles: Roles, naming: int | None) -> dict[str, str]:
-    """The name of each column that is neither used nor a feature to choose, and what it holds.
-
-    `naming` is the column that names the rows.
-    """
-    table = roles.table.original or roles.table
-    indices, used = index_columns(table), {roles.given_label, naming, *roles.needed, *roles.axes, *roles.candidates}
-    return {
-        column.name: "identifier" if at in (*indices, *roles.identifiers) else "label" if column.numeric else "text"
-        for at, column in enumerate(table.columns)
-        if at not in used
-    }
-
-
-def other_labels(roles: Roles, choice: Choice) -> tuple[str, ...]:
-    if roles.given_label != roles.label or not choice.guesses_label:
-        return ()
-    named = {*choice.train_on, *(choice.features or ())}
-    rivals = (roles.table.columns[at].name for at in rival_labels(roles.table, roles.label))
-    return tuple(name for name in rivals if name not in named)
-
-
-def label_notes(roles: Roles, choice: Choice) -> list[str]:
-    if roles.given_label is None:
-        return []
-    columns, name = roles.table.columns, roles.table.columns[roles.given_label].name
-    if Capability.TARGET in choice.task.capabilities:
-        return [f"The target is {name!r}."] if choice.guesses_label else []
-    named = named_target(roles.table) if choice.all_numbers and choice.guesses_label else None
-    if named is not None and named in roles.needed and columns[named].name.lower() in LABEL_NAMES:
-        return [f"The label is {name!r}, and {columns[named].name!r} is an input."]
-    if rivals := other_labels(roles, choice):
-        return [f"The label is {name!r}, though {listed([repr(rival) for rival in rivals])} could be too."]
-    return [label_note(name)]
-
-
-def column_notes(roles: Roles, choice: Choice, kept: list[int], naming: int | None) -> list[str]:
-    columns, notes = roles.table.columns, []
-    guessed = choice.all_numbers or not (choice.features or choice.train_on)
-    if guessed and naming is not None:
-        notes.append(f"The rows are named by {columns[naming].name[:40]!r}.")
-    if guessed and (unused := passed_over(roles, naming)):
-        notes.append(f"Passed over {listed([f'{name[:40]!r} ({kind})' for name, kind in unused.items()])}.")
-    if choice.all_numbers:
-        notes += [
-            f"Left out {columns[at].name!r}: {columns[at].doubt}." for at in roles.candidates if columns[at].doubt
-        ]
-    sound = [at for at in roles.candidates if not columns[at].doubt]
-    if len(offered := set(sound) & set(kept)) < len(sound):
-        notes.append(f"The axis choosers offer {len(offered):,} of the {len(sound):,} columns of numbers.")
+def column_notes(roles: Roles, choice: Choice, naming: str, passed_over: Mapping[str, str]) -> list[str]:
+    notes = []
+    if roles.predicted is not None and choice.label is None:
+        name = roles.table.columns[roles.predicted].name
+        notes.append(label_note(name) if roles.target is None else f"The target is {name!r}.")
+    if choice.takes_all and naming:
+        notes.append(f"The rows are named by {naming[:40]!r}.")
+    if choice.takes_all and passed_over:
+        notes.append(f"Passed over {listed([f'{name[:40]!r} ({kind})' for name, kind in passed_over.items()])}.")
     return notes
+
+
+def unusable_note(table: Table, columns: Iterable[int]) -> tuple[str, ...]:
+    """On the cells, in these columns of numbers, that hold something else."""
+    found = sorted((row, at) for at in columns for row in unusable_rows(table.columns[at]))
+    cells = [f"line {table.lines[row]} ({table.columns[at].cells[row][:20]!r})" for row, at in found]
+    return (f"A cell that is no usable number counts as a gap: {listed(cells)}.",) if cells else ()
 
 
 def sheet_note(table: Table, whose: str = "the") -> tuple[str, ...]:
@@ -74,15 +44,20 @@ def sheet_note(table: Table, whose: str = "the") -> tuple[str, ...]:
     return (f"Read {whose} sheet {table.sheets.shown!r}; the sheets are {listed(table.sheets.names)}.",)
 
 
-def suggestions(roles: Roles, choice: Choice) -> dict[str, Remedy]:
+def suggestions(roles: Roles, choice: Choice, scene: Scene) -> dict[str, Remedy]:
     """Notes that another choice would answer."""
-    table, found = roles.table, dict.fromkeys(sheet_note(roles.table), Remedy.SHEET)
-    if Capability.TWO_SIDES in choice.task.capabilities:
-        target = continuous_target(table) if choice.guesses_label else roles.label
-        if target is not None and is_continuous(table.columns[target]):
-            found[f"{table.columns[target].name!r} is continuous, which suits regression."] = Remedy.REGRESSION
-    if not roles.inputs and (unused := [table.columns[at].name for at in sorted({*roles.candidates} - {*roles.axes})]):
-        found[f"Training on the plotted columns leaves out {listed(unused)}."] = Remedy.ALL_INPUTS
+    columns, found = roles.table.columns, dict.fromkeys(sheet_note(roles.table), Remedy.SHEET)
+    if roles.predicted is not None and not choice.matrix:
+        inputs = [repr(columns[at].name[:40]) for at in giveaways(roles.table, roles.predicted, roles.inputs)]
+        if inputs:
+            gives = f"input {inputs[0]} gives" if len(inputs) == 1 else f"inputs {listed(inputs)} each give"
+            found[f"The {gives} {columns[roles.predicted].name!r} away, so the score says little."] = Remedy.INPUTS
+    if roles.subject is not None and choice.groups is None:
+        name = columns[roles.subject].name[:40]
+        found[f"Rows with the same {name!r} stay on one side of every split and fold."] = Remedy.GROUPS
+    if (gaps := np.isnan(scene.values[:, scene.input_columns])).any():
+        where = f"{counted(int(gaps.sum()), 'gap')} in {counted(int(gaps.any(axis=1).sum()), 'row')}"
+        found[f"Filled {where}: a number with its column's median, and text with a value of its own."] = Remedy.GAPS
     return found
 
 

@@ -9,9 +9,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import checkpoint
-from svmviz.scene.reading.table import Column
-
-MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "."}
+from svmviz.scene.reading.table import Column, is_missing
 
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{2})*,\d{3}|[ ']\d{3})+(?:\.\d*)?", re.ASCII)
@@ -42,10 +40,6 @@ def readings(cell: str) -> Readings:
 
 def is_number(cell: str) -> bool:
     return not all(map(math.isnan, readings(cell)))
-
-
-def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from svmviz.scene.reading.table import Table, check_size
 from svmviz.scene.reading.text import delimited_rows, lines_of
 
 _NUMBERS = ("c", "continuous")
+_KINDS = (*_NUMBERS, "d", "discrete")
 _ROLE = re.compile(r"c|class|m|meta|i|ignore|w|weight|\S+=\S*")
 
 
@@ -21,7 +22,7 @@ def is_orange(text: str) -> bool:
     if len(head := _head(text)) < 3:
         return False
     names, kinds, roles = head
-    typed = len(names) == len(kinds) and any(kind in _NUMBERS for kind in kinds) and not any(map(is_number, kinds))
+    typed = len(names) == len(kinds) and any(kind in _KINDS for kind in kinds) and not any(map(is_number, kinds))
     return typed and all(_ROLE.fullmatch(word) for role in roles for word in role.split())
 
 
@@ -35,6 +36,8 @@ def orange_table(text: str) -> Table:
         words = {word for word in role.split() if "=" not in word}
         if words & {"c", "class"}:
             label = at
-        elif words or kind not in ("", *_NUMBERS):
+        elif words or kind in ("s", "string"):
+            columns[at] = replace(columns[at], numeric=False, aside="meta")
+        elif kind not in ("", *_NUMBERS):
             columns[at] = replace(columns[at], numeric=False)
     return replace(table, columns=tuple(columns), label=label)

@@ -9,7 +9,9 @@ class Remedy(Enum):
     LABEL = auto()  # name the column to predict
     NO_LABEL = auto()
     REGRESSION = auto()
-    ALL_INPUTS = auto()
+    INPUTS = auto()
+    GAPS = auto()
+    GROUPS = auto()
     SHEET = auto()
 
 
@@ -19,3 +21,12 @@ class ChoiceError(InputError):
     def __init__(self, message: str, *remedies: Remedy) -> None:
         super().__init__(message)
         self.remedies = remedies
+
+
+class UnclearLabel(ChoiceError):
+    """Several columns could be the one to predict, so the user must be asked."""
+
+    def __init__(self, names: list[str]) -> None:
+        *others, last = (repr(name[:60]) for name in names)
+        super().__init__(f"the column to predict could be {', '.join(others[:12])} or {last}", Remedy.LABEL)
+        self.names = names

@@ -1,7 +1,12 @@
 """A file's cells, before any is taken for a feature or a label."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import InputError
@@ -11,6 +16,13 @@ MAX_UNPACKED_BYTES = 3 * MAX_BYTES
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 10_000
 
+MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "."}
+_SHORT_CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE|POS|NEG|HIGH|LOW|GOOD|BAD|PASS|FAIL|MALE)$)[A-Z]{2,5}")
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -19,6 +31,21 @@ class Column:
     numbers: Floats  # NaN where a cell is missing or no number
     numeric: bool
     doubt: str = ""  # why the numbers cannot be trusted; an error if the column is used
+    aside: str = ""  # what it holds, if the format says that it is no input
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Of each cell that is no gap. Among short codes such as EU and AS, NA is one more."""
+        counts = Counter(self.cells)
+        filled = Counter({cell: count for cell, count in counts.items() if not is_missing(cell)})
+        if filled and "NA" in counts and all(map(_SHORT_CODE.fullmatch, filled)):
+            filled["NA"] = counts["NA"]
+        return filled
+
+    @cached_property
+    def distinct(self) -> Floats:
+        """Its different numbers, in order."""
+        return np.unique(self.numbers[np.isfinite(self.numbers)])
 
     def written(self, row: int) -> str:
         """The cell; or where the file holds only a number, all its digits."""

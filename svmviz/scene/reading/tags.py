@@ -7,10 +7,9 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks.tags import MAX_TAGS
-from svmviz.scene.reading.choice import Choice, position_of
+from svmviz.scene.reading.choice import NO_GROUPS, Choice, position_of
 from svmviz.scene.reading.labels import class_name
-from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.table import Column, Table, distinct_names
+from svmviz.scene.reading.table import Column, Table, distinct_names, is_missing
 from svmviz.scene.scene import InputError
 
 _SPELLINGS = {"1": 1.0, "+1": 1.0, "true": 1.0, "yes": 1.0, "0": 0.0, "-1": 0.0, "false": 0.0, "no": 0.0}
@@ -63,4 +62,5 @@ def by_name(table: Table, choice: Choice) -> Choice:
     names = [column.name for column in table.columns]
     features = [names[position_of(names, name)] for name in choice.features or ()]
     train_on = tuple(names[position_of(names, name)] for name in choice.train_on)
-    return replace(choice, features=(features[0], features[1]) if features else None, train_on=train_on)
+    groups = choice.groups if choice.groups in (None, NO_GROUPS) else names[position_of(names, choice.groups or "")]
+    return replace(choice, features=(features[0], features[1]) if features else None, train_on=train_on, groups=groups)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.scene.reading.containers import cell_text, unpacking
-from svmviz.scene.reading.guess import class_count, is_continuous, named_target
+from svmviz.scene.reading.guess import named_targets
 from svmviz.scene.reading.numbers import columns_of
 from svmviz.scene.reading.table import Column, Table, check_size, distinct_names, number_column
 from svmviz.scene.reading.text import lines_of
@@ -47,7 +47,7 @@ def arff_table(text: str) -> Table:
         else:
             columns.append(replace(columns_of([name], [list(map(cell_text, values))], lines, ",")[0], numeric=False))
     table = Table(tuple(columns), lines, header=names)
-    return replace(table, label=_label(table, head))
+    return replace(table, label=_label(table, head, isinstance(document["attributes"][-1][1], list)))
 
 
 def _without_comment(row: str) -> str:
@@ -76,11 +76,13 @@ def _plain_row(row: str) -> str:
     return ",".join(_WORD.findall(row))
 
 
-def _label(table: Table, head: list[str]) -> int | None:
-    """The output that KEEL declares. Weka predicts the last attribute, which settles it where none holds classes."""
+def _label(table: Table, head: list[str], ends_in_classes: bool) -> int | None:
+    """The output that KEEL declares. Weka predicts the last attribute, but users of other tools name theirs."""
     names = [column.name for column in table.columns]
     for keyword, _, name in (row.partition(" ") for row in head):
         if keyword.lower() in ("@output", "@outputs") and name.strip() in names:
             return names.index(name.strip())
-    unclear = named_target(table) is None and not any(map(class_count, table.columns))
-    return len(names) - 1 if unclear and is_continuous(table.columns[-1]) else None
+    last = len(names) - 1
+    if any(name.lower() in ("class", "label", "target") for name in names[:last]):
+        return None
+    return last if ends_in_classes or (table.columns[last].numeric and not named_targets(table, range(last))) else None

@@ -67,7 +67,7 @@ def _position_on_show(archive: zipfile.ZipFile) -> int:
 
 
 def _first_table(book: "CalamineWorkbook", names: list[str]) -> tuple[str, Table]:
-    """A sheet of a few figures, such as a cover, is taken only if none has two features and a label."""
+    """A sheet of a few figures, such as a cover, is taken only if it is the longest."""
     small, refusals = [], []
     for name in names:
         rows = _rows(book, name)
@@ -80,7 +80,7 @@ def _first_table(book: "CalamineWorkbook", names: list[str]) -> tuple[str, Table
             return name, table
         small.append((name, table))
     if small:
-        return small[0]
+        return max(small, key=lambda found: (len(found[1].columns) > 1, len(found[1].lines)))
     raise refusals[0] if refusals else InputError("it has no sheets")
 
 

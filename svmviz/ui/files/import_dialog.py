@@ -1,5 +1,6 @@
 """The preview of a table, with the guess of its columns ready to be changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -23,14 +24,14 @@ from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
 from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_choice, first_choice_of_tags, is_wide, likely_task, with_first_model
-from svmviz.scene.reading.guess import index_columns, is_continuous, levels_of
-from svmviz.scene.reading.importing import Imported, imported
+from svmviz.scene.reading.columns import holds_text, is_continuous, unusable_columns
+from svmviz.scene.reading.first import first_model
+from svmviz.scene.reading.importing import Imported
 from svmviz.scene.reading.matrix import is_square, with_matrix_header
+from svmviz.scene.reading.remedies import UnclearLabel
 from svmviz.scene.reading.table import Sheets, Table
 from svmviz.scene.reading.tags import could_be_tag
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.spec import ModelSpec
 from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker
@@ -51,24 +52,14 @@ class Attempt:
 
 def attempt(table: Table, choice: Choice, title: str) -> Attempt:
     try:
-        return Attempt(table, choice, imported(table, choice, title))
+        return Attempt(table, choice, first_model(table, choice, title))
     except InputError as error:
         return Attempt(table, choice, error)
 
 
-def first_attempt(table: Table, title: str) -> Attempt:
-    """Measurements are hardly ever square and symmetric, so such a table is taken for a kernel matrix."""
-    table = with_matrix_header(table)
-    for task in TASKS if is_square(table) else ():
-        tried = attempt(table, Choice(task=task, matrix=True), title)
-        if isinstance(tried.outcome, Imported):
-            return tried
-    return attempt(table, first_choice(table, likely_task(table)), title)
-
-
 def _sheet_attempt(sheets: Sheets, name: str, title: str) -> Attempt:
     try:
-        return first_attempt(sheets.read(name), title)
+        return attempt(with_matrix_header(sheets.read(name)), Choice(), title)
     except InputError as error:
         return Attempt(Table((), ()), Choice(), error)
 
@@ -90,7 +81,7 @@ class ImportDialog(QDialog):
         self._look, self._title, self._sheets = look, title, first.table.sheets
         self._choice = first.choice
         self._imported: Imported | None = None
-        self._own_scaling = ""  # until the user picks one, it follows the inputs
+        self._has_target = False
         self._worker = Worker(self)
         self._worker.finished.connect(self._show)
         self.finished.connect(lambda _: self._worker.close())
@@ -143,20 +134,14 @@ class ImportDialog(QDialog):
         self._show_table(first.table)
         self._show(first)
 
-    def scene(self, before: ModelSpec) -> Scene | None:
-        """What is on show, ready to train. `before` is the model that the window had."""
-        if self._imported is None:
-            return None
-        scene = self._imported.scene.but(
-            scaling=self._scaling.key, along="components" if self._along_components else "columns"
-        )
-        return with_first_model(scene, self._choice.task, before)
+    def scene(self) -> Scene | None:
+        """What is on show, ready to train."""
+        return self._imported.scene if self._imported else None
 
     @property
     def _offers_components(self) -> bool:
-        return (
-            self._imported is not None and not self._choice.matrix and is_wide(self._imported.scene, self._choice.task)
-        )
+        scene = self.scene()
+        return bool(scene and not scene.precomputed and not self._has_target and len(scene.numeric_inputs) > 2)
 
     @property
     def _along_components(self) -> bool:
@@ -166,11 +151,11 @@ class ImportDialog(QDialog):
         self._table = table
         self._names = [column.name for column in table.columns]
         self._numbers = [column.name for column in table.columns if column.numeric]
-        indices = index_columns(table) if table.columns else []
+        unusable = unusable_columns(table) if table.columns else {}
         self._usable = {
-            at: column_title(column.name, not column.numeric)
+            at: column_title(column.name, holds_text(column))
             for at, column in enumerate(table.columns)
-            if at not in indices and (not column.doubt if column.numeric else levels_of(column))
+            if at not in unusable
         }
         self._flags = {at: self._names[at] for at in self._usable if could_be_tag(table.columns[at])}
         self._enable_choices(bool(table.columns))
@@ -192,10 +177,6 @@ class ImportDialog(QDialog):
         self._matrix.setEnabled(enabled)
 
     @property
-    def _has_target(self) -> bool:
-        return Capability.TARGET in self._choice.task.capabilities
-
-    @property
     def _predicted(self) -> tuple[str, ...]:
         return self._choice.tags or (self._label.key,)
 
@@ -205,16 +186,15 @@ class ImportDialog(QDialog):
         self._import.setEnabled(False)
         self._worker.submit(partial(_sheet_attempt, self._sheets, name, self._title))
 
-    def _first_choice(self, task: Task, label: str | None = None) -> Choice:
-        if self._matrix.isChecked():
-            return Choice(label=label, task=task, matrix=True)
-        return first_choice(self._table, task, label)
+    def _try_afresh(self, task: Task | None, label: str | None = None, tags: tuple[str, ...] = ()) -> None:
+        matrix = self._matrix.isChecked()
+        self._try(Choice(label=label, task=task, tags=tags, matrix=matrix, scaling=self._choice.scaling))
 
     def _choose_matrix(self) -> None:
-        self._try(self._first_choice(self._choice.task))
+        self._try_afresh(REGRESSION if self._has_target and self._matrix.isChecked() else self._choice.task)
 
     def _choose_tags(self, columns: tuple[int, ...] | None) -> None:
-        self._try(first_choice_of_tags(self._table, tuple(self._names[at] for at in columns or ())))
+        self._try_afresh(TWO_CLASSES, tags=tuple(self._names[at] for at in columns or ()))
 
     def _choose_task(self, task: Task | None) -> None:
         """A continuous label becomes the target. Tags are most often a table's last columns."""
@@ -223,16 +203,17 @@ class ImportDialog(QDialog):
             return
         continuous = any(column.name == self._label.key and is_continuous(column) for column in self._table.columns)
         stays = continuous and Capability.TARGET in task.capabilities
-        self._try(self._first_choice(task, self._label.key if stays else None))
+        self._try_afresh(task, self._label.key if stays else None)
 
-    def _choose_label(self, name: str) -> None:
+    def _choose_label(self, name: str | None) -> None:
         """Ticks and axes that the user chose are kept, as far as they can be."""
-        choice = self._first_choice(self._choice.task, name)
-        if ticked := tuple(other for other in self._choice.train_on if other != name):
-            choice = replace(choice, train_on=ticked, all_numbers=False)
-        if not self._has_target and name not in (self._choice.features or ()):
-            choice = replace(choice, features=self._choice.features)
-        self._try(choice)
+        before = self._choice
+        ticked = tuple(other for other in before.train_on if other != name)
+        features = None if self._has_target or name in (before.features or ()) else before.features
+        all_inputs = not ticked and (before.takes_all or not features)
+        task = before.task or (self._task.key if self._matrix.isChecked() else None)
+        chosen = replace(before, label=name, task=task, positive=None, matrix=self._matrix.isChecked())
+        self._try(replace(chosen, train_on=ticked, features=features, all_inputs=all_inputs))
 
     def _choose_positive(self, name: str | None) -> None:
         self._try(replace(self._choice, positive=name))
@@ -240,7 +221,7 @@ class ImportDialog(QDialog):
     def _choose_inputs(self, columns: tuple[int, ...] | None) -> None:
         numbers_first = sorted(columns or (), key=lambda at: not self._table.columns[at].numeric)  # as a scene has them
         ticked = tuple(self._names[at] for at in numbers_first)
-        choice = replace(self._choice, label=self._label.key, train_on=ticked, all_numbers=False)
+        choice = replace(self._choice, label=self._label.key, train_on=ticked, all_inputs=False)
         if columns is None and self._has_target:
             across = [name for name in self._axes if name != choice.label]
             choice = replace(choice, features=(across[0], self._label.key) if across else None)
@@ -249,7 +230,7 @@ class ImportDialog(QDialog):
         self._try(choice)
 
     def _choose_scaling(self, scaling: str) -> None:
-        self._own_scaling = scaling
+        self._try(replace(self._choice, scaling=scaling))
 
     def _choose_axis(self, which: int, name: str | None) -> None:
         """Choosing the other axis's column swaps the two. None is the principal component."""
@@ -261,11 +242,13 @@ class ImportDialog(QDialog):
             axes[1 - which] = axes[which]
         axes[which] = name
         self._axes = axes
-        self._try(replace(self._choice, label=self._label.key, features=(axes[0], axes[1])))
+        scene = self.scene()
+        all_inputs = self._choice.takes_all and not (scene and scene.spec.train_on is None)
+        self._try(replace(self._choice, label=self._label.key, features=(axes[0], axes[1]), all_inputs=all_inputs))
 
     def _try(self, choice: Choice) -> None:
-        if Capability.TARGET in choice.task.capabilities and choice.features and not choice.names_inputs:
-            choice = replace(choice, label=None)  # the vertical axis is the target
+        if self._has_target and choice.features and not choice.names_inputs:
+            choice = replace(choice, label=None, task=REGRESSION)  # the vertical axis is the target
         self._choice = choice
         if choice.train_on:  # at once, as the next tick may come before the answer
             self._show_inputs(choice.train_on)
@@ -279,16 +262,17 @@ class ImportDialog(QDialog):
         self._choice = choice
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
-        self._task.show_options(
-            TASKS | (TAGS if len(self._flags) > 1 and not choice.matrix else {}), None if choice.tags else choice.task
-        )
+        self._has_target = result.scene.has(Capability.TARGET) if result else choice.task == REGRESSION
+        matrix = result.scene.precomputed if result else bool(choice.matrix)
+        task = None if choice.tags else REGRESSION if self._has_target else TWO_CLASSES
+        self._task.show_options(TASKS | (TAGS if len(self._flags) > 1 and not matrix else {}), task)
         self._tags.show_columns(self._flags, [at for at, name in self._flags.items() if name in choice.tags], False)
         self._set_shown(self._tags, bool(choice.tags))
         self._set_shown(self._label, not choice.tags)
-        self._matrix.setChecked(choice.matrix)
+        self._matrix.setChecked(matrix)
         for control in (self._inputs, self._scaling):
-            self._set_shown(control, not choice.matrix)
-        self._scaling.show_options(SCALINGS, self._own_scaling or ("standard" if choice.names_inputs else "none"))
+            self._set_shown(control, not matrix)
+        self._scaling.show_options(SCALINGS, result.scene.scaling if result else choice.scaling or "none")
         self._show_label(result.predicted if result else choice.label)
         self._show_axes(list(result.scene.axis_names) if result else list(choice.features or ()))
         self._show_positive(result.scene if result and not self._has_target and not choice.tags else None)
@@ -296,7 +280,12 @@ class ImportDialog(QDialog):
             assert isinstance(outcome, InputError)
             self._show_inputs(choice.train_on)
             self._tint(choice.train_on)
-            self.summary.setText(f"This cannot be imported yet: {outcome}.")
+            if isinstance(outcome, UnclearLabel):
+                self._tint((), outcome.names)
+                self._label.setFocus()
+                self.summary.setText(f"Choose the Label above: {outcome}.")
+            else:
+                self.summary.setText(f"This cannot be imported yet: {outcome}.")
             return
         columns = result.scene.data.columns
         inputs = tuple(columns[at] for at in result.scene.input_columns if columns[at] != result.predicted)
@@ -312,7 +301,7 @@ class ImportDialog(QDialog):
         heading = "Target" if self._has_target else "Label"
         self._label.setAccessibleName(heading)
         self._headings[self._label].setText(heading)
-        names = {each: each for each in (self._numbers if self._has_target else self._names)}
+        names = {each: each for each in (self._numbers if self._choice.task == REGRESSION else self._names)}
         self._label.show_options(names if name in names else {name: "Choose a column", **names}, name)
 
     def _show_axes(self, axes: list[str]) -> None:
@@ -336,7 +325,9 @@ class ImportDialog(QDialog):
         titles = {at: title for at, title in self._usable.items() if self._names[at] not in self._predicted}
         wanted = set(inputs)
         ticked = [at for at in titles if self._names[at] in wanted]
-        self._inputs.show_columns(titles, ticked, not self._choice.names_inputs)
+        scene = self.scene()
+        follows_plot = bool(scene and scene.spec.train_on is None) and not self._choice.train_on
+        self._inputs.show_columns(titles, ticked, follows_plot)
 
     def _counts(self, scene: Scene) -> str:
         points = counted(len(scene.rows), "point")
@@ -347,9 +338,9 @@ class ImportDialog(QDialog):
         kind = "tag" if scene.tags else "class"
         return f"{points}, by {kind}: {', '.join(counts[:LISTED_CLASSES])}{', …' * (len(counts) > LISTED_CLASSES)}."
 
-    def _tint(self, inputs: tuple[str, ...]) -> None:
+    def _tint(self, inputs: tuple[str, ...], candidates: Sequence[str] = ()) -> None:
         tints = dict.fromkeys(inputs, faded(self._look.sides[1], 0.08))
-        tints |= dict.fromkeys(self._predicted, faded(self._look.sides[0], 0.16))
+        tints |= dict.fromkeys(candidates or self._predicted, faded(self._look.sides[0], 0.16))
         for at, name in enumerate(self._names[:PREVIEW_COLUMNS]):
             for row in range(self._preview.rowCount()):
                 if item := self._preview.item(row, at):

@@ -8,17 +8,14 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmviz.learning.kernels import Gaussian
-from svmviz.learning.tasks import REGRESSION
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.reading import naming, read, read_any, read_text
-from svmviz.scene.reading.choice import Choice, is_curve
-from svmviz.scene.reading.first import with_first_model
-from svmviz.scene.reading.importing import Imported, imported, with_test_file
+from svmviz.scene.reading.choice import Choice
+from svmviz.scene.reading.importing import Imported, with_test_file
+from svmviz.scene.reading.matrix import with_matrix_header
 from svmviz.scene.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.spec import ModelSpec
-from svmviz.ui.files.import_dialog import Attempt, ImportDialog, first_attempt
+from svmviz.ui.files.import_dialog import Attempt, ImportDialog, attempt
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -86,12 +83,11 @@ class Opener(QObject):
             return partial(self.lesson_read.emit, source, path)
         if isinstance(source, Scene):
             return partial(self._load, source, path)
-        if is_curve(source) and source.sheets is None:
-            with naming(title):  # (x, target), with nothing to choose
-                curve = imported(source, Choice(task=REGRESSION), title)
-            scene = with_first_model(curve.scene, REGRESSION, ModelSpec(kernel=Gaussian()))
-            return partial(self._load, scene, path, curve.notes)
-        return partial(self._preview, title, first_attempt(source, title), path)
+        first = attempt(with_matrix_header(source), Choice(), title)
+        curve = first.outcome
+        if isinstance(curve, Imported) and curve.scene.plots_target and len(source.columns) == 2 and not source.sheets:
+            return partial(self._load, curve.scene, path, curve.notes)  # there is nothing to choose
+        return partial(self._preview, title, first, path)
 
     def _tested(self, scene: Scene, path: Path) -> NextStep:
         source = read(path)
@@ -110,7 +106,7 @@ class Opener(QObject):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
-            if scene := dialog.scene(self._state.document.scene.spec):
+            if scene := dialog.scene():
                 self._load(scene, path)
 
         dialog.accepted.connect(accept)

@@ -66,11 +66,16 @@ def open_window(scene: Scene) -> Window:
     return window
 
 
-def run_window(scene: Scene, path: Path | None, notes: Sequence[str], lesson: Lesson | None = None) -> int:
+def run_window(
+    scene: Scene, path: Path | None, notes: Sequence[str], lesson: Lesson | None = None, asks: bool = False
+) -> int:
+    """With `asks`, the file is opened as the File menu would, so that the user can choose its label."""
     window = open_window(scene)
     window.state.messages.notify(" ".join(notes))
     if lesson:
         window.player.open(lesson, path)
+    elif path and asks:
+        window.opener.open_file(path)
     elif path:
         window.scene_file.came_from(path)
     report_errors_to(window.state)
