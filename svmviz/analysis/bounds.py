@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.cross_validation import cross_validation_error
+from svmviz.analysis.cross_validation import cross_validated
+from svmviz.analysis.fold_scores import CV_ERROR, over_folds
 from svmviz.analysis.leave_one_out import leave_one_out, rests_on_a_tie, tips_the_balance
 from svmviz.analysis.spans import MAX_FREE, Spans
 from svmviz.analysis.sphere import Sphere, enclosing_sphere
@@ -18,6 +19,7 @@ from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import Model, Role
 
 ETA = 0.05
+FEW_REPEATS = 0.1  # as a share of the points, they hardly affect a bound
 # What each estimate needs.
 ERRORS = {
     "training_error": Capability.CROSS_VALIDATION,
@@ -46,6 +48,7 @@ class Caveat(Enum):
     NO_FREE = auto()
     TOO_FEW_POINTS = auto()
     TIPPED = auto()
+    GROUPED = auto()
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Estimate:
     terms: tuple[float, ...] = ()  # the numbers in its formula, in order
     caveat: Caveat | None = None
     counts_margin: bool = False  # its errors are all the points with y·f < 1
+    by_group: bool = False  # a point is left out with all of its group
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,13 @@ class Generalisation:
 
     def estimates(self, names: Iterable[str] = ESTIMATES) -> dict[str, Estimate]:
         lacking = Estimate(None, caveat=Caveat.OTHER_MACHINE)
-        return {name: getattr(self, name)() if self.model.has(ESTIMATES[name]) else lacking for name in names}
+        found = {name: getattr(self, name)() if self.model.has(ESTIMATES[name]) else lacking for name in names}
+        return {name: self.noting_groups(each) if name in BOUNDS else each for name, each in found.items()}
+
+    def noting_groups(self, bound: Estimate) -> Estimate:
+        groups = self.model.sample.groups
+        repeated = groups is not None and groups.max() + 1 < (1 - FEW_REPEATS) * self._count
+        return replace(bound, caveat=Caveat.GROUPED) if repeated and not bound.caveat else bound
 
     @cached_property
     def sphere(self) -> Sphere:
@@ -141,10 +151,13 @@ class Generalisation:
         if errors is None:
             return self._error(None)
         estimate = self._error(self.model.task.pooled(errors, np.ones(self._count)))
+        estimate = replace(estimate, by_group=self.model.sample.groups is not None)
         return replace(estimate, caveat=Caveat.TIPPED) if tips_the_balance(self.model, errors) else estimate
 
     def cv_error(self) -> Estimate:
-        return self._error(cross_validation_error(self.model.sample, self.model.machine))
+        predictions = cross_validated(self.model.sample, self.model.machine)
+        score = predictions and over_folds(CV_ERROR, self.model.task, predictions)
+        return self._error(score.value if score else None)
 
     def sv_bound(self) -> Estimate:
         support = len(self.model.support)

@@ -1,4 +1,4 @@
-"""Cross-validation: the folds, and the error and the predictions that come of holding each out."""
+"""Cross-validation, for every score that has folds. Each fold learns its own preparation, and holds whole groups."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmviz.analysis.folds import folds_of
 from svmviz.analysis.held_out import Fold
-from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
+from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.machine import Machine
@@ -19,17 +20,8 @@ from svmviz.learning.tasks.scores import Predictions
 if TYPE_CHECKING:
     from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
 
-FOLDS = 5
-# Up to this many points the folds share one Gram matrix, of 32 MB.
+# Up to this many points a fold's Gram matrix is held whole, in 32 MB.
 MAX_HELD_POINTS = 2000
-
-
-def folds_of(targets: Floats) -> Ints:
-    """Each point's fold. A class is shuffled and dealt out, so with two points it is in every training set."""
-    shuffled = np.random.default_rng(0).permutation(len(targets))
-    folds = np.empty(len(targets), dtype=np.intp)
-    folds[shuffled[np.argsort(targets[shuffled], kind="stable")]] = np.arange(len(targets)) % FOLDS
-    return folds
 
 
 class _WarmFold:
@@ -54,61 +46,46 @@ def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
     from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
 
     assert isinstance(sample.kernel, Gaussian)
-    matrix = KernelMatrix(sample.kernel, sample.scaled)
-    return [_WarmFold(WarmSequence(matrix, sample.signs, ~held_out), sample.signs, held_out) for held_out in masks]
+    folds, matrix, known = [], None, np.empty((0, 0))
+    for held_out in masks:
+        training, tested = sample.without(held_out)
+        points = np.empty((len(held_out), tested.shape[1]))
+        points[~held_out], points[held_out] = training.scaled, training.scaler(tested)
+        if matrix is None or not np.array_equal(points, known):  # with nothing to prepare, the folds share one
+            matrix, known = KernelMatrix(sample.kernel, points), points
+        folds.append(_WarmFold(WarmSequence(matrix, sample.signs, ~held_out), sample.signs, held_out))
+    return folds
 
 
 class CrossValidation:
-    """For tuning: one sample and kernel, under machines that differ from `machine` in their settings alone."""
+    """One sample and kernel, under machines that differ from `machine` in their settings alone."""
 
     def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False) -> None:
-        """`rising_c` promises finite values of C in rising order, and two points of each class."""
+        """`rising_c` promises finite values of C in rising order."""
+        self._assigned = folds_of(sample.targets, sample.groups)
+        masks = [self._assigned == fold for fold in np.unique(self._assigned)]
         held = rising_c and machine.has(Capability.TEXTBOOK) and isinstance(sample.kernel, Gaussian)
-        folds = folds_of(sample.targets)
-        masks = [folds == fold for fold in np.unique(folds)]
+        held = held and all(len(np.unique(sample.targets[~held_out])) == 2 for held_out in masks)
         self._folds: list[_WarmFold] | list[Fold]
         if held and len(sample.targets) <= MAX_HELD_POINTS:
             self._folds = _warm_folds(sample, masks)
         else:
-            self._folds = [Fold(sample, held_out, lenient=True) for held_out in masks]
+            self._folds = [Fold.prepared_afresh(sample, held_out) for held_out in masks]
 
-    def predictions(self, machine: Machine) -> list[Predictions] | None:
-        """For each fold when it is held out. None if a fit cannot be trusted."""
-        parts = []
+    def predictions(self, machine: Machine) -> Predictions | None:
+        """What is said of each point when its fold is held out. None if a fit cannot be trusted."""
+        parts: list[Predictions] = []
         for fold in self._folds:
-            checkpoint()
+            checkpoint(len(parts) / len(self._folds))
             with as_substep():
                 part = fold.predictions(machine)
             if part is None:
                 return None
             parts.append(part)
-        return parts
-
-
-def cross_validation_error(sample: Sample, machine: Machine) -> float | None:
-    """The error of all the points when their fold is held out. None if a fit cannot be trusted."""
-    folds, errors = folds_of(sample.targets), []
-    for fold in np.unique(folds):
-        checkpoint()
-        with as_substep():
-            error = Fold(sample, folds == fold).error(machine)
-        if error is None:
-            return None
-        errors.append(error)
-    pooled = sample.task.pooled(np.array(errors), np.bincount(folds).astype(float))
-    return None if np.isnan(pooled) else pooled
+        by_fold = np.concatenate([(part.targets, part.decision, part.predicted) for part in parts], axis=1)
+        targets, decision, predicted = by_fold[:, np.argsort(self._assigned, kind="stable").argsort()]
+        return Predictions(targets, decision, predicted, max(part.resolution for part in parts), self._assigned)
 
 
 def cross_validated(sample: Sample, machine: Machine) -> Predictions | None:
-    """What is said of each point when its fold is held out. None if a fit cannot be trusted."""
-    folds = folds_of(sample.targets)
-    (decision, predicted), resolution = np.empty((2, len(folds))), 0.0
-    for fold in np.unique(folds).tolist():
-        checkpoint(fold / FOLDS)
-        with as_substep():
-            found = Fold(sample, folds == fold).predictions(machine)
-        if found is None:
-            return None
-        decision[folds == fold], predicted[folds == fold] = found.decision, found.predicted
-        resolution = max(resolution, found.resolution)
-    return Predictions(sample.targets, decision, predicted, resolution, folds)
+    return CrossValidation(sample, machine).predictions(machine)

@@ -27,9 +27,10 @@ def score_names(task: Task) -> list[str]:
     return list(task.scores(Predictions(one, one, one)))
 
 
-def over_folds(name: str, task: Task, parts: list[Predictions]) -> Score | None:
+def over_folds(name: str, task: Task, predictions: Predictions) -> Score | None:
     """CV_ERROR is that of all the points together. Any other is the mean over the folds, as in GridSearchCV."""
-    values = np.array([_error(task, part) if name == CV_ERROR else task.scores(part)[name] for part in parts], float)
+    parts = predictions.by_fold
+    values = np.array([error_of(task, part) if name == CV_ERROR else task.scores(part)[name] for part in parts], float)
     folds = tuple(values[np.isfinite(values)].tolist())
     if not folds:
         return None
@@ -38,5 +39,5 @@ def over_folds(name: str, task: Task, parts: list[Predictions]) -> Score | None:
     return Score(float(f"{statistics.fmean(folds):.12g}"), folds)  # or rounding would break ties
 
 
-def _error(task: Task, part: Predictions) -> float | None:
-    return float(np.mean(part.predicted != part.targets)) if task.key.wrong else task.scores(part)[task.score]
+def error_of(task: Task, part: Predictions) -> float | None:
+    return task.share_wrong(part.targets, part.predicted) if task.key.wrong else task.scores(part)[task.score]

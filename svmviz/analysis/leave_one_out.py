@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmviz.analysis.fold_scores import error_of
 from svmviz.analysis.held_out import Fold
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
@@ -20,7 +21,32 @@ def rests_on_a_tie(model: Model) -> bool:
 
 
 def leave_one_out(model: Model) -> Floats | None:
-    """Each point's error under a fit to all the others, with the scaling held. None if a refit cannot be trusted."""
+    """Each point's error under a fit to all those outside its group, with the preparation held.
+
+    None if a refit cannot be trusted."""
+    count, groups = len(model.sample.targets), model.sample.groups
+    groups = np.arange(count) if groups is None else groups
+    single = np.bincount(groups)[groups] == 1
+    if (errors := _left_out_singly(model, single)) is None:
+        return None
+    shared = np.unique(groups[~single])
+    for done, group in enumerate(shared):
+        checkpoint(done / len(shared))
+        with as_substep():
+            if (found := _refitted_errors(model, groups == group)) is None:
+                return None
+        errors[groups == group] = found
+    return errors
+
+
+def _refitted_errors(model: Model, left_out: Bools) -> Floats | None:
+    if (said := Fold.left_out_of(model, left_out).predictions(model.machine)) is None:
+        return None
+    return np.array([error_of(model.task, said.only(np.array([index]))) for index in range(len(said.targets))])
+
+
+def _left_out_singly(model: Model, wanted: Bools) -> Floats | None:
+    """Only the errors of the `wanted` points are worked out in full."""
     sample = model.sample
 
     def error(index: int, decision: Floats) -> float:
@@ -34,18 +60,18 @@ def leave_one_out(model: Model) -> Floats | None:
     idle = _idle(model) & ~model.wrong
     if not model.task.error_is_share:
         errors[idle] = np.abs(model.margins[idle])
-    doubtful = np.flatnonzero(~idle & ~(model.wrong & model.has(Capability.SUM_OF_LOSSES)))
+    doubtful = np.flatnonzero(wanted & ~idle & ~(model.wrong & model.has(Capability.SUM_OF_LOSSES)))
     for done, index in enumerate(doubtful.tolist()):
         checkpoint(done / len(doubtful))
         alone = np.count_nonzero(sample.signs == sample.signs[index]) == 1
         with as_substep(), np.errstate(all="ignore"):
             if problem and not alone and (decision := _with_weight_held_at_zero(problem, model, index)) is not None:
-                found: float | None = error(index, np.array([decision]))
+                found: Floats | None = np.array([error(index, np.array([decision]))])
             else:
-                found = Fold(sample, np.arange(len(errors)) == index, model).error(model.machine)
+                found = _refitted_errors(model, np.arange(len(errors)) == index)
         if found is None:
             return None
-        errors[index] = found
+        errors[index] = found[0]
     return errors
 
 

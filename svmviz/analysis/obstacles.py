@@ -10,6 +10,7 @@ class Obstacle(Enum):
     OVERFLOW = auto()
     TOO_FEW_TO_TUNE = auto()
     TOO_FEW_FOR_FOLDS = auto()
+    ONE_GROUP = auto()
     NO_SCORE = auto()
     TOO_LARGE_TO_FIT = auto()
     NO_TEST_POINTS = auto()

@@ -7,9 +7,21 @@ from functools import cached_property
 
 import numpy as np
 
+from svmviz.analysis.cross_validation import cross_validated
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Predictor
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Model, Predictor
+from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Scores, Sweep, confusion
+
+LOPSIDED = 3  # with this many times the points in one class as in another, accuracy hides how the smaller fares
+
+
+def has_rare_class(sample: Sample) -> bool:
+    if Capability.CLASSIFIES not in sample.task.capabilities or not len(sample.targets):
+        return False
+    sizes = np.unique(sample.targets, return_counts=True)[1]
+    return bool(sizes.max() >= LOPSIDED * sizes.min())
 
 
 class Source(Enum):
@@ -29,6 +41,12 @@ class Scored:
     def on_training(model: Predictor) -> "Scored":
         return Scored(model, Source.TRAINING, model.predictions(model.sample.targets, model.decision))
 
+    @staticmethod
+    def cross_validated(model: Model) -> "Scored | None":
+        """None if a fold's fit cannot be trusted, or if there are no right answers."""
+        predictions = cross_validated(model.sample, model.machine) if model.has(Capability.CROSS_VALIDATION) else None
+        return Scored(model, Source.FOLDS, predictions) if predictions else None
+
     def at(self, threshold: float) -> "Scored":
         called = np.where(self.predictions.decision >= threshold, 1.0, -1.0)
         return replace(self, predictions=replace(self.predictions, predicted=called), threshold=threshold)
@@ -36,6 +54,11 @@ class Scored:
     @cached_property
     def scores(self) -> Scores:
         return self.model.task.scores(self.predictions)
+
+    @cached_property
+    def leading(self) -> str:
+        """The name of the score to judge by."""
+        return "balanced_accuracy" if has_rare_class(self.model.sample) else next(iter(self.scores))
 
     @cached_property
     def constant(self) -> float | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.analysis.bounds import ESTIMATES, Generalisation, estimates_for
-from svmviz.analysis.cross_validation import CrossValidation
+from svmviz.analysis.cross_validation import CrossValidation, cross_validated
 from svmviz.analysis.fold_scores import CV_ERROR, Score, over_folds, score_names
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.tuning_grid import SIDE, Steps, grid_for
@@ -104,6 +104,13 @@ class Map:
 
         return min(self.near_best, key=complexity, default=None)
 
+    @property
+    def on_edge(self) -> list[Steps]:
+        """The settings whose best value is the first or the last that was tried, though they can go further."""
+        places = self._places(self.best) if self.best else []
+        ends = ((steps, steps.values[at]) for steps, at in places if at in (0, len(steps.values) - 1))
+        return [steps for steps, value in ends if value not in steps.parameter.limits]
+
     def _places(self, cell: Cell) -> list[tuple[Steps, int]]:
         return list(zip(self.grid, cell[::-1], strict=False))
 
@@ -128,7 +135,7 @@ class Search:
         machine: Machine,
         quantity: str = CV_ERROR,
         test: tuple[Floats, Floats] | None = None,
-        held_out: dict[Cell, list[Predictions] | None] | None = None,
+        held_out: dict[Cell, Predictions | None] | None = None,
     ) -> None:
         """For a model with a setting to tune, whose present value plays no part. Raises Unavailable.
 
@@ -141,6 +148,8 @@ class Search:
             raise Unavailable(Obstacle.TOO_FEW_TO_TUNE)
         if len(sample.targets) < 2:
             raise Unavailable(Obstacle.TOO_FEW_FOR_FOLDS)
+        if sample.groups is not None and not sample.groups.any():
+            raise Unavailable(Obstacle.ONE_GROUP)
         if len(sample.targets) > MAX_POINTS:
             raise Unavailable(Obstacle.TOO_LARGE_TO_FIT)
         if quantity == TEST_ERROR and self._test is None:
@@ -161,10 +170,9 @@ class Search:
     def cross_validated(self, cell: Cell, quantity: str) -> Score | None:
         """Any quantity that is `by_folds`, at any cell."""
         if cell not in self._held_out:
-            sample, machine = self._problem_at(cell)
-            self._held_out[cell] = CrossValidation(sample, machine).predictions(machine)
-        parts = self._held_out[cell]
-        return over_folds(quantity, self._sample.task, parts) if parts else None
+            self._held_out[cell] = cross_validated(*self._problem_at(cell))
+        predictions = self._held_out[cell]
+        return over_folds(quantity, self._sample.task, predictions) if predictions else None
 
     def _problem_at(self, cell: Cell) -> tuple[Sample, Machine]:
         kernel, machine = self._sample.kernel, self._machine

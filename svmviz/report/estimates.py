@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from svmviz.analysis.bounds import ETA, Caveat, Estimate, Generalisation
-from svmviz.analysis.cross_validation import FOLDS
+from svmviz.analysis.folds import FOLDS
 from svmviz.analysis.spans import MAX_FREE
 from svmviz.learning.tasks import Task
 from svmviz.report.words import number, percent
@@ -40,6 +40,7 @@ CAVEATS = {
     Caveat.TOO_MANY_FREE: f"over {MAX_FREE:,} free vectors",
     Caveat.NO_FREE: "no free vector",
     Caveat.TOO_FEW_POINTS: "needs h < n",
+    Caveat.GROUPED: "needs independent rows",
     Caveat.TIPPED: "the classes are equally large, so leaving a point out tips f to the other class",
 }
 WHY_TIPPED_CURVE = "Leave-one-out misleads at its peak, where f is nearly flat"
@@ -82,6 +83,8 @@ def lines_of(estimates: dict[str, Estimate], task: Task) -> dict[str, Line]:
         formula = task.error_name or wording.formula
         if estimate.counts_margin:
             formula = formula.replace("training error", "#{y·f < 1}/n")
+        if estimate.by_group:
+            formula = formula.replace("left out", "left out with their group")
         shown = error_text(estimate.value, task)
         lines[name] = Line(wording.title, estimate.value, shown, formula, numbers, CAVEATS[estimate.caveat])
     return lines

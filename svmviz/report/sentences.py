@@ -35,6 +35,7 @@ _OBSTACLES = {
     Obstacle.OVERFLOW: "The kernel's values are too large to compute with. Scale the axes or lower the degree.",
     Obstacle.TOO_FEW_TO_TUNE: "Tuning needs at least two points of each class.",
     Obstacle.TOO_FEW_FOR_FOLDS: "Tuning needs at least two points.",
+    Obstacle.ONE_GROUP: "All the rows are of one group, so none can be held out. Group them by another column.",
     Obstacle.NO_SCORE: "This score has no value at any setting for these points.",
     Obstacle.TOO_LARGE_TO_FIT: f"A fit can take at most {MAX_POINTS:,} points. Use a random subsample.",
     Obstacle.NO_TEST_POINTS: "There are no test points. Hold some out, or choose another score.",

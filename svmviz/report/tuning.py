@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.analysis.cross_validation import FOLDS
 from svmviz.analysis.fold_scores import CV_ERROR, Score
+from svmviz.analysis.folds import FOLDS
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.tuning import TEST_ERROR, Map, Search, by_folds
 from svmviz.analysis.tuning_grid import tuned_settings

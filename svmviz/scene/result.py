@@ -10,6 +10,7 @@ from svmviz.analysis.clusters import can_cluster, clusters_of
 from svmviz.analysis.explain import slack_ends
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.margin_view import margin_places
+from svmviz.analysis.scored import Scored, Source
 from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -102,6 +103,12 @@ class Result:
         return None if np.isnan(error) else error
 
     @cached_property
+    def tested(self) -> Scored | None:
+        if self.model is None or self.test_decision is None:
+            return None
+        return Scored(self.model, Source.TEST, self.model.predictions(self.scene.test[1], self.test_decision))
+
+    @cached_property
     def all_predictions(self) -> Predictions | None:
         """For the training points, and then the test points."""
         if self.model is None:
@@ -165,6 +172,17 @@ class Result:
 
 def fitted(scene: Scene) -> Result:
     return Result.of(scene, scene.train())
+
+
+def is_real_table(scene: Scene) -> bool:
+    """True of the user's own rows, if they have right answers and are more than an exercise."""
+    data = scene.data
+    return data.changes is not None and not data.is_exercise and scene.has(Capability.CROSS_VALIDATION)
+
+
+def judged_by_folds(scene: Scene) -> bool:
+    """True if its cross-validated score comes first."""
+    return is_real_table(scene) and not len(scene.test_rows)
 
 
 def shows_margins(scene: Scene) -> bool:

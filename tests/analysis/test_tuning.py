@@ -8,8 +8,9 @@ from sklearn.svm import SVC
 
 from svmviz import SVM
 from svmviz.analysis import cross_validation
-from svmviz.analysis.cross_validation import CrossValidation, folds_of
+from svmviz.analysis.cross_validation import CrossValidation
 from svmviz.analysis.fold_scores import Score
+from svmviz.analysis.folds import folds_of
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Map, Search
 from svmviz.learning.kernels import Gaussian
@@ -68,8 +69,7 @@ def test_many_points_get_the_same_errors_without_gram_matrices(monkeypatch):
     monkeypatch.setattr(cross_validation, "MAX_HELD_POINTS", 10)
     validation = CrossValidation(replace(sample_of(), kernel=Gaussian(0.4)), SVM(), rising_c=True)
     for penalty in (0.1, 1, 100):
-        wrong = np.concatenate([fold.predicted != fold.targets for fold in validation.predictions(SVM(penalty))])
-        assert wrong.mean() == libsvm_error(penalty, 0.4)
+        assert np.mean(validation.predictions(SVM(penalty)).predicted != SIGNS) == libsvm_error(penalty, 0.4)
 
 
 def test_test_error_is_mapped_in_scaled_units():

@@ -13,8 +13,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from svmviz import SVM, SVR, Logistic, NuSVM, OneClass, Perceptron
 from svmviz.analysis import held_out
-from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.fold_scores import Score
+from svmviz.analysis.folds import folds_of
 from svmviz.analysis.tuning import Map, Search, mappable
 from svmviz.analysis.tuning_grid import grid_for, tuned_settings
 from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial, Sigmoid

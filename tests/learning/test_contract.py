@@ -9,7 +9,7 @@ import pytest
 
 from svmviz import SVM, Gaussian, Linear, NuSVM, Polynomial
 from svmviz.analysis.bounds import Generalisation
-from svmviz.analysis.cross_validation import folds_of
+from svmviz.analysis.folds import folds_of
 from svmviz.analysis.surface import Grid
 from svmviz.cli import main
 from svmviz.learning.capabilities import Capability

@@ -6,7 +6,8 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from svmviz.analysis.cross_validation import cross_validated, cross_validation_error
+from svmviz.analysis.cross_validation import cross_validated
+from svmviz.analysis.fold_scores import CV_ERROR, over_folds
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks import MANY_CLASSES, REGRESSION, TWO_CLASSES
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Sweep
@@ -69,7 +70,8 @@ def test_each_task_s_first_score_is_its_error_and_all_have_titles(name):
     scene = scene.but(data=scene.data.only(np.arange(0, 150, 6)), machine=MACHINES[name]())
     model, learner = scene.train().model, scene.spec.learner
     cases = [(model.predictions(scene.sample.targets, model.decision), model.error)]
-    cases.append((cross_validated(scene.sample, learner), cross_validation_error(scene.sample, learner)))
+    held_out = cross_validated(scene.sample, learner)
+    cases.append((held_out, over_folds(CV_ERROR, scene.task, held_out).value))
     for predictions, error in cases:
         scores = scene.task.scores(predictions)
         first, value = next(iter(scores.items()))

@@ -58,8 +58,7 @@ class Order(Graded):
         return _pair_error(targets, decision, model.resolution)
 
     def scores(self, predictions: Predictions) -> Scores:
-        folds = np.zeros(len(predictions.targets)) if predictions.folds is None else predictions.folds
-        parts = [predictions.only(folds == fold) for fold in np.unique(folds)]
+        parts = predictions.by_fold
         errors = [_pair_error(part.targets, part.decision, part.resolution) for part in parts]
         error = self.pooled(np.array(errors), np.array([len(part.targets) for part in parts], dtype=float))
         return {"pair_error": None if np.isnan(error) else error}

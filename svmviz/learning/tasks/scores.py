@@ -24,6 +24,11 @@ class Predictions:
     def only(self, kept: np.ndarray) -> "Predictions":
         return Predictions(self.targets[kept], self.decision[kept], self.predicted[kept], self.resolution)
 
+    @property
+    def by_fold(self) -> list["Predictions"]:
+        """Those of each fit that made them."""
+        return [self] if self.folds is None else [self.only(self.folds == fold) for fold in np.unique(self.folds)]
+
 
 def confusion(predictions: Predictions, classes: Floats) -> Ints:
     """A row for each true class and a column for each predicted one. `classes` is sorted, and has them all."""
@@ -46,6 +51,13 @@ def class_scores(predictions: Predictions, positive: float | None = None) -> Sco
         "recall": float(recall[averaged].mean()),
         "f1": float((2 * right / np.maximum(true + said, 1))[averaged].mean()),
     }
+
+
+def class_recalls(predictions: Predictions) -> dict[float, tuple[int, int]]:
+    """For each class that occurs, how many of its points were found, and how many it has."""
+    classes, codes, sizes = np.unique(predictions.targets, return_inverse=True, return_counts=True)
+    found = np.bincount(codes[predictions.predicted == predictions.targets], minlength=len(classes))
+    return dict(zip(classes.tolist(), zip(found.tolist(), sizes.tolist(), strict=True), strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -155,7 +155,7 @@ class BoundsPanel(Panel):
         if "loo_error" in estimates and estimates["loo_error"].caveat is Caveat.TIPPED:
             warning, estimates = WHY_TIPPED, estimates | {"loo_error": replace(estimates["loo_error"], caveat=None)}
         if result.scene.has(Capability.TEXTBOOK):
-            estimates = estimates | {"vc_bound": found.vc_bound(self.eta.key)}
+            estimates = estimates | {"vc_bound": found.noting_groups(found.vc_bound(self.eta.key))}
             return BoundsFigure(lines_of(estimates, task), (vc_working(found, self.eta.key),), warning=warning)
         if task.error_name:  # all have the one formula
             return BoundsFigure(lines_of(estimates, task), (f"Each is the {task.error_name}.", NO_BOUNDS), False)

@@ -142,7 +142,7 @@ class MapPanel(Panel):
         self._search: Search | str = ""  # or why there is none
         self._searched: Scene | None = None
         self._searched_for = ""
-        self._held_out: dict[Cell, list[Predictions] | None] = {}
+        self._held_out: dict[Cell, Predictions | None] = {}
         self._cautions: list[words.Caution] = []
         self._quantity = Chooser("Tuning score", "What the settings are chosen by", lambda _: self.recompute())
         self._offer_quantities(state.document.scene)

@@ -4,12 +4,10 @@ import threading
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.cross_validation import cross_validated
 from svmviz.analysis.scored import Scored, Source
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.tasks.scores import Predictions
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
@@ -28,7 +26,7 @@ class Scoring(QObject):
         super().__init__(document)
         self.chosen: Source | None = None
         self.threshold = 0.0
-        self._validated: tuple[Model, Predictions | None] | None = None
+        self._validated: tuple[Model, Scored | None] | None = None
         self._validating = threading.Lock()
         document.inputs_changed.connect(lambda: self.set_threshold(0.0))
         document.loaded.connect(lambda: self.set_source(None))
@@ -53,19 +51,16 @@ class Scoring(QObject):
         if (model := result.model) is None:
             return None
         if source is Source.FOLDS:
-            predictions = self._cross_validated(model)
-            return Scored(model, source, predictions) if predictions else None
-        if source is Source.TEST and result.test_decision is not None:
-            return Scored(model, source, model.predictions(result.scene.test[1], result.test_decision))
-        return Scored.on_training(model)
+            return self._cross_validated(model)
+        return result.tested if source is Source.TEST and result.tested else Scored.on_training(model)
 
-    def _cross_validated(self, model: Model) -> Predictions | None:
-        """The first panel to ask does the fits, and the others wait for them."""
+    def _cross_validated(self, model: Model) -> Scored | None:
+        """The first to ask does the fits, and the others wait for them."""
         while not self._validating.acquire(timeout=0.02):
             checkpoint()
         try:
             if self._validated is None or self._validated[0] is not model:
-                self._validated = model, cross_validated(model.sample, model.machine)
+                self._validated = model, Scored.cross_validated(model)
             return self._validated[1]
         finally:
             self._validating.release()
