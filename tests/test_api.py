@@ -46,7 +46,15 @@ def test_without_two_classes_there_is_a_status_and_no_numbers(X, y):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: svmviz.fit([[0, 0], [1, math.nan]], [0, 1]), r"X\[1\]"),
+        (lambda: svmviz.fit([[0, 0], [1, math.inf]], [0, 1]), r"X\[1\]"),
+        (lambda: svmviz.fit([[0, 0], [1]], [0, 1]), "all of one length"),
+        (lambda: svmviz.fit(np.eye(2), ["a", None]), r"y\[1\]"),
+        (lambda: svmviz.fit(np.eye(101), range(101)), "101 different values, too many for classes: 100 is the most"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1], gaps="drop"), "gaps must be one of fill, skip"),
+        (lambda: svmviz.fit([[0, None], [None, 1]], [0, 1], gaps="skip"), "every row of X has a gap"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1], groups=[1]), "one value for each of the 2 rows"),
+        (lambda: svmviz.fit(np.eye(2), [0, 1], groups="who"), "groups must name a column"),
+        (lambda: svmviz.fit([[1, None], [0, 1]], [0, 1], svmviz.Precomputed()), "a number in every cell"),
         (lambda: svmviz.fit([0, 1], [0, 1]), "one row per point"),
         (lambda: svmviz.fit(np.eye(2), [0, 1, 1]), "one label for each"),
         (lambda: svmviz.fit(np.eye(2), [0, math.nan]), r"y\[1\]"),

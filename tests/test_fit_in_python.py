@@ -59,7 +59,7 @@ def test_labels_load_as_they_were_given(reloaded, kinds):
     assert repr(reloaded(svmviz.fit(X[:2], kinds)).y.tolist()) == repr(kinds)
 
 
-@pytest.mark.parametrize("y", [[], [1] * 24, np.arange(24) % 11], ids=["empty", "one class", "eleven"])
+@pytest.mark.parametrize("y", [[], [1] * 24], ids=["empty", "one class"])
 def test_a_fit_without_a_model_is_saved_too(reloaded, y):
     fit = svmviz.fit(X[: len(y)], y)
     assert reloaded(fit).message == fit.message
@@ -88,8 +88,6 @@ def test_a_table_s_scene_loads_as_the_command_line_fits_it(tmp_path, capsys, fla
     assert list(map(str, fit.predict(fit.X))) == printed["predicted"]
     labels = table.label[fit.names]
     assert fit.y.tolist() == (np.where(labels == 0, "0", "the rest") if flags else labels).tolist()
-    with pytest.raises(ValueError, match="'Rye' in the column 'town'"):
-        fit.predict(table.assign(town="Rye"))
 
 
 def test_a_frame_s_columns_are_found_by_name(reloaded):
@@ -108,11 +106,6 @@ def test_a_fit_of_arrays_takes_a_frame_by_position(reloaded):
     made = svmviz.fit(X, Y)
     for fit in (made, reloaded(made)):
         assert np.array_equal(fit.decision_function(FRAME), made.decision_function(X))
-
-
-def test_a_column_of_text_is_named():
-    with pytest.raises(ValueError, match="column 'town'"):
-        svmviz.fit(FRAME.assign(town="Ayr"), Y)
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,17 @@
-"""A model's inputs, found by name among the columns of a DataFrame."""
+"""New rows for a model: its columns are found by name in a DataFrame, and otherwise by position."""
 
 import re
 from collections import Counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmviz.api.inputs import numbers_of
+from svmviz.api.cells import columns_in
 from svmviz.learning.arrays import Floats
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.plurals import counted
+from svmviz.scene.reading.columns import values_of
+from svmviz.scene.reading.new_rows import fills_gaps, preparation_notes
 from svmviz.scene.reading.table import distinct_names
 from svmviz.scene.scene import Scene
 
@@ -22,15 +25,23 @@ def goes_by_name(scene: Scene, frame: Any) -> bool:
     return not all(map(_MADE_UP.fullmatch, wanted)) or not wanted.isdisjoint(map(str, frame.columns))
 
 
-def inputs_by_name(scene: Scene, frame: Any) -> Floats:
-    """Columns that the model does not use may hold anything."""
-    data, table = scene.data, np.asarray(frame)
-    positions = _positions([data.columns[column] for column in scene.input_columns], list(map(str, frame.columns)))
-    values = np.zeros((len(table), len(data.columns)))
-    for column, position in zip(scene.input_columns, positions, strict=True):
-        cells, name, levels = table[:, position], data.columns[column], data.levels.get(column)
-        values[:, column] = _codes(cells, name, levels) if levels else numbers_of(cells, name)
-    return scene.as_given(scene.new_inputs(values))
+def prepared(scene: Scene, X: Any, by_name: bool) -> tuple[Floats, list[str]]:
+    """The model's inputs, and notes on them. Columns that it does not use may hold anything."""
+    data, wanted, columns = scene.data, scene.input_columns, columns_in(X, scene.has(Capability.TARGET))
+    if by_name:
+        columns = [columns[at] for at in _positions([data.columns[at] for at in wanted], list(map(str, X.columns)))]
+    elif len(columns) != len(wanted):
+        raise ValueError(f"X has {counted(len(columns), 'column')}, but the fit was made with {len(wanted)}")
+    values, texts = np.zeros((len(columns[0].cells), len(data.columns))), {}
+    for at, column in zip(wanted, columns, strict=True):
+        if at in data.levels:
+            texts[at] = column.as_text()
+            values[:, at] = values_of(texts[at], data.levels[at])
+        else:
+            values[:, at] = column.numbers()
+        if not fills_gaps(scene) and (gaps := np.isnan(values[:, at])).any():
+            raise ValueError(f"X[{gaps.argmax()}] has a gap in the column {column.name}, and this fit fills none")
+    return scene.new_inputs(values), preparation_notes(scene, values, texts, np.arange(len(values)), "X[{}]".format)
 
 
 def _positions(wanted: list[str], headings: list[str]) -> list[int]:
@@ -42,11 +53,3 @@ def _positions(wanted: list[str], headings: list[str]) -> list[int]:
     if repeated and list(found) != wanted:
         raise ValueError(f"X has more than one column {headings[found[repeated[0]]]!r}")
     return [found[name] for name in wanted]
-
-
-def _codes(cells: NDArray[Any], column: str, levels: tuple[str, ...]) -> list[int]:
-    texts = [str(cell).strip() for cell in cells]
-    for row, text in enumerate(texts):
-        if text not in levels:
-            raise ValueError(f"X[{row}] has {text!r} in the column {column!r}, which is none of {', '.join(levels)}")
-    return [levels.index(text) for text in texts]

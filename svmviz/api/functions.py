@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from types import UnionType
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from svmviz.api.inputs import Given
@@ -34,6 +35,8 @@ def fit(
     *,
     scale: str = "none",
     multiclass: str = "ovo",
+    gaps: str = "fill",
+    groups: ArrayLike | None = None,
     start: Fit | None = None,
     like: object = None,
 ) -> Fit:
@@ -42,6 +45,9 @@ def fit(
     More kinds are told apart by the `multiclass` scheme, "ovo" or "ovr". For regression y holds the targets, for
     ranking the grades, and for one class it is not needed. A y of shape (n, 2) to (n, 5) holds tags, as 0 and 1.
     With `kernel=Precomputed()`, X is the n × n matrix of the kernel's values.
+    A column of text becomes indicators. A gap (NaN, None or pd.NA) is filled with its column's median, and in text is
+    a value of its own; `gaps="skip"` leaves its row out. Rows that agree in `groups`, which is a value for each row or
+    the name of a column of X, stay on one side of every fold.
     `scale` is "none", "standard" or "range". `start` is an earlier fit to go on from: after a small change
     to the points or the settings that is much faster, and gives the same f.
     `like` takes the kernel, machine and scale from a scikit-learn SVC, NuSVC, SVR or OneClassSVM, alone or in a
@@ -52,7 +58,7 @@ def fit(
         raise ValueError(f"multiclass must be one of {', '.join(SCHEMES)}, not {multiclass!r}")
     if like is not None and multiclass != "ovo":
         raise ValueError("like= sets one class against one, as scikit-learn does: leave out multiclass")
-    given, spec = _asked(X, y, kernel, machine, scale, like)
+    given, spec = _asked(X, y, kernel, machine, scale, like, gaps, groups)
     machine = spec.learner
     targets, classes = machine.task.encode(given.labels)
     if len(classes) > 2 and machine.has(Capability.TWO_SIDES):
@@ -60,8 +66,11 @@ def fit(
         machine = spec.learner
         targets, classes = machine.task.encode(given.labels)
     earlier = start._finished.model if start and start._finished else None
-    inputs = training_objects(given.points) if isinstance(spec.kernel, Precomputed) else given.points
-    outcome = train(inputs, targets, spec.kernel, machine, spec.scaling, earlier)
+    if given.is_plain:
+        inputs = training_objects(given.points) if isinstance(spec.kernel, Precomputed) else given.points
+        outcome = train(inputs, targets, spec.kernel, machine, spec.scaling, earlier)
+    else:
+        outcome = given.scene(spec).train(earlier)
     return Fit(given.points, given.labels, classes, spec, given, outcome)
 
 
@@ -72,6 +81,8 @@ def explore(
     machine: Machine = _SVM,
     *,
     scale: str = "none",
+    gaps: str = "fill",
+    groups: ArrayLike | None = None,
     block: bool = True,
     like: object = None,
 ) -> Fit | None:
@@ -90,7 +101,7 @@ def explore(
         )
         raise
 
-    given, spec = _asked(X, y, kernel, machine, scale, like)
+    given, spec = _asked(X, y, kernel, machine, scale, like, gaps, groups)
     scaler_for(given.points, spec.scaling)  # an unknown scaling raises here, before there is a window
     left = application.explore(given.scene(spec), block)
     return Fit._of_scene(*left) if left else None
@@ -110,13 +121,22 @@ def load(path: str | PathLike[str]) -> Fit:
 
 
 def _asked(
-    X: ArrayLike, y: ArrayLike | None, kernel: Kernel, machine: Machine, scale: str, like: object
+    X: ArrayLike,
+    y: ArrayLike | None,
+    kernel: Kernel,
+    machine: Machine,
+    scale: str,
+    like: object,
+    gaps: str,
+    groups: ArrayLike | None,
 ) -> tuple[Given, ModelSpec]:
     if like is None:
         _check_kind("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)")
         _check_kind("machine", machine, Machine, "svmviz.SVM(C=100)")
-        given = Given.of(X, y, machine)
-        return _checked(given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags))
+        given = Given.of(X, y, machine, gaps, groups)
+        if kernel.unset:
+            kernel = kernel.suited_to(scaler_for(given.points, scale)(given.points))
+        return _checked(given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags, gaps=gaps))
     for name, passed in (
         ("kernel", kernel is not _LINEAR),
         ("machine", machine is not _SVM),
@@ -125,12 +145,12 @@ def _asked(
         if passed:
             raise ValueError(f"like= sets the kernel, the machine and the scale: leave out {name}")
     estimator = Estimator.of(like)
-    given = Given.of(X, y, estimator.kind())
+    given = Given.of(X, y, estimator.kind(), gaps, groups)
     if given.tags:
         raise ValueError(
             "like= takes one label for each point, as scikit-learn's estimator does: leave it out for tags"
         )
-    return _checked(given, estimator.spec(given))
+    return _checked(given, replace(estimator.spec(given), gaps=gaps))
 
 
 def _checked(given: Given, spec: ModelSpec) -> tuple[Given, ModelSpec]:
@@ -139,10 +159,12 @@ def _checked(given: Given, spec: ModelSpec) -> tuple[Given, ModelSpec]:
         return given, spec
     if spec.scaling != "none":
         raise ValueError("a precomputed kernel's values are used as they are, so they cannot be scaled")
-    matrix = checked_matrix(given.points, lambda row, column: f"X[{row}, {column}]")
+    if given.levels or np.isnan(given.cells).any():
+        raise ValueError("a precomputed kernel's matrix needs a number in every cell")
+    matrix = checked_matrix(given.cells, lambda row, column: f"X[{row}, {column}]")
     if matrix.note:
         warnings.warn(matrix.note, stacklevel=4)
-    return replace(given, points=frozen(matrix.values)), replace(spec, kernel=matrix.kernel)
+    return replace(given, cells=frozen(matrix.values)), replace(spec, kernel=matrix.kernel)
 
 
 def _check_kind(name: str, value: object, kind: type | UnionType, example: str) -> None:

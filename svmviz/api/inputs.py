@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,9 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.preparation import Preparation
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
-from svmviz.scene.spec import ModelSpec
+from svmviz.scene.spec import GAPS, ModelSpec
 
 if TYPE_CHECKING:
     from svmviz.scene.scene import Scene
@@ -21,23 +25,65 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    """Points and labels, with the names that a DataFrame and a Series gave them."""
+    """Rows and labels, with the names that a DataFrame and a Series gave them."""
 
-    points: Floats
+    cells: Floats  # NaN for a gap
     labels: NDArray[Any]
     columns: Any
     index: Any
     label_name: object
     tag_names: Any
+    levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of the columns of text
+    groups: NDArray[np.str_] | None = None  # each row's, or "" if it has none
+    group_name: object = None
 
     @staticmethod
-    def of(X: ArrayLike, y: ArrayLike | None, machine: Machine) -> Given:
-        points, index = frozen(points_of(X, machine)), getattr(X, "index", None)
-        labels = frozen(_labels(y, len(points), machine))
+    def of(
+        X: ArrayLike, y: ArrayLike | None, machine: Machine, gaps: str = "fill", groups: ArrayLike | None = None
+    ) -> Given:
+        if gaps not in GAPS:
+            raise ValueError(f"gaps must be one of {', '.join(GAPS)}, not {gaps!r}")
+        if groups is not None and np.ndim(groups) == 0:
+            X, groups = _split_off(X, groups)
+        cells, levels = plain_points(X, machine), dict[int, tuple[str, ...]]()
+        if cells is None:
+            from svmviz.api.cells import coded, columns_in
+
+            cells, levels = coded(columns_in(X, machine.has(Capability.TARGET)))
+        index, labels = getattr(X, "index", None), frozen(_labels(y, len(cells), machine))
         index = None if callable(index) else index  # a list has a method of that name
-        return Given(
-            points, labels, getattr(X, "columns", None), index, getattr(y, "name", None), getattr(y, "columns", None)
+        names = getattr(X, "columns", None), index, getattr(y, "name", None), getattr(y, "columns", None)
+        given = Given(frozen(cells), labels, *names, levels)
+        if groups is not None:
+            given = replace(given, groups=_groups(groups, len(cells)), group_name=getattr(groups, "name", None))
+        return given._complete() if gaps == "skip" else given
+
+    def _complete(self) -> Given:
+        """Without the rows that have a gap. The others are named, so that the caller can tell which they are."""
+        kept = np.flatnonzero(~np.isnan(self.cells).any(axis=1))
+        if len(kept) == len(self.cells):
+            return self
+        if not len(kept):
+            raise ValueError("every row of X has a gap, so gaps='skip' leaves none")
+        return replace(
+            self,
+            cells=frozen(np.asfortranarray(self.cells[kept])),
+            labels=frozen(self.labels[kept]),
+            index=kept if self.index is None else self.index[kept],
+            groups=None if self.groups is None else self.groups[kept],
         )
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """True if the cells are the inputs, and each row stands alone."""
+        return not self.levels and self.groups is None and not np.isnan(self.cells).any()
+
+    @cached_property
+    def points(self) -> Floats:
+        """With gaps filled, and text as indicators."""
+        if self.is_plain:
+            return self.cells
+        return Preparation(self.cells, text={at: len(values) for at, values in self.levels.items()}).inputs
 
     @property
     def tags(self) -> int:
@@ -45,41 +91,48 @@ class Given:
         return self.labels.shape[1] if self.labels.ndim == 2 else 0
 
     def scene(self, spec: ModelSpec) -> Scene:
-        from svmviz.scene.from_arrays import scene_from_arrays, scene_of_tags, with_row_names
+        from svmviz.scene.from_arrays import scene_from_arrays, scene_of_tags, with_group_column, with_row_names
 
         if self.tags:
-            scene = scene_of_tags(self.points, self.labels, spec, self.columns, self.tag_names)
+            scene = scene_of_tags(self.cells, self.labels, spec, self.columns, self.tag_names, self.levels)
         else:
-            scene = scene_from_arrays(self.points, self.labels, spec, self.columns, self.label_name)
+            scene = scene_from_arrays(self.cells, self.labels, spec, self.columns, self.label_name, self.levels)
+        if self.groups is not None and len(self.groups):
+            scene = with_group_column(scene, self.groups, self.group_name)
         return scene if self.index is None else with_row_names(scene, self.index, getattr(self.index, "name", None))
 
 
-def points_of(X: ArrayLike, machine: Machine, name: str = "X") -> Floats:
+def plain_points(X: Any, machine: Machine) -> Floats | None:
+    """None unless every cell is a number, which is the case that must be quick."""
+    if hasattr(X, "dtypes") and hasattr(X, "columns") and any(getattr(of, "kind", "O") in "OMm" for of in X.dtypes):
+        return None  # numpy would take categories and dates for numbers
     try:
         # A copy, so that the caller may change X and pass this fit as `start`.
         points = np.array(X, dtype=float, order="F")
     except (TypeError, ValueError):
-        if hasattr(X, "columns"):  # to say which one
-            for column, cells in zip(X.columns, np.asarray(X).T, strict=True):
-                numbers_of(cells, column)
-        raise
+        return None
     if points.ndim == 1 and machine.has(Capability.TARGET):
         points = points[:, None]
     if points.shape == (0,):
         return points.reshape(0, 2)
     if points.ndim != 2 or not points.shape[1]:
         raise ValueError(f"X must have one row per point, as in shape (n, 2), not shape {points.shape}")
-    if np.count_nonzero(np.abs(points) <= MAX_COORDINATE) < points.size:
-        row = int((np.abs(points) <= MAX_COORDINATE).all(axis=1).argmin())
-        raise ValueError(f"{name}[{row}] is {points[row].tolist()}: values must be numbers within ±{MAX_COORDINATE:g}")
-    return points
+    return points if np.count_nonzero(np.abs(points) <= MAX_COORDINATE) == points.size else None
 
 
-def numbers_of(cells: NDArray[Any], column: object) -> Floats:
-    try:
-        return cells.astype(float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"the column {column!r} of X must hold a number in every row ({error})") from None
+def _split_off(X: Any, name: object) -> tuple[Any, Any]:
+    if name not in getattr(X, "columns", ()):
+        raise ValueError(f"groups must name a column of the DataFrame X, or hold a value for each row, not {name!r}")
+    return X.drop(columns=name), X[name]
+
+
+def _groups(groups: ArrayLike, count: int) -> NDArray[np.str_]:
+    from svmviz.api.cells import Cells
+
+    cells = np.array(groups, dtype=object)
+    if cells.shape != (count,):
+        raise ValueError(f"groups must hold one value for each of the {counted(count, 'row')}, not shape {cells.shape}")
+    return np.array(Cells("groups", cells).as_text().cells, dtype=str)
 
 
 def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
@@ -94,11 +147,30 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
         return labels.astype(int)
     if labels.shape not in ((count,), (count, 1)):
         raise ValueError(f"y must hold one label for each of the {counted(count, 'point')}, not shape {labels.shape}")
-    missing = labels != labels
+    labels = labels.reshape(count)
+    if labels.dtype == object:
+        from svmviz.api.cells import is_gap
+
+        missing = np.array([is_gap(label) for label in labels], dtype=bool)
+    else:
+        missing = labels != labels
     if np.count_nonzero(missing):
-        raise ValueError(f"y[{int(missing.argmax())}] is NaN: every point needs a label")
-    return (
-        points_of(labels.reshape(count, 1), machine, "y")[:, 0]
-        if machine.has(Capability.TARGET)
-        else labels.reshape(count)
-    )
+        raise ValueError(f"y[{int(missing.argmax())}] is missing: every point needs a label")
+    if machine.has(Capability.TARGET):
+        return _targets(labels)
+    if count > MAX_CLASSES and machine.has(Capability.CLASSIFIES) and (kinds := len(np.unique(labels))) > MAX_CLASSES:
+        from svmviz.scene.from_arrays import too_many_classes
+
+        raise too_many_classes(kinds)
+    return labels
+
+
+def _targets(labels: NDArray[Any]) -> Floats:
+    try:
+        targets = labels.astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"for regression, y must hold numbers ({error})") from None
+    if not (usable := np.abs(targets) <= MAX_COORDINATE).all():
+        row = int(usable.argmin())
+        raise ValueError(f"y[{row}] is {targets[row]}: values must be numbers within ±{MAX_COORDINATE:g}")
+    return targets

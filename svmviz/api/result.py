@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike, NDArray
 
 from svmviz.analysis.clusters import clusters_of
-from svmviz.api.inputs import Given, points_of
+from svmviz.api.inputs import Given, plain_points
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Precomputed
@@ -144,28 +145,33 @@ class Fit:
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row of X. The class is the +1 one where f ≥ 0; with more classes or tags, a column for each.
 
-        If the fit's columns have names, a DataFrame's are matched by name.
+        Rows are raw, as they were for training. If the fit's columns have names, a DataFrame's are matched by name.
+        A gap, an unseen value or another letter case is scored, with a warning.
         With a precomputed kernel, a row holds k against each training object.
         """
-        points, width = points_of(self._in_order(X), self._model.machine), self.X.shape[1]
-        if len(points) and points.shape[1] != width:
-            raise ValueError(f"X has {counted(points.shape[1], 'column')}, but the fit was made with {width}")
-        points = points.reshape(-1, width)
-        return self._model.decide(new_objects(points) if isinstance(self.kernel, Precomputed) else points)
+        return self._model.decide(self._inputs(X))
 
-    def _in_order(self, X: ArrayLike) -> ArrayLike:
-        if not hasattr(X, "columns") or not len(self.X):
-            return X
-        from svmviz.api.frames import goes_by_name, inputs_by_name
+    def _inputs(self, X: ArrayLike) -> Floats:
+        machine, width = self._model.machine, self.X.shape[1]
+        points = None if hasattr(X, "columns") else plain_points(X, machine)
+        if points is not None and (points.shape[1] == width or not len(points)):  # prepared already, as `self.X` is
+            points = points.reshape(-1, width)
+            return new_objects(points) if isinstance(self.kernel, Precomputed) else points
+        from svmviz.api.frames import goes_by_name, prepared
 
         source = self._source
-        named = source.columns is not None if isinstance(source, Given) else goes_by_name(source, X)
-        return inputs_by_name(self._scene, X) if named else X
+        named = hasattr(X, "columns") and (
+            source.columns is not None if isinstance(source, Given) else goes_by_name(source, X)
+        )
+        inputs, notes = prepared(self._scene, X, named)
+        for note in notes:
+            warnings.warn(note, stacklevel=3)
+        return inputs
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of X; for one class +1, or −1 for an outlier; for regression and ranking, f."""
         task = self._model.task
-        return task.decode(task.predict(self._model, self.decision_function(X)), self._classes)
+        return task.decode(task.predict(self._model, self._model.decide(self._inputs(X))), self._classes)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the points and settings as a .svmviz scene, for `load`, the window and the command line."""

@@ -10,6 +10,7 @@ from svmviz.scene.prediction import answers_for
 from svmviz.scene.reading import SCENE_SUFFIX, naming, read
 from svmviz.scene.reading.new_rows import new_rows, table_to_predict
 from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.spec import GAPS
 from svmviz.scene.writing.atomic import write_file
 from svmviz.scene.writing.predictions import predictions_csv
 from svmviz.scene.writing.tables import FOR_EXCEL
@@ -20,6 +21,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("rows", type=Path, metavar="ROWS", help="a data file with the columns that the model needs")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT.csv", help="write here, not to standard output")
     parser.add_argument("--sheet", metavar="S", help="the sheet of ROWS, by name or position from 1")
+    parser.add_argument("--gaps", choices=GAPS, help="fill a new row's gaps, or skip it (default: as the scene does)")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -36,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     if output and output.exists() and output.samefile(options.rows):
         raise InputError(f"{output} is the file of rows: give the output another name")
     with naming(options.rows):
-        rows = new_rows(scene, table)
+        rows = new_rows(scene.but(gaps=options.gaps or scene.spec.gaps), table)
     use_one_blas_thread()
     outcome = scene.train()
     if outcome.model is None:
@@ -44,8 +46,8 @@ def run(options: argparse.Namespace) -> int:
         return 1
     if not outcome.sound or outcome.model.one_sided:
         warn(outcome.message)
-    answers = answers_for(scene, outcome.model, rows.values)
-    for note in prediction_notes(rows, answers):
+    answers = answers_for(scene, outcome.model, rows.values, rows.usable)
+    for note in prediction_notes(scene, rows, answers):
         warn(note)
     text = predictions_csv(scene, rows.table, answers)
     if output:

@@ -56,7 +56,11 @@ class Parameter:
         raise ValueError(f"{name} must be {kind} from {low:g} to {high:g}{also}, not {value!r}")
 
 
-class Unset(float):
+class FromData(float):
+    """A value that nobody gave, so it may be worked out again when the data change."""
+
+
+class Unset(FromData):
     """A default that gives way to a value from the data, as soon as there are data."""
 
 
@@ -90,7 +94,7 @@ class Configurable:
 
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
-            if not isinstance(value := getattr(self, name), Unset):
+            if not isinstance(value := getattr(self, name), FromData):
                 object.__setattr__(self, name, parameter.checked(name, value))
 
     def parameters(self) -> dict[str, Parameter]:

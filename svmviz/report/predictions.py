@@ -2,14 +2,19 @@
 
 from svmviz.report.words import counted
 from svmviz.scene.prediction import Answers, unanswered
-from svmviz.scene.reading.new_rows import NewRows
+from svmviz.scene.reading.new_rows import NewRows, preparation_notes
+from svmviz.scene.scene import Scene
 from svmviz.scene.writing.predictions import ANSWERS, answer_headings
 
 MOST_REASONS = 6
 
 
-def prediction_notes(rows: NewRows, answers: Answers) -> list[str]:
-    notes = list(rows.notes)
+def prediction_notes(scene: Scene, rows: NewRows, answers: Answers) -> list[str]:
+    lines = rows.table.lines
+    notes = [
+        *preparation_notes(scene, rows.values, rows.texts, answers.rows, lambda row: f"line {lines[row]}"),
+        *rows.notes,
+    ]
     if reasons := unanswered(rows, answers):
         notes.insert(0, _unscored_note(reasons, len(answers.rows) + len(reasons)))
     for usual, heading in zip(ANSWERS, answer_headings(rows.table), strict=True):

@@ -1,6 +1,7 @@
 """Edits to the points and to the slice. Each takes a Scene and returns a new one."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -29,10 +30,14 @@ def _with_values(scene: Scene, indices: Ints, rows: Floats) -> Scene:
 
 
 def moved(scene: Scene, indices: Ints, places: Floats) -> Scene:
-    """Parallel to the slice. A point that is not drawn, for want of a plotted value, stays."""
+    """Parallel to the slice. A point that is not drawn, for want of a plotted value, stays.
+
+    A gap becomes a number only if the point has moved along that column."""
     drawn = ~np.isnan(places).any(axis=1)
     rows = scene.data.values[scene.all_rows[indices[drawn]]]
-    return _with_values(scene, indices[drawn], scene.slice.moved(rows, places[drawn]))
+    after = scene.slice.moved(rows, places[drawn])
+    after[np.isnan(rows) & np.isclose(after, scene.slice.filled(rows), rtol=1e-9, atol=0)] = np.nan
+    return _with_values(scene, indices[drawn], after)
 
 
 def with_cell(scene: Scene, index: int, column: int, value: float) -> Scene:
@@ -72,13 +77,22 @@ def held_at(scene: Scene, column: int, value: float) -> Scene:
     return scene.but(held=np.where(np.arange(len(scene.plane.held)) == column, value, scene.plane.held))
 
 
+def with_settings(scene: Scene, **changes: Any) -> Scene:
+    """Another kernel, scaling or choice of inputs. A σ that nobody gave is taken from the data again."""
+    return _kernel_suited(scene.but(**changes))
+
+
+def _kernel_suited(scene: Scene) -> Scene:
+    return scene.but(kernel=scene.kernel.suited_to(scene.sample.scaled))
+
+
 def with_axis(scene: Scene, which: int, column: int) -> Scene:
     """Another column across (0) or up (1). Choosing the other axis's column swaps the two."""
     axes = list(scene.plane.axes)
     if axes[1 - which] == column:
         axes[1 - which] = axes[which]
     axes[which] = column
-    return scene if axes[0] is None else _in_target_units(scene.but(axes=tuple(axes), along="columns"), scene)
+    return scene if axes[0] is None else _in_new_units(scene.but(axes=tuple(axes), along="columns"), scene)
 
 
 def with_target(scene: Scene, column: int) -> Scene:
@@ -89,11 +103,13 @@ def with_target(scene: Scene, column: int) -> Scene:
     if old is not None and old not in ticked:
         ticked = tuple(sorted((*ticked, old)))
     plotted = with_axis(scene, 1, column) if scene.plane.axes[1] == old else scene
-    return _in_target_units(plotted.but(target=column, train_on=ticked), scene)
+    return _in_new_units(plotted.but(target=column, train_on=ticked), scene)
 
 
-def _in_target_units(scene: Scene, before: Scene) -> Scene:
+def _in_new_units(scene: Scene, before: Scene) -> Scene:
     """A tube's ε and its C are in the target's units, so they keep their ratio to the target's spread."""
+    if scene.input_columns != before.input_columns:
+        scene = _kernel_suited(scene)
     machine = scene.machine
     if scene.target_column == before.target_column or not isinstance(machine, SVR):
         return scene

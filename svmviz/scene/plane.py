@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.analysis.lift import with_fixed_signs
 from svmviz.analysis.surface import Grid
-from svmviz.learning.arrays import MAX_COORDINATE, Floats, Ints
+from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.scaling import Scaler, scaler_for
@@ -87,6 +87,14 @@ class Slice(ABC):
         values[:, self.inputs] = filled
         return values
 
+    def filled_columns(self, row: Floats) -> list[int]:
+        """The inputs in which a row has a gap."""
+        return [column for column in self.inputs if np.isnan(row[column])]
+
+    def at_filled(self, values: Floats) -> Bools:
+        """True for a row that is drawn where it is only because a gap in a plotted column was filled."""
+        return np.zeros(len(values), dtype=bool)
+
     def encoded(self, values: Floats) -> Floats:
         return self.preparation.encoded(values[:, self.inputs])
 
@@ -131,6 +139,9 @@ class ColumnSlice(Slice):
     def places(self, values: Floats, labels: Ints) -> Floats:
         (across, up), values = self.axes, self.filled(values)
         return np.array([values[:, across], labels if up is None else values[:, up]], dtype=float).T
+
+    def at_filled(self, values: Floats) -> Bools:
+        return np.asarray(np.isnan(values[:, [axis for axis in self._plotted if axis in self.inputs]]).any(axis=1))
 
     def moved(self, values: Floats, places: Floats) -> Floats:
         values = values.copy()

@@ -26,9 +26,8 @@ class Answers:
     predicted: Floats  # targets
 
 
-def answers_for(scene: Scene, model: Model, values: Floats) -> Answers:
-    """A row has no answer if it lacks an input, or if f overflows there."""
-    rows = _complete(scene, values)
+def answers_for(scene: Scene, model: Model, values: Floats, rows: Ints) -> Answers:
+    """For these rows of `values`, but for any where f overflows."""
     parts = [model.decision[:0]]
     with np.errstate(all="ignore"):
         for first in range(0, len(rows), ROWS_AT_A_TIME):
@@ -38,10 +37,6 @@ def answers_for(scene: Scene, model: Model, values: Floats) -> Answers:
     decision = np.concatenate(parts)
     finite = np.isfinite(decision).all(axis=tuple(range(1, decision.ndim)))
     return Answers(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
-
-
-def _complete(scene: Scene, values: Floats) -> Ints:
-    return np.flatnonzero(~np.isnan(values[:, scene.input_columns]).any(axis=1))
 
 
 def unanswered(rows: NewRows, answers: Answers) -> dict[int, str]:
@@ -60,26 +55,28 @@ class Placed:
     labels: Ints  # a class that each is predicted to be like, or NO_CLASS where a prediction is no class
     outliers: Bools
     distances: Floats  # from the slice
-    total: int  # of rows that have their inputs, whether drawn or not
+    total: int  # of rows that can be scored, whether drawn or not
 
 
 def placed(result: Result, model: Model, rows: NewRows) -> Placed:
     """Each stands where a point would if its prediction were true."""
-    scene, complete = result.scene, _complete(result.scene, rows.values)
+    scene, complete = result.scene, rows.usable
     values = rows.values[complete[evenly_spaced(len(complete), MAX_DRAWN)]]
-    answers = answers_for(scene, model, values)
+    answers = answers_for(scene, model, values, np.arange(len(values)))
     values, predicted = values[answers.rows], answers.predicted
     labels, lanes = _labels_and_lanes(scene, predicted)
     if scene.target_column is not None:
         values[:, scene.target_column] = predicted
     if scene.in_margin_view and len(values):
         places = margin_places(result.focus.model or model, scene.new_inputs(values), predicted)
+    elif scene.in_margin_view:
+        places = np.zeros((0, 2))
     else:
         places = scene.slice.places(values, labels)
         places[:, 1] = lanes if scene.has_lanes else places[:, 1]
     outliers = model.task.wrong(model, predicted, answers.decision)
     drawn = np.isfinite(places).all(axis=1)
-    distances = np.zeros(len(values)) if scene.precomputed else scene.slice.distances(values, scene.scaler)
+    distances = np.zeros(len(values)) if scene.in_margin_view else scene.slice.distances(values, scene.scaler)
     return Placed(
         scene, places[drawn], predicted[drawn], labels[drawn], outliers[drawn], distances[drawn], len(complete)
     )

@@ -93,8 +93,7 @@ def test_regression_with_indicators_agrees_with_scikit_learn(iris):
     assert decision == pytest.approx(theirs.predict(new), abs=1e-5)
     assert list(map(float, predicted)) == decision
     unseen = predict("species,a\nsetosa,5\nrose,5\n")
-    assert [value is None for value in answers(unseen)[1]] == [False, True]
-    assert "line 3 ('rose' is no species of the training rows)" in unseen.err
+    assert answers(unseen)[1] == pytest.approx(theirs.predict([[5, 1, 0, 0], [5, 0, 0, 0]]), abs=1e-5)
 
 
 def test_one_class_agrees_with_scikit_learn(iris):
@@ -126,12 +125,19 @@ def test_cells_and_headings_stay_as_written(line):
 
 
 def test_a_row_that_cannot_be_scored_keeps_its_place(line):
-    result = line("id,x,y\na,,1\nb,3,1\nc,tall,1\n,,\n\nd,1,2,3\ne,,0\nf,0,0\n")
+    result = line("id,x,y\na,,1\nb,3,1\nc,tall,1\n,,\n\nd,1,2,3\ne,,0\nf,0,0\n", "--gaps", "skip")
     assert [row[0] for row in cells_of(result.out)[1:]] == ["a", "b", "c", "", "d", "e", "f"]
     assert answers(result)[0] == ["", "high", "", "", "", "", "low"]
     assert cells_of(result.out)[5] == ["d", "1", "2,3", "", ""]
     reasons = "line 2 and 1 more (no x)", "line 4 ('tall' in x is no", "line 5 (it is blank)", "line 7 (4 cells"
     assert all(text in result.err for text in ("5 of 7 rows could not be scored", *reasons))
+
+
+def test_a_gap_in_a_new_row_gets_the_training_median(iris):
+    predict = iris("a", "b", "--sigma", 1)
+    result = predict("a,b\n5,3\n,3.5\n6,NA\n")
+    assert answers(result) == answers(predict(f"a,b\n5,3\n{np.median(X[:, 0])},3.5\n6,{np.median(X[:, 1])}\n"))
+    assert "Scored 2 rows with a gap, filled as in training: line 3 (a), line 4 (b)." in result.err
 
 
 def test_a_first_row_of_words_is_not_taken_for_the_header(line):

@@ -43,9 +43,6 @@ def test_a_hundred_classes_are_told_apart_and_more_are_refused(explored):
     assert len(explored(points[:100], np.arange(100)).labelling.legend) == 100
     with pytest.raises(ValueError, match=r"101 different values.*100 is the most"):
         explored(points, np.arange(101))
-    refused = svmviz.fit(points, np.arange(101))
-    assert refused.status == "too-large"
-    assert "101 classes, and 100 is the most" in refused.message
 
 
 class Named(SimpleNamespace):

@@ -103,7 +103,9 @@ def test_text_columns_are_inputs_but_no_axes_and_missing_rows_are_counted(app):
     click_rows(app, "island (text)", "bill")
     accept_import(app)
     assert app.scene.input_names == ["wing", "mass", "island = north", "island = south", "island = west"]
-    assert (app.control("Horizontal axis").count(), "1 row left out" in texts(app)) == (3, True)
+    assert (app.control("Horizontal axis").count(), "1 gap filled" in texts(app)) == (3, True)
+    app.choose("Gaps", "Leave out rows with gaps")
+    assert "1 row left out" in texts(app)
     click_rows(app, "sex (text)")
     assert (len(app.model.decision), "2 rows left out" in texts(app)) == (7, True)
 

@@ -56,7 +56,7 @@ class Kernel(Configurable, ABC):
         return False
 
     def suited_to(self, points: Floats) -> "Kernel":
-        """For these scaled points."""
+        """With the settings that nobody gave taken from these scaled points."""
         return self
 
     def remark(self) -> str:

@@ -11,7 +11,7 @@ from svmviz.learning.arrays import EPS, Floats, largest
 from svmviz.learning.kernels.features import RAISED, Monomials, monomials
 from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.parameters import Parameter, Tuning, Unit, Unset, rounded, setting
+from svmviz.learning.parameters import FromData, Parameter, Tuning, Unit, Unset, rounded, setting
 
 # With more axes than this, one matrix product finds squared distances faster than a loop over the axes.
 FEW_AXES = 4
@@ -113,11 +113,11 @@ class Gaussian(Kernel):
 
     def suited_to(self, points: Floats) -> "Gaussian":
         """With σ² at half the total variance, k between two typical points is e⁻²."""
-        if not self.unset:
+        if not isinstance(self.sigma, FromData):
             return self
         varies = len(points) > 1 and bool((points != points[0]).any())
         sigma = math.sqrt(points.var(axis=0).sum() / 2) if varies else self.sigma
-        return Gaussian(rounded(sigma, self.parameters()["sigma"]))
+        return Gaussian(FromData(rounded(sigma, self.parameters()["sigma"])))
 
     @property
     def gamma(self) -> float:

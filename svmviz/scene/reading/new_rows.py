@@ -1,24 +1,26 @@
-"""Rows to predict: which of a table's columns are a scene's, and why a row cannot be scored."""
+"""Rows to predict: which of a table's columns are a scene's, and what becomes of a gap or an odd cell."""
 
 import re
 import unicodedata
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.plurals import counted
 from svmviz.scene.reading.choice import listed
-from svmviz.scene.reading.columns import Levels, values_of
+from svmviz.scene.reading.columns import values_of
 from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.importing import as_table
 from svmviz.scene.reading.matrix import under_known_header
 from svmviz.scene.reading.notes import sheet_note
-from svmviz.scene.reading.numbers import is_missing
-from svmviz.scene.reading.table import Column, Table
+from svmviz.scene.reading.table import Column, Table, is_missing
 from svmviz.scene.scene import InputError, Scene
 
 Places = dict[int, int]  # a column of the scene → its position in the table
+MOST_EXAMPLES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,23 @@ class NewRows:
     values: Floats  # a row for each of the table's, in the scene's columns; NaN where there is no usable value
     unusable: dict[int, str]  # line → why it cannot be scored
     notes: tuple[str, ...]
+    texts: Mapping[int, Column]  # the model's columns of text, as they were written
+
+    @property
+    def usable(self) -> Ints:
+        return np.flatnonzero(~np.isin(self.table.lines, list(self.unusable)))
 
     def suit(self, scene: Scene) -> bool:
         """True if matching them with this scene would give the same."""
-        before, now = ((one.data.columns, one.data.levels, one.needed_columns) for one in (self.scene, scene))
-        return before == now and self.scene.input_columns == scene.input_columns
+        before, now = (
+            (one.data.columns, one.data.levels, one.needed_columns, one.input_columns, fills_gaps(one))
+            for one in (self.scene, scene)
+        )
+        return before == now
+
+
+def fills_gaps(scene: Scene) -> bool:
+    return scene.spec.gaps == "fill" and not scene.precomputed
 
 
 def table_to_predict(source: Table | Scene) -> Table:
@@ -60,7 +74,7 @@ def _matched(scene: Scene, table: Table) -> NewRows:
     values = np.full((len(table.lines), len(data.columns)), np.nan)
     if table.sparse:
         values[:, _features(scene)] = 0
-    unusable = dict(table.skipped)
+    unusable, texts = dict(table.skipped), {}
     for position, at in reversed(places.items()):
         column, levels = dated.columns[at], data.levels.get(position, ())
         is_input = position in scene.input_columns
@@ -69,21 +83,55 @@ def _matched(scene: Scene, table: Table) -> NewRows:
                 raise InputError(column.doubt)
             continue
         values[:, position] = values_of(column, levels)
-        if is_input:
-            lacking = np.flatnonzero(np.isnan(values[:, position])).tolist()
-            unusable |= {table.lines[row]: _why_unusable(column, row, levels) for row in lacking}
+        if not is_input:
+            continue
+        if levels:
+            texts[position] = column
+        for row in np.flatnonzero(np.isnan(values[:, position])).tolist():
+            if not levels and not is_missing(column.cells[row]):
+                unusable[table.lines[row]] = f"{column.cells[row][:20]!r} in {column.name} is no usable number"
+            elif not fills_gaps(scene):
+                unusable[table.lines[row]] = f"no {column.name}"
     unusable |= {line: "it is blank" for line, cells in table.strays.items() if not cells}
     about_table = () if table.test else dated.notes  # a file's own test points play no part
-    return NewRows(table, scene, values, unusable, (*sheet_note(table), *about_table, *notes))
+    return NewRows(table, scene, values, unusable, (*sheet_note(table), *about_table, *notes), texts)
 
 
-def _why_unusable(column: Column, row: int, levels: Levels) -> str:
-    cell = column.cells[row]
-    if is_missing(cell):
-        return f"no {column.name}"
-    if levels:
-        return f"{cell[:20]!r} is no {column.name} of the training rows"
-    return f"{cell[:20]!r} in {column.name} is no usable number"
+def preparation_notes(
+    scene: Scene, values: Floats, texts: Mapping[int, Column], rows: Ints, place: Callable[[int], str]
+) -> list[str]:
+    """On those of `rows` that were not scored just as they stand. `place` says where a row is."""
+    data, gaps, unseen, recased = scene.data, {}, {}, {}
+    for column in scene.input_columns:
+        cells = values[rows, column]
+        gaps[column] = np.isnan(cells)
+        if column in texts:
+            unseen[column] = ~gaps[column] & ~np.isin(cells, scene.values[:, column])
+            written, exact = texts[column].cells, set(data.levels[column])
+            inexact = np.array([written[row] not in exact for row in rows.tolist()], dtype=bool)
+            recased[column] = inexact & ~gaps[column] & ~unseen[column]
+
+    def note(found: Mapping[int, Bools], what: str, quoted: bool = True) -> str:
+        if not (affected := np.flatnonzero(np.any([np.zeros(len(rows), bool), *found.values()], axis=0))).size:
+            return ""
+        told = []
+        for at in affected[:MOST_EXAMPLES].tolist():
+            row, columns = int(rows[at]), [column for column, flags in found.items() if flags[at]]
+            cells = [
+                f"{texts[c].cells[row][:20]!r} in {data.columns[c]}" if quoted else data.columns[c] for c in columns
+            ]
+            more = f" and {len(cells) - MOST_EXAMPLES:,} more" if len(cells) > MOST_EXAMPLES else ""
+            told.append(f"{place(row)} ({', '.join(cells[:MOST_EXAMPLES])}{more})")
+        if len(affected) > MOST_EXAMPLES:
+            told.append(f"and {len(affected) - MOST_EXAMPLES:,} more")
+        return f"Scored {counted(len(affected), 'row')} with {what}: {', '.join(told)}."
+
+    notes = (
+        note(gaps, "a gap, filled as in training", quoted=False),
+        note(unseen, "a value that no training row has"),
+        note(recased, "a value in another letter case, taken as the same"),
+    )
+    return [note for note in notes if note]
 
 
 def _features(scene: Scene) -> list[int]:

@@ -30,8 +30,9 @@ def point_cells(result: Result) -> Cells:
     columns: list[tuple[str, Iterable[str | float]]] = [("#", scene.all_numbers.tolist()), *_names(scene, rows)]
     # A precomputed kernel's columns are the Gram matrix, which has a table of its own.
     shown = scene.needed_columns[len(scene.input_columns) :] if scene.precomputed else scene.needed_columns
+    values = scene.slice.filled(data.values[rows])
     for column in dict.fromkeys([*shown, *scene.plotted_columns]):
-        cells = [data.cell(column, value) for value in data.values[rows, column].tolist()]
+        cells = [data.cell(column, value) for value in values[:, column].tolist()]
         columns.append((data.columns[column], cells))
     if scene.tags:
         columns += zip(scene.tags, carried(data.labels[rows], len(scene.tags)).T.astype(int).tolist(), strict=True)
@@ -54,6 +55,9 @@ def point_cells(result: Result) -> Cells:
             columns += zip((f"f {tag}" for tag in scene.tags), said.decision.T.tolist(), strict=True)
     if len(scene.test_rows):
         columns.append(("set", ["training"] * len(scene.rows) + ["test"] * len(scene.test_rows)))
+    if np.isnan(data.values[np.ix_(rows, scene.input_columns)]).any():
+        gaps = (scene.slice.filled_columns(row) for row in data.values[rows])
+        columns.append(("filled", (", ".join(data.columns[column] for column in some) for some in gaps)))
     if data.changes is not None and data.changes.any():
         columns.append(("change", map(data.change_of, rows.tolist())))
     return [[heading for heading, _ in columns], *zip_longest(*(cells for _, cells in columns), fillvalue="")]

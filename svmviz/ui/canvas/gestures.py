@@ -16,6 +16,7 @@ SLIP = 5
 PICK_RADIUS = 10
 SPRAY_RADIUS = 32
 NOT_HERE = "A place in the margin view stands for no one input. Add, move and probe points on the slice."
+NO_NUMBERS = "This table has no input of numbers to draw along, so no point can be added, moved or probed."
 NO_COORDINATES = "These objects have no coordinates, only a kernel matrix, so none can be added, moved or probed."
 
 
@@ -23,6 +24,8 @@ def may_place(state: WindowState) -> bool:
     """False, with the reason on show, if a place on the plot stands for no input."""
     if state.document.scene.precomputed:
         state.messages.notify(NO_COORDINATES, topic="view")
+    elif not state.document.scene.has_slice:
+        state.messages.notify(NO_NUMBERS, topic="view")
     elif state.document.scene.in_margin_view:
         state.messages.notify(NOT_HERE, {"Show the slice": lambda: state.document.change(mode="slice")}, "view")
     return not state.document.scene.in_margin_view

@@ -15,7 +15,7 @@ from svmviz.learning.tasks.task import Key
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.new_rows import cross_hairs
-from svmviz.ui.canvas.points import PointStyles, coloured_by_target, target_marker
+from svmviz.ui.canvas.points import PointStyles, at_filled, coloured_by_target, target_marker
 from svmviz.ui.canvas.shading import tie_marker
 from svmviz.ui.charts.legend import Entry, Legend
 from svmviz.ui.charts.look import Look, faded
@@ -39,6 +39,7 @@ class Contents:
     stretched: bool
     changed_rows: bool
     tag_boundaries: tuple[str, ...]
+    filled: bool
     coincident: bool = True
     clusters: str = ""  # their count, in a width that the fit does not change
 
@@ -61,6 +62,7 @@ class Contents:
             stretched,
             changed_rows,
             () if scene.opened or scene.in_margin_view else scene.tags,
+            bool(at_filled(scene).any()),
         )
 
     def without(self, layers: frozenset[str]) -> "Contents":
@@ -190,6 +192,8 @@ def legend_entries(look: Look, contents: Contents) -> list[Entry]:
         entries.append((styles.hollow(styles.sides[1]), "test point"))
     if contents.changed_rows:
         entries.append((styles.changed, "added or edited"))
+    if contents.filled:
+        entries.append((styles.filled, "drawn at a filled gap"))
     if contents.slack:
         entries.append((look.pen(look.alarm, 1.4), "slack"))
     for label, colour, style in contents.overlays:

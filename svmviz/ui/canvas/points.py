@@ -41,6 +41,7 @@ class PointStyles:
     halo: Marker
     stacked: Marker  # on points that coincide
     changed: Marker
+    filled: Marker  # around a point whose place is a filled gap
 
     @staticmethod
     def hollow(marker: Marker) -> Marker:
@@ -90,6 +91,7 @@ class PointStyles:
             halo=Marker("circle", radius * 2 + 4 + more, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
             stacked=Marker("circle", radius / 3, look.ink, None),
             changed=Marker("hexagon", radius * 1.9 + more, None, look.accents[4], max(line, 1.5)),
+            filled=Marker("diamond", radius * 1.9 + more, None, look.accents[0], max(line * 0.8, 1.2)),
         )
 
 
@@ -132,6 +134,13 @@ def target_markers(look: Look, scene: Scene, targets: Floats, radius: float) -> 
     shares = np.clip((targets - low) / (high - low or 1), 0, 1)
     shades = np.rint(shares * (TARGET_SHADES - 1)) * 2 / (TARGET_SHADES - 1) - 1
     return [(target_marker(look, shade, radius), shades == shade) for shade in np.unique(shades).tolist()]
+
+
+def at_filled(scene: Scene) -> Bools:
+    """For each training point and then each test point, whether it is drawn at a filled coordinate."""
+    if scene.in_margin_view:
+        return np.zeros(len(scene.all_rows), dtype=bool)
+    return scene.slice.at_filled(scene.data.values)[scene.all_rows]
 
 
 def fading_of(scene: Scene) -> Ints | None:
@@ -213,6 +222,8 @@ def point_batches(
     if scene.data.changes is not None and scene.data.changes.any():
         everywhere = _Stamps(frame, np.concatenate([places, tests]), None)
         yield from everywhere.batches(styles.changed, scene.data.changes[scene.all_rows] > 0)
+    if (filled := at_filled(scene)).any():
+        yield from _Stamps(frame, scene.all_points, fading).batches(styles.filled, filled)
     stamps = _Stamps(frame, places, None if fading is None else fading[:count])
     yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted < count]), fade=False)
     fit = result.focus if result else None

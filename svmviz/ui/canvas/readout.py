@@ -11,6 +11,8 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.gestures import rounded
 from svmviz.ui.charts.frame import Frame
 
+MOST_NAMED = 2
+
 
 def readout(result: Result | None, frame: Frame, place: Floats, point: int | None = None) -> str:
     """f is taken at the place as it is printed, so that the two can be checked against each other."""
@@ -21,7 +23,8 @@ def readout(result: Result | None, frame: Frame, place: Floats, point: int | Non
     scene = result.scene
     if point is not None and scene.data.is_table:
         title = scene.data.title_of(int(scene.all_rows[point]))
-        return _said(scene, model, f" of {title}", scene.inputs_of(point)).removeprefix(" of ") if model else title
+        said = _said(scene, model, f" of {title}", scene.inputs_of(point)).removeprefix(" of ") if model else title
+        return said + _filled(scene, point)
     if model is None:
         return text
     if scene.hides_inputs and point is not None:  # its own f, which is not the slice's
@@ -30,6 +33,13 @@ def readout(result: Result | None, frame: Frame, place: Floats, point: int | Non
         return ""
     shown = vector(printed[0, :1], 13) if scene.plots_target or scene.has_lanes else text
     return _said(scene, model, shown, scene.slice.inputs_at(printed))
+
+
+def _filled(scene: Scene, point: int) -> str:
+    columns = scene.slice.filled_columns(scene.data.values[scene.all_rows[point]])
+    if len(columns) > MOST_NAMED:
+        return f", {len(columns):,} gaps filled"
+    return f", {' and '.join(scene.data.columns[column] for column in columns)} filled" if columns else ""
 
 
 def _said(scene: Scene, model: Model, place: str, inputs: Floats) -> str:

@@ -95,8 +95,11 @@ class Predicting(QObject):
         table = table_to_predict(read(path))
         with naming(path):
             rows = new_rows(scene, table)
-        answers = answers_for(scene, model, rows.values)
-        news = [f"Predicted {counted(len(answers.rows), 'row')} of {path.name}.", *prediction_notes(rows, answers)]
+        answers = answers_for(scene, model, rows.values, rows.usable)
+        news = [
+            f"Predicted {counted(len(answers.rows), 'row')} of {path.name}.",
+            *prediction_notes(scene, rows, answers),
+        ]
         return partial(self._show, rows, path.name, " ".join(news))
 
     def _show(self, rows: NewRows, file_name: str, news: str) -> None:
@@ -106,7 +109,7 @@ class Predicting(QObject):
     def _write(self, path: Path, rows: NewRows, scene: Scene, model: Model) -> NextStep:
         with naming(self._on_plot.file_name):
             rows = matched(rows, scene)
-        answers = answers_for(scene, model, rows.values)
+        answers = answers_for(scene, model, rows.values, rows.usable)
         write_file(path, FOR_EXCEL + predictions_csv(scene, rows.table, answers))
-        news = [f"Exported {path.name}.", *prediction_notes(rows, answers)]
+        news = [f"Exported {path.name}.", *prediction_notes(scene, rows, answers)]
         return partial(self._state.messages.notify, " ".join(news))

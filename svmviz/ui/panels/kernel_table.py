@@ -80,9 +80,8 @@ class KernelTablePanel(Panel):
     def job(self, result: Result) -> Callable[[], Fits]:
         scene, shown = result.scene, self.result
         used = self.state.last_used
-        kernels = list(
-            ({name: used.kernel(name) for name in used.to_compare()} | {scene.kernel.name: scene.kernel}).values()
-        )
+        suited = {name: used.kernel(name).suited_to(scene.sample.scaled) for name in used.to_compare()}
+        kernels = list((suited | {scene.kernel.name: scene.kernel}).values())
         known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.machine == scene.machine else {}
         return lambda: _fit_each(scene, kernels, known | {scene.kernel: result})
 

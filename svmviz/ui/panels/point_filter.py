@@ -13,6 +13,10 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.widgets.stock import Chooser, describe, label
 
 
+def _with_gaps(scene: Scene) -> Ints:
+    return np.flatnonzero(np.isnan(scene.data.values[:, scene.input_columns]).any(axis=1)[scene.all_rows])
+
+
 def kinds_for(scene: Scene) -> dict[str, str]:
     labelled = scene.has(Capability.CLASSIFIES) or scene.has(Capability.TAGS)
     wrong = "Mistakes" if labelled else "Outliers" if scene.task.key.wrong else ""
@@ -21,6 +25,7 @@ def kinds_for(scene: Scene) -> dict[str, str]:
         "support": "Support vectors" if scene.machine.has(Capability.SUPPORT_VECTORS) else "",
         "wrong": wrong,
         "test": "Test rows" if len(scene.test_rows) else "",
+        "filled": "Filled rows" if len(_with_gaps(scene)) else "",
         "selected": "Selected",
     }
     return {kind: title for kind, title in kinds.items() if title}
@@ -49,6 +54,8 @@ class PointFilter:
             return everything
         if self.kind == "selected":
             return np.flatnonzero(np.isin(scene.indices if scene.whole else everything, self.selected))
+        if self.kind == "filled":
+            return _with_gaps(scene)
         if self.kind == "test":
             return everything[len(scene.rows) :]
         if model is None or (said := result.all_predictions) is None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTableView
 
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
@@ -45,6 +45,7 @@ _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipR
 _ALIGNMENT, _BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _EDIT, _FOREGROUND = Qt.ItemDataRole.EditRole.value, Qt.ItemDataRole.ForegroundRole.value
+_FONT = Qt.ItemDataRole.FontRole.value
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _ROOT = QModelIndex()
@@ -54,7 +55,8 @@ CELL_MARGINS = 10  # the least gap between the texts of two columns
 def _columns_of(result: Result) -> dict[int, NDArray[Any]]:
     scene, model = result.scene, result.model
     plotted = scene.plotted_columns or (0,)  # with none, neither column is shown
-    across, up = (scene.data.values[scene.all_rows, plotted[end]] for end in (0, -1))
+    values = scene.slice.filled(scene.data.values) if scene.has_slice else scene.data.values
+    across, up = (values[scene.all_rows, plotted[end]] for end in (0, -1))
     columns: dict[int, NDArray[Any]] = {NUMBER: scene.all_numbers, ACROSS: across, UP: up, SIDE: scene.all_targets}
     if scene.data.names is not None:
         columns[NAME] = scene.data.names[scene.all_rows]
@@ -144,11 +146,30 @@ class PointModel(QAbstractTableModel):
             rank = self._ranks[index.row()]
             wrong = self._columns[PREDICTED][rank] != self._columns[SIDE][rank]
             return QColor(self._state.theme.look.alarm) if wrong else None
+        if role in (_FONT, _FOREGROUND, _TOOLTIP, _EDIT) and self._is_gap(index):
+            return self._about_gap(index, role)
         if role == _EDIT and index.column() in (ACROSS, UP):
             return repr(float(self._columns[index.column()][self._ranks[index.row()]])).removesuffix(".0")
         if role == _TOOLTIP:
             return as_tooltip(self._text(index, 200))
         return self._text(index, 200) if role == _EDIT else None
+
+    def _is_gap(self, index: Index) -> bool:
+        if index.column() not in (ACROSS, UP) or self.result is None:
+            return False
+        scene = self.result.scene
+        plotted = scene.plotted_columns[index.column() - ACROSS :][:1]
+        return bool(np.isnan(scene.data.values[scene.all_rows[self._ranks[index.row()]], plotted]).any())
+
+    def _about_gap(self, index: Index, role: int) -> Any:
+        if role == _FONT:
+            font = QFont(self._table.font())
+            font.setItalic(True)
+            return font
+        if role == _TOOLTIP:
+            filling = self._text(index, 200).strip("()")
+            return as_tooltip(f"A gap, filled with the training rows' median, {filling}" if filling else "A gap")
+        return QColor(self._state.theme.look.muted) if role == _FOREGROUND else ""
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = (ACROSS, UP, SIDE) if self._state.document.scene.has(Capability.TWO_SIDES) else (ACROSS, UP)
@@ -159,6 +180,8 @@ class PointModel(QAbstractTableModel):
         scene, typed = state.document.scene, typed_number(str(value).strip())
         if self.result is None or not state.document.shares_points(self.result.scene):
             return False
+        if typed == "" and self._is_gap(index):
+            return True
         if column == SIDE:
             sign = dict(zip(scene.labelling.side_names, (-1, 1), strict=True)).get(str(value).strip(), typed)
             if sign not in (-1, 1):
@@ -205,6 +228,8 @@ class PointModel(QAbstractTableModel):
             return f"{value}, {change}" if change and room > WIDTHS[NUMBER] else f"{'*' * bool(change)}{value}"
         if column == NAME:
             return str(value)
+        if self._is_gap(index):
+            return "" if np.isnan(value) else f"({_within(float(value), room - 2)})"
         return _within(float(value), room)
 
 

@@ -59,15 +59,17 @@ class ColumnTicks(ElidingBox):
         self._chosen, self._names_itself = chosen, names_itself
         self._titles: dict[int, str] = {}
         self._ticked: set[int] = set()
+        self._usable: set[int] = set()
         self._follows_plot = False
 
         self._list = _TickList()
         self._list.flipped.connect(self._flip)
         self._refusal = label("One column must stay ticked.", "muted", wrap=True)
+        self.plotted = button("Plotted", "Train on whichever columns are plotted", self._follow_plot)
         shortcuts = QHBoxLayout()
         if about == INPUTS:
-            shortcuts.addWidget(button("All", "Tick every column", lambda: self._offer(set(self._titles))))
-            shortcuts.addWidget(button("Plotted", "Train on whichever columns are plotted", self._follow_plot))
+            shortcuts.addWidget(button("All", "Tick every usable column", lambda: self._offer(self._usable)))
+            shortcuts.addWidget(self.plotted)
         else:
             self._list.setAccessibleName(f"Columns for {about[0]}")
         self._popup = QFrame(self, Qt.WindowType.Popup)
@@ -79,18 +81,26 @@ class ColumnTicks(ElidingBox):
         layout.addWidget(self._list)
         layout.addWidget(self._refusal)
 
-    def show_columns(self, titles: Mapping[int, str], ticked: Collection[int], follows_plot: bool) -> None:
+    def show_columns(
+        self, titles: Mapping[int, str], ticked: Collection[int], follows_plot: bool, passed_over: Collection[int] = ()
+    ) -> None:
+        self._usable = titles.keys() - set(passed_over)
         wanted = set(ticked) & titles.keys()
         if (titles, wanted, follows_plot) == (self._titles, self._ticked, self._follows_plot):
             return
         if titles != self._titles:
             self._list.clear()
-            for title in titles.values():
-                QListWidgetItem(title, self._list).setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            for key, title in titles.items():
+                item = QListWidgetItem(title, self._list)
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+                if key in passed_over:
+                    font = item.font()
+                    font.setItalic(True)
+                    item.setFont(font)
         self._titles, self._ticked, self._follows_plot = dict(titles), wanted, follows_plot
         for row, key in enumerate(titles):
             self._list.item(row).setCheckState(Qt.CheckState.Checked if key in wanted else Qt.CheckState.Unchecked)
-        count = "plotted" if follows_plot else f"{len(wanted):,} of {len(titles):,}"
+        count = "plotted" if follows_plot else f"{len(wanted):,} of {len(self._usable | wanted):,}"
         noun = "column" if len(titles) == 1 else "columns"
         self.setItemText(0, f"Train on: {count}" if self._names_itself else f"{count.capitalize()} {noun}")
 

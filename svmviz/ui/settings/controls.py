@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from svmviz.learning.kernels import ALL_KERNELS, KERNELS, Precomputed
 from svmviz.learning.scaling import SCALINGS
+from svmviz.scene import edits
 from svmviz.scene.matrix import could_be_matrix, with_precomputed_kernel
 from svmviz.scene.scene import InputError
 from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
@@ -74,7 +75,9 @@ class Controls(QScrollArea):
         self._refresh()
 
     def _setter(self, attribute: str) -> Callable[[Any], None]:
-        return lambda value: self._state.document.change(**{attribute: value})
+        return lambda value: self._state.document.edit(
+            edits.with_settings(self._state.document.scene, **{attribute: value})
+        )
 
     def _choose_kernel(self, name: str) -> None:
         if name == Precomputed.name:

@@ -3,19 +3,43 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import class_name, counted
 from svmviz.scene import edits
-from svmviz.scene.dataset import Columns
+from svmviz.scene.dataset import Columns, Dataset
 from svmviz.scene.generators import NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.redrawing import redrawn
+from svmviz.scene.scene import Scene
+from svmviz.scene.spec import GAPS
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, column, label
+
+FEWEST_GROUPS = 5  # one for each fold
+UNGROUPED, COPIES = "none", "copies"
+
+
+def _input_titles(scene: Scene) -> dict[int, str]:
+    """Those that were passed over come last, and say why."""
+    data = scene.data
+    titles = {at: column_title(data.columns[at], at in data.levels) for at in data.usable}
+    titles |= {at: f"{data.columns[at]} (passed over: {holds})" for at, holds in data.passed_over.items()}
+    return {at: title for at, title in titles.items() if at != scene.target_column}
+
+
+def _subject_columns(data: Dataset) -> list[int]:
+    """Those whose values could each stand for a subject with several rows."""
+    found = []
+    for at in (*data.passed_over, *data.usable):
+        cells = data.values[:, at][~np.isnan(data.values[:, at])]
+        if not (cells % 1).any() and FEWEST_GROUPS <= len(np.unique(cells)) < len(cells):
+            found.append(at)
+    return found
 
 
 class TableForm(QWidget):
@@ -33,40 +57,75 @@ class TableForm(QWidget):
             Chooser("Horizontal axis", "The column drawn across", partial(self._choose_axis, 0)),
             Chooser("Vertical axis", "The column drawn upwards", partial(self._choose_axis, 1)),
         )
+        meaning = "A gap in a column of numbers gets the training rows' median. In text it is a value of its own"
+        self._gaps = Chooser("Gaps", meaning, self._choose_gaps)
+        meaning = "Rows that agree in this column, and copied rows, stay on one side of every split and fold"
+        self._groups = Chooser("Groups", meaning, self._choose_groups)
+        self._subjects: list[int] = []
+        self._searched: object = None  # the table that they are of
         self._lacking = label(style="muted", wrap=True)
         self._form = form = QFormLayout()
         form.setHorizontalSpacing(4)
-        choosers = self._target, self._positive, *self._axes
-        for name, chooser in zip(("Target", "+1", "Across", "Up"), choosers, strict=True):
+        choosers = self._target, self._positive, *self._axes, self._groups
+        for name, chooser in zip(("Target", "+1", "Across", "Up", "Groups"), choosers, strict=True):
             chooser.setMinimumWidth(60)
             form.addRow(name, chooser)
         layout = column(self, label("Data", "section"), self._inputs)
         layout.addLayout(form)
+        layout.addWidget(self._gaps)
         layout.addWidget(self._lacking)
 
     def refresh(self) -> None:
         scene = self._state.document.scene
         data, target = scene.data, scene.target_column
         named = data.classes != ("-1", "+1") and not scene.tags
-        self.setVisible(len(data.columns) > 2 or named or scene.spec.train_on is not None)
-        titles = {at: column_title(name, at in data.levels) for at, name in enumerate(data.columns) if at != target}
-        self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None)
+        gaps = np.isnan(data.values[:, scene.input_columns])
+        self.setVisible(len(data.columns) > 2 or named or scene.spec.train_on is not None or bool(gaps.any()))
+        titles = _input_titles(scene)
+        self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None, data.passed_over)
         self._inputs.setVisible(len(titles) > 1 and not scene.precomputed)
-        numbers = {at: data.columns[at] for at in data.numeric}
+        self._inputs.plotted.setVisible(scene.has_slice)
+        in_use = *scene.plane.axes, *scene.needed_columns
+        numbers = {at: data.columns[at] for at in data.numeric if at not in data.passed_over or at in in_use}
         for chooser, axis, component in zip(self._axes, scene.plane.axes, COMPONENT_TITLES, strict=True):
             if scene.along_components:
                 chooser.show_options({component: component} | numbers, component)
-            else:
+            elif scene.has_slice:
                 chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
-            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.precomputed and not scene.in_margin_view)
+            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.in_margin_view)
         if target is not None:
             self._target.show_options(numbers, target)
         self._form.setRowVisible(self._target, target is not None and not scene.precomputed)
         self._positive.show_options(dict(enumerate(map(class_name, data.classes))), scene.spec.positive)
         self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES) and (named or not scene.spec.positive))
-        lacking = len(data.labels) - len(scene.rows) - len(scene.test_rows)
-        self._lacking.setText(f"{counted(lacking, 'row')} left out: missing values")
-        self._lacking.setVisible(lacking > 0)
+        self._show_groups(scene)
+        self._gaps.show_options(GAPS, scene.spec.gaps)
+        self._gaps.setVisible(bool(gaps.any()) and not scene.precomputed)
+        filled, lacking = np.count_nonzero(gaps[scene.all_rows]), len(data.labels) - len(scene.all_rows)
+        news = [f"{counted(filled, 'gap')} filled"] if filled else []
+        news += [f"{counted(lacking, 'row')} left out: missing values"] if lacking else []
+        self._lacking.setText("\n".join(news))
+        self._lacking.setVisible(bool(news))
+
+    def _show_groups(self, scene: Scene) -> None:
+        data, spec = scene.data, scene.spec
+        if (table := (scene.origin, data.columns, len(data.labels))) != self._searched:  # a drag must not pay for it
+            self._searched, self._subjects = table, _subject_columns(data) if data.is_table else []
+        subjects = [at for at in self._subjects if at != scene.target_column and not scene.precomputed]
+        columns = {at: data.columns[at] for at in (*subjects, spec.groups) if at is not None}
+        current = UNGROUPED if not spec.grouped else COPIES if spec.groups is None else spec.groups
+        self._groups.show_options({UNGROUPED: "None", COPIES: "Copies only", **columns}, current)
+        self._form.setRowVisible(self._groups, bool(columns))
+
+    def _choose_gaps(self, gaps: str) -> None:
+        self._state.document.edit(edits.with_settings(self._state.document.scene, gaps=gaps))
+
+    def _choose_groups(self, chosen: int | str) -> None:
+        document = self._state.document
+        if chosen == UNGROUPED:
+            document.change(grouped=False, groups=None)
+        else:
+            document.change(grouped=True, groups=chosen if isinstance(chosen, int) else None)
 
     def _train_on(self, columns: Columns | None) -> None:
         """The target stays the target, whichever inputs are chosen."""
@@ -76,7 +135,9 @@ class TableForm(QWidget):
             scene = edits.with_axis(scene, 1, target)
         elif columns is not None and target is not None and target in (scene.spec.train_on or ()):
             columns = tuple(sorted((*columns, target)))  # an input again under another target or machine
-        self._state.document.edit(scene.but(train_on=columns, target=None if columns is None else target))
+        self._state.document.edit(
+            edits.with_settings(scene, train_on=columns, target=None if columns is None else target)
+        )
 
     def _choose_target(self, chosen: int) -> None:
         self._state.document.edit(edits.with_target(self._state.document.scene, chosen))

@@ -9,10 +9,11 @@ from svmviz.report.words import number
 from svmviz.scene.dataset import Part
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import check_box, describe, label
+from svmviz.ui.widgets.stock import as_tooltip, check_box, describe, label
 
 MOST_NAMED = 40
 ROW_HEIGHT = 17
+WIDEST_CELL = 28  # in characters
 
 
 def whole_row(scene: Scene, row: int) -> list[tuple[str, str]]:
@@ -27,9 +28,13 @@ def whole_row(scene: Scene, row: int) -> list[tuple[str, str]]:
         cells.append(("set", "test"))
     if change := data.change_of(row):
         cells.append(("change", change))
-    for column, name in enumerate(data.columns):
-        cell = data.cell(column, data.values[row, column])
-        cells.append((name, cell if isinstance(cell, str) else number(cell, 12)))
+    values, filled = scene.slice.filled(data.values[[row]])[0], scene.slice.filled_columns(data.values[row])
+    for column in (*data.usable, *data.passed_over):
+        cell = data.cell(column, values[column])
+        text = cell if isinstance(cell, str) else number(cell, 12)
+        if column in filled:
+            text = f"{text} (filled)" if text else "(missing)"
+        cells.append((data.columns[column] + " (passed over)" * (column in data.passed_over), text))
     return cells
 
 
@@ -44,6 +49,7 @@ class Cells(QTableWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWordWrap(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(8)
 
@@ -54,7 +60,9 @@ class Cells(QTableWidget):
             item = QTableWidgetItem(texts[1])
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             self.setItem(0, column, item)
-            self.setColumnWidth(column, max(map(self.fontMetrics().horizontalAdvance, texts)) + 16)
+            heading, cell, most = map(self.fontMetrics().horizontalAdvance, (*texts, "8" * WIDEST_CELL))
+            item.setToolTip(as_tooltip(texts[1]) if cell > most else "")
+            self.setColumnWidth(column, max(heading, min(cell, most)) + 16)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar = self.horizontalScrollBar()
@@ -88,7 +96,16 @@ class RowBar(QFrame):
     def _refresh(self) -> None:
         state, scene = self._state, self._state.document.scene
         self.setVisible(scene.data.is_table)
-        shown = scene.data, scene.task, state.selection.selected.tobytes(), state.tools.locked, state.theme.look
+        selected = state.selection.selected.tobytes()
+        shown = (
+            scene.data,
+            scene.task,
+            scene.input_columns,
+            scene.spec.gaps,
+            selected,
+            state.tools.locked,
+            state.theme.look,
+        )
         if self.isHidden() or shown == self._shown:
             return
         self._shown, rows = shown, scene.all_rows[state.selection.selected]

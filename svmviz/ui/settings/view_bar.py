@@ -12,6 +12,7 @@ from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.capabilities import Capability
 from svmviz.scene import edits
 from svmviz.scene.plane import ALONG, MODES
+from svmviz.scene.reading.choice import listed
 from svmviz.scene.scene import Scene
 from svmviz.ui.settings.parameter_control import Entry, Slider, typed_number
 from svmviz.ui.state.window_state import WindowState
@@ -37,8 +38,8 @@ def _about_margin_view(scene: Scene) -> str:
 
 def _first_to_hold(scene: Scene) -> int:
     """Not a constant column, such as an image's corner, which has nowhere to slide."""
-    held = scene.held_columns
-    return next((column for column in held if len(np.unique(scene.values[:, column])) > 1), held[0])
+    held, values = scene.held_columns, scene.slice.filled(scene.values)
+    return next((column for column in held if len(np.unique(values[:, column])) > 1), held[0])
 
 
 class ViewBar(QFrame):
@@ -129,7 +130,7 @@ class ViewBar(QFrame):
         scene, column = self._scene, self._column.key
         if levels := scene.data.levels.get(column):
             return 0, len(levels) - 1, len(levels) - 1
-        cells = scene.values[:, column] if len(scene.rows) else np.zeros(1)
+        cells = scene.slice.filled(scene.values)[:, column] if len(scene.rows) else np.zeros(1)
         return float(cells.min()), float(cells.max()), STEPS
 
     def _hold(self, value: float) -> None:
@@ -149,7 +150,7 @@ class ViewBar(QFrame):
         text, levels = self._entry.text().strip(), self._scene.data.levels.get(self._column.key)
         value = (levels.index(text) if text in levels else text) if levels else typed_number(text)
         if isinstance(value, str) or not abs(value) <= MAX_COORDINATE:
-            wanted = f"one of {', '.join(levels)}" if levels else "a number such as 1.25"
+            wanted = f"one of {listed(levels)}" if levels else "a number such as 1.25"
             self._state.messages.notify(f"A held value is {wanted}, not {text!r}. The slice is unchanged.")
         else:
             self._hold(value)

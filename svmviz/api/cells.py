@@ -1,0 +1,115 @@
+"""The cells of a DataFrame, an array or a list of rows, column by column: numbers, text and gaps.
+
+pandas is known by its methods, and never imported.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.learning.arrays import MAX_COORDINATE, Floats
+from svmviz.learning.preparation import FEW_VALUES
+from svmviz.scene.reading.table import Column, is_missing
+
+
+def is_gap(cell: object) -> bool:
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType") or bool(cell != cell)
+
+
+def _number(cell: Any) -> float | None:
+    """NaN for a gap, and None for what is no number."""
+    if is_gap(cell) or (isinstance(cell, str) and is_missing(cell.strip())):
+        return math.nan
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return None
+
+
+def _text(cell: object) -> str:
+    """Empty for a gap. One gap turns pandas' whole numbers into floats, which must not rename them."""
+    return "" if is_gap(cell) else str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column."""
+
+    name: str  # as a message calls it
+    cells: NDArray[Any]
+    categorical: bool = False
+
+    @cached_property
+    def _read(self) -> list[float | None]:
+        return [_number(cell) for cell in self.cells.tolist()]
+
+    @cached_property
+    def holds_text(self) -> bool:
+        """Among measurements, a word is a slip, and `numbers` will name it. Among a few codes it is one more."""
+        if self.categorical or self.cells.dtype.kind in "biuf":
+            return self.categorical
+        words = [cell for cell, number in zip(self.cells, self._read, strict=True) if number is None]
+        numbers = [number for number in self._read if number is not None and not math.isnan(number)]
+        measured = len(set(numbers)) > FEW_VALUES or not all(number.is_integer() for number in numbers)
+        is_text = all(isinstance(word, str) for word in words) and not (measured and len(numbers) > len(words))
+        return bool(words) and is_text
+
+    def numbers(self) -> Floats:
+        if self.cells.dtype.kind in "biuf":
+            numbers = self.cells.astype(float)
+        elif None in self._read:
+            raise self._no_number(self._read.index(None))
+        else:
+            numbers = np.array(self._read, dtype=float)
+        if len(huge := np.flatnonzero(np.abs(numbers) > MAX_COORDINATE)):
+            raise self._no_number(int(huge[0]))
+        return numbers
+
+    def _no_number(self, row: int) -> ValueError:
+        cell = self.cells[row]
+        shown = cell if isinstance(cell, Number) else repr(str(cell)[:40])
+        return ValueError(
+            f"the column {self.name} of X must hold a number within ±{MAX_COORDINATE:g}, or a gap, "
+            f"in every row: X[{row}] has {shown}"
+        )
+
+    def as_text(self) -> Column:
+        return Column(self.name, [_text(cell) for cell in self.cells], np.full(len(self.cells), np.nan), numeric=False)
+
+
+def columns_in(X: Any, one_column: bool = False) -> list[Cells]:
+    """With `one_column`, a flat X is a column and no mistake."""
+    if hasattr(X, "columns") and hasattr(X, "items"):
+        return [Cells(repr(str(name)), _array(cells), cells.dtype.name == "category") for name, cells in X.items()]
+    rows = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+    rows = rows[:, None] if rows.ndim == 1 and one_column else rows
+    if rows.ndim != 2 or not rows.shape[1]:
+        raise ValueError(f"X must have one row per point, all of one length, not shape {rows.shape}")
+    names = map(repr, map(str, X.columns)) if hasattr(X, "columns") else map(str, range(rows.shape[1]))
+    return [Cells(name, cells) for name, cells in zip(names, rows.T, strict=True)]
+
+
+def _array(series: Any) -> NDArray[Any]:
+    plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf"
+    return np.asarray(series if plain else series.astype(object))
+
+
+def coded(columns: list[Cells]) -> tuple[Floats, dict[int, tuple[str, ...]]]:
+    """As a scene holds them; and the values of each column of text, which its cells index."""
+    values, levels = np.empty((len(columns[0].cells), len(columns)), order="F"), {}
+    for at, column in enumerate(columns):
+        if not column.holds_text:
+            values[:, at] = column.numbers()
+            continue
+        texts = column.as_text().cells
+        found = tuple(sorted(set(texts) - {""}))
+        code = {text: float(position) for position, text in enumerate(found)}
+        values[:, at] = [code.get(text, math.nan) for text in texts]
+        if found:
+            levels[at] = found
+    return values, levels
