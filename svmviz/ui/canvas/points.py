@@ -184,7 +184,6 @@ def _markers(look: Look, scene: Scene, rows: Ints, radius: float) -> list[tuple[
     if coloured_by_target(scene) and len(scene.rows) and scene.target_column is not None:
         return target_markers(look, scene, scene.data.values[rows, scene.target_column], radius)
     kinds = scene.labelling.styles(scene.data.labels[rows])
-    kinds = kinds if scene.tags else kinds % 10
     return [
         (side_marker(look, style, radius), kinds == style) for style in np.bincount(kinds).nonzero()[0][::-1].tolist()
     ]
