@@ -65,13 +65,11 @@ def test_a_fit_without_a_model_is_saved_too(reloaded, y):
     assert reloaded(fit).message == fit.message
 
 
-def test_only_scenes_are_saved_and_loaded(tmp_path):
+def test_only_scenes_are_saved(tmp_path):
     table = tmp_path / "table.csv"
     FRAME.to_csv(table)
     with pytest.raises(ValueError, match=r"must end in \.svmviz"):
         svmviz.fit(X, Y).save(table)
-    with pytest.raises(ValueError, match="a table, not a scene"):
-        svmviz.load(table)
     with pytest.raises(FileNotFoundError):
         svmviz.load(tmp_path / "none.svmviz")
 

@@ -108,3 +108,37 @@ def test_a_sigma_that_nobody_gave_is_from_the_data(scale, sigma):
     assert (fit.kernel.sigma, f"Gaussian(sigma={sigma}.0)" in repr(fit)) == (sigma, True)
     assert svmviz.fit(np.array(X) * 3, y, fit.kernel).kernel.sigma == sigma
     assert svmviz.fit(X, y, svmviz.Gaussian(1)).kernel.sigma == 1
+
+
+def test_cross_validation_keeps_a_subject_s_rows_together():
+    random, who = np.random.default_rng(1), np.repeat(np.arange(40), 3)
+    X, y = random.normal(size=(40, 5))[who] + random.normal(size=(120, 5)) / 100, (np.arange(40) % 2)[who]
+    leaky, honest = (svmviz.fit(X, y, svmviz.Gaussian(0.5), groups=groups).cv_scores for groups in (None, who))
+    assert (leaky["accuracy"] > 0.9, honest["accuracy"] < 0.65) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "form", [FORMS[name] for name in ("frame", "categorical", "nullable")] + [lambda frame: frame.astype({"age": "f4"})]
+)
+@pytest.mark.parametrize("label", [Y, np.arange(40) % 3, np.linspace(0, 9, 40) ** 2], ids=["two", "three", "number"])
+def test_a_frame_loads_as_its_csv_does(tmp_path, form, label):
+    frame = form(FRAME.assign(day=pd.date_range("2020-01-01", periods=40), id=np.arange(40) + 1, target=label))
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    with pytest.warns(UserWarning, match=".") as notes:
+        ours, theirs = svmviz.load(frame), svmviz.load(tmp_path / "table.csv")
+    told = [str(note.message) for note in notes]
+    assert told[: len(told) // 2] == told[len(told) // 2 :]
+    assert (repr(ours), ours.trained_on, ours.scale) == (repr(theirs), theirs.trained_on, "standard")
+    assert np.array_equal(ours.decision_function(FULL), theirs.decision_function(FULL))  # which lacks day and id
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_load_asks_for_an_unclear_label_and_keeps_the_index():
+    frame = pd.DataFrame({"a": FRAME.age, "status": Y, "b": RANDOM.normal(size=40), "spread": RANDOM.normal(size=40)})
+    with pytest.raises(ValueError, match=r"'status'.*label= names"):
+        svmviz.load(frame)
+    frame = frame.assign(status=[None, *Y[1:]]).rename(index="P{}".format)
+    fit = svmviz.load(frame, label="status")
+    assert (fit.y.tolist(), fit.names.tolist()) == (Y[1:].tolist(), frame.index[1:].tolist())
+    with pytest.raises(TypeError, match="a path or a pandas DataFrame, not list"):
+        svmviz.load([[1, 2]])

@@ -1,10 +1,10 @@
-"""The three ways to a Fit: from arrays, from the window and from a file."""
+"""The three ways to a Fit: from arrays, from the window, and from a file or a table."""
 
 import warnings
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from types import UnionType
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -107,17 +107,18 @@ def explore(
     return Fit._of_scene(*left) if left else None
 
 
-def load(path: str | PathLike[str]) -> Fit:
-    """Train the scene in a .svmviz file, as the window, `svmviz fit --save` or `Fit.save` wrote it."""
-    from svmviz.scene.lesson import Lesson
-    from svmviz.scene.reading import read_any
-    from svmviz.scene.scene import Scene
+def load(path: str | PathLike[str] | Any, *, label: object = None) -> Fit:
+    """Train a saved scene; or the first model of a data file or a DataFrame, as the window and `svmviz fit` do.
 
-    source = read_any(Path(path).resolve(strict=True))
-    if not isinstance(source, Scene):
-        kind = "lesson" if isinstance(source, Lesson) else "table"
-        raise ValueError(f"{path} is a {kind}, not a scene: open it in the window and save it as one")
-    return Fit._of_scene(source, source.train())
+    `label` names the column to predict. It is needed only where that is unclear, and then a ValueError says so.
+    Notes on how the table was read are warnings.
+    """
+    from svmviz.api.loading import first_scene
+
+    scene, notes = first_scene(path, None if label is None else str(label))
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return Fit._of_scene(scene, scene.train())
 
 
 def _asked(

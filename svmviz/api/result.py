@@ -142,6 +142,14 @@ class Fit:
         """For `OneClass(clusters=True)` on up to 1,000 points with coordinates: each one's cluster, or −1 if none."""
         return clusters_of(self._model) if self._model.has(Capability.CLUSTERS) else None
 
+    @cached_property
+    def cv_scores(self) -> dict[str, float | None] | None:
+        """Five-fold scores, with the preparation learned afresh in each fold; None where they cannot be had."""
+        from svmviz.analysis.scored import Scored
+
+        scored = Scored.cross_validated(self._model)
+        return dict(scored.scores) if scored else None
+
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row of X. The class is the +1 one where f ≥ 0; with more classes or tags, a column for each.
 

@@ -61,7 +61,8 @@ def line(train):
 
 @pytest.fixture
 def iris(train):
-    return lambda *flags: train(text_of(*X.T, SPECIES, header="a,b,c,d,species"), "--train-on", *flags)
+    table = text_of(*X.T, SPECIES, header="a,b,c,d,species")
+    return lambda *flags: train(table, "--scale", "none", "--train-on", *flags)
 
 
 REORDERED = text_of(*NEW.T[::-1], header="d,c,b,a")
@@ -85,7 +86,9 @@ def test_many_classes_agree_with_scikit_learn(iris):
 
 
 def test_regression_with_indicators_agrees_with_scikit_learn(iris):
-    predict = iris("a", "species", "--machine", "svr", "--label", "d", "--sigma", 1, "--scale", "range")
+    predict = iris(
+        "a", "species", "--machine", "svr", "--label", "d", "--sigma", 1, "--scale", "range", "--C", 1, "--epsilon", 0.1
+    )
     kinds = IRIS.target_names[IRIS.target][1::6]
     predicted, decision = answers(predict(text_of(kinds, NEW[:, 0], header="species,a")))
     old, new = (np.c_[x[:, 0], names[:, None] == IRIS.target_names] for x, names in ((X, SPECIES), (NEW, kinds)))
@@ -94,10 +97,14 @@ def test_regression_with_indicators_agrees_with_scikit_learn(iris):
     assert list(map(float, predicted)) == decision
     unseen = predict("species,a\nsetosa,5\nrose,5\n")
     assert answers(unseen)[1] == pytest.approx(theirs.predict([[5, 1, 0, 0], [5, 0, 0, 0]]), abs=1e-5)
+    assert "1 row with a value that no training row has: line 3 ('rose' in species)" in unseen.err
+    shouted = predict("species,a\nSETOSA,5\n")
+    assert answers(shouted)[1] == pytest.approx(answers(unseen)[1][:1])
+    assert "1 row with a value in another letter case, taken as the same: line 2 ('SETOSA' in species)" in shouted.err
 
 
 def test_one_class_agrees_with_scikit_learn(iris):
-    predicted, decision = answers(iris("all", "--machine", "one-class", "--nu", 0.3, "--sigma", 1)(REORDERED))
+    predicted, decision = answers(iris(*"abcd", "--machine", "one-class", "--nu", 0.3, "--sigma", 1)(REORDERED))
     theirs = OneClassSVM(nu=0.3, **GAUSSIAN).fit(X)
     assert predicted == list(map(str, theirs.predict(NEW)))
     assert decision == pytest.approx(theirs.decision_function(NEW), abs=1e-5)

@@ -18,7 +18,7 @@ ROWS = "id,x₂,x₁\n007,0.5,1.25\n008,,1\n009,0.25,-3\n"
 
 def line():
     """f = x₁ − 1."""
-    return scene_of([(2, 0), (2, 1)], [(0, 0), (0, 1)], machine=SVM(math.inf))
+    return scene_of([(2, 0), (2, 1)], [(0, 0), (0, 1)], machine=SVM(math.inf), gaps="skip")
 
 
 @pytest.fixture
@@ -61,6 +61,14 @@ def test_new_rows_are_drawn_in_their_class_follow_the_fit_and_can_be_cleared(app
     app.command("Data", "Clear new rows")
     assert drawn(app)[1] == []
     assert "new row" not in record(app.canvas).texts
+
+
+def test_a_new_row_with_a_gap_is_drawn_at_the_median_with_a_note(app, predict):
+    show(app, line().but(gaps="fill"), None)
+    predict(ROWS)
+    axes, hairs, _ = drawn(app)
+    assert_at(hairs, axes.pixels([(1.25, 0.5), (1, 0.5), (-3, 0.25)]))
+    assert "Predicted 3 rows of rows.csv. Scored 1 row with a gap, filled as in training: line 3 (x₂)." in news(app)
 
 
 def test_the_export_is_the_command_line_s_table_for_the_latest_fit(app, predict, monkeypatch, tmp_path):

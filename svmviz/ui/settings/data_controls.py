@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import class_name, counted
-from svmviz.scene import edits
+from svmviz.scene import edits, sampling
 from svmviz.scene.dataset import Columns, Dataset
 from svmviz.scene.generators import NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.plane import COMPONENT_TITLES
@@ -125,7 +125,7 @@ class TableForm(QWidget):
         if chosen == UNGROUPED:
             document.change(grouped=False, groups=None)
         else:
-            document.change(grouped=True, groups=chosen if isinstance(chosen, int) else None)
+            document.edit(sampling.with_groups(document.scene, chosen if isinstance(chosen, int) else None))
 
     def _train_on(self, columns: Columns | None) -> None:
         """The target stays the target, whichever inputs are chosen."""
