@@ -8,7 +8,7 @@ import pytest
 from svmviz.scene.reading import workbook as workbooks
 from tests.scene.samples import ARFF, AWKWARD, BIRDS, CSV, HEADER, POINTS, ROWS, matlab, text, workbook
 
-SVR = "--machine", "svr"
+SVR, SVM, PLAIN_TUBE = ("--machine", "svr"), ("--machine", "svm"), ("--C", 1, "--epsilon", 0.1)
 DOSE, RAIN, YIELD = [3.5, 1, 6.5, 2.5, 8, 5], [40, 12, 33, 71, 25, 58], [7.1, 2.2, 12.8, 5.1, 16.3, 9.9]
 PLOTS = list(zip(DOSE, RAIN, YIELD, strict=True))
 SALES = [20, 20.5, 21.1, 21.4, 22, 22.6]
@@ -73,10 +73,10 @@ def test_six_points(fit, name):
         + "@data\n"
         + text(ROWS, " ").replace("no", "'no, 5 %'"),
         "KEEL with its output first": "@relation r\n@attribute kind{no,yes}\n@attribute a real [-5, 6]\n"
-        "@attribute b integer[0,7]\n@attribute sex {f,m}\n@inputs a, b, sex\n@output kind\n@data\n"
+        "@attribute b integer[0,7]\n@attribute sex {f,m}\n@inputs a, b\n@output kind\n@data\n"
         + text([[label, a, b, sex] for (a, b, label), sex in zip(ROWS, "fmfm", strict=True)], ", ")
-        + "no, <null>, 1, f\n",
-        "Orange with an aside": "age\tkind\ta\tb\tsex\ncontinuous\tno yes\tc\tc\td\nmeta\tclass\n"
+        + "<null>, 1, 1, f\n",
+        "Orange with an aside": "age\tkind\ta\tb\tsex\ncontinuous\tno yes\tc\tc\td\nmeta\tclass\t\t\tignore\n"
         + text([[30 + a, label, a, b, at % 2] for at, (a, b, label) in enumerate(ROWS)], "\t"),
         "Octave's lone matrix": "# Created by Octave\n# name: D\n# type: matrix\n# rows: 4\n# columns: 3\n"
         + text(ROWS, " ").replace("no", "0").replace("yes", "1"),
@@ -91,7 +91,8 @@ def test_other_files_of_those_kinds_give_the_same_fit(fit, content):
 
 
 def test_a_spoiled_first_row_is_not_the_header(fit):
-    assert fit("about 1,2,no\n" + text(ROWS))["skipped_lines"] == [1]
+    report = fit("about 1,2,no\n" + text(ROWS))
+    assert (report["points"], "counts as a gap: line 1 ('about 1')" in report["notes"][0]) == (5, True)
 
 
 def test_a_row_of_units_is_not_the_header(fit):
@@ -115,8 +116,10 @@ def test_a_row_of_units_is_not_the_header(fit):
     },
 )
 def test_regression_finds_its_input_and_target(fit, source, across, target):
-    report = fit(source, *SVR)
-    assert (report["features"], report["label"], report["w"]) == ([across, target], target, [pytest.approx(29 / 15)])
+    for flags in ((), SVR):
+        report = fit(source, *flags)
+        assert (report["features"], report["label"], report["machine"]["name"]) == ([across, target], target, "svr")
+    assert fit(source, "--features", across, target, *SVR, *PLAIN_TUBE)["w"] == [pytest.approx(29 / 15)]
 
 
 @pytest.mark.parametrize("flags", [(), ("--label", 2), ("--train-on", "all"), ("--features", 1, 2)])
@@ -150,10 +153,10 @@ def test_labels_stay_with_their_own_matrix(fit):
         "categorical": ("categorical-labels.mat", (), ["variable y", "cellstr(y)"]),
         "struct": (matlab({"X": POINTS, "y": {"a": 1}}), (), ["variable y cannot be read"]),
         "Octave": ("octave-text.mat", (), ["Octave's text format", "-v7"]),
-        "Octave, cut short": ("# name: X\n# type: matrix\n", (), ["holds no numbers"]),
-        "continuous ARFF": ("numeric-class.arff", (), ["'class' is continuous", "--machine svr"]),
-        "continuous LIBSVM": ("numeric-label.libsvm", (), ["'label' is continuous", "--machine svr"]),
-        "no classes": (text([["a", "b", "c"], *PLOTS]), (), ["'c' is continuous", "--machine svr", "--label"]),
+        "Octave, cut short": ("# name: X\n# type: matrix\n", (), ["holds no table"]),
+        "continuous ARFF": ("numeric-class.arff", SVM, ["'class' is continuous", "--machine svr"]),
+        "continuous LIBSVM": ("numeric-label.libsvm", SVM, ["'label' is continuous", "--machine svr"]),
+        "no classes": (text([["a", "b", "c"], *PLOTS]), SVM, ["'c' is continuous", "--machine svr", "--label"]),
         "unclear dates": ("day,price\n01/03/21,1.5\n02/03/21,2.5\n", SVR, ["dates written like 2021-03-01"]),
         "no such sheet": ("two-sheets.xlsx", ("--sheet", 3), ["no sheet '3'", "Training, Testing"]),
         "no workbook": ("keel.dat", ("--sheet", 1), ["no workbook"]),
@@ -166,7 +169,7 @@ def test_a_refusal_says_what_to_do(run, path_of, source, flags, causes):
 
 
 def test_a_continuous_label_that_is_asked_for_is_taken_with_a_note(fit):
-    report = fit("numeric-class.arff", "--label", "class")
+    report = fit("numeric-class.arff", "--label", "class", *SVM)
     assert (len(report["classes"]), "--machine svr" in report["notes"][-1]) == (6, True)
     assert fit("numeric-class.arff", "--machine", "ranking")["notes"] == []
 
@@ -177,17 +180,15 @@ def test_a_record_number_is_no_feature_but_a_price_is(fit):
     assert fit(prices)["features"] == ["column 1", "column 2"]
 
 
-def test_the_other_possible_label_is_named(run, fit):
-    report = fit("two-possible-labels.csv")
-    assert (report["label"], report["notes"][0]) == ("smoker", "The label is 'smoker', though 'sick' could be too.")
-    assert facts(run("fit", AWKWARD / "two-possible-labels.csv"))["Label"] == "smoker (or else sick)"
+def test_of_two_columns_of_classes_the_last_is_the_label(run):
+    assert facts(run("fit", AWKWARD / "two-possible-labels.csv"))["Label"] == "smoker"
     assert facts(run("fit", AWKWARD / "two-possible-labels.csv", "--label", "sick"))["Label"] == "sick"
 
 
 def test_columns_passed_over_are_named(run, fit, path_of):
     shown = facts(run("fit", path_of(BIRDS)))
-    assert (shown["Label"], shown["Passed over"]) == ("species", "id (identifier), island (text), sex (text)")
-    assert fit(BIRDS, "--train-on", "all", "sex")["notes"][0] == "Passed over 'id' (identifier), 'island' (text)."
+    assert (shown["Label"], shown["Passed over"]) == ("species", "id (identifier)")
+    assert fit(BIRDS)["notes"][0] == "Passed over 'id' (identifier)."
     assert (fit(CSV)["notes"], run("fit", "--preset", "xor", "--json").json["label"]) == ([], None)
 
 
@@ -220,7 +221,7 @@ def test_a_panic_in_the_workbook_library_is_a_refusal(run, monkeypatch):
     ("test", "outliers"),
     [
         ("one-class-test.csv", "3, 4 (2 of 4 test points)"),
-        ("a,b\n1,2,3\nNA,1\n0.5,0.4\n\n6,6\n0.4,0.6\n", "4 (1 of 3 test points)"),
+        ("a,b\n1,2,3\n0.5,0.4\n\n6,6\n0.4,0.6\n", "3 (1 of 3 test points)"),
         ("a,b\n0.5,0.4\n", "none of 1 test point"),
     ],
 )

@@ -35,7 +35,7 @@ def test_every_form_gives_the_exact_boundary(run, data, content):
 
 def test_skipped_rows_are_named_by_line(run, data):
     data.write_text(ROWS + "NA,2,no\n")
-    result = run("fit", data, "--json")
+    result = run("fit", data, "--json", "--gaps", "skip")
     assert result.json["skipped_lines"] == [6]
     assert "line 6" in result.err
 
@@ -60,7 +60,7 @@ def test_a_damaged_or_newer_scene_is_refused(run, data):
     saved = data.with_suffix(".svmviz")
     run("fit", data, "--save", saved)
     text = saved.read_text()
-    for spoiled in (text[:80], text.replace('"version": 2', '"version": 99')):
+    for spoiled in (text[:80], text.replace('"version": 3', '"version": 99')):
         saved.write_text(spoiled)
         result = run("fit", saved)
         assert result.status == 2

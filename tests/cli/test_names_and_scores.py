@@ -50,7 +50,7 @@ def test_words_name_the_rows_before_numbers_do(fit):
 
 
 def test_names_stay_with_their_rows_past_skipped_ones(fit):
-    report = fit([*named("id", "ABCD"), "E,,1,a", "F,3,1,b"], ["class,y,x,id", "a,0,,G", "b,0,3,H"])
+    report = fit([*named("id", "ABCD"), "E,,1,a", "F,3,1,b"], ["class,y,x,id", "a,0,,G", "b,0,3,H"], "--gaps", "skip")
     assert (report["names"], report["test_names"]) == (list("ABCDF"), ["H"])
 
 
@@ -109,7 +109,8 @@ def test_many_classes_are_scored_as_scikit_learn_does(fit):
 
 def test_regression_is_scored_as_scikit_learn_does(fit):
     training, test = np.arange(0, 150, 2), np.arange(1, 150, 4)
-    flags = "--machine", "svr", "--label", "d", "--train-on", "all", "--sigma", 1
+    flags = "--machine", "svr", "--label", "d", "--train-on", "a", "b", "c", "--sigma", 1
+    flags += "--scale", "none", "--C", 1, "--epsilon", 0.1
     report = fit(iris_lines(training), iris_lines(test), *flags)
     theirs = SVR(**GAUSSIAN).fit(X[training, :3], X[training, 3])
     for prefix, rows in (("", training), ("test_", test)):

@@ -11,6 +11,7 @@ CELLS = np.array([line.split(",") for line in BIRDS.splitlines()[1:]])
 WHOLE = np.delete(CELLS, 6, axis=0)  # the rows that have every number
 NUMBERS = WHOLE[:, [1, 3, 4]].astype(float)
 STANDARD = "--scale", "standard"
+MEASURED = "bill", "wing", "mass"
 
 
 @pytest.fixture
@@ -63,7 +64,6 @@ def test_diabetes_matches_scikit_learn(fit, tmp_path):
     theirs = SVR(gamma=1 / 8, C=50, epsilon=5, tol=1e-8).fit(points, diabetes.target)
     assert (answer["trained_on"], answer["features"]) == (diabetes.feature_names, ["age", "target"])
     assert answer["decision"] == pytest.approx(theirs.predict(points), abs=1e-3)
-    assert "'target' is an input" in fit(path, "--train-on", "all", "--subsample", 20, *STANDARD)["notes"][0]
 
 
 def test_one_column_is_enough(fit, tmp_path, birds):
@@ -76,18 +76,19 @@ def test_one_column_is_enough(fit, tmp_path, birds):
 
 
 def test_a_text_column_becomes_indicators(fit, birds):
-    answer = fit(birds, "--train-on", "all", "island", *STANDARD)
+    answer = fit(birds, "--train-on", *MEASURED, "island", "--gaps", "skip", *STANDARD)
     points = standardised(np.hstack([NUMBERS, OneHotEncoder().fit_transform(WHOLE[:, [2]]).toarray()]))
     theirs = SVC(kernel="linear", tol=1e-9).fit(points, WHOLE[:, -1])
     assert answer["trained_on"] == ["bill", "wing", "mass", "island = north", "island = south", "island = west"]
     assert answer["decision"] == pytest.approx(theirs.decision_function(points), abs=1e-5)
     assert len(answer["w"]) == 6
-    assert fit(birds, "--train-on", "sex")["trained_on"] == ["sex = f", "sex = m"]
+    assert fit(birds, "--train-on", "sex")["trained_on"] == ["sex = f", "sex = m", "sex = (missing)"]
 
 
-@pytest.mark.parametrize(("columns", "lines"), [(["bill", "mass"], []), (["all"], [8]), (["all", "sex"], [4, 8])])
+@pytest.mark.parametrize(("columns", "lines"), [(["bill", "mass"], []), (MEASURED, [8]), (["all"], [4, 8])])
 def test_only_rows_that_lack_an_input_are_skipped(fit, birds, columns, lines):
-    answer = fit(birds, "--train-on", *columns)
+    assert fit(birds, "--train-on", *columns)["points"] == 9
+    answer = fit(birds, "--gaps", "skip", "--train-on", *columns)
     assert (answer["skipped_lines"], answer["points"]) == (lines, 9 - len(lines))
 
 
@@ -97,9 +98,9 @@ def test_the_axes_have_no_say_in_the_model(fit, birds):
     assert first["decision"] == second["decision"]
 
 
-def test_without_the_flag_a_note_names_it(run, birds):
-    assert "leaves out mass. --train-on all" in run("fit", birds).err
-    assert "--train-on" not in run("fit", birds, "--train-on", "bill").err
+def test_all_is_what_a_table_trains_on_without_the_flag(fit, birds):
+    assert fit(birds)["decision"] == fit(birds, "--train-on", "all")["decision"]
+    assert fit(birds, "--features", "wing", "mass")["trained_on"] == ["wing", "mass"]
 
 
 def test_the_file_may_follow_the_columns(fit, birds):
@@ -108,7 +109,9 @@ def test_the_file_may_follow_the_columns(fit, birds):
 
 @pytest.mark.parametrize(("flags", "target"), [((), 2), (("--label", "bill"), 0), (("--features", "bill", "wing"), 1)])
 def test_regression_has_its_own_target(fit, birds, flags, target):
-    answer = fit(birds, "--machine", "svr", *flags, "--train-on", "all")
+    named = [name for at, name in enumerate(MEASURED) if at != target]
+    answer = fit(birds, "--machine", "svr", "--C", 1, "--epsilon", 0.1, "--gaps", "skip", *flags, "--train-on", *named)
+    assert fit(birds, "--machine", "svr", *flags, "--train-on", "all")["label"] == MEASURED[target]
     inputs = np.delete(NUMBERS, target, axis=1)
     ours = svmviz.fit(inputs, NUMBERS[:, target], machine=svmviz.SVR())
     assert answer["decision"] == pytest.approx(ours.decision_function(inputs))
@@ -124,25 +127,28 @@ def test_one_class_leaves_the_label_out(fit, tmp_path):
 
 def test_ranking(fit, birds):
     ours = svmviz.fit(NUMBERS, WHOLE[:, -1], machine=svmviz.Ranking())
-    assert fit(birds, "--machine", "ranking", "--train-on", "all")["w"] == pytest.approx(ours.w)
+    assert fit(birds, "--machine", "ranking", "--gaps", "skip", "--train-on", *MEASURED)["w"] == pytest.approx(ours.w)
 
 
 @pytest.mark.parametrize("flags", [("--label", "sex"), ("--machine", "svr", "--label", "mass")])
 def test_a_test_file_is_matched_by_name(fit, birds, tmp_path, flags):
-    rows = [*BIRDS.splitlines(), "10,40,east,190,3.5,f,adelie"]
+    rows = BIRDS.replace("north", "North").splitlines()
     path = tmp_path / "test.csv"
     path.write_text("".join(",".join(row.split(",")[::-1]) + "\n" for row in rows))
     answer = fit(birds, *flags, "--test", path, "--train-on", "all", "island")
     score = "accuracy" if "accuracy" in answer else "rms_error"
     assert (answer["test_points"], answer[f"test_{score}"]) == (answer["points"], pytest.approx(answer[score]))
-    assert "'east' is no island" in " ".join(answer["notes"])
+    path.write_text(path.read_text().replace("west", "east"))
+    answer = fit(birds, *flags, "--test", path)
+    assert (answer["test_points"], "'east' in 'island'" in " ".join(answer["notes"])) == (answer["points"], True)
+    assert "island = east" not in answer["trained_on"]
 
 
 @pytest.mark.parametrize("machine", ["svm", "svr", "one-class", "ranking"])
 def test_a_saved_scene_reopens_to_the_same_answer(fit, birds, tmp_path, machine):
     path = tmp_path / "birds.svmviz"
     first = fit(birds, "--machine", machine, "--split", 0.3, "--save", path, *STANDARD, "--train-on", "all", "island")
-    assert first["test_points"] == 2
+    assert first["test_points"] == 3
     assert fit(path) == first | {"notes": [], "skipped_lines": []}
 
 
@@ -152,7 +158,11 @@ def test_presets_and_scenes_take_the_flag(fit):
     regression = "--preset", "iris", "--machine", "svr"
     assert fit(*regression, "--label", 1, "--train-on", "all")["trained_on"] == iris[1:]
     assert fit(*regression, "--train-on", 1, 4)["trained_on"] == [iris[0], iris[3]]
-    assert fit(VERSION_2, "--label", "bill", "--train-on", "all")["trained_on"] == ["wing", "mass"]
+    assert fit(VERSION_2, "--label", "bill", "--train-on", "all")["trained_on"][:3] == [
+        "wing",
+        "mass",
+        "island = north",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -172,7 +182,7 @@ def test_mistakes_get_one_line(run, birds, flags, cause):
     assert cause in answer.err
 
 
-def test_text_with_many_values_is_refused(run, tmp_path):
+def test_text_that_never_repeats_is_refused_as_an_input(run, tmp_path):
     path = tmp_path / "names.csv"
     path.write_text("name,size,class\n" + "".join(f"n{row}x,{row},{row % 2}\n" for row in range(30)))
-    assert "2 to 20 values" in run("fit", path, "--train-on", "all", "name").err
+    assert "never repeats" in run("fit", path, "--train-on", "all", "name").err

@@ -11,7 +11,7 @@ import pytest
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES
 from svmviz.scene.reading import read
 from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import imported
+from svmviz.scene.reading.first import first_model
 from svmviz.scene.scene import InputError
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from tests.scene.samples import AWKWARD, BIRDS, FORMATS, VERSION_1, VERSION_2
@@ -47,7 +47,7 @@ def mutated(content, rng):
 
 def opens(reading, choice):
     try:
-        scene = imported(reading(), choice).scene
+        scene = first_model(reading(), choice).scene
     except InputError as error:
         assert str(error)  # noqa: PT017
         return False
@@ -65,5 +65,5 @@ def test_a_damaged_file_is_refused_or_gives_a_scene_that_can_be_saved(tmp_path, 
         path.write_bytes(mutated(FILES[name], random.Random(seed)))
         reading = cache(partial(read, path))
         outcomes.add(opens(reading, Choice()))
-        opens(reading, Choice(all_numbers=True, task=REGRESSION if seed % 2 else TWO_CLASSES))
+        opens(reading, Choice(all_inputs=True, task=REGRESSION if seed % 2 else TWO_CLASSES))
     assert False in outcomes

@@ -15,10 +15,10 @@ from tests.scene.samples import ARFF, CSV, FORMATS, HEADER, LABELS, POINTS, ROWS
 
 @pytest.fixture
 def load(tmp_path):
-    def load(content, name="data"):
+    def load(content, name="data", **choice):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return imported(read(path), Choice())
+        return imported(read(path), Choice(**choice))
 
     return load
 
@@ -81,12 +81,12 @@ def test_labels_stay_as_written(load, cell, encoding, label):
 
 
 def test_a_workbook_names_skipped_rows_as_the_sheet_numbers_them(load):
-    result = load(workbook([["Title"], [], HEADER, *ROWS, [None, 1, "no"], ["#DIV/0!", 1, "no"]]))
+    result = load(workbook([["Title"], [], HEADER, *ROWS, [None, 1, "no"], ["#DIV/0!", 1, "no"]]), gaps="skip")
     assert (labelled(result), result.skipped_lines) == (ROWS, (8, 9))
 
 
 def test_arff_names_a_row_with_a_missing_value(load):
-    result = load(ARFF + "% more\n?,1,no\n")
+    result = load(ARFF + "% more\n?,1,no\n", gaps="skip")
     assert (labelled(result), result.skipped_lines) == (ROWS, (12,))
 
 
@@ -105,7 +105,7 @@ REFUSALS = {
     "line 2: '1,234' in 'a' could be 1234 or 1.234": "a\tb\tclass\n1,234\t2\tno\n2,345\t3\tno\n3,456\t4\tyes\n",
     "if the commas are decimal marks": CSV.replace(".", ","),
     "line 2: a quote is opened": CSV.replace("no", '"no', 1),
-    "no column looks like classes": "a,b,c\n0.1,0.2,0.3\n0.4,0.5,0.6\n0.7,0.8,0.9\n",
+    "no column looks like classes": "a,b\nu,p\nv,q\nw,r\nx,s\n",
     "no line is a label followed by": "1 1:0.5 2:x\n",
     "value 5% not found .* line 11": ARFF + "1,2,5%\n",
     "not a readable workbook": FORMATS["book.xlsx"][:900],

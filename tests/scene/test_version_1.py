@@ -31,5 +31,5 @@ def test_a_version_1_file_opens_whole():
 
 def test_saving_it_again_loses_nothing():
     saved = scene_to_json(read(VERSION_1))
-    for key, value in (json.loads(VERSION_1.read_text(encoding="utf-8")) | {"version": 2}).items():
+    for key, value in (json.loads(VERSION_1.read_text(encoding="utf-8")) | {"version": 3}).items():
         assert value.items() <= saved[key].items() if isinstance(value, dict) else value == saved[key]

@@ -32,8 +32,11 @@ def test_a_version_2_file_opens_whole():
     assert scene.points[2] == pytest.approx([0.6, -0.8])
 
 
-def test_saving_it_again_gives_the_same_text():
-    assert scene_to_text(read(VERSION_2)) == TEXT
+def test_saving_it_again_loses_nothing():
+    saved = json.loads(scene_to_text(read(VERSION_2)))
+    for key, value in (json.loads(TEXT) | {"version": 3}).items():
+        assert value.items() <= saved[key].items() if key == "machine" else key == "compared" or value == saved[key]
+    assert scene_from_json(saved).compared == read(VERSION_2).compared
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_a_class_weight_is_not_carried_to_the_next_table(app):
         app.open(preset("moons").but(machine=SVM(C=3, positive_weight=18))), "a,b,class\n0,1,x\n1,3,x\n4,2,y\n5,5,y"
     )
     accept_import(app)
-    assert app.scene.machine == SVM(C=3)
+    assert app.scene.machine == SVM()
 
 
 def test_the_risk_curves_warn_against_choosing_by_the_test_points(app):

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 from sklearn import datasets
 
-from svmviz import SVM, SVR, Gaussian, Linear
+from svmviz import SVM, SVR, Linear
 from svmviz.scene.presets import preset
 from svmviz.ui.files.import_dialog import ImportDialog
 from tests.scene.samples import BIRDS, bunch_as_csv, text
@@ -97,24 +97,22 @@ def test_the_target_outlasts_other_axes_and_inputs(app):
         assert (app.scene.target_column, app.model.sample.points.shape[1]) == (0, count)
 
 
-def test_text_columns_are_inputs_but_no_axes_and_missing_rows_are_counted(app):
+def test_text_columns_are_inputs_but_no_axes_and_gaps_cost_no_rows(app):
     preview(app.open(), BIRDS)
-    assert shown(app, "Train on", "Scaling") == ["3 of 5 columns", "Standard (mean 0, sd 1)"]
-    click_rows(app, "island (text)", "bill")
+    assert shown(app, "Train on", "Scaling") == ["5 of 5 columns", "None"]
+    click_rows(app, "sex (text)", "bill")
     accept_import(app)
     assert app.scene.input_names == ["wing", "mass", "island = north", "island = south", "island = west"]
-    assert (app.control("Horizontal axis").count(), "1 gap filled" in texts(app)) == (3, True)
-    app.choose("Gaps", "Leave out rows with gaps")
-    assert "1 row left out" in texts(app)
+    assert app.control("Horizontal axis").count() == 3
     click_rows(app, "sex (text)")
-    assert (len(app.model.decision), "2 rows left out" in texts(app)) == (7, True)
+    assert (len(app.model.decision), app.scene.input_names[-1]) == (9, "sex = (missing)")
 
 
-@pytest.mark.parametrize(("start", "kernel"), [("four-points", Linear()), ("xor", Gaussian(2.55))])
-def test_wine_starts_from_a_model_that_suits_it(app, tmp_path, start, kernel):
+@pytest.mark.parametrize("start", ["four-points", "xor"])
+def test_wine_starts_from_the_same_model_whatever_was_open(app, tmp_path, start):
     preview(app.open(start), bunch_as_csv(tmp_path / "wine.csv", datasets.load_wine()).read_text())
     accept_import(app)
-    assert (app.scene.kernel, app.scene.machine, app.scene.scaling) == (kernel, SVM(), "standard")
+    assert (app.scene.kernel, app.scene.machine, app.scene.scaling) == (Linear(), SVM(), "standard")
     assert (shown(app, "Train on"), app.model.accuracy > 0.98) == (["Train on: 13 of 13"], True)
 
 
@@ -136,7 +134,7 @@ def test_diabetes_starts_as_regression(app, tmp_path, name):
 def test_two_features_open_unscaled_and_follow_the_axes(app):
     preview(app.open("xor"), "a,b,kind\n0,0,no\n1,0,no\n2,5,yes\n")
     accept_import(app)
-    assert (app.scene.spec.train_on, app.scene.scaling, app.scene.kernel) == (None, "none", preset("xor").kernel)
+    assert (app.scene.spec.train_on, app.scene.scaling, app.scene.kernel) == (None, "none", Linear())
 
 
 def test_one_feature_opens(app):
@@ -151,7 +149,7 @@ def test_the_preview_can_turn_to_regression(app, plotted):
     app.choose("Predict", "A number (regression)")
     app.choose("Target", "wing")
     app.choose("Across", "mass")
-    click_rows(app, "Plotted" if plotted else "species (text)")
+    click_rows(app, *["Plotted"] if plotted else ["island (text)", "sex (text)"])
     accept_import(app)
     inputs = ["mass"] if plotted else ["bill", "mass", "species = adelie", "species = gentoo"]
     assert (app.scene.input_names, app.scene.axis_names) == (inputs, ("mass", "wing"))
@@ -163,7 +161,7 @@ def test_the_preview_names_no_flag_and_recovers(app):
     dialog = preview(app.open(), text([["a", "b", "c"], *rows]))
     app.choose("Predict", "A class")
     words = " ".join(label.text() for label in dialog.findChildren(QLabel))
-    assert ("looks like classes" in words, "--" in words, app.control("Import").isEnabled()) == (True, False, False)
+    assert ("gives no classes" in words, "--" in words, app.control("Import").isEnabled()) == (True, False, False)
     app.choose("Predict", "A number (regression)")
     assert app.control("Import").isEnabled()
 

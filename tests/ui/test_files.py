@@ -52,15 +52,15 @@ def test_a_table_is_previewed_changed_imported_scaled_and_undone(app, pick, tmp_
     pick(tmp_path / "people.csv", PEOPLE)
     app.open("xor").press("Ctrl+O")
     assert (app.control("Across").currentText(), app.control("Label").currentText()) == ("age", "income")
-    assert "line 3" in app.window.findChild(ImportDialog).summary.text()
+    assert "Filled 1 gap in 1 row" in app.window.findChild(ImportDialog).summary.text()
     app.choose("Class taken as +1", "<=50K")
     app.choose("Scaling", "None")
     accept_import(app)
-    assert (app.scene.axis_names, app.scene.signs.tolist()) == (("age", "salary"), [1, 1, -1])
+    assert (app.scene.axis_names, app.scene.signs.tolist()) == (("age", "salary"), [1, 1, 1, -1])
     app.click_on("Scale the axes")
     assert app.scene.scaling == "standard"
     app.choose("Horizontal axis", "height")
-    assert app.scene.points[:, 0].tolist() == [1.6, 1.8, 1.7]
+    assert app.scene.points[:, 0].tolist() == [1.6, 1.7, 1.8, 1.7]
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert app.model.alpha == pytest.approx([1 / 8] * 4)
 

@@ -89,7 +89,7 @@ def test_advice_on_the_target_s_units_helps_in_the_window_and_on_the_command_lin
     app.click_on(*notice.offers)
     assert (app.model.error < 0.6 * before, "advice" in app.window.notices.shown) == (True, False)
 
-    command = ["fit", str(TROUBLE / name), "--machine", "svr", "--sigma", "1"]
+    command = ["fit", str(TROUBLE / name), "--machine", "svr", "--sigma", "1", "--C", "1", "--epsilon", "0.1"]
     main(command)
     note = capsys.readouterr().err
     assert (words in note, "--scale" in note) == (True, False)

@@ -29,7 +29,7 @@ def test_a_sheet_is_chosen_in_the_preview(app, open_file, tmp_path):
     dialog = open_file(tmp_path / "book.xlsx")
     assert shown(app, "Sheet", "Label") == ["Sheet", "class"]
     app.choose("Sheet", "sheet 2")
-    assert ("holds no numbers" in dialog.summary.text(), app.control("Import").isEnabled()) == (True, False)
+    assert ("holds no table" in dialog.summary.text(), app.control("Import").isEnabled()) == (True, False)
     app.choose("Sheet", "sheet 3")
     assert app.control("The first rows, by line").horizontalHeaderItem(1).text() == "crop"
     accept_import(app)
@@ -43,28 +43,38 @@ def test_one_sheet_needs_no_chooser(app, open_file):
         app.control("Sheet")
 
 
-def test_the_preview_names_the_other_label_until_one_is_chosen(app, open_file):
-    summary = open_file(AWKWARD / "two-possible-labels.csv").summary
-    assert "The label is 'smoker', though 'sick' could be too." in summary.text()
-    app.choose("Label", "sick")
-    assert "The label is 'sick'." in summary.text()
+def test_the_preview_asks_for_a_label_that_is_in_doubt(app, open_file):
+    summary = open_file(AWKWARD / "label-middle.csv").summary
+    assert summary.text() == "Choose the Label above: the column to predict could be 'status' or 'spread'."
+    assert (shown(app, "Label"), app.control("Import").isEnabled()) == (["Choose a column"], False)
+    app.choose("Label", "status")
+    accept_import(app)
+    assert (app.scene.data.label_column, app.model.accuracy > 0.95) == ("status", True)
+
+
+def test_a_file_on_the_command_line_is_asked_about_too_unless_flags_come_with_it(monkeypatch, capsys):
+    asked = []
+    monkeypatch.setattr(application, "run_window", lambda scene, path, _, __, asks: asked.append((path, asks)) or 0)
+    path = AWKWARD / "label-middle.csv"
+    assert (main([str(path)]), main([str(path), "--C", "2"]), asked) == (0, 2, [(path, True)])
+    assert "could be 'status' or 'spread'. --label" in capsys.readouterr().err
 
 
 def test_a_continuous_label_is_offered_as_the_target(app):
     summary = preview(app.open(), BIRDS).summary
-    assert "Passed over 'id' (identifier), 'island' (text), 'sex' (text)." in summary.text()
+    assert "Passed over 'id' (identifier)." in summary.text()
     app.choose("Label", "bill")
-    assert "'bill' is continuous, which suits regression.\n" in summary.text() + "\n"
-    app.choose("Predict", "A number (regression)")
-    assert shown(app, "Target") == ["bill"]
+    assert shown(app, "Predict", "Target") == ["A number (regression)", "bill"]
+    app.choose("Target", "sex")
+    assert shown(app, "Predict", "Label") == ["A class", "sex"]
 
 
 @pytest.mark.parametrize(
     ("name", "axes"), [("numeric-class.arff", ("dose", "class")), ("dates.csv", ("date", "price"))]
 )
 def test_a_continuous_target_starts_as_regression(app, open_file, name, axes):
-    open_file(AWKWARD / name)
-    accept_import(app)
+    if open_file(AWKWARD / name):
+        accept_import(app)
     assert (type(app.scene.machine), app.scene.axis_names) == (SVR, axes)
 
 
@@ -84,5 +94,5 @@ def test_the_notes_that_the_command_line_hands_to_the_window_name_no_flag(tmp_pa
     (tmp_path / "book.xlsx").write_bytes(workbook([line.split(",") for line in BIRDS.splitlines()], [["Read me"]]))
     assert main([str(tmp_path / "book.xlsx"), "--label", "mass"]) == 0
     words = " ".join(handed)
-    assert all(part in words for part in ("label is 'mass'", "'id'", "Read the sheet", "suits regression"))
+    assert all(part in words for part in ("'id'", "Read the sheet", "Filled 2 gaps"))
     assert "--" not in words

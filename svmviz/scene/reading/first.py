@@ -29,8 +29,7 @@ def first_model(source: Table | Scene, choice: Choice, title: str = "") -> Impor
     scene = result.scene
     if not scene.precomputed:
         scene = scene.but(scaling=choice.scaling or _scaling(scene))
-        # Along two columns, the others would be held at values that few rows have.
-        if not choice.features and not scene.has(Capability.TARGET) and len(scene.numeric_inputs) > 2:
+        if not choice.features and opens_along_components(scene):
             scene = scene.but(along="components")
     return replace(result, scene=_in_target_units(scene) if scene.has(Capability.TARGET) else scene)
 
@@ -44,6 +43,12 @@ def _as_matrix(table: Table, choice: Choice, title: str) -> Imported | None:
             result = imported(table, replace(choice, task=task, matrix=True), title)
             return replace(result, notes=("The numbers are square and symmetric: a kernel matrix.", *result.notes))
     return None
+
+
+def opens_along_components(scene: Scene) -> bool:
+    """Along two of its columns, the others would be held at values that few rows have."""
+    is_wide = len(scene.numeric_inputs) > 2 and not scene.precomputed
+    return is_wide and not scene.has(Capability.TARGET) and not scene.data.is_exercise
 
 
 def _scaling(scene: Scene) -> str:

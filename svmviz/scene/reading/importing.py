@@ -10,7 +10,7 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.preparation import UNSEEN
+from svmviz.learning.preparation import FEW_VALUES, UNSEEN
 from svmviz.learning.tasks import TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import tag_sets, tags_in
@@ -34,7 +34,14 @@ from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.guess import label_candidates
 from svmviz.scene.reading.labels import FORMULA, MAX_TABLE_CLASSES, class_name, default_positive, ordered
 from svmviz.scene.reading.matrix import NO_CHOICE_OF_COLUMNS, matrix_roles, under_known_header
-from svmviz.scene.reading.notes import class_notes, column_notes, sheet_note, suggestions, unusable_note
+from svmviz.scene.reading.notes import (
+    class_notes,
+    column_notes,
+    notes_on_test_rows,
+    sheet_note,
+    suggestions,
+    unusable_note,
+)
 from svmviz.scene.reading.remedies import ChoiceError, Remedy
 from svmviz.scene.reading.roles import Roles, all_of_class, roles_of
 from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note
@@ -146,6 +153,8 @@ def _kept_columns(roles: Roles) -> tuple[dict[int, Levels], dict[int, str], int 
             numbers[at] = ()
         elif not (levels := levels_of(column)):
             raise InputError(f"the column {column.name!r} is empty")
+        elif at in used and len(levels) == column.counts.total() > FEW_VALUES:
+            raise InputError(f"the column {column.name!r} holds text that never repeats, so it is no input")
         else:
             texts[at] = levels
     return numbers | texts, {at: kind for at, kind in unused.items() if at != naming}, naming
@@ -345,7 +354,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     codes = np.array([code[labels[row]] for row in complete], dtype=np.intp)
     scene = sampling.with_test_rows(scene.but(data=replace(data, levels=levels)), values[complete], codes, row_names)
     notes = *training.notes, *sheet_note(table, "the test file's"), *skip_note(skipped, "test row")
-    notes += unusable_note(table, numeric if fills else ())
+    notes += *unusable_note(table, numeric if fills else ()), *notes_on_test_rows(scene, data)
     every_line = np.union1d(table.lines, list(table.skipped))
     numbers = np.searchsorted(every_line, np.asarray(table.lines)[complete]) + 1
     return replace(training, scene=scene, notes=notes, test_numbers=tuple(numbers.tolist()))

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.plurals import counted
+from svmviz.scene.dataset import Dataset
 from svmviz.scene.reading.choice import Choice, listed
-from svmviz.scene.reading.columns import unusable_rows
+from svmviz.scene.reading.columns import is_continuous, unusable_rows
 from svmviz.scene.reading.guess import giveaways
 from svmviz.scene.reading.remedies import Remedy
 from svmviz.scene.reading.roles import Roles
@@ -38,6 +40,18 @@ def unusable_note(table: Table, columns: Iterable[int]) -> tuple[str, ...]:
     return (f"A cell that is no usable number counts as a gap: {listed(cells)}.",) if cells else ()
 
 
+def notes_on_test_rows(scene: Scene, before: Dataset) -> tuple[str, ...]:
+    """On the gaps in the test points' inputs, and their values that the table did not have `before`."""
+    data, notes = scene.data, []
+    if count := int(np.isnan(data.values[scene.test_rows][:, scene.input_columns]).any(axis=1).sum()):
+        notes.append(f"Filled gaps in {counted(count, 'test row')}.")
+    texts = (column for column in scene.input_columns if column in data.levels)
+    new = [(data.columns[at], value) for at in texts for value in data.levels[at][len(before.levels[at]) :]]
+    if unseen := [f"{value[:20]!r} in {name[:40]!r}" for name, value in new]:
+        notes.append(f"The test rows have values that no training row has: {listed(unseen)}.")
+    return tuple(notes)
+
+
 def sheet_note(table: Table, whose: str = "the") -> tuple[str, ...]:
     if table.sheets is None:
         return ()
@@ -47,6 +61,9 @@ def sheet_note(table: Table, whose: str = "the") -> tuple[str, ...]:
 def suggestions(roles: Roles, choice: Choice, scene: Scene) -> dict[str, Remedy]:
     """Notes that another choice would answer."""
     columns, found = roles.table.columns, dict.fromkeys(sheet_note(roles.table), Remedy.SHEET)
+    classifies = Capability.TWO_SIDES in roles.task.capabilities
+    if classifies and roles.label is not None and is_continuous(columns[roles.label]):
+        found[f"{columns[roles.label].name!r} is continuous, which suits regression."] = Remedy.REGRESSION
     if roles.predicted is not None and not choice.matrix:
         inputs = [repr(columns[at].name[:40]) for at in giveaways(roles.table, roles.predicted, roles.inputs)]
         if inputs:

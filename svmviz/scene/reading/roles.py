@@ -56,7 +56,8 @@ def all_of_class(table: Table, name: str) -> Table:
     """With a last column that gives every row this class."""
     heading = distinct_names([*(column.name for column in table.columns), "class"])[-1]
     same = Column(heading, [name] * len(table.lines), np.ones(len(table.lines)), numeric=False)
-    return replace(table, columns=(*table.columns, same), label=len(table.columns))
+    test = all_of_class(table.test, name) if table.test else None
+    return replace(table, columns=(*table.columns, same), label=len(table.columns), test=test)
 
 
 def roles_of(table: Table, choice: Choice) -> Roles:
@@ -176,7 +177,9 @@ def _with_inputs(roles: Roles, choice: Choice, named: tuple[int, ...]) -> Roles:
     if not inputs:
         besides = "" if roles.predicted is None else f" besides the label {table.columns[roles.predicted].name!r}"
         unused = listed([f"{table.columns[at].name!r} ({kind})" for at, kind in roles.unusable.items()])
-        raise InputError(f"it has no column to learn from{besides}" + f"; it passes over {unused}" * bool(unused))
+        message = f"it has no column to learn from{besides}" + f"; it passes over {unused}" * bool(unused)
+        dated = target is not None and "dates" in roles.unusable.values()
+        raise InputError(message + ". Regression reads only dates written like 2021-03-01" * dated)
     drawable = list(dict.fromkeys([*(() if every else measurements(table, named)), *numbers]))
     axes = roles.axes or (tuple(drawable[:2]) if target is None else (*drawable[:1], target))
     return replace(roles, inputs=inputs, axes=axes)

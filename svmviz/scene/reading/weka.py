@@ -46,6 +46,9 @@ def arff_table(text: str) -> Table:
             columns.append(number_column(name, np.array(values, dtype=float)))
         else:
             columns.append(replace(columns_of([name], [list(map(cell_text, values))], lines, ",")[0], numeric=False))
+    if inputs := _declared(head, "@input"):
+        wanted = {*inputs, *_declared(head, "@output")}
+        columns = [column if column.name in wanted else replace(column, aside="meta") for column in columns]
     table = Table(tuple(columns), lines, header=names)
     return replace(table, label=_label(table, head, isinstance(document["attributes"][-1][1], list)))
 
@@ -76,12 +79,18 @@ def _plain_row(row: str) -> str:
     return ",".join(_WORD.findall(row))
 
 
+def _declared(head: list[str], keyword: str) -> list[str]:
+    """KEEL's inputs or outputs."""
+    rows = (row.partition(" ") for row in head)
+    listed = (names for word, _, names in rows if word.lower().removesuffix("s") == keyword)
+    return [name.strip(" '\"") for names in listed for name in names.split(",")]
+
+
 def _label(table: Table, head: list[str], ends_in_classes: bool) -> int | None:
     """The output that KEEL declares. Weka predicts the last attribute, but users of other tools name theirs."""
     names = [column.name for column in table.columns]
-    for keyword, _, name in (row.partition(" ") for row in head):
-        if keyword.lower() in ("@output", "@outputs") and name.strip() in names:
-            return names.index(name.strip())
+    if len(outputs := _declared(head, "@output")) == 1 and outputs[0] in names:
+        return names.index(outputs[0])
     last = len(names) - 1
     if any(name.lower() in ("class", "label", "target") for name in names[:last]):
         return None

@@ -25,7 +25,7 @@ from svmviz.report.words import counted
 from svmviz.scene.plane import COMPONENT_TITLES
 from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.columns import holds_text, is_continuous, unusable_columns
-from svmviz.scene.reading.first import first_model
+from svmviz.scene.reading.first import first_model, opens_along_components
 from svmviz.scene.reading.importing import Imported
 from svmviz.scene.reading.matrix import is_square, with_matrix_header
 from svmviz.scene.reading.remedies import UnclearLabel
@@ -140,8 +140,7 @@ class ImportDialog(QDialog):
 
     @property
     def _offers_components(self) -> bool:
-        scene = self.scene()
-        return bool(scene and not scene.precomputed and not self._has_target and len(scene.numeric_inputs) > 2)
+        return self._imported is not None and opens_along_components(self._imported.scene)
 
     @property
     def _along_components(self) -> bool:
