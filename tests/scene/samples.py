@@ -14,6 +14,8 @@ ROWS = [[*point, label] for point, label in zip(POINTS, LABELS, strict=True)]
 HEADER = ["a", "b", "class"]
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.svmviz"
 VERSION_2 = VERSION_1.with_name("version-2.svmviz")
+VERSION_3 = VERSION_1.with_name("version-3.svmviz")
+TABLES = VERSION_1.with_name("tables")  # made-up tables of the kinds that people bring
 AWKWARD = VERSION_1.with_name("awkward")  # small files, each of a kind that is easily misread
 
 

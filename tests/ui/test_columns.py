@@ -103,9 +103,11 @@ def test_text_columns_are_inputs_but_no_axes_and_gaps_cost_no_rows(app):
     click_rows(app, "sex (text)", "bill")
     accept_import(app)
     assert app.scene.input_names == ["wing", "mass", "island = north", "island = south", "island = west"]
-    assert app.control("Horizontal axis").count() == 3
+    assert (app.control("Horizontal axis").count(), "1 gap filled" in texts(app)) == (3, True)
     click_rows(app, "sex (text)")
     assert (len(app.model.decision), app.scene.input_names[-1]) == (9, "sex = (missing)")
+    app.choose("Gaps", "Leave out rows with gaps")
+    assert (len(app.model.decision), "2 rows left out" in texts(app)) == (7, True)
 
 
 @pytest.mark.parametrize("start", ["four-points", "xor"])

@@ -1,13 +1,19 @@
 """What the window says of a table's columns, and the choice of a sheet."""
 
+import json
+import warnings
+
+import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
+import svmviz
 from svmviz import SVR
 from svmviz.cli import main
 from svmviz.ui.files.import_dialog import ImportDialog
 from svmviz.ui.shell import application
-from tests.scene.samples import AWKWARD, BIRDS, HEADER, ROWS, text, workbook
+from tests.scene.samples import AWKWARD, BIRDS, HEADER, ROWS, TABLES, text, workbook
 from tests.ui.test_columns import preview, shown
 from tests.ui.test_files import accept_import, news
 
@@ -96,3 +102,18 @@ def test_the_notes_that_the_command_line_hands_to_the_window_name_no_flag(tmp_pa
     words = " ".join(handed)
     assert all(part in words for part in ("'id'", "Read the sheet", "Filled 2 gaps"))
     assert "--" not in words
+
+
+@pytest.mark.parametrize("name", ["gaps", "all-text", "mixed-codes", "many-classes", "target-last", "repeats"])
+def test_the_window_the_command_line_and_python_give_the_same_f(app, open_file, capsys, name):
+    path = TABLES / f"{name}.csv"
+    app.open("xor")  # whose kernel and hard margin must not be carried over
+    open_file(path)
+    accept_import(app)
+    main(["fit", str(path), "--json"])
+    decisions = [json.loads(capsys.readouterr().out)["decision"]]
+    for source in (path, pd.read_csv(path)):
+        with warnings.catch_warnings(action="ignore"):
+            decisions.append(svmviz.load(source).decision_function(pd.read_csv(path)))
+    for decision in decisions:
+        np.testing.assert_allclose(decision, app.model.decision, atol=1e-8)
