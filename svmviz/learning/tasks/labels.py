@@ -28,10 +28,13 @@ class TwoSides:
     classes: Names
     positive: int
     side_styles: tuple[int, int] = (0, 1)  # how the −1 and the +1 side are drawn
+    negative: int | None = None  # where only one of the other classes takes part
 
     @property
     def side_names(self) -> tuple[str, str]:
         """What the −1 and the +1 side are called."""
+        if self.negative is not None:
+            return self.classes[self.negative], self.classes[self.positive]
         others = [name for label, name in enumerate(self.classes) if label != self.positive]
         return others[0] if len(others) == 1 else "the rest", self.classes[self.positive]
 

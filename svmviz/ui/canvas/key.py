@@ -17,10 +17,11 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.new_rows import cross_hairs
 from svmviz.ui.canvas.points import PointStyles, at_filled, coloured_by_target, target_marker
 from svmviz.ui.canvas.shading import tie_marker
-from svmviz.ui.charts.legend import Entry, Legend
-from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.legend import LONGEST_NAME, Entry, Legend
+from svmviz.ui.charts.look import COLOURS, Look, faded
 from svmviz.ui.charts.markers import Marker, side_marker
 
+CLASS_ROOM, MARKER_ROOM = 240, 6  # in characters: about three rows of the legend
 TAG_DASHES = ((), (4, 1.5), (1, 1), (5, 1, 1, 1), (2, 2.5))  # so that the boundaries differ in more than colour
 
 
@@ -41,6 +42,7 @@ class Contents:
     tag_boundaries: tuple[str, ...]
     filled: bool
     coincident: bool = True
+    unlisted: str = ""  # stands for classes that are too many to list
     clusters: str = ""  # their count, in a width that the fit does not change
 
     @staticmethod
@@ -50,9 +52,10 @@ class Contents:
         """All that any fit of the scene could draw."""
         target = scene.target_column if coloured_by_target(scene) else None
         weighted = scene.machine.capabilities & (Capability.SUPPORT_VECTORS | Capability.MISTAKES)
+        classes, unlisted = _classes(scene) if target is None else ((), "")
         return Contents(
             _key(scene),
-            scene.labelling.legend if target is None else (),
+            classes,
             "" if target is None else scene.data.columns[target],
             "free support vector" if scene.machine.has(Capability.CAP) else "α ≠ 0" if weighted else "",
             scene.hides_inputs and not scene.in_margin_view,
@@ -63,6 +66,7 @@ class Contents:
             changed_rows,
             () if scene.opened or scene.in_margin_view else scene.tags,
             bool(at_filled(scene).any()),
+            unlisted=unlisted,
         )
 
     def without(self, layers: frozenset[str]) -> "Contents":
@@ -124,6 +128,16 @@ class Contents:
         return replace(self, key=key, tag_boundaries=tuple(name if lines else "" for name, lines in edges))
 
 
+def _classes(scene: Scene) -> tuple[tuple[tuple[int, str], ...], str]:
+    """The classes to list, and words for the others if all would swamp the plot."""
+    classes = scene.labelling.legend
+    if len(classes) <= COLOURS or sum(min(len(name), LONGEST_NAME) + MARKER_ROOM for _, name in classes) <= CLASS_ROOM:
+        return classes, ""
+    present = len(np.unique(scene.data.labels[scene.all_rows]))
+    listed = tuple(entry for entry in classes if entry[0] in (scene.opened or ()))
+    return listed, f"{present - len(listed)} {'other ' * bool(listed)}classes"
+
+
 def _key(scene: Scene) -> Key:
     """The task's names, for the lines that this view draws."""
     key = (scene.machine.task if scene.opened else scene.task).key
@@ -146,8 +160,9 @@ def disorder_pen(look: Look) -> QPen:
     return look.pen(faded(look.alarm, 0.6))
 
 
-def boundary_pen(look: Look) -> QPen:
-    return look.pen(look.ink, 2.4)
+def boundary_pen(look: Look, regions: int = 2) -> QPen:
+    """Round many regions, the usual weight would bury the points."""
+    return look.pen(look.ink, 2.4 if regions <= COLOURS else 1.3)
 
 
 def tag_pen(look: Look, tag: int) -> QPen:
@@ -168,8 +183,7 @@ def overlay_pen(look: Look, colour: int, style: str) -> QPen:
 def legend_entries(look: Look, contents: Contents) -> list[Entry]:
     styles = PointStyles.of(look, 0)
     entries: list[Entry] = [(side_marker(look, style, styles.radius), name) for style, name in contents.classes]
-    if contents.clusters:
-        entries.append((None, contents.clusters))
+    entries += [(None, words) for words in (contents.unlisted, contents.clusters) if words]
     if contents.target:
         ends = ((-1.0, "low"), (1.0, "high"))
         entries += [(target_marker(look, shade, styles.radius), f"{end} {contents.target}") for shade, end in ends]

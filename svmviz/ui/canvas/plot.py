@@ -34,6 +34,7 @@ from svmviz.ui.canvas.new_rows import draw_new_rows
 from svmviz.ui.canvas.numbering import FEW, firsts_among, point_labels, shows_numbers
 from svmviz.ui.canvas.own_line import LineOnPlot
 from svmviz.ui.canvas.points import PointStyles, crowding_of, marked_points, point_batches, stack_batches
+from svmviz.ui.canvas.region_names import draw_region_names
 from svmviz.ui.canvas.shading import draw_shading, without_specks
 from svmviz.ui.charts.axes import Axes, Axis
 from svmviz.ui.charts.frame import Frame
@@ -41,8 +42,8 @@ from svmviz.ui.charts.labels import Label, draw_labels
 from svmviz.ui.charts.layer import Batch, MarkerLayer
 from svmviz.ui.charts.legend import Legend
 from svmviz.ui.charts.lines import draw_line, draw_segments
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.text import draw_placeholder
+from svmviz.ui.charts.look import COLOURS, Look, faded
+from svmviz.ui.charts.text import draw_placeholder, shortened
 from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.tools import UNLOCKED
@@ -64,6 +65,7 @@ PIXELS_PER_CELL = 3
 FINENESS_IN_GESTURE = 0.5
 MAX_NODES_ACROSS = 260
 LONGEST_LANE_NAME = 16
+MOST_SIDEWAYS_LANES = 6
 
 
 def grid_over(frame: Frame, fineness: float = 1.0) -> Grid:
@@ -136,7 +138,8 @@ class PlotFigure:
         if scene.has_lanes:
             counted = scene.tags and scene.in_margin_view
             names = tuple(map(str, range(len(scene.tags) + 1))) if counted else scene.data.classes
-            up = Axis(up.name, tuple((float(lane), name[:LONGEST_LANE_NAME]) for lane, name in enumerate(names)))
+            lanes = tuple((float(lane), shortened(name, LONGEST_LANE_NAME)) for lane, name in enumerate(names))
+            up = Axis(up.name, lanes, level=len(lanes) > MOST_SIDEWAYS_LANES)
         unit = None if self.unit is None or self.stretched else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
@@ -232,6 +235,8 @@ class PlotFigure:
             _draw_margins(painter, frame, look, surface)
         if surface:
             _draw_boundaries(painter, frame, look, surface)
+        if surface and surface.areas and self.result and len(self.result.scene.data.classes) > COLOURS:
+            draw_region_names(painter, frame, look, surface, self.result.scene)
         painter.setOpacity(1.0)
         self._paint_labels(painter, frame, look, styles, surface)
         for banner in _banners(self, frame, look):
@@ -414,9 +419,9 @@ def _draw_margins(painter: QPainter, frame: Frame, look: Look, surface: Surface)
 
 
 def _draw_boundaries(painter: QPainter, frame: Frame, look: Look, surface: Surface) -> None:
-    edges = surface.boundary
+    edges, pen = surface.boundary, boundary_pen(look, len(surface.areas or ()))
     for pixels in without_specks(frame, look, edges) if surface.areas else map(frame.to_pixels, edges):
-        draw_line(painter, boundary_pen(look), pixels)
+        draw_line(painter, pen, pixels)
     for tag, lines in enumerate(surface.tag_boundaries):
         for line in lines:
             draw_line(painter, tag_pen(look, tag), frame.to_pixels(line))

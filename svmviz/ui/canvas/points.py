@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model, Role
+from svmviz.learning.model import REST, Model, Role
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -17,7 +17,7 @@ from svmviz.ui.canvas.clusters import cluster_markers
 from svmviz.ui.charts.colours import coloured, gradient
 from svmviz.ui.charts.frame import Frame
 from svmviz.ui.charts.layer import Batch
-from svmviz.ui.charts.look import Look, faded
+from svmviz.ui.charts.look import COLOURS, Look, faded
 from svmviz.ui.charts.markers import TAG_SIZE, Marker, side_marker
 
 # From the nearest points to the furthest. There are few steps, so that points are drawn in few batches.
@@ -145,7 +145,12 @@ def at_filled(scene: Scene) -> Bools:
 
 def fading_of(scene: Scene) -> Ints | None:
     """A position in OPACITIES for each training point and then each test point; None if all are on the plane."""
-    return fading_at(scene, scene.distances) if scene.hides_inputs and not scene.in_margin_view else None
+    fading = fading_at(scene, scene.distances) if scene.hides_inputs and not scene.in_margin_view else None
+    if scene.opened and scene.opened[1] != REST and len(scene.data.classes) > COLOURS:
+        # Among so many classes, the two of the open problem could not be found.
+        own = np.isin(scene.data.labels[scene.all_rows], scene.opened)
+        return np.where(own, 0 if fading is None else np.minimum(fading, len(OPACITIES) - 3), len(OPACITIES) - 1)
+    return fading
 
 
 def fading_at(scene: Scene, distances: Floats) -> Ints | None:

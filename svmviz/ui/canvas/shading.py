@@ -53,6 +53,8 @@ def draw_shading(painter: QPainter, frame: Frame, look: Look, surface: Surface, 
         negative, positive = (
             QColor(tint(look.paper, look.class_colour(style), look.wash(style, 0.3))).name() for style in styles
         )
+        if look.class_colour(styles[0]) == look.class_colour(styles[1]):  # as two of many classes can be
+            negative = look.paper
         pixels = coloured(0.5 + values / (2 + 2 * np.abs(values)), gradient(negative, look.paper, positive))
     else:
         pixels = _tag_tints(look, len(surface.tag_boundaries))[surface.regions[::-1]]

@@ -24,6 +24,7 @@ class Axis:
     # A rule from the ticks module; or the ticks themselves, as (position, text); or None for no ticks.
     ticks: Callable[[float, float, float], Ticks] | Ticks | None = round_ticks
     gap: float = 40  # the pixels that a rule aims to leave between ticks
+    level: bool = False  # its given ticks are names, too many to turn sideways, and get the width that they need
 
     def ticks_over(self, low: float, high: float, pixels: float) -> Ticks:
         if callable(self.ticks):
@@ -43,10 +44,17 @@ class Axes:
     def box(self, rect: QRectF, look: Look) -> QRectF:
         """What is left of `rect` once there is room for the margins, the numbers and the names."""
         em = self.type_size * look.scale
-        own = round(5.5 * em), round(0.6 * em), round(1.1 * em), self.height_below(look)
+        beside = max(5.5 * em, self._widest_name(look) + 2.4 * em)
+        own = round(beside), round(0.6 * em), round(1.1 * em), self.height_below(look)
         left, top, right, bottom = (room + more * look.scale for room, more in zip(own, self.margins, strict=True))
         inner = rect.adjusted(left, top, -right, -bottom)
         return QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
+
+    def _widest_name(self, look: Look) -> float:
+        if not self.up.level:
+            return 0.0
+        metrics = QFontMetricsF(look.font(self.type_size))
+        return max(metrics.horizontalAdvance(text) for _, text in self.up.ticks_over(-math.inf, math.inf, 0))
 
     def height_below(self, look: Look) -> int:
         """Of the numbers and the name under the frame."""
@@ -79,7 +87,7 @@ class Axes:
 
         writer = Writer(painter, look.font(self.type_size), look.muted)
         _label_across(writer, box, xs, look)
-        taken = _label_up(writer, box, ys, look)
+        taken = _label_up(writer, box, ys, look, self.up.level)
         titles = Writer(painter, look.font(self.type_size + 1), look.ink)
         below = box.bottom() + length + writer.height + titles.height * 0.55
         titles.write(box.center().x(), below, titles.elided(self.across.name, box.width()), 0.5)
@@ -106,11 +114,11 @@ def _label_across(writer: Writer, box: QRectF, ticks: Ticks, look: Look) -> None
             free_from = x + half + length
 
 
-def _label_up(writer: Writer, box: QRectF, ticks: Ticks, look: Look) -> float:
+def _label_up(writer: Writer, box: QRectF, ticks: Ticks, look: Look, level: bool) -> float:
     """Long labels are turned sideways. Gives the width that they take."""
     length, free_from = TICK_LENGTH * look.scale, math.inf
     widest = max((writer.width(label) for _, label in ticks), default=0.0)
-    sideways = widest > WIDEST_LEVEL * writer.height
+    sideways = widest > WIDEST_LEVEL * writer.height and not level
     for y, label in reversed(ticks):
         half = (writer.width(label) + length) / 2 if sideways else 0.35 * writer.height
         if y + half >= free_from:

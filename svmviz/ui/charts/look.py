@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 
+COLOURS = 10  # of classes, after which they come round again
+
 
 @dataclass(frozen=True)
 class Look:
@@ -67,7 +69,7 @@ class Look:
         return (*self.sides, *more)
 
     def class_colour(self, style: int) -> str:
-        return self.class_colours[style % 10]
+        return self.class_colours[style % COLOURS]
 
     def tag_colour(self, tag: int) -> str:
         """The fifth class's olive would not be told from the first's orange, which it touches on a marker."""
@@ -75,7 +77,7 @@ class Look:
 
     def wash(self, style: int, strength: float) -> float:
         """Print may be in grey, where classes' shades differ only if their strengths do."""
-        return strength * ((0.65, 1.4, 1.15, 0.8)[style % 10 % 4] if self.printed else 1)
+        return strength * ((0.65, 1.4, 1.15, 0.8)[style % COLOURS % 4] if self.printed else 1)
 
     @property
     def accents(self) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.tasks.tags import FIRST_TAG_STYLE, tags_of_style
 from svmviz.ui.charts.lines import polygon
-from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.look import COLOURS, Look
 
 # Corners, and the turn of the first from straight up, in degrees.
 _POLYGONS = {
@@ -133,7 +133,9 @@ def side_marker(look: Look, style: int, radius: float) -> Marker:
     if style >= FIRST_TAG_STYLE:
         sectors = tuple(look.tag_colour(tag) if on else None for tag, on in enumerate(tags_of_style(style)))
         return Marker("circle", TAG_SIZE * radius, look.paper, look.muted, radius / 6, sectors)
-    return Marker(_CLASS_SHAPES[style % 10], radius, look.class_colour(style), look.paper, radius / 6)
+    # Each time the colours come round, they meet other shapes, so no two of a hundred classes share both.
+    shape = _CLASS_SHAPES[(style + style // COLOURS) % len(_CLASS_SHAPES)]
+    return Marker(shape, radius, look.class_colour(style), look.paper, radius / 6)
 
 
 def draw_in_styles(painter: QPainter, look: Look, places: Floats, styles: Ints, radius: float) -> None:
@@ -143,7 +145,7 @@ def draw_in_styles(painter: QPainter, look: Look, places: Floats, styles: Ints, 
         side_marker(look, style, radius).draw(painter, own[np.unique(own.round() @ (1, 1j), return_index=True)[1]])
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def sprite_of(marker: Marker, density: float) -> QPixmap:
     box: QRectF = marker.outline().boundingRect()
     reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width / 2

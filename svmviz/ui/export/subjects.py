@@ -24,6 +24,7 @@ from svmviz.ui.canvas.comparison import in_order, other_plot
 from svmviz.ui.canvas.plot import PlotFigure
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.legend import Entry
+from svmviz.ui.charts.look import COLOURS
 from svmviz.ui.charts.markers import Marker
 from svmviz.ui.export.headless import start_without_display
 from svmviz.ui.export.plate import Plate
@@ -115,6 +116,8 @@ def _class_key(figure: Figure) -> list[Entry]:
         return []
     scene = figure.scene
     legend = scene.labelling.legend if scene.has(Capability.CLASSES) and not scene.tags else ()
+    if len(legend) > COLOURS:  # a colour then names no one class
+        return []
     return [
         (Marker("square", 5, LOOK.class_colour(style), None), name) for style, name in legend if style in scene.styles
     ]

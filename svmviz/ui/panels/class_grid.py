@@ -1,5 +1,6 @@
 """A square of cells with true classes going down and predicted ones across."""
 
+import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -10,6 +11,8 @@ from svmviz.ui.charts.look import Look
 from svmviz.ui.charts.text import Writer
 
 LARGEST_CELL = 130, 70
+SMALLEST_TYPE = 8
+MOST_LETTERED = 10
 
 
 @dataclass(frozen=True)
@@ -17,13 +20,15 @@ class ClassGrid:
     names: list[str]
 
     def _labels(self, rect: QRectF, look: Look) -> tuple[list[str], list[str]]:
-        """Down and across. Where the columns are too narrow for the names, letters stand for them."""
+        """Down and across. Where the columns are too narrow for the names, letters stand for them, or numbers."""
         names, metrics = self.names, QFontMetricsF(look.font(11))
         widest = max(map(metrics.horizontalAdvance, names))
-        if len(names) * (widest + 4) + widest + 30 * look.scale <= rect.width():
+        fits = len(names) * (widest + 4) + widest + 30 * look.scale <= rect.width()
+        lettered = len(names) <= MOST_LETTERED
+        if fits or (not lettered and max(map(len, names)) <= 3):
             return names, names
-        letters = [chr(ord("A") + position) for position in range(len(names))]
-        return [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)], letters
+        keys = [chr(ord("A") + position) if lettered else str(position + 1) for position in range(len(names))]
+        return [f"{key}: {name}" for key, name in zip(keys, names, strict=True)], keys
 
     def box(self, rect: QRectF, look: Look) -> QRectF:
         metrics, count = QFontMetricsF(look.font(11)), len(self.names)
@@ -40,13 +45,21 @@ class ClassGrid:
 
     def cell(self, box: QRectF, row: int, column: int) -> QRectF:
         width, height = box.width() / len(self.names), box.height() / len(self.names)
-        return QRectF(box.left() + column * width, box.top() + row * height, width - 1, height - 1)
+        gap = 1 if min(width, height) > 5 else 0
+        return QRectF(box.left() + column * width, box.top() + row * height, width - gap, height - gap)
+
+    def _type_size(self, box: QRectF, look: Look, longest: int) -> float:
+        width, height = (side / len(self.names) / look.scale for side in (box.width(), box.height()))
+        tallest = min(18, max(0.7 * height, 11), 0.85 * height)  # air, where there is room
+        return min(tallest, 1.45 * width / longest)
+
+    def has_room(self, box: QRectF, look: Look, longest: int) -> bool:
+        """True if so many characters in a cell could be read."""
+        return len(self.names) <= MOST_LETTERED or round(self._type_size(box, look, longest)) >= SMALLEST_TYPE
 
     def inks(self, painter: QPainter, box: QRectF, look: Look, longest: int) -> tuple[Writer, Writer]:
         """A muted and a full one, in which so many characters fit a cell."""
-        width, height = box.width() / len(self.names), box.height() / len(self.names)
-        tallest = min(18, max(0.7 * height / look.scale, 11), 0.85 * height / look.scale)  # air, where there is room
-        font = look.font(min(tallest, 1.45 * width / look.scale / longest))
+        font = look.font(self._type_size(box, look, longest))
         return Writer(painter, font, look.muted), Writer(painter, font, look.ink)
 
     def outline(self, painter: QPainter, cell: QRectF, look: Look) -> None:
@@ -56,13 +69,17 @@ class ClassGrid:
 
     def label(self, painter: QPainter, rect: QRectF, box: QRectF, look: Look, title: str) -> None:
         count, titles = len(self.names), Writer(painter, look.font(11), look.muted)
-        writer = Writer(painter, look.font(min(11, 0.9 * box.height() / count / look.scale)), look.ink)
+        size = min(11, max(0.9 * box.height() / count / look.scale, SMALLEST_TYPE + 1))
+        writer = Writer(painter, look.font(size), look.ink)
         down, across = self._labels(rect, look)
         down = [writer.elided(name, 0.3 * rect.width()) for name in down]
-        for position in range(count):
-            share = (position + 0.5) / count
-            writer.write(box.left() - 5, box.top() + share * box.height(), down[position], 1)
-            writer.write(box.left() + share * box.width(), box.top() - 0.6 * titles.height, across[position], 0.5)
+        # Where the labels would run together, only every so many is written.
+        for row in range(0, count, math.ceil(size * look.scale * count / box.height())):
+            writer.write(box.left() - 5, box.top() + (row + 0.5) / count * box.height(), down[row], 1)
+        widest = max(map(writer.width, across)) + (4 if max(map(len, across)) > 1 else 0)
+        for column in range(0, count, math.ceil(widest * count / box.width())):
+            x = box.left() + (column + 0.5) / count * box.width()
+            writer.write(x, box.top() - 0.6 * titles.height, across[column], 0.5)
         title = titles.elided(title, rect.width())
         middle = min(box.center().x(), rect.right() - titles.width(title) / 2 - 2)
         titles.write(middle, box.top() - 1.65 * titles.height, title, 0.5)

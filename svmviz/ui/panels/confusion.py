@@ -1,6 +1,7 @@
 """Who is taken for whom, and with many classes the way into each two-class problem."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF
@@ -15,6 +16,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import tint
 from svmviz.ui.charts.figure import Figure, FigureView
 from svmviz.ui.charts.look import Look
+from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.class_grid import ClassGrid
 from svmviz.ui.panels.problem_chooser import ProblemChooser
 from svmviz.ui.panels.scoring import ScoringPanel
@@ -22,6 +24,9 @@ from svmviz.ui.state.window_state import WindowState
 
 ROW_SHARE = 26
 ROWS_GIVEN_ROOM = 10  # more than these share the same height
+MOST_ROWS_HELD_OPEN = 12
+NOTE_HEIGHT = 18
+_NOTE = "Most mistaken: {}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,7 @@ class ConfusionFigure:
     scored: Scored
     highlighted: Ints
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(map(class_name, self.scene.labelling.names(self.scored.classes) or []))
 
@@ -41,7 +46,22 @@ class ConfusionFigure:
         return "\n".join(" | ".join(map(str, (name, *counts))) for name, counts in rows)
 
     def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> tuple[int, int] | None:
-        return ClassGrid(self.names).cell_at(position, rect, look)
+        return ClassGrid(self.names).cell_at(position, self._above_note(rect, look), look)
+
+    @cached_property
+    def commonest_mistakes(self) -> list[str]:
+        """In words, where the cells are too many to read."""
+        if len(self.names) <= ROWS_GIVEN_ROOM:
+            return []
+        counts = self.scored.confusion * ~np.eye(len(self.names), dtype=bool)
+        cells = zip(*np.unravel_index(np.argsort(-counts, axis=None, kind="stable")[:5], counts.shape), strict=True)
+        names = self.names
+        return [
+            f"{names[row]} as {names[column]} ({counts[row, column]:,})" for row, column in cells if counts[row, column]
+        ]
+
+    def _above_note(self, rect: QRectF, look: Look) -> QRectF:
+        return rect.adjusted(0, 0, 0, -NOTE_HEIGHT * look.scale * bool(self.commonest_mistakes))
 
     def about(self, row: int, column: int) -> str:
         count = counted(int(self.scored.confusion[row, column]), "point")
@@ -49,14 +69,28 @@ class ConfusionFigure:
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
         grid, counts = ClassGrid(self.names), self.scored.confusion
+        if mistakes := self.commonest_mistakes:
+            note = Writer(painter, look.font(11), look.ink)
+            rect = self._above_note(rect, look)
+            while len(mistakes) > 1 and note.width(_NOTE.format(",  ".join(mistakes))) > rect.width() - 12:
+                mistakes = mistakes[:-1]
+            text = note.elided(_NOTE.format(",  ".join(mistakes)), rect.width() - 12)
+            note.write(rect.center().x(), rect.bottom() + NOTE_HEIGHT * look.scale / 2, text, 0.5)
         box = grid.box(rect, look)
-        inks, chosen = grid.inks(painter, box, look, len(str(counts.max()))), None
-        for (row, column), count in np.ndenumerate(counts):
-            cell = grid.cell(box, row, column)
+        numbered = grid.has_room(box, look, len(str(counts.max())))
+        inks = grid.inks(painter, box, look, len(str(counts.max())))
+        if not numbered:
+            painter.fillRect(box, QColor(look.chrome))
+        # Without their numbers, the cells need all the depth of colour that there is.
+        faintest, deepest = (0.14, 0.5) if numbered else (0.3, 1.0)
+        chosen = None
+        for row, column in np.argwhere((counts > 0) | numbered).tolist():
+            cell, count = grid.cell(box, row, column), counts[row, column]
             colour = look.accents[0] if row == column else look.alarm
-            depth = 0.14 + 0.36 * count / counts[row].sum() if count else 0
+            depth = faintest + (deepest - faintest) * count / counts[row].sum() if count else 0
             painter.fillRect(cell, QColor(tint(look.paper, colour, depth)) if count else QColor(look.chrome))
-            inks[bool(count)].write(cell.center().x(), cell.center().y(), str(count), 0.5)
+            if numbered:
+                inks[bool(count)].write(cell.center().x(), cell.center().y(), str(count), 0.5)
             if count and count == len(self.highlighted):
                 chosen = cell if np.array_equal(self.highlighted, self.scored.points_in(row, column)) else chosen
         if chosen:
@@ -102,7 +136,7 @@ class ConfusionPanel(ScoringPanel):
     def __init__(self, state: WindowState) -> None:
         super().__init__(state, CellView(state))
         self.opened = ProblemChooser(state, "All classes together")
-        self.add_row(self.opened)
+        self.add_row(self.opened, self.opened.rival)
 
     def share_for(self, scene: Scene) -> int:
         rows = min(len(scene.data.classes), ROWS_GIVEN_ROOM) if scene.has(Capability.EACH_CLASS) else 2
@@ -112,7 +146,7 @@ class ConfusionPanel(ScoringPanel):
         super().refreshed()
         self.opened.show_problems(self.result)
         rows = len(self.scored.classes) if self.scored else 0
-        self.view.setMinimumHeight(40 + 13 * rows)
+        self.view.setMinimumHeight(40 + 13 * min(rows, MOST_ROWS_HELD_OPEN))
 
     def figure_of(self, scene: Scene, scored: Scored) -> Figure:
         shared = self.state.document.shares_points(scene)

@@ -18,8 +18,8 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.charts.colours import diverging, sequential
 from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.charts.heat_map import HeatMap, cell_at
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
+from svmviz.ui.charts.look import COLOURS, Look
+from svmviz.ui.charts.text import Writer, shortened
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.panels.panel import Panel
@@ -30,6 +30,7 @@ from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser
 
 MAX_OUTLINED = 6
+LONGEST_CLASS_NAME = 12
 MAX_SPECTRUM_POINTS = 600
 MODES = {"plain": "K", "signed": "Signed", "spectrum": "Spectrum"}
 
@@ -82,7 +83,11 @@ class GramFigure:
     def entry(self, row: int, column: int) -> str:
         excerpt = self.excerpt
         pair = f"#{self.scene.numbers[excerpt.indices[row]]}, #{self.scene.numbers[excerpt.indices[column]]}"
-        return f"{self._factor}k({pair}) = {number(excerpt.matrix[row, column], 6)}"
+        entry = f"{self._factor}k({pair}) = {number(excerpt.matrix[row, column], 6)}"
+        if len(self.scene.labelling.legend) <= COLOURS:
+            return entry
+        names = map(self.scene.labelling.text, self.scene.labels[excerpt.indices[[row, column]]].tolist())
+        return f"{entry}  ({', '.join(shortened(name, LONGEST_CLASS_NAME) for name in names)})"
 
     def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
         indices = self.excerpt.indices
@@ -122,7 +127,8 @@ class GramFigure:
         listed = excerpt.indices.tolist() if numbered else []
         marks = [((row + 0.5) * cell, str(self.scene.numbers[index])) for row, index in enumerate(listed)]
         coloured = self.scene.has(Capability.CLASSES) and not self.scene.has(Capability.TAGS)
-        end = 0.0
+        colours_repeat = len(self.scene.labelling.legend) > COLOURS
+        end, free_from, above = 0.0, -np.inf, square.top() - 2 * thickness - writer.height / 2
         for style, rows in groupby(self.scene.styles[excerpt.indices].tolist() if coloured else []):
             start, length, colour = end, len(list(rows)) * cell, QColor(look.class_colour(style))
             end += length
@@ -130,8 +136,13 @@ class GramFigure:
             painter.fillRect(QRectF(square.left() - 1.5 * thickness, square.top() + start, thickness, length), colour)
             if not numbered and length > writer.height and self.scene.has(Capability.TWO_SIDES):
                 marks.append((start + length / 2, "+1" if excerpt.positives and not start else "−1"))
+            elif not numbered and colours_repeat:
+                name, middle = shortened(self.scene.labelling.text(style), LONGEST_CLASS_NAME), start + length / 2
+                if middle - writer.width(name) / 2 > free_from:
+                    writer.write(square.left() + middle, above, name, 0.5)
+                    free_from = middle + writer.width(name) / 2 + thickness
         for along, label in marks:
-            writer.write(square.left() + along, square.top() - 2 * thickness - writer.height / 2, label, 0.5)
+            writer.write(square.left() + along, above, label, 0.5)
             writer.write(square.left() - 2.2 * thickness, square.top() + along, label, 1)
 
 

@@ -12,8 +12,8 @@ from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.learning.parameters import switched
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.scene.reading.first import with_machine
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
@@ -81,7 +81,7 @@ class MachineControls(QWidget):
         state.tools.changed.connect(self.refresh)
 
     def _choose(self, name: str) -> None:
-        self._state.document.change(machine=switched(self._state.document.scene.machine, MACHINES[name]))
+        self._state.document.edit(with_machine(self._state.document.scene, MACHINES[name]))
 
     def _choose_classes(self, scheme: str) -> None:
         document = self._state.document

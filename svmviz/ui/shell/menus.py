@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.ui.charts.markers import side_marker
+from svmviz.ui.shell.brush_chooser import BrushChooser
 from svmviz.ui.shell.commands import CLASS_BRUSHES, class_brush_name, tag_brush_name
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
@@ -31,6 +32,8 @@ class Menus(QObject):
         for title, entries in table.items():
             self._fill(window.menuBar().addMenu(title), entries)
         self.toolbar = self._toolbar()
+        self.brush_chooser = BrushChooser(state)
+        self._all_brushes = self.toolbar.insertWidget(self._separators[0], self.brush_chooser)
         window.addToolBar(self.toolbar)
         for signal in (
             state.document.changed,
@@ -109,6 +112,9 @@ class Menus(QObject):
             if command.shown:
                 action.setVisible(command.shown())
         self._separators[0].setVisible(any(self.actions[name].isVisible() for name in BRUSHES))
+        self._all_brushes.setVisible(self.brush_chooser.is_needed)
+        if self.brush_chooser.is_needed:
+            self.brush_chooser.refresh()
         look, scene = self._state.theme.look, self._state.document.scene
         if (look, scene.labelling.side_names, scene.data.classes, scene.tags) != self._brushes_for:
             self._brushes_for = look, scene.labelling.side_names, scene.data.classes, scene.tags
