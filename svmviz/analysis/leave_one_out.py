@@ -1,5 +1,6 @@
 """Exact leave-one-out, with a warm refit only where the answer is in doubt."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -48,6 +49,9 @@ def _refitted_errors(model: Model, left_out: Bools) -> Floats | None:
 def _left_out_singly(model: Model, wanted: Bools) -> Floats | None:
     """Only the errors of the `wanted` points are worked out in full."""
     sample = model.sample
+    if isinstance(model.machine, SVM) and model.machine.balance:
+        with suppress(ValueError):  # at the very limits of C, each point is refitted instead
+            return _balanced_afresh(model, model.machine, wanted)
 
     def error(index: int, decision: Floats) -> float:
         return model.task.error(model, sample.targets[index, None], decision)
@@ -72,6 +76,19 @@ def _left_out_singly(model: Model, wanted: Bools) -> Floats | None:
         if found is None:
             return None
         errors[index] = found[0]
+    return errors
+
+
+def _balanced_afresh(model: Model, machine: SVM, wanted: Bools) -> Floats | None:
+    """Whichever point of a class is left out, the weights come to the same, so one SVM with those stands for all."""
+    sample, errors = model.sample, np.zeros(len(wanted))
+    for side in (sample.signs < 0, sample.signs > 0):
+        negative, positive = machine.side_weights(sample.only(np.arange(len(side)) != side.argmax()))
+        with as_substep():
+            outcome = train_on(sample, SVM(machine.C * negative, positive / negative, machine.no_bias), model)
+        if not outcome.model or not outcome.sound or (found := _left_out_singly(outcome.model, wanted & side)) is None:
+            return None
+        errors[side] = found[side]
     return errors
 
 

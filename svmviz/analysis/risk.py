@@ -11,6 +11,7 @@ from svmviz.analysis.bounds import Caveat, Generalisation, estimates_for
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
@@ -60,7 +61,9 @@ class Curves:
 
 def curve_names(machine: Machine, has_test_points: bool) -> list[str]:
     # One curve of held-out error is enough. Leave-one-out is the quicker where few points are in doubt.
-    by_folds = not machine.has(Capability.LEAVE_ONE_OUT | Capability.SUM_OF_LOSSES | Capability.SUPPORT_VECTORS)
+    # Balanced classes are left out by way of fixed weights.
+    fixed = replace(machine, balance=False) if isinstance(machine, SVM) else machine
+    by_folds = not fixed.has(Capability.LEAVE_ONE_OUT | Capability.SUM_OF_LOSSES | Capability.SUPPORT_VECTORS)
     unwanted = {"loo_error" if by_folds else "cv_error", *["test_error"] * (not has_test_points)}
     return [name for name in estimates_for(machine) if name not in unwanted]
 

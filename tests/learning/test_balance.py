@@ -8,7 +8,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.analysis.leave_one_out import leave_one_out
+from svmviz.analysis.leave_one_out import leave_one_out, refit_without
+from svmviz.analysis.risk import curve_names
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
@@ -95,6 +96,18 @@ def test_leaving_a_point_out_balances_afresh(classes):
     others = ~np.eye(len(labels), dtype=bool)
     theirs = [svc(break_ties=True).fit(points[kept], labels[kept]).predict(points[~kept])[0] for kept in others]
     assert leave_one_out(scene_of(classes).train().model).tolist() == (theirs != labels).tolist()
+
+
+@pytest.mark.parametrize("C", [1e-12, 1e-3, 0.05, 30])
+def test_leaving_out_by_fixed_weights_is_the_same_as_refitting(C):
+    model = scene_of(2, SVM(C, balance=True)).train().model
+    points, signs = model.sample.points, model.sample.signs
+    refitted = [refit_without(model, at).model.predict(points[[at]])[0] for at in range(len(signs))]
+    assert leave_one_out(model).tolist() == (refitted != signs).tolist()
+
+
+def test_balancing_keeps_the_curves_that_a_class_weight_has():
+    assert curve_names(BALANCED, False) == curve_names(SVM(positive_weight=2), False)
 
 
 @pytest.mark.parametrize(

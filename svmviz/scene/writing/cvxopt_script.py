@@ -9,6 +9,7 @@ from svmviz.learning.sample import Sample
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing.formula_code import kernel_lines
 from svmviz.scene.writing.literals import array_literal
+from svmviz.scene.writing.raw_rows import needs_preparing, preparation_lines, rows_literal
 
 _SCALINGS = {"standard": "mean 0 and standard deviation 1", "range": "the range [-1, 1]"}
 _OPTIONS = 'options = {"show_progress": False, "abstol": 1e-14, "reltol": 1e-10, "feastol": 1e-8}'
@@ -28,21 +29,21 @@ _HARD_BIAS = """\
 bias = -(sums[y > 0].min() + sums[y < 0].max()) / 2"""
 
 
-def _gram(kernel: Kernel, points: str) -> str:
-    products = f"{points} @ {points}.T"
+def _gram(kernel: Kernel, points: str, others: str) -> str:
+    products = f"{points} @ {others}.T"
     match kernel:
         case Linear():
             return products
         case Polynomial():
             return f"({products} + {kernel.coef0!r}) ** {kernel.degree}"
         case Gaussian():
-            return f"np.exp(-((({points}[:, None] - {points}) ** 2).sum(axis=2)) / (2 * {kernel.sigma!r}**2))"
+            return f"np.exp(-((({points}[:, None] - {others}) ** 2).sum(axis=2)) / (2 * {kernel.sigma!r}**2))"
         case Sigmoid():
             return f"np.tanh({kernel.slope!r} * ({products}) + {kernel.coef0!r})"
         case Precomputed():
             return points
         case Formula():
-            return f"kernel({points}, {points})"
+            return f"kernel({points}, {others})"
     raise InputError(f"no script is written for the {kernel.title} kernel")
 
 
@@ -53,7 +54,11 @@ def _point_lines(scene: Scene) -> list[str]:
     lines = [
         f"features = {tuple(names)!a}",
         f"negative, positive = {scene.labelling.side_names!a}",
-        f"X = {array_literal([repr(point) for point in points.tolist()])}",
+        *(
+            [*preparation_lines(scene), f"rows = {rows_literal(scene, scene.rows)}", "X = prepared(rows)"]
+            if needs_preparing(scene)
+            else [f"X = {array_literal([repr(point) for point in points.tolist()])}"]
+        ),
         f"y = {array_literal([repr(sign) for sign in scene.signs.tolist()])}",
         "n = len(y)",
     ]
@@ -86,6 +91,14 @@ def _weight_lines(scaled: bool) -> list[str]:
     return ["w = (alpha * y) @ Z / unit  # w and the bias go back to the units of X", "bias -= w @ shift"]
 
 
+def _deciding_lines(kernel: Kernel, scaled: bool) -> list[str]:
+    lines = ["\n\ndef decide(rows):", '    """f at new rows, given as `prepared` takes them."""']
+    if isinstance(kernel, Linear):
+        return [*lines, "    return prepared(rows) @ w + bias\n"]
+    new, old = ("(prepared(rows) - shift) / unit", "Z") if scaled else ("prepared(rows)", "X")
+    return [*lines, f"    new = {new}", f"    return ({_gram(kernel, 'new', old)}) @ (alpha * y) + bias\n"]
+
+
 def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
     machine = scene.machine
     if not isinstance(machine, SVM):
@@ -93,6 +106,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
     if model is None:
         raise InputError("there is no fit to reproduce")
     scaled, linear = scene.scaling in _SCALINGS, isinstance(scene.kernel, Linear)
+    seen = "Z" if scaled else "X"
     arrays, equality = ("P, q, G, h", "") if machine.no_bias else ("P, q, G, h, A, b", " and A a = b")
     # cvxopt's usual Cholesky factors need a P with no negative eigenvalue.
     factoring = "" if scene.kernel.always_mercer else ', kktsolver="ldl"'
@@ -104,7 +118,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         *_point_lines(scene),
         *kernel_lines(scene.kernel),
         f"\n# Minimise a'Pa / 2 + q'a over a = alpha, subject to G a <= h{equality}.",
-        f"K = {_gram(scene.kernel, 'Z' if scaled else 'X')}",
+        f"K = {_gram(scene.kernel, seen, seen)}",
         *_array_lines(machine, scene.sample),
         _OPTIONS,
         *([] if model.convex else [_NOT_CONCAVE]),
@@ -114,6 +128,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         bias,
         "decision = sums + bias  # f at each point",
         *(_weight_lines(scaled) if linear else []),
+        *(_deciding_lines(scene.kernel, scaled) if needs_preparing(scene) else []),
         '\nprint("status:", solution["status"])',
         'print("W:", -solution["primal objective"])',
         'print("alpha:", alpha)',

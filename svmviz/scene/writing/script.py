@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Formula, Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
@@ -15,6 +17,7 @@ from svmviz.learning.tasks.tags import carried
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.writing.formula_code import kernel_lines
 from svmviz.scene.writing.literals import array_literal, list_literal
+from svmviz.scene.writing.raw_rows import needs_preparing, preparation_lines, rows_literal
 
 _SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler(feature_range=(-1, 1))"}
@@ -22,6 +25,7 @@ _STOP = (
     "# scikit-learn keeps K in single precision, so it may never reach tol. It warns if max_iter stops it.",
     'stop = {"tol": 1e-6, "max_iter": 10_000_000}',
 )
+_TAKES_RAW = ('    """It takes raw rows, as `prepared` does."""', "    rows = prepared(rows)")
 BALANCED = 'class_weight="balanced"'
 
 
@@ -73,9 +77,20 @@ def _estimator(machine: Machine, model: Model) -> tuple[str, dict[str, str], lis
     )
 
 
+def _scaler(scene: Scene) -> str | None:
+    if scene.scaling != "range" or np.ptp(scene.inputs, axis=0).all():
+        return _SCALERS.get(scene.scaling)
+    # MinMaxScaler would put an input that never varies at −1, and not at 0.
+    shift, unit = scene.scaler.shift.tolist(), scene.scaler.unit.tolist()
+    return f"FunctionTransformer(lambda X: (np.asarray(X) - {shift!r}) / {unit!r})"
+
+
 def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floats, targets: Floats) -> list[str]:
-    """X, and where there are any, y and the rows' names."""
-    lines = [f"X{suffix} = {array_literal([repr(point) for point in scene.as_given(inputs).tolist()])}"]
+    """X, and where there are any, the raw rows, y and the rows' names."""
+    if needs_preparing(scene):
+        lines = [f"{prefix}rows = {rows_literal(scene, rows)}", f"X{suffix} = prepared({prefix}rows)"]
+    else:
+        lines = [f"X{suffix} = {array_literal([repr(point) for point in scene.as_given(inputs).tolist()])}"]
     if scene.has(Capability.TARGET):
         lines.append(f"y{suffix} = {array_literal([repr(target) for target in targets.tolist()])}")
     elif scene.tags:
@@ -103,7 +118,8 @@ def _naming_lines(scene: Scene) -> tuple[list[str], str]:
 
 def _report_lines(scene: Scene, prefix: str, suffix: str) -> list[str]:
     title, decide = prefix.replace("_", " "), "predict" if scene.has(Capability.TARGET) else "decision_function"
-    lines = [f"{prefix}decision = model.{decide}(X{suffix})", f"{prefix}predicted = predict(X{suffix})"]
+    given = f"{prefix}rows" if needs_preparing(scene) else f"X{suffix}"
+    lines = [f"{prefix}decision = model.{decide}(X{suffix})", f"{prefix}predicted = predict({given})"]
     if scene.has(Capability.CLASSES):
         lines.append(f'print("{title}accuracy:", model.score(X{suffix}, y{suffix}))')
     if scene.has(Capability.ONE_FUNCTION):
@@ -127,10 +143,10 @@ def as_script(scene: Scene, model: Model | None) -> str:
         scheme = _SCHEMES["ovr" if scene.tags else scene.spec.multiclass]
         steps = [f"{scheme}({steps[0]})"]
         imports.append(f"multiclass import {scheme}")
-    if scaler := _SCALERS.get(scene.scaling):
+    if scaler := _scaler(scene):
         steps.insert(0, scaler)
         imports.append(f"preprocessing import {scaler.partition('(')[0]}")
-    naming, prediction = _naming_lines(scene)
+    (naming, prediction), raw = _naming_lines(scene), needs_preparing(scene)
     tested, supervised = len(scene.test_rows) > 0, scene.has(Capability.CLASSES) or scene.has(Capability.TARGET)
     caution = "# The dual is not known to be concave, so scikit-learn may stop at another stationary point."
     lines = [
@@ -139,6 +155,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         *(f"from sklearn.{line}" for line in sorted(imports)),
         f"\nfeatures = {tuple(scene.input_names)!a}",
         *naming,
+        *(preparation_lines(scene) if raw else []),
         *_rows_lines(scene, "", "", scene.rows, scene.inputs, scene.sample.targets),
         *(_rows_lines(scene, "test_", "_test", scene.test_rows, *scene.test) if tested else []),
         *kernel_lines(scene.kernel),
@@ -149,7 +166,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         f"model = make_pipeline({', '.join(steps)})",
         "model.fit(X, y)" if supervised else "model.fit(X)",
         "\n\ndef predict(rows):",
-        '    """Each row has a number for each of `features`."""',
+        *(_TAKES_RAW if raw else ['    """Each row has a number for each of `features`."""']),
         f"    return {prediction}\n\n",
         *_report_lines(scene, "", ""),
         *(_report_lines(scene, "test_", "_test") if tested else []),
