@@ -63,8 +63,8 @@ def plot(
     scene = fit._scene.but(mode=view) if view else fit._scene
     if view == "margin" and not scene.in_margin_view:
         warnings.warn("view is ignored: the plot shows all the model's inputs", stacklevel=2)
-    if view == "slice" and scene.precomputed:
-        warnings.warn("view is ignored: a precomputed kernel's objects have no coordinates", stacklevel=2)
+    if view == "slice" and not scene.has_slice:
+        warnings.warn("view is ignored: the rows have no coordinates to slice along", stacklevel=2)
     content = _drawn(scene, fit._outcome, page, suffix)
     if path is None:
         return Picture(content)

@@ -133,8 +133,8 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
 
 def _viewed(scene: Scene, options: argparse.Namespace, with_notes: bool = True) -> Scene:
     scene = scene.but(mode=options.view) if options.view else scene
-    if with_notes and options.view == "slice" and scene.precomputed:
-        warn("--view is ignored: a precomputed kernel's objects have no coordinates to slice along.")
+    if with_notes and options.view == "slice" and not scene.has_slice:
+        warn("--view is ignored: the rows have no coordinates to slice along.")
     if with_notes and options.view == "margin" and not scene.in_margin_view:
         warn("--view is ignored: the plot shows all the model's inputs. See --train-on.")
     return scene

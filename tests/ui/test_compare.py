@@ -36,7 +36,7 @@ def test_the_key_adds_a_copy_and_the_settings_edit_only_the_chosen_plot(app):
     show(app, soft_scene(), None)
     app.press("C")
     app.choose("Kernel", "Gaussian")
-    assert kernels(app) == [Linear(), Gaussian()]
+    assert kernels(app) == [Linear(), Gaussian(1.81)]
     app.click_on("Left plot")
     assert app.control("Kernel").currentText() == "Linear"
     app.type_into("C", "3")

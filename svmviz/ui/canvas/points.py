@@ -91,7 +91,7 @@ class PointStyles:
             halo=Marker("circle", radius * 2 + 4 + more, faded(look.highlight, 0.18), look.highlight, 2 * look.scale),
             stacked=Marker("circle", radius / 3, look.ink, None),
             changed=Marker("hexagon", radius * 1.9 + more, None, look.accents[4], max(line, 1.5)),
-            filled=Marker("diamond", radius * 1.9 + more, None, look.accents[0], max(line * 0.8, 1.2)),
+            filled=Marker("diamond", radius * 1.65 + more, None, look.accents[0], max(line * 0.8, 1.2)),
         )
 
 

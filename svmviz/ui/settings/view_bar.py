@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
-from svmviz.learning.arrays import MAX_COORDINATE
+from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.scene import edits
 from svmviz.scene.plane import ALONG, MODES
@@ -36,10 +36,17 @@ def _about_margin_view(scene: Scene) -> str:
     return "Each point is at its own f, on all the columns."
 
 
+def _known(scene: Scene, column: int) -> Floats:
+    """The training points' cells that are no gaps, or just 0."""
+    cells = scene.values[:, column]
+    cells = cells[~np.isnan(cells)]
+    return cells if len(cells) else np.zeros(1)
+
+
 def _first_to_hold(scene: Scene) -> int:
     """Not a constant column, such as an image's corner, which has nowhere to slide."""
-    held, values = scene.held_columns, scene.slice.filled(scene.values)
-    return next((column for column in held if len(np.unique(values[:, column])) > 1), held[0])
+    held = scene.held_columns
+    return next((column for column in held if len(np.unique(_known(scene, column))) > 1), held[0])
 
 
 class ViewBar(QFrame):
@@ -130,7 +137,7 @@ class ViewBar(QFrame):
         scene, column = self._scene, self._column.key
         if levels := scene.data.levels.get(column):
             return 0, len(levels) - 1, len(levels) - 1
-        cells = scene.slice.filled(scene.values)[:, column] if len(scene.rows) else np.zeros(1)
+        cells = _known(scene, column)
         return float(cells.min()), float(cells.max()), STEPS
 
     def _hold(self, value: float) -> None:
