@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.analysis.cross_validation import cross_validated
+from svmviz.analysis.fold_scores import score_names
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Predictor
@@ -22,6 +23,11 @@ def has_rare_class(sample: Sample) -> bool:
         return False
     sizes = np.unique(sample.targets, return_counts=True)[1]
     return bool(sizes.max() >= LOPSIDED * sizes.min())
+
+
+def leading_score(sample: Sample) -> str:
+    """The name of the score to judge by."""
+    return "balanced_accuracy" if has_rare_class(sample) else score_names(sample.task)[0]
 
 
 class Source(Enum):
@@ -57,8 +63,7 @@ class Scored:
 
     @cached_property
     def leading(self) -> str:
-        """The name of the score to judge by."""
-        return "balanced_accuracy" if has_rare_class(self.model.sample) else next(iter(self.scores))
+        return leading_score(self.model.sample)
 
     @cached_property
     def constant(self) -> float | None:

@@ -2,39 +2,53 @@
 
 import argparse
 import json
-from pathlib import Path
 
+from svmviz.analysis.scored import Scored
 from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported, trained, warn
+from svmviz.cli.saving import add_save_argument, check_save, save
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.fit import as_json, summary
+from svmviz.report.headline import why_not_validated
 from svmviz.report.scores import advice_on_fit
-from svmviz.scene.reading import SCENE_SUFFIX
-from svmviz.scene.result import Result
-from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_to_text
-from svmviz.scene.writing.atomic import write_file
+from svmviz.scene.result import Result, judged_by_folds
+
+MOST_VALIDATED = 5000
 
 
 def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
+    meaning = f"cross-validate, as a table of up to {MOST_VALIDATED:,} rows with no test points is anyway"
+    parser.add_argument("--cv", action="store_true", help=meaning)
     parser.add_argument("--json", action="store_true", help="print every number, as JSON")
-    parser.add_argument("--save", type=Path, metavar="OUT.svmviz", help="also write the scene to a file")
+    add_save_argument(parser, "also write the scene to a file")
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.save and options.save.suffix.lower() != SCENE_SUFFIX:  # or a slip would overwrite a data file
-        raise InputError(f"--save needs a name that ends in {SCENE_SUFFIX}")
     source = reported(imported_from(options))
     scene = source.scene
-    if options.save:
-        write_file(options.save, scene_to_text(scene))
+    check_save(options, scene)
+    save(options, scene)
+    if options.cv and not scene.has(Capability.CROSS_VALIDATION):
+        warn(f"--cv is ignored: {scene.machine.name} has no right answers to be held to")
     use_one_blas_thread()
     outcome = trained(scene)
     result = Result.of(scene, outcome)
     if advice := advice_on_fit(result):
         warn(f"{advice.text} Try {advice.flags}.")
+    validated = _validated(result, options.cv)
     if options.json:
-        print(json.dumps(as_json(result, source), allow_nan=False))
+        print(json.dumps(as_json(result, source, validated), allow_nan=False))
     else:
-        print(summary(result, source))
+        print(summary(result, source, validated))
     return 0 if outcome.model else 1
+
+
+def _validated(result: Result, asked: bool) -> Scored | str:
+    """Or why not, where the user would expect it."""
+    scene = result.scene
+    if not (result.model and scene.has(Capability.CROSS_VALIDATION) and (asked or judged_by_folds(scene))):
+        return ""
+    if len(scene.rows) > MOST_VALIDATED and not asked:
+        return f"Above {MOST_VALIDATED:,} rows, --cv gives it."
+    return Scored.cross_validated(result.model) or why_not_validated(scene)

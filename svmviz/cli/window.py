@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"{options.file} is a lesson, and its steps have their own settings: leave out {given}")
     with loading_qt():
         from svmviz.ui.shell.application import run_window
-    return run_window(opened.scene, path, opened.notes, lesson, asks)
+    return run_window(opened.scene, path, opened.notes, lesson, asks, options.kernel is not None)
 
 
 def _first_flag(options: argparse.Namespace) -> str | None:

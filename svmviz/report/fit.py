@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.clusters import MAX_CLUSTERED, OUTLIER, clusters_of
-from svmviz.analysis.scored import Scored
+from svmviz.analysis.scored import Scored, has_rare_class
 from svmviz.analysis.ties import tie_in
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.learning.tasks.tags import carried
+from svmviz.report.headline import beside_baseline, every_recall, groups_sentence, recalls, subject_column
 from svmviz.report.outputs import tag_rows
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
@@ -20,14 +21,14 @@ from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.dataset import Part
 from svmviz.scene.reading.choice import listed
 from svmviz.scene.reading.importing import Imported
-from svmviz.scene.result import Result
+from svmviz.scene.result import Result, is_real_table
 from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import settings_to_json
 
 LISTED_POINTS = 30
 
 
-def as_json(result: Result, source: Imported) -> dict[str, Any]:
+def as_json(result: Result, source: Imported, validated: Scored | str = "") -> dict[str, Any]:
     scene, outcome = result.scene, result.outcome
     report: dict[str, Any] = {
         "status": outcome.status.value,
@@ -43,6 +44,8 @@ def as_json(result: Result, source: Imported) -> dict[str, Any]:
         "kernel": settings_to_json(scene.kernel),
         "machine": settings_to_json(scene.machine),
         "scale": scene.scaling,
+        "gaps": scene.spec.gaps,
+        "groups": subject_column(scene),
         "test_points": len(scene.test_rows),
         "skipped_lines": source.skipped_lines,
         "notes": source.notes,
@@ -50,7 +53,7 @@ def as_json(result: Result, source: Imported) -> dict[str, Any]:
     if outcome.model is None:
         return report
     report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
-    report |= _scores(result, outcome.model)
+    report |= _scores(result, outcome.model, validated)
     for name in (scene.task.score, f"test_{scene.task.score}", "exact_match"):
         if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
             report[name] = value.tolist() if hasattr(value, "tolist") else value
@@ -68,13 +71,26 @@ def _names(scene: Scene) -> dict[str, Any]:
     return report | {"test_names": names[scene.test_rows].tolist()} if len(scene.test_rows) else report
 
 
-def _scores(result: Result, model: Model) -> dict[str, Any]:
-    scene, task = result.scene, model.task
-    report: dict[str, Any] = {"scores": task.scores(model.predictions(scene.sample.targets, model.decision))}
-    if result.test_decision is None:
+def scores_json(scene: Scene, prefix: str, scored: Scored | None) -> dict[str, Any]:
+    if scored is None:
+        return {}
+    report: dict[str, Any] = {f"{prefix}scores": scored.scores}
+    if scene.has(Capability.CLASSIFIES):
+        report[f"{prefix}class_recall"] = {name: found / size for name, (found, size) in recalls(scene, scored).items()}
+    return report
+
+
+def _scores(result: Result, model: Model, validated: Scored | str) -> dict[str, Any]:
+    scene = result.scene
+    report = scores_json(scene, "", Scored.on_training(model))
+    if isinstance(validated, Scored):
+        report |= scores_json(scene, "cv_", validated) | {"cv_baseline": validated.baseline}
+    elif validated:
+        report |= {"cv_scores": None, "cv_message": validated}
+    if result.tested is None:
         return report
-    tested = model.predictions(scene.test[1], result.test_decision)
-    report |= {"test_scores": task.scores(tested), "test_decision": tested.decision.tolist()}
+    tested = result.tested.predictions
+    report |= scores_json(scene, "test_", result.tested) | {"test_decision": tested.decision.tolist()}
     predicted = _predicted(scene, tested.predicted)
     return report | {"test_predicted": predicted} if predicted else report
 
@@ -119,7 +135,8 @@ def _function(model: Model) -> dict[str, Any]:
     return report | {key: value for key, value in extras.items() if value is not None}
 
 
-def summary(result: Result, source: Imported) -> str:
+def summary(result: Result, source: Imported, validated: Scored | str = "") -> str:
+    """`validated` is the cross-validation, or else what to say in its place."""
     scene, model = result.scene, result.model
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.label_counts.items())
     named = scene.spec.train_on is not None
@@ -138,18 +155,39 @@ def summary(result: Result, source: Imported) -> str:
         "Status": result.outcome.status.value,
         "Skipped rows": f"{len(source.skipped_lines):,}" if source.skipped_lines else "",
     }
+    described, facts = [*facts.items(), *(_held_out_facts(result, model, validated) if model else [])], {}
     if not scene.has(Capability.TWO_SIDES):
-        facts["Result"] = result_line(result)
+        facts["Result"] = result_line(result, [])
     elif model:
         facts |= _two_sided_facts(result, model)
     if model and scene.task.score == "outliers" and len(scene.test_rows):
         facts["Test outliers"] = _test_outliers(scene, model, source)
     if model and model.has(Capability.CLUSTERS):
         facts["Clusters"] = _cluster_sizes(scene, model)
-    lines = [f"{name:<16} {value}" for name, value in facts.items() if value]
+    lines = [f"{name:<16} {value}" for name, value in [*described, *facts.items()] if value]
     tie = tie_in(model) if model else None
     ties = [f"{tie_line(tie, scene)} Another program can rightly give other α and support vectors."] if tie else []
     return "\n".join([*lines, "", result.outcome.message, *ties, *(_table(scene, model) if model else [])])
+
+
+def judged_facts(scene: Scene, title: str, scored: Scored) -> list[tuple[str, str]]:
+    recall = every_recall(scene, scored) if has_rare_class(scene.sample) else ""
+    return [(title, beside_baseline(scored)), ("  recall", recall)]
+
+
+def _held_out_facts(result: Result, model: Model, validated: Scored | str) -> list[tuple[str, str]]:
+    scene, tested = result.scene, result.tested
+    if isinstance(validated, Scored):
+        facts = [*judged_facts(scene, "Cross-validated", validated), ("  folds", groups_sentence(scene))]
+    else:
+        facts = [("Cross-validated", validated)]
+    if scene.data.is_exercise or not has_rare_class(scene.sample):
+        return facts
+    if tested:
+        return facts + judged_facts(scene, "On test points", tested)
+    if is_real_table(scene) and not isinstance(validated, Scored):
+        return facts + judged_facts(scene, "In training", Scored.on_training(model))
+    return facts
 
 
 def _table(scene: Scene, model: Model) -> list[str]:

@@ -2,9 +2,11 @@
 
 from functools import partial
 
+from svmviz.analysis.scored import has_rare_class
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
 from svmviz.learning.solver.problem import Method
+from svmviz.report.headline import headline
 from svmviz.report.quantities import QUANTITIES
 from svmviz.scene.result import Result
 
@@ -37,7 +39,8 @@ def why_no_margin(model: Model) -> str:
     return "w = 0" if model.flat else "‖w‖² ≤ 0"
 
 
-def result_line(result: Result) -> str:
+def result_line(result: Result, lead: list[str] | None = None) -> str:
+    """After a `lead`, the other scores come before all else. With a rare class, the test points' is the default."""
     scene, model = result.scene, result.model
     if result.part and scene.opened:
         return f"{scene.sides_name(scene.opened)}:  {result_line(result.part)}"
@@ -48,7 +51,10 @@ def result_line(result: Result) -> str:
     parts = [words("problems"), words("weights_used") or words("support_vectors")]
     if model.has(Capability.MARGIN | Capability.TWO_SIDES | Capability.EXPANSION):
         parts.append(words("width") or f"no margin ({why_no_margin(model)})")
-    parts += [words("exact_match"), words(scene.task.score), words(f"test_{scene.task.score}")]
+    scores = [words("exact_match"), words(scene.task.score), words(f"test_{scene.task.score}")]
+    if lead is None and result.tested and not scene.data.is_exercise and has_rare_class(scene.sample):
+        lead = headline(scene, result.tested)
+    parts = [*lead, *scores, *parts] if lead else [*parts, *scores]
     if model.w is not None and len(model.w) <= LONGEST_W:
         parts.append(f"{words('w')}, {words('b')}")
     local = result.outcome.status == Status.CONVERGED and model.certified

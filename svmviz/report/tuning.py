@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.analysis.fold_scores import CV_ERROR, Score
 from svmviz.analysis.folds import FOLDS
 from svmviz.analysis.obstacles import Obstacle, Unavailable
+from svmviz.analysis.scored import has_rare_class
 from svmviz.analysis.tuning import TEST_ERROR, Map, Search, by_folds
 from svmviz.analysis.tuning_grid import tuned_settings
 from svmviz.learning.capabilities import Capability
@@ -15,6 +16,7 @@ from svmviz.learning.model import Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.tasks import Task
 from svmviz.report.estimates import WORDINGS, error_text
+from svmviz.report.headline import groups_sentence
 from svmviz.report.scores import TITLES, score_text
 from svmviz.report.sentences import why_unavailable
 from svmviz.report.words import number
@@ -63,22 +65,20 @@ RARE_CLASS = Caution(
     "Some folds lack a class, so this score is rough.", f"That class has fewer than {FOLDS} training points."
 )
 IGNORES_RARE_CLASS = Caution(
-    "This score rewards ignoring the rare class.", "Balanced accuracy, F1 and AUC give that class its due."
+    "This score rewards ignoring the rare class.", "Balanced accuracy gives that class its due."
 )
-LOPSIDED = 4  # times as many points in one class as in the other
 
 
 def cautions(scene: Scene, quantity: str) -> list[Caution]:
     """The gravest first."""
     sizes = np.unique(scene.sample.targets, return_counts=True)[1]
     by_class = quantity in ("balanced_accuracy", "precision", "recall", "f1", "auc")
-    lopsided = scene.has(Capability.TWO_SIDES) and len(sizes) == 2 and sizes.max() > LOPSIDED * sizes.min()
     applies = {
         ON_TEST_POINTS: quantity == TEST_ERROR,
         NO_RIGHT_ANSWERS: not scene.has(Capability.CROSS_VALIDATION),
         NOT_CONVEX: not scene.kernel.always_mercer,
         RARE_CLASS: by_class and bool((sizes < FOLDS).any()),
-        IGNORES_RARE_CLASS: lopsided and not by_class,
+        IGNORES_RARE_CLASS: has_rare_class(scene.sample) and not by_class,
     }
     return [caution for caution, holds in applies.items() if holds]
 
@@ -116,14 +116,26 @@ def setting_text(found: Map, setting: Mapping[str, float]) -> str:
     return ", ".join(f"{in_sentence(steps.parameter)} = {number(setting[steps.name], 5)}" for steps in found.grid)
 
 
-def grid_sentence(found: Map, points: int) -> str:
+def grid_sentence(found: Map, scene: Scene) -> str:
     nouns = {CV_ERROR: "error", "pair_error": "share of pairs out of order", "outlier_share": "share of outliers"}
     name = nouns.get(found.quantity) or score_name(found.quantity)
     name = name.lower() if name[1].islower() else name
-    folds = f"{min(FOLDS, points)}-fold " if by_folds(found.quantity) else ""
+    groups = scene.sample.groups
+    count = min(FOLDS, len(scene.rows) if groups is None else groups.max() + 1)
+    folds = f"{count}-fold " if by_folds(found.quantity) else ""
     ranges = ", and ".join(
         f"{len(steps.values)} {'values ' * (steps is found.grid[0])}of {in_sentence(steps.parameter)} "
         f"from {steps.values[0]:g} to {steps.values[-1]:g}"
         for steps in found.grid
     )
-    return f"The {'lowest' if found.sign > 0 else 'highest'} {folds}{name} among {ranges}."
+    together = groups_sentence(scene) if by_folds(found.quantity) else ""
+    return f"The {'lowest' if found.sign > 0 else 'highest'} {folds}{name} among {ranges}. {together}".strip()
+
+
+def edge_sentences(found: Map) -> list[str]:
+    setting = found.setting(found.best) if found.best else {}
+    return [
+        f"The best {in_sentence(steps.parameter)} is on the edge of the grid, so a "
+        f"{'smaller' if setting[steps.name] == steps.values[0] else 'larger'} one may do better."
+        for steps in found.on_edge
+    ]

@@ -216,7 +216,7 @@ def test_fresh_points_are_saved_and_checked():
 def test_the_window_opens_a_shipped_lesson_by_name(run, monkeypatch):
     opened = []
     monkeypatch.setattr(
-        application, "run_window", lambda _, path, __, lesson, asks: opened.append((path, lesson.title)) or 0
+        application, "run_window", lambda _, path, __, lesson, *flags: opened.append((path, lesson.title)) or 0
     )
     assert (run("margin").status, opened) == (0, [(None, "The maximum margin")])
 

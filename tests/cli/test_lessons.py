@@ -13,7 +13,7 @@ def test_where_points_are_wanted_a_lesson_is_called_one(run, command):
 def test_the_window_gets_the_lesson_and_no_settings_on_top(run, monkeypatch):
     titles = []
     monkeypatch.setattr(
-        application, "run_window", lambda scene, path, notes, lesson, asks: titles.append(lesson.title) or 0
+        application, "run_window", lambda scene, path, notes, lesson, *_: titles.append(lesson.title) or 0
     )
     assert (run(VERSION_1).status, titles) == (0, ["Two <b>steps</b>"])
     done = run(VERSION_1, "--sigma", 2)

@@ -60,7 +60,9 @@ def test_the_preview_asks_for_a_label_that_is_in_doubt(app, open_file):
 
 def test_a_file_on_the_command_line_is_asked_about_too_unless_flags_come_with_it(monkeypatch, capsys):
     asked = []
-    monkeypatch.setattr(application, "run_window", lambda scene, path, _, __, asks: asked.append((path, asks)) or 0)
+    monkeypatch.setattr(
+        application, "run_window", lambda scene, path, _, __, asks, ___: asked.append((path, asks)) or 0
+    )
     path = AWKWARD / "label-middle.csv"
     assert (main([str(path)]), main([str(path), "--C", "2"]), asked) == (0, 2, [(path, True)])
     assert "could be 'status' or 'spread'. --label" in capsys.readouterr().err

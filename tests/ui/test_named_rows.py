@@ -74,7 +74,8 @@ def test_points_drawn_by_hand_have_no_lock_and_no_bar(app):
 
 
 def test_rows_changed_after_unlocking_are_marked_everywhere(app, scene, tmp_path):
-    app.open(scene).click_on("Locked")
+    app.open(scene).click_on("Close")  # the offer of another kernel, which these edits would withdraw
+    app.click_on("Locked")
     frame = app.canvas.frame.rect
     app.click(EMPTY)
     app.drag(scene.points[0], (26, 14))

@@ -80,6 +80,8 @@ def test_a_cell_selects_its_rows_and_the_bar_names_them(app, tmp_path):
 def test_a_dragged_threshold_moves_the_scores_and_draws_its_level_line(app, tmp_path, mode):
     scene = diagnoses(tmp_path).but(mode=mode)
     open_scores(app, scene)
+    assert app.control("Points for Scores").currentText() == "Cross-validated"
+    app.choose("Points for Scores", "Training")
     view = app.panels["curves"].view
     start = QPointF(*min(record(view, view.area).all("circle"), key=lambda dot: dot.x).centre)
     with app.holding(view.viewport(), start.toPoint()) as move:
@@ -101,14 +103,15 @@ def test_a_dragged_threshold_moves_the_scores_and_draws_its_level_line(app, tmp_
 def test_a_model_that_ignores_the_rare_class_is_told_and_balanced_as_scikit_learn_does(app, tmp_path):
     scene = diagnoses(tmp_path, columns=(1, 8), benign=357, malignant=20)
     open_scores(app, scene)
+    app.choose("Points for Scores", "Training")
     said = "The model does no better than calling every point benign."
     assert app.window.notices.shown["fit"].text == f"{said} Only 20 of 377 points are malignant."
     assert said in record(app.panels["scores"].view).prose
     app.click_on(app.panels["scores"].balance)
     svc = SVC(kernel="linear", class_weight="balanced", tol=1e-9).fit(scene.sample.scaled, scene.signs)
     assert app.model.decision == pytest.approx(svc.decision_function(scene.sample.scaled), abs=1e-4)
-    accuracy, balanced = shown_scores(app)[:2]
-    assert accuracy < shown_scores(app, 2)[0]
+    balanced, _, _, accuracy = shown_scores(app)[:4]
+    assert accuracy < shown_scores(app, 2)[3]
     assert balanced > 0.7
     assert "no better" not in record(app.panels["scores"].view).prose
     assert "fit" not in app.window.notices.shown

@@ -33,7 +33,7 @@ from svmviz.learning.kernels import KERNELS, Linear
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.model import Model, Outcome
-from svmviz.report.result_line import result_line
+from svmviz.report.result_line import BETWEEN, result_line
 from svmviz.scene.dataset import as_names
 from svmviz.scene.generators import generate
 from svmviz.scene.lesson import Lesson
@@ -644,7 +644,7 @@ class User(RuleBasedStateMachine):
         assert (shown.surface and shown.surface.grid) == (cold.surface and grid)
         assert_same(shown.surface and shown.surface.values, cold.surface and cold.surface.values, "surface")
         assert_same((shown.test_error, shown.spread), (cold.test_error, cold.spread), "test")
-        assert app.result_line.startswith(result_line(shown))
+        assert set(result_line(shown).split(BETWEEN)) <= set(app.result_line.split(BETWEEN))
         for key, overlay in app.state.overlays.shown.items():
             assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
         if app.canvas.pair:

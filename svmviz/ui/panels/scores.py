@@ -2,11 +2,14 @@
 
 from functools import partial
 
-from svmviz.analysis.scored import Scored, Source
+import numpy as np
+
+from svmviz.analysis.scored import Scored, Source, has_rare_class
 from svmviz.learning.capabilities import Capability
+from svmviz.report.headline import LONGEST_NAME, groups_sentence, lowest_recalls, short_name
 from svmviz.report.scores import TITLES, baseline_text, counted_points, score_text, verdict
 from svmviz.report.tuning import ON_TEST_POINTS
-from svmviz.report.words import number
+from svmviz.report.words import number, percent
 from svmviz.scene.advice import on_balance
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.figure import Figure
@@ -17,7 +20,6 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button
 
 OF_A_CLASS = ("precision", "recall", "f1")
-LONGEST_NAME = 14
 
 
 def balance_classes(document: Document) -> None:
@@ -32,6 +34,13 @@ def _title(scene: Scene, score: str) -> str:
         return f"{TITLES[score]}, mean of classes"
     name = scene.labelling.side_names[1]
     return f"{TITLES[score]} of {name if len(name) <= LONGEST_NAME else '+1'}"
+
+
+def _recall_rows(scene: Scene, scored: Scored) -> list[list[str]]:
+    """The baseline finds all of one class, and none of any other."""
+    (common,) = scene.labelling.names(np.array([scored.constant])) or []
+    lowest = lowest_recalls(scene, scored).items()
+    return [[f"Recall of {short_name(name)}", percent(share), percent(name == common)] for name, share in lowest]
 
 
 class ScoresPanel(ScoringPanel):
@@ -56,10 +65,14 @@ class ScoresPanel(ScoringPanel):
 
     def figure_of(self, scene: Scene, scored: Scored) -> Figure:
         columns = {"model": scored.scores} | ({"baseline": scored.baseline} if scored.baseline else {})
-        rows = (
-            [_title(scene, name), *(score_text(name, scores[name]) for scores in columns.values())]
+        rows = {
+            name: [_title(scene, name), *(score_text(name, scores[name]) for scores in columns.values())]
             for name in scored.scores
-        )
+        }
+        first = [rows.pop(scored.leading)]
+        if has_rare_class(scene.sample):
+            del rows["recall"]
+            first += _recall_rows(scene, scored)
         notes = [f"At the threshold f ≥ {number(scored.threshold, 12)}."] if scored.threshold else []
         if said := verdict(scene, scored):
             notes.append(said)
@@ -67,4 +80,7 @@ class ScoresPanel(ScoringPanel):
             notes.append(ON_TEST_POINTS.headline)
         elif scored.baseline and not said:
             notes.append(f"The baseline is {baseline_text(scene, scored)}.")
-        return TableFigure([[counted_points(scored), *columns], *rows], " ".join(notes), alarmed=bool(said))
+        if scored.source is Source.FOLDS:
+            notes.append(groups_sentence(scene))
+        table = [[counted_points(scored), *columns], *first, *rows.values()]
+        return TableFigure(table, " ".join(filter(None, notes)), alarmed=bool(said))

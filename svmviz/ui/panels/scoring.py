@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from svmviz.analysis.scored import Scored
 from svmviz.learning.capabilities import Capability
+from svmviz.report.headline import why_not_validated
 from svmviz.report.scores import SOURCES
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -68,7 +69,7 @@ class ScoringPanel(Panel):
     def figure(self, result: Result) -> Figure:
         if scored := self.scored:
             return self.figure_of(result.scene, scored)
-        return Placeholder("One of the five folds has no certified fit." if result.model else self.without_fit)
+        return Placeholder(why_not_validated(result.scene) if result.model else self.without_fit)
 
     def _follow_threshold(self) -> None:
         self.refreshed()

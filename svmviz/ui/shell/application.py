@@ -67,11 +67,18 @@ def open_window(scene: Scene) -> Window:
 
 
 def run_window(
-    scene: Scene, path: Path | None, notes: Sequence[str], lesson: Lesson | None = None, asks: bool = False
+    scene: Scene,
+    path: Path | None,
+    notes: Sequence[str],
+    lesson: Lesson | None = None,
+    asks: bool = False,
+    kernel_is_chosen: bool = False,
 ) -> int:
     """With `asks`, the file is opened as the File menu would, so that the user can choose its label."""
     window = open_window(scene)
     window.state.messages.notify(" ".join(notes))
+    if kernel_is_chosen:
+        window.kernel_offer.keep_kernel()
     if lesson:
         window.player.open(lesson, path)
     elif path and asks:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import cast
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
@@ -21,6 +22,8 @@ LONGEST = 600
 
 class Notices(QWidget):
     """One row per topic: a new notice replaces the last on its topic."""
+
+    closed = Signal(str)  # by the user, with its topic
 
     def __init__(self, state: WindowState) -> None:
         super().__init__()
@@ -68,6 +71,7 @@ class Notices(QWidget):
 
     def _close(self, topic: str) -> None:
         self._dismiss(topic)
+        self.closed.emit(topic)
         if topic == "advice":
             self._advise_on_fit()
 

@@ -6,13 +6,17 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
+from svmviz.report.headline import folds_explanation, headline, why_not_validated
 from svmviz.report.result_line import BETWEEN, explanation, result_line
 from svmviz.report.words import counted, number
+from svmviz.scene.scene import Scene
 from svmviz.ui.charts.text import elided
 from svmviz.ui.state.tools import HIDE
+from svmviz.ui.state.validation import Validation
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip, button
 
+VALIDATING = "Cross-validating…"
 POLL_MS = 200
 INDENT = 6
 READOUT_STEP = 120
@@ -46,6 +50,7 @@ class StatusBar(QStatusBar):
     def __init__(self, state: WindowState) -> None:
         super().__init__(sizeGripEnabled=False)
         self._state = state
+        self._validation = Validation(state)
         self.line = StatusLine("result")
         self.line.setAccessibleName("Result")
         self.readout = StatusLine("readout")
@@ -72,6 +77,7 @@ class StatusBar(QStatusBar):
         state.document.changed.connect(self._expect_result)
         state.fitter.resumed.connect(self._expect_result)
         state.fitter.changed.connect(self._show_result)
+        self._validation.finished.connect(self._show_line)
         state.messages.readout_changed.connect(self._read_out)
         self._show_result()
 
@@ -113,11 +119,26 @@ class StatusBar(QStatusBar):
         self.reveal.setVisible(self._state.fitter.hidden)
         lonely = result and result.outcome.status == Status.NEEDS_TWO_CLASSES and len(result.scene.rows) > 2
         self.outliers.setVisible(bool(lonely))
+        self._show_line()
+
+    def _show_line(self) -> None:
+        result = self._state.fitter.result
         if result is None:
             self.line.show_text("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
             return
         timing = f"{BETWEEN}{number(result.seconds * 1000, 2)} ms" if result.model else ""
-        self.line.show_text(result_line(result), timing)
-        self.line.setToolTip(
-            f"{as_tooltip(self.line.whole)}<br>{as_tooltip(explanation(result))}".replace("\n", "<br>")
-        )
+        lead, remark = self._lead(result.scene)
+        self.line.show_text(result_line(result, lead), timing)
+        told = filter(None, (self.line.whole, remark, explanation(result)))
+        self.line.setToolTip("<br>".join(map(as_tooltip, told)).replace("\n", "<br>"))
+
+    def _lead(self, scene: Scene) -> tuple[list[str] | None, str]:
+        """What the line begins with, and what its tooltip says of that."""
+        validation = self._validation
+        if not validation.applies:
+            return None, ""
+        if validation.pending:
+            return [VALIDATING], ""
+        if validation.scored is None:
+            return ["Not cross-validated"], why_not_validated(scene)
+        return headline(scene, validation.scored), folds_explanation(scene, validation.scored)

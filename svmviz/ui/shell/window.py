@@ -30,6 +30,7 @@ from svmviz.ui.shell.arrangement import Arrangement, Parts
 from svmviz.ui.shell.collector import Collector
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
+from svmviz.ui.shell.kernel_offer import KernelOffer
 from svmviz.ui.shell.layout_bar import LayoutBar
 from svmviz.ui.shell.menus import Menus
 from svmviz.ui.shell.notices import Notices
@@ -66,6 +67,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(self, state, self.player.unsaved_work, self._take_recovered)
         self.lesson_bar = LessonBar(state, self.player)
         self.course_offer = CourseOffer(state, self.canvas, self.player)
+        self.kernel_offer = KernelOffer(state, self.notices, self.scene_file, self.player)
         self.status = StatusBar(state)
         self.setStatusBar(self.status)
 

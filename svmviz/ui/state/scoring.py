@@ -8,7 +8,7 @@ from svmviz.analysis.scored import Scored, Source
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
-from svmviz.scene.result import Result
+from svmviz.scene.result import Result, judged_by_folds
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import Document
 
@@ -32,9 +32,9 @@ class Scoring(QObject):
         document.loaded.connect(lambda: self.set_source(None))
 
     def source_for(self, scene: Scene) -> Source:
-        """The test points if there are any, until the user chooses."""
-        offered = sources_of(scene)
-        return next(source for source in (self.chosen, Source.TEST, Source.TRAINING) if source and source in offered)
+        """Until the user chooses, those that the result line leads with."""
+        offered, last = sources_of(scene), Source.FOLDS if judged_by_folds(scene) else Source.TRAINING
+        return next(source for source in (self.chosen, Source.TEST, last) if source and source in offered)
 
     def set_source(self, source: Source | None) -> None:
         if source != self.chosen:
