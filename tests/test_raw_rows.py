@@ -142,3 +142,22 @@ def test_load_asks_for_an_unclear_label_and_keeps_the_index():
     assert (fit.y.tolist(), fit.names.tolist()) == (Y[1:].tolist(), frame.index[1:].tolist())
     with pytest.raises(TypeError, match="a path or a pandas DataFrame, not list"):
         svmviz.load([[1, 2]])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "cells",
+    [[f"${at},200.50" for at in range(1, 21)], pd.date_range("2020-01-01", periods=20)],
+    ids=["prices", "dates"],
+)
+def test_a_loaded_frame_s_own_rows_are_read_as_they_were_for_training(cells):
+    frame = pd.DataFrame({"x": cells, "target": np.arange(20) ** 1.5})
+    fit = svmviz.load(frame)
+    assert fit.X.shape == (20, 1)
+    assert np.array_equal(fit.predict(frame), fit.predict(fit.X))
+
+
+def test_like_finds_gamma_on_the_prepared_rows():
+    fit = svmviz.fit(FRAME, Y, like=SVC())
+    theirs = SVC(tol=1e-9).fit(fit.X, Y)
+    assert fit.decision_function(FULL) == pytest.approx(theirs.decision_function(fit.X[FULL.index]), abs=1e-6)

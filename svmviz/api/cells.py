@@ -14,7 +14,10 @@ from numpy.typing import NDArray
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES
-from svmviz.scene.reading.table import Column, is_missing
+from svmviz.scene.reading.columns import unusable_rows
+from svmviz.scene.reading.dates import with_days
+from svmviz.scene.reading.numbers import columns_of
+from svmviz.scene.reading.table import Column, Table, is_missing
 
 
 def is_gap(cell: object) -> bool:
@@ -69,6 +72,17 @@ class Cells:
         if len(huge := np.flatnonzero(np.abs(numbers) > MAX_COORDINATE)):
             raise self._no_number(int(huge[0]))
         return numbers
+
+    def numbers_as_in_a_file(self) -> Floats:
+        """`load` reads $1,200 and dates as numbers, so new rows may have them too."""
+        if self.cells.dtype.kind in "biuf" or None not in self._read:
+            return self.numbers()
+        lines = range(len(self.cells))
+        table = Table(tuple(columns_of([self.name], [self.as_text().cells], lines, ",")), lines)
+        column = with_days(table, [self.name]).columns[0]
+        if unusable := unusable_rows(column):
+            raise self._no_number(unusable[0])
+        return self.numbers() if column.doubt else column.numbers
 
     def _no_number(self, row: int) -> ValueError:
         cell = self.cells[row]

@@ -38,7 +38,7 @@ def prepared(scene: Scene, X: Any, by_name: bool) -> tuple[Floats, list[str]]:
             texts[at] = column.as_text()
             values[:, at] = values_of(texts[at], data.levels[at])
         else:
-            values[:, at] = column.numbers()
+            values[:, at] = column.numbers_as_in_a_file()
         if not fills_gaps(scene) and (gaps := np.isnan(values[:, at])).any():
             raise ValueError(f"X[{gaps.argmax()}] has a gap in the column {column.name}, and this fit fills none")
     return scene.new_inputs(values), preparation_notes(scene, values, texts, np.arange(len(values)), "X[{}]".format)

@@ -45,7 +45,7 @@ def test_the_key_adds_a_copy_and_the_settings_edit_only_the_chosen_plot(app):
     app.press("C")
     assert (kernels(app), app.scene.machine.C) == ([Linear()], 3)
     app.press("Ctrl+Z")
-    assert kernels(app) == [Linear(), Gaussian()]
+    assert kernels(app) == [Linear(), Gaussian(1.81)]
 
 
 @pytest.mark.parametrize("side", [0, 1])

@@ -55,7 +55,7 @@ def point_cells(result: Result) -> Cells:
             columns += zip((f"f {tag}" for tag in scene.tags), said.decision.T.tolist(), strict=True)
     if len(scene.test_rows):
         columns.append(("set", ["training"] * len(scene.rows) + ["test"] * len(scene.test_rows)))
-    if np.isnan(data.values[np.ix_(rows, scene.input_columns)]).any():
+    if np.isnan(data.values[rows][:, scene.input_columns]).any():
         gaps = (scene.slice.filled_columns(row) for row in data.values[rows])
         columns.append(("filled", (", ".join(data.columns[column] for column in some) for some in gaps)))
     if data.changes is not None and data.changes.any():

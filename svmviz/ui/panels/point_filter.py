@@ -14,7 +14,7 @@ from svmviz.ui.widgets.stock import Chooser, describe, label
 
 
 def _with_gaps(scene: Scene) -> Ints:
-    return np.flatnonzero(np.isnan(scene.data.values[:, scene.input_columns]).any(axis=1)[scene.all_rows])
+    return np.flatnonzero(np.isnan(scene.data.values[:, scene.input_columns])[scene.all_rows].any(axis=1))
 
 
 def kinds_for(scene: Scene) -> dict[str, str]:

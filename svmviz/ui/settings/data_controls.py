@@ -101,7 +101,7 @@ class TableForm(QWidget):
         self._show_groups(scene)
         self._gaps.show_options(GAPS, scene.spec.gaps)
         self._gaps.setVisible(bool(gaps.any()) and not scene.precomputed)
-        filled, lacking = np.count_nonzero(gaps[scene.all_rows]), len(data.labels) - len(scene.all_rows)
+        filled, lacking = int(gaps[scene.all_rows].sum()), len(data.labels) - len(scene.all_rows)
         news = [f"{counted(filled, 'gap')} filled"] if filled else []
         news += [f"{counted(lacking, 'row')} left out: missing values"] if lacking else []
         self._lacking.setText("\n".join(news))
