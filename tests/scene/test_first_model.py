@@ -224,3 +224,16 @@ def test_the_points_lie_on_their_class_s_colour():
     scene = first_model(read(TABLES / "slice.csv"), Choice()).scene
     model = scene.train().model
     assert np.mean(model.predict(scene.slice.inputs_at(scene.points)) == scene.labels) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("cells", "levels"),
+    [
+        (["Male", "male", "Male", "FEMALE"], ("FEMALE", "Male")),
+        (["café", "cafe\u0301", "café", "tea"], ("café", "tea")),
+        (["AA", "Aa", "aa", "AA"], ("AA", "Aa", "aa")),
+    ],
+)
+def test_spellings_of_one_word_are_one_value(cells, levels):
+    scene = opened({"p": A[:40], "q": cells * 10, "label": KIND[:40]}).scene
+    assert (scene.data.levels[1], scene.inputs[:, 1:].sum()) == (levels, 40)

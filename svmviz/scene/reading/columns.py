@@ -1,6 +1,7 @@
 """What each column of a table holds: measurements, categories, classes, or nothing to learn from."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
@@ -19,11 +20,24 @@ FEWEST_SUBJECTS = 5
 
 Levels = tuple[str, ...]  # the values of a text column; empty for one of numbers
 
+_INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 _DAY_FIRST_DATE = re.compile(r"\d{1,2}([/.-])(\d{1,2}|[A-Za-z]{3})\1(\d{2}|\d{4})( \d{1,2}:\d\d.*)?")
 
 
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold()
+
+
 def levels_of(column: Column) -> Levels:
-    return tuple(sorted(column.counts))
+    """Of spellings such as Male and male, the commonest stands for all. In codes such as Aa or AaBb, case matters."""
+    spellings: dict[str, list[str]] = {}
+    for word, _ in column.counts.most_common():
+        spellings.setdefault(_folded(word), []).append(word)
+    levels = []
+    for key, words in spellings.items():
+        is_code = len(words) > 1 and ((len(key) < 3 and key != "no") or any(map(_INNER_CAPITAL.search, words)))
+        levels += words if is_code else words[:1]
+    return tuple(sorted(levels))
 
 
 def values_of(column: Column, levels: Levels = ()) -> Floats:
@@ -31,21 +45,12 @@ def values_of(column: Column, levels: Levels = ()) -> Floats:
     if not levels:
         return np.where(np.abs(column.numbers) <= MAX_COORDINATE, column.numbers, np.nan)
     exact = {level: at for at, level in enumerate(levels)}
-    folded = {level.casefold(): at for level, at in reversed(exact.items())}
+    folded = {_folded(level): at for level, at in reversed(exact.items())}
     code = {
-        cell: exact.get(cell, np.nan if is_missing(cell) else folded.get(cell.casefold(), UNSEEN))
+        cell: exact.get(cell, np.nan if is_missing(cell) else folded.get(_folded(cell), UNSEEN))
         for cell in set(column.cells)
     }
     return np.array([code[cell] for cell in column.cells], dtype=float)
-
-
-def unusable_rows(column: Column) -> list[int]:
-    """Those in which a column of numbers has something else written."""
-    return [row for row in np.flatnonzero(np.isnan(values_of(column))).tolist() if not is_missing(column.cells[row])]
-
-
-def is_whole(values: Floats) -> bool:
-    return bool((values == np.rint(values)).all())
 
 
 def value_count(column: Column) -> int:
@@ -59,7 +64,7 @@ def class_count(column: Column) -> int | None:
         return None
     if not column.numeric or count == 2 < rows:
         return count
-    if not is_whole(column.distinct) or (count > 3 and is_named(column, MEASURE_NAME)):
+    if not column.whole or (count > 3 and is_named(column, MEASURE_NAME)):
         return None
     return count if count <= FEW_CODES or is_named(column, CLASS_NAME) or _are_class_codes(column) else None
 
@@ -73,11 +78,11 @@ def _are_class_codes(column: Column) -> bool:
         return bool(counts.min() > 2 or len(values) <= MAX_CLASSES)
     roots = np.sqrt(counts)
     is_smooth = np.mean(np.diff(roots) ** 2) < 0.8 * roots.var()
-    return not is_smooth and len(values) <= MAX_CLASSES
+    return not is_smooth and len(values) <= MAX_CLASSES and counts.mean() >= FEW_CODES
 
 
 def is_continuous(column: Column) -> bool:
-    named_classes = is_named(column, CLASS_NAME) and is_whole(column.distinct)
+    named_classes = is_named(column, CLASS_NAME) and column.whole
     return column.numeric and class_count(column) is None and not named_classes
 
 
@@ -85,17 +90,17 @@ def holds_text(column: Column) -> bool:
     """True also for numbers that are categories: 0, 1, 2 and 3+, or the numbers of five shops."""
     if not column.numeric:
         return True
-    if len(column.distinct) > FEW_VALUES or not is_whole(column.distinct):
+    if len(column.distinct) > FEW_VALUES or not column.whole:
         return _has_many_words(column)
-    words = Counter(column.cells[row] for row in unusable_rows(column))
+    words = Counter(column.cells[row] for row in column.unusable_rows)
     return max(words.values(), default=0) > 2 or _has_many_words(column) or _is_category_id(column)
 
 
 def _has_many_words(column: Column) -> bool:
     """More than slips of the hand, among whole numbers."""
-    rows = unusable_rows(column)
+    rows = column.unusable_rows
     words = {column.cells[row] for row in rows}
-    return len(words) > 3 and 100 * len(rows) > len(column.cells) and is_whole(column.distinct)
+    return len(words) > 3 and 100 * len(rows) > len(column.cells) and column.whole
 
 
 def _is_category_id(column: Column) -> bool:
@@ -110,14 +115,14 @@ def names_subjects(column: Column) -> bool:
     if not is_named(column, SUBJECT_NAME) or value_count(column) < FEWEST_SUBJECTS:
         return False
     if column.numeric:
-        return is_whole(column.distinct)
+        return column.whole
     return value_count(column) > FEW_VALUES or all(re.search(r"\d", word) for word in column.counts)
 
 
 def _is_named_identifier(column: Column) -> bool:
     if INDEX_NAME.fullmatch(column.name):
         return not _is_category_id(column)
-    if is_named(column, NUMBER_NAME) and is_whole(column.distinct):
+    if is_named(column, NUMBER_NAME) and column.whole:
         return value_count(column) > max(0.9 * len(column.cells), FEW_VALUES)
     return names_subjects(column)
 
@@ -131,7 +136,7 @@ def index_columns(table: Table, label: int | None = None) -> list[int]:
         return found
     unnamed = first.name == "column 1"
     values = first.numbers[np.isfinite(first.numbers)]
-    whole, distinct = is_whole(values), len(np.unique(values)) == len(values)
+    whole, distinct = first.whole, len(np.unique(values)) == len(values)
     enough = len(others) >= 2 and len(table.columns) > 3
     # Under an empty name the numbers may repeat, as pandas' do after joining two tables.
     if whole and unnamed and table.named and (distinct or enough):

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.preparation import FEW_VALUES, Preparation
+from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import MOST_EXERCISE_ROWS
 from svmviz.scene.reading.columns import (
     FEWEST_SUBJECTS,
@@ -239,38 +240,58 @@ def is_measured(table: Table, label: int) -> bool:
 
 
 def _codes(column: Column) -> Floats:
-    return values_of(column, () if column.numeric else levels_of(column))
+    return column.numbers if column.numeric else values_of(column, levels_of(column))
+
+
+def _pairs(column: Column, wanted: Floats) -> Floats:
+    pairs = np.column_stack([_codes(column), wanted])
+    return pairs[~np.isnan(pairs).any(axis=1)]
+
+
+def _decides(column: Column, label: Floats) -> bool:
+    """True if each of its values has a single class."""
+    own, classes = _pairs(column, label).T
+    _, firsts, values = np.unique(own, return_index=True, return_inverse=True)
+    return bool(2 * len(own) >= len(label) and (classes[firsts][values] == classes).all())
+
+
+def _is_multiple(column: Column, target: Floats) -> bool:
+    pairs = _pairs(column, target)
+    if 2 * len(pairs) < len(target) or not np.ptp(pairs, axis=0).all():
+        return False
+    return bool(abs(np.corrcoef((pairs / np.abs(pairs).max(axis=0)).T)[0, 1]) > 1 - 1e-6)
 
 
 def giveaways(table: Table, label: int, inputs: Sequence[int]) -> list[int]:
-    """The inputs that are the label in other words: each of its few values has one class, or it is a multiple of it."""
-    if len(table.lines) <= MOST_EXERCISE_ROWS or len(inputs) < 2 or value_count(table.columns[label]) < 2:
+    """The inputs that are the label in other words."""
+    wanted, others = table.columns[label], {at: table.columns[at] for at in inputs if at != label}
+    if len(table.lines) <= MOST_EXERCISE_ROWS or len(inputs) < 2 or value_count(wanted) < 2:
         return []
-    wanted, continuous = _codes(table.columns[label]), is_continuous(table.columns[label])
-
-    def gives_away(column: Column) -> bool:
-        if not (column.numeric if continuous else 1 < value_count(column) <= min(len(wanted) / 5, 5 * FEW_VALUES)):
-            return False
-        pairs = np.column_stack([_codes(column), wanted])
-        pairs = pairs[~np.isnan(pairs).any(axis=1)]
-        if 2 * len(pairs) < len(wanted) or not np.ptp(pairs, axis=0).all():
-            return False
-        if continuous:
-            return bool(abs(np.corrcoef((pairs / np.abs(pairs).max(axis=0)).T)[0, 1]) > 1 - 1e-6)
-        _, firsts, values = np.unique(pairs[:, 0], return_index=True, return_inverse=True)
-        return bool((pairs[firsts, 1][values] == pairs[:, 1]).all())
-
-    return [at for at in inputs if at != label and gives_away(table.columns[at])]
+    codes = _codes(wanted)
+    if is_continuous(wanted):
+        return [at for at, column in others.items() if column.numeric and _is_multiple(column, codes)]
+    most = min(len(table.lines) / 5, MAX_CLASSES)
+    return [
+        at
+        for at, column in others.items()
+        if value_count(wanted) <= value_count(column) <= most and _decides(column, codes)
+    ]
 
 
 def subject_column(table: Table, label: int | None, unusable: dict[int, str]) -> int | None:
     """An identifier that repeats, or else text with many values, the rows of each of which are much alike."""
     columns = table.columns
     classes = 0 if label is None else class_count(columns[label]) or 0
-    fewest = max(FEWEST_SUBJECTS, 2 * classes)  # or a fold would lack a class
 
     def repeats(at: int) -> bool:
-        return at != label and fewest <= value_count(columns[at]) <= 0.9 * len(table.lines)
+        if at == label or not FEWEST_SUBJECTS <= value_count(columns[at]) <= 0.9 * len(table.lines):
+            return False
+        # Where each subject is a class of its own, a fold would lack the classes that it is asked about.
+        return (
+            label is None
+            or value_count(columns[at]) >= 2 * classes
+            or not _decides(columns[at], _codes(columns[label]))
+        )
 
     named = [at for at, kind in unusable.items() if kind == IDENTIFIER and repeats(at)]
     if named := [at for at in named if not re.fullmatch(r"(?i)column 1|unnamed.*|idx|index|row.*", columns[at].name)]:

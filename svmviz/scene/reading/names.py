@@ -1,4 +1,4 @@
-"""What a column's heading says about its part. `is_named` matches lower-case words, however they were joined."""
+"""What a column's heading says about its part."""
 
 import re
 
@@ -30,5 +30,4 @@ INPUT_NAME = re.compile(r"sex|gender|age|year|month|day|weekday|hour|season|regi
 
 
 def is_named(column: Column, pattern: re.Pattern[str]) -> bool:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name[:100]))
-    return bool(pattern.fullmatch(" ".join(words).lower()))
+    return bool(pattern.fullmatch(column.heading))

@@ -9,7 +9,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.plurals import counted
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.reading.choice import Choice, listed
-from svmviz.scene.reading.columns import is_continuous, unusable_rows
+from svmviz.scene.reading.columns import is_continuous
 from svmviz.scene.reading.guess import giveaways
 from svmviz.scene.reading.remedies import Remedy
 from svmviz.scene.reading.roles import Roles
@@ -35,7 +35,7 @@ def column_notes(roles: Roles, choice: Choice, naming: str, passed_over: Mapping
 
 def unusable_note(table: Table, columns: Iterable[int]) -> tuple[str, ...]:
     """On the cells, in these columns of numbers, that hold something else."""
-    found = sorted((row, at) for at in columns for row in unusable_rows(table.columns[at]))
+    found = sorted((row, at) for at in columns for row in table.columns[at].unusable_rows)
     cells = [f"line {table.lines[row]} ({table.columns[at].cells[row][:20]!r})" for row, at in found]
     return (f"A cell that is no usable number counts as a gap: {listed(cells)}.",) if cells else ()
 

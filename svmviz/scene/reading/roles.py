@@ -14,7 +14,6 @@ from svmviz.scene.reading.columns import (
     class_count,
     holds_text,
     is_continuous,
-    is_whole,
     measurements,
     unusable_columns,
     value_count,
@@ -124,7 +123,7 @@ def _predicted(table: Table, choice: Choice, axes: tuple[int, ...], taken: tuple
 def _has_a_class_per_row(table: Table, at: int) -> bool:
     """Whole numbers are taken at their word if the file says that they are the label."""
     column = table.columns[at]
-    could_be_codes = len(column.distinct) <= MAX_CLASSES and is_whole(column.distinct)
+    could_be_codes = len(column.distinct) <= MAX_CLASSES and column.whole
     return is_measured(table, at) and not (could_be_codes and named_targets(table, [at]) == [at])
 
 

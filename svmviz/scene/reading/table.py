@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.scene.scene import InputError
 
 MAX_BYTES = 100_000_000
@@ -46,6 +46,21 @@ class Column:
     def distinct(self) -> Floats:
         """Its different numbers, in order."""
         return np.unique(self.numbers[np.isfinite(self.numbers)])
+
+    @cached_property
+    def whole(self) -> bool:
+        return bool((self.distinct == np.rint(self.distinct)).all())
+
+    @cached_property
+    def unusable_rows(self) -> list[int]:
+        """Those that hold something which is no usable number, and no gap either."""
+        rows = np.flatnonzero(~(np.abs(self.numbers) <= MAX_COORDINATE)).tolist()
+        return [row for row in rows if not is_missing(self.cells[row])]
+
+    @cached_property
+    def heading(self) -> str:
+        """Its name as lower-case words, however they were joined."""
+        return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name[:100]))).lower()
 
     def written(self, row: int) -> str:
         """The cell; or where the file holds only a number, all its digits."""
