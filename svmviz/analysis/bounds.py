@@ -155,7 +155,7 @@ class Generalisation:
         return replace(estimate, caveat=Caveat.TIPPED) if tips_the_balance(self.model, errors) else estimate
 
     def cv_error(self) -> Estimate:
-        predictions = cross_validated(self.model.sample, self.model.machine)
+        predictions = cross_validated(self.model.sample, self.model.machine, self.model)
         score = predictions and over_folds(CV_ERROR, self.model.task, predictions)
         return self._error(score.value if score else None)
 

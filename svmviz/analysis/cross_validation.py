@@ -13,6 +13,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Model
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import Predictions
@@ -60,7 +61,7 @@ def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
 class CrossValidation:
     """One sample and kernel, under machines that differ from `machine` in their settings alone."""
 
-    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False) -> None:
+    def __init__(self, sample: Sample, machine: Machine, rising_c: bool = False, start: Model | None = None) -> None:
         """`rising_c` promises finite values of C in rising order."""
         self._assigned = folds_of(sample.targets, sample.groups)
         masks = [self._assigned == fold for fold in np.unique(self._assigned)]
@@ -70,7 +71,7 @@ class CrossValidation:
         if held and len(sample.targets) <= MAX_HELD_POINTS:
             self._folds = _warm_folds(sample, masks)
         else:
-            self._folds = [Fold.prepared_afresh(sample, held_out) for held_out in masks]
+            self._folds = [Fold.prepared_afresh(sample, held_out, start) for held_out in masks]
 
     def predictions(self, machine: Machine) -> Predictions | None:
         """What is said of each point when its fold is held out. None if a fit cannot be trusted."""
@@ -87,5 +88,6 @@ class CrossValidation:
         return Predictions(targets, decision, predicted, max(part.resolution for part in parts), self._assigned)
 
 
-def cross_validated(sample: Sample, machine: Machine) -> Predictions | None:
-    return CrossValidation(sample, machine).predictions(machine)
+def cross_validated(sample: Sample, machine: Machine, fit: Model | None = None) -> Predictions | None:
+    """A `fit` to all the points speeds up a committee's many small problems, but no single one."""
+    return CrossValidation(sample, machine, start=fit if fit and fit.members else None).predictions(machine)

@@ -20,8 +20,8 @@ class Fold:
         self._training, self._points, self._targets, self._start = training, points, targets, start
 
     @staticmethod
-    def prepared_afresh(sample: Sample, held_out: Bools) -> "Fold":
-        return Fold(*sample.without(held_out), sample.targets[held_out])
+    def prepared_afresh(sample: Sample, held_out: Bools, start: Model | None) -> "Fold":
+        return Fold(*sample.without(held_out), sample.targets[held_out], start)
 
     @staticmethod
     def left_out_of(model: Model, held_out: Bools) -> "Fold":

@@ -50,7 +50,7 @@ class Scored:
     @staticmethod
     def cross_validated(model: Model) -> "Scored | None":
         """None if a fold's fit cannot be trusted, or if there are no right answers."""
-        predictions = cross_validated(model.sample, model.machine) if model.has(Capability.CROSS_VALIDATION) else None
+        predictions = model.has(Capability.CROSS_VALIDATION) and cross_validated(model.sample, model.machine, model)
         return Scored(model, Source.FOLDS, predictions) if predictions else None
 
     def at(self, threshold: float) -> "Scored":

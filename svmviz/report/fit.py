@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.analysis.clusters import MAX_CLUSTERED, OUTLIER, clusters_of
 from svmviz.analysis.scored import Scored, has_rare_class
 from svmviz.analysis.ties import tie_in
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.learning.tasks.tags import carried
@@ -16,7 +16,7 @@ from svmviz.report.headline import beside_baseline, every_recall, groups_sentenc
 from svmviz.report.outputs import tag_rows
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
-from svmviz.report.words import counted, number, percent, settings_text, vector
+from svmviz.report.words import counted, number, percent, settings_text, spread, vector
 from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.dataset import Part
 from svmviz.scene.reading.choice import listed
@@ -26,6 +26,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.scene_file import settings_to_json
 
 LISTED_POINTS = 30
+LISTED_CLASSES = 12
 
 
 def as_json(result: Result, source: Imported, validated: Scored | str = "") -> dict[str, Any]:
@@ -139,6 +140,8 @@ def summary(result: Result, source: Imported, validated: Scored | str = "") -> s
     """`validated` is the cross-validation, or else what to say in its place."""
     scene, model = result.scene, result.model
     classes = ", ".join(f"{name}: {count:,}" for name, count in scene.label_counts.items())
+    if len(sizes := list(scene.label_counts.values())) > LISTED_CLASSES:
+        classes = f"{len(sizes)} classes of {spread(sizes, 6)}"
     named = scene.spec.train_on is not None
     columns = "the matrix of the kernel's values" if scene.precomputed else listed(scene.input_names)
     facts = {
@@ -241,8 +244,20 @@ def _test_outliers(scene: Scene, model: Model, source: Imported) -> str:
 def _confusion_table(scene: Scene, model: Model) -> list[str]:
     scored = Scored.on_training(model)
     names = scene.labelling.names(scored.classes) or []
+    if len(names) > LISTED_CLASSES:
+        return _class_table(names, scored.confusion)
     rows = ([name, *map(str, row)] for name, row in zip(names, scored.confusion, strict=True))
     return _aligned([["true \\ predicted", *names], *rows])
+
+
+def _class_table(names: list[str], confusion: Ints) -> list[str]:
+    """A row for each class, where a column for each too would be wider than a terminal."""
+    mistakes = confusion - np.diag(confusion.diagonal())
+    rows = [["class", "points", "training recall", "most often taken for"]]
+    for name, size, wrong in zip(names, confusion.sum(axis=1).tolist(), mistakes, strict=True):
+        other = f"{names[wrong.argmax()][:40]} ({wrong.max():,})" if wrong.any() else "–"
+        rows.append([name[:40], f"{size:,}", percent((size - wrong.sum()) / size), other])
+    return _aligned(rows)
 
 
 def _weights_table(scene: Scene, model: Model) -> list[str]:

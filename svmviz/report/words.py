@@ -29,6 +29,10 @@ def percent(share: float | None) -> str:
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
+def duration(seconds: float) -> str:
+    return f"{number(seconds * 1000, 2)} ms" if seconds < 0.995 else f"{number(seconds, 2)} s"
+
+
 def vector(values: Iterable[float], digits: int = 4) -> str:
     return f"({', '.join(number(value, digits) for value in values)})"
 

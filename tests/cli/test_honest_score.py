@@ -112,3 +112,15 @@ def test_a_best_setting_on_the_edge_is_pointed_out_unless_none_lies_beyond(run, 
     assert "The best C is on the edge of the grid, so a larger one may do better." in answer.err
     answer = run("tune", "--preset", "blobs", "--degree", 2, "--json").json
     assert "degree" not in answer["on_edge"]
+
+
+def test_many_classes_get_a_row_each_and_the_cross_validation_of_a_cold_start(run, written):
+    labels = np.arange(65) % 13
+    places = np.column_stack([np.cos(labels * 0.48), np.sin(labels * 0.48)]) * 9 + X[:65, :2] / (9, 90)
+    places[0] = places[1]
+    path = written("a,b,class", *places.T, [f"k{label:02}" for label in labels])
+    lines = [line.split() for line in run("fit", path).out.splitlines()]
+    assert ["Points", "65", "(13", "classes", "of", "5)"] in lines
+    assert ["k00", "5", "80.0%", "k01", "(1)"] in lines
+    said = cross_val_predict(SVC(kernel="linear", tol=1e-9), places, labels, cv=PredefinedSplit(folds_of(labels)))
+    assert run("fit", path, "--json").json["cv_scores"]["accuracy"] == np.mean(said == labels)

@@ -62,7 +62,7 @@ def test_a_narrow_window_cuts_no_number(app, width, kernel):
             wraps = isinstance(widget, QLabel) and widget.wordWrap()
             if widget.isVisible() and not wraps and re.search(r"\d", widget.text()):
                 assert widget.fontMetrics().horizontalAdvance(widget.text()) <= widget.width(), widget.text()
-    assert app.window.status.line.text().endswith(("certified optimal", " ms"))
+    assert app.window.status.line.text().endswith(("certified optimal", " ms", " s"))
     table, model = app.panels["alpha"].table, app.model
     assert not table.horizontalScrollBar().isVisible()
     true = {ACROSS: app.scene.all_points[:, 0], UP: app.scene.all_points[:, 1]}

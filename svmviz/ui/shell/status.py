@@ -8,7 +8,7 @@ from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
 from svmviz.report.headline import folds_explanation, headline, why_not_validated
 from svmviz.report.result_line import BETWEEN, explanation, result_line
-from svmviz.report.words import counted, number
+from svmviz.report.words import counted, duration
 from svmviz.scene.scene import Scene
 from svmviz.ui.charts.text import elided
 from svmviz.ui.state.tools import HIDE
@@ -126,7 +126,7 @@ class StatusBar(QStatusBar):
         if result is None:
             self.line.show_text("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
             return
-        timing = f"{BETWEEN}{number(result.seconds * 1000, 2)} ms" if result.model else ""
+        timing = BETWEEN + duration(result.seconds) if result.model else ""
         lead, remark = self._lead(result.scene)
         self.line.show_text(result_line(result, lead), timing)
         told = filter(None, (self.line.whole, remark, explanation(result)))
