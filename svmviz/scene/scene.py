@@ -58,6 +58,7 @@ class Whole:
     indices: Ints  # of its points there
     slice: Slice
     side_styles: tuple[int, int]
+    negative: int | None  # the class of the −1 side, unless that is the rest
     of_tags: bool
     inputs: Floats  # of all the points there
     size_ratio: Fraction  # see Sample
@@ -167,8 +168,10 @@ class Scene:
 
     @cached_property
     def labelling(self) -> TwoSides:
-        kind = OneTag if self.whole and self.whole.of_tags else self.task.labels
-        return kind(self.data.classes, self.spec.positive, self.whole.side_styles if self.whole else (0, 1))
+        if not self.whole:
+            return self.task.labels(self.data.classes, self.spec.positive)
+        kind = OneTag if self.whole.of_tags else self.task.labels
+        return kind(self.data.classes, self.spec.positive, self.whole.side_styles, self.whole.negative)
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -394,7 +397,8 @@ class Scene:
         """One of a committee's two-class problems, as a scene of its own."""
         positive, negative = member.sides
         styles = GREY if negative == REST else negative, positive
-        whole = Whole(member.indices, self.slice, styles, bool(self.tags), self.inputs, member.model.sample.size_ratio)
+        other, ratio = None if negative == REST else negative, member.model.sample.size_ratio
+        whole = Whole(member.indices, self.slice, styles, other, bool(self.tags), self.inputs, ratio)
         data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
         return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, whole=whole)
 

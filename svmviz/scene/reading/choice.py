@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import Task
 from svmviz.scene.reading.labels import class_name
 from svmviz.scene.scene import InputError
@@ -30,6 +31,10 @@ class Choice:
     @property
     def names_inputs(self) -> bool:
         return bool(self.train_on or self.all_inputs)
+
+    @property
+    def asks_for_target(self) -> bool:
+        return self.task is not None and Capability.TARGET in self.task.capabilities
 
     @property
     def takes_all(self) -> bool:

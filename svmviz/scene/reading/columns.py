@@ -11,6 +11,7 @@ from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES, UNSEEN
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.reading.dates import is_date
+from svmviz.scene.reading.labels import class_name
 from svmviz.scene.reading.names import CLASS_NAME, INDEX_NAME, MEASURE_NAME, NUMBER_NAME, SUBJECT_NAME, is_named
 from svmviz.scene.reading.table import Column, Table, is_missing
 
@@ -25,7 +26,7 @@ _DAY_FIRST_DATE = re.compile(r"\d{1,2}([/.-])(\d{1,2}|[A-Za-z]{3})\1(\d{2}|\d{4}
 
 
 def _folded(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).casefold()
+    return class_name(unicodedata.normalize("NFKC", word)).casefold()
 
 
 def levels_of(column: Column) -> Levels:

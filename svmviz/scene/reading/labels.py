@@ -42,7 +42,14 @@ def ordered(names: set[str]) -> list[str]:
     """Numbers by value, words by alphabet, and a word such as "yes" last."""
     if all(_NUMBER.fullmatch(name) for name in names):
         return sorted(names, key=lambda name: (float(name.replace(",", ".")), name))
-    return sorted(names, key=lambda name: (name.lower() in _POSITIVE_WORDS, name))
+    return sorted(
+        names, key=lambda name: (name.lower() in _POSITIVE_WORDS, _padded(name) if len(names) > 2 else "", name)
+    )
+
+
+def _padded(name: str) -> str:
+    """So that kind 2 comes before kind 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
 def default_positive(classes: list[str], counts: Counter[str]) -> str:

@@ -96,7 +96,7 @@ def roles_of(table: Table, choice: Choice) -> Roles:
 
 def _predicted(table: Table, choice: Choice, axes: tuple[int, ...], taken: tuple[int, ...]) -> int:
     columns = table.columns
-    if choice.task is not None and Capability.TARGET in choice.task.capabilities:
+    if choice.asks_for_target:
         return axes[1] if axes and not choice.names_inputs else _target(table, axes, taken)
     found = label_candidates(table, (*axes, *taken))
     if choice.positive is not None and table.label is None:

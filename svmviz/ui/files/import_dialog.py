@@ -261,7 +261,7 @@ class ImportDialog(QDialog):
         self._choice = choice
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
-        self._has_target = result.scene.has(Capability.TARGET) if result else choice.task == REGRESSION
+        self._has_target = result.scene.has(Capability.TARGET) if result else choice.asks_for_target
         matrix = result.scene.precomputed if result else bool(choice.matrix)
         task = None if choice.tags else REGRESSION if self._has_target else TWO_CLASSES
         self._task.show_options(TASKS | (TAGS if len(self._flags) > 1 and not matrix else {}), task)
@@ -300,7 +300,7 @@ class ImportDialog(QDialog):
         heading = "Target" if self._has_target else "Label"
         self._label.setAccessibleName(heading)
         self._headings[self._label].setText(heading)
-        names = {each: each for each in (self._numbers if self._choice.task == REGRESSION else self._names)}
+        names = {each: each for each in (self._numbers if self._choice.asks_for_target else self._names)}
         self._label.show_options(names if name in names else {name: "Choose a column", **names}, name)
 
     def _show_axes(self, axes: list[str]) -> None:
