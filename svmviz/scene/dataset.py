@@ -15,6 +15,7 @@ Columns = tuple[int, ...]  # positions in `Dataset.columns`
 Names = NDArray[np.object_]
 
 MOST_EXERCISE_ROWS = 12
+QUERY = "query"  # what a passed-over column holds, if only rows that agree in it are ranked against each other
 _UNNAMED = {GAP: "(missing)", POOLED: "(other)"}
 
 

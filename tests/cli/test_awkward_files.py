@@ -1,9 +1,13 @@
 """Files of the kinds that are easily misread give the right columns, or a refusal that names the cause."""
 
+import io
+import re
 from datetime import date
 
 import numpy as np
+import openpyxl
 import pytest
+from sklearn.datasets import load_svmlight_file
 
 from svmviz.scene.reading import workbook as workbooks
 from tests.scene.samples import ARFF, AWKWARD, BIRDS, CSV, HEADER, POINTS, ROWS, matlab, text, workbook
@@ -197,8 +201,8 @@ def test_a_typo_in_a_label_is_pointed_to(fit):
     assert "'no.' (line 6)" in fit(CSV + "1,1,no.\n2,1,no.\n")["notes"][0]
 
 
-@pytest.mark.parametrize(("flags", "points"), [((), 4), (("--sheet", "Training"), 8), (("--sheet", 1), 8)])
-def test_the_sheet_is_the_one_asked_for_or_on_show(fit, flags, points):
+@pytest.mark.parametrize(("flags", "points"), [((), 8), (("--sheet", "Testing"), 4), (("--sheet", 2), 4)])
+def test_the_sheet_is_the_one_asked_for_or_the_one_for_training(fit, flags, points):
     report = fit("two-sheets.xlsx", *flags)
     assert (report["points"], "the sheets are Training, Testing. --sheet" in report["notes"][0]) == (points, True)
 
@@ -237,3 +241,59 @@ def test_test_points_get_what_the_same_training_points_get(fit, path_of, content
     np.testing.assert_allclose(report["test_decision"], report["decision"], atol=1e-9)
     assert report.get("test_predicted") == report.get("predicted")
     assert "test_decision" not in fit(content, "--machine", machine)
+
+
+def test_with_no_sheet_for_training_the_one_on_show_is_read(fit):
+    book = openpyxl.load_workbook(AWKWARD / "two-sheets.xlsx")
+    book["Training"].title, book["Testing"].title = "March", "April"
+    book.save(content := io.BytesIO())
+    assert fit(content.getvalue())["points"] == 4
+
+
+@pytest.mark.parametrize("name", ["orange-one-line.tab", "orange-in-csv.csv"])
+def test_orange_s_other_headers_mark_the_label(fit, name):
+    report = fit(name)
+    assert (report["label"], report["trained_on"], report["points"]) == ("kind", ["a", "b"], 20)
+
+
+def test_instance_weights_are_said_to_be_unused(fit):
+    report, plain = fit("weights.arff"), fit((AWKWARD / "weights.arff").read_text().replace(",{2}", ""))
+    assert (report["notes"], report["decision"]) == (
+        ["The rows have instance weights, which are not used."],
+        plain["decision"],
+    )
+
+
+def test_only_the_features_that_occur_are_columns(fit):
+    report, content = fit("high-index.libsvm"), (AWKWARD / "high-index.libsvm").read_text()
+    indices = sorted({int(index) for index in re.findall(r"(\d+):", content)})
+    assert (report["points"], report["trained_on"]) == (30, [f"feature {index}" for index in indices])
+    assert fit("1 1:1 4:2\n-1 1:3\n")["trained_on"] == [f"feature {index}" for index in (1, 2, 3, 4)]
+
+
+def test_a_feature_that_the_test_file_never_lists_is_zero(fit):
+    report = fit("narrow.train", "--test", AWKWARD / "narrow.test")
+    points = load_svmlight_file(AWKWARD / "narrow.test", n_features=8)[0].toarray()
+    assert report["test_decision"] == pytest.approx(points @ report["w"] + report["bias"])
+
+
+HOUSES = (AWKWARD / "total-row.csv").read_text().rpartition("Total")[0]
+
+
+@pytest.mark.parametrize(
+    ("below", "skipped"),
+    [
+        ("Total,1358,4042", [14]),
+        (",1358,4042", [14]),
+        ("Sum,1358,4042\nMean,113.2,336.83", [14, 15]),
+        ("Max,100,300", []),  # a house with a name
+    ],
+)
+def test_a_row_that_sums_up_the_others_is_no_point(fit, below, skipped):
+    report = fit(f"{HOUSES}{below}\n", "--machine", "ridge")
+    assert (report["skipped_lines"], report["points"]) == (skipped, 12 if skipped else 13)
+
+
+def test_two_points_on_a_line_are_two_classes(fit):
+    report = fit("two-points.csv", "--C", "inf")
+    assert (report["w"], report["bias"]) == ([pytest.approx(1)], pytest.approx(-2))

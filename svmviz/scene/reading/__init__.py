@@ -11,7 +11,7 @@ from pathlib import Path
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.lesson_file import LESSON_SUFFIX, is_lesson, lesson_from_json
 from svmviz.scene.reading.matlab import matlab_table
-from svmviz.scene.reading.orange import is_orange, orange_table
+from svmviz.scene.reading.orange import orange_delimiter, orange_table, with_flags_of_names
 from svmviz.scene.reading.table import MAX_BYTES, Table
 from svmviz.scene.reading.text import decoded, delimited_table, is_libsvm, is_octave, libsvm_table, octave_table
 from svmviz.scene.reading.weka import arff_table, is_arff
@@ -101,6 +101,6 @@ def read_text(text: str) -> Table | Scene | Lesson:
         return arff_table(text)
     if is_octave(text):
         return octave_table(text)
-    if is_orange(text):
-        return orange_table(text)
-    return libsvm_table(text) if is_libsvm(text) else delimited_table(text)
+    if delimiter := orange_delimiter(text):
+        return orange_table(text, delimiter)
+    return libsvm_table(text) if is_libsvm(text) else with_flags_of_names(delimited_table(text))

@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES, UNSEEN
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.scene.dataset import QUERY
 from svmviz.scene.reading.dates import is_date
 from svmviz.scene.reading.labels import class_name
 from svmviz.scene.reading.names import CLASS_NAME, INDEX_NAME, MEASURE_NAME, NUMBER_NAME, SUBJECT_NAME, is_named
@@ -165,8 +166,6 @@ def _holds_dates(column: Column) -> bool:
 
 
 def _why_no_input(column: Column) -> str:
-    if column.aside:
-        return column.aside
     if not holds_text(column):
         return "" if len(column.distinct) else "empty"
     count, filled = len(column.counts), column.counts.total()
@@ -184,7 +183,10 @@ def _why_no_input(column: Column) -> str:
 def unusable_columns(table: Table, label: int | None = None) -> dict[int, str]:
     """Each column that is no input unless the user names it → what it holds."""
     indices = index_columns(table, label)
-    holds = (IDENTIFIER if at in indices else _why_no_input(column) for at, column in enumerate(table.columns))
+    holds = (
+        column.aside or (IDENTIFIER if at in indices else _why_no_input(column))
+        for at, column in enumerate(table.columns)
+    )
     return {at: kind for at, kind in enumerate(holds) if kind and at != label}
 
 
@@ -202,7 +204,7 @@ def name_column(table: Table, unused: dict[int, str]) -> int | None:
         column = table.columns[at]
         if unused[at] == IDENTIFIER:
             return not counts_rows(column)
-        return not column.numeric and len(column.counts) > max(0.9 * len(column.cells), 1)
+        return unused[at] != QUERY and not column.numeric and len(column.counts) > max(0.9 * len(column.cells), 1)
 
     def rank(at: int) -> tuple[bool, bool]:
         column = table.columns[at]

@@ -11,6 +11,7 @@ from svmviz.scene.reading.dates import is_date
 from svmviz.scene.reading.labels import LABEL_NAMES
 from svmviz.scene.reading.numbers import columns_of, is_number
 from svmviz.scene.reading.table import Table, check_size, distinct_names, is_missing
+from svmviz.scene.reading.totals import without_totals
 from svmviz.scene.scene import InputError
 
 Row = tuple[int, list[str]]  # the line, and its cells
@@ -73,9 +74,8 @@ def _table(rows: list[Row], blanks: dict[int, int], delimiter: str, header_at: i
     # An empty line is a row only in a table of one column.
     strays |= {line: () for line, count in blanks.items() if top < line < body[-1][0] and (count > 1 or width == 1)}
     table = Table(tuple(columns), lines, bool(header), skipped=skipped, notes=notes, header=names, strays=strays)
-    return replace(
-        table, other_headers=[partial(_table, rows, blanks, delimiter, at) for at in headers[1:MOST_HEADERS]]
-    )
+    others = [partial(_table, rows, blanks, delimiter, at) for at in headers[1:MOST_HEADERS]]
+    return without_totals(replace(table, other_headers=others))
 
 
 def _filled_rows(grid: Iterable[Row]) -> tuple[list[Row], dict[int, int]]:

@@ -10,7 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.preparation import FEW_VALUES, Preparation
 from svmviz.learning.tasks.labels import MAX_CLASSES
-from svmviz.scene.dataset import MOST_EXERCISE_ROWS
+from svmviz.scene.dataset import MOST_EXERCISE_ROWS, QUERY
 from svmviz.scene.reading.columns import (
     FEWEST_SUBJECTS,
     IDENTIFIER,
@@ -281,6 +281,8 @@ def giveaways(table: Table, label: int, inputs: Sequence[int]) -> list[int]:
 def subject_column(table: Table, label: int | None, unusable: dict[int, str]) -> int | None:
     """An identifier that repeats, or else text with many values, the rows of each of which are much alike."""
     columns = table.columns
+    if queries := [at for at, kind in unusable.items() if kind == QUERY and value_count(columns[at]) > 1]:
+        return queries[0]
     classes = 0 if label is None else class_count(columns[label]) or 0
 
     def repeats(at: int) -> bool:

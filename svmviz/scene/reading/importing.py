@@ -47,6 +47,7 @@ from svmviz.scene.reading.roles import Roles, all_of_class, roles_of
 from svmviz.scene.reading.rows import complete_rows, require_numbers, skip_note
 from svmviz.scene.reading.table import Column, Table, number_column
 from svmviz.scene.reading.tags import by_name, tag_positions, with_tag_label
+from svmviz.scene.reading.text import with_omitted_features
 from svmviz.scene.scene import InputError, Scene
 
 
@@ -298,6 +299,8 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     if scene.precomputed:  # the held-out rows go back to training, so their columns are needed too
         scene = sampling.without_test_points(scene)
         table = under_known_header(table, scene)
+    if table.sparse:
+        table = with_omitted_features(table, scene.data.columns)
     if scene.has(Capability.TARGET):
         table = with_days(table, [scene.data.columns[column] for column in scene.data.numeric])
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)

@@ -89,7 +89,7 @@ def roles_of(table: Table, choice: Choice) -> Roles:
     if has_target:
         table, unusable = _with_series_input(table, predicted, (*axes, *named), unusable)
     if (subject := subject_column(table, predicted, unusable)) is not None:
-        unusable[subject] = IDENTIFIER
+        unusable[subject] = table.columns[subject].aside or IDENTIFIER
     roles = Roles(table, task, predicted, (), axes, unusable, subject if choice.groups is None else groups)
     return _with_inputs(roles, choice, named)
 

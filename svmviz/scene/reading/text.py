@@ -3,21 +3,24 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from svmviz.learning.progress import checkpoint
+from svmviz.scene.dataset import QUERY
 from svmviz.scene.reading.grid import Row, table_from_grid
 from svmviz.scene.reading.numbers import columns_of
-from svmviz.scene.reading.table import MAX_CELLS, Table, check_size, number_column
+from svmviz.scene.reading.table import MAX_CELLS, MAX_COLUMNS, Column, Table, check_size, number_column
 from svmviz.scene.scene import InputError
 
 # Left to choose among all it knows, the detector takes a short Western file for Baltic or Cyrillic.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|", " "]
 SAMPLE_LINES = 40
+FEW_FEATURES = 20
 SAMPLE_CHARACTERS = 20_000
 
 _LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:,;|]+)+\s*")  # but not "2021-03-01 12:00,5"
@@ -56,18 +59,19 @@ def is_libsvm(text: str) -> bool:
 
 
 def libsvm_table(text: str) -> Table:
-    """An omitted feature is 0. The label comes last, so that a feature's position is its index."""
-    labels, skipped = [], {}
+    """An omitted feature is 0. The label comes after the features, so that a feature's position is its index."""
+    labels, queries, skipped = [], [], {}
     strays: dict[int, Sequence[str]] = {}
     lines: list[int] = []
     rows: list[int] = []
     indices: list[int] = []
     values: list[float] = []
+    occurring: set[int] = set()
     for line, content in enumerate(lines_of(text), 1):
         checkpoint()
-        words = [word for word in content.partition("#")[0].split() if not word.startswith("qid:")]
-        if not words:
+        if not (words := content.partition("#")[0].split()):
             continue
+        query = words.pop(1).removeprefix("qid:") if words[1:] and words[1].startswith("qid:") else ""
         try:
             pairs = {int(index): float(value) for index, value in (word.split(":") for word in words[1:])}
             if ":" in words[0] or len(pairs) < len(words) - 1 or min(pairs, default=0) < 0:
@@ -76,8 +80,9 @@ def libsvm_table(text: str) -> Table:
             skipped[line] = "not a label followed by index:value pairs"
             strays[line] = [content.strip()]
             continue
+        occurring.update(pairs)
         try:
-            check_size(len(lines) + 1, max(pairs, default=0))
+            check_size(len(lines) + 1, len(occurring))
         except InputError as error:
             raise InputError(f"line {line}: {error}") from error
         rows += [len(lines)] * len(pairs)
@@ -85,15 +90,33 @@ def libsvm_table(text: str) -> Table:
         values += pairs.values()
         lines.append(line)
         labels.append(words[0])
+        queries.append(query)
     if not lines:
         raise InputError("it looks like LIBSVM text, but no line is a label followed by index:value pairs")
-    first, last = min(min(indices, default=1), 1), max(max(indices, default=2), 2)
-    check_size(len(lines), last - first + 1)
-    dense = np.zeros((last - first + 1, len(lines)))
-    dense[np.array(indices, dtype=np.intp) - first, rows] = values
-    features = [number_column(f"feature {index}", numbers) for index, numbers in enumerate(dense, first)]
-    columns = *features, *columns_of(["label"], [labels], lines, " ")
-    return Table(columns, lines, label=len(features), skipped=skipped, strays=strays, sparse=True)
+    place = {index: at for at, index in enumerate(_feature_indices(occurring, len(lines)))}
+    dense = np.zeros((len(place), len(lines)))
+    dense[[place[index] for index in indices], rows] = values
+    columns = [number_column(f"feature {index}", numbers) for index, numbers in zip(place, dense, strict=True)]
+    columns += columns_of(["label"], [labels], lines, " ")
+    if any(queries):
+        columns.append(Column("qid", queries, np.full(len(lines), np.nan), numeric=False, aside=QUERY))
+    return Table(tuple(columns), lines, label=len(place), skipped=skipped, strays=strays, sparse=True)
+
+
+def with_omitted_features(table: Table, wanted: Iterable[str]) -> Table:
+    """A column of zeros for each of these features that LIBSVM text never lists."""
+    names, zeros = {column.name for column in table.columns}, np.zeros(len(table.lines))
+    omitted = [name for name in wanted if name not in names and re.fullmatch(r"feature \d+", name)]
+    check_size(len(table.lines), len(omitted))
+    return replace(table, columns=(*table.columns, *(number_column(name, zeros) for name in omitted)))
+
+
+def _feature_indices(occurring: set[int], rows: int) -> Sequence[int]:
+    """All up to the highest, unless most of them never occur."""
+    first, last = min(min(occurring, default=1), 1), max(max(occurring, default=2), 2)
+    count = last - first + 1
+    fits = count <= MAX_COLUMNS and rows * count <= MAX_CELLS
+    return range(first, last + 1) if fits and count <= 2 * len(occurring) + FEW_FEATURES else sorted(occurring)
 
 
 def delimited_table(text: str) -> Table:

@@ -14,6 +14,7 @@ from svmviz.scene.scene import InputError
 
 _QUOTED = r"""'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?"""
 _WORD = re.compile(rf"(?:{_QUOTED}|\S)++")
+_INSTANCE_WEIGHT = re.compile(r"[, ] ?\{ ?[\d.eE+-]{1,30} ?\}$")
 _ATTRIBUTE = re.compile(rf"(?i)@attribute +({_QUOTED}|[^\s{{]++) *(.*)")
 
 
@@ -30,7 +31,9 @@ def arff_table(text: str) -> Table:
     head, body = rows[: start + 1], rows[start + 1 :]
     lines = [line for line, row in enumerate(body, start + 2) if row]
     check_size(len(lines), sum(bool(_ATTRIBUTE.match(row)) for row in head))
-    plain = [*map(_plain_declaration, head), *map(_plain_row, body)]
+    unweighted = [_INSTANCE_WEIGHT.sub("", row) for row in body]
+    notes = ("The rows have instance weights, which are not used.",) * (unweighted != body)
+    plain = [*map(_plain_declaration, head), *map(_plain_row, unweighted)]
     with unpacking("ARFF file"):
         try:
             document = arff.loads("\n".join(row or "%" for row in plain))  # it would not count leading blank lines
@@ -49,7 +52,7 @@ def arff_table(text: str) -> Table:
     if inputs := _declared(head, "@input"):
         wanted = {*inputs, *_declared(head, "@output")}
         columns = [column if column.name in wanted else replace(column, aside="meta") for column in columns]
-    table = Table(tuple(columns), lines, header=names)
+    table = Table(tuple(columns), lines, notes=notes, header=names)
     return replace(table, label=_label(table, head, isinstance(document["attributes"][-1][1], list)))
 
 

@@ -22,7 +22,7 @@ ZIP_START, XLS_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def workbook_table(content: bytes, sheet: str | None = None) -> Table:
-    """`sheet` is a name, or a position from 1. Without it, the first that holds a table, from the one on show."""
+    """`sheet` is a name, or a position from 1. Without it: one for training, or else the one on show."""
     from python_calamine import PasswordError, SheetVisibleEnum, load_workbook
 
     with unpacking("workbook"):
@@ -39,11 +39,19 @@ def workbook_table(content: bytes, sheet: str | None = None) -> Table:
         names = tuple(sorted(book.sheet_names, key=hidden.__contains__))  # so that positions count the tabs
         if sheet is None:
             first = book.sheet_names[on_show : on_show + 1]
-            sheet, table = _first_table(book, sorted(names, key=lambda name: (name in hidden, name not in first)))
+            by_claim = sorted(names, key=lambda name: (name in hidden, _use_of(name), name not in first))
+            sheet, table = _first_table(book, by_claim)
         else:
             sheet = names[position_of(names, sheet, "sheet")]
             table = table_from_grid(_rows(book, sheet), "\t")
     return replace(table, sheets=Sheets(names, sheet, partial(workbook_table, content))) if len(names) > 1 else table
+
+
+def _use_of(name: str) -> int:
+    """Sheets for training come first, and those for testing last."""
+    if re.search(r"(?i)(\b|_)(train|learn)", name):
+        return 0
+    return 2 if re.search(r"(?i)(\b|_)(test(ing|set)?|valid(ation)?|hold-?out)(\b|_)", name) else 1
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
