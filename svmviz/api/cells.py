@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES
-from svmviz.scene.reading.columns import unusable_rows
 from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.numbers import columns_of
 from svmviz.scene.reading.table import Column, Table, is_missing
@@ -80,7 +79,7 @@ class Cells:
         lines = range(len(self.cells))
         table = Table(tuple(columns_of([self.name], [self.as_text().cells], lines, ",")), lines)
         column = with_days(table, [self.name]).columns[0]
-        if unusable := unusable_rows(column):
+        if unusable := column.unusable_rows:
             raise self._no_number(unusable[0])
         return self.numbers() if column.doubt else column.numbers
 

@@ -84,8 +84,10 @@ def test_saving_never_overwrites_a_data_file(run, data):
     assert data.read_text() == ROWS
 
 
-def test_a_huge_libsvm_index_is_refused(run, data):
-    data.write_text("1 1:1 1000000000:1\n-1 1:2 2:1\n")
+def test_too_many_libsvm_features_are_refused_however_high_their_indices(run, data):
+    data.write_text(f"1 1:1 {10**30}:1\n-1 1:2 2:1\n")
+    assert len(run("fit", data, "--json").json["w"]) == 3
+    data.write_text("-1 1:2 2:1\n1 " + " ".join(f"{index}:1" for index in range(1, 10_002)))
     result = run("fit", data)
     assert result.status == 2
     assert "limit" in result.err

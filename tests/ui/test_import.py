@@ -89,7 +89,7 @@ def test_a_continuous_target_starts_as_regression(app, open_file, name, axes):
 def test_without_a_preview_a_notice_names_the_target_and_no_error_names_a_flag(app, open_file, tmp_path, monkeypatch):
     assert open_file(AWKWARD / "index-as-x.csv") is None
     assert news(app) == "The target is 'sales'."
-    (tmp_path / "test.csv").write_text(text([at + 0.5, at / 3, at / 7] for at in range(5)))
+    (tmp_path / "test.csv").write_text(text([f"a{at}", f"b{at}", f"c{at}"] for at in range(5)))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "test.csv"), ""))
     app.press("Ctrl+Z")
     app.command("Data", "Test points from a file…")

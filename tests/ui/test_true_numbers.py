@@ -159,7 +159,7 @@ def test_curves_of_an_earlier_scene_are_dimmed_and_those_of_other_points_go(app,
 def test_the_kernel_table_and_the_chooser_remember_the_same_settings(app):
     show(app, preset("xor").but(kernel=Gaussian(0.37)), "kernel-table")
     app.choose("Kernel", "Linear")
-    for remembered in (Gaussian(0.37), Gaussian()):
+    for remembered in (Gaussian(0.37), preset("four-points").but(kernel=Gaussian()).kernel):
         assert remembered in app.panels["kernel-table"].value
         app.choose("Kernel", "Gaussian")
         assert app.scene.kernel == remembered

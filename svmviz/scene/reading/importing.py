@@ -108,7 +108,7 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
         scene = scene.but(gaps=choice.gaps)
     if choice.groups is not None:
         groups = groups_at(data.columns, choice.groups)
-        scene = scene.but(grouped=groups is not None, groups=groups)
+        scene = scene.but(grouped=False, groups=None) if groups is None else sampling.with_groups(scene, groups)
     if Capability.TARGET in (choice.task or scene.task).capabilities and scene.spec.train_on is not None:
         scene = _with_target(scene, choice, named)
     elif choice.label is not None:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Ints
 from svmviz.scene.reading.table import Column, Table
 
 _TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|summe|gesamt")
@@ -52,7 +53,7 @@ def _sums_up(table: Table, row: int, others: Ints, named: bool) -> bool:
     """True if all its numbers are one statistic of the other rows, to the digits that they are written with."""
     columns = [column for column in table.columns if column.numeric and np.isfinite(column.numbers[row])]
 
-    def holds(column: Column, statistic: Callable[[Floats], float]) -> bool:
+    def holds(column: Column, statistic: Callable[..., Any]) -> bool:
         values = column.numbers[others]
         values, decimals = values[np.isfinite(values)], len(re.split("[.,]", f"{column.cells[row]}.")[1])
         return len(values) > 1 and abs(statistic(values) - column.numbers[row]) <= 0.51 * 10.0 ** -min(decimals, 9)
