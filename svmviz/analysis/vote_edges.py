@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.progress import checkpoint
@@ -21,10 +22,10 @@ class GridVote:
 
     votes: Ints  # each class's wins less its losses, with shape (rows, columns, classes)
     # The crossings, in the order of their links.
-    links: Ints
+    links: NDArray[np.int32]
     shares: Floats  # of the way from the link's lower node
     changes: Ints  # in the sign of f, going that way
-    sides: Ints  # the positions of the member's +1 and −1 class
+    sides: NDArray[np.int16]  # the positions of the member's +1 and −1 class
 
     @staticmethod
     def of(sides: Ints, decisions: Iterable[Floats], shape: tuple[int, int]) -> "GridVote":

@@ -15,6 +15,7 @@ from svmviz.learning.functions import Function
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.stacked import Stacked, stacked
 from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
@@ -25,6 +26,10 @@ from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
 
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
+FEW_MEMBERS = 45  # up to so many are asked one by one
+MAX_ENTRIES = 2_000_000  # held at once when they are asked together
+# If the problems' points have more cells than this in all, the solver's copies of them are not kept for a warm start.
+MAX_CELLS_KEPT = 10_000_000
 # A committee has these if its members do. A point's α and role are then its largest in any member.
 INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
 
@@ -62,7 +67,12 @@ def scores_of(members: tuple[Member, ...], decisions: Iterable[Floats]) -> tuple
         totals[positive] += terms
         totals[negative] -= terms
     assert totals is not None
-    votes, sums = (len(classes) - 1 + totals[:, 0]) / 2, totals[:, 1]
+    return _voted(totals[:, 0], totals[:, 1])
+
+
+def _voted(net_wins: Floats, sums: Floats) -> tuple[Floats, Bools]:
+    """Both have a row for each class."""
+    votes = (len(net_wins) - 1 + net_wins) / 2
     tied = np.count_nonzero(votes == votes.max(axis=0), axis=0) > 1
     return np.moveaxis(votes + sums / (5 * (np.abs(sums) + 1)), 0, -1), tied
 
@@ -72,11 +82,33 @@ class Vote:
     """The members' functions together: a score for each class."""
 
     members: tuple[Member, ...]
+    together: Stacked | None = None
     bias: float = 0.0
 
     def __call__(self, points: Floats) -> Floats:
-        models = (member.model for member in self.members)
-        return scores_of(self.members, (without_noise(model.function(points), model.resolution) for model in models))[0]
+        if self.together is None or not len(points):
+            models = (member.model for member in self.members)
+            decisions = (without_noise(model.function(points), model.resolution) for model in models)
+            return scores_of(self.members, decisions)[0]
+        step, scores = max(MAX_ENTRIES // max(len(self.members), self.together.terms), 1), []
+        for first in range(0, len(points), step):
+            checkpoint()
+            values = self.together.values(points[first : first + step])
+            values[np.abs(values) <= self._resolutions] = 0
+            scores.append(_voted(self._sides @ np.sign(values), self._sides @ values)[0])
+        return np.concatenate(scores)
+
+    @cached_property
+    def _resolutions(self) -> Floats:
+        return np.array([[member.model.resolution] for member in self.members])
+
+    @cached_property
+    def _sides(self) -> Floats:
+        """Each class's sign in each member, or 0."""
+        classes, positions = positions_of(self.members)
+        sides = np.zeros((len(classes), len(self.members)))
+        sides[positions, np.arange(len(self.members))[:, None]] = 1, -1
+        return sides
 
     def on(self, lattice: Lattice) -> Floats:
         return scores_of(self.members, (member.model.function.on(lattice) for member in self.members))[0]
@@ -123,7 +155,8 @@ class Committee(Machine):
         return problems
 
     def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
-        return Vote(members)
+        many_pairs = self.scheme == "ovo" and len(members) > FEW_MEMBERS
+        return Vote(members, stacked(sample, members) if many_pairs else None)
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         labels = sample.targets.astype(np.intp)
@@ -133,6 +166,7 @@ class Committee(Machine):
         earlier = {member.sides: member for member in start.members} if start else {}
         method = Method.WARM
         members, wanted, count = [], self._problems(labels), len(np.unique(labels))
+        keeps = sum(len(indices) for indices, _ in wanted.values()) * sample.points.shape[1] <= MAX_CELLS_KEPT
         for done, (sides, (indices, signs)) in enumerate(wanted.items()):
             checkpoint(done / len(wanted))
             ratio = Fraction(1) if sides[1] == REST else Fraction(2 * len(labels), count * len(indices))
@@ -145,8 +179,9 @@ class Committee(Machine):
                 outcome = self.member.train(part, before.model if before else None)
             if outcome.model is None:
                 return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
-            members.append(Member(sides, indices, outcome, outcome.model))
-            method = outcome.model.method if method == Method.WARM else method
+            model = outcome.model if keeps else replace(outcome.model, sample=replace(part), restart=None)
+            members.append(Member(sides, indices, replace(outcome, model=model), model))
+            method = model.method if method == Method.WARM else method
         return _verdict(self._model(sample, tuple(members), method))
 
     def _answers(self, model: Model, part: Sample) -> bool:

@@ -39,7 +39,7 @@ def needs_preparing(scene: Scene) -> bool:
     """False for a table of plain numbers, whose script can do without."""
     if scene.precomputed:
         return False
-    cells = scene.data.values[np.ix_(scene.all_rows, scene.input_columns)]
+    cells = scene.data.values[scene.all_rows][:, scene.input_columns]
     return bool(scene.preparation.text or np.isnan(cells).any() or np.isnan(scene.preparation.cells).any())
 
 
@@ -65,13 +65,12 @@ def _learned(scene: Scene, at: int) -> float | dict[str | None, int | None]:
     own = {code: position for position, code in enumerate(preparation.indicators[at])}
     spellings = {levels[code].casefold() for code in own if code >= 0}
     # A value with no indicator is listed only if it could pass for one that has, or for a gap.
-    listed = {level: code for code, level in enumerate(levels) if level.casefold() in spellings or is_missing(level)}
-    codes: dict[str | None, int] = {**listed, "": GAP, None: POOLED}
-    return {value: own.get(code, own.get(POOLED)) for value, code in codes.items()}
+    listed = [(code, level) for code, level in enumerate(levels) if level.casefold() in spellings or is_missing(level)]
+    return {value: own.get(code, own.get(POOLED)) for code, value in [*listed, (GAP, ""), (POOLED, None)]}
 
 
 def rows_literal(scene: Scene, rows: Ints) -> str:
     """The cells as the user knows them, with None for a gap."""
     data, columns = scene.data, scene.input_columns
-    cells = (map(data.cell, columns, row) for row in data.values[np.ix_(rows, columns)].tolist())
+    cells = (map(data.cell, columns, row) for row in data.values[rows][:, columns].tolist())
     return list_literal([ascii([None if cell == "" else cell for cell in row]) for row in cells])

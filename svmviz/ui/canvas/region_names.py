@@ -41,12 +41,15 @@ def region_names(frame: Frame, look: Look, surface: Surface, scene: Scene) -> li
     grid, metrics = surface.grid, QFontMetricsF(look.font(_type_size(surface)))
     nodes = frame.to_pixels(np.column_stack([along.ravel() for along in np.meshgrid(grid.xs, grid.ys)]))
     cell = np.abs(nodes[grid.columns + 1] - nodes[0])[::-1]  # its height and width
+    if cell.min() < 0.05:  # traced for a view that has since been left far behind
+        return []
     regions = np.where(within(frame, nodes).reshape(surface.regions.shape), surface.regions, -1)
     edges = ndimage.maximum_filter(regions, 2) != ndimage.minimum_filter(regions, 2)
     edges[[0, -1]] = edges[:, [0, -1]] = True
     depth = ndimage.distance_transform_edt(~edges, cell)
     spans = (grid.bottom, grid.top), (grid.left, grid.right)
-    points = np.histogram2d(*np.nan_to_num(scene.all_points[:, ::-1], nan=np.inf).T, regions.shape, spans)[0]
+    across, up = scene.all_points.T
+    points = np.histogram2d(up, across, regions.shape, spans)[0]
     covered = EDGE_COST * edges + ndimage.maximum_filter(points > 0, 3)
 
     @lru_cache
