@@ -66,7 +66,10 @@ def fit(
         machine = spec.learner
         targets, classes = machine.task.encode(given.labels)
     earlier = start._finished.model if start and start._finished else None
-    if given.is_plain:
+    is_ranked_by_name = machine.has(Capability.GRADES) and given.grades is not None
+    if is_ranked_by_name and given.scene(spec).lacks_grades:
+        raise ValueError("the labels in y do not tell their order: give numbers, or an ordered pandas Categorical")
+    if given.is_plain and not is_ranked_by_name:
         inputs = training_objects(given.points) if isinstance(spec.kernel, Precomputed) else given.points
         outcome = train(inputs, targets, spec.kernel, machine, spec.scaling, earlier)
     else:

@@ -36,6 +36,7 @@ class Given:
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of the columns of text
     groups: NDArray[np.str_] | None = None  # each row's, or "" if it has none
     group_name: object = None
+    grades: tuple[object, ...] | None = None  # from the lowest; empty if ranking must find that from the words
 
     @staticmethod
     def of(
@@ -54,6 +55,10 @@ class Given:
         index = None if callable(index) else index  # a list has a method of that name
         names = getattr(X, "columns", None), index, getattr(y, "name", None), getattr(y, "columns", None)
         given = Given(frozen(cells), labels, *names, levels)
+        if getattr(dtype := getattr(y, "dtype", None), "ordered", False):
+            given = replace(given, grades=tuple(getattr(dtype, "categories", ())))
+        elif machine.has(Capability.GRADES) and labels.dtype.kind in "OUST":
+            given = replace(given, grades=())
         if groups is not None:
             given = replace(given, groups=_groups(groups, len(cells)), group_name=getattr(groups, "name", None))
         return given._complete() if gaps == "skip" else given
@@ -91,7 +96,13 @@ class Given:
         return self.labels.shape[1] if self.labels.ndim == 2 else 0
 
     def scene(self, spec: ModelSpec) -> Scene:
-        from svmviz.scene.from_arrays import scene_from_arrays, scene_of_tags, with_group_column, with_row_names
+        from svmviz.scene.from_arrays import (
+            scene_from_arrays,
+            scene_of_tags,
+            with_grades,
+            with_group_column,
+            with_row_names,
+        )
 
         if self.tags:
             scene = scene_of_tags(self.cells, self.labels, spec, self.columns, self.tag_names, self.levels)
@@ -99,6 +110,8 @@ class Given:
             scene = scene_from_arrays(self.cells, self.labels, spec, self.columns, self.label_name, self.levels)
         if self.groups is not None and len(self.groups):
             scene = with_group_column(scene, self.groups, self.group_name)
+        if self.grades:
+            scene = with_grades(scene, self.grades)
         return scene if self.index is None else with_row_names(scene, self.index, getattr(self.index, "name", None))
 
 

@@ -11,6 +11,7 @@ from typing import NoReturn, TypeVar
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import ALL_KERNELS, Formula, Kernel, Precomputed
 from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.ranking import Ranking
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.regression import SVR
@@ -29,7 +30,7 @@ from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.matrix import with_precomputed_kernel
 from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.choice import NO_GROUPS, Choice, class_at
+from svmviz.scene.reading.choice import NO_GROUPS, Choice, class_at, listed
 from svmviz.scene.reading.first import first_model, with_machine
 from svmviz.scene.reading.importing import Imported, with_test_file
 from svmviz.scene.reading.notes import label_note
@@ -91,6 +92,7 @@ def add_scene_arguments(parser: Parser) -> None:
     source.add_argument("--train-on", nargs="+", metavar="COLUMN", help=inputs)
     source.add_argument("--label", metavar="L", help="the column of classes or targets, by name or position from 1")
     source.add_argument("--positive", metavar="CLASS", help="the class to set against the rest")
+    source.add_argument("--grades", nargs="+", metavar="CLASS", help="for ranking, the classes from lowest to highest")
     tags = f"up to {MAX_TAGS} columns of 0 and 1, to learn as tags in place of a label"
     source.add_argument("--tags", nargs="+", metavar="COLUMN", help=tags)
     source.add_argument("--gaps", choices=GAPS, help="fill a gap in an input, which is the default, or skip its row")
@@ -152,10 +154,13 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     """The scene that the arguments ask for, and the reader's notes. The notes are not printed."""
     if options.cost and not options.machine:
         options.machine = Structured.name
+    if options.grades and not options.machine:
+        options.machine = Ranking.name
     result = _source(options, required)
     kind = _kind_wanted(result.scene.machine, options.machine, MACHINES, options)
     machine = _configured(with_machine(result.scene, kind).machine, options.machine, MACHINES, options)
     result = replace(result, scene=_with_costs(result.scene.but(machine=machine), options.cost or ()))
+    result = replace(result, scene=_with_grades(result.scene, options.grades, required))
     for name in ("positive", "multiclass"):
         if not machine.has(Capability.TWO_SIDES) and getattr(options, name) is not None:
             warn(f"{flag(name)} is ignored: {machine.name} is for {machine.task}")
@@ -185,6 +190,20 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
     if checked and (fault := scene.kernel.fault(scene.sample.scaled, scene.scaler(scene.test[0]))):
         raise InputError(fault)
     return replace(result, scene=scene)
+
+
+def _with_grades(scene: Scene, wanted: Sequence[str] | None, required: bool) -> Scene:
+    classes = scene.data.classes
+    if wanted:
+        grades = tuple(classes[class_at(classes, name)] for name in wanted)
+        if sorted(grades) != sorted(classes):
+            raise InputError(f"--grades must name each class once, from the lowest; the classes are {listed(classes)}")
+        if not scene.has(Capability.GRADES):
+            warn("--grades is ignored: it is for ranking")
+        return scene.but(data=replace(scene.data, grades=grades))
+    if required and scene.lacks_grades:
+        raise InputError(f"the names {listed(classes)} do not tell their order: give it to --grades, from the lowest")
+    return scene
 
 
 def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
@@ -218,7 +237,7 @@ def _kernel(current: Kernel, options: argparse.Namespace) -> Kernel:
 
 def _source(options: argparse.Namespace, required: bool) -> Imported:
     inputs, tags = list(options.train_on or ()), list(options.tags or ())
-    for columns in (inputs, tags):
+    for columns in (inputs, tags, options.grades or []):
         if len(columns) > 1 and not (options.file or options.preset) and Path(columns[-1]).is_file():
             options.file = Path(columns.pop())  # a list of columns does not end by itself
     for name in ("label", "positive", "multiclass"):

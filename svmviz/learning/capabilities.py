@@ -30,6 +30,7 @@ class Capability(Flag):
     TWO_SIDES = auto()  # they make a +1 and a −1 side, which the sign of f tells apart
     EACH_CLASS = auto()  # each keeps its own brush and marker
     TAGS = auto()  # a class is a set of tags, and f has a value for each tag
+    GRADES = auto()  # the classes have an order
     TARGET = auto()  # a column of numbers is to be predicted
     ONE_FUNCTION = auto()  # f is one number, and not one for each class
     LEAVE_ONE_OUT = auto()  # a single held-out point has an error

@@ -149,6 +149,7 @@ def summary(result: Result, source: Imported, validated: Scored | str = "") -> s
         "Trained on" if named else "Features": (columns if named else ", ".join(scene.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
         "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene),
+        "Grades": listed(scene.data.graded or ()).replace(", ", " < ") if scene.has(Capability.GRADES) else "",
         "Tags": ", ".join(scene.tags),
         "Row names": scene.data.name_column[:40],
         "Passed over": listed([f"{name[:40]} ({kind})" for name, kind in source.passed_over.items()]),

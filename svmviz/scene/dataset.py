@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
 from svmviz.learning.preparation import GAP, POOLED, Preparation
+from svmviz.scene.grades import known_order
 
 Columns = tuple[int, ...]  # positions in `Dataset.columns`
 Names = NDArray[np.object_]
@@ -55,6 +57,7 @@ class Dataset:
     label_column: str = ""
     changes: Ints | None = None  # None unless the rows are a table of the user's, in which a changed one must show
     class_values: Mapping[str, str | float] = field(default_factory=dict)  # class → the label that Python gave for it
+    grades: tuple[str, ...] = ()  # the classes from the lowest, if the user or the data gave their order
     # The columns that are no inputs unless the user names them → what each holds, such as "identifier".
     passed_over: Mapping[int, str] = field(default_factory=dict)
 
@@ -76,6 +79,15 @@ class Dataset:
     def is_exercise(self) -> bool:
         """True if the rows are few enough to be worked by hand."""
         return len(self.labels) <= MOST_EXERCISE_ROWS
+
+    @cached_property
+    def graded(self) -> tuple[str, ...] | None:
+        """The classes from the lowest. None if they are a user's words, in no order that is known."""
+        if self.grades:
+            return (*self.grades, *(name for name in self.classes if name not in self.grades))
+        if self.is_table or self.class_values:
+            return known_order(self.classes) or (self.classes if len(self.classes) < 3 else None)
+        return self.classes
 
     @property
     def is_table(self) -> bool:

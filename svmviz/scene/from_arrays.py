@@ -83,6 +83,12 @@ def _can_be_saved(label: object) -> bool:
     return isinstance(label, str | int) or (isinstance(label, float) and abs(label) <= MAX_COORDINATE)
 
 
+def with_grades(scene: Scene, lowest_first: Iterable[object]) -> Scene:
+    """Of these labels, some may not occur."""
+    names = (class_name(str(label)) for label in lowest_first)
+    return scene.but(data=replace(scene.data, grades=tuple(name for name in names if name in scene.data.classes)))
+
+
 def with_group_column(scene: Scene, groups: NDArray[np.str_], heading: object) -> Scene:
     """One more column, which is no input. A row whose cell is empty is a group of its own."""
     data, at = scene.data, len(scene.data.columns)

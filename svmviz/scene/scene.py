@@ -13,15 +13,16 @@ from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel, Precomputed
 from svmviz.learning.kernels.precomputed import new_objects, training_objects
 from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides
+from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides, Status
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.tasks import Task
-from svmviz.learning.tasks.labels import TwoSides
+from svmviz.learning.tasks.labels import Grades, TwoSides
+from svmviz.learning.tasks.ranking import QUERY_STEP
 from svmviz.learning.tasks.tags import OneTag, carried, tags_in
 from svmviz.learning.training import train_on
-from svmviz.scene.dataset import Columns, Dataset, Part
+from svmviz.scene.dataset import QUERY, Columns, Dataset, Part
 from svmviz.scene.plane import ColumnSlice, Components, ComponentSlice, Plane, Slice
 from svmviz.scene.spec import Compared, ModelSpec
 from svmviz.scene.view import View
@@ -168,6 +169,10 @@ class Scene:
 
     @cached_property
     def labelling(self) -> TwoSides:
+        if self.has(Capability.GRADES):
+            rank = {name: at for at, name in enumerate(self.data.graded or ())}
+            ranks = tuple(rank.get(name, 0) for name in self.data.classes)
+            return Grades(self.data.classes, self.spec.positive, ranks=ranks)
         if not self.whole:
             return self.task.labels(self.data.classes, self.spec.positive)
         kind = OneTag if self.whole.of_tags else self.task.labels
@@ -278,10 +283,24 @@ class Scene:
 
     # The fit
 
+    @property
+    def query_column(self) -> int | None:
+        """In ranking, only rows that agree in it are compared."""
+        if not self.has(Capability.GRADES):
+            return None
+        return next((column for column, holds in self.data.passed_over.items() if holds == QUERY), None)
+
+    @property
+    def lacks_grades(self) -> bool:
+        return self.has(Capability.GRADES) and self.data.graded is None
+
     def _targets_at(self, rows: Ints) -> Floats:
         if self.target_column is not None:
             return self.data.values[rows, self.target_column]
         labels = self.data.labels[rows]
+        if self.query_column is not None:
+            queries = np.nan_to_num(self.data.values[rows, self.query_column] + 1)
+            return self.labelling.targets(labels) + QUERY_STEP * queries
         # A table of one column has only its classes' lanes to predict.
         return labels.astype(float) if self.has(Capability.TARGET) else self.labelling.targets(labels)
 
@@ -344,6 +363,10 @@ class Scene:
         return self._targets_at(self.all_rows)
 
     def train(self, start: Model | None = None) -> Outcome:
+        if self.lacks_grades:
+            return Outcome(
+                Status.NEEDS_TWO_CLASSES, "The names of the classes do not tell their order. Order the grades."
+            )
         return train_on(self.sample, self.spec.learner, start, self.test[0] if len(self.test_rows) else None)
 
     def test_error(self, model: Predictor | None) -> float | None:

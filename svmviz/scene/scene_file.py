@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import ALL_KERNELS
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.perceptron import SEED
@@ -68,6 +69,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "columns": list(data.columns),
         "levels": {data.columns[column]: list(levels) for column, levels in data.levels.items()},
         "passed_over": {data.columns[column]: holds for column, holds in data.passed_over.items()},
+        **({"grades": list(data.grades)} if data.grades else {}),
         "gaps": spec.gaps,
         **({"every_value": True} if spec.every_value else {}),
         "grouped": spec.grouped,
@@ -193,8 +195,10 @@ def scene_from_json(document: Any) -> Scene:
 
 
 def _as_prepared_before_version_3(scene: Scene) -> Scene:
-    """Rows with gaps were left out, and each value had an indicator. That is kept only where it can matter."""
+    """Rows with gaps were left out, each value had an indicator, and grades were in the order of the classes."""
     data = scene.data
+    if any(each.has(Capability.GRADES) for each in (scene.machine, scene.compared and scene.compared.machine) if each):
+        scene = replace(scene, data=replace(data, grades=data.classes))
     gaps = "skip" if np.isnan(data.values).any() else "fill"
     scene = replace(scene, spec=replace(scene.spec, gaps=gaps, grouped=data.is_table))
     lacking = any(len(np.unique(scene.values[:, at])) < len(data.levels.get(at, ())) for at in scene.input_columns)
@@ -290,6 +294,10 @@ def _with_particulars(data: Dataset, document: Mapping[str, Any]) -> Dataset:
     if not unused.keys() <= set(data.columns):
         raise ValueError('"passed_over" must name some of "columns"')
     passed_over = {at: entry(unused, name, str) for at, name in enumerate(data.columns) if name in unused}
+    grades = _names(document, "grades", 1) if document.get("grades") else ()
+    if not set(grades) <= set(data.classes):
+        raise ValueError('"grades" must name some of "classes"')
+    data = replace(data, grades=grades)
     return replace(data, names=names, changes=changes, class_values=values, passed_over=passed_over, **headings)
 
 

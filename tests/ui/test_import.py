@@ -119,3 +119,17 @@ def test_the_window_the_command_line_and_python_give_the_same_f(app, open_file, 
             decisions.append(svmviz.load(source).decision_function(pd.read_csv(path)))
     for decision in decisions:
         np.testing.assert_allclose(decision, app.model.decision, atol=1e-8)
+
+
+def test_ranking_waits_for_the_order_of_words_that_tell_none(app):
+    preview(app.open(), "a,b,kind\n0,0,oak\n1,0,oak\n2,1,ash\n3,1,ash\n4,2,elm\n5,3,elm\n")
+    accept_import(app)
+    app.choose("Machine", "Ranking SVM")
+    assert "Order the grades" in app.banner
+    app.click_on("Order the grades…")
+    for _ in range(2):
+        app.click_on("Lower")  # oak, from the top
+    app.click_on("Use this order")
+    app.settle()
+    assert (app.scene.data.graded, app.model.error) == (("oak", "ash", "elm"), 0)
+    assert [name for _, name in app.scene.labelling.legend] == ["oak", "ash", "elm"]

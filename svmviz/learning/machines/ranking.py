@@ -1,4 +1,4 @@
-"""The ranking SVM: the classes, in their order, are grades."""
+"""The ranking SVM: the classes are grades."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import RANKING
-from svmviz.learning.tasks.ranking import pairs_of
+from svmviz.learning.tasks.ranking import pair_count, pairs_of
 
 MAX_PAIRS = 40_000
 
@@ -38,13 +38,11 @@ class Ranking(Machine):
         return np.bincount(pairs.ravel(), self.losses(model).repeat(2), len(model.alpha)).astype(float)
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        grades = sample.targets
-        sizes = np.unique(grades, return_counts=True)[1]
-        count = int(len(grades) ** 2 - sizes @ sizes) // 2
+        count = pair_count(sample.targets)
         if count > MAX_PAIRS:
             message = f"These points make {count:,} pairs, and ranking takes {MAX_PAIRS:,}. Use a random subsample."
             return Outcome(Status.TOO_LARGE, message)
-        higher, lower = pairs_of(grades).T
+        higher, lower = pairs_of(sample.targets).T
         ones = np.ones(count)
         problem = Problem(sample.gram, ones, 0 * ones, self.C * ones, total=None, first=higher, second=lower)
         return described(solved(self, sample, problem, start))

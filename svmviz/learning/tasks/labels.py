@@ -129,8 +129,18 @@ class EachClass(TwoSides):
         return self.classes, (labels + 1) % len(self.classes)
 
 
+@dataclass(frozen=True)
 class Grades(EachClass):
-    """The classes in their order. A prediction is a score, and names none of them."""
+    """A prediction is a score, and names none of the classes."""
+
+    ranks: tuple[int, ...] = ()  # of each class, from 0 for the lowest
+
+    def targets(self, labels: Ints) -> Floats:
+        return np.array(self.ranks or range(len(self.classes)), dtype=float)[labels]
+
+    @property
+    def legend(self) -> tuple[tuple[int, str], ...]:
+        return tuple(sorted(super().legend, key=lambda entry: self.ranks[entry[0]] if self.ranks else 0))
 
     def names(self, targets: Floats) -> None:
         return None

@@ -18,27 +18,52 @@ if TYPE_CHECKING:
     from svmviz.learning.model import Predictor
 
 
-def pairs_of(grades: Floats) -> Ints:
-    """Every pair of points whose grades differ, the higher first, with shape (pairs, 2)."""
-    return np.argwhere(grades[:, None] > grades)
+# A target's whole part is the grade, and its fraction tells the query. Only points of one query are compared.
+QUERY_STEP = 2.0**-30
+
+
+def grades_of(targets: Floats) -> Floats:
+    return np.floor(targets)
+
+
+def _by_query(targets: Floats) -> list[Ints]:
+    order = np.argsort(targets % 1, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(targets[order] % 1)) + 1)
+
+
+def pairs_of(targets: Floats) -> Ints:
+    """Every pair of points of one query whose grades differ, the higher first, with shape (pairs, 2)."""
+    return np.concatenate([own[np.argwhere(targets[own, None] > targets[own])] for own in _by_query(targets)])
+
+
+def pair_count(targets: Floats) -> int:
+    queries, alike = (np.unique(each, return_counts=True)[1] for each in (targets % 1, targets))
+    return int(queries @ queries - alike @ alike) // 2
 
 
 def _pair_error(targets: Floats, decision: Floats, resolution: float) -> float:
-    """NaN if the points are all of one grade."""
-    pairs, swapped = 0, 0.0
-    for grade in np.unique(targets)[1:]:
-        lower, higher = np.sort(decision[targets < grade]), decision[targets == grade]
-        below = lower.searchsorted(higher - resolution) + lower.searchsorted(higher + resolution, "right")
-        pairs += len(lower) * len(higher)
-        swapped += len(lower) * len(higher) - float(below.sum()) / 2
-    return swapped / pairs if pairs else np.nan
+    """NaN if the points make no pair."""
+    swapped = 0.0
+    for own in _by_query(targets):
+        grades, scores = targets[own], decision[own]
+        for grade in np.unique(grades)[1:]:
+            lower, higher = np.sort(scores[grades < grade]), scores[grades == grade]
+            below = lower.searchsorted(higher - resolution) + lower.searchsorted(higher + resolution, "right")
+            swapped += len(lower) * len(higher) - float(below.sum()) / 2
+    return swapped / pairs if (pairs := pair_count(targets)) else np.nan
 
 
 class Order(Graded):
     """The error is the share of pairs out of order, with a tie as half."""
 
     name = "ranking"
-    capabilities = Capability.CLASSES | Capability.EACH_CLASS | Capability.ONE_FUNCTION | Capability.CROSS_VALIDATION
+    capabilities = (
+        Capability.CLASSES
+        | Capability.EACH_CLASS
+        | Capability.GRADES
+        | Capability.ONE_FUNCTION
+        | Capability.CROSS_VALIDATION
+    )
     labels = Grades
     key = Key(contours="level lines of f", pairs="pair out of order")
     score = "pair_error"
@@ -53,6 +78,11 @@ class Order(Graded):
 
     def constant_error(self, targets: Floats) -> float:
         return 0.5
+
+    def lack(self, targets: Floats) -> str:
+        if pair_count(targets):
+            return ""
+        return super().lack(grades_of(targets)) or "No query has points of two grades, so there is no pair to rank."
 
     def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
         return _pair_error(targets, decision, model.resolution)

@@ -104,6 +104,9 @@ def as_libsvm(scene: Scene) -> str:
         labels = [",".join(map(str, flags.nonzero()[0] + 1)) for flags in carried(scene.labels, len(scene.tags))]
     else:
         labels = [f"{target + 1:.0f}" if scene.has(Capability.EACH_CLASS) else f"{target:+.0f}" for target in targets]
+    if scene.query_column is not None:
+        queries = np.nan_to_num(scene.values[:, scene.query_column] + 1).tolist()
+        labels = [f"{label} qid:{query:.0f}" for label, query in zip(labels, queries, strict=True)]
     points = scene.as_given(scene.inputs).tolist()
     features = [" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in points]
     if scene.precomputed:  # LIBSVM's own form for such a kernel

@@ -1,9 +1,11 @@
 """The settings that say which points there are: the table's columns and class, or the generator's."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
@@ -16,6 +18,7 @@ from svmviz.scene.redrawing import redrawn
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import GAPS
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
+from svmviz.ui.settings.grades_dialog import GradesDialog
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, column, label
@@ -61,6 +64,7 @@ class TableForm(QWidget):
         self._gaps = Chooser("Gaps", meaning, self._choose_gaps)
         meaning = "Rows that agree in this column, and copied rows, stay on one side of every split and fold"
         self._groups = Chooser("Groups", meaning, self._choose_groups)
+        self._grades = button("Order the grades…", "Say which class ranks above which", self._order_grades)
         self._subjects: list[int] = []
         self._searched: object = None  # the table that they are of
         self._lacking = label(style="muted", wrap=True)
@@ -72,6 +76,7 @@ class TableForm(QWidget):
             form.addRow(name, chooser)
         layout = column(self, label("Data", "section"), self._inputs)
         layout.addLayout(form)
+        layout.addWidget(self._grades)
         layout.addWidget(self._gaps)
         layout.addWidget(self._lacking)
 
@@ -98,6 +103,7 @@ class TableForm(QWidget):
         self._form.setRowVisible(self._target, target is not None and not scene.precomputed)
         self._positive.show_options(dict(enumerate(map(class_name, data.classes))), scene.spec.positive)
         self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES) and (named or not scene.spec.positive))
+        self._grades.setVisible(scene.has(Capability.GRADES) and named)
         self._show_groups(scene)
         self._gaps.show_options(GAPS, scene.spec.gaps)
         self._gaps.setVisible(bool(gaps.any()) and not scene.precomputed)
@@ -116,6 +122,13 @@ class TableForm(QWidget):
         current = UNGROUPED if not spec.grouped else COPIES if spec.groups is None else spec.groups
         self._groups.show_options({UNGROUPED: "None", COPIES: "Copies only", **columns}, current)
         self._form.setRowVisible(self._groups, bool(columns))
+
+    def _order_grades(self) -> None:
+        document = self._state.document
+        dialog = GradesDialog(self, document.scene.data.graded or document.scene.data.classes)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.accepted.connect(lambda: document.change(data=replace(document.scene.data, grades=dialog.grades)))
+        dialog.open()
 
     def _choose_gaps(self, gaps: str) -> None:
         self._state.document.edit(edits.with_settings(self._state.document.scene, gaps=gaps))
