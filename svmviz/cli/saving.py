@@ -1,25 +1,47 @@
-"""--save, which never replaces a file that was read with less than that file holds."""
+"""No command replaces a file that it reads with less than that file holds."""
 
 import argparse
+import os
 from pathlib import Path
 
 import numpy as np
 
 from svmviz.cli.arguments import Parser
-from svmviz.scene.dataset import Dataset
 from svmviz.scene.reading import SCENE_SUFFIX, read
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.scene_file import scene_to_text
 from svmviz.scene.writing.atomic import write_file
+
+OUTPUTS = ("output", "save")  # every other path among a command's options is read
 
 
 def add_save_argument(parser: Parser, meaning: str) -> None:
     parser.add_argument("--save", type=Path, metavar="OUT.svmviz", help=meaning)
 
 
-def _holds(data: Dataset, original: Dataset) -> bool:
-    """True if it has the original's rows, with all their cells, labels and names. More may follow them."""
-    kept = data.only(np.arange(len(data.labels)) < len(original.labels))
+def _inputs_at(output: Path, options: argparse.Namespace) -> dict[str, Path]:
+    """The inputs that are that file, by whatever link or spelling, under their options' names."""
+    given = {name: value for name, value in vars(options).items() if name not in OUTPUTS}
+    inputs = {name: value for name, value in given.items() if isinstance(value, Path)}
+    if not (given.get("file") or given.get("preset")):  # then FILE may be the last word of a list
+        inputs |= {name: Path(str(words[-1])) for name, words in given.items() if isinstance(words, list) and words}
+    target = os.path.realpath(output)  # as it is written, which takes "missing/../name" for "name"
+    files = {name: path for name, path in inputs.items() if os.path.isfile(path) and os.path.isfile(target)}
+    return {name: path for name, path in files.items() if path.samefile(target)}
+
+
+def check_output(options: argparse.Namespace) -> None:
+    """What -o writes is never a whole copy of an input."""
+    if (output := vars(options).get("output")) and (same := _inputs_at(output, options)):
+        raise InputError(f"-o would replace {next(iter(same.values()))}, which this command reads: give another name")
+
+
+def holds_all_of(scene: Scene, path: Path) -> bool:
+    """True if the file is a scene, and `scene` has its rows with all their cells and labels. More may follow them."""
+    if not isinstance(saved := read(path), Scene):
+        return False
+    original = saved.data
+    kept = scene.data.only(np.arange(len(scene.data.labels)) < len(original.labels))
     cells = [
         (one.columns, one.levels, [one.classes[label] for label in one.labels], one.name_column)
         for one in (kept, original)
@@ -33,10 +55,12 @@ def check_save(options: argparse.Namespace, scene: Scene) -> None:
         return
     if path.suffix.lower() != SCENE_SUFFIX:  # or a slip would overwrite a data file
         raise InputError(f"--save needs a name that ends in {SCENE_SUFFIX}")
-    if path.exists() and any(source and path.samefile(source) for source in (options.file, options.test)):
-        original = read(path)
-        if not (isinstance(original, Scene) and _holds(scene.data, original.data)):
-            raise InputError(f"--save would replace {path} with only a part of its rows or columns: give another name")
+    if same := _inputs_at(path, options):
+        if "file" not in same:
+            raise InputError(f"--save would replace {same['test']}, the file of test points: give another name")
+        if not holds_all_of(scene, options.file):
+            less = "only a part of its rows or columns"
+            raise InputError(f"--save would replace {options.file} with {less}: give another name")
 
 
 def save(options: argparse.Namespace, scene: Scene) -> None:
