@@ -11,6 +11,7 @@ from svmviz.ui.charts.frame import Frame
 
 # Qt strokes a long antialiased line about three times faster in pieces.
 CHUNK = 48
+SUBPIXELS = 64  # Qt's raster engine counts in these
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -22,8 +23,12 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 def draw_line(painter: QPainter, pen: QPen, pixels: Floats) -> None:
     painter.setPen(pen)
-    if not isinstance(painter.device(), QWidget) or pen.style() != Qt.PenStyle.SolidLine:
+    if not isinstance(painter.device(), QWidget):
         painter.drawPolyline(polygon(pixels))
+        return
+    if pen.style() != Qt.PenStyle.SolidLine:
+        # Qt rounds down, so a corner's last bit, which the widget's place changes, would shift every dash after it.
+        painter.drawPolyline(polygon(np.rint(pixels * SUBPIXELS) / SUBPIXELS))
         return
     overlap = int(pen.color().alpha() == 255)  # pieces that only met would show a hairline between them
     for first in range(0, len(pixels) - 1, CHUNK):
