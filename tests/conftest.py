@@ -2,11 +2,17 @@
 
 import gc
 import os
+import sys
 import tempfile
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":
+    # There the offscreen platform finds no fonts by itself. ziafont brings DejaVu Sans, which is usual on Linux.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(find_spec("ziafont").origin).with_name("fonts"))
 # The test processes fill the cores, and a second BLAS thread in each would only spin.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

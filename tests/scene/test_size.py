@@ -1,5 +1,8 @@
 """Whatever is written can be opened again."""
 
+import tracemalloc
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -21,6 +24,29 @@ def test_a_table_at_the_limit_gives_a_scene_that_reopens(tmp_path, monkeypatch):
     scene = imported(read(tmp_path / "table"), Choice()).scene
     (tmp_path / "scene").write_bytes(scene_to_text(scene).encode())
     np.testing.assert_array_equal(read(tmp_path / "scene").points, scene.points)
+
+
+@pytest.mark.parametrize("text", [CSV, scene_to_text(preset("xor"))], ids=["table", "scene"])
+def test_a_small_file_takes_little_memory_to_read(tmp_path, text):
+    (path := tmp_path / "small").write_bytes(text.encode())
+    read(path)  # what it imports does not count
+    tracemalloc.start()
+    try:
+        read(path)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 10**6
+
+
+def test_a_file_that_does_not_tell_its_size_is_read_up_to_the_limit(tmp_path, monkeypatch):
+    (path := tmp_path / "pipe").write_bytes(CSV.encode())
+    monkeypatch.setattr(reading, "_PIECE_BYTES", 7)
+    unsized = Mock(open=path.open, suffix="", stat=lambda: Mock(st_size=0))
+    np.testing.assert_array_equal(*(imported(read(file), Choice()).scene.points for file in (unsized, path)))
+    monkeypatch.setattr(reading, "MAX_BYTES", len(CSV.encode()) - 1)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(unsized)
 
 
 def test_a_scene_has_room_for_the_longest_numbers_in_every_cell():

@@ -44,7 +44,8 @@ def test_more_options_stays_under_the_mouse(app):
 def test_no_chooser_is_cut_short_and_no_two_cells_touch(app):
     app.open(preset("iris-all").but(scaling="range"))
     shown = [box.shown_text for box in app.window.findChildren(ElidingBox) if box.isVisible()]
-    assert {"Range", "petal length", "petal width", "sepal length"} <= set(shown)
+    assert {"petal length", "petal width", "sepal length"} <= set(shown)
+    assert {"Range", "Range [−1, 1]"} & set(shown)  # the font decides whether the ends have room
     assert not [text for text in shown if "…" in text]
     table = app.panels["alpha"].table
     for column in (at for at in range(table.points.columnCount()) if not table.isColumnHidden(at)):

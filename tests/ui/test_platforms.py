@@ -25,13 +25,21 @@ EXPLORE = "import svmviz; svmviz.explore([[0, 0], [1, 1]], [0, 1], block=False)"
 @pytest.mark.parametrize(
     ("system", "platform"), [("win32", "windows"), ("darwin", "offscreen"), ("linux", "offscreen")]
 )
-def test_plot_asks_for_a_platform_that_has_fonts(monkeypatch, system, platform):
+def test_plot_asks_for_a_platform_that_has_fonts_and_leaves_windows_its_theme(monkeypatch, system, platform):
     application = Mock(instance=lambda: None)
     monkeypatch.setattr(headless, "QApplication", application)
     monkeypatch.setattr(headless, "sys", Mock(platform=system))
     headless.start_without_display()
     (words,) = application.call_args.args
     assert words[words.index("-platform") + 1] == platform
+    assert ("-platformtheme" in words) == (system != "win32")
+
+
+def test_a_panel_is_drawn_on_the_platform_that_the_command_chooses(tmp_path):
+    words = ["plot", "--preset", "xor", "--panel", "gram", "-o", "out.pdf"]
+    done = subprocess.run([sys.executable, "-m", "svmviz", *words], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize(

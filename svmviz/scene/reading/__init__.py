@@ -6,6 +6,7 @@ bytes → `Table` (cells, whatever the format) → `Choice` (which columns) → 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 from svmviz.scene.lesson import Lesson
@@ -20,6 +21,7 @@ from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.scene_file import MAX_DOCUMENT_BYTES, parsed, scene_from_json
 
 SCENE_SUFFIX = ".svmviz"
+_PIECE_BYTES = 2**16
 _UNSUPPORTED = {
     b"Octave-1-": "this is Octave's binary format: in Octave, save it with the option -v7",
     b"\x1f\x8b": "this file is compressed: unpack it first",
@@ -80,10 +82,14 @@ def _content(path: Path) -> bytes:
     with path.open("rb") as file:
         is_json = file.peek(1).removeprefix(BOM_UTF8).lstrip().startswith(b"{")
         limit = MAX_DOCUMENT_BYTES if is_json else MAX_BYTES
-        content = b"" if path.stat().st_size > limit else file.read(limit + 1)
-    if max(path.stat().st_size, len(content)) > limit:
+        size, content = path.stat().st_size, BytesIO()
+        # In pieces, since a read reserves all that it asks for, and a pipe does not tell its size.
+        while size <= limit and (piece := file.read(_PIECE_BYTES)):
+            content.write(piece)
+            size = max(size, content.tell())
+    if size > limit:
         raise InputError(f"the file is larger than the limit of {limit // 10**6} MB")
-    return content
+    return content.getvalue()
 
 
 def _from_json(text: str, suffix: str = "") -> Scene | Lesson:

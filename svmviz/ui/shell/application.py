@@ -1,6 +1,9 @@
 """Starts Qt and runs the window."""
 
 import atexit
+
+# scipy needs this, and a worker may still be loading scipy as Python exits, when this refuses to load.
+import concurrent.futures.thread  # noqa: F401
 import gc
 import os
 import signal
