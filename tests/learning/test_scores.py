@@ -10,7 +10,7 @@ from svmviz.analysis.cross_validation import cross_validated
 from svmviz.analysis.fold_scores import CV_ERROR, over_folds
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks import MANY_CLASSES, REGRESSION, TWO_CLASSES
-from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Sweep
+from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Sweep, class_scores
 from svmviz.report.scores import TITLES
 from svmviz.scene.presets import preset
 
@@ -95,3 +95,12 @@ def test_a_perfect_ranking_has_an_auc_of_exactly_1():
     for count in range(1, 70):
         f = np.arange(2 * count) - count + 0.5
         assert TWO_CLASSES.scores(Predictions(np.sign(f), f, np.sign(f)))["auc"] == 1
+
+
+def test_balanced_accuracy_is_over_the_classes_that_occur():
+    """A class that is only predicted, or that is the positive one and absent, has no recall to count."""
+    true, said = np.array([0.0, 0, 1, 1]), np.array([0.0, 2, 1, 1])
+    assert class_scores(Predictions(true, said, said))["balanced_accuracy"] == (1 / 2 + 1) / 2
+    negatives = -np.ones(4)
+    for said, expected in ((negatives, 1), (np.array([-1.0, -1, -1, 1]), 3 / 4)):
+        assert TWO_CLASSES.scores(Predictions(negatives, said, said))["balanced_accuracy"] == expected
