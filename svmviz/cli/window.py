@@ -4,11 +4,13 @@ import argparse
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
 from svmviz.cli.qt import loading_qt
+from svmviz.cli.saving import holds_all_of
+from svmviz.scene.edits import new_drawing, ready_to_draw
 from svmviz.scene.lesson_file import shipped_lesson
-from svmviz.scene.reading import IsALesson
+from svmviz.scene.reading import SCENE_SUFFIX, IsALesson
 from svmviz.scene.reading.importing import Imported
 from svmviz.scene.reading.remedies import UnclearLabel
-from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.scene import InputError
 
 
 def add_arguments(parser: Parser) -> None:
@@ -33,12 +35,17 @@ def run(options: argparse.Namespace) -> int:
     except UnclearLabel:
         if _first_flag(options):
             raise
-        opened, asks = Imported(Scene()), True
+        opened, asks = Imported(new_drawing()), True
     if lesson and (given := _first_flag(options)):
         raise InputError(f"{options.file} is a lesson, and its steps have their own settings: leave out {given}")
+    scene, notes = opened.scene, opened.notes
+    if not (lesson or options.file or options.preset) and options.C is None:
+        scene = ready_to_draw(scene)
+    if path and path.suffix.lower() == SCENE_SUFFIX and _first_flag(options) and not holds_all_of(scene, path):
+        path, notes = None, (*notes, f"This is only a part of {path.name}, so Save will ask for another name.")
     with loading_qt():
         from svmviz.ui.shell.application import run_window
-    return run_window(opened.scene, path, opened.notes, lesson, asks, options.kernel is not None)
+    return run_window(scene, path, notes, lesson, asks, options.kernel is not None)
 
 
 def _first_flag(options: argparse.Namespace) -> str | None:

@@ -7,12 +7,15 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks.labels import Brush
 from svmviz.scene.dataset import Change, Part
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 
 _FIRST_BRUSH = Brush()
+# Clicked points that can be separated get the hard margin's line, and unlike it this still draws one when they cannot.
+DRAWING_C = 1000.0
 
 
 def added(scene: Scene, places: Floats, brush: Brush = _FIRST_BRUSH, other: bool = False) -> Scene:
@@ -62,6 +65,18 @@ def relabelled(scene: Scene, indices: Ints, brush: Brush = _FIRST_BRUSH) -> Scen
 def cleared(scene: Scene) -> Scene:
     """No points; the axes, the classes and the settings stay."""
     return replace(scene.steadied(), data=scene.data.only(np.arange(0)), recipe=None)
+
+
+def ready_to_draw(scene: Scene) -> Scene:
+    """An empty plot's SVM gets a C at which the first picture is the textbook's. A comparison keeps its settings."""
+    machine = scene.machine
+    if len(scene.data.labels) or scene.compared or type(machine) is not SVM or machine.C >= DRAWING_C:
+        return scene
+    return scene.but(machine=replace(machine, C=DRAWING_C))
+
+
+def new_drawing() -> Scene:
+    return ready_to_draw(Scene())
 
 
 def keeping_boundary(scene: Scene, support: Ints) -> Scene:

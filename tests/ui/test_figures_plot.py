@@ -82,7 +82,11 @@ def test_roles_slack_and_the_selected_point(app):
     app.command("Explain", "Slack segments")
     app.click(SOFT[4])
     drawing, axes = plot_of(app)
-    for name, indices in (("free support vector", [0, 3, 4]), ("bound (α = C)", [1]), ("misclassified", [1])):
+    for name, indices in (
+        ("free support vector", [0, 3, 4]),
+        ("bound support vector (α = C)", [1]),
+        ("misclassified", [1]),
+    ):
         marks = [mark for mark in like_key(drawing, axes, name) if mark is not axes.box]
         assert_at(marks, axes.pixels(SOFT[indices]))
     (slack,) = like_key(drawing, axes, "slack")

@@ -48,7 +48,7 @@ def listed(figure):
 def test_the_legend_lists_what_is_drawn_and_no_more():
     lines = ["+1", "−1", "f = 0", "f = ±1", "free support vector"]
     assert listed(figure_of(preset("four-points"), toggles=frozenset({"slack"}))) == lines
-    assert listed(figure_of(soft_scene())) == [*lines, "bound (α = C)", "misclassified"]
+    assert listed(figure_of(soft_scene())) == [*lines, "bound support vector (α = C)", "misclassified"]
     assert listed(figure_of(scene_of([(1, 1), (1, 1)]))) == ["+1", "points coincide"]
     assert listed(figure_of(scene_of())) == []
 

@@ -24,7 +24,7 @@ class Outliers(Task):
     name = "one class"
     capabilities = Capability.ONE_FUNCTION
     labels = Ignored
-    key = Key(boundary="f = 0", wrong="outlier", bound="bound (α at its cap)")
+    key = Key(boundary="f = 0", wrong="outlier", bound="bound support vector (α at its cap)")
     score = "outliers"
     loss_range = (-2, 2)
     order_name = "as listed"

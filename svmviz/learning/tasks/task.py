@@ -30,7 +30,7 @@ class Key:
     wrong: str = ""
     pairs: str = ""
     tie: str = ""
-    bound: str = "bound (α = C)"
+    bound: str = "bound support vector (α = C)"
 
 
 class Task(ABC):

@@ -47,8 +47,11 @@ class Tools(QObject):
         """For every edit that adds, moves, relabels or deletes a row."""
         if self.locked:
             self._messages.notify(LOCKED, {"Unlock": lambda: self.set_locked(False)}, "lock")
-        else:
-            self._document.edit(scene)
+            return
+        ready = edits.ready_to_draw(scene)
+        self._document.edit(ready)
+        if ready is not scene:
+            self._messages.notify(f"C is now {edits.DRAWING_C:g}, so that a new drawing starts with the widest margin.")
 
     def add(self, places: Floats, other: bool) -> None:
         """Add points of the brush's class, or of the other: with many classes, the next."""
