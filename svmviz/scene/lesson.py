@@ -1,13 +1,13 @@
 """A lesson: a sequence of scenes, each with a text and something to try."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 from svmviz.scene.fresh import Request
-from svmviz.scene.question import Question
-from svmviz.scene.scene import Scene
+from svmviz.scene.question import Kind, Option, Question
+from svmviz.scene.scene import Origin, Scene
 
 MAX_STEPS = 200
 MAX_TITLE = 120
@@ -42,6 +42,20 @@ class Step:
         """All that is marked up."""
         asked = self.question
         return self.text, self.exercise, *((asked.prompt, asked.hint, asked.reason) if asked else ())
+
+    def storable(self) -> list["Step"]:
+        """A step that may be half written, as a file can hold it. A text that is too long runs on into more steps."""
+        asked = self.question
+        if asked and asked.kind is Kind.CHOICE:
+            asked = replace(asked, options=(*asked.options, *[Option("")] * (2 - len(asked.options))))
+        if asked and not 0 <= (asked.tolerance or 0) < 1e300:
+            asked = replace(asked, tolerance=None)
+        steps = [replace(self, text=self.text[:MAX_TEXT], exercise=self.exercise[:MAX_TEXT], question=asked)]
+        for start in range(MAX_TEXT, max(len(self.text), len(self.exercise)), MAX_TEXT):
+            text, exercise = (whole[start : start + MAX_TEXT] for whole in (self.text, self.exercise))
+            scene = replace(self.scene, origin=Origin())
+            steps.append(replace(self, scene=scene, text=text, exercise=exercise, question=None))
+        return steps
 
 
 @dataclass(frozen=True)

@@ -218,6 +218,7 @@ def test_the_dialog_takes_no_text_that_the_reader_would_refuse(app):
     dialog.text.setPlainText("a" * (MAX_TEXT + 1))
     QTest.keyClick(dialog.title, Qt.Key.Key_Return)
     assert (dialog.isVisible(), app.window.player.sitting) == (True, None)
+    dialog.text.clear()
     dialog.reject()
 
 

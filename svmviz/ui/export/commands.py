@@ -18,7 +18,7 @@ from svmviz.ui.export.documents import document_file
 from svmviz.ui.export.figures import FigureExports, current_fit
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.state.worker import Worker
+from svmviz.ui.state.writer import Writer
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.dialogs import ask_save_path
 
@@ -44,7 +44,7 @@ def _written(path: Path, encode: Encoder) -> str:
 
 def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: Workspace) -> Menu:
     figures = FigureExports(window, state, canvas, workspace)
-    writer = Worker(window)
+    writer = Writer(window)
     writer.finished.connect(state.messages.notify)
 
     def command(text: str, meaning: str, action: Callable[[], None], *keys: str) -> Command:
@@ -60,7 +60,7 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: 
         if path := ask_save_path(window, "Export", name + next(iter(kinds)), kinds):
             if slow:
                 state.messages.notify(f"Exporting {path.name}…")
-                writer.submit(partial(_written, path, encode), interrupt=False)
+                writer.submit(partial(_written, path, encode))
             else:
                 state.messages.notify(_written(path, encode))
 

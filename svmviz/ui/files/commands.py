@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.report.words import counted
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Part
+from svmviz.scene.edits import new_drawing
 from svmviz.scene.sampling import USUAL_SPLIT
 from svmviz.scene.scene import InputError, Scene
+from svmviz.ui.files.note_dialog import NoteDialog
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.predicting import Predicting
 from svmviz.ui.files.scene_file import SceneFile
@@ -29,7 +31,7 @@ def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener, wor
         return entries or [Command("None yet", "Files that you open are listed here", lambda: None, (), lambda: False)]
 
     return [
-        Command("&New", "Start from an empty plot", lambda: state.document.load(Scene()), ("Ctrl+N",)),
+        Command("&New", "Start from an empty plot", lambda: state.document.load(new_drawing()), ("Ctrl+N",)),
         Command("&Open…", "Open a table of your own or a saved scene", opener.choose_file, ("Ctrl+O",)),
         ("Open &recent", recent),
         ("&Unsaved work", lambda: unsaved_menu(work())),
@@ -56,10 +58,12 @@ def data_menu(window: QWidget, state: WindowState, opener: Opener) -> Menu:
             state.messages.notify(f"There are too few points: {error}.")
 
     def edit_note() -> None:
-        note, accepted = QInputDialog.getMultiLineText(
-            window, "Note", "Saved with the scene:", state.document.scene.note
-        )
-        if accepted and note != state.document.scene.note:
+        dialog = NoteDialog(window, state.document.scene.note)
+        dialog.textValueSelected.connect(take_note)
+        dialog.open()
+
+    def take_note(note: str) -> None:
+        if note != state.document.scene.note:
             state.document.change(note=note)
 
     def has_points() -> bool:

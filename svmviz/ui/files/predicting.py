@@ -21,6 +21,7 @@ from svmviz.ui.files.opener import NextStep
 from svmviz.ui.state.new_rows import TOPIC, NewRowsOnPlot, matched
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
+from svmviz.ui.state.writer import Writer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -30,9 +31,9 @@ class Predicting(QObject):
         super().__init__(window)
         self._window, self._state = window, state
         self._on_plot = NewRowsOnPlot(state)
-        self._reader, self._writer = Worker(self), Worker(self)
-        for worker in (self._reader, self._writer):
-            worker.finished.connect(self._go_on)
+        self._reader, self._writer = Worker(self), Writer(self)
+        self._reader.finished.connect(self._go_on)
+        self._writer.finished.connect(self._go_on)
         state.document.loaded.connect(self._reader.cancel)
 
     def commands(self) -> Menu:
@@ -73,7 +74,7 @@ class Predicting(QObject):
         if path and self._start(self._writer, partial(self._write, path, rows), "Not exported"):
             self._state.messages.notify(f"Exporting {path.name}…")
 
-    def _start(self, worker: Worker, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
+    def _start(self, worker: Worker | Writer, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
         def guarded(scene: Scene, model: Model) -> NextStep:
             try:
                 return job(scene, model)
@@ -81,7 +82,7 @@ class Predicting(QObject):
                 return partial(self._state.messages.notify, f"{failure}: {error}.")
 
         try:
-            worker.submit(partial(guarded, *self._fit()), interrupt=worker is self._reader)
+            worker.submit(partial(guarded, *self._fit()))
         except InputError as error:
             self._state.messages.notify(f"{failure}: {error}.")
             return False

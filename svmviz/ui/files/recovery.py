@@ -25,6 +25,7 @@ from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
 DELAY_MS = 700
+STALE_MS = 1000
 TOPIC = "recovery"
 
 
@@ -34,7 +35,8 @@ class Copies:
     def __init__(self, token: str) -> None:
         self._folder, self._token = home() / "unsaved", token
         self.lock = QLockFile(str(self._folder / f"{token}.lock"))
-        self.lock.setStaleLockTime(0)  # stale only once its process has gone, however old it is
+        # Only age makes another host's lock stale. A living window's is safe at any age: Qt has the system lock it too.
+        self.lock.setStaleLockTime(STALE_MS)
         self._numbers = count()
         self._written: dict[Hashable, tuple[Path, Scene | Lesson]] = {}
 
@@ -60,7 +62,8 @@ class Copies:
         """Nothing is deleted until all is written, as the edits in an old copy may have moved to a new one."""
         for work in sorted(works, key=lambda work: work.on_show):
             path, written = self._written.get(work.key, (None, None))
-            if (content := work.content) != written:
+            # Where a shared folder passes no locks between hosts, a window on another one may have taken the copy.
+            if (content := work.content) != written or not (path and path.exists()):
                 suffix = SCENE_SUFFIX if isinstance(content, Scene) else LESSON_SUFFIX
                 path = path or self._folder / f"{self._token}.{next(self._numbers)}{suffix}"
                 self._folder.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.scene.lesson import MAX_STEPS, Lesson, Step
 from svmviz.scene.lesson_file import COURSE, course_lesson
+from svmviz.ui.files.unsaved import Work
 from svmviz.ui.lessons.player import TOPIC, Player
 from svmviz.ui.lessons.step_dialog import StepDialog
 from svmviz.ui.state.window_state import WindowState
@@ -34,12 +35,26 @@ class Builder:
         """A new step goes after the open one; any other takes its place."""
         dialog = StepDialog(self._window, purpose, self.lesson.title, step)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        position = self.position + new
+        before, after = self.lesson.steps[:position], self.lesson.steps[self.position + 1 :]
+
+        def as_typed() -> Lesson:
+            return Lesson(dialog.lesson_title.text().strip(), (*before, *dialog.step.storable(), *after))
 
         def accept() -> None:
-            position = self.position + new
-            steps = (*self.lesson.steps[:position], dialog.step, *self.lesson.steps[self.position + 1 :])
-            self._player.revise(Lesson(dialog.lesson_title.text().strip(), steps), position, holds_scene=new)
+            self._player.revise(as_typed(), position, holds_scene=new)
 
+        def save() -> bool:
+            dialog.accept()
+            return self._player.save()
+
+        def keep() -> None:
+            lesson = as_typed()
+            work = Work("typing", f"the lesson “{lesson.title}”", lesson, True, dialog.raise_, save)
+            self._player.set_typing(work if dialog.is_edited else None)
+
+        dialog.edited.connect(keep)
+        dialog.finished.connect(lambda _: self._player.set_typing(None))
         dialog.accepted.connect(accept)
         dialog.open()
 

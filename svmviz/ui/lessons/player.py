@@ -31,6 +31,7 @@ ASIDE = "lesson aside"
 class Player(QObject):
     changed = Signal()
     restarted = Signal()  # the open step's question is to be asked afresh
+    typed = Signal()
 
     def __init__(self, window: QWidget, state: WindowState, scene_file: SceneFile, workspace: Workspace) -> None:
         super().__init__(window)
@@ -38,6 +39,7 @@ class Player(QObject):
         self.sitting: Sitting | None = None
         self.progress = Progress()
         self._aside: list[Sitting] = []  # closed with something unsaved
+        self._typing: Work | None = None
         state.document.changed.connect(self._follow_scene)
 
     @property
@@ -215,13 +217,18 @@ class Player(QObject):
             self._scene_file.is_kept_elsewhere(step.scene)
         return True
 
+    def set_typing(self, work: Work | None) -> None:
+        """The lesson with what has been typed in the step dialog, while that is open."""
+        self._typing = work
+        self.typed.emit()
+
     def unsaved_work(self) -> list[Work]:
         """The lessons' and then the other scenes'."""
-        works, origins = [], set()
+        works, origins = [self._typing] if self._typing else [], set()
         for sitting in filter(None, (self.sitting, *self._aside)):
             origins |= {step.scene.origin for step in sitting.lesson.steps}
             name, on_show = f"the lesson “{sitting.lesson.title}”", sitting is self.sitting and self.on_step
-            if sitting.unsaved:
+            if sitting.unsaved and not (self._typing and sitting is self.sitting):
                 works.append(Work(sitting, name, sitting.lesson, on_show, partial(self._go_back, sitting), self.save))
             if places := sitting.unsaved_edits:
                 steps = f"step{'s' * (len(places) > 1)} {', '.join(str(place + 1) for place in places)}"

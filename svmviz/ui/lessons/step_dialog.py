@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -20,7 +20,7 @@ from svmviz.report.lessons.names import names_on_offer
 from svmviz.scene.lesson import MAX_TEXT, MAX_TITLE, Live, Step
 from svmviz.ui.lessons.fresh_points import FreshPoints
 from svmviz.ui.lessons.question_form import QuestionForm
-from svmviz.ui.widgets.dialogs import resize_within_screen
+from svmviz.ui.widgets.dialogs import may_discard, resize_within_screen
 from svmviz.ui.widgets.stock import Chooser, describe, label
 
 LIVENESS = {
@@ -32,6 +32,8 @@ MARKS = "*emphasis*, **bold**, $\\alpha_i \\le C$ for a formula, and “- ” to
 
 
 class StepDialog(QDialog):
+    edited = Signal()
+
     def __init__(self, parent: QWidget, purpose: str, lesson_title: str, step: Step) -> None:
         super().__init__(parent)
         self.setWindowTitle(purpose)
@@ -77,6 +79,10 @@ class StepDialog(QDialog):
         typed = self.text.textChanged, self.exercise.textChanged
         for signal in (*typed, self._fresh.changed, self.asking.changed, self.tabs.currentChanged):
             signal.connect(self._check)
+        for signal in (*typed, self._fresh.changed, self.asking.changed, self.title.textChanged):
+            signal.connect(self.edited)
+        self.lesson_title.textChanged.connect(self.edited)
+        self._opened_with = self.lesson_title.text(), self.step
         self.finished.connect(lambda _: self.asking.close_worker())
         self._check()
         self.title.setFocus()
@@ -93,6 +99,14 @@ class StepDialog(QDialog):
             question=self.asking.question,
             fresh=self._fresh.value,
         )
+
+    @property
+    def is_edited(self) -> bool:
+        return (self.lesson_title.text(), self.step) != self._opened_with
+
+    def reject(self) -> None:
+        if not self.is_edited or may_discard(self, "Discard what you typed in this step?"):
+            super().reject()
 
     def _insert(self, placeholder: str) -> None:
         self.text.insertPlainText(placeholder)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -10,6 +10,7 @@ from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.export.commands import export_menu
+from svmviz.ui.export.press import Press
 from svmviz.ui.files.commands import data_menu, file_commands
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
@@ -38,8 +39,9 @@ from svmviz.ui.shell.status import StatusBar
 from svmviz.ui.state.preferences import preferences, remembered_list
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
+from svmviz.ui.state.writer import Writer
 from svmviz.ui.widgets.command import Command, Menu
-from svmviz.ui.widgets.dialogs import FRAME
+from svmviz.ui.widgets.dialogs import FRAME, may_discard
 from svmviz.ui.widgets.stock import in_reading_order
 
 LAPTOP = QSize(1366, 768)
@@ -86,6 +88,7 @@ class Window(QMainWindow):
         self.scene_file.changed.connect(self._retitle)
         self.scene_file.changed.connect(self.recovery.keep_soon)
         self.player.changed.connect(self.recovery.keep_soon)
+        self.player.typed.connect(self.recovery.keep_soon)
         self.arrangement.changed.connect(self._follow_arrangement)
         self._retitle()
         self.setAcceptDrops(True)
@@ -213,9 +216,13 @@ class Window(QMainWindow):
         event.accept()
         self.opener.take(event.mimeData())
 
+    def _may_drop_exports(self) -> bool:
+        exporting = any(child.busy for child in self.findChildren(QObject) if isinstance(child, Press | Writer))
+        return not exporting or may_discard(self, "An export is not finished. Discard it and close?")
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closing.emit()
-        if not may_quit(self, self.player.unsaved_work()):
+        if not (self._may_drop_exports() and may_quit(self, self.player.unsaved_work())):
             event.ignore()
             return
         self._remember_layout()

@@ -50,11 +50,17 @@ def ask_save_path(parent: QWidget, title: str, suggested_name: str, kinds: Mappi
     return path
 
 
+def may_discard(parent: QWidget, question: str) -> bool:
+    return ask(parent, question, Answer.Discard | Answer.Cancel) != Answer.Cancel
+
+
 def ask(parent: QWidget, question: str, answers: Answer) -> Answer:
     box = QMessageBox(QMessageBox.Icon.Question, "svmviz", question, answers, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    if answers & Answer.NoToAll:
+    if answers & Answer.Discard:
         box.button(Answer.Discard).setText("Discard")  # some systems call it "Close without Saving"
+        box.setDefaultButton(Answer.Save if answers & Answer.Save else Answer.Cancel)
+    if answers & Answer.NoToAll:
         box.button(Answer.NoToAll).setText("Discard all")
     answer = Answer(box.exec())
     box.deleteLater()
