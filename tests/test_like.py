@@ -80,7 +80,7 @@ class Mine(SVC):
         (Mine(), r"not \S+\.Mine"),
         (SVC, "the class SVC itself"),
         ("SVC", "not str"),
-        (GridSearchCV(SVC(), {}), "not GridSearchCV"),
+        (GridSearchCV(SVC(), {}), "GridSearchCV has no best estimator yet"),
         (make_pipeline(MinMaxScaler(), SVC()), "after MinMaxScaler"),
         (make_pipeline(StandardScaler(), PCA(), SVC()), "StandardScaler and PCA"),
         (make_pipeline(StandardScaler(with_mean=False), SVC()), "with_mean=False"),
@@ -89,7 +89,7 @@ class Mine(SVC):
         (SVC(gamma=0), "gamma=0"),
         (SVC(kernel="poly", coef0=-1), "coef0=-1"),
         (SVC(kernel="poly", degree=11), "degree=11"),
-        (SVC(kernel="poly", gamma=1e-6), r"gamma=1e-06.*Scale the columns"),
+        (SVC(kernel="poly", gamma=1e-60), r"gamma=1e-60.*Scale the columns"),
         (OneClassSVM(kernel="poly"), "gamma='scale'"),
         (SVC(class_weight={"il": 2}), "no class 'il'"),
         (SVC(class_weight={"ill": 0}), "class_weight"),
@@ -113,3 +113,30 @@ def test_three_classes_cannot_be_given_weights_of_their_own():
 def test_no_other_setting_is_silently_overridden(other):
     with pytest.raises(ValueError, match=f"leave out {next(iter(other))}"):
         svmviz.fit(X, SIDES, like=SVC(), **other)
+
+
+@pytest.mark.parametrize("units", [(1e3, 1e3, 1e3), (10, 3e4, 1), (1e9, 1e9, 1e8), (1e-4, 1e-4, 1e-4)], ids=str)
+@pytest.mark.parametrize("kind", [SVC, SVR])
+@pytest.mark.parametrize("coef0", [0, 1])
+def test_a_polynomial_on_raw_units_is_reproduced_and_can_be_saved(tmp_path, kind, units, coef0):
+    like, y = kind(kernel="poly", coef0=coef0, tol=1e-9), HEIGHT if kind is SVR else SIDES
+    fit, new = svmviz.fit(X * units, y, like=like), NEW * units
+    expected = getattr(like.fit(X * units, y), "predict" if kind is SVR else "decision_function")(new)
+    assert fit.status == "optimal"
+    assert fit.decision_function(new) == pytest.approx(expected, abs=1e-4 * max(1, np.abs(expected).max()))
+    fit.save(tmp_path / "raw.svmviz")
+    assert svmviz.load(tmp_path / "raw.svmviz").machine == fit.machine
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        GridSearchCV(make_pipeline(StandardScaler(), SVC(tol=1e-9)), {"svc__C": [0.01, 7]}, cv=2),
+        make_pipeline(StandardScaler(), GridSearchCV(SVC(tol=1e-9), {"C": [0.01, 7]}, cv=2)),
+    ],
+    ids=["of a pipeline", "in a pipeline"],
+)
+def test_a_fitted_search_gives_its_best_estimator(search):
+    fit = svmviz.fit(X, SIDES, like=search.fit(X, SIDES))
+    assert (fit.machine.C, fit.scale) == (7, "standard")
+    assert fit.decision_function(NEW) == pytest.approx(search.decision_function(NEW), abs=1e-4)

@@ -19,6 +19,7 @@ from svmviz.learning.scaling import scaler_for
 from svmviz.scene.spec import ModelSpec
 
 _MACHINES: dict[str, type[Machine]] = {"SVC": SVM, "NuSVC": NuSVM, "SVR": SVR, "OneClassSVM": OneClass}
+_SEARCHES = ("GridSearchCV", "RandomizedSearchCV", "HalvingGridSearchCV", "HalvingRandomSearchCV")
 _TAKEN = "like= takes scikit-learn's SVC, NuSVC, SVR or OneClassSVM, alone or in a Pipeline after a StandardScaler"
 
 
@@ -30,8 +31,7 @@ class Estimator:
 
     @staticmethod
     def of(like: Any) -> "Estimator":
-        steps = [step for _, step in like.steps] if _name(like) == "Pipeline" else [like]
-        *before, last = [step for step in steps if step is not None and not _passes_through(step)] or [like]
+        *before, last = _steps(like) or [like]
         if _name(last) not in _MACHINES:
             raise TypeError(f"{_TAKEN}, not {_name(last)}")
         if [_name(step) for step in before] not in ([], ["StandardScaler"]):
@@ -130,6 +130,18 @@ class Estimator:
             if len(set(weights)) > 1 and (len(weights) > 2 or self.kind is not SVM):
                 raise ValueError("svmviz weighs classes only in an SVC, and more than two only as 'balanced'")
         return weights[0], weights[-1]
+
+
+def _steps(like: Any) -> list[Any]:
+    """Those that do something. A search stands for its best estimator."""
+    if _name(like) == "Pipeline":
+        inner = [step for _, step in like.steps if step is not None and not _passes_through(step)]
+        return [step for each in inner for step in _steps(each)]
+    if _name(like) not in _SEARCHES:
+        return [like]
+    if not hasattr(like, "best_estimator_"):
+        raise ValueError(f"this {_name(like)} has no best estimator yet: fit it first, with refit=True")
+    return _steps(like.best_estimator_)
 
 
 def _priced(machine: Machine, price: float, factor: float) -> Machine:

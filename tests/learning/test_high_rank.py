@@ -77,8 +77,10 @@ def test_past_two_thousand_points_other_machines_match_scikit_learn(machine, pee
 
 
 @pytest.mark.parametrize(("sigma", "most_dense"), [(0.005, 0), (0.1, 1000), (1, 0), (0.1, 0)])
-def test_a_factor_solves_on_sets_near_its_own(monkeypatch, sigma, most_dense):
-    """Banded, dense, of low rank, and by conjugate gradients."""
+@pytest.mark.parametrize("most_in_strips", [0, 1000])
+def test_a_factor_solves_on_sets_near_its_own(monkeypatch, sigma, most_dense, most_in_strips):
+    """Banded, dense, of low rank, and in strips or by conjugate gradients."""
+    monkeypatch.setattr(factors, "MAX_IN_STRIPS", most_in_strips)
     monkeypatch.setattr(factors, "MAX_DENSE", most_dense)
     monkeypatch.setattr(factors, "MAX_FACTOR_ENTRIES", 300 * 100)
     X, random = moons(320)[0], np.random.default_rng(0)
@@ -94,7 +96,9 @@ def test_a_factor_solves_on_sets_near_its_own(monkeypatch, sigma, most_dense):
         X[moved] += sigma
         free = np.setxor1d(free, [random.integers(300), random.integers(300, 320)])
         operator, factor = gram_of(Gaussian(sigma), X), factor.without(moved)
-    assert solved == (4 if most_dense or sigma < 0.01 else 1)  # the last two kinds take no borders
+    assert solved == (
+        4 if most_dense or sigma < 0.01 or (most_in_strips and sigma < 1) else 1
+    )  # the rest take no borders
 
 
 @pytest.mark.parametrize("sigma", [0.01, 0.1, 1])

@@ -65,7 +65,7 @@ class Polynomial(Kernel):
     coef0: float = setting(
         1.0,
         Parameter(
-            "Offset", "The weight of the lower powers: 0 leaves only the highest", (0, 1e12), (0, 5), tuning=None
+            "Offset", "The weight of the lower powers: 0 leaves only the highest", (0, 1e30), (0, 5), tuning=None
         ),
     )
 

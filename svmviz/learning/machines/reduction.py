@@ -16,7 +16,7 @@ from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 from svmviz.learning.remedies import against_flat, against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram
-from svmviz.learning.solver.problem import Problem, Solution
+from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, negligible
 
 # For what holds all of K.
 MAX_DENSE_POINTS = 2000
@@ -52,6 +52,7 @@ def solved(
 def model_of(machine: Machine, sample: Sample, solution: Solution, unit: float = 1.0, shift: float = 0.0) -> Model:
     """Its α is c without the point's sign. Raises Refused."""
     problem, variables = solution.problem, solution.coefficients
+    _require_finished(solution)
     coefficients = problem.per_point(variables) * unit
     function, resolution = _function(solution, unit, shift), solution.resolution * unit
     if problem.second is None:
@@ -79,6 +80,17 @@ def model_of(machine: Machine, sample: Sample, solution: Solution, unit: float =
         method=solution.method,
         restart=solution,
     )
+
+
+def _require_finished(solution: Solution) -> None:
+    """Where size stopped the solver short, rounding must not get the blame."""
+    if solution.certificate.holds or solution.problem.features is not None or negligible(solution.noise) > TOLERANCE:
+        return
+    from svmviz.learning.solver.exact.finish import MAX_FREE
+
+    if (free := len(solution.problem.free(solution.coefficients))) > MAX_FREE:
+        cause = f"At these settings {free:,} weights are free, which is too many to solve for exactly."
+        raise Refused(Status.TOO_LARGE, f"{cause} Use a random subsample.")
 
 
 def _function(solution: Solution, unit: float, shift: float) -> Function:
@@ -154,11 +166,13 @@ def described(model: Model) -> Outcome:
     return Outcome(Status.OPTIMAL, "Certified optimal: the KKT conditions hold and the duality gap is closed.", model)
 
 
+# C goes as one over K, and a polynomial's K on raw units is a high power of them.
+PENALTY_LIMITS = (1e-100, 1e30)
 TRIED_PENALTIES = (1e-2, 1e4)
 
 
 def penalty(meaning: str, unit: Unit = Unit.NONE) -> Any:
     """The field of a C that must be finite."""
     return setting(
-        1.0, Parameter("C", meaning, (1e-12, 1e12), (1e-3, 1e6), log=True, tuning=Tuning(TRIED_PENALTIES, unit))
+        1.0, Parameter("C", meaning, PENALTY_LIMITS, (1e-3, 1e6), log=True, tuning=Tuning(TRIED_PENALTIES, unit))
     )

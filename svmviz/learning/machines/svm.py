@@ -12,7 +12,7 @@ from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
-from svmviz.learning.machines.reduction import TRIED_PENALTIES, described, model_of, solved
+from svmviz.learning.machines.reduction import PENALTY_LIMITS, TRIED_PENALTIES, described, model_of, solved
 from svmviz.learning.machines.warm import warmed
 from svmviz.learning.model import Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
@@ -22,7 +22,7 @@ from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbound
 PENALTY = Parameter(
     "C",
     "The price of a point inside the margin: a small C buys a wider margin with more mistakes",
-    (1e-12, 1e12),
+    PENALTY_LIMITS,
     (1e-3, 1e6),
     log=True,
     infinite="hard margin",

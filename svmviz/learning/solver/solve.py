@@ -35,8 +35,10 @@ def solve(problem: Problem, guess: Guess | None = None, only_cvxopt: bool = Fals
 
 def finished(problem: Problem, guess: Guess, max_steps: int, many: int = MANY_FREE) -> Solution:
     """By block steps if more than `many` variables are free, and by single steps for whatever is left to do."""
-    may_be_many = np.count_nonzero(guess.coefficients) > many and problem.features is None and problem.second is None
-    if may_be_many and len(problem.free(guess.coefficients)) > many:
+    # Only a ridge lets a variable be free at 0.
+    may_be_many = problem.ridge or np.count_nonzero(guess.coefficients) > many
+    on_kernel = problem.features is None and problem.second is None
+    if may_be_many and on_kernel and len(problem.free(guess.coefficients)) > many:
         guess = block_steps(problem, guess, MAX_BLOCK_ROUNDS)
         solution = judged(problem, _shared_equally(problem, guess))
         if solution.certificate.holds and solution.certificate.violation <= 1e-9 + 64 * solution.noise:

@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
-from scipy.linalg import blas, lapack
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.linalg import blas, lapack, solve_triangular
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.kernels.tiles import is_local
+from svmviz.learning.kernels.tiles import is_local, tiles
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.gram.gram import Gram
 
@@ -19,12 +18,19 @@ MAX_FACTOR_ENTRIES = 40_000_000
 # scipy's factorisation is the quicker, but holds the GIL. Past this size that would cost the window a frame.
 BRIEF = 1100
 STRIP = 64
+MAX_RANK = 1500
+# Half of K takes 600 MB at this size.
+MAX_IN_STRIPS = 12_000
+WIDE_STRIP = 256
+# Of K, for a product that holds none of it.
+SQUARE = 1024
+MAX_ITERATIONS = 500
 
 Inverse = Callable[[Floats], Floats]  # of a matrix with a column for each right-hand side
 
 
 class Singular(ArithmeticError):
-    """Rounding has left the block without a Cholesky factor."""
+    """Rounding has left the block without a Cholesky factor, or it is too nearly singular for conjugate gradients."""
 
 
 class Factor:
@@ -97,18 +103,29 @@ class Factor:
 
 
 def factorised(gram: Gram, block: Callable[[Ints], Floats], members: Ints, shift: float) -> Factor:
-    """Banded where the kernel is local, dense where there is room, and otherwise of low rank. Raises Singular."""
+    """Banded where the kernel is local, dense for few points, and otherwise of low rank if that is close to K.
+
+    Failing that it is made in strips while there is room, and then gives way to conjugate gradients. Raises Singular.
+    """
     count, points = len(members), gram.points[members]
+    along = points[:, np.ptp(points, axis=0).argmax()]
+    order = np.argsort(along, kind="stable")
+    in_order = Gram(gram.kernel, np.asfortranarray(points[order]))
     if is_local(gram.kernel, points):
-        along = points[:, np.ptp(points, axis=0).argmax()]
-        order = np.argsort(along, kind="stable")
         width = int((along[order].searchsorted(along[order] + gram.kernel.reach(), "right") - np.arange(count)).max())
         if 4 * width < count and width * count <= MAX_FACTOR_ENTRIES:
-            inverse = _banded(Gram(gram.kernel, np.asfortranarray(points[order])), width, shift)
-            return Factor(members[order], shift, inverse, max(width // 8, 12))
+            return Factor(members[order], shift, _banded(in_order, width, shift), max(width // 8, 12))
     if count <= MAX_DENSE:
         return Factor(members, shift, _dense(block(members), shift), max(count // 9, 4))
-    return Factor(members, shift, _of_low_rank(Gram(gram.kernel, np.asfortranarray(points)), shift), 0)
+    rows, error = in_order.factor(1e-14, min(MAX_FACTOR_ENTRIES // count, MAX_RANK))
+    left_out = error * in_order.largest
+    if left_out * count <= shift:
+        return Factor(members[order], shift, _woodbury(rows, shift), 0)
+    if count <= MAX_IN_STRIPS:
+        del rows
+        return Factor(members[order], shift, _in_strips(in_order, shift), count // 40)
+    inverse = partial(_conjugate_gradients, in_order, shift, _woodbury(rows, shift + left_out))
+    return Factor(members[order], shift, inverse, 0)
 
 
 def _dense(block: Floats, shift: float) -> Inverse:
@@ -148,22 +165,70 @@ def _banded(gram: Gram, width: int, shift: float) -> Inverse:
     return lambda sides: lapack.dpbtrs(factor, sides, lower=1)[0]
 
 
-def _of_low_rank(gram: Gram, shift: float) -> Inverse:
-    """Woodbury's identity on a pivoted Cholesky factor, which preconditions conjugate gradients if it is rough."""
-    count = len(gram.points)
-    rows, error = gram.factor(1e-14, min(MAX_FACTOR_ENTRIES // count, 1500))
-    left_out = error * gram.largest
-    rough = left_out * count > shift
-    diagonal = shift + left_out * rough
+def _woodbury(rows: Floats, diagonal: float) -> Inverse:
+    """Of RᵀR + diagonal·I."""
     core = _dense(rows @ rows.T, diagonal)
+    return lambda sides: (sides - rows.T @ core(rows @ sides)) / diagonal
 
-    def woodbury(sides: Floats) -> Floats:
-        return (sides - rows.T @ core(rows @ sides)) / diagonal
 
-    if not rough:
-        return woodbury
-    matrix = LinearOperator((count, count), lambda vector: gram.times(vector) + shift * vector, dtype=float)
-    preconditioner = LinearOperator((count, count), lambda side: woodbury(side[:, None]), dtype=float)
-    return lambda sides: (
-        np.array([cg(matrix, side, rtol=1e-10, maxiter=500, M=preconditioner)[0] for side in sides.T]).T
-    )
+def _in_strips(gram: Gram, shift: float) -> Inverse:
+    """K + shift·I = UᵀU, holding only U's own half, in strips of rows that start at the diagonal."""
+    points, strips = gram.points, dict[int, Floats]()
+    for top in range(0, len(points), WIDE_STRIP):
+        strip = gram.kernel.near(points[top : top + WIDE_STRIP], points[top:])
+        size = len(strip)
+        for first, above in strips.items():
+            checkpoint()
+            strip -= above[:, top - first : top - first + size].T @ above[:, top - first :]
+        strip[:, :size] += shift * np.eye(size)
+        lower, singular = lapack.dpotrf(strip[:, :size], lower=1)
+        if singular:
+            raise Singular
+        strips[top] = solve_triangular(lower, strip, lower=True, check_finite=False)
+
+    def by_substitution(sides: Floats) -> Floats:
+        answer = sides.copy()
+        for top, strip in strips.items():
+            size, end = len(strip), top + len(strip)
+            answer[top:end] = solve_triangular(strip[:, :size], answer[top:end], trans="T", check_finite=False)
+            answer[end:] -= strip[:, size:].T @ answer[top:end]
+        for top, strip in reversed(strips.items()):
+            size, end = len(strip), top + len(strip)
+            rest = answer[top:end] - strip[:, size:] @ answer[end:]
+            answer[top:end] = solve_triangular(strip[:, :size], rest, check_finite=False)
+        return answer
+
+    return by_substitution
+
+
+def _conjugate_gradients(gram: Gram, shift: float, preconditioner: Inverse, sides: Floats) -> Floats:
+    """All the sides keep in step, so that each entry of K is computed once for them. Raises Singular."""
+    answer, residual, direction = np.zeros_like(sides), sides.copy(), np.zeros_like(sides)
+    earlier, enough = np.ones(sides.shape[1]), 1e-11 * np.abs(sides).max(axis=0)
+    for _ in range(MAX_ITERATIONS):
+        going = np.abs(residual).max(axis=0) > enough
+        if not going.any():
+            return answer
+        eased = preconditioner(residual[:, going])
+        size = (residual[:, going] * eased).sum(axis=0)
+        direction[:, going] = step = eased + size / earlier[going] * direction[:, going]
+        image = _product(gram, step) + shift * step
+        length, earlier[going] = size / (step * image).sum(axis=0), size
+        answer[:, going] += length * step
+        residual[:, going] -= length * image
+    if (np.abs(residual).max(axis=0) > 1e6 * enough).any():  # with five digits gained, another step will mend it
+        raise Singular
+    return answer
+
+
+def _product(gram: Gram, vectors: Floats) -> Floats:
+    """K·vectors. A square above the diagonal serves for its mirror image too."""
+    points, total = gram.points, np.zeros(vectors.shape)
+    for top in range(0, len(points), SQUARE):
+        for left in range(top, len(points), SQUARE):
+            down, across = slice(top, top + SQUARE), slice(left, left + SQUARE)
+            for rows, columns, values in tiles(gram.kernel, points[down], points[across]):
+                total[down][rows] += values @ vectors[across][columns]
+                if left > top:
+                    total[across][columns] += values.T @ vectors[down][rows]
+    return total
