@@ -1,6 +1,6 @@
 """The cells of a DataFrame, an array or a list of rows, column by column: numbers, text and gaps.
 
-pandas is known by its methods, and never imported.
+pandas and polars are known by their methods, and never imported.
 """
 
 import math
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.api.containers import TIMES, holds_times, in_days, unpacked
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES
 from svmviz.scene.reading.dates import with_days
@@ -20,13 +21,15 @@ from svmviz.scene.reading.table import Column, Table, is_missing
 
 
 def is_gap(cell: object) -> bool:
-    return cell is None or type(cell).__name__ in ("NAType", "NaTType") or bool(cell != cell)
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType", "MaskedConstant") or bool(cell != cell)
 
 
 def _number(cell: Any) -> float | None:
     """NaN for a gap, and None for what is no number."""
     if is_gap(cell) or (isinstance(cell, str) and is_missing(cell.strip())):
         return math.nan
+    if isinstance(cell, TIMES):
+        return float(in_days(cell))
     try:
         return float(cell)
     except (TypeError, ValueError):
@@ -48,7 +51,12 @@ class Cells:
 
     @cached_property
     def _read(self) -> list[float | None]:
-        return [_number(cell) for cell in self.cells.tolist()]
+        cells = in_days(self.cells) if self.cells.dtype.kind in "Mm" else self.cells
+        read = [_number(cell) for cell in cells.tolist()]
+        if holds_times(cells) and any(isinstance(cell, int | float) and not is_gap(cell) for cell in cells):
+            # A date among numbers is a slip.
+            return [None if isinstance(cell, TIMES) else number for cell, number in zip(cells, read, strict=True)]
+        return read
 
     @cached_property
     def holds_text(self) -> bool:
@@ -99,7 +107,10 @@ def columns_in(X: Any, one_column: bool = False) -> list[Cells]:
     """With `one_column`, a flat X is a column and no mistake."""
     if hasattr(X, "columns") and hasattr(X, "items"):
         return [Cells(repr(str(name)), _array(cells), cells.dtype.name == "category") for name, cells in X.items()]
-    rows = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+    if hasattr(X, "get_columns"):  # polars, which would make one array of them by casting dates to numbers
+        return [Cells(repr(cells.name), cells.to_numpy()) for cells in X.get_columns()]
+    X = unpacked(X)
+    rows = np.asarray(X) if hasattr(X, "__array__") else np.array(X, dtype=object)
     rows = rows[:, None] if rows.ndim == 1 and one_column else rows
     if rows.ndim != 2 or not rows.shape[1]:
         raise ValueError(f"X must have one row per point, all of one length, not shape {rows.shape}")

@@ -45,13 +45,14 @@ def fit(
     More kinds are told apart by the `multiclass` scheme, "ovo" or "ovr". For regression y holds the targets, for
     ranking the grades, and for one class it is not needed. A y of shape (n, 2) to (n, 5) holds tags, as 0 and 1.
     With `kernel=Precomputed()`, X is the n × n matrix of the kernel's values.
-    A column of text becomes indicators. A gap (NaN, None or pd.NA) is filled with its column's median, and in text is
+    A column of text becomes indicators. Dates and durations count in days, and a sparse matrix is written out.
+    A gap (NaN, None, pd.NA, NaT or a masked cell) is filled with its column's median, and in text is
     a value of its own; `gaps="skip"` leaves its row out. Rows that agree in `groups`, which is a value for each row or
     the name of a column of X, stay on one side of every fold.
     `scale` is "none", "standard" or "range". `start` is an earlier fit to go on from: after a small change
     to the points or the settings that is much faster, and gives the same f.
     `like` takes the kernel, machine and scale from a scikit-learn SVC, NuSVC, SVR or OneClassSVM, alone or in a
-    Pipeline after a StandardScaler.
+    Pipeline after a StandardScaler, or from a fitted search's best estimator. Sample weights cannot be read back.
     """
     _check_kind("start", start, Fit | None, "the result of svmviz.fit")
     if multiclass not in SCHEMES:

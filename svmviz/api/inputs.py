@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from svmviz.api.containers import TIMES, holds_times, in_days, unpacked
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.machine import Machine
@@ -119,9 +120,13 @@ def plain_points(X: Any, machine: Machine) -> Floats | None:
     """None unless every cell is a number, which is the case that must be quick."""
     if hasattr(X, "dtypes") and hasattr(X, "columns") and any(getattr(of, "kind", "O") in "OMm" for of in X.dtypes):
         return None  # numpy would take categories and dates for numbers
+    X = unpacked(X)
     try:
+        cells = np.asarray(X)
+        if cells.dtype.kind == "c" or holds_times(cells):
+            return None
         # A copy, so that the caller may change X and pass this fit as `start`.
-        points = np.array(X, dtype=float, order="F")
+        points = np.array(cells, dtype=float, order="F")
     except (TypeError, ValueError):
         return None
     if points.ndim == 1 and machine.has(Capability.TARGET):
@@ -136,22 +141,33 @@ def plain_points(X: Any, machine: Machine) -> Floats | None:
 def _split_off(X: Any, name: object) -> tuple[Any, Any]:
     if name not in getattr(X, "columns", ()):
         raise ValueError(f"groups must name a column of the DataFrame X, or hold a value for each row, not {name!r}")
-    return X.drop(columns=name), X[name]
+    return X.drop(name) if hasattr(X, "get_columns") else X.drop(columns=name), X[name]
 
 
 def _groups(groups: ArrayLike, count: int) -> NDArray[np.str_]:
     from svmviz.api.cells import Cells
 
-    cells = np.array(groups, dtype=object)
+    cells = np.array(unpacked(groups), dtype=object)
     if cells.shape != (count,):
         raise ValueError(f"groups must hold one value for each of the {counted(count, 'row')}, not shape {cells.shape}")
     return np.array(Cells("groups", cells).as_text().cells, dtype=str)
 
 
 def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
+    y = unpacked(y)
     labels = np.array(y)
+    # Among text in a list, numpy would spell NaN as a word.
+    missing = _missing(
+        np.array(y, dtype=object) if labels.dtype.kind == "U" and isinstance(y, list | tuple) else labels
+    )
     if not machine.has(Capability.CLASSES) and not machine.has(Capability.TARGET):
-        return labels if labels.shape == (count,) else np.ones(count)
+        return labels if labels.shape == (count,) and not missing.any() else np.ones(count)
+    if labels.ndim and np.count_nonzero(missing):
+        rows = np.unique(missing.nonzero()[0])
+        others = f", with {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        raise ValueError(
+            f"y[{rows[0]}] is missing{others}: every point needs a label. Leave out those rows, as svmviz.load does"
+        )
     if labels.ndim == 2 and labels.shape[0] == count and labels.shape[1] > 1 and machine.has(Capability.CLASSIFIES):
         if labels.shape[1] > MAX_TAGS or not np.isin(labels, (0, 1)).all():
             raise ValueError(
@@ -161,16 +177,10 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
     if labels.shape not in ((count,), (count, 1)):
         raise ValueError(f"y must hold one label for each of the {counted(count, 'point')}, not shape {labels.shape}")
     labels = labels.reshape(count)
-    if labels.dtype == object:
-        from svmviz.api.cells import is_gap
-
-        missing = np.array([is_gap(label) for label in labels], dtype=bool)
-    else:
-        missing = labels != labels
-    if np.count_nonzero(missing):
-        raise ValueError(f"y[{int(missing.argmax())}] is missing: every point needs a label")
     if machine.has(Capability.TARGET):
         return _targets(labels)
+    if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
+        raise ValueError("y mixes text with other values, which have no order: make them all text, or all numbers")
     if count > MAX_CLASSES and machine.has(Capability.CLASSIFIES) and (kinds := len(np.unique(labels))) > MAX_CLASSES:
         from svmviz.scene.from_arrays import too_many_classes
 
@@ -178,8 +188,18 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
     return labels
 
 
+def _missing(labels: NDArray[Any]) -> NDArray[np.bool_]:
+    if labels.dtype.kind not in "OT":
+        return np.asarray(labels != labels)
+    from svmviz.api.cells import is_gap
+
+    return np.array([is_gap(label) for label in labels.flat], dtype=bool).reshape(labels.shape)
+
+
 def _targets(labels: NDArray[Any]) -> Floats:
     try:
+        if all(isinstance(label, TIMES) for label in labels):
+            labels = np.array([in_days(label) for label in labels])
         targets = labels.astype(float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"for regression, y must hold numbers ({error})") from None

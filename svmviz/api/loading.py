@@ -29,7 +29,7 @@ def first_scene(source: Any, label: str | None) -> tuple[Scene, tuple[str, ...]]
         result = _first(content, label, path.name)
         return result.scene, result.notes
     if not hasattr(source, "iloc") or not hasattr(source, "columns"):
-        kind = type(source).__name__
+        kind = f"{type(source).__module__.partition('.')[0]}.{type(source).__name__}".removeprefix("builtins.")
         raise TypeError(f"load takes a path or a pandas DataFrame, not {kind}: for arrays, use svmviz.fit")
     table = table_of(source)
     result = _first(table, label, "DataFrame")
