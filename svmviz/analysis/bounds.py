@@ -122,7 +122,9 @@ class Generalisation:
 
     @property
     def vc_dimension(self) -> float:
-        return min((self.sphere.radius * self.model.norm) ** 2, self.dimension) + 1
+        # A product that is whole by hand must not go up by 1 for its last digits.
+        product = (self.sphere.radius * self.model.norm) ** 2 * (1 - 1e-9)
+        return min(float(np.ceil(product)), self.dimension) + 1
 
     def capacity(self, eta: float = ETA) -> Capacity:
         """The one that gives the smaller VC bound.

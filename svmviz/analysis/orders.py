@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.analysis.obstacles import Obstacle
 from svmviz.analysis.rivals import Rival
+from svmviz.learning.kernels.mercer import meets_mercer
 from svmviz.learning.machines.perceptron import Perceptron, model_after
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
@@ -26,17 +27,9 @@ class Fan(Rival):
     bound: float | Obstacle = math.inf
 
 
-def _has_feature_space(sample: Sample) -> bool:
-    kernel, points = sample.kernel, sample.scaled
-    if kernel.always_mercer:
-        return True
-    eigenvalues = np.linalg.eigvalsh(kernel(points, points))
-    return bool(eigenvalues[0] >= -1e-10 * eigenvalues[-1])
-
-
 def mistake_bound(sample: Sample) -> float | Obstacle:
     """(R₀² + 1)(‖w‖² + b²) of the hard-margin SVM, or the reason why there is no such bound."""
-    if not _has_feature_space(sample):
+    if not sample.kernel.always_mercer and not meets_mercer(sample.kernel(sample.scaled, sample.scaled)):
         return Obstacle.NOT_MERCER
     with np.errstate(all="ignore"):
         outcome = SVM(C=math.inf).train(sample, None)

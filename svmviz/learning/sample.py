@@ -10,7 +10,7 @@ from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
-from svmviz.learning.kernels.mercer import is_semi_definite, rounding_of
+from svmviz.learning.kernels.mercer import meets_mercer
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.scaling import Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
@@ -59,8 +59,7 @@ class Sample:
         """True if K is known to have no negative eigenvalue. K itself is checked only for a user's own kernel."""
         if self.kernel.always_mercer or not self.kernel.optimal_needs_mercer:
             return self.kernel.always_mercer
-        matrix = self.kernel(self.scaled, self.scaled)
-        return is_semi_definite(matrix, rounding_of(matrix))
+        return meets_mercer(self.kernel(self.scaled, self.scaled))
 
     @property
     def groups(self) -> Ints | None:

@@ -95,5 +95,5 @@ def vc_working(found: Generalisation, eta: float = ETA) -> str:
     capacity = found.capacity(eta)
     if not capacity.from_margin:
         return f"h = dim + 1 = {number(capacity.h)}, so only mistakes count"
-    filled = f"{number(found.sphere.radius**2)}·{number(found.model.norm**2)} + 1"
-    return f"h = R²‖w‖² + 1 = {filled} = {number(capacity.h)}, from the margin"
+    filled = f"⌈{number(found.sphere.radius**2)}·{number(found.model.norm**2)}⌉ + 1"
+    return f"h = ⌈R²‖w‖²⌉ + 1 = {filled} = {number(capacity.h)}, from the margin"

@@ -219,7 +219,7 @@ QUANTITIES: dict[str, Quantity] = {
             _whole,
         ),
         _of_theory("radius", "R", "the enclosing sphere's radius", lambda found: found.sphere.radius),
-        _of_theory("vc_dimension", "h", "min(R²‖w‖², dim) + 1", lambda found: found.vc_dimension),
+        _of_theory("vc_dimension", "h", "min(⌈R²‖w‖²⌉, dim) + 1", lambda found: found.vc_dimension),
         _estimate("vc_bound", "the VC bound (η = 0.05)"),
         _estimate("loo_error", "the leave-one-out error", Capability.NEIGHBOURS | _ONE),
         _estimate("sv_bound", "the support-vector bound"),

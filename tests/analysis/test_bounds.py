@@ -166,3 +166,16 @@ def test_leave_one_out_refits_in_full_when_the_short_cut_has_no_certificate(monk
     monkeypatch.setattr("svmviz.analysis.leave_one_out._with_weight_held_at_zero", lambda *_: None)
     found = Generalisation(train(X, y, Gaussian(0.5), SVM(10), "none").model)
     assert (found.left_out > 0).tolist() == brute_force(X, y, Gaussian(0.5), SVM(10))
+
+
+@pytest.mark.parametrize("sigma", [0.3, 0.7, 1, 2, 5])
+def test_a_whole_product_is_not_rounded_up_for_its_last_digits(sigma):
+    """Two points lie on the sphere and on the margins, so R‖w‖ = 1."""
+    model = train(np.array([[0.1, 0.0], [0.8, 0.3]]), np.array([1.0, -1]), Gaussian(sigma), SVM(math.inf)).model
+    assert Generalisation(model).vc_dimension == 2
+
+
+def test_the_capacity_is_rounded_up():
+    """Three points with K = I have R² = 2/3, and one against two gives ‖w‖² = 8/3. So h = ⌈16/9⌉ + 1."""
+    model = train(100 * np.eye(3), np.array([1.0, -1, -1]), Gaussian(1), SVM(math.inf)).model
+    assert Generalisation(model).vc_dimension == 3

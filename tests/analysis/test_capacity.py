@@ -24,14 +24,14 @@ from tests.learning.oracle import moons
 
 
 @pytest.mark.parametrize(
-    ("name", "C", "from_margin"), [("moons", 0.01, True), ("moons", 2, True), ("overlap", 0.01, False)]
+    ("name", "C", "from_margin"), [("moons", 0.01, True), ("moons", 2, True), ("overlap", 0.001, False)]
 )
 def test_the_vc_bound_counts_margin_errors_where_h_comes_from_the_margin(name, C, from_margin):
     scene = preset(name).but(machine=SVM(C))
     X, y, n = scene.inputs, scene.signs, len(scene.rows)
     peer = SVC(C=C, kernel="rbf" if from_margin else "linear", gamma=2, tol=1e-10).fit(X, y)
     f, found = peer.decision_function(X), Generalisation(scene.train().model)
-    h = found.sphere.radius**2 * peer.dual_coef_[0] @ (f - peer.intercept_)[peer.support_] + 1
+    h = math.ceil(found.sphere.radius**2 * peer.dual_coef_[0] @ (f - peer.intercept_)[peer.support_]) + 1
 
     def bound(errors, h):
         return errors.mean() + math.sqrt((h * (math.log(2 * n / h) + 1) - math.log(0.05 / 4)) / n)

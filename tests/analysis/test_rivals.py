@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -7,6 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from svmviz.analysis.obstacles import Obstacle
 from svmviz.analysis.orders import fan, mistake_bound
 from svmviz.analysis.rivals import fisher, logistic, nearest_neighbour, shared_gaussian
+from svmviz.analysis.spectrum import spectrum_of
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
@@ -88,3 +91,9 @@ def test_there_is_no_bound_without_a_hard_margin():
 
 def test_there_is_no_bound_without_a_feature_space():
     assert mistake_bound(sample_of([(1, 0), (3, 0)], [1, -1], Sigmoid())) == Obstacle.NOT_MERCER
+
+
+def test_the_mistake_bound_judges_mercer_s_condition_as_the_spectrum_does():
+    sample = replace(preset("moons").sample, kernel=Sigmoid(1e-5, 1))
+    assert not spectrum_of(sample.kernel, sample.scaled, len(sample.scaled)).mercer
+    assert mistake_bound(sample) == Obstacle.NOT_MERCER

@@ -348,7 +348,7 @@ def test_bounds_panel_sets_each_bound_beside_its_name_and_over_its_working(app):
     assert ["Span bound", "vacuous", "200.0%"] in rows
     assert ["Span estimate", "100.0%"] in rows
     assert ["VC bound", "needs h < n", "–"] in rows
-    assert rows[-1] == ["h = R²‖w‖² + 1 = 6·0.5 + 1 = 4, from the margin"]
+    assert rows[-1] == ["h = ⌈R²‖w‖²⌉ + 1 = ⌈6·0.5⌉ + 1 = 4, from the margin"]
 
 
 def test_risk_panel_draws_each_curve_in_the_style_of_its_key(app):

@@ -10,7 +10,7 @@ import numpy as np
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import EPS, Floats, Ints
 from svmviz.learning.functions import KernelExpansion
-from svmviz.learning.kernels.mercer import rounding_of
+from svmviz.learning.kernels.mercer import meets_mercer
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Predictor, Status
@@ -105,7 +105,7 @@ def goal_of(sample: Sample, machine: Machine, convex: bool = True) -> Model:
     if sample.overflows:
         raise Unavailable(Obstacle.OVERFLOW)
     gram = sample.kernel(sample.scaled, sample.scaled)
-    if convex and not sample.kernel.always_mercer and np.linalg.eigvalsh(gram)[0] < -rounding_of(gram):
+    if convex and not sample.kernel.always_mercer and not meets_mercer(gram):
         raise Unavailable(Obstacle.METHOD_NEEDS_MERCER)
     with as_substep():
         outcome = train_on(sample, machine)

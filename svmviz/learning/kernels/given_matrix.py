@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats
-from svmviz.learning.kernels.mercer import is_semi_definite, rounding_of
+from svmviz.learning.kernels.mercer import is_semi_definite, meets_mercer
 from svmviz.learning.kernels.precomputed import MercerMatrix, Precomputed
 from svmviz.learning.plurals import counted
 
@@ -43,7 +43,7 @@ def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: boo
     values, notes = (matrix + matrix.T) / 2, []
     if np.abs(values - matrix).max() > UNNOTICED * np.abs(matrix).max():
         notes.append("Cells that differ from their mirror images in the last digit are averaged.")
-    if is_semi_definite(values, rounding_of(values)):
+    if meets_mercer(values):
         return GivenMatrix(values, MercerMatrix(), " ".join(notes))
     # Independent errors of up to half a unit move an eigenvalue by about 0.6 of this.
     explained = float(np.linalg.norm(_last_places(matrix), axis=1).max()) if mend else 0.0

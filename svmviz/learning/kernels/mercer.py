@@ -37,6 +37,10 @@ def is_semi_definite(matrix: Floats, rounding: float) -> bool:
     return True
 
 
+def meets_mercer(matrix: Floats) -> bool:
+    return is_semi_definite(matrix, rounding_of(matrix))
+
+
 @dataclass(frozen=True)
 class Curvature:
     lowest: float  # the lowest eigenvalue of K on Σαy = 0, or 0 if none is negative
