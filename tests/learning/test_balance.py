@@ -98,7 +98,7 @@ def test_leaving_a_point_out_balances_afresh(classes):
     assert leave_one_out(scene_of(classes).train().model).tolist() == (theirs != labels).tolist()
 
 
-@pytest.mark.parametrize("C", [1e-12, 1e-3, 0.05, 30])
+@pytest.mark.parametrize("C", [1e-100, 1e-12, 1e-3, 0.05, 30])
 def test_leaving_out_by_fixed_weights_is_the_same_as_refitting(C):
     model = scene_of(2, SVM(C, balance=True)).train().model
     points, signs = model.sample.points, model.sample.signs

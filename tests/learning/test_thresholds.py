@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 import svmviz
+from svmviz.analysis import bounds
+from svmviz.analysis.leave_one_out import leave_one_out
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.model import Role
 from svmviz.learning.solver import solve  # noqa: F401, so that its constants are there to be lowered
 
 RANDOM = np.random.default_rng(0)
@@ -101,3 +104,37 @@ def test_a_polynomial_with_too_many_features_to_list_gives_the_same_f(monkeypatc
     monkeypatch.setattr(svmviz.Polynomial, "feature_map", lambda *_: None)
     change = fitted(name, svmviz.Polynomial(2), X[:40]).decision_function(X) - expected
     assert change == pytest.approx(change[0] if name == "ranking" else 0, abs=1e-6)  # only differences rank
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "name"),
+    [
+        ("machines.perceptron.CACHED_ENTRIES", 90, "perceptron"),
+        ("machines.neighbours.MAX_TREE_AXES", 4, "neighbours"),
+        ("solver.outputs.start.MOST_WEIGHTS", 40, "structured"),
+        ("kernels.standard.FEW_AXES", 5, "svm"),
+    ],
+)
+def test_a_machine_s_own_short_cut_changes_no_f(monkeypatch, path, value, name):
+    expected = fitted(name, svmviz.Gaussian(1)).decision_function(X + 0.05)
+    monkeypatch.setattr(f"svmviz.learning.{path}", value)
+    assert fitted(name, svmviz.Gaussian(1)).decision_function(X + 0.05) == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.parametrize("name", ["ridge", "least-squares"])
+def test_leave_one_out_is_the_same_by_refits_as_by_its_formula(monkeypatch, name):
+    model = fitted(name, svmviz.Gaussian(1), X[:30])._model
+    expected = leave_one_out(model)
+    lower(monkeypatch, "machines.reduction.MAX_DENSE_POINTS", 29)
+    assert model.machine.left_out(model) is None
+    assert leave_one_out(model) == pytest.approx(expected, abs=1e-8)
+
+
+def test_spans_are_the_same_in_chunks_and_name_their_limit(monkeypatch):
+    model = fitted("svm", svmviz.Gaussian(1))._model
+    free, expected = np.count_nonzero(model.roles == Role.FREE), bounds.Generalisation(model).span_estimate()
+    monkeypatch.setattr("svmviz.analysis.spans.CHUNK", 7)
+    monkeypatch.setattr(bounds, "MAX_FREE", free)
+    assert bounds.Generalisation(model).span_estimate() == expected
+    monkeypatch.setattr(bounds, "MAX_FREE", free - 1)
+    assert bounds.Generalisation(model).span_estimate().caveat == bounds.Caveat.TOO_MANY_FREE

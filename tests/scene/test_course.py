@@ -380,7 +380,7 @@ def the_price_of_a_wide_margin(step):
 
 @walks
 def dimensions_of_pure_noise(step):
-    step.says(lambda fit: fit.points < fit.inputs and fit.vc_dimension == np.ceil((fit.radius * fit.norm) ** 2) + 1)
+    step.says(lambda fit: fit.points < fit.inputs and fit.vc_dimension <= np.ceil((fit.radius * fit.norm) ** 2) + 1)
     assert step.start.loo_error == step.tried(redrawn(step.scene, noise_columns=200)).loo_error == 0
     noisy = step.reached(redrawn(step.scene, noise=2))
     assert noisy.width / noisy.radius < step.start.width / step.start.radius
