@@ -93,8 +93,8 @@ def test_progress_outlasts_the_window_and_can_be_forgotten(app):
 def test_text_that_an_edit_makes_untrue_is_marked_as_the_step_s_own(app):
     bar = begin(app, None, text="A line, {width} wide; leave-one-out {loo_error}.", live=Live.SAME_MODEL)
     app.drag((0, 0.8), (0, 0.6))
-    width = np.linalg.norm(np.subtract(*app.scene.points[app.model.support]))  # the drag ends on a whole pixel
-    assert width == pytest.approx(0.4, abs=0.01)
+    width = math.dist(*app.scene.points[app.model.support])  # the drag ends on a whole pixel
+    assert round(width, 2) == 0.4
     assert bar.text.text().startswith(f"A line, {width:.4g} wide")
     app.choose("Kernel", "Gaussian")
     assert bar.text.text().startswith("As the step opened: A line, 0.6 wide; leave-one-out ")
