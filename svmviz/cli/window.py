@@ -42,7 +42,8 @@ def run(options: argparse.Namespace) -> int:
     if not (lesson or options.file or options.preset) and options.C is None:
         scene = ready_to_draw(scene)
     if path and path.suffix.lower() == SCENE_SUFFIX and _first_flag(options) and not holds_all_of(scene, path):
-        path, notes = None, (*notes, f"This is only a part of {path.name}, so Save will ask for another name.")
+        notes = (*notes, f"This is only a part of {path.name}, so Save will ask for a name.")
+        path = None
     with loading_qt():
         from svmviz.ui.shell.application import run_window
     return run_window(scene, path, notes, lesson, asks, options.kernel is not None)
