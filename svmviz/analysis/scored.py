@@ -22,7 +22,9 @@ def has_rare_class(sample: Sample) -> bool:
     if Capability.CLASSIFIES not in sample.task.capabilities or not len(sample.targets):
         return False
     sizes = np.unique(sample.targets, return_counts=True)[1]
-    return bool(sizes.max() >= LOPSIDED * sizes.min())
+    if len(sizes) > 2:
+        sizes = sizes[sizes > 1]  # a class of one is most likely a typo, and no fold could recall it
+    return len(sizes) > 1 and bool(sizes.max() >= LOPSIDED * sizes.min())
 
 
 def leading_score(sample: Sample) -> str:

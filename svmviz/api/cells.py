@@ -17,7 +17,7 @@ from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES
 from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.numbers import columns_of
-from svmviz.scene.reading.table import Column, Table, is_missing
+from svmviz.scene.reading.table import Column, Table, is_missing_number
 
 
 def is_gap(cell: object) -> bool:
@@ -26,7 +26,7 @@ def is_gap(cell: object) -> bool:
 
 def _number(cell: Any) -> float | None:
     """NaN for a gap, and None for what is no number."""
-    if is_gap(cell) or (isinstance(cell, str) and is_missing(cell.strip())):
+    if is_gap(cell) or (isinstance(cell, str) and is_missing_number(cell.strip())):
         return math.nan
     if isinstance(cell, TIMES):
         return float(in_days(cell))

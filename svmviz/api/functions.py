@@ -141,7 +141,9 @@ def _asked(
         given = Given.of(X, y, machine, gaps, groups)
         if kernel.unset:
             kernel = kernel.suited_to(scaler_for(given.points, scale)(given.points))
-        return _checked(given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags, gaps=gaps))
+        return _checked(
+            given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags, gaps=gaps, grouped=True)
+        )
     for name, passed in (
         ("kernel", kernel is not _LINEAR),
         ("machine", machine is not _SVM),
@@ -155,7 +157,7 @@ def _asked(
         raise ValueError(
             "like= takes one label for each point, as scikit-learn's estimator does: leave it out for tags"
         )
-    return _checked(given, replace(estimator.spec(given), gaps=gaps))
+    return _checked(given, replace(estimator.spec(given), gaps=gaps, grouped=True))
 
 
 def _checked(given: Given, spec: ModelSpec) -> tuple[Given, ModelSpec]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -147,7 +147,8 @@ class Fit:
         """Five-fold scores, with the preparation learned afresh in each fold; None where they cannot be had."""
         from svmviz.analysis.scored import Scored
 
-        scored = Scored.cross_validated(self._model)
+        sample = replace(self._model.sample, grouping=self._scene.sample.grouping)
+        scored = Scored.cross_validated(replace(self._model, sample=sample))
         return dict(scored.scores) if scored else None
 
     def decision_function(self, X: ArrayLike) -> Floats:

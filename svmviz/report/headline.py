@@ -64,7 +64,7 @@ def lowest_recalls(scene: Scene, scored: Scored) -> dict[str, float]:
 
 def every_recall(scene: Scene, scored: Scored) -> str:
     counts = recalls(scene, scored).items()
-    return ", ".join(f"{name[:40]} {percent(found / size)} ({found:,} of {size:,})" for name, (found, size) in counts)
+    return ", ".join(f"{name[:40]}: {percent(found / size)} ({found:,} of {size:,})" for name, (found, size) in counts)
 
 
 def headline(scene: Scene, scored: Scored) -> list[str]:
@@ -74,7 +74,7 @@ def headline(scene: Scene, scored: Scored) -> list[str]:
     parts = [f"{source}{f' by {short_name(subject)}' if subject else ''}: {beside_baseline(scored)}"]
     if has_rare_class(scene.sample):
         title = "recall" if len(recalls(scene, scored)) <= MOST_RECALLS else "lowest recall"
-        shares = (f"{short_name(name)} {percent(share)}" for name, share in lowest_recalls(scene, scored).items())
+        shares = (f"{percent(share)} of {short_name(name)}" for name, share in lowest_recalls(scene, scored).items())
         parts.append(f"{title}: {', '.join(shares)}")
     return parts
 

@@ -68,7 +68,7 @@ def test_grades_go_in_the_order_of_their_numbers(fitted):
 
 
 def test_a_flag_about_classes_is_not_dropped_in_silence(fitted):
-    assert "--positive is ignored" in fitted(THREE, "--machine", "ranking", "--positive", "ash").err
+    assert "--positive is ignored" in fitted(THREE, "--positive", "ash", "--grades", "ash", "elm", "oak").err
 
 
 def test_an_impossible_nu_has_no_result(fitted):

@@ -58,7 +58,7 @@ def test_a_rare_class_brings_balanced_accuracy_and_each_recall(run, written):
     found, size = np.sum((said == RARE) & (RARE == "faulty")), np.sum(RARE == "faulty")
     text = run("fit", path).out
     assert f"Cross-validated  balanced accuracy {balanced_accuracy_score(RARE, said):.1%} (baseline 50.0%)" in text
-    assert f"faulty {found / size:.1%} ({found} of {size})" in text
+    assert f"faulty: {found / size:.1%} ({found} of {size})" in text
     recalls = dict(zip(("faulty", "ok"), recall_score(RARE, said, average=None), strict=True))
     assert run("fit", path, "--json").json["cv_class_recall"] == recalls
 

@@ -50,4 +50,8 @@ def test_a_flag_overrides_just_its_own_setting(run):
 @pytest.mark.parametrize("command", ["fit", "tune", "gram", "bounds"])
 def test_no_command_trains_on_a_doubtful_guess(run, command):
     answer = run(command, TABLES / "class-is-input.csv")
-    assert (answer.status, answer.out, "'renewed' or 'class'. --label" in answer.err) == (2, "", True)
+    assert (
+        answer.status,
+        answer.out,
+        "'renewed' or 'class', and 'tier' gives 'class' away. --label" in answer.err,
+    ) == (2, "", True)

@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
+import svmviz
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks import ONE_CLASS, TWO_CLASSES
 from svmviz.scene.reading import read, read_text
 from svmviz.scene.reading.choice import Choice
 from svmviz.scene.reading.first import first_model, with_machine
+from svmviz.scene.reading.importing import with_test_file
+from svmviz.scene.reading.new_rows import new_rows
 from svmviz.scene.reading.remedies import ChoiceError, UnclearLabel
+from svmviz.scene.scene import InputError
 from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from tests.scene.samples import TABLES, bunch_as_csv, text
 
@@ -57,6 +61,8 @@ DOUBTS = {
     "two sure names": ({"survived": FLAG, "p": A, "class": COLOUR, "q": B}, ["survived", "class"]),
     "classes amid measurements": ({"p": A, "s": KIND, "q": B, "r": C}, ["s", "r"]),
     "a price in the middle": ({"p": A, "price": SUM, "q": B, "r": C}, ["price", "r"]),
+    "a price before text that nothing predicts": ({"p": A, "q": B, "price": SUM, "r": FLAG}, ["price", "r"]),
+    "a class that nothing predicts": ({"class": COLOUR, "p": A, "q": B, "r": KIND}, ["class", "r"]),
     "a price first and a code last": ({"price": SUM, "p": A, "q": B, "r": CODE}, ["price", "r"]),
 }
 
@@ -87,6 +93,8 @@ def test_an_input_that_gives_the_label_away_is_pointed_out():
         first_model(table, Choice())
     assert "The input 'tier' gives 'class' away" in first_model(table, Choice(label="class")).notes[0]
     assert first_model(table, Choice(label="renewed")).notes == ()
+    assert "'score' gives 'label' away" in opened({"p": A, "score": B, "label": B > 0}).notes[-1]
+    assert opened({"p": A, "q": B + 9 * FLAG, "label": FLAG}).notes == ()
     assert "'cents' gives 's' away" in opened({"p": A, "cents": 100 * SUM, "s": SUM}).notes[-1]
 
 
@@ -96,6 +104,8 @@ def test_an_input_that_gives_the_label_away_is_pointed_out():
         (np.arange(N) % 40, 40),
         (np.arange(N) % 12 + 1, 12),
         (CODE * 10, 4),
+        (np.arange(N) % 30 * 7 + 100, 30),
+        (np.random.default_rng(1).poisson(3, N), None),
         (np.rint(10 + 3 * A).astype(int) - int(np.rint(10 + 3 * A).min()), None),
         (np.arange(N) * 7 % 90 + 18, None),
         (CODE / 2, None),
@@ -205,9 +215,10 @@ def test_a_task_without_labels_does_not_learn_from_the_file_s():
     assert opened({"p": A, "q": B, "s": C}, task=ONE_CLASS).scene.input_names == ["p", "q", "s"]
 
 
+@pytest.mark.parametrize("prefix", ["S", "10"])
 @pytest.mark.parametrize("heading", ["subject", "PatientID", "who"])
-def test_the_subject_is_guessed_and_is_no_input(heading):
-    table = read_text((TABLES / "repeats.csv").read_text().replace("subject", heading))
+def test_the_subject_is_guessed_and_is_no_input(heading, prefix):
+    table = read_text((TABLES / "repeats.csv").read_text().replace("subject", heading).replace("S", prefix))
     scene = first_model(table, Choice()).scene
     assert (scene.data.columns[scene.spec.groups], len(scene.input_names)) == (heading, 6)
     assert np.bincount(scene.sample.groups).tolist() == [3] * 60
@@ -217,7 +228,10 @@ def test_the_subject_is_guessed_and_is_no_input(heading):
 def test_ordinary_text_is_no_subject_unless_it_is_named_as_one():
     columns = {"student": np.where(FLAG, "Yes", "No"), "town": [f"t{at % 30}" for at in range(N)], "p": A, "q": B}
     assert opened(columns | {"label": KIND}).scene.sample.groups is None
-    assert opened(columns | {"label": KIND}, groups="town").scene.sample.groups.max() == 29
+    scene = opened(columns | {"label": KIND}, groups="town").scene
+    assert (scene.sample.groups.max(), len(scene.input_names)) == (29, 4)
+    aged = {"age": 20 + np.arange(N) // 4, "p": np.arange(N) + A, "q": np.arange(N) + B, "label": np.arange(N) > 99}
+    assert opened(aged).scene.sample.groups is None
 
 
 def test_the_points_lie_on_their_class_s_colour():
@@ -237,3 +251,28 @@ def test_the_points_lie_on_their_class_s_colour():
 def test_spellings_of_one_word_are_one_value(cells, levels):
     scene = opened({"p": A[:40], "q": cells * 10, "label": KIND[:40]}).scene
     assert (scene.data.levels[1], scene.inputs[:, 1:].sum()) == (levels, 40)
+
+
+def test_spellings_of_one_class_are_one_class():
+    assert opened({"p": A[:6], "q": B[:6], "label": ["Yes", "yes", "yes", "No", "no", "no"]}).scene.class_counts == {
+        "no": 3,
+        "yes": 3,
+    }
+
+
+def test_a_unit_is_dropped_and_a_dash_is_a_gap_in_new_rows_too():
+    cells = ["-", *(f"{value} kg" for value in A[1:])]
+    scene = opened({"p": cells, "q": B, "label": KIND}).scene
+    assert scene.inputs[:, 0].tolist() == [np.median(A[1:]), *A[1:]]
+    rows = new_rows(scene, read_text("p,q\n-,1\n2 kg,1\n"))
+    assert (rows.unusable, rows.values[1].tolist()) == ({}, [2, 1])
+
+
+def test_a_test_file_without_the_label_is_told_so():
+    with pytest.raises(InputError, match="lacks the label's column 'outcome'"):
+        with_test_file(opened({"p": A, "q": FLAG, "outcome": KIND}), read_text("p,q\n1,0\n2,1\n"))
+
+
+def test_python_keeps_copies_on_one_side_of_a_fold():
+    X, y = np.tile(np.column_stack([A, B, C])[:60], (3, 1)), np.tile(FLAG[:60], 3)
+    assert svmviz.fit(X, y, svmviz.Gaussian(0.2), svmviz.SVM(100)).cv_scores["accuracy"] < 0.7

@@ -63,7 +63,7 @@ def test_a_rare_class_leads_with_balanced_accuracy_and_each_recall(app):
     balanced, (bad, ok) = balanced_accuracy_score(scene.signs, said), recall_score(scene.signs, said, average=None)
     assert parts(app.open(scene))[:2] == [
         f"Cross-validated: balanced accuracy {balanced:.1%} (baseline 50.0%)",
-        f"recall: bad {bad:.1%}, ok {ok:.1%}",
+        f"recall: {bad:.1%} of bad, {ok:.1%} of ok",
     ]
     app.window.workspace.show_panels(["scores"])
     app.settle()

@@ -13,11 +13,20 @@ from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import QUERY
 from svmviz.scene.reading.dates import is_date
 from svmviz.scene.reading.labels import class_name
-from svmviz.scene.reading.names import CLASS_NAME, INDEX_NAME, MEASURE_NAME, NUMBER_NAME, SUBJECT_NAME, is_named
+from svmviz.scene.reading.names import (
+    CLASS_HINT,
+    CLASS_NAME,
+    INDEX_NAME,
+    MEASURE_NAME,
+    NUMBER_NAME,
+    SUBJECT_NAME,
+    is_named,
+)
 from svmviz.scene.reading.table import Column, Table, is_missing
 
 IDENTIFIER = "identifier"
-FEW_CODES = 10  # more different numbers than this must show that they are codes
+MOST_GRADES = 7  # more different numbers than this must show that they are codes
+FEW_CODES = 10
 FEWEST_SUBJECTS = 5
 
 Levels = tuple[str, ...]  # the values of a text column; empty for one of numbers
@@ -68,19 +77,20 @@ def class_count(column: Column) -> int | None:
         return count
     if not column.whole or (count > 3 and is_named(column, MEASURE_NAME)):
         return None
-    return count if count <= FEW_CODES or is_named(column, CLASS_NAME) or _are_class_codes(column) else None
+    return count if count <= MOST_GRADES or is_named(column, CLASS_NAME) or _are_class_codes(column) else None
 
 
 def _are_class_codes(column: Column) -> bool:
-    """Codes are numbered in a row. So is a tally, but the rows then thin out smoothly on both sides of a peak."""
+    """Codes have about as many rows each, or are numbered in a row. So is a tally, but its rows thin out smoothly."""
     values, counts = np.unique(column.numbers[~np.isnan(column.numbers)], return_counts=True)
-    if values[0] not in (-1, 0, 1) or np.ptp(values) >= 1.5 * len(values):
-        return False
+    in_a_row = values[0] in (-1, 0, 1) and np.ptp(values) < 1.5 * len(values)
+    is_few = len(values) <= MAX_CLASSES
     if 3 * counts.min() >= counts.max():
-        return bool(counts.min() > 2 or len(values) <= MAX_CLASSES)
+        return bool(len(values) <= FEW_CODES or counts.min() > 3 or (in_a_row and (counts.min() > 2 or is_few)))
     roots = np.sqrt(counts)
-    is_smooth = np.mean(np.diff(roots) ** 2) < 0.8 * roots.var()
-    return not is_smooth and len(values) <= MAX_CLASSES and counts.mean() >= FEW_CODES
+    if np.mean(np.diff(roots) ** 2) < 0.8 * roots.var() and not is_named(column, CLASS_HINT):
+        return False
+    return bool(len(values) <= FEW_CODES or (in_a_row and is_few and counts.mean() >= FEW_CODES))
 
 
 def is_continuous(column: Column) -> bool:

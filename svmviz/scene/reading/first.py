@@ -31,6 +31,8 @@ def first_model(source: Table | Scene, choice: Choice, title: str = "") -> Impor
         scene = scene.but(scaling=choice.scaling or _scaling(scene))
         if not choice.features and opens_along_components(scene):
             scene = scene.but(along="components")
+        elif not scene.has(Capability.TARGET) and len(scene.numeric_inputs) < min(2, len(scene.input_columns)):
+            scene = scene.but(mode="slice" if choice.features else "margin")
     return replace(result, scene=_in_target_units(scene) if scene.has(Capability.TARGET) else scene)
 
 

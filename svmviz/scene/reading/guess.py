@@ -12,6 +12,7 @@ from svmviz.learning.preparation import FEW_VALUES, Preparation
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import MOST_EXERCISE_ROWS, QUERY
 from svmviz.scene.reading.columns import (
+    FEW_CODES,
     FEWEST_SUBJECTS,
     IDENTIFIER,
     class_count,
@@ -64,7 +65,7 @@ def label_candidates(table: Table, taken: Collection[int] = ()) -> list[int]:
     possible = [at for at in free if not columns[at].aside and (at in inputs or class_count(columns[at]))]
     varied = [at for at in possible if value_count(columns[at]) > 1 and unusable.get(at) != "dates"]
     if named := named_targets(table, possible) or named_targets(table, free):
-        return named if len(named) > 1 else _with_rivals(table, named[0], varied)
+        return named if len(named) > 1 else _with_rivals(table, named[0], varied, inputs)
     if len(possible) + len(taken) == 3 and possible and not any(class_count(columns[at]) for at in varied):
         varied = possible if value_count(columns[possible[-1]]) == 1 else varied  # points that are all of one class
     if len(varied) < 2:
@@ -72,19 +73,27 @@ def label_candidates(table: Table, taken: Collection[int] = ()) -> list[int]:
     if len(table.lines) <= MOST_EXERCISE_ROWS:
         return _in_exercise(table, varied)
     found = _Ends(table, varied, inputs).candidates()
-    return found if len(found) > 1 else _with_rivals(table, found[0], varied)
+    return found if len(found) > 1 else _with_rivals(table, found[0], varied, inputs)
 
 
-def _with_rivals(table: Table, label: int, others: Sequence[int]) -> list[int]:
-    """A class that another column repeats may be an input given twice, if there is something else to predict."""
-    columns = table.columns
-    if is_named(columns[label], TARGET_NAME) or not class_count(columns[label]):
+def _with_rivals(table: Table, label: int, varied: list[int], inputs: list[int]) -> list[int]:
+    """Its name or place is not enough if another column repeats it, or if only a likely rival can be predicted."""
+    columns, ends = table.columns, _Ends(table, varied, inputs)
+    if is_named(columns[label], TARGET_NAME) or label not in varied or len(table.lines) <= MOST_EXERCISE_ROWS:
         return [label]
-    twins = [at for at in giveaways(table, label, others) if value_count(columns[at]) == value_count(columns[label])]
-    rest = [at for at in others if at != label and at not in twins]
-    ends = [at for at in rest if at in (others[0], others[-1]) or is_named(columns[at], CLASS_HINT)]
-    rivals = [at for at in ends if class_count(columns[at]) and not is_named(columns[at], INPUT_NAME)]
-    return [*rivals, label] if twins else [label]
+    if twins := _twins(table, label, varied):
+        rivals = [at for at in ends.plausible if at in (varied[0], varied[-1], *ends.hinted) and at not in twins]
+        return sorted({*rivals, label})
+    rivals = [at for at in {*ends.hinted, *({varied[-1]} & {*ends.plausible})} if at != label][:SHORTEST_SERIES]
+    if rivals and ends.explained(label) < UNRELATED:
+        return sorted([label, *(at for at in rivals if ends.explained(at) > RELATED)])
+    return [label]
+
+
+def _twins(table: Table, label: int, others: Sequence[int]) -> list[int]:
+    """The columns that are these classes in other words."""
+    count = class_count(table.columns[label])
+    return giveaways(table, label, [label, *(at for at in others if value_count(table.columns[at]) == count)])
 
 
 def _in_exercise(table: Table, varied: list[int]) -> list[int]:
@@ -262,6 +271,16 @@ def _is_multiple(column: Column, target: Floats) -> bool:
     return bool(abs(np.corrcoef((pairs / np.abs(pairs).max(axis=0)).T)[0, 1]) > 1 - 1e-6)
 
 
+def _is_cut_from(column: Column, label: Floats) -> bool:
+    """True if one threshold parts two classes in the thick of the values. Classes that are merely apart leave room."""
+    values, classes = _pairs(column, label).T
+    first = classes == classes[:1]
+    if min(np.count_nonzero(first), np.count_nonzero(~first)) < FEW_VALUES:
+        return False
+    room = max(values[first].min() - values[~first].max(), values[~first].min() - values[first].max())
+    return bool(0 < room < 0.1 * values.std())
+
+
 def giveaways(table: Table, label: int, inputs: Sequence[int]) -> list[int]:
     """The inputs that are the label in other words."""
     wanted, others = table.columns[label], {at: table.columns[at] for at in inputs if at != label}
@@ -271,15 +290,17 @@ def giveaways(table: Table, label: int, inputs: Sequence[int]) -> list[int]:
     if is_continuous(wanted):
         return [at for at, column in others.items() if column.numeric and _is_multiple(column, codes)]
     most = min(len(table.lines) / 5, MAX_CLASSES)
-    return [
-        at
-        for at, column in others.items()
-        if value_count(wanted) <= value_count(column) <= most and _decides(column, codes)
-    ]
+
+    def gives_away(column: Column) -> bool:
+        if value_count(column) > most:
+            return column.numeric and value_count(wanted) == 2 and _is_cut_from(column, codes)
+        return value_count(column) >= value_count(wanted) and _decides(column, codes)
+
+    return [at for at, column in others.items() if gives_away(column)]
 
 
 def subject_column(table: Table, label: int | None, unusable: dict[int, str]) -> int | None:
-    """An identifier that repeats, or else text with many values, the rows of each of which are much alike."""
+    """An identifier that repeats, or else a column of many words or codes, whose rows are much alike for each."""
     columns = table.columns
     if queries := [at for at, kind in unusable.items() if kind == QUERY and value_count(columns[at]) > 1]:
         return queries[0]
@@ -298,19 +319,24 @@ def subject_column(table: Table, label: int | None, unusable: dict[int, str]) ->
     named = [at for at, kind in unusable.items() if kind == IDENTIFIER and repeats(at)]
     if named := [at for at in named if not re.fullmatch(r"(?i)column 1|unnamed.*|idx|index|row.*", columns[at].name)]:
         return max(named, key=lambda at: (names_subjects(columns[at]), value_count(columns[at])))
-    texts = [at for at, column in enumerate(columns) if not column.numeric and unusable.get(at) != "dates"]
-    texts = [at for at in texts if repeats(at) and value_count(columns[at]) >= FEW_VALUES]
+    coded = [at for at, column in enumerate(columns) if column.whole and value_count(column) >= FEW_CODES]
+    coded = [at for at in coded[:SAMPLED_COLUMNS] if unusable.get(at) != "dates" and repeats(at)]
     measured = measurements(table, [at for at in range(len(columns)) if at != label and at not in unusable])
-    if not texts or len(measured) < 2:
-        return None
-    values = _encoded(table, measured[:SAMPLED_COLUMNS], (), slice(None))
-    wanted = None if label is None else _encoded(table, [label], [label] * bool(classes), slice(None))
-    for at in texts:
-        groups = np.unique(_codes(columns[at]), return_inverse=True, equal_nan=False)[1]
-        one_label_each = wanted is not None and _spread_within(wanted, groups) < 1e-9
-        if _spread_within(values, groups) < (0.5 if one_label_each else 0.15):
-            return at
-    return None
+    return next((at for at in coded if _has_alike_rows(table, at, measured[:SAMPLED_COLUMNS], label)), None)
+
+
+def _has_alike_rows(table: Table, at: int, measured: list[int], label: int | None) -> bool:
+    column, others, rows = table.columns[at], [other for other in measured if other != at], slice(SAMPLED_ROWS)
+    if len(others) < 2:
+        return False
+    values, codes = _encoded(table, others, (), rows), _codes(column)[rows]
+    groups = np.unique(codes, return_inverse=True, equal_nan=False)[1]
+    one_label_each = label is not None and _decides(column, _codes(table.columns[label]))
+    many = value_count(column) >= FEW_VALUES
+    if column.numeric and np.mean((values.T @ _encoded(table, [at], (), rows) / len(codes)) ** 2) > RELATED:
+        return False  # it runs with the others, as an age would
+    limit = 0.5 if many and one_label_each else 0.15 if many or one_label_each else 0
+    return groups.max() < 0.9 * len(groups) and _spread_within(values, groups) < limit
 
 
 def _spread_within(values: Floats, groups: Ints) -> float:

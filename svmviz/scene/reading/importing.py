@@ -315,6 +315,8 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
         if not (found := label_candidates(table)):
             raise InputError("no column looks like classes, which take only a few different values")
         label = found[-1]
+        if table.named and known and names[label] in scene.data.columns:
+            raise InputError(f"it lacks the label's column {known!r}; it has {listed(names)}")
     data, unusable = scene.data, unusable_columns(table, label)
     candidates = measurements(table, [at for at in range(len(names)) if at != label and at not in unusable])
     wanted = [data.columns[column] for column in scene.needed_columns]

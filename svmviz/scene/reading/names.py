@@ -6,7 +6,8 @@ from svmviz.scene.reading.table import Column
 
 # Matched with the heading as it is written, since "valid" is no id.
 INDEX_NAME = re.compile(
-    r"(?i:#|no\.?|nr\.?|idx|index|obs|row( ?(names?|number|id))?|unnamed: \d+|(.*[ _.-])?(id|uuid))|.*[a-z]I[dD]"
+    r"(?i:#|no\.?|nr\.?|idx|index|obs|[psu]id|ptid|row( ?(names?|number|id))?|unnamed: \d+)"
+    r"|(?i:(.*[ _.-])?(id|uuid))|.*[a-z]I[dD]"
     r"|(?i:(id|record|serial|case|patient|sample([ _.-]?code)?)[ _.-]?(no\.?|nr\.?|number))"
 )
 NUMBER_NAME = re.compile(r".+ (no|nr|number|code|key)|phone|zip|ticket|account|serial")

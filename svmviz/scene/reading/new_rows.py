@@ -16,7 +16,7 @@ from svmviz.scene.reading.dates import with_days
 from svmviz.scene.reading.importing import as_table
 from svmviz.scene.reading.matrix import under_known_header
 from svmviz.scene.reading.notes import sheet_note
-from svmviz.scene.reading.table import Column, Table, is_missing
+from svmviz.scene.reading.table import Column, Table, is_missing_number
 from svmviz.scene.scene import InputError, Scene
 
 Places = dict[int, int]  # a column of the scene → its position in the table
@@ -88,7 +88,7 @@ def _matched(scene: Scene, table: Table) -> NewRows:
         if levels:
             texts[position] = column
         for row in np.flatnonzero(np.isnan(values[:, position])).tolist():
-            if not levels and not is_missing(column.cells[row]):
+            if not levels and not is_missing_number(column.cells[row]):
                 unusable[table.lines[row]] = f"{column.cells[row][:20]!r} in {column.name} is no usable number"
             elif not fills_gaps(scene):
                 unusable[table.lines[row]] = f"no {column.name}"

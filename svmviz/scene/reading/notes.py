@@ -10,7 +10,7 @@ from svmviz.learning.plurals import counted
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.reading.choice import Choice, listed
 from svmviz.scene.reading.columns import is_continuous
-from svmviz.scene.reading.guess import giveaways
+from svmviz.scene.reading.guess import giveaways, named_targets
 from svmviz.scene.reading.remedies import Remedy
 from svmviz.scene.reading.roles import Roles
 from svmviz.scene.reading.table import Table
@@ -25,7 +25,10 @@ def column_notes(roles: Roles, choice: Choice, naming: str, passed_over: Mapping
     notes = []
     if roles.predicted is not None and choice.label is None:
         name = roles.table.columns[roles.predicted].name
-        notes.append(label_note(name) if roles.target is None else f"The target is {name!r}.")
+        if roles.target is not None:
+            notes.append(f"The target is {name!r}.")
+        elif not named_targets(roles.table, [roles.predicted]):
+            notes.append(label_note(name))
     if choice.takes_all and naming:
         notes.append(f"The rows are named by {naming[:40]!r}.")
     if choice.takes_all and passed_over:
@@ -74,7 +77,11 @@ def suggestions(roles: Roles, choice: Choice, scene: Scene) -> dict[str, Remedy]
         found[f"Rows with the same {name!r} stay on one side of every split and fold."] = Remedy.GROUPS
     if (gaps := np.isnan(scene.values[:, scene.input_columns])).any():
         where = f"{counted(int(gaps.sum()), 'gap')} in {counted(int(gaps.any(axis=1).sum()), 'row')}"
-        found[f"Filled {where}: a number with its column's median, and text with a value of its own."] = Remedy.GAPS
+        is_text = {column in scene.data.levels for column in np.array(scene.input_columns)[gaps.any(axis=0)].tolist()}
+        ways = ["numbers with their column's median"] * (False in is_text) + ["text with “(missing)”"] * (
+            True in is_text
+        )
+        found[f"Filled {where}: {', and '.join(ways)}."] = Remedy.GAPS
     return found
 
 

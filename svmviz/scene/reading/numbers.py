@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import checkpoint
-from svmviz.scene.reading.table import Column, is_missing
+from svmviz.scene.reading.table import Column, is_missing, is_missing_number
 
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{2})*,\d{3}|[ ']\d{3})+(?:\.\d*)?", re.ASCII)
 _SIGN_AND_UNIT = re.compile(r"([+-]?)(?:[$€£¥] ?)?(.*?)(?: ?[%$€£¥])?", re.DOTALL)
+_WITH_UNIT = re.compile(r"[+−-]?[\d.,]{1,30} ?(°?[^\W\d_]{1,4}(/[^\W\d_]{1,4})?)")
 _TYPOGRAPHY = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _LONGEST = 400
@@ -42,6 +43,17 @@ def is_number(cell: str) -> bool:
     return not all(map(math.isnan, readings(cell)))
 
 
+def _common_unit(cells: Iterable[str]) -> str:
+    """The kg of a column in which every cell is like 70.3 kg."""
+    units = set()
+    for cell in cells:
+        if not is_missing_number(cell):
+            if not (found := _WITH_UNIT.fullmatch(cell)):
+                return ""
+            units.add(found[1])
+    return units.pop() if len(units) == 1 else ""
+
+
 @dataclass(frozen=True, eq=False)
 class _Evidence:
     both: np.ndarray  # shape (rows, 2)
@@ -51,6 +63,8 @@ class _Evidence:
     def of(cells: Sequence[str]) -> "_Evidence":
         checkpoint()
         known = {cell: readings(cell) for cell in set(cells)}
+        if unit := _common_unit(known):
+            known = {cell: readings(cell.removesuffix(unit).rstrip()) for cell in known}
         both = np.array([known[cell] for cell in cells]).reshape(-1, 2)
         failed = np.isnan(both)
         proofs = failed[:, ::-1] & ~failed

@@ -19,7 +19,7 @@ from svmviz.scene.reading.columns import (
     value_count,
 )
 from svmviz.scene.reading.dates import with_days
-from svmviz.scene.reading.guess import is_measured, label_candidates, named_targets, subject_column
+from svmviz.scene.reading.guess import giveaways, is_measured, label_candidates, named_targets, subject_column
 from svmviz.scene.reading.labels import class_name
 from svmviz.scene.reading.remedies import ChoiceError, Remedy, UnclearLabel
 from svmviz.scene.reading.table import Column, Table, distinct_names
@@ -90,6 +90,8 @@ def roles_of(table: Table, choice: Choice) -> Roles:
         table, unusable = _with_series_input(table, predicted, (*axes, *named), unusable)
     if (subject := subject_column(table, predicted, unusable)) is not None:
         unusable[subject] = table.columns[subject].aside or IDENTIFIER
+    if groups is not None:
+        unusable.setdefault(groups, "groups")
     roles = Roles(table, task, predicted, (), axes, unusable, subject if choice.groups is None else groups)
     return _with_inputs(roles, choice, named)
 
@@ -116,7 +118,9 @@ def _predicted(table: Table, choice: Choice, axes: tuple[int, ...], taken: tuple
     if not found:
         raise ChoiceError("no column looks like classes, which take only a few values, or like a target", Remedy.LABEL)
     if len(found) > 1:
-        raise UnclearLabel([columns[at].name for at in found])
+        others = sorted(set(range(len(columns))) - unusable_columns(table).keys())
+        twins = [(columns[twin].name, columns[at].name) for at in found for twin in giveaways(table, at, others)]
+        raise UnclearLabel([columns[at].name for at in found], twins[:1])
     return found[0]
 
 

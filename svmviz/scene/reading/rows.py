@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from svmviz.learning.arrays import Ints
+from svmviz.learning.preparation import UNSEEN
 from svmviz.scene.reading.choice import listed
-from svmviz.scene.reading.columns import Levels, values_of
+from svmviz.scene.reading.columns import Levels, levels_of, values_of
 from svmviz.scene.reading.labels import class_name
 from svmviz.scene.reading.table import Column, Table, is_missing
 from svmviz.scene.scene import InputError
@@ -25,8 +26,12 @@ def complete_rows(
     """Each row's class ("" for none), the rows that have all they need, and why each other line is skipped."""
     skipped = dict(table.skipped)
     cells = list(table.columns[label].cells)
-    known = classes or table.columns[label].counts  # which decides whether NA is a class
-    name_of = {cell: "" if is_missing(cell) and cell not in known else class_name(cell) for cell in set(cells)}
+    known = tuple(classes) or levels_of(table.columns[label]) or ("",)  # which decides if NA is a class, and Yes is yes
+    distinct = Column("", list(set(cells)), np.zeros(0), numeric=False)
+    name_of = {
+        cell: "" if np.isnan(code) else class_name(cell if code == UNSEEN else known[int(code)])
+        for cell, code in zip(distinct.cells, values_of(distinct, known).tolist(), strict=True)
+    }
     names = [name_of[cell] for cell in cells]
     complete = np.array([bool(name) for name in names], dtype=bool)
     skipped |= {table.lines[row]: f"no {table.columns[label].name}" for row in np.flatnonzero(~complete).tolist()}

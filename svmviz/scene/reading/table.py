@@ -24,6 +24,11 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
 
+def is_missing_number(cell: str) -> bool:
+    """Among words, a dash may be a class."""
+    return is_missing(cell.strip("-–—"))
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -55,7 +60,7 @@ class Column:
     def unusable_rows(self) -> list[int]:
         """Those that hold something which is no usable number, and no gap either."""
         rows = np.flatnonzero(~(np.abs(self.numbers) <= MAX_COORDINATE)).tolist()
-        return [row for row in rows if not is_missing(self.cells[row])]
+        return [row for row in rows if not is_missing_number(self.cells[row])]
 
     @cached_property
     def heading(self) -> str:
