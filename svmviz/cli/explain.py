@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
 from svmviz.cli.qt import loading_qt
+from svmviz.cli.saving import check_output
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.documents import DOCUMENT_FORMATS, TEXT_WRITERS
 from svmviz.report.documents.model import Document
@@ -22,6 +23,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    check_output(options)
     if options.output and options.output.suffix.lower() not in DOCUMENT_FORMATS:
         raise InputError(f"{options.output} must end in one of {', '.join(DOCUMENT_FORMATS)}")
     scene = scene_from(options)

@@ -14,6 +14,7 @@ from svmviz.cli import series
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
 from svmviz.cli.page import add_page_arguments, page_from
 from svmviz.cli.qt import loading_qt, run_task
+from svmviz.cli.saving import check_output
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.captions import varied_text
 from svmviz.scene.plane import MODES
@@ -79,6 +80,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    check_output(options)
     animated = bool(options.sweep or options.run is not None or options.turn)
     of_two_settings = options.grid is not None and len(options.grid) != 1
     page = page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)

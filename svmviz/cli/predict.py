@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
+from svmviz.cli.saving import check_output
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.predictions import prediction_notes
 from svmviz.scene.prediction import answers_for
@@ -25,6 +26,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    check_output(options)
     output = options.output
     if output and output.suffix.lower() != ".csv":
         raise InputError("--output needs a name that ends in .csv")
@@ -35,8 +37,6 @@ def run(options: argparse.Namespace) -> int:
             f"Save one from the window, or with svmviz fit FILE --save OUT{SCENE_SUFFIX}"
         )
     table = table_to_predict(read(options.rows, options.sheet))
-    if output and output.exists() and output.samefile(options.rows):
-        raise InputError(f"{output} is the file of rows: give the output another name")
     with naming(options.rows):
         rows = new_rows(scene.but(gaps=options.gaps or scene.spec.gaps), table)
     use_one_blas_thread()
