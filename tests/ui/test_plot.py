@@ -182,7 +182,7 @@ def test_free_bound_and_misclassified_points_get_their_own_marks(app):
     assert set(model.roles) == set(Role)
     assert model.wrong.any()
     for place, role, wrong in zip(app.scene.points, model.roles, model.wrong, strict=True):
-        colours = app.colours_near(place, 15)
+        colours = app.colours_near(place, 10)  # takes in the ring, but not the number beside it
         assert (look.alarm in colours) == wrong
         assert (look.ink in colours) == (role == Role.FREE)
 
