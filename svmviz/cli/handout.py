@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
 from svmviz.cli.qt import loading_qt, run_task
+from svmviz.cli.saving import check_output
 from svmviz.scene.lesson import Lesson
 from svmviz.scene.lesson_file import SHIPPED, shipped_lesson
 from svmviz.scene.reading import read_any
@@ -23,6 +24,7 @@ def run(options: argparse.Namespace) -> int:
     from svmviz.report.handouts import HANDOUT_FORMATS  # these would delay every other command
     from svmviz.report.handouts.variants import MAX_VARIANTS
 
+    check_output(options)
     count, output = options.variants, options.output
     names_a_file = output.suffix.lower() in HANDOUT_FORMATS
     if count is None and not names_a_file:

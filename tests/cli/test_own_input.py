@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from svmviz.scene.reading import read
+from tests.scene.test_lessons import VERSION_1
 
 ROWS = "a,b,class\n" + "".join(f"{at},{'' if at == 3 else at % 5},{'pq'[at > 9]}\n" for at in range(20))
 
@@ -78,6 +79,7 @@ def test_other_settings_are_saved_over_the_input_with_every_cell(run, flags):
         ("rows.csv", "in.gif", ("plot", "in.gif", "--sweep", "C", 1, 2)),
         ("rows.csv", "in.tex", ("explain", "in.tex")),
         ("rows.csv", "in.tex", ("explain", "--train-on", "a", "b", "in.tex")),
+        (VERSION_1, "in.html", ("handout", "in.html")),
     ],
 )
 def test_no_output_replaces_an_input(run, source, name, words):

@@ -217,7 +217,8 @@ def _marks(element, inherited):
     elif tag == "polyline":
         kind, points, fields["fill"] = "line", _numbers(style["points"]), None
     elif tag == "polygon":
-        kind, points = "shape", _numbers(style["points"])
+        points = _numbers(style["points"]).reshape(-1, 2)
+        kind = "triangle" if len(points) == 3 else "shape"  # as with Qt 6.8, which writes a polygon as a path
     else:
         points = _numbers(style["d"])
         kind = _kind(re.sub("[^MLC]", "", style["d"]), points.reshape(-1, 2))

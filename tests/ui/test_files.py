@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
@@ -65,6 +65,7 @@ def test_a_table_is_previewed_changed_imported_scaled_and_undone(app, pick, tmp_
     assert app.model.alpha == pytest.approx([1 / 8] * 4)
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Qt 6.8 takes only the QPoint that later ones deprecate
 def test_paste_and_drop_use_the_same_reader(app, tmp_path):
     app.open()
     QApplication.clipboard().setText("a\tb\tkind\r\n0\t0\tno\r\n2,5\t0\tyes\r\n")
@@ -76,7 +77,7 @@ def test_paste_and_drop_use_the_same_reader(app, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "people.csv")])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(600, 400), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        event = kind(QPoint(600, 400), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
         QApplication.sendEvent(app.window.windowHandle(), event)
     app.settle()
     accept_import(app)

@@ -3,10 +3,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QMenu, QPushButton, QWidget
 
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.quantities import MISSING, QUANTITIES
@@ -162,6 +162,7 @@ def test_quitting_offers_to_keep_edited_scenes_in_a_copy(app, bar, pick, answer,
     assert ([len(step.scene.rows) for step in read_any(copy).steps], len(asked)) == ([3, 4], 1)
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Qt 6.8 takes only the QPoint that later ones deprecate
 def test_a_dropped_lesson_opens_and_a_damaged_one_changes_nothing(app, tmp_path):
     app.open()
     (tmp_path / "cut.svmlesson").write_bytes(VERSION_1.read_bytes()[:200])
@@ -169,7 +170,7 @@ def test_a_dropped_lesson_opens_and_a_damaged_one_changes_nothing(app, tmp_path)
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(600, 400), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            event = kind(QPoint(600, 400), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
             QApplication.sendEvent(app.window.windowHandle(), event)
         app.settle()
         assert app.window.lesson_bar.place.text() == "1 of 2"
@@ -236,7 +237,8 @@ def names_on_show(widget):
 def menu_paths(menu, lead=""):
     for action in menu.actions():
         path = lead + re.sub(r"&|…", "", action.text())
-        yield from menu_paths(action.menu(), f"{path} ▸ ") if action.menu() else [path]
+        inner = QMenu.menuInAction(action)  # after action.menu(), PySide 6.8 takes the menu for deleted
+        yield from menu_paths(inner, f"{path} ▸ ") if inner else [path]
 
 
 def missing_controls(window, words):

@@ -143,7 +143,7 @@ def test_four_points_have_numbers_and_an_arrow_that_can_be_read(rect):
     assert_apart(axes.inside.all("text"), pixels, 12)
     nearest = [np.linalg.norm(pixels - axes.inside.one(text=f"#{n}").centre, axis=1).argmin() for n in range(1, 5)]
     assert nearest == [0, 1, 2, 3]
-    tip = axes.inside.one("shape", fill=LOOK.ink).top
+    tip = axes.inside.one("triangle", fill=LOOK.ink).top
     assert axes.pixels((0, 0.5))[0, 1] - tip > 0.07 * min(axes.box.width, axes.box.height)
 
 

@@ -78,7 +78,8 @@ class Arrangement(QWidget):
         # The plot alone covers the rest, because a hidden panel would take its lines off the plot.
         self._cover, self._cover_layout = _stacked()
         self._cover.setAutoFillBackground(True)
-        layers = QStackedLayout(self, stackingMode=QStackedLayout.StackingMode.StackAll)
+        layers = QStackedLayout(self)
+        layers.setStackingMode(QStackedLayout.StackingMode.StackAll)  # PySide 6.8 ignores it as a keyword
         layers.addWidget(self._columns)
         layers.addWidget(self._cover)
         self._cover.hide()
