@@ -23,6 +23,11 @@ def homes(tmp_path_factory):
     return tmp_path_factory.mktemp("homes")
 
 
+@pytest.fixture(scope="session", autouse=sys.platform == "win32")
+def offscreen(qapp):
+    """On Windows a command that draws would start the native platform, and leave it to every later test."""
+
+
 @pytest.fixture(autouse=True)
 def private_folders(homes, monkeypatch):
     monkeypatch.setenv("SVMVIZ_HOME", tempfile.mkdtemp(dir=homes))

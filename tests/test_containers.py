@@ -10,7 +10,7 @@ from scipy import sparse
 import svmviz
 
 DAYS = 18262 + np.arange(20.0)  # from 2020-01-01
-DATES = np.datetime64("2020-01-01") + np.arange(20)
+DATES = np.datetime64("2020-01-01") + np.arange(20) * np.timedelta64(1, "D")
 HEIGHT = np.sin(np.arange(20) / 6)
 RANDOM = np.random.default_rng(0)
 X = RANDOM.integers(0, 4, (20, 3)).astype(float)

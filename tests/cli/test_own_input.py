@@ -1,6 +1,7 @@
 """No command writes less over a file that it reads, whatever name that file is given by."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from svmviz.scene.reading import read
 from tests.scene.test_lessons import VERSION_1
 
 ROWS = "a,b,class\n" + "".join(f"{at},{'' if at == 3 else at % 5},{'pq'[at > 9]}\n" for at in range(20))
+SYMLINKS = pytest.mark.skipif(sys.platform == "win32", reason="a symbolic link takes a privilege, and Wine makes none")
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +36,7 @@ def other_name(name, how):
     return Path(name).absolute() if how == "absolute" else f"missing/../{name}"
 
 
-@pytest.mark.parametrize("how", ["absolute", "roundabout", "symlink", "hard link"])
+@pytest.mark.parametrize("how", ["absolute", "roundabout", pytest.param("symlink", marks=SYMLINKS), "hard link"])
 def test_another_name_for_the_input_is_no_way_round(run, how):
     assert_refused(run, "fit", "s.svmviz", "--subsample", 10, "--save", other_name("s.svmviz", how))
     assert_refused(run, "predict", "s.svmviz", "rows.csv", "-o", other_name("rows.csv", how))
@@ -56,6 +58,7 @@ def test_save_refuses_to_drop_training_or_test_rows(run, command, words):
     assert_refused(run, command, *words, "--save", "s.svmviz")
 
 
+@SYMLINKS
 def test_save_refuses_a_scenes_name_that_leads_to_the_table(run):
     Path("link.svmviz").symlink_to("rows.csv")
     assert_refused(run, "fit", "rows.csv", "--save", "link.svmviz")
