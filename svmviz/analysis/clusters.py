@@ -3,7 +3,6 @@
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints, frozen
-from svmviz.learning.kernels import Precomputed
 from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
@@ -17,7 +16,7 @@ MOST_AT_ONCE = 4000
 
 def can_cluster(sample: Sample) -> bool:
     """Objects with no coordinates have no segment between them."""
-    return len(sample.targets) <= MAX_CLUSTERED and not isinstance(sample.kernel, Precomputed)
+    return len(sample.targets) <= MAX_CLUSTERED and sample.kernel.has_coordinates
 
 
 def clusters_of(model: Model) -> Ints | None:

@@ -6,7 +6,6 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Precomputed
 from svmviz.learning.machines.classifiers import NuSVM, SquaredLoss
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Role
@@ -29,7 +28,7 @@ def alpha_may_vary(model: Model) -> bool:
         repeated = len(np.unique(points, axis=0)) < len(points)
         return repeated or not model.sample.kernel.separates_everything
     if feature_map is None:
-        return isinstance(model.sample.kernel, Precomputed)  # its rank may be any
+        return not model.sample.kernel.has_coordinates  # its rank may be any
     on_margin = np.unique(points[np.abs(model.margins - 1) <= TOLERANCE], axis=0)
     if len(on_margin) < 3:
         return False

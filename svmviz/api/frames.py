@@ -11,7 +11,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.plurals import counted
 from svmviz.scene.reading.columns import values_of
-from svmviz.scene.reading.new_rows import fills_gaps, preparation_notes
+from svmviz.scene.reading.new_rows import preparation_notes
 from svmviz.scene.reading.table import distinct_names
 from svmviz.scene.scene import Scene
 
@@ -39,7 +39,7 @@ def prepared(scene: Scene, X: Any, by_name: bool) -> tuple[Floats, list[str]]:
             values[:, at] = values_of(texts[at], data.levels[at])
         else:
             values[:, at] = column.numbers_as_in_a_file()
-        if not fills_gaps(scene) and (gaps := np.isnan(values[:, at])).any():
+        if not scene.fills_gaps and (gaps := np.isnan(values[:, at])).any():
             raise ValueError(f"X[{gaps.argmax()}] has a gap in the column {column.name}, and this fit fills none")
     return scene.new_inputs(values), preparation_notes(scene, values, texts, np.arange(len(values)), "X[{}]".format)
 

@@ -14,9 +14,8 @@ from svmviz.api.like import Estimator
 from svmviz.api.result import Fit
 from svmviz.learning.arrays import frozen
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Kernel, Linear, Precomputed
+from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.kernels.given_matrix import checked_matrix
-from svmviz.learning.kernels.precomputed import training_objects
 from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
@@ -71,7 +70,7 @@ def fit(
     if is_ranked_by_name and given.scene(spec).lacks_grades:
         raise ValueError("the labels in y do not tell their order: give numbers, or an ordered pandas Categorical")
     if given.is_plain and not is_ranked_by_name:
-        inputs = training_objects(given.points) if isinstance(spec.kernel, Precomputed) else given.points
+        inputs = spec.kernel.training_inputs(given.points)
         outcome = train(inputs, targets, spec.kernel, machine, spec.scaling, earlier)
     else:
         outcome = given.scene(spec).train(earlier)
@@ -162,7 +161,7 @@ def _asked(
 
 def _checked(given: Given, spec: ModelSpec) -> tuple[Given, ModelSpec]:
     """With a precomputed kernel, X must be its matrix."""
-    if not isinstance(spec.kernel, Precomputed):
+    if spec.kernel.has_coordinates:
         return given, spec
     if spec.scaling != "none":
         raise ValueError("a precomputed kernel's values are used as they are, so they cannot be scaled")

@@ -16,7 +16,6 @@ from svmviz.api.inputs import Given, plain_points
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Precomputed
-from svmviz.learning.kernels.precomputed import new_objects
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import Model, Outcome
 from svmviz.report.words import counted
@@ -42,7 +41,7 @@ class Fit:
         from svmviz.scene.from_arrays import labels_of
 
         labels, classes = labels_of(scene)
-        return Fit(scene.as_given(scene.inputs), frozen(labels), classes, scene.spec, scene, outcome)
+        return Fit(scene.kernel.as_given(scene.inputs), frozen(labels), classes, scene.spec, scene, outcome)
 
     @cached_property
     def _scene(self) -> Scene:
@@ -65,7 +64,7 @@ class Fit:
 
     @property
     def kernel(self) -> Kernel:
-        return Precomputed() if isinstance(self._spec.kernel, Precomputed) else self._spec.kernel
+        return self._spec.kernel if self._spec.kernel.has_coordinates else Precomputed()
 
     @property
     def machine(self) -> Machine:
@@ -73,7 +72,7 @@ class Fit:
 
     @property
     def scale(self) -> str:
-        return "none" if isinstance(self.kernel, Precomputed) else self._spec.scaling
+        return self._spec.scaling if self.kernel.has_coordinates else "none"
 
     @property
     def trained_on(self) -> list[str]:
@@ -165,7 +164,7 @@ class Fit:
         points = None if hasattr(X, "columns") else plain_points(X, machine)
         if points is not None and (points.shape[1] == width or not len(points)):  # prepared already, as `self.X` is
             points = points.reshape(-1, width)
-            return new_objects(points) if isinstance(self.kernel, Precomputed) else points
+            return self.kernel.new_inputs(points)
         from svmviz.api.frames import goes_by_name, prepared
 
         source = self._source

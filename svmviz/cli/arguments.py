@@ -172,8 +172,8 @@ def imported_from(options: argparse.Namespace, required: bool = True) -> Importe
             result = with_test_file(result, test)
     scene = _sampled(result.scene, options)
     kernel = _kernel(scene.kernel, options)
-    if isinstance(kernel, Precomputed):
-        scene = scene if scene.precomputed else with_precomputed_kernel(scene)
+    if not kernel.has_coordinates:
+        scene = with_precomputed_kernel(scene) if scene.has_coordinates else scene
         kernel = scene.kernel  # it knows whether its matrix meets Mercer's condition
         if options.scale not in (None, "none"):
             warn("--scale is ignored: a precomputed kernel's values are used as they are")

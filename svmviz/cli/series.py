@@ -40,7 +40,7 @@ def grid_from(options: argparse.Namespace) -> tuple[list[Scene], list[str], int]
     of_kernels = _take_kernel_flags(options) if KERNEL in axes else {}
     scene = _scene_with(options, list(axes), "--grid")
     if not axes:
-        if not (scene.kernel.tunable() or options.kernel or options.formula or scene.precomputed):
+        if not (scene.kernel.tunable() or options.kernel or options.formula or not scene.has_coordinates):
             scene = scene.but(kernel=Gaussian())
         axes = dict.fromkeys(
             name for name in tuned_settings(scene.kernel, scene.machine) if _given(options, name) is None
@@ -79,11 +79,11 @@ def _scene_with(options: argparse.Namespace, names: Sequence[str], asking: str) 
     scene = scene_from(options)
     of_kernel = [name for name in names if name not in scene.machine.parameters() and name != KERNEL]
     if KERNEL in names and asking == "--grid":
-        if scene.precomputed or options.formula:
+        if not scene.has_coordinates or options.formula:
             raise InputError("--grid kernel compares the standard kernels, and this one is precomputed or a formula")
         if of_kernel:
             raise InputError(f"--grid kernel goes only with a setting of the machine, and {of_kernel[0]!r} is none")
-    elif not (options.kernel or options.formula or scene.precomputed):
+    elif not (options.kernel or options.formula or not scene.has_coordinates):
         kinds = (type(scene.kernel), *STANDARD.values())
         kind = next((kind for kind in kinds if set(of_kernel) <= parameters_of(kind).keys()), kinds[0])
         scene = scene.but(kernel=switched(scene.kernel, kind))

@@ -102,7 +102,7 @@ def _scene_to_tune(options: argparse.Namespace) -> Scene:
     scene = scene_from(options)
     of_kernels = (name for kind in KERNELS.values() for name in parameters_of(kind))
     chosen = options.kernel or options.formula or any(getattr(options, name) is not None for name in of_kernels)
-    if not chosen and not scene.precomputed:
+    if not chosen and scene.has_coordinates:
         scene = scene.but(kernel=Gaussian())
     if refusal := words.nothing_to_tune(scene):
         raise InputError(refusal)

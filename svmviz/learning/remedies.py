@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian, Precomputed
+from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.sample import Sample
 
@@ -14,7 +14,7 @@ RARE = 2  # a class is rare beside one that has this many times its points
 
 def _either(sample: Sample, first: list[str], last: list[str]) -> str:
     unscaled = not sample.scaler.shift.any() and (sample.scaler.unit == 1).all()
-    scalable = bool(unscaled) and not isinstance(sample.kernel, Precomputed)
+    scalable = bool(unscaled) and sample.kernel.has_coordinates
     options = [*first, *["scale the axes"] * scalable, *last] or ["try another kernel"]
     return _sentence(options)
 
@@ -34,7 +34,7 @@ def against_rounding(sample: Sample, machine: Machine | None = None) -> str:
 def against_one_class(sample: Sample, machine: Machine) -> str:
     setting = ["raise C"] if getattr(machine.base, "C", math.inf) < math.inf else []
     kernel = "lower σ" if isinstance(sample.kernel, Gaussian) else "try the Gaussian kernel"
-    others = [] if isinstance(sample.kernel, Precomputed) else [kernel]
+    others = [kernel] if sample.kernel.has_coordinates else []
     return _either(sample, [*_against_imbalance(sample, machine), *setting], others)
 
 

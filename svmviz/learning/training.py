@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import Floats
-from svmviz.learning.kernels import Kernel, Precomputed
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
 from svmviz.learning.model import Model, Outcome, Status
@@ -58,7 +58,7 @@ def train_on(sample: Sample, machine: Machine, start: Model | None = None, teste
 
 
 def _same_kind_of_inputs(one: Sample, other: Sample) -> bool:
-    return len({(each.points.shape[1], isinstance(each.kernel, Precomputed)) for each in (one, other)}) == 1
+    return len({(each.points.shape[1], not each.kernel.has_coordinates) for each in (one, other)}) == 1
 
 
 def _unless_useless(outcome: Outcome) -> Outcome:

@@ -143,7 +143,7 @@ def summary(result: Result, source: Imported, validated: Scored | str = "") -> s
     if len(sizes := list(scene.label_counts.values())) > LISTED_CLASSES:
         classes = f"{len(sizes)} classes of {spread(sizes, 6)}"
     named = scene.spec.train_on is not None
-    columns = "the matrix of the kernel's values" if scene.precomputed else listed(scene.input_names)
+    columns = listed(scene.input_names) if scene.has_coordinates else "the matrix of the kernel's values"
     facts = {
         "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
         "Trained on" if named else "Features": (columns if named else ", ".join(scene.axis_names))
@@ -222,7 +222,7 @@ def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
 
 
 def _cluster_sizes(scene: Scene, model: Model) -> str:
-    if scene.precomputed:
+    if not scene.has_coordinates:
         return "not found: objects with no coordinates have no segment between them."
     if (clusters := clusters_of(model)) is None:
         return f"not found for over {MAX_CLUSTERED:,} points. Use a random subsample."

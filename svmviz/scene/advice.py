@@ -52,7 +52,7 @@ def on_balance(scene: Scene) -> Advice | None:
 
 def _on_scale(scene: Scene) -> Advice | None:
     """If one unscaled input spans so much more than another that the kernel hardly sees that one."""
-    if scene.precomputed:
+    if not scene.has_coordinates:
         return None
     spans = np.ptp(scene.inputs, axis=0)
     wide, narrow = spans.argmax(), np.where(spans > 0, spans, np.inf).argmin()

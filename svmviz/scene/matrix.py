@@ -39,7 +39,7 @@ def _columns(scene: Scene) -> Columns | None:
 
 
 def could_be_matrix(scene: Scene) -> bool:
-    return scene.precomputed or _columns(scene) is not None
+    return not scene.has_coordinates or _columns(scene) is not None
 
 
 def with_precomputed_kernel(scene: Scene) -> Scene:

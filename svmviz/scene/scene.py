@@ -10,8 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.groups import Grouping
-from svmviz.learning.kernels import Kernel, Precomputed
-from svmviz.learning.kernels.precomputed import new_objects, training_objects
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides, Status
 from svmviz.learning.preparation import Preparation
@@ -119,13 +118,17 @@ class Scene:
         return self.spec.machine
 
     @property
-    def precomputed(self) -> bool:
-        """True if the columns that it trains on are the kernel's own values. `scene/matrix.py` makes it so."""
-        return isinstance(self.kernel, Precomputed)
+    def has_coordinates(self) -> bool:
+        """False if the columns that it trains on are the kernel's own values. `scene/matrix.py` makes it so."""
+        return self.kernel.has_coordinates
+
+    @property
+    def fills_gaps(self) -> bool:
+        return self.spec.gaps == "fill" and self.has_coordinates
 
     @property
     def scaling(self) -> str:
-        return "none" if self.precomputed else self.spec.scaling
+        return self.spec.scaling if self.has_coordinates else "none"
 
     @property
     def task(self) -> Task:
@@ -138,13 +141,13 @@ class Scene:
     def target_column(self) -> int | None:
         if not self.has(Capability.TARGET):
             return None
-        if self.precomputed:
+        if not self.has_coordinates:
             return None if self.spec.target in (self.spec.train_on or ()) else self.spec.target
         return self.plane.axes[1] if self.spec.target is None or self.spec.train_on is None else self.spec.target
 
     @cached_property
     def input_columns(self) -> Columns:
-        if self.precomputed:
+        if not self.has_coordinates:
             return self.whole.slice.inputs if self.whole else self._training_objects_columns
         chosen = self.plane.axes if self.spec.train_on is None else self.spec.train_on
         inputs = tuple(c for c in chosen if c is not None and c != self.target_column)
@@ -199,7 +202,7 @@ class Scene:
         if (theirs := self.compared) is None:
             return None
         # A precomputed kernel says what the table is, so both models have it or neither does.
-        kernel = self.kernel if self.precomputed or isinstance(theirs.kernel, Precomputed) else theirs.kernel
+        kernel = theirs.kernel if self.has_coordinates and theirs.kernel.has_coordinates else self.kernel
         components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
         other = self.comparing(not theirs.on_left).but(
             kernel=kernel, machine=theirs.machine, scaling=theirs.scaling, components=components
@@ -225,8 +228,7 @@ class Scene:
 
     @cached_property
     def _complete(self) -> Bools:
-        fills = self.spec.gaps == "fill" and not self.precomputed
-        required = self.needed_columns[len(self.input_columns) :] if fills else self.needed_columns
+        required = self.needed_columns[len(self.input_columns) :] if self.fills_gaps else self.needed_columns
         return np.asarray(~np.isnan(self.data.values[:, required]).any(axis=1))
 
     @cached_property
@@ -316,20 +318,15 @@ class Scene:
     def inputs(self) -> Floats:
         if self.whole:
             return frozen(np.asfortranarray(self.whole.inputs[self.whole.indices]))
-        return frozen(training_objects(self.preparation.inputs)) if self.precomputed else self.preparation.inputs
+        return self.kernel.training_inputs(self.preparation.inputs)
 
     def new_inputs(self, values: Floats) -> Floats:
         """Of rows that it does not train on."""
-        inputs = self.preparation.encoded(values[:, self.input_columns])
-        return new_objects(inputs) if self.precomputed else inputs
-
-    def as_given(self, inputs: Floats) -> Floats:
-        """With a number for each of `input_names`, and nothing else."""
-        return inputs[:, 1:] if self.precomputed else inputs
+        return self.kernel.new_inputs(self.preparation.encoded(values[:, self.input_columns]))
 
     @cached_property
     def scaler(self) -> Scaler:
-        return scaler_for(self.inputs, "none") if self.precomputed else self.preparation.scaler
+        return self.preparation.scaler if self.has_coordinates else scaler_for(self.inputs, "none")
 
     @cached_property
     def grouping(self) -> Grouping | None:
@@ -337,14 +334,14 @@ class Scene:
         if not self.spec.grouped:
             return None
         data = self.data
-        compared = () if self.precomputed else data.usable
+        compared = data.usable if self.has_coordinates else ()
         measured = tuple(column for column in compared if column not in data.levels)
         return Grouping(data.values, self.spec.groups, compared, measured, np.arange(len(data.labels)))
 
     @cached_property
     def sample(self) -> Sample:
         only_cvxopt = self.spec.solver == "cvxopt" and self.machine.suits_cvxopt
-        own = None if self.whole or self.precomputed else self.preparation
+        own = self.preparation if self.has_coordinates and not self.whole else None
         targets, grouping = self._targets_at(self.rows), self.grouping and self.grouping.only(self.rows)
         ratio = self.whole.size_ratio if self.whole else Fraction(1)
         return Sample(self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping, ratio)
@@ -379,7 +376,7 @@ class Scene:
 
     def same_columns(self, other: "Scene") -> bool:
         """True if a model of the one could be asked about the other's points."""
-        mine, theirs = ((one.input_columns, one.target_column, one.precomputed) for one in (self, other))
+        mine, theirs = ((one.input_columns, one.target_column, one.has_coordinates) for one in (self, other))
         if mine != theirs or not (self.data.levels or other.data.levels):
             return mine == theirs
         return self.preparation.indicators == other.preparation.indicators
@@ -392,7 +389,7 @@ class Scene:
     def _sampling(self) -> object:
         spec = self.spec
         rows = spec.gaps, spec.every_value, spec.grouped, spec.groups
-        return self.needed_columns, spec.positive, self.scaling, spec.multiclass, self.task, self.precomputed, rows
+        return self.needed_columns, spec.positive, self.scaling, spec.multiclass, self.task, self.has_coordinates, rows
 
     def same_problem(self, other: "Scene") -> bool:
         same_model = (self.kernel, self.machine, self.spec.solver) == (other.kernel, other.machine, other.spec.solver)
@@ -430,7 +427,7 @@ class Scene:
     @cached_property
     def has_slice(self) -> bool:
         """False if there is no column of numbers to draw the rows along, so that only the margin view is left."""
-        return not self.precomputed and any(column != self.target_column for column in self.data.numeric[:2])
+        return self.has_coordinates and any(column != self.target_column for column in self.data.numeric[:2])
 
     @cached_property
     def hides_inputs(self) -> bool:

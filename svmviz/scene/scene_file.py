@@ -187,7 +187,7 @@ def scene_from_json(document: Any) -> Scene:
         )
         if document["version"] < 3:
             scene = _as_prepared_before_version_3(scene)
-        if scene.precomputed:
+        if not scene.has_coordinates:
             scene = as_matrix(scene, scene.spec.train_on or (), mend=False)[0]
         return scene.but(components=_components(document, len(scene.numeric_inputs)))
     except (ValueError, OverflowError) as error:

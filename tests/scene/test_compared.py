@@ -29,5 +29,5 @@ def test_damage_to_the_second_model_is_named(damage):
 
 def test_a_precomputed_kernel_is_that_of_both_or_of_neither():
     scene = preset("sequences").comparing().but(machine=SVM(5))
-    assert (scene.other.precomputed, scene.other.machine) == (True, SVM(1))
+    assert (not scene.other.has_coordinates, scene.other.machine) == (True, SVM(1))
     assert scene.but(kernel=Linear()).other.kernel == Linear()

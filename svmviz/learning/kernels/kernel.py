@@ -25,6 +25,8 @@ class Kernel(Configurable, ABC):
     separates_everything: ClassVar[bool] = False
     # True if a fit on a K with a negative eigenvalue is never called optimal, even where its problem is convex.
     optimal_needs_mercer: ClassVar[bool] = False
+    # False if the table holds the kernel's own values, so that there is no space to scale, plot or add points in.
+    has_coordinates: ClassVar[bool] = True
 
     @property
     def always_mercer(self) -> bool:
@@ -38,6 +40,17 @@ class Kernel(Configurable, ABC):
     @abstractmethod
     def diagonal(self, points: Floats) -> Floats:
         """k(x, x) for each point."""
+
+    def training_inputs(self, rows: Floats) -> Floats:
+        """What it is called with, for the training rows."""
+        return rows
+
+    def new_inputs(self, rows: Floats) -> Floats:
+        return rows
+
+    def as_given(self, inputs: Floats) -> Floats:
+        """The rows that these inputs were made from."""
+        return inputs
 
     def largest_value(self, points: Floats) -> float:
         return largest(self.diagonal(points))

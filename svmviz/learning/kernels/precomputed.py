@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, largest
+from svmviz.learning.arrays import Floats, frozen, largest
 from svmviz.learning.kernels.kernel import Kernel
 
 
@@ -20,6 +20,19 @@ class Precomputed(Kernel):
     title = "Precomputed"
     always_mercer = False
     optimal_needs_mercer = True
+    has_coordinates = False
+
+    def training_inputs(self, rows: Floats) -> Floats:
+        """Objects with equal rows share a number, and so are seen to coincide."""
+        first: dict[bytes, int] = {}
+        numbers = [first.setdefault((row + 0.0).tobytes(), number) for number, row in enumerate(rows, 1)]
+        return frozen(np.asfortranarray(np.column_stack([np.array(numbers, dtype=float), rows])))
+
+    def new_inputs(self, rows: Floats) -> Floats:
+        return np.column_stack([np.zeros(len(rows)), rows])
+
+    def as_given(self, inputs: Floats) -> Floats:
+        return inputs[:, 1:]
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
         """NaN between two new objects."""
@@ -49,14 +62,3 @@ class MercerMatrix(Precomputed):
     """For a matrix that was found to have no negative eigenvalue. Then no subset of its objects has one."""
 
     always_mercer = True
-
-
-def training_objects(matrix: Floats) -> Floats:
-    """The inputs for a symmetric matrix. Objects with equal rows share a number, and so are seen to coincide."""
-    first: dict[bytes, int] = {}
-    numbers = [first.setdefault((row + 0.0).tobytes(), number) for number, row in enumerate(matrix, 1)]
-    return np.asfortranarray(np.column_stack([np.array(numbers, dtype=float), matrix]))
-
-
-def new_objects(rows: Floats) -> Floats:
-    return np.column_stack([np.zeros(len(rows)), rows])

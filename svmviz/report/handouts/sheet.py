@@ -107,7 +107,7 @@ def _caption(exhibit: Exhibit) -> str:
         parts += [f"Kernel: {settings_text(scene.kernel)}", settings_text(scene.machine)]
     if scene.scaling != "none":
         parts.append(f"scaling: {scene.scaling}")
-    if scene.hides_inputs and not scene.precomputed and "inputs" not in exhibit.withheld:
+    if scene.hides_inputs and scene.has_coordinates and "inputs" not in exhibit.withheld:
         sliced = exhibit.hidden or not scene.in_margin_view
         inputs = f"trained on {counted(len(scene.input_columns), 'column')}"
         parts.append(f"{inputs}, {held_text(scene.but(mode='slice'))}" if sliced else inputs)
@@ -117,7 +117,9 @@ def _caption(exhibit: Exhibit) -> str:
 
 
 def is_listed(scene: Scene) -> bool:
-    return 0 < len(scene.all_rows) <= MOST_LISTED and (scene.precomputed or len(scene.needed_columns) <= MOST_COLUMNS)
+    return 0 < len(scene.all_rows) <= MOST_LISTED and (
+        not scene.has_coordinates or len(scene.needed_columns) <= MOST_COLUMNS
+    )
 
 
 def _points(fit: Result, multipliers: bool) -> Table:

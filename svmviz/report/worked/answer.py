@@ -156,7 +156,7 @@ def decision_function(notation: Notation, solution: Solution) -> Iterator[Block]
 
 def _kernel_at(notation: Notation, point: int) -> str:
     place = notation.statement.points[point]
-    named = len(place) > 2 or notation.scene.precomputed or not notation.in_full
+    named = len(place) > 2 or not notation.scene.has_coordinates or not notation.in_full
     other = f"{X}_{{{notation.name(point)}}}" if named else f"({','.join(map(given, place))})"
     return kernel_formula(notation.scene.kernel, other)
 

@@ -35,7 +35,7 @@ def points(notation: Notation) -> Iterator[Block]:
         named = () if name in ("-1", "+1", "1") else (f" ({name})",)
         items.append((*line(f"{label} for {counted(int(members.sum()), 'point')}"), *named))
     axes, scaled = range(statement.points.shape[1]), scene.scaling != "none"
-    if scene.precomputed:
+    if not scene.has_coordinates:
         yield Bullets((*items, ("They have no coordinates: only the kernel's values are given",)))
         if notation.in_full:
             rows = ([notation.name(point), f"{scene.signs[point]:+.0f}"] for point in notation.everyone)
@@ -91,9 +91,9 @@ def _factor(feature: Feature) -> str:
 
 def kernel(notation: Notation) -> Iterator[Block]:
     chosen, statement = notation.scene.kernel, notation.statement
-    if not notation.scene.precomputed:
+    if notation.scene.has_coordinates:
         yield Formula(f"k({X}, {Z}) = {kernel_formula(chosen, Z)}")
-    if notation.scene.precomputed:
+    if not notation.scene.has_coordinates:
         yield say("The kernel is given as a matrix, so the working uses its values alone.")
     elif notation.linear:
         yield say(rf"The kernel is linear, so $\Phi({X}) = {X}$.")

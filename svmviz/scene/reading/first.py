@@ -27,7 +27,7 @@ def first_model(source: Table | Scene, choice: Choice, title: str = "") -> Impor
         return imported(source, choice)
     result = _as_matrix(source, choice, title) or imported(source, choice, title)
     scene = result.scene
-    if not scene.precomputed:
+    if scene.has_coordinates:
         scene = scene.but(scaling=choice.scaling or _scaling(scene))
         if not choice.features and opens_along_components(scene):
             scene = scene.but(along="components")
@@ -49,7 +49,7 @@ def _as_matrix(table: Table, choice: Choice, title: str) -> Imported | None:
 
 def opens_along_components(scene: Scene) -> bool:
     """Along two of its columns, the others would be held at values that few rows have."""
-    is_wide = len(scene.numeric_inputs) > 2 and not scene.precomputed
+    is_wide = len(scene.numeric_inputs) > 2 and scene.has_coordinates
     return is_wide and not scene.has(Capability.TARGET) and not scene.data.is_exercise
 
 

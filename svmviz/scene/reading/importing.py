@@ -92,7 +92,7 @@ def _from_scene(scene: Scene, choice: Choice) -> Scene:
     data = scene.data
     if choice.tags:
         raise InputError("a scene has its labels already, so no columns can be chosen as tags")
-    if scene.precomputed:
+    if not scene.has_coordinates:
         if choice.features or choice.train_on:
             raise InputError(NO_CHOICE_OF_COLUMNS)
         choice = Choice(label=choice.label, positive=choice.positive, groups=choice.groups)
@@ -296,7 +296,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     table, scene = source if isinstance(source, Table) else as_table(source, source.rows), training.scene
     if scene.tags and isinstance(source, Table):
         table = _with_tags_of(training, table)
-    if scene.precomputed:  # the held-out rows go back to training, so their columns are needed too
+    if not scene.has_coordinates:  # the held-out rows go back to training, so their columns are needed too
         scene = sampling.without_test_points(scene)
         table = under_known_header(table, scene)
     if table.sparse:
@@ -337,8 +337,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     for at in numeric:
         if table.columns[at].numeric or table.columns[at].counts:  # or else it is all gaps
             require_numbers(table.columns[at])
-    fills = scene.spec.gaps == "fill" and not scene.precomputed
-    required = [own for column, own in needed.items() if column == scene.target_column or not fills]
+    required = [own for column, own in needed.items() if column == scene.target_column or not scene.fills_gaps]
     labels, complete, skipped = complete_rows(table, required, label, data.classes)
 
     code = {class_name(name): index for index, name in enumerate(scene.data.classes)}
@@ -359,7 +358,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     codes = np.array([code[labels[row]] for row in complete], dtype=np.intp)
     scene = sampling.with_test_rows(scene.but(data=replace(data, levels=levels)), values[complete], codes, row_names)
     notes = *training.notes, *sheet_note(table, "the test file's"), *skip_note(skipped, "test row")
-    notes += *unusable_note(table, numeric if fills else ()), *notes_on_test_rows(scene, data)
+    notes += *unusable_note(table, numeric if scene.fills_gaps else ()), *notes_on_test_rows(scene, data)
     every_line = np.union1d(table.lines, list(table.skipped))
     numbers = np.searchsorted(every_line, np.asarray(table.lines)[complete]) + 1
     return replace(training, scene=scene, notes=notes, test_numbers=tuple(numbers.tolist()))

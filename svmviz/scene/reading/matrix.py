@@ -75,7 +75,7 @@ def with_matrix_header(table: Table) -> Table:
 
 def under_known_header(table: Table, scene: Scene) -> Table:
     """For further rows of a scene's matrix, whose first row may be a header of numbers."""
-    if not scene.precomputed or not _may_lack_header(table):
+    if scene.has_coordinates or not _may_lack_header(table):
         return table
     heads = {column.cells[0] for column in table.columns}
     return _first_row_as_header(table) if heads.issuperset(scene.input_names) else table

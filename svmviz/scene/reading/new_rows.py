@@ -39,14 +39,10 @@ class NewRows:
     def suit(self, scene: Scene) -> bool:
         """True if matching them with this scene would give the same."""
         before, now = (
-            (one.data.columns, one.data.levels, one.needed_columns, one.input_columns, fills_gaps(one))
+            (one.data.columns, one.data.levels, one.needed_columns, one.input_columns, one.fills_gaps)
             for one in (self.scene, scene)
         )
         return before == now
-
-
-def fills_gaps(scene: Scene) -> bool:
-    return scene.spec.gaps == "fill" and not scene.precomputed
 
 
 def table_to_predict(source: Table | Scene) -> Table:
@@ -90,7 +86,7 @@ def _matched(scene: Scene, table: Table) -> NewRows:
         for row in np.flatnonzero(np.isnan(values[:, position])).tolist():
             if not levels and not is_missing_number(column.cells[row]):
                 unusable[table.lines[row]] = f"{column.cells[row][:20]!r} in {column.name} is no usable number"
-            elif not fills_gaps(scene):
+            elif not scene.fills_gaps:
                 unusable[table.lines[row]] = f"no {column.name}"
     unusable |= {line: "it is blank" for line, cells in table.strays.items() if not cells}
     about_table = () if table.test else dated.notes  # a file's own test points play no part

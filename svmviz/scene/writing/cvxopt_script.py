@@ -49,7 +49,7 @@ def _gram(kernel: Kernel, points: str, others: str) -> str:
 
 def _point_lines(scene: Scene) -> list[str]:
     names, points = scene.input_names, scene.inputs
-    if scene.precomputed:  # a two-class problem has only some of the columns
+    if not scene.has_coordinates:  # a two-class problem has only some of the columns
         names, points = [names[index] for index in scene.indices], scene.kernel(points, points)
     lines = [
         f"features = {tuple(names)!a}",

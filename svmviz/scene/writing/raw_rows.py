@@ -37,7 +37,7 @@ _FILLING, _REFUSING = 'text = ""', 'raise ValueError("this model leaves out rows
 
 def needs_preparing(scene: Scene) -> bool:
     """False for a table of plain numbers, whose script can do without."""
-    if scene.precomputed:
+    if not scene.has_coordinates:
         return False
     cells = scene.data.values[scene.all_rows][:, scene.input_columns]
     return bool(scene.preparation.text or np.isnan(cells).any() or np.isnan(scene.preparation.cells).any())

@@ -90,7 +90,7 @@ def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floa
     if needs_preparing(scene):
         lines = [f"{prefix}rows = {rows_literal(scene, rows)}", f"X{suffix} = prepared({prefix}rows)"]
     else:
-        lines = [f"X{suffix} = {array_literal([repr(point) for point in scene.as_given(inputs).tolist()])}"]
+        lines = [f"X{suffix} = {array_literal([repr(point) for point in scene.kernel.as_given(inputs).tolist()])}"]
     if scene.has(Capability.TARGET):
         lines.append(f"y{suffix} = {array_literal([repr(target) for target in targets.tolist()])}")
     elif scene.tags:

@@ -29,7 +29,7 @@ def point_cells(result: Result) -> Cells:
     in_detail = data.is_table or len(scene.test_rows) or not scene.has(Capability.ALPHA)
     columns: list[tuple[str, Iterable[str | float]]] = [("#", scene.all_numbers.tolist()), *_names(scene, rows)]
     # A precomputed kernel's columns are the Gram matrix, which has a table of its own.
-    shown = scene.needed_columns[len(scene.input_columns) :] if scene.precomputed else scene.needed_columns
+    shown = scene.needed_columns[len(scene.input_columns) :] if not scene.has_coordinates else scene.needed_columns
     values = scene.slice.filled(data.values[rows])
     for column in dict.fromkeys([*shown, *scene.plotted_columns]):
         cells = [data.cell(column, value) for value in values[:, column].tolist()]
@@ -107,8 +107,8 @@ def as_libsvm(scene: Scene) -> str:
     if scene.query_column is not None:
         queries = np.nan_to_num(scene.values[:, scene.query_column] + 1).tolist()
         labels = [f"{label} qid:{query:.0f}" for label, query in zip(labels, queries, strict=True)]
-    points = scene.as_given(scene.inputs).tolist()
+    points = scene.kernel.as_given(scene.inputs).tolist()
     features = [" ".join(f"{at}:{value!r}" for at, value in enumerate(point, 1)) for point in points]
-    if scene.precomputed:  # LIBSVM's own form for such a kernel
+    if not scene.has_coordinates:  # LIBSVM's own form for such a kernel
         features = [f"0:{number} {pairs}" for number, pairs in enumerate(features, 1)]
     return "".join(f"{label} {pairs}\n" for label, pairs in zip(labels, features, strict=True))

@@ -31,7 +31,7 @@ def cluster_count(scene: Scene, result: Result | None) -> str:
     """For the legend; empty if no clusters are wanted. Its width is the same for any fit, so the plot stays put."""
     if not scene.has(Capability.CLUSTERS):
         return ""
-    if scene.precomputed:
+    if not scene.has_coordinates:
         return "no clusters without coordinates"
     if len(scene.rows) > MAX_CLUSTERED:
         return f"no clusters past {MAX_CLUSTERED:,} points"

@@ -22,7 +22,7 @@ NO_COORDINATES = "These objects have no coordinates, only a kernel matrix, so no
 
 def may_place(state: WindowState) -> bool:
     """False, with the reason on show, if a place on the plot stands for no input."""
-    if state.document.scene.precomputed:
+    if not state.document.scene.has_coordinates:
         state.messages.notify(NO_COORDINATES, topic="view")
     elif not state.document.scene.has_slice:
         state.messages.notify(NO_NUMBERS, topic="view")

@@ -243,7 +243,7 @@ class PlotFigure:
             _draw_inside(painter, look, banner, batches)
         painter.restore()
         if not len(self.scene.rows):
-            advice = NO_OBJECTS if self.scene.precomputed else HOW_TO_BEGIN
+            advice = HOW_TO_BEGIN if self.scene.has_coordinates else NO_OBJECTS
             draw_placeholder(painter, frame.rect, look, look.hint(advice), 17)
 
     def _batches(self, frame: Frame, look: Look, styles: PointStyles) -> list[Batch]:
@@ -363,7 +363,7 @@ class PlotFigure:
             return ""
         outcome = self.result.outcome
         if outcome.status == Status.HIDDEN:  # the result line says so, and leaves the plot clear for a guess
-            if self.scene.precomputed:
+            if not self.scene.has_coordinates:
                 return ONLY_THE_ANSWER
             return MADE_OF_THE_ANSWER if self.scene.in_margin_view else ""
         ordinary = outcome.finished and self.model and not self.model.flat

@@ -262,7 +262,7 @@ class ImportDialog(QDialog):
         self._imported = result = outcome if isinstance(outcome, Imported) else None
         self._import.setEnabled(result is not None)
         self._has_target = result.scene.has(Capability.TARGET) if result else choice.asks_for_target
-        matrix = result.scene.precomputed if result else bool(choice.matrix)
+        matrix = not result.scene.has_coordinates if result else bool(choice.matrix)
         task = None if choice.tags else REGRESSION if self._has_target else TWO_CLASSES
         self._task.show_options(TASKS | (TAGS if len(self._flags) > 1 and not matrix else {}), task)
         self._tags.show_columns(self._flags, [at for at, name in self._flags.items() if name in choice.tags], False)

@@ -130,7 +130,7 @@ class FeatureSpaceFigure:
 
     def _where(self, index: int) -> str:
         name, inputs = f"#{self.scene.numbers[index]}", self.scene.inputs[index]
-        spelled = len(inputs) <= LONGEST_VECTOR and not self.scene.precomputed
+        spelled = len(inputs) <= LONGEST_VECTOR and self.scene.has_coordinates
         return f"{name} is at {vector(inputs)}" if spelled else f"Point {name}"
 
     def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:

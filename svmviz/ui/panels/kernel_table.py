@@ -75,7 +75,7 @@ class KernelTablePanel(Panel):
             self.state.document.change(kernel=kernel)
 
     def further_objection(self, scene: Scene) -> str:
-        return "These objects have no coordinates to try another kernel on." if scene.precomputed else ""
+        return "" if scene.has_coordinates else "These objects have no coordinates to try another kernel on."
 
     def job(self, result: Result) -> Callable[[], Fits]:
         scene, shown = result.scene, self.result

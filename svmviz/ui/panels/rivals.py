@@ -75,7 +75,7 @@ def _overlay(kind: Kind, rival: Rival, scene: Scene) -> Overlay:
 
 def boundary_of(name: str, scene: Scene) -> Overlay | None:
     kind = next(kind for kind in KINDS if kind.name == name)
-    if kind.needs_coordinates and scene.precomputed:
+    if kind.needs_coordinates and not scene.has_coordinates:
         return None
     rival, _ = _train(scene, [kind], {})[kind]
     return _overlay(kind, rival, scene) if rival.models else None
@@ -111,7 +111,7 @@ class RivalsPanel(Panel):
         scene, shown = result.scene, self.result
         trainable = result.model is not None or result.outcome.status == Status.NOT_SEPARABLE
         for kind, check in self.checks.items():
-            check.setEnabled(not (kind.needs_coordinates and scene.precomputed))
+            check.setEnabled(not (kind.needs_coordinates and not scene.has_coordinates))
         kinds = [kind for kind, check in self.checks.items() if check.isChecked() and check.isEnabled() and trainable]
         known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.kernel == scene.kernel else {}
         return lambda: _train(scene, kinds, known)

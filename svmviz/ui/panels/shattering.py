@@ -179,7 +179,7 @@ class ShatteringPanel(Panel):
         super().redraw()
 
     def further_objection(self, scene: Scene) -> str:
-        in_a_plane = len(scene.input_names) == 2 and not scene.precomputed
+        in_a_plane = len(scene.input_names) == 2 and scene.has_coordinates
         return needs_mercer(scene) if in_a_plane else "This panel is for a model of two inputs."
 
     def figure(self, result: Result) -> Figure:

@@ -122,6 +122,6 @@ class TermsPanel(Panel):
             how = "Select" if scene.in_margin_view else "Choose Probe and click anywhere on the plot, or select"
             return Placeholder(f"{how} a point, to see f added up there.")
         inputs, name = asked
-        spelled = len(inputs) <= LONGEST_VECTOR and not scene.precomputed
+        spelled = len(inputs) <= LONGEST_VECTOR and scene.has_coordinates
         total_name = f"f{vector(inputs, 6)}" if spelled else f"f at {name}"
         return TermsFigure(scene, total_name, terms_at(result.model, inputs), self.state.selection.highlighted(scene))

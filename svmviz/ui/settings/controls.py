@@ -105,7 +105,7 @@ class Controls(QScrollArea):
         self._kernel_form.show_settings(scene.kernel)
         self._machine_form.refresh()
         self._scaling.show_options(SCALINGS, scene.scaling)
-        self._scaling_row.setVisible(not scene.precomputed)
+        self._scaling_row.setVisible(scene.has_coordinates)
         self._generator.refresh()
         self._table.refresh()
         self._note.setText(scene.note[:LONGEST_NOTE])

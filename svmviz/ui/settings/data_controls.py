@@ -88,7 +88,7 @@ class TableForm(QWidget):
         self.setVisible(len(data.columns) > 2 or named or scene.spec.train_on is not None or bool(gaps.any()))
         titles = _input_titles(scene)
         self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None, data.passed_over)
-        self._inputs.setVisible(len(titles) > 1 and not scene.precomputed)
+        self._inputs.setVisible(len(titles) > 1 and scene.has_coordinates)
         self._inputs.plotted.setVisible(scene.has_slice)
         in_use = *scene.plane.axes, *scene.needed_columns
         numbers = {at: data.columns[at] for at in data.numeric if at not in data.passed_over or at in in_use}
@@ -100,13 +100,13 @@ class TableForm(QWidget):
             self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.in_margin_view)
         if target is not None:
             self._target.show_options(numbers, target)
-        self._form.setRowVisible(self._target, target is not None and not scene.precomputed)
+        self._form.setRowVisible(self._target, target is not None and scene.has_coordinates)
         self._positive.show_options(dict(enumerate(map(class_name, data.classes))), scene.spec.positive)
         self._form.setRowVisible(self._positive, scene.has(Capability.TWO_SIDES) and (named or not scene.spec.positive))
         self._grades.setVisible(scene.has(Capability.GRADES) and named)
         self._show_groups(scene)
         self._gaps.show_options(GAPS, scene.spec.gaps)
-        self._gaps.setVisible(bool(gaps.any()) and not scene.precomputed)
+        self._gaps.setVisible(bool(gaps.any()) and scene.has_coordinates)
         filled, lacking = int(gaps[scene.all_rows].sum()), len(data.labels) - len(scene.all_rows)
         news = [f"{counted(filled, 'gap')} filled"] if filled else []
         news += [f"{counted(lacking, 'row')} left out: missing values"] if lacking else []
@@ -117,7 +117,7 @@ class TableForm(QWidget):
         data, spec = scene.data, scene.spec
         if (table := (scene.origin, data.columns, len(data.labels))) != self._searched:  # a drag must not pay for it
             self._searched, self._subjects = table, _subject_columns(data) if data.is_table else []
-        subjects = [at for at in self._subjects if at != scene.target_column and not scene.precomputed]
+        subjects = [at for at in self._subjects if at != scene.target_column and scene.has_coordinates]
         columns = {at: data.columns[at] for at in (*subjects, spec.groups) if at is not None}
         current = UNGROUPED if not spec.grouped else COPIES if spec.groups is None else spec.groups
         self._groups.show_options({UNGROUPED: "None", COPIES: "Copies only", **columns}, current)

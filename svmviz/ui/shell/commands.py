@@ -188,7 +188,7 @@ def _why_not_drawn(name: str, scene: Scene) -> str:
         return "This machine has no margins to measure slack from."
     if name == "slack" and not can_show_slack(scene):
         return "The way from a point to its margin leaves the slice. The margin view shows it."
-    if name == "normal" and scene.precomputed:
+    if name == "normal" and not scene.has_coordinates:
         return "w lies in feature space, of which a precomputed kernel gives only the dot products."
     if name == REFIT and scene.in_margin_view:
         return "The refitted boundary is drawn on a slice. Here a sentence says what becomes of the selected point."
