@@ -19,13 +19,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider, QWidget
 
 import svmviz
+from svmviz.figures.charts.style import Style
+from svmviz.figures.pages.gif import gif_of
+from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.look import Look
-from svmviz.ui.export.gif import gif_of
 from svmviz.ui.shell.application import application
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.knobs import restore
@@ -112,7 +112,7 @@ def settle(window: Window, quiet: float = 0.4) -> None:
 def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
     scene, layout, *knobs = SHOTS[name]
     window = Window(scene)
-    window.state.theme.set_look(Look(dark))
+    window.state.theme.set_look(Style(dark))
     window.workspace.show_layout(layout)
     window.resize(*size)
     window.show()
@@ -121,7 +121,7 @@ def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
             raise ValueError(f"the panel {panel} has no use for {unused}")
         window.panels[panel].start_afresh()
     if layout == "Why":
-        window.state.selection.set_probe(scene.points.mean(axis=0).round(1) + 0.8)
+        window.state.selection.set_probe(scene.projection.points.mean(axis=0).round(1) + 0.8)
     settle(window)
     window.grab().save(str(path))
     window.close()
@@ -141,7 +141,7 @@ def drag(window: Window, widget: QWidget, path: list[QPoint]) -> Iterator[QImage
         image = window.grab().toImage()
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Look().pen("white", 1.5))
+            painter.setPen(Style().pen("white", 1.5))
             painter.setBrush(Qt.GlobalColor.black)
             painter.drawPolygon([at + QPoint(*corner) for corner in POINTER])
         yield image
@@ -153,7 +153,7 @@ def film(path: Path) -> None:
     window.resize(1180, 720)
     window.show()
     settle(window)
-    start = MOONS.points[np.argmax(MOONS.points[:, 0])]
+    start = MOONS.projection.points[np.argmax(MOONS.projection.points[:, 0])]
     places = start + EASED[:, None] * (DROPPED_AT - start) + np.sin(np.pi * EASED)[:, None] * (0, 0.5)
     pixels = [QPointF(*pixel).toPoint() for pixel in window.canvas.frame.to_pixels(places)]
     frames = list(drag(window, window.canvas.viewport(), pixels))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import svmviz
-from svmviz.report.lessons.markup import blocks, plain
+from svmviz.course.markup import blocks, plain
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from svmviz.analysis.bounds import Generalisation, estimates_for
-from svmviz.analysis.risk import Curves
+from svmviz.analysis.risk import RiskCurves
 from svmviz.learning.arrays import Floats
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.progress import as_substep, checkpoint
@@ -33,7 +33,7 @@ def sizes_up_to(most: int) -> list[int]:
     return [*(size for size in SIZES if 1.2 * size < most), most]
 
 
-def learning_curve(draw: Draw, sizes: Sequence[int], machine: Machine, names: Sequence[str]) -> Curves:
+def learning_curve(draw: Draw, sizes: Sequence[int], machine: Machine, names: Sequence[str]) -> RiskCurves:
     """Means over the draws. A value that one draw lacks is left out, since the rest would be the easy ones."""
     table = np.full((len(names), len(sizes), DRAWS), math.nan)
     for position, size in enumerate(sizes):
@@ -46,4 +46,4 @@ def learning_curve(draw: Draw, sizes: Sequence[int], machine: Machine, names: Se
                     break
                 found = Generalisation(outcome.model, outcome.model.error_on(*test))
                 table[:, position, number] = [estimate.value for estimate in found.estimates(names).values()]
-    return Curves.of(SIZE, np.array(sizes, dtype=float), names, table.mean(axis=2))
+    return RiskCurves.of(SIZE, np.array(sizes, dtype=float), names, table.mean(axis=2))

@@ -12,7 +12,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Outcome, Role
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.solver.problem import Guess, Problem, Solution, Unbounded
+from svmviz.learning.solver.problem import Problem, Solution, Unbounded, WarmStart
 from svmviz.learning.training import train_on
 
 
@@ -150,7 +150,7 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
     lower, upper, coefficients = problem.lower.copy(), problem.upper.copy(), start.coefficients.copy()
     weight = coefficients[index]
     lower[index] = upper[index] = coefficients[index] = 0
-    guess = Guess(coefficients)
+    guess = WarmStart(coefficients)
     if start.weights is None:
         # Handing the weight to the one point that takes it most cheaply saves steps.
         row = gram.kernel(gram.points[index, None], gram.points)[0]
@@ -160,7 +160,7 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
         if cost[heir] < np.inf:
             coefficients[heir] += weight
             field += weight * gram.kernel(gram.points[heir, None], gram.points)[0]
-        guess = Guess(coefficients, field, start.noise + problem.noise(coefficients - start.coefficients))
+        guess = WarmStart(coefficients, field, start.noise + problem.noise(coefficients - start.coefficients))
         guess = replace(guess, held=start.held and start.held.after_moving(gram, np.arange(0)))
     without = replace(problem, lower=lower, upper=upper)
     try:

@@ -19,7 +19,7 @@ MESH_LINES, MESH_STEPS = 7, 41
 SECOND_MAP = np.array([(1, 0, -1), (0, 2**0.5, 0), (1, 0, 1)]) / 2**0.5
 
 
-class Axes(Enum):
+class LiftAxes(Enum):
     ALL_SQUARES = auto()  # x₁², √2x₁x₂ and x₂², which are all the features
     SECOND_MAP = auto()  # all the features of the other map
     SQUARES = auto()  # x₁², √2x₁x₂ and x₂², which are 3 of 5
@@ -33,7 +33,7 @@ class Lift:
     indices: Ints  # the points shown
     coordinates: Floats  # shape (len(indices), 3), about their mean
     surface: Floats  # shape (lines, MESH_STEPS, 3): a mesh on the input plane, lifted in the same way
-    axes: Axes
+    axes: LiftAxes
     plane: Floats | None = None  # f = coordinates · plane[:3] + plane[3]
     dimensions: int = 3  # that the points span
     variance: float = 1.0  # the share of it that the three axes keep
@@ -82,10 +82,10 @@ def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
     mean = features.mean(axis=0)
     features -= mean
 
-    def seen_along(directions: Floats, axes: Axes, weights: Floats | None) -> Lift:
+    def seen_along(directions: Floats, axes: LiftAxes, weights: Floats | None) -> Lift:
         """The directions are orthonormal columns."""
         coordinates = features @ directions
-        surface = (feature_map(_mesh(sample, polar=axes != Axes.KEEPING_W), origin) - mean) @ directions
+        surface = (feature_map(_mesh(sample, polar=axes != LiftAxes.KEEPING_W), origin) - mean) @ directions
         plane = (
             None
             if model is None or weights is None
@@ -96,22 +96,22 @@ def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
     weights = model.function.weights if model and isinstance(model.function, FeatureFunction) else None
     if has_second_map(sample):
         return (
-            seen_along(SECOND_MAP.T, Axes.SECOND_MAP, weights)
+            seen_along(SECOND_MAP.T, LiftAxes.SECOND_MAP, weights)
             if second_map
-            else seen_along(np.eye(3), Axes.ALL_SQUARES, weights)
+            else seen_along(np.eye(3), LiftAxes.ALL_SQUARES, weights)
         )
     if (
         model is None
         or weights is None
         or np.abs(features[:, :-3] @ weights[:-3]).max() <= 1e-9 * np.abs(model.decision[indices]).max()
     ):
-        return seen_along(np.eye(5)[:, -3:], Axes.SQUARES, weights)
+        return seen_along(np.eye(5)[:, -3:], LiftAxes.SQUARES, weights)
     # f needs the features that would be left out. With w as an axis, the plane is still the true one.
     normal = weights / np.linalg.norm(weights)
     others = np.linalg.svd(normal[None])[2][1:].T
     across = features @ others
     components = with_fixed_signs(others @ np.linalg.eigh(across.T @ across)[1][:, :-3:-1])
-    return seen_along(np.column_stack([components, normal]), Axes.KEEPING_W, weights)
+    return seen_along(np.column_stack([components, normal]), LiftAxes.KEEPING_W, weights)
 
 
 def _components(sample: Sample, model: Model | None) -> Lift:
@@ -134,13 +134,19 @@ def _components(sample: Sample, model: Model | None) -> Lift:
     surface[:, :used] = (on_mesh - matrix.mean(axis=0)) @ (leading - leading.mean(axis=0)) / lengths
     surface = _as_lines(surface)
     if values[-1] < 0:
-        return Lift(indices, coordinates, surface, Axes.INDEFINITE, None, dimensions)
+        return Lift(indices, coordinates, surface, LiftAxes.INDEFINITE, None, dimensions)
     plane = None
     if model and 0 < dimensions <= 3:
         decision = model.decision[indices]
         plane = _plane(coordinates, np.linalg.lstsq(coordinates, decision, rcond=None)[0].astype(float), decision)
     return Lift(
-        indices, coordinates, surface, Axes.COMPONENTS, plane, dimensions, float(values[:3].sum() / (values.sum() or 1))
+        indices,
+        coordinates,
+        surface,
+        LiftAxes.COMPONENTS,
+        plane,
+        dimensions,
+        float(values[:3].sum() / (values.sum() or 1)),
     )
 
 

@@ -19,7 +19,7 @@ ROOMY = 6
 ASIDE = 0.8
 
 
-class Move(Enum):
+class PairMove(Enum):
     TO_PEAK = auto()
     TO_EDGE = auto()
     CONVEX = auto()  # W bends up along the line, so the step ends at an edge
@@ -121,19 +121,19 @@ class PairPlane:
         return self.programme.single_step(self.alpha, self.pair[0])[list(self.pair)]
 
     @cached_property
-    def move(self) -> Move:
+    def move(self) -> PairMove:
         if not self.feasible:
-            return Move.INFEASIBLE
+            return PairMove.INFEASIBLE
         if np.isinf(self.end).any():
-            return Move.ENDLESS
+            return PairMove.ENDLESS
         if self.room(self.direction, self.caps) + self.room(-self.direction, self.caps) <= self._noise:
-            return Move.CORNERED
+            return PairMove.CORNERED
         if np.abs(self.end - self.start).max() <= self._noise:
-            return Move.NONE
+            return PairMove.NONE
         if self.direction @ self._expansion[2] @ self.direction < 0:
-            return Move.CONVEX
+            return PairMove.CONVEX
         stopped = (self.end == 0) | (self.end == self.caps)
-        return Move.TO_EDGE if stopped[self.direction != 0].any() else Move.TO_PEAK
+        return PairMove.TO_EDGE if stopped[self.direction != 0].any() else PairMove.TO_PEAK
 
     @cached_property
     def extent(self) -> float:

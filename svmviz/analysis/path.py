@@ -59,7 +59,7 @@ class Path:
 def path_of(sample: Sample) -> Path:
     """Raises Unavailable if there is none to show."""
     # Imported here because cvxopt and scipy would delay the first window.
-    from svmviz.analysis.path_tracer import Tracer
+    from svmviz.analysis.path_tracer import PathTracer
 
     count = len(sample.signs)
     if len(np.unique(sample.signs)) < 2:
@@ -73,7 +73,7 @@ def path_of(sample: Sample) -> Path:
         np.column_stack([sample.scaled + 0.0, sample.signs]), axis=0, return_inverse=True, return_counts=True
     )
     with np.errstate(all="ignore"):
-        tracer = Tracer(sample.kernel, merged[:, :-1], merged[:, -1], copies)
+        tracer = PathTracer(sample.kernel, merged[:, :-1], merged[:, -1], copies)
         finished = tracer.run()
     if len(tracer.knots) < 2:
         raise Unavailable(Obstacle.PATH_ROUNDING)

@@ -26,7 +26,7 @@ ON_MARGIN = 1e-10
 STEPS_PER_POINT = 60
 
 
-class Tracer:
+class PathTracer:
     """For distinct labelled points, each of which stands for `copies` of itself."""
 
     def __init__(self, kernel: Kernel, points: Floats, signs: Floats, copies: Ints) -> None:

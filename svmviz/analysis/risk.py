@@ -43,16 +43,16 @@ def stops(name: str, sample: Sample) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class RiskCurves:
     setting: str
     stops: Floats
     values: dict[str, Floats]  # NaN where a quantity does not apply; one that never does is left out
     tipped: bool = False  # at some stop, leave-one-out only measures how even the classes are
 
     @staticmethod
-    def of(setting: str, stops: Floats, names: Sequence[str], table: Floats, tipped: bool = False) -> "Curves":
+    def of(setting: str, stops: Floats, names: Sequence[str], table: Floats, tipped: bool = False) -> "RiskCurves":
         values = {name: row for name, row in zip(names, table, strict=True) if not np.isnan(row).all()}
-        return Curves(setting, stops, values, tipped)
+        return RiskCurves(setting, stops, values, tipped)
 
     def lowest(self, name: str) -> int:
         """The first stop at which a quantity is least."""
@@ -74,7 +74,7 @@ def main_curves(names: Sequence[str]) -> list[str]:
 
 def risk_curves(
     sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats], names: Sequence[str]
-) -> Curves:
+) -> RiskCurves:
     """`test` holds the test points and their targets, and may be empty."""
     along, model, sphere, tipped = stops(setting, sample), None, None, False
     table = np.full((len(names), len(along)), np.nan)
@@ -91,4 +91,4 @@ def risk_curves(
                 estimates = found.estimates(names).values()
                 table[:, position] = [estimate.value for estimate in estimates]
                 tipped |= any(estimate.caveat is Caveat.TIPPED for estimate in estimates)
-    return Curves.of(setting, along, names, table, tipped)
+    return RiskCurves.of(setting, along, names, table, tipped)

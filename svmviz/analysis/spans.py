@@ -9,7 +9,7 @@ from svmviz.learning.arrays import EPS, Floats
 from svmviz.learning.model import Model, Role
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Problem, WarmStart
 
 # The free vectors' block of K is held and diagonalised.
 MAX_FREE = 2000
@@ -121,7 +121,7 @@ class Spans:
                 break
             low, high = self._box(p)
             problem = Problem(self._gram, np.zeros(len(low)), low, high)
-            guess = Guess(np.clip(self._nearest[p], low, high))
+            guess = WarmStart(np.clip(self._nearest[p], low, high))
             with as_substep(), np.errstate(all="ignore"):
                 span = max(span, self._length(finish(problem, guess, 1000 + 20 * len(low)).coefficients))
         return span

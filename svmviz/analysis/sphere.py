@@ -9,7 +9,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Problem, WarmStart
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def enclosing_sphere(sample: Sample) -> Sphere:
     # With β = first + scale·c the weights sum to 0, and the targets are at most ½ in any units.
     problem = Problem(gram, squares / (2 * scale), -first / scale, (2 - first) / scale)
     with as_substep(), np.errstate(all="ignore"):
-        solution = solve(problem, Guess(np.zeros(len(points))))  # few points hold the sphere, so start from one
+        solution = solve(problem, WarmStart(np.zeros(len(points))))  # few points hold the sphere, so start from one
     # The furthest point sets R, so the sphere encloses them all even if the centre is a little off.
     from_centre = squares - 2 * scale * (solution.field - solution.field[0]) + scale * (scale * solution.norm_squared)
     return Sphere(math.sqrt(max(from_centre.max(), 0.0)), first + scale * solution.coefficients)

@@ -13,7 +13,7 @@ from svmviz.analysis.vote_edges import GridVote
 from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.committee import positions_of, scores_of
+from svmviz.learning.machines.multiclass import positions_of, scores_of
 from svmviz.learning.model import REST, Model, Predictor
 
 # For each class, the closed loops round its regions and round the holes in them.

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.api.containers import TIMES, holds_times, in_days, unpacked
+from svmviz.io.reading.dates import with_days
+from svmviz.io.reading.numbers import columns_of
+from svmviz.io.reading.table import Column, Table, is_missing_number
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES
-from svmviz.scene.reading.dates import with_days
-from svmviz.scene.reading.numbers import columns_of
-from svmviz.scene.reading.table import Column, Table, is_missing_number
 
 
 def is_gap(cell: object) -> bool:

@@ -4,10 +4,10 @@ import pickle
 import sys
 
 from svmviz.api.picture import REFUSED
+from svmviz.figures.pages.subjects import plot_as_opened, plot_sheet
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
-from svmviz.ui.export.subjects import plot_as_opened, plot_sheet
 
 if __name__ == "__main__":
     scene, outcome, page, suffix = pickle.load(sys.stdin.buffer)

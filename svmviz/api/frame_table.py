@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.scene.reading.numbers import columns_of
-from svmviz.scene.reading.table import Column, Table, check_size, distinct_names, number_column
+from svmviz.io.reading.numbers import columns_of
+from svmviz.io.reading.table import Column, Table, check_size, distinct_names, number_column
 from svmviz.scene.scene import InputError
 
 FIRST_LINE = 2  # under the header

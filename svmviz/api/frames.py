@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from svmviz.api.cells import columns_in
+from svmviz.io.reading.columns import values_of
+from svmviz.io.reading.new_rows import preparation_notes
+from svmviz.io.reading.table import distinct_names
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.plurals import counted
-from svmviz.scene.reading.columns import values_of
-from svmviz.scene.reading.new_rows import preparation_notes
-from svmviz.scene.reading.table import distinct_names
 from svmviz.scene.scene import Scene
 
 # What svmviz calls a column that came without a name.

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmviz.api.inputs import Given
+from svmviz.api.inputs import TrainingInput
 from svmviz.api.like import Estimator
 from svmviz.api.result import Fit
 from svmviz.learning.arrays import frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.kernels.given_matrix import checked_matrix
-from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.scaling import scaler_for
 from svmviz.learning.training import train
@@ -133,11 +133,11 @@ def _asked(
     like: object,
     gaps: str,
     groups: ArrayLike | None,
-) -> tuple[Given, ModelSpec]:
+) -> tuple[TrainingInput, ModelSpec]:
     if like is None:
         _check_kind("kernel", kernel, Kernel, "svmviz.Gaussian(sigma=0.5)")
         _check_kind("machine", machine, Machine, "svmviz.SVM(C=100)")
-        given = Given.of(X, y, machine, gaps, groups)
+        given = TrainingInput.of(X, y, machine, gaps, groups)
         if kernel.unset:
             kernel = kernel.suited_to(scaler_for(given.points, scale)(given.points))
         return _checked(
@@ -151,7 +151,7 @@ def _asked(
         if passed:
             raise ValueError(f"like= sets the kernel, the machine and the scale: leave out {name}")
     estimator = Estimator.of(like)
-    given = Given.of(X, y, estimator.kind(), gaps, groups)
+    given = TrainingInput.of(X, y, estimator.kind(), gaps, groups)
     if given.tags:
         raise ValueError(
             "like= takes one label for each point, as scikit-learn's estimator does: leave it out for tags"
@@ -159,7 +159,7 @@ def _asked(
     return _checked(given, replace(estimator.spec(given), gaps=gaps, grouped=True))
 
 
-def _checked(given: Given, spec: ModelSpec) -> tuple[Given, ModelSpec]:
+def _checked(given: TrainingInput, spec: ModelSpec) -> tuple[TrainingInput, ModelSpec]:
     """With a precomputed kernel, X must be its matrix."""
     if spec.kernel.has_coordinates:
         return given, spec

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class TrainingInput:
     """Rows and labels, with the names that a DataFrame and a Series gave them."""
 
     cells: Floats  # NaN for a gap
@@ -42,7 +42,7 @@ class Given:
     @staticmethod
     def of(
         X: ArrayLike, y: ArrayLike | None, machine: Machine, gaps: str = "fill", groups: ArrayLike | None = None
-    ) -> Given:
+    ) -> TrainingInput:
         if gaps not in GAPS:
             raise ValueError(f"gaps must be one of {', '.join(GAPS)}, not {gaps!r}")
         if groups is not None and np.ndim(groups) == 0:
@@ -55,7 +55,7 @@ class Given:
         index, labels = getattr(X, "index", None), frozen(_labels(y, len(cells), machine))
         index = None if callable(index) else index  # a list has a method of that name
         names = getattr(X, "columns", None), index, getattr(y, "name", None), getattr(y, "columns", None)
-        given = Given(frozen(cells), labels, *names, levels)
+        given = TrainingInput(frozen(cells), labels, *names, levels)
         if getattr(dtype := getattr(y, "dtype", None), "ordered", False):
             given = replace(given, grades=tuple(getattr(dtype, "categories", ())))
         elif machine.has(Capability.GRADES) and labels.dtype.kind in "OUST":
@@ -64,7 +64,7 @@ class Given:
             given = replace(given, groups=_groups(groups, len(cells)), group_name=getattr(groups, "name", None))
         return given._complete() if gaps == "skip" else given
 
-    def _complete(self) -> Given:
+    def _complete(self) -> TrainingInput:
         """Without the rows that have a gap. The others are named, so that the caller can tell which they are."""
         kept = np.flatnonzero(~np.isnan(self.cells).any(axis=1))
         if len(kept) == len(self.cells):
@@ -97,7 +97,7 @@ class Given:
         return self.labels.shape[1] if self.labels.ndim == 2 else 0
 
     def scene(self, spec: ModelSpec) -> Scene:
-        from svmviz.scene.from_arrays import (
+        from svmviz.io.arrays import (
             scene_from_arrays,
             scene_of_tags,
             with_grades,
@@ -182,7 +182,7 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
     if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
         raise ValueError("y mixes text with other values, which have no order: make them all text, or all numbers")
     if count > MAX_CLASSES and machine.has(Capability.CLASSIFIES) and (kinds := len(np.unique(labels))) > MAX_CLASSES:
-        from svmviz.scene.from_arrays import too_many_classes
+        from svmviz.io.arrays import too_many_classes
 
         raise too_many_classes(kinds)
     return labels

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.api.inputs import Given
+from svmviz.api.inputs import TrainingInput
 from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
 from svmviz.learning.machines.machine import Machine
@@ -42,7 +42,7 @@ class Estimator:
     def kind(self) -> type[Machine]:
         return _MACHINES[self.name]
 
-    def spec(self, given: Given) -> ModelSpec:
+    def spec(self, given: TrainingInput) -> ModelSpec:
         """What depends on the data is worked out from these points, as the estimator's own `fit` would."""
         kernel, factor = self._kernel(given)
         return ModelSpec(kernel=kernel, machine=self._machine(given, factor), scaling=self.scaling)
@@ -55,7 +55,7 @@ class Estimator:
             settings = ", ".join(f"{name}={self.settings[name]!r}" for name in names)
             raise ValueError(f"{self.name}({settings}) cannot be reproduced: {error}") from None
 
-    def _gamma(self, given: Given) -> float:
+    def _gamma(self, given: TrainingInput) -> float:
         gamma, points = self.settings["gamma"], given.points
         with self._reproducing("gamma"):
             if gamma == "scale":
@@ -67,7 +67,7 @@ class Estimator:
                 raise ValueError("gamma must be 'scale', 'auto' or a number above 0")
             return float(gamma)
 
-    def _kernel(self, given: Given) -> tuple[Kernel, float]:
+    def _kernel(self, given: TrainingInput) -> tuple[Kernel, float]:
         """svmviz's kernel, and what to multiply it by to get scikit-learn's."""
         name, degree, coef0 = (self.settings[key] for key in ("kernel", "degree", "coef0"))
         if name == "linear":
@@ -88,7 +88,7 @@ class Estimator:
         with self._reproducing("kernel", "degree", "gamma", "coef0"):
             return Polynomial(degree, coef0 / gamma), gamma**degree
 
-    def _machine(self, given: Given, factor: float) -> Machine:
+    def _machine(self, given: TrainingInput, factor: float) -> Machine:
         """A factor on K does to f what it would do on C. The ν-SVM scales its f, so it is not felt there."""
         if self.kind is OneClass and factor != 1:
             with self._reproducing("kernel", "gamma"):
@@ -112,7 +112,7 @@ class Estimator:
     def _balances(self) -> bool:
         return self.kind is SVM and self.settings["class_weight"] == "balanced"
 
-    def _class_weights(self, given: Given) -> tuple[float, float]:
+    def _class_weights(self, given: TrainingInput) -> tuple[float, float]:
         """Of the −1 and the +1 class."""
         asked = self.settings.get("class_weight")
         if asked is None or self._balances or not len(given.labels):

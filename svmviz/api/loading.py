@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from svmviz.api.frame_table import table_of
-from svmviz.scene.from_arrays import with_row_names
-from svmviz.scene.lesson import Lesson
-from svmviz.scene.reading import read_any
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_model
-from svmviz.scene.reading.importing import Imported
-from svmviz.scene.reading.remedies import ChoiceError, Remedy
-from svmviz.scene.reading.table import Table
+from svmviz.course.lesson import Lesson
+from svmviz.io.arrays import with_row_names
+from svmviz.io.reading import read_any
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.first import first_model
+from svmviz.io.reading.importing import Imported
+from svmviz.io.reading.remedies import ChoiceError, Remedy
+from svmviz.io.reading.table import Table
 from svmviz.scene.scene import Scene
 
 _ADVICE = {Remedy.LABEL: "label= names the column to predict.", Remedy.NO_LABEL: "Leave out label."}

@@ -48,9 +48,9 @@ def plot(
     For a fit with more inputs than axes, `view` is "slice" or "margin". No display is needed.
     `size` is a width and a height in millimetres. `plain` leaves out the caption, and any title but `title`.
     """
+    from svmviz.io.writing.atomic import write_file
+    from svmviz.io.writing.figures import FIGURE_PAGE, figure_suffix, page_like
     from svmviz.scene.plane import MODES
-    from svmviz.scene.writing.atomic import write_file
-    from svmviz.scene.writing.figures import FIGURE_PAGE, figure_suffix, page_like
 
     if not isinstance(fit, Fit):
         raise TypeError(f"fit must be the result of svmviz.fit, explore or load, not {type(fit).__name__}")
@@ -61,9 +61,9 @@ def plot(
     if suffix == ".png":
         page.check_pixels()
     scene = fit._scene.but(mode=view) if view else fit._scene
-    if view == "margin" and not scene.in_margin_view:
+    if view == "margin" and not scene.projection.in_margin_view:
         warnings.warn("view is ignored: the plot shows all the model's inputs", stacklevel=2)
-    if view == "slice" and not scene.has_slice:
+    if view == "slice" and not scene.projection.has_slice:
         warnings.warn("view is ignored: the rows have no coordinates to slice along", stacklevel=2)
     content = _drawn(scene, fit._outcome, page, suffix)
     if path is None:

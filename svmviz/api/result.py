@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike, NDArray
 
 from svmviz.analysis.clusters import clusters_of
-from svmviz.api.inputs import Given, plain_points
+from svmviz.api.inputs import TrainingInput, plain_points
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Precomputed
@@ -33,19 +33,19 @@ class Fit:
     _labels: NDArray[Any]
     _classes: NDArray[Any]  # the labels in order; empty where the task has none
     _spec: ModelSpec
-    _source: Given | Scene
+    _source: TrainingInput | Scene
     _finished: Outcome | None  # None if the window closed first
 
     @staticmethod
     def _of_scene(scene: Scene, outcome: Outcome | None) -> Fit:
-        from svmviz.scene.from_arrays import labels_of
+        from svmviz.io.arrays import labels_of
 
         labels, classes = labels_of(scene)
         return Fit(scene.kernel.as_given(scene.inputs), frozen(labels), classes, scene.spec, scene, outcome)
 
     @cached_property
     def _scene(self) -> Scene:
-        return self._source.scene(self._spec) if isinstance(self._source, Given) else self._source
+        return self._source.scene(self._spec) if isinstance(self._source, TrainingInput) else self._source
 
     @property
     def _outcome(self) -> Outcome:
@@ -169,7 +169,7 @@ class Fit:
 
         source = self._source
         named = hasattr(X, "columns") and (
-            source.columns is not None if isinstance(source, Given) else goes_by_name(source, X)
+            source.columns is not None if isinstance(source, TrainingInput) else goes_by_name(source, X)
         )
         inputs, notes = prepared(self._scene, X, named)
         for note in notes:
@@ -183,9 +183,9 @@ class Fit:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the points and settings as a .svmviz scene, for `load`, the window and the command line."""
-        from svmviz.scene.reading import SCENE_SUFFIX
-        from svmviz.scene.scene_file import scene_to_text
-        from svmviz.scene.writing.atomic import write_file
+        from svmviz.io.reading import SCENE_SUFFIX
+        from svmviz.io.scene_file import scene_to_text
+        from svmviz.io.writing.atomic import write_file
 
         if Path(path).suffix.lower() != SCENE_SUFFIX:  # or a slip would overwrite a data file
             raise ValueError(f"{path} must end in {SCENE_SUFFIX}")

@@ -8,9 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
+from svmviz.io.presets import PRESETS, preset
+from svmviz.io.reading import naming, read
+from svmviz.io.reading.choice import NO_GROUPS, Choice, class_at, listed
+from svmviz.io.reading.first import first_model, with_machine
+from svmviz.io.reading.importing import Imported, with_test_file
+from svmviz.io.reading.notes import label_note
+from svmviz.io.reading.remedies import ChoiceError, Remedy
+from svmviz.io.reading.table import Table
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import ALL_KERNELS, Formula, Kernel, Precomputed
-from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.ranking import Ranking
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
@@ -28,14 +36,6 @@ from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
 from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.matrix import with_precomputed_kernel
-from svmviz.scene.presets import PRESETS, preset
-from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.choice import NO_GROUPS, Choice, class_at, listed
-from svmviz.scene.reading.first import first_model, with_machine
-from svmviz.scene.reading.importing import Imported, with_test_file
-from svmviz.scene.reading.notes import label_note
-from svmviz.scene.reading.remedies import ChoiceError, Remedy
-from svmviz.scene.reading.table import Table
 from svmviz.scene.redrawing import is_as_drawn, redrawn
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import GAPS, SOLVERS

@@ -6,6 +6,7 @@ from pathlib import Path
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
 from svmviz.cli.qt import loading_qt
 from svmviz.cli.saving import check_output
+from svmviz.io.writing.atomic import write_file
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.documents import DOCUMENT_FORMATS, TEXT_WRITERS
 from svmviz.report.documents.model import Document
@@ -13,7 +14,6 @@ from svmviz.report.documents.text import as_text
 from svmviz.report.worked import misfit, worked_solution
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
-from svmviz.scene.writing.atomic import write_file
 
 
 def add_arguments(parser: Parser) -> None:
@@ -50,7 +50,7 @@ def _encoded(document: Document, suffix: str) -> bytes | str:
     if suffix in TEXT_WRITERS:
         return TEXT_WRITERS[suffix](document)
     with loading_qt():
-        from svmviz.ui.export.documents import as_pdf
-        from svmviz.ui.export.headless import start_without_display
+        from svmviz.figures.pages.documents import as_pdf
+        from svmviz.figures.pages.headless import start_without_display
     start_without_display()
     return as_pdf(document)

@@ -6,9 +6,9 @@ from pathlib import Path
 from svmviz.cli.arguments import Parser, warn
 from svmviz.cli.qt import loading_qt, run_task
 from svmviz.cli.saving import check_output
-from svmviz.scene.lesson import Lesson
-from svmviz.scene.lesson_file import SHIPPED, shipped_lesson
-from svmviz.scene.reading import read_any
+from svmviz.course.lesson import Lesson
+from svmviz.course.lesson_file import SHIPPED, shipped_lesson
+from svmviz.io.reading import read_any
 from svmviz.scene.scene import InputError
 
 
@@ -21,8 +21,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from svmviz.report.handouts import HANDOUT_FORMATS  # these would delay every other command
-    from svmviz.report.handouts.variants import MAX_VARIANTS
+    from svmviz.course.handouts import HANDOUT_FORMATS  # these would delay every other command
+    from svmviz.course.handouts.variants import MAX_VARIANTS
 
     check_output(options)
     count, output = options.variants, options.output
@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--variants writes a folder of web pages, and {output} is the name of a file")
     lesson = _lesson(options.lesson)
     with loading_qt():
-        from svmviz.ui.handouts import making
+        from svmviz.ui.course import making
     task = making.variants(lesson, count, output, options.answers) if count else None
     notes = run_task(task or making.handout(lesson, output, options.answers))
     for note in notes:

@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 from svmviz.cli.arguments import Parser
+from svmviz.io.writing.figures import PARTS, Page, page_like
 from svmviz.scene.scene import InputError
-from svmviz.scene.writing.figures import PARTS, Page, page_like
 
 
 def add_page_arguments(parser: Parser) -> None:

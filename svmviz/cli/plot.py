@@ -15,18 +15,18 @@ from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
 from svmviz.cli.page import add_page_arguments, page_from
 from svmviz.cli.qt import loading_qt, run_task
 from svmviz.cli.saving import check_output
+from svmviz.io.writing.atomic import write_file
+from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, Page, figure_suffix
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.captions import varied_text
 from svmviz.scene.plane import MODES
 from svmviz.scene.result import HIDDEN, Result, fitted
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, with_setting
-from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, Page, figure_suffix
 
 if TYPE_CHECKING:
-    from svmviz.ui.export.animations import Frames
-    from svmviz.ui.export.press import Task
+    from svmviz.figures.pages.animations import Frames
+    from svmviz.ui.export.task_runner import Task
 
 GRID_PAGE = Page(170, 170)
 TERMS = "terms"
@@ -86,7 +86,7 @@ def run(options: argparse.Namespace) -> int:
     page = page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)
     _check(options, page, animated)
     with loading_qt():
-        from svmviz.ui.export import subjects
+        from svmviz.figures.pages import subjects
 
     use_one_blas_thread()
     verdicts = _Verdicts()
@@ -135,16 +135,16 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
 
 def _viewed(scene: Scene, options: argparse.Namespace, with_notes: bool = True) -> Scene:
     scene = scene.but(mode=options.view) if options.view else scene
-    if with_notes and options.view == "slice" and not scene.has_slice:
+    if with_notes and options.view == "slice" and not scene.projection.has_slice:
         warn("--view is ignored: the rows have no coordinates to slice along.")
-    if with_notes and options.view == "margin" and not scene.in_margin_view:
+    if with_notes and options.view == "margin" and not scene.projection.in_margin_view:
         warn("--view is ignored: the plot shows all the model's inputs. See --train-on.")
     return scene
 
 
 def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Task[int]":
+    from svmviz.figures.pages.subjects import panel_sheet
     from svmviz.ui.export.studio import open_studio
-    from svmviz.ui.export.subjects import panel_sheet
     from svmviz.ui.panels import PANELS
 
     names = [name for name, kind in PANELS.items() if kind.fits_a_slide]
@@ -174,8 +174,8 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
 
 
 def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> int:
-    from svmviz.ui.export import animations
-    from svmviz.ui.export.subjects import plot_as_opened
+    from svmviz.figures.pages import animations
+    from svmviz.figures.pages.subjects import plot_as_opened
     from svmviz.ui.panels.steps import METHODS
 
     count = options.frames or USUAL_FRAMES
@@ -184,7 +184,7 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> in
         scene, name, values = series.sweep_from(options, count)
         scene, verdicts.varied = _viewed(scene, options), [name]
         # Only the margin view's range hangs on the fit.
-        some = (values[0], values[len(values) // 2], values[-1]) if scene.in_margin_view else ()
+        some = (values[0], values[len(values) // 2], values[-1]) if scene.projection.in_margin_view else ()
         plot = plot_as_opened(Result(scene, HIDDEN), [fitted(with_setting(scene, name, value)) for value in some])
         frames = partial(animations.sweep, plot, name, values, verdicts.fit)
     elif options.turn:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from svmviz.scene.scene import InputError
 
 if TYPE_CHECKING:
-    from svmviz.ui.export.press import Progress, Task
+    from svmviz.ui.export.task_runner import Task, TaskProgress
 
 FEWEST_LOGGED = 20  # variants; fewer are done too soon to be worth a line in a log
 
@@ -26,11 +26,11 @@ def loading_qt() -> Iterator[None]:
 def run_task(task: "Task[_Value]") -> _Value:
     """With no display, and with its progress on standard error."""
     with loading_qt():
-        from svmviz.ui.export.headless import start_without_display
-        from svmviz.ui.export.press import Press
+        from svmviz.figures.pages.headless import start_without_display
+        from svmviz.ui.export.task_runner import TaskRunner
         from svmviz.ui.shell.collector import Collector
     start_without_display()
-    press = Press()
+    press = TaskRunner()
     press.progressed.connect(_show)
     collector = Collector(press)
     try:
@@ -41,7 +41,7 @@ def run_task(task: "Task[_Value]") -> _Value:
             print("\r" + " " * 30, end="\r", file=sys.stderr, flush=True)
 
 
-def _show(progress: "Progress") -> None:
+def _show(progress: "TaskProgress") -> None:
     """A terminal gets one line that is written over, and a log a line at each tenth of many variants."""
     done, total = progress.done, progress.total
     text = f"{progress.unit} {done} of {total}"

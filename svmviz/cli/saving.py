@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from svmviz.cli.arguments import Parser
-from svmviz.scene.reading import SCENE_SUFFIX, read
+from svmviz.io.reading import SCENE_SUFFIX, read
+from svmviz.io.scene_file import scene_to_text
+from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.scene_file import scene_to_text
-from svmviz.scene.writing.atomic import write_file
 
 OUTPUTS = ("output", "save")  # every other path among a command's options is read
 

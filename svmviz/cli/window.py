@@ -5,11 +5,11 @@ import argparse
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
 from svmviz.cli.qt import loading_qt
 from svmviz.cli.saving import holds_all_of
+from svmviz.course.lesson_file import shipped_lesson
+from svmviz.io.reading import SCENE_SUFFIX, IsALesson
+from svmviz.io.reading.importing import Imported
+from svmviz.io.reading.remedies import UnclearLabel
 from svmviz.scene.edits import new_drawing, ready_to_draw
-from svmviz.scene.lesson_file import shipped_lesson
-from svmviz.scene.reading import SCENE_SUFFIX, IsALesson
-from svmviz.scene.reading.importing import Imported
-from svmviz.scene.reading.remedies import UnclearLabel
 from svmviz.scene.scene import InputError
 
 

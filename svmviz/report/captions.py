@@ -27,9 +27,9 @@ def settings_clauses(scene: Scene, varied: Sequence[str] = (), of_the_plot: bool
         clauses.append(f"kernel: {settings_text(scene.kernel, varied)}")
     if scene.scaling != "none":
         clauses.append(f"scaling: {scene.scaling}")
-    if scene.hides_inputs and scene.has_coordinates:
+    if scene.projection.hides_inputs and scene.has_coordinates:
         clauses.append(f"trained on {counted(len(scene.input_columns), 'column')}")
-        clauses += [held_text(scene)] if of_the_plot and not scene.in_margin_view else []
+        clauses += [held_text(scene)] if of_the_plot and not scene.projection.in_margin_view else []
     if varied and scene.opened:
         clauses.append(scene.sides_name(scene.opened))
     return clauses

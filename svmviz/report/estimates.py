@@ -59,7 +59,7 @@ def share_text(value: float | None) -> str:
 
 
 @dataclass(frozen=True)
-class Line:
+class EstimateLine:
     """One estimate, ready to print."""
 
     title: str
@@ -74,7 +74,7 @@ class Line:
         return f"{self.formula} = {self.numbers}" if self.numbers else self.formula
 
 
-def lines_of(estimates: dict[str, Estimate], task: Task) -> dict[str, Line]:
+def lines_of(estimates: dict[str, Estimate], task: Task) -> dict[str, EstimateLine]:
     lines = {}
     for name, estimate in estimates.items():
         wording = WORDINGS[name]
@@ -86,7 +86,7 @@ def lines_of(estimates: dict[str, Estimate], task: Task) -> dict[str, Line]:
         if estimate.by_group:
             formula = formula.replace("left out", "left out with their group")
         shown = error_text(estimate.value, task)
-        lines[name] = Line(wording.title, estimate.value, shown, formula, numbers, CAVEATS[estimate.caveat])
+        lines[name] = EstimateLine(wording.title, estimate.value, shown, formula, numbers, CAVEATS[estimate.caveat])
     return lines
 
 

@@ -8,6 +8,9 @@ import numpy as np
 from svmviz.analysis.clusters import MAX_CLUSTERED, OUTLIER, clusters_of
 from svmviz.analysis.scored import Scored, has_rare_class
 from svmviz.analysis.ties import tie_in
+from svmviz.io.reading.choice import listed
+from svmviz.io.reading.importing import Imported
+from svmviz.io.scene_file import settings_to_json
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
@@ -19,11 +22,8 @@ from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.words import counted, number, percent, settings_text, spread, vector
 from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.dataset import Part
-from svmviz.scene.reading.choice import listed
-from svmviz.scene.reading.importing import Imported
 from svmviz.scene.result import Result, is_real_table
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import settings_to_json
 
 LISTED_POINTS = 30
 LISTED_CLASSES = 12
@@ -36,7 +36,7 @@ def as_json(result: Result, source: Imported, validated: Scored | str = "") -> d
         "message": outcome.message,
         "points": len(scene.rows),
         "classes": scene.class_counts,
-        "features": scene.axis_names,
+        "features": scene.projection.axis_names,
         "trained_on": scene.input_names,
         "label": _predicted_column(scene) or None,
         "positive": scene.labelling.side_names[1] if scene.has(Capability.TWO_SIDES) else None,
@@ -146,7 +146,7 @@ def summary(result: Result, source: Imported, validated: Scored | str = "") -> s
     columns = listed(scene.input_names) if scene.has_coordinates else "the matrix of the kernel's values"
     facts = {
         "Points": f"{len(scene.rows):,}" + (f" ({classes})" if scene.has(Capability.CLASSES) else ""),
-        "Trained on" if named else "Features": (columns if named else ", ".join(scene.axis_names))
+        "Trained on" if named else "Features": (columns if named else ", ".join(scene.projection.axis_names))
         + ("" if scene.scaling == "none" else f"; scaled: {scene.scaling}"),
         "Target" if scene.has(Capability.TARGET) else "Label": _predicted_column(scene),
         "Grades": listed(scene.data.graded or ()).replace(", ", " < ") if scene.has(Capability.GRADES) else "",
@@ -271,7 +271,7 @@ def _weights_table(scene: Scene, model: Model) -> list[str]:
         [
             "point",
             *[scene.data.name_column or "name"] * (names is not None),
-            *scene.axis_names,
+            *scene.projection.axis_names,
             *["y"] * labelled,
             "α",
             model.task.margin_name,
@@ -279,7 +279,7 @@ def _weights_table(scene: Scene, model: Model) -> list[str]:
         ]
     ]
     for index in shown:
-        place = (number(scene.values[index, column], 10) for column in scene.plotted_columns)
+        place = (number(scene.values[index, column], 10) for column in scene.projection.plotted_columns)
         label = [scene.labelling.text(scene.labels[index])] * labelled
         numbers = (number(value, 6) for value in (model.alpha[index], model.margins[index]))
         name = [] if names is None else [names[scene.rows[index]][:40]]

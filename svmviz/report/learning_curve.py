@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from svmviz.analysis.learning_curve import DRAWS
-from svmviz.analysis.risk import Curves
+from svmviz.analysis.risk import RiskCurves
 from svmviz.learning.tasks import Task
 from svmviz.report.estimates import WORDINGS, error_text
 from svmviz.scene.draws import FEWEST_POINTS, TEST_DRAWS, Draws
@@ -20,14 +20,14 @@ def source_text(draws: Draws) -> str:
     return f"Means of {DRAWS} subsamples, each tested on {tested}"
 
 
-def curve_json(curves: Curves) -> dict[str, Any]:
+def curve_json(curves: RiskCurves) -> dict[str, Any]:
     rows = {
         name: [None if math.isnan(value) else value for value in row.tolist()] for name, row in curves.values.items()
     }
     return {"points": curves.stops.astype(int).tolist(), **rows}
 
 
-def curve_table(curves: Curves, task: Task) -> list[str]:
+def curve_table(curves: RiskCurves, task: Task) -> list[str]:
     columns = [["n", *(f"{size:,.0f}" for size in curves.stops)]]
     for name, row in curves.values.items():
         cells = (error_text(None if math.isnan(value) else value, task) for value in row.tolist())

@@ -11,16 +11,16 @@ from svmviz.scene.scene import Scene
 
 
 def axis_names(scene: Scene) -> tuple[str, str]:
-    if not scene.in_margin_view:
-        return scene.slice.names
+    if not scene.projection.in_margin_view:
+        return scene.projection.slice.names
     if scene.has(Capability.TARGET):
         target = "class" if scene.target_column is None else scene.data.columns[scene.target_column]
         return f"actual {target}, y", f"fitted {target}, f"
-    if scene.has_lanes and scene.tags:
+    if scene.projection.has_lanes and scene.tags:
         return "least y·f among the point's tags", "number of true tags"
-    if scene.has_lanes and not scene.has(Capability.MEMBERS):
+    if scene.projection.has_lanes and not scene.has(Capability.MEMBERS):
         return "lead of the true class's F over the best other", "true class"
-    if scene.has_lanes:
+    if scene.projection.has_lanes:
         return "least y·f among the point's two-class problems", "true class"
     if scene.has(Capability.NEIGHBOURS):
         return "f(x)", "main direction in feature space"

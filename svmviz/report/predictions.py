@@ -1,10 +1,10 @@
 """What the user is told of the rows that were predicted."""
 
+from svmviz.io.prediction import Answers, unanswered
+from svmviz.io.reading.new_rows import NewRows, preparation_notes
+from svmviz.io.writing.predictions import ANSWERS, answer_headings
 from svmviz.report.words import counted
-from svmviz.scene.prediction import Answers, unanswered
-from svmviz.scene.reading.new_rows import NewRows, preparation_notes
 from svmviz.scene.scene import Scene
-from svmviz.scene.writing.predictions import ANSWERS, answer_headings
 
 MOST_REASONS = 6
 

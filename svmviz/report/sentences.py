@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.analysis import orders, path
 from svmviz.analysis.clusters import OUTLIER
 from svmviz.analysis.explain import votes_at
-from svmviz.analysis.lift import Axes, Lift
+from svmviz.analysis.lift import Lift, LiftAxes
 from svmviz.analysis.methods import run
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.rivals import Rival
@@ -189,23 +189,23 @@ def refit_sentence(model: Model, refit: Outcome, index: int, name: str) -> str:
 
 
 def lift_names(lift: Lift) -> tuple[str, ...]:
-    if lift.axes == Axes.SECOND_MAP:
+    if lift.axes == LiftAxes.SECOND_MAP:
         return SECOND_MAP_NAMES
-    if lift.axes in (Axes.ALL_SQUARES, Axes.SQUARES):
+    if lift.axes in (LiftAxes.ALL_SQUARES, LiftAxes.SQUARES):
         return "x₁²", "√2x₁x₂", "x₂²"
-    return ("PC1", "PC2", "w" if lift.axes == Axes.KEEPING_W else "PC3")[: lift.dimensions]
+    return ("PC1", "PC2", "w" if lift.axes == LiftAxes.KEEPING_W else "PC3")[: lift.dimensions]
 
 
 def lift_caption(lift: Lift) -> str:
-    if lift.axes == Axes.COMPONENTS and lift.dimensions <= 3:
+    if lift.axes == LiftAxes.COMPONENTS and lift.dimensions <= 3:
         return f"Kernel PCA, exact: these points span {counted(lift.dimensions, 'dimension')}"
     return {
-        Axes.ALL_SQUARES: "The whole feature space of (x·z)²",
-        Axes.SECOND_MAP: "The whole feature space of (x·z)², rotated: the same K",
-        Axes.SQUARES: "Only a projection: 3 of the 5 features that vary",
-        Axes.KEEPING_W: "Only a projection of 5 dimensions, which keeps w",
-        Axes.COMPONENTS: f"Only a projection: kernel PCA keeps {percent(lift.variance)} of the variance",
-        Axes.INDEFINITE: "Only a projection: Mercer fails, so there is no true feature space",
+        LiftAxes.ALL_SQUARES: "The whole feature space of (x·z)²",
+        LiftAxes.SECOND_MAP: "The whole feature space of (x·z)², rotated: the same K",
+        LiftAxes.SQUARES: "Only a projection: 3 of the 5 features that vary",
+        LiftAxes.KEEPING_W: "Only a projection of 5 dimensions, which keeps w",
+        LiftAxes.COMPONENTS: f"Only a projection: kernel PCA keeps {percent(lift.variance)} of the variance",
+        LiftAxes.INDEFINITE: "Only a projection: Mercer fails, so there is no true feature space",
     }[lift.axes]
 
 
@@ -230,7 +230,7 @@ def rival_remark(rival: Rival) -> str:
 
 def held_text(scene: Scene) -> str:
     """Where a slice is, in a few words."""
-    columns, anchor = list(scene.held_columns), scene.slice.anchor
+    columns, anchor = list(scene.projection.held_columns), scene.projection.slice.anchor
     if np.array_equal(anchor[columns], scene.data.middle(scene.rows, columns)[columns]):
         return "sliced through the medians"
     if len(columns) > MOST_HELD_NAMED:

@@ -32,7 +32,7 @@ def advice_for(scene: Scene) -> Advice | None:
 
 def on_balance(scene: Scene) -> Advice | None:
     """If one class is rare beside another, and an SVM could weight them to cost the same."""
-    if not scene.has(Capability.CLASSIFIES) or scene.tags or scene.whole:
+    if not scene.has(Capability.CLASSIFIES) or scene.tags or scene.parent:
         return None
     targets, counts = np.unique(scene.sample.targets, return_counts=True)
     is_svm = isinstance(scene.machine, SVM)

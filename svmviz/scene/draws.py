@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from svmviz.analysis.learning_curve import MOST_POINTS, learning_curve, sizes_up_to
-from svmviz.analysis.risk import Curves
+from svmviz.analysis.risk import RiskCurves
 from svmviz.learning.arrays import Floats
 from svmviz.learning.sample import Sample
 from svmviz.scene.generators import generate
@@ -47,6 +47,6 @@ class Draws:
     def _with_test_points(self, number: int) -> Scene:
         return self.scene if len(self.scene.test_rows) else split(self.scene, USUAL_SPLIT, number)
 
-    def curves(self, names: Sequence[str]) -> Curves:
+    def curves(self, names: Sequence[str]) -> RiskCurves:
         most = MOST_POINTS if self.generated else len(self._with_test_points(0).rows)
         return learning_curve(self.draw, sizes_up_to(most), self.scene.spec.learner, names)

@@ -22,14 +22,16 @@ def added(scene: Scene, places: Floats, brush: Brush = _FIRST_BRUSH, other: bool
     """Points on the slice. The columns that the model does not need are missing from them."""
     classes, label = scene.labelling.painted(brush, other)
     data = replace(scene.data, classes=classes)
-    data = data.extended(scene.slice.rows_at(places), np.full(len(places), label), Part.TRAINING, change=Change.ADDED)
-    return replace(scene.steadied(), data=data)
+    data = data.extended(
+        scene.projection.slice.rows_at(places), np.full(len(places), label), Part.TRAINING, change=Change.ADDED
+    )
+    return replace(scene.projection.steadied(), data=data)
 
 
 def _with_values(scene: Scene, indices: Ints, rows: Floats) -> Scene:
     values = scene.data.values.copy()
     values[scene.all_rows[indices]] = rows
-    return replace(scene.steadied(), data=scene.data.edited(scene.all_rows[indices], values=values))
+    return replace(scene.projection.steadied(), data=scene.data.edited(scene.all_rows[indices], values=values))
 
 
 def moved(scene: Scene, indices: Ints, places: Floats) -> Scene:
@@ -38,8 +40,8 @@ def moved(scene: Scene, indices: Ints, places: Floats) -> Scene:
     A gap becomes a number only if the point has moved along that column."""
     drawn = ~np.isnan(places).any(axis=1)
     rows = scene.data.values[scene.all_rows[indices[drawn]]]
-    after = scene.slice.moved(rows, places[drawn])
-    after[np.isnan(rows) & np.isclose(after, scene.slice.filled(rows), rtol=1e-9, atol=0)] = np.nan
+    after = scene.projection.slice.moved(rows, places[drawn])
+    after[np.isnan(rows) & np.isclose(after, scene.projection.slice.filled(rows), rtol=1e-9, atol=0)] = np.nan
     return _with_values(scene, indices[drawn], after)
 
 
@@ -52,7 +54,7 @@ def with_cell(scene: Scene, index: int, column: int, value: float) -> Scene:
 def deleted(scene: Scene, indices: Ints) -> Scene:
     kept = np.ones(len(scene.data.labels), dtype=bool)
     kept[scene.all_rows[indices]] = False
-    return replace(scene.steadied(), data=scene.data.only(kept))
+    return replace(scene.projection.steadied(), data=scene.data.only(kept))
 
 
 def relabelled(scene: Scene, indices: Ints, brush: Brush = _FIRST_BRUSH) -> Scene:
@@ -64,7 +66,7 @@ def relabelled(scene: Scene, indices: Ints, brush: Brush = _FIRST_BRUSH) -> Scen
 
 def cleared(scene: Scene) -> Scene:
     """No points; the axes, the classes and the settings stay."""
-    return replace(scene.steadied(), data=scene.data.only(np.arange(0)), recipe=None)
+    return replace(scene.projection.steadied(), data=scene.data.only(np.arange(0)), recipe=None)
 
 
 def ready_to_draw(scene: Scene) -> Scene:
@@ -87,7 +89,7 @@ def keeping_boundary(scene: Scene, support: Ints) -> Scene:
 
 def held_at(scene: Scene, column: int, value: float) -> Scene:
     """The slice slid along one column."""
-    scene = scene.steadied()
+    scene = scene.projection.steadied()
     assert scene.plane.held is not None
     return scene.but(held=np.where(np.arange(len(scene.plane.held)) == column, value, scene.plane.held))
 

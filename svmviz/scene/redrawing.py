@@ -35,13 +35,16 @@ def is_as_drawn(scene: Scene) -> bool:
 def _with_other_columns(before: Scene, drawn: Scene) -> Scene:
     """New columns are trained on, and whatever named a column that is gone returns to its default."""
     old, new = len(before.data.columns), len(drawn.data.columns)
-    ticked = (*(column for column in before.spec.train_on or before.plotted_columns if column < new), *range(old, new))
+    ticked = (
+        *(column for column in before.spec.train_on or before.projection.plotted_columns if column < new),
+        *range(old, new),
+    )
     target = before.target_column if before.target_column in range(new) else 1
-    axes = before.plane.axes if max(before.plotted_columns) < new else (0, 1)
+    axes = before.plane.axes if max(before.projection.plotted_columns) < new else (0, 1)
     if new == 2:
         spec, plane = replace(before.spec, train_on=None, target=None), Plane(axes)
     else:
         spec = replace(before.spec, train_on=tuple(sorted(ticked)) or (0, 1), target=target)
         plane = Plane(axes, before.plane.mode, before.plane.along)
     changed = replace(drawn, spec=spec, plane=plane)
-    return changed if changed.framing == before.framing else replace(changed, view=None)
+    return changed if changed.projection.framing == before.projection.framing else replace(changed, view=None)

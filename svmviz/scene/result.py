@@ -26,8 +26,8 @@ HIDDEN = Outcome(Status.HIDDEN, "The answer is hidden.")
 
 def on_slice(scene: Scene, model: Predictor, grid: Grid, margin: float = 0.0, kept: KeptSum | None = None) -> Surface:
     """f on the scene's slice, with its level lines."""
-    lattice = scene.slice.lattice(grid)
-    if scene.plots_target:
+    lattice = scene.projection.slice.lattice(grid)
+    if scene.projection.plots_target:
         return curve_of(model, grid, lattice, margin)
     return surface_of(model, grid, lattice, margin, kept)
 
@@ -76,8 +76,8 @@ class Result:
         members = self.model.members if self.model else ()
         part = next((Result(scene.sub_problem(one), one.outcome) for one in members if one.sides == scene.opened), None)
         model, spread = part.model if part else self.model, None
-        if model and scene.in_margin_view:
-            known = self.spread is not None and self.scene.framing == scene.framing
+        if model and scene.projection.in_margin_view:
+            known = self.spread is not None and self.scene.projection.framing == scene.projection.framing
             points, targets = (
                 np.concatenate(pair) for pair in zip((scene.inputs, scene.sample.targets), scene.test, strict=True)
             )
@@ -119,11 +119,11 @@ class Result:
     @cached_property
     def places(self) -> Floats:
         """Where the training points are drawn."""
-        return self.scene.points if self.spread is None else self.spread[: len(self.scene.rows)]
+        return self.scene.projection.points if self.spread is None else self.spread[: len(self.scene.rows)]
 
     @property
     def test_places(self) -> Floats:
-        return self.scene.test_points if self.spread is None else self.spread[len(self.scene.rows) :]
+        return self.scene.projection.test_points if self.spread is None else self.spread[len(self.scene.rows) :]
 
     @cached_property
     def disordered(self) -> Ints:
@@ -132,19 +132,19 @@ class Result:
     @property
     def home_view(self) -> View:
         if self.spread is None or self.focus.model is None:
-            return self.scene.home_view
+            return self.scene.projection.home_view
         if self.scene.has(Capability.TARGET):  # fitted against actual, on like scales
             return View.around(np.concatenate([self.spread, self.spread[:, ::-1]]), free=True)
-        lines = np.array([0.0 if self.scene.has_lanes else -1.0, 1.0]) * self.scene.machine.margin
+        lines = np.array([0.0 if self.scene.projection.has_lanes else -1.0, 1.0]) * self.scene.machine.margin
         with_lines = np.concatenate([self.spread, np.column_stack([lines, self.spread[[0, 0], 1]])])
         return View.around(
-            with_lines if self.scene.has_lanes or self.scene.task.key.boundary else self.spread, free=True
+            with_lines if self.scene.projection.has_lanes or self.scene.task.key.boundary else self.spread, free=True
         )
 
     def with_surface(self, grid: Grid | None, kept: KeptSum | None = None) -> "Result":
         """The margin view needs none: its lines are where its axes say."""
         model = self.focus.model
-        if model is None or grid is None or self.scene.in_margin_view:
+        if model is None or grid is None or self.scene.projection.in_margin_view:
             return self
         return replace(self, surface=on_slice(self.scene, model, grid, self.scene.machine.margin, kept))
 
@@ -166,7 +166,7 @@ class Result:
             ends = np.column_stack([model.sample.signs[worst], places[worst, 1]])
         else:
             worst, inputs = slack_ends(model, worst if model.w is not None else worst[:MAX_CURVED_SEGMENTS])
-            ends = places[worst] + (inputs - model.sample.points[worst]) @ self.scene.slice.input_steps.T
+            ends = places[worst] + (inputs - model.sample.points[worst]) @ self.scene.projection.slice.input_steps.T
         return replace(self, slack_segments=np.array([places[worst], ends]))
 
 
@@ -193,10 +193,14 @@ def shows_margins(scene: Scene) -> bool:
 
 def can_show_slack(scene: Scene) -> bool:
     """On a slice, the way from a point to its margin leaves the plane."""
-    return shows_margins(scene) and (scene.in_margin_view or not scene.hides_inputs)
+    return shows_margins(scene) and (scene.projection.in_margin_view or not scene.projection.hides_inputs)
 
 
 def home_view(scene: Scene, results: Sequence[Result]) -> View:
     """In the margin view, it holds the points of each fit whose axes mean what the scene's do."""
-    views = [result.home_view for result in results if scene.in_margin_view and result.scene.framing == scene.framing]
-    return View.of_all(views) if views else scene.home_view
+    views = [
+        result.home_view
+        for result in results
+        if scene.projection.in_margin_view and result.scene.projection.framing == scene.projection.framing
+    ]
+    return View.of_all(views) if views else scene.projection.home_view

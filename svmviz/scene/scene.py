@@ -22,14 +22,12 @@ from svmviz.learning.tasks.ranking import QUERY_STEP
 from svmviz.learning.tasks.tags import OneTag, carried, tags_in
 from svmviz.learning.training import train_on
 from svmviz.scene.dataset import QUERY, Columns, Dataset, Part
-from svmviz.scene.plane import ColumnSlice, Components, ComponentSlice, Plane, Slice
+from svmviz.scene.plane import ComponentSlice, Plane, Slice
+from svmviz.scene.projection import Projection
 from svmviz.scene.spec import Compared, ModelSpec
 from svmviz.scene.view import View
 
 GREY = 8  # the style of "the rest"
-# Points that spread this many times as far along one axis as along the other are a sliver at equal scale.
-SLIVER = 4
-FEWEST_SQUASHED = 5  # fewer are a worked example, whose right angles matter more
 
 
 class InputError(ValueError):
@@ -52,7 +50,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Whole:
+class ParentProblem:
     """What one two-class problem keeps of the scene with all the classes."""
 
     indices: Ints  # of its points there
@@ -82,7 +80,7 @@ class Scene:
     title: str = ""
     note: str = ""
     opened: Sides | None = None  # the one of a scheme's two-class problems that is on show
-    whole: Whole | None = None  # if this is such a problem
+    parent: ParentProblem | None = None  # if this is such a problem
     origin: Origin = field(default_factory=Origin)
     compared: Compared | None = None
 
@@ -105,7 +103,11 @@ class Scene:
             scene = replace(scene, opened=None)
         if (scene.input_columns, scene.scaling) != (self.input_columns, self.scaling) and "components" not in plane:
             scene = replace(scene, plane=replace(scene.plane, components=None))
-        return scene if "view" in changes or scene.framing == self.framing else replace(scene, view=None)
+        return (
+            scene
+            if "view" in changes or scene.projection.framing == self.projection.framing
+            else replace(scene, view=None)
+        )
 
     # What is learned
 
@@ -148,7 +150,7 @@ class Scene:
     @cached_property
     def input_columns(self) -> Columns:
         if not self.has_coordinates:
-            return self.whole.slice.inputs if self.whole else self._training_objects_columns
+            return self.parent.slice.inputs if self.parent else self._training_objects_columns
         chosen = self.plane.axes if self.spec.train_on is None else self.spec.train_on
         inputs = tuple(c for c in chosen if c is not None and c != self.target_column)
         return inputs or tuple(c for c in (*self.data.numeric, *self.data.levels) if c != self.target_column)[:1]
@@ -161,6 +163,10 @@ class Scene:
         if self.target_column is not None:
             trains &= ~np.isnan(data.values[:, self.target_column])
         return tuple(columns[number - 1] for number in data.numbers[trains].tolist()) or columns[:1]
+
+    @cached_property
+    def numeric_inputs(self) -> list[int]:
+        return [column for column in self.input_columns if column not in self.data.levels]
 
     @property
     def input_names(self) -> list[str]:
@@ -176,10 +182,10 @@ class Scene:
             rank = {name: at for at, name in enumerate(self.data.graded or ())}
             ranks = tuple(rank.get(name, 0) for name in self.data.classes)
             return Grades(self.data.classes, self.spec.positive, ranks=ranks)
-        if not self.whole:
+        if not self.parent:
             return self.task.labels(self.data.classes, self.spec.positive)
-        kind = OneTag if self.whole.of_tags else self.task.labels
-        return kind(self.data.classes, self.spec.positive, self.whole.side_styles, self.whole.negative)
+        kind = OneTag if self.parent.of_tags else self.task.labels
+        return kind(self.data.classes, self.spec.positive, self.parent.side_styles, self.parent.negative)
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -203,7 +209,11 @@ class Scene:
             return None
         # A precomputed kernel says what the table is, so both models have it or neither does.
         kernel = theirs.kernel if self.has_coordinates and theirs.kernel.has_coordinates else self.kernel
-        components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
+        components = (
+            self.projection.slice.components
+            if isinstance(self.projection.slice, ComponentSlice)
+            else self.plane.components
+        )
         other = self.comparing(not theirs.on_left).but(
             kernel=kernel, machine=theirs.machine, scaling=theirs.scaling, components=components
         )
@@ -265,7 +275,7 @@ class Scene:
     @cached_property
     def indices(self) -> Ints:
         """Each point's index on the plot and in the selection, which in a two-class problem is not its position."""
-        return self.whole.indices if self.whole else np.arange(len(self.rows))
+        return self.parent.indices if self.parent else np.arange(len(self.rows))
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -308,16 +318,16 @@ class Scene:
 
     @cached_property
     def preparation(self) -> Preparation:
-        if self.whole:
-            return self.whole.slice.preparation
+        if self.parent:
+            return self.parent.slice.preparation
         columns, levels = self.input_columns, self.data.levels
         text = {at: len(levels[column]) for at, column in enumerate(columns) if column in levels} if levels else {}
         return Preparation(self.values[:, columns], self.scaling, text, self.spec.every_value)
 
     @cached_property
     def inputs(self) -> Floats:
-        if self.whole:
-            return frozen(np.asfortranarray(self.whole.inputs[self.whole.indices]))
+        if self.parent:
+            return frozen(np.asfortranarray(self.parent.inputs[self.parent.indices]))
         return self.kernel.training_inputs(self.preparation.inputs)
 
     def new_inputs(self, values: Floats) -> Floats:
@@ -341,9 +351,9 @@ class Scene:
     @cached_property
     def sample(self) -> Sample:
         only_cvxopt = self.spec.solver == "cvxopt" and self.machine.suits_cvxopt
-        own = self.preparation if self.has_coordinates and not self.whole else None
+        own = self.preparation if self.has_coordinates and not self.parent else None
         targets, grouping = self._targets_at(self.rows), self.grouping and self.grouping.only(self.rows)
-        ratio = self.whole.size_ratio if self.whole else Fraction(1)
+        ratio = self.parent.size_ratio if self.parent else Fraction(1)
         return Sample(self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping, ratio)
 
     @property
@@ -397,11 +407,11 @@ class Scene:
 
     def has_points_of(self, other: "Scene") -> bool:
         """True if `other.indices` mean the same points here, though they may have moved."""
-        if other.whole and other.indices.max(initial=-1) >= len(self.rows):
+        if other.parent and other.indices.max(initial=-1) >= len(self.rows):
             return False
-        if not other.whole and not self.has_test_points_of(other):
+        if not other.parent and not self.has_test_points_of(other):
             return False
-        shared = other.indices if other.whole else slice(None)
+        shared = other.indices if other.parent else slice(None)
         return np.array_equal(self.numbers[shared], other.numbers) and np.array_equal(self.labels[shared], other.labels)
 
     def has_test_points_of(self, other: "Scene") -> bool:
@@ -418,136 +428,15 @@ class Scene:
         positive, negative = member.sides
         styles = GREY if negative == REST else negative, positive
         other, ratio = None if negative == REST else negative, member.model.sample.size_ratio
-        whole = Whole(member.indices, self.slice, styles, other, bool(self.tags), self.inputs, ratio)
-        data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
-        return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, whole=whole)
-
-    # How it is seen
-
-    @cached_property
-    def has_slice(self) -> bool:
-        """False if there is no column of numbers to draw the rows along, so that only the margin view is left."""
-        return self.has_coordinates and any(column != self.target_column for column in self.data.numeric[:2])
-
-    @cached_property
-    def hides_inputs(self) -> bool:
-        """True if the two axes cannot show all that the model sees. Only then is there a choice of views."""
-        return not self.has_slice or any(column not in self.plane.axes for column in self.input_columns)
-
-    @property
-    def has_lanes(self) -> bool:
-        """True if the plot's vertical axis only keeps the classes apart."""
-        if self.in_margin_view:
-            return not self.has(Capability.ONE_FUNCTION) and self.opened is None
-        return self.plane.axes[1] is None and not self.along_components
-
-    @property
-    def in_margin_view(self) -> bool:
-        return not self.has_slice or (self.hides_inputs and self.plane.mode == "margin")
-
-    @cached_property
-    def numeric_inputs(self) -> list[int]:
-        return [column for column in self.input_columns if column not in self.data.levels]
-
-    @property
-    def along_components(self) -> bool:
-        return self.hides_inputs and self.plane.along == "components" and len(self.numeric_inputs) > 1
-
-    @property
-    def held_columns(self) -> Columns:
-        """The inputs whose value decides where the slice is."""
-        return tuple(column for column in self.input_columns if self.along_components or column not in self.plane.axes)
-
-    @property
-    def plots_target(self) -> bool:
-        """True if the slice's vertical axis is the target, so that f is a curve."""
-        return self.has(Capability.TARGET) and not self.along_components and self.plane.axes[1] == self.target_column
-
-    @property
-    def framing(self) -> object:
-        """What the plot's coordinates mean. A view, a probe or a drawn line holds only while this stays."""
-        if self.in_margin_view:
-            return self.origin, "margin", self.task, self.target_column, self.opened
-        return (
-            (self.origin, self.input_columns, self.scaling) if self.along_components else (self.origin, self.plane.axes)
+        parent = ParentProblem(
+            member.indices, self.projection.slice, styles, other, bool(self.tags), self.inputs, ratio
         )
-
-    @cached_property
-    def slice(self) -> Slice:
-        if self.whole:
-            return self.whole.slice
-        anchor = np.full(len(self.data.columns), np.nan)
-        needed = list(self.needed_columns)
-        if self.plane.held is not None:
-            anchor[needed] = self.plane.held[needed]
-        unplotted = [column for column in needed if self.along_components or column not in self.plane.axes]
-        if lacking := [column for column in unplotted if np.isnan(anchor[column])]:
-            anchor[lacking] = self.data.middle(self.rows, lacking)[lacking]
-        if not self.along_components:
-            return ColumnSlice(self.data, self.input_columns, self.preparation, anchor, self.plane.axes)
-        preparation, components = self.preparation, self.plane.components
-        if components is None:
-            numbers = ~np.isin(preparation.sources, list(preparation.text))
-            components = Components.of(preparation.inputs[:, numbers], self.scaling)
-        return ComponentSlice(self.data, self.input_columns, preparation, anchor, self.numeric_inputs, components)
-
-    def steadied(self) -> "Scene":
-        """The same, with a slice that stays where it is when the points change."""
-        if not self.hides_inputs or not self.has_slice:
-            return self
-        components = self.slice.components if isinstance(self.slice, ComponentSlice) else self.plane.components
-        held = self.slice.anchor
-        held = held if self.plane.held is None else np.where(np.isnan(held), self.plane.held, held)
-        return self.but(held=held, components=components)
-
-    @cached_property
-    def points(self) -> Floats:
-        """Where the training points are on the slice."""
-        return frozen(self.slice.places(self.values, self.labels))
-
-    @cached_property
-    def test_points(self) -> Floats:
-        return frozen(self.slice.places(self.data.values[self.test_rows], self.data.labels[self.test_rows]))
-
-    @cached_property
-    def all_points(self) -> Floats:
-        return frozen(np.concatenate([self.points, self.test_points])) if len(self.test_rows) else self.points
-
-    @cached_property
-    def distances(self) -> Floats:
-        """Of the training points from the slice, and then of the test points."""
-        return self.slice.distances(self.data.values[self.all_rows], self.scaler)
+        data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
+        return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, parent=parent)
 
     @property
-    def unit(self) -> Floats | None:
-        return None if self.in_margin_view else self.slice.unit(self.scaler)
-
-    @property
-    def squashed(self) -> bool:
-        """True if equal scale would leave the points a sliver of the plot."""
-        points = self.all_points[~np.isnan(self.all_points).any(axis=1)]
-        if self.unit is None or len(points) < FEWEST_SQUASHED:
-            return False
-        narrow, wide = np.sort(np.ptp(points, axis=0) / self.unit)
-        return bool(0 < SLIVER * narrow < wide)
-
-    @property
-    def opens_stretched(self) -> bool:
-        return self.stretched if self.view else self.squashed
-
-    @property
-    def plotted_columns(self) -> Columns:
-        return tuple(axis for axis in self.plane.axes if axis is not None) if self.has_slice else ()
-
-    @property
-    def axis_names(self) -> tuple[str, ...]:
-        """Of the columns chosen for the plot."""
-        return tuple(self.data.columns[axis] for axis in self.plotted_columns)
-
-    @property
-    def home_view(self) -> View:
-        view = View.around(self.all_points, free=self.unit is None)
-        return replace(view, bottom=-1.5, top=len(self.data.classes) + 0.5) if self.has_lanes else view
+    def projection(self) -> Projection:
+        return Projection(self, self.__dict__.setdefault("_projected", {}))
 
 
 _SPEC, _PLANE = ({entry.name for entry in fields(kind)} for kind in (ModelSpec, Plane))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.machines.committee import for_classes
 from svmviz.learning.machines.each_tag import for_tags
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.multiclass import for_classes
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Configurable, parameters_of, rounded
 from svmviz.scene.dataset import Columns

@@ -7,12 +7,12 @@ import pytest
 
 from svmviz.analysis.dual_attempt import DualAttempt
 from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.textbook import Programme
 from svmviz.learning.training import train
 from svmviz.report.attempts import first_failure_sentence
-from svmviz.scene.presets import preset
 
 FOUR = preset("four-points")
 

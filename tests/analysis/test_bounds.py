@@ -11,11 +11,11 @@ from svmviz.analysis.bounds import ESTIMATES, Generalisation
 from svmviz.analysis.risk import curve_names, risk_curves
 from svmviz.analysis.spans import Spans
 from svmviz.analysis.sphere import enclosing_sphere
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Sigmoid
 from svmviz.learning.model import Role
 from svmviz.learning.training import train
 from svmviz.report.estimates import lines_of
-from svmviz.scene.presets import preset
 from tests.learning.oracle import gram, moons
 
 KERNELS = [Linear(), Polynomial(2), Gaussian(0.7)]

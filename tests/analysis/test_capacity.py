@@ -14,11 +14,11 @@ from svmviz.analysis import learning_curve
 from svmviz.analysis.bounds import Caveat, Generalisation
 from svmviz.analysis.loss_contours import has_contours, least_loss, loss_contours
 from svmviz.analysis.shattering import shattering_of
+from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.training import train
 from svmviz.scene import edits
 from svmviz.scene.draws import Draws
-from svmviz.scene.presets import preset
 from svmviz.scene.redrawing import redrawn
 from tests.learning.oracle import moons
 

@@ -3,8 +3,8 @@ import pytest
 
 from svmviz import SVM, Gaussian, Linear, Polynomial
 from svmviz.analysis.explain import slack_ends, terms_at
+from svmviz.io.presets import preset
 from svmviz.report.sentences import kkt_sentence
-from svmviz.scene.presets import preset
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(3), Gaussian(0.5)], ids=repr)

@@ -7,7 +7,7 @@ from svmviz import SVM, SVR, Gaussian, Linear
 from svmviz.analysis import kernel_trial
 from svmviz.analysis.folds import folds_of
 from svmviz.analysis.kernel_trial import clearly_better
-from svmviz.learning.machines.committee import for_classes
+from svmviz.learning.machines.multiclass import for_classes
 from svmviz.learning.training import train
 
 X = np.random.default_rng(0).normal(size=(120, 2))

@@ -8,7 +8,7 @@ from svmviz import SVM, SVR, Gaussian, Linear, Polynomial
 from svmviz.analysis import margin_view
 from svmviz.analysis.margin_view import margin_places, margin_surface
 from svmviz.analysis.surface import Grid
-from svmviz.learning.machines.committee import Committee
+from svmviz.learning.machines.multiclass import Multiclass
 from svmviz.learning.training import train
 from tests.learning.oracle import gram
 
@@ -54,7 +54,7 @@ def test_regression_is_fitted_against_actual_in_its_tube():
 
 
 def test_with_many_classes_across_is_the_tightest_of_a_points_own_problems():
-    model = train(X, LABELS * 1.0, Linear(), Committee(SVM(0.02), "ovo")).model
+    model = train(X, LABELS * 1.0, Linear(), Multiclass(SVM(0.02), "ovo")).model
     across, up = margin_places(model, X, LABELS * 1.0).T
     duels = SVC(kernel="linear", C=0.02, tol=1e-9, decision_function_shape="ovo").fit(X, LABELS).decision_function(X)
     own = np.array([duels[:, [0, 1]], duels[:, [0, 2]] * (-1, 1), -duels[:, [1, 2]]])

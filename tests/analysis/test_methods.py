@@ -9,13 +9,13 @@ from sklearn.svm import SVC
 
 from svmviz.analysis.methods import SMO, SOLVERS, InteriorPoint, Newton, Pegasos
 from svmviz.analysis.obstacles import Obstacle, Unavailable
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM, SquaredSVM
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.learning.training import train_on
-from svmviz.scene.presets import preset
 
 KERNELS = [Linear(), Polynomial(2, 1), Gaussian(0.8)]
 

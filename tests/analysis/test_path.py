@@ -6,6 +6,7 @@ import pytest
 from svmviz.analysis import path_tracer
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.path import MAX_POINTS, path_of
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
@@ -13,7 +14,6 @@ from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.report.sentences import event_sentence, why_unavailable
-from svmviz.scene.presets import preset
 
 KERNELS = [Linear(), Polynomial(3), Gaussian(0.3), Gaussian(2)]
 
@@ -99,7 +99,7 @@ def test_points_all_in_one_place_have_no_events(kernel):
 )
 def test_iris_with_its_duplicates_and_its_flat_linear_fit(kernel, dual):
     scene = preset("iris")
-    sample = Sample(scene.points, scene.signs, kernel, scene.scaler)
+    sample = Sample(scene.projection.points, scene.signs, kernel, scene.scaler)
     path = path_of(sample)
     assert_optimal(sample, path)
     signed = path.at(np.array([5000.0]))[0] * sample.signs

@@ -10,11 +10,11 @@ from svmviz.analysis.obstacles import Obstacle
 from svmviz.analysis.orders import fan, mistake_bound
 from svmviz.analysis.rivals import fisher, logistic, nearest_neighbour, shared_gaussian
 from svmviz.analysis.spectrum import spectrum_of
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.report.sentences import rival_remark
-from svmviz.scene.presets import preset
 
 RANDOM = np.random.default_rng(3)
 SIGNS = np.repeat([1.0, -1.0], [25, 55])

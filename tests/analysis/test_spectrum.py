@@ -5,8 +5,8 @@ from sklearn.decomposition import KernelPCA
 from svmviz import Gaussian, Linear, Polynomial
 from svmviz.analysis.lift import lift_of
 from svmviz.analysis.spectrum import spectrum_of
+from svmviz.io.presets import preset
 from svmviz.report.sentences import lift_caption
-from svmviz.scene.presets import preset
 from tests.learning.oracle import gram, moons
 
 

@@ -8,12 +8,12 @@ from sklearn.datasets import load_digits
 
 from svmviz import SVM, Gaussian, Linear
 from svmviz.analysis.surface import Grid, surface_of
-from svmviz.learning.machines.committee import scores_of
+from svmviz.io.arrays import scene_from_arrays
+from svmviz.io.presets import preset
+from svmviz.learning.machines.multiclass import scores_of
 from svmviz.learning.training import train
 from svmviz.report.words import number, percent
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.from_arrays import scene_from_arrays
-from svmviz.scene.presets import preset
 from svmviz.scene.result import on_slice
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import ModelSpec
@@ -27,7 +27,7 @@ def test_the_level_lines_of_four_points():
 
 def test_rounding_noise_is_not_contoured():
     xor, grid = preset("xor"), Grid(-9, 9, -9, 9, 40, 40)
-    flat = surface_of(train(xor.points * 0.3, xor.signs, Linear(), SVM(1)).model, grid, grid.lattice, 1)
+    flat = surface_of(train(xor.projection.points * 0.3, xor.signs, Linear(), SVM(1)).model, grid, grid.lattice, 1)
     assert (flat.boundary, flat.margins) == ([], [])
     pair = train(np.array([[-0.1, 0], [0.1, 0]]), np.array([-1.0, 1]), Gaussian(0.1), SVM(math.inf)).model
     assert np.abs(np.vstack(surface_of(pair, grid, grid.lattice, 1).boundary)[:, 0]).max() < 1e-9
@@ -46,7 +46,7 @@ def test_outlines_follow_the_shading_where_a_class_wins_the_vote_but_loses_a_due
     corners, cell = np.vstack(surface.boundary), grid.xs[1] - grid.xs[0]
 
     def shading_at(places):
-        inputs = scene.slice.inputs_at(places)
+        inputs = scene.projection.slice.inputs_at(places)
         scores, tied = scores_of(model.members, [member.model.decide(inputs) for member in model.members])
         return np.where(tied, -1, scores.argmax(axis=-1))
 

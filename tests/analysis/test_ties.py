@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from svmviz.analysis.ties import alpha_may_vary
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Sigmoid
 from svmviz.learning.machines.ranking import Ranking
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.edits import added
-from svmviz.scene.presets import preset
 
 
 def test_a_saturated_sigmoid_leaves_alpha_open():
@@ -18,5 +18,5 @@ def test_a_saturated_sigmoid_leaves_alpha_open():
 @pytest.mark.parametrize("repeats", [0, 1])
 def test_the_gaussian_kernel_leaves_alpha_open_only_between_repeated_points(repeats):
     scene = preset("xor").but(kernel=Gaussian(), machine=Ranking())
-    scene = added(scene, np.tile(scene.points[0], (repeats, 1)))
+    scene = added(scene, np.tile(scene.projection.points[0], (repeats, 1)))
     assert alpha_may_vary(scene.train().model) == bool(repeats)

@@ -18,7 +18,7 @@ from svmviz.analysis.folds import folds_of
 from svmviz.analysis.tuning import Map, Search, mappable
 from svmviz.analysis.tuning_grid import grid_for, tuned_settings
 from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial, Sigmoid
-from svmviz.learning.machines.committee import Committee
+from svmviz.learning.machines.multiclass import Multiclass
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.sample import Sample
@@ -64,7 +64,7 @@ def test_many_class_scores_are_grid_search_s():
     points, labels = make_blobs((20, 12, 9), cluster_std=1.5, random_state=0)
     rival = svm.SVC(kernel="linear", tol=1e-9, break_ties=True)
     scorings = {"balanced_accuracy": "balanced_accuracy", "f1": "f1_macro"}
-    check_against(rival, scorings, Committee(SVM(), "ovo"), Linear(), points, labels, slice(3, 9))
+    check_against(rival, scorings, Multiclass(SVM(), "ovo"), Linear(), points, labels, slice(3, 9))
 
 
 def test_the_warm_path_gives_grid_search_s_auc():
@@ -106,7 +106,7 @@ def test_another_score_needs_no_new_fit(monkeypatch):
     [
         (Linear(), SVM(positive_weight=2), ["C"]),
         (Polynomial(), NuSVM(), ["nu", "degree"]),
-        (Sigmoid(), Committee(SVM(), "ovr"), ["C", "slope"]),
+        (Sigmoid(), Multiclass(SVM(), "ovr"), ["C", "slope"]),
         (Gaussian(), SVR(), ["C", "sigma"]),
         (Linear(), SVR(), ["C", "epsilon"]),
         (Gaussian(), OneClass(), ["nu", "sigma"]),

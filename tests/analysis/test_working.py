@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from svmviz.analysis.ties import other_alpha, tie_in
-from svmviz.analysis.working import exact_solution, working_of
+from svmviz.analysis.worked_solution import exact_solution, working_of
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
 from svmviz.learning.training import train
-from svmviz.scene.presets import preset
 
 CASES = json.loads((Path(__file__).parent.parent / "learning" / "exact_cases.json").read_text("utf-8"))
 SOLVED = {case["name"]: case for case in CASES if case["expect"]["status"] == "optimal"}

@@ -15,8 +15,8 @@ from PySide6.QtCore import QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QFileDialog
 
 from svmviz import SVM
+from svmviz.io.presets import preset
 from svmviz.scene.generators import generate
-from svmviz.scene.presets import preset
 from svmviz.ui.shell import application
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets import dialogs

@@ -44,7 +44,7 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
         time.sleep(0.02)  # QTest.qWait would keep the GIL from the workers
     model = state.fitter.result.model
     index = int(np.argmax(model.roles == Role.FREE))
-    x, y = canvas.frame.to_pixels(scene.points)[index]
+    x, y = canvas.frame.to_pixels(scene.projection.points)[index]
 
     loop, paint = QEventLoop(), canvas.paint_figure
 

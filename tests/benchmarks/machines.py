@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import svm
 
 from svmviz import SVM, SVR, Gaussian, NuSVM, OneClass, fit
-from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import switched
 from tests.benchmarks.frames import moons_scene
@@ -59,7 +59,9 @@ def run(_sizes):
     scenes = {name: plain.but(machine=switched(plain.machine, kind)) for name, kind in MACHINES.items()}
     scenes["svm, no bias"] = plain.but(machine=SVM(plain.machine.C, no_bias=True))
     scenes["svm, weighted"] = plain.but(machine=SVM(plain.machine.C, positive_weight=3))
-    three = replace(plain.data, labels=np.where(plain.points[:, 0] > 1.3, 2, plain.labels), classes=("a", "b", "c"))
+    three = replace(
+        plain.data, labels=np.where(plain.projection.points[:, 0] > 1.3, 2, plain.labels), classes=("a", "b", "c")
+    )
     scenes |= {f"three classes, {scheme}": plain.but(data=three, multiclass=scheme) for scheme in SCHEMES}
     print("\n| Refit after a drag | median ms | 95th pct ms |\n|---|---|---|")
     for name, scene in scenes.items():

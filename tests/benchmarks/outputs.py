@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from svmviz import Gaussian, Linear, Structured, fit
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 from svmviz.scene.sampling import subsample
 from tests.benchmarks.frames import drag_frames, moons_scene
 from tests.benchmarks.timing import heading, report

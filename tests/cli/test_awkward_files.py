@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from sklearn.datasets import load_svmlight_file
 
-from svmviz.scene.reading import workbook as workbooks
+from svmviz.io.reading import workbook as workbooks
 from tests.scene.samples import ARFF, AWKWARD, BIRDS, CSV, HEADER, POINTS, ROWS, matlab, text, workbook
 
 SVR, SVM, PLAIN_TUBE = ("--machine", "svr"), ("--machine", "svm"), ("--C", 1, "--epsilon", 0.1)

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from svmviz.scene.presets import PRESETS
+from svmviz.io.presets import PRESETS
 from tests.learning.oracle import moons
 
 

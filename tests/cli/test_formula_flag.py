@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from svmviz import Formula
-from svmviz.scene.presets import preset
-from svmviz.scene.scene_file import scene_to_json
-from svmviz.scene.writing.script import as_script
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_to_json
+from svmviz.io.writing.script import as_script
 
 XOR = ("--preset", "xor")
 

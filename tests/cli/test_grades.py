@@ -10,9 +10,9 @@ from sklearn.datasets import load_svmlight_file
 from sklearn.svm import LinearSVC
 
 import svmviz
+from svmviz.io.reading import read
+from svmviz.io.writing.tables import as_libsvm
 from svmviz.scene.grades import known_order
-from svmviz.scene.reading import read
-from svmviz.scene.writing.tables import as_libsvm
 from tests.scene.samples import TABLES
 
 WORDS, QUERIES, RANKING = TABLES / "word-grades.csv", TABLES / "queries.libsvm", ("--machine", "ranking")

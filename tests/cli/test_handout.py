@@ -11,20 +11,20 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from svmviz.course.fresh import SAME, Fresh, draws
+from svmviz.course.handouts import variants
+from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson_file import course_lesson, lesson_from_text, lesson_to_text
+from svmviz.course.question import Option, Question, QuestionKind
+from svmviz.io.presets import preset
+from svmviz.io.writing import folder
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
-from svmviz.report.handouts import variants
-from svmviz.scene.fresh import SAME, Fresh, draws
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import course_lesson, lesson_from_text, lesson_to_text
-from svmviz.scene.presets import preset
-from svmviz.scene.question import Kind, Option, Question
 from svmviz.scene.scene import InputError
-from svmviz.scene.writing import folder
 from svmviz.ui.shell import application
 
 FOUR = preset("four-points")  # w = (0, 10/3), b = −5/3, and the margin is 0.6 wide
-WIDTH = Question(Kind.NUMBER, "How wide?", "width", hint="‖w‖ is {norm}.", reason="Because b is {b}.")
+WIDTH = Question(QuestionKind.NUMBER, "How wide?", "width", hint="‖w‖ is {norm}.", reason="Because b is {b}.")
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_hiding_question_is_given_away_nowhere_not_even_by_another_step(page):
 
 
 def test_what_takes_no_fit_is_kept_back_too_when_it_is_asked_for(page):
-    question = Question(Kind.NUMBER, "And k?", "gram:1,3", hides=False)
+    question = Question(QuestionKind.NUMBER, "And k?", "gram:1,3", hides=False)
     step = Step(FOUR, text="k is {gram:3,1}.", layout=("gram",), toggles=frozenset({"hide"}), question=question)
     source = page(step)
     assert ("k is ____." in source, "Gram" in source) == (True, False)
@@ -90,7 +90,9 @@ def test_a_step_is_drawn_with_its_stage_and_its_pins_are_hidden_with_the_answer(
 def test_users_text_stays_text(page):
     evil = "<script>x</script>&"
     scene = FOUR.but(data=replace(FOUR.data, columns=(evil, "y"), classes=("<img src=x>", "=1+1")))
-    choice = Question(Kind.CHOICE, evil, options=(Option(evil), Option("Yes", "errors = 0")), hint=evil, reason=evil)
+    choice = Question(
+        QuestionKind.CHOICE, evil, options=(Option(evil), Option("Yes", "errors = 0")), hint=evil, reason=evil
+    )
     source = page(Step(scene, evil, evil, evil, question=choice), flags=["--answers"], title=evil)
     assert not re.search(r"<script|<img src=x|href=|url\(|src=\"(?!data:)", source)
     assert f"(a) {evil}\n(b) Yes" in words_of(source)
@@ -152,8 +154,8 @@ def test_the_draws_never_change():
 
 def test_the_key_runs_nothing_in_a_spreadsheet(run, saved, tmp_path):
     goal, bias = (
-        Question(Kind.GOAL, "Do it", "-1 > b * 2", hides=False),
-        Question(Kind.NUMBER, "b?", "b", tolerance=1e-7),
+        Question(QuestionKind.GOAL, "Do it", "-1 > b * 2", hides=False),
+        Question(QuestionKind.NUMBER, "b?", "b", tolerance=1e-7),
     )
     done = run(
         "handout", saved(Step(FOUR, question=goal), Step(FOUR, question=bias)), "--variants", 1, "-o", tmp_path / "a"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from svmviz.scene.reading import read
+from svmviz.io.reading import read
 from tests.scene.test_lessons import VERSION_1
 
 ROWS = "a,b,class\n" + "".join(f"{at},{'' if at == 3 else at % 5},{'pq'[at > 9]}\n" for at in range(20))

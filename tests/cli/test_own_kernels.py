@@ -10,11 +10,11 @@ from scipy.spatial.distance import cdist
 
 import svmviz
 from svmviz.analysis.bounds import Generalisation
+from svmviz.figures.plot.clusters import cluster_count
+from svmviz.io.scene_file import scene_from_text
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene.draws import Draws
 from svmviz.scene.result import Result
-from svmviz.scene.scene_file import scene_from_text
-from svmviz.ui.canvas.clusters import cluster_count
 
 X = np.random.default_rng(0).normal(size=(20, 2)).round(2)
 K = np.exp(-(cdist(X, X) ** 2) / 2)

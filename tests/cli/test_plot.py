@@ -10,10 +10,10 @@ from PIL import Image, ImageSequence
 from sklearn.svm import SVC
 
 from svmviz import Gaussian
-from svmviz.scene.presets import preset
-from svmviz.scene.scene_file import scene_to_text
-from svmviz.ui.export.sheet import Sheet
-from tests.ui.recording import LOOK, Axes, read_svg
+from svmviz.figures.pages.captioned import CaptionedFigure
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_to_text
+from tests.ui.recording import STYLE, Axes, read_svg
 
 AS_ON_SCREEN = "--dpi", 96, "--type-size", 9
 SMALL = "--size", "60x50", "--dpi", 80, "--plain"
@@ -32,13 +32,13 @@ def plot(qapp, run, tmp_path):
 @pytest.fixture
 def drawn(monkeypatch):
     """Each frame of an animation, as marks."""
-    frames, image = [], Sheet.image
+    frames, image = [], CaptionedFigure.image
 
     def record(sheet, page):
         frames.append(read_svg(sheet.encoded(page, ".svg")))
         return image(sheet, page)
 
-    monkeypatch.setattr(Sheet, "image", record)
+    monkeypatch.setattr(CaptionedFigure, "image", record)
     return frames
 
 
@@ -252,7 +252,9 @@ def test_a_scene_that_compares_two_models_is_drawn_with_both(plot, tmp_path):
     scene = preset("moons").comparing().but(kernel=Gaussian(0.25))
     (tmp_path / "two.svmviz").write_text(scene_to_text(scene), "utf-8")
     drawing = read_svg(plot("a.svg", tmp_path / "two.svmviz", "--dpi", 96).read_bytes())
-    counts = [len(SVC(C=10, gamma=gamma, tol=1e-9).fit(scene.points, scene.signs).support_) for gamma in (2, 8)]
+    counts = [
+        len(SVC(C=10, gamma=gamma, tol=1e-9).fit(scene.projection.points, scene.signs).support_) for gamma in (2, 8)
+    ]
     first = drawing.rows.index(["σ = 0.5", "σ = 0.25"])
     assert [int(text.split()[0]) for text in drawing.rows[first + 1]] == counts
     assert [row[0].split()[0] for row in drawing.rows[-2:]] == ["Left:", "Right:"]
@@ -268,4 +270,4 @@ def test_shattering_too_many_points_names_the_limit_and_asks_for_no_mouse(qapp, 
 def test_a_panel_that_is_coloured_by_class_has_a_key_on_paper(plot, panel):
     drawing = read_svg(plot("a.svg", "--preset", "iris-species", "--panel", panel, *AS_ON_SCREEN).read_bytes())
     keys = [drawing.key(name).fill for name in ("setosa", "versicolor", "virginica")]
-    assert keys == list(LOOK.class_colours[:3])
+    assert keys == list(STYLE.class_colours[:3])

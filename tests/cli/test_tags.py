@@ -11,16 +11,16 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 import svmviz
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_from_json, scene_to_json
+from svmviz.io.writing.script import as_script
+from svmviz.io.writing.tables import as_csv, as_libsvm, point_cells
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks.labels import Brush
 from svmviz.scene import edits
-from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_from_json, scene_to_json
-from svmviz.scene.writing.script import as_script
-from svmviz.scene.writing.tables import as_csv, as_libsvm, point_cells
 
 X = np.random.default_rng(0).normal(size=(40, 2)).round(3)
 Y = np.column_stack([X[:, 0] > 0, X[:, 1] > 0.3, np.hypot(*X.T) < 1]).astype(int)

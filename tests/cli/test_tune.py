@@ -6,13 +6,13 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz.analysis.folds import folds_of
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 
 
 def test_the_printed_setting_has_the_printed_error(run):
     result, scene = run("tune", "--preset", "overlap", "--json"), preset("overlap")
     rival = SVC(C=result.json["C"], gamma=0.5 / result.json["sigma"] ** 2, tol=1e-9)
-    guesses = cross_val_predict(rival, scene.points, scene.signs, cv=PredefinedSplit(folds_of(scene.signs)))
+    guesses = cross_val_predict(rival, scene.projection.points, scene.signs, cv=PredefinedSplit(folds_of(scene.signs)))
     assert (result.status, result.err) == (0, "")
     assert result.json["cv_error"] == np.mean(guesses != scene.signs)
 

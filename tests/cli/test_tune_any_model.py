@@ -5,7 +5,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
 from svmviz.analysis.folds import folds_of
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 
 LINEAR = ("tune", "--preset", "overlap", "--kernel", "linear")
 
@@ -15,7 +15,9 @@ def test_the_best_and_the_simplest_have_their_printed_scores(run):
     folds, simplest = PredefinedSplit(folds_of(scene.signs)), answer["simplest"]
     for chosen in (answer, simplest):
         rival = SVC(C=chosen["C"], kernel="linear", tol=1e-9)
-        f1, accuracy = (cross_val_score(rival, scene.points, scene.signs, cv=folds, scoring=by) for by in ("f1", None))
+        f1, accuracy = (
+            cross_val_score(rival, scene.projection.points, scene.signs, cv=folds, scoring=by) for by in ("f1", None)
+        )
         assert chosen["fold_scores"] == pytest.approx(f1)
         assert (chosen["score_value"], chosen["standard_error"]) == pytest.approx((f1.mean(), sem(f1)))
         assert chosen["cv_error"] == pytest.approx(1 - np.mean(accuracy))

@@ -10,17 +10,17 @@ from sklearn.svm import SVC
 import svmviz
 from svmviz.analysis.leave_one_out import leave_one_out, refit_without
 from svmviz.analysis.risk import curve_names
+from svmviz.io.arrays import scene_from_arrays
+from svmviz.io.writing.cvxopt_script import as_cvxopt_script
+from svmviz.io.writing.script import as_script
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
 from svmviz.learning.textbook import Programme
 from svmviz.report.scores import advice_on_fit
 from svmviz.scene.advice import on_balance
-from svmviz.scene.from_arrays import scene_from_arrays
 from svmviz.scene.result import fitted
 from svmviz.scene.spec import ModelSpec
-from svmviz.scene.writing.cvxopt_script import as_cvxopt_script
-from svmviz.scene.writing.script import as_script
 
 BALANCED = SVM(0.7, balance=True)
 NEW = np.random.default_rng(9).normal(size=(30, 2))

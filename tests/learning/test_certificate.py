@@ -9,8 +9,8 @@ from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.structured import _is_certified
 from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.gram.gram import gram_of
-from svmviz.learning.solver.outputs.problem import Answer, OutputProblem
-from svmviz.learning.solver.problem import Guess, svm_dual
+from svmviz.learning.solver.problem import WarmStart, svm_dual
+from svmviz.learning.solver.structured.problem import Answer, OutputProblem
 
 # The error, as a multiple of what the manual allows.
 just_right_and_just_wrong = pytest.mark.parametrize(("times", "holds"), [(0, True), (0.9, True), (1.1, False)])
@@ -21,7 +21,7 @@ def certificate(places, signs, coefficients, cap=math.inf, weight=None, noise=0.
     points, coefficients = np.array(places, dtype=float)[:, None], np.array(coefficients)
     problem = svm_dual(gram_of(Linear(), points), np.array(signs, dtype=float), cap)
     w = coefficients @ points if weight is None else np.array([weight])
-    return judged(problem, Guess(coefficients, points @ w, noise, None if weight is None else w)).certificate
+    return judged(problem, WarmStart(coefficients, points @ w, noise, None if weight is None else w)).certificate
 
 
 def breached(found):

@@ -12,8 +12,9 @@ from svmviz.analysis.bounds import Generalisation
 from svmviz.analysis.folds import folds_of
 from svmviz.analysis.surface import Grid
 from svmviz.cli import main
+from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.committee import SCHEMES
+from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.model import Role, Status
 from svmviz.learning.parameters import parameters_of
@@ -23,7 +24,6 @@ from svmviz.report.quantities import QUANTITIES
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
 
 CASES = {name: (kind(), "") for name, kind in MACHINES.items()}
 CASES |= {"balanced": (SVM(balance=True), ""), "balanced-pairs": (SVM(balance=True), "ovo")}
@@ -174,8 +174,8 @@ def test_any_number_of_inputs_is_drawn_exactly(case, kernel, train_on):
         assert result.outcome.status == (Status.INEXACT if kernel.separates_everything else Status.INFEASIBLE)
         return
     assert model.certified or model.trace or result.outcome.status == Status.READY, result.outcome.message
-    nodes = scene.slice.inputs_at(np.array([(x, y) for y in grid.ys for x in grid.xs]))
-    values = model.function.on(scene.scaler.lattice(scene.slice.lattice(grid)))
+    nodes = scene.projection.slice.inputs_at(np.array([(x, y) for y in grid.ys for x in grid.xs]))
+    values = model.function.on(scene.scaler.lattice(scene.projection.slice.lattice(grid)))
     assert values.ravel() == pytest.approx(model.decide(nodes).ravel(), abs=1e-6)
     assert result.with_surface(grid).surface.grid == grid
     assert np.isfinite(result.seen_in(scene.but(mode="margin")).places).all()

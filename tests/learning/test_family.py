@@ -25,7 +25,7 @@ from svmviz import (
     SquaredSVM,
     fit,
 )
-from svmviz.learning.machines.committee import Committee, scores_of
+from svmviz.learning.machines.multiclass import Multiclass, scores_of
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.training import train
 
@@ -186,7 +186,7 @@ def test_a_kernel_that_breaks_mercer_is_refused(machine):
 @pytest.mark.parametrize("points", [X, np.ones_like(X)], ids=["tied votes", "tied sums too"])
 def test_ties_never_depend_on_the_names(points, scheme):
     if scheme == "ovo":
-        model = train(points, GRADES * 1.0, Linear(), Committee(SVM(), scheme)).model
+        model = train(points, GRADES * 1.0, Linear(), Multiclass(SVM(), scheme)).model
         assert scores_of(model.members, [member.model.decide(FINE) for member in model.members])[1].any()
     answers = set()
     for names in permutations("abc"):

@@ -12,11 +12,11 @@ import svmviz
 from svmviz import SVM, Formula, Gaussian, Linear, Polynomial, Sigmoid, fit
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.surface import Grid
+from svmviz.io.writing.formula_code import kernel_lines
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.training import train
-from svmviz.scene.writing.formula_code import kernel_lines
 from tests.learning.oracle import moons
 
 X, Y = moons(30)

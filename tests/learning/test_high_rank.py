@@ -8,15 +8,15 @@ import pytest
 from sklearn import svm
 
 from svmviz import SVM, SVR, Gaussian, LeastSquares, NuSVM, OneClass, SquaredSVM, fit
+from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.learning.solver.exact.block_steps import block_steps
 from svmviz.learning.solver.gram import factors, held
 from svmviz.learning.solver.gram.gram import gram_of
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Problem, WarmStart
 from svmviz.learning.solver.start.smo import near_optimum
 from svmviz.learning.training import train_on
-from svmviz.scene.presets import PRESETS, preset
 from tests.learning.oracle import assert_kkt, gram, moons
 
 MACHINES = [SVM(10), SVM(10, no_bias=True), SquaredSVM(10), LeastSquares(10), NuSVM(), SVR(), OneClass(0.3)]
@@ -45,7 +45,7 @@ def test_block_steps_reach_the_optimum_without_help():
     exact = np.bincount(peer.support_, peer.dual_coef_[0], len(y))
     rough = near_optimum(problem)
     assert np.abs(rough - exact).sum() < 0.2 * np.abs(exact).sum()
-    assert block_steps(problem, Guess(rough), 50).coefficients == pytest.approx(exact, abs=1e-3)
+    assert block_steps(problem, WarmStart(rough), 50).coefficients == pytest.approx(exact, abs=1e-3)
 
 
 @pytest.mark.parametrize("machine", MACHINES, ids=repr)

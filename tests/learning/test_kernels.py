@@ -5,12 +5,12 @@ import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
 
 from svmviz import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.parameters import parameters_of
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from tests.learning.oracle import gram
 
 CASES = [kind() for kind in KERNELS.values()] + [

@@ -6,9 +6,9 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz import SVM, Gaussian, LeastSquares, Linear, NuSVM, OneNorm, Perceptron, Polynomial
-from svmviz.learning.machines import committee
-from svmviz.learning.machines.committee import scores_of
-from svmviz.scene.from_arrays import scene_from_arrays
+from svmviz.io.arrays import scene_from_arrays
+from svmviz.learning.machines import multiclass as committee
+from svmviz.learning.machines.multiclass import scores_of
 from svmviz.scene.spec import ModelSpec
 
 RANDOM = np.random.default_rng(0)

@@ -12,8 +12,8 @@ from svmviz import Gaussian, Linear, Neighbours, Polynomial, Sigmoid
 from svmviz.analysis.folds import folds_of
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.cli import main
+from svmviz.io.presets import preset
 from svmviz.learning.training import train
-from svmviz.scene.presets import preset
 
 RANDOM = np.random.default_rng(0)
 POINTS, PROBES = RANDOM.normal(size=(60, 12)), RANDOM.normal(size=(80, 12))

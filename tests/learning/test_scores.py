@@ -8,11 +8,11 @@ from sklearn.svm import SVC
 
 from svmviz.analysis.cross_validation import cross_validated
 from svmviz.analysis.fold_scores import CV_ERROR, over_folds
+from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks import MANY_CLASSES, REGRESSION, TWO_CLASSES
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Sweep, class_scores
 from svmviz.report.scores import TITLES
-from svmviz.scene.presets import preset
 
 
 @pytest.mark.parametrize("shift", [0, 1.5, -9, 9])

@@ -4,9 +4,9 @@ from sklearn.metrics.pairwise import sigmoid_kernel
 from sklearn.svm import SVC
 
 from svmviz import SVM, Perceptron, Sigmoid, fit
+from svmviz.io.presets import preset
+from svmviz.io.writing.script import as_script
 from svmviz.learning.progress import Cancelled, watched_by
-from svmviz.scene.presets import preset
-from svmviz.scene.writing.script import as_script
 from tests.learning.oracle import moons
 
 

@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+from svmviz.figures.pages.documents import as_pdf
 from svmviz.report.documents.formulas import pieces, runs
 from svmviz.report.documents.html import as_html
 from svmviz.report.documents.latex import as_latex
-from svmviz.report.documents.model import Bullets, Document, Formula, Heading, Math, Paragraph, Table, line
+from svmviz.report.documents.model import Bullets, DisplayedFormula, Document, Heading, Math, Paragraph, TextTable, line
 from svmviz.report.documents.text import WIDTH, as_text, plain_line
-from svmviz.ui.export.documents import as_pdf
 
 NAME = r"<b>$5 & 10% \end{x}_#"
 LONG = " + ".join(f"({count} - t)" for count in range(60))
@@ -21,9 +21,9 @@ DOCUMENT = Document(
     (
         Heading(line("Sums of $t$")),
         Paragraph((*line(r"Take $\frac{1}{2}$ of "), NAME)),
-        Formula(LONG),
+        DisplayedFormula(LONG),
         Bullets(((NAME,), ("[last]",))),
-        Table(tuple((f"c{column}",) for column in range(14)), CELLS),
+        TextTable(tuple((f"c{column}",) for column in range(14)), CELLS),
     ),
 )
 

@@ -9,19 +9,19 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
 
 from svmviz.analysis.methods import SMO, SOLVERS
+from svmviz.course.checking import judged, objection
+from svmviz.course.conditions import Evidence
+from svmviz.course.lesson_file import course_lesson
+from svmviz.course.liveness import follows
+from svmviz.course.markup import blocks, filling, plain, slips
+from svmviz.course.names import points_mentioned, quantity_named
+from svmviz.course.question import QuestionKind
 from svmviz.learning.kernels import Formula, Gaussian
 from svmviz.learning.machines.sparse import OneNorm, ZeroNorm
 from svmviz.learning.machines.svm import SVM
-from svmviz.report.lessons.checking import judged, objection
-from svmviz.report.lessons.conditions import Evidence
-from svmviz.report.lessons.liveness import follows
-from svmviz.report.lessons.markup import blocks, filling, plain, slips
-from svmviz.report.lessons.names import points_mentioned, quantity_named
 from svmviz.report.quantities import MISSING
 from svmviz.scene import edits
 from svmviz.scene.generators import generate
-from svmviz.scene.lesson_file import course_lesson
-from svmviz.scene.question import Kind
 from svmviz.scene.result import Result
 
 STEPS = dict(enumerate(course_lesson("experiments").steps, 1))
@@ -65,7 +65,7 @@ class Trial:
 
 
 def test_there_are_eighteen_of_all_four_kinds():
-    assert (len(STEPS), {step.question.kind for step in STEPS.values()}) == (18, set(Kind))
+    assert (len(STEPS), {step.question.kind for step in STEPS.values()}) == (18, set(QuestionKind))
 
 
 @pytest.mark.parametrize("number", STEPS)
@@ -75,7 +75,7 @@ def test_a_step_can_be_asked_and_read(number):
     assert all((step.title.endswith("?"), step.exercise, question.hint, question.reason))
     assert MISSING not in plain(blocks("\n".join(step.texts), filling(start(number))))
     assert points_mentioned(step.texts) <= set(step.scene.numbers.tolist())
-    if question.kind is Kind.GOAL:
+    if question.kind is QuestionKind.GOAL:
         assert Trial(number).verdict().right is False
     assert all(option.when for option in question.options)
 

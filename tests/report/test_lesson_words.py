@@ -7,20 +7,20 @@ import random
 import pytest
 
 from svmviz import SVM, Gaussian, Linear, SquaredSVM
+from svmviz.course.checking import NOT_UNIQUE, answer_to, judged, objection
+from svmviz.course.conditions import Evidence, read_number
+from svmviz.course.formulas import COMMANDS, is_sound
+from svmviz.course.lesson import Lesson, Live, Step
+from svmviz.course.lesson_file import lesson_from_json, lesson_from_text, lesson_to_text
+from svmviz.course.liveness import follows
+from svmviz.course.markup import blocks, filling, plain
+from svmviz.course.question import Option, Question, QuestionKind
+from svmviz.figures.charts.typeset import typeset
+from svmviz.io.presets import preset
 from svmviz.report.documents.html import as_html
 from svmviz.report.documents.model import Bullets, Document, Math, Paragraph, Stressed
-from svmviz.report.lessons.checking import NOT_UNIQUE, answer_to, judged, objection
-from svmviz.report.lessons.conditions import Evidence, read_number
-from svmviz.report.lessons.formulas import COMMANDS, is_sound
-from svmviz.report.lessons.liveness import follows
-from svmviz.report.lessons.markup import blocks, filling, plain
-from svmviz.scene.lesson import Lesson, Live, Step
-from svmviz.scene.lesson_file import lesson_from_json, lesson_from_text, lesson_to_text
-from svmviz.scene.presets import preset
-from svmviz.scene.question import Kind, Option, Question
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
-from svmviz.ui.charts.typeset import typeset
 from tests.ui.driver import scene_of
 
 
@@ -101,7 +101,7 @@ def test_version_1_text_appears_as_typed_even_after_saving():
 
 @pytest.mark.parametrize("typed", ["1/8", "0,125", " .125 ", "12.5 %", "1.25e-1", "0.1255", "+2/16"])
 def test_a_number_is_right_however_it_is_written(typed):
-    assert verdict(Question(Kind.NUMBER, "", "alpha:1"), typed, XOR).right
+    assert verdict(Question(QuestionKind.NUMBER, "", "alpha:1"), typed, XOR).right
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_a_number_is_right_however_it_is_written(typed):
     ],
 )
 def test_feedback_on_a_number_says_why(name, typed, right, why):
-    found = verdict(Question(Kind.NUMBER, "", name), typed)
+    found = verdict(Question(QuestionKind.NUMBER, "", name), typed)
     assert (found.right, found.why) == (right, why)
 
 
@@ -128,18 +128,20 @@ def test_a_comma_groups_thousands_only_in_a_count():
 
 
 def test_points_and_options_come_from_the_fit_as_it_is_now():
-    points = Question(Kind.POINTS, "", "support_vectors")
+    points = Question(QuestionKind.POINTS, "", "support_vectors")
     assert verdict(points, [4, 2]).right
     assert verdict(points, [2, 3]).why == (
         "1 point is missing. Point 3 is not among the support vectors: it has α = 0 and y·f = 1."
     )
-    choice = Question(Kind.CHOICE, "", options=(Option("", "alpha:1 = 0"), Option("", "alpha:1 > 0"), Option("")))
+    choice = Question(
+        QuestionKind.CHOICE, "", options=(Option("", "alpha:1 = 0"), Option("", "alpha:1 > 0"), Option(""))
+    )
     assert [verdict(choice, at).right for at in range(3)] == [True, False, False]
     assert (verdict(choice, 1, XOR).right, verdict(choice, 0, XOR).why) == (True, "Here α of point 1 is 0.125.")
 
 
 def test_a_goal_is_judged_against_the_step_s_own_scene():
-    goal = Question(Kind.GOAL, "", "width >= 2 * start.width and changed_points = 1 and changed_settings = 0")
+    goal = Question(QuestionKind.GOAL, "", "width >= 2 * start.width and changed_points = 1 and changed_settings = 0")
     start = fitted(scene_of([(0, 1)], [(0, -1)], machine=SVM(math.inf)))
     one, both = (fitted(scene_of([(0, 3)], [(0, low)], machine=SVM(math.inf))) for low in (-1, -2))
     assert [verdict(goal, None, now, start).right for now in (start, one, both)] == [False, True, False]
@@ -151,18 +153,18 @@ def test_a_goal_is_judged_against_the_step_s_own_scene():
 @pytest.mark.parametrize(
     ("kind", "about", "refusal"),
     [
-        (Kind.NUMBER, "alpha:1", NOT_UNIQUE),
-        (Kind.POINTS, "support_vectors", NOT_UNIQUE),
-        (Kind.NUMBER, "alpha:3", ""),  # beyond the margin, so 0 in every optimum
-        (Kind.NUMBER, "width", ""),
-        (Kind.POINTS, "on_margin", ""),
-        (Kind.NUMBER, "w", "no one number"),
-        (Kind.NUMBER, "girth", "no name"),
-        (Kind.GOAL, "errors = 0", "met already"),
-        (Kind.GOAL, "errors", "must compare two things"),
-        (Kind.GOAL, "__import__('os') = 1", "no number, and no name"),
-        (Kind.GOAL, "kernel = rbf", "one of linear"),
-        (Kind.GOAL, "machine = nu-svm and status != optimal", ""),
+        (QuestionKind.NUMBER, "alpha:1", NOT_UNIQUE),
+        (QuestionKind.POINTS, "support_vectors", NOT_UNIQUE),
+        (QuestionKind.NUMBER, "alpha:3", ""),  # beyond the margin, so 0 in every optimum
+        (QuestionKind.NUMBER, "width", ""),
+        (QuestionKind.POINTS, "on_margin", ""),
+        (QuestionKind.NUMBER, "w", "no one number"),
+        (QuestionKind.NUMBER, "girth", "no name"),
+        (QuestionKind.GOAL, "errors = 0", "met already"),
+        (QuestionKind.GOAL, "errors", "must compare two things"),
+        (QuestionKind.GOAL, "__import__('os') = 1", "no number, and no name"),
+        (QuestionKind.GOAL, "kernel = rbf", "one of linear"),
+        (QuestionKind.GOAL, "machine = nu-svm and status != optimal", ""),
     ],
 )
 def test_a_question_without_one_answer_is_refused(kind, about, refusal):
@@ -172,10 +174,10 @@ def test_a_question_without_one_answer_is_refused(kind, about, refusal):
 
 def test_a_saved_question_comes_back_and_holds_no_answer():
     questions = [
-        Question(Kind.NUMBER, "Width?", "width", tolerance=0.05, hint="h", reason="r", hides=False),
-        Question(Kind.CHOICE, "?", options=(Option("a", "errors = 0"), Option("b"))),
-        Question(Kind.POINTS, "?", "free"),
-        Question(Kind.GOAL, "!", "errors = 1", hides=False),
+        Question(QuestionKind.NUMBER, "Width?", "width", tolerance=0.05, hint="h", reason="r", hides=False),
+        Question(QuestionKind.CHOICE, "?", options=(Option("a", "errors = 0"), Option("b"))),
+        Question(QuestionKind.POINTS, "?", "free"),
+        Question(QuestionKind.GOAL, "!", "errors = 1", hides=False),
     ]
     text = lesson_to_text(Lesson("", tuple(Step(preset("xor"), question=each, live=Live.NEVER) for each in questions)))
     assert [(step.question, step.live) for step in lesson_from_text(text).steps] == [(q, Live.NEVER) for q in questions]

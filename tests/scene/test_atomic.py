@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from svmviz.scene.writing.atomic import write_file
+from svmviz.io.writing.atomic import write_file
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o755], ids=oct)

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from svmviz import SVM, Gaussian, Linear
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_from_json, scene_from_text, scene_to_text
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_from_json, scene_from_text, scene_to_text
 
 TWO = preset("xor").but(kernel=Linear(), machine=SVM(2)).comparing().but(kernel=Gaussian(0.3), scaling="range")
 

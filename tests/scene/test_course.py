@@ -16,7 +16,10 @@ from svmviz.analysis.primal_attempt import Line, PrimalAttempt
 from svmviz.analysis.scored import Scored
 from svmviz.analysis.shattering import shattering_of
 from svmviz.analysis.spectrum import spectrum_of
-from svmviz.analysis.working import working_of
+from svmviz.analysis.worked_solution import working_of
+from svmviz.course.lesson_file import COURSE, course_lesson
+from svmviz.course.markup import slips
+from svmviz.course.question import QuestionKind
 from svmviz.learning.kernels import Formula, Gaussian, Linear, Polynomial
 from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.machines.perceptron import Perceptron
@@ -26,11 +29,8 @@ from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role, Status
 from svmviz.learning.textbook import Programme
-from svmviz.report.lessons.markup import slips
 from svmviz.report.quantities import MISSING
 from svmviz.scene import edits
-from svmviz.scene.lesson_file import COURSE, course_lesson
-from svmviz.scene.question import Kind
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import split, with_fresh_draws
 from tests.scene.walk import Fit, Walk, filled, moved
@@ -66,7 +66,7 @@ def test_the_words_are_well_formed():
     for step in STEPS:
         assert (bool(step.exercise), slips("\n".join(step.texts))) == (True, [])
         assert not step.question or step.question.reason
-        if step.question and step.question.kind is Kind.GOAL:  # one who gives up reads its reason with no fit
+        if step.question and step.question.kind is QuestionKind.GOAL:  # one who gives up reads its reason with no fit
             assert MISSING not in filled(step.question.reason, None)
 
 
@@ -400,16 +400,18 @@ def leaving_a_point_out(step):
 
 @walks
 def a_slice(step):
-    step.says(lambda fit: (fit.inputs, len(fit.scene.held_columns)) == (4, 2))
+    step.says(lambda fit: (fit.inputs, len(fit.scene.projection.held_columns)) == (4, 2))
     step.tried(edits.held_at(step.scene, 0, 7))
-    assert step.tried(held=step.scene.data.values[117]).scene.distances[117] == 0
+    assert step.tried(held=step.scene.data.values[117]).scene.projection.distances[117] == 0
     assert step.tried(train_on=(0, 1)).errors == 26
     step.reached(train_on=(2, 3))
 
 
 @walks
 def the_margin_view(step):
-    step.says(lambda fit: not fit.scene.in_margin_view or fit.result.places[:, 0] == approx(fit.model.decision))
+    step.says(
+        lambda fit: not fit.scene.projection.in_margin_view or fit.result.places[:, 0] == approx(fit.model.decision)
+    )
     step.tried(mode="slice")
     step.answers(step.scene.numbers[step.start.result.places[:, 0] * step.scene.signs < 0].tolist())
 
@@ -442,7 +444,7 @@ def squaring_the_slack(step):
 def least_squares(step):
     step.says(lambda fit: fit.support_vectors == fit.points)
     step.answers("Negative")
-    assert step.scene.numbers[step.scene.points[:, 1].argmin()] == 13
+    assert step.scene.numbers[step.scene.projection.points[:, 1].argmin()] == 13
     further = moved(step.scene, 13, (-2.8, -1.8))
     assert step.tried(further).w != approx(step.start.w, rel=0.01)
     assert step.tried(further, machine=SVM()).w == approx(step.tried(machine=SVM()).w)

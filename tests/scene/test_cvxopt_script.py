@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmviz.io.presets import preset
+from svmviz.io.writing.cvxopt_script import as_cvxopt_script
 from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.textbook import Programme
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
-from svmviz.scene.writing.cvxopt_script import as_cvxopt_script
 
 LABELS = np.arange(14) % 2
 VALUES = np.random.default_rng(2).normal(size=(14, 2)) * (1, 3) + LABELS[:, None] + 2

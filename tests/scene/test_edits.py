@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from svmviz import SVR
+from svmviz.io.presets import preset
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS, generate
 from svmviz.scene.history import MAX_STEPS, History
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Recipe, Scene
 
 
@@ -23,8 +23,8 @@ def test_generators_follow_their_seed_size_and_noise(name):
 
 def test_a_point_added_to_a_wide_table_lacks_the_other_columns_and_has_no_invented_species():
     scene = edits.added(preset("iris"), np.array([[1.0, 2.0]]), other=True)
-    assert (scene.points[-1].tolist(), scene.class_counts["other"]) == ([1, 2], 1)
-    assert scene.but(axes=(0, 1)).points[-1].tolist() == [5.8, 3]  # the medians
+    assert (scene.projection.points[-1].tolist(), scene.class_counts["other"]) == ([1, 2], 1)
+    assert scene.but(axes=(0, 1)).projection.points[-1].tolist() == [5.8, 3]  # the medians
     sepals = scene.but(axes=(0, 1), gaps="skip")
     assert len(sepals.points) == 150
     assert len(edits.deleted(sepals, np.array([0])).but(axes=(2, 3)).points) == 150

@@ -5,17 +5,17 @@ import pytest
 from sklearn import datasets
 
 import svmviz
+from svmviz.io.reading import read, read_text
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.first import first_model, with_machine
+from svmviz.io.reading.importing import with_test_file
+from svmviz.io.reading.new_rows import new_rows
+from svmviz.io.reading.remedies import ChoiceError, UnclearLabel
+from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks import ONE_CLASS, TWO_CLASSES
-from svmviz.scene.reading import read, read_text
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_model, with_machine
-from svmviz.scene.reading.importing import with_test_file
-from svmviz.scene.reading.new_rows import new_rows
-from svmviz.scene.reading.remedies import ChoiceError, UnclearLabel
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from tests.scene.samples import TABLES, bunch_as_csv, text
 
 N = 240
@@ -237,7 +237,7 @@ def test_ordinary_text_is_no_subject_unless_it_is_named_as_one():
 def test_the_points_lie_on_their_class_s_colour():
     scene = first_model(read(TABLES / "slice.csv"), Choice()).scene
     model = scene.train().model
-    assert np.mean(model.predict(scene.slice.inputs_at(scene.points)) == scene.labels) > 0.95
+    assert np.mean(model.predict(scene.projection.slice.inputs_at(scene.projection.points)) == scene.labels) > 0.95
 
 
 @pytest.mark.parametrize(

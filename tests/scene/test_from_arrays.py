@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import svmviz
+from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from svmviz.ui.shell import application
 
 X = np.random.default_rng(0).normal(size=(18, 4)) * [1, 2, 3, 4]
@@ -55,7 +55,7 @@ class Named(SimpleNamespace):
 def test_a_frame_s_names_are_used(explored):
     frame, series = Named(values=X, columns=["age", "pay", "pay", 7]), Named(values=X[:, 0] ** 2, name="age")
     scene = explored(frame, series, machine=svmviz.SVR())
-    assert (scene.input_names, scene.axis_names) == (["age", "pay", "pay (3)", "7"], ("age", "age (5)"))
+    assert (scene.input_names, scene.projection.axis_names) == (["age", "pay", "pay (3)", "7"], ("age", "age (5)"))
     assert scene.sample.targets.tolist() == series.values.tolist()
 
 

@@ -8,12 +8,12 @@ from functools import cache, partial
 
 import pytest
 
+from svmviz.io.reading import read
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.first import first_model
+from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES
-from svmviz.scene.reading import read
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_model
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
 from tests.scene.samples import AWKWARD, BIRDS, FORMATS, VERSION_1, VERSION_2
 
 FILES = FORMATS | {path.name: path.read_bytes() for path in (VERSION_1, VERSION_2)} | {"birds.csv": BIRDS.encode()}
@@ -53,7 +53,7 @@ def opens(reading, choice):
         return False
     saved = scene_to_text(scene)
     assert scene_to_text(scene_from_text(saved.encode().decode())) == saved
-    assert scene.inputs.shape == (len(scene.points), len(scene.input_names))
+    assert scene.inputs.shape == (len(scene.projection.points), len(scene.input_names))
     return True
 
 

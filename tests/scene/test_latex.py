@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
+from svmviz.io.writing import tables
+from svmviz.io.writing.latex import as_latex
 from svmviz.scene.result import Result
-from svmviz.scene.writing import tables
-from svmviz.scene.writing.latex import as_latex
 
 ALPHABETS = [["#", "width (μm)", "Δβ ≤ x₃", "класс"], [1, 1.0, 2.0, "ą"], [2, 5.0, 6.0, "a--b <<c>>"]]
 WIDE = [

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from svmviz.course.fresh import Fresh
+from svmviz.course.lesson import MAX_STEPS, MAX_TEXT, Lesson
+from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.course.question import Option, Question, QuestionKind
+from svmviz.io.reading import read_any
 from svmviz.learning.kernels import Polynomial
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.fresh import Fresh
-from svmviz.scene.lesson import MAX_STEPS, MAX_TEXT, Lesson
-from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
-from svmviz.scene.question import Kind, Option, Question
-from svmviz.scene.reading import read_any
 from svmviz.scene.scene import InputError
 from tests.scene.test_fuzz import mutated
 
@@ -23,7 +23,11 @@ def test_version_1_stays_readable_whatever_the_file_is_called(tmp_path):
     (tmp_path / "lesson.txt").write_bytes(VERSION_1.read_bytes())
     first, second = read_any(tmp_path / "lesson.txt").steps
     assert (first.title, first.exercise) == ("A pair", "Move one of the {points} points.")
-    assert (first.layout, first.toggles, first.scene.points.tolist()) == ("Why", {"normal"}, [[1, 0], [-1, 0]])
+    assert (first.layout, first.toggles, first.scene.projection.points.tolist()) == (
+        "Why",
+        {"normal"},
+        [[1, 0], [-1, 0]],
+    )
     assert (second.layout, len(second.scene.rows)) == (("alpha", "gram"), 4)
     assert (second.scene.kernel, second.scene.machine) == (Polynomial(2, 1), SVM(C=1 / 16))
 
@@ -93,8 +97,8 @@ def test_version_2_opens_whole():
     assert [step.fresh for step in steps] == [None, Fresh(5, -3, 3), "same", None]
     options = Option("No", "errors = 0"), Option("Yes", "errors > 0")
     assert [step.question for step in steps] == [
-        Question(Kind.NUMBER, "What is b?", "b", (), 0.05, "Where is f = 0?", "The line is x₂ = 1/2."),
-        Question(Kind.POINTS, "Click the support vectors.", "support_vectors"),
-        Question(Kind.CHOICE, "Are there errors?", options=options, hides=False),
-        Question(Kind.GOAL, "Widen the margin.", "width > start.width", hides=False),
+        Question(QuestionKind.NUMBER, "What is b?", "b", (), 0.05, "Where is f = 0?", "The line is x₂ = 1/2."),
+        Question(QuestionKind.POINTS, "Click the support vectors.", "support_vectors"),
+        Question(QuestionKind.CHOICE, "Are there errors?", options=options, hides=False),
+        Question(QuestionKind.GOAL, "Widen the margin.", "width > start.width", hides=False),
     ]

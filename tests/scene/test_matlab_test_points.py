@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
+from svmviz.io.reading import read
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.importing import imported
 from svmviz.learning.tasks import ONE_CLASS, REGRESSION, TWO_CLASSES
-from svmviz.scene.reading import read
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import imported
 
 
 @pytest.mark.parametrize("task", [TWO_CLASSES, REGRESSION, ONE_CLASS])

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_from_text, scene_to_json, scene_to_text
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
-from svmviz.scene.presets import preset
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import with_fresh_draws
-from svmviz.scene.scene_file import scene_from_text, scene_to_json, scene_to_text
 
 
 @pytest.mark.parametrize("name", GENERATORS)
@@ -35,4 +35,4 @@ def test_fewer_columns_leave_nothing_that_names_a_lost_one():
     fewer = redrawn(scene, noise_columns=1)
     assert (fewer.plane.axes, fewer.target_column, fewer.input_columns) == ((0, 1), 1, (0, 2))
     assert fewer.test[0].shape == (500, 2)
-    assert scene_from_text(scene_to_text(fewer)).points.shape == (80, 2)
+    assert scene_from_text(scene_to_text(fewer)).projection.points.shape == (80, 2)

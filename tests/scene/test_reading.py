@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csc_matrix
 
-from svmviz.scene.reading import matlab_check, read, table
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import imported
+from svmviz.io.reading import matlab_check, read, table
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.importing import imported
 from svmviz.scene.scene import InputError
 from tests.scene.samples import ARFF, CSV, FORMATS, HEADER, LABELS, POINTS, ROWS, VARIABLES, matlab, text, workbook
 
@@ -25,7 +25,10 @@ def load(tmp_path):
 
 def labelled(result):
     scene = result.scene
-    return [[*point, scene.data.classes[at]] for point, at in zip(scene.points.tolist(), scene.labels, strict=True)]
+    return [
+        [*point, scene.data.classes[at]]
+        for point, at in zip(scene.projection.points.tolist(), scene.labels, strict=True)
+    ]
 
 
 def numbered(numbers):
@@ -92,12 +95,14 @@ def test_arff_names_a_row_with_a_missing_value(load):
 
 def test_matlab_validation_points_are_test_points(load):
     scene = load(matlab({"Xval": [[7, 8], [9, 10]], "yval": [1, 0], "X": POINTS, "y": [0, 0, 1, 1]})).scene
-    assert scene.points.tolist() == POINTS
-    assert (scene.test_points.tolist(), scene.test[1].tolist()) == ([[7, 8], [9, 10]], [1, -1])
+    assert scene.projection.points.tolist() == POINTS
+    assert (scene.projection.test_points.tolist(), scene.test[1].tolist()) == ([[7, 8], [9, 10]], [1, -1])
 
 
 def test_a_version_4_matlab_file_opens(load):
-    assert load(matlab({"X": POINTS, "y": [0, 0, 1, 1]}, format="4"), "old.mat").scene.points.tolist() == POINTS
+    assert (
+        load(matlab({"X": POINTS, "y": [0, 0, 1, 1]}, format="4"), "old.mat").scene.projection.points.tolist() == POINTS
+    )
 
 
 NUMBERS_TAG = struct.pack("=II", 9, 64)  # the eight doubles of X
@@ -140,6 +145,6 @@ def test_a_small_file_that_expands_hugely_is_refused(load, monkeypatch):
 
 
 def test_a_workbook_of_too_many_cells_is_refused_before_it_is_parsed(load, monkeypatch):
-    monkeypatch.setattr("svmviz.scene.reading.workbook.MAX_CELLS", 14)
+    monkeypatch.setattr("svmviz.io.reading.workbook.MAX_CELLS", 14)
     with pytest.raises(InputError, match="its sheets hold more than the limit of 14 cells"):
         load(FORMATS["book.xlsx"])

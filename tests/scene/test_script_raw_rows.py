@@ -9,15 +9,15 @@ import pandas as pd
 import pytest
 
 from svmviz import SVM, SVR, Gaussian, Linear, Polynomial
-from svmviz.scene.presets import preset
-from svmviz.scene.reading import read
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_model
-from svmviz.scene.reading.new_rows import new_rows
+from svmviz.io.presets import preset
+from svmviz.io.reading import read
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.first import first_model
+from svmviz.io.reading.new_rows import new_rows
+from svmviz.io.writing.cvxopt_script import as_cvxopt_script
+from svmviz.io.writing.script import as_script
 from svmviz.scene.result import fitted
 from svmviz.scene.sampling import split
-from svmviz.scene.writing.cvxopt_script import as_cvxopt_script
-from svmviz.scene.writing.script import as_script
 
 COLUMNS = ["age", "town", 'it\'s "x" # Größe', "region", "dose"]
 AWKWARD = ['"""; raise SystemExit', "Zoë  O'Neil\\", "None", "{0}"]

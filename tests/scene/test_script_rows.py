@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from svmviz import SVM, SVR, OneClass
+from svmviz.io.presets import preset
+from svmviz.io.writing.script import as_script
 from svmviz.scene.dataset import as_names
-from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.sampling import split
-from svmviz.scene.writing.script import as_script
 
 AWKWARD = ['"""\nraise SystemExit', "Zoë  O'Neil\\", "a long name " * 20, "007", "\0", ""]
 

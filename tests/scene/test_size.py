@@ -6,15 +6,15 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from svmviz.scene import reading, scene_file
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import lesson_to_text
-from svmviz.scene.presets import preset
-from svmviz.scene.reading import read, read_any, table
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import imported
+from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson_file import lesson_to_text
+from svmviz.io import reading, scene_file
+from svmviz.io.presets import preset
+from svmviz.io.reading import read, read_any, table
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.importing import imported
+from svmviz.io.scene_file import scene_to_text
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_to_text
 from tests.scene.samples import CSV
 
 
@@ -23,7 +23,7 @@ def test_a_table_at_the_limit_gives_a_scene_that_reopens(tmp_path, monkeypatch):
     (tmp_path / "table").write_bytes(CSV.encode())
     scene = imported(read(tmp_path / "table"), Choice()).scene
     (tmp_path / "scene").write_bytes(scene_to_text(scene).encode())
-    np.testing.assert_array_equal(read(tmp_path / "scene").points, scene.points)
+    np.testing.assert_array_equal(read(tmp_path / "scene").projection.points, scene.projection.points)
 
 
 @pytest.mark.parametrize("text", [CSV, scene_to_text(preset("xor"))], ids=["table", "scene"])
@@ -43,7 +43,7 @@ def test_a_file_that_does_not_tell_its_size_is_read_up_to_the_limit(tmp_path, mo
     (path := tmp_path / "pipe").write_bytes(CSV.encode())
     monkeypatch.setattr(reading, "_PIECE_BYTES", 7)
     unsized = Mock(open=path.open, suffix="", stat=lambda: Mock(st_size=0))
-    np.testing.assert_array_equal(*(imported(read(file), Choice()).scene.points for file in (unsized, path)))
+    np.testing.assert_array_equal(*(imported(read(file), Choice()).scene.projection.points for file in (unsized, path)))
     monkeypatch.setattr(reading, "MAX_BYTES", len(CSV.encode()) - 1)
     with pytest.raises(InputError, match="larger than the limit"):
         read(unsized)

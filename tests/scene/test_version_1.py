@@ -3,11 +3,11 @@ import math
 
 import numpy as np
 
+from svmviz.io.reading import read
+from svmviz.io.scene_file import scene_to_json
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.dataset import Part
-from svmviz.scene.reading import read
-from svmviz.scene.scene_file import scene_to_json
 from svmviz.scene.view import View
 from tests.scene.samples import VERSION_1
 
@@ -25,8 +25,8 @@ def test_a_version_1_file_opens_whole():
     )
     assert scene.data.labels.tolist() == [0, 2, 1, 1, 1, 0]
     assert scene.data.parts.tolist() == [*[Part.TRAINING] * 4, Part.HELD_OUT, Part.TEST]
-    assert (scene.points.tolist(), scene.signs.tolist()) == ([[1, 0], [0.1, 1], [5, 4]], [-1, -1, 1])
-    assert (scene.test_points.tolist(), scene.test[1].tolist()) == ([[4, 6], [2, 0.5]], [1, -1])
+    assert (scene.projection.points.tolist(), scene.signs.tolist()) == ([[1, 0], [0.1, 1], [5, 4]], [-1, -1, 1])
+    assert (scene.projection.test_points.tolist(), scene.test[1].tolist()) == ([[4, 6], [2, 0.5]], [1, -1])
 
 
 def test_saving_it_again_loses_nothing():

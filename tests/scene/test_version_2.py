@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from svmviz.scene.reading import read
+from svmviz.io.reading import read
+from svmviz.io.scene_file import scene_from_json, scene_to_text
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_from_json, scene_to_text
 from svmviz.scene.view import View
 from tests.scene.samples import VERSION_2
 
@@ -21,15 +21,15 @@ def test_a_version_2_file_opens_whole():
     assert (scene.sample.targets.tolist(), scene.test[1].tolist()) == ([1, 5, 3.5], [4, 2])
     assert (scene.numbers.tolist(), scene.view) == ([1, 4, 7], View(-1, 7, -2, 8.5))
     assert [scene.data.title_of(row) for row in (0, 2, 3)] == ["#1 (A1, edited)", "#4 (<b>)", "#5 (added)"]
-    assert (scene.in_margin_view, scene.along_components) == (True, True)
-    np.testing.assert_array_equal(scene.slice.anchor[[0, 1, 3]], [2.5, 3, 1])
+    assert (scene.projection.in_margin_view, scene.projection.along_components) == (True, True)
+    np.testing.assert_array_equal(scene.projection.slice.anchor[[0, 1, 3]], [2.5, 3, 1])
     assert (scene.other.kernel.name, scene.other.machine.C, scene.other.scaling, scene.side) == (
         "linear",
         0.5,
         "range",
         0,
     )
-    assert scene.points[2] == pytest.approx([0.6, -0.8])
+    assert scene.projection.points[2] == pytest.approx([0.6, -0.8])
 
 
 def test_saving_it_again_loses_nothing():
@@ -79,4 +79,4 @@ def test_any_value_is_refused_or_gives_a_scene_that_trains(key):
                 scene = scene_from_json(json.loads(TEXT) | components | {key: value})
             except InputError:
                 continue
-            assert len(scene.train().model.decision) == len(scene.points)
+            assert len(scene.train().model.decision) == len(scene.projection.points)

@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
+from svmviz.io.reading import read
+from svmviz.io.scene_file import scene_from_json, scene_to_text
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.reading import read
 from svmviz.scene.scene import InputError
-from svmviz.scene.scene_file import scene_from_json, scene_to_text
 from tests.scene.samples import VERSION_2, VERSION_3
 
 TEXT = VERSION_3.read_text(encoding="utf-8")

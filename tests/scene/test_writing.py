@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from svmviz import SVR, NuSVM, OneClass, Ranking, SquaredSVM
+from svmviz.io.presets import preset
+from svmviz.io.writing import tables
+from svmviz.io.writing.latex import as_latex
+from svmviz.io.writing.script import as_script
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
-from svmviz.scene.writing import tables
-from svmviz.scene.writing.latex import as_latex
-from svmviz.scene.writing.script import as_script
 
 
 @pytest.mark.parametrize("penalty", [0.5, math.inf])
@@ -72,8 +72,12 @@ def test_labels_stay_text_in_tables():
 
 def test_tables_hold_the_points_and_their_products():
     scene = preset("four-points").but(kernel=Linear())
-    assert [row[1:] for row in tables.gram_cells(scene, 4)[1:]] == (scene.points @ scene.points.T).tolist()
-    assert [list(row[1:3]) for row in tables.point_cells(Result.of(scene, scene.train()))[1:]] == scene.points.tolist()
+    assert [row[1:] for row in tables.gram_cells(scene, 4)[1:]] == (
+        scene.projection.points @ scene.projection.points.T
+    ).tolist()
+    assert [
+        list(row[1:3]) for row in tables.point_cells(Result.of(scene, scene.train()))[1:]
+    ] == scene.projection.points.tolist()
     assert [int(line.split()[0]) for line in tables.as_libsvm(scene).splitlines()] == scene.signs.tolist()
 
 

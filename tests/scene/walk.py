@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from svmviz.report.lessons.checking import Unanswerable, answer_to, judged, objection
-from svmviz.report.lessons.conditions import Evidence
-from svmviz.report.lessons.liveness import follows
-from svmviz.report.lessons.markup import blocks, filling, plain
-from svmviz.report.lessons.names import quantity_named
+from svmviz.course.checking import Unanswerable, answer_to, judged, objection
+from svmviz.course.conditions import Evidence
+from svmviz.course.liveness import follows
+from svmviz.course.markup import blocks, filling, plain
+from svmviz.course.names import quantity_named
+from svmviz.course.question import QuestionKind
 from svmviz.report.quantities import MISSING
 from svmviz.scene import edits
-from svmviz.scene.question import Kind
 from svmviz.scene.result import Result
 
 
@@ -66,7 +66,7 @@ class Walk:
     def answers(self, reply):
         """A number as typed, an option's text or the numbers of points, worked out apart from the fit."""
         question = self.step.question
-        if question.kind is Kind.CHOICE:
+        if question.kind is QuestionKind.CHOICE:
             reply = [option.text for option in question.options].index(reply)
             assert answer_to(question, Evidence(self.start.result, self.start.result)).count("(") == 1
         verdict = judged(question, reply, Evidence(self.start.result, self.start.result))

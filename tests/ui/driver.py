@@ -12,8 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
 from shiboken6 import isValid
 
+from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.worker import Worker

@@ -12,14 +12,14 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from svmviz.figures.charts import images
+from svmviz.figures.charts.style import Style
 from svmviz.learning.machines.svm import SVM
-from svmviz.ui.charts import images
-from svmviz.ui.charts.look import Look
 from svmviz.ui.state.preferences import preferences
 from tests.ui.driver import scene_of
 
-LOOK = Look()
-MINUS, PLUS = LOOK.sides
+STYLE = Style()
+MINUS, PLUS = STYLE.sides
 PAGE = QRectF(30, 20, 640, 480)  # off the origin, which shows up a figure that ignores its rect's corner
 
 FOUR_POINTS = np.array([(1, 1), (0, 0.8), (1, 0.2), (0, 0.2)])  # the preset: two of +1, then two of −1
@@ -175,7 +175,7 @@ def record(view, rect=PAGE):
     page.setResolution(96)
     # At the size of an export, an image has the same colours, and takes longer to write than all the rest.
     with mock.patch.object(images, "EXPORTED_SIDE", 128), QPainter(page) as painter:
-        view.figure.paint(painter, QRectF(rect), view.look)
+        view.figure.paint(painter, QRectF(rect), view.figure_style)
     return Drawing(list(_marks(ElementTree.fromstring(buffer.data().data()), {})))
 
 

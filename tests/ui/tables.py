@@ -5,9 +5,9 @@ import csv
 import numpy as np
 from sklearn.datasets import load_breast_cancer
 
-from svmviz.scene.reading import read_any
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import imported
+from svmviz.io.reading import read_any
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.importing import imported
 
 
 def diagnoses(folder, columns=(0, 1, 4), benign=60, malignant=40):

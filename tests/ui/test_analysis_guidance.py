@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
+from svmviz.io.presets import preset
 from svmviz.learning.machines.svm import SVM
 from svmviz.report.tuning import IGNORES_RARE_CLASS, ON_TEST_POINTS, cautions
-from svmviz.scene.presets import preset
 from svmviz.scene.sampling import split
-from tests.ui.recording import LOOK, Axes, record, show
+from tests.ui.recording import STYLE, Axes, record, show
 from tests.ui.tables import diagnoses
 from tests.ui.test_columns import preview
 from tests.ui.test_files import accept_import
@@ -36,10 +36,10 @@ def test_a_class_weight_is_not_carried_to_the_next_table(app):
 
 def test_the_risk_curves_warn_against_choosing_by_the_test_points(app):
     view = show(app, split(preset("moons"), 0.7, 0).but(machine=SVM(C=1.234)), "risk")
-    assert record(view).one(text=ON_TEST_POINTS.headline).fill == LOOK.muted
+    assert record(view).one(text=ON_TEST_POINTS.headline).fill == STYLE.muted
     curves = view.figure.curves
     app.type_into("C", repr(float(curves.stops[curves.lowest("test_error")])))
-    assert record(view).one(text=ON_TEST_POINTS.headline).fill == LOOK.alarm
+    assert record(view).one(text=ON_TEST_POINTS.headline).fill == STYLE.alarm
     assert ON_TEST_POINTS.headline not in record(show(app, preset("xor"), "risk")).prose
 
 
@@ -64,7 +64,7 @@ def test_a_selected_point_is_ringed_above_the_crowd(app, tmp_path):
         app.state.selection.select(np.array([index]))
         app.settle()
         drawing = Axes(record(app.canvas, app.canvas.area)).inside
-        halo = drawing.one("circle", stroke=LOOK.highlight)
+        halo = drawing.one("circle", stroke=STYLE.highlight)
         assert [mark for mark in drawing.marks if mark.kind in ("circle", "triangle", "cross")][-1] is halo
 
 

@@ -6,11 +6,11 @@ from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QScrollArea, QWidget
 
 from svmviz import SVM
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import COURSE, course_lesson
-from svmviz.scene.presets import preset
-from svmviz.scene.question import MAX_OPTIONS, Kind, Option, Question
-from svmviz.ui.canvas.plot import PlotFigure
+from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson_file import COURSE, course_lesson
+from svmviz.course.question import MAX_OPTIONS, Option, Question, QuestionKind
+from svmviz.figures.plot.plot import PlotFigure
+from svmviz.io.presets import preset
 from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.shell import arrangement
@@ -100,7 +100,7 @@ def test_a_presented_step_can_be_tried_and_the_desk_comes_back_as_it_was(app):
     desk = app.canvas.geometry().size(), window.controls.size(), window.workspace.size()
     app.press("F5")
     assert not window.controls.isVisible()
-    assert app.panels["objective"].view.look.scale >= 1.3
+    assert app.panels["objective"].view.figure_style.scale >= 1.3
     app.click_on("Show settings")
     app.type_into("C", "5")
     assert (app.scene.machine.C, window.lesson_bar.exercise.isVisible()) == (5, True)
@@ -130,14 +130,14 @@ def test_a_panel_trades_places_with_a_live_plot_and_a_step_keeps_that(app):
     window, gram, size = app.window, app.panels["gram"], app.canvas.size()
     app.click_on("Enlarge Gram matrix")
     assert gram.size() == size
-    assert gram.view.look.scale >= 1.5
+    assert gram.view.figure_style.scale >= 1.5
     assert window.workspace.isAncestorOf(app.canvas)
     app.click((0.5, 0.9))
     assert len(gram.result.scene.rows) == 5
     step = window.player.captured()
     assert step.stage == {"enlarged": "gram"}
     app.press("F7")
-    assert (window.workspace.enlarged, gram.view.look.scale) == ("alpha", 1)
+    assert (window.workspace.enlarged, gram.view.figure_style.scale) == ("alpha", 1)
     app.press("Esc")
     assert app.canvas.size() == size
     window.player.open(Lesson("Large", (step, Step(preset("xor")))))
@@ -176,7 +176,7 @@ def test_every_dialog_fits_a_small_screen(app, monkeypatch):
 
     check(dialog := preview(app, "a,b,c,kind\n1,2,3,x\n4,5,7,y\n2,2,1,x\n"))
     dialog.reject()
-    question = Question(Kind.CHOICE, "Which?", options=(Option("This"),) * MAX_OPTIONS)
+    question = Question(QuestionKind.CHOICE, "Which?", options=(Option("This"),) * MAX_OPTIONS)
     window.player.open(Lesson("Long", (Step(preset("xor"), question=question),)))
     window.menus.actions["Edit the step's text…"].trigger()
     dialog = next(each for each in window.findChildren(QDialog) if each.isVisible())

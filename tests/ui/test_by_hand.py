@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 
+from svmviz.course.lesson_file import course_lesson
+from svmviz.figures.plot.own_line import HANDLES
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Sigmoid
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.lesson_file import course_lesson
-from svmviz.scene.presets import preset
-from svmviz.ui.canvas.own_line import HANDLES
 from tests.ui.driver import scene_of
-from tests.ui.recording import FOUR_POINTS, LOOK, record, show, soft_scene, value_of
+from tests.ui.recording import FOUR_POINTS, STYLE, record, show, soft_scene, value_of
 
 
 def table(app):
@@ -22,7 +22,7 @@ def prose(app):
 
 
 def own_line(app):
-    return app.canvas.figure.own_line(app.canvas.frame, app.canvas.look)
+    return app.canvas.figure.own_line(app.canvas.frame, app.canvas.figure_style)
 
 
 def handle(app, name):
@@ -31,7 +31,7 @@ def handle(app, name):
 
 def drag_bar(app, index, height):
     view = app.panels["by-hand"].view
-    bars = view.figure.bars(view.area, view.look)
+    bars = view.figure.bars(view.area, view.figure_style)
     x = round(bars.middles[index])
     with app.holding(view.viewport(), QPoint(x, round(bars.box.bottom()))) as move:
         move(QPoint(x, round(bars.pixel(height))))
@@ -44,7 +44,7 @@ def test_typing_and_normalising_reach_the_optimum_which_is_hidden_until_asked_fo
         app.type_into(name, text)
     assert (table(app)["Σξ"], table(app)["½‖w‖² + CΣξ"]) == (["2.6", "?"], ["∞", "?"])
     assert "5.55" not in prose(app)
-    assert len(record(app.canvas).all("line", stroke=LOOK.accents[1], dashed=True)) == 2 + 4  # margins and slacks
+    assert len(record(app.canvas).all("line", stroke=STYLE.accents[1], dashed=True)) == 2 + 4  # margins and slacks
     app.click_on("Normalise")
     app.click_on("Hide the answer")
     assert table(app)["½‖w‖² + CΣξ"] == ["5.55556", "5.55556"]
@@ -87,7 +87,7 @@ def test_points_are_edited_as_ever_and_the_handles_go_with_the_panel(app):
     w = own_line(app).line.w.tolist()
     app.drag(FOUR_POINTS[0], (1.2, 1.1))
     app.click((0.5, 1.2))
-    assert app.scene.points[[0, 4]] == pytest.approx(np.array([(1.2, 1.1), (0.5, 1.2)]), abs=0.01)
+    assert app.scene.projection.points[[0, 4]] == pytest.approx(np.array([(1.2, 1.1), (0.5, 1.2)]), abs=0.01)
     assert own_line(app).line.w.tolist() == w
     place = handle(app, "shift")
     app.window.workspace.show_panels([])
@@ -149,13 +149,13 @@ def test_a_presented_step_has_fewer_rows_in_large_type_and_bars_tall_enough_to_d
     app.open().window.player.open(course_lesson("solving"))
     app.press("F5")
     view = app.panels["by-hand"].view
-    assert view.look.scale >= 1.3
+    assert view.figure_style.scale >= 1.3
     few = {row[0] for row in record(view, view.area).rows}
     assert few & {"b", "Σξ", "½‖w‖² + CΣξ"} == {"b", "½‖w‖² + CΣξ"}
     app.press("F7")
     assert "Σξ" in {row[0] for row in record(view, view.area).rows}
     app.press("PgDown")
-    assert view.figure.bars(view.area, view.look).box.height() > 100
+    assert view.figure.bars(view.area, view.figure_style).box.height() > 100
     drag_bar(app, 0, 0.5)
     assert view.figure.attempt.alpha[0] > 0.1
     app.click_on("Start again")

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from svmviz import SVM
+from svmviz.io.presets import preset
 from svmviz.learning.machines.sparse import OneNorm
-from svmviz.scene.presets import preset
 from svmviz.scene.redrawing import redrawn
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, Axes, assert_at, record, show
+from tests.ui.recording import STYLE, Axes, assert_at, record, show
 
 
 def test_a_tiny_c_is_explained_and_a_vacuous_bound_marks_no_best_c(app):
@@ -50,7 +50,7 @@ def test_widening_the_least_margin_drops_labellings(app):
     for presses in (10, 3, 5):  # each is a twentieth of the diameter, 5
         app.press(*["PgUp"] * presses)
         drawing = record(view)
-        counts.append((drawing.texts[0], len(drawing.all("line", stroke=LOOK.alarm)) // 2))
+        counts.append((drawing.texts[0], len(drawing.all("line", stroke=STYLE.alarm)) // 2))
     assert counts == [
         ("6 of 8 separable with width ≥ 2.5: not shattered", 2),
         ("4 of 8 separable with width ≥ 3.25: not shattered", 4),
@@ -94,10 +94,10 @@ def test_the_contour_meets_the_diamond_at_a_corner_and_the_circle_elsewhere(app)
         drawing = record(view)
         axes = Axes(drawing)
         assert words in drawing.prose
-        assert_at(axes.inside.all("circle", fill=LOOK.ink), axes.pixels(w))
-        ball = np.array(axes.read(axes.inside.one(fill=LOOK.accents[0]).points))
+        assert_at(axes.inside.all("circle", fill=STYLE.ink), axes.pixels(w))
+        ball = np.array(axes.read(axes.inside.one(fill=STYLE.accents[0]).points))
         assert np.linalg.norm(ball, order, axis=0) == pytest.approx(np.linalg.norm(w, order), abs=0.01)
-        first, second = axes.read(axes.inside.one("line", stroke=LOOK.accents[1], opacity=1).points)
+        first, second = axes.read(axes.inside.one("line", stroke=STYLE.accents[1], opacity=1).points)
         assert 2 * first + second == pytest.approx(1, abs=0.01)
         app.choose("Machine", "SVM")
 

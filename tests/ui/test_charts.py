@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.bars import Bars, Slots
+from svmviz.figures.charts.colours import gradient
+from svmviz.figures.charts.heat_map import HeatMap
+from svmviz.figures.charts.ranges import filling, moved, zoomed
+from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.charts.text import shortened
+from svmviz.figures.charts.ticks import decade_ticks, round_step, round_ticks
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.bars import Bars, Slots
-from svmviz.ui.charts.colours import gradient
-from svmviz.ui.charts.heat_map import HeatMap
-from svmviz.ui.charts.ranges import filling, moved, zoomed
-from svmviz.ui.charts.table import TableFigure
-from svmviz.ui.charts.text import shortened
-from svmviz.ui.charts.ticks import decade_ticks, round_step, round_ticks
-from tests.ui.recording import LOOK, PAGE, record
+from tests.ui.recording import PAGE, STYLE, record
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SQUARE = View(-1, 1, -1, 1)
@@ -48,9 +48,9 @@ def test_ticks_are_round_and_plainly_written():
 
 def test_an_axis_takes_its_own_ticks_or_none():
     axes = Axes(SQUARE, Axis("f", [(0.5, "margin"), (3, "out of sight")]), Axis(ticks=None))
-    frame = axes.frame(PAGE, LOOK)
-    figure = SimpleNamespace(paint=lambda painter, rect, look: axes.draw(painter, frame, look))
-    drawing = record(SimpleNamespace(figure=figure, look=LOOK))
+    frame = axes.frame(PAGE, STYLE)
+    figure = SimpleNamespace(paint=lambda painter, rect, style: axes.draw(painter, frame, style))
+    drawing = record(SimpleNamespace(figure=figure, figure_style=STYLE))
     assert drawing.texts == ["margin", "f"]
     assert [drawing.one("line").x, drawing.one(text="margin").x] == pytest.approx([frame.x(0.5)] * 2, abs=1)
 
@@ -69,7 +69,9 @@ def test_a_gradient_ends_on_its_own_colours():
 
 def test_a_table_holds_still_while_lines_of_its_note_come_and_go(qapp):
     def cells(note):
-        view = SimpleNamespace(figure=TableFigure([["", "SVM"], ["Errors", "0"]], note, note_lines=3), look=LOOK)
+        view = SimpleNamespace(
+            figure=TableFigure([["", "SVM"], ["Errors", "0"]], note, note_lines=3), figure_style=STYLE
+        )
         return [(mark.y, mark.height) for mark in record(view, QRectF(0, 0, 300, 90)).all(text="Errors")]
 
     assert cells("One.") == cells("One.\nTwo.\nThree.") != []
@@ -83,8 +85,8 @@ def test_a_long_name_keeps_its_end_and_never_part_of_a_number():
 def test_a_cell_that_is_rounded_does_not_pass_for_a_whole_number(qapp):
     values = np.array([[1.04, 1.0], [-2.0 + 1e-15, 0.1234]])
 
-    def paint(painter, rect, look):
-        HeatMap(np.zeros((2, 2)), np.zeros(256, np.uint32), ()).write_values(painter, rect, look, values)
+    def paint(painter, rect, style):
+        HeatMap(np.zeros((2, 2)), np.zeros(256, np.uint32), ()).write_values(painter, rect, style, values)
 
-    view = SimpleNamespace(figure=SimpleNamespace(paint=paint), look=LOOK)
+    view = SimpleNamespace(figure=SimpleNamespace(paint=paint), figure_style=STYLE)
     assert record(view, QRectF(0, 0, 46, 46)).texts == ["1.0", "1", "−2", "0.12"]

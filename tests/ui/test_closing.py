@@ -2,8 +2,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from svmviz.io.reading import read_text
 from svmviz.learning.progress import Cancelled, watched_by
-from svmviz.scene.reading import read_text
 from tests.benchmarks.endurance import close_during
 
 

@@ -1,9 +1,9 @@
 import threading
 
 from svmviz import SVM, Gaussian, OneClass
+from svmviz.figures.pages.subjects import plot_as_opened, plot_sheet
+from svmviz.io.writing.figures import Page
 from svmviz.scene import result
-from svmviz.scene.writing.figures import Page
-from svmviz.ui.export.subjects import plot_as_opened, plot_sheet
 from svmviz.ui.state import trainer
 from tests.ui.driver import scene_of
 from tests.ui.recording import Axes, assert_at, record, show

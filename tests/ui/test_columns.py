@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 from sklearn import datasets
 
 from svmviz import SVM, SVR, Linear
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 from svmviz.ui.files.import_dialog import ImportDialog
 from tests.scene.samples import BIRDS, bunch_as_csv, text
 from tests.ui.test_controls import texts
@@ -154,7 +154,7 @@ def test_the_preview_can_turn_to_regression(app, plotted):
     click_rows(app, *["Plotted"] if plotted else ["island (text)", "sex (text)"])
     accept_import(app)
     inputs = ["mass"] if plotted else ["bill", "mass", "species = adelie", "species = gentoo"]
-    assert (app.scene.input_names, app.scene.axis_names) == (inputs, ("mass", "wing"))
+    assert (app.scene.input_names, app.scene.projection.axis_names) == (inputs, ("mass", "wing"))
     assert app.model.sample.targets[:2].tolist() == [181, 186]
 
 

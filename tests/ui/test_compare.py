@@ -8,11 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 from sklearn.svm import SVC
 
 from svmviz import SVM, SVR, Gaussian, Linear
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
-from svmviz.scene.presets import preset
+from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.io.presets import preset
 from svmviz.scene.scene import Scene
-from tests.ui.recording import LOOK, SOFT, SOFT_ALPHA, record, show, soft_scene
+from tests.ui.recording import SOFT, SOFT_ALPHA, STYLE, record, show, soft_scene
 
 RIGHT_MODEL = {"kernel": Gaussian(1.0), "machine": SVM(10)}
 
@@ -53,13 +53,13 @@ def test_a_drag_on_either_plot_refits_both(two, side):
     assert two.canvas.plots[0].model.alpha == pytest.approx(SOFT_ALPHA)
     with two.holding(two.canvas.viewport(), pixel_on(two, side, SOFT[1])) as move:
         move(pixel_on(two, side, (0.5, 2)))
-    points, signs = two.scene.points, two.scene.signs
+    points, signs = two.scene.projection.points, two.scene.signs
     assert (two.scene.side, points[1]) == (side, pytest.approx((0.5, 2), abs=0.05))
     references = SVC(kernel="linear", C=0.2, tol=1e-10), SVC(gamma=0.5, C=10, tol=1e-10)
     for plot, reference in zip(two.canvas.plots, references, strict=True):
         assert plot.model.decision == pytest.approx(reference.fit(points, signs).decision_function(points), abs=1e-5)
     two.press("Ctrl+Z")
-    assert two.scene.points.tolist() == SOFT.tolist()
+    assert two.scene.projection.points.tolist() == SOFT.tolist()
     assert not two.state.document.history.can_undo
 
 
@@ -79,14 +79,16 @@ def test_choosing_by_the_heading_fits_nothing_moves_nothing_and_is_no_edit(app):
     show(app, soft_scene().comparing().but(**RIGHT_MODEL, scaling="standard"), "alpha")
     canvas, views = app.canvas, [frame.view for frame in app.canvas.frames]
     with mock.patch.object(Scene, "train", side_effect=AssertionError):
-        app.click_on(canvas.viewport(), canvas.pair.heading_area(canvas.frames[0], canvas.look).center().toPoint())
+        app.click_on(
+            canvas.viewport(), canvas.pair.heading_area(canvas.frames[0], canvas.figure_style).center().toPoint()
+        )
     assert app.panels["alpha"].result.model.alpha == pytest.approx(SOFT_ALPHA)
     assert [frame.view for frame in canvas.frames] == views
     assert (app.window.scene_file.unsaved, app.state.document.history.can_undo) == (False, False)
 
 
 def test_the_figure_has_a_heading_and_a_boundary_for_each_and_one_legend(two):
-    drawing = record(SimpleNamespace(figure=two.canvas.pair, look=LOOK), two.canvas.area)
+    drawing = record(SimpleNamespace(figure=two.canvas.pair, figure_style=STYLE), two.canvas.area)
     headings = [drawing.one(text=text) for text in ("Linear · C = 0.2", "Gaussian, σ = 1 · C = 10")]
     assert drawing.texts.count("f = 0") == drawing.texts.count("x₂") == 1
     assert "4 support vectors · 80.0% correct on training points" in drawing.texts
@@ -100,7 +102,7 @@ def test_the_figure_has_a_heading_and_a_boundary_for_each_and_one_legend(two):
 def test_a_hidden_answer_is_hidden_on_both(two):
     two.press("A")
     assert [plot.model for plot in two.canvas.plots] == [None, None]
-    texts = record(SimpleNamespace(figure=two.canvas.pair, look=LOOK)).texts
+    texts = record(SimpleNamespace(figure=two.canvas.pair, figure_style=STYLE)).texts
     assert not [text for text in texts if "support" in text or "correct" in text]
 
 
@@ -131,6 +133,6 @@ def test_a_lesson_keeps_both_and_its_numbers_stay_those_of_its_own_plot(app):
 
 def test_a_plot_too_small_for_the_selected_point_s_sentence_goes_without(two):
     two.press("N")
-    view = SimpleNamespace(figure=two.canvas.pair, look=LOOK)
+    view = SimpleNamespace(figure=two.canvas.pair, figure_style=STYLE)
     told = ["Point 1 is" in record(view, QRectF(0, 0, *size)).prose for size in ((800, 600), (300, 240))]
     assert told == [True, False]

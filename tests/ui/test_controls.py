@@ -110,10 +110,10 @@ def test_the_wheel_over_the_settings_scrolls_them_and_changes_nothing(app):
 
 
 def test_a_letter_typed_after_choosing_is_a_shortcut(app):
-    app.open("four-points").click(app.scene.points[0])
+    app.open("four-points").click(app.scene.projection.points[0])
     app.choose("Machine", "ν-SVM")
     app.press("R", "Left")
-    assert (app.scene.machine.name, app.scene.signs[0], app.scene.points[0, 0] < 1) == ("nu-svm", -1, True)
+    assert (app.scene.machine.name, app.scene.signs[0], app.scene.projection.points[0, 0] < 1) == ("nu-svm", -1, True)
     app.press("Esc")
     app.control("Machine").setFocus()
     app.press("R")

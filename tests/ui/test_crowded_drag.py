@@ -7,12 +7,12 @@ import pytest
 from sklearn.datasets import make_moons
 
 from svmviz import SVM, Gaussian
+from svmviz.figures.charts.figure import FigureView
+from svmviz.figures.charts.layer import MarkerLayer
+from svmviz.figures.plot.plot import CROWDED
 from svmviz.learning.model import Role
 from svmviz.scene.dataset import Dataset, Part
 from svmviz.scene.scene import Scene
-from svmviz.ui.canvas.plot import CROWDED
-from svmviz.ui.charts.figure import FigureView
-from svmviz.ui.charts.layer import MarkerLayer
 
 # The layer blends its markers with one another before it meets the shading, so colours round differently.
 ROUNDING = 6
@@ -22,7 +22,7 @@ DASH_END = 4
 
 @pytest.fixture(autouse=True)
 def small_crowds_are_kept(monkeypatch):
-    monkeypatch.setattr("svmviz.ui.canvas.plot.WORTH_A_LAYER", CROWDED)
+    monkeypatch.setattr("svmviz.figures.plot.plot.WORTH_A_LAYER", CROWDED)
     monkeypatch.setattr("svmviz.analysis.kept_sum.FEW_TERMS", 1)
 
 
@@ -49,7 +49,7 @@ def assert_as_if_painted_afresh(app):
     assert result.scene is app.scene
     fresh = FigureView("Fresh")
     fresh.resize(canvas.size())
-    fresh.show_figure(replace(canvas.figure, result=result.with_surface(result.surface.grid)), canvas.look)
+    fresh.show_figure(replace(canvas.figure, result=result.with_surface(result.surface.grid)), canvas.figure_style)
     differs = np.abs(channels(shown) - channels(fresh.grab())) > ROUNDING
     assert np.count_nonzero(differs[..., 0] | differs[..., 1] | differs[..., 2]) <= DASH_END
 
@@ -63,7 +63,7 @@ def test_each_frame_of_a_drag_equals_a_fresh_paint(app, scene, toggle):
     app.open(scene)
     if toggle:
         app.state.tools.set_toggle(toggle, True)
-    start = scene.points[np.argmax(app.model.roles == Role.FREE)]
+    start = scene.projection.points[np.argmax(app.model.roles == Role.FREE)]
     roles = {app.model.roles.tobytes()}
     with app.dragging(start) as move:
         for place in [*np.linspace(start, (-1, 0.5), 4)[1:], (2, 0), (2.02, 0), (4, 0), (0.5, 0.25)]:
@@ -93,7 +93,7 @@ def test_coincident_points_a_new_point_and_a_zoom_reach_the_kept_points(app):
 
 def test_a_drag_does_not_paint_all_the_points_again(app, monkeypatch):
     app.open(crowd())
-    start = app.scene.points[np.argmax(app.model.roles == Role.FREE)]
+    start = app.scene.projection.points[np.argmax(app.model.roles == Role.FREE)]
     with app.dragging(start) as move:
         move(start + 0.1)
         monkeypatch.setattr(MarkerLayer, "_paint_all", lambda *_: pytest.fail("Every point was painted again."))

@@ -2,8 +2,8 @@
 
 import math
 
-from svmviz.scene.lesson import Lesson
-from svmviz.scene.lesson_file import course_lesson
+from svmviz.course.lesson import Lesson
+from svmviz.course.lesson_file import course_lesson
 from tests.ui.recording import record
 
 STEPS = course_lesson("experiments").steps
@@ -15,7 +15,7 @@ def test_a_drag_while_choosing_moves_one_point_and_its_label(app):
     bar = app.window.lesson_bar
     app.click((3, 0))
     app.drag((3.5, 1.5), (3.5, 0))
-    assert (app.selection, app.scene.points[3].tolist()) == ([3], [3, 0])
+    assert (app.selection, app.scene.projection.points[3].tolist()) == ([3], [3, 0])
     (number,) = app.canvas.figure.labelled
     label = record(app.canvas, app.canvas.viewport().rect()).one(text=f"#{number}")
     assert math.dist(label.centre, app.pixel((3.5, 0)).toTuple()) < 40

@@ -26,17 +26,17 @@ def test_the_probe_opens_its_panel_and_adds_up_f(app):
         [-6.25 / 8, 2.25 / 8, 0.25 / 8, -0.25 / 8, 0, -0.5], abs=0.07
     )
     assert figure.terms.values.sum() == pytest.approx(figure.terms.total) == -0.5
-    assert len(app.scene.points) == 4
+    assert len(app.scene.projection.points) == 4
     assert app.panels["objective"].view.figure.losses.values == "primal 0.25    dual 0.25"
 
 
 def test_keeping_only_the_support_vectors_keeps_the_boundary(app):
-    points, decision = app.open("iris").scene.points, app.model.decision
+    points, decision = app.open("iris").scene.projection.points, app.model.decision
     app.command("Explain", "Keep only the support vectors")
     assert app.model.decide(points) == pytest.approx(decision, abs=1e-6)
-    assert len(app.scene.points) < 20
+    assert len(app.scene.projection.points) < 20
     app.press("Ctrl+Z")
-    assert len(app.scene.points) == 150
+    assert len(app.scene.projection.points) == 150
 
 
 @pytest.mark.parametrize("toggle", ["Slack segments", "w and the margin width", "Marker size by α"])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.ui.shell.window import Window
 from svmviz.ui.widgets import dialogs

@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from svmviz import SVM
 from svmviz.analysis import risk, tuning
-from svmviz.scene.writing.figures import Page
-from svmviz.ui.charts.figure import Placeholder
+from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.pages.captioned import CaptionedFigure
+from svmviz.figures.pages.subjects import panel_sheet
+from svmviz.io.writing.figures import Page
+from svmviz.ui.course import pictures
 from svmviz.ui.export import preview
 from svmviz.ui.export.page_form import remember_page, remembered_page
-from svmviz.ui.export.press import Press
-from svmviz.ui.export.sheet import Sheet
-from svmviz.ui.export.subjects import panel_sheet
-from svmviz.ui.handouts import pictures
+from svmviz.ui.export.task_runner import TaskRunner
 from svmviz.ui.panels import PANELS
 from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.preferences import preferences
@@ -49,7 +49,7 @@ def type_in(app, name, text):
 
 
 def finish(app):
-    app.wait_until(lambda: not any(press.busy for press in app.window.findChildren(Press)))
+    app.wait_until(lambda: not any(press.busy for press in app.window.findChildren(TaskRunner)))
     return app.window.notices.shown["news"].text
 
 
@@ -61,8 +61,8 @@ def save(app, monkeypatch, path):
 
 
 def test_the_figure_has_the_range_on_screen_and_is_painted_off_the_gui_thread(app, monkeypatch, tmp_path):
-    threads, paint = set(), Sheet._paint
-    monkeypatch.setattr(Sheet, "_paint", lambda *all: threads.add(threading.current_thread()) or paint(*all))
+    threads, paint = set(), CaptionedFigure._paint
+    monkeypatch.setattr(CaptionedFigure, "_paint", lambda *all: threads.add(threading.current_thread()) or paint(*all))
     show(app, "four-points", None)
     app.wheel((1, 1), 2)
     view, dialog = app.canvas.frame.view, open_dialog(app, "Figure…")
@@ -135,7 +135,7 @@ def test_no_exported_panel_or_handout_has_a_hint(app, monkeypatch):
             hinting |= {name} if HINT.search(record(panel.view).prose) else set()
             assert not HINT.search(read_svg(panel_sheet(panel).encoded(AS_ON_SCREEN, ".svg")).prose), name
     assert hinting >= {"kernel-table", "risk", "feature-space", "by-hand"}
-    assert pictures.LOOK.printed
+    assert pictures.STYLE.printed
 
 
 def test_a_sweep_is_saved_and_a_stopped_one_leaves_nothing(app, monkeypatch, tmp_path):

@@ -2,7 +2,7 @@ from PySide6.QtCore import QPointF
 
 from svmviz import SVM, Polynomial
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, record, show
+from tests.ui.recording import STYLE, record, show
 
 
 def test_coincident_images_are_counted_and_either_map_gives_the_same_products(app):
@@ -10,8 +10,8 @@ def test_coincident_images_are_counted_and_either_map_gives_the_same_products(ap
     view = show(app, scene, "feature-space")
     drawing = record(view)
     assert drawing.texts.count("×2") == 2
-    assert drawing.all(stroke=LOOK.accents[0])
-    place = view.figure.pixels(view.figure.box.places[0], view.area, view.look)
+    assert drawing.all(stroke=STYLE.accents[0])
+    place = view.figure.pixels(view.figure.box.places[0], view.area, view.figure_style)
     app.hover_over(view.viewport(), QPointF(*place).toPoint())
     assert app.readout == "#1 is at (1, −1); #2 is at (−1, 1)"
 

@@ -7,21 +7,21 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.presets import preset
 from svmviz.ui.panels import PANELS
 from tests.ui.driver import scene_of
 from tests.ui.recording import (
     FOUR_POINTS,
-    LOOK,
     MINUS,
     PAGE,
     PLUS,
     SOFT,
     SOFT_ALPHA,
+    STYLE,
     Axes,
     Drawing,
     assert_at,
@@ -57,8 +57,8 @@ def test_by_hand_panel_draws_the_alpha_and_the_optimum_between_the_best_attempts
     # w = (0.45, 0.15), so W = 0.3 − 0.1125. At the optimum w = (0.5, 0), and W = 0.55 − 0.125.
     assert ["W(α)", "0.1875", "0.425"] in drawing.rows
     (primal,) = (value_of(text.split()[-1]) for text in drawing.texts if text.startswith("best primal"))
-    band = drawing.one("box", fill=LOOK.accents[1])
-    (tick,) = (line for line in drawing.all("line", stroke=LOOK.ink) if line.top < band.y < line.bottom)
+    band = drawing.one("box", fill=STYLE.accents[1])
+    (tick,) = (line for line in drawing.all("line", stroke=STYLE.ink) if line.top < band.y < line.bottom)
     assert (tick.x - band.left) / band.width == pytest.approx((0.425 - 0.1875) / (primal - 0.1875), abs=1e-3)
 
 
@@ -125,7 +125,7 @@ def test_gram_panel_colours_and_numbers_each_cell(app, mode, signs):
         assert numbers == pytest.approx(dict(zip("1234", places, strict=True)), abs=1)
         strips = {mark.fill: mark.centre[axis] for mark in outside if mark.kind == "box"}
         assert strips == pytest.approx({PLUS: places[:2].mean(), MINUS: places[2:].mean()}, abs=1)
-    assert_at(drawing.all("box", stroke=LOOK.highlight), [(heat.x, ys[1]), (xs[1], heat.y)])
+    assert_at(drawing.all("box", stroke=STYLE.highlight), [(heat.x, ys[1]), (xs[1], heat.y)])
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_gram_panel_spectrum_has_a_bar_for_each_eigenvalue(app, scene, values):
     tops = axes.pixels([*enumerate(np.abs(values), 1)])
     assert np.array([(bar.x, bar.top) for bar in bars]) == pytest.approx(tops, abs=1)
     assert [bar.bottom for bar in bars] == pytest.approx([axes.box.bottom] * len(values), abs=1)
-    assert [bar.fill == LOOK.alarm for bar in bars] == [value < 0 for value in values]
+    assert [bar.fill == STYLE.alarm for bar in bars] == [value < 0 for value in values]
     assert drawing.prose.startswith(f"Rank {len(values)} of {len(values)}.")
 
 
@@ -157,7 +157,7 @@ def test_alpha_panel_has_a_bar_over_each_support_vector_grouped_by_class(app):
     assert [bar.bottom for bar in bars] == pytest.approx([zero] * 4, abs=1)
     assert [bar.fill for bar in bars] == [PLUS, PLUS, MINUS, MINUS]
     assert drawing.one("line", dashed=True).y == pytest.approx(cap, abs=1)
-    assert_at([drawing.one(fill=LOOK.highlight)], (bars[2].x, bars[2].top), reach=1.5)
+    assert_at([drawing.one(fill=STYLE.highlight)], (bars[2].x, bars[2].top), reach=1.5)
 
 
 def test_perceptron_panel_sets_its_numbers_in_columns(app):
@@ -220,7 +220,7 @@ def test_curves_panel_draws_roc_and_precision_recall_with_the_threshold_on_both(
         recall: [(0, 1), (0, 1), (0.5, 1), (0.5, 0.5), (0.5, 0.5), (0.5, 2 / 3), (1, 2 / 3), (1, 0.5), (1, 0.5)],
     }
     for axes, places in corners.items():
-        assert axes.inside.one("line", stroke=LOOK.ink).points == pytest.approx(axes.pixels(places), abs=1)
+        assert axes.inside.one("line", stroke=STYLE.ink).points == pytest.approx(axes.pixels(places), abs=1)
         assert_at(axes.inside.all("circle"), axes.pixels((0.5, 0.5)))
     assert "AUC 0.750" in drawing.prose
 
@@ -252,12 +252,12 @@ def test_objective_panel_puts_each_point_on_the_hinge(app):
     axes = Axes(drawing)
     assert drawing.prose.startswith("½‖w‖² + C Σξᵢ = 0.125 + 0.2 × 1.5 primal 0.425 dual 0.425")
     assert axes.names == ("y·f", "hinge loss ξ")
-    margins, losses = axes.read(drawing.one("line", stroke=LOOK.ink).points)
+    margins, losses = axes.read(drawing.one("line", stroke=STYLE.ink).points)
     along = np.linspace(-0.5, 2, 11)
     assert np.interp(along, margins, losses) == pytest.approx(np.maximum(1 - along, 0), abs=0.01)
     assert_at(drawing.all("circle", fill=PLUS), axes.pixels([(1, 0), (-0.5, 1.5), (2, 0)]))
     assert_at(drawing.all("triangle", fill=MINUS), axes.pixels((1, 0)))  # the two coincide, and are drawn once
-    assert_at(drawing.all(stroke=LOOK.highlight), axes.pixels((-0.5, 1.5)))
+    assert_at(drawing.all(stroke=STYLE.highlight), axes.pixels((-0.5, 1.5)))
 
 
 def test_solution_panel_draws_a_formula_between_the_words_round_it(app):
@@ -290,7 +290,7 @@ def test_steps_panel_has_mistakes_going_up_and_alpha_going_down(app):
     drawing = record(view)
     assert drawing.rows[1] == ["#1 had y·f = 0 ≤ 0. Correcting it gives w = (1, 1), b = 1."]
     assert bars(drawing) == {(1, 0.5), (2, -1), (4, -1)}
-    assert drawing.one(stroke=LOOK.accents[1]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
+    assert drawing.one(stroke=STYLE.accents[1]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
 
 
 def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(app):
@@ -298,7 +298,7 @@ def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(ap
     points = np.array([(1, 0), (0, 1), (0.5, 0.5), (2, 0), (0, 2), (-2.5, 1)])
     scene = scene_of(points[:3], points[3:], kernel=Polynomial(2, 0), machine=SVM(100))
     drawing = record(show(app, scene, "feature-space"))
-    edges, directions = drawing.all("line", stroke=LOOK.rule), []
+    edges, directions = drawing.all("line", stroke=STYLE.rule), []
     for name, forwards in (("x₁²", (1, 0)), ("√2x₁x₂", (1, 0)), ("x₂²", (0, -1))):
         start, end = min(edges, key=lambda edge: np.hypot(*edge.centre - drawing.one(text=name).centre)).points
         directions.append((end - start) * np.sign((end - start) @ forwards))
@@ -315,7 +315,7 @@ def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(ap
     assert_at(edges, pixels(pairs.mean(axis=1)))
     heights = pairs @ (1, 0, 1) - 2.5
     cuts = [(b * p - a * q) / (b - a) for (p, q), (a, b) in zip(pairs, heights, strict=True) if a * b < 0]
-    plane = np.unique(drawing.one(stroke=LOOK.ink).points, axis=0)
+    plane = np.unique(drawing.one(stroke=STYLE.ink).points, axis=0)
     assert plane == pytest.approx(np.unique(pixels(np.array(cuts)), axis=0), abs=1)
     assert "The whole feature space of (x·z)²" in drawing.prose
 
@@ -365,7 +365,7 @@ def test_risk_panel_draws_each_curve_in_the_style_of_its_key(app):
         shares = np.where(10**powers < 1 / 6, before, after)
         assert roots**2 == pytest.approx(shares, abs=0.5)
         assert_at(drawing.all("circle", fill=key.stroke), axes.pixels((10 ** powers[shares.argmin()], after)))
-    assert_at([drawing.one("line", stroke=LOOK.highlight)], (axes.pixels((1, 0))[0, 0], axes.box.y))
+    assert_at([drawing.one("line", stroke=STYLE.highlight)], (axes.pixels((1, 0))[0, 0], axes.box.y))
 
 
 def test_map_panel_colours_each_setting_by_its_error(app):
@@ -390,11 +390,11 @@ def test_map_panel_colours_each_setting_by_its_error(app):
     shown = [low + (high - low) * share_at(cell) ** 2 for cell in cells]
     assert shown == pytest.approx([error_at(cell) for cell in cells], abs=1)
 
-    assert_at(axes.inside.all("circle", stroke=LOOK.highlight), axes.pixels((100, 0.5)))
+    assert_at(axes.inside.all("circle", stroke=STYLE.highlight), axes.pixels((100, 0.5)))
     caption = drawing.rows[0][0]
     assert caption.startswith("best: 0.0% at C = ")
     best = axes.pixels([value_of(part.rpartition(" = ")[2]) for part in caption.split(", ")])
-    assert_at(axes.inside.all("line", stroke=LOOK.ink), [best, best])
+    assert_at(axes.inside.all("line", stroke=STYLE.ink), [best, best])
     assert error_at(best) == 0
 
 
@@ -425,10 +425,10 @@ def test_path_panel_draws_each_alpha_against_c(app, divided):
         inner, outer = sorted(drawing.all("line", stroke=colour), key=lambda line: line.points[-1, 1])
         assert_follows(inner, False)
         assert_follows(outer, True)
-    assert_follows(drawing.one("line", stroke=LOOK.highlight), True)
-    assert_at(axes.inside.all("circle", fill=LOOK.ink), [pixels([1 / 24], True), pixels([1 / 2], False)])
-    assert_at(axes.inside.all("circle", fill=LOOK.paper), pixels([1 / 6 + 1e-9], True))
-    assert_at([drawing.one("line", stroke=LOOK.ink)], (axes.pixels((1, 1))[0, 0], axes.box.y))
+    assert_follows(drawing.one("line", stroke=STYLE.highlight), True)
+    assert_at(axes.inside.all("circle", fill=STYLE.ink), [pixels([1 / 24], True), pixels([1 / 2], False)])
+    assert_at(axes.inside.all("circle", fill=STYLE.paper), pixels([1 / 6 + 1e-9], True))
+    assert_at([drawing.one("line", stroke=STYLE.ink)], (axes.pixels((1, 1))[0, 0], axes.box.y))
 
 
 def test_shattering_panel_separates_every_labelling_but_the_crossed_ones(app):
@@ -442,10 +442,10 @@ def test_shattering_panel_separates_every_labelling_but_the_crossed_ones(app):
         assert offsets / offsets[0] == pytest.approx((FOUR_POINTS - FOUR_POINTS[3]) / (1, 0.8), abs=0.02)
         labelling = "".join("+" if marker.fill == PLUS else "-" for marker in markers)
         seen.append(labelling)
-        assert (cell.stroke == LOOK.highlight) == (labelling == "++--")
+        assert (cell.stroke == STYLE.highlight) == (labelling == "++--")
         crossed = labelling in ("+--+", "-++-")  # a diagonal for each class
-        assert len(inside.all("line", stroke=LOOK.alarm)) == 2 * crossed
-        assert bool(inside.all("line", stroke=LOOK.ink)) == (not crossed and len(set(labelling)) == 2)
+        assert len(inside.all("line", stroke=STYLE.alarm)) == 2 * crossed
+        assert bool(inside.all("line", stroke=STYLE.ink)) == (not crossed and len(set(labelling)) == 2)
         if not crossed:
             tints = [inside.one("image").colour_at(marker.centre) for marker in markers]
             assert "".join("+" if blue > red else "-" for red, _, blue in tints) == labelling
@@ -471,7 +471,7 @@ def test_objective_panel_draws_the_logistic_loss(app):
     drawing = record(show(app, scene_of([(1, 0)], [(-1, 0)], machine=MACHINES["logistic"](C=1)), "objective"))
     axes, w = Axes(drawing), 0.674832  # the root of w = 2/(1 + exp(w))
     assert axes.names == ("y·f", "loss")
-    margins, losses = axes.read(drawing.one("line", stroke=LOOK.ink).points)
+    margins, losses = axes.read(drawing.one("line", stroke=STYLE.ink).points)
     assert losses == pytest.approx(np.log1p(np.exp(-margins)), abs=0.01)
     assert_at(drawing.all("circle", fill=PLUS), axes.pixels((w, np.log1p(np.exp(-w)))))
     assert f"primal {w**2 / 2 + 2 * np.log1p(np.exp(-w)):.4f}"[:-1] in drawing.prose

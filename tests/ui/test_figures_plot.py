@@ -8,11 +8,11 @@ from scipy.ndimage import uniform_filter
 from tests.ui.driver import scene_of
 from tests.ui.recording import (
     FOUR_POINTS,
-    LOOK,
     MINUS,
     PLUS,
     SOFT,
     SOFT_ALPHA,
+    STYLE,
     XOR,
     Axes,
     assert_at,
@@ -69,7 +69,7 @@ def test_curved_margins_and_the_probe_on_xor(app):
     app.press("G", "B")
     app.click((0.5, 1))
     drawing, axes = plot_of(app)
-    assert_at(axes.inside.all("circle", stroke=LOOK.highlight), axes.pixels((0.5, 1)))
+    assert_at(axes.inside.all("circle", stroke=STYLE.highlight), axes.pixels((0.5, 1)))
     for colour, points in ((PLUS, XOR[[0, 1]]), (MINUS, XOR[[3, 2]])):  # the smaller term first
         thin, thick = sorted(drawing.all("line", stroke=colour), key=lambda line: line.weight)
         assert thin.weight < thick.weight
@@ -91,7 +91,7 @@ def test_roles_slack_and_the_selected_point(app):
         assert_at(marks, axes.pixels(SOFT[indices]))
     (slack,) = like_key(drawing, axes, "slack")
     assert slack.points == pytest.approx(axes.pixels([(-1, 1), (2, 1)]), abs=1)
-    assert_at(drawing.all(stroke=LOOK.highlight), axes.pixels(SOFT[4]))
+    assert_at(drawing.all(stroke=STYLE.highlight), axes.pixels(SOFT[4]))
     assert "Point 5 is a free support vector" in axes.inside.prose
 
 
@@ -117,7 +117,7 @@ def test_w_points_to_the_positive_side_and_the_bracket_spans_the_margin(app):
     arrow, bracket = (min(upright, key=lambda m: abs(m.x - drawing.one(text=t).x)) for t in ("w/20", "2/‖w‖ = 0.6"))
     assert sorted(axes.read(bracket.points)[1]) == pytest.approx([0.2, 0.8], abs=0.005)
     assert arrow.bottom == pytest.approx(axes.pixels((0, 0.5))[0, 1], abs=1)
-    head = axes.inside.one(fill=LOOK.ink, stroke=LOOK.ink)
+    head = axes.inside.one(fill=STYLE.ink, stroke=STYLE.ink)
     assert (head.x, head.bottom) == pytest.approx((arrow.x, arrow.top), abs=1)
 
 
@@ -164,7 +164,7 @@ def test_the_loss_curve_is_the_machines(app, machine, loss):
     app.choose("Machine", machine)
     drawing = record(app.control("Plot of the loss"))
     curve, zero, one = drawing.one("line", stroke=PLUS), drawing.one(text="0").x, drawing.one(text="1").x
-    upright, level = sorted(drawing.all("line", stroke=LOOK.rule), key=lambda line: line.width)
+    upright, level = sorted(drawing.all("line", stroke=STYLE.rule), key=lambda line: line.width)
     assert upright.x == pytest.approx(zero, abs=1)
     assert curve.left < zero < one < curve.right
     margins, heights = (curve.points[:, 0] - zero) / (one - zero), level.y - curve.points[:, 1]
@@ -189,9 +189,9 @@ def test_the_screen_shows_the_same_marks(app, name):
     app.drag(SOFT[0], (1.5, 0.5))
     screen, rect = view.viewport().grab().toImage(), view.viewport().rect().toRectF()
     outlines = QImage(screen.size(), QImage.Format.Format_RGB32)
-    outlines.fill(QColor(LOOK.paper))
+    outlines.fill(QColor(STYLE.paper))
     with QPainter(outlines) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        view.figure.paint(painter, rect, view.look)
+        view.figure.paint(painter, rect, view.figure_style)
     assert blurred(screen).min() < 100
     assert np.abs(blurred(screen) - blurred(outlines)).max() < 35

@@ -56,11 +56,11 @@ def test_a_table_is_previewed_changed_imported_scaled_and_undone(app, pick, tmp_
     app.choose("Class taken as +1", "<=50K")
     app.choose("Scaling", "None")
     accept_import(app)
-    assert (app.scene.axis_names, app.scene.signs.tolist()) == (("age", "salary"), [1, 1, 1, -1])
+    assert (app.scene.projection.axis_names, app.scene.signs.tolist()) == (("age", "salary"), [1, 1, 1, -1])
     app.click_on("Scale the axes")
     assert app.scene.scaling == "standard"
     app.choose("Horizontal axis", "height")
-    assert app.scene.points[:, 0].tolist() == [1.6, 1.7, 1.8, 1.7]
+    assert app.scene.projection.points[:, 0].tolist() == [1.6, 1.7, 1.8, 1.7]
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert app.model.alpha == pytest.approx([1 / 8] * 4)
 
@@ -71,7 +71,7 @@ def test_paste_and_drop_use_the_same_reader(app, tmp_path):
     QApplication.clipboard().setText("a\tb\tkind\r\n0\t0\tno\r\n2,5\t0\tyes\r\n")
     app.press("Ctrl+V")
     accept_import(app)
-    assert (app.scene.points.tolist(), app.window.scene_file.unsaved) == ([[0, 0], [2.5, 0]], True)
+    assert (app.scene.projection.points.tolist(), app.window.scene_file.unsaved) == ([[0, 0], [2.5, 0]], True)
 
     (tmp_path / "people.csv").write_text(PEOPLE)
     data = QMimeData()
@@ -87,7 +87,7 @@ def test_paste_and_drop_use_the_same_reader(app, tmp_path):
 def test_iris_offers_all_four_measurements_and_each_species(app):
     app.open("iris").choose("Vertical axis", "sepal width (cm)")
     app.choose("Positive class", "setosa")
-    assert (app.scene.points[0].tolist(), app.model.accuracy) == ([1.4, 3.5], 1)
+    assert (app.scene.projection.points[0].tolist(), app.model.accuracy) == ([1.4, 3.5], 1)
 
 
 def test_a_saved_scene_reopens_to_the_same_picture_and_numbers(app, pick, tmp_path):
@@ -96,12 +96,12 @@ def test_a_saved_scene_reopens_to_the_same_picture_and_numbers(app, pick, tmp_pa
     app.click((0.5, 1.2), RIGHT)
     app.wheel((0, 0), 2)
     app.press("Ctrl+S")
-    view, decision, tests = app.state.viewport.view, app.model.decision, app.scene.test_points
+    view, decision, tests = app.state.viewport.view, app.model.decision, app.scene.projection.test_points
     assert (app.window.scene_file.unsaved, recent_files()) == (False, [path])
     app.open().command("File", "Open recent", "mine.svmviz")
     assert (app.state.viewport.view, app.window.scene_file.path) == (view, path)
     np.testing.assert_allclose(app.model.decision, decision, atol=1e-9)
-    np.testing.assert_array_equal(app.scene.test_points, tests)
+    np.testing.assert_array_equal(app.scene.projection.test_points, tests)
     app.press("Ctrl+Z")
     assert app.window.scene_file.path is None
 
@@ -149,7 +149,7 @@ def test_exact_coordinates_can_be_typed(app):
         app.press("F2")
         QTest.keyClicks(QApplication.focusWidget(), typed)
         app.press("Return")
-        assert (app.scene.points[1].tolist(), app.model.width) == ([0, 1.2], pytest.approx(width))
+        assert (app.scene.projection.points[1].tolist(), app.model.width) == ([0, 1.2], pytest.approx(width))
     assert "'abc'" in news(app)
 
 
@@ -175,7 +175,7 @@ def test_explore_opens_arrays_and_returns_when_the_window_closes(qapp):
 
     QTimer.singleShot(0, look_and_close)
     svmviz.explore([[0, 0, 5], [2, 1, 6]], ["b", "a"])
-    assert (seen[0].points.tolist(), seen[0].signs.tolist()) == ([[0, 0], [2, 1]], [1, -1])
+    assert (seen[0].projection.points.tolist(), seen[0].signs.tolist()) == ([[0, 0], [2, 1]], [1, -1])
 
 
 def test_a_split_says_which_test_points_it_replaces(app):

@@ -12,7 +12,7 @@ from svmviz.ui.state.window_state import WindowState
 
 def test_presentation_mode_enlarges_type_and_markers(app):
     app.open("four-points")
-    height, blue = app.window.status.line.font().pixelSize(), app.state.theme.look.sides[1]
+    height, blue = app.window.status.line.font().pixelSize(), app.state.theme.figure_style.sides[1]
     beside = app.canvas.frame.to_data(app.pixel((1, 1)).toPointF()) + app.canvas.frame.pixel * (7, 0)
     assert blue not in app.colours_near(beside)
     app.press("F5")
@@ -25,11 +25,11 @@ def test_the_theme_reaches_every_widget_is_remembered_and_can_follow_the_system(
     app.open("xor")
     assert app.window.status.line.palette().color(QPalette.ColorRole.WindowText).lightness() > 200
     app.command("View", "Theme", "Follow the system")
-    assert not app.state.theme.look.dark
+    assert not app.state.theme.figure_style.dark
     hints = QGuiApplication.styleHints()
     monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
     hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
-    assert app.state.theme.look.dark
+    assert app.state.theme.figure_style.dark
 
 
 def test_every_control_has_a_tooltip_and_a_name_and_no_key_has_two_meanings(app):
@@ -59,7 +59,7 @@ def test_an_unexpected_error_is_shown_with_details_and_the_points_survive(app, m
     with monkeypatch.context() as broken:
         broken.setattr("svmviz.scene.scene.train_on", lambda *_: 1 / 0)
         app.click((0, 0.5))
-    assert (len(app.scene.points), app.model) == (5, None)
+    assert (len(app.scene.projection.points), app.model) == (5, None)
     app.click_on("Copy the details")
     assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
     app.click_on("Fit again")

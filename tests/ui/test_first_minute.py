@@ -7,12 +7,12 @@ import pytest
 
 from svmviz import SVM, SVR
 from svmviz.cli import main
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_to_text
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.model import Role
 from svmviz.scene import edits
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import scene_to_text
 from tests.ui.driver import RIGHT, scene_of
 
 SOFT = scene_of([(3, 3)], [(-3, -3)], machine=SVM(C=0.5))

@@ -6,6 +6,12 @@ import numpy as np
 import pytest
 
 from svmviz.cli import main
+from svmviz.figures.pages.plot_grid import PlotGrid
+from svmviz.io.presets import PRESETS, preset
+from svmviz.io.reading import read
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.importing import imported
+from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.kernels import Gaussian, Polynomial
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
@@ -14,12 +20,6 @@ from svmviz.learning.remedies import against_rounding
 from svmviz.report.words import number
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
-from svmviz.scene.presets import PRESETS, preset
-from svmviz.scene.reading import read
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import imported
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from svmviz.ui.export.plate import Plate
 from tests.ui.driver import scene_of
 from tests.ui.recording import record, show
 
@@ -39,32 +39,35 @@ def filled(frame, points):
 def test_squashed_points_are_stretched_until_the_user_wants_equal_scale(app, name):
     canvas = show(app, table(name), None)
     scene, model = app.scene, app.model
-    assert (filled(canvas.frame, scene.points).min() > 0.75, NOTE in record(canvas).texts) == (True, True)
+    assert (filled(canvas.frame, scene.projection.points).min() > 0.75, NOTE in record(canvas).texts) == (True, True)
     app.command("View", "Equal scale")
     assert canvas.frame.pixel[0] == pytest.approx(canvas.frame.pixel[1])
     assert (app.scene, app.model, NOTE in record(canvas).texts) == (scene, model, False)
-    assert not scene_from_text(scene_to_text(app.window.scene_file.snapshot())).opens_stretched
+    assert not scene_from_text(scene_to_text(app.window.scene_file.snapshot())).projection.opens_stretched
     app.press("E")
-    assert scene_from_text(scene_to_text(app.window.scene_file.snapshot())).opens_stretched
+    assert scene_from_text(scene_to_text(app.window.scene_file.snapshot())).projection.opens_stretched
     for scaling, stretched in (("Standard (mean 0, sd 1)", False), ("None", True)):
         app.choose("Axis scaling", scaling)
-        assert (filled(canvas.frame, scene.points).min() > 0.35, NOTE in record(canvas).texts) == (True, stretched)
+        assert (filled(canvas.frame, scene.projection.points).min() > 0.35, NOTE in record(canvas).texts) == (
+            True,
+            stretched,
+        )
 
 
 def test_the_command_line_stretches_too(qapp, monkeypatch, tmp_path):
     drawn = []
-    monkeypatch.setattr(Plate, "paint", lambda plate, _, rect, look: drawn.extend(plate.layout(rect, look)[1]))
+    monkeypatch.setattr(PlotGrid, "paint", lambda plate, _, rect, style: drawn.extend(plate.layout(rect, style)[1]))
     assert main(["plot", str(TROUBLE / "age-and-pay.csv"), "-o", str(tmp_path / "a.png")]) == 0
-    assert filled(drawn[0], table("age-and-pay.csv").points).min() > 0.75
+    assert filled(drawn[0], table("age-and-pay.csv").projection.points).min() > 0.75
     assert drawn[0].rect.width() < 2 * drawn[0].rect.height()
 
 
 def test_neither_a_preset_nor_a_row_of_clicks_is_stretched_or_advised_on(app):
-    assert not [name for name in PRESETS if preset(name).opens_stretched or advice_for(preset(name))]
+    assert not [name for name in PRESETS if preset(name).projection.opens_stretched or advice_for(preset(name))]
     app.open()
     for at in range(6):
         app.click((at - 2.5, 0.02 * at))
-    assert (app.scene.squashed, app.state.viewport.stretched, app.window.notices.shown) == (True, False, {})
+    assert (app.scene.projection.squashed, app.state.viewport.stretched, app.window.notices.shown) == (True, False, {})
 
 
 def test_one_class_for_every_point_is_said_and_each_remedy_brings_a_boundary(app):

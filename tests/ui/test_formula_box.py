@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtTest import QTest
 
 from svmviz import Formula
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 from svmviz.ui.settings.formula_controls import STARTING_POINTS, FormulaControls
 from svmviz.ui.settings.parameter_control import Slider
 
@@ -23,7 +23,7 @@ def test_the_fit_follows_the_typing_which_is_one_step(app):
     assert not controls.isVisible()
     app.choose("Kernel", "Formula")
     assert has_sigma_slider(app)
-    before, tool, view = app.scene, app.state.tools.tool, app.canvas.frame.to_pixels(app.scene.points)
+    before, tool, view = app.scene, app.state.tools.tool, app.canvas.frame.to_pixels(app.scene.projection.points)
     app.click_on("Formula")
     app.press("Ctrl+A")
     type_on(app, "(dot + 1)^2 + 0*pi")
@@ -31,7 +31,7 @@ def test_the_fit_follows_the_typing_which_is_one_step(app):
     assert controls.verdict.text() == "Mercer holds for any points."
     assert not has_sigma_slider(app)
     assert app.state.tools.tool == tool
-    assert (app.canvas.frame.to_pixels(app.scene.points) == view).all()
+    assert (app.canvas.frame.to_pixels(app.scene.projection.points) == view).all()
     type_on(app, " - 9*dot")
     assert controls.verdict.text() == "Mercer fails: eigenvalue −28."
     app.press("Ctrl+Z")

@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
 from svmviz import Gaussian
-from svmviz.scene.reading import read_text
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.first import first_model
-from svmviz.scene.writing.tables import point_cells
-from svmviz.ui.charts.figure import Placeholder
+from svmviz.figures.charts.figure import Placeholder
+from svmviz.io.reading import read_text
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.first import first_model
+from svmviz.io.writing.tables import point_cells
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.point_columns import ACROSS, NUMBER, UP
 from tests.ui.driver import RIGHT, scene_of
-from tests.ui.recording import LOOK, Axes, assert_at, record, show
+from tests.ui.recording import STYLE, Axes, assert_at, record, show
 from tests.ui.test_columns import LIST, click_rows
 from tests.ui.test_controls import texts
 from tests.ui.test_panel_contract import few_settings, show_alone  # noqa: F401
@@ -37,7 +37,7 @@ def visits():
 
 def marks_of_gaps(app):
     axes = Axes(record(app.canvas))
-    return axes, axes.inside.all(stroke=LOOK.accents[0])
+    return axes, axes.inside.all(stroke=STYLE.accents[0])
 
 
 def test_a_filled_gap_is_marked_wherever_it_is_shown(app):

@@ -10,7 +10,7 @@ def opened(app, scene, name):
 
 
 def at(panel, across):
-    frame = panel.view.figure.frame(panel.view.area, panel.view.look)
+    frame = panel.view.figure.frame(panel.view.area, panel.view.figure_style)
     return QPoint(round(frame.x(across)), round(frame.rect.center().y()))
 
 

@@ -2,10 +2,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QSpinBox
 
-from svmviz.scene.fresh import SAME, Fresh
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.presets import preset
-from svmviz.ui.lessons.fresh_points import FreshPoints
+from svmviz.course.fresh import SAME, Fresh
+from svmviz.course.lesson import Lesson, Step
+from svmviz.io.presets import preset
+from svmviz.ui.course.fresh_points import FreshPoints
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.stock import Chooser
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from svmviz.scene.lesson_file import COURSE
-from svmviz.ui.charts.look import Look
+from svmviz.course.lesson_file import COURSE
+from svmviz.figures.charts.style import Style
 from svmviz.ui.manual import pages
-from svmviz.ui.manual.page import Page
+from svmviz.ui.manual.page import ManualPage
 from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.layouts import LAYOUTS
@@ -102,17 +102,17 @@ def test_the_page_fits_and_keeps_its_place_through_a_change_of_width_and_look(ap
     window.resize(560, 500)
     app.settle()
     small = browser.cursorRect().height()
-    app.state.theme.set_look(Look(dark=True, scale=1.6))
+    app.state.theme.set_look(Style(dark=True, scale=1.6))
     app.settle()
     assert top_line(browser) == "Many columns"
     assert browser.cursorRect().height() > 1.4 * small
-    assert browser.viewport().grab().toImage().pixelColor(2, 2).name() == Look(dark=True).paper
+    assert browser.viewport().grab().toImage().pixelColor(2, 2).name() == Style(dark=True).paper
     widths = [float(width) for width in re.findall(r'<img [^>]*width="([\d.]+)"', browser.toHtml())]
     assert 0.8 * browser.viewport().width() < min(widths) <= max(widths) < browser.viewport().width()
 
 
 def test_every_link_of_the_manual_reaches_its_heading(qapp):
-    manual = {name: Page(pages.page_text(name), Look()) for name in pages.titles()}
+    manual = {name: ManualPage(pages.page_text(name), Style()) for name in pages.titles()}
     found = [(name, *link.partition("#")[::2]) for name, page in manual.items() for link in links(page)]
     assert len(found) > 50
     assert [link for link in found if link[2] not in ("", *manual[link[1] or link[0]].headings)] == []
@@ -128,13 +128,13 @@ def test_every_link_of_the_manual_reaches_its_heading(qapp):
     ],
 )
 def test_what_is_not_installed_becomes_words(qapp, markdown, shown):
-    page = Page(markdown, Look())
+    page = ManualPage(markdown, Style())
     assert page.toPlainText() == shown
     assert not re.search("href|<img", page.toHtml())
 
 
 def test_a_bar_in_a_table_loses_its_backslash(qapp):
-    assert "slice|margin" in Page("| View |\n|---|\n| `slice\\|margin` |", Look()).toPlainText()
+    assert "slice|margin" in ManualPage("| View |\n|---|\n| `slice\\|margin` |", Style()).toPlainText()
 
 
 def test_the_guide_lists_every_panel_with_its_name_and_layouts():

@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 
 from svmviz.analysis.path import path_of
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.labels import draw_labels
+from svmviz.figures.plot.annotations import draw_normal
+from svmviz.io.presets import preset
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.presets import preset
 from svmviz.scene.view import View
-from svmviz.ui.canvas.annotations import draw_normal
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.labels import draw_labels
-from svmviz.ui.panels.path_figure import Curves, PathFigure
+from svmviz.ui.panels.path_figure import PathCurves, PathFigure
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, PAGE, record
+from tests.ui.recording import PAGE, STYLE, record
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def drawn(figure):
-    return record(SimpleNamespace(figure=figure, look=LOOK))
+    return record(SimpleNamespace(figure=figure, figure_style=STYLE))
 
 
 class Normal:
@@ -28,9 +28,9 @@ class Normal:
         self.scene = scene_of([(0, gap / 2)], [(0, -gap / 2)], machine=SVM(np.inf))
         self.frame = Frame(PAGE, View(-2, 2, -1.5, 1.5))
 
-    def paint(self, painter, rect, look):
-        labels, _ = draw_normal(painter, self.frame, look, self.scene.train().model, self.scene)
-        draw_labels(painter, rect, look, labels, np.zeros((0, 3)))
+    def paint(self, painter, rect, style):
+        labels, _ = draw_normal(painter, self.frame, style, self.scene.train().model, self.scene)
+        draw_labels(painter, rect, style, labels, np.zeros((0, 3)))
 
 
 @pytest.mark.parametrize("gap", [2, 0.8, 0.4])
@@ -39,7 +39,7 @@ def test_the_arrow_is_the_multiple_of_w_that_it_says(gap):
     figure = Normal(gap)
     drawing = drawn(figure)
     assert {"w/5", f"‖w‖ = {2 / gap:g}"} <= set(drawing.texts)
-    assert drawing.one(fill=LOOK.ink, stroke=LOOK.ink).top == pytest.approx(
+    assert drawing.one(fill=STYLE.ink, stroke=STYLE.ink).top == pytest.approx(
         figure.frame.to_pixels(np.array([0, 2 / gap / 5]))[1], abs=0.1
     )
     assert not drawing.all(dashed=True)
@@ -55,13 +55,13 @@ def test_a_crowded_path_stresses_the_free_points_and_the_selected_one():
     scene = preset("overlap")
     alpha, limit = scene.train().model.alpha, scene.machine.C
     free = np.flatnonzero((alpha > 1e-9) & (alpha < limit - 1e-9))
-    figure = PathFigure(scene, Curves(path_of(scene.sample), scene.signs, True), limit, np.array([6]))
-    drawing, frame = drawn(figure), figure.curves.frame(PAGE, LOOK)
-    curves = [line for colour in LOOK.sides for line in drawing.all(stroke=colour)]
+    figure = PathFigure(scene, PathCurves(path_of(scene.sample), scene.signs, True), limit, np.array([6]))
+    drawing, frame = drawn(figure), figure.curves.frame(PAGE, STYLE)
+    curves = [line for colour in STYLE.sides for line in drawing.all(stroke=colour)]
     bold = [line for line in curves if line.opacity > 0.5]
     assert len(curves) - len(bold) == len(alpha)
     heights = sorted(np.interp(frame.x(np.log10(limit)), *line.points.T) for line in bold)
     wanted = frame.to_pixels(np.column_stack([np.zeros(len(free)), alpha[free] / limit]))[:, 1]
     assert heights == pytest.approx(sorted(wanted), abs=2)
-    assert drawing.one(stroke=LOOK.highlight)
+    assert drawing.one(stroke=STYLE.highlight)
     assert len(drawing.all("circle")) < len(figure.curves.joins) / 4

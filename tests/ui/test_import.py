@@ -39,7 +39,7 @@ def test_a_sheet_is_chosen_in_the_preview(app, open_file, tmp_path):
     app.choose("Sheet", "sheet 3")
     assert app.control("The first rows, by line").horizontalHeaderItem(1).text() == "crop"
     accept_import(app)
-    assert app.scene.points.tolist() == [[1.5, 3.5], [2.5, 7], [4, 9]]
+    assert app.scene.projection.points.tolist() == [[1.5, 3.5], [2.5, 7], [4, 9]]
 
 
 def test_one_sheet_needs_no_chooser(app, open_file):
@@ -83,7 +83,7 @@ def test_a_continuous_label_is_offered_as_the_target(app):
 def test_a_continuous_target_starts_as_regression(app, open_file, name, axes):
     if open_file(AWKWARD / name):
         accept_import(app)
-    assert (type(app.scene.machine), app.scene.axis_names) == (SVR, axes)
+    assert (type(app.scene.machine), app.scene.projection.axis_names) == (SVR, axes)
 
 
 def test_without_a_preview_a_notice_names_the_target_and_no_error_names_a_flag(app, open_file, tmp_path, monkeypatch):

@@ -25,7 +25,7 @@ def test_feature_space_selects_on_a_click_and_turns_on_a_drag(app):
     view = app.panels["feature-space"].view
 
     def first_point():
-        return QPointF(*view.figure.pixels(view.figure.box.places[0], view.area, view.look)).toPoint()
+        return QPointF(*view.figure.pixels(view.figure.box.places[0], view.area, view.figure_style)).toPoint()
 
     before = first_point()
     app.click_on(view.viewport(), before)

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 
+from svmviz.io.presets import preset
 from svmviz.learning.machines.classifiers import LeastSquares
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import ALPHA, PREDICTED, SIDE
 from svmviz.ui.widgets.stock import Chooser, ElidingBox
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, record, show, soft_scene
+from tests.ui.recording import STYLE, record, show, soft_scene
 
 
 @pytest.mark.parametrize("panel", ["alpha", "steps"])
@@ -24,7 +24,7 @@ def test_a_highlighted_alpha_of_0_is_marked_on_the_axis(app, panel):
     app.state.selection.select(unused)
     drawing = record(view)
     axis = max((line for line in drawing.all("line", dashed=False) if line.height < 1), key=lambda line: line.width)
-    marks = drawing.all(fill=LOOK.highlight)
+    marks = drawing.all(fill=STYLE.highlight)
     assert min(abs(mark.y - axis.y) for mark in marks) < 1
     assert max(mark.height for mark in marks) < 10
 
@@ -64,7 +64,7 @@ def test_a_chooser_keeps_a_unit_that_tells_two_options_apart(qtbot):
 
 def test_the_whole_readout_of_the_map_is_on_show(app):
     view = show(app, scene_of([(1, 0), (2, 1), (1, 1)], [(-1, 0), (-2, 1), (0.9, 0.5)]), "map")
-    app.hover_over(view.viewport(), QPointF(view.figure.frame(view.area, view.look).rect.center()).toPoint())
+    app.hover_over(view.viewport(), QPointF(view.figure.frame(view.area, view.figure_style).rect.center()).toPoint())
     readout = app.window.status.readout
     assert "folds" in app.readout
     assert readout.text() == app.readout
@@ -90,7 +90,7 @@ def test_with_tags_each_point_shows_its_largest_alpha_and_its_predicted_tags(app
     largest = np.max([member.model.alpha for member in app.model.members], axis=0)
     drawing, table = record(view), app.panels["alpha"].table
     assert {"largest α for any tag", "C = 10"} <= set(drawing.texts)
-    heights = np.sort([bar.height for bar in drawing.all("box", fill=LOOK.muted)])
+    heights = np.sort([bar.height for bar in drawing.all("box", fill=STYLE.muted)])
     assert heights / heights.max() == pytest.approx(np.sort(largest[largest > 0]) / 10, abs=0.01)
     cells = [[table.points.index(row, at).data() for at in (SIDE, PREDICTED, ALPHA)] for row in range(100)]
     assert [float(alpha) for _, _, alpha in cells] == pytest.approx(np.sort(largest)[::-1], abs=0.01)

@@ -8,15 +8,15 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QMenu, QPushButton, QWidget
 
+from svmviz.course.lesson import MAX_TEXT, Lesson
+from svmviz.course.lesson_file import COURSE, lesson_from_text
+from svmviz.io.presets import preset
+from svmviz.io.reading import read_any
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.quantities import MISSING, QUANTITIES
-from svmviz.scene.lesson import MAX_TEXT, Lesson
-from svmviz.scene.lesson_file import COURSE, lesson_from_text
-from svmviz.scene.presets import preset
-from svmviz.scene.reading import read_any
-from svmviz.ui.lessons.commands import FIRST_LESSONS
-from svmviz.ui.lessons.player import ASIDE
-from svmviz.ui.lessons.step_dialog import StepDialog
+from svmviz.ui.course.commands import FIRST_LESSONS
+from svmviz.ui.course.player import ASIDE
+from svmviz.ui.course.step_dialog import StepDialog
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.state.trainer import Trainer
@@ -102,7 +102,7 @@ def test_numbers_follow_a_drag_while_the_plot_keeps_its_place(app, bar):
     app.press("PgDown")
     assert app.canvas.geometry() == place
     height = bar.text.heightForWidth(5000)
-    app.state.theme.set_look(replace(app.state.theme.look, scale=1.5))
+    app.state.theme.set_look(replace(app.state.theme.figure_style, scale=1.5))
     app.settle()
     assert bar.text.heightForWidth(5000) > 1.3 * height
 

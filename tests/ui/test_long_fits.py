@@ -45,7 +45,7 @@ def test_the_last_edit_wins(app, gate):
         gate.open.set()
     app.settle()
     assert shown[-1] is app.scene
-    assert {len(scene.points) for scene in shown} == {4}
+    assert {len(scene.projection.points) for scene in shown} == {4}
     assert app.model.width == pytest.approx(1, abs=0.02)
     assert all(panel.result.scene is app.scene for panel in app.shown_panels)
 

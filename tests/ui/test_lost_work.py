@@ -8,17 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
-from svmviz.report.lessons.checking import option_letter
-from svmviz.scene.lesson import MAX_TEXT
-from svmviz.scene.presets import preset
-from svmviz.scene.question import Kind
-from svmviz.scene.reading import read_any
+from svmviz.course.checking import option_letter
+from svmviz.course.lesson import MAX_TEXT
+from svmviz.course.question import QuestionKind
+from svmviz.io.presets import preset
+from svmviz.io.reading import read_any
+from svmviz.io.scene_file import scene_to_text
+from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import scene_to_text
-from svmviz.scene.writing.atomic import write_file
+from svmviz.ui.course.step_dialog import StepDialog
 from svmviz.ui.export.dialogs import FigureDialog
 from svmviz.ui.files.note_dialog import NoteDialog
-from svmviz.ui.lessons.step_dialog import StepDialog
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.preferences import home
 from svmviz.ui.widgets.dialogs import Answer
@@ -75,7 +75,7 @@ def test_a_half_written_step_survives_a_kill(app):
     first, *typed = app.window.player.sitting.lesson.steps
     asked = typed[0].question
     assert (first.title, "".join(step.text for step in typed), len(unsaved(app))) == ("First", text, 1)
-    assert (asked.kind, asked.prompt, asked.options[0].text) == (Kind.CHOICE, "Which?", "This")
+    assert (asked.kind, asked.prompt, asked.options[0].text) == (QuestionKind.CHOICE, "Which?", "This")
     app.press("PgDown")
     assert app.window.player.sitting.position == 1
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from svmviz import SVM
+from svmviz.figures.pages.subjects import plot_as_opened, plot_sheet
+from svmviz.io.presets import preset
+from svmviz.io.writing.figures import Page
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.scene.presets import preset
-from svmviz.scene.writing.figures import Page
-from svmviz.ui.export.subjects import plot_as_opened, plot_sheet
 from tests.ui.driver import RIGHT, scene_of
 
 POINTS = [(1, 1), (2, 1.5), (0.5, 2), (-0.5, 0.3)], [(-1, -1), (-2, -0.5), (0, -1.5), (0.3, 0.4)]
@@ -85,13 +85,13 @@ def test_the_probe_sits_on_a_regression_curve_and_names_only_x(app):
     app.click((1, 0.9))
     figure, (x, _) = app.panels["terms"].view.figure, app.state.selection.probe
     assert figure.rows(0)[-1][0][-1] == f"f({x:g})"
-    assert app.state.theme.look.highlight in app.colours_near((x, figure.terms.total), 7)
+    assert app.state.theme.figure_style.highlight in app.colours_near((x, figure.terms.total), 7)
 
 
 def test_cvxopt_can_be_asked_to_solve_every_fit(app):
     app.open("moons")
     line = app.window.status.line
-    app.drag(app.scene.points[app.model.support[0]], (0.3, 0.3))
+    app.drag(app.scene.projection.points[app.model.support[0]], (0.3, 0.3))
     assert "from the previous fit" in line.toolTip()
     app.click_on("More options")
     app.choose("Solver", "Solver: always cvxopt")

@@ -8,13 +8,13 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from svmviz.analysis.scored import Scored
+from svmviz.figures.charts.markers import side_marker
 from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.panels.confusion import ConfusionFigure
-from tests.ui.recording import LOOK, Axes, record, show
+from tests.ui.recording import STYLE, Axes, record, show
 
 
 def lattice_of(count, name="kind {}", each=2):
@@ -32,7 +32,7 @@ def overlap(texts):
 
 
 def test_no_two_classes_have_both_one_colour_and_one_shape():
-    assert len({side_marker(LOOK, style, 5) for style in range(MAX_CLASSES)}) == MAX_CLASSES
+    assert len({side_marker(STYLE, style, 5) for style in range(MAX_CLASSES)}) == MAX_CLASSES
 
 
 def test_the_legend_has_each_class_s_own_marker_and_each_region_its_name(app):
@@ -40,7 +40,7 @@ def test_the_legend_has_each_class_s_own_marker_and_each_region_its_name(app):
     drawing = record(show(app, scene, None))
     axes = Axes(drawing)
     for label, name in enumerate(scene.data.classes):
-        key, place = drawing.key(name), axes.pixels(scene.points[2 * label])[0]
+        key, place = drawing.key(name), axes.pixels(scene.projection.points[2 * label])[0]
         point = min(axes.inside.all(fill=key.fill), key=lambda mark: np.linalg.norm(mark.centre - place))
         assert np.linalg.norm(point.centre - place) < 3
         assert (point.kind, len(point.points)) == (key.kind, len(key.points))
@@ -91,7 +91,7 @@ def test_a_crowded_confusion_matrix_keeps_its_words_apart_and_names_the_commones
     values[15] = values[100]
     scene = scene.but(data=Dataset(values, scene.data.labels, scene.data.parts, classes=scene.data.classes))
     figure = ConfusionFigure(scene, Scored.on_training(scene.train().model), np.arange(0))
-    drawing = record(SimpleNamespace(figure=figure, look=LOOK), QRectF(0, 0, 370, 240))
+    drawing = record(SimpleNamespace(figure=figure, figure_style=STYLE), QRectF(0, 0, 370, 240))
     assert "Most mistaken: kind 3 as kind 20 (1)" in drawing.texts
     assert not overlap(drawing.all("text"))
     assert min(mark.height for mark in drawing.all("text") if mark.text != "true") >= 9

@@ -9,7 +9,7 @@ POSITIVES, NEGATIVES = [(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.4)], [(3, 3), (3
 
 def pixel_of(view, cell):
     place = np.log10([*view.figure.map.setting(cell).values()])
-    return QPointF(*view.figure.frame(view.area, view.look).to_pixels(place)).toPoint()
+    return QPointF(*view.figure.frame(view.area, view.figure_style).to_pixels(place)).toPoint()
 
 
 def test_a_click_applies_a_setting_and_keeps_the_map(app):

@@ -11,38 +11,38 @@ from PySide6.QtGui import QColor, QImage, QPainter, qGray
 from scipy.ndimage import binary_erosion
 
 from svmviz import SVM, Gaussian, Neighbours
+from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson_file import course_lesson, lesson_from_text, lesson_to_text
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.markers import side_marker
+from svmviz.figures.plot.own_line import HANDLES
+from svmviz.figures.plot.plot import PlotFigure, grid_over
+from svmviz.figures.plot.shading import draw_shading, without_specks
+from svmviz.io.presets import preset
 from svmviz.learning.tasks.tags import TagSets, tag_sets
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import course_lesson, lesson_from_text, lesson_to_text
-from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.own_line import HANDLES
-from svmviz.ui.canvas.plot import PlotFigure, grid_over
-from svmviz.ui.canvas.shading import draw_shading, without_specks
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.markers import side_marker
-from svmviz.ui.lessons.stage import staged
+from svmviz.ui.course.stage import staged
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, PAGE, SOFT, Axes, assert_at, record, show, soft_scene
+from tests.ui.recording import PAGE, SOFT, STYLE, Axes, assert_at, record, show, soft_scene
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def figure_of(scene, rect=PAGE, **fields):
     result = Result.of(scene, scene.train())
-    figure = PlotFigure(scene, scene.view or scene.home_view, scene.unit, result, **fields)
-    return replace(figure, result=result.with_surface(grid_over(figure.layout(rect, LOOK)[1])))
+    figure = PlotFigure(scene, scene.view or scene.projection.home_view, scene.projection.unit, result, **fields)
+    return replace(figure, result=result.with_surface(grid_over(figure.layout(rect, STYLE)[1])))
 
 
 def drawn(figure, rect=PAGE):
-    return record(SimpleNamespace(figure=figure, look=LOOK), rect)
+    return record(SimpleNamespace(figure=figure, figure_style=STYLE), rect)
 
 
 def listed(figure):
-    return [entry.name for entry in figure.layout(PAGE, LOOK)[0].placed]
+    return [entry.name for entry in figure.layout(PAGE, STYLE)[0].placed]
 
 
 def test_the_legend_lists_what_is_drawn_and_no_more():
@@ -56,8 +56,8 @@ def test_the_legend_lists_what_is_drawn_and_no_more():
 def test_only_the_window_keeps_room_for_entries_to_come():
     narrow = QRectF(0, 0, 420, 400)
     exported, live = (figure_of(preset("four-points"), narrow, keeps_room=keeps) for keeps in (False, True))
-    legend, frame = exported.layout(narrow, LOOK)
-    assert frame.rect.top() - legend.placed[-1].y < 20 < live.layout(narrow, LOOK)[1].rect.top() - legend.placed[-1].y
+    legend, frame = exported.layout(narrow, STYLE)
+    assert frame.rect.top() - legend.placed[-1].y < 20 < live.layout(narrow, STYLE)[1].rect.top() - legend.placed[-1].y
 
 
 def test_entries_come_and_go_during_a_drag_and_the_plot_holds_still(app):
@@ -76,7 +76,7 @@ def sepals(sigma):
 
 
 def rings(drawing):
-    return [mark for mark in Axes(drawing).inside.all("circle", fill=None) if mark.stroke == LOOK.ink]
+    return [mark for mark in Axes(drawing).inside.all("circle", fill=None) if mark.stroke == STYLE.ink]
 
 
 def test_a_crowd_of_marks_is_lighter_and_the_boundary_is_over_it():
@@ -99,8 +99,8 @@ def test_marks_keep_their_size_until_a_drag_ends(app):
 
     before = size()
     app.state.selection.select(np.arange(15))
-    with app.dragging(app.scene.points[0]) as move:
-        move(app.scene.points[0] - (0.8, 0))
+    with app.dragging(app.scene.projection.points[0]) as move:
+        move(app.scene.projection.points[0] - (0.8, 0))
         assert size() == pytest.approx(before, abs=0.01)
     assert size() < before - 1
 
@@ -122,9 +122,9 @@ def test_counts_are_true_and_collide_with_nothing(toggles):
     scene = preset("iris")
     axes = Axes(drawn(figure_of(scene, toggles=frozenset(toggles))))
     labels = axes.inside.all("text")
-    assert_apart(labels, axes.pixels(scene.points), 4)
-    places, counts = np.unique(scene.points, axis=0, return_counts=True)
-    assert_at(axes.inside.all("circle", fill=LOOK.ink), axes.pixels(places[counts > 1]))
+    assert_apart(labels, axes.pixels(scene.projection.points), 4)
+    places, counts = np.unique(scene.projection.points, axis=0, return_counts=True)
+    assert_at(axes.inside.all("circle", fill=STYLE.ink), axes.pixels(places[counts > 1]))
     written = [label for label in labels if "×" in label.text]
     assert len(written) > 5
     assert all(label.text.startswith("#" if toggles else "×") for label in labels)
@@ -138,12 +138,12 @@ def test_counts_are_true_and_collide_with_nothing(toggles):
 def test_four_points_have_numbers_and_an_arrow_that_can_be_read(rect):
     scene = preset("four-points")
     axes = Axes(drawn(figure_of(scene, rect, toggles=frozenset({"normal"})), rect))
-    pixels = axes.pixels(scene.points)
+    pixels = axes.pixels(scene.projection.points)
     assert len(axes.inside.texts) == 7
     assert_apart(axes.inside.all("text"), pixels, 12)
     nearest = [np.linalg.norm(pixels - axes.inside.one(text=f"#{n}").centre, axis=1).argmin() for n in range(1, 5)]
     assert nearest == [0, 1, 2, 3]
-    tip = axes.inside.one("triangle", fill=LOOK.ink).top
+    tip = axes.inside.one("triangle", fill=STYLE.ink).top
     assert axes.pixels((0, 0.5))[0, 1] - tip > 0.07 * min(axes.box.width, axes.box.height)
 
 
@@ -171,11 +171,11 @@ def test_a_banner_covers_no_point_and_moves_nothing(lowest):
     scene = scene_of(points[:27], points[27:], view=View(0, 1, 0, 1))
     plain = figure_of(scene, stretched=True, keeps_room=True)
     figure = replace(plain, explained=0, notice="The fit was stopped." * bool(lowest))
-    frame = figure.layout(PAGE, LOOK)[1]
-    assert frame.rect == plain.layout(PAGE, LOOK)[1].rect
+    frame = figure.layout(PAGE, STYLE)[1]
+    assert frame.rect == plain.layout(PAGE, STYLE)[1].rect
     drawing = drawn(figure)
     assert " ".join(figure.explanation.split()) in " ".join(" ".join(drawing.texts).split())
-    boxes = [QRectF(box.left, box.top, box.width, box.height) for box in drawing.all(stroke=LOOK.rule)]
+    boxes = [QRectF(box.left, box.top, box.width, box.height) for box in drawing.all(stroke=STYLE.rule)]
     assert len(boxes) == 1 + bool(lowest)
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
     assert not any(box.adjusted(-6, -6, 6, 6).contains(*pixel) for box in boxes for pixel in frame.to_pixels(points))
@@ -194,11 +194,11 @@ def four_classes(**settings):
 )
 def test_each_region_is_one_shade_of_its_own_and_ties_are_hatched(settings):
     figure = figure_of(four_classes(**settings))
-    frame, surface = figure.layout(PAGE, LOOK)[1], figure.result.surface
+    frame, surface = figure.layout(PAGE, STYLE)[1], figure.result.surface
     image = QImage(700, 520, QImage.Format.Format_RGB32)
-    image.fill(QColor(LOOK.paper))
+    image.fill(QColor(STYLE.paper))
     with QPainter(image) as painter:
-        draw_shading(painter, frame, LOOK, surface, (0, 1))
+        draw_shading(painter, frame, STYLE, surface, (0, 1))
     colours = np.frombuffer(image.constBits(), np.uint32).reshape(520, 700)
     x, y = frame.to_pixels(np.stack(np.meshgrid(surface.grid.xs, surface.grid.ys), axis=-1)).astype(int).T
     shades = {
@@ -210,20 +210,20 @@ def test_each_region_is_one_shade_of_its_own_and_ties_are_hatched(settings):
     assert list(map(len, shades.values())) == [1, 1, 1, 1]
     assert not tied & set.union(*shades.values())
     for style in (0, 1, 2):
-        assert QColor(*shades[style]).hue() == pytest.approx(QColor(LOOK.class_colour(style)).hue(), abs=5)
+        assert QColor(*shades[style]).hue() == pytest.approx(QColor(STYLE.class_colour(style)).hue(), abs=5)
     assert np.diff(sorted(qGray(*shades[style]) for style in (0, 1, 2))).min() >= 10
 
 
 def test_a_speck_of_a_region_is_not_outlined():
     square, frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]), Frame(PAGE, View(0, 640, 0, 480))
     speck, island, edge = square * (20, 1), square * 8, square[:2]
-    kept = without_specks(frame, LOOK, [speck, island, edge])
+    kept = without_specks(frame, STYLE, [speck, island, edge])
     assert [line.tolist() for line in kept] == [frame.to_pixels(line).tolist() for line in (island, edge)]
 
 
 def test_five_tags_have_sectors_of_unlike_hues_parted_by_spokes():
     (style,) = TagSets(tag_sets(tuple("abcde")), 1).styles(np.array([0b11111])).tolist()
-    marker = side_marker(LOOK, style, 5)
+    marker = side_marker(STYLE, style, 5)
     drawing = drawn(SimpleNamespace(paint=lambda painter, *_: marker.draw(painter, np.zeros((1, 2)))))
     disc, *sectors, spokes = drawing.marks
     assert disc.width > 16
@@ -240,4 +240,4 @@ def test_the_handles_of_one_s_own_line_are_named_clear_of_the_points_numbers(app
     marks = [drawing.one(text=text) for text in (*HANDLES, *(f"#{number}" for number in range(1, 6)))]
     boxes = [QRectF(mark.left, mark.top + 2, mark.width, mark.height - 4) for mark in marks]
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
-    assert not any(box.contains(app.pixel(point)) for box in boxes for point in app.scene.points)
+    assert not any(box.contains(app.pixel(point)) for box in boxes for point in app.scene.projection.points)

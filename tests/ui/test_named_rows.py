@@ -12,7 +12,7 @@ from svmviz.scene.sampling import split
 from svmviz.ui.export import commands
 from svmviz.ui.panels.point_columns import ALPHA, DECISION, NAME, NUMBER, PREDICTED
 from tests.ui.driver import RIGHT
-from tests.ui.recording import LOOK, Axes, assert_at, record
+from tests.ui.recording import STYLE, Axes, assert_at, record
 from tests.ui.tables import diagnoses
 
 EMPTY = (24, 13)
@@ -59,7 +59,7 @@ def test_nothing_changes_a_locked_table(app, scene):
     app.click(EMPTY)
     assert list(app.window.notices.shown["lock"].offers) == ["Unlock"]
     app.click(EMPTY, RIGHT)
-    app.drag(scene.points[0], EMPTY)
+    app.drag(scene.projection.points[0], EMPTY)
     app.press("Left", "R", "Del", "K", "Ctrl+Shift+Del", "Esc", "Return", "S")
     app.click(EMPTY)
     assert app.scene is scene
@@ -78,13 +78,13 @@ def test_rows_changed_after_unlocking_are_marked_everywhere(app, scene, tmp_path
     app.click_on("Locked")
     frame = app.canvas.frame.rect
     app.click(EMPTY)
-    app.drag(scene.points[0], (26, 14))
+    app.drag(scene.projection.points[0], (26, 14))
     assert app.canvas.frame.rect == frame
     assert app.scene.data.changes[app.scene.data.changes > 0].tolist() == [Change.EDITED, Change.ADDED]
     drawing = record(app.canvas)
     axes = Axes(drawing)
-    assert_at(axes.inside.all("shape", stroke=LOOK.accents[4]), axes.pixels(app.scene.points[[0, -1]]))
-    assert drawing.key("added or edited").stroke == LOOK.accents[4]
+    assert_at(axes.inside.all("shape", stroke=STYLE.accents[4]), axes.pixels(app.scene.projection.points[[0, -1]]))
+    assert drawing.key("added or edited").stroke == STYLE.accents[4]
     assert {text for text in column(app, NUMBER) if "*" in text} == {f"*{scene.numbers[0]}", "*101"}
     rows = exported(app, tmp_path / "points.csv", "Point table…")
     assert {row["#"]: row["change"] for row in rows if row["change"]} == {

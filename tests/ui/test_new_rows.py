@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from svmviz import SVM, SVR, OneClass, Ranking
 from svmviz.cli import main
-from svmviz.scene.presets import preset
-from svmviz.scene.scene_file import scene_to_text
+from svmviz.io.presets import preset
+from svmviz.io.scene_file import scene_to_text
 from svmviz.ui.files import predicting
 from tests.ui.driver import RIGHT, scene_of
-from tests.ui.recording import LOOK, MINUS, PLUS, Axes, assert_at, record, show
+from tests.ui.recording import MINUS, PLUS, STYLE, Axes, assert_at, record, show
 
 ROWS = "id,x₂,x₁\n007,0.5,1.25\n008,,1\n009,0.25,-3\n"
 
@@ -39,8 +39,8 @@ def text_of(scene, rows):
 def drawn(app):
     """The axes, the cross-hairs, and the colour on top of each."""
     axes = Axes(record(app.canvas))
-    hairs = axes.inside.all("cross", stroke=LOOK.ink)
-    outlined = [mark for mark in axes.inside.all(stroke=LOOK.ink) if mark.fill not in (None, LOOK.paper)]
+    hairs = axes.inside.all("cross", stroke=STYLE.ink)
+    outlined = [mark for mark in axes.inside.all(stroke=STYLE.ink) if mark.fill not in (None, STYLE.paper)]
     return axes, hairs, [min(outlined, key=lambda mark: np.hypot(*(mark.centre - at.centre))).fill for at in hairs]
 
 
@@ -108,8 +108,8 @@ def test_with_many_classes_a_row_is_in_the_lane_and_colour_of_its_prediction(app
     rows = app.state.overlays.shown["new rows"].new_rows
     assert rows.places[:, 0] == pytest.approx(app.state.fitter.result.places[[0, 60, 110], 0])
     assert np.rint(rows.places[:, 1]).tolist() == [0, 1, 2]
-    outlined = [mark.fill for mark in record(app.canvas).all(stroke=LOOK.ink) if mark.fill not in (None, LOOK.paper)]
-    assert outlined == [LOOK.class_colour(style) for style in range(3)]
+    outlined = [mark.fill for mark in record(app.canvas).all(stroke=STYLE.ink) if mark.fill not in (None, STYLE.paper)]
+    assert outlined == [STYLE.class_colour(style) for style in range(3)]
 
 
 def test_for_regression_a_row_is_on_the_curve(app, predict):

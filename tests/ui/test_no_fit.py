@@ -1,7 +1,7 @@
+from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.plot import plot
 from svmviz.learning.kernels import Polynomial
 from svmviz.learning.solver.problem import Certificate
-from svmviz.ui.canvas import plot
-from svmviz.ui.charts.figure import Placeholder
 from tests.ui.driver import RIGHT, scene_of
 
 
@@ -14,7 +14,7 @@ def assert_nothing_stale(app):
 
 def test_an_empty_plot_says_how_to_begin(app, monkeypatch):
     written = []
-    monkeypatch.setattr(plot, "draw_placeholder", lambda painter, rect, look, text, size: written.append(text))
+    monkeypatch.setattr(plot, "draw_placeholder", lambda painter, rect, style, text, size: written.append(text))
     app.open().canvas.grab()
     assert "Click to add a point" in written[-1]
     assert_nothing_stale(app)

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from svmviz import SVM
+from svmviz.figures.charts.lines import polygon
 from svmviz.learning.kernels import Sigmoid
-from svmviz.ui.charts.lines import polygon
 from tests.ui.driver import scene_of
 
 

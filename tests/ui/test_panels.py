@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from svmviz.ui.charts.text import Writer
+from svmviz.figures.charts.text import Writer
 from svmviz.ui.panels.point_columns import UP
 from tests.ui.driver import RIGHT
 
@@ -42,7 +42,7 @@ def test_gram_entries_are_printed_when_they_fit_and_read_on_hover(app, written):
     gram = app.open("xor").panels["gram"]
     assert (gram.value.excerpt.matrix == 1 + 8 * np.eye(4)).all()
     assert written(gram).count("9") == 4 + 1  # the diagonal, and the top of the colour bar
-    square = gram.view.figure._square(gram.view.area, gram.view.look).toRect()
+    square = gram.view.figure._square(gram.view.area, gram.view.figure_style).toRect()
     app.hover_over(gram.view.viewport(), square.topRight() + QPoint(-5, 5))
     assert app.readout == "k(#1, #4) = 1"
     assert app.canvas.figure.highlighted.tolist() == [0, 3]
@@ -56,7 +56,7 @@ def test_gram_rows_are_grouped_by_class(app):
     app.click((2, 0), RIGHT)
     excerpt = app.panels["gram"].value.excerpt
     assert excerpt.indices.tolist() == [1, 0, 2]
-    points = app.scene.points[[1, 0, 2]]
+    points = app.scene.projection.points[[1, 0, 2]]
     assert excerpt.matrix == pytest.approx(points @ points.T)
 
 

@@ -17,7 +17,7 @@ def panel(app):
 
 
 def pixel(panel, limit, share):
-    frame = panel.view.figure.curves.frame(panel.view.area, panel.view.look)
+    frame = panel.view.figure.curves.frame(panel.view.area, panel.view.figure_style)
     return QPointF(frame.x(math.log10(limit)), frame.y(share)).toPoint()
 
 

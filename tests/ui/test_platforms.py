@@ -12,10 +12,10 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmviz.cli import main
-from svmviz.scene.writing.figures import FORMATS, Page
-from svmviz.ui.charts.figure import Placeholder
-from svmviz.ui.export import headless
-from svmviz.ui.export.sheet import Sheet
+from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.pages import headless
+from svmviz.figures.pages.captioned import CaptionedFigure
+from svmviz.io.writing.figures import FORMATS, Page
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import ask_save_path
 
@@ -88,7 +88,7 @@ def test_a_control_character_in_a_label_leaves_the_svg_well_formed(qapp, tmp_pat
 def test_any_text_leaves_an_svg_well_formed(qapp):
     markup = '<a> & font-family="x" ]]>'
     text = markup + "".join(map(chr, [*range(32), 0xD800, 0xFFFE, 0xFFFF]))
-    drawing = Sheet(Placeholder(text), text).encoded(Page(), ".svg")
+    drawing = CaptionedFigure(Placeholder(text), text).encoded(Page(), ".svg")
     title, *rest = (part for part in ElementTree.fromstring(drawing).itertext() if part.strip())
     assert title.startswith(markup)
     assert markup in "".join(rest)

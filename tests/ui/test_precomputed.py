@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 from sklearn.svm import SVC
 
+from svmviz.figures.charts.figure import Placeholder
+from svmviz.io.presets import preset
 from svmviz.scene import sampling
-from svmviz.scene.presets import preset
 from svmviz.ui.canvas.gestures import NO_COORDINATES
-from svmviz.ui.charts.figure import Placeholder
 from svmviz.ui.files.import_dialog import ImportDialog
 from tests.ui.recording import record
 from tests.ui.test_files import accept_import

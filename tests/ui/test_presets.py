@@ -14,7 +14,7 @@ def test_four_points(app):
         "certified optimal",
     ]
     app.press("Ctrl+Z")
-    assert not len(app.scene.points)
+    assert not len(app.scene.projection.points)
 
 
 def test_xor(app):
@@ -42,18 +42,20 @@ def test_every_generator_opens_in_view_with_a_certified_fit(app):
         app.command("Presets", generator.title)
         assert len(app.model.alpha) == generator.size
         assert app.model.certified
-        assert all(app.canvas.frame.rect.contains(*pixel) for pixel in app.canvas.frame.to_pixels(app.scene.points))
+        assert all(
+            app.canvas.frame.rect.contains(*pixel) for pixel in app.canvas.frame.to_pixels(app.scene.projection.points)
+        )
 
 
 def test_size_noise_and_seed_redraw_the_points(app):
     app.open("circles").type_into("Points", "30")
     app.type_into("Noise", "0")
-    first = app.scene.points
+    first = app.scene.projection.points
     assert len(first) == 30
     assert len(np.unique(np.hypot(*first.T).round(2))) == 2
     app.click_on("Draw again")
-    second = app.scene.points
+    second = app.scene.projection.points
     assert not np.array_equal(second, first)
     app.press("Ctrl+Z")
     app.click_on("Draw again")
-    assert np.array_equal(app.scene.points, second)
+    assert np.array_equal(app.scene.projection.points, second)

@@ -5,18 +5,18 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
 
-from svmviz.analysis.pair_plane import Move, PairPlane
+from svmviz.analysis.pair_plane import PairMove, PairPlane
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.textbook import Programme
-from svmviz.scene.presets import preset
 from svmviz.ui.panels.pair_figure import SENTENCES, PairFigure
 from tests.ui.driver import SHIFT, scene_of
-from tests.ui.recording import FOUR_POINTS, LOOK, SOFT, SOFT_ALPHA, Axes, assert_at, record, show, soft_scene
+from tests.ui.recording import FOUR_POINTS, SOFT, SOFT_ALPHA, STYLE, Axes, assert_at, record, show, soft_scene
 
 
 def cell(view, name, row, column):
-    box, (rows, columns) = view.figure.boxes(view.area, view.look)[name], view.figure.blocks[name].values.shape
+    box, (rows, columns) = view.figure.boxes(view.area, view.figure_style)[name], view.figure.blocks[name].values.shape
     offset = QPointF((column + 0.5) * box.width() / columns, (row + 0.5) * box.height() / rows)
     return (box.topLeft() + offset).toPoint()
 
@@ -31,7 +31,7 @@ def read_step(view):
     """The drawing, and where its arrow starts and ends by its axes."""
     drawing = record(view)
     axes = Axes(drawing)
-    start, head = axes.inside.one("circle"), axes.inside.one(fill=LOOK.highlight, stroke=None)
+    start, head = axes.inside.one("circle"), axes.inside.one(fill=STYLE.highlight, stroke=None)
     return drawing, axes, np.transpose(axes.read([start.centre, head.points[0]]))
 
 
@@ -49,7 +49,7 @@ def test_cells_and_points_point_at_each_other(app):
     app.hover(SOFT[2])
     drawing = record(view)
     rows = [(image.x, image.top + image.height * (row + 0.5) / 10) for image in drawing.all("image") for row in (2, 7)]
-    assert_at(drawing.all("box", stroke=LOOK.highlight), rows)
+    assert_at(drawing.all("box", stroke=STYLE.highlight), rows)
 
 
 def test_many_points_are_colours_and_too_many_are_refused(app):
@@ -83,13 +83,13 @@ def test_the_arrow_leads_along_the_line_to_the_optimum_of_the_selected_pair(app)
     assert end == pytest.approx(SOFT_ALPHA[3:], abs=1e-3)
     assert start.sum() == pytest.approx(0.275, abs=1e-3)
     assert abs(start[0] - end[0]) > 0.05
-    assert {"α₄ + α₅ = 0.275", "W = 0.425", SENTENCES[Move.TO_PEAK]} <= set(drawing.texts)
-    box, line = (max(drawing.all("line", stroke=LOOK.ink, dashed=d), key=lambda m: m.height) for d in (False, True))
+    assert {"α₄ + α₅ = 0.275", "W = 0.425", SENTENCES[PairMove.TO_PEAK]} <= set(drawing.texts)
+    box, line = (max(drawing.all("line", stroke=STYLE.ink, dashed=d), key=lambda m: m.height) for d in (False, True))
     assert np.ravel(axes.read([(box.left, box.bottom), (box.right, box.top)])) == pytest.approx([0, 0.2] * 2, abs=1e-3)
     assert np.sum(axes.read(line.points), axis=0) == pytest.approx([0.275] * 2, abs=2e-3)
     assert app.state.overlays.shown["programme/pair"].marked.tolist() == [3, 4]
 
-    app.hover_over(view.viewport(), view.figure._frame(view.area, view.look).rect.center().toPoint())
+    app.hover_over(view.viewport(), view.figure._frame(view.area, view.figure_style).rect.center().toPoint())
     assert app.state.selection.hovered == (3, 4)
     app.choose("Programme view", "All arrays")
     assert not app.state.overlays.shown
@@ -104,7 +104,7 @@ def test_it_follows_the_players_step_while_that_is_of_these_points(app):
     assert {"α ≥ 0, with no cap", "The other α's are held at the step on show."} <= set(drawing.texts)
 
     app.state.stepping.show(app.scene, np.array([1.0, 2, 3, 4]))
-    assert SENTENCES[Move.INFEASIBLE] in record(view).texts
+    assert SENTENCES[PairMove.INFEASIBLE] in record(view).texts
     app.click(FOUR_POINTS.mean(axis=0))
     assert "The other α's are held at the optimum." in record(view).texts
     app.state.stepping.clear()
@@ -114,13 +114,13 @@ def test_it_follows_the_players_step_while_that_is_of_these_points(app):
 @pytest.mark.parametrize(
     ("between", "signs", "cap", "alpha", "move"),
     [
-        (0, (1, -1, 1), 9, (0, 0, 0), Move.TO_PEAK),
-        (0, (1, -1, 1), 0.5, (0, 0, 0), Move.TO_EDGE),
-        (0, (1, -1, 1), 9, (1, 1, 0), Move.NONE),
-        (0, (1, 1, -1), 9, (0, 0, 0), Move.CORNERED),
-        (2, (1, -1, 1), 9, (0, 0, 0), Move.CONVEX),
-        (2, (1, -1, 1), math.inf, (1, 1, 0), Move.ENDLESS),
-        (0, (1, -1, 1), 1, (2, 2, 0), Move.INFEASIBLE),
+        (0, (1, -1, 1), 9, (0, 0, 0), PairMove.TO_PEAK),
+        (0, (1, -1, 1), 0.5, (0, 0, 0), PairMove.TO_EDGE),
+        (0, (1, -1, 1), 9, (1, 1, 0), PairMove.NONE),
+        (0, (1, 1, -1), 9, (0, 0, 0), PairMove.CORNERED),
+        (2, (1, -1, 1), 9, (0, 0, 0), PairMove.CONVEX),
+        (2, (1, -1, 1), math.inf, (1, 1, 0), PairMove.ENDLESS),
+        (0, (1, -1, 1), 1, (2, 2, 0), PairMove.INFEASIBLE),
     ],
 )
 def test_each_kind_of_step_is_told_apart_and_drawn(app, between, signs, cap, alpha, move):
@@ -128,11 +128,11 @@ def test_each_kind_of_step_is_told_apart_and_drawn(app, between, signs, cap, alp
     programme = Programme(gram, np.array(signs, float), np.full(3, float(cap)), True)
     plane = PairPlane(programme, np.array(alpha, float), (0, 1))
     assert plane.dual_at(np.array([0.3, 0.7])) == pytest.approx(programme.dual(np.array([0.3, 0.7, 0])))
-    view = type("View", (), {"figure": PairFigure(soft_scene(), plane, "0"), "look": LOOK})
+    view = type("View", (), {"figure": PairFigure(soft_scene(), plane, "0"), "figure_style": STYLE})
     drawing = record(view)
     assert SENTENCES[move] in drawing.texts
-    arrows = drawing.all(fill=LOOK.highlight, stroke=None)
-    assert len(arrows) == (move not in (Move.NONE, Move.CORNERED, Move.INFEASIBLE))
+    arrows = drawing.all(fill=STYLE.highlight, stroke=None)
+    assert len(arrows) == (move not in (PairMove.NONE, PairMove.CORNERED, PairMove.INFEASIBLE))
 
 
 def test_the_button_copies_a_script_of_the_fit_if_there_is_one(app):

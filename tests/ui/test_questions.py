@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from svmviz import SVM
+from svmviz.course.fresh import Fresh
+from svmviz.course.lesson import Lesson, Live, Step
+from svmviz.course.lesson_file import COURSE, course_lesson, lesson_from_text, lesson_to_text
+from svmviz.course.question import Option, Question, QuestionKind
+from svmviz.io.presets import preset
 from svmviz.report.quantities import QUANTITIES
-from svmviz.scene.fresh import Fresh
-from svmviz.scene.lesson import Lesson, Live, Step
-from svmviz.scene.lesson_file import COURSE, course_lesson, lesson_from_text, lesson_to_text
-from svmviz.scene.presets import preset
-from svmviz.scene.question import Kind, Option, Question
-from svmviz.ui.lessons.step_dialog import StepDialog
+from svmviz.ui.course.step_dialog import StepDialog
 from tests.ui.driver import scene_of
 
 WIDTH = Question(
-    Kind.NUMBER, "How wide?", "width", hint="Look at *x₂*.", reason="It is $2/\\|w\\|$, with ‖w‖ = {norm}."
+    QuestionKind.NUMBER, "How wide?", "width", hint="Look at *x₂*.", reason="It is $2/\\|w\\|$, with ‖w‖ = {norm}."
 )
 
 
@@ -47,7 +47,7 @@ def test_a_number_hides_the_fit_until_it_is_tried(app):
 
 
 def test_points_are_chosen_by_plain_clicks_that_add_none(app):
-    bar = begin(app, Question(Kind.POINTS, "Click the support vectors.", "support_vectors"))
+    bar = begin(app, Question(QuestionKind.POINTS, "Click the support vectors.", "support_vectors"))
     for place in ((0, 0.8), (1, 1), (0.5, 0.5), (0, 0.2), (1, 1)):
         app.click(place)
     app.click_on("Check")
@@ -58,8 +58,8 @@ def test_points_are_chosen_by_plain_clicks_that_add_none(app):
 
 def test_a_choice_and_a_goal(app):
     options = Option("none", "errors = 0"), Option("some", "errors > 0")
-    goal = Question(Kind.GOAL, "Make it three.", "support_vectors = 3 and changed_points = 1", hides=False)
-    bar = begin(app, Question(Kind.CHOICE, "Errors?", options=options), goal)
+    goal = Question(QuestionKind.GOAL, "Make it three.", "support_vectors = 3 and changed_points = 1", hides=False)
+    bar = begin(app, Question(QuestionKind.CHOICE, "Errors?", options=options), goal)
     app.choose("Your choice", "(b) some")
     app.click_on("Check")
     assert bar.feedback.text().startswith("Not yet. Here the number of misclassified")
@@ -72,7 +72,7 @@ def test_a_choice_and_a_goal(app):
 
 
 def test_progress_outlasts_the_window_and_can_be_forgotten(app):
-    questions = WIDTH, Question(Kind.POINTS, "Which?", "free"), Question(Kind.NUMBER, "b?", "b")
+    questions = WIDTH, Question(QuestionKind.POINTS, "Which?", "free"), Question(QuestionKind.NUMBER, "b?", "b")
     bar = begin(app, *questions)
     app.type_into("Your answer", "0.6")
     app.click_on("Next")
@@ -93,7 +93,7 @@ def test_progress_outlasts_the_window_and_can_be_forgotten(app):
 def test_text_that_an_edit_makes_untrue_is_marked_as_the_step_s_own(app):
     bar = begin(app, None, text="A line, {width} wide; leave-one-out {loo_error}.", live=Live.SAME_MODEL)
     app.drag((0, 0.8), (0, 0.6))
-    width = math.dist(*app.scene.points[app.model.support])  # the drag ends on a whole pixel
+    width = math.dist(*app.scene.projection.points[app.model.support])  # the drag ends on a whole pixel
     assert round(width, 2) == 0.4
     assert bar.text.text().startswith(f"A line, {width:.4g} wide")
     app.choose("Kernel", "Gaussian")
@@ -102,7 +102,7 @@ def test_text_that_an_edit_makes_untrue_is_marked_as_the_step_s_own(app):
 
 
 def test_a_question_has_its_own_slow_numbers_while_the_text_keeps_the_step_s(app):
-    question = Question(Kind.NUMBER, "Now {loo_error}", "width", hides=False)
+    question = Question(QuestionKind.NUMBER, "Now {loo_error}", "width", hides=False)
     bar = begin(app, question, text="Then {loo_error}", live=Live.SAME_MODEL)
     then = bar.text.text()
     app.choose("Kernel", "Gaussian")
@@ -138,7 +138,7 @@ def test_a_teacher_writes_a_question_and_is_refused_where_alpha_is_not_unique(ap
     app.settle()
     app.command("Lessons", "Update the step's scene")
     (step,) = lesson_from_text(lesson_to_text(app.window.player.sitting.lesson)).steps
-    assert (step.question, step.toggles) == (Question(Kind.NUMBER, "How much?", "alpha_sum"), frozenset())
+    assert (step.question, step.toggles) == (Question(QuestionKind.NUMBER, "How much?", "alpha_sum"), frozenset())
     assert step.fresh == Fresh()
 
 

@@ -8,14 +8,14 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz.analysis.folds import folds_of
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.ranking import Ranking
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene
-from tests.ui.recording import LOOK, Axes, record, show, value_of
+from tests.ui.recording import STYLE, Axes, record, show, value_of
 from tests.ui.tables import diagnoses
 
 
@@ -73,7 +73,7 @@ def test_a_cell_selects_its_rows_and_the_bar_names_them(app, tmp_path):
     click_text(app, app.panels["confusion"].view, str(len(missed)))
     assert app.selection == (missed + 70).tolist()
     assert app.window.row_bar.about.text().endswith(", ".join(scene.data.names[scene.test_rows[missed]]))
-    assert record(app.panels["confusion"].view).one("box", stroke=LOOK.highlight)
+    assert record(app.panels["confusion"].view).one("box", stroke=STYLE.highlight)
 
 
 @pytest.mark.parametrize("mode", ["slice", "margin"])
@@ -91,8 +91,8 @@ def test_a_dragged_threshold_moves_the_scores_and_draws_its_level_line(app, tmp_
     assert shown_scores(app) == expected(scene.signs, app.model.decision, threshold)
     app.settle()
     axes = Axes(record(app.canvas, app.canvas.area))
-    places = np.column_stack(axes.read(axes.inside.one("line", stroke=LOOK.accents[1]).points))
-    levels = places[:, 0] if mode == "margin" else app.model.decide(scene.slice.inputs_at(places))
+    places = np.column_stack(axes.read(axes.inside.one("line", stroke=STYLE.accents[1]).points))
+    levels = places[:, 0] if mode == "margin" else app.model.decide(scene.projection.slice.inputs_at(places))
     assert levels == pytest.approx(threshold, abs=0.03)
     assert app.scene is scene
     app.click_on("Back to 0")

@@ -5,7 +5,7 @@ from tests.ui.driver import SHIFT, scene_of
 
 
 def cells(panel):
-    return panel.view.figure.cells(panel.view.area, panel.view.look)
+    return panel.view.figure.cells(panel.view.area, panel.view.figure_style)
 
 
 def test_a_click_loads_a_labelling_and_undo_takes_it_back(app):

@@ -16,10 +16,10 @@ def slow_fits(app, monkeypatch):
     began, ended, gate, train = [], [], threading.Event(), Scene.train
 
     def slow(scene, *start):
-        began.append(scene.points[0].tolist())
+        began.append(scene.projection.points[0].tolist())
         gate.wait(30)
         checkpoint()
-        ended.append(scene.points[0].tolist())
+        ended.append(scene.projection.points[0].tolist())
         return train(scene, *start)
 
     monkeypatch.setattr(Scene, "train", slow)
@@ -30,7 +30,7 @@ def slow_fits(app, monkeypatch):
 def test_a_move_lets_the_running_fit_finish_and_replaces_the_waiting_one(app, slow_fits):
     began, ended, gate = slow_fits
     shown = []
-    app.state.fitter.changed.connect(lambda: shown.append(app.state.fitter.result.scene.points[0].tolist()))
+    app.state.fitter.changed.connect(lambda: shown.append(app.state.fitter.result.scene.projection.points[0].tolist()))
     with app.dragging((0, 1)) as move:
         with app.hurried():
             move((0.3, 1))
@@ -39,7 +39,7 @@ def test_a_move_lets_the_running_fit_finish_and_replaces_the_waiting_one(app, sl
             move((0.9, 1))
         gate.set()
         app.settle()
-        assert ended == [began[0], app.scene.points[0].tolist()]
+        assert ended == [began[0], app.scene.projection.points[0].tolist()]
         assert shown[0] == began[0] != shown[-1]
 
 
@@ -51,4 +51,4 @@ def test_a_release_interrupts_the_fit_of_an_earlier_place(app, slow_fits):
         move((0.9, 1))
     gate.set()
     app.settle()
-    assert (began[0] in ended, ended[-1]) == (False, app.scene.points[0].tolist())
+    assert (began[0] in ended, ended[-1]) == (False, app.scene.projection.points[0].tolist())

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QFileDialog
 
+from svmviz.figures.charts.style import Style
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.documents.text import as_text
-from svmviz.scene.presets import preset
-from svmviz.ui.charts.look import Look
 from tests.ui.recording import record, show
 
 
@@ -29,11 +29,11 @@ def test_it_scrolls_and_keeps_its_place_as_it_follows_an_edit(app):
 
 def test_nothing_is_drawn_outside_a_narrow_column_in_large_type(app):
     view = show(app, preset("xor"), "solution")
-    view.look, column = Look(dark=True, scale=1.6), QRectF(0, 0, 360, 20_000)
+    view.figure_style, column = Style(dark=True, scale=1.6), QRectF(0, 0, 360, 20_000)
     drawing = record(view, column)
     assert "Are the multipliers unique?" in drawing.prose
     assert max(mark.right for mark in drawing.marks if mark.kind != "text") <= column.right()
-    assert {mark.fill for mark in drawing.all("shape")} == {view.look.ink}
+    assert {mark.fill for mark in drawing.all("shape")} == {view.figure_style.ink}
 
 
 def test_it_is_exported_without_being_open(app, monkeypatch, tmp_path):

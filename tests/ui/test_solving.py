@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Sigmoid
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.presets import preset
-from tests.ui.recording import LOOK, MINUS, PLUS, SOFT, Axes, Drawing, assert_at, record, show, soft_scene
+from tests.ui.recording import MINUS, PLUS, SOFT, STYLE, Axes, Drawing, assert_at, record, show, soft_scene
 
 
 def follow(app, scene, method):
@@ -27,8 +27,8 @@ def test_smo_shows_its_pair_its_boundary_and_its_numbers(app):
     assert "Ends at the SVM, C = 0.2." in prose
     assert "#1 and #4 broke the KKT conditions most. Their α went from (0, 0) to (0.1176, 0.1176)" in prose
     axes = Axes(record(app.canvas, app.canvas.area))
-    assert_at(axes.inside.all("shape", stroke=LOOK.accents[1]), axes.pixels(SOFT[[0, 3]]))
-    line = np.column_stack(axes.read(axes.inside.one("line", stroke=LOOK.accents[1]).points))
+    assert_at(axes.inside.all("shape", stroke=STYLE.accents[1]), axes.pixels(SOFT[[0, 3]]))
+    line = np.column_stack(axes.read(axes.inside.one("line", stroke=STYLE.accents[1]).points))
     assert line @ (8 / 17, 2 / 17) + app.panels["steps"].value.run.bias[1] == pytest.approx(0, abs=0.01)
 
 
@@ -80,7 +80,7 @@ def test_a_method_that_does_not_fit_says_why_and_another_can_be_chosen(app):
 def test_in_an_opened_problem_the_step_fades_only_when_it_is_of_another(app):
     def opacities(figure):
         app.canvas.figure = figure
-        return {mark.opacity for mark in Axes(record(app.canvas)).inside.all("line", stroke=LOOK.accents[1])}
+        return {mark.opacity for mark in Axes(record(app.canvas)).inside.all("line", stroke=STYLE.accents[1])}
 
     scene = preset("iris-species").but(opened=(2, 1))
     follow(app, scene, "SMO")

@@ -11,16 +11,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QScrollBar, QWidget
 
 from svmviz.analysis import risk, tuning
+from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.figures.plot.plot import PlotFigure
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Polynomial
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.lesson import Lesson, Step
-from svmviz.scene.lesson_file import lesson_from_text, lesson_to_text
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Origin
 from svmviz.scene.tagging import as_tags
-from svmviz.ui.canvas.plot import PlotFigure
-from svmviz.ui.lessons.stage import set_stage
+from svmviz.ui.course.stage import set_stage
 from svmviz.ui.panels import PANELS
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.worker import Worker

@@ -1,7 +1,7 @@
 import pytest
 
 from svmviz import Gaussian
-from svmviz.scene.presets import preset
+from svmviz.io.presets import preset
 
 
 @pytest.fixture

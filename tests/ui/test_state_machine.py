@@ -29,6 +29,12 @@ from hypothesis.stateful import (
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
+from svmviz.course.lesson import Lesson
+from svmviz.figures.plot.plot import grid_over
+from svmviz.io.presets import preset
+from svmviz.io.reading import read_any
+from svmviz.io.scene_file import scene_from_text, scene_to_text
+from svmviz.io.writing.atomic import write_file
 from svmviz.learning.kernels import KERNELS, Linear
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import Structured
@@ -36,17 +42,11 @@ from svmviz.learning.model import Model, Outcome
 from svmviz.report.result_line import BETWEEN, result_line
 from svmviz.scene.dataset import as_names
 from svmviz.scene.generators import generate
-from svmviz.scene.lesson import Lesson
-from svmviz.scene.presets import preset
-from svmviz.scene.reading import read_any
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from svmviz.scene.writing.atomic import write_file
 from svmviz.ui.canvas.canvas import STOPPED
-from svmviz.ui.canvas.plot import grid_over
+from svmviz.ui.course import player
 from svmviz.ui.files import scene_file
-from svmviz.ui.lessons import player
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.settings.parameter_control import ParameterControl
@@ -271,7 +271,7 @@ class User(RuleBasedStateMachine):
 
     @action(position=positions, spot=spots)
     def drag_a_point(self, position, spot):
-        if len(points := self.app.scene.points):
+        if len(points := self.app.scene.projection.points):
             self.key("P")
             self.app.drag(one_of(points, position), self.place(spot), steps=2)
 
@@ -487,7 +487,7 @@ class User(RuleBasedStateMachine):
         opened = self.app.scene
         assert opened is not before, (self.app.window.notices.shown, QApplication.activeWindow())
         assert scene_to_text(opened) == scene_to_text(scene)
-        assert np.array_equal(opened.points, scene.points)
+        assert np.array_equal(opened.projection.points, scene.projection.points)
         assert np.array_equal(opened.signs, scene.signs)
         assert (opened.kernel, opened.machine, opened.task) == (scene.kernel, scene.machine, scene.task)
 

@@ -18,7 +18,7 @@ def test_a_row_selects_its_own_point_under_its_own_number(opened):
     (index,) = opened.selection
     assert index >= 50
     assert table.points.index(0, NUMBER).data() == str(index + 1)
-    assert float(table.points.index(0, ACROSS).data()) == opened.scene.points[index, 0]
+    assert float(table.points.index(0, ACROSS).data()) == opened.scene.projection.points[index, 0]
     assert opened.canvas.figure.explanation.startswith(f"Point {index + 1} is a bound support vector")
     assert opened.panels["gram"].view.figure.highlighted.tolist() == [index - 50]
 
@@ -30,7 +30,7 @@ def test_a_gram_cell_names_the_points_that_it_marks(opened):
     row, column = opened.state.selection.hovered
     pair, value = opened.readout.split(" = ")
     assert pair == f"k(#{row + 1}, #{column + 1})"
-    assert float(value) == pytest.approx(opened.scene.points[row] @ opened.scene.points[column])
+    assert float(value) == pytest.approx(opened.scene.projection.points[row] @ opened.scene.projection.points[column])
 
 
 def test_a_point_of_a_third_class_is_no_part_of_it(opened):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, MARGIN, NUMBER, ROLE, SIDE, SLACK, UP
 from svmviz.ui.panels.point_model import CELL_MARGINS
@@ -20,7 +20,7 @@ def test_digits_and_signs_typed_over_a_cell_are_no_shortcuts(app):
     (index,) = app.selection
     for text in ("-21.5", "1.25"):  # the first sorts the point to another row
         type_over(app, text)
-        assert app.scene.points[index, 0] == float(text)
+        assert app.scene.projection.points[index, 0] == float(text)
     assert (app.state.viewport.view, app.state.tools.brush.side) == (view, True)
 
 

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
+from svmviz.io.presets import preset
 from svmviz.learning.machines.structured import Structured
-from svmviz.scene.presets import preset
 from svmviz.scene.sampling import split
 from tests.ui.driver import scene_of
-from tests.ui.recording import LOOK, Axes, record
+from tests.ui.recording import STYLE, Axes, record
 from tests.ui.test_columns import preview
 from tests.ui.test_files import accept_import
 
@@ -42,9 +42,9 @@ def test_a_marker_has_a_sector_for_each_tag_and_each_tag_a_boundary(app):
     app.open(scene.but(data=scene.data.only(np.arange(16))))
     drawing = record(app.canvas)
     axes = Axes(drawing)
-    centres = axes.pixels(app.scene.points)
+    centres = axes.pixels(app.scene.projection.points)
     for tag, direction in enumerate([(1, -1), (0, 1), (-1, -1)]):
-        colour = LOOK.class_colour(tag)
+        colour = STYLE.class_colour(tag)
         sectors = np.array([(mark.x, mark.y) for mark in drawing.all(fill=colour)])
         offsets = sectors[:, None] - centres
         _, owners = np.nonzero((np.hypot(*offsets.T).T < 8) & (offsets @ direction > 2))
@@ -68,7 +68,7 @@ def test_a_cost_is_raised_in_its_cell_and_the_border_retreats(app):
     app.choose("Machine", "Structured SVM")
     panel, before = app.panels["costs"], app.model.predicted
     grid = panel.view.figure.grid
-    app.click_on(panel.view, QPointF(grid.cell(grid.box(panel.view.area, LOOK), 2, 1).center()).toPoint())
+    app.click_on(panel.view, QPointF(grid.cell(grid.box(panel.view.area, STYLE), 2, 1).center()).toPoint())
     assert app.control("Mistake").currentText() == "virginica taken for versicolor"
     app.type_into("Cost", "8")
     assert app.scene.machine.costs == ((0, 1, 1), (1, 0, 1), (1, 8, 0))
@@ -98,8 +98,8 @@ def test_the_import_preview_takes_columns_of_0_and_1_as_tags(app):
 def test_a_wrong_point_keeps_its_sectors_in_sight_and_says_what_it_is_given(app):
     app.open(preset("tags"))
     wrong = np.flatnonzero((app.scene.labels == 7) & (app.model.predicted == 3))[0]
-    assert LOOK.alarm not in app.colours_near(app.scene.points[wrong], 2)
-    app.click(app.scene.points[wrong])
+    assert STYLE.alarm not in app.colours_near(app.scene.projection.points[wrong], 2)
+    app.click(app.scene.projection.points[wrong])
     said = " ".join(app.canvas.figure.explanation.split())
     assert "is “hot + humid + muggy”, but is given “hot + humid”" in said
     assert float(said.rpartition("= −")[2][:-1]) == pytest.approx(-app.model.decision[wrong, 2], rel=1e-3)

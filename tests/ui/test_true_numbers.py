@@ -10,20 +10,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.charts.text import elided
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene import sampling
 from svmviz.scene.generators import generate
-from svmviz.scene.presets import preset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.ui.charts.figure import Placeholder
-from svmviz.ui.charts.text import elided
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP
 from svmviz.ui.panels.point_model import PointModel
 from tests.ui.driver import LEFT, SHIFT, scene_of
-from tests.ui.recording import LOOK, Axes, assert_at, record, show, value_of
+from tests.ui.recording import STYLE, Axes, assert_at, record, show, value_of
 from tests.ui.test_panel_contract import few_settings  # noqa: F401
 
 
@@ -65,8 +65,8 @@ def test_a_narrow_window_cuts_no_number(app, width, kernel):
     assert app.window.status.line.text().endswith(("certified optimal", " ms", " s"))
     table, model = app.panels["alpha"].table, app.model
     assert not table.horizontalScrollBar().isVisible()
-    true = {ACROSS: app.scene.all_points[:, 0], UP: app.scene.all_points[:, 1]}
-    true[DECISION] = model.decide(app.scene.all_points)
+    true = {ACROSS: app.scene.projection.all_points[:, 0], UP: app.scene.projection.all_points[:, 1]}
+    true[DECISION] = model.decide(app.scene.projection.all_points)
     true |= {ALPHA: model.alpha, MARGIN: model.margins, SLACK: model.slack}
     for row, point in enumerate(table.points.order):
         assert table.points.index(row, NUMBER).data() == str(app.scene.all_numbers[point])
@@ -86,7 +86,7 @@ def test_an_entry_keeps_its_exponent(app):
 
 
 def test_a_row_keeps_its_number_when_others_are_held_out_or_deleted(app):
-    places = app.open("moons").scene.points
+    places = app.open("moons").scene.projection.points
     app.command("Data", "Hold out 30% for testing")
     app.press("N", "Del")
     table = app.panels["alpha"].table.points
@@ -108,12 +108,15 @@ def test_a_click_on_a_test_point_selects_it_and_it_can_be_edited_like_any_other(
     app.press("R")
     assert "50.0% on test points" in app.result_line
     app.press("Del")
-    assert (app.scene.test_points.tolist(), app.scene.points.tolist()) == ([[2, 1]], before.points.tolist())
+    assert (app.scene.projection.test_points.tolist(), app.scene.projection.points.tolist()) == (
+        [[2, 1]],
+        before.projection.points.tolist(),
+    )
 
 
 def test_a_misclassified_test_point_gets_a_cross(app):
     axes = Axes(record(show(app, TESTED, None)))
-    assert_at(axes.inside.all("cross", stroke=LOOK.alarm), axes.pixels([(0.5, -1)]))
+    assert_at(axes.inside.all("cross", stroke=STYLE.alarm), axes.pixels([(0.5, -1)]))
 
 
 @pytest.mark.parametrize("scheme", ["ovo", "ovr"])

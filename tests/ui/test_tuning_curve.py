@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
 
 from svmviz import Perceptron
+from svmviz.io.presets import preset
 from svmviz.learning.kernels import Linear, Polynomial
 from svmviz.scene import sampling
-from svmviz.scene.presets import preset
 from tests.ui.recording import Axes, assert_at, record
 
 
@@ -23,7 +23,7 @@ def test_one_setting_is_a_curve_with_its_spread_and_both_choices(app):
     axes, penalties = Axes(drawing, np.log10), found.grid[0].values
     assert axes.names == ("C", "F1")
     scores = [found.scores[0, column] for column in range(15)]
-    bars = [bar for bar in axes.inside.all("line", stroke=view.look.accents[1]) if bar.width < 1]
+    bars = [bar for bar in axes.inside.all("line", stroke=view.figure_style.accents[1]) if bar.width < 1]
     assert_at(bars, axes.pixels(np.column_stack([penalties, found.values[0]])))
     spans = [np.ptp(axes.read(bar.points)[1]) for bar in bars]
     assert spans == pytest.approx([2 * score.standard_error for score in scores], abs=0.002)
@@ -34,7 +34,9 @@ def test_one_setting_is_a_curve_with_its_spread_and_both_choices(app):
     assert app.scene.machine.C == 0.0268
     app.click_on(app.control("Use best"))
     assert app.scene.machine.C == 193
-    app.click_on(view, QPointF(*view.figure.frame(view.area, view.look).to_pixels(np.array([1, 0.9]))).toPoint())
+    app.click_on(
+        view, QPointF(*view.figure.frame(view.area, view.figure_style).to_pixels(np.array([1, 0.9]))).toPoint()
+    )
     assert (app.scene.machine.C, app.scene.kernel) == (10, Linear())
     assert view.map is found
 

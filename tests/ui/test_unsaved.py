@@ -9,11 +9,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmviz.io.presets import preset
+from svmviz.io.reading import read_any
+from svmviz.io.scene_file import scene_to_text
 from svmviz.scene import history
-from svmviz.scene.presets import preset
-from svmviz.scene.reading import read_any
 from svmviz.scene.scene import Scene
-from svmviz.scene.scene_file import scene_to_text
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.preferences import home
 from svmviz.ui.widgets import dialogs
@@ -47,7 +47,7 @@ def draw(app, count=2):
     app.open()
     for at in range(count):
         app.click((at - 1, 1), RIGHT if at % 2 else LEFT)
-    return app.scene.points.tolist()
+    return app.scene.projection.points.tolist()
 
 
 def unsaved(app):
@@ -60,7 +60,10 @@ def test_points_that_were_left_behind_are_asked_about_and_saved(app, answers, pi
     app.command(*leave)
     path, asked = pick(tmp_path / "mine.svmviz"), answers(Answer.Save)
     assert app.window.close()
-    assert (asked, read_any(path).points.tolist()) == (["Save “Untitled” (2 points) before closing?"], points)
+    assert (asked, read_any(path).projection.points.tolist()) == (
+        ["Save “Untitled” (2 points) before closing?"],
+        points,
+    )
     assert not list(home().glob("unsaved/*"))
 
 
@@ -70,7 +73,7 @@ def test_work_that_undo_has_forgotten_is_in_the_file_menu(app, monkeypatch):
     for name in ("XOR", "Four points", "XOR"):
         app.command("Presets", name)
     app.command("File", "Unsaved work", "“Untitled” (2 points)")
-    assert (app.scene.points.tolist(), app.window.scene_file.unsaved) == (points, True)
+    assert (app.scene.projection.points.tolist(), app.window.scene_file.unsaved) == (points, True)
 
 
 def test_each_piece_is_shown_while_it_is_asked_about_and_all_can_go_at_once(app):
@@ -107,7 +110,8 @@ def test_work_survives_a_killed_process(app):
     script = """
 import os, time, numpy
 from PySide6.QtWidgets import QApplication
-from svmviz.scene import edits, presets
+from svmviz.io import presets
+from svmviz.scene import edits
 from svmviz.ui.shell.application import open_window
 window = open_window(presets.preset("xor"))
 window.state.document.edit(edits.added(window.state.document.scene, numpy.array([[0.25, 3]])))
@@ -118,7 +122,7 @@ os._exit(9)
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 9
     app.open().click_on("Recover")
-    assert (app.scene.points[-1].tolist(), app.window.scene_file.unsaved) == ([0.25, 3], True)
+    assert (app.scene.projection.points[-1].tolist(), app.window.scene_file.unsaved) == ([0.25, 3], True)
     other = Window(Scene())
     assert "recovery" not in other.notices.shown  # the copy now belongs to a living window
     other.close()

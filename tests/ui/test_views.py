@@ -12,8 +12,8 @@ from sklearn.preprocessing import scale
 
 from svmviz import SVM, SVR
 from svmviz.cli import main
+from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.presets import preset
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from tests.ui.driver import LEFT, PLAIN, RIGHT
@@ -47,7 +47,7 @@ def test_the_views_are_offered_only_with_more_inputs_than_axes(app):
 
 
 def test_the_slice_is_exact_and_slides_without_a_refit(app):
-    model, ink = app.open(three_columns()).model, app.canvas.look.ink
+    model, ink = app.open(three_columns()).model, app.canvas.figure_style.ink
     assert model.w == pytest.approx([1, 0, 1])
     assert ink in app.colours_near((0, 0), 2)
     app.type_into("Held value", "1.5")
@@ -67,13 +67,13 @@ def test_the_slice_is_exact_and_slides_without_a_refit(app):
 
 
 def test_far_points_fade_and_are_marked_by_their_own_f(app):
-    look = app.open(three_columns()).canvas.look
-    assert app.colours_near((1, 1)) == {look.sides[1]} != app.colours_near((-2, 2))
-    assert look.alarm not in app.colours_near((-2, 2), 12)  # on the wrong side of the slice's boundary, and right
+    style = app.open(three_columns()).canvas.figure_style
+    assert app.colours_near((1, 1)) == {style.sides[1]} != app.colours_near((-2, 2))
+    assert style.alarm not in app.colours_near((-2, 2), 12)  # on the wrong side of the slice's boundary, and right
     app.hover((-2, 2))
     assert app.readout == "f(#5) = 1"
     app.type_into("Held value", "3")
-    assert app.colours_near((-2, 2)) == {look.sides[1]} != app.colours_near((1, 1))
+    assert app.colours_near((-2, 2)) == {style.sides[1]} != app.colours_near((1, 1))
 
 
 def test_a_drag_stays_in_the_plane_and_a_new_point_takes_the_held_values(app):
@@ -88,13 +88,13 @@ def test_a_drag_stays_in_the_plane_and_a_new_point_takes_the_held_values(app):
 def test_principal_components_are_scikit_learns_and_hold_still_under_a_drag(app):
     model = app.open("iris-all").model
     app.choose("Slice along", "Principal components")
-    places, before, theirs = app.scene.points, app.scene.inputs, PCA(2).fit(scale(app.scene.inputs))
+    places, before, theirs = app.scene.projection.points, app.scene.inputs, PCA(2).fit(scale(app.scene.inputs))
     assert np.abs(places) == pytest.approx(np.abs(theirs.transform(scale(before))))
     assert app.model is model
-    assert model.decide(app.scene.slice.inputs_at(boundary(app))) == pytest.approx(0, abs=2e-3)
+    assert model.decide(app.scene.projection.slice.inputs_at(boundary(app))) == pytest.approx(0, abs=2e-3)
     index = int(places[:, 1].argmax())
     app.drag(places[index], places[index] - (0, 0.7))
-    assert np.delete(app.scene.points, index, 0) == pytest.approx(np.delete(places, index, 0))
+    assert np.delete(app.scene.projection.points, index, 0) == pytest.approx(np.delete(places, index, 0))
     change = (app.scene.inputs[index] - before[index]) / before.std(axis=0)
     assert np.abs(theirs.components_ @ change) == pytest.approx([0, 0.7], abs=0.02)
     assert np.linalg.norm(change) == pytest.approx(0.7, abs=0.02)
@@ -104,10 +104,10 @@ def test_the_margin_view_has_each_point_at_its_f_and_follows_c(app):
     model = app.open(three_columns()).model
     app.click_on("Margin view")
     assert app.model is model
-    look, places = app.canvas.look, app.canvas.figure.places
+    style, places = app.canvas.figure_style, app.canvas.figure.places
     assert places[:, 0] == pytest.approx([1, 1, -1, -1, 1, -1])
-    assert app.colours_near(places[4]) == {look.sides[1]}
-    assert look.ink in app.colours_near((0, 0), 2)
+    assert app.colours_near(places[4]) == {style.sides[1]}
+    assert style.ink in app.colours_near((0, 0), 2)
     app.click(places[4])
     assert app.panels["gram"].view.figure.highlighted.tolist() == app.selection == [4]
     app.type_into("C", "0.01")
@@ -124,7 +124,7 @@ def test_the_margin_view_takes_no_point_and_says_where_to_go(app):
     app.press("R")
     assert app.scene.signs[0] == -1
     app.click_on("Show the slice")
-    assert (app.scene.in_margin_view, app.window.notices.shown) == (False, {})
+    assert (app.scene.projection.in_margin_view, app.window.notices.shown) == (False, {})
 
 
 def test_slack_is_drawn_across_to_the_margin(app):
@@ -169,7 +169,10 @@ def test_one_column_is_drawn_in_lanes(app):
     app.open(Scene(data).but(axes=(0, None), machine=SVM(100)))
     assert boundary(app)[:, 0] == pytest.approx(4.5)
     app.drag((3, 0), (4, 1.5))
-    assert (app.scene.points[1] == pytest.approx([4, 0], abs=0.03), app.window.view_bar.isVisible()) == (True, False)
+    assert (app.scene.projection.points[1] == pytest.approx([4, 0], abs=0.03), app.window.view_bar.isVisible()) == (
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize(("view", "text"), [("slice", "petal length (cm)"), ("margin", "f(x)")])

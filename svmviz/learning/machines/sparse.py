@@ -21,7 +21,7 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 
 if TYPE_CHECKING:
-    from svmviz.learning.solver.exact.simplex import Basis, Corner
+    from svmviz.learning.solver.exact.simplex import Vertex, VertexBasis
 
 MAX_KERNEL_TERMS = 1000
 MAX_ROUNDS = 100
@@ -109,9 +109,9 @@ class _Design:
         self._units = np.where(extents > 0, extents, 1.0)
         self._matrix = np.column_stack([np.ones(len(points)), self._values / self._units]) * sample.signs[:, None]
 
-    def bases_of(self, start: Model | None) -> Iterator[Basis]:
+    def bases_of(self, start: Model | None) -> Iterator[VertexBasis]:
         """`restart` marks the points and then the columns of a basis, for one round after another."""
-        from svmviz.learning.solver.exact.simplex import Basis  # cvxopt and scipy would delay the first window
+        from svmviz.learning.solver.exact.simplex import VertexBasis  # cvxopt and scipy would delay the first window
 
         count, width = self._matrix.shape
         if start is None or start.feature_weights is None or not isinstance(start.restart, np.ndarray):
@@ -120,9 +120,9 @@ class _Design:
             return
         if (len(start.alpha), len(start.feature_weights)) == (count, width - 1):
             for marks in start.restart.reshape(-1, count + width):
-                yield Basis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
+                yield VertexBasis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
 
-    def solve(self, cap: float, start: Basis | None) -> Corner:
+    def solve(self, cap: float, start: VertexBasis | None) -> Vertex:
         from svmviz.learning.solver.exact.simplex import LinearProgramme
         from svmviz.learning.solver.linear import solve_programme
 
@@ -131,21 +131,21 @@ class _Design:
         )
         return corner
 
-    def reweighted(self, cap: float, last: Corner, earlier: Basis | None) -> Corner:
+    def reweighted(self, cap: float, last: Vertex, earlier: VertexBasis | None) -> Vertex:
         """A weight that was 0 has an infinite price, so its column is left out."""
-        from svmviz.learning.solver.exact.simplex import Basis, LinearProgramme
+        from svmviz.learning.solver.exact.simplex import LinearProgramme, VertexBasis
         from svmviz.learning.solver.linear import solve_programme
 
         kept = np.append(0, 1 + np.flatnonzero(last.weights[1:]))
         programme = LinearProgramme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
         usable = (basis for basis in (earlier, last.basis) if basis and last.weights[basis.columns[1:]].all())
-        start = next((Basis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
+        start = next((VertexBasis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
         corner, _ = solve_programme(programme, start)
         weights = np.zeros_like(last.weights)
         weights[kept] = corner.weights
-        return replace(corner, weights=weights, basis=Basis(corner.basis.points, kept[corner.basis.columns]))
+        return replace(corner, weights=weights, basis=VertexBasis(corner.basis.points, kept[corner.basis.columns]))
 
-    def model(self, machine: OneNorm | ZeroNorm, corner: Corner, bases: list[Basis]) -> Model:
+    def model(self, machine: OneNorm | ZeroNorm, corner: Vertex, bases: list[VertexBasis]) -> Model:
         sample, weights, level = self._sample, corner.weights[1:] / self._units + 0.0, float(corner.weights[0])
         function: Function
         if self._features:

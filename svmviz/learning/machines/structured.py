@@ -14,14 +14,14 @@ from svmviz.learning.arrays import Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.committee import too_many_classes
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.multiclass import too_many_classes
 from svmviz.learning.machines.reduction import described, penalty, require_convex, without_mercer
 from svmviz.learning.model import DualSolution, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.outputs.problem import Answer, OutputProblem
 from svmviz.learning.solver.problem import TOLERANCE, Method
+from svmviz.learning.solver.structured.problem import Answer, OutputProblem
 from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import Tagging, carried, tagging
@@ -116,8 +116,8 @@ class Structured(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         # Imported here because cvxopt and scipy would delay the first window.
-        from svmviz.learning.solver.outputs.finish import finished
-        from svmviz.learning.solver.outputs.start import approximate
+        from svmviz.learning.solver.structured.finish import finished
+        from svmviz.learning.solver.structured.start import approximate
 
         remedy = f"Choose the SVM, which takes {MAX_CLASSES}."
         if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_STRUCTURED_CLASSES, remedy)):

@@ -10,12 +10,12 @@ from svmviz.learning.functions import kernel_sum
 from svmviz.learning.model import Model
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import Gram, Rows
-from svmviz.learning.solver.problem import Guess, Problem, Solution
+from svmviz.learning.solver.problem import Problem, Solution, WarmStart
 
 FEW = 4
 
 
-def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Problem, Guess | None]:
+def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Problem, WarmStart | None]:
     """The problem with what `start` knows of its K, and a guess: None if the two have too little in common."""
     if start is None or not isinstance(start.restart, Solution) or not start.certified:
         return problem, None
@@ -28,7 +28,7 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
         return problem, None
     coefficients, ratio = _inherited(solution, problem, parents)
     if solution.weights is not None or old.kernel != sample.kernel or not old.scaler.same_as(sample.scaler):
-        return problem, Guess(coefficients)
+        return problem, WarmStart(coefficients)
 
     gram, fresh = problem.gram, (~unchanged).nonzero()[0]
     # A changed point's row of K gives both its own field and its column in the kept rows.
@@ -40,7 +40,7 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
     if solution.held and len(old.points) == len(source) and (source == np.arange(len(source)))[unchanged].all():
         held = solution.held.after_moving(gram, fresh)
     if problem.second is not None:
-        return problem, Guess(coefficients)
+        return problem, WarmStart(coefficients)
 
     # Kc changes only by the terms that came or went.
     departed, present = solution.problem.per_point(solution.coefficients) * ratio, problem.per_point(coefficients)
@@ -51,7 +51,7 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
     departed[source[stays]] = 0
     gone, come, support = departed.nonzero()[0], (present * ~stays).nonzero()[0], present.nonzero()[0]
     if len(gone) + len(come) > len(support):
-        return problem, Guess(coefficients, held=held)
+        return problem, WarmStart(coefficients, held=held)
     points, terms = gram.points, np.concatenate([-departed[gone], present[come]])
     if len(terms):
         field += kernel_sum(gram.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
@@ -61,7 +61,7 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
         field[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], present[support])
     added = 4 * EPS * gram.largest * math.sqrt(terms.dot(terms)) if ratio == 1 else problem.noise(coefficients)
     field = field + problem.ridge * coefficients if problem.ridge else problem.combine(field)
-    return problem, Guess(coefficients, field, math.hypot(solution.noise * ratio, added), held=held)
+    return problem, WarmStart(coefficients, field, math.hypot(solution.noise * ratio, added), held=held)
 
 
 def _parents(old: Problem, new: Problem, source: Ints) -> Ints | None:

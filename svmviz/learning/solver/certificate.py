@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import EPS, largest, smallest
-from svmviz.learning.solver.problem import TOLERANCE, Certificate, Guess, Problem, Solution
+from svmviz.learning.solver.problem import TOLERANCE, Certificate, Problem, Solution, WarmStart
 
 
-def judged(problem: Problem, guess: Guess) -> Solution:
+def judged(problem: Problem, guess: WarmStart) -> Solution:
     """A finished guess with its certificate, which may fail. A w that is only rounding noise becomes exactly 0."""
     assert guess.field is not None
     coefficients, features = guess.coefficients, problem.features
@@ -29,7 +29,7 @@ def judged(problem: Problem, guess: Guess) -> Solution:
     return _solution_of(problem, guess)
 
 
-def _solution_of(problem: Problem, guess: Guess) -> Solution:
+def _solution_of(problem: Problem, guess: WarmStart) -> Solution:
     coefficients, field, weights, noise = guess.coefficients, guess.field, guess.weights, guess.noise
     assert field is not None
     asked = problem.target - field  # the level that would put each point on the margin

@@ -9,7 +9,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.gram.gram import Gram
-from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
+from svmviz.learning.solver.problem import TOLERANCE, Method, Problem, Solution, WarmStart
 from svmviz.learning.solver.solve import solve
 from svmviz.learning.solver.start.smo import Smo
 
@@ -48,11 +48,11 @@ class _Anchored(Kernel):
         return "k(x, z) − k(x, a) − k(a, z) + k(a, a) + 1"
 
 
-def solve_anchored(problem: Problem, only_cvxopt: bool, guess: Guess | None = None) -> Solution:
+def solve_anchored(problem: Problem, only_cvxopt: bool, guess: WarmStart | None = None) -> Solution:
     """The optimum, for a K that is semi-definite on Σc = 0. Raises Unbounded if there is none."""
     gram = problem.gram
     anchored = Gram(_Anchored(gram.kernel, gram.points[:1]), gram.points)
-    solution = solve(replace(problem, gram=anchored), guess and Guess(guess.coefficients), only_cvxopt)
+    solution = solve(replace(problem, gram=anchored), guess and WarmStart(guess.coefficients), only_cvxopt)
     return _solution_of(problem, solution.coefficients, solution.method)
 
 
@@ -88,6 +88,6 @@ def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
 
 
 def _solution_of(problem: Problem, coefficients: Floats, method: Method) -> Solution:
-    solution = judged(problem, Guess(coefficients, problem.times(coefficients), problem.noise(coefficients)))
+    solution = judged(problem, WarmStart(coefficients, problem.times(coefficients), problem.noise(coefficients)))
     plain = solution.field - problem.ridge * coefficients
     return replace(solution, norm_squared=float(coefficients @ plain), method=method)

@@ -10,14 +10,14 @@ from scipy.linalg import qr
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.exact.simplex import Basis, Corner, LinearProgramme, finish
+from svmviz.learning.solver.exact.simplex import LinearProgramme, Vertex, VertexBasis, finish
 from svmviz.learning.solver.problem import Method, Unbounded
 from svmviz.learning.solver.start.interior import Dense, LowRank
 
 OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-6, "feastol": 1e-5, "maxiters": 40, "refinement": 0}
 
 
-def solve_programme(programme: LinearProgramme, start: Basis | None) -> tuple[Corner, Method]:
+def solve_programme(programme: LinearProgramme, start: VertexBasis | None) -> tuple[Vertex, Method]:
     """A certified corner, or failing that the last one reached. Raises Unbounded if rounding leaves none."""
     last = None
     for basis, method in _starts(programme, start):
@@ -30,7 +30,7 @@ def solve_programme(programme: LinearProgramme, start: Basis | None) -> tuple[Co
     return last
 
 
-def _starts(programme: LinearProgramme, start: Basis | None) -> Iterator[tuple[Basis, Method]]:
+def _starts(programme: LinearProgramme, start: VertexBasis | None) -> Iterator[tuple[VertexBasis, Method]]:
     if start:
         yield start, Method.WARM
     try:
@@ -39,10 +39,10 @@ def _starts(programme: LinearProgramme, start: Basis | None) -> Iterator[tuple[B
         pass  # the finish can start anywhere; it only takes longer
     else:
         yield near, Method.CVXOPT
-    yield Basis(np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)), Method.ACTIVE_SET
+    yield VertexBasis(np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp)), Method.ACTIVE_SET
 
 
-def _interior_basis(programme: LinearProgramme) -> Basis:
+def _interior_basis(programme: LinearProgramme) -> VertexBasis:
     """The points and weights that cvxopt leaves off their bounds, thinned to a square that can be inverted."""
     matrix = programme.matrix
     count = len(matrix)
@@ -58,7 +58,7 @@ def _interior_basis(programme: LinearProgramme) -> Basis:
     beside_bias = (block - np.outer(bias, bias @ block) / len(points)) * sizes
     columns = np.append(0, columns[_independent(beside_bias)[: len(points) - 1]])
     rows = qr(matrix[np.ix_(points, columns)].T, mode="r", pivoting=True)[1]
-    return Basis(points[rows[: len(columns)]], columns)
+    return VertexBasis(points[rows[: len(columns)]], columns)
 
 
 def _independent(block: Floats) -> Ints:

@@ -149,7 +149,7 @@ def negligible(noise: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Guess:
+class WarmStart:
     """Coefficients inside the box, with whatever is already known about them."""
 
     coefficients: Floats

@@ -8,7 +8,7 @@ from svmviz.learning.arrays import largest
 from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.exact.block_steps import block_steps
 from svmviz.learning.solver.exact.finish import MAX_FREE, finish
-from svmviz.learning.solver.problem import TOLERANCE, Guess, Method, Problem, Solution
+from svmviz.learning.solver.problem import TOLERANCE, Method, Problem, Solution, WarmStart
 from svmviz.learning.solver.start.cold import cold_start
 
 # With more free variables than this, block steps are quicker than single ones.
@@ -16,7 +16,7 @@ MANY_FREE = 150
 MAX_BLOCK_ROUNDS = 200
 
 
-def solve(problem: Problem, guess: Guess | None = None, only_cvxopt: bool = False) -> Solution:
+def solve(problem: Problem, guess: WarmStart | None = None, only_cvxopt: bool = False) -> Solution:
     """Go on from `guess` if there is one. A cold start takes over if that stalls or fails its certificate.
 
     Raises Unbounded if the weights grow without end.
@@ -30,10 +30,10 @@ def solve(problem: Problem, guess: Guess | None = None, only_cvxopt: bool = Fals
     method, coefficients = cold_start(problem, only_cvxopt)
     # cvxopt leaves more variables free than K has rank, which single steps cope with best.
     many = MAX_FREE if method == Method.CVXOPT and not problem.ridge else MANY_FREE
-    return replace(finished(problem, Guess(coefficients), 2000 + 10 * count, many), method=method)
+    return replace(finished(problem, WarmStart(coefficients), 2000 + 10 * count, many), method=method)
 
 
-def finished(problem: Problem, guess: Guess, max_steps: int, many: int = MANY_FREE) -> Solution:
+def finished(problem: Problem, guess: WarmStart, max_steps: int, many: int = MANY_FREE) -> Solution:
     """By block steps if more than `many` variables are free, and by single steps for whatever is left to do."""
     # Only a ridge lets a variable be free at 0.
     may_be_many = problem.ridge or np.count_nonzero(guess.coefficients) > many
@@ -48,7 +48,7 @@ def finished(problem: Problem, guess: Guess, max_steps: int, many: int = MANY_FR
     return judged(problem, _shared_equally(problem, finish(problem, guess, max_steps)))
 
 
-def _shared_equally(problem: Problem, guess: Guess) -> Guess:
+def _shared_equally(problem: Problem, guess: WarmStart) -> WarmStart:
     """Coincident points of one class can split their weight in any way; the even split is the one shown."""
     assert guess.field is not None
     coefficients, gradient = guess.coefficients, guess.field - problem.target

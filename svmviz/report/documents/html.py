@@ -8,16 +8,16 @@ from svmviz.report.documents.formulas import mathml, runs
 from svmviz.report.documents.model import (
     Block,
     Bullets,
+    DisplayedFormula,
     Document,
-    Formula,
+    EmbeddedPicture,
     Heading,
     Line,
     Math,
     Paragraph,
-    Picture,
     Pictures,
     Stressed,
-    Table,
+    TextTable,
 )
 
 # A + or − after one of ( [ , = which a browser would space as if it had a left side.
@@ -63,18 +63,18 @@ def _block(block: Block) -> str:
             return f"<h{2 + minor}>{_line(text)}</h{2 + minor}>"
         case Paragraph(text):
             return f"<p>{_line(text)}</p>"
-        case Formula(tex):
+        case DisplayedFormula(tex):
             return f'<div class="formula">{_formula(tex, True)}</div>'
         case Bullets(items):
             return "<ul>" + "".join(f"<li>{_line(item)}</li>" for item in items) + "</ul>"
-        case Table(header, rows):
+        case TextTable(header, rows):
             lines = "\n".join([_row(header, "th"), *(_row(row, "td") for row in rows)])
             return f'<div class="table"><table>\n{lines}\n</table></div>'
         case Pictures(items):
             return '<div class="pictures">\n' + "\n".join(map(_picture, items)) + "\n</div>"
 
 
-def _picture(picture: Picture) -> str:
+def _picture(picture: EmbeddedPicture) -> str:
     """As an image, an SVG can run no script and load nothing, and its ids cannot meet another's."""
     size = f'width="{picture.width}" height="{picture.height}"'
     source = f"data:{picture.media_type};base64,{b64encode(picture.content).decode()}"

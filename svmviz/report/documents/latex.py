@@ -2,23 +2,23 @@
 
 import re
 
+from svmviz.io.writing.latex import column_blocks, escaped_word, opening_for, plain_cell
 from svmviz.report.documents.formulas import runs
 from svmviz.report.documents.model import (
     UNBROKEN_ROWS,
     Block,
     Bullets,
+    DisplayedFormula,
     Document,
-    Formula,
     Heading,
     Line,
     Math,
     Paragraph,
     Pictures,
-    Table,
+    TextTable,
     introduces,
 )
 from svmviz.report.documents.text import plain_line
-from svmviz.scene.writing.latex import column_blocks, escaped_word, opening_for, plain_cell
 
 # In ems, on the page that the preamble sets.
 _PAGE_WIDTH, _GAP, _CHARACTER = 46, 1.2, 0.56
@@ -55,11 +55,11 @@ def _block(block: Block) -> str:
             return rf"\subsection*{{{_line(text)}}}"
         case Paragraph(text):
             return _line(text)
-        case Formula(tex):
+        case DisplayedFormula(tex):
             return rf"\formula{{{_breakable(tex)}}}"
         case Bullets(items):
             return "\n".join([r"\begin{itemize}", *(rf"\item {_line(item)}" for item in items), r"\end{itemize}"])
-        case Table(header, rows):
+        case TextTable(header, rows):
             return _table((header, *rows))
         case Pictures(items):
             return "\n\n".join(_text(f"({item.description})") for item in items)

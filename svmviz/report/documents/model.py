@@ -42,7 +42,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Formula:
+class DisplayedFormula:
     """Displayed on lines of its own. `formulas.pieces` says where a long one is broken."""
 
     tex: str
@@ -54,7 +54,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Cells are set flush right, and do not wrap. A wide table is cut into blocks, each with the first column."""
 
     header: tuple[Line, ...]
@@ -62,7 +62,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Picture:
+class EmbeddedPicture:
     content: bytes  # of a file, which for a PDF must be a PNG
     media_type: str
     width: int  # in the pixels of a screen, however fine the file is
@@ -74,17 +74,17 @@ class Picture:
 class Pictures:
     """Two abreast, where there is room. Plain text and LaTeX, which hold no files, give their descriptions."""
 
-    items: tuple[Picture, ...]
+    items: tuple[EmbeddedPicture, ...]
 
 
-Block = Heading | Paragraph | Formula | Bullets | Table | Pictures
+Block = Heading | Paragraph | DisplayedFormula | Bullets | TextTable | Pictures
 UNBROKEN_ROWS = 16  # no page ends within a table this short
 
 
 def introduces(block: Block | None, following: Block | None) -> bool:
     """True if no page should end between the two."""
     return isinstance(block, Heading) or (
-        isinstance(block, Paragraph) and isinstance(following, Formula | Table | Pictures)
+        isinstance(block, Paragraph) and isinstance(following, DisplayedFormula | TextTable | Pictures)
     )
 
 
@@ -97,13 +97,13 @@ class Document:
         """Each one's LaTeX, and whether it is set at full size, as it is when displayed or in a table."""
         for block in self.blocks:
             match block:
-                case Formula(tex):
+                case DisplayedFormula(tex):
                     yield tex, True
                 case Heading(text) | Paragraph(text):
                     yield from _formulas_in((text,), False)
                 case Bullets(items):
                     yield from _formulas_in(items, False)
-                case Table(header, rows):
+                case TextTable(header, rows):
                     for row in (header, *rows):
                         yield from _formulas_in(row, True)
 

@@ -5,20 +5,20 @@ import textwrap
 import unicodedata
 from xml.etree import ElementTree
 
+from svmviz.io.writing.latex import column_blocks
 from svmviz.report.documents.formulas import mathml, pieces, runs
 from svmviz.report.documents.model import (
     Block,
     Bullets,
+    DisplayedFormula,
     Document,
-    Formula,
     Heading,
     Line,
     Math,
     Paragraph,
     Pictures,
-    Table,
+    TextTable,
 )
-from svmviz.scene.writing.latex import column_blocks
 
 WIDTH = 100
 _GLUE = "\N{NO-BREAK SPACE}"
@@ -30,7 +30,7 @@ def as_text(document: Document) -> str:
     title = _printable(document.title)
     text, previous = f"{title}\n{'=' * len(title)}", None
     for block in document.blocks:
-        together = isinstance(block, Formula) and isinstance(previous, Formula)
+        together = isinstance(block, DisplayedFormula) and isinstance(previous, DisplayedFormula)
         text, previous = text + ("\n" if together else "\n\n") + _block(block), block
     return text.replace(_GLUE, " ") + "\n"
 
@@ -50,11 +50,11 @@ def _block(block: Block) -> str:
             return f"{plain_line(text)}\n{'-' * len(plain_line(text))}"
         case Paragraph(text):
             return _wrapped(plain_line(text), "", "")
-        case Formula(tex):
+        case DisplayedFormula(tex):
             return _wrapped(_formula(tex), " " * 4, " " * 8)
         case Bullets(items):
             return "\n".join(_wrapped(plain_line(item), "  - ", "    ") for item in items)
-        case Table(header, rows):
+        case TextTable(header, rows):
             return _table([list(map(plain_line, row)) for row in (header, *rows)])
         case Pictures(items):
             return "\n".join(_wrapped(_printable(f"({item.description})"), "", "") for item in items)

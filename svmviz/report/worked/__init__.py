@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from svmviz.analysis.working import Working, working_of
+from svmviz.analysis.worked_solution import WorkedSolution, working_of
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
@@ -27,7 +27,7 @@ def worked_solution(result: Result) -> Document:
     scene, model = result.scene, result.model
     assert isinstance(scene.machine, SVM)
     subject = scene.title
-    if scene.whole:
+    if scene.parent:
         subject = ", ".join(filter(None, (scene.title, " against ".join(scene.labelling.side_names[::-1]))))
     title, stop = f"Worked solution: {subject}" if subject else "Worked solution", Paragraph((result.outcome.message,))
     if (
@@ -61,7 +61,7 @@ def worked_solution(result: Result) -> Document:
     return Document(title, tuple(blocks))
 
 
-def _preface(notation: Notation, working: Working, status: Status) -> str:
+def _preface(notation: Notation, working: WorkedSolution, status: Status) -> str:
     cause = "The answer is hidden" if status == Status.HIDDEN else "There is no certified optimum"
     sentences = [] if working.solution else [f"{cause}, so only the problem is set out."]
     if not notation.in_full:

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from svmviz.analysis.working import Solution
+from svmviz.analysis.worked_solution import ExactOptimum
 from svmviz.learning.model import Role
-from svmviz.report.documents.model import Block, Bullets, Formula, line
+from svmviz.report.documents.model import Block, Bullets, DisplayedFormula, line
 from svmviz.report.worked.notation import (
     HALF_NORM,
     MOST_POINTS,
@@ -34,7 +34,7 @@ def _ranges(notation: Notation) -> dict[Role, str]:
     return {Role.NONE: r"\alpha_i = 0", Role.FREE: rf"0 < \alpha_i < {cap}", Role.BOUND: rf"\alpha_i = {cap}"}
 
 
-def support_vectors(notation: Notation, solution: Solution) -> Iterator[Block]:
+def support_vectors(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     yield say(
         f"The solver gives weight to {len(solution.support):,} of the {len(notation.everyone):,} points. "
         "The KKT check below proves its choice right."
@@ -52,7 +52,7 @@ def support_vectors(notation: Notation, solution: Solution) -> Iterator[Block]:
         yield from _listed(notation, solution)
 
 
-def _listed(notation: Notation, solution: Solution) -> Iterator[Block]:
+def _listed(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     """A summary has no table of all the points, and w and f are made of these."""
     points, signs, support = notation.statement.points, notation.scene.signs, solution.support
     axes = range(points.shape[1] if points.shape[1] <= MOST_WEIGHTS else 0)
@@ -64,13 +64,13 @@ def _listed(notation: Notation, solution: Solution) -> Iterator[Block]:
     yield table(["$i$", *(f"$x_{{{axis + 1}}}$" for axis in axes), "$y_i$", r"$\alpha_i$"], rows)
 
 
-def _equations(notation: Notation, solution: Solution) -> Iterator[Block]:
+def _equations(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     statement, free, support = notation.statement, solution.having(Role.FREE), solution.support
     if not len(free):
         yield say(r"No vector is free, so every $\alpha_i$ is known already, and there is no equation to solve.")
         return
     yield say(f"A free vector has $f({XI}) = y_i$:")
-    yield Formula(rf"\sum_j \alpha_j y_j K_{{ij}}{notation.plus_bias} = y_i")
+    yield DisplayedFormula(rf"\sum_j \alpha_j y_j K_{{ij}}{notation.plus_bias} = y_i")
     gives = r"With $\sum_i \alpha_i y_i = 0$, that gives" if statement.has_bias else "That gives"
     if len(free) > MOST_POINTS:
         unknowns = r"the free $\alpha_i$" + " and $b$" * statement.has_bias
@@ -80,14 +80,14 @@ def _equations(notation: Notation, solution: Solution) -> Iterator[Block]:
     yield say(f"{gives} these equations{known}:")
     symbols = [*map(notation.alpha, free), "b", ""]
     for *factors, right in solution.equations:
-        yield Formula(f"{total(zip(map(notation.product, factors), symbols, strict=True))} = {given(right)}")
+        yield DisplayedFormula(f"{total(zip(map(notation.product, factors), symbols, strict=True))} = {given(right)}")
     yield say("They are solved by")
     for point in free:
         value = solution.alpha[point]
-        yield Formula(f"{notation.alpha(point)} = {with_decimal(found(value), float(value))}")
+        yield DisplayedFormula(f"{notation.alpha(point)} = {with_decimal(found(value), float(value))}")
 
 
-def weights_and_bias(notation: Notation, solution: Solution) -> Iterator[Block]:
+def weights_and_bias(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     statement, support = notation.statement, solution.support
     steps = [W, rf"\sum_i \alpha_i y_i{notation.mapped(XI)}"]
     if notation.lists_features:
@@ -96,7 +96,7 @@ def weights_and_bias(notation: Notation, solution: Solution) -> Iterator[Block]:
             steps.append(total((found(coefficients[point]), vector(notation.features_at(point))) for point in support))
         pairs = zip(statement.features, solution.moments, strict=True)
         steps.append(vector(root(feature.square, moment) for feature, moment in pairs))
-    yield Formula(" = ".join(steps))
+    yield DisplayedFormula(" = ".join(steps))
     if not notation.lists_features:
         yield say(f"Its components are not needed: $f$ and ${NORM}$ follow from the kernel.")
     bias, free = with_decimal(found(solution.bias), float(solution.bias)), solution.having(Role.FREE)
@@ -107,22 +107,22 @@ def weights_and_bias(notation: Notation, solution: Solution) -> Iterator[Block]:
         yield say(f"Any free vector gives $b$. With $i = {notation.name(point)}$,")
         difference = total([(given(statement.signs[point]), ""), (found(-solution.sums[point]), "")])
         steps = ["b", r"y_i - \sum_j \alpha_j y_j K_{ij}", *[difference] * (" " in difference), bias]
-        yield Formula(" = ".join(steps))
+        yield DisplayedFormula(" = ".join(steps))
     else:
         (lowest, low), (highest, high) = solution.bias_limits
         yield say(
             f"With no free vector, no equation fixes $b$. The KKT conditions only bound it: point "
             f"{notation.name(lowest)} from below, and point {notation.name(highest)} from above."
         )
-        yield Formula(rf"{found(low)} \le b \le {found(high)}")
+        yield DisplayedFormula(rf"{found(low)} \le b \le {found(high)}")
         meet = found(low) == found(high)
         yield say("The bounds meet, so" if meet else "Every such $b$ is optimal. We take the midpoint:")
-        yield Formula(f"b = {bias}")
+        yield DisplayedFormula(f"b = {bias}")
 
 
-def margin(notation: Notation, solution: Solution) -> Iterator[Block]:
+def margin(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     square = solution.norm_squared
-    yield Formula(rf"{NORM}^2 = \sum_{{i,j}} \alpha_i\alpha_j y_i y_j K_{{ij}} = {found(square)}")
+    yield DisplayedFormula(rf"{NORM}^2 = \sum_{{i,j}} \alpha_i\alpha_j y_i y_j K_{{ij}} = {found(square)}")
     if not square:
         yield say(f"So ${W} = 0$: $f$ is the same everywhere, and there is no boundary and no margin.")
         return
@@ -130,26 +130,26 @@ def margin(notation: Notation, solution: Solution) -> Iterator[Block]:
     for factor, words in ((1, f"The distance from the boundary to each margin{space} is"), (2, "and the width is")):
         yield say(words)
         size = with_decimal(root(1 / square, factor), factor / math.sqrt(square))
-        yield Formula(rf"\frac{{{factor}}}{{{NORM}}} = {size}")
+        yield DisplayedFormula(rf"\frac{{{factor}}}{{{NORM}}} = {size}")
 
 
-def decision_function(notation: Notation, solution: Solution) -> Iterator[Block]:
+def decision_function(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     statement, support, bias = notation.statement, solution.support, solution.bias
     if notation.lists_features:
-        yield Formula(rf"f({X}) = {W}\cdot{notation.mapped(X)}{notation.plus_bias}")
+        yield DisplayedFormula(rf"f({X}) = {W}\cdot{notation.mapped(X)}{notation.plus_bias}")
         pairs = zip(statement.features, solution.moments, strict=True)
         terms = [(found(feature.square * moment), monomial(feature)) for feature, moment in pairs]
-        yield Formula(f"f({X}) = {total([*terms, (found(bias), '')])}")
+        yield DisplayedFormula(f"f({X}) = {total([*terms, (found(bias), '')])}")
     else:
-        yield Formula(rf"f({X}) = \sum_i \alpha_i y_i\,k({X}, {XI}){notation.plus_bias}")
+        yield DisplayedFormula(rf"f({X}) = \sum_i \alpha_i y_i\,k({X}, {XI}){notation.plus_bias}")
         terms = [(found(solution.coefficients[point]), _kernel_at(notation, point)) for point in support[:MOST_VECTORS]]
         terms += [("1", r"\cdots")] * (len(support) > MOST_VECTORS)
-        yield Formula(f"f({X}) = {total([*terms, (found(bias), '')])}")
+        yield DisplayedFormula(f"f({X}) = {total([*terms, (found(bias), '')])}")
     if notation.linear and notation.lists_features and notation.scene.scaling != "none" and solution.norm_squared:
         weights, bias = solution.in_data_units()
         terms = [(found(weight), f"u_{{{axis}}}") for axis, weight in enumerate(weights, 1)]
         yield say("In the unscaled inputs, that is")
-        yield Formula(f"f = {total([*terms, (found(bias), '')])}")
+        yield DisplayedFormula(f"f = {total([*terms, (found(bias), '')])}")
     if solution.norm_squared:
         yield say(f"The boundary is $f({X}) = 0$, and a point is given the sign of $f$.")
 
@@ -161,7 +161,7 @@ def _kernel_at(notation: Notation, point: int) -> str:
     return kernel_formula(notation.scene.kernel, other)
 
 
-def kkt_check(notation: Notation, solution: Solution) -> Iterator[Block]:
+def kkt_check(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     statement, ranges, soft = notation.statement, _ranges(notation), not notation.statement.hard
     product = f"y_i f({XI})"
     yield say("The answer is optimal if each point meets the condition for its multiplier:")
@@ -184,5 +184,5 @@ def kkt_check(notation: Notation, solution: Solution) -> Iterator[Block]:
     yield say(f"{holds}. The primal and the dual have the same value, so neither can be bettered:")
     half = found(solution.norm_squared / 2)
     parts = f" + {notation.penalty} = {half} + {found(solution.penalty)}" * soft
-    yield Formula(f"{HALF_NORM}{parts} = {found(solution.primal)}")
-    yield Formula(rf"W(\alpha) = {found(solution.alpha.sum())} - {half} = {found(solution.dual)}")
+    yield DisplayedFormula(f"{HALF_NORM}{parts} = {found(solution.primal)}")
+    yield DisplayedFormula(rf"W(\alpha) = {found(solution.alpha.sum())} - {half} = {found(solution.dual)}")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.analysis.rational import Number
-from svmviz.analysis.working import Feature, Statement
+from svmviz.analysis.worked_solution import Feature, Statement
 from svmviz.learning.arrays import Ints
 from svmviz.learning.kernels import Linear
-from svmviz.report.documents.model import Line, Math, Paragraph, Table, line
+from svmviz.report.documents.model import Line, Math, Paragraph, TextTable, line
 from svmviz.report.worked.numerals import Term, found, given, root, total
 from svmviz.scene.scene import Scene
 
@@ -28,10 +28,10 @@ def say(marked: str) -> Paragraph:
     return Paragraph(line(marked))
 
 
-def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Table:
+def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> TextTable:
     """The header is text with dollar signs, and every other cell is a formula."""
     cells: tuple[tuple[Line, ...], ...] = tuple(tuple((Math(cell),) for cell in row) for row in rows)
-    return Table(tuple(map(line, header)), cells)
+    return TextTable(tuple(map(line, header)), cells)
 
 
 def monomial(feature: Feature) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from svmviz.analysis.working import Feature, power_form
+from svmviz.analysis.worked_solution import Feature, power_form
 from svmviz.learning import kernels
 from svmviz.learning.kernels import Gaussian, Kernel, Sigmoid
-from svmviz.report.documents.model import Block, Bullets, Formula, Paragraph, line
+from svmviz.report.documents.model import Block, Bullets, DisplayedFormula, Paragraph, line
 from svmviz.report.words import counted
 from svmviz.report.worked.notation import (
     HALF_NORM,
@@ -92,7 +92,7 @@ def _factor(feature: Feature) -> str:
 def kernel(notation: Notation) -> Iterator[Block]:
     chosen, statement = notation.scene.kernel, notation.statement
     if notation.scene.has_coordinates:
-        yield Formula(f"k({X}, {Z}) = {kernel_formula(chosen, Z)}")
+        yield DisplayedFormula(f"k({X}, {Z}) = {kernel_formula(chosen, Z)}")
     if not notation.scene.has_coordinates:
         yield say("The kernel is given as a matrix, so the working uses its values alone.")
     elif notation.linear:
@@ -100,7 +100,7 @@ def kernel(notation: Notation) -> Iterator[Block]:
     elif notation.lists_features:
         yield say(rf"Multiplied out, this is $\Phi({X})\cdot\Phi({Z})$ with")
         features = [total([(_factor(feature), monomial(feature))]) for feature in statement.features]
-        yield Formula(rf"\Phi({X}) = {vector(features)}")
+        yield DisplayedFormula(rf"\Phi({X}) = {vector(features)}")
         if notation.in_full:
             rows = ([notation.name(point), *notation.features_at(point)] for point in notation.everyone)
             yield table(["$i$", *(f"${feature}$" for feature in features)], rows)
@@ -140,7 +140,7 @@ def primal(notation: Notation) -> Iterator[Block]:
     held = "" if statement.has_bias else " The bias is held at $b = 0$."
     if statement.hard:
         yield say(f"The margin is hard: no point may lie inside it.{held} Minimise")
-        yield Formula(HALF_NORM)
+        yield DisplayedFormula(HALF_NORM)
     else:
         cap = statement.number(machine.C)
         price = f"$C = {given(cap)}$"
@@ -148,14 +148,14 @@ def primal(notation: Notation) -> Iterator[Block]:
             negative, positive = map(given, statement.side_caps)
             price = f"$C_i = {positive}$ where $y_i = +1$, and $C_i = {negative}$ where $y_i = -1$"
         yield say(rf"The margin is soft: a point may fall short of it by $\xi_i$, at the price {price}.{held} Minimise")
-        yield Formula(f"{HALF_NORM} + {notation.penalty}")
+        yield DisplayedFormula(f"{HALF_NORM} + {notation.penalty}")
     yield say("subject to, for every point,")
-    yield Formula(_margin(notation) + (r" \ge 1" if statement.hard else r" \ge 1 - \xi_i,\quad \xi_i \ge 0"))
+    yield DisplayedFormula(_margin(notation) + (r" \ge 1" if statement.hard else r" \ge 1 - \xi_i,\quad \xi_i \ge 0"))
     if _shows_constraints(notation):
         yield say("With these points, the constraints are")
         for point in notation.everyone:
             slack = "" if statement.hard else rf" - \xi_{{{notation.name(point)}}}"
-            yield Formula(rf"{_margin(notation, point)} \ge 1{slack}")
+            yield DisplayedFormula(rf"{_margin(notation, point)} \ge 1{slack}")
 
 
 def lagrangian(notation: Notation) -> Iterator[Block]:
@@ -164,26 +164,26 @@ def lagrangian(notation: Notation) -> Iterator[Block]:
     yield say(rf"Give each point a multiplier $\alpha_i \ge 0${more}:")
     objective, last = HALF_NORM + f" + {notation.penalty}" * soft, r" - \sum_i \mu_i\xi_i" * soft
     slack = r" + \xi_i" * soft
-    yield Formula(rf"L = {objective} - \sum_i \alpha_i[{_margin(notation)} - 1{slack}]{last}")
+    yield DisplayedFormula(rf"L = {objective} - \sum_i \alpha_i[{_margin(notation)} - 1{slack}]{last}")
     if _shows_constraints(notation):
         yield say("With these points,")
         terms = ""
         for point in notation.everyone:
             slack = rf" + \xi_{{{notation.name(point)}}}" * soft
             terms += f" - {notation.alpha(point)}[{_margin(notation, point)} - 1{slack}]"
-        yield Formula(f"L = {objective}{terms}{last}")
+        yield DisplayedFormula(f"L = {objective}{terms}{last}")
     yield say("At its minimum the derivatives of $L$ vanish:")
     conditions = [(W, rf"{W} = \sum_i \alpha_i y_i{notation.mapped(XI)}")]
     conditions += [("b", r"\sum_i \alpha_i y_i = 0")] * statement.has_bias
     conditions += [(r"\xi_i", rf"\alpha_i + \mu_i = {notation.cap}")] * soft
     for variable, condition in conditions:
-        yield Formula(rf"\frac{{\partial L}}{{\partial {variable}}} = 0\quad \Rightarrow\quad {condition}")
+        yield DisplayedFormula(rf"\frac{{\partial L}}{{\partial {variable}}} = 0\quad \Rightarrow\quad {condition}")
 
 
 def dual(notation: Notation) -> Iterator[Block]:
     statement, everyone = notation.statement, notation.everyone
     yield say("Put those back into $L$, and maximise")
-    yield Formula(r"W(\alpha) = \sum_i \alpha_i - \frac{1}{2}\,\sum_{i,j} \alpha_i\alpha_j y_i y_j K_{ij}")
+    yield DisplayedFormula(r"W(\alpha) = \sum_i \alpha_i - \frac{1}{2}\,\sum_{i,j} \alpha_i\alpha_j y_i y_j K_{ij}")
     box = r"\alpha_i \ge 0" if statement.hard else rf"0 \le \alpha_i \le {notation.cap}"
     yield Paragraph(line(f"subject to ${box}$" + r" and $\sum_i \alpha_i y_i = 0$" * statement.has_bias + "."))
     if not notation.in_full:
@@ -196,6 +196,6 @@ def dual(notation: Notation) -> Iterator[Block]:
         for i, j in combinations_with_replacement(everyone, 2)
     ]
     yield say("With these points,")
-    yield Formula(rf"W(\alpha) = {' + '.join(map(alpha, everyone))} - \frac{{1}}{{2}}\,({total(products)})")
+    yield DisplayedFormula(rf"W(\alpha) = {' + '.join(map(alpha, everyone))} - \frac{{1}}{{2}}\,({total(products)})")
     if statement.has_bias:
-        yield Formula(f"{total((given(signs[point]), alpha(point)) for point in everyone)} = 0")
+        yield DisplayedFormula(f"{total((given(signs[point]), alpha(point)) for point in everyone)} = 0")

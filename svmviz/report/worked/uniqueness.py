@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmviz.analysis.ties import Tie, other_alpha, tie_in
-from svmviz.analysis.working import Solution
+from svmviz.analysis.worked_solution import ExactOptimum
 from svmviz.learning.model import Model
 from svmviz.report.documents.model import Block
 from svmviz.report.words import counted
@@ -21,7 +21,7 @@ def tie_line(tie: Tie, scene: Scene) -> str:
     return f"α is not unique: {len(tie.points):,} points share the margin."
 
 
-def uniqueness(notation: Notation, solution: Solution, model: Model) -> Iterator[Block]:
+def uniqueness(notation: Notation, solution: ExactOptimum, model: Model) -> Iterator[Block]:
     tie, statement = tie_in(model), notation.statement
     kept = f"${W}$" + r" and $\sum_i \alpha_i y_i$" * statement.has_bias
     if tie is None:

@@ -1,1 +1,1 @@
-"""The main plot: what it draws, and the gestures on it."""
+"""The plot's widget, and the gestures on it."""

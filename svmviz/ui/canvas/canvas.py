@@ -17,22 +17,22 @@ from PySide6.QtGui import (
 )
 
 from svmviz.analysis.surface import Grid
+from svmviz.figures.charts.axes import draw_border
+from svmviz.figures.charts.figure import FigureView
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.layer import MarkerLayer
+from svmviz.figures.charts.markers import Marker
+from svmviz.figures.charts.style import faded
+from svmviz.figures.plot.comparison import mark_as_chosen, other_plot, side_by_side
+from svmviz.figures.plot.multiples import Multiples
+from svmviz.figures.plot.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
+from svmviz.figures.plot.readout import readout
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas import gestures
-from svmviz.ui.canvas.comparison import mark_as_chosen, other_plot, side_by_side
 from svmviz.ui.canvas.keyboard import Keyboard
-from svmviz.ui.canvas.lateness import Lateness
 from svmviz.ui.canvas.line_gesture import MoveLine
-from svmviz.ui.canvas.multiples import Multiples
-from svmviz.ui.canvas.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
-from svmviz.ui.canvas.readout import readout
-from svmviz.ui.canvas.tracing import Tracer
-from svmviz.ui.charts.axes import draw_border
-from svmviz.ui.charts.figure import FigureView
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.layer import MarkerLayer
-from svmviz.ui.charts.look import faded
-from svmviz.ui.charts.markers import Marker
+from svmviz.ui.canvas.stale_timer import StaleTimer
+from svmviz.ui.canvas.tracing import OverlayTracer
 from svmviz.ui.state.window_state import WindowState
 
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
@@ -51,24 +51,26 @@ class Canvas(FigureView):
         self._button = Qt.MouseButton.NoButton
         self._keyboard = Keyboard(state)
         self._pointer: QPointF | None = None
-        self._unit = state.document.scene.left.unit
+        self._unit = state.document.scene.left.projection.unit
         self.pair: Multiples | None = None
         self._crowding: dict[int, float] = {}  # of each plot, when the gesture began
         self._painted = False
         self._layers = MarkerLayer(), MarkerLayer()
-        self._tracer = Tracer(self)
+        self._tracer = OverlayTracer(self)
         self._tracer.traced.connect(self._refresh)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
         self._patience.timeout.connect(self._refresh)
-        self._lateness = {each: Lateness(state.document, each, self) for each in (state.fitter, state.other_fitter)}
+        self._stale_timer = {
+            each: StaleTimer(state.document, each, self) for each in (state.fitter, state.other_fitter)
+        }
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(300, 180)
         state.document.changed.connect(self._await_fit)
         state.document.plane_changed.connect(self._tracer.forget)
-        for fitter, lateness in self._lateness.items():
+        for fitter, stale_timer in self._stale_timer.items():
             fitter.resumed.connect(self._await_fit)
             fitter.changed.connect(self._take_result)
-            lateness.fell_behind.connect(self._take_result)
+            stale_timer.fell_behind.connect(self._take_result)
         for signal in (
             state.document.gesture_ended,
             state.viewport.changed,
@@ -87,12 +89,12 @@ class Canvas(FigureView):
 
     @property
     def frames(self) -> tuple[Frame, ...]:
-        return self.pair.layout(self.area, self.look)[1] if self.pair else (self.frame,)
+        return self.pair.layout(self.area, self.figure_style)[1] if self.pair else (self.frame,)
 
     @property
     def frame(self) -> Frame:
         """Of the chosen plot, which is the one that every gesture is on."""
-        return self.frames[self.figure.scene.side] if self.pair else self.figure.layout(self.area, self.look)[1]
+        return self.frames[self.figure.scene.side] if self.pair else self.figure.layout(self.area, self.figure_style)[1]
 
     def _side_at(self, position: QPointF) -> int:
         return int(self.pair is not None and position.x() >= self.frames[1].rect.left())
@@ -107,8 +109,8 @@ class Canvas(FigureView):
         return replace(self.plots[side], scene=scene if side == scene.side else scene.other).places
 
     def _handle_at(self, position: QPointF | None) -> str | None:
-        own = self.figure.own_line(self.frame, self.look)
-        return own.handle_at(position, self._places, self.look) if own and position is not None else None
+        own = self.figure.own_line(self.frame, self.figure_style)
+        return own.handle_at(position, self._places, self.figure_style) if own and position is not None else None
 
     def _await_fit(self) -> None:
         if not self._patience.isActive():
@@ -122,9 +124,9 @@ class Canvas(FigureView):
         state, scene = self._state, self._state.document.scene
         self._patience.stop()
         if not state.document.in_gesture:
-            self._unit = scene.left.unit
+            self._unit = scene.left.projection.unit
         result = state.fitter.result
-        if result and result.scene.framing != scene.framing:
+        if result and result.scene.projection.framing != scene.projection.framing:
             result = None  # its places mean something else
         one_selected = len(state.selection.selected) == 1
         figure = PlotFigure(
@@ -135,7 +137,7 @@ class Canvas(FigureView):
             tuple((overlay, self._tracer.lines.get(key, [])) for key, overlay in state.overlays.shown.items()),
             state.selection.pointed,
             state.tools.toggles,
-            self._lateness[state.fitter].behind,
+            self._stale_timer[state.fitter].behind,
             STOPPED if state.fitter.stopped else "",
             state.selection.probe,
             int(state.selection.selected[0])
@@ -147,14 +149,16 @@ class Canvas(FigureView):
             held_crowding=self._held_crowding(scene.side),
         )
         self.pair = (
-            side_by_side(figure, self._other_plot(figure), self.area, state.theme.look) if scene.compared else None
+            side_by_side(figure, self._other_plot(figure), self.area, state.theme.figure_style)
+            if scene.compared
+            else None
         )
         dragging = state.document.gesture_has_step and self._painted and state.tools.tool == "point"
         if dragging and not self.pair and self._same_outside(figure):
             self.figure = figure
             self.viewport().update(self.frame.rect.toAlignedRect())
         else:
-            self.show_figure(figure, state.theme.look)
+            self.show_figure(figure, state.theme.figure_style)
         self._choose_cursor()
         if self._painted:
             self._request_surfaces(
@@ -163,9 +167,9 @@ class Canvas(FigureView):
 
     def _same_outside(self, figure: PlotFigure) -> bool:
         """True if the axes and the legend are as they were."""
-        frame, look = self.frame, self._state.theme.look
-        inside = self.figure.stays_inside(frame, look) and figure.stays_inside(frame, look)
-        return inside and figure.layout(self.area, look)[1] is frame
+        frame, style = self.frame, self._state.theme.figure_style
+        inside = self.figure.stays_inside(frame, style) and figure.stays_inside(frame, style)
+        return inside and figure.layout(self.area, style)[1] is frame
 
     def _held_crowding(self, side: int) -> float | None:
         return self._crowding.get(side) if self._gesture else None
@@ -173,7 +177,7 @@ class Canvas(FigureView):
     def _other_plot(self, figure: PlotFigure) -> PlotFigure:
         fitter = self._state.other_fitter
         plot = replace(other_plot(figure, fitter.result), held_crowding=self._held_crowding(1 - figure.scene.side))
-        return replace(plot, behind=self._lateness[fitter].behind, notice=STOPPED_BESIDE if fitter.stopped else "")
+        return replace(plot, behind=self._stale_timer[fitter].behind, notice=STOPPED_BESIDE if fitter.stopped else "")
 
     def _request_surfaces(self, grid: Grid) -> None:
         for fitter in self._state.fitters:
@@ -184,7 +188,7 @@ class Canvas(FigureView):
         state, shapes = self._state, Qt.CursorShape
         grabbing = state.tools.tool == "pan" or (state.tools.tool == "point" and state.selection.hovered)
         shape = shapes.OpenHandCursor if grabbing else shapes.CrossCursor
-        inert = state.document.scene.in_margin_view or (state.tools.locked and state.tools.tool != "probe")
+        inert = state.document.scene.projection.in_margin_view or (state.tools.locked and state.tools.tool != "probe")
         if inert and state.tools.tool != "pan":
             shape = shapes.ArrowCursor
         if self._handle_at(self._pointer):
@@ -194,29 +198,29 @@ class Canvas(FigureView):
 
     def paint_figure(self, painter: QPainter, exposed: QRectF) -> None:
         if self.pair:
-            mark_as_chosen(painter, self.pair.heading_area(self.frame, self.look), self.look)
-            self.pair.paint(painter, self.area, self.look, self._layers)
+            mark_as_chosen(painter, self.pair.heading_area(self.frame, self.figure_style), self.figure_style)
+            self.pair.paint(painter, self.area, self.figure_style, self._layers)
         elif QRectF(self.frame.rect.toAlignedRect()).contains(exposed):
-            self.figure.paint_inside(painter, self.frame, self.look, self._layers[0])
-            draw_border(painter, self.frame, self.look)
+            self.figure.paint_inside(painter, self.frame, self.figure_style, self._layers[0])
+            draw_border(painter, self.frame, self.figure_style)
         else:
-            self.figure.paint(painter, self.area, self.look, self._layers[0])
+            self.figure.paint(painter, self.area, self.figure_style, self._layers[0])
         if not self._painted:
             # The first fit loads the solver, which must not hold up the first paint.
             self._painted = True
             QTimer.singleShot(0, self, self._refresh)
-        look = self.look
-        if own := self.figure.own_line(self.frame, look):
-            own.draw_handles(painter, look)
+        style = self.figure_style
+        if own := self.figure.own_line(self.frame, style):
+            own.draw_handles(painter, style)
         if self._gesture and self._gesture.band:
-            painter.setPen(look.pen(look.highlight))
-            painter.setBrush(QColor(faded(look.highlight, 0.08)))
+            painter.setPen(style.pen(style.highlight))
+            painter.setBrush(QColor(faded(style.highlight, 0.08)))
             painter.drawRect(self._gesture.band)
         if self._state.tools.tool == "spray" and self._pointer:
-            brush = Marker("circle", gestures.SPRAY_RADIUS, None, look.ink, 1.5)
+            brush = Marker("circle", gestures.SPRAY_RADIUS, None, style.ink, 1.5)
             brush.draw(painter, np.array([[self._pointer.x(), self._pointer.y()]]))
         if self._keyboard.cursor is not None and not len(self._state.selection.selected):
-            cursor = Marker("cross", 8 * look.scale, None, look.highlight, 2 * look.scale)
+            cursor = Marker("cross", 8 * style.scale, None, style.highlight, 2 * style.scale)
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
     def _report(self, place: Floats | None, side: int) -> None:
@@ -246,9 +250,13 @@ class Canvas(FigureView):
         extend = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
         extend = extend or state.tools.picking
         plots = zip(self.plots, self.frames, strict=True)
-        self._crowding = {plot.scene.side: plot.crowding(its_frame, self.look) for plot, its_frame in plots}
+        self._crowding = {plot.scene.side: plot.crowding(its_frame, self.figure_style) for plot, its_frame in plots}
         state.document.begin_gesture()
-        if not other and (own := self.figure.own_line(frame, self.look)) and (handle := self._handle_at(position)):
+        if (
+            not other
+            and (own := self.figure.own_line(frame, self.figure_style))
+            and (handle := self._handle_at(position))
+        ):
             self._gesture = MoveLine(state, position, own, handle)
         elif state.tools.tool == "pan" or event.button() == buttons.MiddleButton:
             self._gesture = gestures.Pan(state, frame, position)
@@ -259,7 +267,7 @@ class Canvas(FigureView):
         elif event.button() == buttons.RightButton:
             self._gesture = gestures.Place(state, frame, position, other)
         elif (index := gestures.point_at(state, self._places, frame, position)) is not None:
-            self._gesture = (gestures.Pick if state.tools.picking else gestures.Move)(
+            self._gesture = (gestures.Pick if state.tools.picking else gestures.DragPoints)(
                 state, frame, position, index, extend
             )
         else:

@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from svmviz.figures.charts.frame import Frame, nearest
+from svmviz.figures.plot.plot import snap_steps
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene import edits
-from svmviz.ui.canvas.plot import snap_steps
-from svmviz.ui.charts.frame import Frame, nearest
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 
@@ -24,15 +24,15 @@ def may_place(state: WindowState) -> bool:
     """False, with the reason on show, if a place on the plot stands for no input."""
     if not state.document.scene.has_coordinates:
         state.messages.notify(NO_COORDINATES, topic="view")
-    elif not state.document.scene.has_slice:
+    elif not state.document.scene.projection.has_slice:
         state.messages.notify(NO_NUMBERS, topic="view")
-    elif state.document.scene.in_margin_view:
+    elif state.document.scene.projection.in_margin_view:
         state.messages.notify(NOT_HERE, {"Show the slice": lambda: state.document.change(mode="slice")}, "view")
-    return not state.document.scene.in_margin_view
+    return not state.document.scene.projection.in_margin_view
 
 
 def point_at(state: WindowState, places: Floats, frame: Frame, position: QPointF) -> int | None:
-    found = nearest(frame.to_pixels(places), position, PICK_RADIUS * state.theme.look.scale)
+    found = nearest(frame.to_pixels(places), position, PICK_RADIUS * state.theme.figure_style.scale)
     return found[0] if found else None
 
 
@@ -44,7 +44,7 @@ def rounded(places: Floats, steps: Floats) -> Floats:
 def placing_steps(state: WindowState, frame: Frame) -> Floats:
     """The grid that placed points land on: the visible one, or else a decimal just finer than a pixel."""
     if "snap" in state.tools.toggles:
-        return snap_steps(frame, state.theme.look)
+        return snap_steps(frame, state.theme.figure_style)
     return 10.0 ** np.floor(np.log10(frame.pixel))
 
 
@@ -107,7 +107,7 @@ class PlaceOrBand(Gesture):
             self._add(self._frame.to_data(self._start)[None], False)
 
 
-class Move(Gesture):
+class DragPoints(Gesture):
     """A press on a point selects it, and a drag moves the whole selection."""
 
     def __init__(self, state: WindowState, frame: Frame, start: QPointF, index: int, extend: bool) -> None:
@@ -117,7 +117,7 @@ class Move(Gesture):
         if not self._was_selected:
             state.selection.select(np.union1d(state.selection.selected if extend else NO_POINTS, [index]))
         self._indices: Ints = state.selection.selected
-        self._before = state.document.scene.all_points
+        self._before = state.document.scene.projection.all_points
 
     def _drag(self, position: QPointF) -> None:
         if not may_place(self._state):
@@ -125,7 +125,7 @@ class Move(Gesture):
         scene, grabbed = self._state.document.scene, self._before[self._index]
         goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
         places = self._before[self._indices] - grabbed + goal
-        if not np.array_equal(places, scene.all_points[self._indices], equal_nan=True):
+        if not np.array_equal(places, scene.projection.all_points[self._indices], equal_nan=True):
             self._state.tools.edit_rows(edits.moved(scene, self._indices, places))
 
     def release(self) -> None:
@@ -134,7 +134,7 @@ class Move(Gesture):
             self._state.selection.select(np.setdiff1d(self._indices, alone) if self._extend else alone)
 
 
-class Pick(Move):
+class Pick(DragPoints):
     """While a question asks for points, a click chooses or drops one. A drag moves that one, and chooses nothing."""
 
     def __init__(self, state: WindowState, frame: Frame, start: QPointF, index: int, extend: bool) -> None:

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.ticks import round_step
 from svmviz.learning.arrays import Floats
 from svmviz.scene import edits
 from svmviz.ui.canvas.gestures import may_place, placing_steps, rounded
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.ticks import round_step
 from svmviz.ui.state.window_state import WindowState
 
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
@@ -45,7 +45,7 @@ class Keyboard:
         if not (self._nudging and state.document.in_gesture):
             state.document.begin_gesture()  # a held key is one gesture
             self._nudging = True
-        places = state.document.scene.all_points[state.selection.selected] + stride
+        places = state.document.scene.projection.all_points[state.selection.selected] + stride
         # Rounding far below the step keeps 0.1 + 0.2 at 0.3.
         places = rounded(places, steps if "snap" in state.tools.toggles else steps * 1e-9)
         state.tools.edit_rows(edits.moved(state.document.scene, state.selection.selected, places))

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from svmviz.figures.plot.own_line import SHIFT, TURN, LineOnPlot
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas.gestures import Gesture
-from svmviz.ui.canvas.own_line import SHIFT, TURN, LineOnPlot
 from svmviz.ui.state.window_state import WindowState
 
 NARROWEST = 1.5  # pixels from the line to a margin
@@ -19,7 +19,9 @@ class MoveLine(Gesture):
         self._shown, self._handle = shown, handle
 
     def _input_at(self, position: QPointF) -> Floats:
-        return np.asarray(self._tidy(self._frame.to_data(position)[None])[0] @ self._shown.scene.slice.input_steps)
+        return np.asarray(
+            self._tidy(self._frame.to_data(position)[None])[0] @ self._shown.scene.projection.slice.input_steps
+        )
 
     def _drag(self, position: QPointF) -> None:
         shown, line, point = self._shown, self._shown.line, self._input_at(position)

@@ -22,10 +22,10 @@ def trace(overlays: tuple[Overlay, ...], scene: Scene, grid: Grid) -> Traced:
         if overlay.scene is not None and not overlay.scene.same_columns(scene):
             return []
         if overlay.level is not None:
-            if scene.in_margin_view:
+            if scene.projection.in_margin_view:
                 return [np.array([(overlay.level, grid.bottom), (overlay.level, grid.top)])]
-            return lines_at(overlay.models[0], grid, scene.slice.lattice(grid), overlay.level)
-        models = () if scene.in_margin_view else overlay.models
+            return lines_at(overlay.models[0], grid, scene.projection.slice.lattice(grid), overlay.level)
+        models = () if scene.projection.in_margin_view else overlay.models
         return [line for model in models for line in on_slice(scene, model, grid).boundary]
 
     return {overlay: lines(overlay) for overlay in overlays}
@@ -36,7 +36,7 @@ def _by_key(overlays: dict[str, Overlay], scene: Scene, grid: Grid) -> dict[str,
     return {key: traced[overlay] for key, overlay in overlays.items()}
 
 
-class Tracer(QObject):
+class OverlayTracer(QObject):
     """Until an overlay's new lines arrive, its key keeps the old ones."""
 
     traced = Signal()
@@ -49,7 +49,7 @@ class Tracer(QObject):
         self._worker.finished.connect(self._take)
 
     def request(self, overlays: dict[str, Overlay], scene: Scene, grid: Grid) -> None:
-        where = scene.framing, scene.slice.anchor.tobytes()
+        where = scene.projection.framing, scene.projection.slice.anchor.tobytes()
         if (overlays, grid, where) != self._asked:
             self._asked = dict(overlays), grid, where
             self.lines = {key: lines for key, lines in self.lines.items() if key in overlays}

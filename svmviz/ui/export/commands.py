@@ -6,15 +6,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from svmviz.figures.pages.documents import document_file
+from svmviz.io.writing import tables
+from svmviz.io.writing.atomic import write_file
+from svmviz.io.writing.latex import as_latex
+from svmviz.io.writing.script import as_script
 from svmviz.report.documents import DOCUMENT_FORMATS
 from svmviz.report.worked import misfit, worked_solution
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.writing import tables
-from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.latex import as_latex
-from svmviz.scene.writing.script import as_script
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.export.documents import document_file
 from svmviz.ui.export.figures import FigureExports, current_fit
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.window_state import WindowState

@@ -19,16 +19,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.figures.pages.animations import Frames
+from svmviz.figures.pages.captioned import CaptionedFigure
+from svmviz.figures.pages.plot_grid import PlotGrid
+from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, Page
+from svmviz.io.writing.folder import check_empty
 from svmviz.learning.parameters import Parameter
 from svmviz.scene.scene import InputError
 from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, values_between
-from svmviz.scene.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, Page
-from svmviz.scene.writing.folder import check_empty
-from svmviz.ui.export.animations import Frames
 from svmviz.ui.export.page_form import NumberBox, PageForm, in_a_row, remember_page, remembered_page
-from svmviz.ui.export.plate import Plate
 from svmviz.ui.export.preview import Preview
-from svmviz.ui.export.sheet import Sheet
 from svmviz.ui.settings.parameter_control import typed_number
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.stock import Chooser, button, describe, in_reading_order, label
@@ -92,12 +92,12 @@ class _PageDialog(QDialog):
             self._say("Drawing…", usable=True)
             self.preview.request(sheet, self._page.page)
 
-    def _take(self, sheet: Sheet | str) -> None:
+    def _take(self, sheet: CaptionedFigure | str) -> None:
         if isinstance(sheet, str):
             initial = sheet[0].upper() if sheet[0].isascii() else sheet[0]  # σ must not become Σ
             self._say(f"{initial}{sheet[1:].removesuffix('.')}.", usable=False)
             return
-        self._page.suit(sheet.title, isinstance(sheet.figure, Plate))
+        self._page.suit(sheet.title, isinstance(sheet.figure, PlotGrid))
         self._say("{:,} × {:,} pixels".format(*self._page.page.pixels), usable=True)
 
     def _say(self, text: str, usable: bool) -> None:
@@ -116,7 +116,7 @@ class _PageDialog(QDialog):
         self.preview.worker.retire(self._window)
         super().done(result)
 
-    def _sheet(self) -> Callable[[], Sheet]:
+    def _sheet(self) -> Callable[[], CaptionedFigure]:
         """For the preview's worker to call. Either may raise InputError."""
         raise NotImplementedError
 
@@ -129,14 +129,14 @@ class FigureDialog(_PageDialog):
     saved = Signal(object, object, object)  # the Sheet, the Page and the Path
     copied = Signal(object, object)
 
-    def __init__(self, parent: QWidget, sheets: Mapping[str, Sheet | str]) -> None:
+    def __init__(self, parent: QWidget, sheets: Mapping[str, CaptionedFigure | str]) -> None:
         """A text in place of a sheet says why there is none."""
         super().__init__(parent, "Export a figure", list(sheets))
         self._sheets = sheets
         self._add_action("Copy", "Put the figure on the clipboard", self._copy)
         self._add_page(FIGURE_PAGE)
 
-    def _sheet(self) -> Callable[[], Sheet]:
+    def _sheet(self) -> Callable[[], CaptionedFigure]:
         if isinstance(sheet := self._sheets[self._subject.key], str):
             raise InputError(sheet)
         return lambda: sheet
@@ -177,7 +177,7 @@ class AnimationDialog(_PageDialog):
         self._form.addRow("From", self._range)
         self._form.addRow("Frames", self._count)
         self._form.addRow("Format", self._kind)
-        self._plan: tuple[Callable[[], Frames], Callable[[], Sheet], int] | None = None
+        self._plan: tuple[Callable[[], Frames], Callable[[], CaptionedFigure], int] | None = None
         self._add_page(ANIMATION_PAGE)
 
     def _choose(self) -> None:
@@ -191,7 +191,7 @@ class AnimationDialog(_PageDialog):
         self._plan = None
         self._refresh()
 
-    def _planned(self) -> tuple[Callable[[], Frames], Callable[[], Sheet], int]:
+    def _planned(self) -> tuple[Callable[[], Frames], Callable[[], CaptionedFigure], int]:
         """What makes the frames, what makes the middle one, and the most there are. Another page refits nothing."""
         if self._plan is None:
             film, count = self._films[self._subject.key], round(self._count.value())
@@ -203,7 +203,7 @@ class AnimationDialog(_PageDialog):
             self._plan = frames, cache(lambda: frames()[len(frames()) // 2]()), count
         return self._plan
 
-    def _sheet(self) -> Callable[[], Sheet]:
+    def _sheet(self) -> Callable[[], CaptionedFigure]:
         _, middle, count = self._planned()
         self._page.page.check_pixels(count if self._kind.key else 1)
         return middle

@@ -8,21 +8,21 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from svmviz.figures.pages import animations
+from svmviz.figures.pages.captioned import CaptionedFigure
+from svmviz.figures.pages.subjects import compared_sheet, panel_sheet, plot_as_shown, plot_sheet
+from svmviz.figures.plot.plot import PlotFigure
+from svmviz.io.writing.atomic import write_file
+from svmviz.io.writing.figures import FIGURE_PAGE, Page
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import counted, setting_name
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 from svmviz.scene.sweep import sweepable, usual_values
-from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.figures import FIGURE_PAGE, Page
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.canvas.plot import PlotFigure
-from svmviz.ui.export import animations
 from svmviz.ui.export.dialogs import AnimationDialog, FigureDialog, Film
 from svmviz.ui.export.page_form import remembered_page
-from svmviz.ui.export.press import Press, Progress, Task
-from svmviz.ui.export.sheet import Sheet
-from svmviz.ui.export.subjects import compared_sheet, panel_sheet, plot_as_shown, plot_sheet
+from svmviz.ui.export.task_runner import Task, TaskProgress, TaskRunner
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.steps import METHODS, StepsPanel
@@ -46,7 +46,7 @@ class FigureExports:
         self._at_work: set[str] = set()  # the topics of their notices
 
     def ask_for_figure(self) -> None:
-        sheets: dict[str, Sheet | str] = {"Plot": self._plot_sheet()}
+        sheets: dict[str, CaptionedFigure | str] = {"Plot": self._plot_sheet()}
         for panel in self._open_panels().values():
             try:
                 sheets[panel.title] = panel_sheet(panel)
@@ -76,7 +76,7 @@ class FigureExports:
             raise InputError("there are no points yet")
         return plot_as_shown(self._canvas.figure, self._canvas.frame.view, current_fit(self._state.fitter))
 
-    def _plot_sheet(self) -> Sheet:
+    def _plot_sheet(self) -> CaptionedFigure:
         if self._state.document.scene.compared:
             return compared_sheet(self._plot(), current_fit(self._state.other_fitter))
         return plot_sheet(self._plot())
@@ -96,7 +96,7 @@ class FigureExports:
             films[f"Sweep of {setting_name(parameter)}"] = film
         steps, space = shown.get(StepsPanel.name), shown.get(FeatureSpacePanel.name)
         step = steps.step if isinstance(steps, StepsPanel) else None
-        if scene.has(StepsPanel.needs) and not plot.scene.in_margin_view:
+        if scene.has(StepsPanel.needs) and not plot.scene.projection.in_margin_view:
             for method, title in METHODS.items():
                 seed = 0
                 if step and step.run.name == method:
@@ -108,13 +108,13 @@ class FigureExports:
             films["Turn of feature space"] = Film(partial(animations.turn_of, plot.result, **angles))
         return {name: films[name] for name in sorted(films, key=lambda name: name != first)}
 
-    def _copy(self, sheet: Sheet, page: Page) -> None:
+    def _copy(self, sheet: CaptionedFigure, page: Page) -> None:
         self._start(_copied(sheet, page), "the figure")
 
     def _start(self, task: Task[str], name: str) -> None:
         """Each has a press of its own, so that a figure need not wait for an animation."""
         topic = next(topic for number in count() if (topic := f"export {number}") not in self._at_work)
-        press, tell = Press(self._window), partial(self._state.messages.notify, topic=topic)
+        press, tell = TaskRunner(self._window), partial(self._state.messages.notify, topic=topic)
         self._at_work.add(topic)
 
         def end(news: str) -> None:
@@ -123,7 +123,7 @@ class FigureExports:
             tell("")
             self._state.messages.notify(news)
 
-        def show(progress: Progress | None) -> None:
+        def show(progress: TaskProgress | None) -> None:
             if progress and progress.done == progress.total:  # too late to stop
                 tell(f"Writing {name}…")
                 return
@@ -138,14 +138,14 @@ class FigureExports:
         press.start(task)
 
 
-def _saved(sheet: Sheet, page: Page, path: Path) -> Task[str]:
+def _saved(sheet: CaptionedFigure, page: Page, path: Path) -> Task[str]:
     content = yield partial(sheet.encoded, page, path.suffix.lower())
-    yield Progress(1, 1, "figure")
+    yield TaskProgress(1, 1, "figure")
     yield partial(write_file, path, content)
     return f"Exported {path.name}."
 
 
-def _copied(sheet: Sheet, page: Page) -> Task[str]:
+def _copied(sheet: CaptionedFigure, page: Page) -> Task[str]:
     QGuiApplication.clipboard().setImage((yield partial(sheet.image, page)))
     return "Copied the figure."
 

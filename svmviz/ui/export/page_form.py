@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
+from svmviz.io.writing.figures import DPI, LAYERS, PAGES, PARTS, SIDE, TYPE_SIZE, Page
 from svmviz.learning.parameters import Parameter
-from svmviz.scene.writing.figures import DPI, LAYERS, PAGES, PARTS, SIDE, TYPE_SIZE, Page
 from svmviz.ui.state.preferences import preferences
 from svmviz.ui.widgets.stock import Chooser, check_box, describe, label
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.figures.pages.captioned import CaptionedFigure
+from svmviz.io.writing.figures import MM_PER_INCH, Page
 from svmviz.scene.scene import InputError
-from svmviz.scene.writing.figures import MM_PER_INCH, Page
-from svmviz.ui.export.sheet import Sheet
 from svmviz.ui.state.worker import Worker
 
 SIZE = 520, 390
@@ -28,7 +28,7 @@ class Preview(QWidget):
         self.worker = Worker(self)
         self.worker.finished.connect(self._take)
 
-    def request(self, sheet: Callable[[], Sheet], page: Page) -> None:
+    def request(self, sheet: Callable[[], CaptionedFigure], page: Page) -> None:
         dots = min((self.width() - 2) / page.width, (self.height() - 2) / page.height) * self.devicePixelRatioF()
         self.worker.submit(partial(_drawn, sheet, replace(page, dpi=max(int(dots * MM_PER_INCH), 1) * FINENESS)))
 
@@ -36,7 +36,7 @@ class Preview(QWidget):
         self.worker.cancel()
         self._take((reason, None))
 
-    def _take(self, outcome: tuple[Sheet | str, QImage | None]) -> None:
+    def _take(self, outcome: tuple[CaptionedFigure | str, QImage | None]) -> None:
         self.image = outcome[1]
         self.update()
         self.drawn.emit(outcome[0])
@@ -52,7 +52,7 @@ class Preview(QWidget):
                 painter.drawRect(paper.adjusted(-1, -1, 0, 0))
 
 
-def _drawn(make: Callable[[], Sheet], page: Page) -> tuple[Sheet | str, QImage | None]:
+def _drawn(make: Callable[[], CaptionedFigure], page: Page) -> tuple[CaptionedFigure | str, QImage | None]:
     try:
         sheet = make()
         image = sheet.image(page)

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 
 from svmviz.learning.arrays import Ints
 from svmviz.scene.scene import Scene
-from svmviz.ui.export.press import Task, Until
+from svmviz.ui.export.task_runner import Task, Until
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.workspace import Workspace

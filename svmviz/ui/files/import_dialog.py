@@ -16,6 +16,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.figures.charts.style import Style, faded
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.columns import holds_text, is_continuous, unusable_columns
+from svmviz.io.reading.first import first_model, opens_along_components
+from svmviz.io.reading.importing import Imported
+from svmviz.io.reading.matrix import is_square, with_matrix_header
+from svmviz.io.reading.remedies import UnclearLabel
+from svmviz.io.reading.table import Sheets, Table
+from svmviz.io.reading.tags import could_be_tag
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.scaling import SCALINGS
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
@@ -23,16 +32,7 @@ from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
 from svmviz.scene.plane import COMPONENT_TITLES
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.columns import holds_text, is_continuous, unusable_columns
-from svmviz.scene.reading.first import first_model, opens_along_components
-from svmviz.scene.reading.importing import Imported
-from svmviz.scene.reading.matrix import is_square, with_matrix_header
-from svmviz.scene.reading.remedies import UnclearLabel
-from svmviz.scene.reading.table import Sheets, Table
-from svmviz.scene.reading.tags import could_be_tag
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.charts.look import Look, faded
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.dialogs import resize_within_screen
@@ -44,24 +44,24 @@ TAGS = {None: "Tags (columns of 0 and 1)"}  # which task that is depends on how 
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Preview:
     table: Table
     choice: Choice
     outcome: Imported | InputError
 
 
-def attempt(table: Table, choice: Choice, title: str) -> Attempt:
+def attempt(table: Table, choice: Choice, title: str) -> Preview:
     try:
-        return Attempt(table, choice, first_model(table, choice, title))
+        return Preview(table, choice, first_model(table, choice, title))
     except InputError as error:
-        return Attempt(table, choice, error)
+        return Preview(table, choice, error)
 
 
-def _sheet_attempt(sheets: Sheets, name: str, title: str) -> Attempt:
+def _sheet_attempt(sheets: Sheets, name: str, title: str) -> Preview:
     try:
         return attempt(with_matrix_header(sheets.read(name)), Choice(), title)
     except InputError as error:
-        return Attempt(Table((), ()), Choice(), error)
+        return Preview(Table((), ()), Choice(), error)
 
 
 def _preview_table() -> QTableWidget:
@@ -75,10 +75,10 @@ def _preview_table() -> QTableWidget:
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, look: Look, title: str, first: Attempt) -> None:
+    def __init__(self, parent: QWidget, style: Style, title: str, first: Preview) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {title}")
-        self._look, self._title, self._sheets = look, title, first.table.sheets
+        self._style, self._title, self._sheets = style, title, first.table.sheets
         self._choice = first.choice
         self._imported: Imported | None = None
         self._has_target = False
@@ -127,7 +127,7 @@ class ImportDialog(QDialog):
         layout.addWidget(self._preview, 1)
         layout.addWidget(self.summary)
         layout.addWidget(buttons)
-        resize_within_screen(self, QSize(820, 540) * look.scale)
+        resize_within_screen(self, QSize(820, 540) * style.scale)
         self._set_shown(self._sheet, self._sheets is not None)
         if self._sheets:
             self._sheet.show_options({name: name for name in self._sheets.names}, self._sheets.shown)
@@ -254,7 +254,7 @@ class ImportDialog(QDialog):
         self._import.setEnabled(False)
         self._worker.submit(partial(attempt, self._table, choice, self._title))
 
-    def _show(self, tried: Attempt) -> None:
+    def _show(self, tried: Preview) -> None:
         if tried.table is not self._table:
             self._show_table(tried.table)
         choice, outcome = tried.choice, tried.outcome
@@ -273,7 +273,7 @@ class ImportDialog(QDialog):
             self._set_shown(control, not matrix)
         self._scaling.show_options(SCALINGS, result.scene.scaling if result else choice.scaling or "none")
         self._show_label(result.predicted if result else choice.label)
-        self._show_axes(list(result.scene.axis_names) if result else list(choice.features or ()))
+        self._show_axes(list(result.scene.projection.axis_names) if result else list(choice.features or ()))
         self._show_positive(result.scene if result and not self._has_target and not choice.tags else None)
         if result is None:
             assert isinstance(outcome, InputError)
@@ -338,9 +338,9 @@ class ImportDialog(QDialog):
         return f"{points}, by {kind}: {', '.join(counts[:LISTED_CLASSES])}{', …' * (len(counts) > LISTED_CLASSES)}."
 
     def _tint(self, inputs: tuple[str, ...], candidates: Sequence[str] = ()) -> None:
-        tints = dict.fromkeys(inputs, faded(self._look.sides[1], 0.08))
-        tints |= dict.fromkeys(candidates or self._predicted, faded(self._look.sides[0], 0.16))
+        tints = dict.fromkeys(inputs, faded(self._style.sides[1], 0.08))
+        tints |= dict.fromkeys(candidates or self._predicted, faded(self._style.sides[0], 0.16))
         for at, name in enumerate(self._names[:PREVIEW_COLUMNS]):
             for row in range(self._preview.rowCount()):
                 if item := self._preview.item(row, at):
-                    item.setBackground(QColor(tints.get(name, self._look.paper)))
+                    item.setBackground(QColor(tints.get(name, self._style.paper)))

@@ -8,14 +8,14 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmviz.scene.lesson import Lesson
-from svmviz.scene.reading import naming, read, read_any, read_text
-from svmviz.scene.reading.choice import Choice
-from svmviz.scene.reading.importing import Imported, with_test_file
-from svmviz.scene.reading.matrix import with_matrix_header
-from svmviz.scene.reading.table import Table
+from svmviz.course.lesson import Lesson
+from svmviz.io.reading import naming, read, read_any, read_text
+from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.importing import Imported, with_test_file
+from svmviz.io.reading.matrix import with_matrix_header
+from svmviz.io.reading.table import Table
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.files.import_dialog import Attempt, ImportDialog, attempt
+from svmviz.ui.files.import_dialog import ImportDialog, Preview, attempt
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -85,7 +85,12 @@ class Opener(QObject):
             return partial(self._load, source, path)
         first = attempt(with_matrix_header(source), Choice(), title)
         curve = first.outcome
-        if isinstance(curve, Imported) and curve.scene.plots_target and len(source.columns) == 2 and not source.sheets:
+        if (
+            isinstance(curve, Imported)
+            and curve.scene.projection.plots_target
+            and len(source.columns) == 2
+            and not source.sheets
+        ):
             return partial(self._load, curve.scene, path, curve.notes)  # there is nothing to choose
         return partial(self._preview, title, first, path)
 
@@ -101,8 +106,8 @@ class Opener(QObject):
         else:
             self._state.messages.notify("The points changed while the test file was being read. Open it again.")
 
-    def _preview(self, title: str, first: Attempt, path: Path | None) -> None:
-        dialog = ImportDialog(self._window, self._state.theme.look, title, first)
+    def _preview(self, title: str, first: Preview, path: Path | None) -> None:
+        dialog = ImportDialog(self._window, self._state.theme.figure_style, title, first)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:

@@ -7,16 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from svmviz.io.prediction import answers_for
+from svmviz.io.reading import naming, read
+from svmviz.io.reading.new_rows import NewRows, new_rows, table_to_predict
+from svmviz.io.writing.atomic import write_file
+from svmviz.io.writing.predictions import predictions_csv
+from svmviz.io.writing.tables import FOR_EXCEL
 from svmviz.learning.model import Model
 from svmviz.report.predictions import prediction_notes
 from svmviz.report.words import counted
-from svmviz.scene.prediction import answers_for
-from svmviz.scene.reading import naming, read
-from svmviz.scene.reading.new_rows import NewRows, new_rows, table_to_predict
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.writing.atomic import write_file
-from svmviz.scene.writing.predictions import predictions_csv
-from svmviz.scene.writing.tables import FOR_EXCEL
 from svmviz.ui.files.opener import NextStep
 from svmviz.ui.state.new_rows import TOPIC, NewRowsOnPlot, matched
 from svmviz.ui.state.window_state import WindowState

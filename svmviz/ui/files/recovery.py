@@ -13,12 +13,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from svmviz.scene.lesson import Lesson
-from svmviz.scene.lesson_file import LESSON_SUFFIX, lesson_from_text, lesson_to_text
-from svmviz.scene.reading import SCENE_SUFFIX
+from svmviz.course.lesson import Lesson
+from svmviz.course.lesson_file import LESSON_SUFFIX, lesson_from_text, lesson_to_text
+from svmviz.io.reading import SCENE_SUFFIX
+from svmviz.io.scene_file import scene_from_text, scene_to_text
+from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.scene_file import scene_from_text, scene_to_text
-from svmviz.scene.writing.atomic import write_file
 from svmviz.ui.files.unsaved import MENU, Work
 from svmviz.ui.state.preferences import home
 from svmviz.ui.state.window_state import WindowState

@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from svmviz.io.reading import SCENE_SUFFIX
+from svmviz.io.scene_file import scene_to_text
+from svmviz.io.writing.atomic import write_file
 from svmviz.report.words import counted
-from svmviz.scene.reading import SCENE_SUFFIX
 from svmviz.scene.scene import InputError, Origin, Scene
-from svmviz.scene.scene_file import scene_to_text
-from svmviz.scene.writing.atomic import write_file
 from svmviz.ui.files.known_file import KnownFile
 from svmviz.ui.files.unsaved import Work
 from svmviz.ui.state.preferences import remember_file

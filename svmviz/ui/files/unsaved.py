@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from svmviz.scene.lesson import Lesson
+from svmviz.course.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.command import Command, Menu

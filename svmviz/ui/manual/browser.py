@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QUrl, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
-from svmviz.ui.manual.page import Page
+from svmviz.ui.manual.page import ManualPage
 from svmviz.ui.manual.pages import page_text
 from svmviz.ui.state.theme import Theme
 
@@ -21,10 +21,10 @@ class Browser(QTextBrowser):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or images would resize as it came
         self._theme = theme
         self.name = ""
-        self.page = Page("", theme.look, self)
+        self.page = ManualPage("", theme.figure_style, self)
         self.trail: list[tuple[str, int]] = []
         self.anchorClicked.connect(self._follow)
-        theme.changed.connect(self._dress_again)
+        theme.changed.connect(self._style_again)
 
     def go_to(self, name: str, heading: str = "") -> None:
         left = self.name, self._place
@@ -60,12 +60,12 @@ class Browser(QTextBrowser):
         self.go_to(link.path() or self.name, link.fragment())
 
     def _load(self, name: str) -> None:
-        old, self.page, self.name = self.page, Page(page_text(name), self._theme.look, self), name
+        old, self.page, self.name = self.page, ManualPage(page_text(name), self._theme.figure_style, self), name
         self.page.fit_images(self.viewport().width(), self.devicePixelRatioF())
         self.setDocument(self.page)
         old.deleteLater()
 
-    def _dress_again(self) -> None:
+    def _style_again(self) -> None:
         place = self._place
         self._load(self.name)
         self._scroll_to(place)

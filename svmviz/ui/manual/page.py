@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
-from svmviz.ui.charts.look import Look
+from svmviz.figures.charts.style import Style
 from svmviz.ui.manual.pages import anchor, installed
 
 TYPE_SIZE = 14
@@ -32,25 +32,25 @@ def _image(path: str) -> QImage:
     return QImage(path)
 
 
-class Page(QTextDocument):
-    def __init__(self, markdown: str, look: Look, parent: QObject | None = None) -> None:
+class ManualPage(QTextDocument):
+    def __init__(self, markdown: str, style: Style, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._look = look
+        self._style = style
         self.headings: dict[str, int] = {}  # from an anchor to its position in the text
         self._images: list[tuple[QTextCursor, QImage]] = []
         self.setUndoRedoEnabled(False)
-        self.setDefaultFont(look.font(TYPE_SIZE))
+        self.setDefaultFont(style.font(TYPE_SIZE))
         self.setMarkdown(markdown, self.MarkdownFeature.MarkdownDialectGitHub | self.MarkdownFeature.MarkdownNoHTML)
         self.setDocumentMargin(MARGIN)
-        self.setIndentWidth(26 * look.scale)
+        self.setIndentWidth(26 * style.scale)
         # Backwards, because dressing a link can lengthen the text.
-        for span, style in reversed(list(self._spans())):
-            self._dress_span(span, style)
+        for span, class_style in reversed(list(self._spans())):
+            self._style_span(span, class_style)
         for block in self._blocks():
-            self._dress_block(block)
+            self._style_block(block)
         for frame in self.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                self._dress_table(frame)
+                self._style_table(frame)
 
     def fit_images(self, width: int, pixel_ratio: float) -> None:
         """Scaled here, because Qt's own scaling drops the thin lines of a screenshot."""
@@ -77,7 +77,7 @@ class Page(QTextDocument):
                 yield span, run.charFormat()
                 runs += 1
 
-    def _dress_span(self, span: QTextCursor, style: QTextCharFormat) -> None:
+    def _style_span(self, span: QTextCursor, style: QTextCharFormat) -> None:
         if style.isImageFormat():
             if path := installed(style.toImageFormat().name(), ".png"):
                 self._images.append((span, _image(str(path))))
@@ -88,14 +88,14 @@ class Page(QTextDocument):
         size = HEADING_SIZES.get(block.headingLevel(), TYPE_SIZE)
         if style.fontFixedPitch() or block.hasProperty(QTextFormat.Property.BlockCodeLanguage):
             style.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
-            style.setBackground(QColor(self._look.chrome))
+            style.setBackground(QColor(self._style.chrome))
             size -= 1
         style.clearProperty(QTextFormat.Property.FontSizeAdjustment)
         style.clearProperty(QTextFormat.Property.FontPointSize)
-        style.setProperty(QTextFormat.Property.FontPixelSize, round(size * self._look.scale))
+        style.setProperty(QTextFormat.Property.FontPixelSize, round(size * self._style.scale))
         address = style.anchorHref()
         if address.startswith("#") or installed(address, ".md"):
-            style.setForeground(QColor(self._look.sides[1]))
+            style.setForeground(QColor(self._style.sides[1]))
             style.setFontUnderline(True)
         elif address:
             self._spell_out(span, style)
@@ -115,37 +115,37 @@ class Page(QTextDocument):
         place = f"in svmviz's source, at {address.removeprefix('../')}" if QUrl(address).isRelative() else address
         span.insertText(words if address.endswith(f":{words}") or words == address else f"{words} ({place})", style)
 
-    def _dress_block(self, block: QTextBlock) -> None:
+    def _style_block(self, block: QTextBlock) -> None:
         cursor, style = QTextCursor(block), block.blockFormat()
         above, below = 0, 10
         if style.headingLevel():
             self.headings.setdefault(anchor(block.text()), block.position())
             above, below = 20, 8
         elif style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
-            style.setBackground(QColor(self._look.chrome))
+            style.setBackground(QColor(self._style.chrome))
             style.setNonBreakableLines(False)
             below = 0 if block.next().blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage) else 10
         elif cursor.currentTable() or not block.text():
             below = 0
-        style.setTopMargin(above * self._look.scale if block.position() else 0)
-        style.setBottomMargin(below * self._look.scale)
-        style.setLineHeight(3 * self._look.scale, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        style.setTopMargin(above * self._style.scale if block.position() else 0)
+        style.setBottomMargin(below * self._style.scale)
+        style.setLineHeight(3 * self._style.scale, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         cursor.setBlockFormat(style)
 
-    def _dress_table(self, table: QTextTable) -> None:
+    def _style_table(self, table: QTextTable) -> None:
         style = table.format()
         style.setBorderCollapse(True)
         style.setBorder(1)
         style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-        style.setBorderBrush(QColor(self._look.rule))
+        style.setBorderBrush(QColor(self._style.rule))
         style.setCellSpacing(0)
-        style.setCellPadding(5 * self._look.scale)
-        style.setTopMargin(8 * self._look.scale)
-        style.setBottomMargin(12 * self._look.scale)
+        style.setCellPadding(5 * self._style.scale)
+        style.setTopMargin(8 * self._style.scale)
+        style.setBottomMargin(12 * self._style.scale)
         style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 99))  # at 100, rounding can bring a scroll bar
         table.setFormat(style)
         for position in range(table.columns()):
             cell = table.cellAt(0, position)
             heading = cell.format()
-            heading.setBackground(QColor(self._look.chrome))
+            heading.setBackground(QColor(self._style.chrome))
             cell.setFormat(heading)

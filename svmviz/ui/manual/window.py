@@ -48,7 +48,7 @@ class ManualWindow(QWidget):
         ):
             QShortcut(key, self).activated.connect(run)
         self.browser.moved.connect(self._refresh)
-        resize_within_screen(self, SIZE * theme.look.scale)
+        resize_within_screen(self, SIZE * theme.figure_style.scale)
 
     def _refresh(self) -> None:
         self.browser.setFocus()

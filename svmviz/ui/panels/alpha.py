@@ -10,6 +10,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.ties import Tie, tie_in
+from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
@@ -17,10 +21,6 @@ from svmviz.report.words import number
 from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.bars import Bars, Slots, highlight_mark
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.objections import WITHOUT
@@ -56,16 +56,16 @@ class AlphaFigure:
     def _limit(self) -> float:
         return max((member.model.dual.cap for member in self.model.members), default=self.model.dual.cap)
 
-    def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
+    def _bars(self, rect: QRectF, style: Style) -> tuple[Bars, Slots]:
         tallest = float(self._sizes.max()) or 1.0
         top = self._limit if self._limit <= C_IN_SIGHT * tallest else tallest
-        box = rect.adjusted(*(look.scale * gap for gap in (max(52, 7 * len(number(top, 3)) + 8), 16, -10, -16)))
+        box = rect.adjusted(*(style.scale * gap for gap in (max(52, 7 * len(number(top, 3)) + 8), 16, -10, -16)))
         box.setHeight(max(box.height(), 4))
         slots = Slots(self._order, box.width())
         return Bars(box, len(slots), 0, top), slots
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        bars, slots = self._bars(rect, look)
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        bars, slots = self._bars(rect, style)
         if not len(near := bars.slots_at(position)):
             return MISS
         index = slots.tallest_among(near, self._sizes)
@@ -73,21 +73,21 @@ class AlphaFigure:
         meaning = alpha_meaning(self.scene)
         return (index,), f"{name}: {meaning} = {value}" if meaning else f"α of {name} = {value}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        bars, slots = self._bars(rect, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        bars, slots = self._bars(rect, style)
         box, shown = bars.box, slots.tallest(self._sizes)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        colours = (look.muted,) if self.scene.has(Capability.TAGS) else look.class_colours  # a set of tags has none
-        bars.draw(painter, look, self._sizes[shown], colours, self.scene.styles[shown] % len(colours))
-        painter.setPen(look.pen(look.muted))
+        colours = (style.muted,) if self.scene.has(Capability.TAGS) else style.class_colours  # a set of tags has none
+        bars.draw(painter, style, self._sizes[shown], colours, self.scene.styles[shown] % len(colours))
+        painter.setPen(style.pen(style.muted))
         painter.drawLines([QLineF(box.topLeft(), box.bottomLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
         if bars.high == self._limit:
-            painter.setPen(look.pen(look.ink, 1, (4, 3)))
+            painter.setPen(style.pen(style.ink, 1, (4, 3)))
             painter.drawLine(QLineF(box.topLeft(), box.topRight()))
         painter.restore()
-        highlight_mark(look).draw(painter, bars.tips(slots.holding(self.highlighted), self._sizes[self.highlighted]))
-        self._label(Writer(painter, look.font(11), look.muted), bars, shown)
+        highlight_mark(style).draw(painter, bars.tips(slots.holding(self.highlighted), self._sizes[self.highlighted]))
+        self._label(Writer(painter, style.font(11), style.muted), bars, shown)
 
     def _label(self, writer: Writer, bars: Bars, shown: Ints) -> None:
         box = bars.box
@@ -148,7 +148,7 @@ class AlphaPanel(Panel):
         self.table.setVisible(result is not None and len(result.scene.all_rows) > 0)
         self.table.show_result(result)
         only_a_sentence = result is not None and self.result is None
-        self.view.setMaximumHeight(round(44 * self.look.scale) if only_a_sentence else UNLIMITED)
+        self.view.setMaximumHeight(round(44 * self.figure_style.scale) if only_a_sentence else UNLIMITED)
 
     def figure(self, result: Result) -> Figure:
         if result.model is None:

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.figures.charts.colours import diverging
+from svmviz.figures.charts.heat_map import HeatMap, cell_at
+from svmviz.figures.charts.images import draw_image
+from svmviz.figures.charts.lines import draw_line
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.textbook import Programme
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.colours import diverging
-from svmviz.ui.charts.heat_map import HeatMap, cell_at
-from svmviz.ui.charts.images import draw_image
-from svmviz.ui.charts.lines import draw_line
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit
 
 MAX_OUTLINED = 6
@@ -56,9 +56,9 @@ class ArraysFigure:
     columns: tuple[str, ...]  # the matrices in each column of the page, from the top
     highlighted: Ints
 
-    def boxes(self, rect: QRectF, look: Look) -> dict[str, QRectF]:
+    def boxes(self, rect: QRectF, style: Style) -> dict[str, QRectF]:
         """Where each array on show is. All have cells of one size, but none is thinner than can be seen."""
-        scale, count = look.scale, len(self.programme.signs)
+        scale, count = style.scale, len(self.programme.signs)
         room = rect.adjusted(MARGIN * scale, HEADING * scale, -MARGIN * scale, -FOOT * scale)
         columns = [[name for name in column if name in self.blocks] for column in self.columns]
         share = room.width() / len(columns)
@@ -79,8 +79,8 @@ class ArraysFigure:
                 top = box.bottom()
         return boxes
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        for name, box in self.boxes(rect, look).items():
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        for name, box in self.boxes(rect, style).items():
             rows, columns = self.blocks[name].values.shape
             if cell := cell_at(box, rows, columns, position):
                 return self._entry(self.blocks[name], *cell)
@@ -100,23 +100,23 @@ class ArraysFigure:
         bound = "≥ 0" if row == point else f"≤ {number(self.programme.caps[point], 6)}"
         return (point,), f"{block.name}: {value}, in the row that says α of #{numbers[point]} {bound}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        self._write_call(painter, rect, look)
-        boxes = self.boxes(rect, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        self._write_call(painter, rect, style)
+        boxes = self.boxes(rect, style)
         for name, box in boxes.items():
-            self._draw_cells(painter, self.blocks[name], box, look)
-            self._label(painter, self.blocks[name], box, look)
-            self._outline(painter, self.blocks[name], box, look)
-        self._draw_key(painter, rect, look, [name for name in self.blocks if name in boxes])
+            self._draw_cells(painter, self.blocks[name], box, style)
+            self._label(painter, self.blocks[name], box, style)
+            self._outline(painter, self.blocks[name], box, style)
+        self._draw_key(painter, rect, style, [name for name in self.blocks if name in boxes])
 
-    def _write_call(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def _write_call(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         call = f"cvxopt.solvers.qp({', '.join(self.blocks)})"
         meaning = f"minimises ½αᵀPα + qᵀα with Gα ≤ h{' and Aα = b' if self.programme.has_bias else ''}"
         middle = rect.center().x()
-        Writer(painter, look.font(12, True), look.ink).write(middle, rect.top() + 10 * look.scale, call, 0.5)
-        Writer(painter, look.font(12), look.ink).write(middle, rect.top() + 26 * look.scale, meaning, 0.5)
+        Writer(painter, style.font(12, True), style.ink).write(middle, rect.top() + 10 * style.scale, call, 0.5)
+        Writer(painter, style.font(12), style.ink).write(middle, rect.top() + 26 * style.scale, meaning, 0.5)
 
-    def _draw_cells(self, painter: QPainter, block: Block, box: QRectF, look: Look) -> None:
+    def _draw_cells(self, painter: QPainter, block: Block, box: QRectF, style: Style) -> None:
         count, height = len(self.programme.signs), box.height() / len(block.values)
         if block.name == "G" and min(height, box.width() / count) < 2:
             # Cells this small would fall between the pixels, so the diagonals are drawn as lines.
@@ -124,32 +124,32 @@ class ArraysFigure:
             for half in range(len(block.values) // count):
                 top, colour = box.top() + half * count * height, QColor(int(diverging()[255 * half]))
                 ends = np.array([(box.left(), top), (box.right(), top + count * height)])
-                draw_line(painter, look.pen(colour.name(), 1.5), ends)
+                draw_line(painter, style.pen(colour.name(), 1.5), ends)
         else:
-            block.heat.draw_cells(painter, box, look)
-            block.heat.write_values(painter, box, look, block.values, largest=12)
-        painter.setPen(look.pen(look.rule))
+            block.heat.draw_cells(painter, box, style)
+            block.heat.write_values(painter, box, style, block.values, largest=12)
+        painter.setPen(style.pen(style.rule))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
 
-    def _label(self, painter: QPainter, block: Block, box: QRectF, look: Look) -> None:
+    def _label(self, painter: QPainter, block: Block, box: QRectF, style: Style) -> None:
         """Its name, and a matrix's shape, with the rows' points where they fit."""
-        names, muted = Writer(painter, look.font(12, True), look.ink), Writer(painter, look.font(10), look.muted)
-        y, (rows, columns) = box.top() - 8 * look.scale, block.values.shape
+        names, muted = Writer(painter, style.font(12, True), style.ink), Writer(painter, style.font(10), style.muted)
+        y, (rows, columns) = box.top() - 8 * style.scale, block.values.shape
         if not block.by_columns:
             names.write(box.center().x(), y, block.name, 0.5)
             return
         names.write(box.left(), y, block.name)
-        muted.write(box.left() + 15 * look.scale, y, f"{rows} × {columns}")
+        muted.write(box.left() + 15 * style.scale, y, f"{rows} × {columns}")
         if block.row_points is not None and box.height() / rows >= muted.height:
             for row, point in enumerate(block.row_points.tolist()):
                 middle = box.top() + (row + 0.5) * box.height() / rows
-                muted.write(box.left() - 3 * look.scale, middle, str(self.scene.numbers[point]), 1)
+                muted.write(box.left() - 3 * style.scale, middle, str(self.scene.numbers[point]), 1)
 
-    def _outline(self, painter: QPainter, block: Block, box: QRectF, look: Look) -> None:
+    def _outline(self, painter: QPainter, block: Block, box: QRectF, style: Style) -> None:
         points, (rows, columns) = self.highlighted[:MAX_OUTLINED], block.values.shape
         width, height = box.width() / columns, box.height() / rows
-        painter.setPen(look.pen(look.highlight, 1.5))
+        painter.setPen(style.pen(style.highlight, 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if block.row_points is not None:
             for row in np.flatnonzero(np.isin(block.row_points, points)).tolist():
@@ -158,21 +158,21 @@ class ArraysFigure:
             for column in points.tolist():
                 painter.drawRect(QRectF(box.left() + column * width, box.top(), width, box.height()))
 
-    def _draw_key(self, painter: QPainter, rect: QRectF, look: Look, shown: list[str]) -> None:
+    def _draw_key(self, painter: QPainter, rect: QRectF, style: Style, shown: list[str]) -> None:
         """P's colour scale, and what the other arrays hold, as they may be too small for numbers."""
-        programme, writer = self.programme, Writer(painter, look.font(10), look.muted)
+        programme, writer = self.programme, Writer(painter, style.font(10), style.muted)
         caps = " or ".join(number(cap, 3) for cap in np.unique(programme.caps))
         bounds = {"G": "G = −I", "h": "h = 0"} if programme.hard else {"G": "G = [−I; I]", "h": f"h = [0; {caps}]"}
         contents = {"q": "q = −1", "A": "A = yᵀ"} | bounds
         text = ",  ".join(contents[name] for name in shown if name in contents)
-        y, left, right = rect.bottom() - FOOT * look.scale / 2, rect.left() + MARGIN * look.scale, rect.right()
+        y, left, right = rect.bottom() - FOOT * style.scale / 2, rect.left() + MARGIN * style.scale, rect.right()
         if "P" not in shown:
             writer.write(rect.center().x(), y, text, 0.5)
             return
         low, high = (number(side * self.blocks["P"].largest, 3) for side in (-1, 1))
         writer.write(left, y, f"P: {low}")
-        bar = QRectF(left + writer.width(f"P: {low} "), y - 4 * look.scale, 32 * look.scale, 8 * look.scale)
+        bar = QRectF(left + writer.width(f"P: {low} "), y - 4 * style.scale, 32 * style.scale, 8 * style.scale)
         draw_image(painter, bar, diverging()[None], smooth=True)
         writer.write(bar.right() + writer.width(" "), y, high)
-        room = right - MARGIN * look.scale - bar.right() - writer.width(f" {high}  ")
-        writer.write(right - MARGIN * look.scale, y, writer.elided(text, room), 1)
+        room = right - MARGIN * style.scale - bar.right() - writer.width(f" {high}  ")
+        writer.write(right - MARGIN * style.scale, y, writer.elided(text, room), 1)

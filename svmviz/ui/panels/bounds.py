@@ -8,14 +8,14 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.bounds import BOUNDS, ERRORS, ETA, Caveat, Estimate, Generalisation, estimates_for
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.report.estimates import WHY_TIPPED, Line, lines_of, vc_working
+from svmviz.report.estimates import WHY_TIPPED, EstimateLine, lines_of, vc_working
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.overlays import Overlay
@@ -40,13 +40,13 @@ def _assess(result: Result) -> Assessment | None:
 class BoundsFigure:
     """Estimates in a list, each over its working. Where there are bounds, the errors make way, into a row on top."""
 
-    lines: Mapping[str, Line]
+    lines: Mapping[str, EstimateLine]
     notes: tuple[str, ...]  # under the list
     with_workings: bool = True
     warning: tuple[str, ...] = ()  # about the errors; formulas that have no value make way for it
 
     @property
-    def _listed(self) -> list[Line]:
+    def _listed(self) -> list[EstimateLine]:
         return [line for name, line in self.lines.items() if name in BOUNDS] or list(self.lines.values())
 
     @property
@@ -54,25 +54,28 @@ class BoundsFigure:
         errors = [line for name, line in self.lines.items() if name in ERRORS]
         return {line.title.removesuffix(" error"): line.shown for line in errors if len(errors) < len(self.lines)}
 
-    def _workings(self, line: Line, writer: Writer, width: float) -> list[str]:
+    def _workings(self, line: EstimateLine, writer: Writer, width: float) -> list[str]:
         if not self.with_workings or (self.warning and line.value is None):
             return []
         fits = writer.width(line.working) <= width or not line.numbers
         return [line.working] if fits else [line.formula, f"= {line.numbers}"]
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         rect, listed, on_top = rect.adjusted(8, 0, -8, -2), self._listed, self._on_top
-        for pixels in range(round(15 * look.scale), 7, -1):  # the largest type that fits
-            size = pixels / look.scale
-            bold = Writer(painter, look.font(size, True), look.ink)
-            small = Writer(painter, look.font(size * 0.88), look.muted)
+        for pixels in range(round(15 * style.scale), 7, -1):  # the largest type that fits
+            size = pixels / style.scale
+            bold = Writer(painter, style.font(size, True), style.ink)
+            small = Writer(painter, style.font(size * 0.88), style.muted)
             workings = [self._workings(line, small, rect.width()) for line in listed]
             fine_print = [*(text for some in workings for text in some), *self.notes, *self.warning]
             top_height = small.height + 1.1 * bold.height if on_top else 0
             spare = rect.height() - top_height - len(listed) * bold.height - len(fine_print) * small.height
             if spare >= 0 and max(map(small.width, ["   ".join(on_top), *fine_print])) <= rect.width():
                 break
-        plain, alarm = Writer(painter, look.font(size), look.ink), Writer(painter, look.font(size * 0.88), look.alarm)
+        plain, alarm = (
+            Writer(painter, style.font(size), style.ink),
+            Writer(painter, style.font(size * 0.88), style.alarm),
+        )
 
         y = rect.top() + top_height
         for text in self.warning:
@@ -80,7 +83,7 @@ class BoundsFigure:
             y += small.height
         if on_top:
             self._paint_top(rect, small, bold)
-            painter.setPen(look.pen(look.rule))
+            painter.setPen(style.pen(style.rule))
             painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
         gap = min(max(spare, 0) / (len(listed) + (not on_top)), bold.height)
         for line, working in zip(listed, workings, strict=True):

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QRadioButton
 
 from svmviz.analysis.dual_attempt import DualAttempt, lost_in_rounding
 from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
@@ -20,8 +22,6 @@ from svmviz.learning.textbook import Programme
 from svmviz.report.attempts import dual_column, first_failure_sentence, primal_column, slack_sentence
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.by_hand_controls import LARGEST, BarsView, FractionEntry
 from svmviz.ui.panels.by_hand_figures import OWN_COLOUR, DualFigure, Gap, PrimalFigure
 from svmviz.ui.panels.panel import Panel
@@ -48,7 +48,7 @@ def _svm(scene: Scene) -> SVM:
 
 
 def _has_line(scene: Scene) -> bool:
-    in_the_plane = len(scene.numeric_inputs) == len(scene.input_columns) == 2 and not scene.hides_inputs
+    in_the_plane = len(scene.numeric_inputs) == len(scene.input_columns) == 2 and not scene.projection.hides_inputs
     return in_the_plane and isinstance(scene.kernel, Linear)
 
 
@@ -325,7 +325,7 @@ class ByHandPanel(Panel):
         model, attempt = _optimum(result), self.state.attempt
         gap = Gap(attempt.best_dual, attempt.best_primal, model.dual.value if model else None)
         if isinstance(self._shown, PrimalAttempt):
-            for_a_hall = self.state.theme.look.scale > 1 and not self.enlarged
+            for_a_hall = self.state.theme.figure_style.scale > 1 and not self.enlarged
             return PrimalFigure(self._primal_table(result.scene, self._shown, model), gap, for_a_hall)
         scene, table = result.scene, self._dual_table(result.scene, self._shown, model)
         highlighted = self.state.selection.highlighted(scene)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.ui.charts.bars import Bars
+from svmviz.figures.charts.bars import Bars
 from svmviz.ui.panels.by_hand_figures import DualFigure
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.settings.parameter_control import Entry, typed_number
@@ -74,8 +74,10 @@ class BarsView(LinkedView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         if isinstance(self.figure, DualFigure) and event.button() == Qt.MouseButton.LeftButton:
-            for index in self.figure.hit(event.position(), self.area, self.look)[0]:
-                self.grip = Grip(self.figure, self.figure.bars(self.area, self.look), index, event.position().y())
+            for index in self.figure.hit(event.position(), self.area, self.figure_style)[0]:
+                self.grip = Grip(
+                    self.figure, self.figure.bars(self.area, self.figure_style), index, event.position().y()
+                )
                 self._moved = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

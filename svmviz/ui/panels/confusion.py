@@ -8,15 +8,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.analysis.scored import Scored
+from svmviz.figures.charts.colours import tint
+from svmviz.figures.charts.figure import Figure, FigureView
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.scores import counted_points
 from svmviz.report.words import class_name, counted, number
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.colours import tint
-from svmviz.ui.charts.figure import Figure, FigureView
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.class_grid import ClassGrid
 from svmviz.ui.panels.problem_chooser import ProblemChooser
 from svmviz.ui.panels.scoring import ScoringPanel
@@ -45,8 +45,8 @@ class ConfusionFigure:
         rows = zip(self.names, self.scored.confusion.tolist(), strict=True)
         return "\n".join(" | ".join(map(str, (name, *counts))) for name, counts in rows)
 
-    def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> tuple[int, int] | None:
-        return ClassGrid(self.names).cell_at(position, self._above_note(rect, look), look)
+    def cell_at(self, position: QPointF, rect: QRectF, style: Style) -> tuple[int, int] | None:
+        return ClassGrid(self.names).cell_at(position, self._above_note(rect, style), style)
 
     @cached_property
     def commonest_mistakes(self) -> list[str]:
@@ -60,43 +60,43 @@ class ConfusionFigure:
             f"{names[row]} as {names[column]} ({counts[row, column]:,})" for row, column in cells if counts[row, column]
         ]
 
-    def _above_note(self, rect: QRectF, look: Look) -> QRectF:
-        return rect.adjusted(0, 0, 0, -NOTE_HEIGHT * look.scale * bool(self.commonest_mistakes))
+    def _above_note(self, rect: QRectF, style: Style) -> QRectF:
+        return rect.adjusted(0, 0, 0, -NOTE_HEIGHT * style.scale * bool(self.commonest_mistakes))
 
     def about(self, row: int, column: int) -> str:
         count = counted(int(self.scored.confusion[row, column]), "point")
         return f"{count} of {self.names[row]} predicted as {self.names[column]}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         grid, counts = ClassGrid(self.names), self.scored.confusion
         if mistakes := self.commonest_mistakes:
-            note = Writer(painter, look.font(11), look.ink)
-            rect = self._above_note(rect, look)
+            note = Writer(painter, style.font(11), style.ink)
+            rect = self._above_note(rect, style)
             while len(mistakes) > 1 and note.width(_NOTE.format(",  ".join(mistakes))) > rect.width() - 12:
                 mistakes = mistakes[:-1]
             text = note.elided(_NOTE.format(",  ".join(mistakes)), rect.width() - 12)
-            note.write(rect.center().x(), rect.bottom() + NOTE_HEIGHT * look.scale / 2, text, 0.5)
-        box = grid.box(rect, look)
-        numbered = grid.has_room(box, look, len(str(counts.max())))
-        inks = grid.inks(painter, box, look, len(str(counts.max())))
+            note.write(rect.center().x(), rect.bottom() + NOTE_HEIGHT * style.scale / 2, text, 0.5)
+        box = grid.box(rect, style)
+        numbered = grid.has_room(box, style, len(str(counts.max())))
+        inks = grid.inks(painter, box, style, len(str(counts.max())))
         if not numbered:
-            painter.fillRect(box, QColor(look.chrome))
+            painter.fillRect(box, QColor(style.chrome))
         # Without their numbers, the cells need all the depth of colour that there is.
         faintest, deepest = (0.14, 0.5) if numbered else (0.3, 1.0)
         chosen = None
         for row, column in np.argwhere((counts > 0) | numbered).tolist():
             cell, count = grid.cell(box, row, column), counts[row, column]
-            colour = look.accents[0] if row == column else look.alarm
+            colour = style.accents[0] if row == column else style.alarm
             depth = faintest + (deepest - faintest) * count / counts[row].sum() if count else 0
-            painter.fillRect(cell, QColor(tint(look.paper, colour, depth)) if count else QColor(look.chrome))
+            painter.fillRect(cell, QColor(tint(style.paper, colour, depth)) if count else QColor(style.chrome))
             if numbered:
                 inks[bool(count)].write(cell.center().x(), cell.center().y(), str(count), 0.5)
             if count and count == len(self.highlighted):
                 chosen = cell if np.array_equal(self.highlighted, self.scored.points_in(row, column)) else chosen
         if chosen:
-            grid.outline(painter, chosen, look)
+            grid.outline(painter, chosen, style)
         threshold = f", at f ≥ {number(self.scored.threshold, 12)}" if self.scored.threshold else ""
-        grid.label(painter, rect, box, look, f"predicted, for {counted_points(self.scored)}{threshold}")
+        grid.label(painter, rect, box, style, f"predicted, for {counted_points(self.scored)}{threshold}")
 
 
 class CellView(FigureView):
@@ -110,7 +110,7 @@ class CellView(FigureView):
         figure = self.figure
         if not isinstance(figure, ConfusionFigure) or not self._state.document.shares_points(figure.scene):
             return None
-        cell = figure.cell_at(event.position(), self.area, self.look)
+        cell = figure.cell_at(event.position(), self.area, self.figure_style)
         return (figure, cell) if cell else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
+from svmviz.figures.charts.colours import tint
+from svmviz.figures.charts.figure import Figure, FigureView
+from svmviz.figures.charts.style import Style
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.structured import COST, MAX_STRUCTURED_CLASSES
 from svmviz.report.words import class_name, number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.colours import tint
-from svmviz.ui.charts.figure import Figure, FigureView
-from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.class_grid import ClassGrid
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.settings.parameter_control import ParameterControl
@@ -44,17 +44,17 @@ class CostFigure:
     def grid(self) -> ClassGrid:
         return ClassGrid([class_name(self.scene.data.classes[label]) for label in _labels(self.scene)])
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         labels, grid = _labels(self.scene), self.grid
-        costs, box = _costs(self.scene)[np.ix_(labels, labels)], grid.box(rect, look)
-        inks = grid.inks(painter, box, look, max(len(number(cost)) for cost in costs.ravel()))
+        costs, box = _costs(self.scene)[np.ix_(labels, labels)], grid.box(rect, style)
+        inks = grid.inks(painter, box, style, max(len(number(cost)) for cost in costs.ravel()))
         for (row, column), cost in np.ndenumerate(costs):
             cell, depth = grid.cell(box, row, column), 0.1 + 0.4 * cost / max(costs.max(), 4)
-            painter.fillRect(cell, QColor(tint(look.paper, look.alarm, depth)) if cost else QColor(look.chrome))
+            painter.fillRect(cell, QColor(tint(style.paper, style.alarm, depth)) if cost else QColor(style.chrome))
             inks[row != column].write(cell.center().x(), cell.center().y(), number(cost), 0.5)
-        if self.chosen and not look.printed and set(self.chosen) <= set(labels):
-            grid.outline(painter, grid.cell(box, *map(labels.index, self.chosen)), look)
-        grid.label(painter, rect, box, look, "cost Δ of predicting")
+        if self.chosen and not style.printed and set(self.chosen) <= set(labels):
+            grid.outline(painter, grid.cell(box, *map(labels.index, self.chosen)), style)
+        grid.label(painter, rect, box, style, "cost Δ of predicting")
 
 
 class CostView(FigureView):
@@ -62,7 +62,9 @@ class CostView(FigureView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         figure = self.figure
-        if isinstance(figure, CostFigure) and (cell := figure.grid.cell_at(event.position(), self.area, self.look)):
+        if isinstance(figure, CostFigure) and (
+            cell := figure.grid.cell_at(event.position(), self.area, self.figure_style)
+        ):
             self.chose.emit(*(_labels(figure.scene)[at] for at in cell))
 
 

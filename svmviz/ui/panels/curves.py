@@ -7,6 +7,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmviz.analysis.scored import Scored
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.lines import draw_line
+from svmviz.figures.charts.markers import Marker
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.scores import Sweep
@@ -15,13 +22,6 @@ from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.lines import draw_line
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.scoring import ScoringPanel
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
@@ -44,35 +44,35 @@ class CurvesFigure:
     scored: Scored
     sweep: Sweep
 
-    def _charts(self, rect: QRectF, look: Look) -> list[tuple[Axes, Frame, Floats]]:
+    def _charts(self, rect: QRectF, style: Style) -> list[tuple[Axes, Frame, Floats]]:
         """Each with the pixel of every stop of the sweep."""
         sweep, half = self.sweep, rect.width() / 2
         curves = (ROC, (sweep.false_positive_rate, sweep.recall)), (PRECISION_RECALL, (sweep.recall, sweep.precision))
         charts = []
         for position, (axes, places) in enumerate(curves):
-            frame = axes.frame(QRectF(rect.left() + position * half, rect.top(), half, rect.height()), look)
+            frame = axes.frame(QRectF(rect.left() + position * half, rect.top(), half, rect.height()), style)
             charts.append((axes, frame, frame.to_pixels(np.column_stack(places))))
         return charts
 
-    def threshold_near(self, position: QPointF, chart: int, rect: QRectF, look: Look) -> float:
-        offsets = self._charts(rect, look)[chart][2] - (position.x(), position.y())
+    def threshold_near(self, position: QPointF, chart: int, rect: QRectF, style: Style) -> float:
+        offsets = self._charts(rect, style)[chart][2] - (position.x(), position.y())
         return self.sweep.threshold_for(int(np.hypot(*offsets.T).argmin()))
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         sweep, share = self.sweep, float(self.sweep.precision[-1])
         chances = np.array([[(0, 0), (1, 1)], [(0, share), (1, share)]])
-        handle = Marker("circle", 5 * look.scale, look.accents[COLOUR], look.paper, look.scale)
-        for (axes, frame, pixels), chance in zip(self._charts(rect, look), chances, strict=True):
-            axes.draw(painter, frame, look)
-            draw_line(painter, look.pen(look.muted, 1, (4, 3)), frame.to_pixels(chance))
+        handle = Marker("circle", 5 * style.scale, style.accents[COLOUR], style.paper, style.scale)
+        for (axes, frame, pixels), chance in zip(self._charts(rect, style), chances, strict=True):
+            axes.draw(painter, frame, style)
+            draw_line(painter, style.pen(style.muted, 1, (4, 3)), frame.to_pixels(chance))
             line = pixels[np.append(True, np.diff(np.rint(2 * pixels), axis=0).any(axis=1))]  # many stops share a pixel
             if axes is PRECISION_RECALL:  # in steps: no threshold reaches the straight line between two stops
                 line = np.column_stack([line[:, 0].repeat(2)[:-1], line[:, 1].repeat(2)[1:]])
-            draw_line(painter, look.pen(look.ink, 1.6), line)
+            draw_line(painter, style.pen(style.ink, 1.6), line)
             handle.draw(painter, pixels[[sweep.stop_at(self.scored.threshold)]])
-        writer = Writer(painter, look.font(11), look.muted)
+        writer = Writer(painter, style.font(11), style.muted)
         caption = f"{counted_points(self.scored)}: AUC {score_text('auc', sweep.auc)}. Dashed: chance"
-        writer.write(rect.center().x(), rect.top() + 9 * look.scale, writer.elided(caption, rect.width()), 0.5)
+        writer.write(rect.center().x(), rect.top() + 9 * style.scale, writer.elided(caption, rect.width()), 0.5)
 
 
 class ThresholdView(FigureView):
@@ -88,7 +88,7 @@ class ThresholdView(FigureView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if isinstance(self.figure, CurvesFigure) and event.buttons() & Qt.MouseButton.LeftButton:
-            threshold = self.figure.threshold_near(event.position(), self._chart, self.area, self.look)
+            threshold = self.figure.threshold_near(event.position(), self._chart, self.area, self.figure_style)
             self._state.scoring.set_threshold(threshold)
 
 

@@ -11,20 +11,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath
 
 from svmviz.analysis.lift import Lift, has_second_map, lift_of
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import nearest
+from svmviz.figures.charts.labels import Label, draw_labels
+from svmviz.figures.charts.lines import draw_segments, polygon
+from svmviz.figures.charts.markers import draw_in_styles
+from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.sentences import lift_caption, lift_names
 from svmviz.report.words import vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.canvas.points import PointStyles
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.frame import nearest
-from svmviz.ui.charts.labels import Label, draw_labels
-from svmviz.ui.charts.lines import draw_segments, polygon
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.markers import draw_in_styles
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.feature_table import feature_table_figure
 from svmviz.ui.panels.linked import LONGEST_VECTOR, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
@@ -46,7 +46,7 @@ EDGES = np.array([pair for pair in combinations(CORNERS, 2) if np.count_nonzero(
 
 
 @dataclass(frozen=True, eq=False)
-class Box:
+class UnitCube:
     """A lift with each axis stretched to run from −1 to 1, which keeps a plane flat."""
 
     lift: Lift
@@ -64,7 +64,7 @@ def _inside_the_box(lines: Floats) -> list[Floats]:
     return runs
 
 
-def boxed(result: Result, second_map: bool = False) -> Box | str:
+def boxed(result: Result, second_map: bool = False) -> UnitCube | str:
     """The picture, or why there is none."""
     sample = result.scene.sample
     if len(sample.signs) < 2:
@@ -78,7 +78,7 @@ def boxed(result: Result, second_map: bool = False) -> Box | str:
     plane = None if lift.plane is None else np.append(lift.plane[:3] * half, lift.plane[3] + lift.plane[:3] @ middle)
     places = (lift.coordinates - middle) / half
     _, firsts, kinds = np.unique(np.rint(places / SAME_PLACE) + 0.0, axis=0, return_index=True, return_inverse=True)
-    return Box(lift, places, plane, _inside_the_box((lift.surface - middle) / half), firsts[kinds.ravel()])
+    return UnitCube(lift, places, plane, _inside_the_box((lift.surface - middle) / half), firsts[kinds.ravel()])
 
 
 def section(plane: Floats) -> Floats:
@@ -103,7 +103,7 @@ def rotation(turn: float, tilt: float) -> Floats:
 @dataclass(frozen=True, eq=False)
 class FeatureSpaceFigure:
     scene: Scene
-    box: Box
+    box: UnitCube
     rotation: Floats
     highlighted: Ints
 
@@ -115,14 +115,14 @@ class FeatureSpaceFigure:
         mesh = "Mesh: the input plane.".replace(" ", "\N{NO-BREAK SPACE}") if self.box.surface else ""
         return " ".join(filter(None, (f"{lift_caption(lift)}{some}.", plane, mesh)))
 
-    def pixels(self, places: Floats, rect: QRectF, look: Look) -> Floats:
-        room = rect.adjusted(0, 2, 0, -30 * look.scale)
+    def pixels(self, places: Floats, rect: QRectF, style: Style) -> Floats:
+        room = rect.adjusted(0, 2, 0, -30 * style.scale)
         unit = max(min(room.width() / 4.4, room.height() / 3), 5)
         across = min(1.4 * unit, max(room.width() / 4.4, 5))
         return places @ self.rotation[:2].T * (across, -unit) + (room.center().x(), room.center().y())
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        lift, rows = self.box.lift, nearest(self.pixels(self.box.places, rect, look), position)
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        lift, rows = self.box.lift, nearest(self.pixels(self.box.places, rect, style), position)
         found = tuple(int(lift.indices[row]) for row in rows)
         together = lift.indices[np.isin(self.box.firsts, self.box.firsts[list(rows)])].tolist()
         more = [f"{len(together) - MOST_NAMED:,} more share this image"] * (len(together) > MOST_NAMED)
@@ -133,36 +133,36 @@ class FeatureSpaceFigure:
         spelled = len(inputs) <= LONGEST_VECTOR and self.scene.has_coordinates
         return f"{name} is at {vector(inputs)}" if spelled else f"Point {name}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        box, project = self.box, partial(self.pixels, rect=rect, look=look)
-        draw_segments(painter, look.pen(look.rule), project(EDGES[:, 0]), project(EDGES[:, 1]))
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        box, project = self.box, partial(self.pixels, rect=rect, style=style)
+        draw_segments(painter, style.pen(style.rule), project(EDGES[:, 0]), project(EDGES[:, 1]))
         mesh = QPainterPath()
         for line in box.surface:
             mesh.addPolygon(polygon(project(line)))
-        painter.strokePath(mesh, look.pen(faded(look.accents[0], 0.45)))
-        self._name_axes(painter, project, rect, look)
+        painter.strokePath(mesh, style.pen(faded(style.accents[0], 0.45)))
+        self._name_axes(painter, project, rect, style)
         pixels, kinds = project(box.places), self.scene.styles[box.lift.indices]
-        styles = PointStyles.of(look, max(len(pixels), 200))
+        styles = PointStyles.of(style, max(len(pixels), 200))
 
         def draw_points(chosen: np.ndarray) -> None:
-            draw_in_styles(painter, look, pixels[chosen], kinds[chosen], styles.radius)
+            draw_in_styles(painter, style, pixels[chosen], kinds[chosen], styles.radius)
 
         behind = np.zeros(len(pixels), dtype=bool)
         if box.plane is not None:
             behind = (box.places @ box.plane[:3] + box.plane[3]) * (self.rotation[2] @ box.plane[:3]) < 0
             draw_points(behind)
-            painter.setPen(look.pen(look.ink, 1.2))
-            painter.setBrush(QColor(faded(look.muted, 0.25)))
+            painter.setPen(style.pen(style.ink, 1.2))
+            painter.setBrush(QColor(faded(style.muted, 0.25)))
             painter.drawPolygon(polygon(project(section(box.plane))))
         styles.halo.draw(painter, pixels[np.isin(box.lift.indices, self.highlighted)])
         draw_points(~behind)
-        self._count_coincident(painter, rect, pixels, styles, look)
-        writer, width = Writer(painter, look.font(11), look.muted), rect.width() - 8
-        height = max(30 * look.scale, writer.wrapped_height(self.caption, width) + 2)
+        self._count_coincident(painter, rect, pixels, styles, style)
+        writer, width = Writer(painter, style.font(11), style.muted), rect.width() - 8
+        height = max(30 * style.scale, writer.wrapped_height(self.caption, width) + 2)
         writer.write_wrapped(QRectF(rect.left() + 4, rect.bottom() - height, width, height), self.caption)
 
     def _count_coincident(
-        self, painter: QPainter, rect: QRectF, pixels: Floats, styles: PointStyles, look: Look
+        self, painter: QPainter, rect: QRectF, pixels: Floats, styles: PointStyles, style: Style
     ) -> None:
         """As on the plot: a dot, and a count where there is room."""
         counts = np.bincount(self.box.firsts, minlength=len(pixels))
@@ -170,15 +170,15 @@ class FeatureSpaceFigure:
         if np.count_nonzero(counts > 1) <= MAX_COUNTS_WRITTEN:
             stacks = zip(pixels[counts > 1].tolist(), counts[counts > 1].tolist(), strict=True)
             labels = [Label(f"×{count}", x, y, styles.radius) for (x, y), count in stacks]
-            draw_labels(painter, rect, look, labels, np.insert(pixels, 2, styles.radius, axis=1))
+            draw_labels(painter, rect, style, labels, np.insert(pixels, 2, styles.radius, axis=1))
 
-    def _name_axes(self, painter: QPainter, project: Callable[[Floats], Floats], rect: QRectF, look: Look) -> None:
+    def _name_axes(self, painter: QPainter, project: Callable[[Floats], Floats], rect: QRectF, style: Style) -> None:
         """Each name goes beside an outer edge that runs along its axis."""
-        writer, centre = Writer(painter, look.font(11), look.ink), project(np.zeros(3))
+        writer, centre = Writer(painter, style.font(11), style.ink), project(np.zeros(3))
         for axis, name in enumerate(lift_names(self.box.lift)):
             middles = project(EDGES[EDGES[:, 0, axis] != EDGES[:, 1, axis]].mean(axis=1))
             x, y = middles[middles[:, 0].argmin() if axis == 2 else middles[:, 1].argmax()]
-            left, gap = x < centre[0], 6 * look.scale
+            left, gap = x < centre[0], 6 * style.scale
             if axis == 2 and x - gap - writer.width(name) < rect.left():
                 writer.write_upwards(x - gap - writer.height / 2, y, name)
                 continue
@@ -254,7 +254,7 @@ class FeatureSpacePanel(Panel):
             "tilt": attribute(self._turning, "tilt", TILT, between(-math.pi / 2, math.pi / 2)),
         }
 
-    def job(self, result: Result) -> Callable[[], Box | str]:
+    def job(self, result: Result) -> Callable[[], UnitCube | str]:
         return partial(boxed, result, self._map.key)
 
     def figure(self, result: Result) -> Figure:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from svmviz.analysis.feature_table import FeatureTable, feature_table
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.arrays import Ints
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.report.sentences import SECOND_MAP_NAMES
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.linked import LONGEST_VECTOR
 
 MOST_POINTS = 4

@@ -10,16 +10,16 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.gram import GramExcerpt, gram_excerpt
 from svmviz.analysis.spectrum import Spectrum, spectrum_of
+from svmviz.figures.charts.colours import diverging, sequential
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.heat_map import HeatMap, cell_at
+from svmviz.figures.charts.style import COLOURS, Style
+from svmviz.figures.charts.text import Writer, shortened
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.colours import diverging, sequential
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.heat_map import HeatMap, cell_at
-from svmviz.ui.charts.look import COLOURS, Look
-from svmviz.ui.charts.text import Writer, shortened
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.panels.panel import Panel
@@ -70,8 +70,8 @@ class GramFigure:
     highlighted: Ints
     hovered: tuple[int, ...]
 
-    def _square(self, rect: QRectF, look: Look) -> QRectF:
-        left, top, right, bottom = (look.scale * gap for gap in (30, 24, 74, 20))
+    def _square(self, rect: QRectF, style: Style) -> QRectF:
+        left, top, right, bottom = (style.scale * gap for gap in (30, 24, 74, 20))
         side = max(min(rect.width() - left - right, rect.height() - top - bottom), 10)
         slack = max(rect.width() - left - right - side, 0)
         return QRectF(round(rect.left() + left + slack / 2), round(rect.top() + top), round(side), round(side))
@@ -89,23 +89,23 @@ class GramFigure:
         names = map(self.scene.labelling.text, self.scene.labels[excerpt.indices[[row, column]]].tolist())
         return f"{entry}  ({', '.join(shortened(name, LONGEST_CLASS_NAME) for name in names)})"
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
         indices = self.excerpt.indices
-        cell = cell_at(self._square(rect, look), len(indices), len(indices), position)
+        cell = cell_at(self._square(rect, style), len(indices), len(indices), position)
         if cell is None:
             return MISS
         row, column = cell
         return (int(indices[row]), int(indices[column])), self.entry(row, column)
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        square, indices = self._square(rect, look), self.excerpt.indices
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        square, indices = self._square(rect, style), self.excerpt.indices
         cell = square.width() / len(indices)
-        self.heat.draw(painter, square, look)
-        self.heat.write_values(painter, square, look, self.excerpt.matrix)
-        self._draw_classes(painter, square, look, cell)
+        self.heat.draw(painter, square, style)
+        self.heat.write_values(painter, square, style, self.excerpt.matrix)
+        self._draw_classes(painter, square, style, cell)
 
         rows = np.flatnonzero(np.isin(indices, self.highlighted))
-        painter.setPen(look.pen(look.highlight, 1.5))
+        painter.setPen(style.pen(style.highlight, 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for row in rows[:MAX_OUTLINED].tolist():
             painter.drawRect(QRectF(square.left(), square.top() + row * cell, square.width(), cell))
@@ -116,28 +116,28 @@ class GramFigure:
             caption = self.entry(*pair)
         elif len(indices) < self.excerpt.total:
             caption = f"{self._factor}k(xᵢ, xⱼ) for {len(indices)} of the {self.excerpt.total:,} points"
-        writer = Writer(painter, look.font(11), look.ink if len(pair) == 2 else look.muted)
-        writer.write(rect.center().x(), square.bottom() + 10 * look.scale, caption, 0.5)
+        writer = Writer(painter, style.font(11), style.ink if len(pair) == 2 else style.muted)
+        writer.write(rect.center().x(), square.bottom() + 10 * style.scale, caption, 0.5)
 
-    def _draw_classes(self, painter: QPainter, square: QRectF, look: Look, cell: float) -> None:
+    def _draw_classes(self, painter: QPainter, square: QRectF, style: Style, cell: float) -> None:
         """A coloured strip along each class's rows and columns, and the points' numbers where they fit."""
-        excerpt, thickness = self.excerpt, 4 * look.scale
-        writer = Writer(painter, look.font(11), look.muted)
+        excerpt, thickness = self.excerpt, 4 * style.scale
+        writer = Writer(painter, style.font(11), style.muted)
         numbered = cell >= 1.3 * writer.height
         listed = excerpt.indices.tolist() if numbered else []
         marks = [((row + 0.5) * cell, str(self.scene.numbers[index])) for row, index in enumerate(listed)]
         coloured = self.scene.has(Capability.CLASSES) and not self.scene.has(Capability.TAGS)
         colours_repeat = len(self.scene.labelling.legend) > COLOURS
         end, free_from, above = 0.0, -np.inf, square.top() - 2 * thickness - writer.height / 2
-        for style, rows in groupby(self.scene.styles[excerpt.indices].tolist() if coloured else []):
-            start, length, colour = end, len(list(rows)) * cell, QColor(look.class_colour(style))
+        for class_style, rows in groupby(self.scene.styles[excerpt.indices].tolist() if coloured else []):
+            start, length, colour = end, len(list(rows)) * cell, QColor(style.class_colour(class_style))
             end += length
             painter.fillRect(QRectF(square.left() + start, square.top() - 1.5 * thickness, length, thickness), colour)
             painter.fillRect(QRectF(square.left() - 1.5 * thickness, square.top() + start, thickness, length), colour)
             if not numbered and length > writer.height and self.scene.has(Capability.TWO_SIDES):
                 marks.append((start + length / 2, "+1" if excerpt.positives and not start else "−1"))
             elif not numbered and colours_repeat:
-                name, middle = shortened(self.scene.labelling.text(style), LONGEST_CLASS_NAME), start + length / 2
+                name, middle = shortened(self.scene.labelling.text(class_style), LONGEST_CLASS_NAME), start + length / 2
                 if middle - writer.width(name) / 2 > free_from:
                     writer.write(square.left() + middle, above, name, 0.5)
                     free_from = middle + writer.width(name) / 2 + thickness

@@ -25,12 +25,12 @@ class SignButton(QAbstractButton):
         theme.changed.connect(self._fit)
 
     def _fit(self) -> None:
-        self.setFixedSize(QSize(SIDE + 4, SIDE) * self._theme.look.scale)
+        self.setFixedSize(QSize(SIDE + 4, SIDE) * self._theme.figure_style.scale)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look = self._theme.look
+        style = self._theme.figure_style
         lit = self.underMouse() or self.hasFocus() or self.strokes is INWARDS
-        pen = look.pen(look.sides[1] if lit else look.muted, 1.3)
+        pen = style.pen(style.sides[1] if lit else style.muted, 1.3)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -38,5 +38,5 @@ class SignButton(QAbstractButton):
             if self.hasFocus():
                 painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
             painter.translate(self.rect().toRectF().center())
-            for turn in (look.scale, -look.scale):
+            for turn in (style.scale, -style.scale):
                 painter.drawLines([QLineF(*(turn * each for each in stroke)) for stroke in self.strokes])

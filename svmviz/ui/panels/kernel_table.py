@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Outcome, Status
@@ -13,8 +15,6 @@ from svmviz.report.quantities import QUANTITIES
 from svmviz.report.words import settings_text
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.window_state import WindowState
@@ -46,7 +46,7 @@ class RowView(FigureView):
 
     def _row(self, event: QMouseEvent) -> int | None:
         if isinstance(self.figure, TableFigure):
-            return self.figure.row_at(event.position().y(), self.area, self.look)
+            return self.figure.row_at(event.position().y(), self.area, self.figure_style)
         return None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

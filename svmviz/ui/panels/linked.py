@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
+from svmviz.figures.charts.figure import FigureView
+from svmviz.figures.charts.style import Style
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import FigureView
-from svmviz.ui.charts.look import Look
 from svmviz.ui.state.window_state import WindowState
 
 Hit = tuple[tuple[int, ...], str]
@@ -22,7 +22,7 @@ class Pointable(Protocol):
     @property
     def scene(self) -> Scene: ...
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
         """The points under `position`, and a line about them."""
 
 
@@ -33,7 +33,7 @@ class LinkedView(FigureView):
 
     def _hit(self, event: QMouseEvent) -> Hit:
         if isinstance(self.figure, Pointable) and self._state.document.shares_points(self.figure.scene):
-            found, text = self.figure.hit(event.position(), self.area, self.look)
+            found, text = self.figure.hit(event.position(), self.area, self.figure_style)
             return tuple(self.figure.scene.indices[list(found)].tolist()), text
         return MISS
 

@@ -8,6 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import Frame, nearest
+from svmviz.figures.charts.lines import draw_line
+from svmviz.figures.charts.markers import Marker, draw_in_styles
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
@@ -17,14 +25,6 @@ from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.canvas.points import PointStyles
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.frame import Frame, nearest
-from svmviz.ui.charts.lines import draw_line
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.markers import Marker, draw_in_styles
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
@@ -92,16 +92,16 @@ class ObjectiveFigure:
         # A cap on α is the dual of a loss that is the slack itself.
         return self.scene.machine.slack_name if self.scene.has(Capability.CAP) else "loss"
 
-    def _heading(self, painter: QPainter, rect: QRectF, look: Look) -> tuple[list[str], Writer]:
+    def _heading(self, painter: QPainter, rect: QRectF, style: Style) -> tuple[list[str], Writer]:
         """A long formula has its numbers on the next line, and smaller type if that is not enough."""
         working, room = self.losses.working, rect.width() - 12
-        writer, lines = Writer(painter, look.font(12), look.ink), [working]
+        writer, lines = Writer(painter, style.font(12), style.ink), [working]
         if writer.width(working) > room:
             formula, _, numbers = working.rpartition(" = ")
             lines = [formula, f"= {numbers}"]
         lines += filter(None, (self.losses.values, self.losses.as_lambda))
         for size in range(12, 6, -1):
-            writer = Writer(painter, look.font(size), look.ink)
+            writer = Writer(painter, style.font(size), style.ink)
             if max(map(writer.width, lines)) <= room:
                 break
         return lines, writer
@@ -116,34 +116,34 @@ class ObjectiveFigure:
         view = View(curve[0, 0], curve[-1, 0], -0.12 * top, 1.04 * top)
         return Axes(view, Axis(self.losses.across, gap=45), Axis(name, gap=25), margins=(-4, 2, 0, 0))
 
-    def _frame(self, rect: QRectF, look: Look) -> Frame:
-        lines = self._heading(QPainter(), rect, look)[0]
-        return self._axes.frame(rect.adjusted(0, len(lines) * LINE_HEIGHT * look.scale, 0, 0), look)
+    def _frame(self, rect: QRectF, style: Style) -> Frame:
+        lines = self._heading(QPainter(), rect, style)[0]
+        return self._axes.frame(rect.adjusted(0, len(lines) * LINE_HEIGHT * style.scale, 0, 0), style)
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
         if self._of_pairs:
             return MISS
         places = self.losses.places
-        for index in nearest(self._frame(rect, look).to_pixels(places), position):
+        for index in nearest(self._frame(rect, style).to_pixels(places), position):
             loss = self.model.slack[index] if self.scene.has(Capability.CAP) else places[index, 1]
             return (index,), f"{self._loss_name} of #{self.scene.numbers[index]} = {number(loss, 6)}"
         return MISS
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        lines, writer = self._heading(painter, rect, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        lines, writer = self._heading(painter, rect, style)
         for row, text in enumerate(lines):
-            writer.write(rect.center().x(), rect.top() + (row + 0.6) * LINE_HEIGHT * look.scale, text, 0.5)
-        frame = self._frame(rect, look)
+            writer.write(rect.center().x(), rect.top() + (row + 0.6) * LINE_HEIGHT * style.scale, text, 0.5)
+        frame = self._frame(rect, style)
         pixels = frame.to_pixels(self.losses.places)
-        self._axes.draw(painter, frame, look)
-        draw_line(painter, look.pen(look.ink, 1.5), frame.to_pixels(self.losses.curve))
+        self._axes.draw(painter, frame, style)
+        draw_line(painter, style.pen(style.ink, 1.5), frame.to_pixels(self.losses.curve))
         if self._of_pairs:
             distinct = np.unique(pixels.round() @ (1, 1j), return_index=True)[1]
-            Marker("circle", 3 * look.scale, look.accents[1], None).draw(painter, pixels[distinct])
+            Marker("circle", 3 * style.scale, style.accents[1], None).draw(painter, pixels[distinct])
             return
-        styles = PointStyles.of(look, max(len(pixels), 500))
+        styles = PointStyles.of(style, max(len(pixels), 500))
         styles.halo.draw(painter, pixels[self.highlighted])
-        draw_in_styles(painter, look, pixels, self.scene.styles, styles.radius)
+        draw_in_styles(painter, style, pixels, self.scene.styles, styles.radius)
 
 
 class ObjectivePanel(Panel):

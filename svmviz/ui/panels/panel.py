@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.style import Style
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.header_buttons import INWARDS, OUTWARDS, PLUS, SignButton
 from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.state.knobs import Knobs
@@ -69,14 +69,14 @@ class Panel(QFrame):
         self.worker.finished.connect(self._take)
         self._throttle = QTimer(self, singleShot=True, interval=THROTTLE_MS)
         self._throttle.timeout.connect(self._compute)
-        self._lateness = QTimer(self, interval=BEHIND_MS)
-        self._lateness.timeout.connect(self._show_lateness)
+        self._stale_timer = QTimer(self, interval=BEHIND_MS)
+        self._stale_timer.timeout.connect(self._show_staleness)
 
         self.view = view or FigureView(self.title)
         self.badge = label(style="muted")
         self.stop = button("Stop", "Stop this panel's computing, or resume it", self._stop_or_resume)
         self.stop.setAccessibleName(f"Stop or resume {self.title}")
-        self._dress_stop()
+        self._style_stop()
         self.stop.hide()
         self.heading = label(self.title, "heading")
         self.heading.setToolTip(self.meaning)
@@ -108,8 +108,8 @@ class Panel(QFrame):
         whole.addLayout(self._top)
         whole.addWidget(self._content, 1)
         self.setAccessibleName(self.title)
-        self.look: Look = state.theme.look  # the theme's, with type as large as the panel has room for
-        self._dress_enlarge()
+        self.figure_style: Style = state.theme.figure_style  # the theme's, with type as large as the panel has room for
+        self._style_enlarge()
 
         state.document.changed.connect(self._on_edit)
         state.fitter.resumed.connect(self._on_edit)
@@ -118,7 +118,7 @@ class Panel(QFrame):
         state.document.gesture_ended.connect(self._schedule)
         state.selection.changed.connect(self.redraw)
         state.theme.changed.connect(self._fit_type)
-        state.theme.changed.connect(self._dress_stop)
+        state.theme.changed.connect(self._style_stop)
 
     def objection(self, scene: Scene) -> str:
         """Why the panel has nothing to show for this scene, in one line."""
@@ -214,7 +214,7 @@ class Panel(QFrame):
     def redraw(self) -> None:
         if self.isVisible():
             nothing = Placeholder("Stopped." if self.stopped else self._objection)
-            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.look)
+            self.view.show_figure(self.figure(self.result) if self.result else nothing, self.figure_style)
 
     @property
     def folded_height(self) -> int:
@@ -227,7 +227,7 @@ class Panel(QFrame):
 
     def needed_height(self, width: int) -> int:
         """With less, it is better folded."""
-        needed, scale = LEAST_SHARE * self.share, min(self.state.theme.look.scale, width / LEAST_WIDTH)
+        needed, scale = LEAST_SHARE * self.share, min(self.state.theme.figure_style.scale, width / LEAST_WIDTH)
         # Fewer panels in large type serve a hall better than all of them in small.
         if scale >= LARGE and self.share > SENTENCE_SHARE:
             return max(round(min(self._height_per_scale, MOST_NEEDED) * scale), self.least_height)
@@ -248,11 +248,11 @@ class Panel(QFrame):
     def set_enlarged(self, enlarged: bool) -> None:
         if enlarged != self.enlarged:
             self.enlarged = enlarged
-            self._dress_enlarge()
+            self._style_enlarge()
             self._fit_type()
             self.redraw()
 
-    def _dress_enlarge(self) -> None:
+    def _style_enlarge(self) -> None:
         self.enlarge.strokes = INWARDS if self.enlarged else OUTWARDS
         if self.enlarged:
             describe(self.enlarge, f"Put back {self.title}", "Give the plot its place back (Esc)")
@@ -260,22 +260,22 @@ class Panel(QFrame):
             describe(self.enlarge, f"Enlarge {self.title}", "Enlarge this panel: it trades places with the plot (F7)")
 
     def _fit_type(self) -> None:
-        theme = self.state.theme.look
+        theme = self.state.theme.figure_style
         largest = theme.scale + (0.7 if self.enlarged else 0.3 if theme.scale > 1 else 0)
         room = self.width() / LEAST_WIDTH
         if self.fits_a_slide:  # any other scrolls
             room = min(room, self.height() / self._height_per_scale)
-        look = replace(theme, scale=max(min(int(10 * room) / 10, largest), 1.0))
+        style = replace(theme, scale=max(min(int(10 * room) / 10, largest), 1.0))
         words = max(min(theme.scale, self.width() / (1.25 * LEAST_WIDTH)), 1)  # a heading shares its row
         sheet = f"""
             QLabel {{ font-size: {round(13 * words)}px; }}
             #muted, #complaint {{ font-size: {round(12 * words)}px; }}
-            #points, #points QHeaderView {{ font-size: {round(11 * look.scale**0.8)}px; }}
+            #points, #points QHeaderView {{ font-size: {round(11 * style.scale**0.8)}px; }}
         """
         if sheet != self.styleSheet() and (largest > 1 or self.styleSheet()):
             self.setStyleSheet(sheet)
-        if look != self.look:
-            self.look = look
+        if style != self.figure_style:
+            self.figure_style = style
             self.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -285,9 +285,9 @@ class Panel(QFrame):
         if self.folded and event.button() == Qt.MouseButton.LeftButton:
             self.unfold_asked.emit(self.name)
 
-    def _dress_stop(self) -> None:
+    def _style_stop(self) -> None:
         """As a link, no higher than the heading, so that the figure does not jump when it appears."""
-        colour = self.state.theme.look.sides[1]
+        colour = self.state.theme.figure_style.sides[1]
         self.stop.setStyleSheet(f"QPushButton {{ border: none; color: {colour}; text-decoration: underline; }}")
 
     def _stop_or_resume(self) -> None:
@@ -300,7 +300,7 @@ class Panel(QFrame):
         else:
             self._schedule()
             self.redraw()
-            self._show_lateness()
+            self._show_staleness()
 
     def _forget_answer(self) -> None:
         """At once, and on show or not: the old figure must not outlast the toggle by a single paint."""
@@ -311,8 +311,8 @@ class Panel(QFrame):
     def _on_edit(self) -> None:
         if self._asked and not self._asked.scene.same_problem(self.state.document.scene) and self._costly():
             self._abandon()
-        if self.isVisible() and not self._lateness.isActive():
-            self._lateness.start()
+        if self.isVisible() and not self._stale_timer.isActive():
+            self._stale_timer.start()
 
     def _costly(self) -> bool:
         return self.worker.seconds > LIVE_SECONDS or (self.worker.busy and bool(self.badge.text()))
@@ -346,7 +346,7 @@ class Panel(QFrame):
                 self._take((result, None))
                 return
             self.worker.submit(partial(_paired, result, self.job(self._subject(result))))
-            self._lateness.start()
+            self._stale_timer.start()
 
     def _objection_to(self, result: Result) -> str:
         no_kernel = result.outcome.status == Status.BAD_KERNEL
@@ -365,7 +365,7 @@ class Panel(QFrame):
         answered, self.value = pair
         latest = self.state.fitter.result
         self._show(latest if latest and _same_fit(answered, latest) else answered)
-        self._lateness.start()
+        self._stale_timer.start()
         self.badge.clear()
         self.view.set_dimmed(False)
         self.stop.setVisible(self.stopped)
@@ -390,12 +390,12 @@ class Panel(QFrame):
                 self.value = None
                 self._show(None)
 
-    def _show_lateness(self) -> None:
+    def _show_staleness(self) -> None:
         self._drop_misleading_figure()
         self.stop.setVisible(self.stopped or self.worker.busy)
         self.view.set_dimmed(self.isVisible() and self.shows_old_figure)
         if not self.behind or not self.isVisible():
-            self._lateness.stop()
+            self._stale_timer.stop()
             self.badge.clear()
         elif self.worker.busy and self.worker.progress is not None:
             self.badge.setText(f"updating… {self.worker.progress:.0%}")

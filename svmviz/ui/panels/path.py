@@ -8,16 +8,16 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.path import path_of
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.learning.capabilities import Capability
 from svmviz.report.sentences import why_unavailable
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.named_settings import setting_of
 from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.path_figure import Curves, PathFigure
+from svmviz.ui.panels.path_figure import PathCurves, PathFigure
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import tick
@@ -27,7 +27,7 @@ from svmviz.ui.widgets.stock import check_box, label
 DRAG_PIXELS = 4
 
 # The curves of α and of α/C, or the reason why there are none.
-Traced = tuple[Curves, Curves] | str
+Traced = tuple[PathCurves, PathCurves] | str
 
 
 def _traced(scene: Scene) -> Traced:
@@ -35,7 +35,7 @@ def _traced(scene: Scene) -> Traced:
         path = path_of(scene.sample)
     except Unavailable as reason:
         return why_unavailable(reason)
-    both = Curves(path, scene.signs, False), Curves(path, scene.signs, True)
+    both = PathCurves(path, scene.signs, False), PathCurves(path, scene.signs, True)
     for curves in both:
         _ = curves.lines, curves.joins  # made here, to spare the GUI thread
     return both
@@ -85,7 +85,7 @@ class PathView(LinkedView):
             state.document.begin_gesture()
             state.selection.hover(())
             state.messages.read_out("")
-        limit = self.figure.limit_at(position, self.area, self.look)
+        limit = self.figure.limit_at(position, self.area, self.figure_style)
         machine = state.document.scene.machine.with_setting("C", limit)
         if machine != state.document.scene.machine:
             state.document.change(machine=machine)

@@ -10,6 +10,14 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.path import Path
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.frame import Frame, nearest
+from svmviz.figures.charts.legend import Entry, Legend
+from svmviz.figures.charts.lines import draw_cursor, draw_line
+from svmviz.figures.charts.markers import Marker
+from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.charts.ticks import decade_ticks
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.model import Role
@@ -17,14 +25,6 @@ from svmviz.report.sentences import event_sentence
 from svmviz.report.words import counted, number
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.frame import Frame, nearest
-from svmviz.ui.charts.legend import Entry, Legend
-from svmviz.ui.charts.lines import draw_cursor, draw_line
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
-from svmviz.ui.charts.ticks import decade_ticks
 from svmviz.ui.panels.linked import MISS, Hit
 
 # A straight piece bends on these axes, so it is drawn through this many values of C besides its events.
@@ -36,7 +36,7 @@ CROWD = 24  # more curves than this are drawn faintly, but for those that matter
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class PathCurves:
     """What stays the same while C changes. Across is log₁₀ C; up is α/C if `divided`, and otherwise log₁₀ α."""
 
     path: Path
@@ -89,20 +89,20 @@ class Curves:
         up = Axis("α / C", gap=28) if self.divided else Axis("α", decade_ticks, gap=28)
         return Axes(self.view, Axis("C", decade_ticks), up, margins=(0, 34, 0, 0))
 
-    def frame(self, rect: QRectF, look: Look) -> Frame:
-        return self.axes.frame(rect, look)
+    def frame(self, rect: QRectF, style: Style) -> Frame:
+        return self.axes.frame(rect, style)
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        frame = self.frame(rect, look)
-        self.axes.draw(painter, frame, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        frame = self.frame(rect, style)
+        self.axes.draw(painter, frame, style)
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, 0, 0, 4))
         everyone = np.arange(len(self.signs))
         if self.crowded:
-            self.draw_lines(painter, frame, look, everyone, 0.16, 1)
+            self.draw_lines(painter, frame, style, everyone, 0.16, 1)
         else:
-            self.draw_lines(painter, frame, look, everyone, 0.9, 1.5)
-            self.draw_events(painter, frame, look, everyone)
+            self.draw_lines(painter, frame, style, everyone, 0.9, 1.5)
+            self.draw_events(painter, frame, style, everyone)
         painter.restore()
 
     @property
@@ -110,39 +110,41 @@ class Curves:
         return len(self.signs) > CROWD
 
     def draw_lines(
-        self, painter: QPainter, frame: Frame, look: Look, points: Ints, opacity: float, weight: float
+        self, painter: QPainter, frame: Frame, style: Style, points: Ints, opacity: float, weight: float
     ) -> None:
-        pens = [look.pen(faded(colour, opacity), weight) for colour in look.sides]
+        pens = [style.pen(faded(colour, opacity), weight) for colour in style.sides]
         for index in points.tolist():
             draw_line(painter, pens[int(self.signs[index] > 0)], frame.to_pixels(self.lines[index]))
 
-    def draw_events(self, painter: QPainter, frame: Frame, look: Look, points: Ints) -> None:
+    def draw_events(self, painter: QPainter, frame: Frame, style: Style, points: Ints) -> None:
         pixels, theirs = frame.to_pixels(self.event_places), np.isin(self._event_keys[1], points)
-        for marker, kind in zip(_event_markers(look), (self.joins, ~self.joins), strict=True):
+        for marker, kind in zip(_event_markers(style), (self.joins, ~self.joins), strict=True):
             marker.draw(painter, np.unique(pixels[theirs & kind].round(), axis=0))
 
 
-def _event_markers(look: Look) -> tuple[Marker, Marker]:
-    radius = 3 * look.scale
-    return Marker("circle", radius, look.ink, None), Marker("circle", radius, look.paper, look.ink, 0.9 * look.scale)
+def _event_markers(style: Style) -> tuple[Marker, Marker]:
+    radius = 3 * style.scale
+    return Marker("circle", radius, style.ink, None), Marker(
+        "circle", radius, style.paper, style.ink, 0.9 * style.scale
+    )
 
 
 @lru_cache(maxsize=1)
-def _rendered(curves: Curves, width: float, height: float, density: float, look: Look) -> QPixmap:
+def _rendered(curves: PathCurves, width: float, height: float, density: float, style: Style) -> QPixmap:
     """Hundreds of curves are too slow to stroke on every move of the mouse."""
     pixmap = QPixmap(math.ceil(width * density), math.ceil(height * density))
     pixmap.setDevicePixelRatio(density)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        curves.paint(painter, QRectF(0, 0, width, height), look)
+        curves.paint(painter, QRectF(0, 0, width, height), style)
     return pixmap
 
 
 @dataclass(frozen=True, eq=False)
 class PathFigure:
     scene: Scene
-    curves: Curves
+    curves: PathCurves
     limit: float  # the present C
     highlighted: Ints
 
@@ -171,14 +173,14 @@ class PathFigure:
         free = free[np.argsort(self.curves.path.at(np.array([self.limit]))[0, free])]
         return free[np.linspace(0, len(free) - 1, min(len(free), MAX_STRESSED)).round().astype(int)]
 
-    def limit_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
+    def limit_at(self, position: QPointF, rect: QRectF, style: Style) -> float:
         """The C under `position`, to three figures."""
         view = self.curves.view
-        power = np.clip(self.curves.frame(rect, look).to_data(position)[0], view.left, view.right)
+        power = np.clip(self.curves.frame(rect, style).to_data(position)[0], view.left, view.right)
         return float(np.clip(float(f"{10**power:.3g}"), *PENALTY.limits))
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        curves, frame = self.curves, self.curves.frame(rect, look)
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        curves, frame = self.curves, self.curves.frame(rect, style)
         if not frame.rect.adjusted(0, -REACH, 0, REACH).contains(position):
             return MISS
         for found in nearest(frame.to_pixels(curves.event_places), position, REACH):
@@ -190,46 +192,46 @@ class PathFigure:
         for found in nearest(
             frame.to_pixels(curves.places(limits.repeat(alpha.shape[1]), alpha.ravel())), position, REACH
         ):
-            index, limit = found % alpha.shape[1], self.limit_at(position, rect, look)
+            index, limit = found % alpha.shape[1], self.limit_at(position, rect, style)
             weight = curves.path.at(np.array([limit]))[0, index]
             return (index,), f"α of #{self.scene.numbers[index]} = {number(weight, 6)} at C = {number(limit)}"
         return MISS
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         curves, device = self.curves, painter.device()
         if isinstance(device, QWidget):
-            picture = _rendered(curves, rect.width(), rect.height(), device.devicePixelRatioF(), look)
+            picture = _rendered(curves, rect.width(), rect.height(), device.devicePixelRatioF(), style)
             painter.drawPixmap(rect.topLeft(), picture)
         else:
-            curves.paint(painter, rect, look)
-        frame = curves.frame(rect, look)
+            curves.paint(painter, rect, style)
+        frame = curves.frame(rect, style)
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, 0, 0, 2))
         stressed, highlighted = self.stressed, self.highlighted[:MAX_HIGHLIGHTED]
-        curves.draw_lines(painter, frame, look, stressed, 1, 1.8)
+        curves.draw_lines(painter, frame, style, stressed, 1, 1.8)
         for index in highlighted.tolist():
-            draw_line(painter, look.pen(look.highlight, 2.2), frame.to_pixels(curves.lines[index]))
+            draw_line(painter, style.pen(style.highlight, 2.2), frame.to_pixels(curves.lines[index]))
         if curves.crowded:
-            curves.draw_events(painter, frame, look, np.concatenate([stressed, highlighted]))
+            curves.draw_events(painter, frame, style, np.concatenate([stressed, highlighted]))
         painter.restore()
-        x = draw_cursor(painter, look.pen(look.ink, 1.5), frame, math.log10(self.limit))
-        Marker("diamond", 3.5 * look.scale, look.ink, None).draw(painter, np.array([[x, frame.rect.top()]]))
-        self._paint_heading(painter, rect, look)
+        x = draw_cursor(painter, style.pen(style.ink, 1.5), frame, math.log10(self.limit))
+        Marker("diamond", 3.5 * style.scale, style.ink, None).draw(painter, np.array([[x, frame.rect.top()]]))
+        self._paint_heading(painter, rect, style)
 
-    def _paint_heading(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        writer, line = Writer(painter, look.font(12), look.ink), 16 * look.scale
+    def _paint_heading(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        writer, line = Writer(painter, style.font(12), style.ink), 16 * style.scale
         writer.write(rect.center().x(), rect.top() + 0.6 * line, writer.elided(str(self), rect.width() - 8), 0.5)
-        writer, y, count = Writer(painter, look.font(11), look.muted), rect.top() + 1.6 * line, len(self.curves.joins)
+        writer, y, count = Writer(painter, style.font(11), style.muted), rect.top() + 1.6 * line, len(self.curves.joins)
         if self.curves.path.cut_short:
             writer.write(rect.center().x(), y, f"Too ill-conditioned past C = {number(self.curves.path.end, 3)}", 0.5)
             return
         if not count:
             writer.write(rect.center().x(), y, "No point ever joins or leaves the margin", 0.5)
             return
-        joins, leaves = _event_markers(look)
+        joins, leaves = _event_markers(style)
         entries: list[Entry] = [(None, f"{counted(count, 'event')}:"), (joins, "joins"), (leaves, "leaves the margin")]
         if shown := len(self.stressed):
             free = int(np.count_nonzero(self._roles == Role.FREE))
             some = counted(shown, "free point") if shown == free else f"{shown} of the {free} free points"
             entries[0] = None, f"Bold: {some}"
-        Legend.in_rows(entries, rect.adjusted(0, line, 0, 0), look, 11, centred=True, muted=True).draw(painter)
+        Legend.in_rows(entries, rect.adjusted(0, line, 0, 0), style, 11, centred=True, muted=True).draw(painter)

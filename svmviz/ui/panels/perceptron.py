@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import SEED, Perceptron
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.sentences import why_not_separated
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.knobs import Knobs

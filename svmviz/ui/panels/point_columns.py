@@ -17,24 +17,24 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
-class Heading:
+class ColumnHeading:
     text: str
     meaning: str
 
 
-def _coordinate(scene: Scene, column: int) -> Heading:
+def _coordinate(scene: Scene, column: int) -> ColumnHeading:
     """A column's name would not fit, so an input is x with its place among the inputs."""
     name, inputs = scene.data.columns[column], scene.input_columns
     if column == scene.target_column:
-        return Heading("y", name)
+        return ColumnHeading("y", name)
     if column not in inputs:
-        return Heading(name[: WIDTHS[ACROSS] - 1], name)
-    return Heading("x" if len(inputs) == 1 else f"x{inputs.index(column) + 1}".translate(_LOWERED), name)
+        return ColumnHeading(name[: WIDTHS[ACROSS] - 1], name)
+    return ColumnHeading("x" if len(inputs) == 1 else f"x{inputs.index(column) + 1}".translate(_LOWERED), name)
 
 
-def _role(scene: Scene) -> Heading | None:
+def _role(scene: Scene) -> ColumnHeading | None:
     if scene.has(Capability.CAP):
-        return Heading("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap")
+        return ColumnHeading("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap")
     return None  # it would only say whether α is 0
 
 
@@ -80,7 +80,7 @@ def widths_for(scene: Scene) -> list[int]:
     return widths
 
 
-def headings_for(scene: Scene) -> list[Heading | None]:
+def headings_for(scene: Scene) -> list[ColumnHeading | None]:
     """None for a column that does not apply."""
     meanings = {
         "y": "Its class, +1 or −1. Type over a coordinate or a class to change it",
@@ -89,22 +89,24 @@ def headings_for(scene: Scene) -> list[Heading | None]:
         "slack": "Its slack: how far y·f falls short of the margin" if scene.has(Capability.MARGIN) else "Its loss",
         **scene.task.meanings,
     }
-    across, up, *_ = (*(_coordinate(scene, column) for column in scene.plotted_columns), None, None)
+    across, up, *_ = (*(_coordinate(scene, column) for column in scene.projection.plotted_columns), None, None)
     weighted, detailed = scene.has(Capability.ALPHA | Capability.ONE_FUNCTION), in_detail(scene)
     predicts = scene.has(Capability.CLASSIFIES) or scene.has(Capability.TAGS)
     shows_f = detailed and scene.has(Capability.ONE_FUNCTION)
     return [
-        Heading("#", "The point's number. A star marks a row that was added or edited"),
-        None if scene.data.names is None else Heading("name", scene.data.name_column or "The row's name"),
+        ColumnHeading("#", "The point's number. A star marks a row that was added or edited"),
+        None if scene.data.names is None else ColumnHeading("name", scene.data.name_column or "The row's name"),
         across,
         up,
-        Heading("y", meanings["y"]) if scene.has(Capability.CLASSES) else None,
-        Heading("ŷ", "What is predicted for it, in red if wrong") if detailed and predicts else None,
-        Heading("f", "The model's value at the point") if shows_f else None,
-        Heading("α", meanings["alpha"]) if has_alpha(scene) else None,
-        Heading(scene.task.margin_name, meanings["margin"])
+        ColumnHeading("y", meanings["y"]) if scene.has(Capability.CLASSES) else None,
+        ColumnHeading("ŷ", "What is predicted for it, in red if wrong") if detailed and predicts else None,
+        ColumnHeading("f", "The model's value at the point") if shows_f else None,
+        ColumnHeading("α", meanings["alpha"]) if has_alpha(scene) else None,
+        ColumnHeading(scene.task.margin_name, meanings["margin"])
         if weighted and not (shows_f and scene.task.margin_name == "f")
         else None,
-        Heading(scene.machine.slack_name, meanings["slack"]) if weighted and scene.has(Capability.OBJECTIVE) else None,
+        ColumnHeading(scene.machine.slack_name, meanings["slack"])
+        if weighted and scene.has(Capability.OBJECTIVE)
+        else None,
         _role(scene) if weighted else None,
     ]

@@ -53,7 +53,7 @@ class PointFilter:
         if self.kind == "all" or self.kind not in kinds_for(scene):
             return everything
         if self.kind == "selected":
-            return np.flatnonzero(np.isin(scene.indices if scene.whole else everything, self.selected))
+            return np.flatnonzero(np.isin(scene.indices if scene.parent else everything, self.selected))
         if self.kind == "filled":
             return _with_gaps(scene)
         if self.kind == "test":

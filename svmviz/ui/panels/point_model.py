@@ -9,13 +9,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTableView
 
+from svmviz.figures.charts.style import faded
+from svmviz.figures.charts.text import elided
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import number
 from svmviz.scene import edits
 from svmviz.scene.result import Result
-from svmviz.ui.charts.look import faded
-from svmviz.ui.charts.text import elided
 from svmviz.ui.panels.point_columns import (
     ACROSS,
     ALPHA,
@@ -29,7 +29,7 @@ from svmviz.ui.panels.point_columns import (
     SLACK,
     UP,
     WIDTHS,
-    Heading,
+    ColumnHeading,
     class_text,
     headings_for,
     widths_for,
@@ -54,8 +54,8 @@ CELL_MARGINS = 10  # the least gap between the texts of two columns
 
 def _columns_of(result: Result) -> dict[int, NDArray[Any]]:
     scene, model = result.scene, result.model
-    plotted = scene.plotted_columns or (0,)  # with none, neither column is shown
-    values = scene.slice.filled(scene.data.values) if scene.has_slice else scene.data.values
+    plotted = scene.projection.plotted_columns or (0,)  # with none, neither column is shown
+    values = scene.projection.slice.filled(scene.data.values) if scene.projection.has_slice else scene.data.values
     across, up = (values[scene.all_rows, plotted[end]] for end in (0, -1))
     columns: dict[int, NDArray[Any]] = {NUMBER: scene.all_numbers, ACROSS: across, UP: up, SIDE: scene.all_targets}
     if scene.data.names is not None:
@@ -77,7 +77,7 @@ class PointModel(QAbstractTableModel):
         self.order: Ints = np.arange(0)  # the point on each row
         self.shaded: Bools = np.zeros(0, dtype=bool)  # the rows of the points that are selected or hovered
         self._columns: dict[int, NDArray[Any]] = {}  # those of the fit's weights end with the training points
-        self.headings: list[Heading | None] = headings_for(state.document.scene)
+        self.headings: list[ColumnHeading | None] = headings_for(state.document.scene)
         self.widths = widths_for(state.document.scene)
         self.filter = PointFilter()
         self._sorting = (ALPHA, Qt.SortOrder.DescendingOrder)
@@ -101,7 +101,7 @@ class PointModel(QAbstractTableModel):
             keys = self._sort_keys(column)[rows]
             rows = rows[np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")]
         if self.result:
-            points = self.result.scene.indices[rows] if self.result.scene.whole else rows
+            points = self.result.scene.indices[rows] if self.result.scene.parent else rows
         if len(rows) == len(self.order):
             self._ranks, self.order = rows, points
             self.layoutChanged.emit()
@@ -141,11 +141,11 @@ class PointModel(QAbstractTableModel):
         if role == _ALIGNMENT:
             return _RIGHT
         if role == _BACKGROUND and self.shaded[index.row()]:
-            return QColor(faded(self._state.theme.look.highlight, 0.15))
+            return QColor(faded(self._state.theme.figure_style.highlight, 0.15))
         if role == _FOREGROUND and index.column() == PREDICTED and self.result and PREDICTED in self._columns:
             rank = self._ranks[index.row()]
             wrong = self._columns[PREDICTED][rank] != self._columns[SIDE][rank]
-            return QColor(self._state.theme.look.alarm) if wrong else None
+            return QColor(self._state.theme.figure_style.alarm) if wrong else None
         if role in (_FONT, _FOREGROUND, _TOOLTIP, _EDIT) and self._is_gap(index):
             return self._about_gap(index, role)
         if role == _EDIT and index.column() in (ACROSS, UP):
@@ -158,7 +158,7 @@ class PointModel(QAbstractTableModel):
         if index.column() not in (ACROSS, UP) or self.result is None:
             return False
         scene = self.result.scene
-        plotted = scene.plotted_columns[index.column() - ACROSS :][:1]
+        plotted = scene.projection.plotted_columns[index.column() - ACROSS :][:1]
         return bool(np.isnan(scene.data.values[scene.all_rows[self._ranks[index.row()]], plotted]).any())
 
     def _about_gap(self, index: Index, role: int) -> Any:
@@ -169,7 +169,7 @@ class PointModel(QAbstractTableModel):
         if role == _TOOLTIP:
             filling = self._text(index, 200).strip("()")
             return as_tooltip(f"A gap, filled with the training rows' median, {filling}" if filling else "A gap")
-        return QColor(self._state.theme.look.muted) if role == _FOREGROUND else ""
+        return QColor(self._state.theme.figure_style.muted) if role == _FOREGROUND else ""
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = (ACROSS, UP, SIDE) if self._state.document.scene.has(Capability.TWO_SIDES) else (ACROSS, UP)
@@ -191,7 +191,7 @@ class PointModel(QAbstractTableModel):
         elif isinstance(typed, str) or not abs(typed) <= MAX_COORDINATE:
             state.messages.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
         else:
-            plotted = self.result.scene.plotted_columns[column - ACROSS]
+            plotted = self.result.scene.projection.plotted_columns[column - ACROSS]
             if typed != scene.data.values[scene.all_rows[point[0]], plotted]:
                 state.tools.edit_rows(edits.with_cell(scene, int(point[0]), plotted, typed))
         return True

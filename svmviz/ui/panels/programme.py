@@ -9,6 +9,8 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 
 from svmviz.analysis.pair_plane import Pair, PairPlane, freest_pair
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.io.writing.cvxopt_script import as_cvxopt_script
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
@@ -16,8 +18,6 @@ from svmviz.learning.model import Status
 from svmviz.learning.textbook import Programme
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
-from svmviz.scene.writing.cvxopt_script import as_cvxopt_script
-from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.panels.arrays_figure import ArraysFigure, Block, blocks_of
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.pair_figure import PairFigure

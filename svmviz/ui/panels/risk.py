@@ -11,7 +11,16 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmviz.analysis.bounds import BOUNDS, ETA
 from svmviz.analysis.learning_curve import SIZE, learning_names
-from svmviz.analysis.risk import Curves, curve_names, main_curves, risk_curves, sweepable
+from svmviz.analysis.risk import RiskCurves, curve_names, main_curves, risk_curves, sweepable
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.legend import Entry, Legend
+from svmviz.figures.charts.lines import draw_cursor, draw_curve
+from svmviz.figures.charts.markers import Marker
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.parameters import Parameter
@@ -25,15 +34,6 @@ from svmviz.scene.draws import Draws
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.legend import Entry, Legend
-from svmviz.ui.charts.lines import draw_cursor, draw_curve
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
-from svmviz.ui.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
@@ -62,7 +62,7 @@ STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
 
 @dataclass(frozen=True, eq=False)
 class Computed:
-    curves: Curves
+    curves: RiskCurves
     every: bool  # and not only the main ones
     source: str = ""
 
@@ -82,7 +82,7 @@ def _computed(scene: Scene, setting: str, every: bool) -> Computed | str:
 
 @dataclass(frozen=True, eq=False)
 class RiskFigure:
-    curves: Curves
+    curves: RiskCurves
     parameter: Parameter
     current: float | None
     task: Task
@@ -113,14 +113,14 @@ class RiskFigure:
     def _across(self, values: Floats | float) -> Floats:
         return np.asarray(np.log10(values) if self.parameter.log else values)
 
-    def _look(self, rect: QRectF, look: Look) -> Look:
+    def _style(self, rect: QRectF, style: Style) -> Style:
         """Large type gives way where it would leave the curves no room."""
-        return replace(look, scale=max(min(look.scale, rect.width() / 340, rect.height() / 150), 0.8))
+        return replace(style, scale=max(min(style.scale, rect.width() / 340, rect.height() / 150), 0.8))
 
-    def _axes(self, look: Look, roomy: bool = True) -> Axes:
+    def _axes(self, style: Style, roomy: bool = True) -> Axes:
         low, high = self._across(self.curves.stops[[0, -1]])
         ticks = decade_ticks if self.parameter.log else whole_ticks if self.parameter.whole else round_ticks
-        name = "training points n" if self.against_n else self.parameter.label + look.hint(" (drag to set)")
+        name = "training points n" if self.against_n else self.parameter.label + style.hint(" (drag to set)")
         across = Axis(name, ticks, 30)
         if self.against_n:
             high += 0.03 * (high - low)  # room for the last label
@@ -135,12 +135,12 @@ class RiskFigure:
         margins = -8, 1 + WARNING_HEIGHT * len(self._notes), LEGEND_WIDTH, 1
         return Axes(View(low, high, -0.04 * top, 1.04 * top), across, up, margins=margins)
 
-    def frame(self, rect: QRectF, look: Look) -> Frame:
-        return self._axes(look).frame(rect, self._look(rect, look))
+    def frame(self, rect: QRectF, style: Style) -> Frame:
+        return self._axes(style).frame(rect, self._style(rect, style))
 
-    def value_at(self, position: QPointF, rect: QRectF, look: Look) -> float:
+    def value_at(self, position: QPointF, rect: QRectF, style: Style) -> float:
         """The setting under the mouse, drawn to a computed stop when one is within two pixels."""
-        frame, stops = self.frame(rect, look), self._across(self.curves.stops)
+        frame, stops = self.frame(rect, style), self._across(self.curves.stops)
         across = float(np.clip(frame.to_data(position)[0], stops[0], stops[-1]))
         nearest = int(np.abs(stops - across).argmin())
         if self.parameter.whole or abs(stops[nearest] - across) <= 2 * frame.pixel[0]:
@@ -153,38 +153,38 @@ class RiskFigure:
         parts = [f"{name} {error_text(error, self.task)}" for name, error in errors.items() if not math.isnan(error)]
         return f"{self.parameter.label} = {number(self.curves.stops[nearest], 3)}: {', '.join(parts) or 'no fit'}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        frame, look = self.frame(rect, look), self._look(rect, look)
-        self._axes(look, roomy=frame.rect.height() > 70 * look.scale).draw(painter, frame, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        frame, style = self.frame(rect, style), self._style(rect, style)
+        self._axes(style, roomy=frame.rect.height() > 70 * style.scale).draw(painter, frame, style)
         if self.current is not None:
-            draw_cursor(painter, look.pen(look.highlight, 1.5), frame, float(self._across(self.current)))
+            draw_cursor(painter, style.pen(style.highlight, 1.5), frame, float(self._across(self.current)))
         across, entries = self._across(self.curves.stops), list[Entry]()
         for name in (name for name in reversed(STYLES) if name in self.curves.values):
             title, accent, dashes = STYLES[name]
-            pen = look.pen(look.accents[accent], 1.4 if dashes else 2, dashes)
+            pen = style.pen(style.accents[accent], 1.4 if dashes else 2, dashes)
             pixels = frame.to_pixels(np.column_stack([across, self._height(self.curves.values[name])]))
             draw_curve(painter, pen, pixels)
             if self._has_minimum(name):
-                _minimum_marker(look, look.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
+                _minimum_marker(style, style.accents[accent]).draw(painter, pixels[[self.curves.lowest(name)]])
             entries.append((pen, title))
-        self._write_notes(painter, rect, look)
-        top = rect.top() + len(self._notes) * WARNING_HEIGHT * look.scale
-        beside = QRectF(QPointF(frame.rect.right() + 10 * look.scale, top), rect.bottomRight())
-        entries += [] if self.against_n else [(_minimum_marker(look, look.ink), "minimum")]
-        Legend.in_column(entries, beside, look).draw(painter)
+        self._write_notes(painter, rect, style)
+        top = rect.top() + len(self._notes) * WARNING_HEIGHT * style.scale
+        beside = QRectF(QPointF(frame.rect.right() + 10 * style.scale, top), rect.bottomRight())
+        entries += [] if self.against_n else [(_minimum_marker(style, style.ink), "minimum")]
+        Legend.in_column(entries, beside, style).draw(painter)
 
-    def _write_notes(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def _write_notes(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         """Quietly, until the setting is the one that the test points would choose."""
         chosen = self._has_test_curve and self.current == self.curves.stops[self.curves.lowest("test_error")]
         for row, note in enumerate(self._notes):
-            colour = look.alarm if chosen and note == ON_TEST_POINTS.headline else look.muted
-            writer, gap = Writer(painter, look.font(11), colour), 8 * look.scale
-            y = rect.top() + (row + 0.5) * WARNING_HEIGHT * look.scale
+            colour = style.alarm if chosen and note == ON_TEST_POINTS.headline else style.muted
+            writer, gap = Writer(painter, style.font(11), colour), 8 * style.scale
+            y = rect.top() + (row + 0.5) * WARNING_HEIGHT * style.scale
             writer.write(rect.left() + gap, y, writer.elided(note, rect.width() - gap))
 
 
-def _minimum_marker(look: Look, colour: str) -> Marker:
-    return Marker("circle", 3.5 * look.scale, colour, look.paper, 1)
+def _minimum_marker(style: Style, colour: str) -> Marker:
+    return Marker("circle", 3.5 * style.scale, colour, style.paper, 1)
 
 
 class RiskView(FigureView):
@@ -197,13 +197,13 @@ class RiskView(FigureView):
     def _settable(self) -> RiskFigure | None:
         return self.figure if isinstance(self.figure, RiskFigure) and not self.figure.against_n else None
 
-    def show_figure(self, figure: Figure, look: Look) -> None:
-        super().show_figure(figure, look)
+    def show_figure(self, figure: Figure, style: Style) -> None:
+        super().show_figure(figure, style)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if self._settable else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._settable:
-            edge = self._settable.frame(self.area, self.look).rect.right()
+            edge = self._settable.frame(self.area, self.figure_style).rect.right()
             if event.position().x() <= edge + 6:  # not on the legend
                 self._held = self._settable
                 self._state.document.begin_gesture()
@@ -212,7 +212,7 @@ class RiskView(FigureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         figure, scene = self._held or self.figure, self._state.document.scene
         if isinstance(figure, RiskFigure):
-            value = figure.value_at(event.position(), self.area, self.look)
+            value = figure.value_at(event.position(), self.area, self.figure_style)
             if self._held and setting_of(scene, figure.curves.setting) not in (value, None):
                 self._state.document.edit(with_setting(scene, figure.curves.setting, value))
             self._state.messages.read_out(figure.readout(value))

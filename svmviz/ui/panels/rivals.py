@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from svmviz.analysis.orders import ORDERS, fan
 from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, shared_gaussian
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Predictor, Status
@@ -18,8 +20,6 @@ from svmviz.report.sentences import rival_remark
 from svmviz.report.words import spread
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knob, Knobs, among, list_of
 from svmviz.ui.state.overlays import Overlay
@@ -28,7 +28,7 @@ from svmviz.ui.widgets.stock import button
 
 
 @dataclass(frozen=True)
-class Kind:
+class RivalKind:
     name: str
     label: str
     title: str
@@ -40,13 +40,15 @@ class Kind:
 
 
 KINDS = (
-    Kind("perceptrons", f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False),
-    Kind("fisher", "Fisher", "Fisher's discriminant", 3, fisher),
-    Kind("gaussian", "Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
-    Kind("logistic", "Logistic", "Logistic regression", 2, logistic),
-    Kind("nearest", "Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False, False),
+    RivalKind(
+        "perceptrons", f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False
+    ),
+    RivalKind("fisher", "Fisher", "Fisher's discriminant", 3, fisher),
+    RivalKind("gaussian", "Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
+    RivalKind("logistic", "Logistic", "Logistic regression", 2, logistic),
+    RivalKind("nearest", "Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False, False),
 )
-Entries = dict[Kind, tuple[Rival, list[str]]]  # each with its cells in the table
+Entries = dict[RivalKind, tuple[Rival, list[str]]]  # each with its cells in the table
 
 
 def _cells(scene: Scene, models: tuple[Predictor, ...], has_margin: bool, test_errors: list[float | None]) -> list[str]:
@@ -58,7 +60,7 @@ def _cells(scene: Scene, models: tuple[Predictor, ...], has_margin: bool, test_e
     ]
 
 
-def _train(scene: Scene, kinds: list[Kind], known: Entries) -> Entries:
+def _train(scene: Scene, kinds: list[RivalKind], known: Entries) -> Entries:
     entries = dict(known)
     for kind in kinds:
         if kind not in entries:
@@ -69,7 +71,7 @@ def _train(scene: Scene, kinds: list[Kind], known: Entries) -> Entries:
     return {kind: entries[kind] for kind in kinds}
 
 
-def _overlay(kind: Kind, rival: Rival, scene: Scene) -> Overlay:
+def _overlay(kind: RivalKind, rival: Rival, scene: Scene) -> Overlay:
     return Overlay(kind.label, kind.colour, scene, rival.models, recipe={"rival": kind.name})
 
 

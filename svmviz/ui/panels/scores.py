@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 
 from svmviz.analysis.scored import Scored, Source, has_rare_class
+from svmviz.figures.charts.figure import Figure
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.report.headline import LONGEST_NAME, groups_sentence, lowest_recalls, short_name
 from svmviz.report.scores import TITLES, baseline_text, counted_points, score_text, verdict
@@ -12,17 +14,15 @@ from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import number, percent
 from svmviz.scene.advice import on_balance
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.scoring import ScoringPanel
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button
 
 OF_A_CLASS = ("precision", "recall", "f1")
 
 
-def balance_classes(document: Document) -> None:
+def balance_classes(document: SceneDocument) -> None:
     if advice := on_balance(document.scene):
         document.edit(advice.followed)
 

@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 from typing import ClassVar
 
 from svmviz.analysis.scored import Scored
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
 from svmviz.learning.capabilities import Capability
 from svmviz.report.headline import why_not_validated
 from svmviz.report.scores import SOURCES
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.scoring import sources_of
 from svmviz.ui.state.window_state import WindowState

@@ -10,6 +10,8 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar, QSlider, QWidget
 
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.style import Style
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
@@ -17,11 +19,9 @@ from svmviz.report.words import number
 from svmviz.scene.edits import relabelled
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.shattering_figure import ShatteringFigure, Sheet
+from svmviz.ui.panels.shattering_figure import LabellingGrid, ShatteringFigure
 from svmviz.ui.state.knobs import Knobs, attribute, between
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
@@ -58,14 +58,14 @@ class SheetView(FigureView):
         self.bar = QScrollBar(Qt.Orientation.Vertical)
         describe(self.bar, "Labellings", "Scroll through the labellings")
 
-    def show_figure(self, figure: Figure, look: Look) -> None:
+    def show_figure(self, figure: Figure, style: Style) -> None:
         """Pointing at the plot changes nothing here, and a sheet is slow to paint."""
-        if (figure, look) != (self.figure, self.look):
-            super().show_figure(figure, look)
+        if (figure, style) != (self.figure, self.figure_style):
+            super().show_figure(figure, style)
 
     def _under(self, event: QMouseEvent) -> Labelling | None:
         if isinstance(self.figure, ShatteringFigure):
-            return self.figure.labelling_at(event.position(), self.area, self.look)
+            return self.figure.labelling_at(event.position(), self.area, self.figure_style)
         return None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -173,9 +173,11 @@ class ShatteringPanel(Panel):
         # Judged at the panel's width, which the scroll bar's coming and going does not change.
         room = self.view.area
         room.setWidth(self.width() - 2)
-        scrolls = bool(count and Sheet.of(count, room, self.look).hidden_rows(count))
+        scrolls = bool(count and LabellingGrid.of(count, room, self.figure_style).hidden_rows(count))
         self.bar.setVisible(scrolls)
-        self.bar.setMaximum(Sheet.of(count, self.view.area, self.look).hidden_rows(count) if scrolls else 0)
+        self.bar.setMaximum(
+            LabellingGrid.of(count, self.view.area, self.figure_style).hidden_rows(count) if scrolls else 0
+        )
         super().redraw()
 
     def further_objection(self, scene: Scene) -> str:

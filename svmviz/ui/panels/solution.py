@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from svmviz.figures.charts.figure import Figure
+from svmviz.figures.charts.reader import DocumentFigure, Reader
+from svmviz.figures.charts.typeset import typeset
 from svmviz.learning.capabilities import Capability
 from svmviz.report.worked import misfit, worked_solution
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure
-from svmviz.ui.charts.reader import DocumentFigure, Reader
-from svmviz.ui.charts.typeset import typeset
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState

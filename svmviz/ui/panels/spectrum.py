@@ -8,13 +8,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.spectrum import Spectrum
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.bars import Bars
+from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
 from svmviz.report.sentences import mercer_verdict
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.bars import Bars
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.text import Writer
-from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
 
 # A few empty places after the last bar show that the rest are 0.
 ZEROS_SHOWN = 4
@@ -30,20 +30,20 @@ class SpectrumFigure:
         some = f" for {used} of the {spectrum.total:,} points" if used < spectrum.total else f" of {used:,}"
         return f"Rank {spectrum.rank}{some}. {mercer_verdict(spectrum)}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         spectrum = self.spectrum
-        writer = Writer(painter, look.font(12), look.ink if spectrum.mercer else look.alarm)
+        writer = Writer(painter, style.font(12), style.ink if spectrum.mercer else style.alarm)
         height = writer.wrapped_height(self.sentence, rect.width() - 12)
         writer.write_wrapped(QRectF(rect.left() + 6, rect.top(), rect.width() - 12, height), self.sentence)
         values = spectrum.eigenvalues[np.argsort(-np.abs(spectrum.eigenvalues))[: spectrum.rank]]
-        if not len(values) or rect.height() - height < 60 * look.scale:
+        if not len(values) or rect.height() - height < 60 * style.scale:
             return
         powers, places = np.log10(np.abs(values)), min(len(values) + ZEROS_SHOWN, len(spectrum.eigenvalues))
         view = View(0.4, places + 0.6, math.floor(powers.min() - 0.3), math.ceil(powers.max() + 0.01))
         names = ("eigenvalues, largest first", "λ") if spectrum.mercer else ("eigenvalues, negative ones in red", "|λ|")
         axes = Axes(view, Axis(names[0], whole_ticks, gap=35), Axis(names[1], decade_ticks, gap=20))
-        frame = axes.frame(rect.adjusted(0, height, 0, 0), look)
+        frame = axes.frame(rect.adjusted(0, height, 0, 0), style)
         inset = frame.x(0.5) - frame.rect.left()
         bars = Bars(frame.rect.adjusted(inset, 0, -inset, 0), places, 0, view.height)
-        bars.draw(painter, look, powers - view.bottom, (look.alarm, faded(look.muted, 0.5)), values > 0)
-        axes.draw(painter, frame, look)
+        bars.draw(painter, style, powers - view.bottom, (style.alarm, faded(style.muted, 0.5)), values > 0)
+        axes.draw(painter, frame, style)

@@ -11,16 +11,16 @@ from svmviz.analysis.methods import SMO, SOLVERS, InteriorPoint, Pegasos
 from svmviz.analysis.methods.perceptron import Updates
 from svmviz.analysis.methods.run import Run, Solver, made_feasible
 from svmviz.analysis.obstacles import Unavailable
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.report.sentences import why_unavailable
 from svmviz.report.steps import destination
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, Placeholder
 from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.steps_figure import COLOUR, Step, StepsFigure
+from svmviz.ui.panels.steps_figure import COLOUR, SolverStep, StepsFigure
 from svmviz.ui.state.knobs import Knobs, attribute, whole
 from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
@@ -33,22 +33,24 @@ MAX_STEP = MAX_SEED = 10**9
 METHODS = {Updates.name: Updates.title} | {name: kind.title for name, kind in SOLVERS.items()}
 
 
-def step_of(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> Step | str:
+def step_of(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> SolverStep | str:
     """Or why the method cannot run."""
     try:
         if known is None and method == Updates.name:
             known = Updates.of(scene.sample, scene.order_seed)
-        return Step.of(known or SOLVERS[method].of(scene.sample, scene.machine, seed), seed, wanted, scene.numbers)
+        return SolverStep.of(
+            known or SOLVERS[method].of(scene.sample, scene.machine, seed), seed, wanted, scene.numbers
+        )
     except Unavailable as reason:
         return why_unavailable(reason)
 
 
-def _boundary(step: Step, scene: Scene) -> Overlay:
+def _boundary(step: SolverStep, scene: Scene) -> Overlay:
     recipe = {"method": step.run.name, "step": step.done} | ({"seed": step.seed} if step.seed else {})
     return Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,), recipe=recipe)
 
 
-def overlays_of(step: Step, scene: Scene) -> dict[str, Overlay]:
+def overlays_of(step: SolverStep, scene: Scene) -> dict[str, Overlay]:
     overlays = {"boundary": _boundary(step, scene)}
     if len(step.run.touched(1)):
         overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
@@ -57,7 +59,7 @@ def overlays_of(step: Step, scene: Scene) -> dict[str, Overlay]:
 
 def boundary_of(scene: Scene, method: str, seed: int, wanted: int | None) -> Overlay | None:
     step = step_of(scene, method, seed, None, wanted)
-    return _boundary(step, scene) if isinstance(step, Step) else None
+    return _boundary(step, scene) if isinstance(step, SolverStep) else None
 
 
 class StepsPanel(Panel):
@@ -97,8 +99,8 @@ class StepsPanel(Panel):
         state.document.changed.connect(self._forget_other_data)
 
     @property
-    def step(self) -> Step | None:
-        return self.value if isinstance(self.value, Step) else None
+    def step(self) -> SolverStep | None:
+        return self.value if isinstance(self.value, SolverStep) else None
 
     @property
     def subject(self) -> str:
@@ -168,7 +170,7 @@ class StepsPanel(Panel):
         self._pause()
         super().start_afresh()
 
-    def job(self, result: Result) -> Callable[[], Step | str]:
+    def job(self, result: Result) -> Callable[[], SolverStep | str]:
         scene, before, method = result.scene, self.result.scene if self.result else None, self.method.key
         if result.model is None and result.outcome.status != Status.NOT_SEPARABLE and method == Updates.name:
             return lambda: "Once there is a fit, the perceptron's updates can be played here."

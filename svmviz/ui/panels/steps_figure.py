@@ -7,20 +7,20 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.methods.run import Run, Solver
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
+from svmviz.figures.charts.legend import Entry, Legend
+from svmviz.figures.charts.lines import draw_curve, draw_line
+from svmviz.figures.charts.markers import Marker
+from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Predictor
 from svmviz.report.steps import destination, ending, step_sentence
 from svmviz.report.words import counted, number, unbroken
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.bars import Bars, Slots, highlight_mark
-from svmviz.ui.charts.legend import Entry, Legend
-from svmviz.ui.charts.lines import draw_curve, draw_line
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
-from svmviz.ui.charts.ticks import decade_ticks, whole_ticks
 from svmviz.ui.panels.linked import MISS, Hit
 
 COLOUR, PRIMAL, DUAL = 1, 2, 0  # among the accents
@@ -31,7 +31,7 @@ TYPE_SIZE, LINES = 12, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class SolverStep:
     """It is made on a worker, so that painting it computes nothing."""
 
     run: Run
@@ -42,10 +42,10 @@ class Step:
     sentence: str
 
     @staticmethod
-    def of(run: Run, seed: int, wanted: int | None, numbers: Ints) -> "Step":
+    def of(run: Run, seed: int, wanted: int | None, numbers: Ints) -> "SolverStep":
         """None is the last."""
         done = run.total if wanted is None else min(wanted, run.total)
-        return Step(run, seed, done, run.model(done), run.alpha(done), step_sentence(run, done, numbers))
+        return SolverStep(run, seed, done, run.model(done), run.alpha(done), step_sentence(run, done, numbers))
 
     @property
     def touched(self) -> Ints:
@@ -63,16 +63,16 @@ class StepsFigure:
     """Two bars per point, grouped by class: this step's α goes up, and the fit's goes down."""
 
     scene: Scene
-    step: Step
+    step: SolverStep
     fitted: Floats
     highlighted: Ints
 
     def __str__(self) -> str:
         return f"{self.step.progress} {self.step.sentence}"
 
-    def _parts(self, rect: QRectF, look: Look) -> tuple[QRectF, QRectF, QRectF]:
+    def _parts(self, rect: QRectF, style: Style) -> tuple[QRectF, QRectF, QRectF]:
         """For the words, the bars and the chart. The words keep their height, so that nothing jumps as they change."""
-        words = QRectF(rect.left() + 6, rect.top(), rect.width() - 12, (LINES + 1) * 1.2 * TYPE_SIZE * look.scale)
+        words = QRectF(rect.left() + 6, rect.top(), rect.width() - 12, (LINES + 1) * 1.2 * TYPE_SIZE * style.scale)
         rest = rect.adjusted(0, words.height() + 4, 0, 0)
         bars = QRectF(rest.left(), rest.top(), rest.width(), rest.height() * (0.38 if self._solver else 1))
         return words, bars, rest.adjusted(0, bars.height(), 0, 0)
@@ -81,97 +81,97 @@ class StepsFigure:
     def _solver(self) -> Solver | None:
         return self.step.run if isinstance(self.step.run, Solver) else None
 
-    def _bars(self, rect: QRectF, look: Look) -> tuple[Bars, Slots]:
-        box = self._parts(rect, look)[1].adjusted(*(look.scale * gap for gap in (68, 2, -12, -4)))
+    def _bars(self, rect: QRectF, style: Style) -> tuple[Bars, Slots]:
+        box = self._parts(rect, style)[1].adjusted(*(style.scale * gap for gap in (68, 2, -12, -4)))
         box.setHeight(max(box.height(), 4))
         slots = Slots(np.argsort(-self.scene.signs, kind="stable"), box.width())
         return Bars(box, len(slots), -1, 1), slots
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        (bars, slots), alpha = self._bars(rect, look), self.step.alpha
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        (bars, slots), alpha = self._bars(rect, style), self.step.alpha
         if not bars.box.top() <= position.y() <= bars.box.bottom() or not len(near := bars.slots_at(position)):
             return MISS
         index = slots.tallest_among(near, np.abs(alpha if position.y() < bars.pixel(0) else self.fitted))
         own = f"α = {number(alpha[index], 6)}" if self._solver else counted(int(alpha[index]), "mistake")
         return (index,), f"#{self.scene.numbers[index]}: {own}, fitted α = {number(self.fitted[index], 6)}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        words, _, chart = self._parts(rect, look)
-        self._paint_words(painter, words, look)
-        self._paint_bars(painter, rect, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        words, _, chart = self._parts(rect, style)
+        self._paint_words(painter, words, style)
+        self._paint_bars(painter, rect, style)
         if self._solver:
-            _paint_objectives(painter, chart, look, self._solver, self.step.done)
+            _paint_objectives(painter, chart, style, self._solver, self.step.done)
 
-    def _paint_words(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        texts = (unbroken(self.step.progress), look.muted), (unbroken(self.step.sentence), look.ink)
+    def _paint_words(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        texts = (unbroken(self.step.progress), style.muted), (unbroken(self.step.sentence), style.ink)
         for size in range(TYPE_SIZE, 5, -1):
-            writers = [Writer(painter, look.font(size), colour) for _, colour in texts]
+            writers = [Writer(painter, style.font(size), colour) for _, colour in texts]
             heights = [each.wrapped_height(text, rect.width()) for each, (text, _) in zip(writers, texts, strict=True)]
             if sum(heights) <= rect.height():
                 break
         for writer, (text, _), top, height in zip(writers, texts, (0, heights[0]), heights, strict=True):
             writer.write_wrapped(QRectF(rect.left(), rect.top() + top, rect.width(), height), text)
 
-    def _paint_bars(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        (bars, slots), step = self._bars(rect, look), self.step
-        box, middle, writer = bars.box, bars.pixel(0), Writer(painter, look.font(11), look.muted)
+    def _paint_bars(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        (bars, slots), step = self._bars(rect, style), self.step
+        box, middle, writer = bars.box, bars.pixel(0), Writer(painter, style.font(11), style.muted)
         tops = [float(np.abs(values).max()) for values in (step.alpha, self.fitted)]
         # A solver's α ends as the fit's mirror image. The perceptron's are counts, on a scale of their own.
         tops = [max(tops)] * 2 if self._solver else [float(step.run.alpha(step.run.total).max()), tops[1]]
         names = "this step" if self._solver else "mistakes", "fitted |α|" if self.fitted.min() < 0 else "fitted α"
-        colours = (*look.class_colours, look.alarm)
+        colours = (*style.class_colours, style.alarm)
         for name, values, top, direction in zip(names, (step.alpha, self.fitted), tops, (1, -1), strict=True):
             shown = slots.tallest(np.abs(values))
             negative = (values[shown] < -1e-9 * top) & (direction > 0)
-            styles = np.where(negative, len(look.class_colours), self.scene.styles[shown] % len(look.class_colours))
+            styles = np.where(negative, len(style.class_colours), self.scene.styles[shown] % len(style.class_colours))
             heights = np.abs(values[shown]) / (top or 1)
-            bars.draw(painter, look, direction * heights * (heights > 1e-9), colours, styles)
+            bars.draw(painter, style, direction * heights * (heights > 1e-9), colours, styles)
             writer.write(box.left() - 5, middle - direction * writer.height * 0.55, name, 1)
             if box.height() > 3.6 * writer.height:
                 end = middle - direction * (box.height() - writer.height * 0.7) / 2
                 writer.write(box.left() - 5, end, number(top) if top else "no fit", 1)
             if negative.any():
-                Writer(painter, look.font(11), look.alarm).write(box.right(), box.top() + 4, "red: α < 0", 1)
-        painter.setPen(look.pen(look.ink))
+                Writer(painter, style.font(11), style.alarm).write(box.right(), box.top() + 4, "red: α < 0", 1)
+        painter.setPen(style.pen(style.ink))
         painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])
         ups, downs = np.abs(step.alpha) / (tops[0] or 1), -np.abs(self.fitted) / (tops[1] or 1)
         if len(step.touched) <= MOST_MARKED:
-            diamond = Marker("diamond", 4 * look.scale, look.paper, look.accents[COLOUR], 1.5 * look.scale)
+            diamond = Marker("diamond", 4 * style.scale, style.paper, style.accents[COLOUR], 1.5 * style.scale)
             diamond.draw(painter, bars.tips(slots.holding(step.touched), ups[step.touched]))
         for ends in (ups, downs):
-            highlight_mark(look).draw(painter, bars.tips(slots.holding(self.highlighted), ends[self.highlighted]))
+            highlight_mark(style).draw(painter, bars.tips(slots.holding(self.highlighted), ends[self.highlighted]))
 
 
-def _paint_objectives(painter: QPainter, rect: QRectF, look: Look, run: Solver, done: int) -> None:
+def _paint_objectives(painter: QPainter, rect: QRectF, style: Style, run: Solver, done: int) -> None:
     """The first values can be huge, so the chart keeps to the optimum's neighbourhood. What is to come is pale."""
     logarithmic = run.total > MOST_ON_A_PLAIN_AXIS and not np.isnan(run.dual[-1])
     steps = np.unique([*range(0 if not logarithmic else 1, min(run.total, MOST_ON_A_PLAIN_AXIS) + 1), max(done, 1)])
     steps = np.union1d(steps, np.rint(np.geomspace(1, max(run.total, 1), MOST_DRAWN)).astype(np.intp))
     steps = steps[steps <= run.total]
     across = np.log10(steps) if logarithmic else steps
-    curves = [(name, values, look.accents[colour]) for name, values, colour in _curves(run)]
+    curves = [(name, values, style.accents[colour]) for name, values, colour in _curves(run)]
     ends = [run.optimum, *(values[-1] for _, values, _ in curves if np.isfinite(values[-1]))]
     view = View(0, max(float(across[-1]), 1), min(0, *ends), 2.2 * max(ends))
     axes = Axes(view, Axis("step", decade_ticks if logarithmic else whole_ticks), margins=(7, 12, 0, -2))
-    frame, level = axes.frame(rect, look), look.pen(look.ink, 1, (4, 3))
-    axes.draw(painter, frame, look)
+    frame, level = axes.frame(rect, style), style.pen(style.ink, 1, (4, 3))
+    axes.draw(painter, frame, style)
     painter.save()
     painter.setClipRect(frame.rect.adjusted(-4, -4, 4, 4))
     draw_line(painter, level, frame.to_pixels(np.array([(view.left, run.optimum), (view.right, run.optimum)])))
     entries: list[Entry] = []
     for name, values, colour in curves:
         pixels = frame.to_pixels(np.column_stack([across, values[steps]]))
-        draw_curve(painter, look.pen(faded(colour, 0.3), 1.6), pixels[steps >= done])
-        draw_curve(painter, look.pen(colour, 1.6), pixels[steps <= done])
+        draw_curve(painter, style.pen(faded(colour, 0.3), 1.6), pixels[steps >= done])
+        draw_curve(painter, style.pen(colour, 1.6), pixels[steps <= done])
         here = pixels[(steps == done) & ~np.isnan(values[steps])]
         shown = np.clip(here, (0, frame.rect.top()), (np.inf, frame.rect.bottom()))  # hollow, if it is off the chart
-        fill = colour if np.array_equal(shown, here) else look.paper
-        Marker("circle", 3.2 * look.scale, fill, colour).draw(painter, shown)
-        entries.append((look.pen(colour, 1.6), f"{name} {number(values[done], 5)}"))
+        fill = colour if np.array_equal(shown, here) else style.paper
+        Marker("circle", 3.2 * style.scale, fill, colour).draw(painter, shown)
+        entries.append((style.pen(colour, 1.6), f"{name} {number(values[done], 5)}"))
     painter.restore()
     entries.append((level, f"{'optimum' if run.goal.convex else 'the fit'} {number(run.optimum, 5)}"))
     for size in range(10, 5, -1):  # a second row would lie on the curves
-        legend = Legend.in_rows(entries, rect.adjusted(2, 0, -2, 0), look, size, centred=True)
+        legend = Legend.in_rows(entries, rect.adjusted(2, 0, -2, 0), style, size, centred=True)
         if legend.placed[0].y == legend.placed[-1].y:
             break
     legend.draw(painter)

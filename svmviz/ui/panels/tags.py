@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from svmviz.analysis.scored import Scored
+from svmviz.figures.charts.figure import Figure
+from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
@@ -13,8 +15,6 @@ from svmviz.report.scores import counted_points
 from svmviz.report.words import settings_text
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure
-from svmviz.ui.charts.table import TableFigure
 from svmviz.ui.panels.problem_chooser import ProblemChooser
 from svmviz.ui.panels.scoring import ScoringPanel
 from svmviz.ui.state.window_state import WindowState
@@ -29,7 +29,7 @@ def _the_other_way(scene: Scene) -> Scene:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TagScores:
     own: Scored | None
     other: Scored | None
     remark: str
@@ -50,17 +50,17 @@ class TagsPanel(ScoringPanel):
         self.opened = ProblemChooser(state, "All tags together", "One tag's problem")
         self.add_row(self.opened)
 
-    def job(self, result: Result) -> Callable[[], Comparison]:  # type: ignore[override]
+    def job(self, result: Result) -> Callable[[], TagScores]:  # type: ignore[override]
         scoring, rival = self.state.scoring, _the_other_way(result.scene)
         source = scoring.source_for(result.scene)
 
-        def compared() -> Comparison:
+        def compared() -> TagScores:
             if (own := scoring.scored(result, source)) is None:
-                return Comparison(None, None, "")
+                return TagScores(None, None, "")
             outcome = rival.train()
             other = scoring.scored(Result.unseen(rival, outcome), source) if outcome.sound else None
             fitted = f"The other column is the {settings_text(rival.machine)}."
-            return Comparison(
+            return TagScores(
                 own, other, fitted if outcome.sound else f"There is nothing to compare with. {outcome.message}"
             )
 

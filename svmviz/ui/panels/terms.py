@@ -7,15 +7,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.explain import Terms, terms_at
+from svmviz.figures.charts.bars import Bars
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import counted, number, vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.bars import Bars
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.linked import LONGEST_VECTOR, MISS, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
@@ -31,12 +31,12 @@ class TermsFigure:
     terms: Terms
     highlighted: Ints
 
-    def _line(self, look: Look) -> float:
-        return 18 * look.scale
+    def _line(self, style: Style) -> float:
+        return 18 * style.scale
 
-    def listed(self, rect: QRectF, look: Look) -> int:
+    def listed(self, rect: QRectF, style: Style) -> int:
         """How many terms get a row. The heading, b and the sum always do, and so does the rest if there is any."""
-        room = int(rect.height() / self._line(look)) - 3
+        room = int(rect.height() / self._line(style)) - 3
         return len(self.terms.indices) if len(self.terms.indices) <= room else max(room - 1, 0)
 
     def rows(self, listed: int) -> list[tuple[list[str], float]]:
@@ -49,20 +49,20 @@ class TermsFigure:
             rows.append((["", "", counted(len(terms.indices) - listed, "smaller term")], terms.values[listed:].sum()))
         return [*rows, (["", "", "b"], terms.bias), (["", "", self.total_name], terms.total)]
 
-    def hit(self, position: QPointF, rect: QRectF, look: Look) -> Hit:
-        row = int((position.y() - rect.top()) // self._line(look)) - 1
-        if not 0 <= row < self.listed(rect, look):
+    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        row = int((position.y() - rect.top()) // self._line(style)) - 1
+        if not 0 <= row < self.listed(rect, style):
             return MISS
         index = int(self.terms.indices[row])
         return (index,), f"term of #{self.scene.numbers[index]} = {number(self.terms.values[row], 10)}"
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        line, listed = self._line(look), self.listed(rect, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        line, listed = self._line(style), self.listed(rect, style)
         rows = self.rows(listed)
         headings = ["point", "αᵢyᵢ" if self.scene.has(Capability.TWO_SIDES) else "αᵢ", "k(x, xᵢ)", "term"]
         texts = [[*cells, number(value, 6)] for cells, value in rows]
         for size in range(12, 6, -1):
-            plain, bold = (Writer(painter, look.font(size, heavy), look.ink) for heavy in (False, True))
+            plain, bold = (Writer(painter, style.font(size, heavy), style.ink) for heavy in (False, True))
             edges = _edges(rect, bold, [headings, *texts[:listed]], texts[listed:])
             if edges[-1] <= rect.right() - 2:
                 break
@@ -71,16 +71,16 @@ class TermsFigure:
         for row, cells in enumerate(texts):
             top, last = rect.top() + (row + 1) * line, row == len(rows) - 1
             if row < listed and self.terms.indices[row] in self.highlighted:
-                painter.fillRect(QRectF(rect.left(), top, rect.width(), line), QColor(faded(look.highlight, 0.2)))
+                painter.fillRect(QRectF(rect.left(), top, rect.width(), line), QColor(faded(style.highlight, 0.2)))
             if last or not row:
-                painter.fillRect(QRectF(rect.left() + 6, top, rect.width() - 12, 1), QColor(look.rule))
+                painter.fillRect(QRectF(rect.left() + 6, top, rect.width() - 12, 1), QColor(style.rule))
             for edge, text in zip(edges, cells, strict=True):
                 (bold if last else plain).write(edge, top + line / 2, text, 1)
         values = np.array([value for _, value in rows])
         if 0 < (largest := np.abs(values).max()) < np.inf and edges[-1] < rect.right() - 24:
             area = QRectF(edges[-1] + 6, rect.top() + line, rect.right() - edges[-1] - 12, len(rows) * line)
             bars = Bars(area, len(rows), -largest, largest, sideways=True, thickness=0.5, shortest=0)
-            bars.draw(painter, look, values, look.sides, values > 0)
+            bars.draw(painter, style, values, style.sides, values > 0)
 
 
 def _edges(rect: QRectF, writer: Writer, rows: list[list[str]], totals: list[list[str]]) -> list[float]:
@@ -107,19 +107,23 @@ class TermsPanel(Panel):
     def _asked_about(self, scene: Scene) -> tuple[Floats, str] | None:
         """The inputs of the probe or of the one selected point, and what to call it."""
         selection = self.state.selection
-        if selection.probe is not None and not scene.in_margin_view:
-            return scene.slice.inputs_at(selection.probe[None])[0], "the probe"
+        if selection.probe is not None and not scene.projection.in_margin_view:
+            return scene.projection.slice.inputs_at(selection.probe[None])[0], "the probe"
         if len(selection.selected) == 1 and self.state.document.shares_points(scene):
             for index in np.flatnonzero(scene.indices == selection.selected[0]):
                 return scene.inputs[index], f"#{scene.numbers[index]}"
-            if not scene.whole and (index := selection.selected[0]) >= len(scene.rows):
+            if not scene.parent and (index := selection.selected[0]) >= len(scene.rows):
                 return scene.inputs_of(int(index))[0], f"#{scene.all_numbers[index]}"
         return None
 
     def figure(self, result: Result) -> Figure:
         scene = result.scene
         if result.model is None or (asked := self._asked_about(scene)) is None:
-            how = "Select" if scene.in_margin_view else "Choose Probe and click anywhere on the plot, or select"
+            how = (
+                "Select"
+                if scene.projection.in_margin_view
+                else "Choose Probe and click anywhere on the plot, or select"
+            )
             return Placeholder(f"{how} a point, to see f added up there.")
         inputs, name = asked
         spelled = len(inputs) <= LONGEST_VECTOR and scene.has_coordinates

@@ -10,22 +10,22 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.tuning import Cell, Map, by_folds
 from svmviz.analysis.tuning_grid import Steps
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.colours import sequential
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.heat_map import HeatMap, cell_at
+from svmviz.figures.charts.lines import draw_cursor, draw_curve, draw_segments
+from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.charts.ticks import Ticks, decade_ticks, round_ticks, whole_ticks
 from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks import Task
 from svmviz.report import tuning as words
 from svmviz.scene.view import View
-from svmviz.ui.charts.axes import Axes, Axis
-from svmviz.ui.charts.colours import sequential
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.heat_map import HeatMap, cell_at
-from svmviz.ui.charts.lines import draw_cursor, draw_curve, draw_segments
-from svmviz.ui.charts.look import Look, faded
-from svmviz.ui.charts.text import Writer
-from svmviz.ui.charts.ticks import Ticks, decade_ticks, round_ticks, whole_ticks
 
 LINE_HEIGHT = 16
 USE_BEST, USE_SIMPLEST = "Use best", "Use simplest"  # on the screen, these end the captions
-Mark = Callable[[QPainter, Look, QPointF], None]
+Mark = Callable[[QPainter, Style, QPointF], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +45,21 @@ class TuningFigure(ABC):
     def _place(self, cell: Cell) -> Floats: ...
 
     @abstractmethod
-    def _paint_scores(self, painter: QPainter, frame: Frame, look: Look) -> None: ...
+    def _paint_scores(self, painter: QPainter, frame: Frame, style: Style) -> None: ...
 
     @abstractmethod
-    def _paint_current(self, painter: QPainter, frame: Frame, look: Look, place: Floats) -> None: ...
+    def _paint_current(self, painter: QPainter, frame: Frame, style: Style, place: Floats) -> None: ...
 
     @property
     def axes(self) -> Axes:
         return self._axes(LINE_HEIGHT * (1 + by_folds(self.map.quantity) + bool(self.caution)))
 
-    def frame(self, rect: QRectF, look: Look) -> Frame:
-        return self.axes.frame(rect, look)
+    def frame(self, rect: QRectF, style: Style) -> Frame:
+        return self.axes.frame(rect, style)
 
-    def cell_at(self, position: QPointF, rect: QRectF, look: Look) -> Cell | None:
+    def cell_at(self, position: QPointF, rect: QRectF, style: Style) -> Cell | None:
         rows, columns = self.map.shape
-        cell = cell_at(self.frame(rect, look).rect, rows, columns, position)
+        cell = cell_at(self.frame(rect, style).rect, rows, columns, position)
         return None if cell is None else (rows - 1 - cell[0], cell[1])  # rows run upwards
 
     def describe(self, cell: Cell) -> str:
@@ -75,38 +75,38 @@ class TuningFigure(ABC):
     def _place_of(self, setting: Mapping[str, float]) -> Floats:
         return np.array([_along(steps, setting[steps.name]) for steps in self.map.grid])
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        frame, found = self.frame(rect, look), self.map
-        self._paint_scores(painter, frame, look)
-        self.axes.draw(painter, frame, look)
-        writer, gap = Writer(painter, look.font(11), look.ink), 9 * look.scale
-        first, second, third = (rect.top() + (9 + line * LINE_HEIGHT) * look.scale for line in range(3))
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        frame, found = self.frame(rect, style), self.map
+        self._paint_scores(painter, frame, style)
+        self.axes.draw(painter, frame, style)
+        writer, gap = Writer(painter, style.font(11), style.ink), 9 * style.scale
+        first, second, third = (rect.top() + (9 + line * LINE_HEIGHT) * style.scale for line in range(3))
         room = rect.width() - 3 * gap
-        best_room, simplest_room = (room - writer.width(look.hint(f"  {link}")) for link in (USE_BEST, USE_SIMPLEST))
+        best_room, simplest_room = (room - writer.width(style.hint(f"  {link}")) for link in (USE_BEST, USE_SIMPLEST))
         if self.current:
             place = self._place_of(self.current)
             shown = np.clip(place, *np.transpose([_edges(steps) for steps in found.grid]))
-            self._paint_current(painter, frame, look, place)
+            self._paint_current(painter, frame, style, place)
             name = "now" if (place == shown).all() else "off the map"
-            y = rect.bottom() - 11 * look.scale  # level with the name of the axis
+            y = rect.bottom() - 11 * style.scale  # level with the name of the axis
             writer.write(rect.right() - gap, y, name, 1)
-            self._paint_key(painter, look, QPointF(rect.right() - 2 * gap - writer.width(name), y))
+            self._paint_key(painter, style, QPointF(rect.right() - 2 * gap - writer.width(name), y))
         choices: list[tuple[str, Cell | None, Mark, float, float]] = [
             ("simplest", found.simplest, _draw_square, second, simplest_room),
             ("best" if found.done.all() else "best so far", found.best, _draw_cross, first, best_room),
         ]
         for name, cell, mark, y, width in choices:
             if cell:
-                mark(painter, look, QPointF(*frame.to_pixels(self._place(cell))))
-                mark(painter, look, QPointF(rect.left() + 1.5 * gap, y))
+                mark(painter, style, QPointF(*frame.to_pixels(self._place(cell))))
+                mark(painter, style, QPointF(rect.left() + 1.5 * gap, y))
                 writer.write(rect.left() + 2.5 * gap, y, writer.elided(f"{name}: {self.describe(cell)}", width))
         if self.caution:
-            alarm = Writer(painter, look.font(11), look.alarm)
+            alarm = Writer(painter, style.font(11), style.alarm)
             y = third if by_folds(found.quantity) else second
             alarm.write(rect.left() + gap, y, alarm.elided(self.caution.headline, rect.width() - gap))
 
-    def _paint_key(self, painter: QPainter, look: Look, centre: QPointF) -> None:
-        _draw_ring(painter, look, centre)
+    def _paint_key(self, painter: QPainter, style: Style, centre: QPointF) -> None:
+        _draw_ring(painter, style, centre)
 
 
 class MapFigure(TuningFigure):
@@ -121,16 +121,16 @@ class MapFigure(TuningFigure):
     def _place(self, cell: Cell) -> Floats:
         return self._place_of(self.map.setting(cell))
 
-    def _paint_scores(self, painter: QPainter, frame: Frame, look: Look) -> None:
+    def _paint_scores(self, painter: QPainter, frame: Frame, style: Style) -> None:
         if heat := self._heat_map():
-            heat.draw(painter, frame.rect, look)
+            heat.draw(painter, frame.rect, style)
         for cell in self.map.near_best:
-            _draw_dot(painter, faded("#000000", 0.55), frame.to_pixels(self._place(cell)), 1.1 * look.scale)
+            _draw_dot(painter, faded("#000000", 0.55), frame.to_pixels(self._place(cell)), 1.1 * style.scale)
 
-    def _paint_current(self, painter: QPainter, frame: Frame, look: Look, place: Floats) -> None:
+    def _paint_current(self, painter: QPainter, frame: Frame, style: Style, place: Floats) -> None:
         view = frame.view
         on_map = np.clip(place, (view.left, view.bottom), (view.right, view.top))
-        _draw_ring(painter, look, QPointF(*frame.to_pixels(on_map)))
+        _draw_ring(painter, style, QPointF(*frame.to_pixels(on_map)))
 
     def _heat_map(self) -> HeatMap | None:
         sign = self.map.sign
@@ -170,30 +170,30 @@ class CurveFigure(TuningFigure):
     def _place(self, cell: Cell) -> Floats:
         return np.append(self._place_of(self.map.setting(cell)), self.map.values[cell])
 
-    def _paint_scores(self, painter: QPainter, frame: Frame, look: Look) -> None:
-        colour = look.accents[1]
+    def _paint_scores(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        colour = style.accents[1]
         if (limit := self.map.limit) is not None:
             ends = frame.to_pixels(np.array([(frame.view.left, limit), (frame.view.right, limit)]))
-            draw_curve(painter, look.pen(look.muted, 1, (4, 3)), ends)
+            draw_curve(painter, style.pen(style.muted, 1, (4, 3)), ends)
         for cell, score in self.map.scores.items():
             if score is None:
                 continue
             place = self._place(cell)
             for value in score.folds:
-                _draw_dot(painter, faded(colour, 0.3), frame.to_pixels(np.array([place[0], value])), 1.8 * look.scale)
+                _draw_dot(painter, faded(colour, 0.3), frame.to_pixels(np.array([place[0], value])), 1.8 * style.scale)
             if error := score.standard_error:
                 bar = frame.to_pixels(place + np.array([(0, -error), (0, error)]))
-                draw_segments(painter, look.pen(colour, 1.4), bar[:1], bar[1:])
-            _draw_dot(painter, colour, frame.to_pixels(place), 2 * look.scale)
+                draw_segments(painter, style.pen(colour, 1.4), bar[:1], bar[1:])
+            _draw_dot(painter, colour, frame.to_pixels(place), 2 * style.scale)
         places = np.array([self._place((0, column)) for column in range(self.map.shape[1])])
-        draw_curve(painter, look.pen(colour, 2), frame.to_pixels(places))
+        draw_curve(painter, style.pen(colour, 2), frame.to_pixels(places))
 
-    def _paint_current(self, painter: QPainter, frame: Frame, look: Look, place: Floats) -> None:
-        draw_cursor(painter, look.pen(look.highlight, 1.5), frame, float(place[0]))
+    def _paint_current(self, painter: QPainter, frame: Frame, style: Style, place: Floats) -> None:
+        draw_cursor(painter, style.pen(style.highlight, 1.5), frame, float(place[0]))
 
-    def _paint_key(self, painter: QPainter, look: Look, centre: QPointF) -> None:
-        painter.setPen(look.pen(look.highlight, 1.5))
-        painter.drawLine(centre - QPointF(0, 5 * look.scale), centre + QPointF(0, 5 * look.scale))
+    def _paint_key(self, painter: QPainter, style: Style, centre: QPointF) -> None:
+        painter.setPen(style.pen(style.highlight, 1.5))
+        painter.drawLine(centre - QPointF(0, 5 * style.scale), centre + QPointF(0, 5 * style.scale))
 
 
 def _along(steps: Steps, value: float) -> float:
@@ -223,23 +223,23 @@ def _draw_dot(painter: QPainter, colour: str, pixel: Floats, radius: float) -> N
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def _draw_ring(painter: QPainter, look: Look, centre: QPointF) -> None:
+def _draw_ring(painter: QPainter, style: Style, centre: QPointF) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for colour, width in ((look.paper, 4), (look.highlight, 2)):
-        painter.setPen(look.pen(colour, width))
-        painter.drawEllipse(centre, 5.5 * look.scale, 5.5 * look.scale)
+    for colour, width in ((style.paper, 4), (style.highlight, 2)):
+        painter.setPen(style.pen(colour, width))
+        painter.drawEllipse(centre, 5.5 * style.scale, 5.5 * style.scale)
 
 
-def _draw_square(painter: QPainter, look: Look, centre: QPointF) -> None:
-    corner = QPointF(4, 4) * look.scale
+def _draw_square(painter: QPainter, style: Style, centre: QPointF) -> None:
+    corner = QPointF(4, 4) * style.scale
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for colour, width in ((look.paper, 3.2), (look.ink, 1.5)):
-        painter.setPen(look.pen(colour, width))
+    for colour, width in ((style.paper, 3.2), (style.ink, 1.5)):
+        painter.setPen(style.pen(colour, width))
         painter.drawRect(QRectF(centre - corner, centre + corner))
 
 
-def _draw_cross(painter: QPainter, look: Look, centre: QPointF) -> None:
-    for colour, width in ((look.paper, 3.5), (look.ink, 1.8)):
-        painter.setPen(look.pen(colour, width))
-        for arm in (QPointF(3.5, 3.5) * look.scale, QPointF(3.5, -3.5) * look.scale):
+def _draw_cross(painter: QPainter, style: Style, centre: QPointF) -> None:
+    for colour, width in ((style.paper, 3.5), (style.ink, 1.8)):
+        painter.setPen(style.pen(colour, width))
+        for arm in (QPointF(3.5, 3.5) * style.scale, QPointF(3.5, -3.5) * style.scale):
             painter.drawLine(centre - arm, centre + arm)

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QPushButton
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Cell, Map, Search, mappable
 from svmviz.analysis.tuning_grid import tuned_settings
+from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.style import Style
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.report import tuning as words
 from svmviz.report.sentences import why_unavailable
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.figure import Figure, FigureView, Placeholder
-from svmviz.ui.charts.look import Look
 from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.tuning_figures import LINE_HEIGHT, USE_BEST, USE_SIMPLEST, CurveFigure, MapFigure, TuningFigure
@@ -41,20 +41,20 @@ class MapView(FigureView):
             link.setParent(self.viewport())
             link.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_figure(self, figure: Figure, look: Look) -> None:
-        if look != self.look or not self._links[0].styleSheet():
-            style = f"border: none; color: {look.sides[1]}; font-size: {look.font(11).pixelSize()}px"
+    def show_figure(self, figure: Figure, style: Style) -> None:
+        if style != self.figure_style or not self._links[0].styleSheet():
+            css = f"border: none; color: {style.sides[1]}; font-size: {style.font(11).pixelSize()}px"
             for link in self._links:
                 link.setStyleSheet(f"""
-                    QPushButton {{ {style}; }}
+                    QPushButton {{ {css}; }}
                     QPushButton:focus {{ text-decoration: underline; }}
-                    QPushButton:disabled {{ color: {look.muted}; }}
+                    QPushButton:disabled {{ color: {style.muted}; }}
                 """)
-        super().show_figure(figure, look)
+        super().show_figure(figure, style)
         self._place_links()
 
     def _place_links(self) -> None:
-        found, scale = self.map, self.look.scale
+        found, scale = self.map, self.figure_style.scale
         cells = (found.best, found.simplest) if found else (None, None)
         for line, (link, cell) in enumerate(zip(self._links, cells, strict=False)):
             width, height = link.fontMetrics().horizontalAdvance(link.text()) + 4, round(LINE_HEIGHT * scale)
@@ -88,7 +88,9 @@ class MapView(FigureView):
 
     def _cell(self, event: QMouseEvent) -> Cell | None:
         figure = self.figure
-        return figure.cell_at(event.position(), self.area, self.look) if isinstance(figure, TuningFigure) else None
+        return (
+            figure.cell_at(event.position(), self.area, self.figure_style) if isinstance(figure, TuningFigure) else None
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -215,7 +217,7 @@ class MapPanel(Panel):
             and not self.objection(result.scene)
             and (self._is_of(result.scene) or not self.stopped)
         ):
-            self.view.show_figure(self.figure(result), self.look)
+            self.view.show_figure(self.figure(result), self.figure_style)
         else:
             super().redraw()
         found = self._map_view.map

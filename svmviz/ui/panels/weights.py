@@ -7,6 +7,11 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.loss_contours import has_contours, loss_contours
+from svmviz.figures.charts.bars import Bars
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.markers import Marker
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Model
@@ -14,11 +19,6 @@ from svmviz.report.quantities import QUANTITIES
 from svmviz.report.words import counted, number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.bars import Bars
-from svmviz.ui.charts.figure import Figure, Placeholder
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.markers import Marker
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.panels.ball_figure import BallFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
@@ -47,15 +47,15 @@ class WeightsFigure:
         zeros = f"{len(every) - len(used):,} at 0" if len(every) > len(used) else ""
         return [row for row in every if row[0] in shown], "Not shown: " + " and ".join(filter(None, (smaller, zeros)))
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        if self.ball and rect.height() >= (BARS_HEIGHT + PLANE_HEIGHT) * look.scale:
-            self.ball.paint(painter, rect.adjusted(0, BARS_HEIGHT * look.scale, 0, -2), look)
-            rect = QRectF(rect.left(), rect.top(), rect.width(), BARS_HEIGHT * look.scale)
-        self._paint_bars(painter, rect, look)
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        if self.ball and rect.height() >= (BARS_HEIGHT + PLANE_HEIGHT) * style.scale:
+            self.ball.paint(painter, rect.adjusted(0, BARS_HEIGHT * style.scale, 0, -2), style)
+            rect = QRectF(rect.left(), rect.top(), rect.width(), BARS_HEIGHT * style.scale)
+        self._paint_bars(painter, rect, style)
 
-    def _paint_bars(self, painter: QPainter, rect: QRectF, look: Look) -> None:
-        ink, muted = (Writer(painter, look.font(11), colour) for colour in (look.ink, look.muted))
-        heading, gap = Writer(painter, look.font(12), look.ink), 8 * look.scale
+    def _paint_bars(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        ink, muted = (Writer(painter, style.font(11), colour) for colour in (style.ink, style.muted))
+        heading, gap = Writer(painter, style.font(12), style.ink), 8 * style.scale
         height = heading.wrapped_height(self.sentence, rect.width())
         heading.write_wrapped(QRectF(rect.left(), rect.top(), rect.width(), height), self.sentence)
         box = rect.adjusted(gap, height + gap / 2, -gap, -gap / 2)
@@ -72,10 +72,10 @@ class WeightsFigure:
         low, high = (min(values.min(), 0), max(values.max(), 0)) if values.any() else (-1, 1)
         area = QRectF(left, box.top(), right - left, len(rows) * pitch)
         bars = Bars(area, len(rows), low, high, sideways=True, thickness=0.7, shortest=2)
-        zero, nought = bars.pixel(0), Marker("circle", 3 * look.scale, look.paper, look.muted, look.scale)
-        painter.setPen(look.pen(look.muted))
+        zero, nought = bars.pixel(0), Marker("circle", 3 * style.scale, style.paper, style.muted, style.scale)
+        painter.setPen(style.pen(style.muted))
         painter.drawLine(QLineF(zero, area.top(), zero, area.bottom()))
-        bars.draw(painter, look, values, look.sides, values > 0)
+        bars.draw(painter, style, values, style.sides, values > 0)
         nought.draw(painter, np.column_stack([np.full(len(rows), zero), bars.middles])[values == 0])
         for y, (name, weight) in zip(bars.middles.tolist(), rows, strict=True):
             writer = ink if weight else muted

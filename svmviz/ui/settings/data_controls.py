@@ -89,15 +89,15 @@ class TableForm(QWidget):
         titles = _input_titles(scene)
         self._inputs.show_columns(titles, scene.input_columns, scene.spec.train_on is None, data.passed_over)
         self._inputs.setVisible(len(titles) > 1 and scene.has_coordinates)
-        self._inputs.plotted.setVisible(scene.has_slice)
+        self._inputs.plotted.setVisible(scene.projection.has_slice)
         in_use = *scene.plane.axes, *scene.needed_columns
         numbers = {at: data.columns[at] for at in data.numeric if at not in data.passed_over or at in in_use}
         for chooser, axis, component in zip(self._axes, scene.plane.axes, COMPONENT_TITLES, strict=True):
-            if scene.along_components:
+            if scene.projection.along_components:
                 chooser.show_options({component: component} | numbers, component)
-            elif scene.has_slice:
+            elif scene.projection.has_slice:
                 chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
-            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.in_margin_view)
+            self._form.setRowVisible(chooser, len(numbers) > 1 and not scene.projection.in_margin_view)
         if target is not None:
             self._target.show_options(numbers, target)
         self._form.setRowVisible(self._target, target is not None and scene.has_coordinates)

@@ -138,7 +138,7 @@ class FormulaControls(QWidget):
 
     def _show_refusal(self) -> None:
         refusal = self._refusal
-        self.box.underline(refusal.span if refusal else (0, 0), self._state.theme.look.alarm)
+        self.box.underline(refusal.span if refusal else (0, 0), self._state.theme.figure_style.alarm)
         self.complaint.setText(f"{_sentence(str(refusal))} The last good formula stays." if refusal else "")
         self.complaint.setVisible(refusal is not None)
         self.verdict.setVisible(refusal is None)

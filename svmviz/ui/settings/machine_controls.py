@@ -7,25 +7,25 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
+from svmviz.figures.charts.figure import FigureView
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.lines import draw_line, draw_segments
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
+from svmviz.io.reading.first import with_machine
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.committee import SCHEMES
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks.labels import MAX_CLASSES
-from svmviz.scene.reading.first import with_machine
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
-from svmviz.ui.charts.figure import FigureView
-from svmviz.ui.charts.frame import Frame
-from svmviz.ui.charts.lines import draw_line, draw_segments
-from svmviz.ui.charts.look import Look
-from svmviz.ui.charts.text import Writer
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.tools import MORE
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.grouped_chooser import GroupedChooser, Option
+from svmviz.ui.widgets.grouped_chooser import GroupedChooser, GroupedOption
 from svmviz.ui.widgets.stock import Chooser, check_box, column, label
 
 TAGS = "tags"
@@ -35,22 +35,22 @@ TAGS = "tags"
 class LossFigure:
     machine: Machine
 
-    def paint(self, painter: QPainter, rect: QRectF, look: Look) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         unit = max(self.machine.margin or 1, 1)  # or a wide tube would fill the plot
         along = unit * np.linspace(*self.machine.task.loss_range, 81)
-        frame = Frame(rect.adjusted(3, 2, -3, -13 * look.scale), View(along[0], along[-1], 0, 2.6 * unit))
+        frame = Frame(rect.adjusted(3, 2, -3, -13 * style.scale), View(along[0], along[-1], 0, 2.6 * unit))
         axes = frame.to_pixels(np.array([(along[0], 0), (0, 0), (along[-1], 0), (0, 2.6 * unit)]))
-        draw_segments(painter, look.pen(look.rule), axes[:2], axes[2:])
+        draw_segments(painter, style.pen(style.rule), axes[:2], axes[2:])
         curve = frame.to_pixels(np.column_stack([along, self.machine.loss(along)]))
-        draw_line(painter, look.pen(look.sides[1], 2), curve)
-        writer = Writer(painter, look.font(10), look.muted)
+        draw_line(painter, style.pen(style.sides[1], 2), curve)
+        writer = Writer(painter, style.font(10), style.muted)
         for value in (0, unit):
             writer.write(frame.x(value), rect.bottom() - writer.height / 2, f"{value:.3g}", 0.5)
         name = f"loss on {self.machine.task.loss_axis}"
         place = QRectF(rect.right() - 3 - writer.width(name), rect.top(), writer.width(name), writer.height)
         if curve[-1, 1] < place.bottom():  # the loss rises on the right too, so the name goes over its lowest point
             place.moveLeft(min(curve[curve[:, 1] > curve[:, 1].max() - 0.01, 0].mean() - place.width() / 2, place.x()))
-        painter.fillRect(place, QColor(look.paper))
+        painter.fillRect(place, QColor(style.paper))
         writer.write(place.left(), place.center().y(), name)
 
 
@@ -91,16 +91,20 @@ class MachineControls(QWidget):
             document.change(multiclass=scheme, tags=0, opened=None)
 
     def refresh(self) -> None:
-        scene, look, more = self._state.document.scene, self._state.theme.look, MORE in self._state.tools.toggles
+        scene, style, more = (
+            self._state.document.scene,
+            self._state.theme.figure_style,
+            MORE in self._state.tools.toggles,
+        )
         machine, scheme = scene.machine, TAGS if scene.tags else scene.spec.multiclass
-        if (machine, scheme, scene.data.classes, scene.spec.solver, look, more) == self._shown:
+        if (machine, scheme, scene.data.classes, scene.spec.solver, style, more) == self._shown:
             return
-        self._shown = machine, scheme, scene.data.classes, scene.spec.solver, look, more
-        options = {name: Option(kind.task.family, kind.title, kind.objective) for name, kind in MACHINES.items()}
+        self._shown = machine, scheme, scene.data.classes, scene.spec.solver, style, more
+        options = {name: GroupedOption(kind.task.family, kind.title, kind.objective) for name, kind in MACHINES.items()}
         self._chooser.show_groups(options, machine.name)
         self._objective.setText(machine.objective.replace(" + C Σ ", " +\nC Σ "))  # a long sum starts a line
-        self._loss.setFixedHeight(round(44 * look.scale))
-        self._loss.show_figure(LossFigure(machine), look)
+        self._loss.setFixedHeight(round(44 * style.scale))
+        self._loss.show_figure(LossFigure(machine), style)
         # A vote has no loss, and that of whole outputs depends on the costs.
         self._loss.setVisible(not (machine.has(Capability.NEIGHBOURS) or machine.has(Capability.OUTPUTS)))
         self._form.show_settings(machine)

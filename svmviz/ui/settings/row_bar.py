@@ -28,7 +28,10 @@ def whole_row(scene: Scene, row: int) -> list[tuple[str, str]]:
         cells.append(("set", "test"))
     if change := data.change_of(row):
         cells.append(("change", change))
-    values, filled = scene.slice.filled(data.values[[row]])[0], scene.slice.filled_columns(data.values[row])
+    values, filled = (
+        scene.projection.slice.filled(data.values[[row]])[0],
+        scene.projection.slice.filled_columns(data.values[row]),
+    )
     for column in (*data.usable, *data.passed_over):
         cell = data.cell(column, values[column])
         text = cell if isinstance(cell, str) else number(cell, 12)
@@ -38,7 +41,7 @@ def whole_row(scene: Scene, row: int) -> list[tuple[str, str]]:
     return cells
 
 
-class Cells(QTableWidget):
+class CellEditor(QTableWidget):
     def __init__(self) -> None:
         super().__init__(1, 0)
         self.setObjectName("points")
@@ -79,7 +82,7 @@ class RowBar(QFrame):
         self.setObjectName("row")
         meaning = "While the table is locked, no row can be added, moved, relabelled or deleted"
         self.lock = check_box("Locked", meaning, lambda: state.tools.set_locked(self.lock.isChecked()))
-        self.cells = Cells()
+        self.cells = CellEditor()
         self.about = label(style="muted", wrap=True)
         self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         row = QHBoxLayout(self)
@@ -104,12 +107,12 @@ class RowBar(QFrame):
             scene.spec.gaps,
             selected,
             state.tools.locked,
-            state.theme.look,
+            state.theme.figure_style,
         )
         if self.isHidden() or shown == self._shown:
             return
         self._shown, rows = shown, scene.all_rows[state.selection.selected]
-        height = round(ROW_HEIGHT * state.theme.look.scale**0.5)
+        height = round(ROW_HEIGHT * state.theme.figure_style.scale**0.5)
         self.setFixedHeight(2 * height + self.cells.horizontalScrollBar().sizeHint().height() + 2)
         self.lock.setVisible(scene.data.changes is not None)
         self.lock.setChecked(state.tools.locked)

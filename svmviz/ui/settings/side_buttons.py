@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from svmviz.scene.scene_file import SIDES
-from svmviz.ui.state.document import Document
+from svmviz.io.scene_file import SIDES
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.widgets.stock import button
 
 
 class SideButtons(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__()
         self.setObjectName("views")
         self._document = document

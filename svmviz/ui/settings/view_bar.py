@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
+from svmviz.io.reading.choice import listed
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.scene import edits
 from svmviz.scene.plane import ALONG, MODES
-from svmviz.scene.reading.choice import listed
 from svmviz.scene.scene import Scene
 from svmviz.ui.settings.parameter_control import Entry, Slider, typed_number
 from svmviz.ui.state.window_state import WindowState
@@ -29,9 +29,9 @@ MEANINGS = {
 def _about_margin_view(scene: Scene) -> str:
     if scene.has(Capability.TARGET):
         return "A perfect fit would put every point on the diagonal."
-    if scene.has_lanes and (scene.tags or not scene.has(Capability.MEMBERS)):
+    if scene.projection.has_lanes and (scene.tags or not scene.has(Capability.MEMBERS)):
         return "A point left of 0 is predicted wrongly."
-    if scene.has_lanes:
+    if scene.projection.has_lanes:
         return "A point left of 0 is wrong in one of its two-class problems."
     return "Each point is at its own f, on all the columns."
 
@@ -45,7 +45,7 @@ def _known(scene: Scene, column: int) -> Floats:
 
 def _first_to_hold(scene: Scene) -> int:
     """Not a constant column, such as an image's corner, which has nowhere to slide."""
-    held = scene.held_columns
+    held = scene.projection.held_columns
     return next((column for column in held if len(np.unique(_known(scene, column))) > 1), held[0])
 
 
@@ -113,7 +113,7 @@ class ViewBar(QFrame):
         self._wrapping.start()  # the layout that is resizing the bar would not hear that it needs more height
 
     def _wrap(self) -> None:
-        narrow = self.width() < ONE_ROW_WIDTH * self._state.theme.look.scale**0.4
+        narrow = self.width() < ONE_ROW_WIDTH * self._state.theme.figure_style.scale**0.4
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
 
     @property
@@ -141,7 +141,7 @@ class ViewBar(QFrame):
         return float(cells.min()), float(cells.max()), STEPS
 
     def _hold(self, value: float) -> None:
-        if value != self._scene.slice.anchor[self._column.key]:
+        if value != self._scene.projection.slice.anchor[self._column.key]:
             self._state.document.edit(edits.held_at(self._scene, self._column.key, value))
 
     def _slid(self, position: int) -> None:
@@ -165,21 +165,21 @@ class ViewBar(QFrame):
 
     def _refresh(self) -> None:
         scene = self._scene
-        has_choice = scene.hides_inputs and scene.has_slice
+        has_choice = scene.projection.hides_inputs and scene.projection.has_slice
         self.setVisible(has_choice)
         if not has_choice:
             return
         for mode, switch in self._modes.items():
             switch.setChecked(mode == scene.plane.mode)
-        self._holding.setVisible(not scene.in_margin_view)
-        self._about.setVisible(scene.in_margin_view)
+        self._holding.setVisible(not scene.projection.in_margin_view)
+        self._about.setVisible(scene.projection.in_margin_view)
         self._about.setText(_about_margin_view(scene))
-        self._along.show_options(ALONG, "components" if scene.along_components else "columns")
-        self._along.setVisible(len(scene.numeric_inputs) > 1 and not scene.in_margin_view)
-        held = {column: scene.data.columns[column] for column in scene.held_columns}
+        self._along.show_options(ALONG, "components" if scene.projection.along_components else "columns")
+        self._along.setVisible(len(scene.numeric_inputs) > 1 and not scene.projection.in_margin_view)
+        held = {column: scene.data.columns[column] for column in scene.projection.held_columns}
         chosen = self._state.viewport.held_column
         self._column.show_options(held, chosen if chosen in held else _first_to_hold(scene))
-        value, (low, high, steps) = float(scene.slice.anchor[self._column.key]), self._range()
+        value, (low, high, steps) = float(scene.projection.slice.anchor[self._column.key]), self._range()
         cell = scene.data.cell(self._column.key, value)
         self._entry.show_value(cell)
         self._slider.setEnabled(high > low)

@@ -29,18 +29,18 @@ class Appearance(QObject):
         self._theme = stored if stored in THEMES else "system"
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._follow_theme()
-        QApplication.setPalette(palette(state.theme.look))
-        state.theme.changed.connect(self.dress)
+        QApplication.setPalette(palette(state.theme.figure_style))
+        state.theme.changed.connect(self.apply_style)
 
     def _follow_theme(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self._theme == "system" else self._theme == "dark"
-        self._state.theme.set_look(replace(self._state.theme.look, dark=dark))
+        self._state.theme.set_look(replace(self._state.theme.figure_style, dark=dark))
 
-    def dress(self) -> None:
+    def apply_style(self) -> None:
         # Under a style sheet, widgets take their palette from the application and not from the window.
-        QApplication.setPalette(palette(self._state.theme.look))
-        self._window.setStyleSheet(style_sheet(self._state.theme.look))
+        QApplication.setPalette(palette(self._state.theme.figure_style))
+        self._window.setStyleSheet(style_sheet(self._state.theme.figure_style))
 
     def _choose(self, theme: str) -> None:
         self._theme = theme
@@ -51,11 +51,11 @@ class Appearance(QObject):
         return self._theme == theme
 
     def _presenting(self) -> bool:
-        return self._state.theme.look.scale > 1
+        return self._state.theme.figure_style.scale > 1
 
     def _flip_presentation(self) -> None:
         scale = 1.0 if self._presenting() else presentation_scale(self._window)
-        self._state.theme.set_look(replace(self._state.theme.look, scale=scale))
+        self._state.theme.set_look(replace(self._state.theme.figure_style, scale=scale))
 
     def _flip_full_screen(self) -> None:
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)

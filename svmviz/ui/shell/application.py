@@ -14,8 +14,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from svmviz.course.lesson import Lesson
 from svmviz.learning.model import Outcome
-from svmviz.scene.lesson import Lesson
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.shell.errors import report_errors_to
 from svmviz.ui.shell.window import Window

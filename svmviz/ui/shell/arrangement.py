@@ -8,8 +8,8 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QTimer, Signa
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
-from svmviz.ui.lessons.bar import LessonBar, Shape
-from svmviz.ui.lessons.player import Player
+from svmviz.ui.course.bar import LessonBar, Shape
+from svmviz.ui.course.player import Player
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command
@@ -97,7 +97,7 @@ class Arrangement(QWidget):
 
     @property
     def _presents_lesson(self) -> bool:
-        return self._player.sitting is not None and self._state.theme.look.scale > 1
+        return self._player.sitting is not None and self._state.theme.figure_style.scale > 1
 
     @property
     def wants_toolbars(self) -> bool:
@@ -142,7 +142,7 @@ class Arrangement(QWidget):
         parts, sitting = self._parts, self._player.sitting
         if (step := sitting.step if sitting else None) is not self._step:
             self._step, self._trying = step, False
-        shape, scale, workspace = self._shape, self._state.theme.look.scale, parts.workspace
+        shape, scale, workspace = self._shape, self._state.theme.figure_style.scale, parts.workspace
         arranged = shape, scale, id(step), bool(workspace.shown), workspace.enlarged
         if arranged == self._arranged:
             return
@@ -172,7 +172,7 @@ class Arrangement(QWidget):
     def _share_width(self) -> None:
         if not self._desk_widths:
             return
-        scale, total, shape = self._state.theme.look.scale, self.width(), self._shape
+        scale, total, shape = self._state.theme.figure_style.scale, self.width(), self._shape
         if shape is Shape.ABOVE:  # larger type needs wider columns, though the plot keeps half the width
             left = round(SETTINGS_WIDTH * scale)
             wanted = round(max(PANELS_WIDTH * scale, 0.27 * total))

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from svmviz.figures.charts.markers import side_marker
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import MAX_CLASSES
-from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.shell.commands import CLASS_BRUSHES
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser
@@ -26,10 +26,10 @@ class BrushChooser(Chooser):
         return scene.has(Capability.EACH_CLASS) and len(scene.data.classes) >= CLASS_BRUSHES
 
     def refresh(self) -> None:
-        look, classes = self._state.theme.look, self._state.document.scene.data.classes
+        style, classes = self._state.theme.figure_style, self._state.document.scene.data.classes
         names = [*classes, "New class"][:MAX_CLASSES]
         self.show_options(dict(enumerate(names)), min(self._state.tools.brush.label, len(names) - 1))
-        if (look, classes) != self._dressed_for:
-            self._dressed_for = look, classes
-            for style in range(len(names)):
-                self.setItemIcon(style, side_marker(look, style, 7).icon())
+        if (style, classes) != self._dressed_for:
+            self._dressed_for = style, classes
+            for class_style in range(len(names)):
+                self.setItemIcon(class_style, side_marker(style, class_style, 7).icon())

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.figures.plot.numbering import MOST_NUMBERED, shows_numbers
+from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
-from svmviz.scene.presets import PRESETS, preset
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.tagging import with_new_tag
-from svmviz.ui.canvas.numbering import MOST_NUMBERED, shows_numbers
 from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.tools import HIDE, NO_NUMBERS, NUMBERS, REFIT
 from svmviz.ui.state.window_state import WindowState
@@ -190,9 +190,9 @@ def _why_not_drawn(name: str, scene: Scene) -> str:
         return "The way from a point to its margin leaves the slice. The margin view shows it."
     if name == "normal" and not scene.has_coordinates:
         return "w lies in feature space, of which a precomputed kernel gives only the dot products."
-    if name == REFIT and scene.in_margin_view:
+    if name == REFIT and scene.projection.in_margin_view:
         return "The refitted boundary is drawn on a slice. Here a sentence says what becomes of the selected point."
-    if name == "normal" and scene.hides_inputs:
+    if name == "normal" and scene.projection.hides_inputs:
         return "w is drawn only when the plot shows all the model's inputs. The Weights panel lists it."
     if name == "normal" and scene.has(Capability.NEIGHBOURS):
         return "This machine has no w: its f is a vote."
@@ -305,7 +305,7 @@ def zoom_commands(state: WindowState) -> Menu:
             "On, right angles look right. Off, the axes stretch until the points fill the plot",
             lambda: state.viewport.set_stretched(not state.viewport.stretched),
             ("E",),
-            lambda: state.document.scene.unit is not None,
-            lambda: state.document.scene.unit is not None and not state.viewport.stretched,
+            lambda: state.document.scene.projection.unit is not None,
+            lambda: state.document.scene.projection.unit is not None and not state.viewport.stretched,
         ),
     ]

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout
 
-from svmviz.scene.lesson_file import COURSE, course_lesson
+from svmviz.course.lesson_file import COURSE, course_lesson
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.lessons.player import Player
+from svmviz.ui.course.player import Player
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import describe
 
@@ -36,7 +36,7 @@ class CourseOffer(QPushButton):
     def _refresh(self) -> None:
         wanted = self._player.sitting is None and not len(self._state.document.scene.data.labels)
         if wanted:
-            scale = self._state.theme.look.scale
+            scale = self._state.theme.figure_style.scale
             self._place.setContentsMargins(round(BESIDE_THE_AXIS * scale), 0, 0, round(ABOVE_THE_AXIS * scale))
         elif self.hasFocus():
             self._canvas.setFocus()

@@ -12,8 +12,8 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.report.headline import trial_sentence
 from svmviz.scene.result import is_real_table
 from svmviz.scene.scene import Origin, Scene
+from svmviz.ui.course.player import Player
 from svmviz.ui.files.scene_file import SceneFile
-from svmviz.ui.lessons.player import Player
 from svmviz.ui.shell.notices import Notices
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker

@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QWidget
 
 from svmviz.ui.panels.layouts import GROUPS
 from svmviz.ui.panels.workspace import CUSTOM, Workspace, contents_of
-from svmviz.ui.state.document import Document
-from svmviz.ui.widgets.grouped_chooser import GroupedChooser, Option
+from svmviz.ui.state.document import SceneDocument
+from svmviz.ui.widgets.grouped_chooser import GroupedChooser, GroupedOption
 from svmviz.ui.widgets.stock import label
 
 
 class LayoutBar(QToolBar):
-    def __init__(self, document: Document, workspace: Workspace) -> None:
+    def __init__(self, document: SceneDocument, workspace: Workspace) -> None:
         super().__init__("Panels", movable=False)
         self._workspace = workspace
         self._listed: object = None
@@ -35,12 +35,12 @@ class LayoutBar(QToolBar):
     def _refresh(self) -> None:
         current = self._workspace.layout_name
         options = {
-            name: Option(group, name, contents_of(name))
+            name: GroupedOption(group, name, contents_of(name))
             for group, names in GROUPS.items()
             for name in filter(self._workspace.offers, names)
         }
         if current == CUSTOM:
-            options[CUSTOM] = Option("Your own", CUSTOM, "As chosen under View ▸ Choose panels")
+            options[CUSTOM] = GroupedOption("Your own", CUSTOM, "As chosen under View ▸ Choose panels")
         if (options, current) != self._listed:
             self._listed = options, current
             self._chooser.show_groups(options, current)

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
+from svmviz.figures.charts.markers import side_marker
 from svmviz.learning.tasks.tags import MAX_TAGS
-from svmviz.ui.charts.markers import side_marker
 from svmviz.ui.shell.brush_chooser import BrushChooser
 from svmviz.ui.shell.commands import CLASS_BRUSHES, class_brush_name, tag_brush_name
 from svmviz.ui.state.window_state import WindowState
@@ -115,28 +115,30 @@ class Menus(QObject):
         self._all_brushes.setVisible(self.brush_chooser.is_needed)
         if self.brush_chooser.is_needed:
             self.brush_chooser.refresh()
-        look, scene = self._state.theme.look, self._state.document.scene
-        if (look, scene.labelling.side_names, scene.data.classes, scene.tags) != self._brushes_for:
-            self._brushes_for = look, scene.labelling.side_names, scene.data.classes, scene.tags
+        style, scene = self._state.theme.figure_style, self._state.document.scene
+        if (style, scene.labelling.side_names, scene.data.classes, scene.tags) != self._brushes_for:
+            self._brushes_for = style, scene.labelling.side_names, scene.data.classes, scene.tags
             unnamed = scene.labelling.side_names in (("-1", "+1"), ("-1", "1"))
-            for style, (title, name) in enumerate(
+            for class_style, (title, name) in enumerate(
                 zip(("Class −1", "Class +1"), scene.labelling.side_names, strict=True)
             ):
-                self._dress_brush(title, style, title if unnamed else name, LONGEST_BRUSH_NAME)
+                self._style_brush(title, class_style, title if unnamed else name, LONGEST_BRUSH_NAME)
             names = [*scene.data.classes, "new"][:CLASS_BRUSHES]
-            for style, name in enumerate(names):
-                self._dress_brush(class_brush_name(style), style, name, 40 // len(names) if len(names) < 6 else 0)
+            for class_style, name in enumerate(names):
+                self._style_brush(
+                    class_brush_name(class_style), class_style, name, 40 // len(names) if len(names) < 6 else 0
+                )
             if scene.tags:
                 untagged = int(scene.labelling.styles(np.array(0)))
                 tags = [*scene.labelling.legend, (untagged, "new")][:MAX_TAGS]
-                for tag, (style, name) in enumerate(tags):
-                    self._dress_brush(tag_brush_name(tag), style, name, 40 // len(tags))
+                for tag, (class_style, name) in enumerate(tags):
+                    self._style_brush(tag_brush_name(tag), class_style, name, 40 // len(tags))
 
-    def _dress_brush(self, title: str, style: int, name: str, room: int) -> None:
+    def _style_brush(self, title: str, style: int, name: str, room: int) -> None:
         """With no room for its name, a brush is its marker alone; the legend has the names."""
         action = self.actions[title]
         action.setIconText(as_caption(name if len(name) <= room else "…" + name[1 - room :]) if room else " ")
         styles = Qt.ToolButtonStyle
         if isinstance(button := self.toolbar.widgetForAction(action), QToolButton):
             button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if room else styles.ToolButtonIconOnly)
-        action.setIcon(side_marker(self._state.theme.look, style, 7).icon())
+        action.setIcon(side_marker(self._state.theme.figure_style, style, 7).icon())

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
+from svmviz.figures.charts.text import elided
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
@@ -10,7 +11,6 @@ from svmviz.report.headline import folds_explanation, headline, why_not_validate
 from svmviz.report.result_line import BETWEEN, explanation, result_line
 from svmviz.report.words import counted, duration
 from svmviz.scene.scene import Scene
-from svmviz.ui.charts.text import elided
 from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.validation import Validation
 from svmviz.ui.state.window_state import WindowState

@@ -6,20 +6,20 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
-from svmviz.scene.lesson import Lesson
+from svmviz.course.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.course.bar import LessonBar
+from svmviz.ui.course.commands import lessons_menu
+from svmviz.ui.course.handout_commands import handout_menu
+from svmviz.ui.course.player import Player
 from svmviz.ui.export.commands import export_menu
-from svmviz.ui.export.press import Press
+from svmviz.ui.export.task_runner import TaskRunner
 from svmviz.ui.files.commands import data_menu, file_commands
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import may_quit
-from svmviz.ui.handouts.commands import handout_menu
-from svmviz.ui.lessons.bar import LessonBar
-from svmviz.ui.lessons.commands import lessons_menu
-from svmviz.ui.lessons.player import Player
 from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls
@@ -92,7 +92,7 @@ class Window(QMainWindow):
         self.arrangement.changed.connect(self._follow_arrangement)
         self._retitle()
         self.setAcceptDrops(True)
-        self.appearance.dress()  # only now, since Qt styles a widget again whenever it is given another parent
+        self.appearance.apply_style()  # only now, since Qt styles a widget again whenever it is given another parent
         self.resize(LAPTOP)
         self._restore_layout()
         self.workspace.follow_task()
@@ -217,7 +217,7 @@ class Window(QMainWindow):
         self.opener.take(event.mimeData())
 
     def _may_drop_exports(self) -> bool:
-        exporting = any(child.busy for child in self.findChildren(QObject) if isinstance(child, Press | Writer))
+        exporting = any(child.busy for child in self.findChildren(QObject) if isinstance(child, TaskRunner | Writer))
         return not exporting or may_discard(self, "An export is not finished. Discard it and close?")
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.analysis.primal_attempt import Line
 from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 
 
 class Attempt(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self.line: Line | None = None
         self.alpha: dict[int, float] = {}  # by the points' lasting numbers

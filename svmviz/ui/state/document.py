@@ -9,7 +9,7 @@ from svmviz.scene.history import History
 from svmviz.scene.scene import Scene
 
 
-class Document(QObject):
+class SceneDocument(QObject):
     # These five come before `changed`, so that the rest of the state is in step by the time a widget looks.
     renumbered = Signal()  # a position no longer stands for the same point
     loaded = Signal()  # the points are from another source
@@ -95,7 +95,7 @@ class Document(QObject):
             self.loaded.emit()
         if loaded or not scene.same_columns(before):
             self.inputs_changed.emit()
-        if scene.framing != before.framing:
+        if scene.projection.framing != before.projection.framing:
             self.plane_changed.emit()
         if scene.compared and before.compared and scene.side != before.side:
             self.swapped.emit()

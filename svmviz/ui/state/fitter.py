@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.analysis.surface import Grid
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.state.worker import Worker
 
@@ -21,7 +21,7 @@ class Fitter(QObject):
     resumed = Signal()
     hid = Signal()  # whatever was made of earlier results must go; `changed` follows
 
-    def __init__(self, document: Document, of_other: bool = False) -> None:
+    def __init__(self, document: SceneDocument, of_other: bool = False) -> None:
         super().__init__(document)
         self._document, self._of_other = document, of_other
         self.result: Result | None = None  # what may be shown: while `hidden`, it has no model

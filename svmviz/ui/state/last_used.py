@@ -3,13 +3,13 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Kernel
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 
 
 class LastUsed(QObject):
     started_again = Signal()  # controls that remember a value of their own forget it
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self._document = document
         self._kernels: dict[str, Kernel] = {}

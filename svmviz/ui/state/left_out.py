@@ -11,7 +11,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.sentences import point_name, refit_sentence
 from svmviz.scene.result import Result
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.overlays import Overlay, Overlays
 from svmviz.ui.state.selection import NO_POINTS, Selection
@@ -32,7 +32,7 @@ class LeftOut(QObject):
     """With no point selected the overlay is still there, blank, so that its legend entry does not move the plot."""
 
     def __init__(
-        self, document: Document, fitter: Fitter, selection: Selection, tools: Tools, overlays: Overlays
+        self, document: SceneDocument, fitter: Fitter, selection: Selection, tools: Tools, overlays: Overlays
     ) -> None:
         super().__init__(document)
         self._document = document

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Messages(QObject):
     noticed = Signal(object)
     readout_changed = Signal(str)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         document.loaded.connect(self._withdraw_news)
         self._document = document

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from svmviz.scene.prediction import Placed, placed
-from svmviz.scene.reading.new_rows import NewRows, new_rows
+from svmviz.io.prediction import PlacedRows, placed
+from svmviz.io.reading.new_rows import NewRows, new_rows
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.state.overlays import Overlay
@@ -19,7 +19,7 @@ def matched(rows: NewRows, scene: Scene) -> NewRows:
     return rows if rows.suit(scene) else new_rows(scene, rows.table)
 
 
-def _followed(rows: NewRows, result: Result) -> tuple[NewRows, Placed | None] | InputError:
+def _followed(rows: NewRows, result: Result) -> tuple[NewRows, PlacedRows | None] | InputError:
     try:
         rows = matched(rows, result.scene)
     except InputError as error:
@@ -64,7 +64,7 @@ class NewRowsOnPlot(QObject):
         else:
             self._worker.submit(partial(_followed, self.rows, result), interrupt=not self._state.document.in_gesture)
 
-    def _take(self, followed: tuple[NewRows, Placed | None] | InputError) -> None:
+    def _take(self, followed: tuple[NewRows, PlacedRows | None] | InputError) -> None:
         if isinstance(followed, InputError):
             text = f"{self.file_name} cannot be predicted now: {followed}."
             self._state.messages.notify(text, {"Clear new rows": self.clear}, TOPIC)
@@ -76,11 +76,11 @@ class NewRowsOnPlot(QObject):
         self.rows, self._refused = followed[0], False
         self._draw(followed[1])
 
-    def _draw(self, rows: Placed | None) -> None:
+    def _draw(self, rows: PlacedRows | None) -> None:
         self._state.overlays.put(TOPIC, Overlay(_legend_name(rows), 0, rows.scene, new_rows=rows) if rows else None)
         self._state.viewport.include(rows)
 
 
-def _legend_name(rows: Placed) -> str:
+def _legend_name(rows: PlacedRows) -> str:
     drawn = len(rows.places)
     return "new row" if drawn == rows.total else f"new row ({drawn:,} of {rows.total:,} drawn)"

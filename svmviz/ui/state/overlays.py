@@ -8,13 +8,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.analysis.primal_attempt import Line
+from svmviz.io.prediction import PlacedRows
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.model import Predictor
 from svmviz.report.words import settings_text
-from svmviz.scene.prediction import Placed
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.worker import Worker
 
 GHOST_COLOURS = (5, 1, 4, 3)
@@ -39,7 +39,7 @@ class Overlay:
     lines: tuple[Floats, ...] = ()  # polylines, in the space of a model's two inputs
     marked: Ints | None = None  # points that get a diamond
     level: float | None = None  # of the plot's own f, to draw in place of 0
-    new_rows: Placed | None = None
+    new_rows: PlacedRows | None = None
     own_line: Line | None = None  # the user's, with its margins and slacks, and on the screen its handles
     remark: str = ""  # about the selected point, in place of its KKT case
     recipe: Mapping[str, Any] | None = None  # how a step gets this boundary again: see ui/lessons/pins.py
@@ -77,7 +77,7 @@ class Overlays(QObject):
     changed = Signal()
     refused = Signal(str)  # why a pin could not be brought back
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self.shown: dict[str, Overlay] = {}
         self._numbers = count()

@@ -10,7 +10,7 @@ from svmviz.learning.model import Model
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.result import Result, judged_by_folds
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 
 
 def sources_of(scene: Scene) -> list[Source]:
@@ -22,7 +22,7 @@ class Scoring(QObject):
     source_changed = Signal()
     threshold_changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self.chosen: Source | None = None
         self.threshold = 0.0

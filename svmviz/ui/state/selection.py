@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 
 NO_POINTS = np.arange(0)
 
@@ -13,7 +13,7 @@ NO_POINTS = np.arange(0)
 class Selection(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self._document = document
         self.selected: Ints = NO_POINTS
@@ -52,7 +52,7 @@ class Selection(QObject):
         if not self._document.shares_points(scene):
             return NO_POINTS
         pointed = self.pointed
-        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.whole else pointed[pointed < len(scene.rows)]
+        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.parent else pointed[pointed < len(scene.rows)]
 
     def _forget_points(self) -> None:
         if len(self.selected) or self.hovered:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.ui.charts.look import Look
+from svmviz.figures.charts.style import Style
 
 
 class Theme(QObject):
@@ -10,8 +10,8 @@ class Theme(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.look = Look()
+        self.figure_style = Style()
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
+    def set_look(self, style: Style) -> None:
+        self.figure_style = style
         self.changed.emit()

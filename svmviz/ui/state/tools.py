@@ -6,7 +6,7 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks.labels import Brush
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.messages import Messages
 
 UNLOCKED = "unlocked"
@@ -24,7 +24,7 @@ class Tools(QObject):
     slack_toggled = Signal(bool)
     hide_toggled = Signal(bool)
 
-    def __init__(self, document: Document, messages: Messages) -> None:
+    def __init__(self, document: SceneDocument, messages: Messages) -> None:
         super().__init__(document)
         self._document, self._messages = document, messages
         self.tool = "point"

@@ -2,27 +2,27 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.scene.prediction import Placed
+from svmviz.figures.charts.ranges import Pair, moved, zoomed
+from svmviz.io.prediction import PlacedRows
 from svmviz.scene.result import Result, home_view
 from svmviz.scene.view import View
-from svmviz.ui.charts.ranges import Pair, moved, zoomed
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 
 
 class Viewport(QObject):
     changed = Signal()
     held_column_changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self._document = document
-        self.view = document.scene.view or document.scene.home_view
+        self.view = document.scene.view or document.scene.projection.home_view
         # In the margin view the points move with every fit, and the view goes with them until the user moves it.
         self._follows = document.scene.view is None
         self._results: list[Result] = []
-        self._new_rows: Placed | None = None
+        self._new_rows: PlacedRows | None = None
         # Decided when the axes come to mean something new, and never by an edit, which would move it under the hand.
-        self.stretched = document.scene.opens_stretched
+        self.stretched = document.scene.projection.opens_stretched
         self.held_column: int | None = None  # the one that the bar above the plot has a slider for
         self._units = self._units_now()
         document.plane_changed.connect(self._follow_scene)
@@ -31,16 +31,16 @@ class Viewport(QObject):
     @property
     def chosen(self) -> View | None:
         """The view to save with the scene."""
-        return None if self._follows and self._document.scene.in_margin_view else self.view
+        return None if self._follows and self._document.scene.projection.in_margin_view else self.view
 
     def set_view(self, view: View | None) -> None:
         """None brings every point into view."""
         scene = self._document.scene
         self._follows = view is None
-        if view is None and self.stretched and scene.unit is not None:
-            view = View.around(scene.all_points, free=True)
+        if view is None and self.stretched and scene.projection.unit is not None:
+            view = View.around(scene.projection.all_points, free=True)
         view = view or home_view(scene, self._results)
-        if self._follows and self._new_rows and self._new_rows.scene.framing == scene.framing:
+        if self._follows and self._new_rows and self._new_rows.scene.projection.framing == scene.projection.framing:
             view = wider if (wider := view.including(self._new_rows.places)).usable else view
         if view.usable and view != self.view:
             self.view = view
@@ -48,16 +48,18 @@ class Viewport(QObject):
 
     def follow_fits(self, results: list[Result | None]) -> None:
         self._results = list(filter(None, results))
-        if self._follows and self._document.scene.in_margin_view:
+        if self._follows and self._document.scene.projection.in_margin_view:
             self.set_view(None)
 
-    def include(self, rows: Placed | None) -> None:
+    def include(self, rows: PlacedRows | None) -> None:
         """New rows come into view when they first appear on these axes, and count as points from then on."""
         before, self._new_rows, scene = self._new_rows, rows, self._document.scene
-        if rows is None or rows.scene.framing != scene.framing or self._document.in_gesture:
+        if rows is None or rows.scene.projection.framing != scene.projection.framing or self._document.in_gesture:
             return
-        arrived = before is None or before.scene.framing != scene.framing
-        if (arrived and self.view.including(rows.places) != self.view) or (self._follows and scene.in_margin_view):
+        arrived = before is None or before.scene.projection.framing != scene.projection.framing
+        if (arrived and self.view.including(rows.places) != self.view) or (
+            self._follows and scene.projection.in_margin_view
+        ):
             self.set_view(None)
 
     def pan(self, start: View, shift: Pair) -> None:
@@ -82,7 +84,7 @@ class Viewport(QObject):
         return scene.scaling, [axis in scene.input_columns for axis in scene.plane.axes]
 
     def _follow_scene(self) -> None:
-        self.stretched, self._units = self._document.scene.opens_stretched, self._units_now()
+        self.stretched, self._units = self._document.scene.projection.opens_stretched, self._units_now()
         self.set_view(self._document.scene.view)
         self.changed.emit()
 
@@ -90,4 +92,4 @@ class Viewport(QObject):
         """Equal scale is in the model's units, so it means something else under another scaling."""
         if self._units != self._units_now():
             self._units = self._units_now()
-            self.set_stretched(self._document.scene.left.squashed)
+            self.set_stretched(self._document.scene.left.projection.squashed)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.attempt import Attempt
-from svmviz.ui.state.document import Document
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.last_used import LastUsed
 from svmviz.ui.state.left_out import LeftOut
@@ -22,7 +22,7 @@ class WindowState:
     """The parts connect to the document before any widget can, so they hear of an edit first."""
 
     def __init__(self, scene: Scene, parent: QObject) -> None:
-        self.document = Document(scene, parent)
+        self.document = SceneDocument(scene, parent)
         self.selection = Selection(self.document)
         self.overlays = Overlays(self.document)
         self.last_used = LastUsed(self.document)

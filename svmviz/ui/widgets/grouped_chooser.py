@@ -15,7 +15,7 @@ MARGIN, INDENT, PADDING = 6, 14, 4
 Index = QModelIndex | QPersistentModelIndex
 
 
-class Option(NamedTuple):
+class GroupedOption(NamedTuple):
     group: str
     title: str
     meaning: str
@@ -59,7 +59,7 @@ class GroupedChooser(Chooser):
         super().__init__(name, meaning, chosen)
         self.setItemDelegate(_Headed(self))
 
-    def show_groups(self, options: Mapping[Any, Option], current: Any) -> None:
+    def show_groups(self, options: Mapping[Any, GroupedOption], current: Any) -> None:
         """Each group comes where its first option does."""
         groups = [option.group for option in options.values()]
         ordered = dict(sorted(options.items(), key=lambda item: groups.index(item[1].group)))

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.ui.charts.text import elided
+from svmviz.figures.charts.text import elided
 
 
 def as_tooltip(text: str) -> str:

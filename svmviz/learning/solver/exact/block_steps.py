@@ -12,7 +12,7 @@ from svmviz.learning.solver.exact.active_set import SUSPECT
 from svmviz.learning.solver.exact.finish import MAX_DRIFT
 from svmviz.learning.solver.gram.factors import Singular, factorised
 from svmviz.learning.solver.gram.held import HeldGram
-from svmviz.learning.solver.problem import Guess, Problem, negligible
+from svmviz.learning.solver.problem import Problem, WarmStart, negligible
 
 # Added to a block's diagonal, as a share of it, so that coincident points can both be free. The next step undoes it.
 JITTER = 1e-12
@@ -23,7 +23,7 @@ MAX_COMPARED = 1500
 BOLD_ROUNDS = 30
 
 
-def block_steps(problem: Problem, guess: Guess, max_rounds: int) -> Guess:
+def block_steps(problem: Problem, guess: WarmStart, max_rounds: int) -> WarmStart:
     """The optimum, or the point reached after `max_rounds` of taking in violators."""
     iterate = _Iterate(problem, guess)
     is_free = (guess.coefficients > problem.lower) & (guess.coefficients < problem.upper)
@@ -54,7 +54,7 @@ def block_steps(problem: Problem, guess: Guess, max_rounds: int) -> Guess:
 
 
 class _Iterate:
-    def __init__(self, problem: Problem, guess: Guess) -> None:
+    def __init__(self, problem: Problem, guess: WarmStart) -> None:
         self._problem, self._held = problem, guess.held or HeldGram(problem.gram)
         self.coefficients, self._level = guess.coefficients, 0.0
         if guess.field is None:
@@ -70,10 +70,10 @@ class _Iterate:
         self._field = problem.times(varying, self._held) + problem.times(self.coefficients - varying)
         self.noise = self._problem.noise(self.coefficients)
 
-    def guess(self) -> Guess:
+    def guess(self) -> WarmStart:
         if self.noise > MAX_DRIFT * self._problem.noise(self.coefficients):
             self._refresh()
-        return Guess(self.coefficients, self._field, self.noise, held=self._held)
+        return WarmStart(self.coefficients, self._field, self.noise, held=self._held)
 
     def residuals(self) -> Floats:
         return self._field - self._problem.target + self._level

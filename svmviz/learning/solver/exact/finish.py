@@ -9,7 +9,7 @@ from svmviz.learning.arrays import EPS, Floats, Ints, largest
 from svmviz.learning.solver.exact.active_set import descend
 from svmviz.learning.solver.exact.bases import FeatureBasis, KernelBasis
 from svmviz.learning.solver.exact.least_squares import finish_in_primal
-from svmviz.learning.solver.problem import Guess, Problem, Unbounded, negligible
+from svmviz.learning.solver.problem import Problem, Unbounded, WarmStart, negligible
 
 # Each round works on the free variables and at most this many more that want to rise, and to fall.
 MAX_CANDIDATES = 200
@@ -19,7 +19,7 @@ MAX_FREE = 2500
 MAX_DRIFT = 16
 
 
-def finish(problem: Problem, guess: Guess, max_steps: int) -> Guess:
+def finish(problem: Problem, guess: WarmStart, max_steps: int) -> WarmStart:
     """The optimum, or the point reached after `max_steps`. Raises Unbounded."""
     if problem.features is None:
         return _finish_on_kernel(problem, guess, max_steps)
@@ -28,7 +28,7 @@ def finish(problem: Problem, guess: Guess, max_steps: int) -> Guess:
     return _finish_on_features(problem, problem.features, guess, max_steps)
 
 
-def with_field(problem: Problem, guess: Guess) -> tuple[Floats, float]:
+def with_field(problem: Problem, guess: WarmStart) -> tuple[Floats, float]:
     """The guess's field and its rounding error."""
     fresh_noise = problem.noise(guess.coefficients)
     if guess.field is None or guess.noise > MAX_DRIFT * fresh_noise:
@@ -45,7 +45,7 @@ def _with_origin(problem: Problem, members: Ints | slice, coefficients: Floats) 
     return np.append(0.0, part), np.append(-np.inf, lower), np.append(np.inf, upper)
 
 
-def _finish_on_features(problem: Problem, features: Floats, guess: Guess, max_steps: int) -> Guess:
+def _finish_on_features(problem: Problem, features: Floats, guess: WarmStart, max_steps: int) -> WarmStart:
     coefficients = problem.balanced(guess.coefficients, features @ (guess.coefficients @ features))
     part, lower, upper = _with_origin(problem, slice(None), coefficients)
     free, origin = ((part > lower) & (part < upper)).nonzero()[0], int(problem.total is None)
@@ -58,10 +58,10 @@ def _finish_on_features(problem: Problem, features: Floats, guess: Guess, max_st
         descend(basis, part, lower, upper, max_steps)
     except Unbounded as error:
         raise Unbounded(None if error.ray is None else error.ray[origin:]) from error
-    return Guess(part[origin:], features @ basis.weights, basis.noise, basis.weights)
+    return WarmStart(part[origin:], features @ basis.weights, basis.noise, basis.weights)
 
 
-def _finish_on_kernel(problem: Problem, guess: Guess, max_steps: int) -> Guess:
+def _finish_on_kernel(problem: Problem, guess: WarmStart, max_steps: int) -> WarmStart:
     """Solve exactly on a working set, bring the field up to date everywhere, and repeat while any point objects."""
     field, noise = with_field(problem, guess)
     settled = guess.coefficients  # what `field` belongs to
@@ -111,7 +111,7 @@ def _finish_on_kernel(problem: Problem, guess: Guess, max_steps: int) -> Guess:
             candidates = min(2 * candidates, MAX_CANDIDATES)
     if (exact := _without_leftover(problem, coefficients)) is not coefficients:
         coefficients, field = exact, field + times(exact - coefficients)
-    return Guess(coefficients, *with_field(problem, Guess(coefficients, field, noise)), held=guess.held)
+    return WarmStart(coefficients, *with_field(problem, WarmStart(coefficients, field, noise)), held=guess.held)
 
 
 def _without_leftover(problem: Problem, coefficients: Floats) -> Floats:

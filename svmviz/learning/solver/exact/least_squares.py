@@ -11,12 +11,12 @@ from scipy.linalg import solve_triangular
 
 from svmviz.learning.arrays import EPS, Bools, Floats
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.problem import Guess, Problem, negligible
+from svmviz.learning.solver.problem import Problem, WarmStart, negligible
 
 MAX_STEPS = 200
 
 
-def finish_in_primal(problem: Problem, features: Floats, guess: Guess) -> Guess:
+def finish_in_primal(problem: Problem, features: Floats, guess: WarmStart) -> WarmStart:
     """For Σc = 0, and bounds that are 0 or infinite."""
     design = np.column_stack([features, np.ones(len(features))])
     extent = np.abs(design).max(axis=0)
@@ -39,7 +39,7 @@ def finish_in_primal(problem: Problem, features: Floats, guess: Guess) -> Guess:
             point, changes[(wrong_way if wrong_way.any() else violation).argmax()] = goal, True
         in_use ^= changes
     coefficients = problem.clipped(coefficients)
-    return Guess(coefficients, features @ goal[:-1] + problem.ridge * coefficients, noise, goal[:-1])
+    return WarmStart(coefficients, features @ goal[:-1] + problem.ridge * coefficients, noise, goal[:-1])
 
 
 def _least_squares(problem: Problem, design: Floats, in_use: Bools) -> tuple[Floats, Floats]:

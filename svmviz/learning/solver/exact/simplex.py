@@ -30,21 +30,21 @@ class LinearProgramme:
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class VertexBasis:
     points: Ints
     columns: Ints  # the bias first
 
 
 @dataclass(frozen=True, eq=False)
-class Corner:
-    basis: Basis
+class Vertex:
+    basis: VertexBasis
     weights: Floats
     alpha: Floats
     resolution: float  # the rounding error in Aw
     certified: bool
 
 
-def finish(programme: LinearProgramme, start: Basis, most_pivots: int) -> Corner | None:
+def finish(programme: LinearProgramme, start: VertexBasis, most_pivots: int) -> Vertex | None:
     """The best corner that so many pivots reach, or None if a basis on the way is singular."""
     matrix, cap = programme.matrix, programme.cap
     count, width = matrix.shape
@@ -100,7 +100,7 @@ def finish(programme: LinearProgramme, start: Basis, most_pivots: int) -> Corner
             points.append(stop)
         else:
             del columns[stop - count + 1]
-    return _corner(programme, Basis(held, used), np.sign(weights), excess < 0)
+    return _corner(programme, VertexBasis(held, used), np.sign(weights), excess < 0)
 
 
 def _stop(values: Floats, speeds: Floats, kinks: Floats, gain: float) -> int | None:
@@ -114,7 +114,7 @@ def _stop(values: Floats, speeds: Floats, kinks: Floats, gain: float) -> int | N
     return int(order[min(int(spent.searchsorted(gain * (1 - 1e-12))), len(order) - 1)])
 
 
-def _corner(programme: LinearProgramme, basis: Basis, directions: Floats, inside: Bools) -> Corner:
+def _corner(programme: LinearProgramme, basis: VertexBasis, directions: Floats, inside: Bools) -> Vertex:
     matrix, cap, held, used = programme.matrix, programme.cap, basis.points, basis.columns
     block, signs = matrix[:, used], matrix[:, 0]
     factors = lapack.dgetrf(block[held])[:2]
@@ -134,7 +134,7 @@ def _corner(programme: LinearProgramme, basis: Basis, directions: Floats, inside
     alpha[held] = np.where(free <= noise, 0.0, np.where(free >= cap - noise, cap, free))
     rounding = 16 * EPS * float(np.abs(found).sum())
     resolution = min(rounding + 1e-12, TOLERANCE)
-    return Corner(basis, weights, alpha, resolution, rounding <= TOLERANCE and is_optimal(programme, weights, alpha))
+    return Vertex(basis, weights, alpha, resolution, rounding <= TOLERANCE and is_optimal(programme, weights, alpha))
 
 
 def is_optimal(programme: LinearProgramme, weights: Floats, alpha: Floats) -> bool:

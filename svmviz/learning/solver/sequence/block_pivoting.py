@@ -4,7 +4,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints, smallest
 from svmviz.learning.progress import checkpoint
-from svmviz.learning.solver.problem import Guess, Problem, negligible
+from svmviz.learning.solver.problem import Problem, WarmStart, negligible
 from svmviz.learning.solver.sequence.shared_gram import BlockSolver, SharedGram
 
 MAX_ROUNDS = 60
@@ -14,7 +14,7 @@ ALIKE_ENTERING, ALIKE_LEAVING = 0.75, 0.55
 JITTER = 1e-13
 
 
-def pivoted(problem: Problem, gram: SharedGram, start: Guess) -> Floats | None:
+def pivoted(problem: Problem, gram: SharedGram, start: WarmStart) -> Floats | None:
     """Drop members that meet a bound and take in violators, several at a time. None if that does not settle."""
     assert start.field is not None
     lower, upper, solver = problem.lower, problem.upper, BlockSolver(gram, JITTER)

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats, largest
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.gram.gram import Gram
-from svmviz.learning.solver.problem import Guess, Problem
+from svmviz.learning.solver.problem import Problem, WarmStart
 from svmviz.learning.solver.sequence.shared_gram import BlockSolver, SharedGram
 from svmviz.learning.solver.start.smo import BATCH, FINE, Smo
 
@@ -26,7 +26,7 @@ SMO_STEPS_PER_FREE = 3
 MAX_THINNED_PENALTY = 100
 
 
-def smoothed(problem: Problem, gram: SharedGram, centre: Floats, start: Guess, level: float) -> Guess:
+def smoothed(problem: Problem, gram: SharedGram, centre: Floats, start: WarmStart, level: float) -> WarmStart:
     """Near the optimum once ½·ridge·‖c − centre‖² is added, which keeps every system solvable however smooth K is."""
     assert start.field is not None
     ridge = SMOOTHING / largest(np.abs(centre))
@@ -60,10 +60,10 @@ def smoothed(problem: Problem, gram: SharedGram, centre: Floats, start: Guess, l
         point, field = point + length * (goal - point), field + length * field_change
         level += length * (goal_level - level)
     near = problem.clipped(goal)
-    return Guess(near, goal_field + gram.times(near - goal))
+    return WarmStart(near, goal_field + gram.times(near - goal))
 
 
-def thinned(problem: Problem, gram: SharedGram, start: Guess) -> Guess:
+def thinned(problem: Problem, gram: SharedGram, start: WarmStart) -> WarmStart:
     """After some steps of SMO near the margin, which gather the weight that the ridge has spread over alike points."""
     assert start.field is not None
     is_free = (start.coefficients > problem.lower) & (start.coefficients < problem.upper)
@@ -84,4 +84,4 @@ def thinned(problem: Problem, gram: SharedGram, start: Guess) -> Guess:
     change, coefficients = search.coefficients, start.coefficients.copy()
     inside = np.clip(current + change, lower, upper)
     coefficients[near] = np.where(change == part.lower, lower, np.where(change == part.upper, upper, inside))
-    return Guess(coefficients, start.field + gram.times(coefficients - start.coefficients))
+    return WarmStart(coefficients, start.field + gram.times(coefficients - start.coefficients))

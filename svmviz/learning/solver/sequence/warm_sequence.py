@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, largest
 from svmviz.learning.solver.certificate import judged
 from svmviz.learning.solver.exact.active_set import SUSPECT
-from svmviz.learning.solver.problem import Guess, Problem, Solution, svm_dual
+from svmviz.learning.solver.problem import Problem, Solution, WarmStart, svm_dual
 from svmviz.learning.solver.sequence.block_pivoting import pivoted
 from svmviz.learning.solver.sequence.primal_newton import smoothed, thinned
 from svmviz.learning.solver.sequence.shared_gram import KernelMatrix, SharedGram
@@ -35,10 +35,10 @@ class WarmSequence:
             # At a small C the smaller class is all bound, and the larger shares as much weight.
             class_sizes = len(limits) + self._signs * self._signs.sum()
             centre = limits * (class_sizes.min() / class_sizes)
-            start, level = Guess(centre, gram.times(centre)), 0.0
+            start, level = WarmStart(centre, gram.times(centre)), 0.0
         else:
             before, last = self._last
-            start, level = Guess(last.coefficients, last.field), last.level
+            start, level = WarmStart(last.coefficients, last.field), last.level
             bound, free = np.abs(last.coefficients) == before, last.problem.free(last.coefficients)
             # Scaling keeps Σc = 0. With no weight at C, a larger C changes nothing.
             scale = penalty / before if bound.any() or penalty < before else 1.0
@@ -46,12 +46,12 @@ class WarmSequence:
             if not bound.any():
                 fit = self._certified(problem, centre)
             if fit is None and (not bound.any() or len(free) > MANY_FREE):
-                fit = self._certified(problem, pivoted(problem, gram, Guess(centre, scale * last.field)))
+                fit = self._certified(problem, pivoted(problem, gram, WarmStart(centre, scale * last.field)))
         if fit is None:
             near = thinned(problem, gram, smoothed(problem, gram, centre, start, level))
             fit = self._certified(problem, pivoted(problem, gram, near))
             if fit is None:
-                solution = solve(problem, Guess(near.coefficients))
+                solution = solve(problem, WarmStart(near.coefficients))
                 fit = self._certified(problem, solution.coefficients)
                 fit = fit or (solution, gram.times_everywhere(solution.coefficients))
         solution, field = fit
@@ -69,5 +69,5 @@ class WarmSequence:
         if largest(np.minimum(below, above)) < SUSPECT * largest(np.abs(coefficients)):
             coefficients = np.where(below < above, problem.lower, problem.upper)
         field = self._gram.times_everywhere(coefficients)
-        solution = judged(problem, Guess(coefficients, field[self._gram.indices], problem.noise(coefficients)))
+        solution = judged(problem, WarmStart(coefficients, field[self._gram.indices], problem.noise(coefficients)))
         return (solution, field) if solution.certificate.holds else None

@@ -1,0 +1,1 @@
+"""Painting, with no widget. The window, an export and a handout all call it."""

@@ -1,0 +1,219 @@
+"""A typeset document laid out in one column of a given width, for the screen or for pages."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
+
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.typeset import EM, Outline, Typeset
+from svmviz.io.writing.latex import column_blocks
+from svmviz.report.documents.formulas import AT_SPACE, NESTED, NEVER, pieces, unbroken
+from svmviz.report.documents.model import (
+    UNBROKEN_ROWS,
+    Block,
+    Bullets,
+    DisplayedFormula,
+    EmbeddedPicture,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Pictures,
+    Stressed,
+    TextTable,
+    introduces,
+)
+
+# In pixels, before the look's scale. The formulas' font is the smaller for its size.
+TITLE, HEADING, TEXT, FORMULA = 17, 14, 13, 16
+INDENT, CELL_GAP = 14, 14
+MOST_HELD = 6  # lines of a paragraph that go to the next page with what it introduces
+LONGEST_WORD = 40  # in characters; a longer one may be broken
+
+
+@dataclass(frozen=True)
+class InlineBox:
+    """A word in its font, a piece of a formula, or a picture."""
+
+    content: tuple[str, QFont] | Outline | EmbeddedPicture
+    width: float
+    ascent: float
+    descent: float
+    gap: float  # before it, unless it begins a line
+    cost: int  # of a break before it
+
+    def paint(self, painter: QPainter, x: float, baseline: float, colour: QColor) -> None:
+        if isinstance(self.content, Outline):
+            size = self.width / self.content.width
+            painter.save()
+            painter.translate(x, baseline)
+            painter.scale(size, size)
+            painter.fillPath(self.content.path, colour)
+            painter.restore()
+        elif isinstance(self.content, EmbeddedPicture):
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            place = QRectF(x, baseline - self.ascent, self.width, self.ascent + self.descent)
+            painter.drawImage(place, QImage.fromData(self.content.content))
+        else:
+            painter.setFont(self.content[1])
+            painter.drawText(QPointF(x, baseline), self.content[0])
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the column."""
+
+    boxes: list[tuple[float, InlineBox]]  # each with its left edge
+    padding: float  # above and below
+    space: float = 0.0  # before it
+    holds_next: bool = False  # a page must not end here
+    upright: float | None = None  # where a table's rule crosses it
+    underline: tuple[float, float] | None = None
+
+    @cached_property
+    def baseline(self) -> float:
+        return self.padding + max((box.ascent for _, box in self.boxes), default=0)
+
+    @cached_property
+    def height(self) -> float:
+        return self.baseline + max((box.descent for _, box in self.boxes), default=0) + self.padding
+
+    @cached_property
+    def right(self) -> float:
+        return max((x + box.width for x, box in self.boxes), default=0)
+
+    def paint(self, painter: QPainter, left: float, top: float, width: float, style: Style) -> None:
+        painter.save()
+        painter.translate(left, top)
+        if self.right > width:  # what cannot be broken is shrunk, and never cut
+            painter.scale(width / self.right, width / self.right)
+        painter.setPen(style.pen(style.rule))
+        if self.upright is not None:
+            painter.drawLine(QLineF(self.upright, 0, self.upright, self.height))
+        if self.underline:
+            painter.drawLine(QLineF(self.underline[0], self.height, self.underline[1], self.height))
+        ink = QColor(style.ink)
+        painter.setPen(ink)
+        for x, box in self.boxes:
+            box.paint(painter, x, self.baseline, ink)
+        painter.restore()
+
+
+def _width(boxes: Sequence[InlineBox]) -> float:
+    return sum(box.gap + box.width for box in boxes) - boxes[0].gap if boxes else 0.0
+
+
+def _placed(boxes: list[InlineBox], left: float) -> Iterator[tuple[float, InlineBox]]:
+    for index, box in enumerate(boxes):
+        left += box.gap if index else 0
+        yield left, box
+        left += box.width
+
+
+class TextLayout:
+    def __init__(self, typeset: Typeset, width: float, style: Style) -> None:
+        self._outlines, self._width, self._style = typeset.outlines, width, style
+        title = typeset.document.title
+        self.rows = self._wrapped(self._words((title,), TITLE, bold=True)) if title else []
+        blocks = typeset.document.blocks
+        for block, following in zip(blocks, (*blocks[1:], None), strict=False):
+            rows = list(self._rows(block))
+            if introduces(block, following):
+                rows[-MOST_HELD:] = [replace(row, holds_next=True) for row in rows[-MOST_HELD:]]
+            self.rows += rows
+        self.height = sum(row.space + row.height for row in self.rows)
+
+    def _rows(self, block: Block) -> Iterable[Row]:
+        indent = INDENT * self._style.scale
+        match block:
+            case Heading(text):
+                return self._wrapped(self._words(text, HEADING, bold=True), space=16)
+            case Paragraph(text):
+                return self._wrapped(self._words(text), space=6)
+            case DisplayedFormula(tex):
+                return self._wrapped(self._formula(tex, True), indent, 2 * indent, space=4, padding=2.5)
+            case Bullets(items):
+                return (row for item in items for row in self._bullet(item, indent))
+            case TextTable(header, rows):
+                return self._table((header, *rows))
+            case Pictures(pictures):
+                return self._pictures(pictures)
+
+    def _pictures(self, pictures: tuple[EmbeddedPicture, ...]) -> Iterator[Row]:
+        scale, room = self._style.scale, self._width / min(len(pictures), 2)
+        for first in range(0, len(pictures), 2):
+            boxes = []
+            for picture in pictures[first : first + 2]:
+                width = min(picture.width * scale, room)
+                boxes.append(InlineBox(picture, width, 0, width * picture.height / picture.width, 0, NEVER))
+            yield Row(list(_placed(boxes, (self._width - _width(boxes)) / 2)), 2 * scale, 6 * scale)
+
+    def _bullet(self, item: Line, indent: float) -> list[Row]:
+        rows = self._wrapped(self._words(item), indent, indent, space=3)
+        marker = (indent / 5, self._words(("•",))[0])
+        return [replace(row, boxes=[marker, *row.boxes]) for row in rows[:1]] + rows[1:]
+
+    def _wrapped(
+        self, boxes: list[InlineBox], first: float = 0, later: float = 0, space: float = 0, padding: float = 1
+    ) -> list[Row]:
+        lines: list[list[InlineBox]] = []
+        for run in unbroken(boxes, lambda some: _width(some) <= self._width - later):
+            if lines and _width([*lines[-1], *run]) <= self._width - (later if len(lines) > 1 else first):
+                lines[-1] += run
+            else:
+                lines.append(list(run))
+        scale = self._style.scale
+        return [
+            Row(list(_placed(line, later if index else first)), padding * scale, 0 if index else space * scale)
+            for index, line in enumerate(lines)
+        ]
+
+    def _table(self, lines: tuple[tuple[Line, ...], ...]) -> Iterator[Row]:
+        scale = self._style.scale
+        cells = [[self._words(cell, display=True) for cell in line] for line in lines]
+        widths, gap = [max(map(_width, column)) for column in zip(*cells, strict=True)], CELL_GAP * scale
+        for block in column_blocks(widths, self._width, gap):
+            for index, line in enumerate(cells):
+                boxes, right = list[tuple[float, InlineBox]](), 0.0
+                for column in block:
+                    right += gap + widths[column]
+                    boxes += _placed(line[column], right - _width(line[column]))
+                together = index + 1 < min(len(cells), UNBROKEN_ROWS)
+                row = Row(boxes, 3 * scale, holds_next=together, upright=1.5 * gap + widths[0])
+                yield row if index else replace(row, space=8 * scale, underline=(gap / 2, right))
+
+    def _formula(self, tex: str, display: bool) -> list[InlineBox]:
+        size = FORMULA * self._style.scale
+        boxes = []
+        for piece in pieces(tex):
+            outline = self._outlines[piece.tex, display]
+            ascent, descent = max(outline.ascent / EM, 0.72), max(outline.descent / EM, 0.22)
+            width = outline.width / EM
+            boxes.append(InlineBox(outline, size * width, size * ascent, size * descent, size * piece.gap, piece.cost))
+        return boxes
+
+    def _words(self, text: Line, size: float = TEXT, bold: bool = False, display: bool = False) -> list[InlineBox]:
+        boxes: list[InlineBox] = []
+        gap, cost = 0.0, NEVER
+        for span in text:
+            if isinstance(span, Math):
+                formula = [replace(box, cost=box.cost + NESTED) for box in self._formula(span.tex, display)]
+                boxes += [replace(box, gap=gap, cost=cost) for box in formula[:1]] + formula[1:]
+                gap, cost = 0.0, NEVER
+                continue
+            font = self._style.font(size, bold or (isinstance(span, Stressed) and span.strong))
+            font.setItalic(isinstance(span, Stressed) and not span.strong)
+            font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # a page has no pixels to snap to
+            metrics = QFontMetricsF(font)
+            for word in re.findall(rf"\s+|\S{{1,{LONGEST_WORD}}}", str(span)):
+                width = metrics.horizontalAdvance(" " if word.isspace() else word)
+                if word.isspace():
+                    gap, cost = width, AT_SPACE
+                else:
+                    boxes.append(InlineBox((word, font), width, metrics.ascent(), metrics.descent(), gap, cost))
+                    gap, cost = 0.0, AT_SPACE if len(word) == LONGEST_WORD else NEVER
+        return boxes

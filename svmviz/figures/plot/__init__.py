@@ -1,0 +1,1 @@
+"""The main plot as a figure."""

@@ -1,0 +1,106 @@
+"""Several plots of the same points as one figure, each under its heading, with one legend and shared axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.layer import MarkerLayer
+from svmviz.figures.charts.legend import Legend
+from svmviz.figures.charts.ranges import filling
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.plot.key import Contents, legend_over
+from svmviz.figures.plot.plot import PlotFigure
+
+GAP = 12
+HEADING_SIZE, LINE_HEIGHT = 12, 17
+UNMARKED = Axis(ticks=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Multiples:
+    plots: tuple[PlotFigure, ...]  # row by row
+    headings: tuple[tuple[str, ...], ...]  # as many lines for each: what was fitted, and then what came of it
+    columns: int
+
+    def layout(self, rect: QRectF, style: Style) -> tuple[Legend, tuple[Frame, ...]]:
+        axes, contents = tuple(plot.axes for plot in self.plots), tuple(plot.contents for plot in self.plots)
+        rooms = tuple(plot.room for plot in self.plots)
+        return _layout(rect.getRect(), style, axes, rooms, contents, self.columns, len(self.headings[0]))
+
+    def heading_area(self, frame: Frame, style: Style) -> QRectF:
+        height = heading_height(len(self.headings[0]), style)
+        return QRectF(frame.rect.left(), frame.rect.top() - height, frame.rect.width(), height)
+
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, layers: Sequence[MarkerLayer] = ()) -> None:
+        legend, frames = self.layout(rect, style)
+        size = self.heading_size(frames[0], style)
+        for position, (plot, frame) in enumerate(zip(self.plots, frames, strict=True)):
+            self.paint_plot(painter, plot, frame, style, layers[position] if layers else None)
+            self._marked_axes(position).draw(painter, frame, style)
+            plot.paint_below(painter, frame, style)
+            _draw_heading(painter, self.heading_area(frame, style), style, self.headings[position], size)
+        legend.draw(painter)
+
+    def heading_size(self, frame: Frame, style: Style) -> int:
+        return HEADING_SIZE
+
+    def paint_plot(
+        self, painter: QPainter, plot: PlotFigure, frame: Frame, style: Style, layer: MarkerLayer | None
+    ) -> None:
+        plot.paint_inside(painter, frame, style, layer)
+
+    def _marked_axes(self, position: int) -> Axes:
+        """Where all have the same axes, only the outer plots have numbers and names."""
+        axes = self.plots[position].axes
+        if not _alike([plot.axes for plot in self.plots]):
+            return axes
+        lowest, leftmost = position + self.columns >= len(self.plots), position % self.columns == 0
+        return replace(axes, across=axes.across if lowest else UNMARKED, up=axes.up if leftmost else UNMARKED)
+
+
+def _alike(axes: Sequence[Axes]) -> bool:
+    return all(each == axes[0] for each in axes)
+
+
+def heading_height(lines: int, style: Style) -> int:
+    return round((lines * LINE_HEIGHT + 6) * style.scale) if lines else 0
+
+
+@lru_cache(maxsize=2)
+def _layout(
+    place: tuple[float, ...],
+    style: Style,
+    axes: Sequence[Axes],
+    rooms: Sequence[Contents],
+    contents: Sequence[Contents],
+    columns: int,
+    lines: int,
+) -> tuple[Legend, tuple[Frame, ...]]:
+    rect = QRectF(*place)
+    legend = legend_over(axes[0].box(rect, style), style, rooms, contents)
+    box, rows = axes[0].box(rect.adjusted(0, legend.height, 0, 0), style), -(-len(axes) // columns)
+    gap, heading = round(GAP * style.scale), heading_height(lines, style)
+    between = gap if _alike(axes) else gap + box.left() - rect.left()
+    # In whole pixels, so that every frame is the same size.
+    width = max((box.width() + between) // columns - between, 10)
+    height = max((box.height() + gap // 2) // rows - gap // 2 - heading, 10)
+    frames = []
+    for position, each in enumerate(axes):
+        row, column = divmod(position, columns)
+        left, top = box.left() + column * (width + between), box.top() + heading + row * (height + heading + gap // 2)
+        cell = QRectF(left, top, width, height)
+        frames.append(Frame(cell, filling(each.view, cell.size(), each.unit)))
+    return legend, tuple(frames)
+
+
+def _draw_heading(painter: QPainter, area: QRectF, style: Style, lines: Sequence[str], size: int) -> None:
+    for row, line in enumerate(lines):
+        writer = Writer(painter, style.font(size), style.muted if row else style.ink)
+        y = area.top() + ((row + 0.5) * LINE_HEIGHT + 3) * style.scale
+        writer.write(area.center().x(), y, writer.elided(line, area.width()), 0.5)

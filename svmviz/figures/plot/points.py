@@ -1,0 +1,283 @@
+"""The points on the plot, and the marks that say what each is to the model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from svmviz.figures.charts.colours import coloured, gradient
+from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.layer import Batch
+from svmviz.figures.charts.markers import TAG_SIZE, Marker, side_marker
+from svmviz.figures.charts.style import COLOURS, Style, faded
+from svmviz.figures.plot.clusters import cluster_markers
+from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import REST, Model, Role
+from svmviz.learning.training import MAX_POINTS
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+
+# From the nearest points to the furthest. There are few steps, so that points are drawn in few batches.
+OPACITIES = (1.0, 0.8, 0.6, 0.42, 0.27)
+TARGET_SHADES = 9
+MAX_HALOS_ON_TOP = 30  # more would hide the points
+
+# Marks grow lighter between these shares of the plot, which is what they would cover at full weight.
+SPARSE, PACKED = 0.015, 0.06
+WEIGHTS = 16  # steps from the one to the other: too fine to see, and few enough to keep a sprite for each
+
+
+@dataclass(frozen=True)
+class PointStyles:
+    radius: float
+    body: float  # the radius that the marker really has
+    sides: tuple[Marker, ...]
+    free: Marker
+    bound: Marker
+    wrong: Marker
+    halo: Marker
+    stacked: Marker  # on points that coincide
+    changed: Marker
+    filled: Marker  # around a point whose place is a filled gap
+
+    @staticmethod
+    def hollow(marker: Marker) -> Marker:
+        """A test point."""
+        if marker.sectors:
+            return replace(marker, radius=marker.radius * 0.8, fill=None, edge_width=marker.edge_width / 2)
+        return Marker(marker.shape, marker.radius * 0.75, None, marker.fill, max(marker.radius / 4, 0.8))
+
+    @property
+    def reach(self) -> float:
+        """Of a point's marks, from its centre."""
+        return max(self.free.radius + self.free.edge_width / 2, 1.2 * self.bound.radius)
+
+    @staticmethod
+    def on_plot(style: Style, scene: Scene, crowding: float = 0.0) -> "PointStyles":
+        styles = PointStyles.of(style, max(len(scene.rows), 1), crowding, TAG_SIZE if scene.tags else 1.0)
+        if not scene.tags:
+            return styles
+        # A whole cross would hide the sectors.
+        return replace(styles, wrong=replace(styles.wrong, shape="open cross", radius=1.3 * styles.body))
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def of(style: Style, count: int, crowding: float = 0.0, body: float = 1.0) -> "PointStyles":
+        """Markers shrink as the plot fills up. A `count` of 0 gives the legend's.
+
+        As `crowding` goes from 0 to 1, the marks close in and fade. They go round a marker `body` times the usual."""
+
+        def eased(sparse: float, packed: float) -> float:
+            return sparse + crowding * (packed - sparse)
+
+        limits = ((0, 4.5), (30, 7.0), (300, 5.0), (1000, 4.0), (5000, 3.0))
+        radius = style.scale * next((radius for most, radius in limits if count <= most), 2.0)
+        line = max(radius / 3.2, 1.0)
+        opacity = 1.0 if count <= 1000 else 0.7 if count <= 5000 else 0.35
+        sides = tuple(side_marker(style, positive, radius) for positive in (False, True))
+        more = (body - 1) * radius
+        ring = eased(max(radius * 1.8, 6), radius * 1.35 + 0.5) + 0.8 * more
+        box = eased(1.7, 1.35) * radius + 0.9 * more
+        return PointStyles(
+            radius,
+            body * radius,
+            sides,
+            free=Marker(
+                "circle", ring, None, faded(style.ink, eased(1, 0.6)), eased(max(line * 1.1, 1.5), style.scale)
+            ),
+            bound=Marker("square", box, None, faded(style.muted, opacity * eased(1, 0.6)), line * eased(0.7, 0.55)),
+            wrong=Marker("cross", radius * eased(0.95, 0.8), None, faded(style.alarm, opacity), line * eased(1.1, 0.8)),
+            halo=Marker(
+                "circle", radius * 2 + 4 + more, faded(style.highlight, 0.18), style.highlight, 2 * style.scale
+            ),
+            stacked=Marker("circle", radius / 3, style.ink, None),
+            changed=Marker("hexagon", radius * 1.9 + more, None, style.accents[4], max(line, 1.5)),
+            filled=Marker("diamond", radius * 1.65 + more, None, style.accents[0], max(line * 0.8, 1.2)),
+        )
+
+
+def marked_points(result: Result) -> Ints:
+    """Those that get a ring, a box or a cross."""
+    model = result.focus.model
+    if model is None:
+        return np.arange(0)
+    ringed = (model.roles == Role.FREE) & model.machine.singles_out_points
+    return np.asarray(result.focus.scene.indices[ringed | (model.roles == Role.BOUND) | model.wrong])
+
+
+def crowding_of(frame: Frame, style: Style, result: Result) -> float:
+    """From 0, where the marks in view are few, to 1, where at full weight they would bury the boundary."""
+    count = np.count_nonzero(in_view(frame, frame.to_pixels(result.places[marked_points(result)])))
+    area = np.pi * PointStyles.on_plot(style, result.scene).free.radius ** 2
+    share = np.clip(count * area / (frame.rect.width() * frame.rect.height()), SPARSE, PACKED)
+    return round(WEIGHTS * float(np.log(share / SPARSE) / np.log(PACKED / SPARSE))) / WEIGHTS
+
+
+def in_view(frame: Frame, pixels: Floats) -> Bools:
+    box = frame.rect.adjusted(-20, -20, 20, 20)
+    across, up = pixels.T
+    return (across > box.left()) & (across < box.right()) & (up > box.top()) & (up < box.bottom())
+
+
+def coloured_by_target(scene: Scene) -> bool:
+    """Where the target is on neither axis, the points show it in the colours that shade f."""
+    return scene.has(Capability.TARGET) and not scene.projection.plots_target and not scene.projection.in_margin_view
+
+
+def target_marker(style: Style, shade: float, radius: float) -> Marker:
+    """`shade` runs from −1 to 1."""
+    colour = coloured(np.array([(shade + 1) / 2]), gradient(style.sides[0], style.paper, style.sides[1]))[0]
+    return Marker("circle", radius, QColor(int(colour)).name(), style.muted, radius / 6)
+
+
+def target_markers(style: Style, scene: Scene, targets: Floats, radius: float) -> list[tuple[Marker, Bools]]:
+    low, high = scene.sample.targets.min(), scene.sample.targets.max()
+    shares = np.clip((targets - low) / (high - low or 1), 0, 1)
+    shades = np.rint(shares * (TARGET_SHADES - 1)) * 2 / (TARGET_SHADES - 1) - 1
+    return [(target_marker(style, shade, radius), shades == shade) for shade in np.unique(shades).tolist()]
+
+
+def at_filled(scene: Scene) -> Bools:
+    """For each training point and then each test point, whether it is drawn at a filled coordinate."""
+    if scene.projection.in_margin_view:
+        return np.zeros(len(scene.all_rows), dtype=bool)
+    return scene.projection.slice.at_filled(scene.data.values)[scene.all_rows]
+
+
+def fading_of(scene: Scene) -> Ints | None:
+    """A position in OPACITIES for each training point and then each test point; None if all are on the plane."""
+    fading = (
+        fading_at(scene, scene.projection.distances)
+        if scene.projection.hides_inputs and not scene.projection.in_margin_view
+        else None
+    )
+    if scene.opened and scene.opened[1] != REST and len(scene.data.classes) > COLOURS:
+        # Among so many classes, the two of the open problem could not be found.
+        own = np.isin(scene.data.labels[scene.all_rows], scene.opened)
+        return np.where(own, 0 if fading is None else np.minimum(fading, len(OPACITIES) - 3), len(OPACITIES) - 1)
+    return fading
+
+
+def fading_at(scene: Scene, distances: Floats) -> Ints | None:
+    if not scene.projection.hides_inputs or scene.projection.in_margin_view or not len(scene.rows):
+        return None
+    usual = float(np.sqrt(np.mean(scene.projection.distances[: len(scene.rows)] ** 2))) or 1.0
+    return np.digitize(distances / usual, (0.3, 0.65, 0.95, 1.3))
+
+
+class _Stamps:
+    """Puts markers on some of a set of points, each as faint as that point is."""
+
+    def __init__(self, frame: Frame, places: Floats, fading: Ints | None) -> None:
+        self._fading = fading
+        self.pixels = frame.to_pixels(places)
+        self.visible = in_view(frame, self.pixels)
+        if len(places) > MAX_POINTS:  # too many to fit, and to draw without freezing
+            self.visible &= np.arange(len(places)) % (len(places) // MAX_POINTS + 1) == 0
+
+    def batches(self, marker: Marker, chosen: Bools, fade: bool = True) -> Iterator[Batch]:
+        chosen = chosen & self.visible
+        if self._fading is None or not fade:
+            yield Batch(marker, self.pixels, chosen)
+            return
+        for step in reversed(range(len(OPACITIES))):
+            yield Batch(marker, self.pixels, chosen & (self._fading == step), OPACITIES[step])
+
+    def only(self, indices: Ints) -> Bools:
+        chosen = np.zeros(len(self.pixels), dtype=bool)
+        chosen[indices] = True
+        return chosen
+
+
+def _markers(style: Style, scene: Scene, rows: Ints, radius: float) -> list[tuple[Marker, Bools]]:
+    """Each kind of marker, and the rows that get it. Triangles come last: their corners leave a circle visible."""
+    if coloured_by_target(scene) and len(scene.rows) and scene.target_column is not None:
+        return target_markers(style, scene, scene.data.values[rows, scene.target_column], radius)
+    kinds = scene.labelling.styles(scene.data.labels[rows])
+    return [
+        (side_marker(style, class_style, radius), kinds == class_style)
+        for class_style in np.bincount(kinds).nonzero()[0][::-1].tolist()
+    ]
+
+
+def point_batches(
+    frame: Frame,
+    style: Style,
+    styles: PointStyles,
+    scene: Scene,
+    result: Result | None,
+    highlighted: Ints,
+    by_alpha: bool,
+    marked: bool = True,
+) -> Iterator[Batch]:
+    """On a slice the points are the scene's, though its fit is a frame behind; in the margin view, the fit's."""
+    if scene.projection.in_margin_view:
+        if result is None or result.spread is None:
+            return
+        highlighted = highlighted if scene.has_points_of(result.scene) else highlighted[:0]
+        scene, places, tests = result.scene, result.places, result.test_places
+    else:
+        places, tests = scene.projection.points, scene.projection.test_points
+    count, fading = len(scene.rows), fading_of(scene)
+    on_top = highlighted[:0]
+    if len(highlighted) <= MAX_HALOS_ON_TOP:  # beneath a crowd, a halo cannot be found
+        on_top, highlighted = highlighted[highlighted < len(places) + len(tests)], on_top
+    if len(tests):
+        stamps = _Stamps(frame, tests, None if fading is None else fading[count:])
+        yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted >= count] - count), fade=False)
+        for marker, chosen in _markers(style, scene, scene.test_rows, styles.radius):
+            yield from stamps.batches(styles.hollow(marker), chosen)
+        if marked and result and result.test_wrong is not None and scene.has_test_points_of(result.scene):
+            yield from stamps.batches(styles.wrong, result.test_wrong, fade=False)
+    if scene.data.changes is not None and scene.data.changes.any():
+        everywhere = _Stamps(frame, np.concatenate([places, tests]), None)
+        yield from everywhere.batches(styles.changed, scene.data.changes[scene.all_rows] > 0)
+    if (filled := at_filled(scene)).any():
+        yield from _Stamps(frame, scene.projection.all_points, fading).batches(styles.filled, filled)
+    stamps = _Stamps(frame, places, None if fading is None else fading[:count])
+    yield from stamps.batches(styles.halo, stamps.only(highlighted[highlighted < count]), fade=False)
+    fit = result.focus if result else None
+    model = fit.model if fit and scene.has_points_of(fit.scene) else None
+    radii = None
+    if fit and model and by_alpha and scene.machine.has(Capability.ALPHA):
+        # Area in proportion to α, in steps of half a pixel so that there are few sprites.
+        sizes = np.zeros(count)
+        sizes[fit.scene.indices] = np.abs(model.alpha)
+        radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
+    if fit and model and fit.clusters is not None:
+        markers = cluster_markers(style, fit.clusters, styles.radius)
+    else:
+        markers = _markers(style, scene, scene.rows, styles.radius)
+    for marker, chosen in markers:
+        if radii is None:
+            yield from stamps.batches(marker, chosen)
+            continue
+        for radius in np.unique(radii[chosen])[::-1].tolist():
+            yield from stamps.batches(replace(marker, radius=radius, edge_width=radius / 6), chosen & (radii == radius))
+
+    if marked and result and fit and fit.model:
+        if model is None:  # of points that have since come or gone
+            stamps = _Stamps(frame, result.places, None)
+        yield from _marks(stamps, styles, style, fit.model, fit.scene.indices)
+    stamps = _Stamps(frame, np.concatenate([places, tests])[on_top], None)
+    yield from stamps.batches(styles.halo, stamps.visible)
+
+
+def _marks(stamps: _Stamps, styles: PointStyles, style: Style, model: Model, indices: Ints) -> Iterator[Batch]:
+    """A point is marked by its own f, wherever the slice's boundary runs."""
+    yield from stamps.batches(styles.bound, stamps.only(indices[model.roles == Role.BOUND]))
+    yield from stamps.batches(styles.wrong, stamps.only(indices[model.wrong]), fade=False)
+    if model.machine.singles_out_points:
+        # Where nearly every point has weight, heavy rings would bury the plot.
+        ring = styles.free if model.has(Capability.CAP) else replace(styles.free, edge=style.muted, edge_width=1)
+        yield from stamps.batches(ring, stamps.only(indices[model.roles == Role.FREE]))
+
+
+def stack_batches(frame: Frame, styles: PointStyles, scene: Scene, places: Floats, stacked: Ints) -> Iterator[Batch]:
+    """A dot on each of the places that hold several points."""
+    fading = fading_of(scene)
+    stamps = _Stamps(frame, places[stacked], None if fading is None else fading[stacked])
+    yield from stamps.batches(styles.stacked, stamps.visible)

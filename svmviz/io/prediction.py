@@ -1,0 +1,95 @@
+"""What a fit says of new rows, and where the plot has them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.analysis.margin_view import margin_places
+from svmviz.io.reading.new_rows import NewRows
+from svmviz.learning.arrays import Bools, Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels.mercer import evenly_spaced
+from svmviz.learning.model import Model
+from svmviz.learning.progress import checkpoint
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+
+ROWS_AT_A_TIME = 2000
+MAX_DRAWN = 2000
+NO_CLASS = -1  # also the lane under those of the classes
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    rows: Ints  # those that have an answer
+    decision: Floats  # with many classes, a score for each
+    predicted: Floats  # targets
+
+
+def answers_for(scene: Scene, model: Model, values: Floats, rows: Ints) -> Answers:
+    """For these rows of `values`, but for any where f overflows."""
+    parts = [model.decision[:0]]
+    with np.errstate(all="ignore"):
+        for first in range(0, len(rows), ROWS_AT_A_TIME):
+            checkpoint()
+            some = values[rows[first : first + ROWS_AT_A_TIME]]
+            parts.append(model.decide(scene.new_inputs(some)))
+    decision = np.concatenate(parts)
+    finite = np.isfinite(decision).all(axis=tuple(range(1, decision.ndim)))
+    return Answers(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
+
+
+def unanswered(rows: NewRows, answers: Answers) -> dict[int, str]:
+    """Line → why it has no answer."""
+    lines = np.delete(rows.table.lines, answers.rows).tolist()
+    return dict.fromkeys(lines, "f is too large to compute, or has no value") | rows.unusable
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedRows:
+    """The new rows that the plot of `scene` shows."""
+
+    scene: Scene
+    places: Floats
+    predicted: Floats
+    labels: Ints  # a class that each is predicted to be like, or NO_CLASS where a prediction is no class
+    outliers: Bools
+    distances: Floats  # from the slice
+    total: int  # of rows that can be scored, whether drawn or not
+
+
+def placed(result: Result, model: Model, rows: NewRows) -> PlacedRows:
+    """Each stands where a point would if its prediction were true."""
+    scene, complete = result.scene, rows.usable
+    values = rows.values[complete[evenly_spaced(len(complete), MAX_DRAWN)]]
+    answers = answers_for(scene, model, values, np.arange(len(values)))
+    values, predicted = values[answers.rows], answers.predicted
+    labels, lanes = _labels_and_lanes(scene, predicted)
+    if scene.target_column is not None:
+        values[:, scene.target_column] = predicted
+    if scene.projection.in_margin_view and len(values):
+        places = margin_places(result.focus.model or model, scene.new_inputs(values), predicted)
+    elif scene.projection.in_margin_view:
+        places = np.zeros((0, 2))
+    else:
+        places = scene.projection.slice.places(values, labels)
+        places[:, 1] = lanes if scene.projection.has_lanes else places[:, 1]
+    outliers = model.task.wrong(model, predicted, answers.decision)
+    drawn = np.isfinite(places).all(axis=1)
+    distances = (
+        np.zeros(len(values))
+        if scene.projection.in_margin_view
+        else scene.projection.slice.distances(values, scene.scaler)
+    )
+    return PlacedRows(
+        scene, places[drawn], predicted[drawn], labels[drawn], outliers[drawn], distances[drawn], len(complete)
+    )
+
+
+def _labels_and_lanes(scene: Scene, predicted: Floats) -> tuple[Ints, Floats]:
+    if scene.labelling.names(predicted[:0]) is None:
+        labels = np.full(len(predicted), NO_CLASS)
+        return labels, predicted if scene.has(Capability.TARGET) else labels.astype(float)
+    fitting = predicted[:, None] == scene.labelling.targets(np.arange(len(scene.data.classes)))
+    labels = fitting.argmax(axis=1)
+    return labels, np.where(fitting.sum(axis=1) == 1, labels, float(NO_CLASS))  # "the rest" has no lane of its own

@@ -1,0 +1,103 @@
+"""Cells to numbers, with a decimal point or a decimal comma, and never a silent guess between them."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.io.reading.table import Column, is_missing, is_missing_number
+from svmviz.learning.arrays import Floats
+from svmviz.learning.progress import checkpoint
+
+_PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{2})*,\d{3}|[ ']\d{3})+(?:\.\d*)?", re.ASCII)
+_SIGN_AND_UNIT = re.compile(r"([+-]?)(?:[$€£¥] ?)?(.*?)(?: ?[%$€£¥])?", re.DOTALL)
+_WITH_UNIT = re.compile(r"[+−-]?[\d.,]{1,30} ?(°?[^\W\d_]{1,4}(/[^\W\d_]{1,4})?)")
+_TYPOGRAPHY = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_LONGEST = 400
+
+Readings = tuple[float, float]  # with a decimal point, and with a decimal comma; NaN where that makes no number
+
+
+def _with_point(text: str) -> float:
+    if _PLAIN.fullmatch(text):
+        return float(text)
+    return float(re.sub("[, ']", "", text)) if len(text) < 40 and _GROUPED.fullmatch(text) else math.nan
+
+
+def readings(cell: str) -> Readings:
+    if _PLAIN.fullmatch(cell):
+        value = float(cell)
+        if "." not in cell:
+            return value, value
+        return value, _with_point(cell.translate(_SWAP_MARKS)) if cell[-4:-3] == "." else math.nan
+    match = _SIGN_AND_UNIT.fullmatch(cell[:_LONGEST].translate(_TYPOGRAPHY).lstrip("'"))
+    bare = "".join(match.groups()) if match else ""
+    return _with_point(bare), _with_point(bare.translate(_SWAP_MARKS))
+
+
+def is_number(cell: str) -> bool:
+    return not all(map(math.isnan, readings(cell)))
+
+
+def _common_unit(cells: Iterable[str]) -> str:
+    """The kg of a column in which every cell is like 70.3 kg."""
+    units = set()
+    for cell in cells:
+        if not is_missing_number(cell):
+            if not (found := _WITH_UNIT.fullmatch(cell)):
+                return ""
+            units.add(found[1])
+    return units.pop() if len(units) == 1 else ""
+
+
+@dataclass(frozen=True, eq=False)
+class _Evidence:
+    both: np.ndarray  # shape (rows, 2)
+    marks: set[str]  # the decimal marks that some cell proves
+
+    @staticmethod
+    def of(cells: Sequence[str]) -> "_Evidence":
+        checkpoint()
+        known = {cell: readings(cell) for cell in set(cells)}
+        if unit := _common_unit(known):
+            known = {cell: readings(cell.removesuffix(unit).rstrip()) for cell in known}
+        both = np.array([known[cell] for cell in cells]).reshape(-1, 2)
+        failed = np.isnan(both)
+        proofs = failed[:, ::-1] & ~failed
+        return _Evidence(both, {mark for mark, proved in zip(".,", proofs.any(axis=0), strict=True) if proved})
+
+
+def columns_of(
+    names: Sequence[str], cells: Sequence[Sequence[str]], lines: Sequence[int], delimiter: str
+) -> list[Column]:
+    """1,234 is read by what the rest of its column proves, then by what the rest of the file does."""
+    evidence = [_Evidence.of(column) for column in cells]
+    numeric = [
+        0 < 2 * np.count_nonzero(~np.isnan(found.both).all(axis=1)) >= sum(not is_missing(cell) for cell in column)
+        for found, column in zip(evidence, cells, strict=True)
+    ]
+    in_file = set().union(*(found.marks for found, counts in zip(evidence, numeric, strict=True) if counts))
+    columns = []
+    for name, column, found, counts in zip(names, cells, evidence, numeric, strict=True):
+        point, comma = found.both[:, 0], found.both[:, 1]
+        unclear = np.flatnonzero((point < comma) | (point > comma)).tolist()
+        marks = found.marks or in_file
+        if len(marks) != 1 and len(unclear):
+            # With no proof, the delimiter's custom decides, but only for a cell that is written to that custom.
+            custom, other = ",." if delimiter == ";" else ".,"
+            marks = set() if any(other in column[row] for row in unclear) else {custom}
+        doubt = ""
+        if len(unclear) and not marks:
+            row = unclear[0]
+            doubt = (
+                f"line {lines[row]}: {column[row]!r} in {name!r} could be {point[row]:.15g} or {comma[row]:.15g}; "
+                "save the numbers without thousands separators, or with another number of decimals"
+            )
+        first, second = (comma, point) if marks == {","} else (point, comma)
+        numbers: Floats = np.where(np.isnan(first), second, first)
+        columns.append(Column(name, column, numbers, bool(counts), doubt))
+    return columns

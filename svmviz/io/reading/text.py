@@ -1,0 +1,167 @@
+"""Text formats: delimited, space-padded and LIBSVM."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from svmviz.io.reading.grid import Row, table_from_grid
+from svmviz.io.reading.numbers import columns_of
+from svmviz.io.reading.table import MAX_CELLS, MAX_COLUMNS, Column, Table, check_size, number_column
+from svmviz.learning.progress import checkpoint
+from svmviz.scene.dataset import QUERY
+from svmviz.scene.scene import InputError
+
+# Left to choose among all it knows, the detector takes a short Western file for Baltic or Cyrillic.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+DELIMITERS = [",", ";", "\t", "|", " "]
+SAMPLE_LINES = 40
+FEW_FEATURES = 20
+SAMPLE_CHARACTERS = 20_000
+
+_LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:,;|]+)+\s*")  # but not "2021-03-01 12:00,5"
+_SPACED_COMMAS = re.compile(r"(^|\s)-?\d+,\d+ -?\d+,\d+(\s|$)")  # 0,5 1,25: the commas are decimal marks
+
+
+def decoded(content: bytes) -> str:
+    from chardet import detect
+
+    encoding = detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := content.decode(encoding, errors="replace")):
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or a MATLAB file")
+    return text
+
+
+def lines_of(text: str) -> io.StringIO:
+    return io.StringIO(text, newline=None)
+
+
+def is_octave(text: str) -> bool:
+    return bool(re.search(r"(?m)^# name: \w+\s+# type: ", text[:1000]))
+
+
+def octave_table(text: str) -> Table:
+    """A lone matrix is a table under its comments."""
+    if re.findall(r"(?m)^# type: ([\w ]+)", text) != ["matrix"]:
+        raise InputError("this is Octave's text format: in Octave, save it with the option -v7")
+    return delimited_table(re.sub(r"(?m)^#[^\r\n]*", "", text))
+
+
+def is_libsvm(text: str) -> bool:
+    """A row of zeros is just its label, so the first few lines with more than that decide."""
+    content = (line.partition("#")[0] for line in lines_of(text))
+    sample = list(islice((line for line in content if len(line.split(maxsplit=1)) > 1), 5))
+    return 2 * sum(bool(_LIBSVM_LINE.fullmatch(line)) for line in sample) > len(sample)
+
+
+def libsvm_table(text: str) -> Table:
+    """An omitted feature is 0. The label comes after the features, so that a feature's position is its index."""
+    labels, queries, skipped = [], [], {}
+    strays: dict[int, Sequence[str]] = {}
+    lines: list[int] = []
+    rows: list[int] = []
+    indices: list[int] = []
+    values: list[float] = []
+    occurring: set[int] = set()
+    for line, content in enumerate(lines_of(text), 1):
+        checkpoint()
+        if not (words := content.partition("#")[0].split()):
+            continue
+        query = words.pop(1).removeprefix("qid:") if words[1:] and words[1].startswith("qid:") else ""
+        try:
+            pairs = {int(index): float(value) for index, value in (word.split(":") for word in words[1:])}
+            if ":" in words[0] or len(pairs) < len(words) - 1 or min(pairs, default=0) < 0:
+                raise ValueError
+        except ValueError:
+            skipped[line] = "not a label followed by index:value pairs"
+            strays[line] = [content.strip()]
+            continue
+        occurring.update(pairs)
+        try:
+            check_size(len(lines) + 1, len(occurring))
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from error
+        rows += [len(lines)] * len(pairs)
+        indices += pairs
+        values += pairs.values()
+        lines.append(line)
+        labels.append(words[0])
+        queries.append(query)
+    if not lines:
+        raise InputError("it looks like LIBSVM text, but no line is a label followed by index:value pairs")
+    place = {index: at for at, index in enumerate(_feature_indices(occurring, len(lines)))}
+    dense = np.zeros((len(place), len(lines)))
+    dense[[place[index] for index in indices], rows] = values
+    columns = [number_column(f"feature {index}", numbers) for index, numbers in zip(place, dense, strict=True)]
+    columns += columns_of(["label"], [labels], lines, " ")
+    if any(queries):
+        columns.append(Column("qid", queries, np.full(len(lines), np.nan), numeric=False, aside=QUERY))
+    return Table(tuple(columns), lines, label=len(place), skipped=skipped, strays=strays, sparse=True)
+
+
+def with_omitted_features(table: Table, wanted: Iterable[str]) -> Table:
+    """A column of zeros for each of these features that LIBSVM text never lists."""
+    names, zeros = {column.name for column in table.columns}, np.zeros(len(table.lines))
+    omitted = [name for name in wanted if name not in names and re.fullmatch(r"feature \d+", name)]
+    check_size(len(table.lines), len(omitted))
+    return replace(table, columns=(*table.columns, *(number_column(name, zeros) for name in omitted)))
+
+
+def _feature_indices(occurring: set[int], rows: int) -> Sequence[int]:
+    """All up to the highest, unless most of them never occur."""
+    first, last = min(min(occurring, default=1), 1), max(max(occurring, default=2), 2)
+    count = last - first + 1
+    fits = count <= MAX_COLUMNS and rows * count <= MAX_CELLS
+    return range(first, last + 1) if fits and count <= 2 * len(occurring) + FEW_FEATURES else sorted(occurring)
+
+
+def delimited_table(text: str) -> Table:
+    from clevercsv import Detector
+
+    lines = [line for line in lines_of(text) if line.strip()]
+    middle = max(len(lines) - SAMPLE_LINES, 0) // 2  # clear of titles and footnotes
+    tidy = [
+        re.sub(" *([,;\t|]) *", r"\1", " ".join(filter(None, line[:2000].strip(" \n").split(" "))))
+        for line in lines[middle : middle + SAMPLE_LINES]
+    ]
+    with_digits = [line for line in tidy if line[:1] != "#" and re.search(r"\d", line)]
+    dialect = Detector().detect("\n".join(with_digits or tidy)[:SAMPLE_CHARACTERS], delimiters=DELIMITERS)
+    delimiter = dialect.delimiter if dialect and dialect.delimiter else " "
+    if delimiter == "\t" and any(re.search(r"\d +-?\d*\.\d", line) for line in with_digits):
+        delimiter = " "  # tabs and spaces are mixed
+    if delimiter == "," and 2 * sum(bool(_SPACED_COMMAS.search(line)) for line in with_digits) > len(with_digits):
+        delimiter = " "
+    _check_spread(lines, middle, delimiter)
+    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    return table_from_grid(delimited_rows(text, delimiter, quote), delimiter)
+
+
+def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
+    """Refuse too many cells before any is parsed."""
+
+    def width(line: str) -> int:
+        return sum(1 for _ in re.finditer(r"\S+", line)) if delimiter == " " else line.count(delimiter) + 1
+
+    check_size(len(lines), min(map(width, lines[middle : middle + 3]), default=0))
+    if delimiter != " " and sum(map(width, lines)) > 2 * MAX_CELLS:  # some delimiters may be inside quotes
+        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
+
+
+def delimited_rows(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
+    source = (line.replace("\t", " ").strip() + "\n" for line in lines_of(text)) if delimiter == " " else lines_of(text)
+    reader = csv.reader(source, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line and sum(cell.count(delimiter) for cell in cells if "\n" in cell) >= max(
+                len(cells), 2
+            ):
+                raise csv.Error  # the cell has swallowed the rows below it
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line}: a quote is opened and never closed, or a cell is far too long") from error

@@ -1,0 +1,43 @@
+"""Several files that belong together are written to an empty folder, all or none."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from svmviz.io.writing.atomic import write_file
+from svmviz.learning.progress import checkpoint
+from svmviz.scene.scene import InputError
+
+
+def check_empty(folder: Path) -> None:
+    """It need not exist yet. Hidden files, which a file manager may leave anywhere, do not count."""
+    try:
+        names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"{folder} cannot be used as a folder: {error.strerror or error}") from error
+    if names:
+        more = f" and {len(names) - 1:,} more" * (len(names) > 1)
+        raise InputError(f"{folder} already holds {names[0]}{more}. Choose a new or empty folder")
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes | str]) -> None:
+    check_empty(folder)
+    is_new, written = not folder.exists(), []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} was not made: {error.strerror or error}") from error
+    try:
+        for name, content in files.items():
+            checkpoint()
+            write_file(folder / name, content)
+            written.append(folder / name)
+    except BaseException:
+        with suppress(OSError):
+            for path in written:
+                path.unlink()
+            if is_new:
+                folder.rmdir()
+        raise

@@ -1,0 +1,248 @@
+"""Three or more classes, by several two-class machines."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.functions import Function
+from svmviz.learning.kernels import Kernel
+from svmviz.learning.lattice import Lattice
+from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.stacked import Stacked, stacked
+from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
+from svmviz.learning.parameters import Parameter
+from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.learning.remedies import against_flat
+from svmviz.learning.sample import Sample
+from svmviz.learning.solver.problem import Method
+from svmviz.learning.tasks import MANY_CLASSES
+from svmviz.learning.tasks.labels import MAX_CLASSES
+
+SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
+FEW_MEMBERS = 45  # up to so many are asked one by one
+MAX_ENTRIES = 2_000_000  # held at once when they are asked together
+# If the problems' points have more cells than this in all, the solver's copies of them are not kept for a warm start.
+MAX_CELLS_KEPT = 10_000_000
+# A committee has these if its members do. A point's α and role are then its largest in any member.
+INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
+
+
+def sub_problems(classes: list[int], scheme: str) -> list[Sides]:
+    if scheme == "ovr":
+        return [(label, REST) for label in classes]
+    return [(later, earlier) for earlier, later in combinations(classes, 2)]
+
+
+def positions_of(members: tuple[Member, ...]) -> tuple[Ints, Ints]:
+    """The classes of one against one, and the positions among them of each member's +1 and −1 class."""
+    sides = np.array([member.sides for member in members])
+    classes = np.unique(sides)
+    return classes, np.searchsorted(classes, sides)
+
+
+def scores_of(members: tuple[Member, ...], decisions: Iterable[Floats]) -> tuple[Floats, Bools]:
+    """A score per class along the last axis, the highest winning, and where the vote was tied.
+
+    One against one, a score is the votes plus a fraction that grows with the summed decision values, so those
+    break a tie and the classes' names never do. An f of 0 gives each side half a vote.
+    There may be thousands of members, so their decisions are taken one at a time.
+    """
+    if members[0].sides[1] == REST:
+        scores = np.stack(list(decisions), axis=-1)
+        return scores, np.zeros(scores.shape[:-1], dtype=bool)
+    classes, positions = positions_of(members)
+    totals = None  # for each class, its wins less its losses, and its summed decision values
+    for (positive, negative), decision in zip(positions.tolist(), decisions, strict=True):
+        checkpoint()
+        if totals is None:
+            totals = np.zeros((len(classes), 2, *decision.shape))
+        terms = np.array([np.sign(decision), decision])
+        totals[positive] += terms
+        totals[negative] -= terms
+    assert totals is not None
+    return _voted(totals[:, 0], totals[:, 1])
+
+
+def _voted(net_wins: Floats, sums: Floats) -> tuple[Floats, Bools]:
+    """Both have a row for each class."""
+    votes = (len(net_wins) - 1 + net_wins) / 2
+    tied = np.count_nonzero(votes == votes.max(axis=0), axis=0) > 1
+    return np.moveaxis(votes + sums / (5 * (np.abs(sums) + 1)), 0, -1), tied
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The members' functions together: a score for each class."""
+
+    members: tuple[Member, ...]
+    together: Stacked | None = None
+    bias: float = 0.0
+
+    def __call__(self, points: Floats) -> Floats:
+        if self.together is None or not len(points):
+            models = (member.model for member in self.members)
+            decisions = (without_noise(model.function(points), model.resolution) for model in models)
+            return scores_of(self.members, decisions)[0]
+        step, scores = max(MAX_ENTRIES // max(len(self.members), self.together.terms), 1), []
+        for first in range(0, len(points), step):
+            checkpoint()
+            values = self.together.values(points[first : first + step])
+            values[np.abs(values) <= self._resolutions] = 0
+            scores.append(_voted(self._sides @ np.sign(values), self._sides @ values)[0])
+        return np.concatenate(scores)
+
+    @cached_property
+    def _resolutions(self) -> Floats:
+        return np.array([[member.model.resolution] for member in self.members])
+
+    @cached_property
+    def _sides(self) -> Floats:
+        """Each class's sign in each member, or 0."""
+        classes, positions = positions_of(self.members)
+        sides = np.zeros((len(classes), len(self.members)))
+        sides[positions, np.arange(len(self.members))[:, None]] = 1, -1
+        return sides
+
+    def on(self, lattice: Lattice) -> Floats:
+        return scores_of(self.members, (member.model.function.on(lattice) for member in self.members))[0]
+
+
+@dataclass(frozen=True)
+class Multiclass(Machine):
+    """One machine for each two-class problem of a scheme. All share the whole sample's scaling."""
+
+    task = MANY_CLASSES
+
+    member: Machine
+    scheme: str
+
+    def __post_init__(self) -> None:
+        """Its settings are the member's, which has checked them."""
+
+    def tunable(self) -> dict[str, Parameter]:
+        return self.member.tunable()
+
+    def with_setting(self, name: str, value: float) -> Self:
+        return replace(self, member=self.member.with_setting(name, value))
+
+    @property
+    def base(self) -> Machine:
+        return self.member
+
+    def heeds_settings_of(self, kernel: Kernel) -> bool:
+        return self.member.heeds_settings_of(kernel)
+
+    def precedence(self, sample: Sample) -> Floats:
+        return self.member.precedence(sample)
+
+    @cached_property
+    def capabilities(self) -> Capability:
+        return self.member.capabilities & INHERITED | Capability.MEMBERS | self.task.capabilities
+
+    def _problems(self, labels: Ints) -> dict[Sides, tuple[Ints, Floats]]:
+        """Each with its points and their signs."""
+        problems = {}
+        for positive, negative in sub_problems(np.unique(labels).tolist(), self.scheme):
+            indices = np.flatnonzero((labels == positive) | (labels == negative) | (negative == REST))
+            problems[positive, negative] = indices, np.where(labels[indices] == positive, 1.0, -1.0)
+        return problems
+
+    def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
+        many_pairs = self.scheme == "ovo" and len(members) > FEW_MEMBERS
+        return Vote(members, stacked(sample, members) if many_pairs else None)
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        labels = sample.targets.astype(np.intp)
+        remedy = "Merge some of them, or set one class against the rest."
+        if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_CLASSES, remedy)):
+            return refusal
+        earlier = {member.sides: member for member in start.members} if start else {}
+        method = Method.WARM
+        members, wanted, count = [], self._problems(labels), len(np.unique(labels))
+        keeps = sum(len(indices) for indices, _ in wanted.values()) * sample.points.shape[1] <= MAX_CELLS_KEPT
+        for done, (sides, (indices, signs)) in enumerate(wanted.items()):
+            checkpoint(done / len(wanted))
+            ratio = Fraction(1) if sides[1] == REST else Fraction(2 * len(labels), count * len(indices))
+            part = replace(sample.only(indices), targets=signs, task=self.member.task, size_ratio=ratio)
+            before = earlier.get(sides)
+            if before and self._answers(before.model, part):
+                members.append(replace(before, indices=indices))
+                continue
+            with as_substep():
+                outcome = self.member.train(part, before.model if before else None)
+            if outcome.model is None:
+                return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
+            model = outcome.model if keeps else replace(outcome.model, sample=replace(part), restart=None)
+            members.append(Member(sides, indices, replace(outcome, model=model), model))
+            method = model.method if method == Method.WARM else method
+        return _verdict(self._model(sample, tuple(members), method))
+
+    def _answers(self, model: Model, part: Sample) -> bool:
+        """True if an earlier member is of this very problem, as most are when one point has moved."""
+        old = model.sample
+        return (
+            model.certified
+            and not part.only_cvxopt
+            and (model.machine, old.kernel) == (self.member, part.kernel)
+            and (old.size_ratio == part.size_ratio or not getattr(self.member, "balance", False))
+            and old.scaler.same_as(part.scaler)
+            and np.array_equal(old.targets, part.targets)
+            and np.array_equal(old.points, part.points)
+        )
+
+    def _model(self, sample: Sample, members: tuple[Member, ...], method: Method) -> Model:
+        alpha, roles = np.zeros(len(sample.targets)), np.zeros(len(sample.targets), dtype=np.intp)
+        for member in members:
+            alpha[member.indices] = np.maximum(alpha[member.indices], np.abs(member.model.alpha))
+            roles[member.indices] = np.maximum(roles[member.indices], member.model.roles)
+        vote = self._function(sample, members)
+        return Model(
+            sample,
+            vote,
+            frozen(vote(sample.scaled)),
+            max(member.model.norm for member in members),
+            0.0,
+            machine=self,
+            dual=DualSolution(frozen(alpha), alpha, roles),
+            certified=all(member.model.certified for member in members),
+            convex=all(member.model.convex for member in members),
+            method=method,
+            members=members,
+        )
+
+
+def too_many_classes(sample: Sample, most: int, remedy: str) -> Outcome | None:
+    if (count := len(np.unique(sample.targets))) <= most:
+        return None
+    message = f"There are {count:,} classes, and {most} is the most."
+    return Outcome(Status.TOO_LARGE, f"{message} {remedy}")
+
+
+def _verdict(model: Model) -> Outcome:
+    for member in model.members:
+        if not member.outcome.finished:
+            return Outcome(member.outcome.status, f"In one two-class problem: {member.outcome.message}", model)
+    status = model.members[0].outcome.status
+    if status == Status.READY:
+        idle = next((member for member in model.members if member.model.one_sided), None)
+        message = f"In one two-class problem: {idle.outcome.message}" if idle else model.members[0].outcome.message
+        return Outcome(status, message, model)
+    if status == Status.OPTIMAL and model.flat and model.has(Capability.EACH_CLASS):
+        message = "The best answer is w = 0 in every two-class problem, which gives every point one class."
+        return Outcome(status, f"{message} {against_flat(model.sample, model.machine)}", model)
+    verdict = "are certified optimal" if status == Status.OPTIMAL else "converged"
+    if status == Status.CONVERGED and model.certified:
+        verdict = "reached local answers"
+    return Outcome(status, f"All the two-class problems {verdict}.", model)
+
+
+def for_classes(machine: Machine, scheme: str) -> Machine:
+    """A two-class machine made to tell all the classes apart, if there is a scheme; any other as it is."""
+    return Multiclass(machine, scheme) if scheme and machine.has(Capability.TWO_SIDES) else machine

@@ -1,0 +1,98 @@
+"""The Lessons menu's handouts, with their progress and Stop in a notice."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+
+from svmviz.course.handouts import HANDOUT_FORMATS
+from svmviz.course.handouts.variants import MAX_VARIANTS, sharing_draws
+from svmviz.course.lesson import Lesson
+from svmviz.course.lesson_file import HOMEWORK, course_lesson
+from svmviz.report.words import counted
+from svmviz.scene.scene import InputError
+from svmviz.ui.course import making
+from svmviz.ui.course.player import Player
+from svmviz.ui.export.task_runner import Task, TaskProgress, TaskRunner
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets import dialogs
+from svmviz.ui.widgets.command import Command, Menu
+
+TOPIC = "handout"
+USUAL_CLASS = 30
+
+
+class Publisher:
+    def __init__(self, window: QWidget, state: WindowState, player: Player) -> None:
+        self._window, self._player = window, player
+        self._tell: Callable[..., None] = partial(state.messages.notify, topic=TOPIC)
+        self._product, self._count = "", USUAL_CLASS
+        self.press = TaskRunner(window)
+        self.press.progressed.connect(self._show_progress)
+        self.press.finished.connect(lambda notes: self._tell(" ".join([f"Wrote {self._product}.", *notes])))
+        self.press.failed.connect(self._refuse)
+
+    @property
+    def ready(self) -> bool:
+        return self._player.sitting is not None and not self.press.busy
+
+    @property
+    def _lesson(self) -> Lesson:
+        assert self._player.sitting
+        return self._player.sitting.lesson
+
+    def handout(self, answers: bool) -> None:
+        stem = "".join(letter for letter in self._lesson.title if letter.isalnum() or letter in " -")[:50].strip()
+        name = f"{stem or 'handout'}{' answers' * answers}.html"
+        if path := dialogs.ask_save_path(self._window, "Save the handout", name, HANDOUT_FORMATS):
+            self._start(making.handout(self._lesson, path, answers, self._window), path.name)
+
+    def variants(self) -> None:
+        try:
+            sharing_draws(self._lesson)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        count, accepted = QInputDialog.getInt(
+            self._window, "Variants", "How many students? Each gets a sheet.", self._count, 1, MAX_VARIANTS
+        )
+        if accepted and (name := QFileDialog.getExistingDirectory(self._window, "An empty folder for the sheets")):
+            self._count, folder = count, Path(name)
+            product = f"{counted(count, 'sheet')} and {making.KEY} in {folder.name or folder}"
+            self._start(making.variants(self._lesson, count, folder, False, self._window), product)
+
+    def stop(self) -> None:
+        self.press.stop()
+        self._tell("The handout was stopped.")
+
+    def _start(self, task: Task[list[str]], product: str) -> None:
+        self._product = product
+        self.press.start(task)
+
+    def _show_progress(self, progress: TaskProgress) -> None:
+        done = f"{progress.done} of {counted(progress.total, progress.unit)}"
+        self._tell(f"Making the handout: {done} done…", {"Stop": self.stop})
+
+    def _refuse(self, reason: str) -> None:
+        self._tell(f"No handout was written: {reason.removesuffix('.')}.")
+
+
+def handout_menu(window: QWidget, state: WindowState, player: Player) -> Menu:
+    publisher = Publisher(window, state, player)
+
+    def command(text: str, meaning: str, run: Callable[[], None]) -> Command:
+        return Command(text, meaning, run, (), lambda: publisher.ready)
+
+    entries: Menu = [
+        command("For &students…", "Save the open lesson as a web page or PDF", partial(publisher.handout, False)),
+        command("With &answers…", "The same, with answers and worked solutions", partial(publisher.handout, True)),
+        command("&Variants…", "Save a sheet with other points for each student, and a key", publisher.variants),
+        None,
+        Command(
+            "Open the &example homework",
+            "A lesson whose steps ask for fresh points",
+            lambda: player.open(course_lesson(HOMEWORK)),
+        ),
+    ]
+    return [("&Handout", entries)]

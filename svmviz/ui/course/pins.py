@@ -1,0 +1,102 @@
+"""Pinned boundaries in a step: kept as what they were fitted with, and fitted again when it opens."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from svmviz.analysis.leave_one_out import refit_without
+from svmviz.io.scene_file import scene_from_json, scene_to_json
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.machines.perceptron import Perceptron
+from svmviz.learning.model import Status
+from svmviz.scene.result import Result
+from svmviz.scene.scene import InputError, Scene
+from svmviz.ui.panels import rivals, steps
+from svmviz.ui.state import left_out
+from svmviz.ui.state.knobs import Knob, among, list_of, whole
+from svmviz.ui.state.overlays import MAX_GHOSTS, Overlay, Overlays, Pin, own_boundary
+
+SETTINGS = ("kernel", "machine", "scale", "positive", "multiclass", "tags", "solver", "opened", "order_seed")
+POINTS = ("classes", "numbers", "rows")
+LONGEST_LABEL = 60
+# What a pin may say besides: which boundary it is, if not the machine's own, and its name in the legend.
+DETAILS = {
+    "rival": among([kind.name for kind in rivals.KINDS]),
+    "method": among(steps.METHODS),
+    "step": whole(),
+    "seed": whole(0, steps.MAX_SEED),
+    "without": whole(),
+    "label": lambda text: isinstance(text, str) and len(text) <= LONGEST_LABEL and text.isprintable(),
+}
+
+
+def pins_knob(own: Scene, shown: Scene, overlays: Overlays) -> Knob:
+    """A pin holds what differs from the step's `own` scene. `shown` is what the user has made of that."""
+
+    def write(documents: list[dict[str, Any]]) -> None:
+        overlays.unpin()
+        if documents and own.same_columns(shown):
+            overlays.pin_later(partial(_pins_from_json, own, documents[-MAX_GHOSTS:]), _refitted)
+
+    return Knob([], lambda: _pins_to_json(own, overlays.pins), write, list_of(_is_pin))
+
+
+def _is_pin(document: Any) -> bool:
+    """Its settings and points are judged on the worker, because there may be many."""
+    return isinstance(document, dict) and all(
+        key in SETTINGS or key in POINTS or (key in DETAILS and DETAILS[key](value)) for key, value in document.items()
+    )
+
+
+def _pins_to_json(own: Scene, pins: list[Pin]) -> list[dict[str, Any]]:
+    base, documents = scene_to_json(own) if pins else {}, []
+    for pin in pins:
+        fitted = scene_to_json(pin.scene)
+        differing = [key for key in SETTINGS if fitted[key] != base[key]]
+        if any(fitted[key] != base[key] for key in POINTS):
+            differing += POINTS
+        documents.append({key: fitted[key] for key in differing} | dict(pin.details))
+    return documents
+
+
+def _pins_from_json(own: Scene, documents: list[dict[str, Any]]) -> list[Pin | str]:
+    """In place of a damaged one, its fault."""
+    base = scene_to_json(own) | {"names": None, "changes": None}
+    return [_pin_from_json(own, base, document) for document in documents]
+
+
+def _pin_from_json(own: Scene, base: dict[str, Any], document: Mapping[str, Any]) -> Pin | str:
+    try:
+        scene = scene_from_json(base | ({"numbers": None} if "rows" in document else {}) | dict(document))
+    except InputError as error:
+        return str(error).removeprefix("the file is damaged: ")
+    if not scene.same_columns(own):
+        return "it has other inputs than the step"
+    return Pin(scene, {key: value for key, value in document.items() if key in DETAILS})
+
+
+def _refitted(pin: Pin) -> Overlay | None:
+    result = Result.of(pin.scene, pin.scene.train()).focus
+    is_own = pin.details.keys() <= {"label"}
+    overlay = own_boundary(result) if is_own else _other_boundary(result, pin.details)
+    return overlay and replace(overlay, label=pin.details.get("label") or overlay.label)
+
+
+def _other_boundary(result: Result, details: Mapping[str, Any]) -> Overlay | None:
+    scene, model = result.scene, result.model
+    if not scene.has(Capability.TWO_SIDES) or not (model or result.outcome.status == Status.NOT_SEPARABLE):
+        return None
+    if "rival" in details:
+        return rivals.boundary_of(details["rival"], scene)
+    if "without" in details:
+        found = np.flatnonzero(scene.numbers == details["without"])
+        refit = refit_without(model, int(found[0])).model if model and len(found) else None
+        return Overlay(left_out.LABEL, left_out.COLOUR, scene, (refit,)) if refit else None
+    method, step = details.get("method", Perceptron.name), details.get("step")
+    if method == Perceptron.name and step is None:
+        fit = scene.but(machine=Perceptron(scene.order_seed)).train().model
+        return Overlay("perceptron", 0, scene, (fit,)) if fit else None
+    return steps.boundary_of(scene, method, details.get("seed", 0), step) if scene.has(steps.StepsPanel.needs) else None

@@ -1,1 +1,0 @@
-"""Handouts: drawing a lesson's steps out of sight, and making sheets of them without holding up the window."""
