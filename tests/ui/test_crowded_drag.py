@@ -7,12 +7,12 @@ import pytest
 from sklearn.datasets import make_moons
 
 from svmviz import SVM, Gaussian
-from svmviz.figures.charts.figure import FigureView
 from svmviz.figures.charts.layer import MarkerLayer
 from svmviz.figures.plot.plot import CROWDED
 from svmviz.learning.model import Role
 from svmviz.scene.dataset import Dataset, Part
 from svmviz.scene.scene import Scene
+from svmviz.ui.widgets.figure_view import FigureView
 
 # The layer blends its markers with one another before it meets the shading, so colours round differently.
 ROUNDING = 6

@@ -8,6 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from svmviz.learning.arrays import Floats
 from svmviz.scene.view import View
 
+NO_POINTS = np.arange(0)
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -42,3 +44,8 @@ def nearest(pixels: Floats, position: QPointF, reach: float = 10) -> tuple[int, 
     distances = np.hypot(pixels[:, 0] - position.x(), pixels[:, 1] - position.y())
     distances[np.isnan(distances)] = np.inf  # a point that is not drawn
     return (int(distances.argmin()),) if len(distances) and distances.min() <= reach else ()
+
+
+def rounded(places: Floats, steps: Floats) -> Floats:
+    """To the nearest multiple of each axis's step, as the decimal a person would write."""
+    return np.array([[float(f"{value:.15g}") for value in row] for row in np.rint(places / steps) * steps]) + 0.0

@@ -12,9 +12,11 @@ from PySide6.QtGui import QImage
 
 from svmviz.analysis.methods.perceptron import Updates
 from svmviz.analysis.methods.run import Solver
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.pages.subjects import NO_BANNER
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.figures import Page
@@ -30,8 +32,6 @@ from svmviz.ui.export.task_runner import Task, TaskProgress
 from svmviz.ui.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
 from svmviz.ui.panels.steps import StepsPanel, overlays_of, step_of
 from svmviz.ui.panels.steps_figure import SolverStep
-from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.selection import NO_POINTS
 
 Frames = Sequence[Callable[[], CaptionedFigure]]
 

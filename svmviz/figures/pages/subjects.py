@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.charts.legend import Entry
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import COLOURS
@@ -15,6 +16,7 @@ from svmviz.figures.pages.headless import start_without_display
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.plot.comparison import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
+from svmviz.figures.plot.toggles import NO_NUMBERS, UNLOCKED
 from svmviz.io.scene_file import SIDES
 from svmviz.learning.capabilities import Capability
 from svmviz.report.captions import (
@@ -32,8 +34,6 @@ from svmviz.scene.view import View
 from svmviz.ui.panels.alpha import AlphaFigure
 from svmviz.ui.panels.gram import GramFigure
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.selection import NO_POINTS
-from svmviz.ui.state.tools import NO_NUMBERS, UNLOCKED
 
 NO_BANNER = frozenset({"warning"})  # it would cover the points of a small figure
 SLENDEREST = 2.5  # the ratio of a plot's sides

@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.plot.multiples import Multiples
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.report.captions import difference_text, outcome_text
 from svmviz.scene.result import Result
-from svmviz.ui.state.selection import NO_POINTS
 
 NARROW = 760  # pixels for the two, below which their headings are abbreviated
 

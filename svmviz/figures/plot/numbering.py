@@ -4,9 +4,9 @@ import numpy as np
 
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.labels import Label
+from svmviz.figures.plot.toggles import NO_NUMBERS, NUMBERS
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.tools import NO_NUMBERS, NUMBERS
 
 FEW = 10
 # With more in view than these, few labels would find room, and seeking it would slow a drag.

@@ -34,10 +34,12 @@ from svmviz.figures.plot.key import (
 )
 from svmviz.figures.plot.new_rows import draw_new_rows
 from svmviz.figures.plot.numbering import FEW, firsts_among, point_labels, shows_numbers
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.own_line import LineOnPlot
 from svmviz.figures.plot.points import PointStyles, crowding_of, marked_points, point_batches, stack_batches
 from svmviz.figures.plot.region_names import draw_region_names
 from svmviz.figures.plot.shading import draw_shading, without_specks
+from svmviz.figures.plot.toggles import UNLOCKED
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
@@ -45,8 +47,6 @@ from svmviz.report.plot_words import about_point, axis_names
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.tools import UNLOCKED
 
 HOW_TO_BEGIN = "Click to add a point. Right-click to add one of the other class.\nOr open an example from Presets."
 MADE_OF_THE_ANSWER = "The margin view places the points by the answer, which is hidden. The slice shows them."

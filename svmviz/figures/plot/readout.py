@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.frame import Frame, rounded
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.words import number, vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.canvas.gestures import rounded
 
 MOST_NAMED = 2
 

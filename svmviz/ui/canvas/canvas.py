@@ -18,7 +18,6 @@ from PySide6.QtGui import (
 
 from svmviz.analysis.surface import Grid
 from svmviz.figures.charts.axes import draw_border
-from svmviz.figures.charts.figure import FigureView
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.layer import MarkerLayer
 from svmviz.figures.charts.markers import Marker
@@ -34,6 +33,7 @@ from svmviz.ui.canvas.line_gesture import MoveLine
 from svmviz.ui.canvas.stale_timer import StaleTimer
 from svmviz.ui.canvas.tracing import OverlayTracer
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
 PATIENCE_MS = 16

@@ -3,12 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from svmviz.figures.charts.frame import Frame, nearest
+from svmviz.figures.charts.frame import NO_POINTS, Frame, nearest, rounded
 from svmviz.figures.plot.plot import snap_steps
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene import edits
-from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 
 # A hand that moves less than this many pixels was clicking.
@@ -34,11 +33,6 @@ def may_place(state: WindowState) -> bool:
 def point_at(state: WindowState, places: Floats, frame: Frame, position: QPointF) -> int | None:
     found = nearest(frame.to_pixels(places), position, PICK_RADIUS * state.theme.figure_style.scale)
     return found[0] if found else None
-
-
-def rounded(places: Floats, steps: Floats) -> Floats:
-    """To the nearest multiple of each axis's step, as the decimal a person would write."""
-    return np.array([[float(f"{value:.15g}") for value in row] for row in np.rint(places / steps) * steps]) + 0.0
 
 
 def placing_steps(state: WindowState, frame: Frame) -> Floats:

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.frame import Frame, rounded
 from svmviz.figures.charts.ticks import round_step
 from svmviz.learning.arrays import Floats
 from svmviz.scene import edits
-from svmviz.ui.canvas.gestures import may_place, placing_steps, rounded
+from svmviz.ui.canvas.gestures import may_place, placing_steps
 from svmviz.ui.state.window_state import WindowState
 
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}

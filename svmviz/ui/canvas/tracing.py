@@ -2,33 +2,13 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.surface import Grid, lines_at
+from svmviz.analysis.surface import Grid
+from svmviz.figures.plot.overlays import Overlay, trace
 from svmviz.learning.arrays import Floats
-from svmviz.scene.result import on_slice
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.worker import Worker
-
-Traced = dict[Overlay, list[Floats]]
-
-
-def trace(overlays: tuple[Overlay, ...], scene: Scene, grid: Grid) -> Traced:
-    """An overlay that is still of other inputs gets no lines."""
-
-    def lines(overlay: Overlay) -> list[Floats]:
-        if overlay.scene is not None and not overlay.scene.same_columns(scene):
-            return []
-        if overlay.level is not None:
-            if scene.projection.in_margin_view:
-                return [np.array([(overlay.level, grid.bottom), (overlay.level, grid.top)])]
-            return lines_at(overlay.models[0], grid, scene.projection.slice.lattice(grid), overlay.level)
-        models = () if scene.projection.in_margin_view else overlay.models
-        return [line for model in models for line in on_slice(scene, model, grid).boundary]
-
-    return {overlay: lines(overlay) for overlay in overlays}
 
 
 def _by_key(overlays: dict[str, Overlay], scene: Scene, grid: Grid) -> dict[str, list[Floats]]:

@@ -7,6 +7,7 @@ from svmviz.course.handouts.sheet import Illustration, is_listed
 from svmviz.course.lesson import TOGGLES
 from svmviz.course.names import points_mentioned
 from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.subjects import panel_subject
 from svmviz.figures.plot.comparison import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
@@ -21,7 +22,6 @@ from svmviz.ui.panels.alpha import AlphaPanel
 from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.solution import SolutionPanel
-from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
 
 FIT_OTHER_MODELS = ("kernel-table", "map", "path", "perceptron", "risk", "rivals", "tags")

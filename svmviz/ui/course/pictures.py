@@ -15,9 +15,9 @@ from svmviz.figures.pages.formats import Paint, as_png
 from svmviz.figures.pages.plot_grid import traced
 from svmviz.figures.pages.svg import portable
 from svmviz.figures.plot.plot import CROWDED, PlotFigure, grid_over
+from svmviz.figures.plot.toggles import NUMBERS
 from svmviz.report.documents.model import EmbeddedPicture
 from svmviz.ui.export.task_runner import Task
-from svmviz.ui.state.tools import NUMBERS
 
 STYLE = Style(printed=True)
 WIDTH = 400

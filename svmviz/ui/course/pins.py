@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.leave_one_out import refit_without
+from svmviz.figures.plot.overlays import Overlay, Pin, own_boundary
 from svmviz.io.scene_file import scene_from_json, scene_to_json
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import Perceptron
@@ -17,7 +18,7 @@ from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.panels import rivals, steps
 from svmviz.ui.state import left_out
 from svmviz.ui.state.knobs import Knob, among, list_of, whole
-from svmviz.ui.state.overlays import MAX_GHOSTS, Overlay, Overlays, Pin, own_boundary
+from svmviz.ui.state.overlays import MAX_GHOSTS, Overlays
 
 SETTINGS = ("kernel", "machine", "scale", "positive", "multiclass", "tags", "solver", "opened", "order_seed")
 POINTS = ("classes", "numbers", "rows")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.course.lesson import Lesson, Live, Step
 from svmviz.course.lesson_file import LESSON_SUFFIX, lesson_to_text
+from svmviz.figures.plot.toggles import HIDE
 from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Origin
 from svmviz.ui.course.progress import StudentProgress
@@ -19,7 +20,6 @@ from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import MENU, Work
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.preferences import remember_file
-from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer

@@ -13,6 +13,7 @@ from svmviz.course.lesson import Step
 from svmviz.course.markup import blocks, filling
 from svmviz.course.names import points_mentioned
 from svmviz.course.question import Question, QuestionKind
+from svmviz.figures.plot.toggles import HIDE
 from svmviz.report.documents.model import Block, Paragraph, Stressed
 from svmviz.scene.scene import Scene
 from svmviz.ui.course.player import Player
@@ -20,7 +21,6 @@ from svmviz.ui.course.progress import Standing
 from svmviz.ui.course.prose import led
 from svmviz.ui.course.step_loader import StepLoader
 from svmviz.ui.state.fitter import Fitter
-from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 

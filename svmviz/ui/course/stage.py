@@ -8,6 +8,7 @@ import numpy as np
 
 from svmviz.analysis.scored import Source
 from svmviz.course.lesson import TOGGLES, Step
+from svmviz.figures.plot.toggles import HIDE, UNLOCKED
 from svmviz.io.scene_file import settings_from_json, settings_to_json
 from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.kernels import KERNELS, Kernel
@@ -18,7 +19,7 @@ from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.knobs import Knob, Knobs, among, between, is_flag, list_of, recorded, restore, whole
-from svmviz.ui.state.tools import HIDE, MORE, TOOLS, UNLOCKED, Tools
+from svmviz.ui.state.tools import MORE, TOOLS, Tools
 from svmviz.ui.state.window_state import WindowState
 
 SOURCES = {source.name.lower(): source for source in Source}

@@ -11,6 +11,7 @@ from svmviz.analysis.bounds import BOUNDS, ERRORS, ETA, Caveat, Estimate, Genera
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.report.estimates import WHY_TIPPED, EstimateLine, lines_of, vc_working
@@ -18,7 +19,6 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser

@@ -14,6 +14,8 @@ from svmviz.analysis.dual_attempt import DualAttempt, lost_in_rounding
 from svmviz.analysis.primal_attempt import Line, PrimalAttempt
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.plot.overlays import Overlay
+from svmviz.figures.plot.toggles import HIDE
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
@@ -26,8 +28,6 @@ from svmviz.ui.panels.by_hand_controls import LARGEST, BarsView, FractionEntry
 from svmviz.ui.panels.by_hand_figures import OWN_COLOUR, DualFigure, Gap, PrimalFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knob, Knobs, among, between, list_of
-from svmviz.ui.state.overlays import Overlay
-from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import tick
 from svmviz.ui.widgets.stock import button, check_box, describe, label

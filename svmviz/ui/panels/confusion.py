@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.colours import tint
-from svmviz.figures.charts.figure import Figure, FigureView
+from svmviz.figures.charts.figure import Figure
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Ints
@@ -21,6 +21,7 @@ from svmviz.ui.panels.class_grid import ClassGrid
 from svmviz.ui.panels.problem_chooser import ProblemChooser
 from svmviz.ui.panels.scoring import ScoringPanel
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 
 ROW_SHARE = 26
 ROWS_GIVEN_ROOM = 10  # more than these share the same height

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from svmviz.figures.charts.colours import tint
-from svmviz.figures.charts.figure import Figure, FigureView
+from svmviz.figures.charts.figure import Figure
 from svmviz.figures.charts.style import Style
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
@@ -21,6 +21,7 @@ from svmviz.ui.panels.panel import Panel
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.knobs import Knob, Knobs, among
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.stock import Chooser
 
 Mistake = tuple[int, int]  # the true and the predicted label

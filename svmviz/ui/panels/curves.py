@@ -8,12 +8,13 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.axes import Axes, Axis
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.scores import Sweep
@@ -23,8 +24,8 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.panels.scoring import ScoringPanel
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.stock import button, label
 
 COLOUR = 1

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
@@ -18,6 +18,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 
 Fits = dict[Kernel, Result]
 

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.figures.charts.figure import FigureView
 from svmviz.figures.charts.style import Style
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 
 Hit = tuple[tuple[int, ...], str]
 MISS: Hit = ((), "")

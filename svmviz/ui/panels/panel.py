@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.scene.result import HIDDEN, Result
@@ -18,9 +19,9 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.panels.header_buttons import INWARDS, OUTWARDS, PLUS, SignButton
 from svmviz.ui.panels.objections import what_is_missing
 from svmviz.ui.state.knobs import Knobs
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.stock import button, describe, label
 
 # During a gesture a panel is refreshed this often, and only if it costs no more than LIVE_SECONDS.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import SEED, Perceptron
 from svmviz.report.quantities import QUANTITIES
@@ -14,7 +15,6 @@ from svmviz.scene.result import Result
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.knobs import Knobs
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import tick
 from svmviz.ui.widgets.stock import button, check_box

@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from svmviz.analysis.pair_plane import Pair, PairPlane, freest_pair
 from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.io.writing.cvxopt_script import as_cvxopt_script
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
@@ -23,7 +24,6 @@ from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.pair_figure import PairFigure
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser, button, label

@@ -13,7 +13,7 @@ from svmviz.analysis.bounds import BOUNDS, ETA
 from svmviz.analysis.learning_curve import SIZE, learning_names
 from svmviz.analysis.risk import RiskCurves, curve_names, main_curves, risk_curves, sweepable
 from svmviz.figures.charts.axes import Axes, Axis
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.legend import Entry, Legend
 from svmviz.figures.charts.lines import draw_cursor, draw_curve
@@ -38,6 +38,7 @@ from svmviz.ui.panels.named_settings import setting_of, with_setting
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.knobs import choice, tick
 from svmviz.ui.widgets.stock import Chooser, check_box
 

@@ -11,6 +11,7 @@ from svmviz.analysis.orders import ORDERS, fan
 from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, shared_gaussian
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Predictor, Status
@@ -22,7 +23,6 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knob, Knobs, among, list_of
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button
 

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import ClassVar
 
 from svmviz.analysis.scored import Scored
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.learning.capabilities import Capability
 from svmviz.report.headline import why_not_validated
 from svmviz.report.scores import SOURCES
@@ -14,6 +14,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.scoring import sources_of
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.stock import Chooser
 
 MEANING = (

@@ -10,7 +10,8 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollBar, QSlider, QWidget
 
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.charts.style import Style
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
@@ -23,8 +24,8 @@ from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.shattering_figure import LabellingGrid, ShatteringFigure
 from svmviz.ui.state.knobs import Knobs, attribute, between
-from svmviz.ui.state.selection import NO_POINTS
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.knobs import Scrolling
 from svmviz.ui.widgets.stock import describe, label
 

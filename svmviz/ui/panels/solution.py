@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from svmviz.figures.charts.figure import Figure
-from svmviz.figures.charts.reader import DocumentFigure, Reader
+from svmviz.figures.charts.reader import DocumentFigure
 from svmviz.figures.charts.typeset import typeset
 from svmviz.learning.capabilities import Capability
 from svmviz.report.worked import misfit, worked_solution
@@ -13,6 +13,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import Reader
 from svmviz.ui.widgets.knobs import Scrolling
 
 

@@ -12,6 +12,7 @@ from svmviz.analysis.methods.perceptron import Updates
 from svmviz.analysis.methods.run import Run, Solver, made_feasible
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.report.sentences import why_unavailable
@@ -22,7 +23,6 @@ from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.steps_figure import COLOUR, SolverStep, StepsFigure
 from svmviz.ui.state.knobs import Knobs, attribute, whole
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser, button, describe

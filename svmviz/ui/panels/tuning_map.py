@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Cell, Map, Search, mappable
 from svmviz.analysis.tuning_grid import tuned_settings
-from svmviz.figures.charts.figure import Figure, FigureView, Placeholder
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.tasks.scores import Predictions
@@ -22,6 +22,7 @@ from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.tuning_figures import LINE_HEIGHT, USE_BEST, USE_SIMPLEST, CurveFigure, MapFigure, TuningFigure
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.knobs import choice
 from svmviz.ui.widgets.stock import Chooser, as_tooltip, button
 

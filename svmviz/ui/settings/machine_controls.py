@@ -7,7 +7,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
-from svmviz.figures.charts.figure import FigureView
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.lines import draw_line, draw_segments
 from svmviz.figures.charts.style import Style
@@ -25,6 +24,7 @@ from svmviz.scene.view import View
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.tools import MORE
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.grouped_chooser import GroupedChooser, GroupedOption
 from svmviz.ui.widgets.stock import Chooser, check_box, column, label
 

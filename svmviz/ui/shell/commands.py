@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.plot.numbering import MOST_NUMBERED, shows_numbers
+from svmviz.figures.plot.toggles import HIDE, NO_NUMBERS, NUMBERS, REFIT
 from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
@@ -17,8 +19,6 @@ from svmviz.scene.generators import GENERATORS
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.tagging import with_new_tag
-from svmviz.ui.state.selection import NO_POINTS
-from svmviz.ui.state.tools import HIDE, NO_NUMBERS, NUMBERS, REFIT
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from svmviz.figures.charts.text import elided
+from svmviz.figures.plot.toggles import HIDE
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Status
@@ -11,7 +12,6 @@ from svmviz.report.headline import folds_explanation, headline, why_not_validate
 from svmviz.report.result_line import BETWEEN, explanation, result_line
 from svmviz.report.words import counted, duration
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.tools import HIDE
 from svmviz.ui.state.validation import Validation
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip, button

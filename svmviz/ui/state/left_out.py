@@ -7,15 +7,18 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from svmviz.analysis.leave_one_out import refit_without
+from svmviz.figures.charts.frame import NO_POINTS
+from svmviz.figures.plot.overlays import Overlay
+from svmviz.figures.plot.toggles import REFIT
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.sentences import point_name, refit_sentence
 from svmviz.scene.result import Result
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
-from svmviz.ui.state.overlays import Overlay, Overlays
-from svmviz.ui.state.selection import NO_POINTS, Selection
-from svmviz.ui.state.tools import REFIT, Tools
+from svmviz.ui.state.overlays import Overlays
+from svmviz.ui.state.selection import Selection
+from svmviz.ui.state.tools import Tools
 from svmviz.ui.state.worker import Worker
 
 LABEL = "without the selected point"

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.io.prediction import PlacedRows, placed
 from svmviz.io.reading.new_rows import NewRows, new_rows
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.state.overlays import Overlay
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 

@@ -3,11 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
-
-NO_POINTS = np.arange(0)
 
 
 class Selection(QObject):

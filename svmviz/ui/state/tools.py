@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from svmviz.figures.plot.toggles import HIDE, UNLOCKED
 from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks.labels import Brush
 from svmviz.scene import edits
@@ -9,10 +10,6 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.messages import Messages
 
-UNLOCKED = "unlocked"
-HIDE = "hide"
-REFIT = "refit"
-NUMBERS, NO_NUMBERS = "numbers", "no_numbers"  # with neither, it depends on how many points there are
 MORE = "more_options"
 TOOLS = ("point", "spray", "pan", "probe")
 LOCKED = "The table is locked, so that no row changes by accident."
