@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from svmviz.learning.progress import Report
 from svmviz.scene.scene import InputError
 
 if TYPE_CHECKING:
-    from svmviz.ui.export.task_runner import Task, TaskProgress
+    from svmviz.ui.export.task_runner import Task
 
 FEWEST_LOGGED = 20  # variants; fewer are done too soon to be worth a line in a log
 
@@ -31,7 +32,7 @@ def run_task(task: "Task[_Value]") -> _Value:
         from svmviz.ui.shell.collector import Collector
     start_without_display()
     press = TaskRunner()
-    press.progressed.connect(_show)
+    press.progressed.connect(lambda progress: _show(progress.done, progress.total, progress.unit))
     collector = Collector(press)
     try:
         return press.run(task)
@@ -41,11 +42,23 @@ def run_task(task: "Task[_Value]") -> _Value:
             print("\r" + " " * 30, end="\r", file=sys.stderr, flush=True)
 
 
-def _show(progress: "TaskProgress") -> None:
+@contextmanager
+def drawing() -> Iterator[Report]:
+    """Starts Qt with no display. What is reported goes to standard error."""
+    with loading_qt():
+        from svmviz.figures.pages.headless import start_without_display
+    start_without_display()
+    try:
+        yield _show
+    finally:
+        if sys.stderr.isatty():
+            print("\r" + " " * 30, end="\r", file=sys.stderr, flush=True)
+
+
+def _show(done: int, total: int, unit: str) -> None:
     """A terminal gets one line that is written over, and a log a line at each tenth of many variants."""
-    done, total = progress.done, progress.total
-    text = f"{progress.unit} {done} of {total}"
+    text = f"{unit} {done} of {total}"
     if sys.stderr.isatty():
         print(f"\r{text}", end="", file=sys.stderr, flush=True)
-    elif progress.unit == "variant" and total >= FEWEST_LOGGED and done and 10 * done % total < 10:
+    elif unit == "variant" and total >= FEWEST_LOGGED and done and 10 * done % total < 10:
         print(f"svmviz: {text}", file=sys.stderr, flush=True)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 Watcher = Callable[[float | None], None]
+Report = Callable[[int, int, str], None]  # how many are done, of how many, and of what, such as "frame"
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 

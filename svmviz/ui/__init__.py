@@ -1,5 +1,3 @@
 """Everything that knows Qt. Widgets talk to the WindowState and never to one another."""
 
-import os
-
-os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # it prefers PyQt6
+import svmviz.figures  # noqa: F401 (it tells pyqtgraph which Qt to use)

@@ -3,13 +3,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF
 
 from svmviz.figures.charts.axes import Axes, Axis
 from svmviz.figures.charts.bars import Bars, Slots
 from svmviz.figures.charts.colours import gradient
+from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.heat_map import HeatMap
-from svmviz.figures.charts.ranges import filling, moved, zoomed
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import shortened
 from svmviz.figures.charts.ticks import decade_ticks, round_step, round_ticks
@@ -26,16 +26,18 @@ def texts(ticks):
 
 @pytest.mark.parametrize("size", [1e-40, 1, 1e40])
 def test_a_view_widens_until_its_units_look_equal(size):
-    view, pixels = View(-size, size, -1, 1), QSizeF(400, 200)
-    assert astuple(filling(view, pixels, (size, 1))) == pytest.approx((-2 * size, 2 * size, -1, 1), abs=0)
-    assert astuple(filling(view, pixels, (size, 8))) == pytest.approx((-size, size, -4, 4), abs=0)
-    assert filling(view, pixels, None) == view
+    view, pixels = View(-size, size, -1, 1), QRectF(0, 0, 400, 200)
+    assert astuple(Frame.showing(pixels, view, (size, 1)).view) == pytest.approx((-2 * size, 2 * size, -1, 1), abs=0)
+    assert astuple(Frame.showing(pixels, view, (size, 8)).view) == pytest.approx((-size, size, -4, 4), abs=0)
+    assert Frame.showing(pixels, view, None).view == view
 
 
-def test_pan_and_zoom_do_not_inherit_an_aspect_lock():
-    filling(SQUARE, QSizeF(400, 200), (1, 1))
-    assert moved(SQUARE, (1, 2)) == View(0, 2, 1, 3)
-    assert zoomed(SQUARE, 2, (1, 1)) == View(0, 1, 0, 1)
+def test_pan_and_zoom_keep_the_shape_of_a_view(app):
+    viewport = app.window.state.viewport
+    viewport.pan(SQUARE, (1, 2))
+    assert viewport.view == View(0, 2, 1, 3)
+    viewport.zoom(2, (2, 3))
+    assert viewport.view == View(1, 2, 2, 3)
 
 
 def test_ticks_are_round_and_plainly_written():

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from svmviz.figures.charts.frame import Frame
-from svmviz.figures.charts.ranges import Pair, filling
+from svmviz.figures.charts.frame import Frame, Pair
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import Ticks, round_ticks
@@ -61,8 +60,7 @@ class Axes:
         return round(3.2 * (self.type_size * style.scale))
 
     def frame(self, rect: QRectF, style: Style) -> Frame:
-        box = self.box(rect, style)
-        return Frame(box, filling(self.view, box.size(), self.unit))
+        return Frame.showing(self.box(rect, style), self.view, self.unit)
 
     def width_beside(self, height: float, style: Style) -> float:
         """What the numbers and the name take on the left of a frame that is at most this high, and shows `view`."""

@@ -8,6 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from svmviz.learning.arrays import Floats
 from svmviz.scene.view import View
 
+Pair = tuple[float, float]
+
 NO_POINTS = np.arange(0)
 
 
@@ -15,6 +17,15 @@ NO_POINTS = np.arange(0)
 class Frame:
     rect: QRectF
     view: View
+
+    @staticmethod
+    def showing(rect: QRectF, view: View, unit: Pair | None) -> "Frame":
+        """All of `view`, widened so that one `unit` is as long on either axis. With no unit it is stretched."""
+        if unit is None:
+            return Frame(rect, view)
+        shape = rect.width() / rect.height() / (unit[1] / unit[0])
+        across, up = max(view.height * shape - view.width, 0) / 2, max(view.width / shape - view.height, 0) / 2
+        return Frame(rect, View(view.left - across, view.right + across, view.bottom - up, view.top + up))
 
     @property
     def pixel(self) -> Floats:

@@ -4,17 +4,16 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.charts.colours import Pixels
+from svmviz.figures.charts.lines import on_screen
 
 EXPORTED_SIDE, LONGEST_SMOOTH_SIDE = 1024, 2048
 
 
 def draw_image(painter: QPainter, rect: QRectF, pixels: Pixels, smooth: bool = False) -> None:
     """Stretch `pixels`, top row first, over `rect`."""
-    on_screen = isinstance(painter.device(), QWidget)
-    if not smooth and not on_screen:
+    if not smooth and not on_screen(painter):
         # SVG and PDF viewers blur a small image as they enlarge it.
         side = min(EXPORTED_SIDE, round(3 * max(rect.width(), rect.height())))
         repeat = max(side // max(pixels.shape), 1)
@@ -25,7 +24,7 @@ def draw_image(painter: QPainter, rect: QRectF, pixels: Pixels, smooth: bool = F
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-    painter.drawImage(rect, image if on_screen else image.copy())
+    painter.drawImage(rect, image if on_screen(painter) else image.copy())
     painter.restore()
 
 

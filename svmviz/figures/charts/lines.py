@@ -2,9 +2,8 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF, QObject, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.charts.frame import Frame
 from svmviz.learning.arrays import Floats
@@ -12,6 +11,12 @@ from svmviz.learning.arrays import Floats
 # Qt strokes a long antialiased line about three times faster in pieces.
 CHUNK = 48
 SUBPIXELS = 64  # Qt's raster engine counts in these
+
+
+def on_screen(painter: QPainter) -> bool:
+    """There speed counts, and in a file exactness."""
+    device = painter.device()
+    return isinstance(device, QObject) and device.isWidgetType()
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -23,7 +28,7 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 def draw_line(painter: QPainter, pen: QPen, pixels: Floats) -> None:
     painter.setPen(pen)
-    if not isinstance(painter.device(), QWidget):
+    if not on_screen(painter):
         painter.drawPolyline(polygon(pixels))
         return
     if pen.style() != Qt.PenStyle.SolidLine:

@@ -10,9 +10,8 @@ import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QWidget
 
-from svmviz.figures.charts.lines import polygon
+from svmviz.figures.charts.lines import on_screen, polygon
 from svmviz.figures.charts.style import COLOURS, Style
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.progress import checkpoint
@@ -88,7 +87,7 @@ class Marker:
         """Draw at each of `places`, in pixels."""
         if not len(places):
             return
-        if isinstance(painter.device(), QWidget):
+        if on_screen(painter):
             stamp(painter, sprite_of(self, painter.device().devicePixelRatioF()), places)
             return
         layers = [(self.outline(), self.fill, self.edge), *self._sector_layers(), *self._spokes()]

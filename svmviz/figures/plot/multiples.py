@@ -11,7 +11,6 @@ from svmviz.figures.charts.axes import Axes, Axis
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.layer import MarkerLayer
 from svmviz.figures.charts.legend import Legend
-from svmviz.figures.charts.ranges import filling
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.plot.key import Contents, legend_over
@@ -94,8 +93,7 @@ def _layout(
     for position, each in enumerate(axes):
         row, column = divmod(position, columns)
         left, top = box.left() + column * (width + between), box.top() + heading + row * (height + heading + gap // 2)
-        cell = QRectF(left, top, width, height)
-        frames.append(Frame(cell, filling(each.view, cell.size(), each.unit)))
+        frames.append(Frame.showing(QRectF(left, top, width, height), each.view, each.unit))
     return legend, tuple(frames)
 
 

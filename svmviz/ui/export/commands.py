@@ -17,8 +17,8 @@ from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.export.figures import FigureExports, current_fit
 from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.state.writer import Writer
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.dialogs import ask_save_path
 
@@ -44,7 +44,7 @@ def _written(path: Path, encode: Encoder) -> str:
 
 def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: Workspace) -> Menu:
     figures = FigureExports(window, state, canvas, workspace)
-    writer = Writer(window)
+    writer = Exporter(window)
     writer.finished.connect(state.messages.notify)
 
     def command(text: str, meaning: str, action: Callable[[], None], *keys: str) -> Command:

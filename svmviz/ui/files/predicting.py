@@ -18,10 +18,10 @@ from svmviz.report.predictions import prediction_notes
 from svmviz.report.words import counted
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.files.opener import NextStep
+from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.new_rows import TOPIC, NewRowsOnPlot, matched
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.state.writer import Writer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -31,7 +31,7 @@ class Predicting(QObject):
         super().__init__(window)
         self._window, self._state = window, state
         self._on_plot = NewRowsOnPlot(state)
-        self._reader, self._writer = Worker(self), Writer(self)
+        self._reader, self._writer = Worker(self), Exporter(self)
         self._reader.finished.connect(self._go_on)
         self._writer.finished.connect(self._go_on)
         state.document.loaded.connect(self._reader.cancel)
@@ -74,7 +74,7 @@ class Predicting(QObject):
         if path and self._start(self._writer, partial(self._write, path, rows), "Not exported"):
             self._state.messages.notify(f"Exporting {path.name}…")
 
-    def _start(self, worker: Worker | Writer, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
+    def _start(self, worker: Worker | Exporter, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
         def guarded(scene: Scene, model: Model) -> NextStep:
             try:
                 return job(scene, model)

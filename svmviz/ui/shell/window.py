@@ -36,10 +36,10 @@ from svmviz.ui.shell.layout_bar import LayoutBar
 from svmviz.ui.shell.menus import Menus
 from svmviz.ui.shell.notices import Notices
 from svmviz.ui.shell.status import StatusBar
+from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.preferences import preferences, remembered_list
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.state.writer import Writer
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.dialogs import FRAME, may_discard
 from svmviz.ui.widgets.stock import in_reading_order
@@ -217,7 +217,7 @@ class Window(QMainWindow):
         self.opener.take(event.mimeData())
 
     def _may_drop_exports(self) -> bool:
-        exporting = any(child.busy for child in self.findChildren(QObject) if isinstance(child, TaskRunner | Writer))
+        exporting = any(child.busy for child in self.findChildren(QObject) if isinstance(child, TaskRunner | Exporter))
         return not exporting or may_discard(self, "An export is not finished. Discard it and close?")
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -1,8 +1,11 @@
 """The part of the plane that the user has asked to see."""
 
+from functools import cached_property
+
+import pyqtgraph as pg
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.figures.charts.ranges import Pair, moved, zoomed
+from svmviz.figures.charts.frame import Pair
 from svmviz.io.prediction import PlacedRows
 from svmviz.scene.result import Result, home_view
 from svmviz.scene.view import View
@@ -64,10 +67,25 @@ class Viewport(QObject):
 
     def pan(self, start: View, shift: Pair) -> None:
         """From the view that the drag began with, so that no rounding builds up."""
-        self.set_view(moved(start, shift))
+        self._box_showing(start).translateBy(shift)
+        self._follow_box()
 
     def zoom(self, factor: float, about: Pair | None = None) -> None:
-        self.set_view(zoomed(self.view, factor, about or self.view.centre))
+        """Magnify by `factor` about a place that stays put."""
+        self._box_showing(self.view).scaleBy((1 / factor, 1 / factor), about or self.view.centre)
+        self._follow_box()
+
+    @cached_property
+    def _box(self) -> pg.ViewBox:
+        return pg.ViewBox(enableMouse=False, enableMenu=False)
+
+    def _box_showing(self, view: View) -> pg.ViewBox:
+        self._box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top), padding=0)
+        return self._box
+
+    def _follow_box(self) -> None:
+        across, up = self._box.viewRange()
+        self.set_view(View(*across, *up))
 
     def set_stretched(self, stretched: bool) -> None:
         if stretched != self.stretched:
