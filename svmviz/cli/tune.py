@@ -16,7 +16,6 @@ from svmviz.analysis.tuning import TEST_ERROR, Cell, Map, Search, by_folds, mapp
 from svmviz.analysis.tuning_grid import tuned_settings
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
 from svmviz.cli.saving import add_save_argument, check_save, save
-from svmviz.io.scene_file import settings_to_json
 from svmviz.learning.kernels import KERNELS, Gaussian
 from svmviz.learning.parameters import parameters_of
 from svmviz.learning.progress import watched_by
@@ -28,6 +27,7 @@ from svmviz.report.headline import subject_column
 from svmviz.report.scores import TITLES
 from svmviz.report.sentences import why_unavailable
 from svmviz.report.words import settings_text
+from svmviz.scene.fields import settings_to_json
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 

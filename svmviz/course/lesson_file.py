@@ -13,7 +13,8 @@ from svmviz.course.fresh import request_from_json, request_to_json
 from svmviz.course.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Live, Step
 from svmviz.course.question import MAX_CONDITION, MAX_OPTIONS, Option, Question, QuestionKind
 from svmviz.io.presets import PRESETS, preset
-from svmviz.io.scene_file import check_format, document_text, entry, one_of, parsed, scene_from_json, scene_to_json
+from svmviz.io.scene_file import PRESET_KEYS, check_format, document_text, parsed, scene_from_json, scene_to_json
+from svmviz.scene.fields import entry, one_of
 from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.scene import InputError, Scene
@@ -46,10 +47,6 @@ _NAMES_IN_VERSION_1 = (
     "rms_error|width|margin|norm|w|b|slack|alpha_sum|weights|weights_used"
 )
 _MARKS_SINCE_VERSION_1 = re.compile(rf"[\\*$]|^-|\{{(?!(?:{_NAMES_IN_VERSION_1})\}})", re.MULTILINE)
-_PRESET_SETTINGS = (
-    *("kernel", "machine", "scale", "train_on", "target", "positive", "multiclass", "tags", "solver"),
-    *("order_seed", "view", "stretched", "axes", "mode", "along", "held", "opened", "compared"),
-)
 
 
 def course_lesson(name: str) -> Lesson:
@@ -215,7 +212,7 @@ def _scene(document: Mapping[str, Any]) -> Scene:
     name = entry(document, "preset", str)
     if name not in PRESETS:
         raise ValueError(f'"preset" is {name!r}, which is none of {", ".join(map(repr, PRESETS))}')
-    if unknown := document.keys() - {"preset", "noise_columns", *_PRESET_SETTINGS}:
+    if unknown := document.keys() - {"preset", "noise_columns", *PRESET_KEYS}:
         raise ValueError(f"a preset has no setting {min(unknown)!r}")
     scene = preset(name)
     if count := NOISE_COLUMNS.checked("noise_columns", document.get("noise_columns", 0)):

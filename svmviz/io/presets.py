@@ -6,8 +6,8 @@ from typing import Any
 from svmviz.io.scene_file import scene_from_text
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
-from svmviz.scene.generators import GENERATORS, generate
-from svmviz.scene.scene import Recipe, Scene
+from svmviz.scene.generators import GENERATORS, Recipe, generate
+from svmviz.scene.scene import Scene
 from svmviz.scene.sequences import sequences_scene
 from svmviz.scene.spec import ModelSpec
 

@@ -10,7 +10,6 @@ from svmviz.analysis.scored import Scored, has_rare_class
 from svmviz.analysis.ties import tie_in
 from svmviz.io.reading.choice import listed
 from svmviz.io.reading.importing import Imported
-from svmviz.io.scene_file import settings_to_json
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
@@ -22,6 +21,7 @@ from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.words import counted, number, percent, settings_text, spread, vector
 from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.dataset import Part
+from svmviz.scene.fields import settings_to_json
 from svmviz.scene.result import Result, is_real_table
 from svmviz.scene.scene import Scene
 

@@ -1,5 +1,6 @@
 """The table: rows with lasting numbers and names, their columns and classes, and which of them are for testing."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -9,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints, frozen
 from svmviz.learning.preparation import GAP, POOLED, Preparation
+from svmviz.learning.tasks.tags import MAX_TAGS, tag_sets, tags_in
 from svmviz.scene.grades import known_order
 
 Columns = tuple[int, ...]  # positions in `Dataset.columns`
@@ -37,6 +39,10 @@ class Change(IntEnum):
 
 def as_names(names: Iterable[object]) -> Names:
     return np.array([str(name) for name in names], dtype=object)
+
+
+def is_coordinate(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
 
 def _none() -> Ints:
@@ -79,6 +85,14 @@ class Dataset:
     def is_exercise(self) -> bool:
         """True if the rows are few enough to be worked by hand."""
         return len(self.labels) <= MOST_EXERCISE_ROWS
+
+    @property
+    def holds_tag_sets(self) -> bool:
+        return 1 < len(self.classes) <= 1 << MAX_TAGS and self.classes == tag_sets(tags_in(self.classes))
+
+    @property
+    def can_be_tags(self) -> bool:
+        return len(self.classes) <= MAX_TAGS or self.holds_tag_sets
 
     @cached_property
     def graded(self) -> tuple[str, ...] | None:
@@ -152,6 +166,25 @@ class Dataset:
                     np.bincount(cells.astype(np.intp)).argmax() if column in self.levels else np.median(cells)
                 )
         return middle
+
+    def row_to_json(self, values: list[float]) -> list[float | str | None]:
+        cells: list[float | str | None] = [None if math.isnan(value) else value for value in values]
+        for column, levels in self.levels.items():
+            cells[column] = None if cells[column] is None else levels[int(values[column])]
+        return cells
+
+    def row_from_json(self, cells: list[Any]) -> list[float | None]:
+        """Of a row's first cells. Raises TypeError or LookupError if they are not what the columns hold."""
+        values = cells[: len(self.columns)]
+        for column, code in self._codes.items():
+            values[column] = None if values[column] is None else code[values[column]]
+        if len(values) < len(self.columns) or not all(value is None or is_coordinate(value) for value in values):
+            raise TypeError
+        return values
+
+    @cached_property
+    def _codes(self) -> dict[int, dict[str, int]]:
+        return {column: {name: code for code, name in enumerate(names)} for column, names in self.levels.items()}
 
     def cell(self, column: int, value: float) -> str | float:
         """A value as the user knows it."""

@@ -1,6 +1,7 @@
 """Edits to the points and to the slice. Each takes a Scene and returns a new one."""
 
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks.labels import Brush
-from svmviz.scene.dataset import Change, Part
+from svmviz.learning.tasks.tags import tag_sets, tags_in
+from svmviz.scene.dataset import Change, Dataset, Part
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 
@@ -133,3 +135,19 @@ def _in_new_units(scene: Scene, before: Scene) -> Scene:
     new, old = (float(each.sample.targets.std()) if len(each.rows) else 0.0 for each in (scene, before))
     ratio = (new or 1.0) / (old or 1.0)
     return scene.but(machine=near(machine, C=machine.C * ratio, epsilon=machine.epsilon * ratio))
+
+
+def as_tags(scene: Scene) -> Scene:
+    """Each class becomes a tag, unless the classes are sets of tags already."""
+    data = scene.data
+    if not data.holds_tag_sets:
+        names = ("A", "B") if data.classes == Dataset().classes else data.classes
+        data = replace(data, classes=tag_sets(names), labels=1 << data.labels, class_values={})
+    # A generator draws two classes, and would wipe the tags out.
+    return scene.but(data=data, tags=len(tags_in(data.classes)), positive=1, multiclass="", opened=None, recipe=None)
+
+
+def with_new_tag(scene: Scene) -> Scene:
+    """No point carries it yet."""
+    tags = (*scene.tags, next(letter for letter in ascii_uppercase if letter not in scene.tags))
+    return scene.but(data=replace(scene.data, classes=tag_sets(tags)), tags=len(tags))

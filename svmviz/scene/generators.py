@@ -1,19 +1,20 @@
 """Seeded data sets."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.kernels import Gaussian, Kernel, Linear
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.scene import Recipe
+from svmviz.scene.fields import JsonObject, entry, one_of
 
 SIZE = Parameter("Points", "How many points to draw", (2, MAX_POINTS), (10, 20_000), log=True, whole=True)
 NOISE = Parameter("Noise", "The standard deviation of the jitter on each point", (0, 100), (0, 1))
@@ -81,6 +82,31 @@ GENERATORS = {
     "checkerboard": Generator("Checkerboard", _checkerboard, 300, 0.0, Gaussian(0.5)),
     "sinc": Generator("Noisy sinc", _sinc, 80, 0.08, Gaussian(0.7), SVR(C=10)),
 }
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How generated points were drawn."""
+
+    generator: str
+    size: int
+    noise: float
+    seed: int
+    noise_columns: int = 0
+
+    @staticmethod
+    def from_json(document: JsonObject, key: str, data: Dataset) -> "Recipe | None":
+        own = entry(document, key, dict)
+        noise_columns = int(NOISE_COLUMNS.checked("noise_columns", own.get("noise_columns", 0)))
+        # A generator draws two columns and then its noise, so it could not draw another table again.
+        if not own or (len(data.columns), data.levels) != (2 + noise_columns, {}):
+            return None
+        size, seed = int(SIZE.checked("size", own.get("size"))), int(SEED.checked("seed", own.get("seed")))
+        noise = NOISE.checked("noise", own.get("noise"))
+        return Recipe(one_of(own, "generator", GENERATORS), size, noise, seed, noise_columns)
+
+    def to_json(self, _: Dataset) -> JsonObject:
+        return {key: value for key, value in asdict(self).items() if value or key != "noise_columns"}
 
 
 def generate(recipe: Recipe, stream: int = 0) -> Dataset:

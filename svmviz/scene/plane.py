@@ -1,7 +1,7 @@
 """How a model is seen: where a row is drawn, and which row a place on the plot stands for."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,8 @@ from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.scaling import Scaler, scaler_for
-from svmviz.scene.dataset import Columns, Dataset
+from svmviz.scene.dataset import Columns, Dataset, is_coordinate
+from svmviz.scene.fields import Changes, Form, JsonObject, are_among, choice_of, entry, saved
 
 MODES = {"slice": "Slice", "margin": "Margin view"}
 ALONG = {"columns": "Two columns", "components": "Principal components"}
@@ -37,15 +38,44 @@ class Components:
         return Components(centre, unit, with_fixed_signs(np.linalg.svd(offsets, full_matrices=False)[2][:2].T).T)
 
 
+def _components(document: JsonObject, key: str, _: Dataset) -> Components | None:
+    if not (rows := entry(document, key, list)):
+        return None
+    if len(rows) == 4 and all(
+        type(row) is list and len(row) == len(rows[0]) and all(map(is_coordinate, row)) for row in rows
+    ):
+        table: Floats = np.array(rows, dtype=float)
+        if (table[1] > 0).all() and np.allclose(table[2:] @ table[2:].T, np.eye(2)):
+            return Components(table[0], table[1], table[2:])
+    raise ValueError(f'"{key}" must be a centre, a unit and two orthonormal directions')
+
+
+def _axes(document: JsonObject, key: str, data: Dataset) -> Axes:
+    axes = entry(document, key, list)
+    if len(axes) != 2 or not are_among(axes[:1] if axes[1] is None else axes, data.numeric or [0]):
+        raise ValueError(f'"{key}" must be the positions of two columns')
+    return axes[0], axes[1]
+
+
+def _row(document: JsonObject, key: str, data: Dataset) -> Floats | None:
+    try:
+        return np.array(data.row_from_json(cells), dtype=float) if (cells := entry(document, key, list)) else None
+    except (TypeError, LookupError):
+        raise ValueError(f'"{key}" must have a value or null for each column') from None
+
+
 @dataclass(frozen=True, eq=False)
 class Plane:
     """The user's choices. What is None follows the points. The first edit fixes it, so that a drag cannot move it."""
 
-    axes: Axes = (0, 1)
-    mode: str = "slice"
-    along: str = "columns"
-    held: Floats | None = None  # the row that the slice passes through; None or NaN is the medians
-    components: Components | None = None
+    axes: Axes = saved((0, 1), Form(_axes, lambda axes, _: list(axes)), Changes.COLUMNS, required=True)
+    mode: str = saved("slice", choice_of(MODES), Changes.PICTURE)
+    along: str = saved("columns", choice_of(ALONG), Changes.PICTURE)
+    # The row that the slice passes through; None or NaN is the medians.
+    held: Floats | None = saved(None, Form(_row, lambda row, data: data.row_to_json(row.tolist())), Changes.PICTURE)
+    components: Components | None = saved(
+        None, Form(_components, lambda own, _: np.vstack(astuple(own)).tolist()), Changes.PICTURE
+    )
 
 
 @dataclass(frozen=True, eq=False)

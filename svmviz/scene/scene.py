@@ -1,8 +1,9 @@
 """The whole experiment as one frozen value: a table, what is learned from it, and how that is seen."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import astuple, dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides, Status
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.sample import Sample
@@ -22,6 +24,20 @@ from svmviz.learning.tasks.ranking import QUERY_STEP
 from svmviz.learning.tasks.tags import OneTag, carried, tags_in
 from svmviz.learning.training import train_on
 from svmviz.scene.dataset import QUERY, Columns, Dataset, Part
+from svmviz.scene.fields import (
+    FLAG,
+    TEXT,
+    Changes,
+    Form,
+    JsonObject,
+    are_among,
+    entry,
+    fields_of,
+    number_within,
+    saved,
+    unsaved,
+)
+from svmviz.scene.generators import Recipe
 from svmviz.scene.plane import ComponentSlice, Plane, Slice
 from svmviz.scene.projection import Projection
 from svmviz.scene.spec import Compared, ModelSpec
@@ -32,17 +48,6 @@ GREY = 8  # the style of "the rest"
 
 class InputError(ValueError):
     """Bad input. The message is one line for the user, and names the cause."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How generated points were drawn."""
-
-    generator: str
-    size: int
-    noise: float
-    seed: int
-    noise_columns: int = 0
 
 
 class Origin:
@@ -68,21 +73,31 @@ def _part_of(data: Dataset, rows: tuple[int, ...]) -> Dataset:
     return data.only(np.array(rows, dtype=np.intp))
 
 
+def _sides(document: JsonObject, key: str, data: Dataset) -> Sides | None:
+    sides = entry(document, key, list)
+    if sides and (len(sides) != 2 or not all(are_among([side], range(REST, len(data.classes))) for side in sides)):
+        raise ValueError(f'"{key}" must be the positions of two classes')
+    return (sides[0], sides[1]) if sides else None
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
-    data: Dataset = field(default_factory=Dataset)
-    spec: ModelSpec = field(default_factory=ModelSpec)
-    plane: Plane = field(default_factory=Plane)
-    order_seed: int = 0  # the order in which the perceptron beside the machine visits the points
-    recipe: Recipe | None = None
-    view: View | None = None  # where the plot opens; None fits it to the points
-    stretched: bool = False  # whether that view gives up equal scale
-    title: str = ""
-    note: str = ""
-    opened: Sides | None = None  # the one of a scheme's two-class problems that is on show
-    parent: ParentProblem | None = None  # if this is such a problem
-    origin: Origin = field(default_factory=Origin)
-    compared: Compared | None = None
+    data: Dataset = unsaved(Dataset)
+    spec: ModelSpec = unsaved(ModelSpec)
+    plane: Plane = unsaved(Plane)
+    title: str = saved("", TEXT, Changes.NOTHING)
+    note: str = saved("", TEXT, Changes.NOTHING)
+    # The order in which the perceptron beside the machine visits the points.
+    order_seed: int = saved(0, number_within(SEED), Changes.BOUNDARY)
+    recipe: Recipe | None = saved(None, Form(Recipe.from_json, Recipe.to_json), Changes.NOTHING, key="generator")
+    # Where the plot opens, and whether that gives up equal scale. None fits it to the points.
+    view: View | None = saved(None, Form(View.from_json, lambda view, _: list(astuple(view))), Changes.PICTURE)
+    stretched: bool = saved(False, FLAG, Changes.PICTURE)
+    # The one of a scheme's two-class problems that is on show.
+    opened: Sides | None = saved(None, Form(_sides, lambda sides, _: list(sides)), Changes.BOUNDARY)
+    compared: Compared | None = saved(None, Form(Compared.from_json, Compared.to_json), Changes.PICTURE)
+    parent: ParentProblem | None = unsaved()  # if this is such a problem
+    origin: Origin = unsaved(Origin)
 
     def __post_init__(self) -> None:
         # A machine that takes the sets of tags for classes, or ignores them, lets a click add a class that is no set.
@@ -103,11 +118,8 @@ class Scene:
             scene = replace(scene, opened=None)
         if (scene.input_columns, scene.scaling) != (self.input_columns, self.scaling) and "components" not in plane:
             scene = replace(scene, plane=replace(scene.plane, components=None))
-        return (
-            scene
-            if "view" in changes or scene.projection.framing == self.projection.framing
-            else replace(scene, view=None)
-        )
+        keeps_view = "view" in changes or scene.projection.framing == self.projection.framing
+        return scene if keeps_view else replace(scene, view=None)
 
     # What is learned
 
@@ -395,15 +407,12 @@ class Scene:
         """True if both have the very same points, targets and scaling."""
         return self.data is other.data and self._sampling == other._sampling
 
-    @property
+    @cached_property
     def _sampling(self) -> object:
-        spec = self.spec
-        rows = spec.gaps, spec.every_value, spec.grouped, spec.groups
-        return self.needed_columns, spec.positive, self.scaling, spec.multiclass, self.task, self.has_coordinates, rows
+        return self.needed_columns, self.task, self.has_coordinates, _SAMPLE_SETTINGS(self)
 
     def same_problem(self, other: "Scene") -> bool:
-        same_model = (self.kernel, self.machine, self.spec.solver) == (other.kernel, other.machine, other.spec.solver)
-        return self.same_sample(other) and same_model
+        return self.same_sample(other) and _MODEL_SETTINGS(self) == _MODEL_SETTINGS(other)
 
     def has_points_of(self, other: "Scene") -> bool:
         """True if `other.indices` mean the same points here, though they may have moved."""
@@ -439,4 +448,14 @@ class Scene:
         return Projection(self, self.__dict__.setdefault("_projected", {}))
 
 
-_SPEC, _PLANE = ({entry.name for entry in fields(kind)} for kind in (ModelSpec, Plane))
+# Every saved field, by the way to it from a scene.
+FIELDS = {
+    f"{part}{own.name}": own
+    for part, kind in (("", Scene), ("spec.", ModelSpec), ("plane.", Plane))
+    for own in fields_of(kind)
+}
+_SAMPLE_SETTINGS, _MODEL_SETTINGS = (
+    attrgetter(*(path for path, own in FIELDS.items() if own.changes is changes))
+    for changes in (Changes.SAMPLE, Changes.MODEL)
+)
+_SPEC, _PLANE = ({own.name for own in fields(kind)} for kind in (ModelSpec, Plane))

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
+from svmviz.scene.fields import JsonObject, entry
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,14 @@ class View:
         padding = np.where((padding == 0) & free, np.maximum(1, 0.12 * np.abs(high)), padding)
         padding = np.maximum(padding, np.maximum(1e-10 * np.abs(high), 1e-9 * padding.max()))
         return View(*np.column_stack([low - padding, high + padding]).ravel().tolist())
+
+    @staticmethod
+    def from_json(document: JsonObject, key: str, _: object) -> "View | None":
+        if not (edges := entry(document, key, list)):
+            return None
+        if len(edges) != 4 or any(type(edge) not in (int, float) for edge in edges) or not View(*edges).usable:
+            raise ValueError(f'"{key}" must be left, right, bottom and top')
+        return View(*map(float, edges))
 
     @staticmethod
     def of_all(views: list["View"]) -> "View":

@@ -6,9 +6,9 @@ import pytest
 from svmviz import SVR
 from svmviz.io.presets import preset
 from svmviz.scene import edits
-from svmviz.scene.generators import GENERATORS, generate
+from svmviz.scene.generators import GENERATORS, Recipe, generate
 from svmviz.scene.history import MAX_STEPS, History
-from svmviz.scene.scene import Recipe, Scene
+from svmviz.scene.scene import Scene
 
 
 @pytest.mark.parametrize("name", GENERATORS)
@@ -26,8 +26,8 @@ def test_a_point_added_to_a_wide_table_lacks_the_other_columns_and_has_no_invent
     assert (scene.projection.points[-1].tolist(), scene.class_counts["other"]) == ([1, 2], 1)
     assert scene.but(axes=(0, 1)).projection.points[-1].tolist() == [5.8, 3]  # the medians
     sepals = scene.but(axes=(0, 1), gaps="skip")
-    assert len(sepals.points) == 150
-    assert len(edits.deleted(sepals, np.array([0])).but(axes=(2, 3)).points) == 150
+    assert len(sepals.rows) == 150
+    assert len(edits.deleted(sepals, np.array([0])).but(axes=(2, 3)).rows) == 150
 
 
 def test_history_forgets_the_oldest_steps_and_the_undone_ones():

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 import svmviz
 from svmviz.learning.training import MAX_POINTS
-from svmviz.scene.generators import generate
-from svmviz.scene.scene import Recipe, Scene
+from svmviz.scene.generators import Recipe, generate
+from svmviz.scene.scene import Scene
 from svmviz.ui.files.import_dialog import ImportDialog
 from svmviz.ui.panels.point_columns import UP
 from svmviz.ui.shell.window import Window

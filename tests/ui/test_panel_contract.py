@@ -11,8 +11,8 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene import edits
 from svmviz.scene.dataset import Dataset
+from svmviz.scene.edits import as_tags
 from svmviz.scene.scene import Scene
-from svmviz.scene.tagging import as_tags
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.objections import OPEN_A_TAG, OPEN_ONE, WITHOUT
 from tests.ui.recording import record

@@ -18,8 +18,8 @@ from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Polynomial
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.svm import SVM
+from svmviz.scene.edits import as_tags
 from svmviz.scene.scene import Origin
-from svmviz.scene.tagging import as_tags
 from svmviz.ui.course.stage import set_stage
 from svmviz.ui.panels import PANELS
 from svmviz.ui.shell.window import Window

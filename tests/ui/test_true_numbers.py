@@ -16,9 +16,9 @@ from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene import sampling
-from svmviz.scene.generators import generate
+from svmviz.scene.generators import Recipe, generate
 from svmviz.scene.result import Result
-from svmviz.scene.scene import Recipe, Scene
+from svmviz.scene.scene import Scene
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP
 from svmviz.ui.panels.point_model import PointModel

@@ -17,7 +17,6 @@ from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.plot.comparison import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.figures.plot.toggles import NO_NUMBERS, UNLOCKED
-from svmviz.io.scene_file import SIDES
 from svmviz.learning.capabilities import Capability
 from svmviz.report.captions import (
     caption_of,
@@ -30,6 +29,7 @@ from svmviz.report.captions import (
 )
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
+from svmviz.scene.spec import SIDES
 from svmviz.scene.view import View
 from svmviz.ui.panels.alpha import AlphaFigure
 from svmviz.ui.panels.gram import GramFigure

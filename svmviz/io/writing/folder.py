@@ -1,5 +1,6 @@
 """Several files that belong together are written to an empty folder, all or none."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,10 +10,13 @@ from svmviz.learning.progress import checkpoint
 from svmviz.scene.scene import InputError
 
 
+_LEFT_BY_FILE_MANAGERS = r"\..*|Thumbs\.db|desktop\.ini"
+
+
 def check_empty(folder: Path) -> None:
-    """It need not exist yet. Hidden files, which a file manager may leave anywhere, do not count."""
+    """It need not exist yet. What a file manager may leave anywhere does not count."""
     try:
-        names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+        names = sorted(path.name for path in folder.iterdir() if not re.fullmatch(_LEFT_BY_FILE_MANAGERS, path.name))
     except FileNotFoundError:
         return
     except OSError as error:

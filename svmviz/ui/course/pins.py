@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.analysis.leave_one_out import refit_without
 from svmviz.figures.plot.overlays import Overlay, Pin, own_boundary
-from svmviz.io.scene_file import scene_from_json, scene_to_json
+from svmviz.io.scene_file import PIN_KEYS, POINT_KEYS, scene_from_json, scene_to_json
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.model import Status
@@ -20,8 +20,6 @@ from svmviz.ui.state import left_out
 from svmviz.ui.state.knobs import Knob, among, list_of, whole
 from svmviz.ui.state.overlays import MAX_GHOSTS, Overlays
 
-SETTINGS = ("kernel", "machine", "scale", "positive", "multiclass", "tags", "solver", "opened", "order_seed")
-POINTS = ("classes", "numbers", "rows")
 LONGEST_LABEL = 60
 # What a pin may say besides: which boundary it is, if not the machine's own, and its name in the legend.
 DETAILS = {
@@ -48,7 +46,8 @@ def pins_knob(own: Scene, shown: Scene, overlays: Overlays) -> Knob:
 def _is_pin(document: Any) -> bool:
     """Its settings and points are judged on the worker, because there may be many."""
     return isinstance(document, dict) and all(
-        key in SETTINGS or key in POINTS or (key in DETAILS and DETAILS[key](value)) for key, value in document.items()
+        key in PIN_KEYS or key in POINT_KEYS or (key in DETAILS and DETAILS[key](value))
+        for key, value in document.items()
     )
 
 
@@ -56,9 +55,9 @@ def _pins_to_json(own: Scene, pins: list[Pin]) -> list[dict[str, Any]]:
     base, documents = scene_to_json(own) if pins else {}, []
     for pin in pins:
         fitted = scene_to_json(pin.scene)
-        differing = [key for key in SETTINGS if fitted[key] != base[key]]
-        if any(fitted[key] != base[key] for key in POINTS):
-            differing += POINTS
+        differing = [key for key in PIN_KEYS if fitted[key] != base[key]]
+        if any(fitted[key] != base[key] for key in POINT_KEYS):
+            differing += POINT_KEYS
         documents.append({key: fitted[key] for key in differing} | dict(pin.details))
     return documents
 

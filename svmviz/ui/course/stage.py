@@ -9,11 +9,11 @@ import numpy as np
 from svmviz.analysis.scored import Source
 from svmviz.course.lesson import TOGGLES, Step
 from svmviz.figures.plot.toggles import HIDE, UNLOCKED
-from svmviz.io.scene_file import settings_from_json, settings_to_json
 from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
+from svmviz.scene.fields import settings_from_json, settings_to_json
 from svmviz.ui.course.pins import pins_knob
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.layouts import LAYOUTS

@@ -18,8 +18,8 @@ from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.scene.edits import as_tags
 from svmviz.scene.spec import SOLVERS
-from svmviz.scene.tagging import as_tags, can_be_tags
 from svmviz.scene.view import View
 from svmviz.ui.settings.settings_form import SettingsForm
 from svmviz.ui.state.tools import MORE
@@ -113,7 +113,7 @@ class MachineControls(QWidget):
         self._more.setChecked(more)
         self._more.setVisible(classifies or machine.suits_cvxopt)
         schemes = {"": "Two classes"} | SCHEMES if machine.has(Capability.TWO_SIDES) else {"": "Classes"}
-        schemes |= {TAGS: "Tags (multi-label)"} if can_be_tags(scene.data) else {}
+        schemes |= {TAGS: "Tags (multi-label)"} if scene.data.can_be_tags else {}
         scheme = scheme if scheme in schemes else ""
         self._classes.show_options(schemes, scheme)
         self._classes.setVisible(classifies and (more or bool(scheme)))

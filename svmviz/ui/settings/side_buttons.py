@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from svmviz.io.scene_file import SIDES
+from svmviz.scene.spec import SIDES
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.widgets.stock import button
 

@@ -15,10 +15,10 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import edits
+from svmviz.scene.edits import with_new_tag
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
-from svmviz.scene.tagging import with_new_tag
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
