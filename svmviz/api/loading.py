@@ -1,4 +1,4 @@
-"""The scene that `svmviz.load` trains."""
+"""The scene that `svmviz.load` trains, from a file or a DataFrame."""
 
 from os import PathLike
 from pathlib import Path
@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.api.frame_table import table_of
 from svmviz.course.lesson import Lesson
 from svmviz.io.arrays import with_row_names
 from svmviz.io.reading import read_any
-from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.choice import Choice, ChoiceError, Remedy
 from svmviz.io.reading.first import first_model
 from svmviz.io.reading.importing import Imported
-from svmviz.io.reading.remedies import ChoiceError, Remedy
-from svmviz.io.reading.table import Table
-from svmviz.scene.scene import Scene
+from svmviz.io.reading.numbers import columns_of
+from svmviz.io.reading.table import Column, Table, check_size, distinct_names, number_column
+from svmviz.scene.scene import InputError, Scene
 
 _ADVICE = {Remedy.LABEL: "label= names the column to predict.", Remedy.NO_LABEL: "Leave out label."}
+FIRST_LINE = 2  # under the header
 
 
 def first_scene(source: Any, label: str | None) -> tuple[Scene, tuple[str, ...]]:
@@ -47,3 +47,23 @@ def _first(source: Table | Scene, label: str | None, title: str) -> Imported:
     except ChoiceError as error:
         advice = [_ADVICE[remedy] for remedy in error.remedies if remedy in _ADVICE]
         raise ValueError(" ".join([f"{error}.", *advice])) from None
+
+
+def table_of(frame: Any) -> Table:
+    """Without its index. Numbers are never spelled out, which for a large frame would take seconds."""
+    check_size(*frame.shape)
+    if frame.empty:
+        raise InputError("the DataFrame is empty")
+    header = [str(name) for name in frame.columns]
+    names, lines = distinct_names(header), range(FIRST_LINE, FIRST_LINE + len(frame))
+    columns, texts = dict[str, Column](), {}
+    for name, (_, cells) in zip(names, frame.items(), strict=True):
+        if cells.dtype.kind in "iuf" and cells.notna().any():
+            # A CSV has the short decimal that a number in single precision stands for.
+            short = cells.dtype.kind == "f" and cells.dtype.itemsize < 8
+            numbers = (cells.astype(str) if short else cells).astype("Float64").to_numpy(float, na_value=np.nan)
+            columns[name] = number_column(name, numbers)
+        else:
+            texts[name] = cells.astype(str).str.strip().where(cells.notna(), "").tolist()
+    columns |= {column.name: column for column in columns_of(list(texts), list(texts.values()), lines, ",")}
+    return Table(tuple(columns[name] for name in names), lines, header=header)

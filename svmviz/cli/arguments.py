@@ -10,11 +10,10 @@ from typing import NoReturn, TypeVar
 
 from svmviz.io.presets import PRESETS, preset
 from svmviz.io.reading import naming, read
-from svmviz.io.reading.choice import NO_GROUPS, Choice, class_at, listed
+from svmviz.io.reading.choice import NO_GROUPS, Choice, ChoiceError, Remedy, class_at, listed
 from svmviz.io.reading.first import first_model, with_machine
 from svmviz.io.reading.importing import Imported, with_test_file
 from svmviz.io.reading.notes import label_note
-from svmviz.io.reading.remedies import ChoiceError, Remedy
 from svmviz.io.reading.table import Table
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import ALL_KERNELS, Formula, Kernel, Precomputed

@@ -9,10 +9,9 @@ from svmviz.analysis.learning_curve import learning_names
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, trained
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread
-from svmviz.report.estimates import CAVEATS, lines_of, vc_working
-from svmviz.report.learning_curve import TOO_FEW, curve_json, curve_table, source_text
+from svmviz.report.estimates import CAVEATS, TOO_FEW, curve_json, curve_table, lines_of, source_text, vc_working
 from svmviz.report.words import number, settings_text
-from svmviz.scene.draws import Draws
+from svmviz.scene.redrawing import Draws
 from svmviz.scene.scene import InputError, Scene
 
 

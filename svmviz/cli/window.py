@@ -7,8 +7,8 @@ from svmviz.cli.qt import loading_qt
 from svmviz.cli.saving import holds_all_of
 from svmviz.course.lesson_file import shipped_lesson
 from svmviz.io.reading import SCENE_SUFFIX, IsALesson
+from svmviz.io.reading.choice import UnclearLabel
 from svmviz.io.reading.importing import Imported
-from svmviz.io.reading.remedies import UnclearLabel
 from svmviz.scene.edits import new_drawing, ready_to_draw
 from svmviz.scene.scene import InputError
 

@@ -1,8 +1,7 @@
 """What the user is told of the rows that were predicted."""
 
-from svmviz.io.prediction import Answers, unanswered
+from svmviz.io.prediction import ANSWERS, Answers, answer_headings, unanswered
 from svmviz.io.reading.new_rows import NewRows, preparation_notes
-from svmviz.io.writing.predictions import ANSWERS, answer_headings
 from svmviz.report.words import counted
 from svmviz.scene.scene import Scene
 

@@ -18,8 +18,7 @@ from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.training import train
 from svmviz.scene import edits
-from svmviz.scene.draws import Draws
-from svmviz.scene.redrawing import redrawn
+from svmviz.scene.redrawing import Draws, redrawn
 from tests.learning.oracle import moons
 
 

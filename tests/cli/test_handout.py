@@ -17,7 +17,7 @@ from svmviz.course.lesson import Lesson, Step
 from svmviz.course.lesson_file import course_lesson, lesson_from_text, lesson_to_text
 from svmviz.course.question import Option, Question, QuestionKind
 from svmviz.io.presets import preset
-from svmviz.io.writing import folder
+from svmviz.io.writing import atomic
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.scene import InputError
@@ -201,7 +201,7 @@ def test_bad_requests_touch_nothing(run, tmp_path, monkeypatch, words, cause):
 
 def test_a_folder_is_written_whole_or_not_at_all(tmp_path):
     with pytest.raises(InputError, match="was not written"):
-        folder.write_folder(tmp_path / "new", {"first": "1", "no/such": "2"})
+        atomic.write_folder(tmp_path / "new", {"first": "1", "no/such": "2"})
     assert list(tmp_path.iterdir()) == []
 
 

@@ -13,7 +13,7 @@ from svmviz.analysis.bounds import Generalisation
 from svmviz.figures.plot.clusters import cluster_count
 from svmviz.io.scene_file import scene_from_text
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.scene.draws import Draws
+from svmviz.scene.redrawing import Draws
 from svmviz.scene.result import Result
 
 X = np.random.default_rng(0).normal(size=(20, 2)).round(2)

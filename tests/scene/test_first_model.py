@@ -6,11 +6,10 @@ from sklearn import datasets
 
 import svmviz
 from svmviz.io.reading import read, read_text
-from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.choice import Choice, ChoiceError, UnclearLabel
 from svmviz.io.reading.first import first_model, with_machine
 from svmviz.io.reading.importing import with_test_file
 from svmviz.io.reading.new_rows import new_rows
-from svmviz.io.reading.remedies import ChoiceError, UnclearLabel
 from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM

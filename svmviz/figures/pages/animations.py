@@ -18,9 +18,8 @@ from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.pages.subjects import NO_BANNER
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.plot import PlotFigure
-from svmviz.io.writing.atomic import write_file
+from svmviz.io.writing.atomic import check_empty, write_file, write_folder
 from svmviz.io.writing.figures import Page
-from svmviz.io.writing.folder import check_empty, write_folder
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.report.captions import outcome_text, settings_clauses, title_of, varied_text

@@ -1,7 +1,8 @@
-"""What the user asked of a table, and how a column or a class is found by what they called it."""
+"""What the user asked of a table, and what they could change. Its words name no flag or control."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from svmviz.io.reading.labels import class_name
 from svmviz.learning.capabilities import Capability
@@ -75,3 +76,31 @@ def class_at(classes: Sequence[str], wanted: str) -> int:
 
 def groups_at(names: Sequence[str], wanted: str) -> int | None:
     return None if wanted == NO_GROUPS else position_of(names, wanted)
+
+
+class Remedy(Enum):
+    LABEL = auto()  # name the column to predict
+    NO_LABEL = auto()
+    REGRESSION = auto()
+    INPUTS = auto()
+    GAPS = auto()
+    GROUPS = auto()
+    SHEET = auto()
+
+
+class ChoiceError(InputError):
+    """The table is sound, but does not suit what was asked of it."""
+
+    def __init__(self, message: str, *remedies: Remedy) -> None:
+        super().__init__(message)
+        self.remedies = remedies
+
+
+class UnclearLabel(ChoiceError):
+    """Several columns could be the one to predict, so the user must be asked."""
+
+    def __init__(self, names: list[str], giveaways: Sequence[tuple[str, str]] = ()) -> None:
+        *others, last = (repr(name[:60]) for name in names)
+        remarks = "".join(f", and {one[:60]!r} gives {other[:60]!r} away" for one, other in giveaways)
+        super().__init__(f"the column to predict could be {', '.join(others[:12])} or {last}{remarks}", Remedy.LABEL)
+        self.names = names

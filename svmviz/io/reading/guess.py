@@ -8,27 +8,25 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.io.reading.columns import (
+    CLASS_HINT,
+    CLASS_NAME,
     FEW_CODES,
     FEWEST_SUBJECTS,
     IDENTIFIER,
+    INPUT_NAME,
+    LABEL_NAME,
+    MEASURE_NAME,
+    TARGET_NAME,
     class_count,
     holds_text,
     is_continuous,
+    is_named,
     levels_of,
     measurements,
     names_subjects,
     unusable_columns,
     value_count,
     values_of,
-)
-from svmviz.io.reading.names import (
-    CLASS_HINT,
-    CLASS_NAME,
-    INPUT_NAME,
-    LABEL_NAME,
-    MEASURE_NAME,
-    TARGET_NAME,
-    is_named,
 )
 from svmviz.io.reading.table import Column, Table
 from svmviz.learning.arrays import Floats, Ints

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmviz.io.reading.choice import Choice, class_at, groups_at, listed, pair_at, position_of
+from svmviz.io.reading.choice import Choice, ChoiceError, Remedy, class_at, groups_at, listed, pair_at, position_of
 from svmviz.io.reading.columns import (
     IDENTIFIER,
     Levels,
@@ -30,7 +30,6 @@ from svmviz.io.reading.notes import (
     suggestions,
     unusable_note,
 )
-from svmviz.io.reading.remedies import ChoiceError, Remedy
 from svmviz.io.reading.roles import Roles, all_of_class, roles_of
 from svmviz.io.reading.rows import complete_rows, require_numbers, skip_note
 from svmviz.io.reading.table import Column, Table, number_column

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.io.reading.containers import cell_text, unpacking
 from svmviz.io.reading.labels import LABEL_NAMES
 from svmviz.io.reading.matlab_check import plain_variables
 from svmviz.io.reading.numbers import columns_of
-from svmviz.io.reading.table import MAX_CELLS, Table, check_size, number_column
+from svmviz.io.reading.table import MAX_CELLS, Table, cell_text, check_size, number_column, unpacking
 from svmviz.scene.scene import InputError
 
 _NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.io.reading.choice import Choice, groups_at, position_of
+from svmviz.io.reading.choice import Choice, ChoiceError, Remedy, groups_at, position_of
 from svmviz.io.reading.columns import IDENTIFIER, class_count, index_columns, unusable_columns
 from svmviz.io.reading.guess import named_targets
-from svmviz.io.reading.remedies import ChoiceError, Remedy
 from svmviz.io.reading.roles import Roles
 from svmviz.io.reading.rows import require_numbers, skip_note
 from svmviz.io.reading.table import Column, Table, distinct_names

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from svmviz.io.reading.choice import Choice, listed
+from svmviz.io.reading.choice import Choice, Remedy, listed
 from svmviz.io.reading.columns import is_continuous
 from svmviz.io.reading.guess import giveaways, named_targets
-from svmviz.io.reading.remedies import Remedy
 from svmviz.io.reading.roles import Roles
 from svmviz.io.reading.table import Table
 from svmviz.learning.capabilities import Capability

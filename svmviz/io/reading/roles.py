@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmviz.io.reading.choice import Choice, groups_at, listed, pair_at, position_of
+from svmviz.io.reading.choice import Choice, ChoiceError, Remedy, UnclearLabel, groups_at, listed, pair_at, position_of
 from svmviz.io.reading.columns import (
     IDENTIFIER,
     class_count,
@@ -18,7 +18,6 @@ from svmviz.io.reading.columns import (
 from svmviz.io.reading.dates import with_days
 from svmviz.io.reading.guess import giveaways, is_measured, label_candidates, named_targets, subject_column
 from svmviz.io.reading.labels import class_name
-from svmviz.io.reading.remedies import ChoiceError, Remedy, UnclearLabel
 from svmviz.io.reading.table import Column, Table, distinct_names
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task

@@ -1,14 +1,18 @@
 """A file's cells, before any is taken for a feature or a label."""
 
 import re
+import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
+from svmviz.learning.progress import Cancelled
 from svmviz.scene.scene import InputError
 
 MAX_BYTES = 100_000_000
@@ -139,3 +143,22 @@ class _Spelled(Sequence[str]):
 
 def number_column(name: str, numbers: Floats) -> Column:
     return Column(name, _Spelled(numbers), numbers, numeric=True)
+
+
+@contextmanager
+def unpacking(kind: str) -> Iterator[None]:
+    """On a damaged file these libraries raise whatever their insides happen to."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (InputError, Cancelled, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in Rust is no Exception
+        raise InputError(f"this is not a readable {kind} ({str(error)[:120] or type(error).__name__})") from error
+
+
+def cell_text(value: Any) -> str:
+    """A stored 1.234 is spelled 1.2340, which cannot be taken for a thousand and more."""
+    if isinstance(value, float) and not value.is_integer():
+        return repr(value) + "0" * (repr(value)[-4:-3] == ".")
+    return "" if value is None else str(int(value) if isinstance(value, float) else value)

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.io.reading.containers import cell_text, unpacking
 from svmviz.io.reading.guess import named_targets
 from svmviz.io.reading.numbers import columns_of
-from svmviz.io.reading.table import Column, Table, check_size, distinct_names, number_column
+from svmviz.io.reading.table import Column, Table, cell_text, check_size, distinct_names, number_column, unpacking
 from svmviz.io.reading.text import lines_of
 from svmviz.scene.scene import InputError
 

@@ -10,9 +10,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from svmviz.io.reading.choice import position_of
-from svmviz.io.reading.containers import cell_text, unpacking
 from svmviz.io.reading.grid import Row, table_from_grid
-from svmviz.io.reading.table import MAX_CELLS, Sheets, Table, check_unpacked_size
+from svmviz.io.reading.table import MAX_CELLS, Sheets, Table, cell_text, check_unpacked_size, unpacking
 from svmviz.scene.scene import InputError
 
 if TYPE_CHECKING:

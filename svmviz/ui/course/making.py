@@ -14,8 +14,7 @@ from svmviz.course.handouts.sheet import Illustration, sheet
 from svmviz.course.handouts.variants import Fitted, fresh_steps, sharing_draws
 from svmviz.course.lesson import Lesson, Step
 from svmviz.figures.pages.documents import document_file
-from svmviz.io.writing.atomic import write_file
-from svmviz.io.writing.folder import check_empty, write_folder
+from svmviz.io.writing.atomic import check_empty, write_file, write_folder
 from svmviz.report.documents.html import as_html
 from svmviz.scene.result import Result
 from svmviz.ui.course.illustrating import illustrate

@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
 from svmviz.figures.pages.animations import Frames
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid
+from svmviz.io.writing.atomic import check_empty
 from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, Page
-from svmviz.io.writing.folder import check_empty
 from svmviz.learning.parameters import Parameter
 from svmviz.scene.scene import InputError
 from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, values_between

@@ -17,12 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.figures.charts.style import Style, faded
-from svmviz.io.reading.choice import Choice
+from svmviz.io.reading.choice import Choice, UnclearLabel
 from svmviz.io.reading.columns import holds_text, is_continuous, unusable_columns
 from svmviz.io.reading.first import first_model, opens_along_components
 from svmviz.io.reading.importing import Imported
 from svmviz.io.reading.matrix import is_square, with_matrix_header
-from svmviz.io.reading.remedies import UnclearLabel
 from svmviz.io.reading.table import Sheets, Table
 from svmviz.io.reading.tags import could_be_tag
 from svmviz.learning.capabilities import Capability

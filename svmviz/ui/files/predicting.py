@@ -7,11 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from svmviz.io.prediction import answers_for
+from svmviz.io.prediction import answers_for, predictions_csv
 from svmviz.io.reading import naming, read
 from svmviz.io.reading.new_rows import NewRows, new_rows, table_to_predict
 from svmviz.io.writing.atomic import write_file
-from svmviz.io.writing.predictions import predictions_csv
 from svmviz.io.writing.tables import FOR_EXCEL
 from svmviz.learning.model import Model
 from svmviz.report.predictions import prediction_notes

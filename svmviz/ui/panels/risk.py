@@ -25,12 +25,11 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.tasks import Task
-from svmviz.report.estimates import WHY_TIPPED_CURVE, error_text
-from svmviz.report.learning_curve import TOO_FEW, source_text
+from svmviz.report.estimates import TOO_FEW, WHY_TIPPED_CURVE, error_text, source_text
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import number
-from svmviz.scene.draws import Draws
+from svmviz.scene.redrawing import Draws
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
