@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.analysis.kept_terms import KeptTerms
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.functions import Function, KernelExpansion
-from svmviz.learning.kernels import Formula, Kernel
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.lattice import Lattice
 
 # Fewer terms than this are summed as quickly as they are compared.
@@ -27,7 +27,7 @@ class KeptSum:
         """The same as `function.on(lattice)`, but for rounding."""
         if not isinstance(function, KernelExpansion):
             return function.on(lattice)
-        if isinstance(function.kernel, Formula) and KeptTerms.has_room(function, lattice):
+        if function.kernel.is_slow and KeptTerms.has_room(function, lattice):
             return self._from_terms(function, lattice)
         if len(function.centres) < FEW_TERMS:
             return function.on(lattice)

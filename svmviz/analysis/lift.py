@@ -7,7 +7,6 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.functions import FeatureFunction
-from svmviz.learning.kernels import Polynomial
 from svmviz.learning.kernels.mercer import centred, evenly_spaced, rounding_of
 from svmviz.learning.model import Model
 from svmviz.learning.sample import Sample
@@ -40,13 +39,13 @@ class Lift:
 
 
 def has_second_map(sample: Sample) -> bool:
-    return sample.kernel == Polynomial(2, 0) and sample.points.shape[1] == 2
+    return sample.kernel.power_form == (2, 0) and sample.points.shape[1] == 2
 
 
 def lift_of(sample: Sample, model: Model | None, second_map: bool = False) -> Lift:
     if model and model.flat:
         model = None
-    if isinstance(sample.kernel, Polynomial) and sample.kernel.degree == 2 and sample.points.shape[1] == 2:
+    if (form := sample.kernel.power_form) and form[0] == 2 and sample.points.shape[1] == 2:
         return _quadratic(sample, model, second_map)
     return _components(sample, model)
 

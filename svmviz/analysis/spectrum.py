@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from svmviz.learning.arrays import EPS, Floats
-from svmviz.learning.kernels import Kernel, Polynomial
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.mercer import evenly_spaced, rounding_of
 
 
@@ -26,12 +26,12 @@ class Spectrum:
 
 def spectrum_of(kernel: Kernel, points: Floats, most: int) -> Spectrum:
     """Of all the points where the features are explicit, and otherwise of `most` of them."""
-    if feature_map := kernel.feature_map(points.shape[1]):
+    if (form := kernel.power_form) and (feature_map := kernel.feature_map(points.shape[1])):
         # K = ΦΦᵀ squares the scales, and on raw units its small eigenvalues drown. Φ's singular values do not.
         origin = np.zeros(points.shape[1])
         constant = np.full(len(points), np.sqrt(kernel.diagonal(origin[None])[0]))
         values = np.linalg.svd(np.column_stack([feature_map(points, origin), constant]), compute_uv=False) ** 2
-        rank = _polynomial_rank(points, kernel.degree if isinstance(kernel, Polynomial) else 1, constant[0] > 0)
+        rank = _polynomial_rank(points, form[0], constant[0] > 0)
         return Spectrum(np.concatenate([values[:rank], np.zeros(len(points) - rank)]), len(points))
     some = points[evenly_spaced(len(points), most)]
     matrix = kernel(some, some)

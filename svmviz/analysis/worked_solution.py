@@ -8,13 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.rational import Number, Numbers, as_typed, is_readable, recognised, solve
 from svmviz.learning.arrays import Ints, without_noise
 from svmviz.learning.functions import FeatureFunction
-from svmviz.learning.kernels import Kernel, Linear, Polynomial
 from svmviz.learning.kernels.features import multinomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Role
+from svmviz.learning.rational import Number, Numbers, as_typed, is_readable, recognised, solve
 from svmviz.learning.sample import Sample
 
 MAX_EXACT_POINTS = 60
@@ -30,13 +29,6 @@ class Feature:
 
     def product(self, points: Numbers) -> Numbers:
         return np.asarray(points[:, list(self.axes)].prod(axis=1))
-
-
-def power_form(kernel: Kernel) -> tuple[int, float] | None:
-    """The d and c of a kernel that is (x·z + c)ᵈ."""
-    if isinstance(kernel, Polynomial):
-        return kernel.degree, kernel.coef0
-    return (1, 0.0) if isinstance(kernel, Linear) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +74,7 @@ class Statement:
 
     @cached_property
     def _exact_gram(self) -> Numbers:
-        form = power_form(self.sample.kernel)
+        form = self.sample.kernel.power_form
         assert form
         return np.asarray((self.points @ self.points.T + as_typed(form[1])) ** form[0])
 
@@ -90,7 +82,7 @@ class Statement:
     def features(self) -> tuple[Feature, ...]:
         """Φ, where it is finite and of a size to compute. A constant comes first."""
         kernel = self.sample.kernel
-        form, monomials = power_form(kernel), kernel.feature_map(self.points.shape[1])
+        form, monomials = kernel.power_form, kernel.feature_map(self.points.shape[1])
         if form is None or monomials is None:
             return ()
         degree, offset = form[0], self.number(form[1])
@@ -169,7 +161,7 @@ def working_of(sample: Sample, machine: SVM, model: Model | None) -> WorkedSolut
 
 
 def _exact_statement(sample: Sample, machine: SVM) -> Statement | None:
-    if not power_form(sample.kernel) or not 0 < len(sample.points) <= MAX_EXACT_POINTS or sample.overflows:
+    if not sample.kernel.power_form or not 0 < len(sample.points) <= MAX_EXACT_POINTS or sample.overflows:
         return None
     scaler = sample.scaler
     sizes = np.abs(scaler.shift) + scaler.unit

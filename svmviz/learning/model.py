@@ -13,7 +13,6 @@ import numpy as np
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function
-from svmviz.learning.kernels import Linear
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method, Solution
 from svmviz.learning.tasks import Task
@@ -117,7 +116,7 @@ class Predictor:
     @cached_property
     def w(self) -> Floats | None:
         """The linear kernel's w, in the data's units."""
-        if not isinstance(self.sample.kernel, Linear) or not isinstance(self.function, FeatureFunction):
+        if not self.sample.kernel.is_linear or not isinstance(self.function, FeatureFunction):
             return None
         weights = self.function.weights / self.sample.scaler.unit
         felt = np.abs(weights) * np.ptp(self.sample.points, axis=0) > min(self.resolution, 1e-13)

@@ -16,8 +16,7 @@ def title_of(scene: Scene, varied: Sequence[str] = ()) -> str:
     """What was fitted. The scene's own title is most often the name of a file."""
     if KERNEL in varied:
         return f"{scene.machine.title}, kernel by kernel"
-    name = scene.kernel.title
-    return f"{scene.machine.title}, {name if name == 'Gaussian' else name.lower()} kernel"
+    return f"{scene.machine.title}, {scene.kernel.title_in_text} kernel"
 
 
 def settings_clauses(scene: Scene, varied: Sequence[str] = (), of_the_plot: bool = True) -> list[str]:

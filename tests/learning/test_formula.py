@@ -12,7 +12,6 @@ import svmviz
 from svmviz import SVM, Formula, Gaussian, Linear, Polynomial, Sigmoid, fit
 from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.surface import Grid
-from svmviz.io.writing.formula_code import kernel_lines
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.registry import MACHINES
@@ -171,7 +170,7 @@ def test_random_formulas_keep_every_promise():
             continue
         K, names = kernel(X, X), {"np": np}
         close = {"rtol": 1e-7, "atol": 1e-9 * np.abs(K).max(), "err_msg": kernel.text}
-        exec("\n".join(kernel_lines(kernel)), names)
+        exec("\n".join(kernel.definitions()), names)
         with np.errstate(all="ignore"):
             np.testing.assert_allclose(names["kernel"](X, X), K, **close)
         np.testing.assert_allclose(kernel.diagonal(X), K.diagonal(), **close)

@@ -3,13 +3,17 @@
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
+from sklearn.svm import SVC
 
 from svmviz import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.figures.charts.typeset import typeset
 from svmviz.io.scene_file import scene_from_text, scene_to_text
+from svmviz.learning import numerals
 from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.parameters import parameters_of
+from svmviz.report.documents.model import DisplayedFormula, Document, Paragraph, line
 from svmviz.scene.scene import Scene
 from tests.learning.oracle import gram
 
@@ -61,7 +65,6 @@ def test_it_is_symmetric_and_keeps_its_promises(kernel, width):
     assert not kernel.always_mercer or np.linalg.eigvalsh(K)[0] >= -1e-12 * np.abs(K).max()
     assert np.abs(K[np.linalg.norm(X[:, None] - X, axis=2) > kernel.reach()]).max(initial=0) < 1e-16
     assert_close(kernel.near(X, X), K)
-    assert kernel.formula()
     assert scene_from_text(scene_to_text(Scene().but(kernel=kernel))).kernel == kernel
 
 
@@ -90,3 +93,28 @@ def test_explicit_features_reproduce_the_kernel(kernel, width):
         features, origin = feature_map(X[1:], X[0]), X[:1]
         K = kernel(X[1:], X[1:]) - kernel(X[1:], origin) - kernel(origin, X[1:]) + kernel(origin, origin)
         assert_close(features @ features.T, K)
+
+
+@every_kernel
+@every_width
+def test_its_code_evaluates_to_k_for_numpy_and_for_scikit_learn(kernel, width):
+    names = {"np": np, "SVC": SVC, "P": cloud(9, width), "Q": cloud(5, width, 1)}
+    exec("\n".join(kernel.definitions()), names)
+    assert_close(eval(kernel.code("Q", "P"), names), kernel(names["Q"], names["P"]))
+    fitted = eval(f"SVC({kernel.sklearn_arguments()}, max_iter=10_000)", names).fit(names["P"], np.arange(9) % 2)
+    sums = kernel(names["Q"], names["P"][fitted.support_]) @ fitted.dual_coef_[0]
+    assert_close(fitted.decision_function(names["Q"].tolist()), sums + fitted.intercept_)
+
+
+@pytest.mark.parametrize("kind", KERNELS.values())
+def test_its_latex_shows_every_setting_and_typesets(kind, qapp):
+    kernel = kind()
+    assert kernel.formula()
+    assert numerals.Z in kernel.latex()
+    assert numerals.Z not in kernel.latex("(1, 2)")
+    for name, parameter in kernel.parameters().items():
+        assert kernel.with_setting(name, parameter.slider[1]).latex() != kernel.latex()
+    blocks = DisplayedFormula(kernel.latex()), Paragraph(line(kernel.latex_remark()))
+    outlines = typeset(Document("", blocks)).outlines
+    assert outlines
+    assert all(outline.width > 0 for outline in outlines.values())

@@ -43,7 +43,7 @@ def check(scene, model):
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("machine", [SVM(1), SVM(0.5, 3)], ids=repr)
 def test_the_script_ends_at_the_fit(kernel, scaling, machine):
-    scene = SCENE.but(kernel=TRIED[kernel], scaling=scaling, machine=machine)
+    scene = SCENE.but(kernel=TRIED.get(kernel) or KERNELS[kernel](), scaling=scaling, machine=machine)
     check(scene, scene.train().model)
 
 

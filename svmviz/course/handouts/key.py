@@ -12,8 +12,8 @@ from svmviz.course.conditions import Evidence
 from svmviz.course.handouts.exhibits import Exhibit
 from svmviz.course.question import Question, QuestionKind
 from svmviz.io.reading.labels import FORMULA
+from svmviz.learning.numerals import as_result, with_decimal
 from svmviz.report.documents.model import Line, Math
-from svmviz.report.worked.numerals import found, with_decimal
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 
@@ -36,7 +36,7 @@ def in_words(question: Question, fit: Result) -> Line:
     if question.kind is QuestionKind.NUMBER:
         answer = the_number(question, fit)
         if not answer.is_share and (exact := _fraction(answer.value)):
-            return (Math(with_decimal(found(exact), answer.value)),)
+            return (Math(with_decimal(as_result(exact), answer.value)),)
     return (answer_to(question, Evidence(fit, fit)),)
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import islice
 
 from svmviz.analysis.ties import tie_in
-from svmviz.analysis.worked_solution import power_form, working_of
+from svmviz.analysis.worked_solution import working_of
 from svmviz.course.checking import objection
 from svmviz.course.fresh import SAME, Fresh, draws, with_points
 from svmviz.course.lesson import Lesson, Step
@@ -35,7 +35,7 @@ class _Unsound(Exception):
 
 def fresh_misfit(scene: Scene) -> str:
     """Why no points at all could make this scene's model an exercise for hand work, if that is so."""
-    return "" if isinstance(scene.machine, SVM) and power_form(scene.kernel) else NO_FRACTIONS
+    return "" if isinstance(scene.machine, SVM) and scene.kernel.power_form else NO_FRACTIONS
 
 
 def sharing_draws(lesson: Lesson) -> list[tuple[Fresh, range]]:

@@ -10,7 +10,6 @@ from svmviz.io.reading.importing import Imported, imported
 from svmviz.io.reading.matrix import is_square, with_matrix_header
 from svmviz.io.reading.table import Table
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.parameters import switched
@@ -73,6 +72,6 @@ def _in_target_units(scene: Scene) -> Scene:
     if not len(scene.rows):
         return scene
     spread, price = float(scene.sample.targets.std()) or 1.0, 1.0
-    if isinstance(scene.kernel, Linear) and (variance := float(scene.sample.scaled.var(axis=0).sum())):
+    if scene.kernel.is_linear and (variance := float(scene.sample.scaled.var(axis=0).sum())):
         price = max(1.0, 10 / (len(scene.rows) * variance))  # inputs in small units need a steep line
     return scene.but(machine=near(SVR(), C=price * spread, epsilon=spread / 10))

@@ -2,10 +2,9 @@
 
 import math
 
-from svmviz.io.writing.formula_code import kernel_lines
 from svmviz.io.writing.literals import array_literal
 from svmviz.io.writing.raw_rows import needs_preparing, preparation_lines, rows_literal
-from svmviz.learning.kernels import Formula, Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
 from svmviz.learning.sample import Sample
@@ -27,24 +26,6 @@ else:  # the KKT conditions leave an interval: take its middle
 _HARD_BIAS = """\
 # The nearest point of each class lies on its margin.
 bias = -(sums[y > 0].min() + sums[y < 0].max()) / 2"""
-
-
-def _gram(kernel: Kernel, points: str, others: str) -> str:
-    products = f"{points} @ {others}.T"
-    match kernel:
-        case Linear():
-            return products
-        case Polynomial():
-            return f"({products} + {kernel.coef0!r}) ** {kernel.degree}"
-        case Gaussian():
-            return f"np.exp(-((({points}[:, None] - {others}) ** 2).sum(axis=2)) / (2 * {kernel.sigma!r}**2))"
-        case Sigmoid():
-            return f"np.tanh({kernel.slope!r} * ({products}) + {kernel.coef0!r})"
-        case Precomputed():
-            return points
-        case Formula():
-            return f"kernel({points}, {others})"
-    raise InputError(f"no script is written for the {kernel.title} kernel")
 
 
 def _point_lines(scene: Scene) -> list[str]:
@@ -93,10 +74,10 @@ def _weight_lines(scaled: bool) -> list[str]:
 
 def _deciding_lines(kernel: Kernel, scaled: bool) -> list[str]:
     lines = ["\n\ndef decide(rows):", '    """f at new rows, given as `prepared` takes them."""']
-    if isinstance(kernel, Linear):
+    if kernel.is_linear:
         return [*lines, "    return prepared(rows) @ w + bias\n"]
     new, old = ("(prepared(rows) - shift) / unit", "Z") if scaled else ("prepared(rows)", "X")
-    return [*lines, f"    new = {new}", f"    return ({_gram(kernel, 'new', old)}) @ (alpha * y) + bias\n"]
+    return [*lines, f"    new = {new}", f"    return ({kernel.code('new', old)}) @ (alpha * y) + bias\n"]
 
 
 def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
@@ -105,7 +86,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         raise InputError("a cvxopt script is written for the SVM only")
     if model is None:
         raise InputError("there is no fit to reproduce")
-    scaled, linear = scene.scaling in _SCALINGS, isinstance(scene.kernel, Linear)
+    scaled, linear = scene.scaling in _SCALINGS, scene.kernel.is_linear
     seen = "Z" if scaled else "X"
     arrays, equality = ("P, q, G, h", "") if machine.no_bias else ("P, q, G, h, A, b", " and A a = b")
     # cvxopt's usual Cholesky factors need a P with no negative eigenvalue.
@@ -116,9 +97,9 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         "import numpy as np",
         "from cvxopt import matrix, solvers\n",
         *_point_lines(scene),
-        *kernel_lines(scene.kernel),
+        *scene.kernel.definitions(),
         f"\n# Minimise a'Pa / 2 + q'a over a = alpha, subject to G a <= h{equality}.",
-        f"K = {_gram(scene.kernel, seen, seen)}",
+        f"K = {scene.kernel.code(seen, seen)}",
         *_array_lines(machine, scene.sample),
         _OPTIONS,
         *([] if model.convex else [_NOT_CONCAVE]),

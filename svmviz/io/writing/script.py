@@ -4,12 +4,10 @@ import math
 
 import numpy as np
 
-from svmviz.io.writing.formula_code import kernel_lines
 from svmviz.io.writing.literals import array_literal, list_literal
 from svmviz.io.writing.raw_rows import needs_preparing, preparation_lines, rows_literal
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Formula, Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.one_class import OneClass
@@ -27,23 +25,6 @@ _STOP = (
 )
 _TAKES_RAW = ('    """It takes raw rows, as `prepared` does."""', "    rows = prepared(rows)")
 BALANCED = 'class_weight="balanced"'
-
-
-def _kernel_arguments(kernel: Kernel) -> str:
-    match kernel:
-        case Linear():
-            return 'kernel="linear"'
-        case Polynomial():
-            return f'kernel="poly", degree={kernel.degree}, gamma=1, coef0={kernel.coef0!r}'
-        case Gaussian():
-            return f'kernel="rbf", gamma=1 / (2 * {kernel.sigma!r}**2)'
-        case Sigmoid():
-            return f'kernel="sigmoid", gamma={kernel.slope!r}, coef0={kernel.coef0!r}'
-        case Precomputed():
-            return 'kernel="precomputed"'
-        case Formula():
-            return "kernel=kernel"
-    raise InputError(f"scikit-learn has no {kernel.title} kernel")
 
 
 def _class_weight(machine: SVM, model: Model) -> list[str]:
@@ -136,7 +117,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
     # OneVsOneClassifier would balance each pair by its own counts. SVC pairs the classes itself, and counts them all.
     pairs_itself = BALANCED in extras and scene.has(Capability.EACH_CLASS) and scene.spec.multiclass == "ovo"
     extras += ["break_ties=True"] * pairs_itself
-    arguments = [_kernel_arguments(scene.kernel), *(f"{name}={name}" for name in settings), *extras, "**stop"]
+    arguments = [scene.kernel.sklearn_arguments(), *(f"{name}={name}" for name in settings), *extras, "**stop"]
     steps = [f"{kind}({', '.join(arguments)})"]
     imports = ["pipeline import make_pipeline", f"svm import {kind}"]
     if scene.has(Capability.MEMBERS) and not pairs_itself:
@@ -158,7 +139,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         *(preparation_lines(scene) if raw else []),
         *_rows_lines(scene, "", "", scene.rows, scene.inputs, scene.sample.targets),
         *(_rows_lines(scene, "test_", "_test", scene.test_rows, *scene.test) if tested else []),
-        *kernel_lines(scene.kernel),
+        *scene.kernel.definitions(),
         "",
         *(f"{name} = {value}" for name, value in settings.items()),
         *_STOP,

@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from svmviz.learning.arrays import Floats, largest
-from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.features import Monomials, monomials
 from svmviz.learning.lattice import Lattice
+from svmviz.learning.numerals import Z
 from svmviz.learning.parameters import Configurable
 
 # Kernel values are made in blocks of this many, which stay in the processor's cache and need no new pages.
@@ -27,6 +28,12 @@ class Kernel(Configurable, ABC):
     optimal_needs_mercer: ClassVar[bool] = False
     # False if the table holds the kernel's own values, so that there is no space to scale, plot or add points in.
     has_coordinates: ClassVar[bool] = True
+    # True if Φ(x) is x, so that w is a direction among the points.
+    is_linear: ClassVar[bool] = False
+    # True if distance in feature space rises with ‖x − z‖, so that the same neighbours are nearest.
+    ranks_by_distance: ClassVar[bool] = False
+    # True if a drag is quicker for keeping each centre's values than for working them out again.
+    is_slow: ClassVar[bool] = False
 
     @property
     def always_mercer(self) -> bool:
@@ -59,9 +66,34 @@ class Kernel(Configurable, ABC):
         """A sentence on why it cannot be fitted to `points` and asked about `others`, if that is so."""
         return ""
 
+    @property
+    def title_in_text(self) -> str:
+        """As it stands before "kernel" in a sentence."""
+        return self.title.lower()
+
     @abstractmethod
     def formula(self) -> str:
         """The right-hand side of k(x, z) = …"""
+
+    @abstractmethod
+    def latex(self, other: str = Z) -> str:
+        """k(x, other) in LaTeX, with the settings' values in their places."""
+
+    def latex_remark(self) -> str:
+        """A sentence on where those numbers come from, with its mathematics between dollar signs."""
+        return ""
+
+    @abstractmethod
+    def code(self, left: str, right: str) -> str:
+        """A numpy expression for the matrix of k between the rows of two arrays with these names."""
+
+    def definitions(self) -> list[str]:
+        """The lines that a script needs before `code`."""
+        return []
+
+    def sklearn_arguments(self) -> str:
+        """What gives scikit-learn's SVC this kernel. It hands a callable the new rows unconverted."""
+        return f"kernel=lambda A, B: {self.code('np.asarray(A)', 'B')}"
 
     @property
     def unset(self) -> bool:
@@ -88,9 +120,14 @@ class Kernel(Configurable, ABC):
         """k, with exactly 0 past its reach. Where most pairs are that far apart, this is the quicker."""
         return self(left, right)
 
+    @property
+    def power_form(self) -> tuple[int, float] | None:
+        """The d and c of a kernel that is (x·z + c)ᵈ. It has explicit features, and is worked in exact fractions."""
+        return None
+
     def feature_map(self, dimensions: int) -> Monomials | None:
         """An explicit Φ with k(x, z) = Φ(x)·Φ(z), where a short one exists."""
-        return None
+        return monomials(dimensions, *self.power_form) if self.power_form else None
 
     def sum_on(self, lattice: Lattice, centres: Floats, coefficients: Floats) -> Floats:
         """Σ cᵢk(x, xᵢ) at the lattice's nodes."""

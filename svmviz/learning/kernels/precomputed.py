@@ -10,6 +10,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, frozen, largest
 from svmviz.learning.kernels.kernel import Kernel
+from svmviz.learning.numerals import X, Z
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,15 @@ class Precomputed(Kernel):
 
     def formula(self) -> str:
         return "K[x, z]"
+
+    def latex(self, other: str = Z) -> str:
+        return f"k({X}, {other})"
+
+    def code(self, left: str, right: str) -> str:
+        return left
+
+    def sklearn_arguments(self) -> str:
+        return 'kernel="precomputed"'
 
 
 @dataclass(frozen=True)

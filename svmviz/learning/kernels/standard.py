@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from svmviz.learning.arrays import EPS, Floats, largest
-from svmviz.learning.kernels.features import RAISED, Monomials, monomials
+from svmviz.learning.kernels.features import RAISED
 from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.lattice import Lattice
+from svmviz.learning.numerals import X, Z, as_input, total
 from svmviz.learning.parameters import FromData, Parameter, Tuning, Unit, Unset, rounded, setting
 
 # With more axes than this, one matrix product finds squared distances faster than a loop over the axes.
@@ -30,6 +31,9 @@ class Linear(Kernel):
 
     name = "linear"
     title = "Linear"
+    is_linear = True
+    ranks_by_distance = True
+    power_form = 1, 0.0
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
         return left @ right.T
@@ -40,8 +44,14 @@ class Linear(Kernel):
     def formula(self) -> str:
         return "x·z"
 
-    def feature_map(self, dimensions: int) -> Monomials | None:
-        return monomials(dimensions, 1, 0.0)
+    def latex(self, other: str = Z) -> str:
+        return rf"{X}\cdot{other}"
+
+    def code(self, left: str, right: str) -> str:
+        return f"{left} @ {right}.T"
+
+    def sklearn_arguments(self) -> str:
+        return 'kernel="linear"'
 
 
 @dataclass(frozen=True)
@@ -79,8 +89,19 @@ class Polynomial(Kernel):
         power = str(self.degree).translate(RAISED)
         return f"(x·z + {self.coef0:g}){power}" if self.coef0 else f"(x·z){power}"
 
-    def feature_map(self, dimensions: int) -> Monomials | None:
-        return monomials(dimensions, self.degree, self.coef0)
+    def latex(self, other: str = Z) -> str:
+        inside = total([("1", rf"{X}\cdot{other}"), (as_input(self.coef0), "")])
+        return inside if self.power_form == (1, 0) else f"({inside})^{{{self.degree}}}"
+
+    def code(self, left: str, right: str) -> str:
+        return f"({left} @ {right}.T + {self.coef0!r}) ** {self.degree}"
+
+    def sklearn_arguments(self) -> str:
+        return f'kernel="poly", degree={self.degree}, gamma=1, coef0={self.coef0!r}'
+
+    @property
+    def power_form(self) -> tuple[int, float]:
+        return self.degree, self.coef0
 
 
 @dataclass(frozen=True)
@@ -88,7 +109,8 @@ class Gaussian(Kernel):
     """k(x, z) = exp(−‖x − z‖² / 2σ²). Other tools take γ = 1/(2σ²). Without a σ, it comes from the data."""
 
     name = "gaussian"
-    title = "Gaussian"
+    title = title_in_text = "Gaussian"
+    ranks_by_distance = True
     separates_everything = True
 
     sigma: float = setting(
@@ -195,6 +217,20 @@ class Gaussian(Kernel):
     def formula(self) -> str:
         return "exp(−‖x − z‖² / 2σ²)"
 
+    def latex(self, other: str = Z) -> str:
+        divisor = as_input(2 * self.sigma**2)
+        over = "" if divisor == "1" else f"/({divisor})" if "times" in divisor else f"/{divisor}"
+        return rf"\exp(-\|{X}-{other}\|^2{over})"
+
+    def latex_remark(self) -> str:
+        return rf"With $\sigma = {as_input(self.sigma)}$, the divisor $2\sigma^2$ is ${as_input(2 * self.sigma**2)}$."
+
+    def code(self, left: str, right: str) -> str:
+        return f"np.exp(-((({left}[:, None] - {right}) ** 2).sum(axis=2)) / (2 * {self.sigma!r}**2))"
+
+    def sklearn_arguments(self) -> str:
+        return f'kernel="rbf", gamma=1 / (2 * {self.sigma!r}**2)'
+
     def remark(self) -> str:
         return f"γ = 1/(2σ²) = {self.gamma:.4g}"
 
@@ -214,8 +250,8 @@ class Gaussian(Kernel):
         weights = coefficients * np.exp(twist * feet.prod(axis=1) - self.gamma * np.einsum("ij,ij->i", away, away))
         across = np.exp(-self.gamma * first * (feet[:, :1] - lattice.xs) ** 2)
         up = np.exp(-self.gamma * second * (lattice.ys[:, None] - feet[:, 1]) ** 2)
-        total: Floats = (up * weights) @ across
-        return total * np.exp(-twist * np.outer(lattice.ys, lattice.xs)) if twist else total
+        sums: Floats = (up * weights) @ across
+        return sums * np.exp(-twist * np.outer(lattice.ys, lattice.xs)) if twist else sums
 
 
 @dataclass(frozen=True)
@@ -255,3 +291,13 @@ class Sigmoid(Kernel):
         offset = f" {'−' if self.coef0 < 0 else '+'} {abs(self.coef0):g}" if self.coef0 else ""
         slope = "" if self.slope == 1 else f"{self.slope:g} "
         return f"tanh({slope}x·z{offset})"
+
+    def latex(self, other: str = Z) -> str:
+        inside = total([(as_input(self.slope), rf"{X}\cdot{other}"), (as_input(self.coef0), "")])
+        return rf"\tanh({inside})"
+
+    def code(self, left: str, right: str) -> str:
+        return f"np.tanh({self.slope!r} * ({left} @ {right}.T) + {self.coef0!r})"
+
+    def sklearn_arguments(self) -> str:
+        return f'kernel="sigmoid", gamma={self.slope!r}, coef0={self.coef0!r}'

@@ -13,7 +13,7 @@ import numpy as np
 
 from svmviz.learning.arrays import EPS, Bools, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Gaussian, Kernel, Linear
+from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
@@ -60,7 +60,7 @@ class Neighbours(Machine):
     k: int = setting(5, K)
 
     def heeds_settings_of(self, kernel: Kernel) -> bool:
-        return not _ranks_as_plain_distance(kernel)
+        return not kernel.ranks_by_distance
 
     def precedence(self, sample: Sample) -> Floats:
         """Tied votes are common here. The larger class wins, or else the one with the leftmost point."""
@@ -92,8 +92,10 @@ class Neighbours(Machine):
         if model.one_sided:
             return f"With k = {self.k:,}, one class wins the vote at every point. Lower k."
         message = "There is nothing to train: the nearest points vote, and a training point is one of its own."
-        idle = isinstance(model.sample.kernel, Gaussian)
-        return message + " The Gaussian ranks them as plain distance does, whatever σ is." * idle
+        kernel = model.sample.kernel
+        if kernel.ranks_by_distance and (idle := " or ".join(each.label for each in kernel.parameters().values())):
+            return f"{message} The {kernel.title_in_text} ranks them as plain distance does, whatever {idle} is."
+        return message
 
     def left_out(self, model: Model) -> Floats:
         assert isinstance(model.function, Poll)
@@ -111,7 +113,7 @@ class Poll:
         self.k = min(k, len(sample.targets))
         self._signs = sample.signs
         self._counts, self._sums = np.bincount(self.place_of), np.bincount(self.place_of, sample.signs)
-        self._plain = _ranks_as_plain_distance(sample.kernel)
+        self._plain = sample.kernel.ranks_by_distance
         self._search = _search_for(sample.kernel, self.places)
 
     def __call__(self, points: Floats) -> Floats:
@@ -229,14 +231,10 @@ class _AllPairs:
         return len(self._places)
 
 
-def _ranks_as_plain_distance(kernel: Kernel) -> bool:
-    """The Gaussian's d² = 2 − 2k rises with ‖x − z‖. Far from the points, its own values would all round to a tie."""
-    return isinstance(kernel, Linear | Gaussian)
-
-
 def _search_for(kernel: Kernel, places: Floats) -> _Search:
     """Raises Refused."""
-    plain, axes = _ranks_as_plain_distance(kernel), places.shape[1]
+    # Far from the points a Gaussian's own values would all round to a tie, so plain distance is used where it can be.
+    plain, axes = kernel.ranks_by_distance, places.shape[1]
     middle = (places.min(axis=0) + places.max(axis=0)) / 2
     if plain and axes <= MAX_TREE_AXES:
         return _Tree(np.asarray, places)

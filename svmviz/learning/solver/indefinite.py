@@ -44,8 +44,10 @@ class _Anchored(Kernel):
     def largest_value(self, points: Floats) -> float:
         return 4 * self.kernel.largest_value(points) + 1
 
-    def formula(self) -> str:
-        return "k(x, z) − k(x, a) − k(a, z) + k(a, a) + 1"
+    def formula(self, *_: str) -> str:
+        raise TypeError("an anchored kernel never leaves the solver, so it has no written form")
+
+    latex = code = formula
 
 
 def solve_anchored(problem: Problem, only_cvxopt: bool, guess: WarmStart | None = None) -> Solution:

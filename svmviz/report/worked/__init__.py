@@ -6,10 +6,10 @@ from svmviz.analysis.worked_solution import WorkedSolution, working_of
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
+from svmviz.learning.numerals import DIGITS
 from svmviz.report.documents.model import Block, Document, Heading, Paragraph, line
 from svmviz.report.worked import answer, problem
 from svmviz.report.worked.notation import MOST_POINTS, Notation
-from svmviz.report.worked.numerals import DIGITS
 from svmviz.report.worked.uniqueness import uniqueness
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from svmviz.analysis.worked_solution import ExactOptimum
 from svmviz.learning.model import Role
+from svmviz.learning.numerals import X, as_input, as_result, root, total, vector, with_decimal
 from svmviz.report.documents.model import Block, Bullets, DisplayedFormula, line
 from svmviz.report.worked.notation import (
     HALF_NORM,
@@ -15,13 +16,10 @@ from svmviz.report.worked.notation import (
     XI,
     Notation,
     W,
-    X,
     monomial,
     say,
     table,
 )
-from svmviz.report.worked.numerals import found, given, root, total, vector, with_decimal
-from svmviz.report.worked.problem import kernel_formula
 
 NEEDS = {Role.NONE: r"\ge 1", Role.FREE: "= 1", Role.BOUND: r"\le 1"}
 
@@ -58,7 +56,12 @@ def _listed(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     axes = range(points.shape[1] if points.shape[1] <= MOST_WEIGHTS else 0)
     yield say(f"The {f'first {MOST_VECTORS} ' * (len(support) > MOST_VECTORS)}support vectors are")
     rows = (
-        [notation.name(i), *(given(points[i, axis]) for axis in axes), f"{signs[i]:+.0f}", found(solution.alpha[i])]
+        [
+            notation.name(i),
+            *(as_input(points[i, axis]) for axis in axes),
+            f"{signs[i]:+.0f}",
+            as_result(solution.alpha[i]),
+        ]
         for i in support[:MOST_VECTORS]
     )
     yield table(["$i$", *(f"$x_{{{axis + 1}}}$" for axis in axes), "$y_i$", r"$\alpha_i$"], rows)
@@ -80,11 +83,13 @@ def _equations(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     yield say(f"{gives} these equations{known}:")
     symbols = [*map(notation.alpha, free), "b", ""]
     for *factors, right in solution.equations:
-        yield DisplayedFormula(f"{total(zip(map(notation.product, factors), symbols, strict=True))} = {given(right)}")
+        yield DisplayedFormula(
+            f"{total(zip(map(notation.product, factors), symbols, strict=True))} = {as_input(right)}"
+        )
     yield say("They are solved by")
     for point in free:
         value = solution.alpha[point]
-        yield DisplayedFormula(f"{notation.alpha(point)} = {with_decimal(found(value), float(value))}")
+        yield DisplayedFormula(f"{notation.alpha(point)} = {with_decimal(as_result(value), float(value))}")
 
 
 def weights_and_bias(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
@@ -93,19 +98,19 @@ def weights_and_bias(notation: Notation, solution: ExactOptimum) -> Iterator[Blo
     if notation.lists_features:
         if len(support) <= MOST_POINTS and len(statement.features) <= MOST_WEIGHTS:
             coefficients = solution.coefficients
-            steps.append(total((found(coefficients[point]), vector(notation.features_at(point))) for point in support))
+            steps.append(total((as_result(coefficients[i]), vector(notation.features_at(i))) for i in support))
         pairs = zip(statement.features, solution.moments, strict=True)
         steps.append(vector(root(feature.square, moment) for feature, moment in pairs))
     yield DisplayedFormula(" = ".join(steps))
     if not notation.lists_features:
         yield say(f"Its components are not needed: $f$ and ${NORM}$ follow from the kernel.")
-    bias, free = with_decimal(found(solution.bias), float(solution.bias)), solution.having(Role.FREE)
+    bias, free = with_decimal(as_result(solution.bias), float(solution.bias)), solution.having(Role.FREE)
     if not statement.has_bias:
         yield say("The bias is held at $b = 0$.")
     elif len(free):
         point = free[0]
         yield say(f"Any free vector gives $b$. With $i = {notation.name(point)}$,")
-        difference = total([(given(statement.signs[point]), ""), (found(-solution.sums[point]), "")])
+        difference = total([(as_input(statement.signs[point]), ""), (as_result(-solution.sums[point]), "")])
         steps = ["b", r"y_i - \sum_j \alpha_j y_j K_{ij}", *[difference] * (" " in difference), bias]
         yield DisplayedFormula(" = ".join(steps))
     else:
@@ -114,15 +119,15 @@ def weights_and_bias(notation: Notation, solution: ExactOptimum) -> Iterator[Blo
             f"With no free vector, no equation fixes $b$. The KKT conditions only bound it: point "
             f"{notation.name(lowest)} from below, and point {notation.name(highest)} from above."
         )
-        yield DisplayedFormula(rf"{found(low)} \le b \le {found(high)}")
-        meet = found(low) == found(high)
+        yield DisplayedFormula(rf"{as_result(low)} \le b \le {as_result(high)}")
+        meet = as_result(low) == as_result(high)
         yield say("The bounds meet, so" if meet else "Every such $b$ is optimal. We take the midpoint:")
         yield DisplayedFormula(f"b = {bias}")
 
 
 def margin(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     square = solution.norm_squared
-    yield DisplayedFormula(rf"{NORM}^2 = \sum_{{i,j}} \alpha_i\alpha_j y_i y_j K_{{ij}} = {found(square)}")
+    yield DisplayedFormula(rf"{NORM}^2 = \sum_{{i,j}} \alpha_i\alpha_j y_i y_j K_{{ij}} = {as_result(square)}")
     if not square:
         yield say(f"So ${W} = 0$: $f$ is the same everywhere, and there is no boundary and no margin.")
         return
@@ -138,18 +143,18 @@ def decision_function(notation: Notation, solution: ExactOptimum) -> Iterator[Bl
     if notation.lists_features:
         yield DisplayedFormula(rf"f({X}) = {W}\cdot{notation.mapped(X)}{notation.plus_bias}")
         pairs = zip(statement.features, solution.moments, strict=True)
-        terms = [(found(feature.square * moment), monomial(feature)) for feature, moment in pairs]
-        yield DisplayedFormula(f"f({X}) = {total([*terms, (found(bias), '')])}")
+        terms = [(as_result(feature.square * moment), monomial(feature)) for feature, moment in pairs]
+        yield DisplayedFormula(f"f({X}) = {total([*terms, (as_result(bias), '')])}")
     else:
         yield DisplayedFormula(rf"f({X}) = \sum_i \alpha_i y_i\,k({X}, {XI}){notation.plus_bias}")
-        terms = [(found(solution.coefficients[point]), _kernel_at(notation, point)) for point in support[:MOST_VECTORS]]
+        terms = [(as_result(solution.coefficients[i]), _kernel_at(notation, i)) for i in support[:MOST_VECTORS]]
         terms += [("1", r"\cdots")] * (len(support) > MOST_VECTORS)
-        yield DisplayedFormula(f"f({X}) = {total([*terms, (found(bias), '')])}")
+        yield DisplayedFormula(f"f({X}) = {total([*terms, (as_result(bias), '')])}")
     if notation.linear and notation.lists_features and notation.scene.scaling != "none" and solution.norm_squared:
         weights, bias = solution.in_data_units()
-        terms = [(found(weight), f"u_{{{axis}}}") for axis, weight in enumerate(weights, 1)]
+        terms = [(as_result(weight), f"u_{{{axis}}}") for axis, weight in enumerate(weights, 1)]
         yield say("In the unscaled inputs, that is")
-        yield DisplayedFormula(f"f = {total([*terms, (found(bias), '')])}")
+        yield DisplayedFormula(f"f = {total([*terms, (as_result(bias), '')])}")
     if solution.norm_squared:
         yield say(f"The boundary is $f({X}) = 0$, and a point is given the sign of $f$.")
 
@@ -157,8 +162,8 @@ def decision_function(notation: Notation, solution: ExactOptimum) -> Iterator[Bl
 def _kernel_at(notation: Notation, point: int) -> str:
     place = notation.statement.points[point]
     named = len(place) > 2 or not notation.scene.has_coordinates or not notation.in_full
-    other = f"{X}_{{{notation.name(point)}}}" if named else f"({','.join(map(given, place))})"
-    return kernel_formula(notation.scene.kernel, other)
+    other = f"{X}_{{{notation.name(point)}}}" if named else f"({','.join(map(as_input, place))})"
+    return notation.scene.kernel.latex(other)
 
 
 def kkt_check(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
@@ -169,20 +174,20 @@ def kkt_check(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     if notation.in_full:
         columns = (solution.alpha, solution.margins, solution.roles, solution.slack)
         rows = (
-            [notation.name(point), found(alpha), found(reached), NEEDS[role], *[found(slack)] * soft]
+            [notation.name(point), as_result(alpha), as_result(reached), NEEDS[role], *[as_result(slack)] * soft]
             for point, (alpha, reached, role, slack) in enumerate(zip(*columns, strict=True))
         )
         yield table(["$i$", r"$\alpha_i$", f"${product}$", "needs", *[r"$\xi_i$"] * soft], rows)
     else:
         groups = ((size, solution.margins[solution.having(role)]) for role, size in ranges.items())
-        rows = ([size, str(len(some)), found(some.min()), found(some.max())] for size, some in groups if len(some))
+        rows = ([size, str(len(some)), *map(as_result, (some.min(), some.max()))] for size, some in groups if len(some))
         yield table(["", "points", "least $yf$", "most $yf$"], rows)
     holds = "Every condition holds exactly" if statement.exact else "Every condition holds, to within $10^{-6}$"
     if statement.has_bias:
-        share = found(solution.alpha[notation.scene.signs > 0].sum())
+        share = as_result(solution.alpha[notation.scene.signs > 0].sum())
         holds += rf". The $\alpha_i$ of each class add up to ${share}$, so $\sum_i \alpha_i y_i = 0$"
     yield say(f"{holds}. The primal and the dual have the same value, so neither can be bettered:")
-    half = found(solution.norm_squared / 2)
-    parts = f" + {notation.penalty} = {half} + {found(solution.penalty)}" * soft
-    yield DisplayedFormula(f"{HALF_NORM}{parts} = {found(solution.primal)}")
-    yield DisplayedFormula(rf"W(\alpha) = {found(solution.alpha.sum())} - {half} = {found(solution.dual)}")
+    half = as_result(solution.norm_squared / 2)
+    parts = f" + {notation.penalty} = {half} + {as_result(solution.penalty)}" * soft
+    yield DisplayedFormula(f"{HALF_NORM}{parts} = {as_result(solution.primal)}")
+    yield DisplayedFormula(rf"W(\alpha) = {as_result(solution.alpha.sum())} - {half} = {as_result(solution.dual)}")

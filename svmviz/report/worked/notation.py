@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.analysis.rational import Number
 from svmviz.analysis.worked_solution import Feature, Statement
 from svmviz.learning.arrays import Ints
-from svmviz.learning.kernels import Linear
+from svmviz.learning.numerals import Term, as_input, as_result, root, total
+from svmviz.learning.rational import Number
 from svmviz.report.documents.model import Line, Math, Paragraph, TextTable, line
-from svmviz.report.worked.numerals import Term, found, given, root, total
 from svmviz.scene.scene import Scene
 
 MOST_POINTS = 12
@@ -19,7 +18,7 @@ MOST_VECTORS = 20  # in a summary's table of support vectors, and in f
 MOST_FEATURES = 15  # in Φ, w and f
 MOST_WEIGHTS = 6  # in each of the primal's constraints
 
-X, Z, W, XI = r"\mathbf{x}", r"\mathbf{z}", r"\mathbf{w}", r"\mathbf{x}_i"
+W, XI = r"\mathbf{w}", r"\mathbf{x}_i"
 NORM = rf"\|{W}\|"
 HALF_NORM = rf"\frac{{1}}{{2}}\,{NORM}^2"
 
@@ -54,7 +53,7 @@ class Notation:
 
     @property
     def linear(self) -> bool:
-        return isinstance(self.scene.kernel, Linear)
+        return self.scene.kernel.is_linear
 
     @property
     def weighted(self) -> bool:
@@ -78,7 +77,7 @@ class Notation:
 
     def product(self, value: Number) -> str:
         """Such as an entry of K."""
-        return given(value) if self.statement.exact else found(value)
+        return as_input(value) if self.statement.exact else as_result(value)
 
     def name(self, point: int) -> str:
         return str(self.scene.numbers[point])
@@ -98,7 +97,7 @@ class Notation:
 
     def features_at(self, point: int) -> list[str]:
         row = self.statement.points[[point]]
-        return [root(feature.square, feature.product(row)[0], given) for feature in self.statement.features]
+        return [root(feature.square, feature.product(row)[0], as_input) for feature in self.statement.features]
 
     def f_at(self, point: int) -> str:
         """w·Φ(x) + b, with the point's numbers and w's components."""

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
-from svmviz.analysis.worked_solution import Feature, power_form
-from svmviz.learning import kernels
-from svmviz.learning.kernels import Gaussian, Kernel, Sigmoid
+from svmviz.analysis.worked_solution import Feature
+from svmviz.learning.numerals import DIGITS, X, Z, as_input, root, total, vector
 from svmviz.report.documents.model import Block, Bullets, DisplayedFormula, Paragraph, line
 from svmviz.report.words import counted
 from svmviz.report.worked.notation import (
@@ -17,14 +16,10 @@ from svmviz.report.worked.notation import (
     XI,
     Notation,
     W,
-    X,
-    Z,
     monomial,
     say,
     table,
 )
-from svmviz.report.worked.numerals import DIGITS, given, root, total, vector
-from svmviz.report.worked.typed_formula import formula_tex
 
 
 def points(notation: Notation) -> Iterator[Block]:
@@ -47,8 +42,8 @@ def points(notation: Notation) -> Iterator[Block]:
     for axis, name in zip(axes, scene.input_names, strict=True):
         symbol, raw = f"x_{{{axis + 1}}}", f"u_{{{axis + 1}}}"
         if scaled:
-            moved = total([("1", raw), (given(-statement.shift[axis]), "")])
-            unit = given(statement.unit[axis])
+            moved = total([("1", raw), (as_input(-statement.shift[axis]), "")])
+            unit = as_input(statement.unit[axis])
             divisor = f"({unit})" if "\\" in unit else unit
             items.append((*line(f"${symbol} = ({moved})/{divisor}$, where ${raw}$ is "), name))
         elif name not in ("x₁", "x₂"):
@@ -60,39 +55,22 @@ def points(notation: Notation) -> Iterator[Block]:
         yield table(
             ["$i$", *(f"$x_{{{axis + 1}}}$" for axis in axes), "$y_i$"],
             (
-                [notation.name(point), *map(given, statement.points[point]), f"{scene.signs[point]:+.0f}"]
+                [notation.name(point), *map(as_input, statement.points[point]), f"{scene.signs[point]:+.0f}"]
                 for point in notation.everyone
             ),
         )
 
 
-def kernel_formula(kernel: Kernel, other: str) -> str:
-    """k(x, other), with the kernel's own numbers."""
-    product = rf"{X}\cdot{other}"
-    if form := power_form(kernel):
-        inside = total([("1", product), (given(form[1]), "")])
-        return product if form == (1, 0) else f"({inside})^{{{form[0]}}}"
-    if isinstance(kernel, Gaussian):
-        divisor = given(2 * kernel.sigma**2)
-        over = "" if divisor == "1" else f"/({divisor})" if "times" in divisor else f"/{divisor}"
-        return rf"\exp(-\|{X}-{other}\|^2{over})"
-    if isinstance(kernel, Sigmoid):
-        return rf"\tanh({total([(given(kernel.slope), product), (given(kernel.coef0), '')])})"
-    if isinstance(kernel, kernels.Formula) and other == Z:
-        return formula_tex(kernel)
-    return f"k({X}, {other})"
-
-
 def _factor(feature: Feature) -> str:
     """√2 stays a root, even among decimals."""
     whole = feature.square < 10**DIGITS and feature.square == int(feature.square)
-    return root(Fraction(feature.square) if whole else feature.square, 1, given)
+    return root(Fraction(feature.square) if whole else feature.square, 1, as_input)
 
 
 def kernel(notation: Notation) -> Iterator[Block]:
     chosen, statement = notation.scene.kernel, notation.statement
     if notation.scene.has_coordinates:
-        yield DisplayedFormula(f"k({X}, {Z}) = {kernel_formula(chosen, Z)}")
+        yield DisplayedFormula(f"k({X}, {Z}) = {chosen.latex()}")
     if not notation.scene.has_coordinates:
         yield say("The kernel is given as a matrix, so the working uses its values alone.")
     elif notation.linear:
@@ -104,12 +82,12 @@ def kernel(notation: Notation) -> Iterator[Block]:
         if notation.in_full:
             rows = ([notation.name(point), *notation.features_at(point)] for point in notation.everyone)
             yield table(["$i$", *(f"${feature}$" for feature in features)], rows)
-    elif form := power_form(chosen):
+    elif form := chosen.power_form:
         count = math.comb(statement.points.shape[1] + form[0] - (not form[1]), form[0])
         yield say(rf"$\Phi({X})$ has {count:,} components, too many to list, so the working uses $k$ alone.")
-    elif isinstance(chosen, Gaussian):
-        width = rf"With $\sigma = {given(chosen.sigma)}$, the divisor $2\sigma^2$ is ${given(2 * chosen.sigma**2)}$."
-        yield say(rf"{width} $\Phi({X})$ has infinitely many components, so the working uses $k$ alone.")
+    elif chosen.separates_everything:
+        endless = rf"$\Phi({X})$ has infinitely many components, so the working uses $k$ alone."
+        yield say(f"{chosen.latex_remark()} {endless}".lstrip())
     elif chosen.always_mercer:
         yield say(r"This kernel meets Mercer's condition, so it has a feature map $\Phi$. The working uses $k$ alone.")
     else:
@@ -143,9 +121,9 @@ def primal(notation: Notation) -> Iterator[Block]:
         yield DisplayedFormula(HALF_NORM)
     else:
         cap = statement.number(machine.C)
-        price = f"$C = {given(cap)}$"
+        price = f"$C = {as_input(cap)}$"
         if notation.weighted:
-            negative, positive = map(given, statement.side_caps)
+            negative, positive = map(as_input, statement.side_caps)
             price = f"$C_i = {positive}$ where $y_i = +1$, and $C_i = {negative}$ where $y_i = -1$"
         yield say(rf"The margin is soft: a point may fall short of it by $\xi_i$, at the price {price}.{held} Minimise")
         yield DisplayedFormula(f"{HALF_NORM} + {notation.penalty}")
@@ -198,4 +176,4 @@ def dual(notation: Notation) -> Iterator[Block]:
     yield say("With these points,")
     yield DisplayedFormula(rf"W(\alpha) = {' + '.join(map(alpha, everyone))} - \frac{{1}}{{2}}\,({total(products)})")
     if statement.has_bias:
-        yield DisplayedFormula(f"{total((given(signs[point]), alpha(point)) for point in everyone)} = 0")
+        yield DisplayedFormula(f"{total((as_input(signs[point]), alpha(point)) for point in everyone)} = 0")

@@ -7,10 +7,10 @@ import numpy as np
 from svmviz.analysis.ties import Tie, other_alpha, tie_in
 from svmviz.analysis.worked_solution import ExactOptimum
 from svmviz.learning.model import Model
+from svmviz.learning.numerals import as_result
 from svmviz.report.documents.model import Block
 from svmviz.report.words import counted
 from svmviz.report.worked.notation import Notation, W, say, table
-from svmviz.report.worked.numerals import found
 from svmviz.scene.scene import Scene
 
 
@@ -49,7 +49,7 @@ def uniqueness(notation: Notation, solution: ExactOptimum, model: Model) -> Iter
     same = " too" * (here == there)
     yield say(f"{count}, and another that is just as good has {there:,}{same}" + (":" if notation.in_full else "."))
     if notation.in_full:
-        rows = ([notation.name(i), found(solution.alpha[i]), found(other[i])] for i in notation.everyone)
+        rows = ([notation.name(i), as_result(solution.alpha[i]), as_result(other[i])] for i in notation.everyone)
         yield table(["$i$", r"this $\alpha_i$", "another, rounded"], rows)
     yield say(
         rf"So a book or another program can rightly give other $\alpha_i$, and another count of support vectors. "

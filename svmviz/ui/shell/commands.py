@@ -12,7 +12,6 @@ from svmviz.figures.plot.numbering import MOST_NUMBERED, shows_numbers
 from svmviz.figures.plot.toggles import HIDE, NO_NUMBERS, NUMBERS, REFIT
 from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import edits
 from svmviz.scene.edits import with_new_tag
@@ -196,7 +195,7 @@ def _why_not_drawn(name: str, scene: Scene) -> str:
         return "w is drawn only when the plot shows all the model's inputs. The Weights panel lists it."
     if name == "normal" and scene.has(Capability.NEIGHBOURS):
         return "This machine has no w: its f is a vote."
-    if name == "normal" and not isinstance(scene.kernel, Linear):
+    if name == "normal" and not scene.kernel.is_linear:
         return "w is drawn only for the linear kernel. With this one it lies in feature space, not in the plane."
     return ""
 

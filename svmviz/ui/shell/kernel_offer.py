@@ -6,7 +6,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject
 
 from svmviz.analysis.kernel_trial import Trial, clearly_better
-from svmviz.learning.kernels import Gaussian, Linear
+from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.report.headline import trial_sentence
@@ -56,7 +56,7 @@ class KernelOffer(QObject):
 
     def _follow(self) -> None:
         document, fitter, scene = self._state.document, self._state.fitter, self._state.document.scene
-        if not isinstance(scene.kernel, Linear):
+        if not scene.kernel.is_linear:
             self._chosen.add(scene.origin)
         applies, shown = self._applies(scene), TOPIC in self._notices.shown
         if self._asked and not (applies and _question(self._asked) == _question(scene)):

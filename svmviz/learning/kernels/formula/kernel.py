@@ -11,13 +11,14 @@ from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels.formula import checks
 from svmviz.learning.kernels.formula.parsing import parse
 from svmviz.learning.kernels.formula.proof import Proof
-from svmviz.learning.kernels.formula.spelling import as_typed
+from svmviz.learning.kernels.formula.spelling import as_function, as_latex, as_typed
 from svmviz.learning.kernels.formula.tree import FormulaError, Node
 from svmviz.learning.kernels.formula.values import Diagonal, OnLattice, Pairs, values
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.kernels.standard import Gaussian
 from svmviz.learning.lattice import MAX_ENTRIES, Lattice
+from svmviz.learning.numerals import X, Z
 from svmviz.learning.parameters import Parameter, parameters_of, setting
 from svmviz.learning.progress import checkpoint
 
@@ -43,6 +44,7 @@ class Formula(Kernel):
     name = "formula"
     title = "Formula"
     optimal_needs_mercer = True
+    is_slow = True
 
     text: str = "exp(-dist/sigma)"
     sigma: float = setting(1.0, _SIGMA)
@@ -125,3 +127,16 @@ class Formula(Kernel):
 
     def formula(self) -> str:
         return as_typed(self.tree)
+
+    def latex(self, other: str = Z) -> str:
+        """A formula may name z's inputs one by one, so no other point can take z's place."""
+        return as_latex(self.tree, self.sigma) if other == Z else f"k({X}, {other})"
+
+    def code(self, left: str, right: str) -> str:
+        return f"kernel({left}, {right})"
+
+    def definitions(self) -> list[str]:
+        return as_function(self.tree, self.sigma)
+
+    def sklearn_arguments(self) -> str:
+        return "kernel=kernel"

@@ -1,9 +1,11 @@
-"""A tree written out on one line, with only the brackets that keep its order."""
+"""A tree written out as it is typed, in LaTeX or in Python, with only the brackets that keep its order."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, OPERATORS, SIDES, Node
+from svmviz.learning.kernels.formula.values import FUNCTIONS
+from svmviz.learning.numerals import X, Z, as_input
 
 _BINDING = {"+": 0, "-": 0, "*": 1, "/": 1, NEGATIVE: 2, "^": 3}
 _ATOM = 4
@@ -46,3 +48,64 @@ def _typed_leaf(node: Node) -> str:
 as_typed = Spelling(
     _typed_leaf, {"+": "{} + {}", "-": "{} - {}", "*": "{}*{}", "/": "{}/{}", "^": "{}^{}", NEGATIVE: "-{}"}
 )
+
+_LATEX = {
+    "+": "{} + {}",
+    "-": "{} - {}",
+    "*": r"{}\cdot {}",
+    "/": "{}/{}",
+    "^": "{}^{{{}}}",
+    NEGATIVE: "-{}",
+    "sqrt": r"\sqrt{{{}}}",
+    "abs": "|{}|",
+    "log": r"\ln({})",
+    **{name: rf"\{name}({{}})" for name in ("exp", "tanh", "sin", "cos")},
+    **{name: rf"\{name}({{}}, {{}})" for name in ("min", "max")},
+}
+
+
+def as_latex(tree: Node, sigma: float) -> str:
+    """k(x, z), with σ's value in its place."""
+    names = {"dot": rf"{X}\cdot{Z}", "dist": rf"\|{X}-{Z}\|", "sigma": as_input(sigma), "pi": r"\pi"}
+
+    def leaf(node: Node) -> str:
+        if node.column:
+            return f"{node.kind}_{{{node.column}}}"
+        return as_input(node.number) if node.kind == NUMBER else names[node.kind]
+
+    def is_product(node: Node) -> bool:
+        return node.kind == "dot" or (not node.parts and r"\times" in leaf(node))
+
+    return Spelling(leaf, _LATEX, is_product)(tree)
+
+
+_OPERATORS = {"+": "{} + {}", "-": "{} - {}", "*": "{} * {}", "/": "{} / {}", "^": "{} ** {}", NEGATIVE: "-{}"}
+_CALLS = {name: f"np.{each.__name__}({', '.join(['{}'] * each.nin)})" for name, each in FUNCTIONS.items()}
+
+
+def _code_leaf(node: Node) -> str:
+    if node.column:
+        return f"{node.kind}{node.column}"
+    return repr(node.number) if node.kind == NUMBER else "np.pi" if node.kind == "pi" else node.kind
+
+
+def as_function(tree: Node, sigma: float) -> list[str]:
+    """The lines of Python that define `kernel(A, B)`. None of the user's own text enters them."""
+    meanings = {
+        "dot": "A @ B.T",
+        "dist": "np.array([np.linalg.norm(B - a, axis=1) for a in A])",
+        "sigma": f"np.float64({sigma!r})",
+    }
+    for node in tree.walk():
+        if node.column:
+            meanings[_code_leaf(node)] = (
+                f"A[:, [{node.column - 1}]]" if node.kind == "x" else f"B[:, {node.column - 1}]"
+            )
+    used = {_code_leaf(node) for node in tree.walk() if not node.parts}
+    value = Spelling(_code_leaf, _OPERATORS | _CALLS)(tree)
+    return [
+        "\n\ndef kernel(A, B):",
+        '    """k(x, z) for each row x of A and each row z of B."""',
+        *(f"    {name} = {meaning}" for name, meaning in meanings.items() if name in used),
+        f"    return {value}\n" if len(tree.sides) == 2 else f"    return np.full((len(A), len(B)), {value})\n",
+    ]

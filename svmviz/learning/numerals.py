@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from svmviz.analysis.rational import Number, as_decimal, is_short, split_root
+from svmviz.learning.rational import Number, as_decimal, is_short, split_root
 
 DIGITS = 6
+X, Z = r"\mathbf{x}", r"\mathbf{z}"
 Term = tuple[str, str]  # a signed number, and what it multiplies
-Spelling = Callable[[Number], str]
+Speller = Callable[[Number], str]
 
 
-def found(value: Number) -> str:
+def as_result(value: Number) -> str:
     """A result: a fraction where that is short, unless it is in hundredths or finer powers of ten."""
     if not isinstance(value, Fraction):
         return _rounded(value)
@@ -22,10 +23,10 @@ def found(value: Number) -> str:
     return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
-def given(value: Number) -> str:
+def as_input(value: Number) -> str:
     """An input, or a product of inputs: as it would be typed."""
     if isinstance(value, Fraction):
-        return found(value) if (decimal := as_decimal(value)) is None else _decimal(decimal)
+        return as_result(value) if (decimal := as_decimal(value)) is None else _decimal(decimal)
     short = Decimal(f"{value:.15g}").normalize()
     return _decimal(short) if value and len(short.as_tuple().digits) <= 10 else _rounded(value)
 
@@ -41,7 +42,7 @@ def _decimal(value: Decimal) -> str:
     return rf"{value.scaleb(-power):f}{{\times}}10^{{{power}}}"
 
 
-def root(square: Number, times: Number = 1, spell: Spelling = found) -> str:
+def root(square: Number, times: Number = 1, spell: Speller = as_result) -> str:
     """times·√square"""
     if not isinstance(square, Fraction):
         return spell(times * math.sqrt(square))
@@ -50,7 +51,7 @@ def root(square: Number, times: Number = 1, spell: Spelling = found) -> str:
     if inside == 1 or not outside:
         return spell(outside)
     surd, sign, above = rf"\sqrt{{{inside}}}", "-" * (outside < 0), abs(outside.numerator)
-    if outside.denominator == 1 or spell is given:
+    if outside.denominator == 1 or spell is as_input:
         return total([(spell(outside), surd)]).replace(r"\,", "")
     return rf"{sign}\frac{{{above if above > 1 else ''}{surd}}}{{{outside.denominator}}}"
 
