@@ -15,8 +15,7 @@ from svmviz.analysis.spans import MAX_FREE, Spans
 from svmviz.analysis.sphere import Sphere, enclosing_sphere
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import Model, Role
+from svmviz.learning.model import Machine, Model, Role
 
 ETA = 0.05
 FEW_REPEATS = 0.1  # as a share of the points, they hardly affect a bound

@@ -11,9 +11,8 @@ from svmviz.analysis.held_out import Fold
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Model
+from svmviz.learning.model import Machine, Model
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import Predictions

@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.analysis.primal_attempt import primal_value
 from svmviz.learning.arrays import Floats, Ints, without_noise
 from svmviz.learning.functions import KernelExpansion
-from svmviz.learning.model import Predictor
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.learning.textbook import Programme
 

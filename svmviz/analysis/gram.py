@@ -22,8 +22,7 @@ class GramExcerpt:
 
 
 def gram_excerpt(sample: Sample, signed: bool = False) -> GramExcerpt:
-    order = sample.task.order(sample)
-    order = order[evenly_spaced(len(order), MAX_SHOWN)]
+    order = sample.order[evenly_spaced(len(sample.targets), MAX_SHOWN)]
     points = sample.scaled[order]
     with np.errstate(all="ignore"):
         matrix = sample.kernel(points, points)

@@ -6,8 +6,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import Model
+from svmviz.learning.model import Machine, Model
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.learning.training import train_on

@@ -10,7 +10,7 @@ from svmviz.analysis.scored import leading_score
 from svmviz.learning.arrays import Bools
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions
 

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.analysis.bounds import Generalisation, estimates_for
 from svmviz.analysis.risk import RiskCurves
 from svmviz.learning.arrays import Floats
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.training import train_on

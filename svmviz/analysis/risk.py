@@ -10,8 +10,8 @@ import numpy as np
 from svmviz.analysis.bounds import Caveat, Generalisation, estimates_for
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Machine
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample

@@ -10,9 +10,9 @@ from svmviz.learning.functions import FeatureFunction
 from svmviz.learning.kernels import Linear
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.machines.logistic import Logistic
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.neighbours import Neighbours
-from svmviz.learning.model import Model, Predictor
+from svmviz.learning.model import Machine, Model
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 

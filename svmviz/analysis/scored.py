@@ -11,7 +11,8 @@ from svmviz.analysis.cross_validation import cross_validated
 from svmviz.analysis.fold_scores import score_names
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model, Predictor
+from svmviz.learning.model import Model
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Scores, Sweep, confusion
 

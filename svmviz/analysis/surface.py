@@ -14,7 +14,8 @@ from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.multiclass import positions_of, scores_of
-from svmviz.learning.model import REST, Model, Predictor
+from svmviz.learning.model import REST, Model
+from svmviz.learning.predictor import Predictor
 
 # For each class, the closed loops round its regions and round the holes in them.
 Areas = dict[int, list[Floats]]

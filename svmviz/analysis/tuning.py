@@ -13,8 +13,7 @@ from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.tuning_grid import SIDE, Steps, grid_for
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import Model, Outcome
+from svmviz.learning.model import Machine, Model, Outcome
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.parameters import Parameter, Unit
 from svmviz.learning.sample import Sample
 

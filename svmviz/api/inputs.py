@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from svmviz.api.containers import TIMES, holds_times, in_days, unpacked
 from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS

@@ -11,10 +11,10 @@ import numpy as np
 from svmviz.api.inputs import TrainingInput
 from svmviz.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Machine
 from svmviz.learning.scaling import scaler_for
 from svmviz.scene.spec import ModelSpec
 

@@ -16,8 +16,7 @@ from svmviz.api.inputs import TrainingInput, plain_points
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Precomputed
-from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import Model, Outcome
+from svmviz.learning.model import Machine, Model, Outcome
 from svmviz.report.words import counted
 from svmviz.scene.spec import ModelSpec
 

@@ -1,25 +1,24 @@
-"""What comes out of a fit: a predictor, and whichever other parts the machine's capabilities promise."""
+"""What every machine offers, and the model that it trains: a predictor, with the parts its capabilities promise."""
 
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import ClassVar, Self
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
+from svmviz.learning.arrays import Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.functions import FeatureFunction, Function
+from svmviz.learning.kernels import Kernel
+from svmviz.learning.parameters import Configurable
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method, Solution
-from svmviz.learning.tasks import Task
-from svmviz.learning.tasks.scores import Predictions
-
-if TYPE_CHECKING:
-    from svmviz.learning.machines.machine import Machine
+from svmviz.learning.tasks import TWO_CLASSES, Task
 
 Sides = tuple[int, int]  # the +1 class of a two-class problem, and its −1 class or REST
 REST = -1
@@ -45,94 +44,6 @@ class Role(IntEnum):
     NONE = 0
     FREE = 1
     BOUND = 2
-
-
-@dataclass(frozen=True, eq=False)
-class Predictor:
-    """A trained function, and what it says of the training points."""
-
-    sample: Sample
-    function: Function  # of scaled points
-    decision: Floats
-    norm: float  # ‖w‖, in the units the model sees; 0 if ‖w‖² ≤ 0, as a kernel that breaks Mercer allows
-    resolution: float  # an |f| below this is rounding noise, and counts as 0
-
-    @property
-    def task(self) -> Task:
-        return self.sample.task
-
-    @property
-    def precedence(self) -> Floats:
-        """The classes, in the order in which they win where their scores tie."""
-        return self.sample.classes_as_listed
-
-    def decide(self, points: Floats) -> Floats:
-        """f at points given in the data's units."""
-        return without_noise(self.function(self.sample.scaler(points)), self.resolution)
-
-    def predict(self, points: Floats) -> Floats:
-        """The target that the task makes of f there."""
-        return self.task.predict(self, self.decide(points))
-
-    def predictions(self, targets: Floats, decision: Floats) -> Predictions:
-        """For points at which f is known."""
-        return Predictions(targets, decision, self.task.predict(self, decision), self.resolution)
-
-    def error_on(self, points: Floats, targets: Floats) -> float:
-        return self.task.error(self, targets, self.decide(points))
-
-    @cached_property
-    def predicted(self) -> Floats:
-        return self.task.predict(self, self.decision)
-
-    @cached_property
-    def wrong(self) -> Bools:
-        """The misclassified points, or the outliers."""
-        return self.task.wrong(self, self.sample.targets, self.decision)
-
-    @cached_property
-    def error(self) -> float:
-        return self.task.error(self, self.sample.targets, self.decision)
-
-    @property
-    def accuracy(self) -> float:
-        return float(np.mean(~self.wrong))
-
-    @cached_property
-    def margins(self) -> Floats:
-        """The task's `margin_name` at each point."""
-        return self.task.margins(self)
-
-    @property
-    def flat(self) -> bool:
-        """True if w = 0: f is constant, and there is no boundary."""
-        return self.norm == 0 and (self.sample.kernel.always_mercer or bool(np.ptp(self.decision) <= self.resolution))
-
-    @property
-    def geometric_margin(self) -> float | None:
-        """min y·f/‖w‖, which is negative if a point is on the wrong side."""
-        return float(self.margins.min()) / self.norm if self.norm else None
-
-    @cached_property
-    def w(self) -> Floats | None:
-        """The linear kernel's w, in the data's units."""
-        if not self.sample.kernel.is_linear or not isinstance(self.function, FeatureFunction):
-            return None
-        weights = self.function.weights / self.sample.scaler.unit
-        felt = np.abs(weights) * np.ptp(self.sample.points, axis=0) > min(self.resolution, 1e-13)
-        return frozen(np.where(felt | (np.abs(weights) == np.abs(weights).max()), weights, 0.0) + 0.0)
-
-    @cached_property
-    def bias(self) -> float:
-        """b. For the linear kernel it goes with `w`, in the data's units."""
-        if self.w is not None:
-            return float(self.decide(np.zeros((1, len(self.w))))[0])
-        return self.kernel_bias
-
-    @property
-    def kernel_bias(self) -> float:
-        """The b in f = Σ cᵢk(x, xᵢ) + b, where k sees the scaled points."""
-        return 0.0 if abs(self.function.bias) <= self.resolution else self.function.bias
 
 
 @dataclass(frozen=True, eq=False)
@@ -241,3 +152,103 @@ class Outcome:
     def comparable(self) -> bool:
         """True if it is sound, or all that can be had where the kernel breaks Mercer's condition."""
         return self.sound or (self.status == Status.NOT_CONVEX and self.model is not None)
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The value of `formula`, as regulariser − reward + price × loss."""
+
+    formula: str
+    regulariser: float
+    price: float
+    loss: float
+    reward: float = 0.0
+
+    @property
+    def primal(self) -> float:
+        return self.regulariser - self.reward + (self.price * self.loss if self.loss else 0.0)
+
+
+@dataclass(frozen=True)
+class Machine(Configurable, ABC):
+    """The defaults are those of the hinge loss with the regulariser ½‖w‖²."""
+
+    task: ClassVar[Task] = TWO_CLASSES
+    objective: ClassVar[str] = ""
+    offers: ClassVar[Capability] = Capability.NONE  # whatever its settings are
+    role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
+    slack_name: ClassVar[str] = "ξ"
+    norm_order: ClassVar[int] = 2  # of the norm of w that the regulariser charges for
+    suits_cvxopt: ClassVar[bool] = True  # it is a quadratic or a linear programme
+
+    @cached_property
+    def capabilities(self) -> Capability:
+        return self.offers | self.task.capabilities
+
+    def has(self, capability: Capability) -> bool:
+        return capability in self.capabilities
+
+    @property
+    def singles_out_points(self) -> bool:
+        """True if it means something for a point to have α ≠ 0."""
+        return self.has(Capability.SUPPORT_VECTORS) or self.has(Capability.MISTAKES)
+
+    @property
+    def margin(self) -> float:
+        """How far in f the margins are from the boundary, or the tube's edges from the curve; 0 if there are none."""
+        return float(self.has(Capability.MARGIN))
+
+    @property
+    def base(self) -> Machine:
+        """The machine that has the settings: this one, or the one that it wraps."""
+        return self
+
+    @abstractmethod
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        """Fit a sample that has what the task needs. `start` may speed that up, and never changes f."""
+
+    def cost_table(self, classes: int) -> Floats:
+        """Of each mistake, with a row for each true class and a column for each predicted one."""
+        return 1 - np.eye(classes)
+
+    def with_cost(self, true: int, predicted: int, cost: float) -> Self:
+        """A copy with that cost changed, if it has such a table."""
+        return self
+
+    def over_tags(self, count: int) -> Machine:
+        """For a machine that learns tags together. Any other takes their sets for classes."""
+        return self
+
+    def heeds_settings_of(self, kernel: Kernel) -> bool:
+        """False if they cannot change f, so that there is no sense in tuning them."""
+        return True
+
+    def precedence(self, sample: Sample) -> Floats:
+        """The classes, in the order in which they win where their scores tie."""
+        return sample.classes_as_listed
+
+    def loss(self, along: Floats) -> Floats:
+        """The loss against the task's `loss_axis`."""
+        return np.maximum(1 - along, 0)
+
+    def slack(self, model: Model) -> Floats:
+        """Each point's `slack_name`."""
+        slack = without_noise(np.maximum(1 - model.margins, 0), model.resolution)
+        return np.where(model.roles == Role.BOUND, slack, 0.0) if model.certified else slack
+
+    def point_weights(self, sample: Sample) -> Floats:
+        """How many times C each point's loss costs."""
+        return np.ones(len(sample.targets))
+
+    def losses(self, model: Model) -> Floats:
+        """The terms of the loss, before they are multiplied by C."""
+        return model.slack
+
+    def objective_at(self, model: Model) -> Objective:
+        """Without a C of its own, a machine prices its loss at the cap on α."""
+        price = getattr(self, "C", model.dual.cap)
+        return Objective(self.objective, model.norm**2 / 2, price, float(self.losses(model).sum()))
+
+    def left_out(self, model: Model) -> Floats | None:
+        """f at each point from a fit to all the others, where a formula gives that with no refit."""
+        return None

@@ -44,6 +44,10 @@ class Sample:
     def signs(self) -> Floats:
         return self.task.signs(self.targets)
 
+    @property
+    def order(self) -> Ints:
+        return self.task.order(self.points, self.targets)
+
     @cached_property
     def classes_as_listed(self) -> Floats:
         classes, firsts = np.unique(self.targets, return_index=True)

@@ -6,11 +6,10 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
-from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.machines.remedies import against_one_class, against_rounding
+from svmviz.learning.model import Machine, Model, Outcome, Status
 from svmviz.learning.preparation import Preparation
-from svmviz.learning.remedies import against_one_class, against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 from svmviz.learning.solver.problem import Unbounded

@@ -5,7 +5,8 @@ from itertools import combinations
 
 from svmviz.analysis.scored import Scored
 from svmviz.learning.machines.structured import Outputs, most_violated
-from svmviz.learning.model import Model, Predictor, Role
+from svmviz.learning.model import Model, Role
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.tasks.tags import carried
 from svmviz.report.scores import TITLES, score_text
 from svmviz.report.words import number

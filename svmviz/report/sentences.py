@@ -15,8 +15,7 @@ from svmviz.analysis.shattering import Shattering
 from svmviz.analysis.spectrum import Spectrum
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Objective
-from svmviz.learning.model import Model, Outcome, Role, Status
+from svmviz.learning.model import Model, Objective, Outcome, Role, Status
 from svmviz.learning.solver.problem import TOLERANCE
 from svmviz.learning.training import MAX_POINTS
 from svmviz.report.words import counted, number, percent, spread

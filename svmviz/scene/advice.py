@@ -6,9 +6,9 @@ import numpy as np
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.remedies import RARE
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import switched
-from svmviz.learning.remedies import RARE
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.kernels import Gaussian, Kernel, Linear
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Machine
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.dataset import Dataset

@@ -14,7 +14,8 @@ from svmviz.analysis.scored import Scored, Source
 from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import REST, Model, Outcome, Predictor, Status
+from svmviz.learning.model import REST, Model, Outcome, Status
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View

@@ -12,9 +12,9 @@ from svmviz.learning.arrays import Bools, Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.perceptron import SEED
-from svmviz.learning.model import REST, Member, Model, Outcome, Predictor, Sides, Status
+from svmviz.learning.model import REST, Machine, Member, Model, Outcome, Sides, Status
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.preparation import Preparation
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import Scaler, scaler_for

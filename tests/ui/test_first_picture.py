@@ -15,8 +15,8 @@ from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning.kernels import Gaussian, Polynomial
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
+from svmviz.learning.machines.remedies import against_rounding
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.remedies import against_rounding
 from svmviz.report.words import number
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for

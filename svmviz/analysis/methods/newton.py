@@ -9,7 +9,7 @@ from svmviz.analysis.methods.run import Solver, as_svm, goal_of
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.machines.classifiers import SquaredSVM
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 

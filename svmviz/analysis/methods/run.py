@@ -11,9 +11,9 @@ from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import EPS, Floats, Ints
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.kernels.mercer import meets_mercer
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Model, Predictor, Status
+from svmviz.learning.model import Machine, Model, Status
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
 from svmviz.learning.textbook import Programme

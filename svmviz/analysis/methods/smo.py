@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.analysis.methods.run import Solver, as_svm, goal_of, hinge_primal, made_feasible
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.textbook import Programme

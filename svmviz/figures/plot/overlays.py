@@ -10,7 +10,7 @@ from svmviz.analysis.primal_attempt import Line
 from svmviz.analysis.surface import Grid, lines_at
 from svmviz.io.prediction import PlacedRows
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Predictor
+from svmviz.learning.predictor import Predictor
 from svmviz.report.words import settings_text
 from svmviz.scene.result import Result, on_slice
 from svmviz.scene.scene import Scene

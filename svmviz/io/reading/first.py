@@ -10,8 +10,8 @@ from svmviz.io.reading.importing import Imported, imported
 from svmviz.io.reading.matrix import is_square, with_matrix_header
 from svmviz.io.reading.table import Table
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.regression import SVR
+from svmviz.learning.model import Machine
 from svmviz.learning.parameters import switched
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES
 from svmviz.scene.scene import InputError, Scene

@@ -9,11 +9,10 @@ from svmviz.io.writing.raw_rows import needs_preparing, preparation_lines, rows_
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import NuSVM
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Model
+from svmviz.learning.model import Machine, Model
 from svmviz.learning.tasks.tags import carried
 from svmviz.scene.scene import InputError, Scene
 

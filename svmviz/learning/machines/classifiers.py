@@ -7,14 +7,13 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
-from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.overlap import overlapping_share
 from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
+from svmviz.learning.machines.remedies import against_rounding
 from svmviz.learning.machines.svm import SVM, fitted
-from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.model import Machine, Model, Objective, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.progress import as_substep
-from svmviz.learning.remedies import against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem, svm_dual
 

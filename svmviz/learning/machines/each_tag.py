@@ -8,9 +8,8 @@ from svmviz.learning.arrays import Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import Function
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.multiclass import Multiclass
-from svmviz.learning.model import REST, Member, Sides
+from svmviz.learning.model import REST, Machine, Member, Sides
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.tags import Tagging, carried, tagging
 

@@ -9,9 +9,8 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Floats, frozen, without_noise
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import described, penalty, require_convex, require_room
-from svmviz.learning.model import DualSolution, Model, Outcome
+from svmviz.learning.model import DualSolution, Machine, Model, Outcome
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram

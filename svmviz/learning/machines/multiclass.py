@@ -14,12 +14,11 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import Function
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.remedies import against_flat
 from svmviz.learning.machines.stacked import Stacked, stacked
-from svmviz.learning.model import REST, DualSolution, Member, Model, Outcome, Sides, Status
+from svmviz.learning.model import REST, DualSolution, Machine, Member, Model, Outcome, Sides, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.remedies import against_flat
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 from svmviz.learning.tasks import MANY_CLASSES

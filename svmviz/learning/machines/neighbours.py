@@ -15,9 +15,8 @@ from svmviz.learning.arrays import EPS, Bools, Floats, Ints, frozen, without_noi
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Linear
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
-from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.model import DualSolution, Machine, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample

@@ -9,9 +9,8 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.classifiers import NU
-from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.reduction import described, solved
-from svmviz.learning.model import Model, Outcome, Role
+from svmviz.learning.model import Machine, Model, Objective, Outcome, Role
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem

@@ -9,8 +9,7 @@ import numpy as np
 from svmviz.learning.arrays import EPS, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
-from svmviz.learning.machines.machine import Machine
-from svmviz.learning.model import DualSolution, Model, Outcome, Status, Trace
+from svmviz.learning.model import DualSolution, Machine, Model, Outcome, Status, Trace
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.plurals import counted
 from svmviz.learning.progress import checkpoint

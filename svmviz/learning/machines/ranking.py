@@ -6,9 +6,8 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, without_noise
 from svmviz.learning.capabilities import DUAL, Capability
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import described, penalty, solved
-from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.model import Machine, Model, Outcome, Status
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import RANKING

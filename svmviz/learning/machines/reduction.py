@@ -9,11 +9,10 @@ from svmviz.learning.arrays import Floats, Ints, frozen, largest, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
 from svmviz.learning.kernels.mercer import centred, rounding_of
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.machines.remedies import against_flat, against_rounding
 from svmviz.learning.machines.warm import warmed
-from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.model import DualSolution, Machine, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
-from svmviz.learning.remedies import against_flat, against_rounding
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram
 from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, negligible

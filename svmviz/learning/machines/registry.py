@@ -12,7 +12,7 @@ from svmviz.learning.machines import (
     structured,
     svm,
 )
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 
 MACHINES: dict[str, type[Machine]] = {
     kind.name: kind

@@ -8,10 +8,9 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import SquaredLoss
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Model, Outcome, Role
+from svmviz.learning.model import Machine, Model, Outcome, Role
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem

@@ -13,10 +13,9 @@ import numpy as np
 from svmviz.learning.arrays import Floats, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
-from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.reduction import described, penalty, require_room
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.model import DualSolution, Machine, Model, Objective, Outcome, Status
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 

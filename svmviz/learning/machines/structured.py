@@ -14,10 +14,9 @@ from svmviz.learning.arrays import Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.multiclass import too_many_classes
 from svmviz.learning.machines.reduction import described, penalty, require_convex, without_mercer
-from svmviz.learning.model import DualSolution, Model, Outcome, Status
+from svmviz.learning.model import DualSolution, Machine, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import TOLERANCE, Method

@@ -10,11 +10,10 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
-from svmviz.learning.machines.machine import Machine, Objective
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
 from svmviz.learning.machines.reduction import PENALTY_LIMITS, TRIED_PENALTIES, described, model_of, solved
 from svmviz.learning.machines.warm import warmed
-from svmviz.learning.model import Model, Outcome, Status
+from svmviz.learning.model import Machine, Model, Objective, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded

@@ -1,8 +1,6 @@
 """Telling classes apart."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +9,7 @@ from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import EachClass, TwoSides
 from svmviz.learning.tasks.scores import Predictions, Scores, Sweep, class_scores
-from svmviz.learning.tasks.task import Key, Task
-
-if TYPE_CHECKING:
-    from svmviz.learning.model import Predictor
+from svmviz.learning.tasks.task import Key, Task, Trained
 
 TIE = 1e-12  # scores this close differ only by rounding
 
@@ -28,10 +23,10 @@ class Classification(Task):
     def family(self) -> str:
         return "Classification"
 
-    def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
+    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
         return np.asarray(self.predict(model, decision) != targets)
 
-    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
         return float(self.wrong(model, targets, decision).mean())
 
     def constant_error(self, targets: Floats) -> float:
@@ -70,15 +65,15 @@ class TwoClasses(Classification):
     def signs(self, targets: Floats) -> Floats:
         return targets
 
-    def predict(self, model: Predictor, decision: Floats) -> Floats:
+    def predict(self, model: Trained, decision: Floats) -> Floats:
         return np.where(decision >= 0, 1.0, -1.0)
 
     def scores(self, predictions: Predictions) -> Scores:
         sweep = Sweep.of(predictions)
         return class_scores(predictions, positive=1.0) | {"auc": sweep.auc if sweep else None}
 
-    def margins(self, model: Predictor) -> Floats:
-        return model.sample.targets * model.decision + 0.0
+    def margins(self, model: Trained) -> Floats:
+        return model.targets * model.decision + 0.0
 
 
 class ManyClasses(Classification):
@@ -92,13 +87,13 @@ class ManyClasses(Classification):
     def decode(self, predicted: Floats, kinds: NDArray[Any]) -> NDArray[Any]:
         return kinds[predicted.astype(np.intp)]
 
-    def predict(self, model: Predictor, decision: Floats) -> Floats:
+    def predict(self, model: Trained, decision: Floats) -> Floats:
         """The class with the highest score. Where even the scores tie, the model's precedence decides."""
         classes = model.precedence
         order = np.searchsorted(np.sort(classes), classes)
         best = decision >= decision.max(axis=-1, keepdims=True) - TIE
         return np.asarray(classes[best[..., order].argmax(axis=-1)])
 
-    def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
-        own = np.unique(model.sample.targets) == targets[:, None]
+    def leads(self, model: Trained, targets: Floats, decision: Floats) -> Floats:
+        own = np.unique(model.targets) == targets[:, None]
         return np.asarray(np.where(own, decision, -np.inf).max(axis=1) - np.where(own, -np.inf, decision).max(axis=1))

@@ -1,9 +1,7 @@
 """Finding the points that are unlike the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +10,7 @@ from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import Ignored
 from svmviz.learning.tasks.scores import Predictions, Scores
-from svmviz.learning.tasks.task import Key, Task
-
-if TYPE_CHECKING:
-    from svmviz.learning.model import Predictor
+from svmviz.learning.tasks.task import Key, Task, Trained
 
 
 class Outliers(Task):
@@ -39,13 +34,13 @@ class Outliers(Task):
     def decode(self, predicted: Floats, kinds: NDArray[Any]) -> NDArray[Any]:
         return predicted.astype(int)
 
-    def predict(self, model: Predictor, decision: Floats) -> Floats:
+    def predict(self, model: Trained, decision: Floats) -> Floats:
         return np.where(decision >= 0, 1.0, -1.0)
 
-    def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
+    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
         return decision < 0
 
-    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
         return float(np.mean(decision < 0))
 
     def scores(self, predictions: Predictions) -> Scores:

@@ -1,9 +1,7 @@
 """Putting points in the order of their grades."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,11 +10,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.graded import Graded
 from svmviz.learning.tasks.labels import Grades
 from svmviz.learning.tasks.scores import Predictions, Scores
-from svmviz.learning.tasks.task import Key
-
-if TYPE_CHECKING:
-    from svmviz.learning.model import Predictor
-
+from svmviz.learning.tasks.task import Key, Trained
 
 # A target's whole part is the grade, and its fraction tells the query. Only points of one query are compared.
 QUERY_STEP = 2.0**-30
@@ -84,7 +78,7 @@ class Order(Graded):
             return ""
         return super().lack(grades_of(targets)) or "No query has points of two grades, so there is no pair to rank."
 
-    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
         return _pair_error(targets, decision, model.resolution)
 
     def scores(self, predictions: Predictions) -> Scores:
@@ -98,9 +92,9 @@ class Order(Graded):
         known = ~np.isnan(errors)
         return float(np.average(errors[known], weights=sizes[known])) if known.any() else np.nan
 
-    def loss_arguments(self, model: Predictor) -> Floats:
-        higher, lower = pairs_of(model.sample.targets).T
+    def loss_arguments(self, model: Trained) -> Floats:
+        higher, lower = pairs_of(model.targets).T
         return np.asarray(model.decision[higher] - model.decision[lower])
 
-    def disordered(self, model: Predictor) -> Ints:
-        return pairs_of(model.sample.targets)[self.loss_arguments(model) < -model.resolution]
+    def disordered(self, model: Trained) -> Ints:
+        return pairs_of(model.targets)[self.loss_arguments(model) < -model.resolution]

@@ -1,10 +1,8 @@
 """Predicting a number."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +12,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.graded import Graded
 from svmviz.learning.tasks.labels import Ignored
 from svmviz.learning.tasks.scores import Predictions, Scores
-from svmviz.learning.tasks.task import Key
-
-if TYPE_CHECKING:
-    from svmviz.learning.model import Predictor
-    from svmviz.learning.sample import Sample
+from svmviz.learning.tasks.task import Key, Trained
 
 
 def _rms_error(targets: Floats, decision: Floats, resolution: float) -> float:
@@ -48,11 +42,11 @@ class Regression(Graded):
     def encode(self, y: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:
         return y.astype(float), y[:0]
 
-    def order(self, sample: Sample) -> Ints:
+    def order(self, points: Floats, targets: Floats) -> Ints:
         """Of the input if there is just one, and otherwise of the target."""
-        return np.argsort(sample.points[:, 0] if sample.points.shape[1] == 1 else sample.targets, kind="stable")
+        return np.argsort(points[:, 0] if points.shape[1] == 1 else targets, kind="stable")
 
-    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
         return _rms_error(targets, decision, model.resolution)
 
     def scores(self, predictions: Predictions) -> Scores:
@@ -69,8 +63,8 @@ class Regression(Graded):
     def pooled(self, errors: Floats, sizes: Floats) -> float:
         return math.sqrt(float(errors**2 @ sizes / sizes.sum()))
 
-    def margins(self, model: Predictor) -> Floats:
-        return without_noise(model.sample.targets - model.decision, model.resolution)
+    def margins(self, model: Trained) -> Floats:
+        return without_noise(model.targets - model.decision, model.resolution)
 
-    def extent(self, model: Predictor) -> tuple[float, float]:
-        return float(model.sample.targets.min()), float(model.sample.targets.max())
+    def extent(self, model: Trained) -> tuple[float, float]:
+        return float(model.targets.min()), float(model.targets.max())

@@ -1,10 +1,8 @@
 """Multi-label learning: a point carries any of a few tags."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +11,7 @@ from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import Brush, EachClass, Names, TwoSides
 from svmviz.learning.tasks.scores import Predictions, Scores
-from svmviz.learning.tasks.task import Key, Task
-
-if TYPE_CHECKING:
-    from svmviz.learning.model import Predictor
+from svmviz.learning.tasks.task import Key, Task, Trained
 
 MAX_TAGS = 5
 FIRST_TAG_STYLE = 10_000  # a style from here on says how many tags there are, and which a point carries
@@ -115,16 +110,16 @@ class Tagging(Task):
     def lack(self, targets: Floats) -> str:
         return "" if np.ptp(targets) else "All the points have the same tags. Add a point with others."
 
-    def predict(self, model: Predictor, decision: Floats) -> Floats:
+    def predict(self, model: Trained, decision: Floats) -> Floats:
         return labels_of_tags(decision >= 0).astype(float)
 
-    def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
+    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
         return np.asarray(self.predict(model, decision) != targets)
 
     def share_wrong(self, targets: Floats, predicted: Floats) -> float:
         return float(np.mean(carried(targets, self.count) != carried(predicted, self.count)))
 
-    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float:
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
         return self.share_wrong(targets, self.predict(model, decision))
 
     def scores(self, predictions: Predictions) -> Scores:
@@ -148,7 +143,7 @@ class Tagging(Task):
         """By the number of tags: five make too many sets for a lane each, and the markers tell those apart."""
         return np.asarray(carried(targets, self.count).sum(axis=-1), dtype=float)
 
-    def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
+    def leads(self, model: Trained, targets: Floats, decision: Floats) -> Floats:
         return np.asarray(np.where(carried(targets, self.count), decision, -decision).min(axis=-1))
 
 

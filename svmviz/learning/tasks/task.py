@@ -1,11 +1,9 @@
 """What every task offers. The defaults are those of a task whose prediction is f itself."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +12,6 @@ from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import TwoSides
 from svmviz.learning.tasks.scores import Predictions, Scores
-
-if TYPE_CHECKING:
-    from svmviz.learning.model import Predictor
-    from svmviz.learning.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -31,6 +25,21 @@ class Key:
     pairs: str = ""
     tie: str = ""
     bound: str = "bound support vector (α = C)"
+
+
+class Trained(Protocol):
+    """What a task needs to know of a fit. `Predictor` has it."""
+
+    @property
+    def targets(self) -> Floats: ...
+    @property
+    def decision(self) -> Floats: ...
+    @property
+    def margins(self) -> Floats: ...
+    @property
+    def precedence(self) -> Floats: ...
+    @property
+    def resolution(self) -> float: ...
 
 
 class Task(ABC):
@@ -80,27 +89,27 @@ class Task(ABC):
         alike = Capability.CLASSES in self.capabilities and not np.count_nonzero(targets != targets[0])
         return "All the points are of one class. Add a point of another." if alike else ""
 
-    def order(self, sample: Sample) -> Ints:
+    def order(self, points: Floats, targets: Floats) -> Ints:
         """The points as `order_name` says, which brings out the Gram matrix's structure."""
-        return np.argsort(-sample.targets, kind="stable")
+        return np.argsort(-targets, kind="stable")
 
     # Predicting and scoring
 
-    def predict(self, model: Predictor, decision: Floats) -> Floats:
+    def predict(self, model: Trained, decision: Floats) -> Floats:
         return decision
 
-    def wrong(self, model: Predictor, targets: Floats, decision: Floats) -> Bools:
+    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
         return np.zeros(len(targets), dtype=bool)
 
     def share_wrong(self, targets: Floats, predicted: Floats) -> float:
         return float(np.mean(targets != predicted))
 
-    def leads(self, model: Predictor, targets: Floats, decision: Floats) -> Floats:
+    def leads(self, model: Trained, targets: Floats, decision: Floats) -> Floats:
         """Where f is not one number: by how much each point is right, or below 0 wrong."""
         raise NotImplementedError
 
     @abstractmethod
-    def error(self, model: Predictor, targets: Floats, decision: Floats) -> float: ...
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float: ...
 
     @abstractmethod
     def scores(self, predictions: Predictions) -> Scores:
@@ -124,23 +133,23 @@ class Task(ABC):
         answers = self.answers_per_point * sizes
         return float(np.rint(errors @ answers) / answers.sum())
 
-    def margins(self, model: Predictor) -> Floats:
+    def margins(self, model: Trained) -> Floats:
         return model.decision
 
-    def loss_arguments(self, model: Predictor) -> Floats:
+    def loss_arguments(self, model: Trained) -> Floats:
         """Where on `loss_axis` each term of the loss is."""
         return model.margins
 
     # Drawing
 
-    def shade(self, model: Predictor, values: Floats) -> Floats:
+    def shade(self, model: Trained, values: Floats) -> Floats:
         """f as the plot colours it: 0 is the paper, and ±1 are clearly the two sides."""
         return values
 
-    def contours(self, model: Predictor) -> tuple[float, ...]:
+    def contours(self, model: Trained) -> tuple[float, ...]:
         """Levels of f to draw where there is no boundary."""
         return ()
 
-    def disordered(self, model: Predictor) -> Ints:
+    def disordered(self, model: Trained) -> Ints:
         """Pairs of points that f puts in the wrong order, with shape (pairs, 2)."""
         return np.zeros((0, 2), dtype=np.intp)

@@ -50,7 +50,7 @@ class AlphaFigure:
     @cached_property
     def _order(self) -> Ints:
         scene = self.scene
-        return scene.task.order(scene.sample) if scene.has(Capability.CLASSES) else np.arange(len(scene.rows))
+        return scene.sample.order if scene.has(Capability.CLASSES) else np.arange(len(scene.rows))
 
     @property
     def _limit(self) -> float:

@@ -14,7 +14,8 @@ from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Linear
-from svmviz.learning.model import Predictor, Status
+from svmviz.learning.model import Status
+from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.sentences import rival_remark

@@ -16,7 +16,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Predictor
+from svmviz.learning.predictor import Predictor
 from svmviz.report.steps import destination, ending, step_sentence
 from svmviz.report.words import counted, number, unbroken
 from svmviz.scene.scene import Scene

@@ -11,7 +11,7 @@ from svmviz.analysis.tuning import Cell, Map, Search, mappable
 from svmviz.analysis.tuning_grid import tuned_settings
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.report import tuning as words
 from svmviz.report.sentences import why_unavailable

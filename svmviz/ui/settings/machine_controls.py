@@ -13,10 +13,10 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.io.reading.first import with_machine
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.machines.machine import Machine
 from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
 from svmviz.learning.machines.registry import MACHINES
+from svmviz.learning.model import Machine
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.edits import as_tags
 from svmviz.scene.spec import SOLVERS

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
-from svmviz.learning.machines.machine import Machine
+from svmviz.learning.model import Machine
 from svmviz.learning.sample import Sample
 
 RARE = 2  # a class is rare beside one that has this many times its points
