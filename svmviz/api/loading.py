@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.course.lesson import Lesson
 from svmviz.io.arrays import with_row_names
-from svmviz.io.reading import read_any
+from svmviz.io.reading import IsALesson, read
 from svmviz.io.reading.choice import Choice, ChoiceError, Remedy
 from svmviz.io.reading.first import first_model
 from svmviz.io.reading.importing import Imported
@@ -24,8 +23,10 @@ def first_scene(source: Any, label: str | None) -> tuple[Scene, tuple[str, ...]]
     """And the notes from reading it."""
     if isinstance(source, str | PathLike):
         path = Path(source).resolve(strict=True)
-        if isinstance(content := read_any(path), Lesson):
-            raise ValueError(f"{source} is a lesson, not a scene or a table: open it in the window")
+        try:
+            content = read(path)
+        except IsALesson:
+            raise ValueError(f"{source} is a lesson, not a scene or a table: open it in the window") from None
         result = _first(content, label, path.name)
         return result.scene, result.notes
     if not hasattr(source, "iloc") or not hasattr(source, "columns"):

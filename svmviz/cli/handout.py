@@ -7,8 +7,7 @@ from svmviz.cli.arguments import Parser, warn
 from svmviz.cli.qt import loading_qt, run_task
 from svmviz.cli.saving import check_output
 from svmviz.course.lesson import Lesson
-from svmviz.course.lesson_file import SHIPPED, shipped_lesson
-from svmviz.io.reading import read_any
+from svmviz.course.lesson_file import SHIPPED, read_any, shipped_lesson
 from svmviz.scene.scene import InputError
 
 

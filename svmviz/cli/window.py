@@ -5,7 +5,7 @@ import argparse
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
 from svmviz.cli.qt import loading_qt
 from svmviz.cli.saving import holds_all_of
-from svmviz.course.lesson_file import shipped_lesson
+from svmviz.course.lesson_file import lesson_in, shipped_lesson
 from svmviz.io.reading import SCENE_SUFFIX, IsALesson
 from svmviz.io.reading.choice import UnclearLabel
 from svmviz.io.reading.importing import Imported
@@ -31,7 +31,8 @@ def run(options: argparse.Namespace) -> int:
     except IsALesson as found:
         if found.path != options.file:
             raise
-        opened, lesson = Imported(found.lesson.steps[0].scene), found.lesson
+        lesson = lesson_in(found)
+        opened = Imported(lesson.steps[0].scene)
     except UnclearLabel:
         if _first_flag(options):
             raise

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.course.conditions import Clause, Evidence, Unreadable, clauses, read_number, scalar
+from svmviz.course.lesson import Question, QuestionKind
 from svmviz.course.names import POINT_SETS, is_unsettled, quantity_named
-from svmviz.course.question import Question, QuestionKind
 from svmviz.io.reading.choice import listed
 from svmviz.learning.capabilities import Capability
 from svmviz.report.quantities import Quantity
@@ -133,7 +133,7 @@ def objection(question: Question, start: Result) -> str:
     return ""
 
 
-def judged(question: Question, reply: Reply, evidence: Evidence) -> Verdict:
+def verdict_on(question: Question, reply: Reply, evidence: Evidence) -> Verdict:
     try:
         if isinstance(reply, str):
             return _of_number(the_number(question, evidence.now), reply)
@@ -145,13 +145,13 @@ def judged(question: Question, reply: Reply, evidence: Evidence) -> Verdict:
 
 
 def _of_number(answer: Number, typed: str) -> Verdict:
-    if (given := read_number(typed, whole=not isinstance(answer.value, float))) is None:
+    if (value := read_number(typed, whole=not isinstance(answer.value, float))) is None:
         return Verdict(None, "Type a number, such as 0.125 or 1/8.")
     # Of a share, "95" can only mean 95%.
-    readings = [given, given / 100] if answer.is_share and "%" not in typed and given > 1 else [given]
+    readings = [value, value / 100] if answer.is_share and "%" not in typed and value > 1 else [value]
     if any(each == answer.value or abs(each - answer.value) <= answer.tolerance + 1e-9 for each in readings):
         return Verdict(True, _sentence([f"{answer.quantity.meaning.removeprefix('the setting ')} is {answer}"]))
-    if given and abs(given + answer.value) <= answer.tolerance:
+    if value and abs(value + answer.value) <= answer.tolerance:
         return Verdict(False, "The size is right, but not the sign.")
     return Verdict(False, f"{typed.strip()[:20]} is too {'large' if readings[-1] > answer.value else 'small'}.")
 

@@ -1,17 +1,20 @@
 """A lesson: a sequence of scenes, each with a text and something to try."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 from svmviz.course.fresh import Request
-from svmviz.course.question import Option, Question, QuestionKind
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Origin, Scene
 
 MAX_STEPS = 200
 MAX_TITLE = 120
 MAX_TEXT = 4000
+MAX_OPTIONS = 6
+MAX_CONDITION = 300
 # What the Explain menu draws on the plot, or keeps off it.
 TOGGLES = ("slack", "normal", "sizes", "numbers", "no_numbers", "refit", "hide")
 
@@ -23,12 +26,61 @@ class Live(StrEnum):
     SAME_MODEL = "same-model"  # while the kinds of kernel and machine, and the verdict, are the step's own
     NEVER = "never"
 
+    def follows(self, now: Result, start: Result) -> bool:
+        """False if the text must go on describing the step's own scene, and say so."""
+        if self is Live.ALWAYS or now.scene.same_problem(start.scene):
+            return True
+        return self is Live.SAME_MODEL and _assumed(now) == _assumed(start)
+
+
+def _assumed(result: Result) -> object:
+    """What a text takes for granted, though its numbers may change."""
+    scene, model = result.scene, result.model
+    hard = getattr(scene.machine, "C", None) == math.inf
+    return scene.kernel.name, scene.machine.name, scene.task, hard, result.outcome.status, model and model.flat
+
+
+class QuestionKind(StrEnum):
+    NUMBER = "number"
+    CHOICE = "choice"
+    POINTS = "points"
+    GOAL = "goal"
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    when: str = ""  # the condition on the fit that makes it right; with none, it never is
+
+
+@dataclass(frozen=True)
+class Question:
+    """It names where the answer comes from, and never holds the answer."""
+
+    kind: QuestionKind
+    prompt: str
+    about: str = ""  # a quantity's name, the name of a set of points, or a goal's condition
+    options: tuple[Option, ...] = ()
+    tolerance: float | None = None  # None is exact for a count, and otherwise 1% of the answer
+    hint: str = ""
+    reason: str = ""
+    hides: bool = True  # the fit is kept from the student until they have tried; never for a goal
+
+
+class Standing(StrEnum):
+    """How far a student has got with a question."""
+
+    NEW = ""
+    TRIED = "tried"
+    SHOWN = "shown"  # they gave up
+    RIGHT = "right"
+
 
 @dataclass(frozen=True)
 class Step:
     scene: Scene  # no two steps share an origin, so an edited scene still tells which step it is
     title: str = ""
-    text: str = ""  # this, the exercise and a question's words are marked up: see report/lessons/markup.py
+    text: str = ""  # this, the exercise and a question's words are marked up: see markup.py
     exercise: str = ""
     layout: str | tuple[str, ...] = ""  # a layout's name, or panels' names; empty leaves the panels as they are
     toggles: frozenset[str] = frozenset()
@@ -62,3 +114,7 @@ class Step:
 class Lesson:
     title: str
     steps: tuple[Step, ...]
+
+    @property
+    def file_stem(self) -> str:
+        return "".join(letter for letter in self.title if letter.isalnum() or letter in " -").strip()

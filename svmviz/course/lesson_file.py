@@ -10,18 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from svmviz.course.fresh import request_from_json, request_to_json
-from svmviz.course.lesson import MAX_STEPS, MAX_TEXT, MAX_TITLE, TOGGLES, Lesson, Live, Step
-from svmviz.course.question import MAX_CONDITION, MAX_OPTIONS, Option, Question, QuestionKind
+from svmviz.course.lesson import (
+    MAX_CONDITION,
+    MAX_OPTIONS,
+    MAX_STEPS,
+    MAX_TEXT,
+    MAX_TITLE,
+    TOGGLES,
+    Lesson,
+    Live,
+    Option,
+    Question,
+    QuestionKind,
+    Step,
+)
 from svmviz.io.presets import PRESETS, preset
+from svmviz.io.reading import LESSON_FORMAT, LESSON_SUFFIX, IsALesson, naming, read
+from svmviz.io.reading.table import Table
 from svmviz.io.scene_file import PRESET_KEYS, check_format, document_text, parsed, scene_from_json, scene_to_json
 from svmviz.scene.fields import entry, one_of
 from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.scene import InputError, Scene
 
-FORMAT = "svmviz-lesson"
 VERSION = 2
-LESSON_SUFFIX = ".svmlesson"
 
 COURSE = {
     "margin": "The maximum margin",
@@ -80,32 +92,40 @@ def lesson_to_text(lesson: Lesson) -> str:
         }
         for step in lesson.steps
     ]
-    return document_text({"format": FORMAT, "version": VERSION, "title": lesson.title, "steps": steps}, "lesson")
+    return document_text({"format": LESSON_FORMAT, "version": VERSION, "title": lesson.title, "steps": steps}, "lesson")
 
 
 def lesson_from_text(text: str) -> Lesson:
     return lesson_from_json(parsed(text))
 
 
-def is_lesson(document: Any) -> bool:
-    return isinstance(document, dict) and document.get("format") == FORMAT
+def read_any(path: Path) -> Table | Scene | Lesson:
+    try:
+        return read(path)
+    except IsALesson as found:
+        return lesson_in(found)
+
+
+def lesson_in(found: IsALesson) -> Lesson:
+    with naming(found.path):
+        return lesson_from_json(found.document)
 
 
 def lesson_from_json(document: Any) -> Lesson:
-    check_format(document, FORMAT, VERSION)
+    check_format(document, LESSON_FORMAT, VERSION)
     try:
         title, steps = _text(document, "title", MAX_TITLE), entry(document, "steps", list)
         if not 1 <= len(steps) <= MAX_STEPS:
             raise ValueError(f'"steps" must hold 1 to {MAX_STEPS} steps')
     except ValueError as error:
         raise InputError(f"the file is damaged: {error}") from error
-    read = _step if document["version"] > 1 else _step_of_version_1
-    return Lesson(title, tuple(_numbered_step(number, step, read) for number, step in enumerate(steps, 1)))
+    reader = _step if document["version"] > 1 else _step_of_version_1
+    return Lesson(title, tuple(_numbered_step(number, step, reader) for number, step in enumerate(steps, 1)))
 
 
-def _numbered_step(number: int, document: Any, read: Callable[[Any], Step]) -> Step:
+def _numbered_step(number: int, document: Any, reader: Callable[[Any], Step]) -> Step:
     try:
-        return read(document)
+        return reader(document)
     except InputError as error:
         raise InputError(f"the scene of step {number}: {error}") from error
     except ValueError as error:
@@ -166,7 +186,7 @@ def _question_to_json(question: Question) -> dict[str, Any]:
 
 
 def _question(document: Mapping[str, Any]) -> Question | None:
-    """Whether its names mean anything is for `report.lessons` to say, and is no reason to refuse the lesson."""
+    """Whether its names mean anything is for checking.py to say, and is no reason to refuse the lesson."""
     if not document:
         return None
     if len(kinds := [kind for kind in QuestionKind if kind in document]) != 1:

@@ -7,10 +7,12 @@ Everything else is text, so nothing in it can load a file or an address.
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from functools import lru_cache
+from itertools import accumulate, groupby
+from xml.etree import ElementTree
 
-from svmviz.course.formulas import is_sound
 from svmviz.course.names import NAME, quantity_named
+from svmviz.report.documents.formulas import mathml, pieces
 from svmviz.report.documents.model import Block, Bullets, Line, Math, Paragraph, Stressed
 from svmviz.report.documents.text import plain_line
 from svmviz.report.quantities import MISSING, Quantity
@@ -26,6 +28,21 @@ _MARK = re.compile(
 )
 # The plural of what a name counts, straight after it.
 _COUNTED = re.compile(r"\A( (?:(?:training|test|margin|free|bound|support) )*(?:error|point|vector|outlier|weight))s\b")
+
+LONGEST, DEEPEST = 400, 6
+_WORDS = """
+    alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi
+    omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell infty partial nabla top
+    frac tfrac sqrt sum prod int hat bar tilde vec mathbf mathrm mathcal mathbb boldsymbol text left right quad
+    min max exp log ln tanh sin cos arg lim sup inf
+    cdot times pm mp circ le leq ge geq ne neq approx equiv in notin subset to mapsto rightarrow Rightarrow iff
+    forall exists langle rangle lVert rVert mid dots ldots cdots
+"""
+COMMANDS = frozenset([*_WORDS.split(), *",;|{} "])
+_COMMAND = re.compile(r"\\([A-Za-z]+|.?)")
+# The converter copies these into its markup unescaped.
+_MARKUP_IN_TEXT = re.compile(r"\\text\s*(?!\{[^<>{}\\]*\})")
+_ARGUMENTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3, "mroot": 2}
 
 
 def filling(result: Result | None, blank: str = MISSING) -> Fill:
@@ -71,6 +88,14 @@ def blocks(text: str, fill: Fill) -> tuple[Block, ...]:
     return tuple(found)
 
 
+def led(lead: str, found: tuple[Block, ...]) -> tuple[Block, ...]:
+    """The blocks, if there are any, after a few words in bold."""
+    if not found or not lead:
+        return found
+    first, words = found[0], (Stressed(lead, strong=True), " ")
+    return (Paragraph(words + first.text), *found[1:]) if isinstance(first, Paragraph) else (Paragraph(words), *found)
+
+
 def plain(marked: tuple[Block, ...]) -> str:
     """For a screen reader."""
     lines: list[str] = []
@@ -90,3 +115,21 @@ def slips(text: str) -> list[str]:
         for mark in _MARK.finditer(line)
         if (mark["formula"] and not is_sound(mark["formula"])) or (mark["name"] and not quantity_named(mark["name"]))
     ]
+
+
+@lru_cache(maxsize=1024)
+def is_sound(tex: str) -> bool:
+    """Lessons travel between people, so only plain mathematics is let through."""
+    depths = list(accumulate((letter == "{") - (letter == "}") for letter in _COMMAND.sub("", tex)))
+    if len(tex) > LONGEST or not tex.isprintable() or re.search(r"[&#%]", tex) or _MARKUP_IN_TEXT.search(tex):
+        return False
+    if not set(_COMMAND.findall(tex)) <= COMMANDS or (
+        depths and (depths[-1] or min(depths) < 0 or max(depths) > DEEPEST)
+    ):
+        return False
+    try:
+        trees = [ElementTree.fromstring(mathml(part)) for part in (tex, *(piece.tex for piece in pieces(tex)))]
+    except Exception:  # the converter's errors have no base class of their own
+        return False
+    nodes = (node for tree in trees for node in tree.iter())
+    return all(len(node) == _ARGUMENTS.get(node.tag.rpartition("}")[2], len(node)) for node in nodes)

@@ -13,9 +13,8 @@ from sklearn.svm import SVC
 
 from svmviz.course.fresh import SAME, Fresh, draws
 from svmviz.course.handouts import variants
-from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson import Lesson, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import course_lesson, lesson_from_text, lesson_to_text
-from svmviz.course.question import Option, Question, QuestionKind
 from svmviz.io.presets import preset
 from svmviz.io.writing import atomic
 from svmviz.learning.kernels import Gaussian

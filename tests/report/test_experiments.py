@@ -9,13 +9,12 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
 
 from svmviz.analysis.methods import SMO, SOLVERS
-from svmviz.course.checking import judged, objection
+from svmviz.course.checking import objection, verdict_on
 from svmviz.course.conditions import Evidence
+from svmviz.course.lesson import QuestionKind
 from svmviz.course.lesson_file import course_lesson
-from svmviz.course.liveness import follows
 from svmviz.course.markup import blocks, filling, plain, slips
 from svmviz.course.names import points_mentioned, quantity_named
-from svmviz.course.question import QuestionKind
 from svmviz.learning.kernels import Formula, Gaussian
 from svmviz.learning.machines.sparse import OneNorm, ZeroNorm
 from svmviz.learning.machines.svm import SVM
@@ -48,7 +47,7 @@ class Trial:
         self.points, self.signs = scene.sample.points, scene.sample.signs
 
     def verdict(self, reply=None):
-        return judged(self.step.question, reply, self.evidence)
+        return verdict_on(self.step.question, reply, self.evidence)
 
     def sorts(self, right, wrong):
         return (self.verdict(right).right, self.verdict(wrong).right) == (True, False)
@@ -135,7 +134,7 @@ def test_7_a_sum_has_no_negative_eigenvalue_and_is_certified():
     bump = np.exp(2 * dot - np.add.outer(dot.diagonal(), dot.diagonal()))
     assert np.linalg.eigvalsh(bump - dot / 2)[0] < -1 < -1e-9 < np.linalg.eigvalsh(bump + dot / 2)[0]
     assert trial.verdict().right
-    assert not follows(trial.step.live, trial.evidence.now, trial.evidence.start)
+    assert not trial.step.live.follows(trial.evidence.now, trial.evidence.start)
 
 
 def test_8_a_restart_finds_a_higher_peak_unless_the_dual_is_concave():

@@ -7,14 +7,11 @@ import random
 import pytest
 
 from svmviz import SVM, Gaussian, Linear, SquaredSVM
-from svmviz.course.checking import NOT_UNIQUE, answer_to, judged, objection
+from svmviz.course.checking import NOT_UNIQUE, answer_to, objection, verdict_on
 from svmviz.course.conditions import Evidence, read_number
-from svmviz.course.formulas import COMMANDS, is_sound
-from svmviz.course.lesson import Lesson, Live, Step
+from svmviz.course.lesson import Lesson, Live, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import lesson_from_json, lesson_from_text, lesson_to_text
-from svmviz.course.liveness import follows
-from svmviz.course.markup import blocks, filling, plain
-from svmviz.course.question import Option, Question, QuestionKind
+from svmviz.course.markup import COMMANDS, blocks, filling, is_sound, plain
 from svmviz.figures.charts.typeset import typeset
 from svmviz.io.presets import preset
 from svmviz.report.documents.html import as_html
@@ -33,7 +30,7 @@ SQUARE = fitted(scene_of([(0, 1), (1, 1), (0, 3)], [(0, -1), (1, -1)], machine=S
 
 
 def verdict(question, reply, now=FOUR, start=FOUR):
-    return judged(question, reply, Evidence(now, start))
+    return verdict_on(question, reply, Evidence(now, start))
 
 
 def test_marks_and_names():
@@ -206,4 +203,4 @@ def test_text_follows_the_edits_that_its_step_allows():
     start = fitted(preset("overlap"))
     changes = {"machine": SVM(1)}, {"machine": SquaredSVM()}, {"kernel": Gaussian()}, {"machine": SVM(math.inf)}
     edited = [fitted(start.scene.but(**change)) for change in ({"kernel": Linear()}, *changes)]
-    assert [[follows(live, now, start) for now in edited].count(True) for live in Live] == [5, 2, 1]
+    assert [[live.follows(now, start) for now in edited].count(True) for live in Live] == [5, 2, 1]

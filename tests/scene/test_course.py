@@ -17,9 +17,9 @@ from svmviz.analysis.scored import Scored
 from svmviz.analysis.shattering import shattering_of
 from svmviz.analysis.spectrum import spectrum_of
 from svmviz.analysis.worked_solution import working_of
+from svmviz.course.lesson import QuestionKind
 from svmviz.course.lesson_file import COURSE, course_lesson
 from svmviz.course.markup import slips
-from svmviz.course.question import QuestionKind
 from svmviz.learning.kernels import Formula, Gaussian, Linear, Polynomial
 from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.machines.perceptron import Perceptron

@@ -5,10 +5,8 @@ from pathlib import Path
 import pytest
 
 from svmviz.course.fresh import Fresh
-from svmviz.course.lesson import MAX_STEPS, MAX_TEXT, Lesson
-from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
-from svmviz.course.question import Option, Question, QuestionKind
-from svmviz.io.reading import read_any
+from svmviz.course.lesson import MAX_STEPS, MAX_TEXT, Lesson, Option, Question, QuestionKind
+from svmviz.course.lesson_file import lesson_from_text, lesson_to_text, read_any
 from svmviz.learning.kernels import Polynomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.scene import InputError

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from svmviz.course.lesson import Lesson, Step
-from svmviz.course.lesson_file import lesson_to_text
+from svmviz.course.lesson_file import lesson_to_text, read_any
 from svmviz.io import reading, scene_file
 from svmviz.io.presets import preset
-from svmviz.io.reading import read, read_any, table
+from svmviz.io.reading import read, table
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.importing import imported
 from svmviz.io.scene_file import scene_to_text

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from svmviz.course.checking import Unanswerable, answer_to, judged, objection
+from svmviz.course.checking import Unanswerable, answer_to, objection, verdict_on
 from svmviz.course.conditions import Evidence
-from svmviz.course.liveness import follows
+from svmviz.course.lesson import QuestionKind
 from svmviz.course.markup import blocks, filling, plain
 from svmviz.course.names import quantity_named
-from svmviz.course.question import QuestionKind
 from svmviz.report.quantities import MISSING
 from svmviz.scene import edits
 from svmviz.scene.result import Result
@@ -52,12 +51,12 @@ class Walk:
         return fit
 
     def is_marked(self, fit):
-        return not follows(self.step.live, fit.result, self.start.result)
+        return not self.step.live.follows(fit.result, self.start.result)
 
     def reached(self, scene=None, **changes):
         """A fit that meets the step's goal."""
         fit = Fit((scene or self.scene).but(**changes))
-        verdict = judged(self.step.question, None, Evidence(fit.result, self.start.result))
+        verdict = verdict_on(self.step.question, None, Evidence(fit.result, self.start.result))
         assert verdict.right, verdict.why
         self._answered = True
         self._check_words(fit)
@@ -69,7 +68,7 @@ class Walk:
         if question.kind is QuestionKind.CHOICE:
             reply = [option.text for option in question.options].index(reply)
             assert answer_to(question, Evidence(self.start.result, self.start.result)).count("(") == 1
-        verdict = judged(question, reply, Evidence(self.start.result, self.start.result))
+        verdict = verdict_on(question, reply, Evidence(self.start.result, self.start.result))
         assert verdict.right, verdict.why
         self._answered = True
 

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 from sklearn.datasets import load_breast_cancer
 
-from svmviz.io.reading import read_any
+from svmviz.course.lesson_file import read_any
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.importing import imported
 

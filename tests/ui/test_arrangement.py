@@ -6,9 +6,8 @@ from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QScrollArea, QWidget
 
 from svmviz import SVM
-from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson import MAX_OPTIONS, Lesson, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import COURSE, course_lesson
-from svmviz.course.question import MAX_OPTIONS, Option, Question, QuestionKind
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.presets import preset
 from svmviz.ui.manual.window import ManualWindow
@@ -57,9 +56,9 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
     monkeypatch.setattr(arrangement, "area_on_show", lambda _: SCREEN)
     window = laid_out(app.open(), LAPTOP, monkeypatch)
     app.press("F5")
-    bar = window.lesson_bar
     for lesson in map(course_lesson, COURSE):
         window.player.open(lesson)
+        bar = window.arrangement.lesson_bar
         for step in lesson.steps:
             app.settle()
             assert app.canvas.width() * app.canvas.height() >= SCREEN / 2, step.title
@@ -103,10 +102,10 @@ def test_a_presented_step_can_be_tried_and_the_desk_comes_back_as_it_was(app):
     assert app.panels["objective"].view.figure_style.scale >= 1.3
     app.click_on("Show settings")
     app.type_into("C", "5")
-    assert (app.scene.machine.C, window.lesson_bar.exercise.isVisible()) == (5, True)
+    assert (app.scene.machine.C, window.arrangement.lesson_bar.exercise.isVisible()) == (5, True)
     assert not any(panel.folded for panel in app.shown_panels)
     app.press("F4")
-    assert window.lesson_bar.text.isVisible()
+    assert window.arrangement.lesson_bar.text.isVisible()
     app.press("F5")
     assert (app.canvas.geometry().size(), window.controls.size(), window.workspace.size()) == desk
 

@@ -127,8 +127,8 @@ def test_a_lesson_keeps_both_and_its_numbers_stay_those_of_its_own_plot(app):
     app.settle()
     app.click_on("Right plot")
     assert kernels(app) == [Linear(), Gaussian(1.0)]
-    assert app.window.lesson_bar.text.text() == "The width is 4."
-    assert not app.window.player.sitting.edited
+    assert app.window.arrangement.lesson_bar.text.text() == "The width is 4."
+    assert not app.window.player.session.edited
 
 
 def test_a_plot_too_small_for_the_selected_point_s_sentence_goes_without(two):

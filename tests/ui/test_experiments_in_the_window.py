@@ -12,7 +12,7 @@ STEPS = course_lesson("experiments").steps
 def test_a_drag_while_choosing_moves_one_point_and_its_label(app):
     app.open().window.player.open(Lesson("Two", (STEPS[0], STEPS[13])))
     app.settle()
-    bar = app.window.lesson_bar
+    bar = app.window.arrangement.lesson_bar
     app.click((3, 0))
     app.drag((3.5, 1.5), (3.5, 0))
     assert (app.selection, app.scene.projection.points[3].tolist()) == ([3], [3, 0])
@@ -32,7 +32,7 @@ def test_every_step_s_words_fit_a_laptop_and_its_stage_is_understood(app):
         window.player.open(course_lesson("experiments"))
         app.settle()
         for step in STEPS:
-            bar = window.lesson_bar
+            bar = window.arrangement.lesson_bar
             needed = sum(prose.heightForWidth(prose.width()) for prose in (bar.text, bar.exercise, bar.prompt))
             assert (bar.heading.text().endswith(step.title), window.notices.shown) == (True, {})
             assert needed <= bar.scroller.height()

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QSlider, QWidget
 
-from svmviz.ui.shell.errors import report_errors_to
+from svmviz.ui.shell.application import report_errors_to
 from svmviz.ui.shell.status import StatusBar
 from svmviz.ui.state.window_state import WindowState
 

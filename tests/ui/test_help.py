@@ -55,7 +55,7 @@ def test_the_course_is_offered_at_the_foot_of_the_plot_until_there_is_a_point(ap
     assert not offer.isVisible()
     app.press("Ctrl+Z")
     app.click_on(offer)
-    assert app.window.player.sitting.lesson.title == next(iter(COURSE.values()))
+    assert app.window.player.session.lesson.title == next(iter(COURSE.values()))
     app.command("Edit", "Clear all points")
     assert not offer.isVisible()
 

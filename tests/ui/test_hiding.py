@@ -73,9 +73,9 @@ def test_a_lesson_step_hides_the_answer_and_the_next_reveals_it(app):
     show(app, None, "")
     app.window.player.open(lesson_from_text(lesson_to_text(Lesson("Guess", tuple(steps)))))
     app.settle()
-    assert (app.model, app.window.lesson_bar.text.text()) == (None, "Width ?")
+    assert (app.model, app.window.arrangement.lesson_bar.text.text()) == (None, "Width ?")
     app.click_on("Next")
-    assert app.window.lesson_bar.text.text() == "Width 0.6"
+    assert app.window.arrangement.lesson_bar.text.text() == "Width 0.6"
 
 
 def test_the_legend_names_only_what_is_drawn_and_the_points_stay_put(app):

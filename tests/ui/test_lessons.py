@@ -1,4 +1,5 @@
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QMenu, QPushButton, QWidget
 
 from svmviz.course.lesson import MAX_TEXT, Lesson
-from svmviz.course.lesson_file import COURSE, lesson_from_text
+from svmviz.course.lesson_file import COURSE, lesson_from_text, read_any
 from svmviz.io.presets import preset
-from svmviz.io.reading import read_any
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.ui.course.commands import FIRST_LESSONS
@@ -51,10 +51,10 @@ def answer(monkeypatch):
 @pytest.fixture
 def bar(app, pick):
     app.open()
-    assert not app.window.lesson_bar.isVisible()
+    assert app.window.arrangement.lesson_bar is None
     pick(VERSION_1)
     app.press("Ctrl+O")
-    return app.window.lesson_bar
+    return app.window.arrangement.lesson_bar
 
 
 def notice(app, topic="news"):
@@ -72,7 +72,7 @@ def write_step(app, title, text=""):
 
 
 def titles(app):
-    return [step.title for step in app.window.player.sitting.lesson.steps]
+    return [step.title for step in app.window.player.session.lesson.steps]
 
 
 def test_page_keys_bring_each_steps_scene_panels_and_words(app, bar):
@@ -129,7 +129,7 @@ def test_a_turned_page_has_the_keys_and_the_room_to_itself(app):
     app.drag((0, 0), (2, 1), steps=12)
     app.command("Lessons", "2  Slack, C and the KKT cases")
     app.type_into("Your answer", "2.024")
-    bar = app.window.lesson_bar
+    bar = app.window.arrangement.lesson_bar
     assert bar.feedback.text().startswith("Right.")
     app.wait_until(
         lambda: all(each.visibleRegion().boundingRect() == each.rect() for each in (bar.prompt, bar.feedback))
@@ -173,7 +173,7 @@ def test_a_dropped_lesson_opens_and_a_damaged_one_changes_nothing(app, tmp_path)
             event = kind(QPoint(600, 400), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
             QApplication.sendEvent(app.window.windowHandle(), event)
         app.settle()
-        assert app.window.lesson_bar.place.text() == "1 of 2"
+        assert app.window.arrangement.lesson_bar.place.text() == "1 of 2"
     assert "cut.svmlesson: the file is damaged at line" in notice(app)
 
 
@@ -187,7 +187,7 @@ def test_a_lesson_is_built_rearranged_and_saved(app, pick, answer, tmp_path):
     app.open("four-points")
     app.press("Ctrl+L")
     write_step(app, "A", "{support_vectors} hold it")
-    assert app.window.lesson_bar.text.text() == "2 hold it"
+    assert app.window.arrangement.lesson_bar.text.text() == "2 hold it"
     app.click((0.5, 1.1))
     app.press("Ctrl+2", "Ctrl+L")
     write_step(app, "B")
@@ -218,7 +218,7 @@ def test_the_dialog_takes_no_text_that_the_reader_would_refuse(app):
     dialog = app.window.findChild(StepDialog)
     dialog.text.setPlainText("a" * (MAX_TEXT + 1))
     QTest.keyClick(dialog.title, Qt.Key.Key_Return)
-    assert (dialog.isVisible(), app.window.player.sitting) == (True, None)
+    assert (dialog.isVisible(), app.window.player.session) == (True, None)
     dialog.text.clear()
     dialog.reject()
 
@@ -259,11 +259,11 @@ def test_every_shipped_step_opens_whole_and_names_what_is_there(app, monkeypatch
         monkeypatch.setattr(PANELS[slow], "_compute", lambda _: None)  # only their controls matter here
     window = app.open().window
     window.resize(1366, 740)
-    bar = window.lesson_bar
     with app.hurried():
         for name, lesson in LESSONS.items():
             number = list(COURSE).index(name) + 1
             app.command("Lessons", *["More lessons"] * (number > FIRST_LESSONS), f"{number}  {lesson.title}")
+            bar = window.arrangement.lesson_bar
             for step in lesson.steps:
                 app.wait_until(lambda: app.state.fitter.up_to_date and "…" not in bar.text.text())
                 app.settle()
@@ -292,3 +292,31 @@ def test_the_manual_lists_every_placeholder_and_its_example_opens():
     assert set(re.findall(r"`\{(\w+)\}`", manual)) == set(QUANTITIES)
     (step,) = lesson_from_text(re.search(r"```json(.*?)```", manual, re.DOTALL)[1]).steps
     assert filled(step.text, Trainer().result(step.scene, None, True)).startswith("At C = 0.1 there are 46 ")
+
+
+def test_a_drag_runs_no_lesson_code_unless_a_lesson_is_open(app):
+    def called_in_a_drag():
+        called = set()
+
+        def note(frame, event, _):
+            if event == "call" and "course" in frame.f_globals.get("__name__", "").split("."):
+                called.add(frame.f_code.co_name)
+
+        start = app.pixel(app.scene.projection.points[0])
+        with app.holding(app.canvas.viewport(), start) as move:
+            before = app.scene
+            sys.setprofile(note)
+            try:
+                move(start + QPoint(30, 10))
+                app.wait_until(lambda: app.state.fitter.up_to_date)
+            finally:
+                sys.setprofile(None)
+        assert app.scene is not before
+        return called
+
+    app.open(preset("four-points"))
+    assert not called_in_a_drag()
+    app.command("Lessons", "1  The maximum margin")
+    assert "_refresh" in called_in_a_drag()
+    app.command("Lessons", "Close lesson")
+    assert not called_in_a_drag()

@@ -9,10 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
 from svmviz.course.checking import option_letter
-from svmviz.course.lesson import MAX_TEXT
-from svmviz.course.question import QuestionKind
+from svmviz.course.lesson import MAX_TEXT, QuestionKind
+from svmviz.course.lesson_file import read_any
 from svmviz.io.presets import preset
-from svmviz.io.reading import read_any
 from svmviz.io.scene_file import scene_to_text
 from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import Scene
@@ -40,7 +39,7 @@ def test_esc_asks_before_it_drops_a_steps_words(app, answers, field):
     QTest.keyClick(dialog, Qt.Key.Key_Escape)
     assert (dialog.isVisible(), len(asked), len(unsaved(app))) == (True, 1, 1)
     dialog.close()
-    assert (dialog.isVisible(), len(asked), unsaved(app), app.window.player.sitting) == (False, 2, [], None)
+    assert (dialog.isVisible(), len(asked), unsaved(app), app.window.player.session) == (False, 2, [], None)
 
 
 def test_esc_asks_nothing_where_nothing_was_typed(app, answers):
@@ -72,12 +71,12 @@ def test_a_half_written_step_survives_a_kill(app):
     app.wait_until(lambda: any(b"This" in path.read_bytes() for path in home().glob("unsaved/*.svmlesson")))
     app.kill()
     app.open().click_on("Recover")
-    first, *typed = app.window.player.sitting.lesson.steps
+    first, *typed = app.window.player.session.lesson.steps
     asked = typed[0].question
     assert (first.title, "".join(step.text for step in typed), len(unsaved(app))) == ("First", text, 1)
     assert (asked.kind, asked.prompt, asked.options[0].text) == (QuestionKind.CHOICE, "Which?", "This")
     app.press("PgDown")
-    assert app.window.player.sitting.position == 1
+    assert app.window.player.session.position == 1
 
 
 def test_closing_saves_what_is_in_the_step_dialog(app, answers, pick, tmp_path):

@@ -7,9 +7,8 @@ from PySide6.QtTest import QTest
 
 from svmviz import SVM
 from svmviz.course.fresh import Fresh
-from svmviz.course.lesson import Lesson, Live, Step
+from svmviz.course.lesson import Lesson, Live, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import COURSE, course_lesson, lesson_from_text, lesson_to_text
-from svmviz.course.question import Option, Question, QuestionKind
 from svmviz.io.presets import preset
 from svmviz.report.quantities import QUANTITIES
 from svmviz.ui.course.step_dialog import StepDialog
@@ -24,7 +23,7 @@ def begin(app, *questions, **step):
     steps = (Step(preset("four-points"), f"Step {at}", question=each, **step) for at, each in enumerate(questions))
     app.open().window.player.open(Lesson("Quiz", tuple(steps)))
     app.settle()
-    return app.window.lesson_bar
+    return app.window.arrangement.lesson_bar
 
 
 def test_a_number_hides_the_fit_until_it_is_tried(app):
@@ -137,7 +136,7 @@ def test_a_teacher_writes_a_question_and_is_refused_where_alpha_is_not_unique(ap
     app.window.activateWindow()
     app.settle()
     app.command("Lessons", "Update the step's scene")
-    (step,) = lesson_from_text(lesson_to_text(app.window.player.sitting.lesson)).steps
+    (step,) = lesson_from_text(lesson_to_text(app.window.player.session.lesson)).steps
     assert (step.question, step.toggles) == (Question(QuestionKind.NUMBER, "How much?", "alpha_sum"), frozenset())
     assert step.fresh == Fresh()
 
@@ -148,4 +147,7 @@ def test_a_lesson_s_last_step_leads_on_to_the_next_lesson(app):
     app.window.player.turn(99)
     app.settle()
     app.click_on("Next")
-    assert (app.window.player.sitting.lesson.title, app.window.lesson_bar.next.text()) == (COURSE[second], "Next")
+    assert (app.window.player.session.lesson.title, app.window.arrangement.lesson_bar.next.text()) == (
+        COURSE[second],
+        "Next",
+    )

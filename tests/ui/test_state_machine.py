@@ -30,9 +30,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
 from svmviz.course.lesson import Lesson
+from svmviz.course.lesson_file import read_any
 from svmviz.figures.plot.plot import grid_over
 from svmviz.io.presets import preset
-from svmviz.io.reading import read_any
 from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.io.writing.atomic import write_file
 from svmviz.learning.kernels import KERNELS, Linear
@@ -232,8 +232,8 @@ class User(RuleBasedStateMachine):
         scene = self.app.scene
         self.safe.setdefault(scene.origin, scene)
         self.latest[scene.origin] = scene
-        sitting = self.app.window.player.sitting
-        if sitting and scene is sitting.step.scene:
+        session = self.app.window.player.session
+        if session and scene is session.step.scene:
             self.in_lessons.add(scene)
 
     @property
@@ -532,11 +532,11 @@ class User(RuleBasedStateMachine):
 
     @action()
     def save_the_lesson(self):
-        if sitting := self.app.window.player.sitting:
+        if session := self.app.window.player.session:
             path = self.folder / f"{next(self.names)}.svmlesson"
             with mock.patch.object(dialogs, "ask_save_path", return_value=path):
                 self.app.window.menus.actions["Save lesson as…"].trigger()
-            scenes = [step.scene for step in sitting.lesson.steps]
+            scenes = [step.scene for step in session.lesson.steps]
             assert list(map(gist, scenes_in(read_any(path)))) == list(map(gist, scenes))
             self.taught -= set(scenes)
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmviz.course.lesson_file import read_any
 from svmviz.io.presets import preset
-from svmviz.io.reading import read_any
 from svmviz.io.scene_file import scene_to_text
 from svmviz.scene import history
 from svmviz.scene.scene import Scene
@@ -180,14 +180,14 @@ def test_edits_to_a_lesson_that_was_left_are_asked_about(app, answers):
     asked = answers(Answer.Cancel)
     assert not app.window.close()
     assert asked == ["Save a copy of the lesson “The maximum margin” with your edits to step 1 before closing?"]
-    assert app.window.lesson_bar.place.text() == "edited · 1 of 4"
+    assert app.window.arrangement.lesson_bar.place.text() == "edited · 1 of 4"
 
 
 def test_the_tries_of_a_course_lesson_are_not_asked_about(app):
     app.open().command("Lessons", "1  The maximum margin")
     app.click((1.5, 0.5))
     app.press("PgDown", "K")
-    assert (app.window.player.sitting.edited, unsaved(app)) == ([0, 1], [])
+    assert (app.window.player.session.edited, unsaved(app)) == ([0, 1], [])
     app.command("Lessons", "Close lesson")
     assert (unsaved(app), app.window.notices.shown) == ([], {})
     app.click(app.state.viewport.view.centre)

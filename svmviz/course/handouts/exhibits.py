@@ -7,9 +7,8 @@ import numpy as np
 
 from svmviz.course.conditions import IsKind, Unreadable, clauses
 from svmviz.course.handouts.variants import Fitted
-from svmviz.course.lesson import Step
+from svmviz.course.lesson import Question, QuestionKind, Step
 from svmviz.course.names import quantity_named
-from svmviz.course.question import Question, QuestionKind
 from svmviz.report.quantities import Quantity
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene

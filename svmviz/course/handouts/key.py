@@ -10,7 +10,7 @@ from fractions import Fraction
 from svmviz.course.checking import Unanswerable, answer_to, the_number, the_options, the_points
 from svmviz.course.conditions import Evidence
 from svmviz.course.handouts.exhibits import Exhibit
-from svmviz.course.question import Question, QuestionKind
+from svmviz.course.lesson import Question, QuestionKind
 from svmviz.io.reading.labels import FORMULA
 from svmviz.learning.numerals import as_result, with_decimal
 from svmviz.report.documents.model import Line, Math

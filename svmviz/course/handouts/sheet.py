@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from svmviz.course.checking import USUAL_TOLERANCE, Unanswerable, option_letter, the_number
 from svmviz.course.handouts.exhibits import BLANK, SETTINGS, Exhibit, same_model, same_points
 from svmviz.course.handouts.key import asked, in_words
-from svmviz.course.markup import blocks, spans
-from svmviz.course.question import Question, QuestionKind
+from svmviz.course.lesson import Question, QuestionKind
+from svmviz.course.markup import blocks, led, spans
 from svmviz.io.writing.tables import point_cells
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.progress import checkpoint
@@ -16,7 +16,6 @@ from svmviz.report.documents.model import (
     Document,
     EmbeddedPicture,
     Heading,
-    Line,
     Paragraph,
     Pictures,
     Stressed,
@@ -72,14 +71,8 @@ def _aside(text: str) -> Paragraph:
     return Paragraph((Stressed(text),))
 
 
-def _marked(text: str, exhibit: Exhibit, lead: str = "") -> list[Block]:
-    found = [block for block in blocks(text, exhibit.fill) if block != Paragraph(())]
-    if not (found and lead):
-        return found
-    opening: Line = (Stressed(f"{lead}.", strong=True), " ")
-    if isinstance(first := found[0], Paragraph):
-        return [Paragraph(opening + first.text), *found[1:]]
-    return [Paragraph(opening), *found]
+def _marked(text: str, exhibit: Exhibit, lead: str = "") -> tuple[Block, ...]:
+    return led(lead and f"{lead}.", tuple(block for block in blocks(text, exhibit.fill) if block != Paragraph(())))
 
 
 def _scene(exhibit: Exhibit, illustration: Illustration) -> Iterator[Block]:

@@ -102,9 +102,9 @@ def _unfit(result: Result) -> str:
     assert isinstance(scene.machine, SVM)
     if model is None or not model.certified or model.flat:
         return "The points have no certified boundary."
-    working = working_of(scene.sample, scene.machine, model)
-    solution = working.solution
-    if not (solution and working.statement.exact and all(map(_is_small, (*solution.alpha, solution.bias)))):
+    worked = working_of(scene.sample, scene.machine, model)
+    solution = worked.solution
+    if not (solution and worked.statement.exact and all(map(_is_small, (*solution.alpha, solution.bias)))):
         return "The fractions are too long for hand work."
     free = solution.roles == Role.FREE
     # A free vector fixes b. Any other point on the margin would belong to two KKT cases at once.

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
-from svmviz.course.lesson import Lesson
-from svmviz.course.lesson_file import LESSON_SUFFIX, is_lesson, lesson_from_json
 from svmviz.io.reading.matlab import matlab_table
 from svmviz.io.reading.orange import orange_delimiter, orange_table, with_flags_of_names
 from svmviz.io.reading.table import MAX_BYTES, Table
@@ -21,6 +20,7 @@ from svmviz.io.scene_file import MAX_DOCUMENT_BYTES, parsed, scene_from_json
 from svmviz.scene.scene import InputError, Scene
 
 SCENE_SUFFIX = ".svmviz"
+LESSON_SUFFIX, LESSON_FORMAT = ".svmlesson", "svmviz-lesson"  # known here only to be refused
 _PIECE_BYTES = 2**16
 _UNSUPPORTED = {
     b"Octave-1-": "this is Octave's binary format: in Octave, save it with the option -v7",
@@ -32,13 +32,11 @@ _UNSUPPORTED = {
 
 
 class IsALesson(InputError):
-    """A lesson, where points were wanted."""
+    """It carries what was read, for a caller that can open one: a pipe cannot be read twice."""
 
-    def __init__(self, path: Path, lesson: Lesson) -> None:
-        super().__init__(
-            f"{path}: this is a lesson, not a table or a scene. Open it alone in the window: svmviz LESSON"
-        )
-        self.path, self.lesson = path, lesson
+    def __init__(self, document: Any, path: Path | None) -> None:
+        super().__init__("this is a lesson, not a table or a scene. Open it alone in the window: svmviz LESSON")
+        self.document, self.path = document, path
 
 
 @contextmanager
@@ -54,13 +52,6 @@ def naming(source: object) -> Iterator[None]:
 
 
 def read(path: Path, sheet: str | None = None) -> Table | Scene:
-    source = read_any(path, sheet)
-    if isinstance(source, Lesson):
-        raise IsALesson(path, source)
-    return source
-
-
-def read_any(path: Path, sheet: str | None = None) -> Table | Scene | Lesson:
     """The format is told from the content, because people's files have any extension or none."""
     with naming(path):
         content, suffix = _content(path), path.suffix.lower()
@@ -75,7 +66,7 @@ def read_any(path: Path, sheet: str | None = None) -> Table | Scene | Lesson:
         if (content.startswith(b"MATLAB ") or suffix == ".mat") and b"\0" in content[:128]:
             return matlab_table(content)
         text = decoded(content)
-        return _from_json(text, suffix) if suffix in (SCENE_SUFFIX, LESSON_SUFFIX) else read_text(text)
+        return _from_json(text, path) if suffix in (SCENE_SUFFIX, LESSON_SUFFIX) else read_text(text, path)
 
 
 def _content(path: Path) -> bytes:
@@ -92,17 +83,20 @@ def _content(path: Path) -> bytes:
     return content.getvalue()
 
 
-def _from_json(text: str, suffix: str = "") -> Scene | Lesson:
+def _from_json(text: str, path: Path | None) -> Scene:
     document = parsed(text)
-    return lesson_from_json(document) if is_lesson(document) or suffix == LESSON_SUFFIX else scene_from_json(document)
+    says_so = isinstance(document, dict) and document.get("format") == LESSON_FORMAT
+    if says_so or (path and path.suffix.lower() == LESSON_SUFFIX):
+        raise IsALesson(document, path)
+    return scene_from_json(document)
 
 
-def read_text(text: str) -> Table | Scene | Lesson:
+def read_text(text: str, path: Path | None = None) -> Table | Scene:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if not text.strip():
         raise InputError("it is empty")
     if text.lstrip().startswith("{"):
-        return _from_json(text)
+        return _from_json(text, path)
     if is_arff(text):
         return arff_table(text)
     if is_octave(text):

@@ -1,28 +1,25 @@
 """The open step's words, above the plot or beside it."""
 
 from dataclasses import replace
-from enum import Enum, auto
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from svmviz.course.lesson import Live, Step
+from svmviz.course.lesson import Live, Standing, Step
 from svmviz.course.lesson_file import course_lesson, lesson_after
-from svmviz.course.liveness import follows
-from svmviz.course.markup import blocks, filling
+from svmviz.course.markup import blocks, filling, led
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import elided
 from svmviz.report.documents.model import Block, Paragraph
 from svmviz.report.quantities import MISSING, QUANTITIES, Quantity
 from svmviz.scene.result import Result
+from svmviz.ui.course import Shape
 from svmviz.ui.course.player import Player
-from svmviz.ui.course.progress import Standing
-from svmviz.ui.course.prose import Prose, laid_out, led
-from svmviz.ui.course.quiz import Quiz
+from svmviz.ui.course.prose import Prose, laid_out
+from svmviz.ui.course.quiz import Quiz, StepLoader
 from svmviz.ui.course.reply_row import ReplyRow
-from svmviz.ui.course.step_loader import StepLoader
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import as_tooltip, button, column, describe, label
@@ -39,12 +36,6 @@ LEAST_WORDS = 40  # pixels
 GROWTHS = (1.32, 1.21, 1.1)  # before a hall, the words take the first of these that they have room for
 
 SlowName = tuple[Result, str]  # the text and the question may be about different fits
-
-
-class Shape(Enum):
-    ABOVE = auto()
-    BESIDE = auto()
-    BRIEF = auto()  # beside the plot, and only what there is to do
 
 
 class Scroller(QScrollArea):
@@ -117,8 +108,8 @@ class StepHeading(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, title)
 
     def _shorten(self) -> None:
-        whole, metrics = ": ".join(self._titles), self.fontMetrics()
-        text = whole if metrics.horizontalAdvance(whole) <= self.width() else self._titles[-1]
+        both, metrics = ": ".join(self._titles), self.fontMetrics()
+        text = both if metrics.horizontalAdvance(both) <= self.width() else self._titles[-1]
         self.setText(elided(text, metrics, self.width()))
 
 
@@ -139,13 +130,13 @@ class LessonBar(QFrame):
         self._asked: object = None
         self._worker = Worker(self)
         self._worker.finished.connect(self._take_slow)
-        self._groundwork = StepLoader(self)
-        self.quiz = Quiz(state, player, self._groundwork)
+        self._loader = StepLoader(self)
+        self.quiz = Quiz(state, player, self._loader)
         self.setObjectName("lesson")
         self.heading, self.place = StepHeading(), label(style="muted")
         self.text, self.exercise = Prose("Lesson text"), Prose("Something to try")
         self.prompt, self.feedback = Prose("Question"), Prose("Feedback")
-        self.reply = ReplyRow(state, self.quiz)
+        self.reply = ReplyRow(state, self.quiz, player)
         self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", self._go_on)
@@ -175,9 +166,8 @@ class LessonBar(QFrame):
         layout.addWidget(self._replying)
 
         player.changed.connect(self._refresh)
-        state.fitter.changed.connect(self._refresh)
-        state.other_fitter.changed.connect(self._refresh)
-        self._groundwork.changed.connect(self._refresh)
+        player.fitted.connect(self._refresh)
+        self._loader.changed.connect(self._refresh)
         self.quiz.changed.connect(self._refresh)
         self.scroller.verticalScrollBar().rangeChanged.connect(self._scroll_to_feedback)
         state.theme.changed.connect(self._apply_style)
@@ -217,9 +207,9 @@ class LessonBar(QFrame):
     @property
     def _next_lesson(self) -> str | None:
         """Its name, on the last step of one of the course's."""
-        sitting = self._player.sitting
-        at_end = sitting and sitting.position == len(sitting.lesson.steps) - 1 and not sitting.file
-        return lesson_after(sitting.lesson.title) if sitting and at_end else None
+        session = self._player.session
+        at_end = session and session.position == len(session.lesson.steps) - 1 and not session.file
+        return lesson_after(session.lesson.title) if session and at_end else None
 
     def _go_on(self) -> None:
         if self._next_lesson:
@@ -232,25 +222,25 @@ class LessonBar(QFrame):
         bar.setValue(bar.maximum() if self.feedback.isVisible() else bar.value())
 
     def _refresh(self) -> None:
-        sitting = self._player.sitting
-        self.setVisible(sitting is not None)
-        self._groundwork.prepare(sitting.step if sitting else None)
-        if sitting is None:
+        session = self._player.session
+        self.setVisible(session is not None)
+        self._loader.prepare(self._player.step)
+        if session is None:
             return
-        step, on_step = sitting.step, self._player.on_step
-        edited = sitting.position in sitting.edited
+        step, on_step = session.step, self._player.on_step
+        edited = session.position in session.edited
         remark = "another scene is open · " if not on_step else "edited · " if edited else ""
-        standings = list(self._player.progress.standings(sitting.lesson).values())
+        standings = list(self._player.progress.standings(session.lesson).values())
         self.reply.score.setText(f"{standings.count(Standing.RIGHT)}/{len(standings)} right" if any(standings) else "")
-        place = f"{sitting.position + 1} of {len(sitting.lesson.steps)}{' •' * sitting.unsaved}"
+        place = f"{session.position + 1} of {len(session.lesson.steps)}{' •' * session.unsaved}"
         self.place.setText("" if self._shape is Shape.BRIEF else f"{remark}{place}")
-        self.heading.show_titles(sitting.lesson.title, step.title)
-        self.back.setEnabled(sitting.position > 0)
-        self.next.setEnabled(sitting.position < len(sitting.lesson.steps) - 1 or bool(self._next_lesson))
+        self.heading.show_titles(session.lesson.title, step.title)
+        self.back.setEnabled(session.position > 0)
+        self.next.setEnabled(session.position < len(session.lesson.steps) - 1 or bool(self._next_lesson))
         self.next.setText("Next lesson" if self._next_lesson else "Next")
         self.reply.setEnabled(on_step)
         if self._shape is Shape.ABOVE:
-            self._fit_above(sitting.lesson.steps, step)
+            self._fit_above(session.lesson.steps, step)
             self._show_words(step)
         else:
             self._choose_type(step)
@@ -258,10 +248,10 @@ class LessonBar(QFrame):
             self._fit_beside()
 
     def _show_words(self, step: Step) -> None:
-        fitter, start, on_step = self._state.fitter_on(step.scene.side), self._groundwork.start, self._player.on_step
+        fitter, start, on_step = self._state.fitter_on(step.scene.side), self._loader.start, self._player.on_step
         # Another scene's numbers would make the text lie.
         now = fitter.answer if on_step and fitter.answer and fitter.answer.scene.origin is step.scene.origin else None
-        as_opened = now is not None and start is not None and not follows(step.live, now, start)
+        as_opened = now is not None and start is not None and not step.live.follows(now, start)
         told = start if as_opened else now
         wanted: set[SlowName] = set()
 
@@ -276,18 +266,18 @@ class LessonBar(QFrame):
             return self._slow.get((result, quantity.name), "…")
 
         question, tick = step.question, " ✓" * (self.quiz.standing is Standing.RIGHT)
-        hint = led("Hint:", question.hint, partial(fill, told)) if question and self.quiz.hinting else ()
+        hint = led("Hint:", blocks(question.hint, partial(fill, told))) if question and self.quiz.hinting else ()
         words = {
-            self.text: led(AS_OPENED * as_opened, step.text, partial(fill, told)),
-            self.exercise: led("Try:", step.exercise, partial(fill, told)),
-            self.prompt: led(f"Question{tick}:", question.prompt if question else "", partial(fill, now)),
+            self.text: led(AS_OPENED * as_opened, blocks(step.text, partial(fill, told))),
+            self.exercise: led("Try:", blocks(step.exercise, partial(fill, told))),
+            self.prompt: led(f"Question{tick}:", blocks(question.prompt if question else "", partial(fill, now))),
             self.feedback: self.quiz.feedback or hint,
         }
         if self._shape is Shape.BRIEF:
             kept = self.exercise if step.exercise else self.prompt if question else self.text
             words = {prose: shown if prose is kept else () for prose, shown in words.items()}
         for prose, shown in words.items():
-            prose.show_blocks(shown, self._groundwork.outlines, self._style)
+            prose.show_blocks(shown, self._loader.outlines, self._style)
         if wanted - self._slow.keys() and wanted != self._asked:
             self._asked = wanted
             self._worker.submit(partial(_worked_out, wanted, self._slow))
@@ -313,8 +303,8 @@ class LessonBar(QFrame):
                     "\n".join((step.text, step.exercise, step.question.prompt if step.question else "")),
                     filling(None, "0.00"),
                 )
-                looks = [replace(style, scale=style.scale * growth) for growth in GROWTHS]
-                self._style = next((each for each in looks if self._measure(page, each) <= room), looks[-1])
+                styles = [replace(style, scale=style.scale * growth) for growth in GROWTHS]
+                self._style = next((each for each in styles if self._measure(page, each) <= room), styles[-1])
 
     def _fit_beside(self) -> None:
         """Within a step it only grows, or changing numbers would shake the panel that is being dragged in."""
@@ -329,9 +319,12 @@ class LessonBar(QFrame):
     def _height_of(self, step: Step) -> int:
         """With room for a line of feedback. A reason may scroll the text out of sight, but not the question."""
         fill, style = filling(None, WIDE_NUMBER), self._state.theme.figure_style
-        words = *led(AS_OPENED * (step.live is not Live.ALWAYS), step.text, fill), *led("Try:", step.exercise, fill)
+        words = (
+            *led(AS_OPENED * (step.live is not Live.ALWAYS), blocks(step.text, fill)),
+            *led("Try:", blocks(step.exercise, fill)),
+        )
         pages = [words]
         if step.question:
-            asked = *led("Question ✓:", step.question.prompt, fill), Paragraph((WIDE_NUMBER,))
+            asked = *led("Question ✓:", blocks(step.question.prompt, fill)), Paragraph((WIDE_NUMBER,))
             pages = [words + asked, asked + blocks(step.question.reason, fill)]
         return max(self._measure(page, style) for page in pages) + SPARE

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from svmviz.course.lesson import MAX_STEPS, Lesson, Step
 from svmviz.course.lesson_file import COURSE, course_lesson
 from svmviz.ui.course.player import TOPIC, Player
-from svmviz.ui.course.step_dialog import StepDialog
 from svmviz.ui.files.unsaved import Work
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
@@ -25,14 +24,16 @@ class Builder:
 
     @property
     def lesson(self) -> Lesson:
-        return self._player.sitting.lesson if self._player.sitting else NEW_LESSON
+        return self._player.session.lesson if self._player.session else NEW_LESSON
 
     @property
     def position(self) -> int:
-        return self._player.sitting.position if self._player.sitting else -1
+        return self._player.session.position if self._player.session else -1
 
     def _ask_words(self, purpose: str, step: Step, new: bool) -> None:
         """A new step goes after the open one; any other takes its place."""
+        from svmviz.ui.course.step_dialog import StepDialog
+
         dialog = StepDialog(self._window, purpose, self.lesson.title, step)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         position = self.position + new
@@ -95,14 +96,14 @@ def lessons_menu(
         return len(builder.lesson.steps)
 
     def is_open() -> bool:
-        return player.sitting is not None
+        return player.session is not None
 
     def opener(number: int, name: str) -> Command:
         text = f"{'&' * (number < 10)}{number}  {COURSE[name]}"
         return Command(text, "Open this lesson", lambda: player.open(course_lesson(name)))
 
     def in_a_lesson(*commands: Command) -> Menu:
-        return [replace(command, shown=is_open) for command in commands]
+        return [replace(command, enabled=command.enabled or is_open, shown=is_open) for command in commands]
 
     course: Menu = [opener(number, name) for number, name in enumerate(COURSE, 1)]
     return [
@@ -112,11 +113,9 @@ def lessons_menu(
         None,
         *in_a_lesson(
             # On at the first and last step too, or the keys would fall through to a slider.
-            Command(
-                "&Next step", "Go on; your edits to this step are kept", partial(player.turn, 1), ("PgDown",), is_open
-            ),
-            Command("&Previous step", "Go back; your edits are kept", partial(player.turn, -1), ("PgUp",), is_open),
-            Command("&Reset the step", "Bring back this step's own scene", player.reset, (), is_open),
+            Command("&Next step", "Go on; your edits to this step are kept", partial(player.turn, 1), ("PgDown",)),
+            Command("&Previous step", "Go back; your edits are kept", partial(player.turn, -1), ("PgUp",)),
+            Command("&Reset the step", "Bring back this step's own scene", player.reset),
             Command(
                 "Start the &questions afresh",
                 "Forget which of this lesson's questions you have tried",
@@ -135,16 +134,8 @@ def lessons_menu(
             lambda: count() < MAX_STEPS,
         ),
         *in_a_lesson(
-            Command(
-                "&Edit the step's text…",
-                "Change the words, the question and the lesson's title",
-                builder.reword,
-                (),
-                is_open,
-            ),
-            Command(
-                "&Update the step's scene", "Make this step open as the window is now", builder.update, (), is_open
-            ),
+            Command("&Edit the step's text…", "Change the words, the question and the lesson's title", builder.reword),
+            Command("&Update the step's scene", "Make this step open as the window is now", builder.update),
             Command(
                 "Move the step earl&ier",
                 "Swap it with the one before",
@@ -163,8 +154,8 @@ def lessons_menu(
         ),
         None,
         *in_a_lesson(
-            Command("&Save lesson", "Write the lesson as one file, to hand to a class", player.save, (), is_open),
-            Command("Sa&ve lesson as…", "Save the lesson under another name", player.save_as, (), is_open),
-            Command("&Close lesson", "Hide the lesson; the scene stays on the plot", player.close, (), is_open),
+            Command("&Save lesson", "Write the lesson as one file, to hand to a class", player.save),
+            Command("Sa&ve lesson as…", "Save the lesson under another name", player.save_as),
+            Command("&Close lesson", "Hide the lesson; the scene stays on the plot", player.close),
         ),
     ]

@@ -35,15 +35,15 @@ class Publisher:
 
     @property
     def ready(self) -> bool:
-        return self._player.sitting is not None and not self.press.busy
+        return self._player.session is not None and not self.press.busy
 
     @property
     def _lesson(self) -> Lesson:
-        assert self._player.sitting
-        return self._player.sitting.lesson
+        assert self._player.session
+        return self._player.session.lesson
 
     def handout(self, answers: bool) -> None:
-        stem = "".join(letter for letter in self._lesson.title if letter.isalnum() or letter in " -")[:50].strip()
+        stem = self._lesson.file_stem[:50].strip()
         name = f"{stem or 'handout'}{' answers' * answers}.html"
         if path := dialogs.ask_save_path(self._window, "Save the handout", name, HANDOUT_FORMATS):
             self._start(making.handout(self._lesson, path, answers, self._window), path.name)

@@ -1,18 +1,10 @@
 """How far the student has got with each question. It is kept between runs, and holds no answer."""
 
 from collections.abc import Hashable
-from enum import StrEnum
 from hashlib import sha256
 
-from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson import Lesson, Standing, Step
 from svmviz.ui.state.preferences import preferences
-
-
-class Standing(StrEnum):
-    NEW = ""
-    TRIED = "tried"
-    SHOWN = "shown"  # they gave up
-    RIGHT = "right"
 
 
 def _words(lesson: Lesson, step: Step) -> Hashable:

@@ -7,26 +7,17 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmviz.course.markup import Fill, blocks, plain
+from svmviz.course.markup import plain
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text_layout import TEXT, TextLayout
 from svmviz.figures.charts.typeset import Outline, Typeset
 from svmviz.report.documents.formulas import pieces
-from svmviz.report.documents.model import Block, Bullets, Document, Line, Math, Paragraph, Stressed
+from svmviz.report.documents.model import Block, Bullets, Document, Line, Math, Paragraph
 from svmviz.report.documents.text import plain_line
 
 Outlines = Mapping[tuple[str, bool], Outline]
 TYPE_SIZE = 14
 WIDTHS_KEPT = 6  # Qt asks for the height at several in turn
-
-
-def led(lead: str, text: str, fill: Fill) -> tuple[Block, ...]:
-    """The text's blocks, after a few words in bold."""
-    found, words = blocks(text, fill), (Stressed(lead, strong=True), " ")
-    if not found or not lead:
-        return found
-    first = found[0]
-    return (Paragraph(words + first.text), *found[1:]) if isinstance(first, Paragraph) else (Paragraph(words), *found)
 
 
 def laid_out(blocks: tuple[Block, ...], outlines: Outlines, width: float, style: Style) -> TextLayout:
@@ -57,7 +48,7 @@ class Prose(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self._shown: tuple[tuple[Block, ...], Outlines, Style] = (), {}, Style()
-        self._galleys: dict[int, TextLayout] = {}
+        self._layouts: dict[int, TextLayout] = {}
 
     def text(self) -> str:
         return plain(self._shown[0])
@@ -66,18 +57,18 @@ class Prose(QWidget):
         self.setVisible(bool(blocks))
         if (blocks, outlines, style) != self._shown:
             before = self.heightForWidth(self.width())
-            self._shown, self._galleys = (blocks, outlines, style), {}
+            self._shown, self._layouts = (blocks, outlines, style), {}
             self.setAccessibleDescription(self.text())
             if self.heightForWidth(self.width()) != before:
                 self.updateGeometry()
             self.update()
 
     def _at(self, width: int) -> TextLayout:
-        if width not in self._galleys:
+        if width not in self._layouts:
             blocks, outlines, style = self._shown
-            latest = list(self._galleys.items())[1 - WIDTHS_KEPT :]
-            self._galleys = dict([*latest, (width, laid_out(blocks, outlines, width, style))])
-        return self._galleys[width]
+            latest = list(self._layouts.items())[1 - WIDTHS_KEPT :]
+            self._layouts = dict([*latest, (width, laid_out(blocks, outlines, width, style))])
+        return self._layouts[width]
 
     def heightForWidth(self, width: int) -> int:
         return math.ceil(self._at(width).height)

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QScrollArea, 
 
 from svmviz.course.checking import answer_to, objection, option_letter
 from svmviz.course.conditions import CHANGES, Evidence, read_number
-from svmviz.course.lesson import MAX_TEXT, MAX_TITLE
+from svmviz.course.lesson import MAX_CONDITION, MAX_OPTIONS, MAX_TEXT, MAX_TITLE, Option, Question, QuestionKind
 from svmviz.course.names import POINT_SETS, names_on_offer
-from svmviz.course.question import MAX_CONDITION, MAX_OPTIONS, Option, Question, QuestionKind
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.worker import Worker
@@ -37,17 +36,17 @@ class QuestionForm(QWidget):
         self.objection: str | None = ""  # None while it is being worked out
         self._worker = Worker(self)
         self._worker.finished.connect(self._take)
-        given = question or Question(QuestionKind.NUMBER, "")
-        about = {given.kind: given.about}
+        asked = question or Question(QuestionKind.NUMBER, "")
+        about = {asked.kind: asked.about}
 
         self._kind = Chooser("Asks for", "What the student must give", lambda _: self._refresh())
         self._kind.show_options(KINDS, question and question.kind)
-        self._prompt = self._line("Question", "What is asked", given.prompt)
+        self._prompt = self._line("Question", "What is asked", asked.prompt)
         self._quantity = self._line(
             "Quantity", "The name of the answer", about.get(QuestionKind.NUMBER, ""), MAX_CONDITION
         )
         self._quantity.setPlaceholderText("such as width, or alpha:3 for point 3")
-        tolerance = "" if given.tolerance is None else repr(given.tolerance)
+        tolerance = "" if asked.tolerance is None else repr(asked.tolerance)
         self._tolerance = self._line("Tolerance", "How far off a right answer may be", tolerance, 30)
         self._tolerance.setPlaceholderText("1% of the answer; none for a count")
         self._points = Chooser("Points", "The points that are to be clicked", lambda _: self._refresh())
@@ -57,18 +56,18 @@ class QuestionForm(QWidget):
         self._goal = self._line("Goal", ABOUT_CONDITIONS, about.get(QuestionKind.GOAL, ""), MAX_CONDITION)
         self._goal.setPlaceholderText("such as support_vectors = 3 and changed_points = 1")
         self._choices, self._options = QWidget(), list[tuple[QLineEdit, QLineEdit]]()
-        self._add_options(given.options)
+        self._add_options(asked.options)
         self._names = Chooser("Insert a name", "Put a quantity's name where the cursor was", self._insert)
         self._offered = (
             {"": "Choose a quantity…"} | names_on_offer(scene) | {n: what for n, (what, _) in CHANGES.items()}
         )
         self._offered = {name: f"{name}   {what}".strip() for name, what in self._offered.items()}
         self._names.show_options(self._offered, "")
-        self._hint = self._line("Hint", "Shown when the student asks for it", given.hint)
-        self._reason = self._line("Why", "Shown with a right answer, or on giving up", given.reason)
+        self._hint = self._line("Hint", "Shown when the student asks for it", asked.hint)
+        self._reason = self._line("Why", "Shown with a right answer, or on giving up", asked.reason)
         meaning = "Untick this where the answer is to be found by experiment"
         self._hides = check_box("Hide the fit until the student has tried", meaning, lambda: None)
-        self._hides.setChecked(given.hides or given.kind is QuestionKind.GOAL)
+        self._hides.setChecked(asked.hides or asked.kind is QuestionKind.GOAL)
         self.finding = label(wrap=True)
 
         # Every option adds a row, and a small screen has no height for them all.

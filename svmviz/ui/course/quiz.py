@@ -1,76 +1,65 @@
 """The open step's question: judging a reply, giving up, and what is hidden meanwhile."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.course.checking import Reply, Unanswerable, answer_to, judged, the_points
+from svmviz.course.checking import Reply
 from svmviz.course.conditions import Evidence
-from svmviz.course.lesson import Step
+from svmviz.course.feedback import Feedback, on_giving_up, on_reply
+from svmviz.course.lesson import Live, Question, QuestionKind, Standing, Step
 from svmviz.course.markup import blocks, filling
 from svmviz.course.names import points_mentioned
-from svmviz.course.question import Question, QuestionKind
+from svmviz.figures.charts.typeset import typeset
 from svmviz.figures.plot.toggles import HIDE
-from svmviz.report.documents.model import Block, Paragraph, Stressed
-from svmviz.scene.scene import Scene
+from svmviz.report.documents.model import Block, Document
+from svmviz.scene.result import Result
 from svmviz.ui.course.player import Player
-from svmviz.ui.course.progress import Standing
-from svmviz.ui.course.prose import led
-from svmviz.ui.course.step_loader import StepLoader
+from svmviz.ui.course.prose import Outlines
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
 
-@dataclass(frozen=True, eq=False)
-class Feedback:
-    scene: Scene  # that it is true of
-    standing: Standing
-    words: tuple[Block, ...]
-    points: list[int] | None = None  # to select, by their numbers
+def _prepared(step: Step, with_fit: bool) -> tuple[Outlines, Result | None]:
+    outlines = typeset(Document("", blocks("\n".join(step.texts), filling(None)))).outlines
+    return outlines, Result.unseen(step.scene, step.scene.train()) if with_fit else None
 
 
-def _headed(head: str, words: str) -> Paragraph:
-    return Paragraph((Stressed(head, strong=True), f" {words}" if words else ""))
+class StepLoader(QObject):
+    """What the open step needs that is too slow for the GUI thread: its formulas, and the fit of its own scene."""
 
+    changed = Signal()
 
-def _on_reply(reply: Reply, question: Question, evidence: Evidence) -> Feedback:
-    verdict, now = judged(question, reply, evidence), evidence.now
-    if verdict.right is None:
-        return Feedback(now.scene, Standing.NEW, (Paragraph((verdict.why,)),))
-    if not verdict.right:
-        return Feedback(now.scene, Standing.TRIED, (_headed("Not yet.", verdict.why),))
-    reason = blocks(question.reason, filling(now))
-    words = (_headed("Right.", verdict.why), *reason) if verdict.why else led("Right.", question.reason, filling(now))
-    return Feedback(now.scene, Standing.RIGHT, words or (_headed("Right.", ""),))
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.outlines: Outlines = {}
+        self.start: Result | None = None
+        self._step: Step | None = None
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._take)
 
+    def prepare(self, step: Step | None) -> None:
+        if step is not self._step:
+            self._step, self.start = step, None
+            self._worker.cancel()
+            if step:
+                self._worker.submit(partial(_prepared, step, step.live is not Live.ALWAYS or step.question is not None))
 
-def _on_giving_up(question: Question, evidence: Evidence) -> Feedback:
-    now = evidence.now
-    try:
-        words: tuple[Block, ...] = (_headed("Answer:", f"{answer_to(question, evidence)}."),)
-    except Unanswerable as error:
-        return Feedback(now.scene, Standing.NEW, (Paragraph((str(error),)),))
-    points = the_points(question, now) if question.kind is QuestionKind.POINTS else None
-    if (
-        question.kind is QuestionKind.GOAL
-    ):  # its condition only repeats the question, where the hint says how to get there
-        words = led("One way:", question.hint, filling(now)) or words
-    # A goal's reason is about a scene that has not been reached.
-    reason = blocks(question.reason, filling(None if question.kind is QuestionKind.GOAL else now))
-    return Feedback(now.scene, Standing.SHOWN, (*words, *reason), points)
+    def _take(self, prepared: tuple[Outlines, Result | None]) -> None:
+        self.outlines, self.start = prepared
+        self.changed.emit()
 
 
 class Quiz(QObject):
     changed = Signal()
     began = Signal()  # another question, or none
 
-    def __init__(self, state: WindowState, player: Player, groundwork: StepLoader) -> None:
-        super().__init__(groundwork)
-        self._state, self._player, self._groundwork = state, player, groundwork
+    def __init__(self, state: WindowState, player: Player, loader: StepLoader) -> None:
+        super().__init__(loader)
+        self._state, self._player, self._loader = state, player, loader
         self._step: Step | None = None
         self._feedback: Feedback | None = None
         self._waiting: Callable[[Question, Evidence], Feedback] | None = None
@@ -79,9 +68,8 @@ class Quiz(QObject):
         self._worker.finished.connect(self._take)
         player.changed.connect(self._follow_step)
         player.restarted.connect(self._begin)
-        state.fitter.changed.connect(self._judge_when_ready)
-        state.other_fitter.changed.connect(self._judge_when_ready)
-        groundwork.changed.connect(self._judge_when_ready)
+        player.fitted.connect(self._judge_when_ready)
+        loader.changed.connect(self._judge_when_ready)
         state.tools.hide_toggled.connect(self._note_reveal)
 
     @property
@@ -94,8 +82,8 @@ class Quiz(QObject):
 
     @property
     def standing(self) -> Standing:
-        sitting = self._player.sitting
-        return self._player.progress.of(sitting.lesson, sitting.step) if sitting else Standing.NEW
+        session = self._player.session
+        return self._player.progress.of(session.lesson, session.step) if session else Standing.NEW
 
     @property
     def feedback(self) -> tuple[Block, ...]:
@@ -109,11 +97,11 @@ class Quiz(QObject):
         return self._feedback is not None and self._feedback.standing in (Standing.RIGHT, Standing.SHOWN)
 
     def check(self, reply: Reply) -> None:
-        self._waiting = partial(_on_reply, reply)
+        self._waiting = partial(on_reply, reply)
         self._judge_when_ready()
 
     def give_up(self) -> None:
-        self._waiting = _on_giving_up
+        self._waiting = on_giving_up
         self._judge_when_ready()
 
     def hint(self) -> None:
@@ -121,8 +109,7 @@ class Quiz(QObject):
         self.changed.emit()
 
     def _follow_step(self) -> None:
-        sitting = self._player.sitting
-        if (step := sitting.step if sitting else None) is not self._step:
+        if (step := self._player.step) is not self._step:
             self._step = step
             self._begin()
         self._set_picking()
@@ -139,7 +126,7 @@ class Quiz(QObject):
         self._state.tools.picking = asks_for_points and self._player.on_step and not self.settled
 
     def _judge_when_ready(self) -> None:
-        fitter, start = self._fitter, self._groundwork.start
+        fitter, start = self._fitter, self._loader.start
         if self._waiting and fitter.stopped:
             fitter.resume()
         if self._waiting and self.question and start and fitter.answer and fitter.up_to_date:
@@ -153,24 +140,17 @@ class Quiz(QObject):
             self._record(feedback.standing)
             self._state.tools.set_toggle(HIDE, False)
         if feedback.points is not None:
-            self._state.selection.select(
-                np.flatnonzero(np.isin(self._state.document.scene.all_numbers, feedback.points))
-            )
+            numbers = self._state.document.scene.all_numbers
+            self._state.selection.select(np.flatnonzero(np.isin(numbers, feedback.points)))
         self._set_picking()
         self.changed.emit()
 
     def _note_reveal(self, hidden: bool) -> None:
         """To look at the fit before trying is to give up."""
-        sitting = self._player.sitting
-        if (
-            not hidden
-            and sitting
-            and self._player.on_step
-            and self._player.progress.hides(sitting.lesson, sitting.step)
-        ):
+        if not hidden and self._player.on_step and self._player.question_hides:
             self._record(Standing.SHOWN)
             self.changed.emit()
 
     def _record(self, standing: Standing) -> None:
-        if sitting := self._player.sitting:
-            self._player.progress.record(sitting.lesson, sitting.step, standing)
+        if session := self._player.session:
+            self._player.progress.record(session.lesson, session.step, standing)

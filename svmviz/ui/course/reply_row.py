@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from svmviz.course.checking import option_letter
+from svmviz.course.lesson import QuestionKind
 from svmviz.course.markup import blocks, filling, plain
-from svmviz.course.question import QuestionKind
+from svmviz.ui.course.player import Player
 from svmviz.ui.course.quiz import Quiz
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, describe, label
@@ -25,7 +26,7 @@ class Instruction(QLabel):
 
 
 class ReplyRow(QWidget):
-    def __init__(self, state: WindowState, quiz: Quiz) -> None:
+    def __init__(self, state: WindowState, quiz: Quiz, player: Player) -> None:
         super().__init__()
         self._state, self._quiz = state, quiz
         self._number = QLineEdit(placeholderText="a number, such as 0.125 or 1/8", maxLength=60)
@@ -45,7 +46,7 @@ class ReplyRow(QWidget):
         row.addWidget(button("Show answer", "Give up, and read the answer and its reason", quiz.give_up))
         quiz.began.connect(self._begin)
         quiz.changed.connect(self._instruct)
-        state.selection.changed.connect(self._instruct)
+        player.selected.connect(self._instruct)
         self._begin()
 
     def _begin(self) -> None:

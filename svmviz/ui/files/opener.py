@@ -9,7 +9,8 @@ from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.course.lesson import Lesson
-from svmviz.io.reading import naming, read, read_any, read_text
+from svmviz.course.lesson_file import lesson_from_json, read_any
+from svmviz.io.reading import IsALesson, naming, read, read_text
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.importing import Imported, with_test_file
 from svmviz.io.reading.matrix import with_matrix_header
@@ -76,7 +77,10 @@ class Opener(QObject):
 
     def _pasted(self, text: str) -> NextStep:
         with naming("The pasted text"):
-            return self._prepared(read_text(text), PASTED, None)
+            try:
+                return self._prepared(read_text(text), PASTED, None)
+            except IsALesson as found:
+                return self._prepared(lesson_from_json(found.document), PASTED, None)
 
     def _prepared(self, source: Table | Scene | Lesson, title: str, path: Path | None) -> NextStep:
         if isinstance(source, Lesson):

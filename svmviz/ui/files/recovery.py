@@ -14,8 +14,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmviz.course.lesson import Lesson
-from svmviz.course.lesson_file import LESSON_SUFFIX, lesson_from_text, lesson_to_text
-from svmviz.io.reading import SCENE_SUFFIX
+from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.io.reading import LESSON_SUFFIX, SCENE_SUFFIX
 from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Scene

@@ -6,19 +6,23 @@ import atexit
 import concurrent.futures.thread  # noqa: F401
 import gc
 import os
+import platform
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from svmviz.course.lesson import Lesson
 from svmviz.learning.model import Outcome
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.shell.errors import report_errors_to
 from svmviz.ui.shell.window import Window
+from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
 WITHOUT_DISPLAY = "These commands need no display: svmviz fit, plot, gram, bounds and tune (see svmviz --help)."
@@ -58,6 +62,25 @@ def application() -> QApplication:
     qInstallMessageHandler(None)
     app.setStyle("Fusion")
     return app
+
+
+def report_errors_to(state: WindowState) -> None:
+    """Those that nobody foresaw, in a notice and not a dialog: an error in painting would open them without end."""
+    last = ""
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        nonlocal last
+        details = "".join(traceback.format_exception(kind, error, trace))
+        if details == last:
+            return
+        last = details
+        print(details, file=sys.stderr)
+        system = f"Python {platform.python_version()} on {platform.platform()}\n"
+        offers = {"Copy the details": lambda: QGuiApplication.clipboard().setText(system + details)}
+        text = f"Something went wrong inside svmviz. Your points are safe, and can be saved. {kind.__name__}: {error}"
+        state.messages.notify(text, offers, "error")
+
+    sys.excepthook = report
 
 
 def open_window(scene: Scene) -> Window:

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
-from svmviz.ui.course.bar import LessonBar, Shape
+from svmviz.ui.course import Shape
 from svmviz.ui.course.player import Player
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command
 from svmviz.ui.widgets.stock import column
+
+if TYPE_CHECKING:
+    from svmviz.ui.course.bar import LessonBar
 
 SETTINGS_WIDTH, PLOT_WIDTH, PANELS_WIDTH = 196, 784, 378
 NARROWEST_PANELS = 330
@@ -24,7 +27,6 @@ PLOT_SHARE = 0.505  # of the screen's area, at least, while a lesson is presente
 
 class Parts(NamedTuple):
     settings: QWidget
-    lesson: LessonBar
     notices: QWidget
     view_bar: QWidget
     canvas: QWidget
@@ -54,6 +56,7 @@ class Arrangement(QWidget):
     def __init__(self, state: WindowState, player: Player, parts: Parts) -> None:
         super().__init__()
         self._state, self._player, self._parts = state, player, parts
+        self.lesson_bar: LessonBar | None = None
         self.plot_alone = False
         self._trying = False  # the settings are on show in place of the lesson's words
         self._step: object = None
@@ -65,7 +68,7 @@ class Arrangement(QWidget):
         self._bars = [_stacked(bar)[0] for bar in (parts.view_bar, parts.row_bar)]
         self._plot, self._plot_layout = _stacked(parts.canvas)
         self._place, place_layout = _stacked(self._plot)
-        middle, self._middle = _stacked(parts.lesson, parts.notices, self._bars[0], self._place, self._bars[1])
+        middle, self._middle = _stacked(parts.notices, self._bars[0], self._place, self._bars[1])
         self._middle.setStretchFactor(self._place, 1)
         self._side, self._side_layout = _stacked(parts.workspace)
         self._side_layout.setStretchFactor(parts.workspace, 1)
@@ -90,14 +93,22 @@ class Arrangement(QWidget):
         self._place.installEventFilter(self)
         self._side.installEventFilter(self)
         parts.workspace.trade_places_with(self._plot, place_layout)
-        parts.lesson.flipped.connect(self._flip_trying)
         parts.workspace.crowded.connect(self._flip_trying)
-        for signal in (state.theme.changed, player.changed, parts.workspace.changed):
+        for signal in (state.theme.changed, parts.workspace.changed):
             signal.connect(self._arrange)
+        player.opening.connect(self._add_lesson_bar, Qt.ConnectionType.SingleShotConnection)
+
+    def _add_lesson_bar(self) -> None:
+        from svmviz.ui.course.bar import LessonBar
+
+        self.lesson_bar = LessonBar(self._state, self._player)
+        self._middle.insertWidget(0, self.lesson_bar)
+        self.lesson_bar.flipped.connect(self._flip_trying)
+        self._player.changed.connect(self._arrange)  # after the bar, whose size it needs
 
     @property
     def _presents_lesson(self) -> bool:
-        return self._player.sitting is not None and self._state.theme.figure_style.scale > 1
+        return self._player.session is not None and self._state.theme.figure_style.scale > 1
 
     @property
     def wants_toolbars(self) -> bool:
@@ -106,7 +117,7 @@ class Arrangement(QWidget):
 
     @property
     def _shape(self) -> Shape:
-        if self._presents_lesson or (self._player.sitting and self.window().height() < LOW_WINDOW):
+        if self._presents_lesson or (self._player.session and self.window().height() < LOW_WINDOW):
             return Shape.BRIEF if self._trying else Shape.BESIDE
         return Shape.ABOVE
 
@@ -139,8 +150,8 @@ class Arrangement(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        parts, sitting = self._parts, self._player.sitting
-        if (step := sitting.step if sitting else None) is not self._step:
+        parts, step = self._parts, self._player.step
+        if step is not self._step:
             self._step, self._trying = step, False
         shape, scale, workspace = self._shape, self._state.theme.figure_style.scale, parts.workspace
         arranged = shape, scale, id(step), bool(workspace.shown), workspace.enlarged
@@ -152,9 +163,10 @@ class Arrangement(QWidget):
         else:
             widths, self._desk_widths = (), self._desk_widths or self._columns.sizes()
         home = self._middle if shape is Shape.ABOVE else self._side_layout
-        if home.indexOf(parts.lesson) < 0:
-            home.insertWidget(0, parts.lesson)
-        parts.lesson.set_shape(shape)
+        if self.lesson_bar:
+            if home.indexOf(self.lesson_bar) < 0:
+                home.insertWidget(0, self.lesson_bar)
+            self.lesson_bar.set_shape(shape)
         self._share_side()
         parts.settings.setVisible(shape is not Shape.BESIDE)
         self._side.setVisible(bool(workspace.shown) or shape is not Shape.ABOVE)
@@ -204,8 +216,8 @@ class Arrangement(QWidget):
             self._leave_plot_half(settings, side)
 
     def _share_side(self) -> None:
-        left_over = self._side.height() - self._parts.lesson.sizeHint().height()
-        self._parts.workspace.make_do_with(left_over if self._shape is Shape.BESIDE else None)
+        bar = self.lesson_bar if self._shape is Shape.BESIDE else None
+        self._parts.workspace.make_do_with(self._side.height() - bar.sizeHint().height() if bar else None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self._side:

@@ -34,7 +34,7 @@ class CourseOffer(QPushButton):
         self._refresh()
 
     def _refresh(self) -> None:
-        wanted = self._player.sitting is None and not len(self._state.document.scene.data.labels)
+        wanted = self._player.session is None and not len(self._state.document.scene.data.labels)
         if wanted:
             scale = self._state.theme.figure_style.scale
             self._place.setContentsMargins(round(BESIDE_THE_AXIS * scale), 0, 0, round(ABOVE_THE_AXIS * scale))

@@ -50,7 +50,7 @@ class KernelOffer(QObject):
 
     def _applies(self, scene: Scene) -> bool:
         """A saved scene or a lesson has the kernel that its author chose."""
-        if scene.origin in self._chosen or self._scene_file.path or self._player.sitting or scene.compared:
+        if scene.origin in self._chosen or self._scene_file.path or self._player.session or scene.compared:
             return False
         return is_real_table(scene) and isinstance(scene.machine, SVM | SVR) and not self._state.fitter.hidden
 

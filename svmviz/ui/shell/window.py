@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMainWindow
 from svmviz.course.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.course.bar import LessonBar
 from svmviz.ui.course.commands import lessons_menu
 from svmviz.ui.course.handout_commands import handout_menu
 from svmviz.ui.course.player import Player
@@ -32,10 +31,10 @@ from svmviz.ui.shell.collector import Collector
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
 from svmviz.ui.shell.kernel_offer import KernelOffer
-from svmviz.ui.shell.layout_bar import LayoutBar
-from svmviz.ui.shell.menus import Menus
+from svmviz.ui.shell.menus import LESSONS, Menus
 from svmviz.ui.shell.notices import Notices
 from svmviz.ui.shell.status import StatusBar
+from svmviz.ui.shell.toolbars import LayoutBar
 from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.preferences import preferences, remembered_list
 from svmviz.ui.state.window_state import WindowState
@@ -67,15 +66,12 @@ class Window(QMainWindow):
         self.panels = self.workspace.panels
         self.player = Player(self, state, self.scene_file, self.workspace)
         self.recovery = Recovery(self, state, self.player.unsaved_work, self._take_recovered)
-        self.lesson_bar = LessonBar(state, self.player)
         self.course_offer = CourseOffer(state, self.canvas, self.player)
         self.kernel_offer = KernelOffer(state, self.notices, self.scene_file, self.player)
         self.status = StatusBar(state)
         self.setStatusBar(self.status)
 
-        parts = Parts(
-            self.controls, self.lesson_bar, self.notices, self.view_bar, self.canvas, self.row_bar, self.workspace
-        )
+        parts = Parts(self.controls, self.notices, self.view_bar, self.canvas, self.row_bar, self.workspace)
         self.arrangement = Arrangement(state, self.player, parts)
         self.setCentralWidget(self.arrangement)
         self.status.way_back.clicked.connect(self.arrangement.flip_plot_alone)
@@ -123,7 +119,7 @@ class Window(QMainWindow):
             "&Data": data_menu(self, state, self.opener),
             "&Tools": commands.tools_menu(state),
             "E&xplain": commands.explain_menu(state),
-            "&Lessons": [
+            LESSONS: [
                 *lessons_menu(self, state, self.player, self.opener.choose_file, self.arrangement.settings_command()),
                 None,
                 *handout_menu(self, state, self.player),
