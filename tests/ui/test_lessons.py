@@ -265,7 +265,7 @@ def test_every_shipped_step_opens_whole_and_names_what_is_there(app, monkeypatch
             app.command("Lessons", *["More lessons"] * (number > FIRST_LESSONS), f"{number}  {lesson.title}")
             bar = window.arrangement.lesson_bar
             for step in lesson.steps:
-                app.wait_until(lambda: app.state.fitter.up_to_date and "…" not in bar.text.text())
+                app.wait_until(lambda bar=bar: app.state.fitter.up_to_date and "…" not in bar.text.text())
                 app.settle()
                 assert bar.heading.text().endswith(step.title)
                 assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", "?", MISSING}, step.title
