@@ -57,9 +57,7 @@ def _first_row_as_header(table: Table) -> Table:
 
 
 def _may_lack_header(table: Table) -> bool:
-    return (
-        not table.named and len(table.lines) > 1 and all(isinstance(one.cells, list | tuple) for one in table.columns)
-    )
+    return not table.named and len(table.lines) > 1 and all(column.is_written for column in table.columns)
 
 
 def with_matrix_header(table: Table) -> Table:

@@ -39,6 +39,10 @@ def readings(cell: str) -> Readings:
     return _with_point(bare), _with_point(bare.translate(_SWAP_MARKS))
 
 
+def is_plain(cell: str) -> bool:
+    return bool(_PLAIN.fullmatch(cell))
+
+
 def is_number(cell: str) -> bool:
     return not all(map(math.isnan, readings(cell)))
 

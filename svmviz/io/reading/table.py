@@ -71,9 +71,14 @@ class Column:
         """Its name as lower-case words, however they were joined."""
         return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name[:100]))).lower()
 
+    @property
+    def is_written(self) -> bool:
+        """False where the file holds only numbers, and no text."""
+        return not isinstance(self.cells, _Spelled)
+
     def written(self, row: int) -> str:
         """The cell; or where the file holds only a number, all its digits."""
-        if not isinstance(self.cells, _Spelled):
+        if self.is_written:
             return self.cells[row]
         return repr(float(self.numbers[row])).removesuffix(".0").replace("nan", "")
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from svmviz.io.reading.grid import Row, table_from_grid
 from svmviz.io.reading.numbers import columns_of
+from svmviz.io.reading.regular import continued
 from svmviz.io.reading.table import MAX_CELLS, MAX_COLUMNS, Column, Table, check_size, number_column
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.dataset import QUERY
@@ -20,6 +22,8 @@ from svmviz.scene.scene import InputError
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|", " "]
 SAMPLE_LINES = 40
+# A long table's form is read from a start of about so many cells.
+START_CELLS, FEWEST_START_LINES = 5000, 12
 FEW_FEATURES = 20
 SAMPLE_CHARACTERS = 20_000
 
@@ -53,7 +57,7 @@ def octave_table(text: str) -> Table:
 
 def is_libsvm(text: str) -> bool:
     """A row of zeros is just its label, so the first few lines with more than that decide."""
-    content = (line.partition("#")[0] for line in lines_of(text))
+    content = (line.partition("#")[0] for line in lines_of(text if ":" in text else ""))
     sample = list(islice((line for line in content if len(line.split(maxsplit=1)) > 1), 5))
     return 2 * sum(bool(_LIBSVM_LINE.fullmatch(line)) for line in sample) > len(sample)
 
@@ -122,7 +126,8 @@ def _feature_indices(occurring: set[int], rows: int) -> Sequence[int]:
 def delimited_table(text: str) -> Table:
     from clevercsv import Detector
 
-    lines = [line for line in lines_of(text) if line.strip()]
+    every_line = lines_of(text).readlines()
+    lines = [line for line in every_line if not line.isspace()]
     middle = max(len(lines) - SAMPLE_LINES, 0) // 2  # clear of titles and footnotes
     tidy = [
         re.sub(" *([,;\t|]) *", r"\1", " ".join(filter(None, line[:2000].strip(" \n").split(" "))))
@@ -137,6 +142,12 @@ def delimited_table(text: str) -> Table:
         delimiter = " "
     _check_spread(lines, middle, delimiter)
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    count = max(START_CELLS * len(lines) // max(len(text) // 6, 1), FEWEST_START_LINES)
+    if len(lines) > 2 * count:
+        with suppress(InputError):  # the whole table may be sound, or have another fault first
+            start = table_from_grid(delimited_rows("".join(every_line[:count]), delimiter, quote), delimiter)
+            if table := continued(start, every_line, delimiter, quote):
+                return table
     return table_from_grid(delimited_rows(text, delimiter, quote), delimiter)
 
 
