@@ -112,7 +112,7 @@ def settle(window: Window, quiet: float = 0.4) -> None:
 def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
     scene, layout, *knobs = SHOTS[name]
     window = Window(scene)
-    window.state.theme.set_look(Style(dark))
+    window.state.theme.set_style(Style(dark))
     window.workspace.show_layout(layout)
     window.resize(*size)
     window.show()

@@ -4,7 +4,7 @@ import pickle
 import sys
 
 from svmviz.api.picture import REFUSED
-from svmviz.figures.pages.subjects import plot_as_opened, plot_sheet
+from svmviz.figures.pages.subjects import captioned_plot, plot_as_opened
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
@@ -13,7 +13,7 @@ if __name__ == "__main__":
     scene, outcome, page, suffix = pickle.load(sys.stdin.buffer)
     use_one_blas_thread()
     try:
-        sys.stdout.buffer.write(plot_sheet(plot_as_opened(Result.of(scene, outcome))).encoded(page, suffix))
+        sys.stdout.buffer.write(captioned_plot(plot_as_opened(Result.of(scene, outcome))).encoded(page, suffix))
     except InputError as error:
         sys.stdout.buffer.write(str(error).encode())
         sys.exit(REFUSED)

@@ -12,8 +12,7 @@ import numpy as np
 from svmviz.analysis import shattering
 from svmviz.cli import series
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
-from svmviz.cli.page import add_page_arguments, page_from
-from svmviz.cli.qt import loading_qt, run_task
+from svmviz.cli.qt import drawing, loading_qt, run_task
 from svmviz.cli.saving import check_output
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, Page, figure_suffix
@@ -27,6 +26,11 @@ from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, with_setting
 if TYPE_CHECKING:
     from svmviz.figures.pages.animations import Frames
     from svmviz.ui.export.task_runner import Task
+
+import re
+from dataclasses import replace
+
+from svmviz.io.writing.figures import PARTS, page_like
 
 GRID_PAGE = Page(170, 170)
 TERMS = "terms"
@@ -76,14 +80,14 @@ def add_arguments(parser: Parser) -> None:
     subject.add_argument("--turn", action="store_true", help="an animation of feature space, turning once round")
     group.add_argument("--point", type=int, metavar="N", help=f"for --panel {TERMS}, the point at which to add up f")
     group.add_argument("--frames", type=int, metavar="N", help=f"the most frames of an animation: {USUAL_FRAMES}")
-    add_page_arguments(parser)
+    _add_page_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     check_output(options)
     animated = bool(options.sweep or options.run is not None or options.turn)
     of_two_settings = options.grid is not None and len(options.grid) != 1
-    page = page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)
+    page = _page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)
     _check(options, page, animated)
     with loading_qt():
         from svmviz.figures.pages import subjects
@@ -97,14 +101,14 @@ def run(options: argparse.Namespace) -> int:
     if options.grid is None:
         fit = verdicts.fit(_viewed(scene_from(options), options))
         if fit.scene.compared:
-            sheet = subjects.pair_as_opened(fit, verdicts.fit(fit.scene.other))
+            captioned = subjects.pair_as_opened(fit, verdicts.fit(fit.scene.other))
         else:
-            sheet = subjects.plot_sheet(subjects.plot_as_opened(fit))
+            captioned = subjects.captioned_plot(subjects.plot_as_opened(fit))
     else:
         scenes, verdicts.varied, columns = series.grid_from(options)
         fits = [verdicts.fit(_viewed(scene, options, scene is scenes[0])) for scene in scenes]
-        sheet = subjects.grid_sheet(fits, verdicts.varied, columns)
-    write_file(options.output, sheet.encoded(page, options.output.suffix.lower()))
+        captioned = subjects.captioned_grid(fits, verdicts.varied, columns)
+    write_file(options.output, captioned.encoded(page, options.output.suffix.lower()))
     return verdicts.status()
 
 
@@ -143,7 +147,7 @@ def _viewed(scene: Scene, options: argparse.Namespace, with_notes: bool = True) 
 
 
 def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Task[int]":
-    from svmviz.figures.pages.subjects import panel_sheet
+    from svmviz.figures.pages.subjects import captioned_panel
     from svmviz.ui.export.studio import open_studio
     from svmviz.ui.panels import PANELS
 
@@ -164,12 +168,12 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
         assert studio.state.fitter.result
         verdicts.hear(studio.state.fitter.result)
         try:
-            sheet = panel_sheet(panel)
+            captioned = captioned_panel(panel)
         except InputError:
             if not verdicts.any_model:
                 return verdicts.status()
             raise
-    write_file(options.output, sheet.encoded(page, options.output.suffix.lower()))
+    write_file(options.output, captioned.encoded(page, options.output.suffix.lower()))
     return verdicts.status()
 
 
@@ -201,5 +205,35 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> in
             raise
         return verdicts.status()
     as_gif = options.output.suffix.lower() in GIF and not options.output.is_dir()
-    run_task(animations.written(lambda: made, page, options.output, as_gif))
+    with drawing() as report:
+        write = animations.drawn(made, page, options.output, as_gif, report)
+    write()
     return verdicts.status()
+
+
+def _add_page_arguments(parser: Parser) -> None:
+    page = parser.add_argument_group("page")
+    page.add_argument("--size", metavar="WxH", help="in millimetres, such as 85x70")
+    page.add_argument("--dpi", type=int, metavar="N", help="the resolution of pixels and shading, such as 600")
+    page.add_argument("--type-size", type=float, metavar="PT", help="of the numbers, legend and caption, in points")
+    page.add_argument("--title", metavar="TEXT", help="a title of your own")
+    page.add_argument("--plain", action="store_true", help="no caption, and no title but one that --title gives")
+    meaning = f"leave out any of {','.join(PARTS)}"
+    page.add_argument("--without", action="append", default=[], metavar="PART,…", help=meaning)
+
+
+def _page_from(options: argparse.Namespace, usual: Page) -> Page:
+    size = None if options.size is None else _size(options.size)
+    page = page_like(usual, size, options.dpi, options.type_size, options.title, options.plain, "--")
+    omitted = {part.strip() for parts in options.without for part in parts.split(",")}
+    if unknown := sorted(omitted - PARTS.keys()):
+        raise InputError(f"--without takes any of {', '.join(PARTS)}, not {unknown[0]!r}")
+    if page.title and "title" in omitted:
+        raise InputError("give --title or --without title, not both")
+    return replace(page, omitted=page.omitted | omitted)
+
+
+def _size(text: str) -> tuple[float, float]:
+    if not (sides := re.fullmatch(r"(\d+(?:\.\d+)?)[xX×](\d+(?:\.\d+)?)(?:mm)?", text.strip())):
+        raise InputError(f"--size must be a width and a height in millimetres, such as 85x70, not {text!r}")
+    return float(sides[1]), float(sides[2])

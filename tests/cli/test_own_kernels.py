@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 import svmviz
 from svmviz.analysis.bounds import Generalisation
-from svmviz.figures.plot.clusters import cluster_count
+from svmviz.figures.plot.key import cluster_count
 from svmviz.io.scene_file import scene_from_text
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene.redrawing import Draws

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QObject, QPointF, QRectF
 
 from svmviz.figures.charts.axes import Axes, Axis
 from svmviz.figures.charts.bars import Bars, Slots
@@ -13,7 +13,10 @@ from svmviz.figures.charts.heat_map import HeatMap
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import shortened
 from svmviz.figures.charts.ticks import decade_ticks, round_step, round_ticks
+from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
+from svmviz.ui.state.document import SceneDocument
+from svmviz.ui.state.viewport import Viewport
 from tests.ui.recording import PAGE, STYLE, record
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -32,8 +35,9 @@ def test_a_view_widens_until_its_units_look_equal(size):
     assert Frame.showing(pixels, view, None).view == view
 
 
-def test_pan_and_zoom_keep_the_shape_of_a_view(app):
-    viewport = app.window.state.viewport
+def test_pan_and_zoom_keep_the_shape_of_a_view():
+    owner = QObject()
+    viewport = Viewport(SceneDocument(Scene(), owner))
     viewport.pan(SQUARE, (1, 2))
     assert viewport.view == View(0, 2, 1, 3)
     viewport.zoom(2, (2, 3))

@@ -1,7 +1,7 @@
 import threading
 
 from svmviz import SVM, Gaussian, OneClass
-from svmviz.figures.pages.subjects import plot_as_opened, plot_sheet
+from svmviz.figures.pages.subjects import captioned_plot, plot_as_opened
 from svmviz.io.writing.figures import Page
 from svmviz.scene import result
 from svmviz.ui.state import trainer
@@ -23,7 +23,7 @@ def test_clusters_differ_in_shape_and_are_counted_found_on_the_worker_exported_a
     assert "clusters: 2" in drawing.texts
     assert_at([mark for mark in axes.inside.all("circle") if mark.fill], axes.pixels(LEFT))
     assert_at(axes.inside.all("triangle"), axes.pixels(RIGHT))
-    assert b"clusters: 2" in plot_sheet(plot_as_opened(app.state.fitter.result)).encoded(Page(dpi=50), ".svg")
+    assert b"clusters: 2" in captioned_plot(plot_as_opened(app.state.fitter.result)).encoded(Page(dpi=50), ".svg")
     assert threading.main_thread() not in threads
 
     app.press("Ctrl+Z")

@@ -14,13 +14,13 @@ from svmviz import SVM
 from svmviz.analysis import risk, tuning
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.pages.captioned import CaptionedFigure
-from svmviz.figures.pages.subjects import panel_sheet
+from svmviz.figures.pages.subjects import captioned_panel
 from svmviz.io.writing.figures import Page
 from svmviz.ui.course import pictures
 from svmviz.ui.export import preview
 from svmviz.ui.export.page_form import remember_page, remembered_page
-from svmviz.ui.export.task_runner import TaskRunner
 from svmviz.ui.panels import PANELS
+from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.preferences import preferences
 from tests.ui.recording import Axes, read_svg, record, show, soft_scene
@@ -49,7 +49,7 @@ def type_in(app, name, text):
 
 
 def finish(app):
-    app.wait_until(lambda: not any(press.busy for press in app.window.findChildren(TaskRunner)))
+    app.wait_until(lambda: not any(each.busy for each in app.window.findChildren(Exporter)))
     return app.window.notices.shown["news"].text
 
 
@@ -105,7 +105,7 @@ def test_a_spoilt_preference_gives_the_usual_page(kept):
 
 def test_an_open_panel_is_offered_without_its_selection(app, monkeypatch, tmp_path):
     show(app, "xor", "alpha")
-    plain = panel_sheet(app.panels["alpha"]).encoded(AS_ON_SCREEN, ".svg")
+    plain = captioned_panel(app.panels["alpha"]).encoded(AS_ON_SCREEN, ".svg")
     app.press("N")
     assert app.selection
     open_dialog(app, "Figure…")
@@ -133,7 +133,7 @@ def test_no_exported_panel_or_handout_has_a_hint(app, monkeypatch):
         app.settle()
         if not isinstance(panel.view.figure, Placeholder):
             hinting |= {name} if HINT.search(record(panel.view).prose) else set()
-            assert not HINT.search(read_svg(panel_sheet(panel).encoded(AS_ON_SCREEN, ".svg")).prose), name
+            assert not HINT.search(read_svg(captioned_panel(panel).encoded(AS_ON_SCREEN, ".svg")).prose), name
     assert hinting >= {"kernel-table", "risk", "feature-space", "by-hand"}
     assert pictures.STYLE.printed
 

@@ -102,7 +102,7 @@ def test_the_page_fits_and_keeps_its_place_through_a_change_of_width_and_look(ap
     window.resize(560, 500)
     app.settle()
     small = browser.cursorRect().height()
-    app.state.theme.set_look(Style(dark=True, scale=1.6))
+    app.state.theme.set_style(Style(dark=True, scale=1.6))
     app.settle()
     assert top_line(browser) == "Many columns"
     assert browser.cursorRect().height() > 1.4 * small

@@ -102,7 +102,7 @@ def test_numbers_follow_a_drag_while_the_plot_keeps_its_place(app, bar):
     app.press("PgDown")
     assert app.canvas.geometry() == place
     height = bar.text.heightForWidth(5000)
-    app.state.theme.set_look(replace(app.state.theme.figure_style, scale=1.5))
+    app.state.theme.set_style(replace(app.state.theme.figure_style, scale=1.5))
     app.settle()
     assert bar.text.heightForWidth(5000) > 1.3 * height
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmviz import SVM
-from svmviz.figures.pages.subjects import plot_as_opened, plot_sheet
+from svmviz.figures.pages.subjects import captioned_plot, plot_as_opened
 from svmviz.io.presets import preset
 from svmviz.io.writing.figures import Page
 from svmviz.learning.machines.registry import MACHINES
@@ -21,7 +21,7 @@ def test_every_machine_retrains_live_undoes_and_exports(app, kind):
     app.drag((0.3, 0.4), (0.1, -0.6))
     np.testing.assert_allclose(app.model.decision, app.scene.train().model.decision, atol=1e-6)
     result = app.state.fitter.result
-    drawing = ElementTree.fromstring(plot_sheet(plot_as_opened(result)).encoded(Page(dpi=50), ".svg"))
+    drawing = ElementTree.fromstring(captioned_plot(plot_as_opened(result)).encoded(Page(dpi=50), ".svg"))
     assert kind.title in "".join(text.text for text in drawing.iterfind(".//{*}text"))
     app.press("B")
     app.click((1, 0))

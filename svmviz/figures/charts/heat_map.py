@@ -17,8 +17,6 @@ BAR_GAP = BAR_WIDTH = 9
 
 
 class HeatMap:
-    """It touches no widget until it is drawn, so a worker can make it."""
-
     def __init__(self, shares: Floats, colours: Pixels, labels: Sequence[str]) -> None:
         """`shares` run from 0 to 1, top row first, with NaN for no value. `labels` are spread evenly up the bar."""
         self._missing = np.isnan(shares)

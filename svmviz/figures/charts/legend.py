@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
-from svmviz.figures.charts.text import Writer, shortened
+from svmviz.figures.charts.text import Writer, flowed, shortened
 
 Key = Marker | QPen | None  # None for words alone
 Entry = tuple[Key, str]
@@ -25,6 +25,10 @@ class PlacedEntry:
     left: float
     y: float
     key_width: float
+
+
+def _key_width(key: Key, em: float) -> float:
+    return 0 if key is None else em * (LINE_WIDTH if isinstance(key, QPen) else MARKER_WIDTH)
 
 
 @dataclass(frozen=True)
@@ -46,25 +50,20 @@ class Legend:
         """Flowing from the top of `rect`, in as many rows as it takes."""
         font, em = style.font(size), size * style.scale
         metrics, row_height = QFontMetricsF(font), round(ROW_HEIGHT * em)
-        rows: list[list[tuple[Key, str, float, float]]] = [[]]
-        ends = [-em]  # where each row's last name ends
-        for key, name in entries:
-            name = shortened(name, LONGEST_NAME)
-            key_width = 0 if key is None else em * (LINE_WIDTH if isinstance(key, QPen) else MARKER_WIDTH)
-            width = key_width + em * NAME_GAP + metrics.horizontalAdvance(name)
-            if rows[-1] and ends[-1] + em + width > rect.width():
-                rows.append([])
-                ends.append(-em)
-            rows[-1].append((key, name, ends[-1] + em, key_width))
-            ends[-1] += em + width
-        placed = []
-        for position, (row, end) in enumerate(zip(rows, ends, strict=True)):
-            left, y = (
-                rect.center().x() - end / 2 if centred else rect.left(),
-                rect.top() + (position + 0.5) * row_height,
-            )
-            placed += [PlacedEntry(key, name, left + x, y, key_width) for key, name, x, key_width in row]
-        return Legend(placed, font, style.muted if muted else style.ink, len(rows) * row_height)
+        named = [(key, shortened(name, LONGEST_NAME)) for key, name in entries]
+        advances = {name: metrics.horizontalAdvance(name) for _, name in named}
+
+        def width(row: Sequence[Entry]) -> float:
+            return sum(_key_width(key, em) + em * NAME_GAP + advances[name] + em for key, name in row) - em
+
+        rows, placed = flowed(named, lambda row: width(row) <= rect.width()), []
+        for position, row in enumerate(rows):
+            left = rect.center().x() - width(row) / 2 if centred else rect.left()
+            y = rect.top() + (position + 0.5) * row_height
+            for key, name in row:
+                placed.append(PlacedEntry(key, name, left, y, _key_width(key, em)))
+                left += width([(key, name)]) + em
+        return Legend(placed, font, style.muted if muted else style.ink, max(len(rows), 1) * row_height)
 
     @staticmethod
     def in_column(entries: Sequence[Entry], rect: QRectF, style: Style, size: float = 10) -> "Legend":

@@ -1,6 +1,8 @@
 """Text on figures. It is always drawn plain, so a user's `<=50K` is never taken for markup."""
 
 import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
@@ -9,6 +11,19 @@ from svmviz.figures.charts.style import Style
 
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
 _NUMBER = re.compile(r"[−+-]?\d[\d,]*(?:\.\d+)?(?:e[−+-]?\d+)?%?")
+
+_Part = TypeVar("_Part")
+
+
+def flowed(parts: Iterable[_Part], fits: Callable[[list[_Part]], bool]) -> list[list[_Part]]:
+    """In lines, each with as many parts as fit, and at least one. Documents, captions and legends all break so."""
+    lines: list[list[_Part]] = []
+    for part in parts:
+        if lines and fits([*lines[-1], part]):
+            lines[-1].append(part)
+        else:
+            lines.append([part])
+    return lines
 
 
 def elided(text: str, metrics: QFontMetrics | QFontMetricsF, width: float) -> str:
@@ -45,6 +60,14 @@ class Writer:
 
     def elided(self, text: str, width: float) -> str:
         return elided(text, self._metrics, width + 1)
+
+    def lines(self, pieces: Iterable[str], joint: str, width: float) -> list[str]:
+        """They break between pieces, and between words only in a piece that is too long for a line."""
+        short: list[str] = []
+        for piece in pieces:
+            broken = self.width(piece) > width and " " in piece
+            short += self.lines(piece.split(), " ", width) if broken else [self.elided(piece, width)]
+        return [joint.join(line) for line in flowed(short, lambda line: self.width(joint.join(line)) <= width)]
 
     def write(self, x: float, y: float, text: str, anchor: float = 0.0) -> None:
         """One line, centred on `y`. An `anchor` of 0, 0.5 or 1 puts its start, middle or end at `x`."""

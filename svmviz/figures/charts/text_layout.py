@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import flowed
 from svmviz.figures.charts.typeset import EM, Outline, Typeset
 from svmviz.io.writing.latex import column_blocks
 from svmviz.report.documents.formulas import AT_SPACE, NESTED, NEVER, pieces, unbroken
@@ -28,7 +30,7 @@ from svmviz.report.documents.model import (
     introduces,
 )
 
-# In pixels, before the look's scale. The formulas' font is the smaller for its size.
+# In pixels, before the style's scale. The formulas' font is the smaller for its size.
 TITLE, HEADING, TEXT, FORMULA = 17, 14, 13, 16
 INDENT, CELL_GAP = 14, 14
 MOST_HELD = 6  # lines of a paragraph that go to the next page with what it introduces
@@ -103,6 +105,15 @@ class Row:
         painter.restore()
 
 
+def paint_rows(painter: QPainter, rows: Iterable[Row], rect: QRectF, top: float, style: Style) -> None:
+    """One under another from `top`, leaving out those that are not in `rect`."""
+    for row in rows:
+        top += row.space
+        if rect.top() - row.height < top < rect.bottom():
+            row.paint(painter, rect.left(), top, rect.width(), style)
+        top += row.height
+
+
 def _width(boxes: Sequence[InlineBox]) -> float:
     return sum(box.gap + box.width for box in boxes) - boxes[0].gap if boxes else 0.0
 
@@ -160,12 +171,10 @@ class TextLayout:
     def _wrapped(
         self, boxes: list[InlineBox], first: float = 0, later: float = 0, space: float = 0, padding: float = 1
     ) -> list[Row]:
-        lines: list[list[InlineBox]] = []
-        for run in unbroken(boxes, lambda some: _width(some) <= self._width - later):
-            if lines and _width([*lines[-1], *run]) <= self._width - (later if len(lines) > 1 else first):
-                lines[-1] += run
-            else:
-                lines.append(list(run))
+        def fits(some: Sequence[InlineBox]) -> bool:
+            return _width(some) <= self._width - (first if some[0] is boxes[0] else later)
+
+        lines = [[*chain(*runs)] for runs in flowed(unbroken(boxes, fits), lambda runs: fits([*chain(*runs)]))]
         scale = self._style.scale
         return [
             Row(list(_placed(line, later if index else first)), padding * scale, 0 if index else space * scale)

@@ -22,12 +22,12 @@ from svmviz.io.writing.atomic import check_empty, write_file, write_folder
 from svmviz.io.writing.figures import Page
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
+from svmviz.learning.progress import Report
 from svmviz.report.captions import outcome_text, settings_clauses, title_of, varied_text
 from svmviz.report.words import counted, number
 from svmviz.scene.result import Result, fitted
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.sweep import with_setting
-from svmviz.ui.export.task_runner import Task, TaskProgress
 from svmviz.ui.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
 from svmviz.ui.panels.steps import StepsPanel, overlays_of, step_of
 from svmviz.ui.panels.steps_figure import SolverStep
@@ -43,9 +43,9 @@ def sweep(plot: PlotFigure, name: str, values: Sequence[float], fit: Callable[[S
     def frame(value: float) -> CaptionedFigure:
         result = fit(with_setting(plot.scene, name, value)).with_clusters()
         scene = result.scene
-        plate = _steady(replace(_with_overlays(plot, []), scene=scene, result=result))
+        grid = _steady(replace(_with_overlays(plot, []), scene=scene, result=result))
         label = varied_text(scene, [name]), outcome_text(result, terse=False)
-        return CaptionedFigure(plate, title_of(scene), [settings_clauses(scene, [name])], label=label)
+        return CaptionedFigure(grid, title_of(scene), [settings_clauses(scene, [name])], label=label)
 
     return [partial(frame, value) for value in values]
 
@@ -66,9 +66,9 @@ def run(plot: PlotFigure, method: str, seed: int, count: int) -> Frames:
 
     def frame(done: int) -> CaptionedFigure:
         step = SolverStep.of(last.run, seed, done, scene.numbers)
-        plate = _steady(_with_overlays(plot, list(overlays_of(step, scene).values())), plot.result)
+        grid = _steady(_with_overlays(plot, list(overlays_of(step, scene).values())), plot.result)
         return CaptionedFigure(
-            plate, title_of(scene), [settings_clauses(plot.scene, ["step"])], plot.sentence, _step_label(step)
+            grid, title_of(scene), [settings_clauses(plot.scene, ["step"])], plot.sentence, _step_label(step)
         )
 
     return [partial(frame, done) for done in steps_shown(last.run.total, count)]
@@ -121,30 +121,19 @@ def _step_label(step: SolverStep) -> tuple[str, str]:
     return f"{run.title}: step {done:,} of {run.total:,}", detail
 
 
-def written(animation: Callable[[], Frames], page: Page, path: Path, as_gif: bool) -> Task[int]:
-    """As a GIF, or as numbered PNGs in a folder. Nothing is written until every frame is drawn. Gives their number."""
+def drawn(frames: Frames, page: Page, path: Path, as_gif: bool, report: Report) -> Callable[[], None]:
+    """Draws every frame, and gives the function that writes them: as a GIF, or as numbered PNGs in a folder."""
     if not as_gif:
         check_empty(path)
-    frames: Frames = yield animation
     page.check_pixels(len(frames) if as_gif else 1)
-
-    def drawn(frame: Callable[[], CaptionedFigure]) -> tuple[CaptionedFigure, object]:
-        sheet = frame()
-        return sheet, sheet.image(page) if as_gif else sheet.encoded(page, ".png")
-
     pictures: list[Any] = []
     for frame in frames:
-        yield TaskProgress(len(pictures), len(frames), "frame")
-        sheet, picture = yield partial(drawn, frame)
-        pictures.append(picture)
+        report(len(pictures), len(frames), "frame")
+        captioned = frame()
+        pictures.append(captioned.image(page) if as_gif else captioned.encoded(page, ".png"))
     if as_gif:
-        content = yield partial(_as_gif, pictures, circles=isinstance(sheet.figure, FeatureSpaceFigure))
-        write = partial(write_file, path, content)
-    else:
-        write = partial(write_folder, path, {f"frame-{at:03}.png": png for at, png in enumerate(pictures, 1)})
-    yield TaskProgress(len(frames), len(frames), "frame")
-    yield write
-    return len(frames)
+        return partial(write_file, path, _as_gif(pictures, circles=isinstance(captioned.figure, FeatureSpaceFigure)))
+    return partial(write_folder, path, {f"frame-{at:03}.png": png for at, png in enumerate(pictures, 1)})
 
 
 def _as_gif(images: Sequence[QImage], circles: bool) -> bytes:

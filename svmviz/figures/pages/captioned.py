@@ -91,7 +91,7 @@ class CaptionedFigure:
         if "title" not in page.omitted:
             bold = Writer(painter, STYLE.font(TITLE_SIZE, True), STYLE.ink)
             words = (page.title or self.title).split()
-            lines += [_Line(text, bold, TITLE_SIZE) for text in _lines(words, " ", bold, width)]
+            lines += [_Line(text, bold, TITLE_SIZE) for text in bold.lines(words, " ", width)]
         for text, colour in zip(self.label or (), (STYLE.ink, STYLE.muted), strict=False):
             writer = Writer(painter, STYLE.font(EM), colour)
             lines.append(_Line(writer.elided(text, width), writer))
@@ -103,7 +103,7 @@ class CaptionedFigure:
         caption = [line for clauses in paragraphs for line in _even_lines(clauses, grey, width)]
         if self.runs_on:
             caption = min(caption, _even_lines([*chain(*paragraphs)], grey, width), key=len)
-        warning = _lines(self.warning.split(), " ", red, width)
+        warning = red.lines(self.warning.split(), " ", width)
         return [_Line(text, red) for text in warning] + [_Line(text, grey) for text in caption]
 
 
@@ -115,23 +115,10 @@ def _write(lines: Sequence[_Line], middle: float, top: float) -> None:
 
 def _even_lines(clauses: Sequence[str], writer: Writer, width: float) -> list[str]:
     """As few as can be, and of like lengths."""
-    lines, longest = _lines(clauses, BETWEEN, writer, width), max(map(writer.width, clauses), default=0)
+    lines, longest = writer.lines(clauses, BETWEEN, width), max(map(writer.width, clauses), default=0)
     while (width := width - 2 * EM) > longest:
-        narrower = _lines(clauses, BETWEEN, writer, width)
+        narrower = writer.lines(clauses, BETWEEN, width)
         if len(narrower) > len(lines):
             break
         lines = narrower
-    return lines
-
-
-def _lines(pieces: Sequence[str], joint: str, writer: Writer, width: float) -> list[str]:
-    """They break between pieces, and between words only in a piece that is too long for a line."""
-    lines: list[str] = []
-    for piece in pieces:
-        if lines and writer.width(lines[-1] + joint + piece) <= width:
-            lines[-1] += joint + piece
-        elif writer.width(piece) > width and " " in piece:
-            lines += _lines(piece.split(), " ", writer, width)
-        else:
-            lines.append(writer.elided(piece, width))
     return lines

@@ -1,12 +1,13 @@
 """A document as a file, and its A4 pages as PDF."""
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF
+from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.charts.text_layout import Row, TextLayout
+from svmviz.figures.charts.text_layout import Row, TextLayout, paint_rows
 from svmviz.figures.charts.typeset import typeset
+from svmviz.figures.pages.formats import new_buffer
 from svmviz.report.documents import TEXT_WRITERS
 from svmviz.report.documents.model import Document
 
@@ -22,8 +23,7 @@ def document_file(document: Document, suffix: str) -> bytes | str:
 
 def as_pdf(document: Document) -> bytes:
     outlines = typeset(document)
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    buffer = new_buffer()
     writer = QPdfWriter(buffer)
     writer.setTitle(document.title)
     writer.setResolution(DOTS_PER_INCH)
@@ -35,10 +35,7 @@ def as_pdf(document: Document) -> bytes:
         for number, page in enumerate(_pages(TextLayout(outlines, body.width(), STYLE).rows, body.height()), 1):
             if number > 1:
                 writer.newPage()
-            top = body.top() - page[0].space
-            for row in page:
-                row.paint(painter, body.left(), top + row.space, body.width(), STYLE)
-                top += row.space + row.height
+            paint_rows(painter, page, body, body.top() - page[0].space, STYLE)
             footer = Writer(painter, STYLE.font(11), STYLE.muted)
             footer.write(body.center().x(), body.bottom() + MARGIN / 2, str(number), 0.5)
     return bytes(buffer.data().data())

@@ -12,7 +12,7 @@ from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.layer import MarkerLayer
 from svmviz.figures.charts.legend import ROW_HEIGHT, Entry, Legend
 from svmviz.figures.charts.style import Style
-from svmviz.figures.plot.key import Contents, legend_entries
+from svmviz.figures.plot.key import Contents, merged_entries
 from svmviz.figures.plot.multiples import GAP, HEADING_SIZE, Multiples, heading_height
 from svmviz.figures.plot.numbering import shows_numbers
 from svmviz.figures.plot.overlays import trace
@@ -59,12 +59,10 @@ class PlotGrid(Multiples):
     def _entries(self, style: Style) -> list[Entry]:
         if "legend" in self.plots[0].omitted:
             return []
-        entries: list[Entry] = []
-        for contents in [self.key] if self.key else [plot.contents for plot in self.plots]:
-            if self.key or len(self.plots) > 1:  # each fit's count is in its heading
-                contents = replace(contents, clusters="")
-            entries += [entry for entry in legend_entries(style, contents) if entry not in entries]
-        return entries
+        several = [self.key] if self.key else [plot.contents for plot in self.plots]
+        if self.key or len(self.plots) > 1:  # each fit's count is in its heading
+            several = [replace(contents, clusters="") for contents in several]
+        return merged_entries(style, several)
 
     def layout(self, rect: QRectF, style: Style) -> tuple[Legend, tuple[Frame, ...]]:
         """The legend goes above or on the right, whichever leaves the plots larger. All is centred in `rect`."""

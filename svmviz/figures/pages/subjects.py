@@ -14,7 +14,7 @@ from svmviz.figures.charts.style import COLOURS
 from svmviz.figures.pages.captioned import STYLE, CaptionedFigure
 from svmviz.figures.pages.headless import start_without_display
 from svmviz.figures.pages.plot_grid import PlotGrid
-from svmviz.figures.plot.comparison import in_order, other_plot
+from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.figures.plot.toggles import NO_NUMBERS, UNLOCKED
 from svmviz.learning.capabilities import Capability
@@ -57,13 +57,13 @@ def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
     return PlotFigure(scene, view, scene.projection.unit, result, stretched=scene.projection.opens_stretched)
 
 
-def plot_sheet(plot: PlotFigure) -> CaptionedFigure:
+def captioned_plot(plot: PlotFigure) -> CaptionedFigure:
     assert plot.result
-    plate = PlotGrid((plot,), ((),), 1).without(NO_BANNER)
-    return CaptionedFigure(plate, title_of(plot.scene), caption_of(plot.result), plot.sentence)
+    grid = PlotGrid((plot,), ((),), 1).without(NO_BANNER)
+    return CaptionedFigure(grid, title_of(plot.scene), caption_of(plot.result), plot.sentence)
 
 
-def compared_sheet(own: PlotFigure, other: Result) -> CaptionedFigure:
+def captioned_pair(own: PlotFigure, other: Result) -> CaptionedFigure:
     """Each plot is headed by what sets it apart, and the caption has all its settings."""
     plots = in_order(own, other_plot(own, other))
     headings, caption, warnings = [], [], []
@@ -74,16 +74,16 @@ def compared_sheet(own: PlotFigure, other: Result) -> CaptionedFigure:
         caption.append([f"{side.title()}: {first}", *rest])
         if plot.sentence:
             warnings.append(f"{side.title()}: {plot.sentence}")
-    plate = PlotGrid(plots, tuple(headings), 2).without(NO_BANNER)
-    return CaptionedFigure(plate, "Two models compared", caption, " ".join(warnings), runs_on=False)
+    grid = PlotGrid(plots, tuple(headings), 2).without(NO_BANNER)
+    return CaptionedFigure(grid, "Two models compared", caption, " ".join(warnings), runs_on=False)
 
 
 def pair_as_opened(own: Result, other: Result) -> CaptionedFigure:
     alike = [each for each in (own, other) if each.scene.projection.framing == own.scene.projection.framing]
-    return compared_sheet(replace(plot_as_opened(own, alike), unit=own.scene.left.projection.unit), other)
+    return captioned_pair(replace(plot_as_opened(own, alike), unit=own.scene.left.projection.unit), other)
 
 
-def grid_sheet(fits: Sequence[Result], varied: Sequence[str], columns: int) -> CaptionedFigure:
+def captioned_grid(fits: Sequence[Result], varied: Sequence[str], columns: int) -> CaptionedFigure:
     """A plot of each fit, under the settings in which they differ."""
     plot = replace(plot_as_opened(fits[0], fits), toggles=frozenset({NO_NUMBERS}), omitted=NO_BANNER)
     plots = tuple(replace(plot, scene=fit.scene, result=fit) for fit in fits)
@@ -100,7 +100,7 @@ def panel_subject(panel: Panel) -> str:
     return f"{panel.subject} · {scene.sides_name(scene.opened)}" if scene.opened and of_a_part else panel.subject
 
 
-def panel_sheet(panel: Panel) -> CaptionedFigure:
+def captioned_panel(panel: Panel) -> CaptionedFigure:
     """Raises InputError."""
     if panel.behind or not panel.state.fitter.up_to_date:
         raise InputError(f"the {panel.title} panel is not up to date yet")

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPen
 
+from svmviz.analysis.clusters import MAX_CLUSTERED
 from svmviz.analysis.surface import Surface
 from svmviz.figures.charts.legend import LONGEST_NAME, Entry, Legend
 from svmviz.figures.charts.markers import Marker, side_marker
 from svmviz.figures.charts.style import COLOURS, Style, faded
-from svmviz.figures.plot.new_rows import cross_hairs
-from svmviz.figures.plot.points import PointStyles, at_filled, coloured_by_target, target_marker
+from svmviz.figures.plot.points import PointStyles, at_filled, coloured_by_target, cross_hairs, target_marker
 from svmviz.figures.plot.shading import tie_marker
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
@@ -128,6 +128,18 @@ class Contents:
         return replace(self, key=key, tag_boundaries=tuple(name if lines else "" for name, lines in edges))
 
 
+def cluster_count(scene: Scene, result: Result | None) -> str:
+    """For the legend; empty if no clusters are wanted. Its width is the same for any fit, so the plot stays put."""
+    if not scene.has(Capability.CLUSTERS):
+        return ""
+    if not scene.has_coordinates:
+        return "no clusters without coordinates"
+    if len(scene.rows) > MAX_CLUSTERED:
+        return f"no clusters past {MAX_CLUSTERED:,} points"
+    count = "\N{FIGURE DASH}" if result is None or result.clusters is None else str(result.clusters.max() + 1)
+    return "clusters: " + count.ljust(len(str(len(scene.rows))), "\N{FIGURE SPACE}")
+
+
 def _classes(scene: Scene) -> tuple[tuple[tuple[int, str], ...], str]:
     """The classes to list, and words for the others if all would swamp the plot."""
     classes = scene.labelling.legend
@@ -230,13 +242,13 @@ def legend_entries(style: Style, contents: Contents) -> list[Entry]:
 def legend_over(box: QRectF, style: Style, rooms: Sequence[Contents], shown: Sequence[Contents]) -> Legend:
     """One legend for the plots in `box`. It lists what is `shown`, and is as high as it would be for `rooms`."""
     above = box.adjusted(-56 * style.scale, -4 * style.scale, 0, 0)
-    possible = _merged(style, rooms)
-    drawn = _merged(style, shown)
+    possible = merged_entries(style, rooms)
+    drawn = merged_entries(style, shown)
     legend = Legend.in_rows([entry for entry in possible if entry in drawn], above, style)
     return replace(legend, height=Legend.in_rows(possible, above, style).height if possible else 0)
 
 
-def _merged(style: Style, several: Sequence[Contents]) -> list[Entry]:
+def merged_entries(style: Style, several: Sequence[Contents]) -> list[Entry]:
     entries: list[Entry] = []
     for contents in several:
         entries += [entry for entry in legend_entries(style, contents) if entry not in entries]

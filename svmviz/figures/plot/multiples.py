@@ -1,24 +1,27 @@
-"""Several plots of the same points as one figure, each under its heading, with one legend and shared axes."""
+"""Plots of the same points as one figure, such as two models side by side: headings, one legend and shared axes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from svmviz.figures.charts.axes import Axes, Axis
-from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.frame import NO_POINTS, Frame
 from svmviz.figures.charts.layer import MarkerLayer
 from svmviz.figures.charts.legend import Legend
-from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.plot.key import Contents, legend_over
 from svmviz.figures.plot.plot import PlotFigure
+from svmviz.report.captions import difference_text, outcome_text
+from svmviz.scene.result import Result
 
 GAP = 12
 HEADING_SIZE, LINE_HEIGHT = 12, 17
 UNMARKED = Axis(ticks=None)
+NARROW = 760  # pixels for the two, below which their headings are abbreviated
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,3 +105,46 @@ def _draw_heading(painter: QPainter, area: QRectF, style: Style, lines: Sequence
         writer = Writer(painter, style.font(size), style.muted if row else style.ink)
         y = area.top() + ((row + 0.5) * LINE_HEIGHT + 3) * style.scale
         writer.write(area.center().x(), y, writer.elided(line, area.width()), 0.5)
+
+
+def other_plot(own: PlotFigure, result: Result | None) -> PlotFigure:
+    """It has the view, the selection and the pinned boundaries of `own`. What the panels draw is about `own` alone."""
+    scene = own.scene.other
+    if result and result.scene.projection.framing != scene.projection.framing:
+        result = None
+    # The margin views of two tasks, such as classifying and regression, have no axis in common.
+    own_view = result and scene.projection.in_margin_view and scene.projection.framing != own.scene.projection.framing
+    same_points = result is not None and own.scene.has_points_of(result.scene)
+    return replace(
+        own,
+        scene=scene,
+        result=result,
+        view=result.home_view if result and own_view else own.view,
+        overlays=tuple(each for each in own.overlays if each[0].style == "ghost"),
+        highlighted=own.highlighted if own.scene.has_points_of(scene) else NO_POINTS,
+        explained=own.explained if same_points else None,
+    )
+
+
+def in_order(own: PlotFigure, other: PlotFigure) -> tuple[PlotFigure, PlotFigure]:
+    return (other, own) if own.scene.side else (own, other)
+
+
+def side_by_side(own: PlotFigure, other: PlotFigure, rect: QRectF, style: Style) -> Multiples:
+    plots, terse = in_order(own, other), rect.width() < NARROW * style.scale
+    return Multiples(plots, tuple((difference_text(plot.scene), _outcome(plot, terse)) for plot in plots), columns=2)
+
+
+def _outcome(plot: PlotFigure, terse: bool) -> str:
+    if plot.notice:
+        return "Stopped"
+    return "Fitting…" if plot.behind or plot.result is None else outcome_text(plot.result, terse)
+
+
+def mark_as_chosen(painter: QPainter, heading: QRectF, style: Style) -> None:
+    """As a tab that is in front, in the colour of a button that is on."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(faded(style.sides[1], 0.16)))
+    painter.drawRect(heading)
+    painter.setBrush(QColor(style.sides[1]))
+    painter.drawRect(QRectF(heading.left(), heading.top(), heading.width(), 2 * style.scale))

@@ -1,21 +1,25 @@
 """What a panel can ask the plot to draw on top. Each overlay has one legend entry."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from svmviz.analysis.leave_one_out import refit_without
 from svmviz.analysis.primal_attempt import Line
 from svmviz.analysis.surface import Grid, lines_at
 from svmviz.io.prediction import PlacedRows
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.predictor import Predictor
+from svmviz.report.sentences import point_name, refit_sentence
 from svmviz.report.words import settings_text
 from svmviz.scene.result import Result, on_slice
 from svmviz.scene.scene import Scene
 
-OWN = -1  # in place of a colour: a ghost of the machine's own boundary gets the next free one
+GHOST_COLOURS = (5, 1, 4, 3)
+MAX_GHOSTS = 6
+OWN = -1  # in place of a colour: a ghost of the machine's own boundary gets the next of GHOST_COLOURS
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +69,27 @@ def own_boundary(result: Result) -> Overlay | None:
     parts = result.scene.kernel, result.scene.machine
     name = ", ".join(settings_text(part).partition(", ")[2] or part.title for part in parts)
     return Overlay(name, OWN, result.scene, (result.model,), recipe={}) if result.model else None
+
+
+def ghost_of(overlay: Overlay, earlier: int, pin: Pin | None = None) -> Overlay:
+    """The overlay pinned, after this many others."""
+    colour = GHOST_COLOURS[earlier % len(GHOST_COLOURS)] if overlay.colour == OWN else overlay.colour
+    return replace(overlay, label=f"pinned: {overlay.label}", colour=colour, scene=None, pin=pin)
+
+
+def left_out(result: Result, index: int | None) -> Overlay:
+    """The boundary refitted without the point at this position in the problem on show. With no point it is blank."""
+    blank = Overlay("without the selected point", 0, result.scene)
+    scene, model = result.focus.scene, result.focus.model
+    if index is None or model is None:
+        return blank
+    refit = refit_without(model, index)
+    return replace(
+        blank,
+        models=(refit.model,) if refit.model and refit.sound else (),
+        remark=refit_sentence(model, refit, index, point_name(scene, index)),
+        recipe={"without": int(scene.numbers[index])},
+    )
 
 
 Traced = dict[Overlay, list[Floats]]

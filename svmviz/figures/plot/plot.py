@@ -21,10 +21,10 @@ from svmviz.figures.charts.text import draw_placeholder, shortened
 from svmviz.figures.charts.ticks import round_step
 from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
 from svmviz.figures.plot.banners import Banner, placed_banner
-from svmviz.figures.plot.clusters import cluster_count
 from svmviz.figures.plot.key import (
     Contents,
     boundary_pen,
+    cluster_count,
     disorder_pen,
     legend_over,
     margin_pen,
@@ -32,11 +32,17 @@ from svmviz.figures.plot.key import (
     overlay_pen,
     tag_pen,
 )
-from svmviz.figures.plot.new_rows import draw_new_rows
 from svmviz.figures.plot.numbering import FEW, firsts_among, point_labels, shows_numbers
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.own_line import LineOnPlot
-from svmviz.figures.plot.points import PointStyles, crowding_of, marked_points, point_batches, stack_batches
+from svmviz.figures.plot.points import (
+    PointStyles,
+    crowding_of,
+    draw_new_rows,
+    marked_points,
+    point_batches,
+    stack_batches,
+)
 from svmviz.figures.plot.region_names import draw_region_names
 from svmviz.figures.plot.shading import draw_shading, without_specks
 from svmviz.figures.plot.toggles import UNLOCKED

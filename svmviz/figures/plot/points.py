@@ -1,24 +1,25 @@
-"""The points on the plot, and the marks that say what each is to the model."""
+"""The points and new rows on the plot, and the marks that say what each is to the model."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 
+from svmviz.analysis.clusters import OUTLIER
 from svmviz.figures.charts.colours import coloured, gradient
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.layer import Batch
 from svmviz.figures.charts.markers import TAG_SIZE, Marker, side_marker
 from svmviz.figures.charts.style import COLOURS, Style, faded
-from svmviz.figures.plot.clusters import cluster_markers
+from svmviz.io.prediction import NO_CLASS, PlacedRows
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model, Role
 from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import GREY, Scene
 
 # From the nearest points to the furthest. There are few steps, so that points are drawn in few batches.
 OPACITIES = (1.0, 0.8, 0.6, 0.42, 0.27)
@@ -28,6 +29,8 @@ MAX_HALOS_ON_TOP = 30  # more would hide the points
 # Marks grow lighter between these shares of the plot, which is what they would cover at full weight.
 SPARSE, PACKED = 0.015, 0.06
 WEIGHTS = 16  # steps from the one to the other: too fine to see, and few enough to keep a sprite for each
+# The classes' colours and shapes, but for the grey one, which would pass for an outlier. Then they come round again.
+CLUSTER_STYLES = (1, 0, 2, 3, 4, 5, 6, 7, 9)
 
 
 @dataclass(frozen=True)
@@ -281,3 +284,52 @@ def stack_batches(frame: Frame, styles: PointStyles, scene: Scene, places: Float
     fading = fading_of(scene)
     stamps = _Stamps(frame, places[stacked], None if fading is None else fading[stacked])
     yield from stamps.batches(styles.stacked, stamps.visible)
+
+
+def cluster_marker(style: Style, cluster: int, radius: float) -> Marker:
+    if cluster == OUTLIER:
+        return replace(side_marker(style, 1, radius), fill=style.rule)
+    return side_marker(style, CLUSTER_STYLES[cluster % len(CLUSTER_STYLES)], radius)
+
+
+def cluster_markers(style: Style, clusters: Ints, radius: float) -> list[tuple[Marker, Bools]]:
+    kinds = np.where(clusters == OUTLIER, OUTLIER, clusters % len(CLUSTER_STYLES))
+    return [(cluster_marker(style, kind, radius), kinds == kind) for kind in np.unique(kinds).tolist()]
+
+
+def cross_hairs(style: Style, radius: float) -> Marker:
+    return Marker("plus", 2.2 * radius, None, style.ink, max(radius / 3.6, 1.0))
+
+
+def draw_new_rows(
+    painter: QPainter, frame: Frame, style: Style, scene: Scene, rows: PlacedRows, opacity: float
+) -> None:
+    """Each has the marker of what is predicted for it, on cross-hairs."""
+    if rows.scene.projection.framing != scene.projection.framing:
+        return  # their places mean something else
+    styles = PointStyles.of(style, max(len(scene.rows), len(rows.places), 1))
+    pixels, radius = frame.to_pixels(rows.places), styles.radius
+    visible, steps = in_view(frame, pixels), fading_at(rows.scene, rows.distances)
+    fading = np.zeros(len(pixels), dtype=np.intp) if steps is None else steps
+    Batch(cross_hairs(style, radius), pixels, visible, opacity).draw(painter)
+    for marker, chosen in _new_row_markers(style, rows, radius * 1.15):
+        # Opaque, or the cross-hairs would show through a faded marker.
+        blank = replace(marker, fill=style.paper, edge=style.ink, edge_width=max(radius / 5, 0.8))
+        for step in np.unique(fading[chosen]).tolist():
+            some = visible & chosen & (fading == step)
+            Batch(blank, pixels, some, opacity).draw(painter)
+            Batch(replace(blank, fill=marker.fill), pixels, some, opacity * OPACITIES[step]).draw(painter)
+    Batch(styles.wrong, pixels, visible & rows.outliers, opacity).draw(painter)
+
+
+def _new_row_markers(style: Style, rows: PlacedRows, radius: float) -> Iterator[tuple[Marker, Bools]]:
+    scene = rows.scene
+    if coloured_by_target(scene):
+        yield from target_markers(style, scene, rows.predicted, radius)
+        return
+    styles = scene.labelling.styles(rows.labels)
+    for class_style in np.unique(styles).tolist():
+        marker = side_marker(style, class_style, radius)
+        if scene.has(Capability.CLASSES) and NO_CLASS in rows.labels:  # a score is of no grade
+            marker = Marker("circle", radius, style.class_colour(GREY), None)
+        yield marker, styles == class_style

@@ -22,14 +22,13 @@ from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.layer import MarkerLayer
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import faded
-from svmviz.figures.plot.comparison import mark_as_chosen, other_plot, side_by_side
-from svmviz.figures.plot.multiples import Multiples
+from svmviz.figures.plot.multiples import Multiples, mark_as_chosen, other_plot, side_by_side
 from svmviz.figures.plot.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.figures.plot.readout import readout
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas import gestures
+from svmviz.ui.canvas.gestures import MoveLine
 from svmviz.ui.canvas.keyboard import Keyboard
-from svmviz.ui.canvas.line_gesture import MoveLine
 from svmviz.ui.canvas.stale_timer import StaleTimer
 from svmviz.ui.canvas.tracing import OverlayTracer
 from svmviz.ui.state.window_state import WindowState

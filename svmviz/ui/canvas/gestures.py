@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from svmviz.figures.charts.frame import NO_POINTS, Frame, nearest, rounded
+from svmviz.figures.plot.own_line import SHIFT, TURN, LineOnPlot
 from svmviz.figures.plot.plot import snap_steps
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.training import MAX_POINTS
@@ -17,6 +18,7 @@ SPRAY_RADIUS = 32
 NOT_HERE = "A place in the margin view stands for no one input. Add, move and probe points on the slice."
 NO_NUMBERS = "This table has no input of numbers to draw along, so no point can be added, moved or probed."
 NO_COORDINATES = "These objects have no coordinates, only a kernel matrix, so none can be added, moved or probed."
+NARROWEST = 1.5  # pixels from the line to a margin
 
 
 def may_place(state: WindowState) -> bool:
@@ -176,3 +178,29 @@ class Probe(Gesture):
     def _drag(self, position: QPointF) -> None:
         if may_place(self._state):
             self._state.selection.set_probe(self._tidy(self._frame.to_data(position)[None])[0])
+
+
+class MoveLine(Gesture):
+    """A handle takes the user's own line through the place under the mouse, which snaps. It is no undo step."""
+
+    def __init__(self, state: WindowState, start: QPointF, shown: LineOnPlot, handle: str) -> None:
+        super().__init__(state, shown.frame, start)
+        self._shown, self._handle = shown, handle
+
+    def _input_at(self, position: QPointF) -> Floats:
+        return np.asarray(
+            self._tidy(self._frame.to_data(position)[None])[0] @ self._shown.scene.projection.slice.input_steps
+        )
+
+    def _drag(self, position: QPointF) -> None:
+        shown, line, point = self._shown, self._shown.line, self._input_at(position)
+        if self._handle == SHIFT:
+            line = line.through(point)
+        elif self._handle == TURN:
+            pivot = self._input_at(QPointF(*shown.pivot))
+            if np.array_equal(point, pivot):
+                return
+            line = line.turned(pivot, shown.normal_towards(pivot, point), shown.scene.scaler.unit)
+        else:
+            line = line.times(1 / max(abs(float(line(point))), NARROWEST / shown.half_width))
+        self._state.attempt.set_line(line)

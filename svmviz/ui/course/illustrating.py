@@ -9,7 +9,7 @@ from svmviz.course.names import points_mentioned
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.subjects import panel_subject
-from svmviz.figures.plot.comparison import in_order, other_plot
+from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.report.captions import difference_text
 from svmviz.report.words import counted

@@ -3,17 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
-from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.course.handouts.sheet import is_listed
 from svmviz.figures.charts.figure import Figure
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.pages.formats import Paint, as_png
+from svmviz.figures.pages.formats import Paint, as_png, svg_of
 from svmviz.figures.pages.plot_grid import traced
-from svmviz.figures.pages.svg import portable
 from svmviz.figures.plot.plot import CROWDED, PlotFigure, grid_over
 from svmviz.figures.plot.toggles import NUMBERS
 from svmviz.report.documents.model import EmbeddedPicture
@@ -99,11 +97,8 @@ def _image(paint: Paint, size: QSize, for_print: bool) -> QImage:
 
 
 def _svg(paint: Paint, size: QSize) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
-    drawing.setOutputDevice(buffer)
-    drawing.setSize(size)
-    drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
-    _paint_on(drawing, paint, size)
-    return portable(bytes(buffer.data().data()))
+    def on_paper(painter: QPainter) -> None:
+        painter.fillRect(0, 0, size.width(), size.height(), QColor(STYLE.paper))
+        paint(painter)
+
+    return svg_of(on_paper, QRectF(0, 0, size.width(), size.height()), size=size)

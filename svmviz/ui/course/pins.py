@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.leave_one_out import refit_without
-from svmviz.figures.plot.overlays import Overlay, Pin, own_boundary
+from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, left_out, own_boundary
 from svmviz.io.scene_file import PIN_KEYS, POINT_KEYS, scene_from_json, scene_to_json
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import Perceptron
@@ -16,9 +15,8 @@ from svmviz.learning.model import Status
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.panels import rivals, steps
-from svmviz.ui.state import left_out
 from svmviz.ui.state.knobs import Knob, among, list_of, whole
-from svmviz.ui.state.overlays import MAX_GHOSTS, Overlays
+from svmviz.ui.state.overlays import Overlays
 
 LONGEST_LABEL = 60
 # What a pin may say besides: which boundary it is, if not the machine's own, and its name in the legend.
@@ -93,8 +91,8 @@ def _other_boundary(result: Result, details: Mapping[str, Any]) -> Overlay | Non
         return rivals.boundary_of(details["rival"], scene)
     if "without" in details:
         found = np.flatnonzero(scene.numbers == details["without"])
-        refit = refit_without(model, int(found[0])).model if model and len(found) else None
-        return Overlay(left_out.LABEL, left_out.COLOUR, scene, (refit,)) if refit else None
+        overlay = left_out(result, int(found[0]) if len(found) else None)
+        return overlay if overlay.models else None
     method, step = details.get("method", Perceptron.name), details.get("step")
     if method == Perceptron.name and step is None:
         fit = scene.but(machine=Perceptron(scene.order_seed)).train().model

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.analysis.scored import Source
 from svmviz.course.lesson import TOGGLES, Step
-from svmviz.figures.plot.toggles import HIDE, UNLOCKED
+from svmviz.figures.plot.toggles import HIDE, MORE, TOOLS, UNLOCKED
 from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.tasks.labels import MAX_CLASSES
@@ -19,7 +19,7 @@ from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.knobs import Knob, Knobs, among, between, is_flag, list_of, recorded, restore, whole
-from svmviz.ui.state.tools import MORE, TOOLS, Tools
+from svmviz.ui.state.tools import Tools
 from svmviz.ui.state.window_state import WindowState
 
 SOURCES = {source.name.lower(): source for source in Source}

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.pages.documents import document_file
 from svmviz.io.writing import tables
-from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.latex import as_latex
 from svmviz.io.writing.script import as_script
 from svmviz.report.documents import DOCUMENT_FORMATS
 from svmviz.report.worked import misfit, worked_solution
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.export.figures import FigureExports, current_fit
+from svmviz.ui.export.figures import FigureExports, current_fit, written
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.window_state import WindowState
@@ -33,19 +31,11 @@ def _gram(scene: Scene, suffix: str) -> str:
     return as_latex(tables.gram_cells(scene, tables.MAX_GRAM_LATEX))
 
 
-def _written(path: Path, encode: Encoder) -> str:
-    """What to tell the user."""
-    try:
-        write_file(path, encode(path.suffix.lower()))
-    except InputError as error:
-        return f"Not exported: {error}"
-    return f"Exported {path.name}."
-
-
 def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: Workspace) -> Menu:
     figures = FigureExports(window, state, canvas, workspace)
-    writer = Exporter(window)
-    writer.finished.connect(state.messages.notify)
+    exporter = Exporter(window)
+    exporter.finished.connect(state.messages.notify)
+    exporter.failed.connect(lambda reason: state.messages.notify(f"Not exported: {reason}"))
 
     def command(text: str, meaning: str, action: Callable[[], None], *keys: str) -> Command:
         def run() -> None:
@@ -60,9 +50,9 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: 
         if path := ask_save_path(window, "Export", name + next(iter(kinds)), kinds):
             if slow:
                 state.messages.notify(f"Exporting {path.name}…")
-                writer.submit(partial(_written, path, encode))
+                exporter.submit(lambda: written(path, encode(path.suffix.lower())))
             else:
-                state.messages.notify(_written(path, encode))
+                state.messages.notify(written(path, encode(path.suffix.lower())))
 
     def save_point_table() -> None:
         cells = tables.point_cells(current_fit(state.fitter).focus)

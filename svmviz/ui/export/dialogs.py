@@ -85,19 +85,19 @@ class _PageDialog(QDialog):
 
     def _refresh(self) -> None:
         try:
-            sheet = self._sheet()
+            captioned = self._figure_maker()
         except InputError as error:
             self.preview.refuse(str(error))
         else:
             self._say("Drawing…", usable=True)
-            self.preview.request(sheet, self._page.page)
+            self.preview.request(captioned, self._page.page)
 
-    def _take(self, sheet: CaptionedFigure | str) -> None:
-        if isinstance(sheet, str):
-            initial = sheet[0].upper() if sheet[0].isascii() else sheet[0]  # σ must not become Σ
-            self._say(f"{initial}{sheet[1:].removesuffix('.')}.", usable=False)
+    def _take(self, captioned: CaptionedFigure | str) -> None:
+        if isinstance(captioned, str):
+            initial = captioned[0].upper() if captioned[0].isascii() else captioned[0]  # σ must not become Σ
+            self._say(f"{initial}{captioned[1:].removesuffix('.')}.", usable=False)
             return
-        self._page.suit(sheet.title, isinstance(sheet.figure, PlotGrid))
+        self._page.suit(captioned.title, isinstance(captioned.figure, PlotGrid))
         self._say("{:,} × {:,} pixels".format(*self._page.page.pixels), usable=True)
 
     def _say(self, text: str, usable: bool) -> None:
@@ -116,7 +116,7 @@ class _PageDialog(QDialog):
         self.preview.worker.retire(self._window)
         super().done(result)
 
-    def _sheet(self) -> Callable[[], CaptionedFigure]:
+    def _figure_maker(self) -> Callable[[], CaptionedFigure]:
         """For the preview's worker to call. Either may raise InputError."""
         raise NotImplementedError
 
@@ -126,31 +126,31 @@ class _PageDialog(QDialog):
 
 class FigureDialog(_PageDialog):
     KEY = "figure_page"
-    saved = Signal(object, object, object)  # the Sheet, the Page and the Path
+    saved = Signal(object, object, object)  # the CaptionedFigure, the Page and the Path
     copied = Signal(object, object)
 
-    def __init__(self, parent: QWidget, sheets: Mapping[str, CaptionedFigure | str]) -> None:
-        """A text in place of a sheet says why there is none."""
-        super().__init__(parent, "Export a figure", list(sheets))
-        self._sheets = sheets
+    def __init__(self, parent: QWidget, figures: Mapping[str, CaptionedFigure | str]) -> None:
+        """A text in place of a figure says why there is none."""
+        super().__init__(parent, "Export a figure", list(figures))
+        self._figures = figures
         self._add_action("Copy", "Put the figure on the clipboard", self._copy)
         self._add_page(FIGURE_PAGE)
 
-    def _sheet(self) -> Callable[[], CaptionedFigure]:
-        if isinstance(sheet := self._sheets[self._subject.key], str):
-            raise InputError(sheet)
-        return lambda: sheet
+    def _figure_maker(self) -> Callable[[], CaptionedFigure]:
+        if isinstance(captioned := self._figures[self._subject.key], str):
+            raise InputError(captioned)
+        return lambda: captioned
 
     def _save(self) -> None:
         if path := dialogs.ask_save_path(self, "Export", f"{self._subject.key.lower()}.png", FORMATS):
-            self.saved.emit(self._sheets[self._subject.key], self._finish(), path)
+            self.saved.emit(self._figures[self._subject.key], self._finish(), path)
 
     def _copy(self) -> None:
-        self.copied.emit(self._sheets[self._subject.key], self._finish())
+        self.copied.emit(self._figures[self._subject.key], self._finish())
 
 
 @dataclass(frozen=True)
-class Film:
+class Animation:
     """An animation on offer. `frames` takes the values of its `setting`, or if it has none, their number."""
 
     frames: Callable[..., Frames]
@@ -162,9 +162,9 @@ class AnimationDialog(_PageDialog):
     KEY = "animation_page"
     saved = Signal(object, object, object, bool)  # what makes the Frames, the Page, the Path, and whether as a GIF
 
-    def __init__(self, parent: QWidget, films: Mapping[str, Film]) -> None:
-        super().__init__(parent, "Export an animation", list(films))
-        self._films = films
+    def __init__(self, parent: QWidget, offered: Mapping[str, Animation]) -> None:
+        super().__init__(parent, "Export an animation", list(offered))
+        self._animations = offered
         self._ends = QLineEdit(), QLineEdit()
         for end, name, meaning in zip(self._ends, ("From", "To"), ("first", "last"), strict=True):
             describe(end, name, f"The value in the {meaning} frame")
@@ -181,10 +181,10 @@ class AnimationDialog(_PageDialog):
         self._add_page(ANIMATION_PAGE)
 
     def _choose(self) -> None:
-        film = self._films[self._subject.key]
-        self._range.setEnabled(film.setting is not None)
-        for end, value in zip(self._ends, film.usual, strict=True):
-            end.setText(f"{value:g}" if film.setting else "")
+        animation = self._animations[self._subject.key]
+        self._range.setEnabled(animation.setting is not None)
+        for end, value in zip(self._ends, animation.usual, strict=True):
+            end.setText(f"{value:g}" if animation.setting else "")
         self._plan_again()
 
     def _plan_again(self) -> None:
@@ -194,16 +194,16 @@ class AnimationDialog(_PageDialog):
     def _planned(self) -> tuple[Callable[[], Frames], Callable[[], CaptionedFigure], int]:
         """What makes the frames, what makes the middle one, and the most there are. Another page refits nothing."""
         if self._plan is None:
-            film, count = self._films[self._subject.key], round(self._count.value())
-            frames = cache(partial(film.frames, count))
-            if film.setting:
+            animation, count = self._animations[self._subject.key], round(self._count.value())
+            frames = cache(partial(animation.frames, count))
+            if animation.setting:
                 start, end = (typed_number(each.text()) for each in self._ends)
-                values = values_between(film.setting, film.setting.label, start, end, count)
-                frames, count = cache(partial(film.frames, values)), len(values)
+                values = values_between(animation.setting, animation.setting.label, start, end, count)
+                frames, count = cache(partial(animation.frames, values)), len(values)
             self._plan = frames, cache(lambda: frames()[len(frames()) // 2]()), count
         return self._plan
 
-    def _sheet(self) -> Callable[[], CaptionedFigure]:
+    def _figure_maker(self) -> Callable[[], CaptionedFigure]:
         _, middle, count = self._planned()
         self._page.page.check_pixels(count if self._kind.key else 1)
         return middle

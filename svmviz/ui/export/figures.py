@@ -5,31 +5,35 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.pages import animations
 from svmviz.figures.pages.captioned import CaptionedFigure
-from svmviz.figures.pages.subjects import compared_sheet, panel_sheet, plot_as_shown, plot_sheet
+from svmviz.figures.pages.subjects import captioned_pair, captioned_panel, captioned_plot, plot_as_shown
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.figures import FIGURE_PAGE, Page
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.progress import Report
 from svmviz.report.words import counted, setting_name
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 from svmviz.scene.sweep import sweepable, usual_values
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.export.dialogs import AnimationDialog, FigureDialog, Film
+from svmviz.ui.export.dialogs import Animation, AnimationDialog, FigureDialog
 from svmviz.ui.export.page_form import remembered_page
-from svmviz.ui.export.task_runner import Task, TaskProgress, TaskRunner
 from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.steps import METHODS, StepsPanel
 from svmviz.ui.panels.workspace import Workspace
+from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.knobs import recorded
 from svmviz.ui.state.window_state import WindowState
+
+# What a job has drawn: an image for the clipboard, or the function that writes the file and says so.
+Drawn = QImage | Callable[[], str]
 
 
 def current_fit(fitter: Fitter) -> Result:
@@ -46,28 +50,28 @@ class FigureExports:
         self._at_work: set[str] = set()  # the topics of their notices
 
     def ask_for_figure(self) -> None:
-        sheets: dict[str, CaptionedFigure | str] = {"Plot": self._plot_sheet()}
+        figures: dict[str, CaptionedFigure | str] = {"Plot": self._captioned_plot()}
         for panel in self._open_panels().values():
             try:
-                sheets[panel.title] = panel_sheet(panel)
+                figures[panel.title] = captioned_panel(panel)
             except InputError as error:
-                sheets[panel.title] = str(error)
-        dialog = FigureDialog(self._window, sheets)
-        dialog.saved.connect(lambda sheet, page, path: self._start(_saved(sheet, page, path), path.name))
+                figures[panel.title] = str(error)
+        dialog = FigureDialog(self._window, figures)
+        dialog.saved.connect(lambda figure, page, path: self._start(partial(_saved, figure, page, path), path.name))
         dialog.copied.connect(self._copy)
         dialog.open()
 
     def copy_plot(self) -> None:
-        self._copy(self._plot_sheet(), remembered_page(FigureDialog.KEY, FIGURE_PAGE))
+        self._copy(self._captioned_plot(), remembered_page(FigureDialog.KEY, FIGURE_PAGE))
 
     def ask_for_animation(self) -> None:
         if self._state.fitter.hidden:
             raise InputError("the answer is hidden, and an animation would show it")
-        if not (films := self._films()):
+        if not (offered := self._animations()):
             raise InputError("this model has no setting to sweep, and no steps to follow")
-        dialog = AnimationDialog(self._window, films)
+        dialog = AnimationDialog(self._window, offered)
         dialog.saved.connect(
-            lambda frames, page, path, as_gif: self._start(_filmed(frames, page, path, as_gif), path.name)
+            lambda frames, page, path, as_gif: self._start(partial(_animated, frames, page, path, as_gif), path.name)
         )
         dialog.open()
 
@@ -76,24 +80,24 @@ class FigureExports:
             raise InputError("there are no points yet")
         return plot_as_shown(self._canvas.figure, self._canvas.frame.view, current_fit(self._state.fitter))
 
-    def _plot_sheet(self) -> CaptionedFigure:
+    def _captioned_plot(self) -> CaptionedFigure:
         if self._state.document.scene.compared:
-            return compared_sheet(self._plot(), current_fit(self._state.other_fitter))
-        return plot_sheet(self._plot())
+            return captioned_pair(self._plot(), current_fit(self._state.other_fitter))
+        return captioned_plot(self._plot())
 
     def _open_panels(self) -> dict[str, Panel]:
         panels = (self._workspace.panels[name] for name in self._workspace.shown)
         return {panel.name: panel for panel in panels if panel.isVisible() and panel.fits_a_slide}
 
-    def _films(self) -> dict[str, Film]:
+    def _animations(self) -> dict[str, Animation]:
         """The first is what the open panels show, if they show one."""
         plot, shown = self._plot(), self._open_panels()
         assert plot.result
-        scene, films, first = plot.result.focus.scene, {}, ""
+        scene, offered, first = plot.result.focus.scene, {}, ""
         for name, parameter in sweepable(plot.scene).items():
             values = usual_values(plot.scene, name)
-            film = Film(partial(animations.sweep, plot, name), parameter, (values[0], values[-1]))
-            films[f"Sweep of {setting_name(parameter)}"] = film
+            animation = Animation(partial(animations.sweep, plot, name), parameter, (values[0], values[-1]))
+            offered[f"Sweep of {setting_name(parameter)}"] = animation
         steps, space = shown.get(StepsPanel.name), shown.get(FeatureSpacePanel.name)
         step = steps.step if isinstance(steps, StepsPanel) else None
         if scene.has(StepsPanel.needs) and not plot.scene.projection.in_margin_view:
@@ -101,55 +105,65 @@ class FigureExports:
                 seed = 0
                 if step and step.run.name == method:
                     seed, first = step.seed, f"Steps: {title}"
-                films[f"Steps: {title}"] = Film(partial(animations.run, plot, method, seed))
+                offered[f"Steps: {title}"] = Animation(partial(animations.run, plot, method, seed))
         if scene.has(Capability.TWO_SIDES):
             knobs = recorded(space.knobs()) if space else {}
             angles = {name: knobs[name] for name in knobs.keys() & {"second_map", "turn", "tilt"}}
-            films["Turn of feature space"] = Film(partial(animations.turn_of, plot.result, **angles))
-        return {name: films[name] for name in sorted(films, key=lambda name: name != first)}
+            offered["Turn of feature space"] = Animation(partial(animations.turn_of, plot.result, **angles))
+        return {name: offered[name] for name in sorted(offered, key=lambda name: name != first)}
 
-    def _copy(self, sheet: CaptionedFigure, page: Page) -> None:
-        self._start(_copied(sheet, page), "the figure")
+    def _copy(self, captioned: CaptionedFigure, page: Page) -> None:
+        self._start(lambda _: captioned.image(page), "the figure")
 
-    def _start(self, task: Task[str], name: str) -> None:
-        """Each has a press of its own, so that a figure need not wait for an animation."""
+    def _start(self, draw: Callable[[Report], Drawn], name: str) -> None:
+        """Each has an exporter of its own, so that a figure need not wait for an animation."""
         topic = next(topic for number in count() if (topic := f"export {number}") not in self._at_work)
-        press, tell = TaskRunner(self._window), partial(self._state.messages.notify, topic=topic)
+        exporter, tell = Exporter(self._window), partial(self._state.messages.notify, topic=topic)
         self._at_work.add(topic)
 
         def end(news: str) -> None:
-            press.retire(self._window)
+            exporter.retire(self._window)
             self._at_work.remove(topic)
             tell("")
             self._state.messages.notify(news)
 
-        def show(progress: TaskProgress | None) -> None:
-            if progress and progress.done == progress.total:  # too late to stop
+        def show(progress: str) -> None:
+            tell(f"Exporting {name}{progress}…", {"Stop": lambda: end("The export was stopped. Nothing was written.")})
+
+        def go_on(outcome: Drawn | str) -> None:
+            if isinstance(outcome, str):
+                end(outcome)
+            elif isinstance(outcome, QImage):
+                QGuiApplication.clipboard().setImage(outcome)
+                end("Copied the figure.")
+            else:  # Stop is taken away before anything is written
                 tell(f"Writing {name}…")
-                return
-            done = f": {progress.done} of {counted(progress.total, progress.unit)} done" if progress else ""
-            tell(f"Exporting {name}{done}…", {"Stop": lambda: end("The export was stopped. Nothing was written.")})
+                exporter.submit(outcome)
 
-        press.progressed.connect(show)
-        press.finished.connect(end)
-        press.failed.connect(lambda reason: end(f"Not exported: {reason}"))
+        exporter.progressed.connect(lambda done, total, unit: show(f": {done} of {counted(total, unit)} done"))
+        exporter.finished.connect(go_on)
+        exporter.failed.connect(lambda reason: end(f"Not exported: {reason}"))
         self._state.messages.notify("")
-        show(None)
-        press.start(task)
+        show("")
+        exporter.submit(partial(draw, exporter.report))
 
 
-def _saved(sheet: CaptionedFigure, page: Page, path: Path) -> Task[str]:
-    content = yield partial(sheet.encoded, page, path.suffix.lower())
-    yield TaskProgress(1, 1, "figure")
-    yield partial(write_file, path, content)
+def _saved(captioned: CaptionedFigure, page: Page, path: Path, _: Report) -> Drawn:
+    return partial(written, path, captioned.encoded(page, path.suffix.lower()))
+
+
+def written(path: Path, content: bytes | str) -> str:
+    """Gives what to tell the user."""
+    write_file(path, content)
     return f"Exported {path.name}."
 
 
-def _copied(sheet: CaptionedFigure, page: Page) -> Task[str]:
-    QGuiApplication.clipboard().setImage((yield partial(sheet.image, page)))
-    return "Copied the figure."
+def _animated(make: Callable[[], animations.Frames], page: Page, path: Path, as_gif: bool, report: Report) -> Drawn:
+    frames = make()
+    write = animations.drawn(frames, page, path, as_gif, report)
 
+    def finish() -> str:
+        write()
+        return f"Exported {counted(len(frames), 'frame')} to {path.name}."
 
-def _filmed(frames: Callable[[], animations.Frames], page: Page, path: Path, as_gif: bool) -> Task[str]:
-    made = yield from animations.written(frames, page, path, as_gif)
-    return f"Exported {counted(made, 'frame')} to {path.name}."
+    return finish

@@ -18,7 +18,7 @@ FINENESS = 2  # drawn this much larger and then reduced, so that thin lines keep
 
 
 class Preview(QWidget):
-    drawn = Signal(object)  # with the Sheet, or why there is none
+    drawn = Signal(object)  # with the CaptionedFigure, or why there is none
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,9 +28,9 @@ class Preview(QWidget):
         self.worker = Worker(self)
         self.worker.finished.connect(self._take)
 
-    def request(self, sheet: Callable[[], CaptionedFigure], page: Page) -> None:
+    def request(self, make: Callable[[], CaptionedFigure], page: Page) -> None:
         dots = min((self.width() - 2) / page.width, (self.height() - 2) / page.height) * self.devicePixelRatioF()
-        self.worker.submit(partial(_drawn, sheet, replace(page, dpi=max(int(dots * MM_PER_INCH), 1) * FINENESS)))
+        self.worker.submit(partial(_drawn, make, replace(page, dpi=max(int(dots * MM_PER_INCH), 1) * FINENESS)))
 
     def refuse(self, reason: str) -> None:
         self.worker.cancel()
@@ -54,8 +54,8 @@ class Preview(QWidget):
 
 def _drawn(make: Callable[[], CaptionedFigure], page: Page) -> tuple[CaptionedFigure | str, QImage | None]:
     try:
-        sheet = make()
-        image = sheet.image(page)
+        captioned = make()
+        image = captioned.image(page)
     except InputError as error:
         return str(error), None
-    return sheet, image.scaled(image.size() / FINENESS, mode=Qt.TransformationMode.SmoothTransformation)
+    return captioned, image.scaled(image.size() / FINENESS, mode=Qt.TransformationMode.SmoothTransformation)

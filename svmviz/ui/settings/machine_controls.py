@@ -11,6 +11,7 @@ from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.lines import draw_line, draw_segments
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.plot.toggles import MORE
 from svmviz.io.reading.first import with_machine
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.multiclass import SCHEMES
@@ -22,7 +23,6 @@ from svmviz.scene.edits import as_tags
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.view import View
 from svmviz.ui.settings.settings_form import SettingsForm
-from svmviz.ui.state.tools import MORE
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.grouped_chooser import GroupedChooser, GroupedOption

@@ -104,7 +104,7 @@ class Appearance(QObject):
     def _follow_theme(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self._theme == "system" else self._theme == "dark"
-        self._state.theme.set_look(replace(self._state.theme.figure_style, dark=dark))
+        self._state.theme.set_style(replace(self._state.theme.figure_style, dark=dark))
 
     def apply_style(self) -> None:
         # Under a style sheet, widgets take their palette from the application and not from the window.
@@ -124,7 +124,7 @@ class Appearance(QObject):
 
     def _flip_presentation(self) -> None:
         scale = 1.0 if self._presenting() else presentation_scale(self._window)
-        self._state.theme.set_look(replace(self._state.theme.figure_style, scale=scale))
+        self._state.theme.set_style(replace(self._state.theme.figure_style, scale=scale))
 
     def _flip_full_screen(self) -> None:
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)

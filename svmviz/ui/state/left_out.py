@@ -1,18 +1,15 @@
 """The boundary refitted without the selected point, while the Explain menu asks for it."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject
 
-from svmviz.analysis.leave_one_out import refit_without
 from svmviz.figures.charts.frame import NO_POINTS
-from svmviz.figures.plot.overlays import Overlay
+from svmviz.figures.plot.overlays import left_out
 from svmviz.figures.plot.toggles import REFIT
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
-from svmviz.report.sentences import point_name, refit_sentence
 from svmviz.scene.result import Result
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
@@ -20,15 +17,6 @@ from svmviz.ui.state.overlays import Overlays
 from svmviz.ui.state.selection import Selection
 from svmviz.ui.state.tools import Tools
 from svmviz.ui.state.worker import Worker
-
-LABEL = "without the selected point"
-COLOUR = 0
-
-
-def _refitted(blank: Overlay, model: Model, index: int, name: str) -> Overlay:
-    refit = refit_without(model, index)
-    models = (refit.model,) if refit.model and refit.sound else ()
-    return replace(blank, models=models, remark=refit_sentence(model, refit, index, name))
 
 
 class LeftOut(QObject):
@@ -60,11 +48,9 @@ class LeftOut(QObject):
         before, self._asked = self._asked, (model, index)
         if self._asked == before and bool(wanted) == (REFIT in self._overlays.shown):
             return
-        blank = Overlay(LABEL, COLOUR, result.scene) if result and wanted else None
+        blank = left_out(result, None) if result and wanted else None
         if index is None or index != before[1]:
             self._worker.cancel()
             self._overlays.put(REFIT, blank)
-        if result and blank and model and index is not None:
-            name = point_name(result.scene, int(self._selection.selected[0]))
-            blank = replace(blank, recipe={"without": int(result.focus.scene.numbers[index])})
-            self._worker.submit(partial(_refitted, blank, model, index, name), not self._document.in_gesture)
+        if result and index is not None:
+            self._worker.submit(partial(left_out, result, index), not self._document.in_gesture)

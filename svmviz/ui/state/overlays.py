@@ -1,18 +1,14 @@
 """The overlays that are on the plot now, and the pinning of boundaries."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import count
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.figures.plot.overlays import OWN, Overlay, Pin, own_boundary
+from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, ghost_of, own_boundary
 from svmviz.scene.result import Result
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.worker import Worker
-
-GHOST_COLOURS = (5, 1, 4, 3)
-MAX_GHOSTS = 6
 
 
 class Overlays(QObject):
@@ -75,9 +71,7 @@ class Overlays(QObject):
     def _add_ghost(self, overlay: Overlay, pin: Pin | None) -> None:
         ghosts = self._hidden_ghosts if self._hiding else self.shown
         earlier = [key for key, each in ghosts.items() if each.style == "ghost"]
-        colour = GHOST_COLOURS[len(earlier) % len(GHOST_COLOURS)] if overlay.colour == OWN else overlay.colour
-        ghost = replace(overlay, label=f"pinned: {overlay.label}", colour=colour, scene=None, pin=pin)
-        ghosts[f"ghost {next(self._numbers)}"] = ghost
+        ghosts[f"ghost {next(self._numbers)}"] = ghost_of(overlay, len(earlier), pin)
         for key in earlier[: 1 - MAX_GHOSTS]:
             del ghosts[key]
         self.changed.emit()

@@ -12,6 +12,6 @@ class Theme(QObject):
         super().__init__(parent)
         self.figure_style = Style()
 
-    def set_look(self, style: Style) -> None:
+    def set_style(self, style: Style) -> None:
         self.figure_style = style
         self.changed.emit()

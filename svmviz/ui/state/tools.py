@@ -10,8 +10,6 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.messages import Messages
 
-MORE = "more_options"
-TOOLS = ("point", "spray", "pan", "probe")
 LOCKED = "The table is locked, so that no row changes by accident."
 
 

@@ -119,7 +119,7 @@ class Reader(FigureView):
     def _measure(self) -> None:
         self.bar.setVisible(isinstance(self.figure, DocumentFigure))
         if isinstance(self.figure, DocumentFigure):
-            height = self.figure.galley(self.column.width(), self.figure_style).height + 2 * MARGIN
+            height = self.figure.laid_out(self.column.width(), self.figure_style).height + 2 * MARGIN
             self.bar.setRange(0, max(round(height - self.column.height()), 0))
             self.bar.setPageStep(round(0.9 * self.column.height()))
             self.bar.setSingleStep(round(24 * self.figure_style.scale))
