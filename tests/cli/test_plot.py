@@ -34,9 +34,9 @@ def drawn(monkeypatch):
     """Each frame of an animation, as marks."""
     frames, image = [], CaptionedFigure.image
 
-    def record(sheet, page):
-        frames.append(read_svg(sheet.encoded(page, ".svg")))
-        return image(sheet, page)
+    def record(captioned, page):
+        frames.append(read_svg(captioned.encoded(page, ".svg")))
+        return image(captioned, page)
 
     monkeypatch.setattr(CaptionedFigure, "image", record)
     return frames

@@ -1,4 +1,4 @@
-"""A page of Markdown as Qt reads it, dressed to match the window."""
+"""A page of Markdown as Qt reads it, styled to match the window."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -43,9 +43,9 @@ class ManualPage(QTextDocument):
         self.setMarkdown(markdown, self.MarkdownFeature.MarkdownDialectGitHub | self.MarkdownFeature.MarkdownNoHTML)
         self.setDocumentMargin(MARGIN)
         self.setIndentWidth(26 * style.scale)
-        # Backwards, because dressing a link can lengthen the text.
-        for span, class_style in reversed(list(self._spans())):
-            self._style_span(span, class_style)
+        # Backwards, because styling a link can lengthen the text.
+        for span, char_format in reversed(list(self._spans())):
+            self._style_span(span, char_format)
         for block in self._blocks():
             self._style_block(block)
         for frame in self.rootFrame().childFrames():
