@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.folds import folds_of
-from svmviz.analysis.held_out import Fold
+from svmviz.analysis.folds import Fold, folds_of
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
@@ -88,5 +87,5 @@ class CrossValidation:
 
 
 def cross_validated(sample: Sample, machine: Machine, fit: Model | None = None) -> Predictions | None:
-    """A `fit` to all the points speeds up a committee's many small problems, but no single one."""
+    """A `fit` to all the points speeds up the many small problems of several classes, but no single one."""
     return CrossValidation(sample, machine, start=fit if fit and fit.members else None).predictions(machine)

@@ -2,18 +2,41 @@
 
 import numpy as np
 
-from svmviz.analysis.kept_terms import KeptTerms
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.functions import Function, KernelExpansion
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.lattice import Lattice
 
+MAX_KEPT_VALUES = 6_000_000
 # Fewer terms than this are summed as quickly as they are compared.
 FEW_TERMS = 256
 # Once this share of the terms differs from those of the kept sum, a new sum is kept.
 MAX_CHANGED_SHARE = 0.25
 # What is left of a sum that has shrunk by this factor may be rounding noise, which must not be contoured.
 CANCELLED = 1e-9
+
+
+class KeptTerms:
+    """Each centre's k at the nodes, for one kernel and one lattice. A drag changes many weights, and few centres."""
+
+    def __init__(self) -> None:
+        self._terms: dict[bytes, Floats] = {}
+
+    @staticmethod
+    def has_room(function: KernelExpansion, lattice: Lattice) -> bool:
+        return len(function.centres) * len(lattice.xs) * len(lattice.ys) <= MAX_KEPT_VALUES
+
+    def on(self, function: KernelExpansion, lattice: Lattice) -> Floats:
+        total, terms = np.full((len(lattice.ys), len(lattice.xs)), function.bias), {}
+        for centre, coefficient in zip(function.centres, function.coefficients, strict=True):
+            key = centre.tobytes()
+            if key not in self._terms:
+                self._terms[key] = function.kernel.sum_on(lattice, centre[None], np.ones(1))
+            terms[key] = self._terms[key]
+            total += coefficient * terms[key]
+        if len(self._terms) * total.size > MAX_KEPT_VALUES:  # till then, a centre that has left may come back
+            self._terms = terms
+        return total
 
 
 class KeptSum:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.analysis.fold_scores import error_of
-from svmviz.analysis.held_out import Fold
+from svmviz.analysis.folds import Fold
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
@@ -150,22 +150,22 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
     lower, upper, coefficients = problem.lower.copy(), problem.upper.copy(), start.coefficients.copy()
     weight = coefficients[index]
     lower[index] = upper[index] = coefficients[index] = 0
-    guess = WarmStart(coefficients)
+    warm_start = WarmStart(coefficients)
     if start.weights is None:
         # Handing the weight to the one point that takes it most cheaply saves steps.
         row = gram.kernel(gram.points[index, None], gram.points)[0]
-        cost = weight * (start.field - problem.target) + weight**2 * (gram.kernel.diagonal(gram.points) / 2 - row)
+        cost = weight * (start.sums - problem.target) + weight**2 * (gram.kernel.diagonal(gram.points) / 2 - row)
         cost[(coefficients + weight < lower) | (coefficients + weight > upper)] = np.inf
-        heir, field = int(cost.argmin()), start.field - weight * row
+        heir, sums = int(cost.argmin()), start.sums - weight * row
         if cost[heir] < np.inf:
             coefficients[heir] += weight
-            field += weight * gram.kernel(gram.points[heir, None], gram.points)[0]
-        guess = WarmStart(coefficients, field, start.noise + problem.noise(coefficients - start.coefficients))
-        guess = replace(guess, held=start.held and start.held.after_moving(gram, np.arange(0)))
+            sums += weight * gram.kernel(gram.points[heir, None], gram.points)[0]
+        warm_start = WarmStart(coefficients, sums, start.noise + problem.noise(coefficients - start.coefficients))
+        warm_start = replace(warm_start, held=start.held and start.held.after_moving(gram, np.arange(0)))
     without = replace(problem, lower=lower, upper=upper)
     try:
-        solution = finished(without, guess, 300 + len(lower) // 2)
+        solution = finished(without, warm_start, 300 + len(lower) // 2)
     except Unbounded:  # a hard margin at the edge of what can be computed
         return None
-    decision = without_noise(solution.field[index] + solution.level, solution.resolution)
+    decision = without_noise(solution.sums[index] + solution.bias, solution.resolution)
     return float(decision) if solution.certificate.holds else None

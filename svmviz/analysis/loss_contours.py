@@ -65,12 +65,12 @@ def _least_loss(model: Model, weights: Floats) -> Floats:
 
     if getattr(machine, "no_bias", False):
         return total(np.zeros(len(weights)))
-    corners, positives = signs - scores, int(np.count_nonzero(signs > 0))
+    kinks, positives = signs - scores, int(np.count_nonzero(signs > 0))
     if model.has(Capability.CAP) and not np.ptp(prices):
-        # The hinge's slope in b starts at −n₊, and rises by 1 at each corner.
-        return total(np.partition(corners, positives, axis=1)[:, positives])
-    beyond = math.log(len(signs))  # a logistic b can be that far outside the corners
-    return _golden_section(total, corners.min(axis=1) - beyond, corners.max(axis=1) + beyond)
+        # The hinge's slope in b starts at −n₊, and rises by 1 at each kink.
+        return total(np.partition(kinks, positives, axis=1)[:, positives])
+    beyond = math.log(len(signs))  # a logistic b can be that far outside the kinks
+    return _golden_section(total, kinks.min(axis=1) - beyond, kinks.max(axis=1) + beyond)
 
 
 def _golden_section(convex: Callable[[Floats], Floats], low: Floats, high: Floats) -> Floats:

@@ -121,7 +121,7 @@ class Spans:
                 break
             low, high = self._box(p)
             problem = Problem(self._gram, np.zeros(len(low)), low, high)
-            guess = WarmStart(np.clip(self._nearest[p], low, high))
+            start = WarmStart(np.clip(self._nearest[p], low, high))
             with as_substep(), np.errstate(all="ignore"):
-                span = max(span, self._length(finish(problem, guess, 1000 + 20 * len(low)).coefficients))
+                span = max(span, self._length(finish(problem, start, 1000 + 20 * len(low)).coefficients))
         return span

@@ -44,5 +44,5 @@ def enclosing_sphere(sample: Sample) -> Sphere:
     with as_substep(), np.errstate(all="ignore"):
         solution = solve(problem, WarmStart(np.zeros(len(points))))  # few points hold the sphere, so start from one
     # The furthest point sets R, so the sphere encloses them all even if the centre is a little off.
-    from_centre = squares - 2 * scale * (solution.field - solution.field[0]) + scale * (scale * solution.norm_squared)
+    from_centre = squares - 2 * scale * (solution.sums - solution.sums[0]) + scale * (scale * solution.norm_squared)
     return Sphere(math.sqrt(max(from_centre.max(), 0.0)), first + scale * solution.coefficients)

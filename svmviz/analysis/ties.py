@@ -67,14 +67,14 @@ def tie_in(model: Model) -> Tie | None:
 
 
 def other_alpha(model: Model, tie: Tie) -> Floats:
-    """A corner of the set of optima, so one with few free vectors, as far from the fit's own bounds as there is."""
+    """A vertex of the set of optima, so one with few free vectors, as far from the fit's own bounds as there is."""
     from scipy.optimize import linprog  # it would delay the first window
 
     assert isinstance(model.machine, SVM | NuSVM)
     weight = model.machine.point_weights(model.sample)
     caps = (getattr(model.machine, "C", model.dual.cap) * weight)[tie.points]
     roles, unit = model.roles[tie.points], model.alpha[tie.points].max() or 1.0
-    corner = linprog(
+    vertex = linprog(
         (roles == Role.BOUND) * 1.0 - (roles == Role.NONE),
         A_eq=tie.conditions,
         b_eq=tie.conditions @ model.alpha[tie.points] / unit,
@@ -82,8 +82,8 @@ def other_alpha(model: Model, tie: Tie) -> Floats:
         method="highs-ds",
     )
     alpha = model.alpha.copy()
-    if corner.success:
-        alpha[tie.points] = np.where(corner.x > 1e-9, corner.x * unit, 0.0)
+    if vertex.success:
+        alpha[tie.points] = np.where(vertex.x > 1e-9, vertex.x * unit, 0.0)
     return alpha
 
 

@@ -148,7 +148,7 @@ class WorkedSolution:
     too_long: bool = False  # the problem is rational, but its fractions are unfit to read
 
 
-def working_of(sample: Sample, machine: SVM, model: Model | None) -> WorkedSolution:
+def worked_solution_of(sample: Sample, machine: SVM, model: Model | None) -> WorkedSolution:
     rounded = Statement(sample, machine, False, sample.scaled, sample.scaler.shift, sample.scaler.unit)
     exact = _exact_statement(sample, machine)
     readable = exact if exact and all(map(is_readable, _stated_numbers(exact))) else None

@@ -12,7 +12,7 @@ class Capability(Flag):
     SUPPORT_VECTORS = auto()  # the points with α ≠ 0 are called so
     MISTAKES = auto()  # α counts a point's mistakes
     CAP = auto()  # α has a cap, which tells free vectors from bound ones
-    MARGIN = auto()  # the loss has its corner at y·f = ±1, or at the edge of a tube
+    MARGIN = auto()  # the loss has its kink at y·f = ±1, or at the edge of a tube
     OBJECTIVE = auto()  # it minimises a regulariser plus a loss
     SUM_OF_LOSSES = auto()  # each point adds its own convex loss at a fixed price, so leaving it out cannot help it
     FEATURE_WEIGHTS = auto()  # `Model.feature_weights` makes f

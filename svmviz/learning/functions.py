@@ -67,12 +67,12 @@ class KernelExpansion:
 
 @dataclass(frozen=True, eq=False)
 class FeatureFunction:
-    """w·(Φ(x) − Φ(origin)) + level. On raw units the sum over α cancels away its digits; this does not."""
+    """w·(Φ(x) − Φ(origin)) + f(origin). On raw units the sum over α cancels away its digits; this does not."""
 
     features: Monomials
     origin: Floats
     weights: Floats
-    level: float
+    at_origin: float
     constant: float = 0.0  # Σcᵢk(0, xᵢ): the part of f(0) that is not b, where the cᵢ do not sum to 0
 
     @property
@@ -80,7 +80,7 @@ class FeatureFunction:
         return float(self(np.zeros((1, len(self.origin))))[0]) - self.constant
 
     def __call__(self, points: Floats) -> Floats:
-        return self.features(points, self.origin) @ self.weights + self.level
+        return self.features(points, self.origin) @ self.weights + self.at_origin
 
     def on(self, lattice: Lattice) -> Floats:
         if not self.features.linear:

@@ -7,7 +7,7 @@ import pytest
 
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.structured import _is_certified
-from svmviz.learning.solver.certificate import judged
+from svmviz.learning.solver.certificate import certify
 from svmviz.learning.solver.gram.gram import gram_of
 from svmviz.learning.solver.problem import WarmStart, svm_dual
 from svmviz.learning.solver.structured.problem import Answer, OutputProblem
@@ -21,7 +21,7 @@ def certificate(places, signs, coefficients, cap=math.inf, weight=None, noise=0.
     points, coefficients = np.array(places, dtype=float)[:, None], np.array(coefficients)
     problem = svm_dual(gram_of(Linear(), points), np.array(signs, dtype=float), cap)
     w = coefficients @ points if weight is None else np.array([weight])
-    return judged(problem, WarmStart(coefficients, points @ w, noise, None if weight is None else w)).certificate
+    return certify(problem, WarmStart(coefficients, points @ w, noise, None if weight is None else w)).certificate
 
 
 def breached(found):

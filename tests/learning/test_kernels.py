@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
 from sklearn.svm import SVC
 
-from svmviz import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz import Formula, Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.figures.charts.typeset import typeset
 from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning import numerals
@@ -95,7 +95,7 @@ def test_explicit_features_reproduce_the_kernel(kernel, width):
         assert_close(features @ features.T, K)
 
 
-@every_kernel
+@pytest.mark.parametrize("kernel", [*CASES, Formula("x1*z1 + dot")], ids=repr)
 @every_width
 def test_its_code_evaluates_to_k_for_numpy_and_for_scikit_learn(kernel, width):
     names = {"np": np, "SVC": SVC, "P": cloud(9, width), "Q": cloud(5, width, 1)}

@@ -1,4 +1,4 @@
-"""A large committee asks its members together, and says what they would one by one."""
+"""A machine for many classes asks its members together, and says what they would one by one."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 import svmviz
 from svmviz import SVM, Gaussian, LeastSquares, Linear, NuSVM, OneNorm, Perceptron, Polynomial
 from svmviz.io.arrays import scene_from_arrays
-from svmviz.learning.machines import multiclass as committee
+from svmviz.learning.machines import multiclass
 from svmviz.learning.machines.multiclass import scores_of
 from svmviz.scene.spec import ModelSpec
 
@@ -22,7 +22,7 @@ NEW = RANDOM.normal(size=(50, 3)) * 2 + 5
     "machine", [SVM(), SVM(no_bias=True), NuSVM(0.9), LeastSquares(), OneNorm(), Perceptron()], ids=str
 )
 def test_together_and_one_by_one(kernel, machine, monkeypatch):
-    monkeypatch.setattr(committee, "MAX_ENTRIES", 1000)
+    monkeypatch.setattr(multiclass, "MAX_ENTRIES", 1000)
     spec = ModelSpec(kernel=kernel, machine=machine, multiclass="ovo", scaling="standard")
     model = scene_from_arrays(POINTS, LABELS, spec).train().model
     singly = scores_of(model.members, [member.model.decide(NEW) for member in model.members])[0]
@@ -36,10 +36,10 @@ def test_it_predicts_as_scikit_learn_does():
     assert svmviz.fit(POINTS, LABELS, Gaussian(2)).predict(NEW).tolist() == theirs.tolist()
 
 
-def test_a_committee_too_large_to_keep_its_solver_s_arrays_has_the_same_f(monkeypatch):
+def test_a_multiclass_too_large_to_keep_its_solver_s_arrays_has_the_same_f(monkeypatch):
     scene = scene_from_arrays(POINTS, LABELS, ModelSpec(multiclass="ovo"))
     kept = scene.train().model
-    monkeypatch.setattr(committee, "MAX_CELLS_KEPT", 100)
+    monkeypatch.setattr(multiclass, "MAX_CELLS_KEPT", 100)
     lean = scene.train().model
     assert all(member.model.restart is None and "gram" not in vars(member.model.sample) for member in lean.members)
     assert lean.decide(NEW) == pytest.approx(kept.decide(NEW))

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from svmviz import SVM, Gaussian, Linear, Polynomial, fit
 from svmviz.learning.kernels import KERNELS
 from svmviz.learning.solver import solve
-from svmviz.learning.solver.certificate import judged
+from svmviz.learning.solver.certificate import certify
 from svmviz.learning.solver.gram.gram import gram_of
 from svmviz.learning.solver.problem import Problem, WarmStart
 from svmviz.learning.solver.start import interior
@@ -115,7 +115,7 @@ def test_the_certificate_rejects_a_wrong_answer():
     problem = Problem(gram_of(Gaussian(1), X), y, np.minimum(y, 0), np.maximum(y, 0))
     best = solve.solve(problem).coefficients
     for coefficients, right in ((best, True), (best * 0.9999, False), (y * 1.0, False)):
-        assert judged(problem, WarmStart(coefficients, problem.gram.times(coefficients))).certificate.holds == right
+        assert certify(problem, WarmStart(coefficients, problem.gram.times(coefficients))).certificate.holds == right
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Gaussian(0.5), Gaussian(0.02)], ids=repr)

@@ -16,7 +16,7 @@ from svmviz.analysis.primal_attempt import Line, PrimalAttempt
 from svmviz.analysis.scored import Scored
 from svmviz.analysis.shattering import shattering_of
 from svmviz.analysis.spectrum import spectrum_of
-from svmviz.analysis.worked_solution import working_of
+from svmviz.analysis.worked_solution import worked_solution_of
 from svmviz.course.lesson import QuestionKind
 from svmviz.course.lesson_file import COURSE, course_lesson
 from svmviz.course.markup import slips
@@ -323,7 +323,7 @@ def watching_it_solved(step):
 
 @walks
 def the_worked_solution(step):
-    step.says(lambda fit: working_of(fit.scene.sample, fit.scene.machine, fit.model).solution.statement.exact)
+    step.says(lambda fit: worked_solution_of(fit.scene.sample, fit.scene.machine, fit.model).solution.statement.exact)
     step.tried(moved(step.scene, 1, (1, 2)))
     assert step.reached(moved(step.scene, 4, (0, 0))).width == approx(2 * step.start.width)
 

@@ -9,11 +9,12 @@ import numpy as np
 from svmviz.analysis.methods.run import Solver, as_svm, goal_of, hinge_primal, made_feasible
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.model import Machine
+from svmviz.learning.model import Machine, Model
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.textbook import Programme
 
+RESTARTS = 5
 MAX_STEPS = 50_000
 TOLERANCE = 1e-7  # in f
 
@@ -77,3 +78,11 @@ def _most_violating(programme: Programme, alpha: Floats, sums: Floats) -> tuple[
     ceilings = np.where(np.where(positive, above_zero, below_cap), wanted, np.inf)
     first, second = int(floors.argmax()), int(ceilings.argmin())
     return [first, second], float(floors[first]), float(ceilings[second])
+
+
+def best_restart(model: Model) -> float | None:
+    """The highest W that SMO reaches from its first random starts, or None if it cannot run."""
+    try:
+        return max(float(SMO.of(model.sample, model.machine, seed).dual[-1]) for seed in range(1, RESTARTS + 1))
+    except Unavailable:
+        return None

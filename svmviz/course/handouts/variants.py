@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import islice
 
 from svmviz.analysis.ties import tie_in
-from svmviz.analysis.worked_solution import working_of
+from svmviz.analysis.worked_solution import worked_solution_of
 from svmviz.course.checking import objection
 from svmviz.course.fresh import SAME, Fresh, draws, with_points
 from svmviz.course.lesson import Lesson, Step
@@ -102,7 +102,7 @@ def _unfit(result: Result) -> str:
     assert isinstance(scene.machine, SVM)
     if model is None or not model.certified or model.flat:
         return "The points have no certified boundary."
-    worked = working_of(scene.sample, scene.machine, model)
+    worked = worked_solution_of(scene.sample, scene.machine, model)
     solution = worked.solution
     if not (solution and worked.statement.exact and all(map(_is_small, (*solution.alpha, solution.bias)))):
         return "The fractions are too long for hand work."

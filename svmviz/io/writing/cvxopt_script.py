@@ -2,8 +2,7 @@
 
 import math
 
-from svmviz.io.writing.literals import array_literal
-from svmviz.io.writing.raw_rows import needs_preparing, preparation_lines, rows_literal
+from svmviz.io.writing.raw_rows import array_literal, needs_preparing, preparation_lines, rows_literal
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model
@@ -38,17 +37,17 @@ def _point_lines(scene: Scene) -> list[str]:
         *(
             [*preparation_lines(scene), f"rows = {rows_literal(scene, scene.rows)}", "X = prepared(rows)"]
             if needs_preparing(scene)
-            else [f"X = {array_literal([repr(point) for point in points.tolist()])}"]
+            else [f"X = {array_literal(points)}"]
         ),
-        f"y = {array_literal([repr(sign) for sign in scene.signs.tolist()])}",
+        f"y = {array_literal(scene.signs)}",
         "n = len(y)",
     ]
     if scene.scaling in _SCALINGS:
         among = ", over the points of all the classes" if scene.parent else ""
         lines += [
             f"\n# Each feature is scaled to {_SCALINGS[scene.scaling]}{among}.",
-            f"shift = {array_literal([repr(shift) for shift in scene.scaler.shift.tolist()])}",
-            f"unit = {array_literal([repr(unit) for unit in scene.scaler.unit.tolist()])}",
+            f"shift = {array_literal(scene.scaler.shift)}",
+            f"unit = {array_literal(scene.scaler.unit)}",
             "Z = (X - shift) / unit",
         ]
     return lines

@@ -1,10 +1,11 @@
-"""The part of a script that turns rows with text and gaps into inputs, as the scene's preparation does."""
+"""A script's data: long lists, and the lines that turn rows with text and gaps into inputs as the scene does."""
+
+import textwrap
 
 import numpy as np
 
 from svmviz.io.reading.table import MISSING, is_missing
-from svmviz.io.writing.literals import list_literal
-from svmviz.learning.arrays import Ints
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.preparation import GAP, POOLED
 from svmviz.scene.scene import Scene
 
@@ -74,3 +75,14 @@ def rows_literal(scene: Scene, rows: Ints) -> str:
     data, columns = scene.data, scene.input_columns
     cells = (map(data.cell, columns, row) for row in data.values[rows][:, columns].tolist())
     return list_literal([ascii([None if cell == "" else cell for cell in row]) for row in cells])
+
+
+def list_literal(items: list[str]) -> str:
+    """Lines break only between items, however long one is."""
+    text = " ".join(item.replace(" ", "\0") + "," for item in items)
+    lines = textwrap.wrap(text, 96, break_long_words=False, break_on_hyphens=False)
+    return "[\n" + "".join(f"    {line}\n" for line in lines).replace("\0", " ") + "]"
+
+
+def array_literal(values: Floats | Ints) -> str:
+    return f"np.array({list_literal([repr(each) for each in values.tolist()])})"

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from svmviz.io.writing.literals import array_literal, list_literal
-from svmviz.io.writing.raw_rows import needs_preparing, preparation_lines, rows_literal
+from svmviz.io.writing.raw_rows import array_literal, list_literal, needs_preparing, preparation_lines, rows_literal
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import NuSVM
@@ -70,14 +69,14 @@ def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floa
     if needs_preparing(scene):
         lines = [f"{prefix}rows = {rows_literal(scene, rows)}", f"X{suffix} = prepared({prefix}rows)"]
     else:
-        lines = [f"X{suffix} = {array_literal([repr(point) for point in scene.kernel.as_given(inputs).tolist()])}"]
+        lines = [f"X{suffix} = {array_literal(scene.kernel.as_given(inputs))}"]
     if scene.has(Capability.TARGET):
-        lines.append(f"y{suffix} = {array_literal([repr(target) for target in targets.tolist()])}")
+        lines.append(f"y{suffix} = {array_literal(targets)}")
     elif scene.tags:
         flags = carried(targets, len(scene.tags)).astype(int)
-        lines.append(f"y{suffix} = {array_literal([repr(row) for row in flags.tolist()])}")
+        lines.append(f"y{suffix} = {array_literal(flags)}")
     elif scene.has(Capability.CLASSES):
-        lines.append(f"y{suffix} = {array_literal([f'{target:.0f}' for target in targets])}")
+        lines.append(f"y{suffix} = {array_literal(targets.astype(np.intp))}")
     if scene.data.names is not None:
         lines.append(f"{prefix}names = {list_literal([ascii(name) for name in scene.data.names[rows]])}")
     return lines

@@ -21,13 +21,13 @@ UNNOTICED = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
-class GivenMatrix:
+class CheckedMatrix:
     values: Floats  # exactly symmetric
     kernel: Precomputed
     note: str = ""
 
 
-def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: bool = True) -> GivenMatrix:
+def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: bool = True) -> CheckedMatrix:
     """`name_of` a row and a column says where a cell is. Raises ValueError unless it is square, whole and symmetric."""
     if matrix.shape[0] != matrix.shape[1]:
         shape = f"{counted(len(matrix), 'row')} of {counted(matrix.shape[1], 'number')}"
@@ -35,7 +35,7 @@ def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: boo
     if np.isnan(matrix).any():
         raise ValueError(f"a kernel matrix needs every cell, and {name_of(*_first(np.isnan(matrix)))} has no number")
     if not matrix.any():
-        return GivenMatrix(matrix, MercerMatrix())
+        return CheckedMatrix(matrix, MercerMatrix())
     if (uneven := asymmetric_cells(matrix)).any():
         row, column = _first(uneven)
         one, other = (f"{name_of(*cell)} is {matrix[cell]:.12g}" for cell in ((row, column), (column, row)))
@@ -44,15 +44,15 @@ def checked_matrix(matrix: Floats, name_of: Callable[[int, int], str], mend: boo
     if np.abs(values - matrix).max() > UNNOTICED * np.abs(matrix).max():
         notes.append("Cells that differ from their mirror images in the last digit are averaged.")
     if meets_mercer(values):
-        return GivenMatrix(values, MercerMatrix(), " ".join(notes))
+        return CheckedMatrix(values, MercerMatrix(), " ".join(notes))
     # Independent errors of up to half a unit move an eigenvalue by about 0.6 of this.
     explained = float(np.linalg.norm(_last_places(matrix), axis=1).max()) if mend else 0.0
     if explained and is_semi_definite(values, explained):
         values, note = _without_negative_eigenvalues(values)
-        return GivenMatrix(values, MercerMatrix(), " ".join([*notes, note]))
+        return CheckedMatrix(values, MercerMatrix(), " ".join([*notes, note]))
     if not values.diagonal().any():
         notes.append("The diagonal is all 0, as it is for distances. A kernel is large where two objects are alike.")
-    return GivenMatrix(values, Precomputed(), " ".join(notes))
+    return CheckedMatrix(values, Precomputed(), " ".join(notes))
 
 
 def asymmetric_cells(matrix: Floats) -> Bools:

@@ -140,9 +140,9 @@ class NuSVM(Machine):
                 return replace(outcome, model=None, message=outcome.message.partition(" This is")[0])
             excess, method = float(start.alpha.mean()) * trial - self.nu, method or start.method
             if abs(excess) <= 1e-10 and start.certified:
-                level = _middle_level(start)
-                if abs(level - 1) > 1e-9 and level > 1e-9:
-                    outcome = self._at(sample, start.dual.cap / level, start)
+                margin = _middle_margin(start)
+                if abs(margin - 1) > 1e-9 and margin > 1e-9:
+                    outcome = self._at(sample, start.dual.cap / margin, start)
                 return replace(outcome, model=outcome.model and replace(outcome.model, method=method))
             if not start.certified and excess > -1e-10:
                 break  # a larger C would be no better
@@ -152,17 +152,17 @@ class NuSVM(Machine):
         return None
 
 
-def _middle_level(model: Model) -> float:
+def _middle_margin(model: Model) -> float:
     """Where a class has no free vector its margin has room to move, and a whole range of C gives the same share.
 
     As in LIBSVM, each margin goes in the middle of its room. This is their mean y·f, which divides C.
     """
-    shares, levels = model.alpha / model.dual.cap, []
+    shares, middles = model.alpha / model.dual.cap, []
     for side in (model.sample.signs > 0, model.sample.signs < 0):
         inner = model.margins[side & (shares > 1e-7)].max(initial=-math.inf)
         outer = model.margins[side & (shares < 1 - 1e-7)].min(initial=math.inf)
-        levels.append(np.mean([edge for edge in (inner, outer) if math.isfinite(edge)]))
-    return float(np.mean(levels))
+        middles.append(np.mean([edge for edge in (inner, outer) if math.isfinite(edge)]))
+    return float(np.mean(middles))
 
 
 def _next_trial(

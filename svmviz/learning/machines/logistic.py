@@ -43,11 +43,11 @@ class Logistic(Machine):
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         gram = sample.gram
         space = _Features(gram) if isinstance(gram, FeatureGram) else _Kernel(sample)
-        weights, level, last_change = self._minimise(space, sample, start)
-        field, signs = space.field(weights), sample.signs
-        resolution = min(1e-12 * (1 + float(np.abs(field).max())), TOLERANCE)
-        flat = bool(np.ptp(field) <= resolution)
-        decision = without_noise(field + level, resolution)
+        weights, bias, last_change = self._minimise(space, sample, start)
+        sums, signs = space.sums(weights), sample.signs
+        resolution = min(1e-12 * (1 + float(np.abs(sums).max())), TOLERANCE)
+        flat = bool(np.ptp(sums) <= resolution)
+        decision = without_noise(sums + bias, resolution)
 
         # Any α between 0 and C with Σαy = 0 has the dual value C Σ entropy(α/C) − ½‖Σαᵢyᵢ Φ(xᵢ)‖².
         margins = signs * decision
@@ -59,7 +59,7 @@ class Logistic(Machine):
         coefficients = space.coefficients(weights, coefficients)
         model = Model(
             sample,
-            space.function(weights * (not flat), level + float(field.mean()) * flat),
+            space.function(weights * (not flat), bias + float(sums.mean()) * flat),
             frozen(decision),
             0.0 if flat else math.sqrt(space.norm_squared(weights)),
             resolution,
@@ -74,12 +74,12 @@ class Logistic(Machine):
         return space.norm_squared(weights) / 2 + self.C * float(self.loss(margins).sum())
 
     def _minimise(self, space: "_Space", sample: Sample, start: Model | None) -> tuple[Floats, float, float]:
-        """The weights, the level, and the most that a further step would change f."""
+        """The weights, the bias, and the most that a further step would change f."""
         signs = sample.signs
-        weights, level = space.weights_of(np.zeros(len(signs))), 0.0
+        weights, bias = space.weights_of(np.zeros(len(signs))), 0.0
 
-        def primal(weights: Floats, level: float) -> float:
-            return self._primal(space, weights, signs * (space.field(weights) + level))
+        def primal(weights: Floats, bias: float) -> float:
+            return self._primal(space, weights, signs * (space.sums(weights) + bias))
 
         def newton(weights: Floats, decision: Floats, lead: Floats) -> tuple[Floats, float]:
             """The step to the minimum of the loss's quadratic model at `decision`, which is `lead` ahead of f."""
@@ -89,23 +89,23 @@ class Logistic(Machine):
 
         if start and np.isfinite(earlier := start.decide(sample.points)).all():
             near = newton(weights, earlier, earlier)
-            if primal(*near) < primal(weights, level):
-                weights, level = near
+            if primal(*near) < primal(weights, bias):
+                weights, bias = near
         change = math.inf
         for _ in range(MAX_STEPS):
             checkpoint()
-            step, rise = newton(weights, space.field(weights) + level, np.zeros(len(signs)))
-            before, change = change, float(np.abs(space.field(step) + rise).max())
+            step, rise = newton(weights, space.sums(weights) + bias, np.zeros(len(signs)))
+            before, change = change, float(np.abs(space.sums(step) + rise).max())
             # Near the optimum the gain is lost in the objective's rounding, and a whole step is safe.
-            length, ceiling = 1.0, primal(weights, level) if change > 0.1 else math.inf
-            while length >= SHORTEST_STEP and not primal(weights + length * step, level + length * rise) <= ceiling:
+            length, ceiling = 1.0, primal(weights, bias) if change > 0.1 else math.inf
+            while length >= SHORTEST_STEP and not primal(weights + length * step, bias + length * rise) <= ceiling:
                 length /= 2
             if length < SHORTEST_STEP:
                 break
-            weights, level = weights + length * step, level + length * rise
+            weights, bias = weights + length * step, bias + length * rise
             if change <= 1e-9 or before / 2 < change <= TOLERANCE:
                 break
-        return weights, level, change
+        return weights, bias, change
 
 
 def _doubt(margins: Floats) -> Floats:
@@ -116,7 +116,7 @@ def _doubt(margins: Floats) -> Floats:
 class _Space(Protocol):
     """Where w lives: as weights on explicit features, or as coefficients c on the points."""
 
-    def field(self, weights: Floats) -> Floats:
+    def sums(self, weights: Floats) -> Floats:
         """w·Φ(xᵢ) at each point."""
 
     def norm_squared(self, weights: Floats) -> float: ...
@@ -128,9 +128,9 @@ class _Space(Protocol):
         """The c that make these weights, given those that the optimality conditions ask for."""
 
     def step(self, weights: Floats, pull: Floats, curvature: Floats) -> tuple[Floats, float]:
-        """Newton's step in the weights and the level, from the loss's slope and curvature in each f(xᵢ)."""
+        """Newton's step in the weights and the bias, from the loss's slope and curvature in each f(xᵢ)."""
 
-    def function(self, weights: Floats, level: float) -> Function: ...
+    def function(self, weights: Floats, bias: float) -> Function: ...
 
 
 class _Features:
@@ -138,7 +138,7 @@ class _Features:
         self._gram = gram
         self._design = np.column_stack([gram.features, np.ones(len(gram.points))])
 
-    def field(self, weights: Floats) -> Floats:
+    def sums(self, weights: Floats) -> Floats:
         return self._gram.features @ weights
 
     def norm_squared(self, weights: Floats) -> float:
@@ -157,8 +157,8 @@ class _Features:
         step = _solved(hessian / np.outer(units, units), downhill / units) / units
         return step[:-1], float(step[-1])
 
-    def function(self, weights: Floats, level: float) -> Function:
-        return FeatureFunction(self._gram.feature_map, self._gram.origin, weights, level)
+    def function(self, weights: Floats, bias: float) -> Function:
+        return FeatureFunction(self._gram.feature_map, self._gram.origin, weights, bias)
 
 
 class _Kernel:
@@ -168,7 +168,7 @@ class _Kernel:
         if not sample.kernel.always_mercer:
             require_convex(self._matrix, with_bias=True)
 
-    def field(self, weights: Floats) -> Floats:
+    def sums(self, weights: Floats) -> Floats:
         return self._matrix @ weights
 
     def norm_squared(self, weights: Floats) -> float:
@@ -189,8 +189,8 @@ class _Kernel:
         step = _solved(system, np.append(pull - weights, -weights.sum()))
         return step[:-1], float(step[-1])
 
-    def function(self, weights: Floats, level: float) -> Function:
-        return KernelExpansion(self._sample.kernel, self._sample.scaled, weights, level)
+    def function(self, weights: Floats, bias: float) -> Function:
+        return KernelExpansion(self._sample.kernel, self._sample.scaled, weights, bias)
 
 
 def _solved(matrix: Floats, side: Floats) -> Floats:

@@ -29,7 +29,7 @@ FEW_MEMBERS = 45  # up to so many are asked one by one
 MAX_ENTRIES = 2_000_000  # held at once when they are asked together
 # If the problems' points have more cells than this in all, the solver's copies of them are not kept for a warm start.
 MAX_CELLS_KEPT = 10_000_000
-# A committee has these if its members do. A point's α and role are then its largest in any member.
+# A Multiclass has these if its members do. A point's α and role are then its largest in any member.
 INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
 
 

@@ -55,8 +55,8 @@ def model_of(machine: Machine, sample: Sample, solution: Solution, unit: float =
     coefficients = problem.per_point(variables) * unit
     function, resolution = _function(solution, unit, shift), solution.resolution * unit
     if problem.second is None:
-        plain = solution.field - problem.ridge * variables if problem.ridge else solution.field
-        decision = (plain[: len(coefficients)] + solution.level) * unit + shift
+        plain = solution.sums - problem.ridge * variables if problem.ridge else solution.sums
+        decision = (plain[: len(coefficients)] + solution.bias) * unit + shift
     else:
         decision = function(sample.scaled)
     if not math.isfinite(decision.dot(decision)):
@@ -94,18 +94,18 @@ def _require_finished(solution: Solution) -> None:
 
 def _function(solution: Solution, unit: float, shift: float) -> Function:
     problem, gram = solution.problem, solution.problem.gram
-    level = solution.level * unit + shift
+    bias = solution.bias * unit + shift
     if isinstance(gram, FeatureGram) and solution.weights is not None:
         weights, origin = solution.weights * unit, np.zeros_like(gram.origin)
         if not problem.origin_is_free:
             constant = float(weights[-1]) * gram.constant
-            return FeatureFunction(gram.feature_map, origin, weights[:-1], level + constant, constant)
-        return FeatureFunction(gram.feature_map, gram.origin, weights, level)
+            return FeatureFunction(gram.feature_map, origin, weights[:-1], bias + constant, constant)
+        return FeatureFunction(gram.feature_map, gram.origin, weights, bias)
     coefficients = problem.per_point(solution.coefficients) * unit
-    varies = solution.norm_squared or (not gram.kernel.always_mercer and solution.field.any())
+    varies = solution.norm_squared or (not gram.kernel.always_mercer and solution.sums.any())
     used = coefficients.nonzero()[0] if varies else np.arange(0)
-    level = level if abs(level) > solution.resolution * unit else 0.0
-    return KernelExpansion(gram.kernel, gram.points[used], coefficients[used], level)
+    bias = bias if abs(bias) > solution.resolution * unit else 0.0
+    return KernelExpansion(gram.kernel, gram.points[used], coefficients[used], bias)
 
 
 def require_room(sample: Sample, most: int = MAX_DENSE_POINTS) -> None:
@@ -171,7 +171,7 @@ TRIED_PENALTIES = (1e-2, 1e4)
 
 
 def penalty(meaning: str, unit: Unit = Unit.NONE) -> Any:
-    """The field of a C that must be finite."""
+    """The setting for a C that must be finite."""
     return setting(
         1.0, Parameter("C", meaning, PENALTY_LIMITS, (1e-3, 1e6), log=True, tuning=Tuning(TRIED_PENALTIES, unit))
     )

@@ -45,8 +45,8 @@ class OneNorm(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         design = _Design(sample)
-        corner = design.solve(self.C, next(design.bases_of(start), None))
-        return _outcome(design.model(self, corner, [corner.basis]), "")
+        vertex = design.solve(self.C, next(design.bases_of(start), None))
+        return _outcome(design.model(self, vertex, [vertex.basis]), "")
 
 
 @dataclass(frozen=True)
@@ -67,15 +67,15 @@ class ZeroNorm(Machine):
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         design = _Design(sample)
         earlier = design.bases_of(start)
-        corner = design.solve(self.C, next(earlier, None))
-        bases, settled = [corner.basis], not corner.weights[1:].any()
+        vertex = design.solve(self.C, next(earlier, None))
+        bases, settled = [vertex.basis], not vertex.weights[1:].any()
         for _ in range(MAX_ROUNDS):
-            if settled or not corner.certified:
+            if settled or not vertex.certified:
                 break
-            last, corner = corner.weights[1:], design.reweighted(self.C, corner, next(earlier, None))
-            bases.append(corner.basis)
-            settled = not corner.weights[1:].any() or np.allclose(corner.weights[1:], last, rtol=1e-9, atol=0)
-        model = design.model(self, corner, bases)
+            last, vertex = vertex.weights[1:], design.reweighted(self.C, vertex, next(earlier, None))
+            bases.append(vertex.basis)
+            settled = not vertex.weights[1:].any() or np.allclose(vertex.weights[1:], last, rtol=1e-9, atol=0)
+        model = design.model(self, vertex, bases)
         if model.certified and not settled:
             message = f"The weights were still changing after {MAX_ROUNDS} rounds of reweighting. Try another C."
             return Outcome(Status.NOT_CONVERGED, message, model)
@@ -125,10 +125,10 @@ class _Design:
         from svmviz.learning.solver.exact.simplex import LinearProgramme
         from svmviz.learning.solver.linear import solve_programme
 
-        corner, self._method = solve_programme(
+        vertex, self._method = solve_programme(
             LinearProgramme(self._matrix, np.append(0.0, 1 / self._units), cap), start
         )
-        return corner
+        return vertex
 
     def reweighted(self, cap: float, last: Vertex, earlier: VertexBasis | None) -> Vertex:
         """A weight that was 0 has an infinite price, so its column is left out."""
@@ -139,35 +139,35 @@ class _Design:
         programme = LinearProgramme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)
         usable = (basis for basis in (earlier, last.basis) if basis and last.weights[basis.columns[1:]].all())
         start = next((VertexBasis(basis.points, kept.searchsorted(basis.columns)) for basis in usable), None)
-        corner, _ = solve_programme(programme, start)
+        vertex, _ = solve_programme(programme, start)
         weights = np.zeros_like(last.weights)
-        weights[kept] = corner.weights
-        return replace(corner, weights=weights, basis=VertexBasis(corner.basis.points, kept[corner.basis.columns]))
+        weights[kept] = vertex.weights
+        return replace(vertex, weights=weights, basis=VertexBasis(vertex.basis.points, kept[vertex.basis.columns]))
 
-    def model(self, machine: OneNorm | ZeroNorm, corner: Vertex, bases: list[VertexBasis]) -> Model:
-        sample, weights, level = self._sample, corner.weights[1:] / self._units + 0.0, float(corner.weights[0])
+    def model(self, machine: OneNorm | ZeroNorm, vertex: Vertex, bases: list[VertexBasis]) -> Model:
+        sample, weights, bias = self._sample, vertex.weights[1:] / self._units + 0.0, float(vertex.weights[0])
         function: Function
         if self._features:
-            function, squared = FeatureFunction(self._features, self._origin, weights, level), weights @ weights
+            function, squared = FeatureFunction(self._features, self._origin, weights, bias), weights @ weights
         else:
-            function = KernelExpansion(sample.kernel, sample.scaled[weights != 0], weights[weights != 0], level)
+            function = KernelExpansion(sample.kernel, sample.scaled[weights != 0], weights[weights != 0], bias)
             squared = weights @ self._values @ weights
         variables = np.zeros((len(bases), sum(self._matrix.shape)))
         for marks, basis in zip(variables, bases, strict=True):
-            marks[basis.points] = marks[len(corner.alpha) + basis.columns] = 1
+            marks[basis.points] = marks[len(vertex.alpha) + basis.columns] = 1
         names = self._features.names if self._features else _term_names(len(weights))
-        decision: Floats = self._values @ weights + level
-        alpha = frozen(corner.alpha)
+        decision: Floats = self._values @ weights + bias
+        alpha = frozen(vertex.alpha)
         roles = (alpha > 0).astype(np.intp) + (alpha >= machine.C)
         return Model(
             sample,
             function,
-            frozen(without_noise(decision, corner.resolution)),
+            frozen(without_noise(decision, vertex.resolution)),
             math.sqrt(max(float(squared), 0)),
-            corner.resolution,
+            vertex.resolution,
             machine=machine,
             dual=DualSolution(alpha, alpha * sample.signs, roles, float(alpha.sum()), machine.C),
-            certified=corner.certified,
+            certified=vertex.certified,
             method=self._method,
             feature_weights=dict(zip(names, weights.tolist(), strict=True)),
             restart=variables.ravel(),

@@ -29,8 +29,8 @@ def stacked(sample: Sample, members: tuple[Member, ...]) -> Stacked | None:
 
 def _linear(functions: list[FeatureFunction], origin: Floats) -> Stacked:
     weights = np.array([each.weights * each.features.factors for each in functions])
-    levels = np.array([each(origin[None]) for each in functions])
-    return Stacked(lambda points: weights @ (points - origin).T + levels, len(origin))
+    at_origin = np.array([each(origin[None]) for each in functions])
+    return Stacked(lambda points: weights @ (points - origin).T + at_origin, len(origin))
 
 
 def _sums(sample: Sample, members: tuple[Member, ...], functions: list[KernelExpansion]) -> Stacked | None:

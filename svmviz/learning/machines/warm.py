@@ -1,4 +1,4 @@
-"""Works out what changed since the last fit, and turns that fit into a guess at the next."""
+"""Works out what changed since the last fit, and turns that fit into a warm start for the next."""
 
 import math
 from dataclasses import replace
@@ -16,7 +16,7 @@ FEW = 4
 
 
 def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Problem, WarmStart | None]:
-    """The problem with what `start` knows of its K, and a guess: None if the two have too little in common."""
+    """The problem with what `start` knows of its K, and a warm start: None if the two have too little in common."""
     if start is None or not isinstance(start.restart, Solution) or not start.certified:
         return problem, None
     old, solution = start.sample, start.restart
@@ -31,7 +31,7 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
         return problem, WarmStart(coefficients)
 
     gram, fresh = problem.gram, (~unchanged).nonzero()[0]
-    # A changed point's row of K gives both its own field and its column in the kept rows.
+    # A changed point's row of K gives both its own sum and its column in the kept rows.
     fresh_rows = gram.kernel(gram.points[fresh], gram.points) if 0 < len(fresh) <= FEW else None
     if solution.rows:
         gram = Gram(gram.kernel, gram.points, _carried(solution.rows, gram, source, unchanged, fresh, fresh_rows))
@@ -44,9 +44,9 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
 
     # Kc changes only by the terms that came or went.
     departed, present = solution.problem.per_point(solution.coefficients) * ratio, problem.per_point(coefficients)
-    field = solution.field[source] * ratio
+    sums = solution.sums[source] * ratio
     if problem.ridge:
-        field -= solution.problem.ridge * departed[source]
+        sums -= solution.problem.ridge * departed[source]
     stays = unchanged & (np.abs(present - departed[source]) <= 4 * EPS * np.abs(present))
     departed[source[stays]] = 0
     gone, come, support = departed.nonzero()[0], (present * ~stays).nonzero()[0], present.nonzero()[0]
@@ -54,14 +54,14 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
         return problem, WarmStart(coefficients, held=held)
     points, terms = gram.points, np.concatenate([-departed[gone], present[come]])
     if len(terms):
-        field += kernel_sum(gram.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
+        sums += kernel_sum(gram.kernel, points, np.concatenate([old.scaled[gone], points[come]]), terms)
     if fresh_rows is not None:
-        field[fresh] = fresh_rows.dot(present)
+        sums[fresh] = fresh_rows.dot(present)
     elif len(fresh):
-        field[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], present[support])
+        sums[fresh] = kernel_sum(gram.kernel, points[fresh], points[support], present[support])
     added = 4 * EPS * gram.largest * math.sqrt(terms.dot(terms)) if ratio == 1 else problem.noise(coefficients)
-    field = field + problem.ridge * coefficients if problem.ridge else problem.combine(field)
-    return problem, WarmStart(coefficients, field, math.hypot(solution.noise * ratio, added), held=held)
+    sums = sums + problem.ridge * coefficients if problem.ridge else problem.combine(sums)
+    return problem, WarmStart(coefficients, sums, math.hypot(solution.noise * ratio, added), held=held)
 
 
 def _parents(old: Problem, new: Problem, source: Ints) -> Ints | None:

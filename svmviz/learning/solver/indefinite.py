@@ -7,7 +7,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.solver.certificate import judged
+from svmviz.learning.solver.certificate import certify
 from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import TOLERANCE, Method, Problem, Solution, WarmStart
 from svmviz.learning.solver.solve import solve
@@ -44,17 +44,17 @@ class _Anchored(Kernel):
     def largest_value(self, points: Floats) -> float:
         return 4 * self.kernel.largest_value(points) + 1
 
-    def formula(self, *_: str) -> str:
+    def formula(self, *_: str, **__: str) -> str:
         raise TypeError("an anchored kernel never leaves the solver, so it has no written form")
 
     latex = code = formula
 
 
-def solve_anchored(problem: Problem, only_cvxopt: bool, guess: WarmStart | None = None) -> Solution:
+def solve_anchored(problem: Problem, only_cvxopt: bool, start: WarmStart | None = None) -> Solution:
     """The optimum, for a K that is semi-definite on Σc = 0. Raises Unbounded if there is none."""
     gram = problem.gram
     anchored = Gram(_Anchored(gram.kernel, gram.points[:1]), gram.points)
-    solution = solve(replace(problem, gram=anchored), guess and WarmStart(guess.coefficients), only_cvxopt)
+    solution = solve(replace(problem, gram=anchored), start and WarmStart(start.coefficients), only_cvxopt)
     return _solution_of(problem, solution.coefficients, solution.method)
 
 
@@ -90,6 +90,6 @@ def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
 
 
 def _solution_of(problem: Problem, coefficients: Floats, method: Method) -> Solution:
-    solution = judged(problem, WarmStart(coefficients, problem.times(coefficients), problem.noise(coefficients)))
-    plain = solution.field - problem.ridge * coefficients
+    solution = certify(problem, WarmStart(coefficients, problem.times(coefficients), problem.noise(coefficients)))
+    plain = solution.sums - problem.ridge * coefficients
     return replace(solution, norm_squared=float(coefficients @ plain), method=method)

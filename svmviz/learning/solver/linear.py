@@ -18,12 +18,12 @@ OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-6, "feastol": 1e-
 
 
 def solve_programme(programme: LinearProgramme, start: VertexBasis | None) -> tuple[Vertex, Method]:
-    """A certified corner, or failing that the last one reached. Raises Unbounded if rounding leaves none."""
+    """A certified vertex, or failing that the last one reached. Raises Unbounded if rounding leaves none."""
     last = None
     for basis, method in _starts(programme, start):
-        if corner := finish(programme, basis, 500 + 3 * len(programme.matrix)):
-            last = corner, method
-            if corner.certified:
+        if vertex := finish(programme, basis, 500 + 3 * len(programme.matrix)):
+            last = vertex, method
+            if vertex.certified:
                 break
     if last is None:
         raise Unbounded

@@ -2,8 +2,8 @@
 
     minimise  ½ cᵀ(K + ridge·I)c − targetᵀc    subject to  lower ≤ c ≤ upper  and  Σc = total
 
-(K + ridge·I)c is called the field, and the multiplier of the equality the level, which is the bias b. The gradient is
-field − target. At the optimum gradient + level is ≥ 0 where c can rise, and ≤ 0 where it can fall.
+`sums` is (K + ridge·I)c, the kernel sums, and the multiplier of the equality is the bias b. The gradient is
+sums − target. At the optimum gradient + bias is ≥ 0 where c can rise, and ≤ 0 where it can fall.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ class Problem:
     target: Floats
     lower: Floats
     upper: Floats
-    total: float | None = 0.0  # None drops the equality, which holds the level at 0
+    total: float | None = 0.0  # None drops the equality, which holds the bias at 0
     ridge: float = 0.0
     # Variable v stands for Φ(first[v]), less Φ(second[v]). Without these there is one variable to a point.
     first: Ints | None = None
@@ -59,7 +59,7 @@ class Problem:
 
     @property
     def origin_is_free(self) -> bool:
-        """True if moving the origin of feature space changes nothing but the level."""
+        """True if moving the origin of feature space changes nothing but the bias."""
         return self.total == 0 or self.second is not None
 
     def combine(self, values: Floats) -> Floats:
@@ -97,12 +97,12 @@ class Problem:
         return block
 
     def times(self, vector: Floats, held: HeldGram | None = None) -> Floats:
-        """The field of `vector`."""
-        field = self.combine((held or self.gram).times(self.per_point(vector)))
-        return field + self.ridge * vector if self.ridge else field
+        """The kernel sums of `vector`."""
+        sums = self.combine((held or self.gram).times(self.per_point(vector)))
+        return sums + self.ridge * vector if self.ridge else sums
 
     def noise(self, vector: Floats) -> float:
-        """The size of the rounding error in that field."""
+        """The size of the rounding error in those sums."""
         gathered = self.per_point(vector)
         squares = vector.dot(vector) + (0 if self.first is None else gathered.dot(gathered))
         return 4 * EPS * (self.gram.largest * (1 if self.second is None else 2) + self.ridge) * math.sqrt(squares)
@@ -120,14 +120,14 @@ class Problem:
             return None
         return self.combine(self.gram.features if self.origin_is_free else self.gram.uncentred)
 
-    def balanced(self, coefficients: Floats, field: Floats) -> Floats:
+    def balanced(self, coefficients: Floats, sums: Floats) -> Floats:
         """A copy with Σc = total, paid for by the free variables and then by those it costs least."""
         coefficients = coefficients.copy()
         excess = 0.0 if self.total is None else float(coefficients.sum()) - self.total
         if self.total is None or abs(excess) <= 8 * EPS * coefficients.dot(np.sign(coefficients)):
             return coefficients
         wall = self.lower if excess > 0 else self.upper
-        cost = math.copysign(1, excess) * (self.target - field)
+        cost = math.copysign(1, excess) * (self.target - sums)
         cost[self.free(coefficients)] = -np.inf
         order = np.argsort(cost)
         room = np.cumsum(np.abs(wall - coefficients)[order])
@@ -144,7 +144,7 @@ def svm_dual(gram: Gram, signs: Floats, cap: float, total: float | None = 0.0, r
 
 
 def negligible(noise: float) -> float:
-    """The largest breach of a KKT condition that a field with this rounding error can explain."""
+    """The largest breach of a KKT condition that sums with this rounding error can explain."""
     return 64 * EPS + 16 * noise
 
 
@@ -153,8 +153,8 @@ class WarmStart:
     """Coefficients inside the box, with whatever is already known about them."""
 
     coefficients: Floats
-    field: Floats | None = None
-    noise: float = 0.0  # the rounding error gathered in `field`
+    sums: Floats | None = None
+    noise: float = 0.0  # the rounding error gathered in `sums`
     weights: Floats | None = None  # w, where the features are explicit
     held: HeldGram | None = None
 
@@ -174,8 +174,8 @@ class Certificate:
 class Solution:
     problem: Problem
     coefficients: Floats
-    field: Floats
-    level: float
+    sums: Floats
+    bias: float
     weights: Floats | None
     norm_squared: float  # ‖w‖²
     noise: float

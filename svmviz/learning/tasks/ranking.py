@@ -7,10 +7,9 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.tasks.graded import Graded
 from svmviz.learning.tasks.labels import Grades
 from svmviz.learning.tasks.scores import Predictions, Scores
-from svmviz.learning.tasks.task import Key, Trained
+from svmviz.learning.tasks.task import Graded, Key, Trained
 
 # A target's whole part is the grade, and its fraction tells the query. Only points of one query are compared.
 QUERY_STEP = 2.0**-30

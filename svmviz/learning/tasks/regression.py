@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from svmviz.learning.arrays import Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.tasks.graded import Graded
 from svmviz.learning.tasks.labels import Ignored
 from svmviz.learning.tasks.scores import Predictions, Scores
-from svmviz.learning.tasks.task import Key, Trained
+from svmviz.learning.tasks.task import Graded, Key, Trained
 
 
 def _rms_error(targets: Floats, decision: Floats, resolution: float) -> float:

@@ -1,5 +1,6 @@
 """What every task offers. The defaults are those of a task whose prediction is f itself."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import TwoSides
 from svmviz.learning.tasks.scores import Predictions, Scores
+
+MAX_CONTOURS = 14
 
 
 @dataclass(frozen=True)
@@ -153,3 +156,21 @@ class Task(ABC):
     def disordered(self, model: Trained) -> Ints:
         """Pairs of points that f puts in the wrong order, with shape (pairs, 2)."""
         return np.zeros((0, 2), dtype=np.intp)
+
+
+class Graded(Task):
+    """What regression and ranking share: f is a height, with no two sides to it."""
+
+    def extent(self, model: Trained) -> tuple[float, float]:
+        """The values of f that are shaded as −1 and +1."""
+        return float(model.decision.min()), float(model.decision.max())
+
+    def shade(self, model: Trained, values: Floats) -> Floats:
+        low, high = self.extent(model)
+        return (2 * values - low - high) / (high - low or 1)
+
+    def contours(self, model: Trained) -> tuple[float, ...]:
+        """A power of two apart, so that in ranking they are a whole number of margins apart."""
+        low, high = self.extent(model)
+        step = 2.0 ** math.ceil(math.log2(max((high - low) / 10, 1e-15 * abs(high), 1e-300)))
+        return tuple(step * count for count in range(math.floor(low / step), math.ceil(high / step) + 1))[:MAX_CONTOURS]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from svmviz.analysis.worked_solution import WorkedSolution, working_of
+from svmviz.analysis.worked_solution import WorkedSolution, worked_solution_of
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
@@ -35,8 +35,8 @@ def worked_solution(result: Result) -> Document:
         or scene.sample.overflows
     ):
         return Document(title, (stop,))
-    working = working_of(scene.sample, scene.machine, model)
-    notation, solution = Notation(scene, working.statement), working.solution
+    worked = worked_solution_of(scene.sample, scene.machine, model)
+    notation, solution = Notation(scene, worked.statement), worked.solution
     sections: dict[str, Iterable[Block]] = {
         "The points": problem.points(notation),
         "The kernel": problem.kernel(notation),
@@ -55,20 +55,20 @@ def worked_solution(result: Result) -> Document:
         }
     elif result.outcome.status != Status.HIDDEN:
         sections["Why the working stops here"] = [stop]
-    blocks: list[Block] = [Paragraph((_preface(notation, working, result.outcome.status),))]
+    blocks: list[Block] = [Paragraph((_preface(notation, worked, result.outcome.status),))]
     for number, (heading, section) in enumerate(sections.items(), 1):
         blocks += [Heading(line(f"{number}. {heading}")), *section]
     return Document(title, tuple(blocks))
 
 
-def _preface(notation: Notation, working: WorkedSolution, status: Status) -> str:
+def _preface(notation: Notation, worked: WorkedSolution, status: Status) -> str:
     cause = "The answer is hidden" if status == Status.HIDDEN else "There is no certified optimum"
-    sentences = [] if working.solution else [f"{cause}, so only the problem is set out."]
+    sentences = [] if worked.solution else [f"{cause}, so only the problem is set out."]
     if not notation.in_full:
         sentences.append(f"This is a summary: up to {MOST_POINTS} points are set out in full.")
-    if working.statement.exact:
+    if worked.statement.exact:
         sentences.append("The working is exact.")
     else:
-        reason = "The exact fractions are too long to read, so numbers" if working.too_long else "Numbers"
+        reason = "The exact fractions are too long to read, so numbers" if worked.too_long else "Numbers"
         sentences.append(f"{reason} are rounded to {DIGITS} figures. A check by hand keeps fewer where terms cancel.")
     return " ".join(sentences)

@@ -137,6 +137,3 @@ class Formula(Kernel):
 
     def definitions(self) -> list[str]:
         return as_function(self.tree, self.sigma)
-
-    def sklearn_arguments(self) -> str:
-        return "kernel=kernel"

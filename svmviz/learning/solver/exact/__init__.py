@@ -1,1 +1,1 @@
-"""Ways from a guess to the optimum itself."""
+"""Ways from a warm start to the optimum itself."""

@@ -20,7 +20,7 @@ class KernelBasis:
 
     def __init__(self, block: Floats, gradient: Floats, coefficients: Floats, free: int, unlimited: bool) -> None:
         """The first `free` variables are those off their bounds. `block` is overwritten."""
-        # While Σc is fixed, centring K and adding a constant change nothing but the level. After both,
+        # While Σc is fixed, centring K and adding a constant change nothing but the bias. After both,
         # a block is positive definite exactly when its points are affinely independent.
         diagonal, average = block.diagonal(), np.full(len(block), 1 / len(block))
         self._scale = largest(diagonal)
@@ -44,7 +44,7 @@ class KernelBasis:
         gradient = (self._block.dot(coefficients) + self._linear)[self.members]
         ones = self._ones[: len(gradient)]
         step = lapack.dpotrs(self._factor, gradient[0] - gradient)[0]
-        response = lapack.dpotrs(self._factor, ones)[0]  # what a change of level does to the members
+        response = lapack.dpotrs(self._factor, ones)[0]  # what a change of bias does to the members
         shortfall = self.total - coefficients.dot(self._ones) - step.dot(ones)
         return coefficients[self.members] + (step + response * (shortfall / response.dot(ones)))
 
@@ -134,7 +134,7 @@ class FeatureBasis:
         return gradient - gradient[self.members[0]], negligible(self.noise)
 
     def add(self, index: int) -> Floats | None:
-        # Dependence does not depend on the features' units, so it is judged with each of size 1.
+        # Dependence does not depend on the features' units, so it is tested with each of size 1.
         moving = np.concatenate([self.members, [index]])
         differences = ((self._features[moving[1:]] - self._features[moving[0]]) / self._unit).T
         size = len(moving) - 2

@@ -23,10 +23,10 @@ MAX_COMPARED = 1500
 BOLD_ROUNDS = 30
 
 
-def block_steps(problem: Problem, guess: WarmStart, max_rounds: int) -> WarmStart:
+def block_steps(problem: Problem, start: WarmStart, max_rounds: int) -> WarmStart:
     """The optimum, or the point reached after `max_rounds` of taking in violators."""
-    iterate = _Iterate(problem, guess)
-    is_free = (guess.coefficients > problem.lower) & (guess.coefficients < problem.upper)
+    iterate = _Iterate(problem, start)
+    is_free = (start.coefficients > problem.lower) & (start.coefficients < problem.upper)
     tried_on_bound = False
     for rounds in range(max_rounds):
         bold = problem.ridge > 0 and rounds < BOLD_ROUNDS
@@ -50,37 +50,37 @@ def block_steps(problem: Problem, guess: WarmStart, max_rounds: int) -> WarmStar
                 break
             iterate.move_to(np.where(suspects, np.where(below < above, problem.lower, problem.upper), coefficients))
             is_free, tried_on_bound = is_free & ~suspects, True
-    return iterate.guess()
+    return iterate.warm_start()
 
 
 class _Iterate:
-    def __init__(self, problem: Problem, guess: WarmStart) -> None:
-        self._problem, self._held = problem, guess.held or HeldGram(problem.gram)
-        self.coefficients, self._level = guess.coefficients, 0.0
-        if guess.field is None:
+    def __init__(self, problem: Problem, start: WarmStart) -> None:
+        self._problem, self._held = problem, start.held or HeldGram(problem.gram)
+        self.coefficients, self._bias = start.coefficients, 0.0
+        if start.sums is None:
             self._refresh()
         else:
-            self._field, self.noise = guess.field, guess.noise
+            self._sums, self.noise = start.sums, start.noise
 
     def _refresh(self) -> None:
         # Only the free variables' rows are worth holding.
         problem, varying = self._problem, np.zeros(len(self.coefficients))
         free = problem.free(self.coefficients)
         varying[free] = self.coefficients[free]
-        self._field = problem.times(varying, self._held) + problem.times(self.coefficients - varying)
+        self._sums = problem.times(varying, self._held) + problem.times(self.coefficients - varying)
         self.noise = self._problem.noise(self.coefficients)
 
-    def guess(self) -> WarmStart:
+    def warm_start(self) -> WarmStart:
         if self.noise > MAX_DRIFT * self._problem.noise(self.coefficients):
             self._refresh()
-        return WarmStart(self.coefficients, self._field, self.noise, held=self._held)
+        return WarmStart(self.coefficients, self._sums, self.noise, held=self._held)
 
     def residuals(self) -> Floats:
-        return self._field - self._problem.target + self._level
+        return self._sums - self._problem.target + self._bias
 
     def move_to(self, coefficients: Floats) -> None:
         change, self.coefficients = coefficients - self.coefficients, coefficients
-        self._field = self._field + self._problem.times(change, self._held)
+        self._sums = self._sums + self._problem.times(change, self._held)
         self.noise = math.hypot(self.noise, self._problem.noise(change))
 
     def optimise(self, free: Ints, bold: bool) -> Ints:
@@ -101,12 +101,12 @@ class _Iterate:
             )
             moved = np.minimum(np.maximum(current + length * step, lower), upper)
             jumps, moved[leaving] = allowed[leaving] - moved[leaving], allowed[leaving]
-            coefficients[free], self._level = moved, self._level + length * rise
+            coefficients[free], self._bias = moved, self._bias + length * rise
             # Until the last step, the residuals are needed only where the variables are free.
             gone, free = _places(problem, free[leaving]), np.delete(free, leaving)
             residuals = (1 - length) * np.delete(residuals, leaving)
             residuals += kernel_sum(problem.gram.kernel, _places(problem, free), gone, jumps)
-        coefficients[free], self._level = allowed, self._level + rise
+        coefficients[free], self._bias = allowed, self._bias + rise
         self.move_to(coefficients)
         return free
 

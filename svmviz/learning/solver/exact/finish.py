@@ -1,4 +1,4 @@
-"""Takes a guess to the exact optimum with active-set steps on the true kernel."""
+"""Takes a warm start to the exact optimum with active-set steps on the true kernel."""
 
 import math
 from functools import partial
@@ -15,38 +15,38 @@ from svmviz.learning.solver.problem import Problem, Unbounded, WarmStart, neglig
 MAX_CANDIDATES = 200
 # With more free variables than this, their block of K is too large to factorise.
 MAX_FREE = 2500
-# A field carried from fit to fit is made afresh once its error is this many times a fresh one's.
+# Kernel sums carried from fit to fit are made afresh once their error is this many times that of fresh ones.
 MAX_DRIFT = 16
 
 
-def finish(problem: Problem, guess: WarmStart, max_steps: int) -> WarmStart:
+def finish(problem: Problem, start: WarmStart, max_steps: int) -> WarmStart:
     """The optimum, or the point reached after `max_steps`. Raises Unbounded."""
     if problem.features is None:
-        return _finish_on_kernel(problem, guess, max_steps)
+        return _finish_on_kernel(problem, start, max_steps)
     if problem.ridge:
-        return finish_in_primal(problem, problem.features, guess)
-    return _finish_on_features(problem, problem.features, guess, max_steps)
+        return finish_in_primal(problem, problem.features, start)
+    return _finish_on_features(problem, problem.features, start, max_steps)
 
 
-def with_field(problem: Problem, guess: WarmStart) -> tuple[Floats, float]:
-    """The guess's field and its rounding error."""
-    fresh_noise = problem.noise(guess.coefficients)
-    if guess.field is None or guess.noise > MAX_DRIFT * fresh_noise:
-        return problem.times(guess.coefficients), fresh_noise
-    return guess.field, guess.noise
+def with_sums(problem: Problem, start: WarmStart) -> tuple[Floats, float]:
+    """The start's kernel sums and their rounding error."""
+    fresh_noise = problem.noise(start.coefficients)
+    if start.sums is None or start.noise > MAX_DRIFT * fresh_noise:
+        return problem.times(start.coefficients), fresh_noise
+    return start.sums, start.noise
 
 
 def _with_origin(problem: Problem, members: Ints | slice, coefficients: Floats) -> tuple[Floats, Floats, Floats]:
     """The members' values and bounds. The bases hold Σc still, so where it is free an unbounded variable at the
-    origin of feature space goes first, and takes up any change. Being on the margin, it holds the level at 0."""
+    origin of feature space goes first, and takes up any change. Being on the margin, it holds the bias at 0."""
     part, lower, upper = coefficients[members], problem.lower[members], problem.upper[members]
     if problem.total is not None:
         return part, lower, upper
     return np.append(0.0, part), np.append(-np.inf, lower), np.append(np.inf, upper)
 
 
-def _finish_on_features(problem: Problem, features: Floats, guess: WarmStart, max_steps: int) -> WarmStart:
-    coefficients = problem.balanced(guess.coefficients, features @ (guess.coefficients @ features))
+def _finish_on_features(problem: Problem, features: Floats, start: WarmStart, max_steps: int) -> WarmStart:
+    coefficients = problem.balanced(start.coefficients, features @ (start.coefficients @ features))
     part, lower, upper = _with_origin(problem, slice(None), coefficients)
     free, origin = ((part > lower) & (part < upper)).nonzero()[0], int(problem.total is None)
     if origin:
@@ -61,22 +61,22 @@ def _finish_on_features(problem: Problem, features: Floats, guess: WarmStart, ma
     return WarmStart(part[origin:], features @ basis.weights, basis.noise, basis.weights)
 
 
-def _finish_on_kernel(problem: Problem, guess: WarmStart, max_steps: int) -> WarmStart:
-    """Solve exactly on a working set, bring the field up to date everywhere, and repeat while any point objects."""
-    field, noise = with_field(problem, guess)
-    settled = guess.coefficients  # what `field` belongs to
-    coefficients = problem.balanced(settled, field)
+def _finish_on_kernel(problem: Problem, start: WarmStart, max_steps: int) -> WarmStart:
+    """Solve exactly on a working set, bring the sums up to date everywhere, and repeat while any point objects."""
+    sums, noise = with_sums(problem, start)
+    settled = start.coefficients  # the coefficients that `sums` is for
+    coefficients = problem.balanced(settled, sums)
     unlimited, origin = not problem.ridge and largest(problem.upper) == math.inf, int(problem.total is None)
-    candidates = min(6 + len(field) // 80, MAX_CANDIDATES)
-    times = problem.times if guess.held is None else partial(problem.times, held=guess.held)
+    candidates = min(6 + len(sums) // 80, MAX_CANDIDATES)
+    times = problem.times if start.held is None else partial(problem.times, held=start.held)
     rounds = 0
     while True:
         change = coefficients - settled
         moved = np.count_nonzero(change)
         if moved:
-            field, noise = field + times(change), math.hypot(noise, problem.noise(change))
+            sums, noise = sums + times(change), math.hypot(noise, problem.noise(change))
             settled = coefficients.copy()
-        gradient = field - problem.target
+        gradient = sums - problem.target
         gain_by_rising = np.where(coefficients < problem.upper, -gradient, -np.inf)
         gain_by_falling = np.where(coefficients > problem.lower, gradient, -np.inf)
         if rounds:
@@ -87,15 +87,15 @@ def _finish_on_kernel(problem: Problem, guess: WarmStart, max_steps: int) -> War
         if max_steps <= 0 or len(free) > MAX_FREE:
             break
         gain_by_rising[free] = gain_by_falling[free] = -np.inf
-        chosen = np.zeros(len(field), dtype=bool)
+        chosen = np.zeros(len(sums), dtype=bool)
         chosen[_positions_of_largest(gain_by_rising, candidates)] = chosen[
             _positions_of_largest(gain_by_falling, candidates)
         ] = True
         chosen[free] = False
-        working = np.concatenate([free, chosen.nonzero()[0]])
+        working_set = np.concatenate([free, chosen.nonzero()[0]])
 
-        part, lower, upper = _with_origin(problem, working, coefficients)
-        block, slopes = problem.block(working), gradient[working]
+        part, lower, upper = _with_origin(problem, working_set, coefficients)
+        block, slopes = problem.block(working_set), gradient[working_set]
         if origin:
             block, slopes = np.pad(block, (1, 0)), np.append(0.0, slopes)
         basis = KernelBasis(block, slopes, part, len(free) + origin, unlimited)
@@ -105,13 +105,13 @@ def _finish_on_kernel(problem: Problem, guess: WarmStart, max_steps: int) -> War
             max_steps -= 1 + descend(basis, part, lower, upper, max_steps)
         except Unbounded as error:
             raise Unbounded from error  # K has lost the digits that would make its ray a proof
-        coefficients[working] = part[origin:]
+        coefficients[working_set] = part[origin:]
         rounds += 1
         if rounds > 1:  # this is no small edit
             candidates = min(2 * candidates, MAX_CANDIDATES)
     if (exact := _without_leftover(problem, coefficients)) is not coefficients:
-        coefficients, field = exact, field + times(exact - coefficients)
-    return WarmStart(coefficients, *with_field(problem, WarmStart(coefficients, field, noise)), held=guess.held)
+        coefficients, sums = exact, sums + times(exact - coefficients)
+    return WarmStart(coefficients, *with_sums(problem, WarmStart(coefficients, sums, noise)), held=start.held)
 
 
 def _without_leftover(problem: Problem, coefficients: Floats) -> Floats:

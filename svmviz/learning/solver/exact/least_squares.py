@@ -16,11 +16,11 @@ from svmviz.learning.solver.problem import Problem, WarmStart, negligible
 MAX_STEPS = 200
 
 
-def finish_in_primal(problem: Problem, features: Floats, guess: WarmStart) -> WarmStart:
+def finish_in_primal(problem: Problem, features: Floats, start: WarmStart) -> WarmStart:
     """For Σc = 0, and bounds that are 0 or infinite."""
     design = np.column_stack([features, np.ones(len(features))])
     extent = np.abs(design).max(axis=0)
-    in_use = (guess.coefficients != 0) | (problem.lower < 0) & (problem.upper > 0)
+    in_use = (start.coefficients != 0) | (problem.lower < 0) & (problem.upper > 0)
     point = None
     for _ in range(MAX_STEPS):
         checkpoint()
@@ -43,7 +43,7 @@ def finish_in_primal(problem: Problem, features: Floats, guess: WarmStart) -> Wa
 
 
 def _least_squares(problem: Problem, design: Floats, in_use: Bools) -> tuple[Floats, Floats]:
-    """w with the level last, and c."""
+    """w with the bias last, and c."""
     count, width = np.count_nonzero(in_use), design.shape[1]
     rotation, triangle = np.linalg.qr(np.vstack([design[in_use], math.sqrt(problem.ridge) * np.eye(width - 1, width)]))
     residuals, along = np.append(problem.target[in_use], np.zeros(width - 1)), np.zeros(width)

@@ -18,7 +18,7 @@ from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.problem import TOLERANCE
 
 # While pivoting, margins and prices are raised by fixed, unequal amounts up to this. Without ties the method cannot
-# cycle, and ends at the same corner from every start. The answer is then worked out from the true numbers.
+# cycle, and ends at the same vertex from every start. The answer is then worked out from the true numbers.
 NUDGE = 1e-8
 
 
@@ -45,7 +45,7 @@ class Vertex:
 
 
 def finish(programme: LinearProgramme, start: VertexBasis, most_pivots: int) -> Vertex | None:
-    """The best corner that so many pivots reach, or None if a basis on the way is singular."""
+    """The best vertex that so many pivots reach, or None if a basis on the way is singular."""
     matrix, cap = programme.matrix, programme.cap
     count, width = matrix.shape
     nudges = 1 + NUDGE * np.random.default_rng(0).random(count + width)
@@ -100,7 +100,7 @@ def finish(programme: LinearProgramme, start: VertexBasis, most_pivots: int) -> 
             points.append(stop)
         else:
             del columns[stop - count + 1]
-    return _corner(programme, VertexBasis(held, used), np.sign(weights), excess < 0)
+    return _vertex(programme, VertexBasis(held, used), np.sign(weights), excess < 0)
 
 
 def _stop(values: Floats, speeds: Floats, kinks: Floats, gain: float) -> int | None:
@@ -114,7 +114,7 @@ def _stop(values: Floats, speeds: Floats, kinks: Floats, gain: float) -> int | N
     return int(order[min(int(spent.searchsorted(gain * (1 - 1e-12))), len(order) - 1)])
 
 
-def _corner(programme: LinearProgramme, basis: VertexBasis, directions: Floats, inside: Bools) -> Vertex:
+def _vertex(programme: LinearProgramme, basis: VertexBasis, directions: Floats, inside: Bools) -> Vertex:
     matrix, cap, held, used = programme.matrix, programme.cap, basis.points, basis.columns
     block, signs = matrix[:, used], matrix[:, 0]
     factors = lapack.dgetrf(block[held])[:2]

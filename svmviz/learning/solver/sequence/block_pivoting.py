@@ -16,16 +16,16 @@ JITTER = 1e-13
 
 def pivoted(problem: Problem, gram: SharedGram, start: WarmStart) -> Floats | None:
     """Drop members that meet a bound and take in violators, several at a time. None if that does not settle."""
-    assert start.field is not None
+    assert start.sums is not None
     lower, upper, solver = problem.lower, problem.upper, BlockSolver(gram, JITTER)
-    coefficients, residuals = start.coefficients, start.field - problem.target
+    coefficients, residuals = start.coefficients, start.sums - problem.target
     free = problem.free(coefficients)
     for _ in range(MAX_ROUNDS):
         if not len(free):
             before, coefficients = coefficients, problem.balanced(coefficients, residuals + problem.target)
             residuals += gram.times(coefficients - before)
             free = problem.free(coefficients)
-            if not len(free):  # any point will do to set a level by
+            if not len(free):  # any point will do to set a bias by
                 free = np.abs(residuals).argmin(axis=0, keepdims=True)
         if not (optimum := _optimise(problem, solver, coefficients, free, residuals)):
             return None
@@ -46,7 +46,7 @@ def pivoted(problem: Problem, gram: SharedGram, start: WarmStart) -> Floats | No
 def _optimise(
     problem: Problem, solver: BlockSolver, coefficients: Floats, free: Ints, residuals: Floats
 ) -> tuple[Floats, Ints, float] | None:
-    """The optimum of the free variables, those of them that no bound has stopped, and the rise in the level."""
+    """The optimum of the free variables, those of them that no bound has stopped, and the rise in the bias."""
     gram, coefficients, shortfall, rise = solver.gram, coefficients.copy(), -residuals[free], 0.0
     while len(free):
         checkpoint()
@@ -66,7 +66,7 @@ def _optimise(
         jumps = (allowed - moved)[leaving]
         moved[leaving] = allowed[leaving]
         coefficients[free] = moved
-        # Until the last step, the field is needed only where the variables are free.
+        # Until the last step, the sums are needed only where the variables are free.
         stays = np.ones(len(free), dtype=bool)
         stays[leaving] = False
         gone, free = free[leaving], free[stays]

@@ -77,7 +77,7 @@ class SharedGram(Gram):
         return self.times_everywhere(vector)[self.indices]
 
     def times_everywhere(self, vector: Floats) -> Floats:
-        """The field at all the points of the whole matrix."""
+        """The sums at all the points of the whole matrix."""
         used = (vector != 0).nonzero()[0]
         return self.whole.combined(self.indices[used], vector[used])
 
@@ -90,7 +90,7 @@ class BlockSolver:
         self._factor: Factor | None = None
 
     def onto_margin(self, members: Ints, shortfall: Floats, excess: float) -> tuple[Floats, float] | None:
-        """The step and level with (K + shift·I)·step + level = shortfall and Σstep = −excess.
+        """The step and bias with (K + shift·I)·step + bias = shortfall and Σstep = −excess.
 
         `members` are in rising order. None if their block is singular.
         """
@@ -99,8 +99,8 @@ class BlockSolver:
         if (answers := self._solve(members, sides.T)) is None:
             return None
         step, response = answers.T
-        level = (step.sum() + excess) / response.sum()
-        return step - level * response, level
+        bias = (step.sum() + excess) / response.sum()
+        return step - bias * response, bias
 
     def _solve(self, members: Ints, sides: Floats) -> Floats | None:
         if len(members) < MIN_KEPT:

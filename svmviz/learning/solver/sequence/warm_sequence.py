@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, largest
-from svmviz.learning.solver.certificate import judged
+from svmviz.learning.solver.certificate import certify
 from svmviz.learning.solver.exact.active_set import SUSPECT
 from svmviz.learning.solver.problem import Problem, Solution, WarmStart, svm_dual
 from svmviz.learning.solver.sequence.block_pivoting import pivoted
@@ -35,10 +35,10 @@ class WarmSequence:
             # At a small C the smaller class is all bound, and the larger shares as much weight.
             class_sizes = len(limits) + self._signs * self._signs.sum()
             centre = limits * (class_sizes.min() / class_sizes)
-            start, level = WarmStart(centre, gram.times(centre)), 0.0
+            start, bias = WarmStart(centre, gram.times(centre)), 0.0
         else:
             before, last = self._last
-            start, level = WarmStart(last.coefficients, last.field), last.level
+            start, bias = WarmStart(last.coefficients, last.sums), last.bias
             bound, free = np.abs(last.coefficients) == before, last.problem.free(last.coefficients)
             # Scaling keeps Σc = 0. With no weight at C, a larger C changes nothing.
             scale = penalty / before if bound.any() or penalty < before else 1.0
@@ -46,28 +46,28 @@ class WarmSequence:
             if not bound.any():
                 fit = self._certified(problem, centre)
             if fit is None and (not bound.any() or len(free) > MANY_FREE):
-                fit = self._certified(problem, pivoted(problem, gram, WarmStart(centre, scale * last.field)))
+                fit = self._certified(problem, pivoted(problem, gram, WarmStart(centre, scale * last.sums)))
         if fit is None:
-            near = thinned(problem, gram, smoothed(problem, gram, centre, start, level))
+            near = thinned(problem, gram, smoothed(problem, gram, centre, start, bias))
             fit = self._certified(problem, pivoted(problem, gram, near))
             if fit is None:
                 solution = solve(problem, WarmStart(near.coefficients))
                 fit = self._certified(problem, solution.coefficients)
                 fit = fit or (solution, gram.times_everywhere(solution.coefficients))
-        solution, field = fit
+        solution, sums = fit
         self._last = (penalty, solution) if solution.certificate.holds else None
-        decision = np.empty(len(field))
-        decision[gram.whole.order] = field + solution.level
+        decision = np.empty(len(sums))
+        decision[gram.whole.order] = sums + solution.bias
         return solution, decision
 
     def _certified(self, problem: Problem, coefficients: Floats | None) -> tuple[Solution, Floats] | None:
-        """A certified fit and its field everywhere, which is made afresh so that no guess's errors are in it."""
+        """A certified fit and its sums everywhere, which are made afresh so that no start's errors are in them."""
         if coefficients is None:
             return None
-        # With every weight on a bound the level is the middle of a range, and rounding must not move it to one end.
+        # With every weight on a bound the bias is the middle of a range, and rounding must not move it to one end.
         below, above = coefficients - problem.lower, problem.upper - coefficients
         if largest(np.minimum(below, above)) < SUSPECT * largest(np.abs(coefficients)):
             coefficients = np.where(below < above, problem.lower, problem.upper)
-        field = self._gram.times_everywhere(coefficients)
-        solution = judged(problem, WarmStart(coefficients, field[self._gram.indices], problem.noise(coefficients)))
-        return (solution, field) if solution.certificate.holds else None
+        sums = self._gram.times_everywhere(coefficients)
+        solution = certify(problem, WarmStart(coefficients, sums[self._gram.indices], problem.noise(coefficients)))
+        return (solution, sums) if solution.certificate.holds else None

@@ -19,7 +19,7 @@ ALWAYS_DENSE = 150
 MAX_FACTOR_ENTRIES = 16_000_000
 # The most that a thin factor may leave out of K, as a share of its largest entry.
 ROUGHEST = 3e-3
-# The rank is judged on so many points, the fewer first.
+# The rank is estimated on so many points, the fewer first.
 PROBES = (150, 600)
 
 

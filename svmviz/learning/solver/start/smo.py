@@ -48,15 +48,15 @@ def nu_margin(problem: Problem, nu: float) -> float:
     sides, start = (problem.upper > 0, problem.lower < 0), np.zeros(len(problem.target))
     for sign, side in zip((1, -1), sides, strict=True):
         start[side] = sign * np.clip(nu * len(start) / 2 - np.arange(np.count_nonzero(side)), 0, 1)
-    search, levels = Smo(replace(problem, target=0 * start), start, np.float32), [0.0, 0.0]
+    search, biases = Smo(replace(problem, target=0 * start), start, np.float32), [0.0, 0.0]
     for _ in range(STEPS_PER_VARIABLE * len(start) // BATCH + 1):
         violation = 0.0
         for index, side in enumerate(sides):
             search.allow(side)
-            violation, levels[index] = max(violation, search.run(BATCH // 2)), search.level()
-        if violation <= COARSE / 10 * (levels[1] - levels[0]):
+            violation, biases[index] = max(violation, search.run(BATCH // 2)), search.bias()
+        if violation <= COARSE / 10 * (biases[1] - biases[0]):
             break
-    return (levels[1] - levels[0]) / 2
+    return (biases[1] - biases[0]) / 2
 
 
 class Smo:
@@ -91,11 +91,11 @@ class Smo:
         self._cannot_fall = BARRED * ((values == problem.lower) | ~movable).astype(precision)
 
     def _extremes(self) -> tuple[float, float]:
-        """The level should be at least the first, and at most the second."""
+        """The bias should be at least the first, and at most the second."""
         least, most = (self._downhill - self._cannot_rise).max(), (self._downhill + self._cannot_fall).min()
         return (max(least, 0.0), min(most, 0.0)) if self._problem.total is None else (float(least), float(most))
 
-    def level(self) -> float:
+    def bias(self) -> float:
         free = self._downhill[self._cannot_rise + self._cannot_fall == 0]
         if self._problem.total is None:
             return 0.0
@@ -104,7 +104,7 @@ class Smo:
     def misplaced(self) -> int:
         """How many variables on a bound would gain by leaving it."""
         inwards = np.sign(self._cannot_fall - self._cannot_rise)
-        return int(np.count_nonzero((self._downhill - self.level()) * inwards > 0))
+        return int(np.count_nonzero((self._downhill - self.bias()) * inwards > 0))
 
     def run(self, steps: int) -> float:
         """Returns the worst violation of the KKT conditions."""

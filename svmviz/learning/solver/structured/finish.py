@@ -51,14 +51,14 @@ def _polished(answer: Answer, reach: float) -> Answer:
 def _round(
     problem: OutputProblem, centre: Floats, weights: Floats, reach: float, steps: Iterable[int]
 ) -> tuple[Floats, Floats]:
-    field = problem.field(weights)
-    pulled = centre + reach * (problem.costs + problem.leads(field))
+    sums = problem.sums(weights)
+    pulled = centre + reach * (problem.costs + problem.leads(sums))
     alpha = _on_simplices(pulled, problem.C)
     for _ in steps:
         checkpoint()
         gradient = weights - problem.weights_of(alpha)
-        direction = _solver(problem, alpha, reach)(problem.leads(problem.field(gradient))) @ problem.codes - gradient
-        turn = problem.field(direction)
+        direction = _solver(problem, alpha, reach)(problem.leads(problem.sums(gradient))) @ problem.codes - gradient
+        turn = problem.sums(direction)
         leads, start, bend = problem.leads(turn), float(np.vdot(weights, turn)), float(np.vdot(direction, turn))
         before, length = alpha, 1.0
         first_slope = start + float(np.vdot(alpha, leads))
@@ -83,12 +83,12 @@ def _on_simplices(values: Floats, total: float) -> Floats:
     """The nearest rows that are nowhere negative and sum to `total`."""
     values = values - values.max(axis=1, keepdims=True)
     falling = -np.sort(-values, axis=1)
-    levels = (np.cumsum(falling, axis=1) - total) / np.arange(1, values.shape[1] + 1)
-    return np.asarray(np.maximum(values - levels.max(axis=1, keepdims=True), 0))
+    thresholds = (np.cumsum(falling, axis=1) - total) / np.arange(1, values.shape[1] + 1)
+    return np.asarray(np.maximum(values - thresholds.max(axis=1, keepdims=True), 0))
 
 
 def _solver(problem: OutputProblem, alpha: Floats, reach: float) -> Callable[[Floats], Floats]:
-    """From violations to the change of α that levels them among each point's outputs with weight, damped by `reach`.
+    """From violations to the change of α that evens them among each point's outputs with weight, damped by `reach`.
 
     Five tags can tie all 32 outputs of a point, but those move only five functions. So the system is solved in each
     point's directions that move a function, and in a few shared ones that move only the constants. Δ is linear in the

@@ -35,16 +35,16 @@ class OutputProblem:
         others[self.points, self.truth] = 0
         return np.asarray(others.sum(axis=1)[:, None] * self.codes[self.truth] - others @ self.codes)
 
-    def field(self, weights: Floats) -> Floats:
-        """The functions and the constants at each point. Its sum against other weights is the two w's dot product."""
-        field = np.empty_like(weights)
-        field[:, : self.functions] = self.gram @ weights[:, : self.functions]
-        field[:, self.functions :] = weights[:, self.functions :].sum(axis=0)
-        return field
+    def sums(self, weights: Floats) -> Floats:
+        """The functions and the constants at each point. Times other weights, they add up to the two w's product."""
+        sums = np.empty_like(weights)
+        sums[:, : self.functions] = self.gram @ weights[:, : self.functions]
+        sums[:, self.functions :] = weights[:, self.functions :].sum(axis=0)
+        return sums
 
-    def leads(self, field: Floats) -> Floats:
+    def leads(self, sums: Floats) -> Floats:
         """F(xᵢ, Y) − F(xᵢ, Yᵢ)."""
-        scores = field @ self.codes.T
+        scores = sums @ self.codes.T
         return np.asarray(scores - scores[self.points, self.truth, None])
 
 
@@ -59,8 +59,8 @@ class Answer:
     @staticmethod
     def of(problem: OutputProblem, alpha: Floats) -> "Answer":
         weights = problem.weights_of(alpha)
-        field = problem.field(weights)
-        return Answer(problem, alpha, weights, float(np.vdot(weights, field)), problem.costs + problem.leads(field))
+        sums = problem.sums(weights)
+        return Answer(problem, alpha, weights, float(np.vdot(weights, sums)), problem.costs + problem.leads(sums))
 
     @property
     def primal(self) -> float:
@@ -79,5 +79,5 @@ class Answer:
     def noise(self) -> float:
         """The most that rounding can have put into F."""
         problem = self.problem
-        sums = np.abs(problem.gram) @ np.abs(self.weights).sum(axis=1)
-        return 8 * EPS * float(sums.max() + problem.costs.max())
+        sizes = np.abs(problem.gram) @ np.abs(self.weights).sum(axis=1)
+        return 8 * EPS * float(sizes.max() + problem.costs.max())

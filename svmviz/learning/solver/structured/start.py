@@ -101,8 +101,8 @@ def _run_cvxopt(problem: OutputProblem, space: _JointFeatures, own: Floats, unit
 
         def solve(x: Any, y: Any, z: Any) -> None:
             def step_for(pull: Floats) -> tuple[Floats, Floats]:
-                level = ((ease * pull).sum(axis=1, keepdims=True) - rows(y)) / total
-                return ease * (pull - level), level
+                shift = ((ease * pull).sum(axis=1, keepdims=True) - rows(y)) / total
+                return ease * (pull - shift), shift
 
             pull = rows(x) - rows(z) / ease
             w = lapack.dpotrs(upper, space.gather(step_for(pull)[0]))[0]

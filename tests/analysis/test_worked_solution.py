@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from svmviz.analysis.ties import other_alpha, tie_in
-from svmviz.analysis.worked_solution import exact_solution, working_of
+from svmviz.analysis.worked_solution import exact_solution, worked_solution_of
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
@@ -34,7 +34,7 @@ def fit_case(name):
 
 
 def worked(model):
-    return working_of(model.sample, model.machine, model)
+    return worked_solution_of(model.sample, model.machine, model)
 
 
 @pytest.mark.parametrize("name", SOLVED)
