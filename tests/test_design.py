@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from svmviz.learning.kernels import ALL_KERNELS
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks import __all__ as task_names
 
@@ -32,3 +33,17 @@ def test_the_source_keeps_to(rule):
         (path.name, line) for path in (SOURCE / folder).rglob("*.py") for line in path.read_text("utf-8").splitlines()
     )
     assert [(name, line) for name, line in lines if re.search(breach, line)] == []
+
+
+def test_only_what_is_about_one_kernel_asks_for_its_class():
+    about = {
+        "cross_validation.py": {"Gaussian"},  # its quick path through C
+        "remedies.py": {"Gaussian"},  # advice to try it
+        "status.py": {"Gaussian"},  # the offer of a closed region
+        "formula_controls.py": {"Formula"},
+        "last_used.py": {"Formula", "Gaussian"},  # remembered even at their defaults
+    }
+    kinds = "|".join(kind.__name__ for kind in ALL_KERNELS.values())
+    for path in SOURCE.rglob("*.py"):
+        switches = re.findall(r"isinstance\([^)]*\)|\bcase \w+\(|kernel [=!]= \w+\(", path.read_text("utf-8"))
+        assert set(re.findall(rf"\b({kinds})\b", " ".join(switches))) <= about.get(path.name, set()), path

@@ -12,7 +12,6 @@ from svmviz.analysis.worked_solution import worked_solution_of
 from svmviz.course.checking import objection
 from svmviz.course.fresh import SAME, Fresh, draws, with_points
 from svmviz.course.lesson import Lesson, Step
-from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
 from svmviz.learning.progress import checkpoint
@@ -78,7 +77,7 @@ def _sound_draw(lesson: Lesson, positions: range, fresh: Fresh, variant: int) ->
 
 
 def _needs_a_line(scene: Scene) -> bool:
-    return isinstance(scene.kernel, Linear) and getattr(scene.machine, "C", None) == math.inf
+    return scene.kernel.is_linear and getattr(scene.machine, "C", None) == math.inf
 
 
 def _fitted(steps: Sequence[Step], first: int, points: Dataset, fresh: Fresh) -> Iterator[Fitted]:

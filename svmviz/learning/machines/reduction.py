@@ -55,7 +55,7 @@ def model_of(machine: Machine, sample: Sample, solution: Solution, unit: float =
     coefficients = problem.per_point(variables) * unit
     function, resolution = _function(solution, unit, shift), solution.resolution * unit
     if problem.second is None:
-        plain = solution.sums - problem.ridge * variables if problem.ridge else solution.sums
+        plain = problem.without_ridge(solution.sums, variables)
         decision = (plain[: len(coefficients)] + solution.bias) * unit + shift
     else:
         decision = function(sample.scaled)

@@ -18,7 +18,7 @@ def certify(problem: Problem, answer: WarmStart) -> Solution:
         sizes = np.abs(coefficients) @ np.abs(features)
         may_be_flat = bool((np.abs(coefficients @ features) <= 64 * EPS * sizes).all())
     else:
-        plain = answer.sums - ridged if problem.ridge else answer.sums
+        plain = problem.without_ridge(answer.sums, coefficients)
         may_be_flat = largest(plain) - smallest(plain) <= 16 * answer.noise
         may_be_flat = may_be_flat and (problem.total == 0 or abs(plain[0]) <= 16 * answer.noise)
     if may_be_flat:
@@ -45,9 +45,8 @@ def _solution_of(problem: Problem, answer: WarmStart) -> Solution:
     violation = float(max(least - bias, bias - most, 0.0))
 
     sizes = np.abs(coefficients)
-    plain, ridged = sums, 0.0
-    if problem.ridge:
-        plain, ridged = sums - problem.ridge * coefficients, problem.ridge * float(coefficients.dot(coefficients))
+    plain = problem.without_ridge(sums, coefficients)
+    ridged = problem.ridge * float(coefficients.dot(coefficients)) if problem.ridge else 0.0
     norm_squared = max(float(coefficients.dot(plain) if weights is None else weights @ weights), 0.0)
     # Primal minus dual is Σ residual × distance to the bound it presses on. A bound that is infinite or far
     # off counts as twice the largest weight, or C would multiply the last bit of y·f into a gap.

@@ -91,5 +91,5 @@ def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
 
 def _solution_of(problem: Problem, coefficients: Floats, method: Method) -> Solution:
     solution = certify(problem, WarmStart(coefficients, problem.times(coefficients), problem.noise(coefficients)))
-    plain = solution.sums - problem.ridge * coefficients
+    plain = problem.without_ridge(solution.sums, coefficients)
     return replace(solution, norm_squared=float(coefficients @ plain), method=method)

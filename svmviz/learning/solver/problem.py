@@ -101,6 +101,10 @@ class Problem:
         sums = self.combine((held or self.gram).times(self.per_point(vector)))
         return sums + self.ridge * vector if self.ridge else sums
 
+    def without_ridge(self, sums: Floats, vector: Floats) -> Floats:
+        """K·vector, from what `times` gave."""
+        return sums - self.ridge * vector if self.ridge else sums
+
     def noise(self, vector: Floats) -> float:
         """The size of the rounding error in those sums."""
         gathered = self.per_point(vector)

@@ -13,7 +13,6 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.report.estimates import WHY_TIPPED, EstimateLine, lines_of, vc_working
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -146,7 +145,7 @@ class BoundsPanel(Panel):
         errors = found.left_out if scene.has(Capability.CLASSES | Capability.LEAVE_ONE_OUT) else None
         if errors is not None and errors.any():
             wanted["wrong"] = Overlay("wrong when left out", 1, scene, marked=scene.indices[errors > 0])
-        if scene.has(Capability.TEXTBOOK) and isinstance(scene.kernel, Linear) and len(scene.input_names) == 2:
+        if scene.has(Capability.TEXTBOOK) and scene.kernel.is_linear and len(scene.input_names) == 2:
             wanted["circle"] = Overlay("enclosing circle", 4, scene, lines=(found.sphere.circle(scene.sample),))
         return wanted
 

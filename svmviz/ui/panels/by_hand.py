@@ -17,7 +17,6 @@ from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.toggles import HIDE
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Status
 from svmviz.learning.textbook import Programme
@@ -49,7 +48,7 @@ def _svm(scene: Scene) -> SVM:
 
 def _has_line(scene: Scene) -> bool:
     in_the_plane = len(scene.numeric_inputs) == len(scene.input_columns) == 2 and not scene.projection.hides_inputs
-    return in_the_plane and isinstance(scene.kernel, Linear)
+    return in_the_plane and scene.kernel.is_linear
 
 
 def _optimum(result: Result) -> Model | None:

@@ -1,7 +1,6 @@
 """The named sets of panels: what each holds, where it is listed, and for which scenes."""
 
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.scene.scene import Scene
 
 # The first is the one that a new user sees, and the first nine have keys. Saved lessons hold these names.
@@ -42,7 +41,7 @@ OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", "Solving", "By hand", "Worke
 def applies(layout: str, scene: Scene) -> bool:
     """False where its panels would only say that they are for something else."""
     if layout == "Sparsity":  # a committee's two-class problems have weights too
-        return scene.machine.has(Capability.FEATURE_WEIGHTS) or isinstance(scene.kernel, Linear)
+        return scene.machine.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
     if layout in COUNTERPARTS:
         return scene.has(COUNTERPARTS[layout])
     return layout not in OF_TWO_SIDES or scene.machine.has(Capability.TWO_SIDES)

@@ -13,7 +13,6 @@ from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Status
 from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
@@ -36,7 +35,7 @@ class RivalKind:
     colour: int
     train: Callable[[Sample], Rival]
     # A margin is given only where it is measured in the same space as the machine's.
-    has_margin: Callable[[Scene], bool] = lambda scene: isinstance(scene.kernel, Linear)
+    has_margin: Callable[[Scene], bool] = lambda scene: scene.kernel.is_linear
     needs_coordinates: bool = True
 
 

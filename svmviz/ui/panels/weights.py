@@ -13,7 +13,6 @@ from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import Linear
 from svmviz.learning.model import Model
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.words import counted, number
@@ -104,7 +103,7 @@ class WeightsPanel(Panel):
         self._traced, self._ball = None, None
 
     def further_objection(self, scene: Scene) -> str:
-        has_weights = scene.has(Capability.FEATURE_WEIGHTS) or isinstance(scene.kernel, Linear)
+        has_weights = scene.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
         return "" if has_weights else "This panel is for the linear kernel, and for the 1-norm and 0-norm SVMs."
 
     def refreshed(self) -> None:
@@ -140,7 +139,7 @@ def _sparse_figure(scene: Scene, weights: dict[str, float]) -> WeightsFigure:
     names = list(weights)
     if "k(x, #1)" in weights:
         names = [f"k(x, #{point})" for point in scene.numbers]
-    elif isinstance(scene.kernel, Linear):
+    elif scene.kernel.is_linear:
         names = scene.input_names
     zeros, scaled = sum(not weight for weight in weights.values()), scene.scaling != "none"
     sentence = f"{len(weights) - zeros:,} of {counted(len(weights), 'weight')} used"
