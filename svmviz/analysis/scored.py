@@ -1,6 +1,7 @@
 """A model's predictions for one set of points, with their scores and the baseline's."""
 
 import math
+import threading
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -13,6 +14,7 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.learning.predictor import Predictor
+from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Scores, Sweep, confusion
 
@@ -103,3 +105,21 @@ class Scored:
     @cached_property
     def sweep(self) -> Sweep | None:
         return Sweep.of(self.predictions)
+
+
+class CrossValidator:
+    """For several threads that want the same model's folds: the first to ask does the fits, and the others wait."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Model, Scored | None] | None = None
+        self._lock = threading.Lock()
+
+    def scored(self, model: Model) -> Scored | None:
+        while not self._lock.acquire(timeout=0.02):
+            checkpoint()
+        try:
+            if self._last is None or self._last[0] is not model:
+                self._last = model, Scored.cross_validated(model)
+            return self._last[1]
+        finally:
+            self._lock.release()

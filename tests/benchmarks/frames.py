@@ -13,7 +13,6 @@ from svmviz import SVM, Formula, Gaussian
 from svmviz.learning.model import Role
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.panel import Panel
 from svmviz.ui.shell.application import application, open_window
 from tests.benchmarks.timing import SIGMA, C, heading, moons, report, seconds
 
@@ -37,7 +36,7 @@ def drag_frames(scene, frames, after_each=lambda frame: None):
 
     def working():
         unfitted = not all(fitter.up_to_date for fitter in state.fitters)
-        return unfitted or any(panel.isVisible() and panel.behind for panel in window.findChildren(Panel))
+        return unfitted or any(panel.isVisible() and panel.behind for panel in window.panels.made.values())
 
     while working():
         app.processEvents()

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog,
 from svmviz import SVM
 from svmviz.course.lesson import MAX_OPTIONS, Lesson, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import COURSE, course_lesson
+from svmviz.figures.layouts import LAYOUTS
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.presets import preset
 from svmviz.ui.manual.window import ManualWindow
-from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.shell import arrangement
 from svmviz.ui.state.worker import Worker
 from tests.ui.test_columns import preview

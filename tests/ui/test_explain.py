@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
+from svmviz.figures.layouts import GROUPS, LAYOUTS, applies
 from svmviz.learning.machines.regression import SVR
-from svmviz.ui.panels.layouts import GROUPS, LAYOUTS, applies
 from tests.ui.driver import scene_of
 
 
 def test_one_selection_everywhere_stays_live_during_a_drag(app, monkeypatch):
-    monkeypatch.setattr("svmviz.ui.panels.panel.LIVE_SECONDS", 30)  # on a busy machine any job can seem costly
+    monkeypatch.setattr("svmviz.ui.panels.scheduler.LIVE_SECONDS", 30)  # on a busy machine any job can seem costly
     app.open("four-points").press("Ctrl+2")
     with app.dragging((0, 0.8)) as move:
         move((0, 0.6))

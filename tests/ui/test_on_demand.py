@@ -1,4 +1,4 @@
-from svmviz.ui.panels.layouts import LAYOUTS
+from svmviz.figures.layouts import LAYOUTS
 
 
 def test_only_the_panels_on_show_are_made(app):

@@ -7,6 +7,7 @@ import pytest
 
 from svmviz.analysis import risk, tuning
 from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.panels.objections import OPEN_A_TAG, OPEN_ONE, WITHOUT
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene import edits
@@ -14,7 +15,6 @@ from svmviz.scene.dataset import Dataset
 from svmviz.scene.edits import as_tags
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels import PANELS
-from svmviz.ui.panels.objections import OPEN_A_TAG, OPEN_ONE, WITHOUT
 from tests.ui.recording import record
 
 
@@ -98,7 +98,7 @@ def test_another_view_of_a_fit_recomputes_no_panel(app, monkeypatch):
     document, asked = app.open(FIVE).state.document, []
     for name in PANELS:
         panel = show_alone(app, name)
-        monkeypatch.setattr(panel, "job", lambda _, name=name: asked.append(name) or (lambda: None))
+        monkeypatch.setattr(panel.scheduler, "job", lambda _, name=name: asked.append(name) or (lambda: None))
         for scene in (FIVE.but(axes=(2, 4)), edits.held_at(FIVE, 3, 1.5), FIVE.but(mode="margin"), FIVE):
             document.edit(scene)
             app.settle()
@@ -109,7 +109,7 @@ def test_another_view_of_a_fit_recomputes_no_panel(app, monkeypatch):
 def test_an_objection_goes_once_it_no_longer_holds_though_the_job_is_slow(app, monkeypatch):
     app.open(SCENES["one-class"])
     panel, release = show_alone(app, "bounds"), threading.Event()
-    monkeypatch.setattr(panel, "job", lambda _: lambda: release.wait(30) and None)
+    monkeypatch.setattr(panel.scheduler, "job", lambda _: lambda: release.wait(30) and None)
     app.state.document.load(SCENES["svm"])
     app.wait_until(lambda: panel.view.figure == Placeholder(""))
     release.set()

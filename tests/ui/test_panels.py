@@ -113,8 +113,8 @@ def test_reshuffling_moves_the_perceptron_and_not_the_svm(app):
 @pytest.mark.parametrize("name", ["gram", "alpha", "perceptron"])
 def test_a_hidden_panel_computes_nothing_and_catches_up_when_shown(app, monkeypatch, name):
     panel, asked = app.open("four-points").panels[name], []
-    job = panel.job
-    monkeypatch.setattr(panel, "job", lambda result: asked.append(result.scene) or job(result))
+    job = panel.scheduler.job
+    monkeypatch.setattr(panel.scheduler, "job", lambda result: asked.append(result.scene) or job(result))
     app.command("View", "Choose panels", panel.title)
     app.drag((1, 1), (0.8, 0.9))
     assert not asked

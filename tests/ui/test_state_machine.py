@@ -31,6 +31,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
 from svmviz.course.lesson import Lesson
 from svmviz.course.lesson_file import read_any
+from svmviz.figures.layouts import LAYOUTS
 from svmviz.figures.plot.plot import grid_over
 from svmviz.io.presets import preset
 from svmviz.io.scene_file import scene_from_text, scene_to_text
@@ -48,7 +49,6 @@ from svmviz.ui.canvas.canvas import STOPPED
 from svmviz.ui.course import player
 from svmviz.ui.files import scene_file
 from svmviz.ui.panels import PANELS
-from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.charts.text import elided
+from svmviz.figures.layouts import LAYOUTS
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
@@ -19,7 +20,6 @@ from svmviz.scene import sampling
 from svmviz.scene.generators import Recipe, generate
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.point_columns import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP
 from svmviz.ui.panels.point_model import PointModel
 from tests.ui.driver import LEFT, SHIFT, scene_of

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from svmviz.figures.charts.style import COLOURS
 from svmviz.figures.pages.captioned import STYLE, CaptionedFigure
 from svmviz.figures.pages.headless import start_without_display
 from svmviz.figures.pages.plot_grid import PlotGrid
+from svmviz.figures.panels.gram import GramFigure
 from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.figures.plot.toggles import NO_NUMBERS, UNLOCKED
@@ -32,7 +32,6 @@ from svmviz.scene.scene import InputError
 from svmviz.scene.spec import SIDES
 from svmviz.scene.view import View
 from svmviz.ui.panels.alpha import AlphaFigure
-from svmviz.ui.panels.gram import GramFigure
 from svmviz.ui.panels.panel import Panel
 
 NO_BANNER = frozenset({"warning"})  # it would cover the points of a small figure
@@ -94,25 +93,15 @@ def captioned_grid(fits: Sequence[Result], varied: Sequence[str], columns: int) 
     )
 
 
-def panel_subject(panel: Panel) -> str:
-    scene = panel.state.document.scene
-    of_a_part = panel.result and panel.result.scene.parent
-    return f"{panel.subject} · {scene.sides_name(scene.opened)}" if scene.opened and of_a_part else panel.subject
-
-
 def captioned_panel(panel: Panel) -> CaptionedFigure:
     """Raises InputError."""
     if panel.behind or not panel.state.fitter.up_to_date:
         raise InputError(f"the {panel.title} panel is not up to date yet")
-    figure = panel.figure(panel.result) if panel.result else panel.view.figure
+    drawn = panel.drawn()
+    figure = drawn.figure
     if panel.result is None or isinstance(figure, Placeholder):
         raise InputError(f"the {panel.title} panel has no figure. {figure}")
-    # As on the exported plot, what is selected or under the mouse is no part of the figure.
-    unpointed = {name: empty for name, empty in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, name)}
-    figure = replace(cast(Any, figure), **unpointed) if unpointed else figure
-    return CaptionedFigure(
-        figure, panel_subject(panel), caption_of(panel.result, of_the_plot=False), key=_class_key(figure)
-    )
+    return CaptionedFigure(figure, drawn.subject, caption_of(panel.result, of_the_plot=False), key=_class_key(figure))
 
 
 def _class_key(figure: Figure) -> list[Entry]:

@@ -8,7 +8,7 @@ from svmviz.course.lesson import TOGGLES
 from svmviz.course.names import points_mentioned
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.charts.frame import NO_POINTS
-from svmviz.figures.pages.subjects import panel_subject
+from svmviz.figures.panels.gram import GramPanel
 from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.report.captions import difference_text
@@ -18,10 +18,7 @@ from svmviz.ui.course.pictures import panel_picture, plot_picture
 from svmviz.ui.course.stage import set_stage
 from svmviz.ui.export.studio import Studio
 from svmviz.ui.export.task_runner import Task, Until
-from svmviz.ui.panels.alpha import AlphaPanel
-from svmviz.ui.panels.gram import GramPanel
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.solution import SolutionPanel
 from svmviz.ui.state.window_state import WindowState
 
 FIT_OTHER_MODELS = ("kernel-table", "map", "path", "perceptron", "risk", "rivals", "tags")
@@ -44,13 +41,13 @@ def illustrate(studio: Studio, exhibit: Exhibit, for_print: bool) -> Task[Illust
             pictures.append((yield from plot_picture(plot, description, for_print, heading)))
     for panel in (studio.workspace.panels[name] for name in studio.workspace.shown):
         if panel.result and panel.fits_a_slide and not _tells(panel, exhibit):
-            figure = panel.figure(panel.result)
+            figure = panel.view.figure
             if not isinstance(figure, Placeholder):
-                picture = panel_picture(figure, panel_subject(panel), panel.height_share, for_print)
+                picture = panel_picture(figure, panel.drawn().subject, panel.height_share, for_print)
                 pictures.append((yield from picture))
                 yield Until(lambda: True)  # the window gets a turn
     shown = studio.workspace.shown
-    return Illustration(tuple(pictures), SolutionPanel.name in shown, AlphaPanel.name in shown)
+    return Illustration(tuple(pictures), "solution" in shown, "alpha" in shown)
 
 
 def _plots(state: WindowState, exhibit: Exhibit) -> list[tuple[PlotFigure, str]]:
@@ -86,7 +83,7 @@ def _plot(state: WindowState, exhibit: Exhibit) -> PlotFigure:
 
 def _tells(panel: Panel, exhibit: Exhibit) -> bool:
     """True if it could show what is asked for. The state keeps only the fit from a panel, and only for this step."""
-    if isinstance(panel, GramPanel):
+    if panel.name == GramPanel.name:
         return bool(exhibit.withheld)
     compares = exhibit.guarded and panel.name in FIT_OTHER_MODELS
     return compares or bool(exhibit.withheld) or exhibit.hidden_for is not None

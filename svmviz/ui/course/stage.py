@@ -8,6 +8,7 @@ import numpy as np
 
 from svmviz.analysis.scored import Source
 from svmviz.course.lesson import TOGGLES, Step
+from svmviz.figures.layouts import LAYOUTS
 from svmviz.figures.plot.toggles import HIDE, MORE, TOOLS, UNLOCKED
 from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.kernels import KERNELS, Kernel
@@ -16,7 +17,6 @@ from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene.fields import settings_from_json, settings_to_json
 from svmviz.ui.course.pins import pins_knob
 from svmviz.ui.panels import PANELS
-from svmviz.ui.panels.layouts import LAYOUTS
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.knobs import Knob, Knobs, among, between, is_flag, list_of, recorded, restore, whole
 from svmviz.ui.state.tools import Tools

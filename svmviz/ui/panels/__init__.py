@@ -1,55 +1,23 @@
-"""The panels beside the plot. A new one is a subclass of Panel and an entry here."""
+"""The widgets that host the panels."""
 
-from svmviz.ui.panels.alpha import AlphaPanel
-from svmviz.ui.panels.bounds import BoundsPanel
-from svmviz.ui.panels.by_hand import ByHandPanel
-from svmviz.ui.panels.confusion import ConfusionPanel
-from svmviz.ui.panels.costs import CostsPanel
-from svmviz.ui.panels.curves import CurvesPanel
-from svmviz.ui.panels.feature_space import FeatureSpacePanel
-from svmviz.ui.panels.gram import GramPanel
-from svmviz.ui.panels.kernel_table import KernelTablePanel
-from svmviz.ui.panels.objective import ObjectivePanel
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.path import PathPanel
-from svmviz.ui.panels.perceptron import PerceptronPanel
-from svmviz.ui.panels.programme import ProgrammePanel
-from svmviz.ui.panels.risk import RiskPanel
-from svmviz.ui.panels.rivals import RivalsPanel
-from svmviz.ui.panels.scores import ScoresPanel
-from svmviz.ui.panels.shattering import ShatteringPanel
-from svmviz.ui.panels.solution import SolutionPanel
-from svmviz.ui.panels.steps import StepsPanel
-from svmviz.ui.panels.tags import TagsPanel
-from svmviz.ui.panels.terms import TermsPanel
-from svmviz.ui.panels.tuning_map import MapPanel
-from svmviz.ui.panels.weights import WeightsPanel
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
-PANELS: dict[str, type[Panel]] = {
-    kind.name: kind
-    for kind in (
-        GramPanel,
-        AlphaPanel,
-        PerceptronPanel,
-        TermsPanel,
-        ObjectivePanel,
-        KernelTablePanel,
-        StepsPanel,
-        RivalsPanel,
-        FeatureSpacePanel,
-        ConfusionPanel,
-        ScoresPanel,
-        CurvesPanel,
-        WeightsPanel,
-        BoundsPanel,
-        RiskPanel,
-        MapPanel,
-        PathPanel,
-        ShatteringPanel,
-        ProgrammePanel,
-        ByHandPanel,
-        SolutionPanel,
-        TagsPanel,
-        CostsPanel,
-    )
-}
+from svmviz.figures import panels
+from svmviz.ui.panels.widget import PanelWidget
+from svmviz.ui.state.window_state import WindowState
+
+# TRANSITION
+PANELS: dict[str, Any] = {}
+WIDGETS: dict[str, Any] = {}
+for _module in panels.MODULES:
+    _stem = panels.stem(_module)
+    _own = import_module(f"{__name__}.{_module}") if (Path(__file__).parent / f"{_module}.py").exists() else None
+    _kind = getattr(getattr(panels, _module, _own), f"{_stem}Panel")
+    PANELS[_kind.name] = _kind
+    WIDGETS[_kind.name] = getattr(_own, f"{_stem}Widget", PanelWidget)
+
+
+def widget_for(name: str, state: WindowState) -> Any:
+    return WIDGETS[name](state, PANELS[name]) if name in panels.PANELS else PANELS[name](state)

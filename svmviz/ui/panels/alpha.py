@@ -14,6 +14,8 @@ from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.objections import WITHOUT
+from svmviz.figures.panels.view_state import MISS, Hit
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
@@ -21,12 +23,11 @@ from svmviz.report.words import number
 from svmviz.report.worked.uniqueness import tie_line
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import MISS, Hit, LinkedView
 from svmviz.ui.panels.named_settings import setting_of
-from svmviz.ui.panels.objections import WITHOUT
 from svmviz.ui.panels.panel import UNLIMITED, Panel
 from svmviz.ui.panels.point_columns import alpha_meaning, has_alpha
 from svmviz.ui.panels.point_table import PointTable
+from svmviz.ui.panels.view import PanelView
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import label
@@ -117,7 +118,7 @@ class AlphaPanel(Panel):
     height_share = 260
 
     def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, "Bars of α"))
+        super().__init__(state, PanelView(state, "Bars of α"))
         self.table = PointTable(state)
         self.tie = label(style="muted", wrap=True)
         self.tie.setContentsMargins(8, 0, 6, 2)

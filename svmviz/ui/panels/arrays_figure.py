@@ -12,11 +12,11 @@ from svmviz.figures.charts.images import draw_image
 from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.view_state import MISS, Hit
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.textbook import Programme
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import MISS, Hit
 
 MAX_OUTLINED = 6
 VECTOR_OF = {"P": "q", "G": "h", "A": "b"}  # each matrix has a column beside it

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.figures.charts.bars import Bars
 from svmviz.ui.panels.by_hand_figures import DualFigure
-from svmviz.ui.panels.linked import LinkedView
+from svmviz.ui.panels.view import PanelView
 from svmviz.ui.settings.parameter_control import Entry, typed_number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import describe
@@ -61,7 +61,7 @@ class Grip:
     start: float  # the height of the press, in pixels
 
 
-class BarsView(LinkedView):
+class BarsView(PanelView):
     dragged = Signal(object)  # a DualAttempt
     released = Signal()
 

@@ -13,11 +13,11 @@ from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.view_state import MISS, Hit
 from svmviz.learning.arrays import Ints
 from svmviz.report.attempts import VALUE_DIGITS
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import MISS, Hit
 
 OWN_COLOUR = 1  # a position in Look.accents
 GAP_HEIGHT = 82

@@ -18,6 +18,7 @@ from svmviz.figures.charts.lines import draw_segments, polygon
 from svmviz.figures.charts.markers import draw_in_styles
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.view_state import LONGEST_VECTOR, Hit
 from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -26,8 +27,8 @@ from svmviz.report.words import vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.feature_table import feature_table_figure
-from svmviz.ui.panels.linked import LONGEST_VECTOR, Hit, LinkedView
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.view import PanelView
 from svmviz.ui.state.knobs import Knobs, attribute, between
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
@@ -185,7 +186,7 @@ class FeatureSpaceFigure:
             writer.write(x - gap if left else x + gap, y + (0 if axis == 2 else gap), name, float(left))
 
 
-class TurningView(LinkedView):
+class TurningView(PanelView):
     """A drag turns the view, and a click selects."""
 
     def __init__(self, state: WindowState, name: str, turned: Callable[[], None]) -> None:

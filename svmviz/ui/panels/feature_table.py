@@ -5,12 +5,12 @@ import numpy as np
 from svmviz.analysis.feature_table import FeatureTable, feature_table
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.panels.view_state import LONGEST_VECTOR
 from svmviz.learning.arrays import Ints
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.report.sentences import SECOND_MAP_NAMES
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import LONGEST_VECTOR
 
 MOST_POINTS = 4
 MOST_FEATURES = 6

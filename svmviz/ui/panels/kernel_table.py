@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.panels.refit import refitted
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Outcome, Status
@@ -16,7 +17,6 @@ from svmviz.report.words import settings_text
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.figure_view import FigureView
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from svmviz.ui.panels import PANELS
+from svmviz.ui.panels import PANELS, widget_for
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
 
@@ -14,7 +14,7 @@ class PanelsOnDemand(Mapping[str, Panel]):
 
     def __getitem__(self, name: str) -> Panel:
         if name not in self.made:
-            self.made[name] = panel = PANELS[name](self._state)
+            self.made[name] = panel = widget_for(name, self._state)
             panel.hide()
             self._adopt(panel)
         return self.made[name]

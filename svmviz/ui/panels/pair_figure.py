@@ -18,11 +18,11 @@ from svmviz.figures.charts.lines import draw_line, polygon
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.view_state import MISS, Hit
 from svmviz.learning.arrays import Floats
 from svmviz.report.words import number, vector
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.panels.linked import MISS, Hit
 
 NODES, CONTOURS = 60, 9
 BORDER = 0.12  # shown round the box, as a share of it

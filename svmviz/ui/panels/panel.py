@@ -10,15 +10,17 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.charts.style import Style
+from svmviz.figures.panels.objections import what_is_missing
+from svmviz.figures.panels.panel import DrawnPanel
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.header_buttons import INWARDS, OUTWARDS, PLUS, SignButton
-from svmviz.ui.panels.objections import what_is_missing
-from svmviz.ui.state.knobs import Knobs
+from svmviz.ui.state.knobs import Knobs, recorded, restore
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.figure_view import FigureView
@@ -152,6 +154,29 @@ class Panel(QFrame):
         """Each control of its own that is no edit of the scene, for a lesson's step to keep. They are those of the
         document's scene, which the fit may be behind. After they are written comes `start_afresh`."""
         return {}
+
+    def saved_options(self) -> dict[str, Any]:
+        return recorded(self.knobs())
+
+    def restore_options(self, values: Any) -> list[str]:
+        return restore(self.knobs(), values)
+
+    def drawn(self) -> Any:
+        figure: Any = self.figure(self.result) if self.result else self.view.figure
+        blank = {n: e for n, e in (("highlighted", NO_POINTS), ("hovered", ())) if hasattr(figure, n)}
+        scene, subject = self.state.document.scene, self.subject
+        if scene.opened and self.result and self.result.scene.parent:
+            subject += f" · {scene.sides_name(scene.opened)}"
+        kind: Any = self
+        return DrawnPanel(kind, self.result, replace(figure, **blank) if blank else figure, subject)
+
+    @property
+    def kind(self) -> Any:
+        return type(self)
+
+    @property
+    def scheduler(self) -> Any:
+        return self
 
     def start_afresh(self) -> None:
         """Nothing of an earlier scene stays, and no fit of one is taken up, since it could undo the knobs."""

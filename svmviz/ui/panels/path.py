@@ -9,15 +9,15 @@ from PySide6.QtGui import QMouseEvent
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.path import path_of
 from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.panels.objections import needs_mercer
 from svmviz.learning.capabilities import Capability
 from svmviz.report.sentences import why_unavailable
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.named_settings import setting_of
-from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.path_figure import PathCurves, PathFigure
+from svmviz.ui.panels.view import PanelView
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import tick
@@ -41,7 +41,7 @@ def _traced(scene: Scene) -> Traced:
     return both
 
 
-class PathView(LinkedView):
+class PathView(PanelView):
     """A click on a curve selects its point. A drag, or a click elsewhere, sets C."""
 
     def __init__(self, state: WindowState, name: str) -> None:

@@ -18,6 +18,7 @@ from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks
+from svmviz.figures.panels.view_state import MISS, Hit
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.model import Role
@@ -25,7 +26,6 @@ from svmviz.report.sentences import event_sentence
 from svmviz.report.words import counted, number
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.panels.linked import MISS, Hit
 
 # A straight piece bends on these axes, so it is drawn through this many values of C besides its events.
 SAMPLES = 160

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.table import TableFigure
+from svmviz.figures.panels.refit import refitted
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import SEED, Perceptron
@@ -13,7 +14,6 @@ from svmviz.report.sentences import why_not_separated
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.refit import refitted
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import tick

@@ -20,9 +20,9 @@ from svmviz.learning.textbook import Programme
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.panels.arrays_figure import ArraysFigure, Block, blocks_of
-from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.pair_figure import PairFigure
 from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.view import PanelView
 from svmviz.ui.state.knobs import Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
@@ -57,7 +57,7 @@ class ProgrammePanel(Panel):
     height_share = 300
 
     def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, self.title))
+        super().__init__(state, PanelView(state, self.title))
         meaning = "The arrays of the call, or the dual objective W over the α's of two points"
         self.mode = Chooser("Programme view", meaning, lambda _: self._follow())
         self.mode.show_options(MODES, "all")

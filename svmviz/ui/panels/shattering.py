@@ -13,6 +13,7 @@ from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shatte
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.charts.style import Style
+from svmviz.figures.panels.objections import needs_mercer
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
@@ -20,7 +21,6 @@ from svmviz.report.words import number
 from svmviz.scene.edits import relabelled
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.objections import needs_mercer
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.shattering_figure import LabellingGrid, ShatteringFigure
 from svmviz.ui.state.knobs import Knobs, attribute, between

@@ -19,9 +19,9 @@ from svmviz.report.sentences import why_unavailable
 from svmviz.report.steps import destination
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import LinkedView
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.panels.steps_figure import COLOUR, SolverStep, StepsFigure
+from svmviz.ui.panels.view import PanelView
 from svmviz.ui.state.knobs import Knobs, attribute, whole
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.knobs import choice
@@ -70,7 +70,7 @@ class StepsPanel(Panel):
     height_share = 330
 
     def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, "Bars of this step's α"))
+        super().__init__(state, PanelView(state, "Bars of this step's α"))
         self._wanted: int | None = None  # None stays with the last step, however many there are
         self._seed = 0
         self._clock = QTimer(self)

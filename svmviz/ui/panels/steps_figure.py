@@ -15,13 +15,13 @@ from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
+from svmviz.figures.panels.view_state import MISS, Hit
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.predictor import Predictor
 from svmviz.report.steps import destination, ending, step_sentence
 from svmviz.report.words import counted, number, unbroken
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.panels.linked import MISS, Hit
 
 COLOUR, PRIMAL, DUAL = 1, 2, 0  # among the accents
 MOST_ON_A_PLAIN_AXIS = 60  # a longer run on the dual does most of its work early, so its axis is logarithmic

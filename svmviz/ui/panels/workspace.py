@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
+from svmviz.figures.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, applies
 from svmviz.ui.panels import PANELS
-from svmviz.ui.panels.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, applies
 from svmviz.ui.panels.on_demand import PanelsOnDemand
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState

@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmviz.figures.charts.markers import side_marker
+from svmviz.figures.layouts import GROUPS
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
-from svmviz.ui.panels.layouts import GROUPS
 from svmviz.ui.panels.workspace import CUSTOM, Workspace, contents_of
 from svmviz.ui.shell.commands import CLASS_BRUSHES, class_brush_name, tag_brush_name
 from svmviz.ui.state.document import SceneDocument

@@ -1,13 +1,9 @@
 """Which predictions are scored, and at which threshold. The panels that score share both."""
 
-import threading
-
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.scored import Scored, Source
+from svmviz.analysis.scored import CrossValidator, Scored, Source
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model
-from svmviz.learning.progress import checkpoint
 from svmviz.scene.result import Result, judged_by_folds
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
@@ -19,6 +15,7 @@ def sources_of(scene: Scene) -> list[Source]:
 
 
 class Scoring(QObject):
+    changed = Signal()
     source_changed = Signal()
     threshold_changed = Signal()
 
@@ -26,9 +23,10 @@ class Scoring(QObject):
         super().__init__(document)
         self.chosen: Source | None = None
         self.threshold = 0.0
-        self._validated: tuple[Model, Scored | None] | None = None
-        self._validating = threading.Lock()
+        self.validator = CrossValidator()
         document.inputs_changed.connect(lambda: self.set_threshold(0.0))
+        self.source_changed.connect(self.changed)
+        self.threshold_changed.connect(self.changed)
         document.loaded.connect(lambda: self.set_source(None))
 
     def source_for(self, scene: Scene) -> Source:
@@ -51,16 +49,5 @@ class Scoring(QObject):
         if (model := result.model) is None:
             return None
         if source is Source.FOLDS:
-            return self._cross_validated(model)
+            return self.validator.scored(model)
         return result.tested if source is Source.TEST and result.tested else Scored.on_training(model)
-
-    def _cross_validated(self, model: Model) -> Scored | None:
-        """The first to ask does the fits, and the others wait for them."""
-        while not self._validating.acquire(timeout=0.02):
-            checkpoint()
-        try:
-            if self._validated is None or self._validated[0] is not model:
-                self._validated = model, Scored.cross_validated(model)
-            return self._validated[1]
-        finally:
-            self._validating.release()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject
 
+from svmviz.figures.panels.view_state import ViewState
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.attempt import Attempt
 from svmviz.ui.state.document import SceneDocument
@@ -44,6 +45,22 @@ class WindowState:
             fitter.changed.connect(lambda: self.viewport.follow_fits([each.result for each in self.fitters]))
             self.tools.slack_toggled.connect(fitter.set_slack)
             self.tools.hide_toggled.connect(fitter.set_hidden)
+
+    @property
+    def view(self) -> ViewState:
+        """What a panel may know of all this."""
+        selection, scoring = self.selection, self.scoring
+        return ViewState(
+            self.document.scene,
+            selection.selected,
+            selection.hovered,
+            selection.probe,
+            scoring.chosen,
+            scoring.threshold,
+            tuple(self.last_used.others),
+            hidden=self.fitter.hidden,
+            validator=scoring.validator,
+        )
 
     @property
     def fitters(self) -> tuple[Fitter, ...]:

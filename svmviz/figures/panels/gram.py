@@ -1,6 +1,5 @@
 """The Gram matrix as a heat map, plain or signed, or as its spectrum."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -15,30 +14,29 @@ from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
 from svmviz.figures.charts.style import COLOURS, Style
 from svmviz.figures.charts.text import Writer, shortened
+from svmviz.figures.options import option
+from svmviz.figures.panels.objections import what_is_missing
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.spectrum import SpectrumFigure
+from svmviz.figures.panels.view_state import MISS, Hit, ViewState
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.objections import what_is_missing
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.spectrum import SpectrumFigure
-from svmviz.ui.state.knobs import Knobs
-from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.knobs import choice
-from svmviz.ui.widgets.stock import Chooser
 
 MAX_OUTLINED = 6
 LONGEST_CLASS_NAME = 12
 MAX_SPECTRUM_POINTS = 600
-MODES = {"plain": "K", "signed": "Signed", "spectrum": "Spectrum"}
 
 
 @dataclass(frozen=True, eq=False)
 class GramPicture:
     excerpt: GramExcerpt
     heat: HeatMap
+
+
+GramValue = GramPicture | Spectrum | str
 
 
 def gram_picture(scene: Scene, signed: bool = False) -> GramPicture | str:
@@ -146,41 +144,32 @@ class GramFigure:
             writer.write(square.left() - 2.2 * thickness, square.top() + along, label, 1)
 
 
-class GramPanel(Panel):
+@dataclass(frozen=True)
+class GramPanel(Panel[GramValue]):
     name = "gram"
-    gives_answer_away = False
     title = "Gram matrix"
     meaning = "The kernel's value for every pair of points. It is all that the machine knows about them."
+    gives_answer_away = False
 
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, self.title))
-        meaning = "K itself; yᵢyⱼKᵢⱼ, as the dual uses it; or its eigenvalues, rank and Mercer check"
-        self.mode = Chooser("Gram view", meaning, lambda _: self.recompute())
-        self.mode.show_options(MODES, "plain")
-        self.mode.setMinimumContentsLength(8)
-        self.mode.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.header.addWidget(self.mode)
+    mode: str = option(
+        "plain",
+        "Gram view",
+        "K itself; yᵢyⱼKᵢⱼ, as the dual uses it; or its eigenvalues, rank and Mercer check",
+        choices={"plain": "K", "signed": "Signed", "spectrum": "Spectrum"},
+        letters=8,
+    )
 
     def further_objection(self, scene: Scene) -> str:
         """K itself does not depend on the classes."""
-        return what_is_missing(scene, Capability.ONE_FUNCTION, True) if self.mode.key == "signed" else ""
+        return what_is_missing(scene, Capability.ONE_FUNCTION, True) if self.mode == "signed" else ""
 
-    def knobs(self) -> Knobs:
-        return {"mode": choice(self.mode, MODES)}
+    def compute(self, result: Result, view: ViewState, earlier: Computed[GramValue] | None) -> GramValue:
+        scene = result.scene
+        return spectrum(scene) if self.mode == "spectrum" else gram_picture(scene, self.mode == "signed")
 
-    def job(self, result: Result) -> Callable[[], GramPicture | Spectrum | str]:
-        mode = self.mode.key
-        return lambda: spectrum(result.scene) if mode == "spectrum" else gram_picture(result.scene, mode == "signed")
-
-    def figure(self, result: Result) -> Figure:
-        if isinstance(self.value, str):
-            return Placeholder(self.value)
-        if isinstance(self.value, Spectrum):
-            return SpectrumFigure(self.value)
-        return GramFigure(
-            result.scene,
-            self.value.excerpt,
-            self.value.heat,
-            self.state.selection.highlighted(result.scene),
-            self.state.selection.hovered,
-        )
+    def figure(self, result: Result, value: GramValue, view: ViewState) -> Figure:
+        if isinstance(value, str):
+            return Placeholder(value)
+        if isinstance(value, Spectrum):
+            return SpectrumFigure(value)
+        return GramFigure(result.scene, value.excerpt, value.heat, view.highlighted(result.scene), view.hovered)

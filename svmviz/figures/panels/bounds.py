@@ -1,8 +1,7 @@
 """The real errors, beside the bounds that theory puts on them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
@@ -11,28 +10,18 @@ from svmviz.analysis.bounds import BOUNDS, ERRORS, ETA, Caveat, Estimate, Genera
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.options import option
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.view_state import ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.report.estimates import WHY_TIPPED, EstimateLine, lines_of, vc_working
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.knobs import Knobs
-from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.knobs import choice
-from svmviz.ui.widgets.stock import Chooser
 
-ETAS = {eta: f"η = {eta}" for eta in (0.5, 0.2, 0.1, 0.05, 0.01, 0.001)}
 NO_BOUNDS = "The bounds hold only for the plain two-class SVM."
 
-Assessment = tuple[Generalisation, dict[str, Estimate]]
-
-
-def _assess(result: Result) -> Assessment | None:
-    if result.model is None or not result.outcome.sound:
-        return None
-    found = Generalisation(result.model, result.test_error)
-    return found, found.estimates(estimates_for(result.scene.spec.learner))
+Assessment = tuple[Generalisation, dict[str, Estimate]] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +97,8 @@ class BoundsFigure:
             x += width + gap
 
 
-class BoundsPanel(Panel):
+@dataclass(frozen=True)
+class BoundsPanel(Panel[Assessment]):
     name = "bounds"
     title = "Errors and bounds"
     meaning = (
@@ -118,30 +108,29 @@ class BoundsPanel(Panel):
     height_share = 290
     needs = Capability.CROSS_VALIDATION
 
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state)
-        self.eta = Chooser("η", "The VC bound holds with probability 1 − η", lambda _: self.redraw())
-        self.eta.show_options(ETAS, ETA)
-        self.eta.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
-        self.header.addWidget(self.eta)
-
-    def knobs(self) -> Knobs:
-        return {"eta": choice(self.eta, ETAS, ETA)}
+    eta: float = option(
+        ETA,
+        "η",
+        "The VC bound holds with probability 1 − η",
+        choices={eta: f"η = {eta}" for eta in (0.5, 0.2, 0.1, 0.05, 0.01, 0.001)},
+        redraws=True,
+        shown=lambda result: result.scene.has(Capability.TEXTBOOK),
+    )
 
     def share_for(self, scene: Scene) -> int:
         """Without bounds there are four lines."""
         return self.height_share if scene.machine.has(Capability.TEXTBOOK) else 190
 
-    def job(self, result: Result) -> Callable[[], Assessment | None]:
-        return partial(_assess, result)
+    def compute(self, result: Result, view: ViewState, earlier: Computed[Assessment] | None) -> Assessment:
+        if result.model is None or not result.outcome.sound:
+            return None
+        found = Generalisation(result.model, result.test_error)
+        return found, found.estimates(estimates_for(result.scene.spec.learner))
 
-    def refreshed(self) -> None:
-        self.eta.setVisible(self.result is not None and self.result.scene.has(Capability.TEXTBOOK))
-
-    def overlays(self, result: Result) -> dict[str, Overlay]:
-        if self.value is None:
+    def overlays(self, result: Result, value: Assessment, view: ViewState) -> dict[str, Overlay]:
+        if value is None:
             return {}
-        found, scene, wanted = self.value[0], result.scene, {}
+        found, scene, wanted = value[0], result.scene, {}
         errors = found.left_out if scene.has(Capability.CLASSES | Capability.LEAVE_ONE_OUT) else None
         if errors is not None and errors.any():
             wanted["wrong"] = Overlay("wrong when left out", 1, scene, marked=scene.indices[errors > 0])
@@ -149,16 +138,16 @@ class BoundsPanel(Panel):
             wanted["circle"] = Overlay("enclosing circle", 4, scene, lines=(found.sphere.circle(scene.sample),))
         return wanted
 
-    def figure(self, result: Result) -> Figure:
-        if self.value is None:
+    def figure(self, result: Result, value: Assessment, view: ViewState) -> Figure:
+        if value is None:
             return Placeholder("Once there is a certified fit, its errors and the bounds on them are shown here.")
-        (found, estimates), task = self.value, result.scene.task
+        (found, estimates), task = value, result.scene.task
         warning: tuple[str, ...] = ()
         if "loo_error" in estimates and estimates["loo_error"].caveat is Caveat.TIPPED:
             warning, estimates = WHY_TIPPED, estimates | {"loo_error": replace(estimates["loo_error"], caveat=None)}
         if result.scene.has(Capability.TEXTBOOK):
-            estimates = estimates | {"vc_bound": found.noting_groups(found.vc_bound(self.eta.key))}
-            return BoundsFigure(lines_of(estimates, task), (vc_working(found, self.eta.key),), warning=warning)
+            estimates = estimates | {"vc_bound": found.noting_groups(found.vc_bound(self.eta))}
+            return BoundsFigure(lines_of(estimates, task), (vc_working(found, self.eta),), warning=warning)
         if task.error_name:  # all have the one formula
             return BoundsFigure(lines_of(estimates, task), (f"Each is the {task.error_name}.", NO_BOUNDS), False)
         return BoundsFigure(lines_of(estimates, task), (NO_BOUNDS,), warning=warning)

@@ -11,14 +11,13 @@ from svmviz.figures.charts.bars import Bars
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.panel import Panel
+from svmviz.figures.panels.view_state import LONGEST_VECTOR, MISS, Hit, ViewState
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import counted, number, vector
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.linked import LONGEST_VECTOR, MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.window_state import WindowState
 
 # Where each column's right edge is, as a share of the width. The bars have what is left.
 EDGES = (0.12, 0.34, 0.56, 0.79)
@@ -95,30 +94,28 @@ def _edges(rect: QRectF, writer: Writer, rows: list[list[str]], totals: list[lis
     return edges
 
 
-class TermsPanel(Panel):
+def _asked_about(scene: Scene, view: ViewState) -> tuple[Floats, str] | None:
+    """The inputs of the probe or of the one selected point, and what to call it."""
+    if view.probe is not None and not scene.projection.in_margin_view:
+        return scene.projection.slice.inputs_at(view.probe[None])[0], "the probe"
+    if len(view.selected) == 1 and view.shares_points(scene):
+        for index in np.flatnonzero(scene.indices == view.selected[0]):
+            return scene.inputs[index], f"#{scene.numbers[index]}"
+        if not scene.parent and (index := view.selected[0]) >= len(scene.rows):
+            return scene.inputs_of(int(index))[0], f"#{scene.all_numbers[index]}"
+    return None
+
+
+@dataclass(frozen=True)
+class TermsPanel(Panel[None]):
     name = "terms"
     title = "Why this value?"
     meaning = "f(x) is a sum: one term αᵢyᵢk(x, xᵢ) for each point with α ≠ 0, and b."
     needs = Capability.ONE_FUNCTION | Capability.EXPANSION
 
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, self.title))
-
-    def _asked_about(self, scene: Scene) -> tuple[Floats, str] | None:
-        """The inputs of the probe or of the one selected point, and what to call it."""
-        selection = self.state.selection
-        if selection.probe is not None and not scene.projection.in_margin_view:
-            return scene.projection.slice.inputs_at(selection.probe[None])[0], "the probe"
-        if len(selection.selected) == 1 and self.state.document.shares_points(scene):
-            for index in np.flatnonzero(scene.indices == selection.selected[0]):
-                return scene.inputs[index], f"#{scene.numbers[index]}"
-            if not scene.parent and (index := selection.selected[0]) >= len(scene.rows):
-                return scene.inputs_of(int(index))[0], f"#{scene.all_numbers[index]}"
-        return None
-
-    def figure(self, result: Result) -> Figure:
+    def figure(self, result: Result, value: None, view: ViewState) -> Figure:
         scene = result.scene
-        if result.model is None or (asked := self._asked_about(scene)) is None:
+        if result.model is None or (asked := _asked_about(scene, view)) is None:
             how = (
                 "Select"
                 if scene.projection.in_margin_view
@@ -128,4 +125,4 @@ class TermsPanel(Panel):
         inputs, name = asked
         spelled = len(inputs) <= LONGEST_VECTOR and scene.has_coordinates
         total_name = f"f{vector(inputs, 6)}" if spelled else f"f at {name}"
-        return TermsFigure(scene, total_name, terms_at(result.model, inputs), self.state.selection.highlighted(scene))
+        return TermsFigure(scene, total_name, terms_at(result.model, inputs), view.highlighted(scene))

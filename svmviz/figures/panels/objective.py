@@ -1,8 +1,7 @@
 """What the machine minimises, with each term on the loss curve."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -15,6 +14,8 @@ from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.markers import Marker, draw_in_styles
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.view_state import MISS, Hit, ViewState
 from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -25,9 +26,6 @@ from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.panels.linked import MISS, Hit, LinkedView
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.window_state import WindowState
 
 # Where the loss is flat further out than this, points there would only squeeze its corner out of sight.
 FURTHEST = 4.0
@@ -146,19 +144,17 @@ class ObjectiveFigure:
         draw_in_styles(painter, style, pixels, self.scene.styles, styles.radius)
 
 
-class ObjectivePanel(Panel):
+@dataclass(frozen=True)
+class ObjectivePanel(Panel[Losses | None]):
     name = "objective"
     title = "Objective and loss"
     meaning = "The machine trades small weights against its loss. At the optimum the primal and the dual are equal."
     needs = Capability.ONE_FUNCTION | Capability.OBJECTIVE
 
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, LinkedView(state, self.title))
+    def compute(self, result: Result, view: ViewState, earlier: Computed[Losses | None] | None) -> Losses | None:
+        return _losses(result)
 
-    def job(self, result: Result) -> Callable[[], Losses | None]:
-        return partial(_losses, result)
-
-    def figure(self, result: Result) -> Figure:
-        if result.model is None or self.value is None:
+    def figure(self, result: Result, value: Losses | None, view: ViewState) -> Figure:
+        if result.model is None or value is None:
             return Placeholder("Once there is a certified fit, its objective and each point's loss are shown here.")
-        return ObjectiveFigure(result.scene, result.model, self.value, self.state.selection.highlighted(result.scene))
+        return ObjectiveFigure(result.scene, result.model, value, view.highlighted(result.scene))

@@ -1,0 +1,226 @@
+"""The widget that hosts any panel: it makes the controls from the options, and shows the figure and the overlays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.options import OptionSpec
+from svmviz.figures.panels.panel import Computed, DrawnPanel, Panel
+from svmviz.scene.result import Result
+from svmviz.ui.panels.frame import SENTENCE_SHARE, PanelFrame
+from svmviz.ui.panels.scheduler import Scheduler
+from svmviz.ui.panels.view import PanelView
+from svmviz.ui.state.knobs import Knob, Knobs
+from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets.figure_view import FigureView
+from svmviz.ui.widgets.stock import Chooser, check_box
+
+Kind = TypeVar("Kind", bound=Panel[Any])
+
+
+class PanelWidget(PanelFrame, Generic[Kind]):
+    """Only a panel with controls that are no options needs a subclass."""
+
+    scheduler_kind: ClassVar[type[Scheduler]] = Scheduler
+
+    def __init__(self, state: WindowState, kind: type[Kind], view: FigureView | None = None) -> None:
+        super().__init__(state.theme, kind, view or PanelView(state, kind.view_name or kind.title))
+        self.state = state
+        self.beside: Sequence[str] = ()  # the panels that are on show, whether or not it is one of them
+        self._published: set[str] = set()
+        self.scheduler = self.scheduler_kind(self, state, kind())
+        self.scheduler.changed.connect(self.refresh)
+        self.scheduler.staleness_changed.connect(self._show_staleness)
+        self.stop.clicked.connect(self.scheduler.stop_or_resume)
+        self.controls = {name: self._control(name, spec) for name, spec in self.panel.specs.items() if spec.title}
+        self._rows_of: dict[str, QWidget] = {}
+        for name, control in self.controls.items():
+            if self.panel.specs[name].place == "header":
+                self.header.addWidget(control)
+            elif self.panel.specs[name].place == "below":
+                self._rows_of[name] = self.add_row(control)
+        self._show_options()
+        if isinstance(self.view, PanelView):
+            self.view.hovered.connect(self.hovered)
+            self.view.clicked.connect(self.clicked)
+        signals = {
+            "scene": state.document.changed,
+            "selection": state.selection.changed,
+            "scoring": state.scoring.changed,
+            "step": state.stepping.changed,
+            "attempt": state.attempt.changed,
+        }
+        for part in kind.follows:
+            signals[part].connect(self._follow)
+        if "selection" not in kind.follows:
+            state.selection.changed.connect(self.redraw)
+
+    # The options
+
+    @property
+    def panel(self) -> Kind:
+        return cast(Kind, self.scheduler.panel)
+
+    def change(self, **options: Any) -> None:
+        self._set(replace(self.panel, **options))
+
+    def shown_with(self, names: Sequence[str]) -> None:
+        """A layout of these panels, this one among them, has come on show."""
+        self._set(self.panel.beside(names))
+
+    def _set(self, panel: Kind) -> None:
+        if panel != self.panel:
+            self.scheduler.panel = panel
+            self.refresh()
+            self.scheduler.follow_inputs()
+
+    @property
+    def as_shown(self) -> Kind:
+        """The options to save. A subclass adds those that only its own controls know."""
+        return self.panel
+
+    def saved_options(self) -> dict[str, Any]:
+        return self.as_shown.saved(self.state.document.scene, type(self.panel)().beside(self.beside))
+
+    def restore_options(self, values: Mapping[str, Any]) -> list[str]:
+        """Returns the keys whose values were of no use. `start_afresh` must follow."""
+        defaults = type(self.panel)().beside(self.beside)
+        self.scheduler.panel, unusable = defaults.restored(values, self.state.document.scene)
+        return unusable
+
+    def start_afresh(self) -> None:
+        self._show_options()
+        self.scheduler.start_afresh()
+
+    def knobs(self) -> Knobs:  # TRANSITION
+        scene, defaults = self.state.document.scene, type(self.panel)().beside(self.beside)
+
+        def knob(name: str) -> Knob:
+            def write(value: Any) -> None:
+                new = getattr(defaults.restored({name: value}, scene)[0], name)
+                self.scheduler.panel = replace(self.panel, **{name: new})
+
+            return Knob(None, lambda: self.saved_options().get(name), write, lambda v: defaults.accepts(name, v, scene))
+
+        return {name: knob(name) for name in defaults.specs}
+
+    def _control(self, name: str, spec: OptionSpec) -> Any:
+        if spec.choices is None:
+            box: QCheckBox = check_box(
+                spec.text or spec.title, spec.meaning, lambda: self.change(**{name: box.isChecked()})
+            )
+            box.setAccessibleName(spec.title)
+            return box
+        chooser = Chooser(spec.title, spec.meaning, lambda key: self.change(**{name: key}))
+        if spec.letters:
+            chooser.setMinimumContentsLength(spec.letters)
+        elif spec.place != "below":  # there it has the row's width
+            chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        return chooser
+
+    def _show_options(self) -> None:
+        """As they are for the document's scene, which the fit may be behind."""
+        scene, result = self.state.document.scene, self.result
+        panel = self.panel.suited_to(scene)
+        self.heading.setText(panel.heading(result))
+        for row in self.rows:
+            row.setVisible(not self.scheduler.objection)
+        for name, control in self.controls.items():
+            spec, value = panel.specs[name], getattr(panel, name)
+            if spec.choices is None:
+                control.setChecked(value)
+            elif choices := spec.choices_in(scene):
+                control.show_options(choices, value)
+            if spec.shown and control.parent():
+                self._rows_of.get(name, control).setVisible(result is not None and spec.shown(result))
+
+    # What is on show
+
+    @property
+    def result(self) -> Result | None:
+        """What `value` was computed from."""
+        return self.scheduler.computed and self.scheduler.computed.result
+
+    @property
+    def value(self) -> Any:
+        return self.scheduler.computed and self.scheduler.computed.value
+
+    @property
+    def behind(self) -> bool:
+        return self.scheduler.behind
+
+    @property
+    def share(self) -> int:
+        """A panel that is not for this task needs room only to say so."""
+        scene, panel = self.state.document.scene, self.panel
+        in_part = panel.follows_sub_problem and scene.opened and scene.machine.has(panel.needs)
+        return panel.share_for(scene) if scene.has(panel.needs) or in_part else SENTENCE_SHARE
+
+    @property
+    def on_show(self) -> Computed[Any] | None:
+        """An option that the value depends on takes effect only when the new value comes."""
+        if (computed := self.scheduler.computed) is None:
+            return None
+        panel = self.panel.suited_to(computed.result.scene)
+        at_once = {name: getattr(panel, name) for name, spec in panel.specs.items() if spec.redraws}
+        return replace(computed, panel=replace(computed.panel, **at_once))
+
+    def figure(self) -> Figure:
+        if shown := self.on_show:
+            return cast(Figure, shown.panel.figure(shown.result, shown.value, self.state.view))
+        return Placeholder("Stopped." if self.scheduler.stopped else self.scheduler.objection)
+
+    def drawn(self) -> DrawnPanel:
+        """For an export."""
+        if shown := self.on_show:
+            return DrawnPanel.of(shown, self.state.view.for_export())
+        return DrawnPanel(self.panel, None, self.figure(), self.panel.title)
+
+    def refresh(self) -> None:
+        self._show_options()
+        self.refreshed()
+        self.publish()
+        self.redraw()
+
+    def refreshed(self) -> None:
+        """For a subclass's own controls: the result, the value or the options are new."""
+
+    def hovered(self, cell: Any) -> None:
+        """The mouse is over what the figure's `cell_at` calls this, or over None."""
+
+    def clicked(self, cell: Any) -> None:
+        """On what the figure's `cell_at` calls this."""
+
+    def publish(self) -> None:
+        shown = self.on_show if self.isVisible() else None
+        wanted = shown.panel.overlays(shown.result, shown.value, self.state.view) if shown else {}
+        for key in [*wanted, *(self._published - wanted.keys())]:
+            self.state.overlays.put(f"{self.name}/{key}", wanted.get(key))
+        self._published = set(wanted)
+
+    def redraw(self) -> None:
+        if self.isVisible():
+            self.view.show_figure(self.figure(), self.figure_style)
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+            self.scheduler.follow_inputs()
+
+    def _show_staleness(self, progress: str, stoppable: bool, old: bool) -> None:
+        self.badge.setText(progress)
+        self.stop.setText("Resume" if self.scheduler.stopped else "Stop")
+        self.stop.setVisible(stoppable)
+        self.view.set_dimmed(old)
+
+    def showEvent(self, event: QEvent) -> None:
+        self.refresh()
+        self.scheduler.schedule()
+
+    def hideEvent(self, event: QEvent) -> None:
+        self.scheduler.abandon()
+        self.publish()
