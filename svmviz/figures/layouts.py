@@ -40,7 +40,7 @@ OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", "Solving", "By hand", "Worke
 
 def applies(layout: str, scene: Scene) -> bool:
     """False where its panels would only say that they are for something else."""
-    if layout == "Sparsity":  # a committee's two-class problems have weights too
+    if layout == "Sparsity":  # with many classes, the two-class problems have weights too
         return scene.machine.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
     if layout in COUNTERPARTS:
         return scene.has(COUNTERPARTS[layout])

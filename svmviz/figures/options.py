@@ -88,8 +88,12 @@ class Options:
 
     def suited_to(self, scene: Scene) -> Self:
         """Each choice that this scene does not offer gives way to the first that it does."""
-        offered = {name: spec.choices_in(scene) for name, spec in self.specs.items() if spec.choices is not None}
-        changes = {name: next(iter(keys), None) for name, keys in offered.items() if getattr(self, name) not in keys}
+        changes = {}
+        for name, spec in self.specs.items():
+            value = getattr(self, name)
+            doubtful = callable(spec.choices) and (value is None or value != spec.default)
+            if doubtful and value not in (choices := spec.choices_in(scene)):
+                changes[name] = next(iter(choices), None)
         return replace(self, **changes) if changes else self
 
     def saved(self, scene: Scene, defaults: Self | None = None) -> dict[str, Any]:

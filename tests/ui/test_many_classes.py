@@ -9,11 +9,11 @@ from PySide6.QtCore import QRectF
 
 from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.markers import side_marker
+from svmviz.figures.panels.confusion import ConfusionFigure
 from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.confusion import ConfusionFigure
 from tests.ui.recording import STYLE, Axes, record, show
 
 

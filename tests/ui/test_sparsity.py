@@ -1,4 +1,4 @@
-from svmviz.ui.panels.weights import WeightsFigure
+from svmviz.figures.panels.weights import WeightsFigure
 from tests.ui.driver import scene_of
 
 

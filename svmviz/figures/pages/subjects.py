@@ -13,6 +13,7 @@ from svmviz.figures.charts.style import COLOURS
 from svmviz.figures.pages.captioned import STYLE, CaptionedFigure
 from svmviz.figures.pages.headless import start_without_display
 from svmviz.figures.pages.plot_grid import PlotGrid
+from svmviz.figures.panels.alpha import AlphaFigure
 from svmviz.figures.panels.gram import GramFigure
 from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
@@ -31,7 +32,6 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 from svmviz.scene.spec import SIDES
 from svmviz.scene.view import View
-from svmviz.ui.panels.alpha import AlphaFigure
 from svmviz.ui.panels.panel import Panel
 
 NO_BANNER = frozenset({"warning"})  # it would cover the points of a small figure

@@ -23,7 +23,7 @@ WITHOUT = {
 
 
 def what_is_missing(scene: Scene, needs: Capability, can_open_one: bool) -> str:
-    """`can_open_one` says that one of a committee's two-class problems would do in place of the whole."""
+    """`can_open_one` says that one of a many-class machine's two-class problems would do in its place."""
     if scene.has(needs):
         return ""
     machine = scene.machine if can_open_one and scene.has(Capability.MEMBERS) else scene.spec.learner

@@ -14,6 +14,8 @@ WIDGETS: dict[str, Any] = {}
 for _module in panels.MODULES:
     _stem = panels.stem(_module)
     _own = import_module(f"{__name__}.{_module}") if (Path(__file__).parent / f"{_module}.py").exists() else None
+    if _module in ("scores", "confusion", "curves", "tags"):
+        _own = import_module(f"{__name__}.scoring")
     _kind = getattr(getattr(panels, _module, _own), f"{_stem}Panel")
     PANELS[_kind.name] = _kind
     WIDGETS[_kind.name] = getattr(_own, f"{_stem}Widget", PanelWidget)

@@ -1,157 +1,77 @@
-"""The α values, as bars and in a table."""
+"""The table of points under the bars of α, and the controls that filter it."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
-
-from svmviz.analysis.ties import Tie, tie_in
-from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
-from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.charts.style import Style
-from svmviz.figures.charts.text import Writer
-from svmviz.figures.panels.objections import WITHOUT
-from svmviz.figures.panels.view_state import MISS, Hit
-from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model
-from svmviz.report.words import number
+from svmviz.figures.panels.alpha import COLUMN_NAMES, AlphaPanel
 from svmviz.report.worked.uniqueness import tie_line
-from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
-from svmviz.ui.panels.named_settings import setting_of
-from svmviz.ui.panels.panel import UNLIMITED, Panel
-from svmviz.ui.panels.point_columns import alpha_meaning, has_alpha
+from svmviz.ui.panels.frame import UNLIMITED
+from svmviz.ui.panels.point_columns import in_detail
 from svmviz.ui.panels.point_table import PointTable
-from svmviz.ui.panels.view import PanelView
-from svmviz.ui.state.knobs import Knobs
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import label
+from svmviz.ui.widgets.stock import describe, label
 
-# A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
-C_IN_SIGHT = 4
-
-
-@dataclass(frozen=True, eq=False)
-class AlphaFigure:
-    """One bar per point. Where there are classes, they are in the Gram matrix's order."""
-
-    scene: Scene
-    model: Model
-    highlighted: Ints
-
-    @cached_property
-    def _sizes(self) -> Floats:
-        return np.abs(self.model.alpha)
-
-    @cached_property
-    def _order(self) -> Ints:
-        scene = self.scene
-        return scene.sample.order if scene.has(Capability.CLASSES) else np.arange(len(scene.rows))
-
-    @property
-    def _limit(self) -> float:
-        return max((member.model.dual.cap for member in self.model.members), default=self.model.dual.cap)
-
-    def _bars(self, rect: QRectF, style: Style) -> tuple[Bars, Slots]:
-        tallest = float(self._sizes.max()) or 1.0
-        top = self._limit if self._limit <= C_IN_SIGHT * tallest else tallest
-        box = rect.adjusted(*(style.scale * gap for gap in (max(52, 7 * len(number(top, 3)) + 8), 16, -10, -16)))
-        box.setHeight(max(box.height(), 4))
-        slots = Slots(self._order, box.width())
-        return Bars(box, len(slots), 0, top), slots
-
-    def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
-        bars, slots = self._bars(rect, style)
-        if not len(near := bars.slots_at(position)):
-            return MISS
-        index = slots.tallest_among(near, self._sizes)
-        name, value = f"#{self.scene.numbers[index]}", number(self.model.alpha[index], 6)
-        meaning = alpha_meaning(self.scene)
-        return (index,), f"{name}: {meaning} = {value}" if meaning else f"α of {name} = {value}"
-
-    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
-        bars, slots = self._bars(rect, style)
-        box, shown = bars.box, slots.tallest(self._sizes)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        colours = (style.muted,) if self.scene.has(Capability.TAGS) else style.class_colours  # a set of tags has none
-        bars.draw(painter, style, self._sizes[shown], colours, self.scene.styles[shown] % len(colours))
-        painter.setPen(style.pen(style.muted))
-        painter.drawLines([QLineF(box.topLeft(), box.bottomLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
-        if bars.high == self._limit:
-            painter.setPen(style.pen(style.ink, 1, (4, 3)))
-            painter.drawLine(QLineF(box.topLeft(), box.topRight()))
-        painter.restore()
-        highlight_mark(style).draw(painter, bars.tips(slots.holding(self.highlighted), self._sizes[self.highlighted]))
-        self._label(Writer(painter, style.font(11), style.muted), bars, shown)
-
-    def _label(self, writer: Writer, bars: Bars, shown: Ints) -> None:
-        box = bars.box
-        writer.write(box.left() - 4, box.top(), number(bars.high, 3), 1)
-        writer.write(box.left() - 4, box.bottom(), "|α| = 0" if self.model.alpha.min() < 0 else "α = 0", 1)
-        above = "" if bars.high == self._limit else ", far above"
-        name = "C" if self._limit == setting_of(self.scene, "C") else "cap"
-        cap = "no cap on α" if self._limit == math.inf else f"{name} = {number(self._limit)}{above}"
-        if self.scene.machine.singles_out_points:  # a smooth loss may limit α without any α reaching a cap
-            writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)
-        if meaning := alpha_meaning(self.scene):
-            meaning = writer.elided(meaning, box.width() - writer.width(f" {cap}"))
-            writer.write(box.left(), box.top() - writer.height * 0.6, meaning)
-        below = box.bottom() + writer.height * 0.6
-        if bars.pitch >= writer.width(str(self.scene.numbers.max())) + 4 and len(shown) == len(self._sizes):
-            for x, index in zip(bars.middles.tolist(), shown.tolist(), strict=True):
-                writer.write(x, below, str(self.scene.numbers[index]), 0.5)
-        else:
-            order = f", {self.scene.task.order_name}" if self.scene.has(Capability.CLASSES) else ""
-            writer.write(box.center().x(), below, f"points{order}", 0.5)
+MOST_UNFILTERED = 20
 
 
-class AlphaPanel(Panel):
-    name = "alpha"
-    title = "α values"
-    meaning = "Each point's weight in f. The fit does not rest on a point with α = 0."
-    height_share = 260
-
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, PanelView(state, "Bars of α"))
-        self.table = PointTable(state)
+class AlphaWidget(PanelWidget[AlphaPanel]):
+    def __init__(self, state: WindowState, kind: type[AlphaPanel]) -> None:
+        super().__init__(state, kind)
         self.tie = label(style="muted", wrap=True)
         self.tie.setContentsMargins(8, 0, 6, 2)
         self.tie.setToolTip("Only f is settled. For the SVM, the Worked solution layout says why.")
         self.tie.hide()
+        self.search, self.count, self.filters = QLineEdit(), label(style="muted"), QWidget()
+        describe(self.search, "Find a row", "Type a part of a row's name, or its number")
+        row = QHBoxLayout(self.filters)
+        row.setContentsMargins(6, 2, 6, 2)
+        row.addWidget(self.controls["rows"])
+        row.addWidget(self.search, 1)
+        row.addWidget(self.count)
+        self.table = PointTable(state)
         self.body.addWidget(self.tie)
-        self.body.addWidget(self.table.filters)
+        self.body.addWidget(self.filters)
         self.body.addWidget(self.table, 3)
-
-    def knobs(self) -> Knobs:
-        return self.table.knobs()
+        self.search.textEdited.connect(lambda text: self.change(find=text))
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        self.table.rows_changed.connect(self._count_rows)
+        state.document.loaded.connect(lambda: self.change(rows="all", find=""))
 
     def start_afresh(self) -> None:
         self.table.start_afresh()
         super().start_afresh()
 
-    def further_objection(self, scene: Scene) -> str:
-        return "" if has_alpha(scene) else WITHOUT[Capability.ALPHA]
-
-    def job(self, result: Result) -> Callable[[], Tie | None]:
-        return lambda: tie_in(result.model) if result.model and result.scene.has(Capability.ONE_FUNCTION) else None
-
     def refreshed(self) -> None:
         """The rows are worth listing even where there is no α to draw."""
-        result = self.result or self.answered
+        result = self.result or self.scheduler.answered
         self.tie.setText(tie_line(self.value, self.result.scene) if self.value and self.result else "")
         self.tie.setVisible(bool(self.tie.text()))
         self.table.setVisible(result is not None and len(result.scene.all_rows) > 0)
-        self.table.show_result(result)
+        self._show_search_and_order()
+        if result and (in_detail(result.scene) or len(result.scene.rows) > MOST_UNFILTERED):
+            self.filters.show()
+            self.search.setPlaceholderText(f"Find a row by {'number' if result.scene.data.names is None else 'name'}")
+            self.table.show_result(result, self.panel.suited_to(result.scene).rows, self.panel.find)
+        else:
+            self.filters.hide()
+            self.table.show_result(result, "all", "")
         only_a_sentence = result is not None and self.result is None
         self.view.setMaximumHeight(round(44 * self.figure_style.scale) if only_a_sentence else UNLIMITED)
 
-    def figure(self, result: Result) -> Figure:
-        if result.model is None:
-            return Placeholder("Each point's weight α in the fit will be shown here.")
-        return AlphaFigure(result.scene, result.model, self.state.selection.highlighted(result.scene))
+    def _show_search_and_order(self) -> None:
+        panel, header = self.panel, self.table.horizontalHeader()
+        if self.search.text() != panel.find:
+            self.search.setText(panel.find)
+        order = Qt.SortOrder.AscendingOrder if panel.ascending else Qt.SortOrder.DescendingOrder
+        if (header.sortIndicatorSection(), header.sortIndicatorOrder()) != (COLUMN_NAMES.index(panel.sort), order):
+            self.table.sortByColumn(COLUMN_NAMES.index(panel.sort), order)
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self.change(sort=COLUMN_NAMES[column], ascending=order == Qt.SortOrder.AscendingOrder)
+
+    def _count_rows(self) -> None:
+        points = self.table.points
+        shown, total = points.rowCount(), len(points.result.scene.all_rows) if points.result else 0
+        self.count.setText(f"{shown:,} of {total:,}" if shown < total else "")
+        self.count.setVisible(shown < total)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.figures.panels.alpha import alpha_meaning, has_alpha
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import class_name
 from svmviz.scene.scene import Scene
 
 WIDTHS = (5, 9, 7, 7, 2, 2, 6, 7, 6, 6, 5)  # in characters
 NUMBER, NAME, ACROSS, UP, SIDE, PREDICTED, DECISION, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
-COLUMN_NAMES = ("number", "name", "across", "up", "class", "predicted", "f", "alpha", "margin", "slack", "role")
 LONGEST_CLASS = 10
 LONGEST_TAGS = 24
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -36,18 +36,6 @@ def _role(scene: Scene) -> ColumnHeading | None:
     if scene.has(Capability.CAP):
         return ColumnHeading("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap")
     return None  # it would only say whether α is 0
-
-
-def has_alpha(scene: Scene) -> bool:
-    """Of several two-class problems, a point shows its largest."""
-    return scene.machine.has(Capability.ALPHA) or scene.has(Capability.OUTPUTS)
-
-
-def alpha_meaning(scene: Scene) -> str:
-    """Empty where there is a single f, in which a point has a single α."""
-    if scene.has(Capability.MEMBERS):
-        return "largest α for any tag" if scene.tags else "largest α in any two-class problem"
-    return "α summed over the wrong outputs" if scene.has(Capability.OUTPUTS) else ""
 
 
 def in_detail(scene: Scene) -> bool:

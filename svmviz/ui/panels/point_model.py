@@ -1,5 +1,6 @@
 """What the table of points holds. It formats only the rows on show."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QTableView
 
 from svmviz.figures.charts.style import faded
 from svmviz.figures.charts.text import elided
+from svmviz.figures.panels.alpha import rows_with_gaps
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import number
@@ -34,7 +36,6 @@ from svmviz.ui.panels.point_columns import (
     headings_for,
     widths_for,
 )
-from svmviz.ui.panels.point_filter import PointFilter
 from svmviz.ui.settings.parameter_control import typed_number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip
@@ -50,6 +51,38 @@ _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _ROOT = QModelIndex()
 CELL_MARGINS = 10  # the least gap between the texts of two columns
+
+
+@dataclass(frozen=True, eq=False)
+class PointFilter:
+    kind: str = "all"
+    text: str = ""
+    selected: Ints = field(default_factory=lambda: np.arange(0))
+
+    def rows_of(self, result: Result) -> Ints:
+        """Positions in the scene's `all_rows`."""
+        scene, rows = result.scene, self._of_kind(result)
+        wanted, names = self.text.strip().casefold(), scene.data.names
+        if not wanted:
+            return rows
+        found = scene.all_numbers[rows].astype(str) == wanted.removeprefix("#")
+        if names is not None:
+            found |= np.array([wanted in name.casefold() for name in names[scene.all_rows[rows]]], dtype=bool)
+        return np.asarray(rows[found])
+
+    def _of_kind(self, result: Result) -> Ints:
+        scene, model, everything = result.scene, result.model, np.arange(len(result.scene.all_rows))
+        if self.kind == "all":
+            return everything
+        if self.kind == "selected":
+            return np.flatnonzero(np.isin(scene.indices if scene.parent else everything, self.selected))
+        if self.kind == "filled":
+            return rows_with_gaps(scene)
+        if self.kind == "test":
+            return everything[len(scene.rows) :]
+        if model is None or (said := result.all_predictions) is None:
+            return everything[:0]
+        return model.support if self.kind == "support" else np.flatnonzero(said.predicted != said.targets)
 
 
 def _columns_of(result: Result) -> dict[int, NDArray[Any]]:

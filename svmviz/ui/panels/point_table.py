@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
@@ -12,7 +12,6 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.point_columns import (
     ALPHA,
-    COLUMN_NAMES,
     DECISION,
     NUMBER,
     PREDICTED,
@@ -20,28 +19,24 @@ from svmviz.ui.panels.point_columns import (
     SIDE,
     SLACK,
     expendable,
-    in_detail,
 )
-from svmviz.ui.panels.point_filter import FilterBar, PointFilter, kinds_for
-from svmviz.ui.panels.point_model import CELL_MARGINS, EDITABLE, PointModel
-from svmviz.ui.state.knobs import Knob, Knobs, among, is_flag
+from svmviz.ui.panels.point_model import CELL_MARGINS, EDITABLE, PointFilter, PointModel
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.knobs import choice
 
-MOST_UNFILTERED = 20
 GENEROUS = 1.1  # columns may want this much of the width before one is dropped
 
 
 class PointTable(QTableView):
+    rows_changed = Signal()
+
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self.setAccessibleName("Table of points")
         self.setObjectName("points")
         self._state = state
         self._anchor = 0  # the row that a range of rows begins at
-        self._held: tuple[Result | None, ...] = ()
+        self._held: tuple[Result | None, str, str] | None = None
         self.points = PointModel(state, self)
-        self.filters = FilterBar(self._filter)  # for the panel to place
         self._picked: Ints | None = None
         self.setModel(self.points)
         self.setSortingEnabled(True)
@@ -63,72 +58,40 @@ class PointTable(QTableView):
         self.horizontalHeader().sortIndicatorChanged.connect(self._follow_selection)
         state.selection.changed.connect(self._filter_selected)
         state.selection.changed.connect(self._follow_and_scroll)
-        state.document.loaded.connect(self.filters.clear)
 
     @property
     def _current(self) -> bool:
         return self.points.result is not None and self._state.document.shares_points(self.points.result.scene)
 
-    def show_result(self, result: Result | None) -> None:
+    def show_result(self, result: Result | None, kind: str, text: str) -> None:
+        """Only the rows of that kind whose name or number has that text."""
         if self.state() == QTableView.State.EditingState:
-            self._held = (result,)  # sorting now would put another point under the editor
+            self._held = result, kind, text  # sorting now would put another point under the editor
             return
-        wanted = result is not None and (in_detail(result.scene) or len(result.scene.rows) > MOST_UNFILTERED)
-        self.filters.setVisible(wanted)
-        if result and wanted:
-            self.filters.offer(result.scene)
-        unfiltered = PointFilter(selected=self._state.selection.selected)
-        self.points.filter = self.filters.applied_to(self.points.filter) if wanted else unfiltered
+        if (kind, text) != (self.points.filter.kind, self.points.filter.text):
+            self.points.filter = PointFilter(kind, text, self._state.selection.selected)
         self.points.show_result(result)
-        self._count_rows()
+        self.rows_changed.emit()
         self._fit_columns()
         self._follow_and_scroll()
 
-    def knobs(self) -> Knobs:
-        header, text = self.horizontalHeader(), self.filters.text
-
-        def sort_by(name: str) -> None:
-            self.sortByColumn(COLUMN_NAMES.index(name), header.sortIndicatorOrder())
-
-        def turn(ascending: bool) -> None:
-            order = Qt.SortOrder.AscendingOrder if ascending else Qt.SortOrder.DescendingOrder
-            self.sortByColumn(header.sortIndicatorSection(), order)
-
-        return {
-            "rows": choice(self.filters.kind, kinds_for(self._state.document.scene)),
-            "find": Knob("", text.text, text.setText, lambda value: isinstance(value, str)),
-            "sort": Knob("alpha", lambda: COLUMN_NAMES[header.sortIndicatorSection()], sort_by, among(COLUMN_NAMES)),
-            "ascending": Knob(False, lambda: header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder, turn, is_flag),
-        }
-
     def start_afresh(self) -> None:
-        self.points.filter = PointFilter(selected=self._state.selection.selected)
+        self.points.filter = PointFilter()
         self.scrollToTop()
-
-    def _filter(self) -> None:
-        self.points.filter = replace(
-            self.filters.applied_to(self.points.filter), selected=self._state.selection.selected
-        )
-        self.points.resort()
-        self._count_rows()
-        self._follow_selection()
 
     def _filter_selected(self) -> None:
         """Picking one of the selected rows must not hide the others."""
         chosen, selected = self.points.filter, self._state.selection.selected
         if chosen.kind == "selected" and selected is not self._picked and selected is not chosen.selected:
-            self._filter()
-
-    def _count_rows(self) -> None:
-        shown, total = self.points.rowCount(), len(self.points.result.scene.all_rows) if self.points.result else 0
-        self.filters.count.setText(f"{shown:,} of {total:,}" if shown < total else "")
-        self.filters.count.setVisible(shown < total)
+            self.points.filter = replace(chosen, selected=selected)
+            self.points.resort()
+            self.rows_changed.emit()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
-        held, self._held = self._held, ()
-        for result in held:
-            self.show_result(result)
+        held, self._held = self._held, None
+        if held:
+            self.show_result(*held)
 
     def _follow_selection(self) -> Ints:
         """Shade the rows of the points that are pointed at, and return those of the selected ones."""

@@ -1,78 +1,146 @@
-"""What the panels that score predictions share: the choice of points, and the threshold."""
+"""The controls of the panels that score predictions. They share one choice of points, and one threshold."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
-from typing import ClassVar
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-from svmviz.analysis.scored import Scored
-from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.learning.capabilities import Capability
-from svmviz.report.headline import why_not_validated
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent
+
+from svmviz.figures.panels.confusion import ConfusionFigure
+from svmviz.figures.panels.curves import CurvesFigure
+from svmviz.figures.panels.panel import Panel
+from svmviz.figures.panels.scores import ScoresPanel
+from svmviz.figures.panels.scoring import source_for, sources_of
 from svmviz.report.scores import SOURCES
-from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.scoring import sources_of
+from svmviz.report.words import number
+from svmviz.scene.advice import on_balance
+from svmviz.ui.panels.problem_chooser import ProblemChooser
+from svmviz.ui.panels.widget import PanelWidget
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.figure_view import FigureView
-from svmviz.ui.widgets.stock import Chooser
+from svmviz.ui.widgets.stock import Chooser, button, label
 
 MEANING = (
     "Which predictions are counted. Those for the training points flatter the model. "
     "Cross-validated ones come from five fits, each without the points that it predicts"
 )
+MOST_ROWS_HELD_OPEN = 12
 
-_at_threshold = lru_cache(maxsize=4)(Scored.at)  # a panel is redrawn whenever the mouse meets a point
+
+def balance_classes(document: SceneDocument) -> None:
+    if advice := on_balance(document.scene):
+        document.edit(advice.followed)
 
 
-class ScoringPanel(Panel):
-    follows_sub_problem = False
-    without_fit: ClassVar[str]
-
-    def __init__(self, state: WindowState, view: FigureView | None = None) -> None:
-        super().__init__(state, view)
+class ScoringWidget(PanelWidget[Panel[Any]]):
+    def __init__(self, state: WindowState, kind: type[Panel[Any]], view: FigureView | None = None) -> None:
+        super().__init__(state, kind, view)
         self.source = Chooser(f"Points for {self.title}", MEANING, state.scoring.set_source)
         self.source.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.header.addWidget(self.source)
         self.source.hide()
-        state.scoring.source_changed.connect(self.recompute)
-        state.scoring.threshold_changed.connect(self._follow_threshold)
-
-    def figure_of(self, scene: Scene, scored: Scored) -> Figure:
-        raise NotImplementedError
-
-    @property
-    def scored(self) -> Scored | None:
-        threshold = self.state.scoring.threshold
-        if self.result is None or self.value is None:
-            return None
-        moved = threshold and self.result.scene.has(Capability.TWO_SIDES)
-        scored: Scored = _at_threshold(self.value, threshold) if moved else self.value
-        return scored
-
-    def job(self, result: Result) -> Callable[[], Scored | None]:
-        return partial(self.state.scoring.scored, result, self.state.scoring.source_for(result.scene))
 
     def shown_with(self, names: Sequence[str]) -> None:
-        self._offer_source()
-
-    def _offer_source(self) -> None:
-        """The panels share one choice, so beside the scores theirs is enough."""
-        self.source.setVisible(self.result is not None and (self.name == "scores" or "scores" not in self.beside))
+        self.refreshed()
 
     def refreshed(self) -> None:
-        self._offer_source()
+        """Beside the scores, their chooser is enough."""
+        needless = self.kind is not ScoresPanel and ScoresPanel.name in self.beside
+        self.source.setVisible(self.result is not None and not needless)
         if self.result:
-            scene = self.result.scene
-            options = {source: SOURCES[source] for source in sources_of(scene)}
-            self.source.show_options(options, self.state.scoring.source_for(scene))
+            choices = {source: SOURCES[source] for source in sources_of(self.result.scene)}
+            self.source.show_options(choices, source_for(self.result.scene, self.state.scoring.chosen))
 
-    def figure(self, result: Result) -> Figure:
-        if scored := self.scored:
-            return self.figure_of(result.scene, scored)
-        return Placeholder(why_not_validated(result.scene) if result.model else self.without_fit)
 
-    def _follow_threshold(self) -> None:
-        self.refreshed()
-        self.publish()
-        self.redraw()
+class ScoresWidget(ScoringWidget):
+    def __init__(self, state: WindowState, kind: type[Panel[Any]]) -> None:
+        super().__init__(state, kind)
+        meaning = "Weight the classes so that the rare one costs as much in all as the common one"
+        self.balance = button("Balance the classes", meaning, partial(balance_classes, state.document))
+        self.header.insertWidget(self.header.indexOf(self.source), self.balance)
+        self.balance.hide()
+
+    def refreshed(self) -> None:
+        super().refreshed()
+        advice = on_balance(self.result.scene) if self.result else None
+        self.balance.setVisible(advice is not None)
+        self.balance.setText(advice.remedy if advice else "")
+
+
+class ConfusionWidget(ScoringWidget):
+    """A click on a cell selects the rows that it counts."""
+
+    def __init__(self, state: WindowState, kind: type[Panel[Any]]) -> None:
+        super().__init__(state, kind)
+        self.opened = ProblemChooser(state, "All classes together")
+        self.add_row(self.opened, self.opened.rival)
+
+    @property
+    def _matrix(self) -> ConfusionFigure | None:
+        """Unless its points have gone."""
+        figure = self.view.figure
+        return figure if isinstance(figure, ConfusionFigure) and self.state.view.shares_points(figure.scene) else None
+
+    def hovered(self, cell: tuple[int, int] | None) -> None:
+        if cell and self._matrix:
+            self.state.messages.read_out(f"{self._matrix.about(*cell)}: click to select")
+
+    def clicked(self, cell: tuple[int, int]) -> None:
+        if self._matrix:
+            self.state.selection.select(self._matrix.scored.points_in(*cell))
+
+    def refreshed(self) -> None:
+        super().refreshed()
+        self.opened.show_problems(self.result)
+        rows = len(self.value.classes) if self.value else 0
+        self.view.setMinimumHeight(40 + 13 * min(rows, MOST_ROWS_HELD_OPEN))
+
+
+class TagsWidget(ScoringWidget):
+    def __init__(self, state: WindowState, kind: type[Panel[Any]]) -> None:
+        super().__init__(state, kind)
+        self.opened = ProblemChooser(state, "All tags together", "One tag's problem")
+        self.add_row(self.opened)
+
+    def refreshed(self) -> None:
+        super().refreshed()
+        self.opened.show_problems(self.result)
+
+
+class ThresholdView(FigureView):
+    def __init__(self, state: WindowState, name: str) -> None:
+        super().__init__(name)
+        self._state = state
+        self._chart = 0  # a drag stays on the one that it began on
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._chart = int(event.position().x() > self.area.center().x())
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if isinstance(self.figure, CurvesFigure) and event.buttons() & Qt.MouseButton.LeftButton:
+            threshold = self.figure.threshold_near(event.position(), self._chart, self.area, self.figure_style)
+            self._state.scoring.set_threshold(threshold)
+
+
+class CurvesWidget(ScoringWidget):
+    def __init__(self, state: WindowState, kind: type[Panel[Any]]) -> None:
+        super().__init__(state, kind, ThresholdView(state, kind.view_name))
+        self.threshold = label(style="muted")
+        self.reset = button("Back to 0", "Score at the model's own threshold", lambda: state.scoring.set_threshold(0))
+        self.add_row(self.threshold, self.reset)
+
+    def refreshed(self) -> None:
+        super().refreshed()
+        threshold = self.state.scoring.threshold
+        self.threshold.setText(f"Threshold: f ≥ {number(threshold, 12)}" + ("" if threshold else ". Drag a dot."))
+        self.reset.setEnabled(bool(threshold))
+
+    def hideEvent(self, event: QEvent) -> None:
+        """Without this panel, nothing could put the threshold back."""
+        super().hideEvent(event)
+        if not event.spontaneous():
+            self.state.scoring.set_threshold(0.0)

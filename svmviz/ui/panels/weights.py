@@ -1,147 +1,51 @@
-"""A sparse machine's weights, or the linear kernel's w, as named bars. Two of them are also shown in their plane."""
+"""The loss's contours have a worker of their own, so that the bars keep up with a drag however slow they are."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from svmviz.analysis.loss_contours import has_contours, loss_contours
-from svmviz.figures.charts.bars import Bars
-from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.charts.markers import Marker
-from svmviz.figures.charts.style import Style
-from svmviz.figures.charts.text import Writer
-from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Model
-from svmviz.report.quantities import QUANTITIES
-from svmviz.report.words import counted, number
+from svmviz.analysis.loss_contours import has_contours
+from svmviz.figures.panels.ball_figure import BallFigure
+from svmviz.figures.panels.panel import Computed
+from svmviz.figures.panels.weights import WeightsPanel
 from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
-from svmviz.ui.panels.ball_figure import BallFigure
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.scheduler import Scheduler
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
-# The most of the width that the names may take.
-NAME_SHARE = 0.45
-# Above the plane of the weights, and the least that the plane can be read at.
-BARS_HEIGHT, PLANE_HEIGHT = 62, 130
 
+class ContourScheduler(Scheduler):
+    """Each new fit is shown at once, with the last contours until its own come."""
 
-@dataclass(frozen=True, eq=False)
-class WeightsFigure:
-    weights: dict[str, float]
-    sentence: str
-    ball: BallFigure | None = None
-
-    def rows(self, room: int) -> tuple[list[tuple[str, float]], str]:
-        """All the weights if they fit. Otherwise the largest, in their own order, and a line about the rest."""
-        every = list(self.weights.items())
-        if len(every) <= room:
-            return every, ""
-        used = sorted((name for name, weight in every if weight), key=lambda name: -abs(self.weights[name]))
-        shown = set(used[: max(room - 1, 0)])
-        smaller = f"{len(used) - len(shown):,} smaller" if len(used) > len(shown) else ""
-        zeros = f"{len(every) - len(used):,} at 0" if len(every) > len(used) else ""
-        return [row for row in every if row[0] in shown], "Not shown: " + " and ".join(filter(None, (smaller, zeros)))
-
-    def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
-        if self.ball and rect.height() >= (BARS_HEIGHT + PLANE_HEIGHT) * style.scale:
-            self.ball.paint(painter, rect.adjusted(0, BARS_HEIGHT * style.scale, 0, -2), style)
-            rect = QRectF(rect.left(), rect.top(), rect.width(), BARS_HEIGHT * style.scale)
-        self._paint_bars(painter, rect, style)
-
-    def _paint_bars(self, painter: QPainter, rect: QRectF, style: Style) -> None:
-        ink, muted = (Writer(painter, style.font(11), colour) for colour in (style.ink, style.muted))
-        heading, gap = Writer(painter, style.font(12), style.ink), 8 * style.scale
-        height = heading.wrapped_height(self.sentence, rect.width())
-        heading.write_wrapped(QRectF(rect.left(), rect.top(), rect.width(), height), self.sentence)
-        box = rect.adjusted(gap, height + gap / 2, -gap, -gap / 2)
-        rows, rest = self.rows(int(box.height() / ink.height))
-        pitch = min(box.height() / (len(rows) + bool(rest)), 2 * ink.height)
-        if rest:
-            muted.write(box.center().x(), box.top() + (len(rows) + 0.5) * pitch, rest, 0.5)
-        if not rows:
-            return
-        name_room = min(max(ink.width(name) for name, _ in rows), NAME_SHARE * box.width())
-        left = box.left() + name_room + gap
-        right = box.right() - ink.width("−0.0008888") - gap
-        values = np.array([weight for _, weight in rows])
-        low, high = (min(values.min(), 0), max(values.max(), 0)) if values.any() else (-1, 1)
-        area = QRectF(left, box.top(), right - left, len(rows) * pitch)
-        bars = Bars(area, len(rows), low, high, sideways=True, thickness=0.7, shortest=2)
-        zero, nought = bars.pixel(0), Marker("circle", 3 * style.scale, style.paper, style.muted, style.scale)
-        painter.setPen(style.pen(style.muted))
-        painter.drawLine(QLineF(zero, area.top(), zero, area.bottom()))
-        bars.draw(painter, style, values, style.sides, values > 0)
-        nought.draw(painter, np.column_stack([np.full(len(rows), zero), bars.middles])[values == 0])
-        for y, (name, weight) in zip(bars.middles.tolist(), rows, strict=True):
-            writer = ink if weight else muted
-            writer.write(left - gap, y, writer.elided(name, name_room), 1)
-            writer.write(box.right(), y, number(weight), 1)
-
-
-class WeightsPanel(Panel):
-    name = "weights"
-    title = "Weights"
-    meaning = "The weight on each input, feature or kernel term. A sparse machine's drop to exactly 0 as C falls."
-    height_share = 320
-    needs = Capability.ONE_FUNCTION | Capability.ALPHA
-
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state)
-        self._traced: Model | None = None
+    def __init__(self, widget: QWidget, state: WindowState, panel: WeightsPanel) -> None:
+        super().__init__(widget, state, panel)
         self._ball: BallFigure | None = None
-        # The contours have a worker of their own, so that the bars keep up with a drag however slow they are.
         self._tracer = Worker(self)
         self._tracer.finished.connect(self._take_ball)
-        state.document.loaded.connect(self._forget_ball)
 
-    def _forget_ball(self) -> None:
-        self._tracer.cancel()
-        self._traced, self._ball = None, None
-
-    def further_objection(self, scene: Scene) -> str:
-        has_weights = scene.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
-        return "" if has_weights else "This panel is for the linear kernel, and for the 1-norm and 0-norm SVMs."
-
-    def refreshed(self) -> None:
-        model = self.result.model if self.result else None
-        if self.result is None or model is None or not has_contours(model):
-            self._forget_ball()
-        elif model is not self._traced:
-            self._traced, names = model, self.result.scene.input_names
-            self._tracer.submit(lambda: BallFigure(loss_contours(model), names), not self.state.document.in_gesture)
-
-    def _take_ball(self, ball: BallFigure) -> None:
-        self._ball = ball
-        self.redraw()
+    def job(self, result: Result) -> Callable[[], None]:
+        traceable = result.model is not None and has_contours(result.model)
+        if not (traceable and self.computed and self.computed.result.scene.origin is result.scene.origin):
+            self._tracer.cancel()
+            self._ball = None
+        if traceable:
+            self._tracer.submit(super().job(result), not self.state.document.in_gesture)
+        return lambda: None
 
     @property
     def behind(self) -> bool:
         return self._tracer.busy or super().behind
 
-    def figure(self, result: Result) -> Figure:
-        scene, model = result.scene, result.model
-        if model and model.feature_weights is not None:
-            return replace(_sparse_figure(scene, model.feature_weights), ball=self._ball)
-        if model and model.w is not None:
-            # In the data's units, a column that is measured in small ones would dwarf the rest.
-            weights = dict(zip(scene.input_names, (model.w * scene.scaler.unit).tolist(), strict=True))
-            as_given = f"w, with {QUANTITIES['b'].in_words(result)}"
-            return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes", self._ball)
-        return Placeholder("Once there is a fit, its weights are shown here.")
+    def _take_ball(self, ball: BallFigure) -> None:
+        self._ball = ball
+        self._show(self.answered, self.computed)
+
+    def _show(self, answered: Result | None, computed: Computed[Any] | None) -> None:
+        super()._show(answered, computed and replace(computed, value=self._ball))
 
 
-def _sparse_figure(scene: Scene, weights: dict[str, float]) -> WeightsFigure:
-    """The machine knows inputs and points only by their positions, so they get the scene's names here."""
-    names = list(weights)
-    if "k(x, #1)" in weights:
-        names = [f"k(x, #{point})" for point in scene.numbers]
-    elif scene.kernel.is_linear:
-        names = scene.input_names
-    zeros, scaled = sum(not weight for weight in weights.values()), scene.scaling != "none"
-    sentence = f"{len(weights) - zeros:,} of {counted(len(weights), 'weight')} used"
-    sentence += f", {zeros:,} exactly 0" * bool(zeros) + ", on scaled axes" * scaled
-    return WeightsFigure(dict(zip(names, weights.values(), strict=True)), sentence)
+class WeightsWidget(PanelWidget[WeightsPanel]):
+    scheduler_kind = ContourScheduler

@@ -11,7 +11,7 @@ from svmviz.learning.training import MAX_POINTS
 from svmviz.report.scores import advice_on_fit
 from svmviz.scene.advice import advice_for
 from svmviz.scene.sampling import subsample
-from svmviz.ui.panels.scores import balance_classes
+from svmviz.ui.panels.scoring import balance_classes
 from svmviz.ui.state.messages import Notice
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, label

@@ -20,10 +20,6 @@ class LastUsed(QObject):
     def kernel(self, name: str) -> Kernel:
         return self._kernels.get(name) or KERNELS[name]()
 
-    def to_compare(self) -> list[str]:
-        """The kernels' names. A formula has a place once there has been one."""
-        return [name for name in KERNELS if name != Formula.name or name in self._kernels]
-
     @property
     def others(self) -> list[Kernel]:
         """Those besides the scene's own that are worth remembering."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.scored import Scored, Source
+from svmviz.analysis.scored import Scored
 from svmviz.learning.model import Model
 from svmviz.scene.result import judged_by_folds
 from svmviz.ui.state.window_state import WindowState
@@ -44,8 +44,8 @@ class Validation(QObject):
             return
         self._worker.cancel()
         self._asked = None if state.document.in_gesture else model
-        if result and self._asked:
-            self._worker.submit(partial(state.scoring.scored, result, Source.FOLDS))
+        if self._asked:
+            self._worker.submit(partial(state.scoring.validator.scored, self._asked))
 
     def _take(self, scored: Scored | None) -> None:
         self.scored, self._answered = scored, self._asked

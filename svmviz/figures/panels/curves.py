@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.axes import Axes, Axis
@@ -14,19 +14,15 @@ from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.scoring import Scores, ScoringPanel, at_threshold, unscored
+from svmviz.figures.panels.view_state import ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.scores import Sweep
 from svmviz.report.scores import counted_points, score_text
-from svmviz.report.words import number
 from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.panels.scoring import ScoringPanel
-from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.figure_view import FigureView
-from svmviz.ui.widgets.stock import button, label
 
 COLOUR = 1
 SQUARE = View(-0.04, 1.04, -0.04, 1.04)
@@ -76,56 +72,25 @@ class CurvesFigure:
         writer.write(rect.center().x(), rect.top() + 9 * style.scale, writer.elided(caption, rect.width()), 0.5)
 
 
-class ThresholdView(FigureView):
-    def __init__(self, state: WindowState) -> None:
-        super().__init__("Curves with the threshold")
-        self._state = state
-        self._chart = 0  # a drag stays on the one that it began on
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._chart = int(event.position().x() > self.area.center().x())
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if isinstance(self.figure, CurvesFigure) and event.buttons() & Qt.MouseButton.LeftButton:
-            threshold = self.figure.threshold_near(event.position(), self._chart, self.area, self.figure_style)
-            self._state.scoring.set_threshold(threshold)
-
-
+@dataclass(frozen=True)
 class CurvesPanel(ScoringPanel):
     name = "curves"
     title = "ROC and precision–recall"
     meaning = "What each threshold on f would give. Drag the dot to try one: the model itself keeps f ≥ 0."
     needs = Capability.TWO_SIDES
     follows_sub_problem = True
-    without_fit = "Once there is a fit, its ROC and precision–recall curves are drawn here."
+    view_name = "Curves with the threshold"
 
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, ThresholdView(state))
-        self.threshold = label(style="muted")
-        self.reset = button("Back to 0", "Score at the model's own threshold", lambda: state.scoring.set_threshold(0))
-        self.add_row(self.threshold, self.reset)
-
-    def refreshed(self) -> None:
-        super().refreshed()
-        threshold = self.state.scoring.threshold
-        self.threshold.setText(f"Threshold: f ≥ {number(threshold, 12)}" + ("" if threshold else ". Drag a dot."))
-        self.reset.setEnabled(bool(threshold))
-
-    def overlays(self, result: Result) -> dict[str, Overlay]:
+    def overlays(self, result: Result, value: Scores, view: ViewState) -> dict[str, Overlay]:
         """The legend names no number, or the plot would change size under the hand."""
-        level = self.state.scoring.threshold
+        level = view.threshold
         if result.model is None or not level:
             return {}
         return {"level": Overlay("threshold", COLOUR, result.scene, (result.model,), level=level)}
 
-    def figure_of(self, scene: Scene, scored: Scored) -> Figure:
-        sweep = self.value.sweep
-        return CurvesFigure(scored, sweep) if sweep else Placeholder("The curves need points of both classes.")
-
-    def hideEvent(self, event: QEvent) -> None:
-        """Without this panel, nothing could put the threshold back."""
-        super().hideEvent(event)
-        if not event.spontaneous():
-            self.state.scoring.set_threshold(0.0)
+    def figure(self, result: Result, value: Scores, view: ViewState) -> Figure:
+        if value is None:
+            return unscored(result, "Once there is a fit, its ROC and precision–recall curves are drawn here.")
+        if value.sweep is None:
+            return Placeholder("The curves need points of both classes.")
+        return CurvesFigure(at_threshold(value, result.scene, view), value.sweep)

@@ -4,28 +4,26 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.colours import tint
 from svmviz.figures.charts.figure import Figure
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.panels.class_grid import ClassGrid
+from svmviz.figures.panels.scoring import Scores, ScoringPanel, at_threshold, unscored
+from svmviz.figures.panels.view_state import ViewState
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.scores import counted_points
 from svmviz.report.words import class_name, counted, number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.class_grid import ClassGrid
-from svmviz.ui.panels.problem_chooser import ProblemChooser
-from svmviz.ui.panels.scoring import ScoringPanel
-from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.figure_view import FigureView
 
 ROW_SHARE = 26
 ROWS_GIVEN_ROOM = 10  # more than these share the same height
-MOST_ROWS_HELD_OPEN = 12
 NOTE_HEIGHT = 18
 _NOTE = "Most mistaken: {}"
 
@@ -100,55 +98,22 @@ class ConfusionFigure:
         grid.label(painter, rect, box, style, f"predicted, for {counted_points(self.scored)}{threshold}")
 
 
-class CellView(FigureView):
-    """A click on a cell selects the rows that it counts."""
-
-    def __init__(self, state: WindowState) -> None:
-        super().__init__("Cells of the confusion matrix")
-        self._state = state
-
-    def _cell(self, event: QMouseEvent) -> tuple[ConfusionFigure, tuple[int, int]] | None:
-        figure = self.figure
-        if not isinstance(figure, ConfusionFigure) or not self._state.document.shares_points(figure.scene):
-            return None
-        cell = figure.cell_at(event.position(), self.area, self.figure_style)
-        return (figure, cell) if cell else None
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        found = self._cell(event)
-        self._state.messages.read_out(f"{found[0].about(*found[1])}: click to select" if found else "")
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if found := self._cell(event):
-            self._state.selection.select(found[0].scored.points_in(*found[1]))
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._state.messages.read_out("")
-
-
+@dataclass(frozen=True)
 class ConfusionPanel(ScoringPanel):
     name = "confusion"
     title = "Confusion matrix"
     meaning = "For each true class, how many of its points are given each class. Click a cell to select them."
     height_share = 200
     needs = Capability.CLASSIFIES
-    without_fit = "Once there is a fit, its mistakes are counted here by class."
-
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, CellView(state))
-        self.opened = ProblemChooser(state, "All classes together")
-        self.add_row(self.opened, self.opened.rival)
+    view_name = "Cells of the confusion matrix"
 
     def share_for(self, scene: Scene) -> int:
         rows = min(len(scene.data.classes), ROWS_GIVEN_ROOM) if scene.has(Capability.EACH_CLASS) else 2
         return self.height_share + ROW_SHARE * max(rows - 3, 0)
 
-    def refreshed(self) -> None:
-        super().refreshed()
-        self.opened.show_problems(self.result)
-        rows = len(self.scored.classes) if self.scored else 0
-        self.view.setMinimumHeight(40 + 13 * min(rows, MOST_ROWS_HELD_OPEN))
-
-    def figure_of(self, scene: Scene, scored: Scored) -> Figure:
-        shared = self.state.document.shares_points(scene)
-        return ConfusionFigure(scene, scored, self.state.selection.selected[: None if shared else 0])
+    def figure(self, result: Result, value: Scores, view: ViewState) -> Figure:
+        if value is None:
+            return unscored(result, "Once there is a fit, its mistakes are counted here by class.")
+        scene = result.scene
+        selected = view.selected[: None if view.highlights and view.shares_points(scene) else 0]
+        return ConfusionFigure(scene, at_threshold(value, scene, view), selected)
