@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from svmviz.scene.result import Result
@@ -67,18 +67,13 @@ def option(default: Any, title: str = "", meaning: str = "", **details: Any) -> 
     return field(default_factory=lambda: default, metadata={"option": spec})
 
 
-@cache
-def _specs_of(kind: type) -> dict[str, OptionSpec]:
-    return {entry.name: entry.metadata["option"] for entry in fields(kind) if entry.metadata}
-
-
 @dataclass(frozen=True)
 class Options:
     """A frozen dataclass whose fields are made by `option`, or are `Options` themselves."""
 
-    @property
+    @cached_property
     def specs(self) -> dict[str, OptionSpec]:
-        return _specs_of(type(self))
+        return {entry.name: entry.metadata["option"] for entry in fields(self) if entry.metadata}
 
     def accepts(self, name: str, value: Any, scene: Scene) -> bool:
         spec = self.specs[name]

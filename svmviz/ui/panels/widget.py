@@ -143,11 +143,11 @@ class PanelWidget(PanelFrame, Generic[Kind]):
     @property
     def result(self) -> Result | None:
         """What `value` was computed from."""
-        return self.scheduler.computed and self.scheduler.computed.result
+        return self.scheduler.computed.result if self.scheduler.computed else None
 
     @property
     def value(self) -> Any:
-        return self.scheduler.computed and self.scheduler.computed.value
+        return self.scheduler.computed.value if self.scheduler.computed else None
 
     @property
     def behind(self) -> bool:
