@@ -180,7 +180,7 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
 def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> int:
     from svmviz.figures.pages import animations
     from svmviz.figures.pages.subjects import plot_as_opened
-    from svmviz.ui.panels.steps import METHODS
+    from svmviz.figures.panels.steps import METHODS
 
     count = options.frames or USUAL_FRAMES
     frames: Callable[[], Frames]

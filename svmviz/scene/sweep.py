@@ -17,6 +17,11 @@ def sweepable(scene: Scene) -> dict[str, Parameter]:
     return machine.tunable() | (kernel.tunable() if machine.heeds_settings_of(kernel) else {})
 
 
+def setting_of(scene: Scene, name: str) -> float | None:
+    owners = (part for part in (scene.machine, scene.kernel) if name in part.parameters())
+    return next((getattr(owner, name) for owner in owners), None)
+
+
 def with_setting(scene: Scene, name: str, value: float) -> Scene:
     return scene.but(machine=scene.machine.with_setting(name, value), kernel=scene.kernel.with_setting(name, value))
 

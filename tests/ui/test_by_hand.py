@@ -126,7 +126,7 @@ def test_the_dual_serves_other_kernels_and_follows_edits(app):
     assert own == pytest.approx(best, rel=1e-3)
     app.press("N", "Del")
     assert table(app)["Σαᵢyᵢ"][0] == "0"
-    assert app.state.attempt.best_dual <= app.model.dual.value * (1 + 1e-12)
+    assert app.state.attempt.own.best_dual <= app.model.dual.value * (1 + 1e-12)
     app.state.document.change(kernel=Sigmoid())
     app.settle()
     assert "best dual" not in prose(app)

@@ -8,11 +8,11 @@ import pytest
 from svmviz.analysis.path import path_of
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.labels import draw_labels
+from svmviz.figures.panels.path import PathCurves, PathFigure
 from svmviz.figures.plot.annotations import draw_normal
 from svmviz.io.presets import preset
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.view import View
-from svmviz.ui.panels.path_figure import PathCurves, PathFigure
 from tests.ui.driver import scene_of
 from tests.ui.recording import PAGE, STYLE, record
 

@@ -44,7 +44,7 @@ def test_the_map_follows_the_points_and_can_be_stopped(app):
         app.click((2, 1))
         app.wait_until(lambda: panel.stop.isVisible() and hasattr(panel.view.figure, "map"))
         app.click_on(panel.stop)
-    assert not panel.worker.busy
+    assert not panel.scheduler.worker.busy
     assert 0 < panel.view.figure.map.done.mean() < 1
     app.click_on(panel.stop)
     assert panel.view.figure.map.done.all()

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from svmviz.analysis.path import path_of
-from svmviz.ui.panels import path as path_panel
+from svmviz.figures.panels import path as path_panel
 from tests.ui.driver import scene_of
 
 

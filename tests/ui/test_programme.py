@@ -6,11 +6,12 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
 
 from svmviz.analysis.pair_plane import PairMove, PairPlane
+from svmviz.figures.panels.pair_figure import SENTENCES, PairFigure
+from svmviz.figures.panels.view_state import StepOnShow
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.textbook import Programme
-from svmviz.ui.panels.pair_figure import SENTENCES, PairFigure
 from tests.ui.driver import SHIFT, scene_of
 from tests.ui.recording import FOUR_POINTS, SOFT, SOFT_ALPHA, STYLE, Axes, assert_at, record, show, soft_scene
 
@@ -97,18 +98,18 @@ def test_the_arrow_leads_along_the_line_to_the_optimum_of_the_selected_pair(app)
 
 def test_it_follows_the_players_step_while_that_is_of_these_points(app):
     view = show_pair(app, "four-points")
-    app.state.stepping.show(app.scene, np.zeros(4), (0, 2))
+    app.state.stepping.show(StepOnShow(app.scene, np.zeros(4), (0, 2)))
     drawing, axes, step = read_step(view)
     assert axes.names == ("α₁", "α₃")
     assert step == pytest.approx(np.array([(0, 0), (2 / 0.8**2,) * 2]), abs=0.02)
     assert {"α ≥ 0, with no cap", "The other α's are held at the step on show."} <= set(drawing.texts)
 
-    app.state.stepping.show(app.scene, np.array([1.0, 2, 3, 4]))
+    app.state.stepping.show(StepOnShow(app.scene, np.array([1.0, 2, 3, 4])))
     assert SENTENCES[PairMove.INFEASIBLE] in record(view).texts
     app.click(FOUR_POINTS.mean(axis=0))
     assert "The other α's are held at the optimum." in record(view).texts
-    app.state.stepping.clear()
-    assert app.state.stepping.alpha is None
+    app.state.stepping.show(None)
+    assert app.state.stepping.step is None
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.pages.subjects import NO_BANNER
+from svmviz.figures.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
+from svmviz.figures.panels.steps import SolverStep, StepsPanel, overlays_of, step_of
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.writing.atomic import check_empty, write_file, write_folder
@@ -28,9 +30,6 @@ from svmviz.report.words import counted, number
 from svmviz.scene.result import Result, fitted
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.sweep import with_setting
-from svmviz.ui.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
-from svmviz.ui.panels.steps import StepsPanel, overlays_of, step_of
-from svmviz.ui.panels.steps_figure import SolverStep
 
 Frames = Sequence[Callable[[], CaptionedFigure]]
 

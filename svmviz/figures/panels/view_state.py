@@ -1,10 +1,13 @@
 """What a panel may know of the window, and what its figure tells the mouse."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
+from svmviz.analysis.primal_attempt import Line
 from svmviz.analysis.scored import CrossValidator, Source
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.learning.arrays import Floats, Ints
@@ -28,6 +31,16 @@ class StepOnShow:
 
 
 @dataclass(frozen=True, eq=False)
+class OwnAttempt:
+    """How far the user has got with the SVM's problem by hand."""
+
+    line: Line | None = None
+    alpha: Mapping[int, float] = field(default_factory=dict)  # by the points' lasting numbers
+    best_primal: float = math.inf
+    best_dual: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
 class ViewState:
     scene: Scene  # the present one, which a fit may be behind
     selected: Ints = field(default_factory=lambda: NO_POINTS)
@@ -37,6 +50,7 @@ class ViewState:
     threshold: float = 0.0
     kernels: tuple[Kernel, ...] = ()  # with the settings that they last had
     step: StepOnShow | None = None
+    attempt: OwnAttempt | None = None  # without one, the panel's options say where it starts
     hidden: bool = False  # the answer is
     highlights: bool = True
     validator: CrossValidator = field(default_factory=CrossValidator)  # so that panels share the folds' fits

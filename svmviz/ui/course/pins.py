@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.figures.panels import rivals, steps
 from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, left_out, own_boundary
 from svmviz.io.scene_file import PIN_KEYS, POINT_KEYS, scene_from_json, scene_to_json
 from svmviz.learning.capabilities import Capability
@@ -14,7 +15,6 @@ from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.model import Status
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.panels import rivals, steps
 from svmviz.ui.state.knobs import Knob, among, list_of, whole
 from svmviz.ui.state.overlays import Overlays
 

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 from svmviz.figures.pages import animations
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.subjects import captioned_pair, captioned_panel, captioned_plot, plot_as_shown
+from svmviz.figures.panels.feature_space import FeatureSpacePanel
+from svmviz.figures.panels.steps import METHODS, SolverStep, StepsPanel
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.figures import FIGURE_PAGE, Page
@@ -23,9 +25,7 @@ from svmviz.scene.sweep import sweepable, usual_values
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.export.dialogs import Animation, AnimationDialog, FigureDialog
 from svmviz.ui.export.page_form import remembered_page
-from svmviz.ui.panels.feature_space import FeatureSpacePanel
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.steps import METHODS, StepsPanel
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.fitter import Fitter
@@ -99,7 +99,7 @@ class FigureExports:
             animation = Animation(partial(animations.sweep, plot, name), parameter, (values[0], values[-1]))
             offered[f"Sweep of {setting_name(parameter)}"] = animation
         steps, space = shown.get(StepsPanel.name), shown.get(FeatureSpacePanel.name)
-        step = steps.step if isinstance(steps, StepsPanel) else None
+        step = steps.value if steps and isinstance(steps.value, SolverStep) else None
         if scene.has(StepsPanel.needs) and not plot.scene.projection.in_margin_view:
             for method, title in METHODS.items():
                 seed = 0

@@ -7,13 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from svmviz.figures.panels.rivals import RIVALS, RivalsPanel
 from svmviz.learning.arrays import Ints
 from svmviz.scene.scene import Scene
 from svmviz.ui.export.task_runner import Task, Until
 from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.rivals import RivalsPanel
 from svmviz.ui.panels.workspace import Workspace
-from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 
@@ -38,8 +37,8 @@ class Studio(QWidget):
         self.state.document.load(scene)
         self.state.selection.select(selected)
         panel = self.workspace.panels[name]
-        if isinstance(panel, RivalsPanel):  # which begins with none
-            restore(panel.knobs(), {"ticked": [kind.name for kind in panel.checks]})
+        if name == RivalsPanel.name:  # which begins with none
+            panel.change(ticked=RIVALS)
         self.workspace.show_panels([name])
         yield Until(self.at_rest)
         return panel

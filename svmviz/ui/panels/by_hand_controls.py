@@ -7,14 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from svmviz.figures.charts.bars import Bars
-from svmviz.ui.panels.by_hand_figures import DualFigure
+from svmviz.figures.panels.by_hand import LARGEST, SMALLEST, DualFigure
 from svmviz.ui.panels.view import PanelView
 from svmviz.ui.settings.parameter_control import Entry, typed_number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import describe
 
 CATCH = 3  # within this many pixels of where W peaks, a bar goes exactly there
-SMALLEST, LARGEST = 1e-30, 1e30
 
 
 def typed_fraction(text: str) -> float:

@@ -1,44 +1,16 @@
-"""Every α against C. Dragging across it sets C."""
-
-import math
-from collections.abc import Callable
+"""Dragging across the regularisation path, which sets C."""
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.analysis.obstacles import Unavailable
-from svmviz.analysis.path import path_of
-from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.panels.objections import needs_mercer
-from svmviz.learning.capabilities import Capability
-from svmviz.report.sentences import why_unavailable
-from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
-from svmviz.ui.panels.named_settings import setting_of
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.path_figure import PathCurves, PathFigure
+from svmviz.figures.panels.path import PathFigure, PathPanel
 from svmviz.ui.panels.view import PanelView
-from svmviz.ui.state.knobs import Knobs
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.knobs import tick
-from svmviz.ui.widgets.stock import check_box, label
+from svmviz.ui.widgets.stock import label
 
 # A press that moves less far than this is a click.
 DRAG_PIXELS = 4
-
-# The curves of α and of α/C, or the reason why there are none.
-Traced = tuple[PathCurves, PathCurves] | str
-
-
-def _traced(scene: Scene) -> Traced:
-    try:
-        path = path_of(scene.sample)
-    except Unavailable as reason:
-        return why_unavailable(reason)
-    both = PathCurves(path, scene.signs, False), PathCurves(path, scene.signs, True)
-    for curves in both:
-        _ = curves.lines, curves.joins  # made here, to spare the GUI thread
-    return both
 
 
 class PathView(PanelView):
@@ -91,42 +63,7 @@ class PathView(PanelView):
             state.document.change(machine=machine)
 
 
-class PathPanel(Panel):
-    name = "path"
-    title = "Regularisation path"
-    meaning = "Each point's α for every C. It changes linearly until some point joins or leaves the margin."
-    height_share = 340
-    needs = Capability.TWO_SIDES | Capability.TEXTBOOK
-
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state, PathView(state, self.title))
-        self.divided = check_box("Divide by C", "Show α/C, which runs from 0 to 1, or α itself", self.redraw)
-        self.divided.setChecked(True)
-        self.add_row(self.divided, label("Drag across to set C", "muted"))
-        state.document.changed.connect(self.redraw)
-
-    def _serves(self, scene: Scene) -> bool:
-        """One path serves for every C."""
-        traced = self.result.scene if self.result else None
-        return traced is not None and traced.same_sample(scene) and traced.kernel == scene.kernel
-
-    @property
-    def behind(self) -> bool:
-        return not self._serves(self.state.document.scene) and super().behind
-
-    def knobs(self) -> Knobs:
-        return {"divided": tick(self.divided, True)}
-
-    def job(self, result: Result) -> Callable[[], Traced]:
-        known: Traced = self.value
-        return (lambda: known) if self._serves(result.scene) else lambda: _traced(result.scene)
-
-    def further_objection(self, scene: Scene) -> str:
-        return needs_mercer(scene)
-
-    def figure(self, result: Result) -> Figure:
-        if isinstance(self.value, str):
-            return Placeholder(self.value)
-        limit = setting_of(self.state.document.scene, "C") or math.inf
-        curves = self.value[self.divided.isChecked()]
-        return PathFigure(result.scene, curves, limit, self.state.selection.highlighted(result.scene))
+class PathWidget(PanelWidget[PathPanel]):
+    def __init__(self, state: WindowState, kind: type[PathPanel]) -> None:
+        super().__init__(state, kind, PathView(state, kind.title))
+        self.add_row(self.controls["divided"], label("Drag across to set C", "muted"))

@@ -1,138 +1,29 @@
-"""Other classifiers beside the chosen machine, in one table and on the plot."""
+"""The menu of rivals."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from svmviz.analysis.orders import ORDERS, fan
-from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, shared_gaussian
-from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.charts.table import TableFigure
-from svmviz.figures.plot.overlays import Overlay
-from svmviz.learning.capabilities import Capability
-from svmviz.learning.model import Status
-from svmviz.learning.predictor import Predictor
-from svmviz.learning.sample import Sample
-from svmviz.report.quantities import QUANTITIES
-from svmviz.report.sentences import rival_remark
-from svmviz.report.words import spread
-from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.state.knobs import Knob, Knobs, among, list_of
+from svmviz.figures.panels.rivals import KINDS, RivalsPanel
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button
 
 
-@dataclass(frozen=True)
-class RivalKind:
-    name: str
-    label: str
-    title: str
-    colour: int
-    train: Callable[[Sample], Rival]
-    # A margin is given only where it is measured in the same space as the machine's.
-    has_margin: Callable[[Scene], bool] = lambda scene: scene.kernel.is_linear
-    needs_coordinates: bool = True
-
-
-KINDS = (
-    RivalKind(
-        "perceptrons", f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False
-    ),
-    RivalKind("fisher", "Fisher", "Fisher's discriminant", 3, fisher),
-    RivalKind("gaussian", "Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
-    RivalKind("logistic", "Logistic", "Logistic regression", 2, logistic),
-    RivalKind("nearest", "Nearest neighbour", "Kernel nearest neighbour", 5, nearest_neighbour, lambda _: False, False),
-)
-Entries = dict[RivalKind, tuple[Rival, list[str]]]  # each with its cells in the table
-
-
-def _cells(scene: Scene, models: tuple[Predictor, ...], has_margin: bool, test_errors: list[float | None]) -> list[str]:
-    margins = [model.geometric_margin for model in models if has_margin]
-    return [
-        spread([margin for margin in margins if margin is not None]),
-        spread([float(model.wrong.sum()) for model in models], 6),
-        spread([round(error * len(scene.test_rows)) for error in test_errors if error is not None], 6),
-    ]
-
-
-def _train(scene: Scene, kinds: list[RivalKind], known: Entries) -> Entries:
-    entries = dict(known)
-    for kind in kinds:
-        if kind not in entries:
-            with np.errstate(all="ignore"):
-                rival = kind.train(scene.sample)
-            test_errors = [scene.test_error(model) for model in rival.models]
-            entries[kind] = rival, _cells(scene, rival.models, kind.has_margin(scene), test_errors)
-    return {kind: entries[kind] for kind in kinds}
-
-
-def _overlay(kind: RivalKind, rival: Rival, scene: Scene) -> Overlay:
-    return Overlay(kind.label, kind.colour, scene, rival.models, recipe={"rival": kind.name})
-
-
-def boundary_of(name: str, scene: Scene) -> Overlay | None:
-    kind = next(kind for kind in KINDS if kind.name == name)
-    if kind.needs_coordinates and not scene.has_coordinates:
-        return None
-    rival, _ = _train(scene, [kind], {})[kind]
-    return _overlay(kind, rival, scene) if rival.models else None
-
-
-class RivalsPanel(Panel):
-    name = "rivals"
-    title = "Rivals"
-    meaning = "Other classifiers on the same points. The geometric margin is negative if a point is misclassified."
-    needs = Capability.TWO_SIDES
-
-    def __init__(self, state: WindowState) -> None:
-        super().__init__(state)
+class RivalsWidget(PanelWidget[RivalsPanel]):
+    def __init__(self, state: WindowState, kind: type[RivalsPanel]) -> None:
+        super().__init__(state, kind)
         self.menu = QMenu(self)
-        self.checks = {kind: QAction(kind.title, self.menu, checkable=True) for kind in KINDS}
+        self.checks = {rival: QAction(rival.title, self.menu, checkable=True) for rival in KINDS}
         self.menu.addActions(list(self.checks.values()))
-        self.menu.triggered.connect(lambda _: self.recompute())
+        self.menu.triggered.connect(self._tick)
         chooser = button("Choose rivals", "Choose the classifiers for the table and the plot", lambda: None)
         chooser.setMenu(self.menu)
         self.header.addWidget(chooser)
 
-    def knobs(self) -> Knobs:
-        def ticked() -> list[str]:
-            return [kind.name for kind, check in self.checks.items() if check.isChecked()]
+    def _tick(self) -> None:
+        self.change(ticked=tuple(rival.name for rival, check in self.checks.items() if check.isChecked()))
 
-        def tick(names: list[str]) -> None:
-            for kind, check in self.checks.items():
-                check.setChecked(kind.name in names)
-
-        return {"ticked": Knob([], ticked, tick, list_of(among([kind.name for kind in KINDS])))}
-
-    def job(self, result: Result) -> Callable[[], Entries]:
-        scene, shown = result.scene, self.result
-        trainable = result.model is not None or result.outcome.status == Status.NOT_SEPARABLE
-        for kind, check in self.checks.items():
-            check.setEnabled(not (kind.needs_coordinates and not scene.has_coordinates))
-        kinds = [kind for kind, check in self.checks.items() if check.isChecked() and check.isEnabled() and trainable]
-        known = self.value if shown and shown.scene.same_sample(scene) and shown.scene.kernel == scene.kernel else {}
-        return lambda: _train(scene, kinds, known)
-
-    def overlays(self, result: Result) -> dict[str, Overlay]:
-        return {
-            kind.label: _overlay(kind, rival, result.scene) for kind, (rival, _) in self.value.items() if rival.models
-        }
-
-    def figure(self, result: Result) -> Figure:
-        scene, models = result.scene, (result.model,) if result.model else ()
-        if not models and not self.value:
-            return Placeholder("Once there is a fit, other classifiers can be compared with it here.")
-        has_margin = QUANTITIES["margin"].read(result) is not None
-        rows = [
-            ["", "Geometric margin", "Errors", "Test errors"],
-            [scene.machine.title, *_cells(scene, models, has_margin, [result.test_error])],
-            *([kind.label, *cells] for kind, (_, cells) in self.value.items()),
-        ]
-        remarks = " ".join(filter(None, (rival_remark(rival) for rival, _ in self.value.values())))
-        hint = "" if self.value else "Choose rivals to add them to the table and the plot."
-        return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], remarks, hint=hint)
+    def refreshed(self) -> None:
+        for rival, check in self.checks.items():
+            check.setChecked(rival.name in self.panel.ticked)
+            check.setEnabled(rival.suits(self.state.document.scene))

@@ -1,38 +1,39 @@
-"""A score for each value of the model's one or two settings, to choose them from."""
+"""The tuning map as it fills in, and choosing a setting from it."""
 
 from collections.abc import Callable
+from typing import cast
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton
 
-from svmviz.analysis.obstacles import Unavailable
-from svmviz.analysis.tuning import Cell, Map, Search, mappable
-from svmviz.analysis.tuning_grid import tuned_settings
+from svmviz.analysis.tuning import Cell, Map
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
-from svmviz.learning.model import Machine
-from svmviz.learning.tasks.scores import Predictions
-from svmviz.report import tuning as words
-from svmviz.report.sentences import why_unavailable
+from svmviz.figures.panels.tuning_map import (
+    LINE_HEIGHT,
+    USE_BEST,
+    USE_SIMPLEST,
+    MapPanel,
+    TuningFigure,
+    TuningRun,
+    setting_on,
+)
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.named_settings import setting_of, with_setting
-from svmviz.ui.panels.panel import Panel
-from svmviz.ui.panels.tuning_figures import LINE_HEIGHT, USE_BEST, USE_SIMPLEST, CurveFigure, MapFigure, TuningFigure
-from svmviz.ui.state.knobs import Knobs
+from svmviz.scene.sweep import with_setting
+from svmviz.ui.panels.scheduler import Scheduler
+from svmviz.ui.panels.view import PanelView
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.figure_view import FigureView
-from svmviz.ui.widgets.knobs import choice
-from svmviz.ui.widgets.stock import Chooser, as_tooltip, button
+from svmviz.ui.widgets.stock import as_tooltip, button
 
 FILL_IN_MS = 150
 
 
-class MapView(FigureView):
+class MapView(PanelView):
     def __init__(self, state: WindowState, name: str) -> None:
-        super().__init__(name)
-        self._state = state
+        super().__init__(state, name)
         self._links: tuple[QPushButton, ...] = ()
 
     def add_links(self, *links: QPushButton) -> None:
@@ -74,169 +75,87 @@ class MapView(FigureView):
     def map(self) -> Map | None:
         return self.figure.map if isinstance(self.figure, TuningFigure) else None
 
-    def apply(self, cell: Cell | None) -> None:
-        scene = self._state.document.scene
-        if cell and self.map and _setting_on(self.map, scene) not in (None, setting := self.map.setting(cell)):
-            for name, value in setting.items():
-                scene = with_setting(scene, name, value)
-            self._state.document.edit(scene)
 
-    def apply_best(self) -> None:
-        self.apply(self.map.best if self.map else None)
+class SearchScheduler(Scheduler):
+    """The search has something to show before its job ends, and after it is stopped. Each job resumes it."""
 
-    def apply_simplest(self) -> None:
-        self.apply(self.map.simplest if self.map else None)
-
-    def _cell(self, event: QMouseEvent) -> Cell | None:
-        figure = self.figure
-        return (
-            figure.cell_at(event.position(), self.area, self.figure_style) if isinstance(figure, TuningFigure) else None
-        )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.apply(self._cell(event))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        cell, text = self._cell(event), ""
-        if cell and isinstance(self.figure, TuningFigure):
-            text = self.figure.readout(cell)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
-        self._state.messages.read_out(text)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._state.messages.read_out("")
-
-
-def _setting_on(found: Map, scene: Scene) -> dict[str, float] | None:
-    """None if the map is of other settings than the scene's."""
-    names = [steps.name for steps in found.grid]
-    if names != list(tuned_settings(scene.kernel, scene.machine)):
-        return None
-    return {name: setting_of(scene, name) or 0.0 for name in names}
-
-
-def _quantities(machine: Machine) -> dict[str, str]:
-    return {name: words.score_title(name) for name in mappable(machine)}
-
-
-def _apart_from_tuned(scene: Scene) -> Scene:
-    for name, parameter in tuned_settings(scene.kernel, scene.machine).items():
-        scene = with_setting(scene, name, parameter.slider[0])
-    return scene
-
-
-class MapPanel(Panel):
-    """One Search outlives any change of the settings that it tries, and each job resumes it."""
-
-    name = "map"
-    title = "Tuning"
-    meaning = (
-        "A score for each setting of this machine and kernel, ± its standard error over the folds. "
-        "Those dotted on the map, or inside the dashes of the curve, are within one standard error of the best. "
-        "Click a setting to use it."
-    )
-    height_share = 255
-
-    def __init__(self, state: WindowState) -> None:
-        view = MapView(state, self.title)
-        super().__init__(state, view)
-        self._map_view = view
-        self._search: Search | str = ""  # or why there is none
-        self._searched: Scene | None = None
-        self._searched_for = ""
-        self._held_out: dict[Cell, Predictions | None] = {}
-        self._cautions: list[words.Caution] = []
-        self._quantity = Chooser("Tuning score", "What the settings are chosen by", lambda _: self.recompute())
-        self._offer_quantities(state.document.scene)
-        self._quantity.setMinimumContentsLength(13)
-        self._quantity.setMinimumWidth(80)
-        self.header.addWidget(self._quantity)
-        self._use_best = button(USE_BEST, "Use the setting with the best score", view.apply_best)
-        meaning = "Use the simplest setting whose score is within one standard error of the best"
-        self._use_simplest = button(USE_SIMPLEST, meaning, view.apply_simplest)
-        view.add_links(self._use_best, self._use_simplest)
+    def __init__(self, widget: PanelWidget[MapPanel], state: WindowState, panel: MapPanel) -> None:
+        super().__init__(widget, state, panel)
+        self.run: TuningRun | None = None
         self._fill_in = QTimer(self, interval=FILL_IN_MS)
-        self._fill_in.timeout.connect(self.redraw)
-        state.document.changed.connect(self.redraw)
+        self._fill_in.timeout.connect(self._show_progress)
 
-    def _offer_quantities(self, scene: Scene) -> None:
-        options = _quantities(scene.spec.learner)
-        chosen = self._quantity.key
-        self._quantity.show_options(options, chosen if chosen in options else next(iter(options)))
+    def _score_for(self, scene: Scene) -> str:
+        return cast(MapPanel, self.panel).suited_to(scene).score
 
-    def _has_fits_of(self, scene: Scene) -> bool:
-        return self._searched is not None and self._searched.same_problem(_apart_from_tuned(scene))
+    def is_searching(self, scene: Scene) -> bool:
+        return self.run is not None and self.run.is_of(scene, self._score_for(scene))
 
-    def _is_of(self, scene: Scene) -> bool:
-        return self._searched_for == self._quantity.key and self._has_fits_of(scene)
-
-    def further_objection(self, scene: Scene) -> str:
-        return words.nothing_to_tune(scene)
-
-    def knobs(self) -> Knobs:
-        scene = self.state.document.scene
-        return {"score": choice(self._quantity, _quantities(scene.machine if scene.opened else scene.spec.learner))}
-
-    def job(self, result: Result) -> Callable[[], Map | None]:
-        scene = result.scene
-        self._offer_quantities(scene)
-        if not self._is_of(scene):
-            if not self._has_fits_of(scene):
-                self._held_out = {}
-            self._searched, self._searched_for = _apart_from_tuned(scene), self._quantity.key
-            self._cautions = words.cautions(scene, self._searched_for)
-            try:
-                self._search = Search(scene.sample, scene.spec.learner, self._searched_for, scene.test, self._held_out)
-            except Unavailable as reason:
-                self._search = why_unavailable(reason)
+    def job(self, result: Result) -> Callable[[], TuningRun]:
+        if self.computed and self._serves(result.scene):
+            self.run = self.computed.value
+        if self.run is None or not self.is_searching(result.scene):
+            self.run = TuningRun(result.scene, self._score_for(result.scene), self.run)
         self._fill_in.start()
-        return self._search.run if isinstance(self._search, Search) else lambda: None
+        return self.run.finished
 
-    @property
-    def subject(self) -> str:
-        return f"{self.title}: {self._quantity.currentText()}"
-
-    def figure(self, result: Result) -> Figure:
-        if isinstance(self._search, str):
-            return Placeholder(self._search)
-        found = self._search.map
-        if found.done.all() and self._search.witness:
-            return Placeholder(words.why_no_best(self._search))
-        kind = MapFigure if len(found.grid) > 1 else CurveFigure
-        task = (self._searched or result.scene).task
-        return kind(found, _setting_on(found, self.state.document.scene), task, next(iter(self._cautions), None))
-
-    def redraw(self) -> None:
-        """Unlike other panels, this one has something to show before its job ends, and after it is stopped."""
+    def _show_progress(self) -> None:
         if not self.worker.busy:
             self._fill_in.stop()
-        result = self.state.fitter.result and self.state.fitter.result.focus
-        if (
-            self.isVisible()
-            and result
-            and not self.objection(result.scene)
-            and (self._is_of(result.scene) or not self.stopped)
-        ):
-            self.view.show_figure(self.figure(result), self.figure_style)
-        else:
-            super().redraw()
-        found = self._map_view.map
-        self._quantity.setVisible(not self._objection)
-        self.view.setToolTip(as_tooltip(" ".join(map(str, self._cautions))) if found and self._cautions else "")
+        self.changed.emit()
 
     @property
-    def behind(self) -> bool:
-        finished = isinstance(self._search, str) or self._search.map.done.all()
-        return super().behind and not (finished and self._is_of(self.state.document.scene))
+    def costly(self) -> bool:
+        """Always, though a job that finds the map finished takes no time."""
+        return True
 
     @property
     def shows_old_figure(self) -> bool:
-        result = self.state.fitter.result
-        return self.behind and not self._is_of(
-            result.focus.scene if result and self.state.fitter.up_to_date else self.state.document.scene
+        fitter = self.state.fitter
+        scene = fitter.result.focus.scene if fitter.result and fitter.up_to_date else self.state.document.scene
+        return self.behind and not self.is_searching(scene)
+
+
+class MapWidget(PanelWidget[MapPanel]):
+    scheduler_kind = SearchScheduler
+    scheduler: SearchScheduler
+    view: MapView
+
+    def __init__(self, state: WindowState, kind: type[MapPanel]) -> None:
+        super().__init__(state, kind, MapView(state, kind.title))
+        self.controls["score"].setMinimumWidth(80)
+        simplest = "Use the simplest setting whose score is within one standard error of the best"
+        self.view.add_links(
+            button(USE_BEST, "Use the setting with the best score", lambda: self._use(lambda found: found.best)),
+            button(USE_SIMPLEST, simplest, lambda: self._use(lambda found: found.simplest)),
         )
 
-    def _costly(self) -> bool:
-        """Always, though a job that finds the map finished takes no time."""
-        return True
+    def _use(self, choose: Callable[[Map], Cell | None]) -> None:
+        scene, found = self.state.document.scene, self.view.map
+        if found and (cell := choose(found)) and setting_on(found, scene) not in (None, setting := found.setting(cell)):
+            for name, value in setting.items():
+                scene = with_setting(scene, name, value)
+            self.state.document.edit(scene)
+
+    def clicked(self, cell: Cell) -> None:
+        self._use(lambda _: cell)
+
+    def hovered(self, cell: Cell | None) -> None:
+        self.view.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
+        if cell and isinstance(self.view.figure, TuningFigure):
+            self.state.messages.read_out(self.view.figure.readout(cell))
+
+    def figure(self) -> Figure:
+        fitter, scheduler = self.state.fitter, self.scheduler
+        result = fitter.result and fitter.result.focus
+        if result is None or scheduler.run is None or self.panel.objection(result, fitter.hidden):
+            return super().figure()
+        if scheduler.stopped and not scheduler.is_searching(result.scene):
+            return super().figure()
+        return self.panel.figure(result, scheduler.run, self.state.view)
+
+    def redraw(self) -> None:
+        super().redraw()
+        cautions = self.scheduler.run.cautions if self.scheduler.run and self.view.map else []
+        self.view.setToolTip(as_tooltip(" ".join(map(str, cautions))) if cautions else "")
+        self.controls["score"].setVisible(not self.scheduler.objection)

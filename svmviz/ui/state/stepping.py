@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.learning.arrays import Floats
-from svmviz.scene.scene import Scene
+from svmviz.figures.panels.view_state import StepOnShow
 
 
 class Stepping(QObject):
@@ -11,18 +10,9 @@ class Stepping(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.scene: Scene | None = None  # the two-class problem whose training points `alpha` and `pair` are of
-        self.alpha: Floats | None = None  # None if no step is on show, or its method has no α
-        self.pair: tuple[int, ...] = ()  # the points of the step that SMO takes next
+        self.step: StepOnShow | None = None  # None too if its method has no α
 
-    def show(self, scene: Scene, alpha: Floats | None, pair: tuple[int, ...] = ()) -> None:
-        self.scene, self.alpha, self.pair = scene, alpha, pair
-        self.changed.emit()
-
-    def clear(self) -> None:
-        if self.scene is not None:
-            self.scene, self.alpha, self.pair = None, None, ()
+    def show(self, step: StepOnShow | None) -> None:
+        if step is not self.step:
+            self.step = step
             self.changed.emit()
-
-    def belongs_to(self, scene: Scene) -> bool:
-        return self.scene is not None and self.scene.same_problem(scene)

@@ -58,6 +58,8 @@ class WindowState:
             scoring.chosen,
             scoring.threshold,
             tuple(self.last_used.others),
+            self.stepping.step,
+            self.attempt.own,
             hidden=self.fitter.hidden,
             validator=scoring.validator,
         )

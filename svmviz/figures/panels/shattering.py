@@ -1,4 +1,4 @@
-"""A sheet of thumbnails, one for each labelling."""
+"""Every labelling of a few points as a thumbnail, and whether the kernel can separate it."""
 
 import math
 from dataclasses import dataclass
@@ -6,18 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
-from svmviz.analysis.shattering import Labelling, Shattering
+from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
 from svmviz.analysis.surface import level_lines
 from svmviz.figures.charts.colours import tint
-from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import NO_POINTS, Frame
 from svmviz.figures.charts.images import draw_image
-from svmviz.figures.charts.lines import draw_line
+from svmviz.figures.charts.lines import draw_line, on_screen
 from svmviz.figures.charts.markers import side_marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.options import between, option
+from svmviz.figures.panels.objections import needs_mercer
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.view_state import ViewState
+from svmviz.learning.arrays import Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
 from svmviz.report.sentences import shattering_limit, shattering_verdict
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 
 SMALLEST, LARGEST = 56, 150
@@ -69,11 +78,11 @@ class ShatteringFigure:
     def cells(self, rect: QRectF, style: Style, scrolls: bool = True) -> dict[int, QRectF]:
         """The thumbnails in sight."""
         count = len(self.shattering.labellings)
-        sheet, first_row = LabellingGrid.of(count, rect, style, scrolls), self.first_row if scrolls else 0
-        cells = {position: sheet.cell(position, first_row) for position in range(first_row * sheet.columns, count)}
+        grid, first_row = LabellingGrid.of(count, rect, style, scrolls), self.first_row if scrolls else 0
+        cells = {position: grid.cell(position, first_row) for position in range(first_row * grid.columns, count)}
         return {position: cell for position, cell in cells.items() if cell.top() < rect.bottom()}
 
-    def labelling_at(self, position: QPointF, rect: QRectF, style: Style) -> Labelling | None:
+    def cell_at(self, position: QPointF, rect: QRectF, style: Style) -> Labelling | None:
         under = (at for at, cell in self.cells(rect, style).items() if cell.contains(position))
         return next((self.shattering.labellings[at] for at in under), None)
 
@@ -83,7 +92,7 @@ class ShatteringFigure:
             writer, y = Writer(painter, style.font(12), colour), rect.top() + (row + 0.7) * LINE_HEIGHT * style.scale
             writer.write(rect.center().x(), y, writer.elided(text, rect.width()), 0.5)
         # An export cannot scroll, so it holds them all.
-        for position, cell in self.cells(rect, style, isinstance(painter.device(), QWidget)).items():
+        for position, cell in self.cells(rect, style, on_screen(painter)).items():
             self._paint_thumbnail(painter, cell, style, self.shattering.labellings[position])
             painter.setPen(style.pen(style.highlight, 2.5) if position == self.current else style.pen(style.rule))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -115,3 +124,65 @@ class ShatteringFigure:
         pixels, radius = frame.to_pixels(self.shattering.points), min(cell.width() / 15, 5 * style.scale)
         for positive in (True, False):
             side_marker(style, positive, radius).draw(painter, pixels[(labelling.signs > 0) == positive])
+
+
+@dataclass(frozen=True, eq=False)
+class Tried:
+    kernel: Kernel
+    indices: Ints
+    shattering: Shattering
+
+    def serves(self, scene: Scene, indices: Ints) -> bool:
+        """The labels, C and the other points make no difference."""
+        same_points = np.array_equal(scene.sample.scaled[indices], self.shattering.points)
+        return same_points and np.array_equal(indices, self.indices) and scene.kernel == self.kernel
+
+    @property
+    def widest(self) -> float:
+        """No margin between two classes is wider than the sphere that holds them."""
+        return 2 * self.shattering.radius if self.shattering.radius > 0 else 0.0
+
+
+def points_to_try(scene: Scene, selected: Ints) -> Ints:
+    """A single point is selected whenever it is dragged, so that counts as no choice."""
+    selected = np.sort(selected[selected < len(scene.rows)])
+    chosen = selected if len(selected) > 1 else np.arange(len(scene.rows))
+    return chosen if len(chosen) <= MAX_POINTS else NO_POINTS
+
+
+@dataclass(frozen=True)
+class ShatteringPanel(Panel[Tried | None]):
+    name = "shattering"
+    title = "Shattering"
+    meaning = "A kernel shatters points if it separates every labelling. The most it can shatter is its VC dimension."
+    height_share = 340
+    follows_sub_problem = False  # a labelling is loaded into the whole scene
+    needs = Capability.TWO_SIDES
+    follows = ("selection",)
+
+    least_width: float = option(0.0, accepts=between(0), redraws=True)
+    scrolled: float = option(0, accepts=between(0, 1), redraws=True)
+
+    def further_objection(self, scene: Scene) -> str:
+        in_a_plane = len(scene.input_names) == 2 and scene.has_coordinates
+        return needs_mercer(scene) if in_a_plane else "This panel is for a model of two inputs."
+
+    def reads(self, view: ViewState) -> object:
+        return points_to_try(view.scene, view.selected).tolist()
+
+    def compute(self, result: Result, view: ViewState, earlier: Computed[Tried | None] | None) -> Tried | None:
+        scene, indices = result.scene, points_to_try(result.scene, view.selected)
+        if not len(indices):
+            return None
+        if earlier and earlier.value and earlier.value.serves(scene, indices):
+            return earlier.value
+        return Tried(scene.kernel, indices, shattering_of(scene.sample.scaled[indices], scene.kernel))
+
+    def figure(self, result: Result, value: Tried | None, view: ViewState) -> Figure:
+        if value is None:
+            return Placeholder(
+                f"Select 2 to {MAX_POINTS} points on the plot, by dragging a band around them or Shift-clicking. "
+                "Every labelling of them is then tried here."
+            )
+        current = int((result.scene.signs[value.indices] > 0) @ 2 ** np.arange(len(value.indices)))
+        return ShatteringFigure(value.shattering, current, least_width=self.least_width if value.widest else 0.0)

@@ -1,25 +1,37 @@
-"""One step of a method: what it did, its α against the fit's, and the objectives closing in."""
+"""One step of the perceptron or of a way to the optimum: its α against the fit's, and the objectives closing in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.methods.run import Run, Solver
+from svmviz.analysis.methods import SMO, SOLVERS, InteriorPoint, Pegasos
+from svmviz.analysis.methods.perceptron import Updates
+from svmviz.analysis.methods.run import Run, Solver, made_feasible
+from svmviz.analysis.obstacles import Unavailable
 from svmviz.figures.charts.axes import Axes, Axis
 from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.legend import Entry, Legend
 from svmviz.figures.charts.lines import draw_curve, draw_line
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
-from svmviz.figures.panels.view_state import MISS, Hit
+from svmviz.figures.options import option, whole
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.view_state import MISS, Hit, StepOnShow, ViewState
+from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.capabilities import Capability
+from svmviz.learning.model import Status
 from svmviz.learning.predictor import Predictor
+from svmviz.report.sentences import why_unavailable
 from svmviz.report.steps import destination, ending, step_sentence
 from svmviz.report.words import counted, number, unbroken
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 
@@ -28,6 +40,8 @@ MOST_ON_A_PLAIN_AXIS = 60  # a longer run on the dual does most of its work earl
 MOST_DRAWN = 400
 MOST_MARKED = 2
 TYPE_SIZE, LINES = 12, 3
+MAX_STEP = MAX_SEED = 10**9
+METHODS = {Updates.name: Updates.title} | {name: kind.title for name, kind in SOLVERS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,3 +194,89 @@ def _paint_objectives(painter: QPainter, rect: QRectF, style: Style, run: Solver
 def _curves(run: Solver) -> list[tuple[str, Floats, int]]:
     both = ("primal", run.primal, PRIMAL), ("dual", run.dual, DUAL)
     return [curve for curve in both if not np.isnan(curve[1]).all()]
+
+
+def step_of(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> SolverStep | str:
+    """Or why the method cannot run."""
+    try:
+        if known is None and method == Updates.name:
+            known = Updates.of(scene.sample, scene.order_seed)
+        return SolverStep.of(
+            known or SOLVERS[method].of(scene.sample, scene.machine, seed), seed, wanted, scene.numbers
+        )
+    except Unavailable as reason:
+        return why_unavailable(reason)
+
+
+def _boundary(step: SolverStep, scene: Scene) -> Overlay:
+    recipe = {"method": step.run.name, "step": step.done} | ({"seed": step.seed} if step.seed else {})
+    return Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,), recipe=recipe)
+
+
+def overlays_of(step: SolverStep, scene: Scene) -> dict[str, Overlay]:
+    overlays = {"boundary": _boundary(step, scene)}
+    if len(step.run.touched(1)):
+        overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
+    return overlays
+
+
+def boundary_of(scene: Scene, method: str, seed: int, wanted: int | None) -> Overlay | None:
+    step = step_of(scene, method, seed, None, wanted)
+    return _boundary(step, scene) if isinstance(step, SolverStep) else None
+
+
+@dataclass(frozen=True)
+class StepsPanel(Panel[SolverStep | str]):
+    name = "steps"
+    title = "Step by step"
+    meaning = "Watch a method find its boundary: the perceptron, or one of four ways to the SVM's optimum."
+    needs = Capability.TWO_SIDES | Capability.ALPHA
+    height_share = 330
+    view_name = "Bars of this step's α"
+
+    method: str = option(Updates.name, "Method", "The method to follow", choices=METHODS)
+    step: int | None = option(None, accepts=whole(0, MAX_STEP))  # None stays with the last, however many there are
+    seed: int = option(0, accepts=whole(0, MAX_SEED))
+
+    def beside(self, names: Sequence[str]) -> "StepsPanel":
+        if "perceptron" in names:
+            return self if self.method == Updates.name else StepsPanel(Updates.name)
+        return StepsPanel(InteriorPoint.name) if "programme" in names and self.method == Updates.name else self
+
+    def subject(self, result: Result) -> str:
+        return f"{METHODS[self.method]}, step by step"
+
+    def restarts(self, scene: Scene) -> bool:
+        """True where another start can end somewhere else."""
+        return self.method == Pegasos.name or (self.method == SMO.name and not scene.kernel.always_mercer)
+
+    def compute(self, result: Result, view: ViewState, earlier: Computed[SolverStep | str] | None) -> SolverStep | str:
+        scene, known = result.scene, None
+        if result.model is None and result.outcome.status != Status.NOT_SEPARABLE and self.method == Updates.name:
+            return "Once there is a fit, the perceptron's updates can be played here."
+        seed = self.seed if self.restarts(scene) else 0
+        if earlier and isinstance(step := earlier.value, SolverStep) and earlier.result.scene.same_problem(scene):
+            same = (step.run.name, step.seed, earlier.result.scene.order_seed) == (self.method, seed, scene.order_seed)
+            known = step.run if same else None
+        return step_of(scene, self.method, seed, known, self.step)
+
+    def step_on_show(self, result: Result, value: SolverStep | str) -> StepOnShow | None:
+        """SMO's step is drawn from the α that it began at."""
+        if isinstance(value, str):
+            return None
+        run, taken = value.run, max(value.done, 1)
+        if isinstance(run, SMO):
+            return StepOnShow(result.scene, run.alpha(taken - 1), tuple(run.touched(taken).tolist()))
+        if isinstance(run, InteriorPoint) and value.done < run.total:
+            return StepOnShow(result.scene, made_feasible(run.programme, value.alpha))
+        return None
+
+    def overlays(self, result: Result, value: SolverStep | str, view: ViewState) -> dict[str, Overlay]:
+        return {} if isinstance(value, str) else overlays_of(value, result.scene)
+
+    def figure(self, result: Result, value: SolverStep | str, view: ViewState) -> Figure:
+        if isinstance(value, str):
+            return Placeholder(value)
+        fit = value.run.goal if isinstance(value.run, Solver) else result.model
+        fitted = fit.alpha if fit else np.zeros(len(result.scene.rows))
+        return StepsFigure(result.scene, value, fitted, view.highlighted(result.scene))

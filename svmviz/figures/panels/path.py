@@ -1,4 +1,4 @@
-"""The regularisation path as curves over a logarithmic C axis."""
+"""The regularisation path: every α as a curve over a logarithmic C axis."""
 
 import math
 from dataclasses import dataclass
@@ -7,24 +7,31 @@ from functools import cached_property, lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QWidget
 
-from svmviz.analysis.path import Path
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.path import Path, path_of
 from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame, nearest
 from svmviz.figures.charts.legend import Entry, Legend
-from svmviz.figures.charts.lines import draw_cursor, draw_line
+from svmviz.figures.charts.lines import draw_cursor, draw_line, on_screen
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks
-from svmviz.figures.panels.view_state import MISS, Hit
+from svmviz.figures.options import option
+from svmviz.figures.panels.objections import needs_mercer
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.view_state import MISS, Hit, ViewState
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.model import Role
-from svmviz.report.sentences import event_sentence
+from svmviz.report.sentences import event_sentence, why_unavailable
 from svmviz.report.words import counted, number
+from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
+from svmviz.scene.sweep import setting_of
 from svmviz.scene.view import View
 
 # A straight piece bends on these axes, so it is drawn through this many values of C besides its events.
@@ -198,9 +205,9 @@ class PathFigure:
         return MISS
 
     def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
-        curves, device = self.curves, painter.device()
-        if isinstance(device, QWidget):
-            picture = _rendered(curves, rect.width(), rect.height(), device.devicePixelRatioF(), style)
+        curves = self.curves
+        if on_screen(painter):
+            picture = _rendered(curves, rect.width(), rect.height(), painter.device().devicePixelRatioF(), style)
             painter.drawPixmap(rect.topLeft(), picture)
         else:
             curves.paint(painter, rect, style)
@@ -235,3 +242,46 @@ class PathFigure:
             some = counted(shown, "free point") if shown == free else f"{shown} of the {free} free points"
             entries[0] = None, f"Bold: {some}"
         Legend.in_rows(entries, rect.adjusted(0, line, 0, 0), style, 11, centred=True, muted=True).draw(painter)
+
+
+# The curves of α and of α/C, or the reason why there are none.
+Traced = tuple[PathCurves, PathCurves] | str
+
+
+@dataclass(frozen=True)
+class PathPanel(Panel[Traced]):
+    name = "path"
+    title = "Regularisation path"
+    meaning = "Each point's α for every C. It changes linearly until some point joins or leaves the margin."
+    height_share = 340
+    needs = Capability.TWO_SIDES | Capability.TEXTBOOK
+    fits_other_models = True
+    follows = ("scene",)
+
+    divided: bool = option(
+        True, "Divide by C", "Show α/C, which runs from 0 to 1, or α itself", redraws=True, place="own"
+    )
+
+    def further_objection(self, scene: Scene) -> str:
+        return needs_mercer(scene)
+
+    def compute(self, result: Result, view: ViewState, earlier: Computed[Traced] | None) -> Traced:
+        scene = result.scene
+        try:
+            path = path_of(scene.sample)
+        except Unavailable as reason:
+            return why_unavailable(reason)
+        both = PathCurves(path, scene.signs, False), PathCurves(path, scene.signs, True)
+        for curves in both:
+            _ = curves.lines, curves.joins  # made here, to spare the GUI thread
+        return both
+
+    def serves(self, earlier: Computed[Traced], scene: Scene, view: ViewState) -> bool:
+        """One path serves for every C."""
+        return earlier.result.scene.same_sample(scene) and earlier.result.scene.kernel == scene.kernel
+
+    def figure(self, result: Result, value: Traced, view: ViewState) -> Figure:
+        if isinstance(value, str):
+            return Placeholder(value)
+        limit = setting_of(view.scene, "C") or math.inf
+        return PathFigure(result.scene, value[self.divided], limit, view.highlighted(result.scene))

@@ -1,26 +1,37 @@
-"""A score over two settings as a heat map, or over one as a curve with its spread."""
+"""A score for each value of the model's settings: over two as a heat map, or over one as a curve with its spread."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.tuning import Cell, Map, by_folds
-from svmviz.analysis.tuning_grid import Steps
+from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.tuning import Cell, Map, Search, by_folds, mappable
+from svmviz.analysis.tuning_grid import Steps, tuned_settings
 from svmviz.figures.charts.axes import Axes, Axis
 from svmviz.figures.charts.colours import sequential
+from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
 from svmviz.figures.charts.lines import draw_cursor, draw_curve, draw_segments
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import Ticks, decade_ticks, round_ticks, whole_ticks
+from svmviz.figures.options import option
+from svmviz.figures.panels.panel import Computed, Panel
+from svmviz.figures.panels.view_state import ViewState
 from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks import Task
+from svmviz.learning.tasks.scores import Predictions
 from svmviz.report import tuning as words
+from svmviz.report.sentences import why_unavailable
+from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
+from svmviz.scene.sweep import setting_of, with_setting
 from svmviz.scene.view import View
 
 LINE_HEIGHT = 16
@@ -243,3 +254,84 @@ def _draw_cross(painter: QPainter, style: Style, centre: QPointF) -> None:
         painter.setPen(style.pen(colour, width))
         for arm in (QPointF(3.5, 3.5) * style.scale, QPointF(3.5, -3.5) * style.scale):
             painter.drawLine(centre - arm, centre + arm)
+
+
+def setting_on(found: Map, scene: Scene) -> dict[str, float] | None:
+    """None if the map is of other settings than the scene's."""
+    names = [steps.name for steps in found.grid]
+    if names != list(tuned_settings(scene.kernel, scene.machine)):
+        return None
+    return {name: setting_of(scene, name) or 0.0 for name in names}
+
+
+def _scores(scene: Scene) -> dict[str, str]:
+    return {name: words.score_title(name) for name in mappable(scene.machine if scene.opened else scene.spec.learner)}
+
+
+def _apart_from_tuned(scene: Scene) -> Scene:
+    for name, parameter in tuned_settings(scene.kernel, scene.machine).items():
+        scene = with_setting(scene, name, parameter.slider[0])
+    return scene
+
+
+class TuningRun:
+    """A search that outlives any change of the settings that it tries. It can be drawn while it is under way."""
+
+    def __init__(self, scene: Scene, score: str, earlier: "TuningRun | None") -> None:
+        """It shares the fits of an earlier one, if that differs only in its score."""
+        self.scene, self.score = _apart_from_tuned(scene), score
+        self.cautions = words.cautions(scene, score)
+        self._held_out: dict[Cell, Predictions | None] = {}
+        if earlier and earlier.is_of(scene, earlier.score):
+            self._held_out = earlier._held_out
+        self.search: Search | str  # or why there is none
+        try:
+            self.search = Search(scene.sample, scene.spec.learner, score, scene.test, self._held_out)
+        except Unavailable as reason:
+            self.search = why_unavailable(reason)
+
+    def is_of(self, scene: Scene, score: str) -> bool:
+        return self.score == score and self.scene.same_problem(_apart_from_tuned(scene))
+
+    def finished(self) -> Self:
+        """It goes on from where it was cancelled."""
+        if isinstance(self.search, Search):
+            self.search.run()
+        return self
+
+
+@dataclass(frozen=True)
+class MapPanel(Panel[TuningRun]):
+    name = "map"
+    title = "Tuning"
+    meaning = (
+        "A score for each setting of this machine and kernel, ± its standard error over the folds. "
+        "Those dotted on the map, or inside the dashes of the curve, are within one standard error of the best. "
+        "Click a setting to use it."
+    )
+    height_share = 255
+    fits_other_models = True
+    follows = ("scene",)
+
+    score: str = option(None, "Tuning score", "What the settings are chosen by", choices=_scores, letters=13)
+
+    def further_objection(self, scene: Scene) -> str:
+        return words.nothing_to_tune(scene)
+
+    def subject(self, result: Result) -> str:
+        return f"{self.title}: {words.score_title(self.score)}"
+
+    def compute(self, result: Result, view: ViewState, earlier: Computed[TuningRun] | None) -> TuningRun:
+        return TuningRun(result.scene, self.score, earlier.value if earlier else None).finished()
+
+    def serves(self, earlier: Computed[TuningRun], scene: Scene, view: ViewState) -> bool:
+        return earlier.value.is_of(scene, self.score)
+
+    def figure(self, result: Result, value: TuningRun, view: ViewState) -> Figure:
+        if isinstance(value.search, str):
+            return Placeholder(value.search)
+        found = value.search.map
+        if found.done.all() and value.search.witness:
+            return Placeholder(words.why_no_best(value.search))
+        kind = MapFigure if len(found.grid) > 1 else CurveFigure
+        return kind(found, setting_on(found, view.scene), value.scene.task, next(iter(value.cautions), None))
