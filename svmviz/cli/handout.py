@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
-from svmviz.cli.qt import loading_qt, run_task
+from svmviz.cli.qt import drawing, loading_qt
 from svmviz.cli.saving import check_output
+from svmviz.course.handouts import HANDOUT_FORMATS, MAX_VARIANTS
 from svmviz.course.lesson import Lesson
 from svmviz.course.lesson_file import SHIPPED, read_any, shipped_lesson
 from svmviz.scene.scene import InputError
@@ -20,9 +21,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from svmviz.course.handouts import HANDOUT_FORMATS  # these would delay every other command
-    from svmviz.course.handouts.variants import MAX_VARIANTS
-
     check_output(options)
     count, output = options.variants, options.output
     names_a_file = output.suffix.lower() in HANDOUT_FORMATS
@@ -34,9 +32,12 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--variants writes a folder of web pages, and {output} is the name of a file")
     lesson = _lesson(options.lesson)
     with loading_qt():
-        from svmviz.ui.course import making
-    task = making.variants(lesson, count, output, options.answers) if count else None
-    notes = run_task(task or making.handout(lesson, output, options.answers))
+        from svmviz.course.handouts.making import handout, variants
+    with drawing() as report:
+        if count:
+            notes = variants(lesson, count, output, options.answers, report)
+        else:
+            notes = handout(lesson, output, options.answers, report)
     for note in notes:
         warn(note)
     return 0

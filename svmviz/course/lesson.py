@@ -86,7 +86,7 @@ class Step:
     toggles: frozenset[str] = frozenset()
     live: Live = Live.ALWAYS
     question: Question | None = None
-    stage: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as JSON: see ui/lessons/stage.py
+    view_state: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as saved; `StepView.of` reads it
     fresh: Request = None  # the points that it gets in a handout's variants; None keeps its own
 
     @property

@@ -84,7 +84,7 @@ def lesson_to_text(lesson: Lesson) -> str:
             "try": step.exercise,
             "layout": step.layout if isinstance(step.layout, str) else list(step.layout),
             "show": sorted(step.toggles),
-            **({"stage": dict(step.stage)} if step.stage else {}),
+            **({"stage": dict(step.view_state)} if step.view_state else {}),
             "live": step.live,
             "question": step.question and _question_to_json(step.question),
             "fresh": request_to_json(step.fresh),
@@ -153,7 +153,7 @@ def _step(document: Any) -> Step:
 
 
 def _writable(value: Any, depth: int = 6) -> Any:
-    """Only the window can judge a stage. Here, whatever could not be saved again becomes null."""
+    """`StepView` checks a view state when it is shown. Here, whatever could not be saved again becomes null."""
     if isinstance(value, dict) and depth:
         return {key: _writable(item, depth - 1) for key, item in value.items() if _writable(key)}
     if isinstance(value, list) and depth:
@@ -220,7 +220,7 @@ def _text(document: Mapping[str, Any], key: str, longest: int) -> str:
 
 
 def _layout(document: Mapping[str, Any]) -> str | tuple[str, ...]:
-    """Only the window knows the names, and one that it lacks is no reason to refuse the lesson."""
+    """`StepView` checks the names, and an unknown one is no reason to refuse the lesson."""
     if isinstance(panels := document.get("layout"), list):
         return tuple(_text({"layout": name}, "layout", MAX_TITLE) for name in panels)
     return _text(document, "layout", MAX_TITLE)

@@ -23,6 +23,8 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Costs": ("costs", "confusion"),
 }
 FIRST = next(iter(LAYOUTS))
+PROBING = "Why"  # it comes with the probe, whose terms it adds up
+MOST_SHOWN = 3
 GROUPS = {
     "What it learned": ("Margins", "Why", "Kernels", "Perceptron", "Classes", "Sparsity", "Tags", "Costs"),
     "How good it is": ("Generalisation", "Path", "Shattering", "Scores", "Rows"),

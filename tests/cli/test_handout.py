@@ -80,8 +80,8 @@ def test_no_panel_of_another_step_fits_the_model_that_is_asked_about(page):
     assert re.findall('alt="([^"]*)"', source) == ["Plot of 4 points", "Plot of 4 points", "α values"]
 
 
-def test_a_step_is_drawn_with_its_stage_and_its_pins_are_hidden_with_the_answer(page):
-    step = Step(FOUR, layout=("gram",), stage={"gram": {"mode": "signed"}, "pins": [{"label": "earlier"}]})
+def test_a_step_is_drawn_with_its_view_state_and_its_pins_are_hidden_with_the_answer(page):
+    step = Step(FOUR, layout=("gram",), view_state={"gram": {"mode": "signed"}, "pins": [{"label": "earlier"}]})
     plot, gram, hidden, _ = drawings(page(step)) + drawings(page(replace(step, question=WIDTH)))
     assert ("earlier" in plot, "yᵢyⱼ" in gram, "earlier" in hidden) == (True, True, False)
 

@@ -111,7 +111,7 @@ def test_4_slack_comes_only_at_the_cap(across):
 
 def test_5_newton_ends_at_the_dual_s_optimum():
     trial = Trial(5)
-    primal = SOLVERS[trial.step.stage["steps"]["method"]].of(trial.model.sample, trial.model.machine).primal
+    primal = SOLVERS[trial.step.view_state["steps"]["method"]].of(trial.model.sample, trial.model.machine).primal
     assert trial.sorts(f"{primal[-1]:.3f}", f"{primal[1]:.3f}")
 
 

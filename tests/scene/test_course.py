@@ -202,7 +202,7 @@ def the_trick(step):
 @walks
 def a_line_then_a_curve(step):
     step.says(lambda fit: fit.accuracy > 0.95)
-    (pin,) = step.step.stage["pins"]
+    (pin,) = step.step.view_state["pins"]
     assert separable(Fit(step.scene.but(kernel=Linear(), positive=step.scene.data.classes.index(pin["positive"]))))
     assert step.tried(kernel=Linear()).model.flat
     step.reached(kernel=Gaussian())
@@ -305,7 +305,7 @@ def the_primal_by_hand(step):
 @walks
 def the_dual_by_hand(step):
     step.says(lambda fit: fit.dual == approx(fit.alpha_sum - fit.norm**2 / 2))
-    alpha = [step.step.stage["by-hand"]["alpha"].get(str(number), 0.0) for number in step.scene.numbers]
+    alpha = [step.step.view_state["by-hand"]["alpha"].get(str(number), 0.0) for number in step.scene.numbers]
     attempt = DualAttempt(Programme.of(step.scene.sample, step.scene.machine), np.array(alpha))
     assert (attempt.imbalance, 0 < attempt.value < step.tried().dual / 2) == (0, True)
     for _ in range(30):
@@ -391,7 +391,7 @@ def leaving_a_point_out(step):
     step.says(only_support_vectors_fail)
     model = step.tried().model
     diamonds = np.flatnonzero(leave_one_out(model))
-    assert step.scene.numbers[diamonds].tolist() == step.step.stage["selected"]
+    assert step.scene.numbers[diamonds].tolist() == step.step.view_state["selected"]
     step.reached(edits.deleted(step.scene, diamonds))
 
 

@@ -91,7 +91,7 @@ def test_version_2_opens_whole():
     assert (first.text, first.live) == ("*Width* $2/\\|w\\|$ = {width}\n- α is {alpha:2}", "same-model")
     assert (first.layout, first.toggles) == (("gram", "alpha"), {"normal"})
     pins = [{"kernel": {"name": "gaussian", "sigma": 0.5}}]
-    assert first.stage == {"gram": {"mode": "spectrum"}, "selected": [2], "pins": pins}
+    assert first.view_state == {"gram": {"mode": "spectrum"}, "selected": [2], "pins": pins}
     assert [step.fresh for step in steps] == [None, Fresh(5, -3, 3), "same", None]
     options = Option("No", "errors = 0"), Option("Yes", "errors > 0")
     assert [step.question for step in steps] == [

@@ -64,7 +64,7 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
             assert app.canvas.width() * app.canvas.height() >= SCREEN / 2, step.title
             assert (window.size(), bar.scroller.verticalScrollBar().maximum()) == (LAPTOP, 0), step.title
             assert bar.text.heightForWidth(10_000) >= 26, step.title  # one line of 20-pixel type
-            assert not window.panels[step.stage.get("foremost", window.workspace.shown[0])].folded, step.title
+            assert not window.panels[step.view_state.get("foremost", window.workspace.shown[0])].folded, step.title
             window.player.turn(1)
 
 
@@ -134,7 +134,7 @@ def test_a_panel_trades_places_with_a_live_plot_and_a_step_keeps_that(app):
     app.click((0.5, 0.9))
     assert len(gram.result.scene.rows) == 5
     step = window.player.captured()
-    assert step.stage == {"enlarged": "gram"}
+    assert step.view_state == {"enlarged": "gram"}
     app.press("F7")
     assert (window.workspace.enlarged, gram.view.figure_style.scale) == ("alpha", 1)
     app.press("Esc")

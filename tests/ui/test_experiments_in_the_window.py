@@ -25,7 +25,7 @@ def test_a_drag_while_choosing_moves_one_point_and_its_label(app):
     assert bar.feedback.text().startswith(f"One way: {STEPS[13].question.hint}\n")
 
 
-def test_every_step_s_words_fit_a_laptop_and_its_stage_is_understood(app):
+def test_every_step_s_words_fit_a_laptop_and_its_view_state_is_understood(app):
     window = app.open().window
     window.resize(1366, 745)
     with app.hurried():

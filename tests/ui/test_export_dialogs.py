@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from svmviz import SVM
 from svmviz.analysis import risk, tuning
+from svmviz.course.handouts import pictures
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.subjects import captioned_panel
 from svmviz.io.writing.figures import Page
-from svmviz.ui.course import pictures
 from svmviz.ui.export import preview
 from svmviz.ui.export.page_form import remember_page, remembered_page
 from svmviz.ui.panels import PANELS

@@ -24,7 +24,7 @@ from svmviz.scene.dataset import Dataset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
-from svmviz.ui.course.stage import staged
+from svmviz.ui.course.view_state import as_shown
 from tests.ui.driver import scene_of
 from tests.ui.recording import PAGE, SOFT, STYLE, Axes, assert_at, record, show, soft_scene
 
@@ -156,7 +156,7 @@ def test_numbers_are_switched_in_the_menu_and_kept_by_a_step(app):
     app.command("Explain", "Point numbers")
     assert numbers() == []
     assert "×2" in record(app.canvas).texts
-    steps = staged(Step(app.scene), app.state, app.window.workspace), Step(app.scene)
+    steps = as_shown(Step(app.scene), app.state, app.window.workspace), Step(app.scene)
     app.window.player.open(lesson_from_text(lesson_to_text(Lesson("Numbers", steps))))
     app.settle()
     assert numbers() == []

@@ -1,3 +1,5 @@
-"""A lesson on paper: fresh points, what may be shown, the sheet and the key. `ui.handouts` draws the pictures."""
+"""A lesson on paper. Menus and flags need only these, and `making` loads Qt and all the figures."""
 
 HANDOUT_FORMATS = {".html": "Web page", ".pdf": "PDF document"}
+MAX_VARIANTS = 999
+KEY = "key.csv"

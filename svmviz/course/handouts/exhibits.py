@@ -9,11 +9,11 @@ from svmviz.course.conditions import IsKind, Unreadable, clauses
 from svmviz.course.handouts.variants import Fitted
 from svmviz.course.lesson import Question, QuestionKind, Step
 from svmviz.course.names import quantity_named
+from svmviz.figures.plot.toggles import HIDE
 from svmviz.report.quantities import Quantity
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
-HIDE = "hide"
 BLANK = "____"
 SETTINGS = frozenset(("kernel", "machine", "C", "nu", "k", "epsilon", "sigma", "degree"))
 

@@ -19,7 +19,6 @@ from svmviz.scene.dataset import Dataset
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 
-MAX_VARIANTS = 999
 MOST_DRAWS = 1000
 # Of the fractions in α, w and b.
 LARGEST_NUMERATOR, LARGEST_DENOMINATOR = 200, 50

@@ -14,7 +14,7 @@ from svmviz.io.reading import LESSON_SUFFIX
 from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Origin, Scene
 from svmviz.ui.course.progress import StudentProgress
-from svmviz.ui.course.stage import set_stage, staged
+from svmviz.ui.course.view_state import apply_view_state, as_shown
 from svmviz.ui.files.known_file import KnownFile
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import MENU, Work
@@ -187,7 +187,7 @@ class Player(QObject):
         self._state.document.load(self.session.scene_of(self.session.step))
         if at_risk:
             self._state.messages.notify(f"The scene that was on the plot is not saved. It is under {MENU}.")
-        self._set_stage(self.session.step)
+        self._apply_view_state(self.session.step)
         self.changed.emit()
 
     def reset(self) -> None:
@@ -200,9 +200,9 @@ class Player(QObject):
                 self._state.viewport.set_view(scene.view)
             self.show(self.session.position, warn=not self.on_step)
 
-    def _set_stage(self, step: Step) -> None:
+    def _apply_view_state(self, step: Step) -> None:
         assert self.session
-        set_stage(step, self._state, self._workspace, self.progress.hides(self.session.lesson, step))
+        apply_view_state(step, self._state, self._workspace, self.progress.hides(self.session.lesson, step))
 
     @property
     def question_hides(self) -> bool:
@@ -221,15 +221,14 @@ class Player(QObject):
         for position, step in enumerate(session.lesson.steps):
             if step.scene.origin is scene.origin and position != session.position:
                 session.position = position
-                self._set_stage(step)
+                self._apply_view_state(step)
         self.changed.emit()
 
     def captured(self, step: Step | None = None) -> Step:
         """What the window shows now, with the words of `step`, or with none yet."""
         scene = replace(self._scene_file.snapshot(), origin=Origin())
-        step = staged(
-            replace(step, scene=scene) if step else Step(scene, live=Live.SAME_MODEL), self._state, self._workspace
-        )
+        step = replace(step, scene=scene) if step else Step(scene, live=Live.SAME_MODEL)
+        step = as_shown(step, self._state, self._workspace)
         return replace(step, toggles=step.toggles - {HIDE}) if self.question_hides else step
 
     def revise(self, lesson: Lesson, position: int, holds_scene: bool = False) -> None:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.course.markup import plain
 from svmviz.figures.charts.style import Style
-from svmviz.figures.charts.text_layout import TEXT, TextLayout
+from svmviz.figures.charts.text_layout import TEXT, TextLayout, paint_rows
 from svmviz.figures.charts.typeset import Outline, Typeset
 from svmviz.report.documents.formulas import pieces
 from svmviz.report.documents.model import Block, Bullets, Document, Line, Math, Paragraph
@@ -84,7 +84,4 @@ class Prose(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            top = 0.0
-            for row in self._at(self.width()).rows:
-                row.paint(painter, 0, top + row.space, self.width(), self._shown[2])
-                top += row.space + row.height
+            paint_rows(painter, self._at(self.width()).rows, QRectF(self.rect()), 0, self._shown[2])

@@ -1,6 +1,6 @@
 """The widget that hosts any panel: it makes the controls from the options, and shows the figure and the overlays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
@@ -86,11 +86,10 @@ class PanelWidget(PanelFrame, Generic[Kind]):
     def saved_options(self) -> dict[str, Any]:
         return self.as_shown.saved(self.state.document.scene, type(self.panel)().beside(self.beside))
 
-    def restore_options(self, values: Mapping[str, Any]) -> list[str]:
-        """Returns the keys whose values were of no use. `start_afresh` must follow."""
-        defaults = type(self.panel)().beside(self.beside)
-        self.scheduler.panel, unusable = defaults.restored(values, self.state.document.scene)
-        return unusable
+    def restore(self, panel: Kind) -> None:
+        """Start afresh with these options."""
+        self.scheduler.panel = panel
+        self.start_afresh()
 
     def start_afresh(self) -> None:
         self._show_options()

@@ -5,14 +5,13 @@ from functools import partial
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
-from svmviz.figures.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, applies
+from svmviz.figures.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, MOST_SHOWN, PROBING, applies
 from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.on_demand import PanelsOnDemand
 from svmviz.ui.panels.panel import Panel
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
-MOST_SHOWN = 3
 PLOT_HEIGHT = 300  # that the plot needs, and its share, in the place of an enlarged panel
 LEAST_OPEN = 170
 CUSTOM = "Custom"
@@ -202,7 +201,7 @@ class Workspace(QSplitter):
         """The probe says little without the panel that adds up its terms."""
         picked, self._tool = self._state.tools.tool != self._tool, self._state.tools.tool
         if picked and self._tool == "probe" and "terms" not in self.shown:
-            self.show_layout(next(name for name, panels in LAYOUTS.items() if "terms" in panels))
+            self.show_layout(PROBING)
 
     def commands(self) -> Menu:
         keys = {name: (f"Ctrl+{number}",) for number, name in zip(range(1, 10), LAYOUTS, strict=False)}

@@ -20,7 +20,7 @@ from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.edits import as_tags
 from svmviz.scene.scene import Origin
-from svmviz.ui.course.stage import set_stage
+from svmviz.ui.course.view_state import apply_view_state
 from svmviz.ui.panels import PANELS
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.worker import Worker
@@ -106,7 +106,7 @@ def drag_across(app, panel):
 
 
 def test_every_panel_comes_back_as_it_was_left_and_leaks_nothing(app, monkeypatch):
-    """It finds the controls by itself, so one that is missing from `knobs` fails here."""
+    """It finds the controls by itself, so one that is no option fails here."""
     stops = risk.stops
     monkeypatch.setattr(risk, "stops", lambda *both: stops(*both)[::9])
     monkeypatch.setattr(tuning, "COARSE", (7,))
@@ -114,9 +114,9 @@ def test_every_panel_comes_back_as_it_was_left_and_leaks_nothing(app, monkeypatc
     app.open()
     cases = [*((name, {}) for name in PANELS), ("by-hand", {"by-hand": {"side": "dual"}, "selected": [1]})]
     for name, stage in cases:
-        panel, plain = app.panels[name], Step(SCENES.get(name, soft_scene()), layout=(name,), stage=stage)
+        panel, plain = app.panels[name], Step(SCENES.get(name, soft_scene()), layout=(name,), view_state=stage)
         play(app, plain)
-        assert app.window.player.captured().stage == stage, name
+        assert app.window.player.captured().view_state == stage, name
         before = sight(app, panel)
         drag_across(app, panel)
         for control in controls_of(panel):
@@ -127,10 +127,10 @@ def test_every_panel_comes_back_as_it_was_left_and_leaks_nothing(app, monkeypatc
         after, step = sight(app, panel), through_a_file(app.window.player.captured()).steps[0]
         if after != before:
             play(app, plain)
-            assert sight(app, panel) == before, f"{name} keeps something of {step.stage}"
+            assert sight(app, panel) == before, f"{name} keeps something of {step.view_state}"
             play(app, step)
-            assert sight(app, panel) == after, f"{name} is not brought back by {step.stage}"
-            assert app.window.player.captured().stage == step.stage
+            assert sight(app, panel) == after, f"{name} is not brought back by {step.view_state}"
+            assert app.window.player.captured().view_state == step.view_state
 
 
 def _name(control):
@@ -148,7 +148,7 @@ def test_the_tools_the_selection_and_the_view_come_back_and_reset_restores_them(
     app.choose("Kernel", "Linear")
     view, probe = app.state.viewport.view, app.state.selection.probe.tolist()
     step = through_a_file(app.window.player.captured()).steps[0]
-    assert step.stage == {
+    assert step.view_state == {
         "tool": "probe",
         "brush": {"side": -1},
         "snap": True,
@@ -159,7 +159,7 @@ def test_the_tools_the_selection_and_the_view_come_back_and_reset_restores_them(
         "kernels": [{"name": "gaussian", "sigma": 3}],
     }
     play(app, Step(FIVE, layout=()), step)
-    assert app.window.player.captured().stage == {}
+    assert app.window.player.captured().view_state == {}
     assert not app.control("More options").isChecked()
     assert not app.shown_panels
     app.press("PgDown")
@@ -172,12 +172,12 @@ def test_the_tools_the_selection_and_the_view_come_back_and_reset_restores_them(
     app.canvas.setFocus()
     app.press("P", "1", "Esc", "T", "-")
     app.command("Lessons", "Reset the step")
-    assert (app.window.player.captured().stage, app.state.viewport.view) == (step.stage, view)
+    assert (app.window.player.captured().view_state, app.state.viewport.view) == (step.view_state, view)
 
 
 def test_a_running_player_and_a_remembered_c_stay_behind(app):
     app.open()
-    first = Step(soft_scene(), layout="Solving", stage={"steps": {"method": "smo", "step": 1}})
+    first = Step(soft_scene(), layout="Solving", view_state={"steps": {"method": "smo", "step": 1}})
     play(app, first, Step(preset("four-points").but(machine=SVM(np.inf)), layout="Solving"))
     steps = app.panels["steps"]
     assert (steps.step.run.name, steps.step.done) == ("smo", 1)
@@ -194,18 +194,18 @@ def test_a_running_player_and_a_remembered_c_stay_behind(app):
 def test_the_place_in_the_worked_solution_comes_back(app):
     app.open()
     plain = Step(preset("four-points"), layout="Worked solution")
-    play(app, replace(plain, stage={"solution": {"scrolled": 0.5}}), plain)
+    play(app, replace(plain, view_state={"solution": {"scrolled": 0.5}}), plain)
     bar = app.panels["solution"].view.bar
     assert bar.value() == round(bar.maximum() / 2) > 0
     bar.triggerAction(bar.SliderAction.SliderToMaximum)
-    assert app.window.player.captured().stage == {"solution": {"scrolled": 1}}
+    assert app.window.player.captured().view_state == {"solution": {"scrolled": 1}}
     app.press("PgDown")
     assert bar.value() == 0
 
 
 def test_the_table_scrolls_to_a_steps_selected_point(app):
     app.open()
-    play(app, Step(preset("overlap"), layout=("alpha", "gram", "weights"), stage={"selected": [7]}))
+    play(app, Step(preset("overlap"), layout=("alpha", "gram", "weights"), view_state={"selected": [7]}))
     table = app.panels["alpha"].table
     assert 0 <= table.rowViewportPosition(table.points.order.tolist().index(6)) < table.viewport().height()
 
@@ -220,15 +220,15 @@ def ghosts(app):
 def test_pins_are_kept_as_settings_and_points_and_fitted_again(app):
     app.open()
     stage = {"rivals": {"ticked": ["fisher"]}, "perceptron": {"on_plot": True}, "steps": {"step": 1}, "selected": [1]}
-    play(app, Step(soft_scene(), layout="Perceptron", toggles=frozenset({"refit"}), stage=stage))
+    play(app, Step(soft_scene(), layout="Perceptron", toggles=frozenset({"refit"}), view_state=stage))
     app.press("T", "Del")
     app.window.workspace.show_panels([])
     app.press("T")
     app.choose("Kernel", "Gaussian")
     pinned, step = ghosts(app), through_a_file(app.window.player.captured()).steps[0]
     assert len(pinned) == 6
-    assert step.stage["pins"][-1] == {"kernel": {"name": "linear"}}
-    assert len(step.stage["pins"][-2]["rows"]) == 5
+    assert step.view_state["pins"][-1] == {"kernel": {"name": "linear"}}
+    assert len(step.view_state["pins"][-2]["rows"]) == 5
     play(app, replace(step, toggles=frozenset({"hide"})))
     assert not ghosts(app)
     app.press("A")
@@ -237,28 +237,28 @@ def test_pins_are_kept_as_settings_and_points_and_fitted_again(app):
         np.testing.assert_allclose(after, before, atol=1e-8)
 
 
-def test_a_window_that_is_never_shown_takes_a_stage(qtbot):
+def test_a_window_that_is_never_shown_takes_a_view_state(qtbot):
     step = by_hand(layout="Kernels", stage={"gram": {"mode": "spectrum"}, "pins": [{"label": "a line"}]}).steps[0]
     window = Window(step.scene)
     qtbot.addWidget(window)
-    set_stage(step, window.state, window.workspace, hidden=False)
-    assert window.player.captured().stage == step.stage  # though the pin is not yet fitted
+    apply_view_state(step, window.state, window.workspace, hidden=False)
+    assert window.player.captured().view_state == step.view_state  # though the pin is not yet fitted
     qtbot.waitUntil(lambda: not any(worker.busy for worker in window.findChildren(Worker)))
     assert [overlay.label for overlay in window.state.overlays.shown.values()] == ["pinned: a line"]
 
 
-def test_a_damaged_stage_opens_with_the_defaults_and_can_be_saved(app):
+def test_a_damaged_view_state_opens_with_the_defaults_and_can_be_saved(app):
     app.open()
     for junk in ([[]], "\ud800", float("nan"), -(10**400), {"name": 3}):
         open_with_junk(app, junk)
 
 
 def open_with_junk(app, junk):
-    stage = {name: dict.fromkeys(panel.knobs(), junk) for name, panel in app.panels.items()}
+    stage = {name: dict.fromkeys(kind().specs, junk) for name, kind in PANELS.items()}
     stage |= dict.fromkeys(("tool", "selected", "probe", "kernels", "brush", "held_column", "unheard of"), junk)
     stage["pins"] = [{"kernel": junk}, {"rows": junk}]
     app.window.player.open(through_a_file(*by_hand(layout="Solving", stage=stage).steps))
     app.settle()
-    assert app.window.player.captured().stage == {}
+    assert app.window.player.captured().view_state == {}
     assert "left out" in app.window.notices.shown["news"].text
     assert by_hand(stage=junk).steps[0].scene.title

@@ -1,27 +1,25 @@
 """Pinned boundaries in a step: kept as what they were fitted with, and fitted again when it opens."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
+from svmviz.figures.options import among, whole
 from svmviz.figures.panels import rivals, steps
-from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, left_out, own_boundary
+from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, ghost_of, left_out, own_boundary
 from svmviz.io.scene_file import PIN_KEYS, POINT_KEYS, scene_from_json, scene_to_json
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.model import Status
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.state.knobs import Knob, among, list_of, whole
-from svmviz.ui.state.overlays import Overlays
 
 LONGEST_LABEL = 60
 # What a pin may say besides: which boundary it is, if not the machine's own, and its name in the legend.
 DETAILS = {
-    "rival": among([kind.name for kind in rivals.KINDS]),
+    "rival": among(rivals.RIVALS),
     "method": among(steps.METHODS),
     "step": whole(),
     "seed": whole(0, steps.MAX_SEED),
@@ -30,26 +28,16 @@ DETAILS = {
 }
 
 
-def pins_knob(own: Scene, shown: Scene, overlays: Overlays) -> Knob:
-    """A pin holds what differs from the step's `own` scene. `shown` is what the user has made of that."""
-
-    def write(documents: list[dict[str, Any]]) -> None:
-        overlays.unpin()
-        if documents and own.same_columns(shown):
-            overlays.pin_later(partial(_pins_from_json, own, documents[-MAX_GHOSTS:]), _refitted)
-
-    return Knob([], lambda: _pins_to_json(own, overlays.pins), write, list_of(_is_pin))
-
-
-def _is_pin(document: Any) -> bool:
-    """Its settings and points are judged on the worker, because there may be many."""
+def is_pin(document: Any) -> bool:
+    """Its settings and points are checked when it is fitted, because there may be many."""
     return isinstance(document, dict) and all(
         key in PIN_KEYS or key in POINT_KEYS or (key in DETAILS and DETAILS[key](value))
         for key, value in document.items()
     )
 
 
-def _pins_to_json(own: Scene, pins: list[Pin]) -> list[dict[str, Any]]:
+def pins_to_json(own: Scene, pins: list[Pin]) -> tuple[dict[str, Any], ...]:
+    """A pin holds what differs from the step's `own` scene."""
     base, documents = scene_to_json(own) if pins else {}, []
     for pin in pins:
         fitted = scene_to_json(pin.scene)
@@ -57,13 +45,13 @@ def _pins_to_json(own: Scene, pins: list[Pin]) -> list[dict[str, Any]]:
         if any(fitted[key] != base[key] for key in POINT_KEYS):
             differing += POINT_KEYS
         documents.append({key: fitted[key] for key in differing} | dict(pin.details))
-    return documents
+    return tuple(documents)
 
 
-def _pins_from_json(own: Scene, documents: list[dict[str, Any]]) -> list[Pin | str]:
+def pins_from_json(own: Scene, documents: Sequence[dict[str, Any]]) -> list[Pin | str]:
     """In place of a damaged one, its fault."""
-    base = scene_to_json(own) | {"names": None, "changes": None}
-    return [_pin_from_json(own, base, document) for document in documents]
+    base = scene_to_json(own) | {"names": None, "changes": None} if documents else {}
+    return [_pin_from_json(own, base, document) for document in documents[-MAX_GHOSTS:]]
 
 
 def _pin_from_json(own: Scene, base: dict[str, Any], document: Mapping[str, Any]) -> Pin | str:
@@ -76,7 +64,13 @@ def _pin_from_json(own: Scene, base: dict[str, Any], document: Mapping[str, Any]
     return Pin(scene, {key: value for key, value in document.items() if key in DETAILS})
 
 
-def _refitted(pin: Pin) -> Overlay | None:
+def ghosts_of(own: Scene, documents: Sequence[dict[str, Any]]) -> list[Overlay]:
+    """Of the pins that can be fitted."""
+    overlays = filter(None, (refitted(pin) for pin in pins_from_json(own, documents) if isinstance(pin, Pin)))
+    return [ghost_of(overlay, earlier) for earlier, overlay in enumerate(overlays)]
+
+
+def refitted(pin: Pin) -> Overlay | None:
     result = Result.of(pin.scene, pin.scene.train()).focus
     is_own = pin.details.keys() <= {"label"}
     overlay = own_boundary(result) if is_own else _other_boundary(result, pin.details)
