@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
-from svmviz.cli.qt import loading_qt
+from svmviz.cli.qt import drawing
 from svmviz.cli.saving import check_output
 from svmviz.io.writing.atomic import write_file
 from svmviz.learning.threads import use_one_blas_thread
@@ -49,8 +49,7 @@ def run(options: argparse.Namespace) -> int:
 def _encoded(document: Document, suffix: str) -> bytes | str:
     if suffix in TEXT_WRITERS:
         return TEXT_WRITERS[suffix](document)
-    with loading_qt():
+    with drawing():
         from svmviz.figures.pages.documents import as_pdf
-        from svmviz.figures.pages.headless import start_without_display
-    start_without_display()
-    return as_pdf(document)
+
+        return as_pdf(document)

@@ -12,10 +12,11 @@ import numpy as np
 from svmviz.analysis import shattering
 from svmviz.cli import series
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn
-from svmviz.cli.qt import drawing, loading_qt, run_task
+from svmviz.cli.qt import drawing
 from svmviz.cli.saving import check_output
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, Page, figure_suffix
+from svmviz.learning.progress import Report
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.captions import varied_text
 from svmviz.scene.plane import MODES
@@ -25,7 +26,7 @@ from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, with_setting
 
 if TYPE_CHECKING:
     from svmviz.figures.pages.animations import Frames
-    from svmviz.ui.export.task_runner import Task
+    from svmviz.figures.pages.captioned import CaptionedFigure
 
 import re
 from dataclasses import replace
@@ -46,9 +47,7 @@ class _Verdicts:
     any_model: bool = False
 
     def fit(self, scene: Scene) -> Result:
-        return self.hear(fitted(scene).with_clusters())
-
-    def hear(self, fit: Result) -> Result:
+        fit = fitted(scene).with_clusters()
         self.any_model |= fit.model is not None
         if fit.model is None or fit.model.one_sided or (self.varied and not fit.outcome.finished):
             which = f"{varied_text(fit.scene, self.varied)}: " if self.varied else ""
@@ -89,26 +88,13 @@ def run(options: argparse.Namespace) -> int:
     of_two_settings = options.grid is not None and len(options.grid) != 1
     page = _page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)
     _check(options, page, animated)
-    with loading_qt():
-        from svmviz.figures.pages import subjects
-
     use_one_blas_thread()
     verdicts = _Verdicts()
-    if animated:
-        return _animate(options, page, verdicts)
-    if options.panel is not None:
-        return run_task(_panel(options, page, verdicts))
-    if options.grid is None:
-        fit = verdicts.fit(_viewed(scene_from(options), options))
-        if fit.scene.compared:
-            captioned = subjects.pair_as_opened(fit, verdicts.fit(fit.scene.other))
-        else:
-            captioned = subjects.captioned_plot(subjects.plot_as_opened(fit))
-    else:
-        scenes, verdicts.varied, columns = series.grid_from(options)
-        fits = [verdicts.fit(_viewed(scene, options, scene is scenes[0])) for scene in scenes]
-        captioned = subjects.captioned_grid(fits, verdicts.varied, columns)
-    write_file(options.output, captioned.encoded(page, options.output.suffix.lower()))
+    with drawing() as report:
+        if animated:
+            _animate(options, page, verdicts, report)
+        elif figure := _panel(options, verdicts) if options.panel is not None else _plots(options, verdicts):
+            write_file(options.output, figure.encoded(page, options.output.suffix.lower()))
     return verdicts.status()
 
 
@@ -146,10 +132,26 @@ def _viewed(scene: Scene, options: argparse.Namespace, with_notes: bool = True) 
     return scene
 
 
-def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Task[int]":
+def _plots(options: argparse.Namespace, verdicts: _Verdicts) -> "CaptionedFigure":
+    from svmviz.figures.pages import subjects
+
+    if options.grid is not None:
+        scenes, verdicts.varied, columns = series.grid_from(options)
+        fits = [verdicts.fit(_viewed(scene, options, scene is scenes[0])) for scene in scenes]
+        return subjects.captioned_grid(fits, verdicts.varied, columns)
+    fit = verdicts.fit(_viewed(scene_from(options), options))
+    if fit.scene.compared:
+        return subjects.pair_as_opened(fit, verdicts.fit(fit.scene.other))
+    return subjects.captioned_plot(subjects.plot_as_opened(fit))
+
+
+def _panel(options: argparse.Namespace, verdicts: _Verdicts) -> "CaptionedFigure | None":
+    """None if it has no figure for want of a fit, which the verdicts explain."""
     from svmviz.figures.pages.subjects import captioned_panel
-    from svmviz.ui.export.studio import open_studio
-    from svmviz.ui.panels import PANELS
+    from svmviz.figures.panels import PANELS
+    from svmviz.figures.panels.panel import draw_panel
+    from svmviz.figures.panels.rivals import RIVALS, RivalsPanel
+    from svmviz.figures.panels.view_state import ViewState
 
     names = [name for name, kind in PANELS.items() if kind.fits_a_slide]
     if options.panel not in names:
@@ -163,23 +165,20 @@ def _panel(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> "Tas
         raise InputError(f"--point: there is no point #{options.point}")
     if options.point is None and options.panel == TERMS:
         selected = np.arange(min(len(scene.rows), 1))
-    with open_studio(None) as studio:
-        panel = yield from studio.panel_for(scene, options.panel, selected)
-        assert studio.state.fitter.result
-        verdicts.hear(studio.state.fitter.result)
-        try:
-            captioned = captioned_panel(panel)
-        except InputError:
-            if not verdicts.any_model:
-                return verdicts.status()
+    panel = RivalsPanel(ticked=RIVALS) if options.panel == RivalsPanel.name else PANELS[options.panel]()
+    drawn = draw_panel(panel.beside([options.panel]), verdicts.fit(scene), ViewState(scene, selected).for_export())
+    try:
+        return captioned_panel(drawn)
+    except InputError:
+        if verdicts.any_model:
             raise
-    write_file(options.output, captioned.encoded(page, options.output.suffix.lower()))
-    return verdicts.status()
+        return None
 
 
-def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> int:
+def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts, report: Report) -> None:
     from svmviz.figures.pages import animations
     from svmviz.figures.pages.subjects import plot_as_opened
+    from svmviz.figures.panels.feature_space import FeatureSpacePanel
     from svmviz.figures.panels.steps import METHODS
 
     count = options.frames or USUAL_FRAMES
@@ -192,7 +191,7 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> in
         plot = plot_as_opened(Result(scene, HIDDEN), [fitted(with_setting(scene, name, value)) for value in some])
         frames = partial(animations.sweep, plot, name, values, verdicts.fit)
     elif options.turn:
-        frames = partial(animations.turn_of, verdicts.fit(scene_from(options)), count)
+        frames = partial(animations.turn_of, verdicts.fit(scene_from(options)), FeatureSpacePanel(), count)
     elif options.run in METHODS:
         plot = plot_as_opened(verdicts.fit(_viewed(scene_from(options), options)))
         frames = partial(animations.run, plot, options.run, 0, count)
@@ -203,12 +202,10 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts) -> in
     except InputError:
         if verdicts.any_model:
             raise
-        return verdicts.status()
+        return
     as_gif = options.output.suffix.lower() in GIF and not options.output.is_dir()
-    with drawing() as report:
-        write = animations.drawn(made, page, options.output, as_gif, report)
+    write = animations.drawn(made, page, options.output, as_gif, report)
     write()
-    return verdicts.status()
 
 
 def _add_page_arguments(parser: Parser) -> None:

@@ -105,7 +105,7 @@ def test_a_spoilt_preference_gives_the_usual_page(kept):
 
 def test_an_open_panel_is_offered_without_its_selection(app, monkeypatch, tmp_path):
     show(app, "xor", "alpha")
-    plain = captioned_panel(app.panels["alpha"]).encoded(AS_ON_SCREEN, ".svg")
+    plain = captioned_panel(app.panels["alpha"].drawn()).encoded(AS_ON_SCREEN, ".svg")
     app.press("N")
     assert app.selection
     open_dialog(app, "Figure…")
@@ -133,7 +133,7 @@ def test_no_exported_panel_or_handout_has_a_hint(app, monkeypatch):
         app.settle()
         if not isinstance(panel.view.figure, Placeholder):
             hinting |= {name} if HINT.search(record(panel.view).prose) else set()
-            assert not HINT.search(read_svg(captioned_panel(panel).encoded(AS_ON_SCREEN, ".svg")).prose), name
+            assert not HINT.search(read_svg(captioned_panel(panel.drawn()).encoded(AS_ON_SCREEN, ".svg")).prose), name
     assert hinting >= {"kernel-table", "risk", "feature-space", "by-hand"}
     assert pictures.STYLE.printed
 

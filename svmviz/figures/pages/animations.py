@@ -16,7 +16,7 @@ from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.pages.subjects import NO_BANNER
-from svmviz.figures.panels.feature_space import TILT, TURN, FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
+from svmviz.figures.panels.feature_space import FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
 from svmviz.figures.panels.steps import SolverStep, StepsPanel, overlays_of, step_of
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.plot import PlotFigure
@@ -80,18 +80,18 @@ def steps_shown(total: int, count: int) -> list[int]:
     return [int(step) for step in np.arange(count) + skipped]
 
 
-def turn_of(result: Result, count: int, second_map: bool = False, turn: float = TURN, tilt: float = TILT) -> Frames:
+def turn_of(result: Result, panel: FeatureSpacePanel, count: int) -> Frames:
     """Once round feature space. Raises InputError."""
     fit = result.focus
     if not fit.scene.has(Capability.TWO_SIDES):
         raise InputError("feature space is drawn for two classes")
-    box = boxed(fit, second_map)
+    box = boxed(fit, panel.second_map)
     if isinstance(box, str):
         raise InputError(box)
 
     def frame(angle: float) -> CaptionedFigure:
-        figure = FeatureSpaceFigure(fit.scene, box, rotation(turn + angle, tilt), NO_POINTS)
-        return CaptionedFigure(figure, FeatureSpacePanel.title, [settings_clauses(result.scene, of_the_plot=False)])
+        figure = FeatureSpaceFigure(fit.scene, box, rotation(panel.turn + angle, panel.tilt), NO_POINTS)
+        return CaptionedFigure(figure, panel.title, [settings_clauses(result.scene, of_the_plot=False)])
 
     return [partial(frame, tau * position / count) for position in range(count)]
 

@@ -11,10 +11,10 @@ from svmviz.figures.charts.legend import Entry
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import COLOURS
 from svmviz.figures.pages.captioned import STYLE, CaptionedFigure
-from svmviz.figures.pages.headless import start_without_display
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.panels.alpha import AlphaFigure
 from svmviz.figures.panels.gram import GramFigure
+from svmviz.figures.panels.panel import DrawnPanel
 from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.figures.plot.toggles import NO_NUMBERS, UNLOCKED
@@ -32,7 +32,6 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 from svmviz.scene.spec import SIDES
 from svmviz.scene.view import View
-from svmviz.ui.panels.panel import Panel
 
 NO_BANNER = frozenset({"warning"})  # it would cover the points of a small figure
 SLENDEREST = 2.5  # the ratio of a plot's sides
@@ -46,7 +45,6 @@ def plot_as_shown(figure: PlotFigure, view: View, result: Result) -> PlotFigure:
 
 def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
     """Where there is no window. The range is that of `others`, if given: each has its own in the margin view."""
-    start_without_display()
     scene = result.scene
     view = scene.view or View.of_all([each.home_view for each in others or [result]])
     if scene.projection.unit is not None and not scene.projection.opens_stretched:
@@ -93,15 +91,12 @@ def captioned_grid(fits: Sequence[Result], varied: Sequence[str], columns: int) 
     )
 
 
-def captioned_panel(panel: Panel) -> CaptionedFigure:
+def captioned_panel(drawn: DrawnPanel) -> CaptionedFigure:
     """Raises InputError."""
-    if panel.behind or not panel.state.fitter.up_to_date:
-        raise InputError(f"the {panel.title} panel is not up to date yet")
-    drawn = panel.drawn()
     figure = drawn.figure
-    if panel.result is None or isinstance(figure, Placeholder):
-        raise InputError(f"the {panel.title} panel has no figure. {figure}")
-    return CaptionedFigure(figure, drawn.subject, caption_of(panel.result, of_the_plot=False), key=_class_key(figure))
+    if drawn.result is None or isinstance(figure, Placeholder):
+        raise InputError(f"the {drawn.panel.title} panel has no figure. {figure}")
+    return CaptionedFigure(figure, drawn.subject, caption_of(drawn.result, of_the_plot=False), key=_class_key(figure))
 
 
 def _class_key(figure: Figure) -> list[Entry]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
@@ -25,11 +26,10 @@ from svmviz.scene.sweep import sweepable, usual_values
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.export.dialogs import Animation, AnimationDialog, FigureDialog
 from svmviz.ui.export.page_form import remembered_page
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.fitter import Fitter
-from svmviz.ui.state.knobs import recorded
 from svmviz.ui.state.window_state import WindowState
 
 # What a job has drawn: an image for the clipboard, or the function that writes the file and says so.
@@ -51,11 +51,7 @@ class FigureExports:
 
     def ask_for_figure(self) -> None:
         figures: dict[str, CaptionedFigure | str] = {"Plot": self._captioned_plot()}
-        for panel in self._open_panels().values():
-            try:
-                figures[panel.title] = captioned_panel(panel)
-            except InputError as error:
-                figures[panel.title] = str(error)
+        figures |= {widget.kind.title: self._captioned_panel(widget) for widget in self._open_panels().values()}
         dialog = FigureDialog(self._window, figures)
         dialog.saved.connect(lambda figure, page, path: self._start(partial(_saved, figure, page, path), path.name))
         dialog.copied.connect(self._copy)
@@ -85,9 +81,18 @@ class FigureExports:
             return captioned_pair(self._plot(), current_fit(self._state.other_fitter))
         return captioned_plot(self._plot())
 
-    def _open_panels(self) -> dict[str, Panel]:
-        panels = (self._workspace.panels[name] for name in self._workspace.shown)
-        return {panel.name: panel for panel in panels if panel.isVisible() and panel.fits_a_slide}
+    def _captioned_panel(self, widget: PanelWidget[Any]) -> CaptionedFigure | str:
+        """Or why there is none."""
+        if widget.behind or not self._state.fitter.up_to_date:
+            return f"the {widget.kind.title} panel is not up to date yet"
+        try:
+            return captioned_panel(widget.drawn())
+        except InputError as error:
+            return str(error)
+
+    def _open_panels(self) -> dict[str, PanelWidget[Any]]:
+        widgets = {name: self._workspace.panels[name] for name in self._workspace.shown}
+        return {name: widget for name, widget in widgets.items() if widget.isVisible() and widget.kind.fits_a_slide}
 
     def _animations(self) -> dict[str, Animation]:
         """The first is what the open panels show, if they show one."""
@@ -107,9 +112,8 @@ class FigureExports:
                     seed, first = step.seed, f"Steps: {title}"
                 offered[f"Steps: {title}"] = Animation(partial(animations.run, plot, method, seed))
         if scene.has(Capability.TWO_SIDES):
-            knobs = recorded(space.knobs()) if space else {}
-            angles = {name: knobs[name] for name in knobs.keys() & {"second_map", "turn", "tilt"}}
-            offered["Turn of feature space"] = Animation(partial(animations.turn_of, plot.result, **angles))
+            panel = space.as_shown if space else FeatureSpacePanel()
+            offered["Turn of feature space"] = Animation(partial(animations.turn_of, plot.result, panel))
         return {name: offered[name] for name in sorted(offered, key=lambda name: name != first)}
 
     def _copy(self, captioned: CaptionedFigure, page: Page) -> None:
