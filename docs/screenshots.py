@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,6 @@ from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene
 from svmviz.ui.shell.application import application
 from svmviz.ui.shell.window import Window
-from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.worker import Worker
 
 
@@ -110,16 +110,14 @@ def settle(window: Window, quiet: float = 0.4) -> None:
 
 
 def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
-    scene, layout, *knobs = SHOTS[name]
+    scene, layout, *options = SHOTS[name]
     window = Window(scene)
     window.state.theme.set_style(Style(dark))
     window.workspace.show_layout(layout)
     window.resize(*size)
     window.show()
-    for panel, values in dict(*knobs).items():
-        if unused := restore(window.panels[panel].knobs(), values):
-            raise ValueError(f"the panel {panel} has no use for {unused}")
-        window.panels[panel].start_afresh()
+    for panel, values in dict(*options).items():
+        window.panels[panel].restore(replace(window.panels[panel].panel, **values))
     if layout == "Why":
         window.state.selection.set_probe(scene.projection.points.mean(axis=0).round(1) + 0.8)
     settle(window)

@@ -17,7 +17,7 @@ RULES = {
         rf"(==|!=|\bis|\bis not|\bin) \(?(?<!\.)({TASKS})\b|task\.name *(==|!=|in)|isinstance\(.*task,",
     ),
     "no panel asks for a machine's class": (
-        "ui/panels",
+        "*/panels",
         r"isinstance\([^)]*(machine|learner)|machine\.name\b|len\([\w.]*role_names",
     ),
     "no task knows a machine": ("learning/tasks", "|".join(rf"\b{kind.__name__}\(" for kind in MACHINES.values())),
@@ -30,7 +30,9 @@ RULES = {
 def test_the_source_keeps_to(rule):
     folder, breach = RULES[rule]
     lines = (
-        (path.name, line) for path in (SOURCE / folder).rglob("*.py") for line in path.read_text("utf-8").splitlines()
+        (path.name, line)
+        for path in SOURCE.glob(f"{folder or '.'}/**/*.py")
+        for line in path.read_text("utf-8").splitlines()
     )
     assert [(name, line) for name, line in lines if re.search(breach, line)] == []
 

@@ -75,7 +75,7 @@ def test_every_layout_shows_its_panels(app, scene):
         app.choose("Layout", layout)
         assert {panel.name for panel in app.shown_panels} == set(names), layout
         for panel in app.shown_panels:
-            objection = panel.objection(app.scene)
+            objection = panel.panel.objection(app.state.fitter.result, hidden=False)
             assert str(panel.view.figure) == objection if objection else panel.result.scene is app.scene, panel.name
 
 

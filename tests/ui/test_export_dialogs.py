@@ -16,12 +16,11 @@ from svmviz.course.handouts import pictures
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.subjects import captioned_panel
+from svmviz.figures.panels import PANELS
 from svmviz.io.writing.figures import Page
 from svmviz.ui.export import preview
 from svmviz.ui.export.page_form import remember_page, remembered_page
-from svmviz.ui.panels import PANELS
 from svmviz.ui.state.exporter import Exporter
-from svmviz.ui.state.knobs import restore
 from svmviz.ui.state.preferences import preferences
 from tests.ui.recording import Axes, read_svg, record, show, soft_scene
 
@@ -123,13 +122,12 @@ def test_no_exported_panel_or_handout_has_a_hint(app, monkeypatch):
     show(app, soft_scene(), None)
     others = [("feature-space", {"view": "table"}), ("by-hand", {"side": "dual"})]
     hinting = set()
-    for name, knobs in [(name, {}) for name, kind in PANELS.items() if kind.fits_a_slide] + others:
+    for name, options in [(name, {}) for name, kind in PANELS.items() if kind.fits_a_slide] + others:
         panel = app.panels[name]
         with app.hurried():
             app.window.workspace.show_panels([name])
-        if knobs:
-            assert not restore(panel.knobs(), knobs)
-            panel.start_afresh()
+        if options:
+            panel.change(**options)
         app.settle()
         if not isinstance(panel.view.figure, Placeholder):
             hinting |= {name} if HINT.search(record(panel.view).prose) else set()

@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
+from svmviz.figures.panels import PANELS
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
-from svmviz.ui.panels import PANELS
 from tests.ui.driver import scene_of
 from tests.ui.recording import (
     FOUR_POINTS,

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QTableView
 
 from svmviz import Gaussian
 from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.panels import PANELS
 from svmviz.io.reading import read_text
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.first import first_model
 from svmviz.io.writing.tables import point_cells
-from svmviz.ui.panels import PANELS
 from svmviz.ui.panels.point_columns import ACROSS, NUMBER, UP
 from tests.ui.driver import RIGHT, scene_of
 from tests.ui.recording import STYLE, Axes, assert_at, record, show

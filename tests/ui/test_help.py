@@ -10,10 +10,10 @@ from PySide6.QtTest import QTest
 from svmviz.course.lesson_file import COURSE
 from svmviz.figures.charts.style import Style
 from svmviz.figures.layouts import LAYOUTS
+from svmviz.figures.panels import PANELS
 from svmviz.ui.manual import pages
 from svmviz.ui.manual.page import ManualPage
 from svmviz.ui.manual.window import ManualWindow
-from svmviz.ui.panels import PANELS
 
 
 def opened(app, command):

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFileDialog
 from svmviz.course.lesson import Lesson, Step
 from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
 from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.panels import PANELS
 from svmviz.io.presets import preset
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.result import HIDDEN
-from svmviz.ui.panels import PANELS
 from tests.ui.driver import scene_of
 from tests.ui.recording import SOFT, record, show, soft_scene
 

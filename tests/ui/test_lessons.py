@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 from svmviz.course.lesson import MAX_TEXT, Lesson
 from svmviz.course.lesson_file import COURSE, lesson_from_text, read_any
 from svmviz.figures.layouts import LAYOUTS
+from svmviz.figures.panels import PANELS
 from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.ui.course.commands import FIRST_LESSONS
 from svmviz.ui.course.player import ASIDE
 from svmviz.ui.course.step_dialog import StepDialog
-from svmviz.ui.panels import PANELS
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer

@@ -4,17 +4,21 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage, QPainter
 
 from svmviz.analysis import risk, tuning
 from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.charts.style import Style
+from svmviz.figures.panels import PANELS
 from svmviz.figures.panels.objections import OPEN_A_TAG, OPEN_ONE, WITHOUT
+from svmviz.figures.panels.panel import draw_panel
+from svmviz.figures.panels.view_state import ViewState
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene import edits
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.edits import as_tags
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels import PANELS
 from tests.ui.recording import record
 
 
@@ -27,7 +31,7 @@ def scene_with(inputs=2, classes=2, **settings):
 
 FIVE = scene_with(5, train_on=(0, 1, 2, 3, 4))
 SCENES = {name: scene_with(machine=kind()) for name, kind in MACHINES.items()} | {
-    "committee": scene_with(classes=3, multiclass="ovo"),
+    "many classes": scene_with(classes=3, multiclass="ovo"),
     "opened": scene_with(classes=3, multiclass="ovo", opened=(2, 0)),
     "tags": as_tags(scene_with(classes=3)),
     "one input": scene_with(1, axes=(0, None)),
@@ -65,25 +69,46 @@ def test_every_panel_draws_or_objects_for_every_machine(app):
         app.state.document.load(scene)
         app.settle()
         result = app.state.fitter.result
-        for name in PANELS:
+        for name, kind in PANELS.items():
             # One point has terms to add up, and two have few labellings to draw.
             app.state.selection.select(np.arange(2 if name == "shattering" else 1))
             panel, where = show_alone(app, name), f"{name} for {case}"
-            subject = (result.focus if panel.follows_sub_problem else result).scene
+            subject = (result.focus if kind.follows_sub_problem else result).scene
             figure, drawing = panel.view.figure, record(panel.view)
             assert drawing.texts, where
-            if not subject.has(panel.needs):
-                one_would_do = panel.follows_sub_problem and subject.machine.has(panel.needs)
-                missing = [text for need, text in WITHOUT.items() if need in panel.needs and not subject.has(need)]
+            if not subject.has(kind.needs):
+                one_would_do = kind.follows_sub_problem and subject.machine.has(kind.needs)
+                missing = [text for need, text in WITHOUT.items() if need in kind.needs and not subject.has(need)]
                 assert str(figure) in ([OPEN_A_TAG if subject.tags else OPEN_ONE] if one_would_do else missing), where
-            elif name == "risk" and panel.setting.key == "n":  # the perceptron has no setting, and these are few points
+            elif name == "risk" and panel.controls["against"].key == "n":  # no setting, and these are few points
                 assert str(figure).startswith("A learning curve needs"), where
             elif name in FURTHER and FURTHER[name](subject):
-                assert figure == Placeholder(panel.further_objection(subject)), where
+                assert figure == Placeholder(kind().further_objection(subject)), where
             else:
                 assert not isinstance(figure, Placeholder), f"{where}: {figure}"
                 assert len(drawing.marks) >= 5, where
                 check_claims(subject, f"{panel.heading.text()} {drawing.prose}", where)
+
+
+@pytest.mark.parametrize("case", ["svm", "opened", "tags"])
+def test_with_no_window_every_panel_draws_what_the_window_exports(app, case):
+    app.open(SCENES[case])
+    result = app.state.fitter.result
+    for name, kind in PANELS.items():
+        selected = np.arange(2 if name == "shattering" else 1)
+        app.state.selection.select(selected)
+        shown = show_alone(app, name).drawn()
+        alone = draw_panel(kind(), result, ViewState(result.scene, selected).for_export())
+        assert (alone.subject, alone.overlays.keys()) == (shown.subject, shown.overlays.keys()), name
+        assert picture_of(alone.figure) == picture_of(shown.figure), name
+
+
+def picture_of(figure):
+    image = QImage(400, 300, QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        figure.paint(painter, image.rect().toRectF(), Style(printed=True))
+    return image
 
 
 def check_claims(scene, words, where):
@@ -103,7 +128,7 @@ def test_another_view_of_a_fit_recomputes_no_panel(app, monkeypatch):
             document.edit(scene)
             app.settle()
             assert not asked
-            assert panel.objection(scene) or panel.result.scene is scene
+            assert panel.panel.objection(app.state.fitter.result, hidden=False) or panel.result.scene is scene
 
 
 def test_an_objection_goes_once_it_no_longer_holds_though_the_job_is_slow(app, monkeypatch):

@@ -7,7 +7,7 @@ For a longer or another walk:  SVMVIZ_STEPS=20000 SVMVIZ_SEED=1 pytest -s tests/
 import os
 import shutil
 import threading
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass, replace
 from functools import wraps
 from itertools import count
@@ -32,6 +32,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 from svmviz.course.lesson import Lesson
 from svmviz.course.lesson_file import read_any
 from svmviz.figures.layouts import LAYOUTS
+from svmviz.figures.panels import PANELS
 from svmviz.figures.plot.plot import grid_over
 from svmviz.io.presets import preset
 from svmviz.io.scene_file import scene_from_text, scene_to_text
@@ -48,7 +49,6 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import STOPPED
 from svmviz.ui.course import player
 from svmviz.ui.files import scene_file
-from svmviz.ui.panels import PANELS
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
@@ -95,6 +95,10 @@ COMMANDS = (
 )
 # These would make the scene large, keep the window from resting, or leave a panel behind on purpose.
 LEFT_ALONE = ("Points", "Play", "Choose rivals", "Through", "Train on", "Stop")
+
+
+def has_costs(app):
+    return app.scene.has(PANELS["costs"].needs) and not PANELS["costs"]().further_objection(app.scene)
 
 
 def few(scene, stride):
@@ -361,7 +365,7 @@ class User(RuleBasedStateMachine):
         self.key("P")
         self.app.click(self.place(spot))
 
-    @precondition(lambda self: self.app.window and not self.app.panels["costs"].objection(self.app.scene))
+    @precondition(lambda self: self.app.window and has_costs(self.app))
     @action(position=positions, cost=st.sampled_from(["0", "0.5", "1", "7"]))
     def set_a_cost(self, position, cost):
         self.app.window.workspace.show_panels(["costs"])
@@ -657,20 +661,19 @@ class User(RuleBasedStateMachine):
         return cold
 
     def check_panel(self, panel, cold):
-        subject = cold.focus if panel.follows_sub_problem else cold
+        subject = panel.panel.problem_in(cold)
+        options = panel.panel.suited_to(subject.scene)
         assert not panel.behind, panel.name
         assert not panel.view.dimmed, panel.name
-        if panel.stopped:
+        if panel.scheduler.stopped:
             assert panel.result is None, panel.name
-        elif objection := panel.objection(subject.scene):
+        elif objection := options.objection(subject, self.app.state.fitter.hidden):
             assert str(panel.view.figure) == objection, panel.name
         elif self.checked.get(panel.name) != (panel.result, id(panel.value)):
             assert_same(panel.result.scene, subject.scene, panel.name)
             assert_same(panel.result.outcome, subject.outcome, panel.name)
-            # With nothing to go on from, a panel's job starts cold. The map's search is too slow to run twice.
-            with mock.patch.multiple(panel, result=None, value=None) if panel.name != "map" else nullcontext():
-                job = panel.job(subject)
-            assert_same(panel.value, job(), panel.name)
+            if panel.name != "map":  # its search is too slow to run twice
+                assert_same(panel.value, options.compute(subject, self.app.state.view, None), panel.name)
             self.checked[panel.name] = panel.result, id(panel.value)
 
 

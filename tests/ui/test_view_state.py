@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHead
 from svmviz.analysis import risk, tuning
 from svmviz.course.lesson import Lesson, Step
 from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.figures.panels import PANELS
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Polynomial
@@ -21,7 +22,6 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.scene.edits import as_tags
 from svmviz.scene.scene import Origin
 from svmviz.ui.course.view_state import apply_view_state
-from svmviz.ui.panels import PANELS
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.worker import Worker
 from tests.ui.driver import scene_of

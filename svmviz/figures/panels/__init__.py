@@ -1,48 +1,55 @@
 """The panels beside the plot. A new one is a subclass of Panel and an entry here."""
 
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
+from svmviz.figures.panels.alpha import AlphaPanel
+from svmviz.figures.panels.bounds import BoundsPanel
+from svmviz.figures.panels.by_hand import ByHandPanel
+from svmviz.figures.panels.confusion import ConfusionPanel
+from svmviz.figures.panels.costs import CostsPanel
+from svmviz.figures.panels.curves import CurvesPanel
+from svmviz.figures.panels.feature_space import FeatureSpacePanel
+from svmviz.figures.panels.gram import GramPanel
+from svmviz.figures.panels.kernel_table import KernelTablePanel
+from svmviz.figures.panels.objective import ObjectivePanel
 from svmviz.figures.panels.panel import Panel
+from svmviz.figures.panels.path import PathPanel
+from svmviz.figures.panels.perceptron import PerceptronPanel
+from svmviz.figures.panels.programme import ProgrammePanel
+from svmviz.figures.panels.risk import RiskPanel
+from svmviz.figures.panels.rivals import RivalsPanel
+from svmviz.figures.panels.scores import ScoresPanel
+from svmviz.figures.panels.shattering import ShatteringPanel
+from svmviz.figures.panels.solution import SolutionPanel
+from svmviz.figures.panels.steps import StepsPanel
+from svmviz.figures.panels.tags import TagsPanel
+from svmviz.figures.panels.terms import TermsPanel
+from svmviz.figures.panels.tuning_map import MapPanel
+from svmviz.figures.panels.weights import WeightsPanel
 
-# TRANSITION
-MODULES = [
-    "gram",
-    "alpha",
-    "perceptron",
-    "terms",
-    "objective",
-    "kernel_table",
-    "steps",
-    "rivals",
-    "feature_space",
-    "confusion",
-    "scores",
-    "curves",
-    "weights",
-    "bounds",
-    "risk",
-    "tuning_map",
-    "path",
-    "shattering",
-    "programme",
-    "by_hand",
-    "solution",
-    "tags",
-    "costs",
-]
-
-
-def stem(module: str) -> str:
-    return module.removeprefix("tuning_").title().replace("_", "")
-
-
-PANELS: dict[str, type[Panel[Any]]] = {
-    kind.name: kind
-    for kind in (
-        getattr(import_module(f"{__name__}.{module}"), f"{stem(module)}Panel")
-        for module in MODULES
-        if (Path(__file__).parent / f"{module}.py").exists()
-    )
-}
+_KINDS: tuple[type[Panel[Any]], ...] = (
+    GramPanel,
+    AlphaPanel,
+    PerceptronPanel,
+    TermsPanel,
+    ObjectivePanel,
+    KernelTablePanel,
+    StepsPanel,
+    RivalsPanel,
+    FeatureSpacePanel,
+    ConfusionPanel,
+    ScoresPanel,
+    CurvesPanel,
+    WeightsPanel,
+    BoundsPanel,
+    RiskPanel,
+    MapPanel,
+    PathPanel,
+    ShatteringPanel,
+    ProgrammePanel,
+    ByHandPanel,
+    SolutionPanel,
+    TagsPanel,
+    CostsPanel,
+)
+PANELS = {kind.name: kind for kind in _KINDS}

@@ -23,6 +23,7 @@ from svmviz.learning.model import Model
 from svmviz.report.words import number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
+from svmviz.scene.sweep import setting_of
 
 # A C more than this many times the tallest bar would flatten them all, so it is named and not drawn.
 C_IN_SIGHT = 4
@@ -118,7 +119,7 @@ class AlphaFigure:
         writer.write(box.left() - 4, box.top(), number(bars.high, 3), 1)
         writer.write(box.left() - 4, box.bottom(), "|α| = 0" if self.model.alpha.min() < 0 else "α = 0", 1)
         above = "" if bars.high == self._limit else ", far above"
-        name = "C" if self._limit == getattr(self.scene.machine, "C", None) else "cap"
+        name = "C" if self._limit == setting_of(self.scene, "C") else "cap"
         cap = "no cap on α" if self._limit == math.inf else f"{name} = {number(self._limit)}{above}"
         if self.scene.machine.singles_out_points:  # a smooth loss may limit α without any α reaching a cap
             writer.write(box.right(), box.top() - writer.height * 0.6, cap, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -11,7 +12,7 @@ from svmviz.figures.panels.rivals import RIVALS, RivalsPanel
 from svmviz.learning.arrays import Ints
 from svmviz.scene.scene import Scene
 from svmviz.ui.export.task_runner import Task, Until
-from svmviz.ui.panels.panel import Panel
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
@@ -32,7 +33,7 @@ class Studio(QWidget):
     def at_rest(self) -> bool:
         return not any(worker.busy for worker in self.findChildren(Worker))
 
-    def panel_for(self, scene: Scene, name: str, selected: Ints) -> Task[Panel]:
+    def panel_for(self, scene: Scene, name: str, selected: Ints) -> Task[PanelWidget[Any]]:
         """Once it has done its work."""
         self.state.document.load(scene)
         self.state.selection.select(selected)

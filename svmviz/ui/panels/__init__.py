@@ -1,25 +1,43 @@
-"""The widgets that host the panels."""
+"""The widgets that host the panels. Only a panel with controls besides its options needs an entry here."""
 
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from svmviz.figures import panels
+from svmviz.ui.panels.alpha import AlphaWidget
+from svmviz.ui.panels.by_hand import ByHandWidget
+from svmviz.ui.panels.costs import CostsWidget
+from svmviz.ui.panels.feature_space import FeatureSpaceWidget
+from svmviz.ui.panels.kernel_table import KernelTableWidget
+from svmviz.ui.panels.path import PathWidget
+from svmviz.ui.panels.perceptron import PerceptronWidget
+from svmviz.ui.panels.programme import ProgrammeWidget
+from svmviz.ui.panels.risk import RiskWidget
+from svmviz.ui.panels.rivals import RivalsWidget
+from svmviz.ui.panels.scoring import ConfusionWidget, CurvesWidget, ScoresWidget, TagsWidget
+from svmviz.ui.panels.shattering import ShatteringWidget
+from svmviz.ui.panels.solution import SolutionWidget
+from svmviz.ui.panels.steps import StepsWidget
+from svmviz.ui.panels.tuning_map import MapWidget
+from svmviz.ui.panels.weights import WeightsWidget
 from svmviz.ui.panels.widget import PanelWidget
-from svmviz.ui.state.window_state import WindowState
 
-# TRANSITION
-PANELS: dict[str, Any] = {}
-WIDGETS: dict[str, Any] = {}
-for _module in panels.MODULES:
-    _stem = panels.stem(_module)
-    _own = import_module(f"{__name__}.{_module}") if (Path(__file__).parent / f"{_module}.py").exists() else None
-    if _module in ("scores", "confusion", "curves", "tags"):
-        _own = import_module(f"{__name__}.scoring")
-    _kind = getattr(getattr(panels, _module, _own), f"{_stem}Panel")
-    PANELS[_kind.name] = _kind
-    WIDGETS[_kind.name] = getattr(_own, f"{_stem}Widget", PanelWidget)
-
-
-def widget_for(name: str, state: WindowState) -> Any:
-    return WIDGETS[name](state, PANELS[name]) if name in panels.PANELS else PANELS[name](state)
+WIDGETS: dict[str, type[PanelWidget[Any]]] = {
+    "alpha": AlphaWidget,
+    "by-hand": ByHandWidget,
+    "confusion": ConfusionWidget,
+    "costs": CostsWidget,
+    "curves": CurvesWidget,
+    "feature-space": FeatureSpaceWidget,
+    "kernel-table": KernelTableWidget,
+    "map": MapWidget,
+    "path": PathWidget,
+    "perceptron": PerceptronWidget,
+    "programme": ProgrammeWidget,
+    "risk": RiskWidget,
+    "rivals": RivalsWidget,
+    "scores": ScoresWidget,
+    "shattering": ShatteringWidget,
+    "solution": SolutionWidget,
+    "steps": StepsWidget,
+    "tags": TagsWidget,
+    "weights": WeightsWidget,
+}

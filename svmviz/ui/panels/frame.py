@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QLineF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmviz.figures.panels.panel import Panel
-from svmviz.ui.panels.header_buttons import INWARDS, OUTWARDS, PLUS, SignButton
 from svmviz.ui.state.theme import Theme
 from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.stock import button, describe, label
@@ -20,6 +19,43 @@ MOST_PER_SCALE = 280  # the tallest figures rearrange themselves in less height
 LARGE = 1.2  # a scale of type
 UNLIMITED = 2**24 - 1  # Qt's own greatest height
 
+Strokes = tuple[tuple[float, float, float, float], ...]  # from the centre; each is also drawn turned by half a turn
+
+OUTWARDS: Strokes = ((1.5, -1.5, 5, -5), (1, -5, 5, -5), (5, -5, 5, -1))
+INWARDS: Strokes = ((1.5, -1.5, 5.5, -5.5), (1.5, -5.5, 1.5, -1.5), (1.5, -1.5, 5.5, -1.5))
+PLUS: Strokes = ((0, 0, 4.5, 0), (0, 0, 0, 4.5))
+SIDE = 16
+
+
+class SignButton(QAbstractButton):
+    """Its sign is drawn, since few fonts have such."""
+
+    def __init__(self, theme: Theme, strokes: Strokes) -> None:
+        super().__init__()
+        self._theme, self.strokes = theme, strokes
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self._fit()
+        theme.changed.connect(self._fit)
+
+    def _fit(self) -> None:
+        self.setFixedSize(QSize(SIDE + 4, SIDE) * self._theme.figure_style.scale)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        style = self._theme.figure_style
+        lit = self.underMouse() or self.hasFocus() or self.strokes is INWARDS
+        pen = style.pen(style.sides[1] if lit else style.muted, 1.3)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen)
+            if self.hasFocus():
+                painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+            painter.translate(self.rect().toRectF().center())
+            for turn in (style.scale, -style.scale):
+                painter.drawLines([QLineF(*(turn * each for each in stroke)) for stroke in self.strokes])
+
 
 class PanelFrame(QFrame):
     enlarge_asked = Signal(str)  # with its name
@@ -30,7 +66,6 @@ class PanelFrame(QFrame):
         self.setObjectName("panel")
         self._theme, self.kind, self.view = theme, kind, view
         self.name, self.title = kind.name, kind.title
-        self.fits_a_slide, self.height_share = kind.fits_a_slide, kind.height_share  # TRANSITION
         self.rows: list[QWidget] = []
         self.badge = label(style="muted")
         self.stop = button("Stop", "Stop this panel's computing, or resume it", lambda: None)

@@ -14,7 +14,6 @@ from svmviz.scene.result import Result
 from svmviz.ui.panels.frame import SENTENCE_SHARE, PanelFrame
 from svmviz.ui.panels.scheduler import Scheduler
 from svmviz.ui.panels.view import PanelView
-from svmviz.ui.state.knobs import Knob, Knobs
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.stock import Chooser, check_box
@@ -83,9 +82,6 @@ class PanelWidget(PanelFrame, Generic[Kind]):
         """The options to save. A subclass adds those that only its own controls know."""
         return self.panel
 
-    def saved_options(self) -> dict[str, Any]:
-        return self.as_shown.saved(self.state.document.scene, type(self.panel)().beside(self.beside))
-
     def restore(self, panel: Kind) -> None:
         """Start afresh with these options."""
         self.scheduler.panel = panel
@@ -94,18 +90,6 @@ class PanelWidget(PanelFrame, Generic[Kind]):
     def start_afresh(self) -> None:
         self._show_options()
         self.scheduler.start_afresh()
-
-    def knobs(self) -> Knobs:  # TRANSITION
-        scene, defaults = self.state.document.scene, type(self.panel)().beside(self.beside)
-
-        def knob(name: str) -> Knob:
-            def write(value: Any) -> None:
-                new = getattr(defaults.restored({name: value}, scene)[0], name)
-                self.scheduler.panel = replace(self.panel, **{name: new})
-
-            return Knob(None, lambda: self.saved_options().get(name), write, lambda v: defaults.accepts(name, v, scene))
-
-        return {name: knob(name) for name in defaults.specs}
 
     def _control(self, name: str, spec: OptionSpec) -> Any:
         if spec.choices is None:

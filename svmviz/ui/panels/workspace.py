@@ -1,14 +1,16 @@
 """The column of panels, and the named layouts that choose which of them are on show."""
 
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
 from svmviz.figures.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, MOST_SHOWN, PROBING, applies
-from svmviz.ui.panels import PANELS
-from svmviz.ui.panels.on_demand import PanelsOnDemand
-from svmviz.ui.panels.panel import Panel
+from svmviz.figures.panels import PANELS
+from svmviz.ui.panels import WIDGETS
+from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
 
@@ -19,6 +21,30 @@ CUSTOM = "Custom"
 
 def contents_of(layout: str) -> str:
     return ", ".join(PANELS[panel].title for panel in LAYOUTS[layout])
+
+
+class PanelsOnDemand(Mapping[str, PanelWidget[Any]]):
+    """Each is made when it is first asked for, since most are never opened."""
+
+    def __init__(self, state: WindowState, adopt: Callable[[PanelWidget[Any]], None]) -> None:
+        self._state, self._adopt = state, adopt
+        self.made: dict[str, PanelWidget[Any]] = {}
+
+    def __getitem__(self, name: str) -> PanelWidget[Any]:
+        if name not in self.made:
+            self.made[name] = panel = WIDGETS.get(name, PanelWidget)(self._state, PANELS[name])
+            panel.hide()
+            self._adopt(panel)
+        return self.made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in PANELS
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(PANELS)
+
+    def __len__(self) -> int:
+        return len(PANELS)
 
 
 class Workspace(QSplitter):
@@ -71,7 +97,7 @@ class Workspace(QSplitter):
         self._fold(afresh=True)
         self.changed.emit()
 
-    def _adopt(self, panel: Panel) -> None:
+    def _adopt(self, panel: PanelWidget[Any]) -> None:
         self.addWidget(panel)
         panel.enlarge_asked.connect(lambda name: self.enlarge(None if name == self.enlarged else name))
         panel.unfold_asked.connect(self.unfold)
@@ -139,7 +165,7 @@ class Workspace(QSplitter):
             self.crowded.emit()
 
     @property
-    def _in_column(self) -> list[Panel]:
+    def _in_column(self) -> list[PanelWidget[Any]]:
         return [self.panels[name] for name in self._wanted if name != self.enlarged]
 
     def _fold(self, afresh: bool = False) -> None:
