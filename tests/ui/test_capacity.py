@@ -30,7 +30,7 @@ def test_the_learning_curve_follows_the_noise_columns_and_sets_nothing(app, monk
     app.choose("Curves against", "n")
     before, plain = app.scene, view.figure.curves
     app.click_on(view.viewport())
-    assert (app.scene, app.panels["risk"].subject) == (before, "Learning curve")
+    assert (app.scene, app.panels["risk"].drawn().subject) == (before, "Learning curve")
     drawing = record(view)
     axes = Axes(drawing, np.log10, np.sqrt)
     powers, roots = axes.read(axes.inside.one("line", stroke=drawing.key("test").stroke).points)
