@@ -23,9 +23,9 @@ def homes(tmp_path_factory):
     return tmp_path_factory.mktemp("homes")
 
 
-@pytest.fixture(scope="session", autouse=sys.platform == "win32")
+@pytest.fixture(scope="session", autouse=True)
 def offscreen(qapp):
-    """On Windows a command that draws would start the native platform, and leave it to every later test."""
+    """A command that draws would start Qt without widgets, natively on Windows, and leave it so for later tests."""
 
 
 @pytest.fixture(autouse=True)

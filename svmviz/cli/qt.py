@@ -3,17 +3,11 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
 
 from svmviz.learning.progress import Report
 from svmviz.scene.scene import InputError
 
-if TYPE_CHECKING:
-    from svmviz.ui.export.task_runner import Task
-
 FEWEST_LOGGED = 20  # variants; fewer are done too soon to be worth a line in a log
-
-_Value = TypeVar("_Value")
 
 
 @contextmanager
@@ -22,24 +16,6 @@ def loading_qt() -> Iterator[None]:
         yield
     except ImportError as error:
         raise InputError(f"Qt cannot start ({error}); the README lists the system libraries it needs") from error
-
-
-def run_task(task: "Task[_Value]") -> _Value:
-    """With no display, and with its progress on standard error."""
-    with loading_qt():
-        from svmviz.figures.pages.headless import start_without_display
-        from svmviz.ui.export.task_runner import TaskRunner
-        from svmviz.ui.shell.collector import Collector
-    start_without_display()
-    press = TaskRunner()
-    press.progressed.connect(lambda progress: _show(progress.done, progress.total, progress.unit))
-    collector = Collector(press)
-    try:
-        return press.run(task)
-    finally:
-        collector.stop()
-        if sys.stderr.isatty():
-            print("\r" + " " * 30, end="\r", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -27,7 +27,7 @@ EXPLORE = "import svmviz; svmviz.explore([[0, 0], [1, 1]], [0, 1], block=False)"
 )
 def test_plot_asks_for_a_platform_that_has_fonts_and_leaves_windows_its_theme(monkeypatch, system, platform):
     application = Mock(instance=lambda: None)
-    monkeypatch.setattr(headless, "QApplication", application)
+    monkeypatch.setattr(headless, "QGuiApplication", application)
     monkeypatch.setattr(headless, "sys", Mock(platform=system))
     headless.start_without_display()
     (words,) = application.call_args.args
@@ -40,6 +40,21 @@ def test_a_panel_is_drawn_on_the_platform_that_the_command_chooses(tmp_path):
     done = subprocess.run([sys.executable, "-m", "svmviz", *words], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_figures_are_drawn_on_any_thread_with_no_widget_and_nothing_of_the_window(tmp_path):
+    script = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from svmviz.cli import main
+from svmviz.figures.pages import headless
+headless.start_without_display()
+for words in ("--panel steps -o steps.png", "--grid C=1,2 -o grid.svg"):
+    assert ThreadPoolExecutor().submit(main, f"plot --preset xor --dpi 50 {words}".split()).result() == 0
+print(type(headless.QGuiApplication.instance()).__name__, "svmviz.ui" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("QGuiApplication False\n", "")
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.figures.charts.colours import Pixels, coloured
-from svmviz.figures.charts.images import draw_image
+from svmviz.figures.charts.images import Pixels, coloured, draw_image
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Floats

@@ -35,6 +35,7 @@ TITLE, HEADING, TEXT, FORMULA = 17, 14, 13, 16
 INDENT, CELL_GAP = 14, 14
 MOST_HELD = 6  # lines of a paragraph that go to the next page with what it introduces
 LONGEST_WORD = 40  # in characters; a longer one may be broken
+DOCUMENT_MARGIN = 8
 
 
 @dataclass(frozen=True)
@@ -226,3 +227,19 @@ class TextLayout:
                     boxes.append(InlineBox((word, font), width, metrics.ascent(), metrics.descent(), gap, cost))
                     gap, cost = 0.0, AT_SPACE if len(word) == LONGEST_WORD else NEVER
         return boxes
+
+
+class DocumentFigure:
+    def __init__(self, typeset: Typeset) -> None:
+        self.typeset = typeset
+        self._laid_out: tuple[tuple[float, Style], TextLayout] | None = None
+
+    def laid_out(self, width: float, style: Style) -> TextLayout:
+        if self._laid_out is None or self._laid_out[0] != (width, style):
+            self._laid_out = (width, style), TextLayout(self.typeset, width - 2 * DOCUMENT_MARGIN, style)
+        return self._laid_out[1]
+
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, scrolled: float = 0) -> None:
+        column = rect.adjusted(DOCUMENT_MARGIN, 0, -DOCUMENT_MARGIN, 0)
+        rows = self.laid_out(rect.width(), style).rows
+        paint_rows(painter, rows, column, rect.top() + DOCUMENT_MARGIN - scrolled, style)

@@ -2,15 +2,14 @@
 
 import sys
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QGuiApplication
 
-_started: list[QApplication] = []
+_started: list[QGuiApplication] = []
 
 
 def start_without_display() -> None:
-    """A ViewBox is a widget of sorts, so a QGuiApplication would not do."""
-    if QApplication.instance() is None:
-        _started.append(QApplication(["svmviz", *_options()]))
+    if QGuiApplication.instance() is None:
+        _started.append(QGuiApplication(["svmviz", *_options()]))
 
 
 def _options() -> list[str]:

@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.figures.charts.colours import diverging
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
-from svmviz.figures.charts.images import draw_image
+from svmviz.figures.charts.images import diverging, draw_image
 from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer

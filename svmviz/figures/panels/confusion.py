@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.scored import Scored
-from svmviz.figures.charts.colours import tint
 from svmviz.figures.charts.figure import Figure
+from svmviz.figures.charts.images import tint
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.panels.class_grid import ClassGrid

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.figures.charts.colours import tint
 from svmviz.figures.charts.figure import Figure
+from svmviz.figures.charts.images import tint
 from svmviz.figures.charts.style import Style
 from svmviz.figures.options import option
 from svmviz.figures.panels.class_grid import ClassGrid

@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.gram import GramExcerpt, gram_excerpt
 from svmviz.analysis.spectrum import Spectrum, spectrum_of
-from svmviz.figures.charts.colours import diverging, sequential
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
+from svmviz.figures.charts.images import diverging, sequential
 from svmviz.figures.charts.style import COLOURS, Style
 from svmviz.figures.charts.text import Writer, shortened
 from svmviz.figures.options import option

@@ -10,9 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from svmviz.analysis.pair_plane import PairMove, PairPlane
 from svmviz.analysis.surface import Grid, level_lines
 from svmviz.figures.charts.axes import Axes, Axis
-from svmviz.figures.charts.colours import coloured, gradient
 from svmviz.figures.charts.frame import Frame
-from svmviz.figures.charts.images import draw_image
+from svmviz.figures.charts.images import coloured, draw_image, gradient
 from svmviz.figures.charts.legend import Entry, Key, Legend
 from svmviz.figures.charts.lines import draw_line, polygon
 from svmviz.figures.charts.markers import Marker

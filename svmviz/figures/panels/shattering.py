@@ -9,10 +9,9 @@ from PySide6.QtGui import QPainter
 
 from svmviz.analysis.shattering import MAX_POINTS, Labelling, Shattering, shattering_of
 from svmviz.analysis.surface import level_lines
-from svmviz.figures.charts.colours import tint
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import NO_POINTS, Frame
-from svmviz.figures.charts.images import draw_image
+from svmviz.figures.charts.images import draw_image, tint
 from svmviz.figures.charts.lines import draw_line, on_screen
 from svmviz.figures.charts.markers import side_marker
 from svmviz.figures.charts.style import Style

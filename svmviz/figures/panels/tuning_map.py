@@ -13,10 +13,10 @@ from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Cell, Map, Search, by_folds, mappable
 from svmviz.analysis.tuning_grid import Steps, tuned_settings
 from svmviz.figures.charts.axes import Axes, Axis
-from svmviz.figures.charts.colours import sequential
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
+from svmviz.figures.charts.images import sequential
 from svmviz.figures.charts.lines import draw_cursor, draw_curve, draw_segments
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.clusters import OUTLIER
-from svmviz.figures.charts.colours import coloured, gradient
 from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.images import coloured, gradient
 from svmviz.figures.charts.layer import Batch
 from svmviz.figures.charts.markers import TAG_SIZE, Marker, side_marker
 from svmviz.figures.charts.style import COLOURS, Style, faded

@@ -7,9 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, qGray
 
 from svmviz.analysis.surface import Surface
-from svmviz.figures.charts.colours import Pixels, coloured, gradient, tint
 from svmviz.figures.charts.frame import Frame
-from svmviz.figures.charts.images import draw_image
+from svmviz.figures.charts.images import Pixels, coloured, draw_image, gradient, tint
 from svmviz.figures.charts.lines import draw_segments, polygon
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded

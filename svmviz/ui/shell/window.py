@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -13,7 +13,6 @@ from svmviz.ui.course.commands import lessons_menu
 from svmviz.ui.course.handout_commands import handout_menu
 from svmviz.ui.course.player import Player
 from svmviz.ui.export.commands import export_menu
-from svmviz.ui.export.task_runner import TaskRunner
 from svmviz.ui.files.commands import data_menu, file_commands
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.recovery import Recovery
@@ -213,7 +212,7 @@ class Window(QMainWindow):
         self.opener.take(event.mimeData())
 
     def _may_drop_exports(self) -> bool:
-        exporting = any(child.busy for child in self.findChildren(QObject) if isinstance(child, TaskRunner | Exporter))
+        exporting = any(exporter.busy for exporter in self.findChildren(Exporter))
         return not exporting or may_discard(self, "An export is not finished. Discard it and close?")
 
     def closeEvent(self, event: QCloseEvent) -> None:

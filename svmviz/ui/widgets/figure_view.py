@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
 
 from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.charts.reader import MARGIN, DocumentFigure
 from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.charts.text_layout import DOCUMENT_MARGIN, DocumentFigure
 
 if pg.Qt.QT_LIB != "PySide6":
     raise ImportError(f"pyqtgraph was already imported with {pg.Qt.QT_LIB}")
@@ -119,7 +119,7 @@ class Reader(FigureView):
     def _measure(self) -> None:
         self.bar.setVisible(isinstance(self.figure, DocumentFigure))
         if isinstance(self.figure, DocumentFigure):
-            height = self.figure.laid_out(self.column.width(), self.figure_style).height + 2 * MARGIN
+            height = self.figure.laid_out(self.column.width(), self.figure_style).height + 2 * DOCUMENT_MARGIN
             self.bar.setRange(0, max(round(height - self.column.height()), 0))
             self.bar.setPageStep(round(0.9 * self.column.height()))
             self.bar.setSingleStep(round(24 * self.figure_style.scale))
