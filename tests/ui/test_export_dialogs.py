@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from svmviz import SVM
 from svmviz.analysis import risk, tuning
-from svmviz.course.handouts import pictures
 from svmviz.figures.charts.figure import Placeholder
+from svmviz.figures.pages import embedded
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.subjects import captioned_panel
 from svmviz.figures.panels import PANELS
@@ -133,7 +133,7 @@ def test_no_exported_panel_or_handout_has_a_hint(app, monkeypatch):
             hinting |= {name} if HINT.search(record(panel.view).prose) else set()
             assert not HINT.search(read_svg(captioned_panel(panel.drawn()).encoded(AS_ON_SCREEN, ".svg")).prose), name
     assert hinting >= {"kernel-table", "risk", "feature-space", "by-hand"}
-    assert pictures.STYLE.printed
+    assert embedded.STYLE.printed
 
 
 def test_a_sweep_is_saved_and_a_stopped_one_leaves_nothing(app, monkeypatch, tmp_path):
