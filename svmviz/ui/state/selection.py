@@ -5,7 +5,6 @@ from PySide6.QtCore import QObject, Signal
 
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
 
 
@@ -14,7 +13,6 @@ class Selection(QObject):
 
     def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
-        self._document = document
         self.selected: Ints = NO_POINTS
         self.hovered: tuple[int, ...] = ()
         self.probe: Floats | None = None
@@ -45,13 +43,6 @@ class Selection(QObject):
         """The selected and the hovered points, test points among them."""
         # The first `union1d` imports numpy.ma, which launch should not wait for.
         return np.union1d(self.selected, self.hovered) if self.hovered else np.sort(self.selected)
-
-    def highlighted(self, scene: Scene) -> Ints:
-        """Those that are training points, for a view that shows `scene`."""
-        if not self._document.shares_points(scene):
-            return NO_POINTS
-        pointed = self.pointed
-        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.parent else pointed[pointed < len(scene.rows)]
 
     def _forget_points(self) -> None:
         if len(self.selected) or self.hovered:
