@@ -1,7 +1,7 @@
 """Classic classifiers to set beside the SVM. Each takes a sample that holds both classes."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from svmviz.learning.arrays import EPS, Floats, frozen, without_noise
 from svmviz.learning.functions import FeatureFunction
 from svmviz.learning.kernels import Linear
 from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.logistic import Logistic
-from svmviz.learning.machines.neighbours import Neighbours
-from svmviz.learning.model import Machine, Model
+from svmviz.learning.machines.neighbours import _Search, _search_for
+from svmviz.learning.model import Model
 from svmviz.learning.predictor import Predictor
+from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 
@@ -20,6 +22,7 @@ from svmviz.learning.scaling import scaler_for
 LEAST_VARIANCE = 1e-12
 LARGE_C = 1e14
 MAX_NEIGHBOURS = 1000
+QUERY_BLOCK = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,24 +67,47 @@ def shared_gaussian(sample: Sample) -> Rival:
 def logistic(sample: Sample) -> Rival:
     """The line of greatest likelihood: the machine's, at a C so large that the penalty on w counts for nothing."""
     standard = Sample(sample.scaled, sample.signs, Linear(), scaler_for(sample.scaled, "standard"))
-    model = _trained(Logistic(LARGE_C), standard)
-    beyond = _trained(Logistic(10 * LARGE_C), standard, model)
+    model = _logistic_fit(standard, LARGE_C, None)
+    beyond = _logistic_fit(standard, 10 * LARGE_C, model)
     diverged = np.abs(beyond.decision - model.decision).max() > 0.1  # f then grows as ln C does
     weights = np.asarray(model.w) * standard.scaler.unit
     return Rival((_line(sample, weights, float(model.function(np.zeros((1, len(weights))))[0])),), bool(diverged))
 
 
+@dataclass(frozen=True, eq=False)
+class NearerSide:
+    """How much further the nearest −1 point is than the nearest +1 point. A vote would give no exact boundary."""
+
+    searches: tuple[_Search, ...]  # of the −1 and of the +1 points
+    bias: float = 0.0
+
+    def __call__(self, points: Floats) -> Floats:
+        values = np.zeros(len(points))
+        for first in range(0, len(points), QUERY_BLOCK):
+            checkpoint()
+            block = slice(first, first + QUERY_BLOCK)
+            negative, positive = (search.nearest(points[block], 1)[0][:, 0] for search in self.searches)
+            values[block] = negative - positive
+        return values
+
+    def on(self, lattice: Lattice) -> Floats:
+        return lattice.evaluate(self)
+
+
 def nearest_neighbour(sample: Sample) -> Rival:
     share, random = min(MAX_NEIGHBOURS / len(sample.signs), 1.0), np.random.default_rng(0)
-    classes = [np.flatnonzero(sample.signs == sign) for sign in (-1, 1)]
-    voters = np.concatenate([random.permutation(rows)[: math.ceil(share * len(rows))] for rows in classes])
-    model = _trained(Neighbours(k=1), sample.only(voters))
-    model = replace(model, sample=sample, decision=frozen(model.decide(sample.points)))
-    return Rival((model,), sampled=len(voters) if share < 1 else 0)
+    classes = [sample.scaled[sample.signs == sign] for sign in (-1, 1)]
+    sides = [random.permutation(side)[: math.ceil(share * len(side))] for side in classes]
+    function = NearerSide(tuple(_search_for(sample.kernel, side) for side in sides))
+    resolution = max(search.rounding for search in function.searches)
+    decision = frozen(without_noise(function(sample.scaled), resolution))
+    # It has no w, so its norm, and with that its margin, is not a number.
+    model = Predictor(sample, function, decision, math.nan, resolution)
+    return Rival((model,), sampled=sum(map(len, sides)) if share < 1 else 0)
 
 
-def _trained(machine: Machine, sample: Sample, start: Model | None = None) -> Model:
+def _logistic_fit(sample: Sample, price: float, start: Model | None) -> Model:
     """Certified or not."""
-    model = machine.train(sample, start).model
+    model = Logistic(price).train(sample, start).model
     assert model
     return model
