@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -202,6 +203,10 @@ class Machine(Configurable, ABC):
     def base(self) -> Machine:
         """The machine that has the settings: this one, or the one that it wraps."""
         return self
+
+    def train_parts(self, whole: Sample, parts: Sequence[tuple[Ints, Sample, Model | None]]) -> Iterator[Outcome]:
+        """Fits each part of one sample in turn, given its points' positions in that, and its start."""
+        return (self.train(part, start) for _, part, start in parts)
 
     @abstractmethod
     def train(self, sample: Sample, start: Model | None) -> Outcome:

@@ -31,6 +31,7 @@ class Sample:
     grouping: Grouping | None = None
     # For two classes out of many: the mean size of all the classes, over the mean size of these two.
     size_ratio: Fraction = Fraction(1)
+    one_of_many: bool = False  # it is a part of something larger than a drawing
 
     @cached_property
     def scaled(self) -> Floats:

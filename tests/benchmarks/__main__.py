@@ -9,6 +9,7 @@ from importlib import import_module
 PARTS = (
     "fits",
     "grid",
+    "shapes",
     "frames",
     "launch",
     "corners",

@@ -16,7 +16,8 @@ RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(90, 5))
 HEIGHT = np.sin(2 * X[:, 0]) + X[:, 1] + RANDOM.normal(size=90) / 3
 DUALS = ["svm", "squared-svm", "nu-svm", "least-squares", "svr", "ridge", "one-class"]
-BLOCKS = {"solve.MANY_FREE": 5, "exact.finish.MAX_FREE": 5}
+UNHELD = {"solve.MAX_HELD": 5}
+BLOCKS = UNHELD | {"solve.MANY_FREE": 5, "exact.finish.MAX_FREE": 5}
 LARGE = BLOCKS | {"gram.factors.MAX_DENSE": 5, "gram.factors.MAX_FACTOR_ENTRIES": 900}
 LOWERED = {
     "block steps": BLOCKS,
@@ -25,9 +26,13 @@ LOWERED = {
     "no rows held": BLOCKS | {"gram.held.MAX_HELD_BYTES": 1, "gram.gram.MAX_KEPT_ENTRIES": 1},
     "strips": LARGE | {"gram.factors.WIDE_STRIP": 16},
     "conjugate gradients": LARGE | {"gram.factors.MAX_IN_STRIPS": 5, "gram.factors.SQUARE": 50},
-    "thin factor": {"start.cold.ALWAYS_DENSE": 5, "start.cold.MAX_FACTOR_ENTRIES": 900},
-    "smo": {"start.cold.ALWAYS_DENSE": 5, "start.cold.ALWAYS_CVXOPT": 5, "start.smo.MAX_CACHED_BYTES": 4000},
-    "few candidates": {"exact.finish.MAX_CANDIDATES": 2},
+    "cvxopt": UNHELD,
+    "smo on a held K": {"solve.MAX_PIVOTED": 5},
+    "pivoting given up": {"start.pivoting.MAX_STEPS": 1},
+    "single steps from 0": {"start.pivoting.MAX_STEPS": 1, "solve.FEW_VARIABLES": 500},
+    "thin factor": UNHELD | {"start.cold.ALWAYS_DENSE": 5, "start.cold.MAX_FACTOR_ENTRIES": 900},
+    "smo": UNHELD | {"start.cold.ALWAYS_DENSE": 5, "start.cold.ALWAYS_CVXOPT": 5, "start.smo.MAX_CACHED_BYTES": 4000},
+    "few candidates": UNHELD | {"exact.finish.MAX_CANDIDATES": 2},
 }
 
 

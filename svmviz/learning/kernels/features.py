@@ -61,6 +61,8 @@ class Monomials:
 def monomials(dimensions: int, degree: int, offset: float) -> Monomials | None:
     if degree > 1 and math.comb(dimensions + degree, degree) > MAX_FEATURES:
         return None
+    if degree == 1:
+        return Monomials(tuple(zip(range(dimensions))), np.ones(dimensions))
     terms = tuple(
         term for power in range(1, degree + 1) for term in combinations_with_replacement(range(dimensions), power)
     )

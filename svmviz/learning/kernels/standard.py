@@ -80,7 +80,12 @@ class Polynomial(Kernel):
     )
 
     def __call__(self, left: Floats, right: Floats) -> Floats:
-        return (left @ right.T + self.coef0) ** self.degree
+        base = left @ right.T
+        base += self.coef0
+        power = base if self.degree == 1 else base * base
+        for _ in range(self.degree - 2):  # np.power takes ten times as long
+            power *= base
+        return power
 
     def diagonal(self, points: Floats) -> Floats:
         return (np.einsum("ij,ij->i", points, points) + self.coef0) ** self.degree

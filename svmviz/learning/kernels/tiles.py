@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from svmviz.learning.progress import checkpoint
 
 # So many centres that lie together share one search for the points within their reach.
 GROUP = 96
+MAX_STRIP_ENTRIES = 2_000_000
 
 Tile = tuple[Ints, Ints | slice, Floats]  # positions among the centres, positions among the points, and k between them
 
@@ -24,7 +26,7 @@ def is_local(kernel: Kernel, points: Floats) -> bool:
 def tiles(kernel: Kernel, centres: Floats, points: Floats) -> Iterator[Tile]:
     """Each centre is in exactly one tile."""
     if not is_local(kernel, points):
-        step = GROUP if points.shape[1] > FEW_AXES else max(BLOCK_ENTRIES // len(points), 1)
+        step = _strip_height(points)
         for first in range(0, len(centres), step):
             checkpoint()
             some = np.arange(first, min(first + step, len(centres)))
@@ -40,6 +42,24 @@ def tiles(kernel: Kernel, centres: Floats, points: Floats) -> Iterator[Tile]:
         for first in range(0, len(group), step):
             checkpoint()
             yield group[first : first + step], columns, kernel.near(own[first : first + step], near)
+
+
+def _strip_height(points: Floats) -> int:
+    """With many axes, a strip must be high enough to repay one pass over the points."""
+    if points.shape[1] <= FEW_AXES:
+        return max(BLOCK_ENTRIES // len(points), 1)
+    return max(min(4 * points.shape[1], MAX_STRIP_ENTRIES // len(points)), 8 * BLOCK_ENTRIES // len(points), 16)
+
+
+def matrix_of(kernel: Kernel, points: Floats, precision: type[np.floating[Any]] = np.float64) -> Any:
+    """All of K. Only the half above the diagonal is worked out."""
+    matrix, step = np.empty((len(points), len(points)), precision), max(_strip_height(points), 32)
+    for first in range(0, len(points), step):
+        checkpoint()
+        last = first + step
+        matrix[first:last, first:] = strip = kernel(points[first:last], points[first:])
+        matrix[last:, first:last] = strip[:, step:].T
+    return matrix
 
 
 def _groups(centres: Floats) -> Iterator[Ints]:

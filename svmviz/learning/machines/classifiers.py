@@ -122,7 +122,7 @@ class NuSVM(Machine):
 
         scale = sample.gram.largest or 1.0
         problem = svm_dual(sample.gram, sample.signs, 1.0)
-        margin = rough_nu_margin(problem, self.nu) if sample.kernel.always_mercer else None
+        margin = rough_nu_margin(problem, self.nu, sample.one_of_many) if sample.kernel.always_mercer else None
         return margin if margin and 1e-4 < margin / scale < len(sample.signs) else scale
 
     def _search(self, sample: Sample, start: Model | None) -> Outcome | None:

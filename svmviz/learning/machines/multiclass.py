@@ -1,5 +1,6 @@
 """Three or more classes, by several two-class machines."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,6 +14,7 @@ from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import Function
 from svmviz.learning.kernels import Kernel
+from svmviz.learning.kernels.standard import FEW_AXES
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.remedies import against_flat
 from svmviz.learning.machines.stacked import Stacked, stacked
@@ -26,8 +28,9 @@ from svmviz.learning.tasks.labels import MAX_CLASSES
 
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
 FEW_MEMBERS = 45  # up to so many are asked one by one
+MOST_DRAWN = 500
 MAX_ENTRIES = 2_000_000  # held at once when they are asked together
-# If the problems' points have more cells than this in all, the solver's copies of them are not kept for a warm start.
+# Problems with more cells than this in all are fitted in turns, and the solver's copies are not kept for a warm start.
 MAX_CELLS_KEPT = 10_000_000
 # A Multiclass has these if its members do. A point's α and role are then its largest in any member.
 INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
@@ -147,14 +150,15 @@ class Multiclass(Machine):
 
     def _problems(self, labels: Ints) -> dict[Sides, tuple[Ints, Floats]]:
         """Each with its points and their signs."""
-        problems = {}
-        for positive, negative in sub_problems(np.unique(labels).tolist(), self.scheme):
-            indices = np.flatnonzero((labels == positive) | (labels == negative) | (negative == REST))
+        problems, members = {}, {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
+        for positive, negative in sub_problems(list(members), self.scheme):
+            rest = np.flatnonzero(labels != positive) if negative == REST else members[negative]
+            indices = np.sort(np.concatenate([members[positive], rest]))
             problems[positive, negative] = indices, np.where(labels[indices] == positive, 1.0, -1.0)
         return problems
 
     def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
-        many_pairs = self.scheme == "ovo" and len(members) > FEW_MEMBERS
+        many_pairs = self.scheme == "ovo" and (len(members) > FEW_MEMBERS or len(sample.targets) > MOST_DRAWN)
         return Vote(members, stacked(sample, members) if many_pairs else None)
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
@@ -163,25 +167,37 @@ class Multiclass(Machine):
         if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_CLASSES, remedy)):
             return refusal
         earlier = {member.sides: member for member in start.members} if start else {}
-        method = Method.WARM
-        members, wanted, count = [], self._problems(labels), len(np.unique(labels))
-        keeps = sum(len(indices) for indices, _ in wanted.values()) * sample.points.shape[1] <= MAX_CELLS_KEPT
-        for done, (sides, (indices, signs)) in enumerate(wanted.items()):
-            checkpoint(done / len(wanted))
-            ratio = Fraction(1) if sides[1] == REST else Fraction(2 * len(labels), count * len(indices))
-            part = replace(sample.only(indices), targets=signs, task=self.member.task, size_ratio=ratio)
-            before = earlier.get(sides)
-            if before and self._answers(before.model, part):
-                members.append(replace(before, indices=indices))
-                continue
-            with as_substep():
-                outcome = self.member.train(part, before.model if before else None)
-            if outcome.model is None:
-                return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
-            model = outcome.model if keeps else replace(outcome.model, sample=replace(part), restart=None)
-            members.append(Member(sides, indices, replace(outcome, model=model), model))
-            method = model.method if method == Method.WARM else method
-        return _verdict(self._model(sample, tuple(members), method))
+        wanted, members = list(self._problems(labels).items()), dict[Sides, Member]()
+        cells = sum(len(indices) for _, (indices, _) in wanted) * sample.points.shape[1]
+        step, method = math.ceil(len(wanted) / math.ceil(cells / MAX_CELLS_KEPT)), Method.WARM
+        for first in range(0, len(wanted), step):
+            parts = {}
+            for sides, (indices, signs) in wanted[first : first + step]:
+                checkpoint()
+                part, before = self._part(sample, sides, indices, signs, len(wanted)), earlier.get(sides)
+                if before and self._answers(before.model, part):
+                    members[sides] = replace(before, indices=indices)
+                else:
+                    parts[sides] = indices, part, before.model if before else None
+            outcomes = self.member.train_parts(sample, list(parts.values()))
+            for sides, (indices, part, _) in parts.items():
+                checkpoint(len(members) / len(wanted))
+                with as_substep():
+                    outcome = next(outcomes)
+                if (model := outcome.model) is None:
+                    return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
+                if step < len(wanted):
+                    model = replace(model, sample=replace(part), restart=None)
+                members[sides] = Member(sides, indices, replace(outcome, model=model), model)
+                method = model.method if method == Method.WARM else method
+        return _verdict(self._model(sample, tuple(members[sides] for sides, _ in wanted), method))
+
+    def _part(self, sample: Sample, sides: Sides, indices: Ints, signs: Floats, problems: int) -> Sample:
+        count, axes = sample.points.shape
+        classes = len(sample.classes_as_listed)
+        ratio = Fraction(1) if sides[1] == REST else Fraction(2 * count, classes * len(indices))
+        many = problems > FEW_MEMBERS or count > MOST_DRAWN or axes > FEW_AXES
+        return replace(sample.only(indices), targets=signs, task=self.member.task, size_ratio=ratio, one_of_many=many)
 
     def _answers(self, model: Model, part: Sample) -> bool:
         """True if an earlier member is of this very problem, as most are when one point has moved."""

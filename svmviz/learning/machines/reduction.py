@@ -45,7 +45,8 @@ def solved(
         require_convex(matrix, with_bias=problem.origin_is_free)
         if problem.origin_is_free and matrix.diagonal().min() < 0:  # the solver takes roots of the diagonal
             return model_of(machine, sample, solve_anchored(problem, sample.only_cvxopt), unit, shift)
-    return model_of(machine, sample, solve(*warmed(problem, sample, start), sample.only_cvxopt), unit, shift)
+    solution = solve(*warmed(problem, sample, start), sample.only_cvxopt, sample.one_of_many)
+    return model_of(machine, sample, solution, unit, shift)
 
 
 def model_of(machine: Machine, sample: Sample, solution: Solution, unit: float = 1.0, shift: float = 0.0) -> Model:

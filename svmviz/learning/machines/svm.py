@@ -1,13 +1,14 @@
 """The support vector machine, as a reduction to the solver's problem."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
@@ -98,6 +99,23 @@ class SVM(Machine):
     def objective_at(self, model: Model) -> Objective:
         objective = super().objective_at(model)
         return replace(objective, formula="½‖w‖² + C Σ weightᵢ ξᵢ") if self.weighs_classes else objective
+
+    def train_parts(self, whole: Sample, parts: Sequence[tuple[Ints, Sample, Model | None]]) -> Iterator[Outcome]:
+        """Those that have no start get one together."""
+        # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.solver.solve import finished_from_smo
+        from svmviz.learning.solver.start.together import near_optima
+
+        suits = whole.kernel.always_mercer and math.inf > self.C and not (self.no_bias or whole.only_cvxopt)
+        cold = [at for at, (_, part, start) in enumerate(parts) if suits and start is None and part.one_of_many]
+        limits = [self.C * self.point_weights(parts[at][1]) * parts[at][1].signs for at in cold]
+        near = dict(zip(cold, near_optima(whole.gram, [parts[at][0] for at in cold], limits), strict=True))
+        for at, (_, part, start) in enumerate(parts):
+            if (coefficients := near.get(at)) is None:
+                yield self.train(part, start)
+            else:
+                problem = Problem(part.gram, part.signs, *self.box(part))
+                yield described(model_of(self, part, finished_from_smo(problem, coefficients)))
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         if math.inf == self.C and coincident_pairs(sample):

@@ -95,7 +95,8 @@ class FeatureGram(Gram):
 
     @cached_property
     def origin(self) -> Floats:
-        return np.array([(along.min() + along.max()) / 2 for along in self.points.T])
+        points = np.asfortranarray(self.points) if self.points.shape[1] < 8 else self.points  # for speed
+        return np.asarray(points.min(axis=0) + points.max(axis=0)) / 2
 
     @cached_property
     def features(self) -> Floats:
