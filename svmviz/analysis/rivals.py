@@ -32,12 +32,12 @@ class Rival:
     sampled: int = 0  # if it uses only so many of the points
 
 
-def _line(sample: Sample, weights: Floats, level: float) -> Predictor:
-    """The model whose f is weights·z + level at the standardised point z."""
+def _line(sample: Sample, weights: Floats, bias: float) -> Predictor:
+    """The model whose f is weights·z + bias at the standardised point z."""
     scaler = scaler_for(sample.scaled, "standard")
     weights = without_noise(weights, 1e-12)
     axes = Monomials(tuple((axis,) for axis in range(len(weights))), np.ones(len(weights)))
-    function = FeatureFunction(axes, scaler.shift, weights / scaler.unit, level)
+    function = FeatureFunction(axes, scaler.shift, weights / scaler.unit, bias)
     resolution = 64 * EPS * (float(np.abs(weights).sum()) + 1)
     decision = frozen(without_noise(function(sample.scaled), resolution))
     return Predictor(sample, function, decision, float(np.linalg.norm(function.weights)), resolution)

@@ -44,6 +44,7 @@ class FeatureSpaceWidget(PanelWidget[FeatureSpacePanel]):
     def __init__(self, state: WindowState, kind: type[FeatureSpacePanel]) -> None:
         super().__init__(state, kind, view := TurningView(state, kind.title))
         view.dragged.connect(self._turn)
+        self.rows.clear()  # the option alone says when its row is shown, so a turn lays nothing out again
 
     def _turn(self, pixels: QPointF) -> None:
         angles = pixels * RADIANS_PER_PIXEL
