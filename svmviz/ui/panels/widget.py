@@ -110,8 +110,7 @@ class PanelWidget(PanelFrame, Generic[Kind]):
         scene, result = self.state.document.scene, self.result
         panel = self.panel.suited_to(scene)
         self.heading.setText(panel.heading(result))
-        for row in self.rows:
-            row.setVisible(not self.scheduler.objection)
+        visible = dict.fromkeys(self.rows, not self.scheduler.objection)
         for name, control in self.controls.items():
             spec, value = panel.specs[name], getattr(panel, name)
             if spec.choices is None:
@@ -119,7 +118,9 @@ class PanelWidget(PanelFrame, Generic[Kind]):
             elif choices := spec.choices_in(scene):
                 control.show_options(choices, value)
             if spec.shown and control.parent():
-                self._rows_of.get(name, control).setVisible(result is not None and spec.shown(result))
+                visible[self._rows_of.get(name, control)] = result is not None and spec.shown(result)
+        for widget, wanted in visible.items():
+            widget.setVisible(wanted)
 
     # What is on show
 
