@@ -11,7 +11,7 @@ from svmviz.learning.kernels import Linear
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.logistic import Logistic
-from svmviz.learning.machines.neighbours import _Search, _search_for
+from svmviz.learning.machines.neighbours import NeighbourSearch, search_for
 from svmviz.learning.model import Model
 from svmviz.learning.predictor import Predictor
 from svmviz.learning.progress import checkpoint
@@ -78,7 +78,7 @@ def logistic(sample: Sample) -> Rival:
 class NearerSide:
     """How much further the nearest −1 point is than the nearest +1 point. A vote would give no exact boundary."""
 
-    searches: tuple[_Search, ...]  # of the −1 and of the +1 points
+    searches: tuple[NeighbourSearch, ...]  # of the −1 and of the +1 points
     bias: float = 0.0
 
     def __call__(self, points: Floats) -> Floats:
@@ -98,7 +98,7 @@ def nearest_neighbour(sample: Sample) -> Rival:
     share, random = min(MAX_NEIGHBOURS / len(sample.signs), 1.0), np.random.default_rng(0)
     classes = [sample.scaled[sample.signs == sign] for sign in (-1, 1)]
     sides = [random.permutation(side)[: math.ceil(share * len(side))] for side in classes]
-    function = NearerSide(tuple(_search_for(sample.kernel, side) for side in sides))
+    function = NearerSide(tuple(search_for(sample.kernel, side) for side in sides))
     resolution = max(search.rounding for search in function.searches)
     decision = frozen(without_noise(function(sample.scaled), resolution))
     # It has no w, so its norm, and with that its margin, is not a number.

@@ -113,7 +113,7 @@ class Poll:
         self._signs = sample.signs
         self._counts, self._sums = np.bincount(self.place_of), np.bincount(self.place_of, sample.signs)
         self._plain = sample.kernel.ranks_by_distance
-        self._search = _search_for(sample.kernel, self.places)
+        self._search = search_for(sample.kernel, self.places)
 
     def __call__(self, points: Floats) -> Floats:
         if self.k == len(self._signs):
@@ -181,7 +181,7 @@ class Poll:
         return nearer + tied * share[:, None], tied[:, -1]
 
 
-class _Search(Protocol):
+class NeighbourSearch(Protocol):
     rounding: float  # of a distance
 
     def nearest(self, points: Floats, count: int) -> tuple[Floats, Ints]:
@@ -230,7 +230,7 @@ class _AllPairs:
         return len(self._places)
 
 
-def _search_for(kernel: Kernel, places: Floats) -> _Search:
+def search_for(kernel: Kernel, places: Floats) -> NeighbourSearch:
     """Raises Refused."""
     # Far from the points a Gaussian's own values would all round to a tie, so plain distance is used where it can be.
     plain, axes = kernel.ranks_by_distance, places.shape[1]

@@ -30,7 +30,7 @@ def pivoted(problem: Problem, matrix: Floats) -> WarmStart | None:
         wanted = coefficients - (gradient + bias) / (spread + problem.ridge + ridge)
         places = (wanted >= upper).astype(np.int8) - (wanted <= lower)
         if before is not None:
-            changes = np.count_nonzero(places != before)
+            changes = int(np.count_nonzero(places != before))
             if not changes and not ridge:
                 return WarmStart(coefficients, problem.times(coefficients), problem.noise(coefficients))
             if changes > 3 * fewest + 10:
