@@ -1,7 +1,7 @@
 import pytest
 
 from svmviz.ui.shell import application
-from tests.scene.test_lessons import VERSION_1
+from tests.course.test_lessons import VERSION_1
 
 
 @pytest.mark.parametrize("command", ["fit", "gram", "tune", "bounds", "--test"])

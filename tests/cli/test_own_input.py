@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from svmviz.io.reading import read
-from tests.scene.test_lessons import VERSION_1
+from tests.course.test_lessons import VERSION_1
 
 ROWS = "a,b,class\n" + "".join(f"{at},{'' if at == 3 else at % 5},{'pq'[at > 9]}\n" for at in range(20))
 SYMLINKS = pytest.mark.skipif(sys.platform == "win32", reason="a symbolic link takes a privilege, and Wine makes none")

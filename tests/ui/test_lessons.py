@@ -22,9 +22,9 @@ from svmviz.ui.course.step_dialog import StepDialog
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
-from tests.scene.test_course import LESSONS
-from tests.scene.test_lessons import VERSION_1
-from tests.scene.walk import filled
+from tests.course.test_course import LESSONS
+from tests.course.test_lessons import VERSION_1
+from tests.course.walk import filled
 from tests.ui.driver import LEFT, PLAIN
 
 

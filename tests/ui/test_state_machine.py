@@ -54,7 +54,7 @@ from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
 from svmviz.ui.widgets.stock import Chooser
-from tests.scene.test_lessons import VERSION_1 as LESSON
+from tests.course.test_lessons import VERSION_1 as LESSON
 from tests.ui.driver import LEFT, RIGHT, Driver
 from tests.ui.test_lessons import write_step
 

@@ -18,7 +18,7 @@ from svmviz.ui.shell.window import Window
 from svmviz.ui.state.preferences import home
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
-from tests.scene.test_lessons import VERSION_1
+from tests.course.test_lessons import VERSION_1
 from tests.ui.driver import LEFT, RIGHT
 from tests.ui.test_lessons import write_step
 

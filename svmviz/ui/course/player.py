@@ -14,7 +14,6 @@ from svmviz.io.reading import LESSON_SUFFIX
 from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Origin, Scene
 from svmviz.ui.course.progress import StudentProgress
-from svmviz.ui.course.view_state import apply_view_state, as_shown
 from svmviz.ui.files.known_file import KnownFile
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import MENU, Work
@@ -201,6 +200,8 @@ class Player(QObject):
             self.show(self.session.position, warn=not self.on_step)
 
     def _apply_view_state(self, step: Step) -> None:
+        from svmviz.ui.course.view_state import apply_view_state
+
         assert self.session
         apply_view_state(step, self._state, self._workspace, self.progress.hides(self.session.lesson, step))
 
@@ -226,6 +227,8 @@ class Player(QObject):
 
     def captured(self, step: Step | None = None) -> Step:
         """What the window shows now, with the words of `step`, or with none yet."""
+        from svmviz.ui.course.view_state import as_shown
+
         scene = replace(self._scene_file.snapshot(), origin=Origin())
         step = replace(step, scene=scene) if step else Step(scene, live=Live.SAME_MODEL)
         step = as_shown(step, self._state, self._workspace)

@@ -1,8 +1,10 @@
 """The main window: it puts the parts together, and holds no state of its own."""
 
+import gc
 from itertools import pairwise
+from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -26,7 +28,6 @@ from svmviz.ui.settings.view_bar import ViewBar
 from svmviz.ui.shell import commands
 from svmviz.ui.shell.appearance import Appearance
 from svmviz.ui.shell.arrangement import Arrangement, Parts
-from svmviz.ui.shell.collector import Collector
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
 from svmviz.ui.shell.kernel_offer import KernelOffer
@@ -43,6 +44,32 @@ from svmviz.ui.widgets.dialogs import FRAME, may_discard
 from svmviz.ui.widgets.stock import in_reading_order
 
 LAPTOP = QSize(1366, 768)
+
+
+class Collector(QObject):
+    """Garbage collection on the GUI thread only: a widget freed on a worker's thread crashes the process."""
+
+    _running: ClassVar[int] = 0
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        Collector._running += 1
+        gc.disable()
+        self._timer = QTimer(self, interval=500)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
+
+    def _collect(self) -> None:
+        due = [generation for generation, count in enumerate(gc.get_count()) if count > gc.get_threshold()[generation]]
+        if due:
+            gc.collect(max(due))
+
+    def stop(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            Collector._running -= 1
+            if not Collector._running:
+                gc.enable()
 
 
 class Window(QMainWindow):

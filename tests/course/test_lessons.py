@@ -12,7 +12,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.scene.scene import InputError
 from tests.scene.test_fuzz import mutated
 
-VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.svmlesson"
+VERSION_1 = Path(__file__).parent / "version-1.svmlesson"
 ODD_VALUES = [None, True, -1, 1e308, 10**400, "", "inf", "\ud800", [], [[]], [{}], ["x"], {}, {"name": []}]
 
 

@@ -33,7 +33,7 @@ from svmviz.report.quantities import MISSING
 from svmviz.scene import edits
 from svmviz.scene.redrawing import redrawn
 from svmviz.scene.sampling import split, with_fresh_draws
-from tests.scene.walk import Fit, Walk, filled, moved
+from tests.course.walk import Fit, Walk, filled, moved
 
 approx = pytest.approx
 LESSONS = {name: course_lesson(name) for name in COURSE if name != "experiments"}  # that one has tests of its own
