@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 from svmviz.course.lesson import MAX_TEXT, Lesson
 from svmviz.course.lesson_file import COURSE, lesson_from_text, read_any
 from svmviz.figures.layouts import LAYOUTS
-from svmviz.figures.panels import PANELS
 from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.report.quantities import MISSING, QUANTITIES
 from svmviz.ui.course.commands import FIRST_LESSONS
 from svmviz.ui.course.player import ASIDE
 from svmviz.ui.course.step_dialog import StepDialog
+from svmviz.ui.panels.scheduler import Scheduler
 from svmviz.ui.state.trainer import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
@@ -255,8 +255,9 @@ def missing_controls(window, words):
 
 
 def test_every_shipped_step_opens_whole_and_names_what_is_there(app, monkeypatch):
-    for slow in ("bounds", "risk", "map", "kernel-table", "feature-space", "solution", "shattering", "tags"):
-        monkeypatch.setattr(PANELS[slow], "_compute", lambda _: None)  # only their controls matter here
+    slow = "bounds", "risk", "map", "kernel-table", "feature-space", "solution", "shattering", "tags"
+    compute = Scheduler._compute  # of the slow ones, only the controls matter here
+    monkeypatch.setattr(Scheduler, "_compute", lambda self: None if self.panel.name in slow else compute(self))
     window = app.open().window
     window.resize(1366, 740)
     with app.hurried():
