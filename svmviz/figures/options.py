@@ -13,14 +13,6 @@ Check = Callable[[Any], bool]  # of a JSON value
 Choices = Mapping[Any, str]
 
 
-def is_flag(value: Any) -> bool:
-    return isinstance(value, bool)
-
-
-def is_text(value: Any) -> bool:
-    return isinstance(value, str)
-
-
 def among(choices: Collection[Any]) -> Check:
     return lambda value: any(type(value) is type(choice) and value == choice for choice in map(_as_json, choices))
 
