@@ -6,13 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.course.conditions import Clause, Evidence, Unreadable, clauses, read_number, scalar
-from svmviz.course.lesson import Question, QuestionKind
+from svmviz.course.lesson import Question, QuestionKind, Standing
+from svmviz.course.markup import blocks, filling, led
 from svmviz.course.names import POINT_SETS, is_unsettled, quantity_named
 from svmviz.io.reading.choice import listed
 from svmviz.learning.capabilities import Capability
+from svmviz.report.documents.model import Block, Paragraph, Stressed
 from svmviz.report.quantities import Quantity
 from svmviz.report.words import counted, number
 from svmviz.scene.result import Result
+from svmviz.scene.scene import Scene
 
 USUAL_TOLERANCE = 0.01  # of the answer
 HALF_A_SHOWN_PERCENT = 0.0005
@@ -189,3 +192,40 @@ def _about_point(point: int, result: Result) -> str:
         return ""
     alpha, margin = number(model.alpha[found[0]]), number(model.margins[found[0]])
     return f": it has α = {alpha} and {model.task.margin_name} = {margin}"
+
+
+@dataclass(frozen=True, eq=False)
+class Feedback:
+    scene: Scene  # that it is true of
+    standing: Standing
+    words: tuple[Block, ...]
+    points: list[int] | None = None  # to select, by their numbers
+
+
+def _headed(head: str, words: str) -> Paragraph:
+    return Paragraph((Stressed(head, strong=True), f" {words}" if words else ""))
+
+
+def on_reply(reply: Reply, question: Question, evidence: Evidence) -> Feedback:
+    verdict, now = verdict_on(question, reply, evidence), evidence.now
+    if verdict.right is None:
+        return Feedback(now.scene, Standing.NEW, (Paragraph((verdict.why,)),))
+    if not verdict.right:
+        return Feedback(now.scene, Standing.TRIED, (_headed("Not yet.", verdict.why),))
+    reason = blocks(question.reason, filling(now))
+    words = (_headed("Right.", verdict.why), *reason) if verdict.why else led("Right.", reason)
+    return Feedback(now.scene, Standing.RIGHT, words or (_headed("Right.", ""),))
+
+
+def on_giving_up(question: Question, evidence: Evidence) -> Feedback:
+    now = evidence.now
+    try:
+        words: tuple[Block, ...] = (_headed("Answer:", f"{answer_to(question, evidence)}."),)
+    except Unanswerable as error:
+        return Feedback(now.scene, Standing.NEW, (Paragraph((str(error),)),))
+    points = the_points(question, now) if question.kind is QuestionKind.POINTS else None
+    if question.kind is QuestionKind.GOAL:  # its condition only repeats the question, but the hint tells a way
+        words = led("One way:", blocks(question.hint, filling(now))) or words
+    # A goal's reason is about a scene that has not been reached.
+    reason = blocks(question.reason, filling(None if question.kind is QuestionKind.GOAL else now))
+    return Feedback(now.scene, Standing.SHOWN, (*words, *reason), points)

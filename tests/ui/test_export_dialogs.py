@@ -20,8 +20,8 @@ from svmviz.figures.panels import PANELS
 from svmviz.io.writing.figures import Page
 from svmviz.ui.export import preview
 from svmviz.ui.export.page_form import remember_page, remembered_page
-from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.preferences import preferences
+from svmviz.ui.state.worker import Exporter
 from tests.ui.recording import Axes, read_svg, record, show, soft_scene
 
 AS_ON_SCREEN = Page(dpi=96)

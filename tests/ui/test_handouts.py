@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QSpinBox
 from svmviz.course.fresh import SAME, Fresh
 from svmviz.course.lesson import Lesson, Step
 from svmviz.io.presets import preset
-from svmviz.ui.course.fresh_points import FreshPoints
+from svmviz.ui.course.step_dialog import FreshPoints
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.stock import Chooser
 

@@ -19,7 +19,7 @@ from svmviz.ui.course.commands import FIRST_LESSONS
 from svmviz.ui.course.player import ASIDE
 from svmviz.ui.course.step_dialog import StepDialog
 from svmviz.ui.panels.scheduler import Scheduler
-from svmviz.ui.state.trainer import Trainer
+from svmviz.ui.state.fitter import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
 from tests.course.test_course import LESSONS

@@ -17,7 +17,7 @@ from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import Scene
 from svmviz.ui.course.step_dialog import StepDialog
 from svmviz.ui.export.dialogs import FigureDialog
-from svmviz.ui.files.note_dialog import NoteDialog
+from svmviz.ui.files.commands import NoteDialog
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.preferences import home
 from svmviz.ui.widgets.dialogs import Answer

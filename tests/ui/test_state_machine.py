@@ -50,7 +50,7 @@ from svmviz.ui.canvas.canvas import STOPPED
 from svmviz.ui.course import player
 from svmviz.ui.files import scene_file
 from svmviz.ui.settings.parameter_control import ParameterControl
-from svmviz.ui.state.trainer import Trainer
+from svmviz.ui.state.fitter import Trainer
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.dialogs import Answer
 from svmviz.ui.widgets.stock import Chooser

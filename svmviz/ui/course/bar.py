@@ -18,8 +18,7 @@ from svmviz.scene.result import Result
 from svmviz.ui.course import Shape
 from svmviz.ui.course.player import Player
 from svmviz.ui.course.prose import Prose, laid_out
-from svmviz.ui.course.quiz import Quiz, StepLoader
-from svmviz.ui.course.reply_row import ReplyRow
+from svmviz.ui.course.quiz import Quiz, ReplyRow, StepLoader
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import as_tooltip, button, column, describe, label

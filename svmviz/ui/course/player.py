@@ -14,8 +14,7 @@ from svmviz.io.reading import LESSON_SUFFIX
 from svmviz.io.writing.atomic import write_file
 from svmviz.scene.scene import InputError, Origin, Scene
 from svmviz.ui.course.progress import StudentProgress
-from svmviz.ui.files.known_file import KnownFile
-from svmviz.ui.files.scene_file import SceneFile
+from svmviz.ui.files.scene_file import KnownFile, SceneFile
 from svmviz.ui.files.unsaved import MENU, Work
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.preferences import remember_file

@@ -15,8 +15,8 @@ from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.export.figures import FigureExports, current_fit, written
 from svmviz.ui.panels.workspace import Workspace
-from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Exporter
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.dialogs import ask_save_path
 

@@ -28,9 +28,9 @@ from svmviz.ui.export.dialogs import Animation, AnimationDialog, FigureDialog
 from svmviz.ui.export.page_form import remembered_page
 from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.panels.workspace import Workspace
-from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Exporter
 
 # What a job has drawn: an image for the clipboard, or the function that writes the file and says so.
 Drawn = QImage | Callable[[], str]

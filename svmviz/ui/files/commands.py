@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from svmviz.report.words import counted
 from svmviz.scene import sampling
@@ -11,15 +12,30 @@ from svmviz.scene.dataset import Part
 from svmviz.scene.edits import new_drawing
 from svmviz.scene.sampling import USUAL_SPLIT
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.files.note_dialog import NoteDialog
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.predicting import Predicting
 from svmviz.ui.files.scene_file import SceneFile
 from svmviz.ui.files.unsaved import Work, unsaved_menu
 from svmviz.ui.state.preferences import recent_files
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.stock import as_caption, as_tooltip
+
+
+class NoteDialog(QInputDialog):
+    def __init__(self, parent: QWidget, note: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Note")
+        self.setLabelText("Saved with the scene:")
+        self.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+        self.setTextValue(note)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._opened_with = self.textValue()
+
+    def reject(self) -> None:
+        if self.textValue() == self._opened_with or dialogs.may_discard(self, "Discard what you typed in the note?"):
+            super().reject()
 
 
 def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener, work: Callable[[], list[Work]]) -> Menu:

@@ -1,4 +1,4 @@
-"""The commands that bring in rows to predict, and take the answers away."""
+"""Rows to predict: the commands that bring them in and export them, and their place on the plot under each fit."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from svmviz.io.prediction import answers_for, predictions_csv
+from svmviz.figures.plot.overlays import Overlay
+from svmviz.io.prediction import PlacedRows, answers_for, placed, predictions_csv
 from svmviz.io.reading import naming, read
 from svmviz.io.reading.new_rows import NewRows, new_rows, table_to_predict
 from svmviz.io.writing.atomic import write_file
@@ -15,14 +16,86 @@ from svmviz.io.writing.tables import FOR_EXCEL
 from svmviz.learning.model import Model
 from svmviz.report.predictions import prediction_notes
 from svmviz.report.words import counted
+from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.files.opener import NextStep
-from svmviz.ui.state.exporter import Exporter
-from svmviz.ui.state.new_rows import TOPIC, NewRowsOnPlot, matched
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.state.worker import Worker
+from svmviz.ui.state.worker import Exporter, Worker
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.command import Command, Menu
+
+TOPIC = "new rows"
+
+
+def matched(rows: NewRows, scene: Scene) -> NewRows:
+    return rows if rows.suit(scene) else new_rows(scene, rows.table)
+
+
+def _followed(rows: NewRows, result: Result) -> tuple[NewRows, PlacedRows | None] | InputError:
+    try:
+        rows = matched(rows, result.scene)
+    except InputError as error:
+        return error
+    return rows, placed(result, result.model, rows) if result.model else None
+
+
+class NewRowsOnPlot(QObject):
+    """They are no part of the scene, so they are neither saved nor undone."""
+
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state.document)
+        self._state = state
+        self.rows: NewRows | None = None
+        self.file_name = ""
+        self._asked: Result | None = None
+        self._refused = False
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._take)
+        state.fitter.changed.connect(self._follow)
+        state.document.loaded.connect(self.clear)
+
+    def show(self, rows: NewRows, file_name: str) -> None:
+        self.clear()
+        self.rows, self.file_name = rows, file_name
+        self._follow()
+
+    def clear(self) -> None:
+        self._worker.cancel()
+        self.rows, self._asked, self._refused = None, None, False
+        self._state.messages.notify("", topic=TOPIC)
+        self._draw(None)
+
+    def _follow(self) -> None:
+        result, asked = self._state.fitter.result, self._asked
+        if self.rows is None or (result and asked and result.scene is asked.scene and result.model is asked.model):
+            return  # a pan or a zoom moves none of them
+        self._asked = result
+        if result is None:
+            self._worker.cancel()
+            self._draw(None)
+        else:
+            self._worker.submit(partial(_followed, self.rows, result), interrupt=not self._state.document.in_gesture)
+
+    def _take(self, followed: tuple[NewRows, PlacedRows | None] | InputError) -> None:
+        if isinstance(followed, InputError):
+            text = f"{self.file_name} cannot be predicted now: {followed}."
+            self._state.messages.notify(text, {"Clear new rows": self.clear}, TOPIC)
+            self._refused = True
+            self._draw(None)
+            return
+        if self._refused or (self.rows and followed[0].unusable != self.rows.unusable):
+            self._state.messages.notify("", topic=TOPIC)  # it spoke of other inputs
+        self.rows, self._refused = followed[0], False
+        self._draw(followed[1])
+
+    def _draw(self, rows: PlacedRows | None) -> None:
+        self._state.overlays.put(TOPIC, Overlay(_legend_name(rows), 0, rows.scene, new_rows=rows) if rows else None)
+        self._state.viewport.include(rows)
+
+
+def _legend_name(rows: PlacedRows) -> str:
+    drawn = len(rows.places)
+    return "new row" if drawn == rows.total else f"new row ({drawn:,} of {rows.total:,} drawn)"
 
 
 class Predicting(QObject):

@@ -1,6 +1,7 @@
 """The column of settings. Its forms derive from the kernels' and machines' own fields."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -11,15 +12,49 @@ from svmviz.learning.scaling import SCALINGS
 from svmviz.scene import edits
 from svmviz.scene.matrix import could_be_matrix, with_precomputed_kernel
 from svmviz.scene.scene import InputError
+from svmviz.scene.spec import SIDES
 from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
 from svmviz.ui.settings.formula_controls import FormulaControls
 from svmviz.ui.settings.machine_controls import MachineControls
-from svmviz.ui.settings.settings_form import SettingsForm
-from svmviz.ui.settings.side_buttons import SideButtons
+from svmviz.ui.settings.parameter_control import SettingsForm
+from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.widgets.stock import Chooser, column, label
+from svmviz.ui.widgets.stock import Chooser, button, column, label
 
 LONGEST_NOTE = 600
+
+
+class SideButtons(QWidget):
+    """While two models are compared, says which of them the settings below belong to."""
+
+    def __init__(self, document: SceneDocument) -> None:
+        super().__init__()
+        self.setObjectName("views")
+        self._document = document
+        self._buttons = [
+            button(
+                f"{name.title()} plot",
+                f"Set the kernel, machine and scaling of the {name} plot",
+                partial(self._choose, side),
+            )
+            for side, name in enumerate(SIDES)
+        ]
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 8, 0, 0)
+        row.setSpacing(4)
+        for each in self._buttons:
+            each.setCheckable(True)
+            row.addWidget(each)
+
+    def _choose(self, side: int) -> None:
+        self._document.choose(side)
+        self.refresh()
+
+    def refresh(self) -> None:
+        scene = self._document.scene
+        self.setVisible(scene.compared is not None)
+        for side, each in enumerate(self._buttons):
+            each.setChecked(side == scene.side)
 
 
 class Controls(QScrollArea):

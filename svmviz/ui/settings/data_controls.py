@@ -1,12 +1,13 @@
 """The settings that say which points there are: the table's columns and class, or the generator's."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import class_name, counted
@@ -18,13 +19,48 @@ from svmviz.scene.redrawing import redrawn
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import GAPS
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
-from svmviz.ui.settings.grades_dialog import GradesDialog
 from svmviz.ui.settings.parameter_control import ParameterControl
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import Chooser, button, column, label
 
 FEWEST_GROUPS = 5  # one for each fold
 UNGROUPED, COPIES = "none", "copies"
+
+
+class GradesDialog(QDialog):
+    def __init__(self, parent: QWidget, lowest_first: Sequence[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Order of the grades")
+        self._list = QListWidget()
+        self._list.setAccessibleName("Grades")
+        self._list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self._list.addItems(list(reversed(lowest_first)))
+        self._list.setCurrentRow(0)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        accept = buttons.addButton("Use this order", QDialogButtonBox.ButtonRole.AcceptRole)
+        accept.setAccessibleName("Use this order")
+        accept.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        moves = QHBoxLayout()
+        moves.addWidget(button("Higher", "Move the selected grade up", lambda: self._move(-1)))
+        moves.addWidget(button("Lower", "Move the selected grade down", lambda: self._move(1)))
+        layout = QVBoxLayout(self)
+        layout.addWidget(label("Drag the grades into order, with the highest on top."))
+        layout.addWidget(self._list)
+        layout.addLayout(moves)
+        layout.addWidget(buttons)
+
+    @property
+    def grades(self) -> tuple[str, ...]:
+        """From the lowest."""
+        return tuple(self._list.item(row).text() for row in reversed(range(self._list.count())))
+
+    def _move(self, step: int) -> None:
+        row = self._list.currentRow()
+        if 0 <= row + step < self._list.count():
+            self._list.insertItem(row + step, self._list.takeItem(row))
+            self._list.setCurrentRow(row + step)
 
 
 def _input_titles(scene: Scene) -> dict[int, str]:

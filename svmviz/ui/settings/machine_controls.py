@@ -22,7 +22,7 @@ from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.edits import as_tags
 from svmviz.scene.spec import SOLVERS
 from svmviz.scene.view import View
-from svmviz.ui.settings.settings_form import SettingsForm
+from svmviz.ui.settings.parameter_control import SettingsForm
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.figure_view import FigureView
 from svmviz.ui.widgets.grouped_chooser import GroupedChooser, GroupedOption

@@ -1,25 +1,70 @@
-"""The result line, the progress of a long fit, and the value under the mouse."""
+"""The result line with a table's cross-validated score, the progress of a long fit, and the value under the mouse."""
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
+from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.text import elided
 from svmviz.figures.plot.toggles import HIDE
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
-from svmviz.learning.model import Status
+from svmviz.learning.model import Model, Status
 from svmviz.report.headline import folds_explanation, headline, why_not_validated
 from svmviz.report.result_line import BETWEEN, explanation, result_line
 from svmviz.report.words import counted, duration
+from svmviz.scene.result import judged_by_folds
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.validation import Validation
 from svmviz.ui.state.window_state import WindowState
+from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import as_tooltip, button
 
 VALIDATING = "Cross-validating…"
 POLL_MS = 200
 INDENT = 6
 READOUT_STEP = 120
+
+
+class Validation(QObject):
+    finished = Signal()
+
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state.document)
+        self._state = state
+        self._asked: Model | None = None
+        self._answered: Model | None = None
+        self.scored: Scored | None = None  # unless it is `pending`, None means that a fold has no fit
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._take)
+        self._worker.failed.connect(partial(self._take, None))
+        for signal in (state.fitter.changed, state.document.changed, state.document.gesture_ended):
+            signal.connect(self._follow)
+
+    @property
+    def applies(self) -> bool:
+        result = self._state.fitter.result
+        return bool(result and result.model and not result.part and judged_by_folds(result.scene))
+
+    @property
+    def pending(self) -> bool:
+        result = self._state.fitter.result
+        return result is not None and result.model is not self._answered
+
+    def _follow(self) -> None:
+        state, result = self._state, self._state.fitter.result
+        model = result.model if result and self.applies and self.pending and state.fitter.up_to_date else None
+        # What was begun may go on during a gesture that leaves the fit alone, but nothing begins in one.
+        if model is self._asked:
+            return
+        self._worker.cancel()
+        self._asked = None if state.document.in_gesture else model
+        if self._asked:
+            self._worker.submit(partial(state.scoring.validator.scored, self._asked))
+
+    def _take(self, scored: Scored | None) -> None:
+        self.scored, self._answered = scored, self._asked
+        self.finished.emit()
 
 
 class StatusLine(QLabel):

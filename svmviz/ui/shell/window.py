@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QMainWindow
 from svmviz.course.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.course.commands import lessons_menu
-from svmviz.ui.course.handout_commands import handout_menu
+from svmviz.ui.course.commands import handout_menu, lessons_menu
 from svmviz.ui.course.player import Player
 from svmviz.ui.export.commands import export_menu
 from svmviz.ui.files.commands import data_menu, file_commands
@@ -30,15 +29,12 @@ from svmviz.ui.shell.appearance import Appearance
 from svmviz.ui.shell.arrangement import Arrangement, Parts
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
-from svmviz.ui.shell.kernel_offer import KernelOffer
-from svmviz.ui.shell.menus import LESSONS, Menus
-from svmviz.ui.shell.notices import Notices
+from svmviz.ui.shell.menus import LESSONS, LayoutBar, Menus
+from svmviz.ui.shell.notices import KernelOffer, Notices
 from svmviz.ui.shell.status import StatusBar
-from svmviz.ui.shell.toolbars import LayoutBar
-from svmviz.ui.state.exporter import Exporter
 from svmviz.ui.state.preferences import preferences, remembered_list
 from svmviz.ui.state.window_state import WindowState
-from svmviz.ui.state.worker import Worker
+from svmviz.ui.state.worker import Exporter, Worker
 from svmviz.ui.widgets.command import Command, Menu
 from svmviz.ui.widgets.dialogs import FRAME, may_discard
 from svmviz.ui.widgets.stock import in_reading_order

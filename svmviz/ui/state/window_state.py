@@ -4,16 +4,13 @@ from PySide6.QtCore import QObject
 
 from svmviz.figures.panels.view_state import ViewState
 from svmviz.scene.scene import Scene
-from svmviz.ui.state.attempt import Attempt
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.last_used import LastUsed
-from svmviz.ui.state.left_out import LeftOut
 from svmviz.ui.state.messages import Messages
-from svmviz.ui.state.overlays import Overlays
-from svmviz.ui.state.scoring import Scoring
+from svmviz.ui.state.overlays import LeftOut, Overlays
+from svmviz.ui.state.panel_state import Attempt, Scoring, Stepping
 from svmviz.ui.state.selection import Selection
-from svmviz.ui.state.stepping import Stepping
 from svmviz.ui.state.theme import Theme
 from svmviz.ui.state.tools import Tools
 from svmviz.ui.state.viewport import Viewport

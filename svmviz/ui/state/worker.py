@@ -1,14 +1,17 @@
-"""Runs jobs off the GUI thread: one running and one waiting, which a newer one replaces."""
+"""Jobs off the GUI thread. A Worker's newest job replaces the one that waits; an Exporter runs all of its in turn."""
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from svmviz.learning.progress import Cancelled, watched_by
+from svmviz.learning.progress import Cancelled, checkpoint, watched_by
 from svmviz.learning.threads import use_one_blas_thread
+from svmviz.scene.scene import InputError
 
 
 class Worker(QObject):
@@ -111,3 +114,62 @@ class Worker(QObject):
             self.failed.emit()
             raise error
         self.finished.emit(value)
+
+
+def _attempt(job: Callable[[], Any]) -> Any:
+    try:
+        return job()
+    except InputError as error:
+        return error
+
+
+class Exporter(QObject):
+    progressed = Signal(int, int, str)  # as a job told `report`
+    finished = Signal(object)  # with the job's value
+    failed = Signal(str)  # with the reason
+    _reported = Signal(int, int, str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: deque[Callable[[], Any]] = deque()
+        self._worker = Worker(self)
+        self._worker.finished.connect(self._end)
+        self._worker.failed.connect(lambda: self._end(InputError("svmviz met an error of its own")))
+        self._reported.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    def submit(self, job: Callable[[], Any]) -> None:
+        self._waiting.append(job)
+        self._go_on()
+
+    def report(self, done: int, total: int, unit: str) -> None:
+        """For a job to call, on the worker."""
+        checkpoint()
+        self._reported.emit(done, total, unit)
+
+    def stop(self) -> None:
+        self._waiting.clear()
+        self._worker.cancel()
+
+    def retire(self, heir: QObject) -> None:
+        """Stop for good, without waiting for the worker."""
+        self._worker.retire(heir)
+        self.deleteLater()
+
+    def _pass_on(self, done: int, total: int, unit: str) -> None:
+        if self.busy:  # or it was stopped while the report was on its way
+            self.progressed.emit(done, total, unit)
+
+    def _end(self, value: Any) -> None:
+        self._go_on()
+        if isinstance(value, InputError):
+            self.failed.emit(str(value))
+        else:
+            self.finished.emit(value)
+
+    def _go_on(self) -> None:
+        if self._waiting and not self.busy:
+            self._worker.submit(partial(_attempt, self._waiting.popleft()))

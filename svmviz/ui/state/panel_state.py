@@ -1,18 +1,56 @@
-"""The user's own try at the SVM's problem. It is no edit of the scene, so only a lesson's step keeps it."""
+"""What the panels share: the scored predictions, a solver's step on show, and the user's own try at the problem."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.analysis.primal_attempt import Line
+from svmviz.analysis.scored import CrossValidator, Source
 from svmviz.figures.panels.by_hand import AnyAttempt, with_best
-from svmviz.figures.panels.view_state import OwnAttempt
+from svmviz.figures.panels.view_state import OwnAttempt, StepOnShow
 from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
 
 
+class Scoring(QObject):
+    changed = Signal()
+
+    def __init__(self, document: SceneDocument) -> None:
+        super().__init__(document)
+        self.chosen: Source | None = None
+        self.threshold = 0.0
+        self.validator = CrossValidator()
+        document.inputs_changed.connect(lambda: self.set_threshold(0.0))
+        document.loaded.connect(lambda: self.set_source(None))
+
+    def set_source(self, source: Source | None) -> None:
+        if source != self.chosen:
+            self.chosen = source
+            self.changed.emit()
+
+    def set_threshold(self, threshold: float) -> None:
+        if threshold != self.threshold:
+            self.threshold = threshold
+            self.changed.emit()
+
+
+class Stepping(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.step: StepOnShow | None = None  # None too if its method has no α
+
+    def show(self, step: StepOnShow | None) -> None:
+        if step is not self.step:
+            self.step = step
+            self.changed.emit()
+
+
 class Attempt(QObject):
+    """It is no edit of the scene, so only a lesson's step keeps it."""
+
     changed = Signal()
 
     def __init__(self, document: SceneDocument) -> None:
