@@ -149,9 +149,8 @@ def _panel(options: argparse.Namespace, verdicts: _Verdicts) -> "CaptionedFigure
     """None if it has no figure for want of a fit, which the verdicts explain."""
     from svmviz.figures.pages.subjects import captioned_panel
     from svmviz.figures.panels import PANELS
-    from svmviz.figures.panels.panel import draw_panel
-    from svmviz.figures.panels.rivals import RIVALS, RivalsPanel
-    from svmviz.figures.panels.view_state import ViewState
+    from svmviz.figures.panels.comparisons import RIVALS, RivalsPanel
+    from svmviz.figures.panels.panel import ViewState, draw_panel
 
     names = [name for name, kind in PANELS.items() if kind.fits_a_slide]
     if options.panel not in names:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.figures.options import among, whole
-from svmviz.figures.panels import rivals, steps
+from svmviz.figures.panels import comparisons, steps
 from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, ghost_of, left_out, own_boundary
 from svmviz.io.scene_file import PIN_KEYS, POINT_KEYS, scene_from_json, scene_to_json
 from svmviz.learning.capabilities import Capability
@@ -19,7 +19,7 @@ from svmviz.scene.scene import InputError, Scene
 LONGEST_LABEL = 60
 # What a pin may say besides: which boundary it is, if not the machine's own, and its name in the legend.
 DETAILS = {
-    "rival": among(rivals.RIVALS),
+    "rival": among(comparisons.RIVALS),
     "method": among(steps.METHODS),
     "step": whole(),
     "seed": whole(0, steps.MAX_SEED),
@@ -82,7 +82,7 @@ def _other_boundary(result: Result, details: Mapping[str, Any]) -> Overlay | Non
     if not scene.has(Capability.TWO_SIDES) or not (model or result.outcome.status == Status.NOT_SEPARABLE):
         return None
     if "rival" in details:
-        return rivals.boundary_of(details["rival"], scene)
+        return comparisons.rival_boundary(details["rival"], scene)
     if "without" in details:
         found = np.flatnonzero(scene.numbers == details["without"])
         overlay = left_out(result, int(found[0]) if len(found) else None)

@@ -12,8 +12,7 @@ from svmviz.course.pins import is_pin
 from svmviz.figures.layouts import LAYOUTS, MOST_SHOWN, PROBING
 from svmviz.figures.options import Options, among, between, list_of, option, whole
 from svmviz.figures.panels import PANELS
-from svmviz.figures.panels.panel import Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Panel, ViewState
 from svmviz.figures.plot.toggles import TOOLS
 from svmviz.learning.arrays import MAX_COORDINATE
 from svmviz.learning.kernels import KERNELS, Kernel

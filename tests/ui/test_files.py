@@ -12,7 +12,7 @@ from svmviz.learning.training import MAX_POINTS
 from svmviz.scene.generators import Recipe, generate
 from svmviz.scene.scene import Scene
 from svmviz.ui.files.import_dialog import ImportDialog
-from svmviz.ui.panels.point_columns import UP
+from svmviz.ui.panels.point_model import UP
 from svmviz.ui.shell.window import Window
 from svmviz.ui.state.preferences import recent_files
 from tests.ui.driver import LEFT, PLAIN, RIGHT

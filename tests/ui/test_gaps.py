@@ -12,7 +12,7 @@ from svmviz.io.reading import read_text
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.first import first_model
 from svmviz.io.writing.tables import point_cells
-from svmviz.ui.panels.point_columns import ACROSS, NUMBER, UP
+from svmviz.ui.panels.point_model import ACROSS, NUMBER, UP
 from tests.ui.driver import RIGHT, scene_of
 from tests.ui.recording import STYLE, Axes, assert_at, record, show
 from tests.ui.test_columns import LIST, click_rows

@@ -11,7 +11,7 @@ from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.point_columns import ALPHA, PREDICTED, SIDE
+from svmviz.ui.panels.point_model import ALPHA, PREDICTED, SIDE
 from svmviz.ui.widgets.stock import Chooser, ElidingBox
 from tests.ui.driver import scene_of
 from tests.ui.recording import STYLE, record, show, soft_scene

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from svmviz.analysis.scored import Scored
 from svmviz.figures.charts.markers import side_marker
-from svmviz.figures.panels.confusion import ConfusionFigure
+from svmviz.figures.panels.scoring import ConfusionFigure
 from svmviz.learning.machines.neighbours import Neighbours
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import Dataset

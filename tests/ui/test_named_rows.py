@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from svmviz.scene.dataset import Change
 from svmviz.scene.sampling import split
 from svmviz.ui.export import commands
-from svmviz.ui.panels.point_columns import ALPHA, DECISION, NAME, NUMBER, PREDICTED
+from svmviz.ui.panels.point_model import ALPHA, DECISION, NAME, NUMBER, PREDICTED
 from tests.ui.driver import RIGHT
 from tests.ui.recording import STYLE, Axes, assert_at, record
 from tests.ui.tables import diagnoses

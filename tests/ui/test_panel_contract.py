@@ -10,9 +10,7 @@ from svmviz.analysis import risk, tuning
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.panels import PANELS
-from svmviz.figures.panels.objections import OPEN_A_TAG, OPEN_ONE, WITHOUT
-from svmviz.figures.panels.panel import draw_panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import OPEN_A_TAG, OPEN_ONE, WITHOUT, ViewState, draw_panel
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.scene import edits

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from svmviz.figures.charts.text import Writer
-from svmviz.ui.panels.point_columns import UP
+from svmviz.ui.panels.point_model import UP
 from tests.ui.driver import RIGHT
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from svmviz.analysis.pair_plane import PairMove, PairPlane
 from svmviz.figures.panels.pair_figure import SENTENCES, PairFigure
-from svmviz.figures.panels.view_state import StepOnShow
+from svmviz.figures.panels.panel import StepOnShow
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Linear
 from svmviz.learning.machines.svm import SVM

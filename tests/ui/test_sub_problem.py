@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmviz.ui.panels.point_columns import ACROSS, NUMBER
+from svmviz.ui.panels.point_model import ACROSS, NUMBER
 
 
 @pytest.fixture

@@ -5,8 +5,7 @@ from PySide6.QtCore import Qt
 from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.point_columns import ACROSS, ALPHA, MARGIN, NUMBER, ROLE, SIDE, SLACK, UP
-from svmviz.ui.panels.point_model import CELL_MARGINS
+from svmviz.ui.panels.point_model import ACROSS, ALPHA, CELL_MARGINS, MARGIN, NUMBER, ROLE, SIDE, SLACK, UP
 
 
 def type_over(app, text):

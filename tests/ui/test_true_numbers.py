@@ -20,8 +20,7 @@ from svmviz.scene import sampling
 from svmviz.scene.generators import Recipe, generate
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels.point_columns import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP
-from svmviz.ui.panels.point_model import PointModel
+from svmviz.ui.panels.point_model import ACROSS, ALPHA, DECISION, MARGIN, NUMBER, SLACK, UP, PointModel
 from tests.ui.driver import LEFT, SHIFT, scene_of
 from tests.ui.recording import STYLE, Axes, assert_at, record, show, value_of
 from tests.ui.test_panel_contract import few_settings  # noqa: F401

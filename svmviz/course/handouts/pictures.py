@@ -13,8 +13,7 @@ from svmviz.course.view_state import StepView
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.embedded import panel_picture, plot_picture
-from svmviz.figures.panels.panel import DrawnPanel, draw_panels
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import DrawnPanel, ViewState, draw_panels
 from svmviz.figures.plot.multiples import in_order, other_plot
 from svmviz.figures.plot.overlays import Overlay, left_out
 from svmviz.figures.plot.plot import PlotFigure

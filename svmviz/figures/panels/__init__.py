@@ -5,24 +5,19 @@ from typing import Any
 from svmviz.figures.panels.alpha import AlphaPanel
 from svmviz.figures.panels.bounds import BoundsPanel
 from svmviz.figures.panels.by_hand import ByHandPanel
-from svmviz.figures.panels.confusion import ConfusionPanel
+from svmviz.figures.panels.comparisons import KernelTablePanel, PerceptronPanel, RivalsPanel
 from svmviz.figures.panels.costs import CostsPanel
-from svmviz.figures.panels.curves import CurvesPanel
 from svmviz.figures.panels.feature_space import FeatureSpacePanel
 from svmviz.figures.panels.gram import GramPanel
-from svmviz.figures.panels.kernel_table import KernelTablePanel
 from svmviz.figures.panels.objective import ObjectivePanel
 from svmviz.figures.panels.panel import Panel
 from svmviz.figures.panels.path import PathPanel
-from svmviz.figures.panels.perceptron import PerceptronPanel
 from svmviz.figures.panels.programme import ProgrammePanel
 from svmviz.figures.panels.risk import RiskPanel
-from svmviz.figures.panels.rivals import RivalsPanel
-from svmviz.figures.panels.scores import ScoresPanel
+from svmviz.figures.panels.scoring import ConfusionPanel, CurvesPanel, ScoresPanel, TagsPanel
 from svmviz.figures.panels.shattering import ShatteringPanel
 from svmviz.figures.panels.solution import SolutionPanel
 from svmviz.figures.panels.steps import StepsPanel
-from svmviz.figures.panels.tags import TagsPanel
 from svmviz.figures.panels.terms import TermsPanel
 from svmviz.figures.panels.tuning_map import MapPanel
 from svmviz.figures.panels.weights import WeightsPanel

@@ -14,9 +14,7 @@ from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import among, option
-from svmviz.figures.panels.objections import WITHOUT
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import MISS, Hit, ViewState
+from svmviz.figures.panels.panel import MISS, WITHOUT, Computed, Hit, Panel, ViewState
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model

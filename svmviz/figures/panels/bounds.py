@@ -11,8 +11,7 @@ from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import option
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.report.estimates import WHY_TIPPED, EstimateLine, lines_of, vc_working

@@ -18,8 +18,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import among, between, list_of, option
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import MISS, Hit, OwnAttempt, ViewState
+from svmviz.figures.panels.panel import MISS, Computed, Hit, OwnAttempt, Panel, ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability

@@ -12,8 +12,7 @@ from svmviz.figures.charts.images import tint
 from svmviz.figures.charts.style import Style
 from svmviz.figures.options import option
 from svmviz.figures.panels.class_grid import ClassGrid
-from svmviz.figures.panels.panel import Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Panel, ViewState
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.structured import MAX_STRUCTURED_CLASSES

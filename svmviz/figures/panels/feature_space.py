@@ -21,8 +21,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import between, option, with_result
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import LONGEST_VECTOR, Hit, ViewState
+from svmviz.figures.panels.panel import LONGEST_VECTOR, Computed, Hit, Panel, ViewState
 from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability

@@ -14,8 +14,7 @@ from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.markers import Marker, draw_in_styles
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import MISS, Hit, ViewState
+from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, ViewState
 from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability

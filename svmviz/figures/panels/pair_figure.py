@@ -17,7 +17,7 @@ from svmviz.figures.charts.lines import draw_line, polygon
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.panels.view_state import MISS, Hit
+from svmviz.figures.panels.panel import MISS, Hit
 from svmviz.learning.arrays import Floats
 from svmviz.report.words import number, vector
 from svmviz.scene.scene import Scene

@@ -1,20 +1,114 @@
-"""A panel is declared options, a computation and a figure. The window, an export and a handout all draw it alike."""
+"""A panel is declared options, a computation and a figure. It knows the window only as a view state."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
+import numpy as np
+
+from svmviz.analysis.primal_attempt import Line
+from svmviz.analysis.scored import CrossValidator, Source
 from svmviz.figures.charts.figure import Figure, Placeholder
+from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.options import Options
-from svmviz.figures.panels.objections import what_is_missing
-from svmviz.figures.panels.view_state import StepOnShow, ViewState
 from svmviz.figures.plot.overlays import Overlay
+from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Status
 from svmviz.scene.result import HIDDEN, Result
 from svmviz.scene.scene import Scene
 
+# From a figure's `hit`: the points of its `scene` that are under the mouse, and a line about them.
+Hit = tuple[tuple[int, ...], str]
+MISS: Hit = ((), "")
+# A point with more inputs than this is named, and not written out.
+LONGEST_VECTOR = 3
+OPEN_ONE = "This is for two classes. Choose a two-class problem under the confusion matrix, in the Classes layout."
+OPEN_A_TAG = "This is for one tag. Choose its problem under the table in the Tags layout."
+# Of several that are missing, the first is named.
+WITHOUT = {
+    Capability.TAGS: "This panel is for tags. Choose them under More options.",
+    Capability.OUTPUTS: "This panel is for the structured SVM. Choose it as the machine.",
+    Capability.EACH_CLASS: "This panel is for classes. With tags, the cost is the number that are wrong.",
+    Capability.CLASSIFIES: "This panel is for machines that give each point a class.",
+    Capability.TWO_SIDES: "This panel is for two classes.",
+    Capability.ONE_FUNCTION: "This panel is for a single function f.",
+    Capability.CROSS_VALIDATION: "This panel needs right answers to count errors against, and this machine uses none.",
+    Capability.TEXTBOOK: "This panel is for the plain SVM.",
+    Capability.PROGRAMME: "This panel is for the SVM. Choose it as the machine.",
+    Capability.OBJECTIVE: "This machine minimises no objective.",
+    Capability.EXPANSION: "This machine's f is not a sum over α.",
+    Capability.ALPHA: "This machine gives the points no weights α.",
+}
 Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class StepOnShow:
+    """The step of a solver that one panel shows, for another to follow."""
+
+    scene: Scene  # the two-class problem whose training points `alpha` and `pair` are of
+    alpha: Floats
+    pair: tuple[int, ...] = ()  # the points of the step that SMO takes next
+
+
+@dataclass(frozen=True, eq=False)
+class OwnAttempt:
+    """How far the user has got with the SVM's problem by hand."""
+
+    line: Line | None = None
+    alpha: Mapping[int, float] = field(default_factory=dict)  # by the points' lasting numbers
+    best_primal: float = math.inf
+    best_dual: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class ViewState:
+    scene: Scene  # the present one, which a fit may be behind
+    selected: Ints = field(default_factory=lambda: NO_POINTS)
+    hovered: tuple[int, ...] = ()
+    probe: Floats | None = None
+    source: Source | None = None  # of the predictions that are scored, if the user has chosen
+    threshold: float = 0.0
+    kernels: tuple[Kernel, ...] = ()  # with the settings that they last had
+    step: StepOnShow | None = None
+    attempt: OwnAttempt | None = None  # without one, the panel's options say where it starts
+    hidden: bool = False  # the answer is
+    highlights: bool = True
+    validator: CrossValidator = field(default_factory=CrossValidator)  # so that panels share the folds' fits
+
+    def shares_points(self, scene: Scene) -> bool:
+        """True if the points of `scene`, which may be a moment old or a sub-problem, are still the present ones."""
+        return self.scene.has_points_of(scene)
+
+    def highlighted(self, scene: Scene) -> Ints:
+        """The training points of `scene` that are selected or under the mouse."""
+        if not self.highlights or not self.shares_points(scene):
+            return NO_POINTS
+        # The first `union1d` imports numpy.ma, which launch should not wait for.
+        pointed = np.union1d(self.selected, self.hovered) if self.hovered else np.sort(self.selected)
+        return np.flatnonzero(np.isin(scene.indices, pointed)) if scene.parent else pointed[pointed < len(scene.rows)]
+
+    def for_export(self) -> Self:
+        """The selection may still say what a figure is of, but nothing is highlighted."""
+        return replace(self, hovered=(), highlights=False)
+
+
+def what_is_missing(scene: Scene, needs: Capability, can_open_one: bool) -> str:
+    """`can_open_one` says that one of a many-class machine's two-class problems would do in its place."""
+    if scene.has(needs):
+        return ""
+    machine = scene.machine if can_open_one and scene.has(Capability.MEMBERS) else scene.spec.learner
+    if machine.has(needs):
+        return OPEN_A_TAG if scene.tags else OPEN_ONE
+    sentences = (sentence for needed, sentence in WITHOUT.items() if needed in needs and not machine.has(needed))
+    return next(sentences, "This panel is not for this machine.")
+
+
+def needs_mercer(scene: Scene) -> str:
+    return "" if scene.kernel.always_mercer else "This panel needs a kernel that always meets Mercer's condition."
 
 
 @dataclass(frozen=True, eq=False)

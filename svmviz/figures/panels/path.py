@@ -20,9 +20,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks
 from svmviz.figures.options import option
-from svmviz.figures.panels.objections import needs_mercer
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import MISS, Hit, ViewState
+from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, ViewState, needs_mercer
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import PENALTY

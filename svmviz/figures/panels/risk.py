@@ -20,8 +20,7 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.options import option, with_result
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.parameters import Parameter

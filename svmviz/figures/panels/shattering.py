@@ -17,9 +17,7 @@ from svmviz.figures.charts.markers import side_marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import between, option
-from svmviz.figures.panels.objections import needs_mercer
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Computed, Panel, ViewState, needs_mercer
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel

@@ -6,8 +6,7 @@ from svmviz.figures.charts.figure import Figure
 from svmviz.figures.charts.text_layout import DocumentFigure
 from svmviz.figures.charts.typeset import typeset
 from svmviz.figures.options import between, option
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.learning.capabilities import Capability
 from svmviz.report.worked import misfit, worked_solution
 from svmviz.scene.result import Result

@@ -21,8 +21,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
 from svmviz.figures.options import option, whole
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import MISS, Hit, StepOnShow, ViewState
+from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, StepOnShow, ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability

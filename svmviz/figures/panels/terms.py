@@ -11,8 +11,7 @@ from svmviz.figures.charts.bars import Bars
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.panels.panel import Panel
-from svmviz.figures.panels.view_state import LONGEST_VECTOR, MISS, Hit, ViewState
+from svmviz.figures.panels.panel import LONGEST_VECTOR, MISS, Hit, Panel, ViewState
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import counted, number, vector

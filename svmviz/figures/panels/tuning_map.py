@@ -22,8 +22,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.charts.ticks import Ticks, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.options import option
-from svmviz.figures.panels.panel import Computed, Panel
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.learning.arrays import Floats
 from svmviz.learning.tasks import Task
 from svmviz.learning.tasks.scores import Predictions

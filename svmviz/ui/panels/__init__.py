@@ -4,14 +4,11 @@ from typing import Any
 
 from svmviz.ui.panels.alpha import AlphaWidget
 from svmviz.ui.panels.by_hand import ByHandWidget
+from svmviz.ui.panels.comparisons import KernelTableWidget, PerceptronWidget, RivalsWidget
 from svmviz.ui.panels.costs import CostsWidget
+from svmviz.ui.panels.dragging import PathWidget, RiskWidget
 from svmviz.ui.panels.feature_space import FeatureSpaceWidget
-from svmviz.ui.panels.kernel_table import KernelTableWidget
-from svmviz.ui.panels.path import PathWidget
-from svmviz.ui.panels.perceptron import PerceptronWidget
 from svmviz.ui.panels.programme import ProgrammeWidget
-from svmviz.ui.panels.risk import RiskWidget
-from svmviz.ui.panels.rivals import RivalsWidget
 from svmviz.ui.panels.scoring import ConfusionWidget, CurvesWidget, ScoresWidget, TagsWidget
 from svmviz.ui.panels.shattering import ShatteringWidget
 from svmviz.ui.panels.solution import SolutionWidget

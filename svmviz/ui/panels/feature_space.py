@@ -6,8 +6,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from svmviz.figures.panels.feature_space import FeatureSpaceFigure, FeatureSpacePanel
-from svmviz.ui.panels.view import PanelView
-from svmviz.ui.panels.widget import PanelWidget
+from svmviz.ui.panels.widget import PanelView, PanelWidget
 from svmviz.ui.state.window_state import WindowState
 
 RADIANS_PER_PIXEL = 0.012

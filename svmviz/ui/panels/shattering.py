@@ -13,8 +13,7 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.panels.shattering import LabellingGrid, ShatteringFigure, ShatteringPanel, points_to_try
 from svmviz.report.words import number
 from svmviz.scene.edits import relabelled
-from svmviz.ui.panels.view import PanelView
-from svmviz.ui.panels.widget import PanelWidget
+from svmviz.ui.panels.widget import PanelView, PanelWidget
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.scrolling import Scrolling
 from svmviz.ui.widgets.stock import describe, label

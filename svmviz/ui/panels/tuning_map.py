@@ -23,8 +23,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.sweep import with_setting
 from svmviz.ui.panels.scheduler import Scheduler
-from svmviz.ui.panels.view import PanelView
-from svmviz.ui.panels.widget import PanelWidget
+from svmviz.ui.panels.widget import PanelView, PanelWidget
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import as_tooltip, button
 

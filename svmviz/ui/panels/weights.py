@@ -7,9 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.loss_contours import has_contours
-from svmviz.figures.panels.ball_figure import BallFigure
 from svmviz.figures.panels.panel import Computed
-from svmviz.figures.panels.weights import WeightsPanel
+from svmviz.figures.panels.weights import BallFigure, WeightsPanel
 from svmviz.scene.result import Result
 from svmviz.ui.panels.scheduler import Scheduler
 from svmviz.ui.panels.widget import PanelWidget

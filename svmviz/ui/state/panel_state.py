@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.analysis.primal_attempt import Line
 from svmviz.analysis.scored import CrossValidator, Source
 from svmviz.figures.panels.by_hand import AnyAttempt, with_best
-from svmviz.figures.panels.view_state import OwnAttempt, StepOnShow
+from svmviz.figures.panels.panel import OwnAttempt, StepOnShow
 from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument

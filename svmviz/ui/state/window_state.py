@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from svmviz.figures.panels.view_state import ViewState
+from svmviz.figures.panels.panel import ViewState
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
