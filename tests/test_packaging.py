@@ -8,8 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 READ_THE_GUIDE = """
 from PySide6.QtWidgets import QApplication
-from svmviz.ui.manual.browser import Browser
-from svmviz.ui.manual.pages import FOLDER
+from svmviz.ui.manual.window import Browser
+from svmviz.ui.manual.page import FOLDER
 from svmviz.ui.state.theme import Theme
 browser = Browser(Theme(QApplication([])))
 browser.go_to("guide.md")

@@ -19,7 +19,7 @@ from svmviz.report.outputs import tag_rows
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.words import counted, number, percent, settings_text, spread, vector
-from svmviz.report.worked.uniqueness import tie_line
+from svmviz.report.worked.answer import tie_line
 from svmviz.scene.dataset import Part
 from svmviz.scene.fields import settings_to_json
 from svmviz.scene.result import Result, is_real_table

@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QObject, QPointF, QRectF
 
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, round_step, round_ticks
 from svmviz.figures.charts.bars import Bars, Slots
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.heat_map import HeatMap
 from svmviz.figures.charts.images import gradient
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import shortened
-from svmviz.figures.charts.ticks import decade_ticks, round_step, round_ticks
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 from svmviz.ui.state.document import SceneDocument

@@ -18,7 +18,7 @@ from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.subjects import captioned_panel
 from svmviz.figures.panels import PANELS
 from svmviz.io.writing.figures import Page
-from svmviz.ui.export import preview
+from svmviz.ui.export import dialogs as export_dialogs
 from svmviz.ui.export.page_form import remember_page, remembered_page
 from svmviz.ui.state.preferences import preferences
 from svmviz.ui.state.worker import Exporter
@@ -30,7 +30,7 @@ HINT = re.compile(r"\b(drag|click|select|point at|choose|press|scroll|hover|add 
 
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
-    monkeypatch.setattr(preview, "FINENESS", 1)
+    monkeypatch.setattr(export_dialogs, "PREVIEW_FINENESS", 1)
     remember_page("figure_page", AS_ON_SCREEN)
     remember_page("animation_page", Page(80, 60, 7, 60))
 

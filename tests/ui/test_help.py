@@ -11,8 +11,7 @@ from svmviz.course.lesson_file import COURSE
 from svmviz.figures.charts.style import Style
 from svmviz.figures.layouts import LAYOUTS
 from svmviz.figures.panels import PANELS
-from svmviz.ui.manual import pages
-from svmviz.ui.manual.page import ManualPage
+from svmviz.ui.manual.page import ManualPage, page_text, titles
 from svmviz.ui.manual.window import ManualWindow
 
 
@@ -112,7 +111,7 @@ def test_the_page_fits_and_keeps_its_place_through_a_change_of_width_and_look(ap
 
 
 def test_every_link_of_the_manual_reaches_its_heading(qapp):
-    manual = {name: ManualPage(pages.page_text(name), Style()) for name in pages.titles()}
+    manual = {name: ManualPage(page_text(name), Style()) for name in titles()}
     found = [(name, *link.partition("#")[::2]) for name, page in manual.items() for link in links(page)]
     assert len(found) > 50
     assert [link for link in found if link[2] not in ("", *manual[link[1] or link[0]].headings)] == []
@@ -138,7 +137,7 @@ def test_a_bar_in_a_table_loses_its_backslash(qapp):
 
 
 def test_the_guide_lists_every_panel_with_its_name_and_layouts():
-    table = pages.page_text("guide.md").partition("## All the panels")[2]
+    table = page_text("guide.md").partition("## All the panels")[2]
     rows = re.findall(r"^\| \[?([^|\]]+)\S* \| `(.+?)` \| .+ \|(.*)\|$", table, re.MULTILINE)
     listed = {name: (title, layouts.strip()) for title, name, layouts in rows}
     assert listed == {
@@ -149,7 +148,7 @@ def test_the_guide_lists_every_panel_with_its_name_and_layouts():
 
 def test_the_glossary_is_in_alphabetical_order():
     """A Greek letter goes by its name."""
-    terms = re.findall(r"^\*\*(?:. \()?([^*,)]+?)\)?[.,]", pages.page_text("glossary.md"), re.MULTILINE)
+    terms = re.findall(r"^\*\*(?:. \()?([^*,)]+?)\)?[.,]", page_text("glossary.md"), re.MULTILINE)
     assert len(terms) > 90
     assert terms == sorted(terms, key=lambda term: term.lower().replace("-", " ").replace("²", "2"))
 

@@ -90,7 +90,7 @@ def test_closing_saves_what_is_in_the_step_dialog(app, answers, pick, tmp_path):
 def slow_disk(monkeypatch):
     """Exports are written once it is set."""
     ready = threading.Event()
-    monkeypatch.setattr("svmviz.ui.export.figures.write_file", lambda *file: ready.wait(30) and write_file(*file))
+    monkeypatch.setattr("svmviz.ui.export.commands.write_file", lambda *file: ready.wait(30) and write_file(*file))
     yield ready
     ready.set()
 

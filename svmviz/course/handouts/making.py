@@ -6,10 +6,9 @@ from pathlib import Path
 
 from svmviz.course.checking import objection
 from svmviz.course.handouts import KEY
-from svmviz.course.handouts.exhibits import Exhibit, exhibits
+from svmviz.course.handouts.exhibits import Exhibit, Illustration, exhibits, illustrate
 from svmviz.course.handouts.key import Row, as_key, key_rows
-from svmviz.course.handouts.pictures import illustrate
-from svmviz.course.handouts.sheet import Illustration, sheet
+from svmviz.course.handouts.sheet import sheet
 from svmviz.course.handouts.variants import Fitted, fresh_steps, sharing_draws
 from svmviz.course.lesson import Lesson, Step
 from svmviz.figures.pages.documents import document_file

@@ -1,10 +1,10 @@
 """A lesson's steps, with their pictures, as one document."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from svmviz.course.checking import USUAL_TOLERANCE, Unanswerable, option_letter, the_number
-from svmviz.course.handouts.exhibits import BLANK, SETTINGS, Exhibit, same_model, same_points
+from svmviz.course.handouts.exhibits import BLANK, SETTINGS, Exhibit, Illustration, is_listed, same_model, same_points
 from svmviz.course.handouts.key import asked, in_words
 from svmviz.course.lesson import Question, QuestionKind
 from svmviz.course.markup import blocks, led, spans
@@ -14,7 +14,6 @@ from svmviz.learning.progress import checkpoint
 from svmviz.report.documents.model import (
     Block,
     Document,
-    EmbeddedPicture,
     Heading,
     Paragraph,
     Pictures,
@@ -27,18 +26,8 @@ from svmviz.report.words import counted, number, settings_text
 from svmviz.report.worked import misfit, worked_solution
 from svmviz.report.worked.notation import MOST_POINTS as MOST_WORKED
 from svmviz.scene.result import Result
-from svmviz.scene.scene import Scene
 
-MOST_LISTED = 20  # points, in a table and by number on the plot
-MOST_COLUMNS = 8
 RULE = 5 * BLANK  # to write on
-
-
-@dataclass(frozen=True)
-class Illustration:
-    pictures: tuple[EmbeddedPicture, ...]
-    worked: bool = False  # the worked solution is among the step's panels
-    multipliers: bool = False  # and so is the table of each point's α
 
 
 def sheet(title: str, exhibits: Sequence[Exhibit], art: Sequence[Illustration], answers: bool) -> Document:
@@ -107,12 +96,6 @@ def _caption(exhibit: Exhibit) -> str:
     if exhibit.shown.model:
         parts.append(result_line(exhibit.shown))
     return BETWEEN.join(parts).replace(" = ", "\u00a0=\u00a0")
-
-
-def is_listed(scene: Scene) -> bool:
-    return 0 < len(scene.all_rows) <= MOST_LISTED and (
-        not scene.has_coordinates or len(scene.needed_columns) <= MOST_COLUMNS
-    )
 
 
 def _points(fit: Result, multipliers: bool) -> TextTable:

@@ -14,9 +14,9 @@ from svmviz.figures.charts.legend import ROW_HEIGHT, Entry, Legend
 from svmviz.figures.charts.style import Style
 from svmviz.figures.plot.key import Contents, merged_entries
 from svmviz.figures.plot.multiples import GAP, HEADING_SIZE, Multiples, heading_height
-from svmviz.figures.plot.numbering import shows_numbers
 from svmviz.figures.plot.overlays import trace
 from svmviz.figures.plot.plot import AXIS_TYPE_SIZE, PlotFigure
+from svmviz.figures.plot.points import shows_numbers
 from svmviz.scene.scene import InputError
 
 NO_ROOM = "the type is too large for this page. Choose smaller type or a larger page"

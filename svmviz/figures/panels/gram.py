@@ -10,14 +10,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.gram import GramExcerpt, gram_excerpt
 from svmviz.analysis.spectrum import Spectrum, spectrum_of
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, whole_ticks
 from svmviz.figures.charts.bars import Bars
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
 from svmviz.figures.charts.images import diverging, sequential
 from svmviz.figures.charts.style import COLOURS, Style, faded
 from svmviz.figures.charts.text import Writer, shortened
-from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
 from svmviz.figures.options import option
 from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, ViewState, what_is_missing
 from svmviz.learning.arrays import Ints

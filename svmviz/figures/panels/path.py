@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.path import Path, path_of
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, decade_ticks
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame, nearest
 from svmviz.figures.charts.legend import Entry, Legend
@@ -18,7 +18,6 @@ from svmviz.figures.charts.lines import draw_cursor, draw_line, on_screen
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.charts.ticks import decade_ticks
 from svmviz.figures.options import option
 from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, ViewState, needs_mercer
 from svmviz.learning.arrays import Floats, Ints

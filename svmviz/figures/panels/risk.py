@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from svmviz.analysis.bounds import BOUNDS, ETA
 from svmviz.analysis.learning_curve import SIZE, learning_names
 from svmviz.analysis.risk import RiskCurves, curve_names, main_curves, risk_curves, sweepable
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.legend import Entry, Legend
@@ -18,7 +18,6 @@ from svmviz.figures.charts.lines import draw_cursor, draw_curve
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.charts.ticks import decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.options import option, with_result
 from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.learning.arrays import Floats

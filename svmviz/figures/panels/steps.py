@@ -11,7 +11,7 @@ from svmviz.analysis.methods import SMO, SOLVERS, InteriorPoint, Pegasos
 from svmviz.analysis.methods.perceptron import Updates
 from svmviz.analysis.methods.run import Run, Solver, made_feasible
 from svmviz.analysis.obstacles import Unavailable
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, whole_ticks
 from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.legend import Entry, Legend
@@ -19,7 +19,6 @@ from svmviz.figures.charts.lines import draw_curve, draw_line
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.charts.ticks import decade_ticks, whole_ticks
 from svmviz.figures.options import option, whole
 from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, StepOnShow, ViewState
 from svmviz.figures.plot.overlays import Overlay

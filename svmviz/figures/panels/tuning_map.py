@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Cell, Map, Search, by_folds, mappable
 from svmviz.analysis.tuning_grid import Steps, tuned_settings
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, Ticks, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.heat_map import HeatMap, cell_at
@@ -20,7 +20,6 @@ from svmviz.figures.charts.images import sequential
 from svmviz.figures.charts.lines import draw_cursor, draw_curve, draw_segments
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
-from svmviz.figures.charts.ticks import Ticks, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.options import option
 from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.learning.arrays import Floats

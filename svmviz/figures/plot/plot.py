@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from svmviz.analysis.margin_view import margin_surface
 from svmviz.analysis.surface import Grid, Surface
-from svmviz.figures.charts.axes import Axes, Axis
+from svmviz.figures.charts.axes import Axes, Axis, round_step
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.labels import Label, draw_labels
 from svmviz.figures.charts.layer import Batch, MarkerLayer
@@ -18,7 +18,6 @@ from svmviz.figures.charts.legend import Legend
 from svmviz.figures.charts.lines import draw_line, draw_segments
 from svmviz.figures.charts.style import COLOURS, Style, faded
 from svmviz.figures.charts.text import draw_placeholder, shortened
-from svmviz.figures.charts.ticks import round_step
 from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
 from svmviz.figures.plot.banners import Banner, placed_banner
 from svmviz.figures.plot.key import (
@@ -32,19 +31,21 @@ from svmviz.figures.plot.key import (
     overlay_pen,
     tag_pen,
 )
-from svmviz.figures.plot.numbering import FEW, firsts_among, point_labels, shows_numbers
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.own_line import LineOnPlot
 from svmviz.figures.plot.points import (
+    FEW,
     PointStyles,
     crowding_of,
     draw_new_rows,
+    firsts_among,
     marked_points,
     point_batches,
+    point_labels,
+    shows_numbers,
     stack_batches,
 )
-from svmviz.figures.plot.region_names import draw_region_names
-from svmviz.figures.plot.shading import draw_shading, without_specks
+from svmviz.figures.plot.shading import draw_region_names, draw_shading, without_specks
 from svmviz.figures.plot.toggles import UNLOCKED
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability

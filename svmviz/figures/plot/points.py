@@ -1,4 +1,4 @@
-"""The points and new rows on the plot, and the marks that say what each is to the model."""
+"""The points and new rows on the plot, the marks that say what each is to the model, and their numbers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,9 +10,11 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.clusters import OUTLIER
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.images import coloured, gradient
+from svmviz.figures.charts.labels import Label
 from svmviz.figures.charts.layer import Batch
 from svmviz.figures.charts.markers import TAG_SIZE, Marker, side_marker
 from svmviz.figures.charts.style import COLOURS, Style, faded
+from svmviz.figures.plot.toggles import NO_NUMBERS, NUMBERS
 from svmviz.io.prediction import NO_CLASS, PlacedRows
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -31,6 +33,10 @@ SPARSE, PACKED = 0.015, 0.06
 WEIGHTS = 16  # steps from the one to the other: too fine to see, and few enough to keep a sprite for each
 # The classes' colours and shapes, but for the grey one, which would pass for an outlier. Then they come round again.
 CLUSTER_STYLES = (1, 0, 2, 3, 4, 5, 6, 7, 9)
+FEW = 10
+# With more in view than these, few labels would find room, and seeking it would slow a drag.
+MOST_NUMBERED, MOST_COUNTS, MOST_AMONG_COUNTS = 300, 60, 2000
+LONGEST_LIST = 4
 
 
 @dataclass(frozen=True)
@@ -333,3 +339,48 @@ def _new_row_markers(style: Style, rows: PlacedRows, radius: float) -> Iterator[
         if scene.has(Capability.CLASSES) and NO_CLASS in rows.labels:  # a score is of no grade
             marker = Marker("circle", radius, style.class_colour(GREY), None)
         yield marker, styles == class_style
+
+
+def shows_numbers(scene: Scene, toggles: frozenset[str]) -> bool:
+    """Until the user says otherwise, a few points have numbers and many have none."""
+    return NUMBERS in toggles or (NO_NUMBERS not in toggles and len(scene.all_rows) <= FEW)
+
+
+def firsts_among(places: Floats) -> Ints:
+    """For each point, the position of the first that is in the same place."""
+    firsts = np.arange(len(places))
+    if np.diff(np.sort(places[:, 0])).all():  # the usual case, and sorting the values alone is much quicker
+        return firsts
+    order = np.argsort(places[:, 0])
+    tied = np.flatnonzero(np.diff(places[order, 0]) == 0)
+    suspects = np.sort(order[np.union1d(tied, tied + 1)])
+    spots = places[suspects, 0] + 1j * places[suspects, 1]
+    _, first, spot = np.unique(spots, return_index=True, return_inverse=True, equal_nan=False)
+    firsts[suspects] = suspects[first[spot]]
+    return firsts
+
+
+def within(frame: Frame, pixels: Floats) -> Bools:
+    (left, top, right, bottom), (x, y) = np.array(frame.rect.getCoords()), pixels.T
+    return np.asarray((x >= left) & (x <= right) & (y >= top) & (y <= bottom))
+
+
+def point_labels(frame: Frame, discs: Floats, firsts: Ints, numbers: Ints, spoken_of: Bools, all_: bool) -> list[Label]:
+    """One for each place that has something to say: first where a lesson speaks of a point, then the fullest."""
+    visible, counts = within(frame, discs[:, :2]), np.bincount(firsts, minlength=len(firsts))
+    in_view = int(visible.sum())
+    numbered = spoken_of | (all_ and in_view <= MOST_NUMBERED)
+    counted = visible & (counts > 1)
+    counted &= np.count_nonzero(counted) <= MOST_COUNTS and in_view <= MOST_AMONG_COUNTS
+    named: dict[int, list[int]] = {first: [] for first in np.flatnonzero(counted).tolist()}
+    for index in sorted(np.flatnonzero(numbered & visible).tolist(), key=lambda index: not spoken_of[index]):
+        named.setdefault(int(firsts[index]), []).append(int(numbers[index]))
+    stressed, few = set(firsts[spoken_of].tolist()), in_view <= 2 * FEW
+    labels = []
+    for first in sorted(named, key=lambda first: (first not in stressed, -counts[first])):
+        words = [f"#{number}" for number in named[first][: LONGEST_LIST if few else 1]]
+        words += [f"×{counts[first]}"] * int(counts[first] > len(words))
+        x, y, radius = discs[first].tolist()
+        bold = first in stressed
+        labels.append(Label(" ".join(words), x, y, radius, 13 if bold else 12 if few else 10, bold, bold or few))
+    return labels

@@ -10,7 +10,6 @@ from svmviz.learning.numerals import DIGITS
 from svmviz.report.documents.model import Block, Document, Heading, Paragraph, line
 from svmviz.report.worked import answer, problem
 from svmviz.report.worked.notation import MOST_POINTS, Notation
-from svmviz.report.worked.uniqueness import uniqueness
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
@@ -51,7 +50,7 @@ def worked_solution(result: Result) -> Document:
             "The margin": answer.margin(notation, solution),
             "The decision function": answer.decision_function(notation, solution),
             "The KKT check": answer.kkt_check(notation, solution),
-            "Are the multipliers unique?": uniqueness(notation, solution, model),
+            "Are the multipliers unique?": answer.uniqueness(notation, solution, model),
         }
     elif result.outcome.status != Status.HIDDEN:
         sections["Why the working stops here"] = [stop]

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -27,17 +27,48 @@ from svmviz.figures.plot.plot import FINENESS_IN_GESTURE, PlotFigure, grid_over
 from svmviz.figures.plot.readout import readout
 from svmviz.learning.arrays import Floats
 from svmviz.ui.canvas import gestures
-from svmviz.ui.canvas.gestures import MoveLine
-from svmviz.ui.canvas.keyboard import Keyboard
-from svmviz.ui.canvas.stale_timer import StaleTimer
 from svmviz.ui.canvas.tracing import OverlayTracer
+from svmviz.ui.state.document import SceneDocument
+from svmviz.ui.state.fitter import Fitter
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.figure_view import FigureView
 
+BEHIND_MS = 250
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
 PATIENCE_MS = 16
 STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
 STOPPED_BESIDE = "The fit was stopped. Choose this plot to fit it again."
+
+
+class StaleTimer(QObject):
+    """During a drag every fit is a moment old, so the wait starts again with each that arrives."""
+
+    fell_behind = Signal()
+
+    def __init__(self, document: SceneDocument, fitter: Fitter, parent: QObject) -> None:
+        super().__init__(parent)
+        self.behind = False
+        self._fitter = fitter
+        self._timer = QTimer(self, singleShot=True, interval=BEHIND_MS)
+        self._timer.timeout.connect(self._run_out)
+        document.changed.connect(self._await_fit)
+        fitter.resumed.connect(self._await_fit)
+        fitter.changed.connect(self._take_result)
+
+    def _await_fit(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _take_result(self) -> None:
+        self.behind = self.behind and not self._fitter.up_to_date
+        self._timer.stop()
+        if not self._fitter.up_to_date:
+            self._timer.start()
+
+    def _run_out(self) -> None:
+        self.behind = not self._fitter.up_to_date
+        if self.behind:
+            self.fell_behind.emit()
 
 
 class Canvas(FigureView):
@@ -48,7 +79,7 @@ class Canvas(FigureView):
         self._state = state
         self._gesture: gestures.Gesture | None = None
         self._button = Qt.MouseButton.NoButton
-        self._keyboard = Keyboard(state)
+        self._keyboard = gestures.Keyboard(state)
         self._pointer: QPointF | None = None
         self._unit = state.document.scene.left.projection.unit
         self.pair: Multiples | None = None
@@ -256,7 +287,7 @@ class Canvas(FigureView):
             and (own := self.figure.own_line(frame, self.figure_style))
             and (handle := self._handle_at(position))
         ):
-            self._gesture = MoveLine(state, position, own, handle)
+            self._gesture = gestures.MoveLine(state, position, own, handle)
         elif state.tools.tool == "pan" or event.button() == buttons.MiddleButton:
             self._gesture = gestures.Pan(state, frame, position)
         elif state.tools.tool == "probe":

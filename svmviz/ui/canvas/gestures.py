@@ -1,8 +1,10 @@
-"""What a press, a move and a release on the plot do. Each gesture is at most one undo step."""
+"""What the mouse and the keys do on the plot. Each gesture is at most one undo step."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent
 
+from svmviz.figures.charts.axes import round_step
 from svmviz.figures.charts.frame import NO_POINTS, Frame, nearest, rounded
 from svmviz.figures.plot.own_line import SHIFT, TURN, LineOnPlot
 from svmviz.figures.plot.plot import snap_steps
@@ -19,6 +21,7 @@ NOT_HERE = "A place in the margin view stands for no one input. Add, move and pr
 NO_NUMBERS = "This table has no input of numbers to draw along, so no point can be added, moved or probed."
 NO_COORDINATES = "These objects have no coordinates, only a kernel matrix, so none can be added, moved or probed."
 NARROWEST = 1.5  # pixels from the line to a margin
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
 def may_place(state: WindowState) -> bool:
@@ -204,3 +207,51 @@ class MoveLine(Gesture):
         else:
             line = line.times(1 / max(abs(float(line(point))), NARROWEST / shown.half_width))
         self._state.attempt.set_line(line)
+
+
+class Keyboard:
+    def __init__(self, state: WindowState) -> None:
+        self._state = state
+        self.cursor: Floats | None = None
+        self._nudging = False
+
+    def press(self, event: QKeyEvent, frame: Frame) -> bool:
+        """True if the key meant something here."""
+        state = self._state
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, *ARROWS) and not may_place(state):
+            return True
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            place = self._cursor_in(frame)
+            if state.tools.tool == "probe":
+                state.selection.set_probe(place)
+            else:
+                state.tools.add(place[None], other=shifted)
+            return True
+        if event.key() not in ARROWS:
+            return False
+        steps = placing_steps(state, frame)
+        if "snap" not in state.tools.toggles:
+            steps = np.array([round_step(pixel * (2 if len(state.selection.selected) else 8)) for pixel in frame.pixel])
+        stride = steps * ARROWS[Qt.Key(event.key())] * (5 if shifted else 1)
+        if not len(state.selection.selected):
+            self.cursor = rounded((self._cursor_in(frame) + stride)[None], steps)[0]
+            return True
+        if not (self._nudging and state.document.in_gesture):
+            state.document.begin_gesture()  # a held key is one gesture
+            self._nudging = True
+        places = state.document.scene.projection.all_points[state.selection.selected] + stride
+        # Rounding far below the step keeps 0.1 + 0.2 at 0.3.
+        places = rounded(places, steps if "snap" in state.tools.toggles else steps * 1e-9)
+        state.tools.edit_rows(edits.moved(state.document.scene, state.selection.selected, places))
+        return True
+
+    def release(self) -> None:
+        if self._nudging:
+            self._nudging = False
+            self._state.document.end_gesture()
+
+    def _cursor_in(self, frame: Frame) -> Floats:
+        if self.cursor is None or not frame.rect.contains(*frame.to_pixels(self.cursor)):
+            self.cursor = rounded(np.array([frame.view.centre]), placing_steps(self._state, frame))[0]
+        return self.cursor

@@ -1,13 +1,14 @@
 """The dialogs in which a figure or an animation is chosen, and given its page."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -23,18 +24,66 @@ from svmviz.figures.pages.animations import Frames
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.io.writing.atomic import check_empty
-from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, Page
+from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, MM_PER_INCH, Page
 from svmviz.learning.parameters import Parameter
 from svmviz.scene.scene import InputError
 from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, values_between
 from svmviz.ui.export.page_form import NumberBox, PageForm, in_a_row, remember_page, remembered_page
-from svmviz.ui.export.preview import Preview
 from svmviz.ui.settings.parameter_control import typed_number
+from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets import dialogs
 from svmviz.ui.widgets.stock import Chooser, button, describe, in_reading_order, label
 
+PREVIEW_SIZE = 520, 390
+PREVIEW_FINENESS = 2  # drawn this much larger and then reduced, so that thin lines keep an even weight
 FORM_WIDTH = 300
 KINDS = {True: "GIF", False: "Numbered PNG frames"}
+
+
+class Preview(QWidget):
+    drawn = Signal(object)  # with the CaptionedFigure, or why there is none
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Preview")
+        self.setFixedSize(*PREVIEW_SIZE)
+        self.image: QImage | None = None
+        self.worker = Worker(self)
+        self.worker.finished.connect(self._take)
+
+    def request(self, make: Callable[[], CaptionedFigure], page: Page) -> None:
+        dots = min((self.width() - 2) / page.width, (self.height() - 2) / page.height) * self.devicePixelRatioF()
+        self.worker.submit(
+            partial(_rendered, make, replace(page, dpi=max(int(dots * MM_PER_INCH), 1) * PREVIEW_FINENESS))
+        )
+
+    def refuse(self, reason: str) -> None:
+        self.worker.cancel()
+        self._take((reason, None))
+
+    def _take(self, outcome: tuple[CaptionedFigure | str, QImage | None]) -> None:
+        self.image = outcome[1]
+        self.update()
+        self.drawn.emit(outcome[0])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.image is not None:
+            paper = QRectF(0, 0, 0, 0)
+            paper.setSize(QSizeF(self.image.size()) / self.devicePixelRatioF())
+            paper.moveTo((self.width() - paper.width()) // 2, (self.height() - paper.height()) // 2)
+            with QPainter(self) as painter:
+                painter.drawImage(paper, self.image)
+                painter.setPen(self.palette().mid().color())
+                painter.drawRect(paper.adjusted(-1, -1, 0, 0))
+
+
+def _rendered(make: Callable[[], CaptionedFigure], page: Page) -> tuple[CaptionedFigure | str, QImage | None]:
+    try:
+        captioned = make()
+        image = captioned.image(page)
+    except InputError as error:
+        return str(error), None
+    return captioned, image.scaled(image.size() / PREVIEW_FINENESS, mode=Qt.TransformationMode.SmoothTransformation)
 
 
 class _PageDialog(QDialog):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHBoxLayout, QHeaderView, Q
 
 from svmviz.figures.panels.alpha import COLUMN_NAMES, AlphaPanel
 from svmviz.learning.arrays import Ints
-from svmviz.report.worked.uniqueness import tie_line
+from svmviz.report.worked.answer import tie_line
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.frame import UNLIMITED

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.figures.charts.frame import NO_POINTS
-from svmviz.figures.plot.numbering import MOST_NUMBERED, shows_numbers
+from svmviz.figures.plot.points import MOST_NUMBERED, shows_numbers
 from svmviz.figures.plot.toggles import HIDE, NO_NUMBERS, NUMBERS, REFIT
 from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.capabilities import Capability
