@@ -24,8 +24,7 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.pages.gif import gif_of
 from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.redrawing import redrawn
-from svmviz.scene.sampling import split
+from svmviz.scene.sampling import redrawn, split
 from svmviz.scene.scene import Scene
 from svmviz.ui.shell.application import application
 from svmviz.ui.shell.window import Window

@@ -50,7 +50,7 @@ def plot(
     """
     from svmviz.io.writing.atomic import write_file
     from svmviz.io.writing.figures import FIGURE_PAGE, figure_suffix, page_like
-    from svmviz.scene.plane import MODES
+    from svmviz.scene.projection import MODES
 
     if not isinstance(fit, Fit):
         raise TypeError(f"fit must be the result of svmviz.fit, explore or load, not {type(fit).__name__}")

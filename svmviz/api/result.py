@@ -164,7 +164,7 @@ class Fit:
         if points is not None and (points.shape[1] == width or not len(points)):  # prepared already, as `self.X` is
             points = points.reshape(-1, width)
             return self.kernel.new_inputs(points)
-        from svmviz.api.frames import goes_by_name, prepared
+        from svmviz.api.cells import goes_by_name, prepared
 
         source = self._source
         named = hasattr(X, "columns") and (

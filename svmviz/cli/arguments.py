@@ -35,7 +35,7 @@ from svmviz.scene.advice import advice_for
 from svmviz.scene.dataset import Part
 from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.matrix import with_precomputed_kernel
-from svmviz.scene.redrawing import is_as_drawn, redrawn
+from svmviz.scene.sampling import is_as_drawn, redrawn
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import GAPS, SOLVERS
 

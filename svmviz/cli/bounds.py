@@ -11,7 +11,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.estimates import CAVEATS, TOO_FEW, curve_json, curve_table, lines_of, source_text, vc_working
 from svmviz.report.words import number, settings_text
-from svmviz.scene.redrawing import Draws
+from svmviz.scene.sampling import Draws
 from svmviz.scene.scene import InputError, Scene
 
 

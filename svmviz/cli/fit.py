@@ -9,8 +9,7 @@ from svmviz.cli.saving import add_save_argument, check_save, save
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.fit import as_json, summary
-from svmviz.report.headline import why_not_validated
-from svmviz.report.scores import advice_on_fit
+from svmviz.report.scores import advice_on_fit, why_not_validated
 from svmviz.scene.result import Result, judged_by_folds
 
 MOST_VALIDATED = 5000

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
 from svmviz.cli.saving import check_output
-from svmviz.io.prediction import answers_for, predictions_csv
+from svmviz.io.prediction import answers_for, prediction_notes, predictions_csv
 from svmviz.io.reading import SCENE_SUFFIX, naming, read
 from svmviz.io.reading.new_rows import new_rows, table_to_predict
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.tables import FOR_EXCEL
 from svmviz.learning.threads import use_one_blas_thread
-from svmviz.report.predictions import prediction_notes
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import GAPS
 

@@ -23,8 +23,7 @@ from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report import tuning as words
 from svmviz.report.estimates import error_text
 from svmviz.report.fit import judged_facts, scores_json
-from svmviz.report.headline import subject_column
-from svmviz.report.scores import TITLES
+from svmviz.report.scores import TITLES, subject_column
 from svmviz.report.sentences import why_unavailable
 from svmviz.report.words import settings_text
 from svmviz.scene.fields import settings_to_json

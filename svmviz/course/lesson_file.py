@@ -30,7 +30,7 @@ from svmviz.io.reading.table import Table
 from svmviz.io.scene_file import PRESET_KEYS, check_format, document_text, parsed, scene_from_json, scene_to_json
 from svmviz.scene.fields import entry, one_of
 from svmviz.scene.generators import NOISE_COLUMNS
-from svmviz.scene.redrawing import redrawn
+from svmviz.scene.sampling import redrawn
 from svmviz.scene.scene import InputError, Scene
 
 VERSION = 2

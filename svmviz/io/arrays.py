@@ -15,7 +15,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import labels_of_tags, tag_sets
 from svmviz.scene.dataset import Dataset, as_names
-from svmviz.scene.plane import Plane
+from svmviz.scene.projection import Plane
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import ModelSpec
 

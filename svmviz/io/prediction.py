@@ -1,4 +1,4 @@
-"""What a fit says of new rows: where the plot has them, and as CSV beside their own cells."""
+"""What a fit says of new rows: where the plot has them, as CSV beside their own cells, and in notes."""
 
 import csv
 import io
@@ -10,13 +10,14 @@ import numpy as np
 
 from svmviz.analysis.margin_view import margin_places
 from svmviz.io.reading.labels import FORMULA
-from svmviz.io.reading.new_rows import NewRows
+from svmviz.io.reading.new_rows import NewRows, preparation_notes
 from svmviz.io.reading.numbers import is_number
 from svmviz.io.reading.table import Table
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.model import Model
+from svmviz.learning.plurals import counted
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -25,6 +26,7 @@ ROWS_AT_A_TIME = 2000
 MAX_DRAWN = 2000
 NO_CLASS = -1  # also the lane under those of the classes
 ANSWERS = ("predicted", "decision")
+MOST_REASONS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,3 +142,32 @@ def _in_width(cells: Sequence[str], width: int) -> list[str]:
 def _inert(cell: str) -> str:
     """An apostrophe before text that a spreadsheet would run. A number stays as it is, however it is spelled."""
     return "'" + cell if FORMULA.match(cell) and not is_number(cell) else cell
+
+
+def prediction_notes(scene: Scene, rows: NewRows, answers: Answers) -> list[str]:
+    lines = rows.table.lines
+    notes = [
+        *preparation_notes(scene, rows.values, rows.texts, answers.rows, lambda row: f"line {lines[row]}"),
+        *rows.notes,
+    ]
+    if reasons := unanswered(rows, answers):
+        notes.insert(0, _unscored_note(reasons, len(answers.rows) + len(reasons)))
+    for usual, heading in zip(ANSWERS, answer_headings(rows.table), strict=True):
+        if heading != usual:
+            notes.append(f"There is a column {usual!r} already, so the new one is {heading!r}.")
+    return notes
+
+
+def _unscored_note(reasons: dict[int, str], total: int) -> str:
+    """Each reason once, so that a common one hides no other."""
+    lines_of: dict[str, list[int]] = {}
+    for line in sorted(reasons):
+        lines_of.setdefault(reasons[line], []).append(line)
+    groups = list(lines_of.items())
+    told = [
+        f"line {first}{f' and {len(others):,} more' if others else ''} ({reason})"
+        for reason, (first, *others) in groups[:MOST_REASONS]
+    ]
+    if untold := sum(len(lines) for _, lines in groups[MOST_REASONS:]):
+        told.append(f"and {counted(untold, 'other')}")
+    return f"{len(reasons):,} of {counted(total, 'row')} could not be scored: {', '.join(told)}."

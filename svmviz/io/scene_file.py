@@ -13,7 +13,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.scene.dataset import Change, Dataset, Part, as_names, is_coordinate
 from svmviz.scene.fields import Changes, JsonObject, are_among, entry
 from svmviz.scene.matrix import as_matrix
-from svmviz.scene.plane import Plane
+from svmviz.scene.projection import Plane
 from svmviz.scene.scene import FIELDS, InputError, Scene
 from svmviz.scene.spec import ModelSpec
 

@@ -11,8 +11,7 @@ from svmviz.analysis.risk import RiskCurves
 from svmviz.analysis.spans import MAX_FREE
 from svmviz.learning.tasks import Task
 from svmviz.report.words import number, percent
-from svmviz.scene.redrawing import FEWEST_POINTS, TEST_DRAWS, Draws
-from svmviz.scene.sampling import USUAL_SPLIT
+from svmviz.scene.sampling import FEWEST_POINTS, TEST_DRAWS, USUAL_SPLIT, Draws
 
 TOO_FEW = f"A learning curve needs generated points, or at least {FEWEST_POINTS} training points to subsample"
 

@@ -14,10 +14,10 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.learning.tasks.tags import carried
-from svmviz.report.headline import beside_baseline, every_recall, groups_sentence, recalls, subject_column
-from svmviz.report.outputs import tag_rows
+from svmviz.report.plot_words import tag_rows
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.result_line import result_line, why_no_margin
+from svmviz.report.scores import beside_baseline, every_recall, groups_sentence, recalls, subject_column
 from svmviz.report.words import counted, number, percent, settings_text, spread, vector
 from svmviz.report.worked.answer import tie_line
 from svmviz.scene.dataset import Part

@@ -6,8 +6,8 @@ from svmviz.analysis.scored import has_rare_class
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
 from svmviz.learning.solver.problem import Method
-from svmviz.report.headline import headline
 from svmviz.report.quantities import QUANTITIES
+from svmviz.report.scores import headline
 from svmviz.scene.result import Result
 
 # A longer w would push the verdict off the screen. The Weights panel has it.

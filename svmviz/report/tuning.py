@@ -16,8 +16,7 @@ from svmviz.learning.model import Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.tasks import Task
 from svmviz.report.estimates import WORDINGS, error_text
-from svmviz.report.headline import groups_sentence
-from svmviz.report.scores import TITLES, score_text
+from svmviz.report.scores import TITLES, groups_sentence, score_text
 from svmviz.report.sentences import why_unavailable
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene

@@ -1,6 +1,7 @@
 """The table: rows with lasting numbers and names, their columns and classes, and which of them are for testing."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints, frozen
 from svmviz.learning.preparation import GAP, POOLED, Preparation
 from svmviz.learning.tasks.tags import MAX_TAGS, tag_sets, tags_in
-from svmviz.scene.grades import known_order
 
 Columns = tuple[int, ...]  # positions in `Dataset.columns`
 Names = NDArray[np.object_]
@@ -21,6 +21,31 @@ Names = NDArray[np.object_]
 MOST_EXERCISE_ROWS = 12
 QUERY = "query"  # what a passed-over column holds, if only rows that agree in it are ranked against each other
 _UNNAMED = {GAP: "(missing)", POOLED: "(other)"}
+# Words for grades, each list from low to high. A | parts words of one rank.
+_SCALES = (
+    "none|no|zero, very low|lowest, low|lo, medium|med|mid|middle|moderate|normal|average, high|hi, very high|highest",
+    "very small|tiny|xs, small|s, medium|med|m, large|big|l, very large|huge|xl, xxl",
+    "terrible|awful|very bad|very poor|worst, bad|poor, fair|ok|okay|average|medium|neutral, good, very good, "
+    "great|excellent|best, perfect|outstanding",
+    "unacc, acc, good, vgood",
+    "none|absent|normal, minimal, mild|minor|slight, moderate, severe|major|serious, critical|extreme|fatal",
+    "strongly disagree, disagree, neutral|undecided|neither agree nor disagree, agree, strongly agree",
+    "very dissatisfied, dissatisfied, neutral, satisfied, very satisfied",
+    "never, rarely|seldom, sometimes|occasionally, often|frequently|usually, always",
+    "very negative, negative|neg, neutral, positive|pos, very positive",
+    "no|false, maybe, yes|true",
+    "beginner|novice, intermediate, advanced, expert",
+    "easy, medium|moderate, hard|difficult",
+    "cold, cool, mild, warm, hot",
+    "slow, medium, fast",
+    "short, medium, long|tall",
+    "weak, medium|moderate, strong",
+    "bronze, silver, gold, platinum",
+    "fail, pass, merit, distinction",
+    "irrelevant|not relevant, partly relevant|somewhat relevant, relevant, highly relevant",
+)
+_RANKS = [{word: at for at, words in enumerate(scale.split(", ")) for word in words.split("|")} for scale in _SCALES]
+_NUMBER = re.compile(r"(?:(?<![\w.])-)?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 
 
 class Part(IntEnum):
@@ -190,3 +215,20 @@ class Dataset:
         """A value as the user knows it."""
         levels = self.levels.get(column)
         return "" if np.isnan(value) else levels[int(value)] if levels else value
+
+
+def known_order(names: Sequence[str]) -> tuple[str, ...] | None:
+    """From the lowest: by well-known words, or by a number in each name, as in 3 stars or 10-19."""
+    words = [" ".join(re.split(r"[\s_-]+", name.lower())) for name in names]
+    places: list[list[float]] = [[ranks[word] for word in words] for ranks in _RANKS if ranks.keys() >= set(words)]
+    if all(numbers := [_NUMBER.search(name) for name in names]):
+        places.append([_place(name, found[0]) for name, found in zip(names, numbers, strict=True) if found])
+    distinct = next((each for each in places if len(set(each)) == len(names)), None)
+    return None if distinct is None else tuple(name for _, name in sorted(zip(distinct, names, strict=True)))
+
+
+def _place(name: str, number: str) -> float:
+    """<10 comes just before 10-19, and >30 after 30."""
+    value = float(number.replace(",", "."))
+    side = -1 if re.match(r"(?i)[<≤]|under|below", name) else 1 if re.match(r"(?i)>|over|above", name) else 0
+    return value + side * 1e-9 * max(abs(value), 1)

@@ -38,8 +38,7 @@ from svmviz.scene.fields import (
     unsaved,
 )
 from svmviz.scene.generators import Recipe
-from svmviz.scene.plane import ComponentSlice, Plane, Slice
-from svmviz.scene.projection import Projection
+from svmviz.scene.projection import ComponentSlice, Plane, Projection, Slice
 from svmviz.scene.spec import Compared, ModelSpec
 from svmviz.scene.view import View
 

@@ -18,7 +18,7 @@ from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.training import train
 from svmviz.scene import edits
-from svmviz.scene.redrawing import Draws, redrawn
+from svmviz.scene.sampling import Draws, redrawn
 from tests.learning.oracle import moons
 
 

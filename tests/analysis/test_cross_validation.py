@@ -21,8 +21,7 @@ from svmviz.analysis.tuning import Search
 from svmviz.learning.tasks.scores import Predictions
 from svmviz.learning.tasks.tags import tagging
 from svmviz.scene.dataset import Dataset
-from svmviz.scene.redrawing import Draws
-from svmviz.scene.sampling import split, with_groups
+from svmviz.scene.sampling import Draws, split, with_groups
 from svmviz.scene.scene import InputError, Scene
 
 

@@ -37,7 +37,7 @@ def test_a_tiny_c_gets_no_good_bound_and_leave_one_out_says_why(run):
 
 
 def test_noise_columns_and_the_learning_curve(run, monkeypatch):
-    monkeypatch.setattr("svmviz.scene.redrawing.MOST_POINTS", 20)
+    monkeypatch.setattr("svmviz.scene.sampling.MOST_POINTS", 20)
     flags = "--preset", "blobs", "--noise-columns", "3", "--learning-curve"
     report = run("bounds", *flags, "--json").json
     assert (report["vc_bound_h"], report["learning_curve"]["points"]) == (6, [10, 20])

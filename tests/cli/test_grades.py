@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 import svmviz
 from svmviz.io.reading import read
 from svmviz.io.writing.tables import as_libsvm
-from svmviz.scene.grades import known_order
+from svmviz.scene.dataset import known_order
 from tests.scene.samples import TABLES
 
 WORDS, QUERIES, RANKING = TABLES / "word-grades.csv", TABLES / "queries.libsvm", ("--machine", "ranking")

@@ -13,8 +13,8 @@ from svmviz.analysis.bounds import Generalisation
 from svmviz.figures.plot.key import cluster_count
 from svmviz.io.scene_file import scene_from_text
 from svmviz.learning.machines.registry import MACHINES
-from svmviz.scene.redrawing import Draws
 from svmviz.scene.result import Result
+from svmviz.scene.sampling import Draws
 
 X = np.random.default_rng(0).normal(size=(20, 2)).round(2)
 K = np.exp(-(cdist(X, X) ** 2) / 2)

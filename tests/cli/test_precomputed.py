@@ -9,13 +9,11 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.io.presets import preset
+from svmviz.io.presets import preset, shared_pieces
 from svmviz.io.scene_file import scene_from_text, scene_to_json, scene_to_text
-from svmviz.io.writing.cvxopt_script import as_cvxopt_script
-from svmviz.io.writing.script import as_script
+from svmviz.io.writing.script import as_cvxopt_script, as_script
 from svmviz.io.writing.tables import as_libsvm
 from svmviz.scene import edits, sampling
-from svmviz.scene.sequences import shared_pieces
 
 COUNT = 16
 RANDOM = np.random.default_rng(1)

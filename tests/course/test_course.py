@@ -31,8 +31,7 @@ from svmviz.learning.model import Role, Status
 from svmviz.learning.textbook import Programme
 from svmviz.report.quantities import MISSING
 from svmviz.scene import edits
-from svmviz.scene.redrawing import redrawn
-from svmviz.scene.sampling import split, with_fresh_draws
+from svmviz.scene.sampling import redrawn, split, with_fresh_draws
 from tests.course.walk import Fit, Walk, filled, moved
 
 approx = pytest.approx

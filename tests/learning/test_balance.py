@@ -11,8 +11,7 @@ import svmviz
 from svmviz.analysis.leave_one_out import leave_one_out, refit_without
 from svmviz.analysis.risk import curve_names
 from svmviz.io.arrays import scene_from_arrays
-from svmviz.io.writing.cvxopt_script import as_cvxopt_script
-from svmviz.io.writing.script import as_script
+from svmviz.io.writing.script import as_cvxopt_script, as_script
 from svmviz.learning.kernels import Gaussian, Linear
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svmviz.io.presets import preset
-from svmviz.io.writing.cvxopt_script import as_cvxopt_script
+from svmviz.io.writing.script import as_cvxopt_script
 from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role

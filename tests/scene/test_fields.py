@@ -15,7 +15,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.scene.dataset import Dataset, Part
 from svmviz.scene.fields import Changes, fields_of
 from svmviz.scene.generators import Recipe
-from svmviz.scene.plane import Components
+from svmviz.scene.projection import Components
 from svmviz.scene.scene import FIELDS
 from svmviz.scene.spec import Compared
 from svmviz.scene.view import View

@@ -5,8 +5,7 @@ from svmviz.io.presets import preset
 from svmviz.io.scene_file import scene_from_text, scene_to_json, scene_to_text
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS
-from svmviz.scene.redrawing import redrawn
-from svmviz.scene.sampling import with_fresh_draws
+from svmviz.scene.sampling import redrawn, with_fresh_draws
 
 
 @pytest.mark.parametrize("name", GENERATORS)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csc_matrix
 
-from svmviz.io.reading import matlab_check, read, table
+from svmviz.io.reading import read, table
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.importing import imported
 from svmviz.scene.scene import InputError
@@ -133,8 +133,8 @@ def test_an_oversize_file_is_refused(tmp_path):
 
 
 def test_a_small_file_that_expands_hugely_is_refused(load, monkeypatch):
-    for module in (table, matlab_check):
-        monkeypatch.setattr(module, "MAX_UNPACKED_BYTES", 10**6)
+    for module in ("table", "matlab"):
+        monkeypatch.setattr(f"svmviz.io.reading.{module}.MAX_UNPACKED_BYTES", 10**6)
     book, cell = io.BytesIO(FORMATS["book.xlsx"]), np.empty(1, dtype=object)
     with zipfile.ZipFile(book, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding.xml", " " * 10**6)

@@ -14,8 +14,7 @@ from svmviz.io.reading import read
 from svmviz.io.reading.choice import Choice
 from svmviz.io.reading.first import first_model
 from svmviz.io.reading.new_rows import new_rows
-from svmviz.io.writing.cvxopt_script import as_cvxopt_script
-from svmviz.io.writing.script import as_script
+from svmviz.io.writing.script import as_cvxopt_script, as_script
 from svmviz.scene.result import fitted
 from svmviz.scene.sampling import split
 

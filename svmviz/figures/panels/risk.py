@@ -28,8 +28,8 @@ from svmviz.report.estimates import TOO_FEW, WHY_TIPPED_CURVE, error_text, sourc
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import number
-from svmviz.scene.redrawing import Draws
 from svmviz.scene.result import Result
+from svmviz.scene.sampling import Draws
 from svmviz.scene.scene import Scene
 from svmviz.scene.sweep import setting_of, with_setting
 from svmviz.scene.view import View

@@ -26,9 +26,19 @@ from svmviz.learning.machines.structured import Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.parameters import switched
 from svmviz.learning.tasks.scores import Sweep
-from svmviz.report.headline import LONGEST_NAME, groups_sentence, lowest_recalls, short_name, why_not_validated
-from svmviz.report.outputs import pair_terms, tag_rows
-from svmviz.report.scores import TITLES, baseline_text, counted_points, score_text, verdict
+from svmviz.report.plot_words import pair_terms, tag_rows
+from svmviz.report.scores import (
+    LONGEST_NAME,
+    TITLES,
+    baseline_text,
+    counted_points,
+    groups_sentence,
+    lowest_recalls,
+    score_text,
+    short_name,
+    verdict,
+    why_not_validated,
+)
 from svmviz.report.tuning import ON_TEST_POINTS
 from svmviz.report.words import class_name, counted, number, percent, settings_text
 from svmviz.scene.result import Result, judged_by_folds

@@ -7,8 +7,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from svmviz.io.reading.dates import is_date
 from svmviz.io.reading.labels import class_name
+from svmviz.io.reading.numbers import is_date
 from svmviz.io.reading.table import Column, Table, is_missing
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.preparation import FEW_VALUES, UNSEEN

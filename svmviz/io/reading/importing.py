@@ -18,7 +18,6 @@ from svmviz.io.reading.columns import (
     unusable_columns,
     values_of,
 )
-from svmviz.io.reading.dates import with_days
 from svmviz.io.reading.guess import label_candidates
 from svmviz.io.reading.labels import FORMULA, MAX_TABLE_CLASSES, class_name, default_positive, ordered
 from svmviz.io.reading.matrix import NO_CHOICE_OF_COLUMNS, matrix_roles, under_known_header
@@ -30,8 +29,8 @@ from svmviz.io.reading.notes import (
     suggestions,
     unusable_note,
 )
-from svmviz.io.reading.roles import Roles, all_of_class, roles_of
-from svmviz.io.reading.rows import complete_rows, require_numbers, skip_note
+from svmviz.io.reading.numbers import with_days
+from svmviz.io.reading.roles import Roles, all_of_class, complete_rows, require_numbers, roles_of, skip_note
 from svmviz.io.reading.table import Column, Table, number_column
 from svmviz.io.reading.tags import by_name, tag_positions, with_tag_label
 from svmviz.io.reading.text import with_omitted_features
@@ -46,7 +45,7 @@ from svmviz.learning.tasks.tags import tag_sets, tags_in
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Dataset, Names, as_names
 from svmviz.scene.matrix import as_matrix
-from svmviz.scene.plane import Plane
+from svmviz.scene.projection import Plane
 from svmviz.scene.scene import InputError, Scene
 
 

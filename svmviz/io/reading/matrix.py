@@ -11,8 +11,7 @@ import numpy as np
 from svmviz.io.reading.choice import Choice, ChoiceError, Remedy, groups_at, position_of
 from svmviz.io.reading.columns import IDENTIFIER, class_count, index_columns, unusable_columns
 from svmviz.io.reading.guess import named_targets
-from svmviz.io.reading.roles import Roles
-from svmviz.io.reading.rows import require_numbers, skip_note
+from svmviz.io.reading.roles import Roles, require_numbers, skip_note
 from svmviz.io.reading.table import Column, Table, distinct_names
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.plurals import counted

@@ -10,10 +10,10 @@ import numpy as np
 
 from svmviz.io.reading.choice import listed
 from svmviz.io.reading.columns import values_of
-from svmviz.io.reading.dates import with_days
 from svmviz.io.reading.importing import as_table
 from svmviz.io.reading.matrix import under_known_header
 from svmviz.io.reading.notes import sheet_note
+from svmviz.io.reading.numbers import with_days
 from svmviz.io.reading.table import Column, Table, is_missing_number
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.plurals import counted

@@ -1,13 +1,14 @@
-"""Cells to numbers, with a decimal point or a decimal comma, and never a silent guess between them."""
+"""Cells to numbers: dates as days, and decimals with a point or a comma, never with a silent guess between them."""
 
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 import numpy as np
 
-from svmviz.io.reading.table import Column, is_missing, is_missing_number
+from svmviz.io.reading.table import Column, Table, is_missing, is_missing_number
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import checkpoint
 
@@ -20,6 +21,8 @@ _SWAP_MARKS = str.maketrans(".,", ",.")
 _LONGEST = 400
 
 Readings = tuple[float, float]  # with a decimal point, and with a decimal comma; NaN where that makes no number
+# The same for every file, so that test points line up with the training points.
+EPOCH = datetime(1970, 1, 1)
 
 
 def _with_point(text: str) -> float:
@@ -105,3 +108,31 @@ def columns_of(
         numbers: Floats = np.where(np.isnan(first), second, first)
         columns.append(Column(name, column, numbers, bool(counts), doubt))
     return columns
+
+
+def with_days(table: Table, names: Collection[str]) -> Table:
+    """Each of these columns that holds dates such as 2021-03-01 becomes a count of days."""
+    columns, notes = list(table.columns), list(table.notes)
+    for at, column in enumerate(columns):
+        if column.name in names and not column.numeric and (days := _as_days(column)):
+            columns[at] = days
+            notes.append(f"{column.name!r} holds dates, which count as days from {EPOCH:%Y-%m-%d}.")
+    return replace(table, columns=tuple(columns), notes=tuple(notes))
+
+
+def is_date(cell: str) -> bool:
+    return not np.isnan(_day(cell))
+
+
+def _as_days(column: Column) -> Column | None:
+    days = np.array([_day(cell) for cell in column.cells])
+    mostly = 0 < 2 * np.count_nonzero(~np.isnan(days)) >= sum(not is_missing(cell) for cell in column.cells)
+    return replace(column, numbers=days, numeric=True, doubt="") if mostly else None
+
+
+def _day(cell: str) -> float:
+    try:
+        moment = datetime.fromisoformat(cell.replace("/", "-"))
+    except ValueError:
+        return np.nan
+    return (moment.replace(tzinfo=None) - EPOCH - (moment.utcoffset() or timedelta())) / timedelta(days=1)

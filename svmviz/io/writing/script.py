@@ -1,19 +1,49 @@
-"""A standalone script that reproduces the fit in scikit-learn. Users' text enters it only through repr."""
+"""Standalone scripts that reproduce a fit in scikit-learn or in cvxopt. Users' text enters them only through repr."""
 
 import math
+import textwrap
 
 import numpy as np
 
-from svmviz.io.writing.raw_rows import array_literal, list_literal, needs_preparing, preparation_lines, rows_literal
+from svmviz.io.reading.table import MISSING, is_missing
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.classifiers import NuSVM
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Machine, Model
+from svmviz.learning.preparation import GAP, POOLED
+from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.tags import carried
 from svmviz.scene.scene import InputError, Scene
+
+_LEARNED = """\
+# What each column learned from the training rows. For numbers it is the median, which fills a gap. For text it is
+# the indicator that each value turns on, if any: "" stands for a gap, and None for every other value."""
+_INPUTS = '''
+
+def inputs_of(cell, known):
+    is_text = isinstance(cell, str)
+    text = "" if cell is None else cell.strip() if is_text else str(cell).removesuffix(".0")
+    if text.lower() in gaps and not (is_text and isinstance(known, dict) and text in known):
+        {on_gap}
+    if not isinstance(known, dict):
+        return [float(cell) if text else known]
+    if text not in known:
+        text = next((value for value in known if value is not None and value.casefold() == text.casefold()), None)
+    return [float(known[text] == at) for at in range(1 + max(at or 0 for at in known.values()))]
+
+
+def prepared(rows):
+    """From a DataFrame, dicts, or lists in the order of `columns`, to a number for each of `features`."""
+    rows = rows[list(columns)].to_numpy(object) if hasattr(rows, "columns") else rows
+    rows = [[row[name] for name in columns] if isinstance(row, dict) else row for row in rows]
+    return np.array([[x for pair in zip(row, learned, strict=True) for x in inputs_of(*pair)] for row in rows])
+
+'''
+_FILLING, _REFUSING = 'text = ""', 'raise ValueError("this model leaves out rows with a gap")'
 
 _SCHEMES = {"ovo": "OneVsOneClassifier", "ovr": "OneVsRestClassifier"}
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler(feature_range=(-1, 1))"}
@@ -23,6 +53,75 @@ _STOP = (
 )
 _TAKES_RAW = ('    """It takes raw rows, as `prepared` does."""', "    rows = prepared(rows)")
 BALANCED = 'class_weight="balanced"'
+
+_SCALINGS = {"standard": "mean 0 and standard deviation 1", "range": "the range [-1, 1]"}
+_OPTIONS = 'options = {"show_progress": False, "abstol": 1e-14, "reltol": 1e-10, "feastol": 1e-8}'
+_NOT_CONCAVE = "# The dual is not known to be concave, so cvxopt may fail, or stop at another stationary point."
+_BIAS = """\
+# Each point would lie on its margin if the bias were y - sums. A free vector does lie there.
+wanted = y - sums
+tiny = 1e-6 * alpha.max()
+above_0, below_C = alpha > tiny, alpha < caps - tiny
+if (above_0 & below_C).any():
+    bias = np.median(wanted[above_0 & below_C])
+else:  # the KKT conditions leave an interval: take its middle
+    floors = np.where(y > 0, below_C, above_0)
+    bias = (wanted[floors].max() + wanted[~floors].min()) / 2"""
+_HARD_BIAS = """\
+# The nearest point of each class lies on its margin.
+bias = -(sums[y > 0].min() + sums[y < 0].max()) / 2"""
+
+
+def _needs_preparing(scene: Scene) -> bool:
+    """False for a table of plain numbers, whose script can do without."""
+    if not scene.has_coordinates:
+        return False
+    cells = scene.data.values[scene.all_rows][:, scene.input_columns]
+    return bool(scene.preparation.text or np.isnan(cells).any() or np.isnan(scene.preparation.cells).any())
+
+
+def _preparation_lines(scene: Scene) -> list[str]:
+    """They define `columns` and `prepared(rows)`."""
+    names = tuple(scene.data.columns[column] for column in scene.input_columns)
+    return [
+        f"columns = {names!a}",
+        _LEARNED,
+        "learned = [",
+        *(f"    {_learned(scene, at)!a},  # {name!a}" for at, name in enumerate(names)),
+        "]",
+        f"gaps = {tuple(sorted(MISSING))!a}",
+        _INPUTS.format(on_gap=_FILLING if scene.spec.gaps == "fill" else _REFUSING),
+    ]
+
+
+def _learned(scene: Scene, at: int) -> float | dict[str | None, int | None]:
+    preparation = scene.preparation
+    if at not in preparation.text:
+        return float(preparation.medians[at])
+    levels = scene.data.levels[scene.input_columns[at]]
+    own = {code: position for position, code in enumerate(preparation.indicators[at])}
+    spellings = {levels[code].casefold() for code in own if code >= 0}
+    # A value with no indicator is listed only if it could pass for one that has, or for a gap.
+    listed = [(code, level) for code, level in enumerate(levels) if level.casefold() in spellings or is_missing(level)]
+    return {value: own.get(code, own.get(POOLED)) for code, value in [*listed, (GAP, ""), (POOLED, None)]}
+
+
+def _rows_literal(scene: Scene, rows: Ints) -> str:
+    """The cells as the user knows them, with None for a gap."""
+    data, columns = scene.data, scene.input_columns
+    cells = (map(data.cell, columns, row) for row in data.values[rows][:, columns].tolist())
+    return _list_literal([ascii([None if cell == "" else cell for cell in row]) for row in cells])
+
+
+def _list_literal(items: list[str]) -> str:
+    """Lines break only between items, however long one is."""
+    text = " ".join(item.replace(" ", "\0") + "," for item in items)
+    lines = textwrap.wrap(text, 96, break_long_words=False, break_on_hyphens=False)
+    return "[\n" + "".join(f"    {line}\n" for line in lines).replace("\0", " ") + "]"
+
+
+def _array_literal(values: Floats | Ints) -> str:
+    return f"np.array({_list_literal([repr(each) for each in values.tolist()])})"
 
 
 def _class_weight(machine: SVM, model: Model) -> list[str]:
@@ -66,19 +165,19 @@ def _scaler(scene: Scene) -> str | None:
 
 def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floats, targets: Floats) -> list[str]:
     """X, and where there are any, the raw rows, y and the rows' names."""
-    if needs_preparing(scene):
-        lines = [f"{prefix}rows = {rows_literal(scene, rows)}", f"X{suffix} = prepared({prefix}rows)"]
+    if _needs_preparing(scene):
+        lines = [f"{prefix}rows = {_rows_literal(scene, rows)}", f"X{suffix} = prepared({prefix}rows)"]
     else:
-        lines = [f"X{suffix} = {array_literal(scene.kernel.as_given(inputs))}"]
+        lines = [f"X{suffix} = {_array_literal(scene.kernel.as_given(inputs))}"]
     if scene.has(Capability.TARGET):
-        lines.append(f"y{suffix} = {array_literal(targets)}")
+        lines.append(f"y{suffix} = {_array_literal(targets)}")
     elif scene.tags:
         flags = carried(targets, len(scene.tags)).astype(int)
-        lines.append(f"y{suffix} = {array_literal(flags)}")
+        lines.append(f"y{suffix} = {_array_literal(flags)}")
     elif scene.has(Capability.CLASSES):
-        lines.append(f"y{suffix} = {array_literal(targets.astype(np.intp))}")
+        lines.append(f"y{suffix} = {_array_literal(targets.astype(np.intp))}")
     if scene.data.names is not None:
-        lines.append(f"{prefix}names = {list_literal([ascii(name) for name in scene.data.names[rows]])}")
+        lines.append(f"{prefix}names = {_list_literal([ascii(name) for name in scene.data.names[rows]])}")
     return lines
 
 
@@ -97,7 +196,7 @@ def _naming_lines(scene: Scene) -> tuple[list[str], str]:
 
 def _report_lines(scene: Scene, prefix: str, suffix: str) -> list[str]:
     title, decide = prefix.replace("_", " "), "predict" if scene.has(Capability.TARGET) else "decision_function"
-    given = f"{prefix}rows" if needs_preparing(scene) else f"X{suffix}"
+    given = f"{prefix}rows" if _needs_preparing(scene) else f"X{suffix}"
     lines = [f"{prefix}decision = model.{decide}(X{suffix})", f"{prefix}predicted = predict({given})"]
     if scene.has(Capability.CLASSES):
         lines.append(f'print("{title}accuracy:", model.score(X{suffix}, y{suffix}))')
@@ -125,7 +224,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
     if scaler := _scaler(scene):
         steps.insert(0, scaler)
         imports.append(f"preprocessing import {scaler.partition('(')[0]}")
-    (naming, prediction), raw = _naming_lines(scene), needs_preparing(scene)
+    (naming, prediction), raw = _naming_lines(scene), _needs_preparing(scene)
     tested, supervised = len(scene.test_rows) > 0, scene.has(Capability.CLASSES) or scene.has(Capability.TARGET)
     caution = "# The dual is not known to be concave, so scikit-learn may stop at another stationary point."
     lines = [
@@ -134,7 +233,7 @@ def as_script(scene: Scene, model: Model | None) -> str:
         *(f"from sklearn.{line}" for line in sorted(imports)),
         f"\nfeatures = {tuple(scene.input_names)!a}",
         *naming,
-        *(preparation_lines(scene) if raw else []),
+        *(_preparation_lines(scene) if raw else []),
         *_rows_lines(scene, "", "", scene.rows, scene.inputs, scene.sample.targets),
         *(_rows_lines(scene, "test_", "_test", scene.test_rows, *scene.test) if tested else []),
         *scene.kernel.definitions(),
@@ -149,5 +248,96 @@ def as_script(scene: Scene, model: Model | None) -> str:
         f"    return {prediction}\n\n",
         *_report_lines(scene, "", ""),
         *(_report_lines(scene, "test_", "_test") if tested else []),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _point_lines(scene: Scene) -> list[str]:
+    names, points = scene.input_names, scene.inputs
+    if not scene.has_coordinates:  # a two-class problem has only some of the columns
+        names, points = [names[index] for index in scene.indices], scene.kernel(points, points)
+    lines = [
+        f"features = {tuple(names)!a}",
+        f"negative, positive = {scene.labelling.side_names!a}",
+        *(
+            [*_preparation_lines(scene), f"rows = {_rows_literal(scene, scene.rows)}", "X = prepared(rows)"]
+            if _needs_preparing(scene)
+            else [f"X = {_array_literal(points)}"]
+        ),
+        f"y = {_array_literal(scene.signs)}",
+        "n = len(y)",
+    ]
+    if scene.scaling in _SCALINGS:
+        among = ", over the points of all the classes" if scene.parent else ""
+        lines += [
+            f"\n# Each feature is scaled to {_SCALINGS[scene.scaling]}{among}.",
+            f"shift = {_array_literal(scene.scaler.shift)}",
+            f"unit = {_array_literal(scene.scaler.unit)}",
+            "Z = (X - shift) / unit",
+        ]
+    return lines
+
+
+def _array_lines(machine: SVM, sample: Sample) -> list[str]:
+    lines = ["P = matrix(np.outer(y, y) * K)", "q = matrix(-np.ones(n))"]
+    if math.inf == machine.C:
+        lines += ["G = matrix(-np.eye(n))  # the hard margin puts no cap on alpha", "h = matrix(np.zeros(n))"]
+    else:
+        negative, positive = ("C" if weight == 1 else f"{weight!r} * C" for weight in machine.side_weights(sample))
+        caps = f"np.where(y > 0, {positive}, {negative})" if machine.weighs_classes else "np.full(n, C)"
+        lines = [f"C = {float(machine.C)!r}", f"caps = {caps}", *lines]
+        lines += ["G = matrix(np.vstack([-np.eye(n), np.eye(n)]))", "h = matrix(np.concatenate([np.zeros(n), caps]))"]
+    return lines if machine.no_bias else [*lines, "A = matrix(y[None])", "b = matrix(0.0)"]
+
+
+def _weight_lines(scaled: bool) -> list[str]:
+    if not scaled:
+        return ["w = (alpha * y) @ X"]
+    return ["w = (alpha * y) @ Z / unit  # w and the bias go back to the units of X", "bias -= w @ shift"]
+
+
+def _deciding_lines(kernel: Kernel, scaled: bool) -> list[str]:
+    lines = ["\n\ndef decide(rows):", '    """f at new rows, given as `prepared` takes them."""']
+    if kernel.is_linear:
+        return [*lines, "    return prepared(rows) @ w + bias\n"]
+    new, old = ("(prepared(rows) - shift) / unit", "Z") if scaled else ("prepared(rows)", "X")
+    return [*lines, f"    new = {new}", f"    return ({kernel.code('new', old)}) @ (alpha * y) + bias\n"]
+
+
+def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
+    machine = scene.machine
+    if not isinstance(machine, SVM):
+        raise InputError("a cvxopt script is written for the SVM only")
+    if model is None:
+        raise InputError("there is no fit to reproduce")
+    scaled, linear = scene.scaling in _SCALINGS, scene.kernel.is_linear
+    seen = "Z" if scaled else "X"
+    arrays, equality = ("P, q, G, h", "") if machine.no_bias else ("P, q, G, h, A, b", " and A a = b")
+    # cvxopt's usual Cholesky factors need a P with no negative eigenvalue.
+    factoring = "" if scene.kernel.always_mercer else ', kktsolver="ldl"'
+    bias = "bias = 0.0" if machine.no_bias else _HARD_BIAS if math.inf == machine.C else _BIAS
+    lines = [
+        '"""Solves the dual of an SVM from svmviz with cvxopt."""\n',
+        "import numpy as np",
+        "from cvxopt import matrix, solvers\n",
+        *_point_lines(scene),
+        *scene.kernel.definitions(),
+        f"\n# Minimise a'Pa / 2 + q'a over a = alpha, subject to G a <= h{equality}.",
+        f"K = {scene.kernel.code(seen, seen)}",
+        *_array_lines(machine, scene.sample),
+        _OPTIONS,
+        *([] if model.convex else [_NOT_CONCAVE]),
+        f"solution = solvers.qp({arrays}{factoring}, options=options)",
+        'alpha = np.array(solution["x"]).ravel()',
+        "sums = K @ (alpha * y)\n",
+        bias,
+        "decision = sums + bias  # f at each point",
+        *(_weight_lines(scaled) if linear else []),
+        *(_deciding_lines(scene.kernel, scaled) if _needs_preparing(scene) else []),
+        '\nprint("status:", solution["status"])',
+        'print("W:", -solution["primal objective"])',
+        'print("alpha:", alpha)',
+        'print("bias:", bias)',
+        *(['print("w:", w)'] if linear else []),
     ]
     return "\n".join(lines) + "\n"

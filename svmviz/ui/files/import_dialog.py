@@ -30,7 +30,7 @@ from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
-from svmviz.scene.plane import COMPONENT_TITLES
+from svmviz.scene.projection import COMPONENT_TITLES
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker

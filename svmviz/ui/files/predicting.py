@@ -8,13 +8,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.plot.overlays import Overlay
-from svmviz.io.prediction import PlacedRows, answers_for, placed, predictions_csv
+from svmviz.io.prediction import PlacedRows, answers_for, placed, prediction_notes, predictions_csv
 from svmviz.io.reading import naming, read
 from svmviz.io.reading.new_rows import NewRows, new_rows, table_to_predict
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.tables import FOR_EXCEL
 from svmviz.learning.model import Model
-from svmviz.report.predictions import prediction_notes
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene

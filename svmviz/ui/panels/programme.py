@@ -3,7 +3,7 @@
 from PySide6.QtGui import QGuiApplication
 
 from svmviz.figures.panels.programme import ProgrammePanel
-from svmviz.io.writing.cvxopt_script import as_cvxopt_script
+from svmviz.io.writing.script import as_cvxopt_script
 from svmviz.scene.scene import InputError
 from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState

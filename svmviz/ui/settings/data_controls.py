@@ -14,8 +14,8 @@ from svmviz.report.words import class_name, counted
 from svmviz.scene import edits, sampling
 from svmviz.scene.dataset import Columns, Dataset
 from svmviz.scene.generators import NOISE, NOISE_COLUMNS, SIZE
-from svmviz.scene.plane import COMPONENT_TITLES
-from svmviz.scene.redrawing import redrawn
+from svmviz.scene.projection import COMPONENT_TITLES
+from svmviz.scene.sampling import redrawn
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import GAPS
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title

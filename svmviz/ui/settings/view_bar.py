@@ -12,7 +12,7 @@ from svmviz.io.reading.choice import listed
 from svmviz.learning.arrays import MAX_COORDINATE, Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.scene import edits
-from svmviz.scene.plane import ALONG, MODES
+from svmviz.scene.projection import ALONG, MODES
 from svmviz.scene.scene import Scene
 from svmviz.ui.settings.parameter_control import Entry, Slider, typed_number
 from svmviz.ui.state.window_state import WindowState

@@ -13,8 +13,7 @@ from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.training import MAX_POINTS
-from svmviz.report.headline import trial_sentence
-from svmviz.report.scores import advice_on_fit
+from svmviz.report.scores import advice_on_fit, trial_sentence
 from svmviz.scene.advice import advice_for
 from svmviz.scene.result import is_real_table
 from svmviz.scene.sampling import subsample

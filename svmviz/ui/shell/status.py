@@ -11,8 +11,8 @@ from svmviz.figures.plot.toggles import HIDE
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Model, Status
-from svmviz.report.headline import folds_explanation, headline, why_not_validated
 from svmviz.report.result_line import BETWEEN, explanation, result_line
+from svmviz.report.scores import folds_explanation, headline, why_not_validated
 from svmviz.report.words import counted, duration
 from svmviz.scene.result import judged_by_folds
 from svmviz.scene.scene import Scene
