@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.folds import Fold, folds_of
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Gaussian
@@ -19,8 +18,69 @@ from svmviz.learning.tasks.scores import Predictions
 if TYPE_CHECKING:
     from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
 
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from svmviz.learning.arrays import Ints
+from svmviz.learning.tasks import Task
+from svmviz.learning.training import train_on
+
+FOLDS = 5
+# Targets of more kinds than this are measurements, and are kept in proportion by their deciles.
+MOST_STRATA = 100
 # Up to this many points a fold's Gram matrix is held whole, in 32 MB.
 MAX_HELD_POINTS = 2000
+CV_ERROR = "cv_error"
+
+
+def folds_of(targets: Floats, groups: Ints | None = None) -> Ints:
+    """Each point's fold. A class is shuffled and dealt out, so with two points it is in every training set."""
+    if groups is not None:
+        kinds, strata = np.unique(targets, return_inverse=True)
+        return deal_groups(strata * 10 // len(kinds) if len(kinds) > MOST_STRATA else strata, groups, [1] * FOLDS, 0)
+    shuffled = np.random.default_rng(0).permutation(len(targets))
+    folds = np.empty(len(targets), dtype=np.intp)
+    folds[shuffled[np.argsort(targets[shuffled], kind="stable")]] = np.arange(len(targets)) % FOLDS
+    return folds
+
+
+def deal_groups(strata: Ints, groups: Ints, shares: Sequence[float], seed: int) -> Ints:
+    """Each point's part. The largest group goes first, and each to the part that most lacks its strata."""
+    counts = np.zeros((groups.max() + 1, strata.max() + 1))
+    np.add.at(counts, (groups, strata), 1)
+    sizes, weighted = counts.sum(axis=1), counts / np.maximum(counts.sum(axis=0), 1)
+    shuffled = np.random.default_rng(seed).permutation(len(counts))
+    held, parts = np.zeros((len(shares), counts.shape[1])), np.empty(len(counts), dtype=np.intp)
+    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        # Σ held²/share is least when the parts are in proportion, and this is how much it would rise.
+        rise = (2 * held + counts[group]) @ weighted[group] / shares
+        fullness = (2 * held.sum(axis=1) + sizes[group]) / shares
+        parts[group] = part = np.lexsort((fullness, rise))[0]
+        held[part] += counts[group]
+    return parts[groups]
+
+
+class Fold:
+    """Some points held out. Each fit goes on from the last."""
+
+    def __init__(self, training: Sample, points: Floats, targets: Floats, start: Model | None = None) -> None:
+        self._training, self._points, self._targets, self._start = training, points, targets, start
+
+    def predictions(self, machine: Machine) -> Predictions | None:
+        """None if the fit cannot be trusted."""
+        training = self._training
+        if len(training.targets) and training.task.lack(training.targets):  # one class can predict only itself
+            same = np.full(len(self._targets), training.targets[0])
+            return Predictions(self._targets, same, same)
+        outcome = train_on(training, machine, self._start, self._points)
+        self._start = outcome.model or self._start
+        if (model := outcome.model) is None or not outcome.comparable:
+            return None
+        found = model.predictions(self._targets, model.decide(self._points))
+        # A fold may lack a class, and so a column of f.
+        return found if model.has(Capability.ONE_FUNCTION) else replace(found, decision=found.predicted)
 
 
 class _WarmFold:
@@ -69,7 +129,7 @@ class CrossValidation:
         if held and len(sample.targets) <= MAX_HELD_POINTS:
             self._folds = _warm_folds(sample, masks)
         else:
-            self._folds = [Fold.prepared_afresh(sample, held_out, start) for held_out in masks]
+            self._folds = [Fold(*sample.without(held_out), sample.targets[held_out], start) for held_out in masks]
 
     def predictions(self, machine: Machine) -> Predictions | None:
         """What is said of each point when its fold is held out. None if a fit cannot be trusted."""
@@ -89,3 +149,34 @@ class CrossValidation:
 def cross_validated(sample: Sample, machine: Machine, fit: Model | None = None) -> Predictions | None:
     """A `fit` to all the points speeds up the many small problems of several classes, but no single one."""
     return CrossValidation(sample, machine, start=fit if fit and fit.members else None).predictions(machine)
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    folds: tuple[float, ...] = ()  # its value in each fold that gives it one
+
+    @property
+    def standard_error(self) -> float | None:
+        return statistics.stdev(self.folds) / math.sqrt(len(self.folds)) if len(self.folds) > 1 else None
+
+
+def score_names(task: Task) -> list[str]:
+    one = np.ones(1)
+    return list(task.scores(Predictions(one, one, one)))
+
+
+def over_folds(name: str, task: Task, predictions: Predictions) -> Score | None:
+    """CV_ERROR is that of all the points together. Any other is the mean over the folds, as in GridSearchCV."""
+    parts = predictions.by_fold
+    values = np.array([error_of(task, part) if name == CV_ERROR else task.scores(part)[name] for part in parts], float)
+    folds = tuple(values[np.isfinite(values)].tolist())
+    if not folds:
+        return None
+    if name == CV_ERROR:
+        return Score(task.pooled(values, np.array([len(part.targets) for part in parts], dtype=float)), folds)
+    return Score(float(f"{statistics.fmean(folds):.12g}"), folds)  # or rounding would break ties
+
+
+def error_of(task: Task, part: Predictions) -> float | None:
+    return task.share_wrong(part.targets, part.predicted) if task.key.wrong else task.scores(part)[task.score]

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.analysis.cross_validation import cross_validated
-from svmviz.analysis.fold_scores import Score
+from svmviz.analysis.cross_validation import Score, cross_validated
 from svmviz.analysis.scored import leading_score
 from svmviz.learning.arrays import Bools
 from svmviz.learning.capabilities import Capability

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.analysis.fold_scores import error_of
-from svmviz.analysis.folds import Fold
+from svmviz.analysis.cross_validation import Fold, error_of
 from svmviz.learning.arrays import Bools, Floats, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
@@ -41,7 +40,9 @@ def leave_one_out(model: Model) -> Floats | None:
 
 
 def _refitted_errors(model: Model, left_out: Bools) -> Floats | None:
-    if (said := Fold.left_out_of(model, left_out).predictions(model.machine)) is None:
+    sample = model.sample
+    fold = Fold(sample.only(~left_out), sample.points[left_out], sample.targets[left_out], model)
+    if (said := fold.predictions(model.machine)) is None:
         return None
     return np.array([error_of(model.task, said.only(np.array([index]))) for index in range(len(said.targets))])
 

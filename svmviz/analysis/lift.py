@@ -1,4 +1,4 @@
-"""The points in feature space, in three dimensions."""
+"""The points in feature space: in three dimensions, and as a table of their features."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.functions import FeatureFunction
+from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.kernels.mercer import centred, evenly_spaced, rounding_of
 from svmviz.learning.model import Model
 from svmviz.learning.sample import Sample
@@ -16,6 +17,7 @@ MAX_COMPONENT_POINTS = 300
 MESH_LINES, MESH_STEPS = 7, 41
 # The rotation from (x₁², √2x₁x₂, x₂²) to (x₁² − x₂², 2x₁x₂, x₁² + x₂²)/√2. It keeps every dot product.
 SECOND_MAP = np.array([(1, 0, -1), (0, 2**0.5, 0), (1, 0, 1)]) / 2**0.5
+NOISE = 1e-14  # a sum that is this share of its terms is 0 by hand, and must not show as 1e-17
 
 
 class LiftAxes(Enum):
@@ -69,10 +71,6 @@ def _mesh(sample: Sample, polar: bool) -> Floats:
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
-def _as_lines(coordinates: Floats) -> Floats:
-    return coordinates.reshape(-1, MESH_STEPS, 3)
-
-
 def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
     indices, feature_map = evenly_spaced(len(sample.signs), MAX_LIFTED), sample.kernel.feature_map(2)
     assert feature_map is not None
@@ -80,37 +78,30 @@ def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
     features = feature_map(sample.scaled[indices], origin)
     mean = features.mean(axis=0)
     features -= mean
+    weights = model.function.weights if model and isinstance(model.function, FeatureFunction) else None
 
-    def seen_along(directions: Floats, axes: LiftAxes, weights: Floats | None) -> Lift:
+    def seen_along(directions: Floats, axes: LiftAxes) -> Lift:
         """The directions are orthonormal columns."""
         coordinates = features @ directions
         surface = (feature_map(_mesh(sample, polar=axes != LiftAxes.KEEPING_W), origin) - mean) @ directions
-        plane = (
-            None
-            if model is None or weights is None
-            else _plane(coordinates, weights @ directions, model.decision[indices])
-        )
-        return Lift(indices, coordinates, _as_lines(surface), axes, plane)
+        plane = None
+        if model and weights is not None:
+            plane = _plane(coordinates, weights @ directions, model.decision[indices])
+        return Lift(indices, coordinates, surface.reshape(-1, MESH_STEPS, 3), axes, plane)
 
-    weights = model.function.weights if model and isinstance(model.function, FeatureFunction) else None
+    if has_second_map(sample) and second_map:
+        return seen_along(SECOND_MAP.T, LiftAxes.SECOND_MAP)
     if has_second_map(sample):
-        return (
-            seen_along(SECOND_MAP.T, LiftAxes.SECOND_MAP, weights)
-            if second_map
-            else seen_along(np.eye(3), LiftAxes.ALL_SQUARES, weights)
-        )
-    if (
-        model is None
-        or weights is None
-        or np.abs(features[:, :-3] @ weights[:-3]).max() <= 1e-9 * np.abs(model.decision[indices]).max()
-    ):
-        return seen_along(np.eye(5)[:, -3:], LiftAxes.SQUARES, weights)
+        return seen_along(np.eye(3), LiftAxes.ALL_SQUARES)
+    unfelt = 1e-9 * np.abs(model.decision[indices]).max() if model else 0.0
+    if weights is None or np.abs(features[:, :-3] @ weights[:-3]).max() <= unfelt:
+        return seen_along(np.eye(5)[:, -3:], LiftAxes.SQUARES)
     # f needs the features that would be left out. With w as an axis, the plane is still the true one.
     normal = weights / np.linalg.norm(weights)
     others = np.linalg.svd(normal[None])[2][1:].T
     across = features @ others
     components = with_fixed_signs(others @ np.linalg.eigh(across.T @ across)[1][:, :-3:-1])
-    return seen_along(np.column_stack([components, normal]), LiftAxes.KEEPING_W, weights)
+    return seen_along(np.column_stack([components, normal]), LiftAxes.KEEPING_W)
 
 
 def _components(sample: Sample, model: Model | None) -> Lift:
@@ -131,24 +122,49 @@ def _components(sample: Sample, model: Model | None) -> Lift:
     leading, lengths = with_fixed_signs(vectors[:, :used]), np.sqrt(values[:used])
     coordinates[:, :used] = leading * lengths
     surface[:, :used] = (on_mesh - matrix.mean(axis=0)) @ (leading - leading.mean(axis=0)) / lengths
-    surface = _as_lines(surface)
+    surface = surface.reshape(-1, MESH_STEPS, 3)
     if values[-1] < 0:
         return Lift(indices, coordinates, surface, LiftAxes.INDEFINITE, None, dimensions)
     plane = None
     if model and 0 < dimensions <= 3:
         decision = model.decision[indices]
         plane = _plane(coordinates, np.linalg.lstsq(coordinates, decision, rcond=None)[0].astype(float), decision)
-    return Lift(
-        indices,
-        coordinates,
-        surface,
-        LiftAxes.COMPONENTS,
-        plane,
-        dimensions,
-        float(values[:3].sum() / (values.sum() or 1)),
-    )
+    variance = float(values[:3].sum() / (values.sum() or 1))
+    return Lift(indices, coordinates, surface, LiftAxes.COMPONENTS, plane, dimensions, variance)
 
 
 def with_fixed_signs(vectors: Floats) -> Floats:
     """An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping during a drag."""
     return vectors * np.where(np.sqrt(np.arange(len(vectors)) + 1) @ vectors < 0, -1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """Φ(x) written out, so that k(x, z) = Φ(x)·Φ(z) can be checked by hand. The first of the points is z."""
+
+    monomials: Monomials
+    constant: float  # the feature that is the same for every point; if it is not 0, it is the first
+    second_map: bool
+    points: Floats  # in the units the model sees
+    features: Floats  # a row for each point
+    products: Floats  # Φ(x)·Φ(z)
+    kernel_values: Floats  # k(x, z), from the kernel's own formula
+
+
+def feature_table(sample: Sample, indices: Ints, second_map: bool) -> FeatureTable | None:
+    """None if the kernel has no short explicit map."""
+    points, origin = sample.scaled[indices], np.zeros(sample.points.shape[1])
+    if (monomials := sample.kernel.feature_map(len(origin))) is None:
+        return None
+    features, constant = monomials(points, origin), float(np.sqrt(sample.kernel.diagonal(origin[None])[0]))
+    if second_map := second_map and has_second_map(sample):
+        features = _cleaned(features @ SECOND_MAP.T, np.abs(features) @ np.abs(SECOND_MAP.T))
+    if constant:
+        features = np.column_stack([np.full(len(points), constant), features])
+    sizes = np.abs(features) @ np.abs(features[0])
+    products, values = _cleaned(features @ features[0], sizes), _cleaned(sample.kernel(points, points[:1])[:, 0], sizes)
+    return FeatureTable(monomials, constant, second_map, points, features, products, values)
+
+
+def _cleaned(sums: Floats, sizes: Floats) -> Floats:
+    return np.where(np.abs(sums) > NOISE * sizes, sums, 0.0)

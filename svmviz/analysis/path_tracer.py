@@ -103,17 +103,12 @@ class PathTracer:
             block = self._gram.block(np.arange(len(lower)))
             basis = KernelBasis(block, block @ coefficients - self._signs, coefficients, 0, False)
             basis.total = 0.0
-            if len(free):
-                basis = self._with_members(basis, free)
+            for index in free[free > 0]:
+                basis.add(index)
+            if len(free) and free[0] > 0 and len(basis.members) > 1:
+                basis.remove(0)
         descend(basis, coefficients, lower, upper, 2000 + 10 * len(lower))
         return basis, self._snapped(coefficients, cap)
-
-    def _with_members(self, basis: Basis, free: Ints) -> Basis:
-        for index in free[free > 0]:
-            basis.add(index)
-        if free[0] > 0 and len(basis.members) > 1:
-            basis.remove(0)
-        return basis
 
     def _capped(self, coefficients: Floats, cap: float) -> Bools:
         return np.asarray(coefficients == cap * (self._lower + self._upper))

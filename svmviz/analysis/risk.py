@@ -1,7 +1,7 @@
-"""Structural risk curves: the errors and bounds as one setting varies and the rest stay."""
+"""The errors and bounds as one setting varies and the rest stay, or as the number of training points does."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,6 +20,15 @@ from svmviz.learning.training import train_on
 SWEPT = ("C", "nu", "k", "sigma", "degree")
 # The first three that apply tell the story: the fit, its error on other points, and what theory promises.
 BY_IMPORTANCE = ("training_error", "test_error", "vc_bound", "loo_error", "cv_error")
+SIZE = "n"
+DRAWS = 5
+MOST_POINTS = 1000
+SIZES = (10, 20, 50, 100, 200, 500, MOST_POINTS)
+# These estimate the error on new points, which each draw's own test points measure.
+NOT_DRAWN = ("loo_error", "cv_error", "span_estimate")
+
+# From a size and a draw's number to its training points, and its test points with their targets.
+Draw = Callable[[int, int], tuple[Sample, tuple[Floats, Floats]]]
 
 
 def sweepable(*parts: Any) -> dict[str, Parameter]:
@@ -92,3 +101,28 @@ def risk_curves(
                 table[:, position] = [estimate.value for estimate in estimates]
                 tipped |= any(estimate.caveat is Caveat.TIPPED for estimate in estimates)
     return RiskCurves.of(setting, along, names, table, tipped)
+
+
+def learning_names(machine: Machine) -> list[str]:
+    return [name for name in estimates_for(machine) if name not in NOT_DRAWN]
+
+
+def sizes_up_to(most: int) -> list[int]:
+    most = min(most, MOST_POINTS)
+    return [*(size for size in SIZES if 1.2 * size < most), most]
+
+
+def learning_curve(draw: Draw, sizes: Sequence[int], machine: Machine, names: Sequence[str]) -> RiskCurves:
+    """Means over the draws. A value that one draw lacks is left out, since the rest would be the easy ones."""
+    table = np.full((len(names), len(sizes), DRAWS), math.nan)
+    for position, size in enumerate(sizes):
+        for number in range(DRAWS):
+            checkpoint((sum(sizes[:position]) + size * number / DRAWS) / sum(sizes))
+            sample, test = draw(size, number)
+            with as_substep():
+                outcome = train_on(sample, machine)
+                if not (outcome.model and outcome.sound):
+                    break
+                found = Generalisation(outcome.model, outcome.model.error_on(*test))
+                table[:, position, number] = [estimate.value for estimate in found.estimates(names).values()]
+    return RiskCurves.of(SIZE, np.array(sizes, dtype=float), names, table.mean(axis=2))

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.analysis.obstacles import Obstacle
 from svmviz.learning.arrays import EPS, Floats, frozen, without_noise
 from svmviz.learning.functions import FeatureFunction
 from svmviz.learning.kernels import Linear
 from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.mercer import meets_mercer
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.logistic import Logistic
 from svmviz.learning.machines.neighbours import NeighbourSearch, search_for
-from svmviz.learning.model import Model
+from svmviz.learning.machines.perceptron import Perceptron, model_after
+from svmviz.learning.machines.svm import SVM
+from svmviz.learning.model import Model, Status
 from svmviz.learning.predictor import Predictor
-from svmviz.learning.progress import checkpoint
+from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.scaling import scaler_for
 
@@ -23,6 +27,8 @@ LEAST_VARIANCE = 1e-12
 LARGE_C = 1e14
 MAX_NEIGHBOURS = 1000
 QUERY_BLOCK = 256
+ORDERS = 20
+MAX_FAN_POINTS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,3 +117,45 @@ def _logistic_fit(sample: Sample, price: float, start: Model | None) -> Model:
     model = Logistic(price).train(sample, start).model
     assert model
     return model
+
+
+@dataclass(frozen=True, eq=False)
+class Fan(Rival):
+    """How the perceptron depends on the order of its visits. Past MAX_FAN_POINTS it has no models."""
+
+    mistakes: tuple[float, ...] = ()
+    stopped: int = 0  # how many met the cap on passes
+    bound: float | Obstacle = math.inf
+
+
+def mistake_bound(sample: Sample) -> float | Obstacle:
+    """(R₀² + 1)(‖w‖² + b²) of the hard-margin SVM, or the reason why there is no such bound."""
+    if not sample.kernel.always_mercer and not meets_mercer(sample.kernel(sample.scaled, sample.scaled)):
+        return Obstacle.NOT_MERCER
+    with np.errstate(all="ignore"):
+        outcome = SVM(C=math.inf).train(sample, None)
+    if outcome.status == Status.NOT_SEPARABLE:
+        return Obstacle.NOT_SEPARABLE
+    if outcome.status != Status.OPTIMAL or outcome.model is None:
+        return Obstacle.NO_CERTIFIED_HARD_MARGIN
+    reach = float(sample.kernel.diagonal(sample.scaled).max())
+    return (reach + 1) * (outcome.model.norm**2 + outcome.model.function.bias**2)
+
+
+def fan(sample: Sample) -> Fan:
+    """The perceptrons of shuffles 1 to ORDERS."""
+    if len(sample.signs) > MAX_FAN_POINTS:
+        return Fan(())
+    models, stopped = [], 0
+    for done in range(ORDERS):
+        checkpoint(done / ORDERS)
+        with as_substep():
+            machine = Perceptron(done + 1)
+            trace = machine.run(sample)
+            models.append(model_after(machine, sample, trace))
+        stopped += not trace.converged
+    with as_substep():
+        bound = mistake_bound(sample)
+    return Fan(
+        tuple(models), mistakes=tuple(float(model.alpha.sum()) for model in models), stopped=stopped, bound=bound
+    )

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.cross_validation import cross_validated
-from svmviz.analysis.fold_scores import score_names
+from svmviz.analysis.cross_validation import cross_validated, score_names
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.analysis.sphere import enclosing_sphere
+from svmviz.analysis.bounds import enclosing_sphere
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.kernels import Kernel

@@ -1,5 +1,6 @@
 """A score over a grid of a model's one or two settings, computed coarse to fine."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,24 +8,76 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.analysis.bounds import ESTIMATES, Generalisation, estimates_for
-from svmviz.analysis.cross_validation import CrossValidation, cross_validated
-from svmviz.analysis.fold_scores import CV_ERROR, Score, over_folds, score_names
+from svmviz.analysis.cross_validation import CV_ERROR, CrossValidation, Score, cross_validated, over_folds, score_names
 from svmviz.analysis.obstacles import Obstacle, Unavailable
-from svmviz.analysis.tuning_grid import SIDE, Steps, grid_for
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Machine, Model, Outcome
+from svmviz.learning.parameters import Parameter, Unit
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions
 from svmviz.learning.training import MAX_POINTS, train_on
 
+SIDE = 15
 TEST_ERROR = "test_error"
 COARSE = (2, 7, 12)
 ROW_ORDER = (7, 2, 12, 4, 10, 0, 14, 5, 9, 3, 11, 6, 8, 1, 13)
 SURROUNDINGS = 2  # in cells
 
 Cell = tuple[int, int]  # the positions of the second setting, or 0 if there is none, and of the first
+
+
+def tuned_settings(kernel: Kernel, machine: Machine) -> dict[str, Parameter]:
+    """The machine's first and the kernel's first. Where one has none, the other gives two if it can."""
+    of_machine = list(machine.tunable().items())
+    of_kernel = list(kernel.tunable().items()) if machine.heeds_settings_of(kernel) else []
+    return dict((of_machine[:1] + of_kernel[:1] + of_machine[1:] + of_kernel[1:])[:2])
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """One setting's values, in rising order."""
+
+    name: str
+    parameter: Parameter
+    values: Floats
+    log: bool  # they are in equal ratios, and not equally far apart
+    smooths: bool  # the last is the simplest, and not the first
+
+
+def grid_for(sample: Sample, machine: Machine) -> tuple[Steps, ...]:
+    """Raises Unavailable."""
+    return tuple(steps_of(name, each, sample) for name, each in tuned_settings(sample.kernel, machine).items())
+
+
+def steps_of(name: str, parameter: Parameter, sample: Sample) -> Steps:
+    tuning = parameter.tuning
+    assert tuning
+    with np.errstate(all="ignore"):
+        size = _size_of(tuning.unit, sample)
+    low, high = (size * end for end in tuning.between or parameter.slider)
+    if not parameter.limits[0] <= low < high <= parameter.limits[1]:
+        raise Unavailable(Obstacle.SPREAD_OUT_OF_RANGE)
+    log = parameter.log or (tuning.between is not None and not parameter.whole)
+    values = np.geomspace(low, high, SIDE) if log else np.linspace(low, high, SIDE)
+    # To three figures, so that the setting that is printed is the very one that was tried.
+    rounded = values.round() if parameter.whole else [float(f"{value:.3g}") for value in values]
+    return Steps(name, parameter, np.unique(rounded), log, tuning.smooths)
+
+
+def _size_of(unit: Unit, sample: Sample) -> float:
+    if unit == Unit.NONE:
+        return 1.0
+    if unit == Unit.TARGET:
+        return float(sample.targets.std()) if np.ptp(sample.targets) else 1.0
+    points = sample.scaled
+    if (points == points[0]).all():
+        raise Unavailable(Obstacle.ONE_PLACE)
+    if unit == Unit.SPREAD:
+        return math.sqrt(points.var(axis=0).sum())
+    return float(1 / (points**2).sum(axis=1).mean())
 
 
 def by_folds(quantity: str) -> bool:
@@ -190,11 +243,10 @@ class Search:
             with as_substep():
                 if by_folds(quantity) and cell not in self._held_out:
                     self._held_out[cell] = fits.validation.predictions(machine)
-                score = (
-                    self.cross_validated(cell, quantity)
-                    if by_folds(quantity)
-                    else fits.estimate(machine, quantity, self._test)
-                )
+                if by_folds(quantity):
+                    score = self.cross_validated(cell, quantity)
+                else:
+                    score = fits.estimate(machine, quantity, self._test)
             self.map = replace(self.map, scores={**self.map.scores, cell: score})
 
 

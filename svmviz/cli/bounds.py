@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for, margin_errors
-from svmviz.analysis.learning_curve import learning_names
+from svmviz.analysis.risk import learning_names
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, trained
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from svmviz.analysis.spectrum import spectrum_of
+from svmviz.analysis.gram import spectrum_of
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from
 from svmviz.report.sentences import mercer_verdict
 from svmviz.report.words import number, settings_text

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.analysis import shattering
-from svmviz.analysis.tuning_grid import tuned_settings
+from svmviz.analysis.tuning import tuned_settings
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
 from svmviz.cli.qt import drawing
 from svmviz.cli.saving import check_output

@@ -6,8 +6,8 @@ import math
 from typing import Any
 
 from svmviz.analysis.methods import SOLVERS, InteriorPoint
-from svmviz.analysis.methods.run import Solver
 from svmviz.analysis.obstacles import Obstacle, Unavailable
+from svmviz.analysis.runs import Solver
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.threads import use_one_blas_thread

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.fold_scores import CV_ERROR
+from svmviz.analysis.cross_validation import CV_ERROR
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.scored import Scored
-from svmviz.analysis.tuning import TEST_ERROR, Cell, Map, Search, by_folds, mappable
-from svmviz.analysis.tuning_grid import tuned_settings
+from svmviz.analysis.tuning import TEST_ERROR, Cell, Map, Search, by_folds, mappable, tuned_settings
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
 from svmviz.cli.saving import add_save_argument, check_save, save
 from svmviz.learning.kernels import KERNELS, Gaussian

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from svmviz.analysis.dual_attempt import KKT_TOLERANCE, DualAttempt
-from svmviz.analysis.primal_attempt import PrimalAttempt
+from svmviz.analysis.attempts import KKT_TOLERANCE, DualAttempt, PrimalAttempt
 from svmviz.learning.arrays import Ints
 from svmviz.report.words import number
 

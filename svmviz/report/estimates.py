@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from svmviz.analysis.bounds import ETA, Caveat, Estimate, Generalisation
-from svmviz.analysis.folds import FOLDS
-from svmviz.analysis.learning_curve import DRAWS
-from svmviz.analysis.risk import RiskCurves
+from svmviz.analysis.cross_validation import FOLDS
+from svmviz.analysis.risk import DRAWS, RiskCurves
 from svmviz.analysis.spans import MAX_FREE
 from svmviz.learning.tasks import Task
 from svmviz.report.words import number, percent

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.bounds import Generalisation, margin_errors
-from svmviz.analysis.methods.smo import RESTARTS, best_restart
+from svmviz.analysis.methods import RESTARTS, best_restart
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
 from svmviz.learning.parameters import Configurable

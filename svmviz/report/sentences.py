@@ -4,15 +4,14 @@ import math
 
 import numpy as np
 
-from svmviz.analysis import orders, path
+from svmviz.analysis import path, rivals, runs
 from svmviz.analysis.clusters import OUTLIER
 from svmviz.analysis.explain import votes_at
+from svmviz.analysis.gram import Spectrum
 from svmviz.analysis.lift import Lift, LiftAxes
-from svmviz.analysis.methods import run
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.rivals import Rival
 from svmviz.analysis.shattering import Shattering
-from svmviz.analysis.spectrum import Spectrum
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Objective, Outcome, Role, Status
@@ -51,7 +50,7 @@ _OBSTACLES = {
         "This method needs a convex problem, and here K has a negative eigenvalue. SMO can find a stationary point."
     ),
     Obstacle.METHOD_TOO_LARGE: (
-        f"A method is followed for up to {run.MAX_POINTS} points, and there are {{:,}}. Use a subsample."
+        f"A method is followed for up to {runs.MAX_POINTS} points, and there are {{:,}}. Use a subsample."
     ),
     Obstacle.METHOD_NO_OPTIMUM: "With this kernel no hard margin exists, so there is no optimum. Use a finite C.",
     Obstacle.METHOD_ROUNDING: "Rounding errors are too large to follow this method. Scale the axes or lower C.",
@@ -209,9 +208,9 @@ def lift_caption(lift: Lift) -> str:
 
 
 def rival_remark(rival: Rival) -> str:
-    if isinstance(rival, orders.Fan):
+    if isinstance(rival, rivals.Fan):
         if not rival.models:
-            return f"The {orders.ORDERS} orders need at most {orders.MAX_POINTS:,} points."
+            return f"The {rivals.ORDERS} orders need at most {rivals.MAX_FAN_POINTS:,} points."
         made, bound = (
             spread(rival.mistakes, 7) + (f" ({rival.stopped} cut short)" if rival.stopped else ""),
             rival.bound,

@@ -4,8 +4,7 @@ import math
 from functools import singledispatch
 
 from svmviz.analysis.methods import SMO, InteriorPoint, Newton, Pegasos
-from svmviz.analysis.methods.perceptron import Updates
-from svmviz.analysis.methods.run import CLOSED, Run, Solver
+from svmviz.analysis.runs import CLOSED, Run, Solver, Updates
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import counted, number, percent, settings_text, vector

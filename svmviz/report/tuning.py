@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.analysis.fold_scores import CV_ERROR, Score
-from svmviz.analysis.folds import FOLDS
+from svmviz.analysis.cross_validation import CV_ERROR, FOLDS, Score
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.scored import has_rare_class
-from svmviz.analysis.tuning import TEST_ERROR, Map, Search, by_folds
-from svmviz.analysis.tuning_grid import tuned_settings
+from svmviz.analysis.tuning import TEST_ERROR, Map, Search, by_folds, tuned_settings
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
 from svmviz.learning.parameters import Parameter

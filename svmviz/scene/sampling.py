@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.folds import deal_groups
-from svmviz.analysis.learning_curve import MOST_POINTS, learning_curve, sizes_up_to
-from svmviz.analysis.risk import RiskCurves
+from svmviz.analysis.cross_validation import deal_groups
+from svmviz.analysis.risk import MOST_POINTS, RiskCurves, learning_curve, sizes_up_to
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.plurals import counted
 from svmviz.learning.sample import Sample

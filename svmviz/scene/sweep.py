@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.analysis.obstacles import Unavailable
-from svmviz.analysis.tuning_grid import steps_of
+from svmviz.analysis.tuning import steps_of
 from svmviz.learning.parameters import Parameter
 from svmviz.scene.scene import InputError, Scene
 

@@ -5,8 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from svmviz.analysis.dual_attempt import DualAttempt
-from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.analysis.attempts import DualAttempt, Line, PrimalAttempt
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM

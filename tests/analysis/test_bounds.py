@@ -7,10 +7,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian, Linear, Polynomial
-from svmviz.analysis.bounds import ESTIMATES, Generalisation
+from svmviz.analysis.bounds import ESTIMATES, Generalisation, enclosing_sphere
 from svmviz.analysis.risk import curve_names, risk_curves
 from svmviz.analysis.spans import Spans
-from svmviz.analysis.sphere import enclosing_sphere
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Sigmoid
 from svmviz.learning.model import Role

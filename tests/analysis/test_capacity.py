@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz import SVM, Gaussian, Linear
-from svmviz.analysis import learning_curve
+from svmviz.analysis import risk
 from svmviz.analysis.bounds import Caveat, Generalisation
 from svmviz.analysis.loss_contours import has_contours, least_loss, loss_contours
 from svmviz.analysis.shattering import shattering_of
@@ -68,12 +68,12 @@ def test_the_limit_on_shattering_is_met_by_a_simplex(count):
 
 @pytest.mark.parametrize("generated", [True, False])
 def test_a_learning_curve_is_the_mean_of_fits_that_never_saw_their_test_points(generated, monkeypatch):
-    monkeypatch.setattr(learning_curve, "DRAWS", 2)
+    monkeypatch.setattr(risk, "DRAWS", 2)
     scene = redrawn(preset("overlap"), noise_columns=2).but(machine=SVM(1), scaling="standard")
     draws = Draws(scene if generated else edits.deleted(scene, np.arange(2)))
     assert draws.generated == generated
     names = ["training_error", "test_error", "sv_bound"]
-    curves = learning_curve.learning_curve(draws.draw, [10, 40], scene.machine, names)
+    curves = risk.learning_curve(draws.draw, [10, 40], scene.machine, names)
     for position, size in enumerate([10, 40]):
         found, drawn = [], [draws.draw(size, number) for number in range(2)]
         for sample, (points, signs) in drawn:

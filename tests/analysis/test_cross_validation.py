@@ -12,9 +12,7 @@ from sklearn.svm import SVR as LibsvmSVR
 
 from svmviz import SVM, SVR, Gaussian
 from svmviz.analysis.bounds import Caveat, Generalisation
-from svmviz.analysis.cross_validation import CrossValidation, cross_validated
-from svmviz.analysis.fold_scores import CV_ERROR, over_folds
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import CV_ERROR, CrossValidation, cross_validated, folds_of, over_folds
 from svmviz.analysis.leave_one_out import leave_one_out
 from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.analysis.tuning import Search

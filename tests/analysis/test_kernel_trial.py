@@ -5,7 +5,7 @@ from sklearn.svm import SVC
 
 from svmviz import SVM, SVR, Gaussian, Linear
 from svmviz.analysis import kernel_trial
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.kernel_trial import clearly_better
 from svmviz.learning.machines.multiclass import for_classes
 from svmviz.learning.training import train

@@ -3,8 +3,7 @@ import pytest
 from sklearn.decomposition import KernelPCA
 
 from svmviz import Gaussian, Linear, Polynomial
-from svmviz.analysis.feature_table import feature_table
-from svmviz.analysis.lift import MESH_LINES, MESH_STEPS, lift_of
+from svmviz.analysis.lift import MESH_LINES, MESH_STEPS, feature_table, lift_of
 from svmviz.io.presets import preset
 
 MOONS = preset("moons")

@@ -6,10 +6,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
+from svmviz.analysis.gram import spectrum_of
 from svmviz.analysis.obstacles import Obstacle
-from svmviz.analysis.orders import fan, mistake_bound
-from svmviz.analysis.rivals import fisher, logistic, nearest_neighbour, shared_gaussian
-from svmviz.analysis.spectrum import spectrum_of
+from svmviz.analysis.rivals import fan, fisher, logistic, mistake_bound, nearest_neighbour, shared_gaussian
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.sample import Sample

@@ -3,8 +3,8 @@ import pytest
 from sklearn.decomposition import KernelPCA
 
 from svmviz import Gaussian, Linear, Polynomial
+from svmviz.analysis.gram import spectrum_of
 from svmviz.analysis.lift import lift_of
-from svmviz.analysis.spectrum import spectrum_of
 from svmviz.io.presets import preset
 from svmviz.report.sentences import lift_caption
 from tests.learning.oracle import gram, moons

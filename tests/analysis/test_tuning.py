@@ -8,9 +8,7 @@ from sklearn.svm import SVC
 
 from svmviz import SVM
 from svmviz.analysis import cross_validation
-from svmviz.analysis.cross_validation import CrossValidation
-from svmviz.analysis.fold_scores import Score
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import CrossValidation, Score, folds_of
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Map, Search
 from svmviz.learning.kernels import Gaussian

@@ -12,11 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from svmviz import SVM, SVR, Logistic, NuSVM, OneClass, Perceptron
-from svmviz.analysis import folds
-from svmviz.analysis.fold_scores import Score
-from svmviz.analysis.folds import folds_of
-from svmviz.analysis.tuning import Map, Search, mappable
-from svmviz.analysis.tuning_grid import grid_for, tuned_settings
+from svmviz.analysis import cross_validation
+from svmviz.analysis.cross_validation import Score, folds_of
+from svmviz.analysis.tuning import Map, Search, grid_for, mappable, tuned_settings
 from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.multiclass import Multiclass
 from svmviz.learning.machines.registry import MACHINES
@@ -97,7 +95,7 @@ def test_regression_follows_the_targets_units_and_scores_as_grid_search(name, th
 def test_another_score_needs_no_new_fit(monkeypatch):
     sample, shared = sample_for(SVM(), Linear()), {}
     Search(sample, SVM(), held_out=shared).run()
-    monkeypatch.setattr(folds, "train_on", None)
+    monkeypatch.setattr(cross_validation, "train_on", None)
     assert not np.isnan(Search(sample, SVM(), "f1", held_out=shared).run().values).any()
 
 

@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 from svmviz import SVM
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.tuning import Search
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.sample import Sample

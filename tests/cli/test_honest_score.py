@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.cli import fit
 
 X = np.random.default_rng(0).normal(size=(100, 3)).round(3) * (1, 10, 100)

@@ -42,7 +42,7 @@ def fit(run, tmp_path):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_gaussian_typed_or_as_a_matrix_gives_the_same_throughout(run, fit, learner, monkeypatch):
-    monkeypatch.setattr("svmviz.analysis.learning_curve.DRAWS", 1)
+    monkeypatch.setattr("svmviz.analysis.risk.DRAWS", 1)
 
     def findings(values, *kernel):
         done = fit(values, *LEARNERS[learner], *kernel, "--json")

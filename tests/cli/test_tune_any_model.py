@@ -4,7 +4,7 @@ from scipy.stats import sem
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.io.presets import preset
 
 LINEAR = ("tune", "--preset", "overlap", "--kernel", "linear")

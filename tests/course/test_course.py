@@ -7,15 +7,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from svmviz.analysis.dual_attempt import DualAttempt
+from svmviz.analysis.attempts import DualAttempt, Line, PrimalAttempt
+from svmviz.analysis.gram import spectrum_of
 from svmviz.analysis.leave_one_out import leave_one_out
 from svmviz.analysis.methods import SMO, InteriorPoint
-from svmviz.analysis.orders import fan
 from svmviz.analysis.path import path_of
-from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.analysis.rivals import fan
 from svmviz.analysis.scored import Scored
 from svmviz.analysis.shattering import shattering_of
-from svmviz.analysis.spectrum import spectrum_of
 from svmviz.analysis.worked_solution import worked_solution_of
 from svmviz.course.lesson import QuestionKind
 from svmviz.course.lesson_file import COURSE, course_lesson

@@ -9,7 +9,7 @@ import pytest
 
 from svmviz import SVM, Gaussian, Linear, NuSVM, Polynomial
 from svmviz.analysis.bounds import Generalisation
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.surface import Grid
 from svmviz.cli import main
 from svmviz.io.scene_file import scene_from_text, scene_to_text

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import svmviz
 from svmviz import Gaussian, Linear, Neighbours, Polynomial, Sigmoid
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.cli import main
 from svmviz.io.presets import preset

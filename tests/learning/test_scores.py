@@ -6,8 +6,7 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from svmviz.analysis.cross_validation import cross_validated
-from svmviz.analysis.fold_scores import CV_ERROR, over_folds
+from svmviz.analysis.cross_validation import CV_ERROR, cross_validated, over_folds
 from svmviz.io.presets import preset
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.tasks import MANY_CLASSES, REGRESSION, TWO_CLASSES

@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.solver.sequence.shared_gram import KernelMatrix

@@ -25,7 +25,7 @@ def test_a_tiny_c_is_explained_and_a_vacuous_bound_marks_no_best_c(app):
 
 def test_the_learning_curve_follows_the_noise_columns_and_sets_nothing(app, monkeypatch):
     monkeypatch.setattr("svmviz.scene.sampling.MOST_POINTS", 50)
-    monkeypatch.setattr("svmviz.analysis.learning_curve.DRAWS", 2)
+    monkeypatch.setattr("svmviz.analysis.risk.DRAWS", 2)
     view = show(app, redrawn(preset("overlap"), size=10).but(machine=SVM(1)), "risk")
     app.choose("Curves against", "n")
     before, plain = app.scene, view.figure.curves

@@ -5,7 +5,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz import Gaussian, Linear
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.report.result_line import BETWEEN
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.sampling import split

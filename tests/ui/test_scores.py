@@ -7,7 +7,7 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from svmviz.analysis.folds import folds_of
+from svmviz.analysis.cross_validation import folds_of
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from svmviz.analysis.methods.perceptron import Updates
-from svmviz.analysis.methods.run import Solver
+from svmviz.analysis.runs import Solver, Updates
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid

@@ -9,8 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.dual_attempt import DualAttempt, lost_in_rounding
-from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.analysis.attempts import DualAttempt, Line, PrimalAttempt, lost_in_rounding
 from svmviz.figures.charts.bars import Bars, highlight_mark
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.markers import Marker

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from svmviz.analysis.orders import ORDERS, fan
-from svmviz.analysis.rivals import Rival, fisher, logistic, nearest_neighbour, shared_gaussian
+from svmviz.analysis.rivals import ORDERS, Rival, fan, fisher, logistic, nearest_neighbour, shared_gaussian
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.table import TableFigure

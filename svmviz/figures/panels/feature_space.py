@@ -10,8 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from svmviz.analysis.feature_table import FeatureTable, feature_table
-from svmviz.analysis.lift import Lift, has_second_map, lift_of
+from svmviz.analysis.lift import FeatureTable, Lift, feature_table, has_second_map, lift_of
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import nearest
 from svmviz.figures.charts.labels import Label, draw_labels

@@ -8,8 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.gram import GramExcerpt, gram_excerpt
-from svmviz.analysis.spectrum import Spectrum, spectrum_of
+from svmviz.analysis.gram import GramExcerpt, Spectrum, gram_excerpt, spectrum_of
 from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, whole_ticks
 from svmviz.figures.charts.bars import Bars
 from svmviz.figures.charts.figure import Figure, Placeholder

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
 import numpy as np
 
-from svmviz.analysis.primal_attempt import Line
+from svmviz.analysis.attempts import Line
 from svmviz.analysis.scored import CrossValidator, Source
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import NO_POINTS

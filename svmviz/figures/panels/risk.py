@@ -8,8 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.bounds import BOUNDS, ETA
-from svmviz.analysis.learning_curve import SIZE, learning_names
-from svmviz.analysis.risk import RiskCurves, curve_names, main_curves, risk_curves, sweepable
+from svmviz.analysis.risk import SIZE, RiskCurves, curve_names, learning_names, main_curves, risk_curves, sweepable
 from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame

@@ -8,9 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.analysis.methods import SMO, SOLVERS, InteriorPoint, Pegasos
-from svmviz.analysis.methods.perceptron import Updates
-from svmviz.analysis.methods.run import Run, Solver, made_feasible
 from svmviz.analysis.obstacles import Unavailable
+from svmviz.analysis.runs import Run, Solver, Updates, made_feasible
 from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, whole_ticks
 from svmviz.figures.charts.bars import Bars, Slots, highlight_mark
 from svmviz.figures.charts.figure import Figure, Placeholder

@@ -10,8 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.obstacles import Unavailable
-from svmviz.analysis.tuning import Cell, Map, Search, by_folds, mappable
-from svmviz.analysis.tuning_grid import Steps, tuned_settings
+from svmviz.analysis.tuning import Cell, Map, Search, Steps, by_folds, mappable, tuned_settings
 from svmviz.figures.charts.axes import Axes, Axis, Ticks, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.analysis.attempts import Line
 from svmviz.analysis.leave_one_out import refit_without
-from svmviz.analysis.primal_attempt import Line
 from svmviz.analysis.surface import Grid, lines_at
 from svmviz.io.prediction import PlacedRows
 from svmviz.learning.arrays import Floats, Ints

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.analysis.attempts import Line, PrimalAttempt
 from svmviz.figures.charts.frame import Frame, nearest
 from svmviz.figures.charts.labels import Label
 from svmviz.figures.charts.lines import draw_segments

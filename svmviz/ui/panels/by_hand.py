@@ -11,8 +11,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QRadioButton
 
-from svmviz.analysis.dual_attempt import DualAttempt
-from svmviz.analysis.primal_attempt import Line, PrimalAttempt
+from svmviz.analysis.attempts import DualAttempt, Line, PrimalAttempt
 from svmviz.figures.charts.bars import Bars
 from svmviz.figures.charts.figure import Figure
 from svmviz.figures.panels.by_hand import (

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from svmviz.analysis.spectrum import spectrum_of
+from svmviz.analysis.gram import spectrum_of
 from svmviz.learning.kernels import Formula
 from svmviz.learning.kernels.formula.tree import FormulaError, Span
 from svmviz.learning.kernels.formula.values import FUNCTIONS

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.primal_attempt import Line
+from svmviz.analysis.attempts import Line
 from svmviz.analysis.scored import CrossValidator, Source
 from svmviz.figures.panels.by_hand import AnyAttempt, with_best
 from svmviz.figures.panels.panel import OwnAttempt, StepOnShow

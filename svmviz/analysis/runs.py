@@ -1,4 +1,4 @@
-"""What all the methods share. Step 0 is where a run starts."""
+"""A run of steps that can be watched, and what all the methods share. Step 0 is where a run starts."""
 
 import math
 from abc import ABC, abstractmethod
@@ -11,8 +11,9 @@ from svmviz.analysis.obstacles import Obstacle, Unavailable
 from svmviz.learning.arrays import EPS, Floats, Ints
 from svmviz.learning.functions import KernelExpansion
 from svmviz.learning.kernels.mercer import meets_mercer
+from svmviz.learning.machines.perceptron import Perceptron, model_after
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Machine, Model, Status
+from svmviz.learning.model import Machine, Model, Status, Trace
 from svmviz.learning.predictor import Predictor
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
@@ -133,3 +134,30 @@ def made_feasible(programme: Programme, alpha: Floats) -> Floats:
     alpha, positive = np.clip(alpha, 0, programme.caps), programme.signs > 0
     totals = np.where(positive, alpha[positive].sum(), alpha[~positive].sum())
     return alpha * totals.min() / np.where(totals > 0, totals, 1) if programme.has_bias else alpha
+
+
+@dataclass(frozen=True, eq=False)
+class Updates(Run):
+    name = "perceptron"
+    title = "Perceptron"
+
+    sample: Sample
+    machine: Perceptron
+    trace: Trace
+
+    @staticmethod
+    def of(sample: Sample, seed: int) -> "Updates":
+        return Updates(sample, Perceptron(seed), Perceptron(seed).run(sample))
+
+    @property
+    def total(self) -> int:
+        return len(self.trace.updates)
+
+    def alpha(self, step: int) -> Floats:
+        return np.bincount(self.trace.updates[:step], minlength=len(self.sample.signs)).astype(float)
+
+    def touched(self, step: int) -> Ints:
+        return self.trace.updates[max(step - 1, 0) : step]
+
+    def model(self, step: int) -> Model:
+        return model_after(self.machine, self.sample, self.trace, step)
