@@ -1,4 +1,4 @@
-"""The arrow of w grows with ‖w‖, and a crowded path stresses the curves that matter."""
+"""The arrow of w grows with ‖w‖, and a crowded path draws the curves that matter in bold."""
 
 from types import SimpleNamespace
 
@@ -51,7 +51,7 @@ def test_an_arrow_too_long_for_the_plot_says_so():
     assert drawing.one("line", dashed=True)
 
 
-def test_a_crowded_path_stresses_the_free_points_and_the_selected_one():
+def test_a_crowded_path_has_the_free_points_and_the_selected_one_in_bold():
     scene = preset("overlap")
     alpha, limit = scene.train().model.alpha, scene.machine.C
     free = np.flatnonzero((alpha > 1e-9) & (alpha < limit - 1e-9))

@@ -21,7 +21,7 @@ def pixel(panel, limit, share):
     return QPointF(frame.x(math.log10(limit)), frame.y(share)).toPoint()
 
 
-def test_scrubbing_sets_c_in_one_step_and_keeps_the_path(app, panel, monkeypatch):
+def test_dragging_sets_c_in_one_step_and_keeps_the_path(app, panel, monkeypatch):
     traced = []
     monkeypatch.setattr(path_panel, "path_of", lambda sample: traced.append(sample) or path_of(sample))
     with app.holding(panel.view.viewport(), pixel(panel, 2, 0.8)) as move:

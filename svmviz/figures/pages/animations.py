@@ -15,7 +15,7 @@ from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.captioned import CaptionedFigure
 from svmviz.figures.pages.plot_grid import PlotGrid
 from svmviz.figures.pages.subjects import NO_BANNER
-from svmviz.figures.panels.feature_space import FeatureSpaceFigure, FeatureSpacePanel, boxed, rotation
+from svmviz.figures.panels.feature_space import FeatureSpaceFigure, FeatureSpacePanel, rotation, unit_cube
 from svmviz.figures.panels.steps import SolverStep, StepsPanel, overlays_of, step_of
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.figures.plot.plot import PlotFigure
@@ -84,7 +84,7 @@ def turn_of(result: Result, panel: FeatureSpacePanel, count: int) -> Frames:
     fit = result.focus
     if not fit.scene.has(Capability.TWO_SIDES):
         raise InputError("feature space is drawn for two classes")
-    box = boxed(fit, panel.second_map)
+    box = unit_cube(fit, panel.second_map)
     if isinstance(box, str):
         raise InputError(box)
 

@@ -59,10 +59,8 @@ class BoundsFigure:
             spare = rect.height() - top_height - len(listed) * bold.height - len(fine_print) * small.height
             if spare >= 0 and max(map(small.width, ["   ".join(on_top), *fine_print])) <= rect.width():
                 break
-        plain, alarm = (
-            Writer(painter, style.font(size), style.ink),
-            Writer(painter, style.font(size * 0.88), style.alarm),
-        )
+        plain = Writer(painter, style.font(size), style.ink)
+        alarm = Writer(painter, style.font(size * 0.88), style.alarm)
 
         y = rect.top() + top_height
         for text in self.warning:

@@ -52,7 +52,7 @@ AnyAttempt = PrimalAttempt | DualAttempt
 
 @dataclass(frozen=True)
 class Gap:
-    """An axis from 0 to dual + primal, so that the gap closes on its middle, and its scale betrays no optimum."""
+    """An axis from 0 to dual + primal, so that the gap closes on its middle and the scale hides the optimum."""
 
     dual: float
     primal: float
@@ -100,7 +100,7 @@ def _rest(rect: QRectF, upper: QRectF) -> QRectF:
 class PrimalFigure:
     table: TableFigure
     gap: Gap
-    for_a_hall: bool = False
+    presenting: bool = False
 
     def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         upper = _above_gap(rect, style)
@@ -108,9 +108,9 @@ class PrimalFigure:
         self.gap.paint(painter, _rest(rect, upper), style)
 
     def _table_for(self, height: float, style: Style) -> TableFigure:
-        """Short of height before a hall, the rows before the objective give way, so that the rest can be read."""
+        """Short of height in large type, the rows before the objective give way, so that the rest can be read."""
         *rows, objective = self.table.rows
-        if style.printed or not self.for_a_hall or height >= LEAST_ROW * (len(self.table.rows) + NOTE_ROWS):
+        if style.printed or not self.presenting or height >= LEAST_ROW * (len(self.table.rows) + NOTE_ROWS):
             return self.table
         rows = rows[: max(int(height / (EASY_ROW * style.scale)) - NOTE_ROWS - 1, FEWEST_ROWS)]
         return replace(self.table, rows=[*rows, objective], marked=len(rows))

@@ -50,7 +50,7 @@ class ClassGrid:
 
     def _type_size(self, box: QRectF, style: Style, longest: int) -> float:
         width, height = (side / len(self.names) / style.scale for side in (box.width(), box.height()))
-        tallest = min(18, max(0.7 * height, 11), 0.85 * height)  # air, where there is room
+        tallest = min(18, max(0.7 * height, 11), 0.85 * height)  # with a gap, where there is room
         return min(tallest, 1.45 * width / longest)
 
     def has_room(self, box: QRectF, style: Style, longest: int) -> bool:

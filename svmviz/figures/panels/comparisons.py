@@ -33,8 +33,7 @@ Fits = dict[Kernel, Result]
 def refitted(scene: Scene, **changes: Any) -> Result:
     """With its test error, and without the places that only the plot would need."""
     other = scene.but(**changes)
-    outcome = other.train()
-    return Result.unseen(other, outcome)
+    return Result.unseen(other, other.train())
 
 
 def _to_compare(scene: Scene, remembered: tuple[Kernel, ...]) -> list[Kernel]:

@@ -20,7 +20,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import between, option, with_result
-from svmviz.figures.panels.panel import LONGEST_VECTOR, Computed, Hit, Panel, ViewState
+from svmviz.figures.panels.panel import LONGEST_VECTOR, TOO_LARGE, Computed, Hit, Panel, ViewState
 from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -63,13 +63,13 @@ def _inside_the_box(lines: Floats) -> list[Floats]:
     return runs
 
 
-def boxed(result: Result, second_map: bool = False) -> UnitCube | str:
+def unit_cube(result: Result, second_map: bool = False) -> UnitCube | str:
     """The picture, or why there is none."""
     sample = result.scene.sample
     if len(sample.signs) < 2:
         return "The points will be shown in the kernel's feature space, where the boundary is flat."
     if sample.overflows:
-        return "The kernel's values are too large to show. Scale the axes."
+        return TOO_LARGE
     lift = lift_of(sample, result.model, second_map)
     low, high = lift.coordinates.min(axis=0), lift.coordinates.max(axis=0)
     middle, half = (low + high) / 2, 0.55 * (high - low)
@@ -240,7 +240,7 @@ class FeatureSpacePanel(Panel[UnitCube | str]):
     tilt: float = option(TILT, accepts=between(-math.pi / 2, math.pi / 2), redraws=True)
 
     def compute(self, result: Result, view: ViewState, earlier: Computed[UnitCube | str] | None) -> UnitCube | str:
-        return boxed(result, self.second_map)
+        return unit_cube(result, self.second_map)
 
     def figure(self, result: Result, value: UnitCube | str, view: ViewState) -> Figure:
         scene = result.scene

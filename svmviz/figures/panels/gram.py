@@ -17,7 +17,7 @@ from svmviz.figures.charts.images import diverging, sequential
 from svmviz.figures.charts.style import COLOURS, Style, faded
 from svmviz.figures.charts.text import Writer, shortened
 from svmviz.figures.options import option
-from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, ViewState, what_is_missing
+from svmviz.figures.panels.panel import MISS, TOO_LARGE, Computed, Hit, Panel, ViewState, what_is_missing
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.sentences import mercer_verdict
@@ -77,7 +77,7 @@ def gram_picture(scene: Scene, signed: bool = False) -> GramPicture | str:
         return "Each cell will show k(xᵢ, xⱼ): how alike two points are to the kernel."
     excerpt = gram_excerpt(scene.sample, signed)
     if not np.abs(excerpt.matrix).max() < 1e300:
-        return "The kernel's values are too large to show. Scale the axes."
+        return TOO_LARGE
     high = float(np.abs(excerpt.matrix).max()) or 1.0
     low, colours = (-high, diverging()) if excerpt.matrix.min() < 0 else (0.0, sequential())
     labels = [number(value, 3) for value in np.linspace(low, high, 3)]
@@ -88,7 +88,7 @@ def spectrum(scene: Scene) -> Spectrum | str:
     if not len(scene.rows):
         return "The eigenvalues will show how many dimensions the kernel gives the points."
     if scene.sample.overflows:
-        return "The kernel's values are too large to show. Scale the axes."
+        return TOO_LARGE
     return spectrum_of(scene.kernel, scene.sample.scaled, MAX_SPECTRUM_POINTS)
 
 

@@ -25,6 +25,7 @@ Hit = tuple[tuple[int, ...], str]
 MISS: Hit = ((), "")
 # A point with more inputs than this is named, and not written out.
 LONGEST_VECTOR = 3
+TOO_LARGE = "The kernel's values are too large to show. Scale the axes."
 OPEN_ONE = "This is for two classes. Choose a two-class problem under the confusion matrix, in the Classes layout."
 OPEN_A_TAG = "This is for one tag. Choose its problem under the table in the Tags layout."
 # Of several that are missing, the first is named.
@@ -42,6 +43,7 @@ WITHOUT = {
     Capability.EXPANSION: "This machine's f is not a sum over α.",
     Capability.ALPHA: "This machine gives the points no weights α.",
 }
+
 Value = TypeVar("Value")
 
 
@@ -202,9 +204,8 @@ class DrawnPanel:
         subject = panel.subject(result)
         if view.scene.opened and result.scene.parent:
             subject += f" · {view.scene.sides_name(view.scene.opened)}"
-        return DrawnPanel(
-            panel, result, panel.figure(result, value, view), subject, panel.overlays(result, value, view)
-        )
+        figure, overlays = panel.figure(result, value, view), panel.overlays(result, value, view)
+        return DrawnPanel(panel, result, figure, subject, overlays)
 
 
 def draw_panels(panels: Sequence[Panel[Any]], result: Result, view: ViewState | None = None) -> list[DrawnPanel]:

@@ -35,7 +35,7 @@ from svmviz.scene.view import View
 SAMPLES = 160
 REACH = 5
 MAX_HIGHLIGHTED = 40
-MAX_STRESSED = 8
+MAX_BOLD = 8
 CROWD = 24  # more curves than this are drawn faintly, but for those that matter at the present C
 
 
@@ -128,9 +128,8 @@ class PathCurves:
 
 def _event_markers(style: Style) -> tuple[Marker, Marker]:
     radius = 3 * style.scale
-    return Marker("circle", radius, style.ink, None), Marker(
-        "circle", radius, style.paper, style.ink, 0.9 * style.scale
-    )
+    leaves = Marker("circle", radius, style.paper, style.ink, 0.9 * style.scale)
+    return Marker("circle", radius, style.ink, None), leaves
 
 
 @lru_cache(maxsize=1)
@@ -169,13 +168,13 @@ class PathFigure:
         return np.asarray(roles)
 
     @property
-    def stressed(self) -> Ints:
+    def bold(self) -> Ints:
         """In a crowd, the points that are free at the present C; of many, an even choice from the least α up."""
         if not self.curves.crowded or self.limit > self.curves.path.end:
             return np.arange(0)
         free = np.flatnonzero(self._roles == Role.FREE)
         free = free[np.argsort(self.curves.path.at(np.array([self.limit]))[0, free])]
-        return free[np.linspace(0, len(free) - 1, min(len(free), MAX_STRESSED)).round().astype(int)]
+        return free[np.linspace(0, len(free) - 1, min(len(free), MAX_BOLD)).round().astype(int)]
 
     def limit_at(self, position: QPointF, rect: QRectF, style: Style) -> float:
         """The C under `position`, to three figures."""
@@ -193,9 +192,8 @@ class PathFigure:
         # Steep curves pass beside the mouse and not under it, so the columns nearby count too.
         limits = 10 ** (frame.to_data(position)[0] + frame.pixel[0] * np.arange(-REACH, REACH + 0.1, 0.5))
         alpha = curves.path.at(limits)
-        for found in nearest(
-            frame.to_pixels(curves.places(limits.repeat(alpha.shape[1]), alpha.ravel())), position, REACH
-        ):
+        places = curves.places(limits.repeat(alpha.shape[1]), alpha.ravel())
+        for found in nearest(frame.to_pixels(places), position, REACH):
             index, limit = found % alpha.shape[1], self.limit_at(position, rect, style)
             weight = curves.path.at(np.array([limit]))[0, index]
             return (index,), f"α of #{self.scene.numbers[index]} = {number(weight, 6)} at C = {number(limit)}"
@@ -211,12 +209,12 @@ class PathFigure:
         frame = curves.frame(rect, style)
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, 0, 0, 2))
-        stressed, highlighted = self.stressed, self.highlighted[:MAX_HIGHLIGHTED]
-        curves.draw_lines(painter, frame, style, stressed, 1, 1.8)
+        bold, highlighted = self.bold, self.highlighted[:MAX_HIGHLIGHTED]
+        curves.draw_lines(painter, frame, style, bold, 1, 1.8)
         for index in highlighted.tolist():
             draw_line(painter, style.pen(style.highlight, 2.2), frame.to_pixels(curves.lines[index]))
         if curves.crowded:
-            curves.draw_events(painter, frame, style, np.concatenate([stressed, highlighted]))
+            curves.draw_events(painter, frame, style, np.concatenate([bold, highlighted]))
         painter.restore()
         x = draw_cursor(painter, style.pen(style.ink, 1.5), frame, math.log10(self.limit))
         Marker("diamond", 3.5 * style.scale, style.ink, None).draw(painter, np.array([[x, frame.rect.top()]]))
@@ -234,7 +232,7 @@ class PathFigure:
             return
         joins, leaves = _event_markers(style)
         entries: list[Entry] = [(None, f"{counted(count, 'event')}:"), (joins, "joins"), (leaves, "leaves the margin")]
-        if shown := len(self.stressed):
+        if shown := len(self.bold):
             free = int(np.count_nonzero(self._roles == Role.FREE))
             some = counted(shown, "free point") if shown == free else f"{shown} of the {free} free points"
             entries[0] = None, f"Bold: {some}"
@@ -242,11 +240,11 @@ class PathFigure:
 
 
 # The curves of α and of α/C, or the reason why there are none.
-Traced = tuple[PathCurves, PathCurves] | str
+BothCurves = tuple[PathCurves, PathCurves] | str
 
 
 @dataclass(frozen=True)
-class PathPanel(Panel[Traced]):
+class PathPanel(Panel[BothCurves]):
     name = "path"
     title = "Regularisation path"
     meaning = "Each point's α for every C. It changes linearly until some point joins or leaves the margin."
@@ -262,7 +260,7 @@ class PathPanel(Panel[Traced]):
     def further_objection(self, scene: Scene) -> str:
         return needs_mercer(scene)
 
-    def compute(self, result: Result, view: ViewState, earlier: Computed[Traced] | None) -> Traced:
+    def compute(self, result: Result, view: ViewState, earlier: Computed[BothCurves] | None) -> BothCurves:
         scene = result.scene
         try:
             path = path_of(scene.sample)
@@ -273,11 +271,11 @@ class PathPanel(Panel[Traced]):
             _ = curves.lines, curves.joins  # made here, to spare the GUI thread
         return both
 
-    def serves(self, earlier: Computed[Traced], scene: Scene, view: ViewState) -> bool:
+    def serves(self, earlier: Computed[BothCurves], scene: Scene, view: ViewState) -> bool:
         """One path serves for every C."""
         return earlier.result.scene.same_sample(scene) and earlier.result.scene.kernel == scene.kernel
 
-    def figure(self, result: Result, value: Traced, view: ViewState) -> Figure:
+    def figure(self, result: Result, value: BothCurves, view: ViewState) -> Figure:
         if isinstance(value, str):
             return Placeholder(value)
         limit = setting_of(view.scene, "C") or math.inf

@@ -16,7 +16,7 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import option
 from svmviz.figures.panels.pair_figure import PairFigure
-from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, StepOnShow, ViewState
+from svmviz.figures.panels.panel import MISS, TOO_LARGE, Computed, Hit, Panel, StepOnShow, ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
@@ -190,13 +190,13 @@ class ArraysFigure:
 
 
 @dataclass(frozen=True, eq=False)
-class Stated:
+class CallArrays:
     programme: Programme
     blocks: dict[str, Block]
 
 
 @dataclass(frozen=True)
-class ProgrammePanel(Panel[Stated | str]):
+class ProgrammePanel(Panel[CallArrays | str]):
     name = "programme"
     title = "The programme"
     meaning = f"The SVM's dual as a textbook hands it to cvxopt, and SMO's step on it. For up to {MAX_POINTS} points."
@@ -218,17 +218,17 @@ class ProgrammePanel(Panel[Stated | str]):
             return ""
         return f"The programme is shown for up to {MAX_POINTS} points, and there are {len(scene.rows):,}."
 
-    def compute(self, result: Result, view: ViewState, earlier: Computed[Stated | str] | None) -> Stated | str:
+    def compute(self, result: Result, view: ViewState, earlier: Computed[CallArrays | str] | None) -> CallArrays | str:
         """The programme, or why there is none."""
         scene = result.scene
         if result.outcome.status == Status.NEEDS_TWO_CLASSES:
             return "Once there are points of both classes, the arrays that cvxopt is handed are shown here."
         if scene.sample.overflows:
-            return "The kernel's values are too large to show. Scale the axes."
+            return TOO_LARGE
         programme = Programme.of(scene.sample, cast(SVM, scene.machine))
-        return Stated(programme, blocks_of(programme))
+        return CallArrays(programme, blocks_of(programme))
 
-    def figure(self, result: Result, value: Stated | str, view: ViewState) -> Figure:
+    def figure(self, result: Result, value: CallArrays | str, view: ViewState) -> Figure:
         if isinstance(value, str):
             return Placeholder(value)
         if self.mode == "pair":
@@ -238,7 +238,7 @@ class ProgrammePanel(Panel[Stated | str]):
         columns = ("PA", "G") if self.mode == "all" else (self.mode,)
         return ArraysFigure(result.scene, value.programme, value.blocks, columns, view.highlighted(result.scene))
 
-    def overlays(self, result: Result, value: Stated | str, view: ViewState) -> dict[str, Overlay]:
+    def overlays(self, result: Result, value: CallArrays | str, view: ViewState) -> dict[str, Overlay]:
         if self.mode != "pair" or isinstance(value, str):
             return {}
         pair, step = _pair(result, value.programme, view), _step(result, view)

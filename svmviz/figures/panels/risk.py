@@ -53,7 +53,7 @@ STYLES: dict[str, tuple[str, int, tuple[float, ...]]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Swept:
+class RiskSweep:
     curves: RiskCurves
     source: str = ""  # of a learning curve's points
 
@@ -170,7 +170,7 @@ def _parameters(scene: Scene) -> dict[str, Parameter]:
 
 
 @dataclass(frozen=True)
-class RiskPanel(Panel[Swept | str]):
+class RiskPanel(Panel[RiskSweep | str]):
     name = "risk"
     title = "Structural risk"
     meaning = "More capacity lowers the training error and loosens the bounds. The best setting lies between."
@@ -197,7 +197,7 @@ class RiskPanel(Panel[Swept | str]):
     def heading(self, result: Result | None) -> str:
         return "Learning curve" if self.against == SIZE else self.title
 
-    def compute(self, result: Result, view: ViewState, earlier: Computed[Swept | str] | None) -> Swept | str:
+    def compute(self, result: Result, view: ViewState, earlier: Computed[RiskSweep | str] | None) -> RiskSweep | str:
         """Or why there are no curves."""
         scene, machine, setting = result.scene, result.scene.spec.learner, self.against
         if not len(scene.rows) or scene.task.lack(scene.sample.targets):
@@ -205,17 +205,17 @@ class RiskPanel(Panel[Swept | str]):
         names = learning_names(machine) if setting == SIZE else curve_names(machine, bool(len(scene.test_rows)))
         names = names if self.all_ else main_curves(names)
         if setting != SIZE:
-            return Swept(risk_curves(scene.sample, machine, setting, scene.test, names))
+            return RiskSweep(risk_curves(scene.sample, machine, setting, scene.test, names))
         draws = Draws(scene)
-        return Swept(draws.curves(names), source_text(draws)) if draws.possible else f"{TOO_FEW}."
+        return RiskSweep(draws.curves(names), source_text(draws)) if draws.possible else f"{TOO_FEW}."
 
-    def serves(self, earlier: Computed[Swept | str], scene: Scene, view: ViewState) -> bool:
+    def serves(self, earlier: Computed[RiskSweep | str], scene: Scene, view: ViewState) -> bool:
         """Moving along the curves does not change them."""
         if isinstance(earlier.value, str) or earlier.value.curves.setting != self.against:
             return False
         return with_setting(earlier.result.scene, self.against, 1).same_problem(with_setting(scene, self.against, 1))
 
-    def figure(self, result: Result, value: Swept | str, view: ViewState) -> Figure:
+    def figure(self, result: Result, value: RiskSweep | str, view: ViewState) -> Figure:
         if isinstance(value, str):
             return Placeholder(value)
         curves, parameter = value.curves, _parameters(result.scene)[value.curves.setting]

@@ -308,12 +308,6 @@ class CurvesPanel(ScoringPanel):
         return CurvesFigure(at_threshold(value, result.scene, view), value.sweep)
 
 
-def _the_other_way(scene: Scene) -> Scene:
-    """With the same kernel, and the same C where there is one."""
-    kind = SVM if scene.has(Capability.OUTPUTS) else Structured
-    return scene.but(machine=switched(scene.machine, kind))
-
-
 @dataclass(frozen=True)
 class TagScores:
     own: Scored
@@ -340,7 +334,8 @@ class TagsPanel(Panel[TagScores | None]):
     def compute(self, result: Result, view: ViewState, earlier: Computed[TagScores | None] | None) -> TagScores | None:
         if (own := scored_of(result, view)) is None:
             return None
-        rival = _the_other_way(result.scene)
+        kind = SVM if result.scene.has(Capability.OUTPUTS) else Structured
+        rival = result.scene.but(machine=switched(result.scene.machine, kind))  # with the same C, where there is one
         if not (outcome := rival.train()).sound:
             return TagScores(own, None, f"There is nothing to compare with. {outcome.message}")
         other = scored_of(Result.unseen(rival, outcome), replace(view, source=own.source))

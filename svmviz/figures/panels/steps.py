@@ -160,7 +160,8 @@ def _paint_objectives(painter: QPainter, rect: QRectF, style: Style, run: Solver
     steps = np.union1d(steps, np.rint(np.geomspace(1, max(run.total, 1), MOST_DRAWN)).astype(np.intp))
     steps = steps[steps <= run.total]
     across = np.log10(steps) if logarithmic else steps
-    curves = [(name, values, style.accents[colour]) for name, values, colour in _curves(run)]
+    both = ("primal", run.primal, style.accents[PRIMAL]), ("dual", run.dual, style.accents[DUAL])
+    curves = [curve for curve in both if not np.isnan(curve[1]).all()]
     ends = [run.optimum, *(values[-1] for _, values, _ in curves if np.isfinite(values[-1]))]
     view = View(0, max(float(across[-1]), 1), min(0, *ends), 2.2 * max(ends))
     axes = Axes(view, Axis("step", decade_ticks if logarithmic else whole_ticks), margins=(7, 12, 0, -2))
@@ -188,19 +189,13 @@ def _paint_objectives(painter: QPainter, rect: QRectF, style: Style, run: Solver
     legend.draw(painter)
 
 
-def _curves(run: Solver) -> list[tuple[str, Floats, int]]:
-    both = ("primal", run.primal, PRIMAL), ("dual", run.dual, DUAL)
-    return [curve for curve in both if not np.isnan(curve[1]).all()]
-
-
 def step_of(scene: Scene, method: str, seed: int, known: Run | None, wanted: int | None) -> SolverStep | str:
     """Or why the method cannot run."""
     try:
         if known is None and method == Updates.name:
             known = Updates.of(scene.sample, scene.order_seed)
-        return SolverStep.of(
-            known or SOLVERS[method].of(scene.sample, scene.machine, seed), seed, wanted, scene.numbers
-        )
+        run = known or SOLVERS[method].of(scene.sample, scene.machine, seed)
+        return SolverStep.of(run, seed, wanted, scene.numbers)
     except Unavailable as reason:
         return why_unavailable(reason)
 

@@ -20,6 +20,7 @@ from svmviz.scene.scene import Scene
 
 # Where each column's right edge is, as a share of the width. The bars have what is left.
 EDGES = (0.12, 0.34, 0.56, 0.79)
+LINE_HEIGHT = 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +30,9 @@ class TermsFigure:
     terms: Terms
     highlighted: Ints
 
-    def _line(self, style: Style) -> float:
-        return 18 * style.scale
-
     def listed(self, rect: QRectF, style: Style) -> int:
         """How many terms get a row. The heading, b and the sum always do, and so does the rest if there is any."""
-        room = int(rect.height() / self._line(style)) - 3
+        room = int(rect.height() / (LINE_HEIGHT * style.scale)) - 3
         return len(self.terms.indices) if len(self.terms.indices) <= room else max(room - 1, 0)
 
     def rows(self, listed: int) -> list[tuple[list[str], float]]:
@@ -48,14 +46,14 @@ class TermsFigure:
         return [*rows, (["", "", "b"], terms.bias), (["", "", self.total_name], terms.total)]
 
     def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
-        row = int((position.y() - rect.top()) // self._line(style)) - 1
+        row = int((position.y() - rect.top()) // (LINE_HEIGHT * style.scale)) - 1
         if not 0 <= row < self.listed(rect, style):
             return MISS
         index = int(self.terms.indices[row])
         return (index,), f"term of #{self.scene.numbers[index]} = {number(self.terms.values[row], 10)}"
 
     def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
-        line, listed = self._line(style), self.listed(rect, style)
+        line, listed = LINE_HEIGHT * style.scale, self.listed(rect, style)
         rows = self.rows(listed)
         headings = ["point", "αᵢyᵢ" if self.scene.has(Capability.TWO_SIDES) else "αᵢ", "k(x, xᵢ)", "term"]
         texts = [[*cells, number(value, 6)] for cells, value in rows]
@@ -115,11 +113,8 @@ class TermsPanel(Panel[None]):
     def figure(self, result: Result, value: None, view: ViewState) -> Figure:
         scene = result.scene
         if result.model is None or (asked := _asked_about(scene, view)) is None:
-            how = (
-                "Select"
-                if scene.projection.in_margin_view
-                else "Choose Probe and click anywhere on the plot, or select"
-            )
+            can_probe = not scene.projection.in_margin_view
+            how = "Choose Probe and click anywhere on the plot, or select" if can_probe else "Select"
             return Placeholder(f"{how} a point, to see f added up there.")
         inputs, name = asked
         spelled = len(inputs) <= LONGEST_VECTOR and scene.has_coordinates

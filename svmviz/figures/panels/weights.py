@@ -58,10 +58,8 @@ class BallFigure:
         writer.write_wrapped(QRectF(rect.left(), rect.bottom() - spare - height, rect.width(), height), str(self))
 
         thin, thick = style.pen(faded(style.accents[1], 0.45)), style.pen(style.accents[1], 2)
-        rim, dot = (
-            style.pen(style.accents[0], 2),
-            Marker("circle", 4 * style.scale, style.ink, style.paper, style.scale),
-        )
+        rim = style.pen(style.accents[0], 2)
+        dot = Marker("circle", 4 * style.scale, style.ink, style.paper, style.scale)
         painter.save()
         painter.setClipRect(frame.rect)
         ends = frame.to_pixels(found.reach * np.array([(-1.0, 0), (0, -1), (1, 0), (0, 1)]))
@@ -130,11 +128,11 @@ class WeightsFigure:
         low, high = (min(values.min(), 0), max(values.max(), 0)) if values.any() else (-1, 1)
         area = QRectF(left, box.top(), right - left, len(rows) * pitch)
         bars = Bars(area, len(rows), low, high, sideways=True, thickness=0.7, shortest=2)
-        zero, nought = bars.pixel(0), Marker("circle", 3 * style.scale, style.paper, style.muted, style.scale)
+        zero, ring = bars.pixel(0), Marker("circle", 3 * style.scale, style.paper, style.muted, style.scale)
         painter.setPen(style.pen(style.muted))
         painter.drawLine(QLineF(zero, area.top(), zero, area.bottom()))
         bars.draw(painter, style, values, style.sides, values > 0)
-        nought.draw(painter, np.column_stack([np.full(len(rows), zero), bars.middles])[values == 0])
+        ring.draw(painter, np.column_stack([np.full(len(rows), zero), bars.middles])[values == 0])
         for y, (name, weight) in zip(bars.middles.tolist(), rows, strict=True):
             writer = ink if weight else muted
             writer.write(left - gap, y, writer.elided(name, name_room), 1)

@@ -32,7 +32,7 @@ from svmviz.ui.settings.parameter_control import Entry, typed_number
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.stock import button, check_box, describe, label
 
-CATCH = 3  # within this many pixels of where W peaks, a bar goes exactly there
+SNAP_PIXELS = 3  # within this many pixels of where W peaks, a bar goes exactly there
 PRIMAL = "Move a line and its margins, to make ½‖w‖² + CΣξ small"
 
 
@@ -71,7 +71,7 @@ class FractionEntry(Entry):
 
 
 @dataclass(frozen=True, eq=False)
-class Grip:
+class BarDrag:
     """A drag works from the α and the axis that it began with, so that going back undoes it."""
 
     figure: DualFigure
@@ -87,35 +87,33 @@ class BarsView(PanelView):
     def __init__(self, state: WindowState, name: str, keeps_balance: Callable[[], bool]) -> None:
         super().__init__(state, name)
         self._keeps_balance = keeps_balance
-        self.grip: Grip | None = None
+        self.drag: BarDrag | None = None
         self._moved = False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         if isinstance(self.figure, DualFigure) and event.button() == Qt.MouseButton.LeftButton:
             for index in self.figure.hit(event.position(), self.area, self.figure_style)[0]:
-                self.grip = Grip(
-                    self.figure, self.figure.bars(self.area, self.figure_style), index, event.position().y()
-                )
-                self._moved = False
+                bars = self.figure.bars(self.area, self.figure_style)
+                self.drag, self._moved = BarDrag(self.figure, bars, index, event.position().y()), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        grip, y = self.grip, event.position().y()
-        if grip is None:
+        drag, y = self.drag, event.position().y()
+        if drag is None:
             super().mouseMoveEvent(event)
             shapes = Qt.CursorShape
             self.viewport().setCursor(shapes.SizeVerCursor if self._hit(event)[0] else shapes.ArrowCursor)
-        elif self._moved or abs(y - grip.start) > 1:  # a click only selects
+        elif self._moved or abs(y - drag.start) > 1:  # a click only selects
             self._moved = True
-            start, bars, balance = grip.figure.attempt, grip.bars, self._keeps_balance()
-            goal, peak = (bars.box.bottom() - y) / bars.box.height() * bars.high, start.peak(grip.index)
-            caught = balance and peak != start.alpha[grip.index] and abs(bars.pixel(peak) - y) <= CATCH
+            start, bars, balance = drag.figure.attempt, drag.bars, self._keeps_balance()
+            goal, peak = (bars.box.bottom() - y) / bars.box.height() * bars.high, start.peak(drag.index)
+            snaps = balance and peak != start.alpha[drag.index] and abs(bars.pixel(peak) - y) <= SNAP_PIXELS
             self._state.messages.read_out("")
-            self.dragged.emit(start.moved(grip.index, peak if caught else goal, balance))
+            self.dragged.emit(start.moved(drag.index, peak if snaps else goal, balance))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.grip and event.button() == Qt.MouseButton.LeftButton:
-            self.grip = None
+        if self.drag and event.button() == Qt.MouseButton.LeftButton:
+            self.drag = None
             self.released.emit()
 
 
@@ -251,11 +249,8 @@ class ByHandWidget(PanelWidget[ByHandPanel]):
     def on_show(self) -> Computed[Any] | None:
         """The result may be of points that have gone, and must not seed an attempt at the new ones."""
         shown, scene = super().on_show, self.state.document.scene
-        return (
-            shown
-            if shown and shown.result.scene.origin is scene.origin and shown.result.scene.same_columns(scene)
-            else None
-        )
+        same_data = shown and shown.result.scene.origin is scene.origin and shown.result.scene.same_columns(scene)
+        return shown if same_data else None
 
     def refreshed(self) -> None:
         shown, self._shown = self.on_show, None
@@ -277,9 +272,9 @@ class ByHandWidget(PanelWidget[ByHandPanel]):
     def figure(self) -> Figure:
         figure = super().figure()
         if isinstance(figure, PrimalFigure):
-            return replace(figure, for_a_hall=self.state.theme.figure_style.scale > 1 and not self.enlarged)
-        if isinstance(figure, DualFigure) and self.bars.grip:
-            return replace(figure, top=self.bars.grip.bars.high)
+            return replace(figure, presenting=self.state.theme.figure_style.scale > 1 and not self.enlarged)
+        if isinstance(figure, DualFigure) and self.bars.drag:
+            return replace(figure, top=self.bars.drag.bars.high)
         return figure
 
     @property

@@ -23,7 +23,7 @@ class PathView(PanelView):
     def __init__(self, state: WindowState, name: str) -> None:
         super().__init__(state, name)
         self._pressed_at: QPointF | None = None
-        self._scrubbing = False
+        self._dragging = False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and isinstance(self.figure, PathFigure):
@@ -32,32 +32,32 @@ class PathView(PanelView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is None:
             super().mouseMoveEvent(event)
-        elif self._scrubbing or abs(event.position().x() - self._pressed_at.x()) >= DRAG_PIXELS:
-            self._scrub(event.position())
+        elif self._dragging or abs(event.position().x() - self._pressed_at.x()) >= DRAG_PIXELS:
+            self._drag_to(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self._pressed_at is None:
             return
-        if not self._scrubbing and self._hit(event)[0]:
+        if not self._dragging and self._hit(event)[0]:
             super().mousePressEvent(event)
         else:
-            self._scrub(event.position())
+            self._drag_to(event.position())
         self._let_go()
 
     def hideEvent(self, event: QEvent) -> None:
         self._let_go()
 
     def _let_go(self) -> None:
-        if self._scrubbing:
+        if self._dragging:
             self._state.document.end_gesture()
-        self._pressed_at, self._scrubbing = None, False
+        self._pressed_at, self._dragging = None, False
 
-    def _scrub(self, position: QPointF) -> None:
+    def _drag_to(self, position: QPointF) -> None:
         state = self._state
         if not isinstance(self.figure, PathFigure):
             return
-        if not self._scrubbing:
-            self._scrubbing = True
+        if not self._dragging:
+            self._dragging = True
             state.document.begin_gesture()
             state.selection.hover(())
             state.messages.read_out("")

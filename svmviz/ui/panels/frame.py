@@ -138,7 +138,7 @@ class PanelFrame(QFrame):
     def needed_height(self, width: int) -> int:
         """With less, it is better folded."""
         needed, scale = LEAST_SHARE * self.share, min(self._theme.figure_style.scale, width / LEAST_WIDTH)
-        # Fewer panels in large type serve a hall better than all of them in small.
+        # Fewer panels in large type are read better from afar than all of them in small.
         if scale >= LARGE and self.share > SENTENCE_SHARE:
             return max(round(min(self._height_per_scale, MOST_NEEDED) * scale), self.least_height)
         return max(round(min(needed, MOST_NEEDED)), self.least_height)

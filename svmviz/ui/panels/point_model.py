@@ -57,12 +57,6 @@ def _coordinate(scene: Scene, column: int) -> ColumnHeading:
     return ColumnHeading("x" if len(inputs) == 1 else f"x{inputs.index(column) + 1}".translate(_LOWERED), name)
 
 
-def _role(scene: Scene) -> ColumnHeading | None:
-    if scene.has(Capability.CAP):
-        return ColumnHeading("role", "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap")
-    return None  # it would only say whether α is 0
-
-
 def in_detail(scene: Scene) -> bool:
     """A table's rows, and test points, are worth the columns that say what is predicted."""
     return scene.data.is_table or bool(len(scene.test_rows)) or not scene.has(Capability.ONE_FUNCTION)
@@ -100,12 +94,15 @@ def headings_for(scene: Scene) -> list[ColumnHeading | None]:
         "alpha": f"Its {alpha_meaning(scene) or 'weight in f'}",
         "margin": "Above 0 on its own side, below 0 on the wrong one",
         "slack": "Its slack: how far y·f falls short of the margin" if scene.has(Capability.MARGIN) else "Its loss",
+        "role": "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap",
         **scene.task.meanings,
     }
     across, up, *_ = (*(_coordinate(scene, column) for column in scene.projection.plotted_columns), None, None)
     weighted, detailed = scene.has(Capability.ALPHA | Capability.ONE_FUNCTION), in_detail(scene)
     predicts = scene.has(Capability.CLASSIFIES) or scene.has(Capability.TAGS)
     shows_f = detailed and scene.has(Capability.ONE_FUNCTION)
+    shows_margin = weighted and not (shows_f and scene.task.margin_name == "f")
+    shows_slack = weighted and scene.has(Capability.OBJECTIVE)
     return [
         ColumnHeading("#", "The point's number. A star marks a row that was added or edited"),
         None if scene.data.names is None else ColumnHeading("name", scene.data.name_column or "The row's name"),
@@ -115,13 +112,10 @@ def headings_for(scene: Scene) -> list[ColumnHeading | None]:
         ColumnHeading("ŷ", "What is predicted for it, in red if wrong") if detailed and predicts else None,
         ColumnHeading("f", "The model's value at the point") if shows_f else None,
         ColumnHeading("α", meanings["alpha"]) if has_alpha(scene) else None,
-        ColumnHeading(scene.task.margin_name, meanings["margin"])
-        if weighted and not (shows_f and scene.task.margin_name == "f")
-        else None,
-        ColumnHeading(scene.machine.slack_name, meanings["slack"])
-        if weighted and scene.has(Capability.OBJECTIVE)
-        else None,
-        _role(scene) if weighted else None,
+        ColumnHeading(scene.task.margin_name, meanings["margin"]) if shows_margin else None,
+        ColumnHeading(scene.machine.slack_name, meanings["slack"]) if shows_slack else None,
+        # Without a cap, it would only say whether α is 0.
+        ColumnHeading("role", meanings["role"]) if weighted and scene.has(Capability.CAP) else None,
     ]
 
 

@@ -110,9 +110,8 @@ class ShatteringWidget(PanelWidget[ShatteringPanel]):
         room.setWidth(self.width() - 2)
         scrolls = bool(count and LabellingGrid.of(count, room, self.figure_style).hidden_rows(count))
         self.bar.setVisible(scrolls)
-        self.bar.setMaximum(
-            LabellingGrid.of(count, self.view.area, self.figure_style).hidden_rows(count) if scrolls else 0
-        )
+        hidden = LabellingGrid.of(count, self.view.area, self.figure_style).hidden_rows(count) if scrolls else 0
+        self.bar.setMaximum(hidden)
         super().redraw()
 
     def hovered(self, labelling: Labelling | None) -> None:

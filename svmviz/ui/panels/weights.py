@@ -22,21 +22,21 @@ class ContourScheduler(Scheduler):
     def __init__(self, widget: QWidget, state: WindowState, panel: WeightsPanel) -> None:
         super().__init__(widget, state, panel)
         self._ball: BallFigure | None = None
-        self._tracer = Worker(self)
-        self._tracer.finished.connect(self._take_ball)
+        self._contour_worker = Worker(self)
+        self._contour_worker.finished.connect(self._take_ball)
 
     def job(self, result: Result) -> Callable[[], None]:
-        traceable = result.model is not None and has_contours(result.model)
-        if not (traceable and self.computed and self.computed.result.scene.origin is result.scene.origin):
-            self._tracer.cancel()
+        has_ball = result.model is not None and has_contours(result.model)
+        if not (has_ball and self.computed and self.computed.result.scene.origin is result.scene.origin):
+            self._contour_worker.cancel()
             self._ball = None
-        if traceable:
-            self._tracer.submit(super().job(result), not self.state.document.in_gesture)
+        if has_ball:
+            self._contour_worker.submit(super().job(result), not self.state.document.in_gesture)
         return lambda: None
 
     @property
     def behind(self) -> bool:
-        return self._tracer.busy or super().behind
+        return self._contour_worker.busy or super().behind
 
     def _take_ball(self, ball: BallFigure) -> None:
         self._ball = ball

@@ -207,10 +207,10 @@ class Workspace(QSplitter):
         return handled
 
     def _flip(self, name: str) -> None:
-        self.show_panels(
-            [other for other in self.shown if other != name] if name in self.shown else [*self.shown, name]
-        )
         if name in self.shown:
+            self.show_panels([other for other in self.shown if other != name])
+        else:
+            self.show_panels([*self.shown, name])
             self.unfold(name)
 
     def follow_task(self) -> None:
