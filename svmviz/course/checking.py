@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.course.conditions import Clause, Evidence, Unreadable, clauses, read_number, scalar
+from svmviz.course.conditions import Clause, Evidence, Unanswerable, clauses, read_number, scalar
 from svmviz.course.lesson import Question, QuestionKind, Standing
 from svmviz.course.markup import blocks, filling, led
 from svmviz.course.names import POINT_SETS, is_unsettled, quantity_named
@@ -22,10 +22,6 @@ HALF_A_SHOWN_PERCENT = 0.0005
 NOT_UNIQUE = "α is not unique for these points, so more than one answer is optimal. Move one a little, off the margin."
 
 Reply = str | int | Collection[int] | None  # as typed, an option's position, the numbers of points, or none for a goal
-
-
-class Unanswerable(Exception):
-    """The message is a sentence that says why the question has no one answer for this scene."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +49,7 @@ def _sentence(parts: Iterable[str]) -> str:
 
 
 def _clauses(condition: str, evidence: Evidence) -> tuple[Clause, ...]:
-    try:
-        found = clauses(condition)
-    except Unreadable as error:
-        raise Unanswerable(str(error)) from error
+    found = clauses(condition)
     named = ((factor.quantity, factor) for clause in found for factor in clause.factors)
     if any(quantity and is_unsettled(quantity.name, factor.fit_in(evidence)) for quantity, factor in named):
         raise Unanswerable(NOT_UNIQUE)
@@ -95,9 +88,8 @@ def the_options(question: Question, evidence: Evidence) -> list[int]:
     if right := [at for at, each in conditions.items() if all(clause.holds(evidence) for clause in each)]:
         return right
     # What every option takes for granted is what the student must put back.
-    shared = [
-        clause for clause in next(iter(conditions.values()), ()) if all(clause in each for each in conditions.values())
-    ]
+    first = next(iter(conditions.values()), ())
+    shared = [clause for clause in first if all(clause in each for each in conditions.values())]
     if len(conditions) > 1 and (lost := next((clause for clause in shared if not clause.holds(evidence)), None)):
         raise Unanswerable(f"{_sentence(lost.findings(evidence))} The question needs {lost}.")
     raise Unanswerable("None of the options is true of this scene.")
@@ -114,10 +106,7 @@ def answer_to(question: Question, evidence: Evidence) -> str:
         case QuestionKind.CHOICE:
             return " or ".join(option_letter(at) for at in the_options(question, evidence))
         case QuestionKind.GOAL:
-            try:
-                return "any scene in which " + ", and ".join(map(str, clauses(question.about)))
-            except Unreadable as error:
-                raise Unanswerable(str(error)) from error
+            return "any scene in which " + ", and ".join(map(str, clauses(question.about)))
 
 
 def option_letter(position: int) -> str:

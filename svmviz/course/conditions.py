@@ -31,7 +31,11 @@ _RELATIONS = {
 _RELATION = re.compile(f"([{''.join(_RELATIONS)}])")
 
 
-class Unreadable(ValueError):
+class Unanswerable(Exception):
+    """The message is a sentence that says why the question has no one answer for this scene."""
+
+
+class Unreadable(Unanswerable):
     """The message is a sentence for the teacher."""
 
 
@@ -58,18 +62,12 @@ CHANGES: dict[str, tuple[str, Callable[[Scene, Scene], int]]] = {
     "changed_points": ("the number of points moved, added, relabelled or deleted", _changed_points),
     "changed_settings": ("the number of changes among the kernel, the machine and the scaling", _changed_settings),
 }
+_KERNELS = {name: kind.title for name, kind in ALL_KERNELS.items()}
+_MACHINES = {name: kind.title for name, kind in MACHINES.items()}
 # These are compared with a word: what it is called, the words that it can be, and which one it is.
 _KINDS: dict[str, tuple[str, dict[str, str], Callable[[Result], str]]] = {
-    "kernel": (
-        "the kernel",
-        {name: kind.title for name, kind in ALL_KERNELS.items()},
-        lambda fit: fit.scene.kernel.name,
-    ),
-    "machine": (
-        "the machine",
-        {name: kind.title for name, kind in MACHINES.items()},
-        lambda fit: fit.scene.machine.name,
-    ),
+    "kernel": ("the kernel", _KERNELS, lambda fit: fit.scene.kernel.name),
+    "machine": ("the machine", _MACHINES, lambda fit: fit.scene.machine.name),
     "status": ("the verdict", {status.value: status.value for status in Status}, lambda fit: fit.outcome.status.value),
 }
 

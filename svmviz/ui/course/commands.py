@@ -109,6 +109,9 @@ def lessons_menu(
         text = f"{'&' * (number < 10)}{number}  {COURSE[name]}"
         return Command(text, "Open this lesson", lambda: player.open(course_lesson(name)))
 
+    def mover(by: int, text: str, meaning: str) -> Command:
+        return Command(text, meaning, partial(builder.move, by), (), lambda: 0 <= builder.position + by < count())
+
     def in_a_lesson(*commands: Command) -> Menu:
         return [replace(command, enabled=command.enabled or is_open, shown=is_open) for command in commands]
 
@@ -143,20 +146,8 @@ def lessons_menu(
         *in_a_lesson(
             Command("&Edit the step's text…", "Change the words, the question and the lesson's title", builder.reword),
             Command("&Update the step's scene", "Make this step open as the window is now", builder.update),
-            Command(
-                "Move the step earl&ier",
-                "Swap it with the one before",
-                partial(builder.move, -1),
-                (),
-                lambda: builder.position > 0,
-            ),
-            Command(
-                "Move the step &later",
-                "Swap it with the one after",
-                partial(builder.move, 1),
-                (),
-                lambda: builder.position < count() - 1,
-            ),
+            mover(-1, "Move the step earl&ier", "Swap it with the one before"),
+            mover(1, "Move the step &later", "Swap it with the one after"),
             Command("&Delete the step", "Take this step out of the lesson", builder.delete, (), lambda: count() > 1),
         ),
         None,

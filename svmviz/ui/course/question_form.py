@@ -34,8 +34,8 @@ class QuestionForm(QWidget):
         self._scene = scene
         self._start: Result | None = None
         self.objection: str | None = ""  # None while it is being worked out
-        self._worker = Worker(self)
-        self._worker.finished.connect(self._take)
+        self.worker = Worker(self)
+        self.worker.finished.connect(self._take)
         asked = question or Question(QuestionKind.NUMBER, "")
         about = {asked.kind: asked.about}
 
@@ -58,10 +58,8 @@ class QuestionForm(QWidget):
         self._choices, self._options = QWidget(), list[tuple[QLineEdit, QLineEdit]]()
         self._add_options(asked.options)
         self._names = Chooser("Insert a name", "Put a quantity's name where the cursor was", self._insert)
-        self._offered = (
-            {"": "Choose a quantity…"} | names_on_offer(scene) | {n: what for n, (what, _) in CHANGES.items()}
-        )
-        self._offered = {name: f"{name}   {what}".strip() for name, what in self._offered.items()}
+        offered = {"": "Choose a quantity…"} | names_on_offer(scene) | {n: what for n, (what, _) in CHANGES.items()}
+        self._offered = {name: f"{name}   {what}".strip() for name, what in offered.items()}
         self._names.show_options(self._offered, "")
         self._hint = self._line("Hint", "Shown when the student asks for it", asked.hint)
         self._reason = self._line("Why", "Shown with a right answer, or on giving up", asked.reason)
@@ -144,11 +142,8 @@ class QuestionForm(QWidget):
             self._quantity.setText(name)
         else:
             written = [when for text, when in self._options if text.text()] or [self._options[0][1]]
-            line = (
-                self._goal
-                if self._kind.key is QuestionKind.GOAL
-                else next((w for w in written if w.hasFocus()), written[-1])
-            )
+            focused = next((when for when in written if when.hasFocus()), written[-1])
+            line = self._goal if self._kind.key is QuestionKind.GOAL else focused
             line.insert(name)
             line.setFocus()
         self._names.show_options(self._offered, "")
@@ -159,10 +154,10 @@ class QuestionForm(QWidget):
             return "Write the question."
         if question.kind is QuestionKind.CHOICE and len(question.options) < 2:
             return "Write two options or more, and when each is right."
+        if question.kind is QuestionKind.NUMBER and not question.about:
+            return "Name the quantity."
         if question.kind is not QuestionKind.CHOICE and not question.about:
-            return (
-                "Name the quantity." if question.kind is QuestionKind.NUMBER else f"Write the goal. {ABOUT_CONDITIONS}"
-            )
+            return f"Write the goal. {ABOUT_CONDITIONS}"
         typed = self._tolerance.text().strip() if question.kind is QuestionKind.NUMBER else ""
         if typed and (question.tolerance is None or "%" in typed or not 0 <= question.tolerance < 1e300):
             return "The tolerance must be a plain number from 0, in the answer's own units."
@@ -176,10 +171,10 @@ class QuestionForm(QWidget):
             for line in pair:
                 line.setVisible(at <= filled + 1)
         question = self.question
-        self._worker.cancel()
+        self.worker.cancel()
         if question and not self._lack(question):
             self.objection = None
-            self._worker.submit(partial(_tried, question, self._scene, self._start))
+            self.worker.submit(partial(_tried, question, self._scene, self._start))
         else:
             self.objection = self._lack(question) if question else ""
             self.finding.setText(self.objection)
@@ -189,9 +184,6 @@ class QuestionForm(QWidget):
         self._start, self.objection, answer = found
         self.finding.setText(self.objection or f"The fit gives the answer: {answer}.")
         self.changed.emit()
-
-    def close_worker(self) -> None:
-        self._worker.close()
 
 
 def _tried(question: Question, scene: Scene, start: Result | None) -> tuple[Result, str, str]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -81,9 +81,8 @@ class FreshPoints(QWidget):
 
     def _put(self, *numbers: int) -> None:
         for box, number in zip((self._count, self._low, self._high), numbers, strict=True):
-            box.blockSignals(True)
-            box.setValue(number)
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.setValue(number)
         for widget in self._details:
             widget.setVisible(self._kind.key == NEW)
 
@@ -150,7 +149,7 @@ class StepDialog(QDialog):
             signal.connect(self.edited)
         self.lesson_title.textChanged.connect(self.edited)
         self._opened_with = self.lesson_title.text(), self.step
-        self.finished.connect(lambda _: self.asking.close_worker())
+        self.finished.connect(lambda _: self.asking.worker.close())
         self._check()
         self.title.setFocus()
         resize_within_screen(self, QSize(680, 500))

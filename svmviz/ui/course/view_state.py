@@ -53,10 +53,7 @@ def apply_view_state(step: Step, state: WindowState, workspace: Workspace, hidde
     tools.set_brush(window.brush.as_brush())
     selection.hover(())
     selection.select(view.selected)
-    if view.probe is None:
-        selection.remove_probe()
-    else:
-        selection.set_probe(view.probe)
+    selection.set_probe(view.probe)
     state.scoring.set_source(view.source)
     state.scoring.set_threshold(view.threshold)
     state.last_used.start_again(list(view.kernels))

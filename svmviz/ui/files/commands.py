@@ -11,7 +11,7 @@ from svmviz.scene import sampling
 from svmviz.scene.dataset import Part
 from svmviz.scene.edits import new_drawing
 from svmviz.scene.sampling import USUAL_SPLIT
-from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.scene import InputError
 from svmviz.ui.files.opener import Opener
 from svmviz.ui.files.predicting import Predicting
 from svmviz.ui.files.scene_file import SceneFile
@@ -59,19 +59,17 @@ def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener, wor
 
 
 def data_menu(window: QWidget, state: WindowState, opener: Opener) -> Menu:
-    def replace_test_points(scene: Scene) -> None:
-        dropped = int((state.document.scene.data.parts == Part.TEST).sum())
-        state.document.edit(scene)
-        if dropped:
-            state.messages.notify(f"The split replaces {counted(dropped, 'test point')}. Undo brings them back.")
-
     def hold_out() -> None:
+        scene = state.document.scene
         # The seed follows from the scene, so that asking again gives another split and the same steps the same one.
-        seed = int(state.document.scene.test_rows @ state.document.scene.test_rows)
+        seed = int(scene.test_rows @ scene.test_rows)
         try:
-            replace_test_points(sampling.split(state.document.scene, USUAL_SPLIT, seed))
+            state.document.edit(sampling.split(scene, USUAL_SPLIT, seed))
         except InputError as error:
             state.messages.notify(f"There are too few points: {error}.")
+            return
+        if dropped := int((scene.data.parts == Part.TEST).sum()):
+            state.messages.notify(f"The split replaces {counted(dropped, 'test point')}. Undo brings them back.")
 
     def edit_note() -> None:
         dialog = NoteDialog(window, state.document.scene.note)

@@ -63,16 +63,6 @@ def _sheet_attempt(sheets: Sheets, name: str, title: str) -> Preview:
         return Preview(Table((), ()), Choice(), error)
 
 
-def _preview_table() -> QTableWidget:
-    preview = QTableWidget()
-    preview.setAccessibleName("The first rows, by line")
-    preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-    preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    preview.setWordWrap(False)
-    preview.setTextElideMode(Qt.TextElideMode.ElideNone)
-    return preview
-
-
 class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, style: Style, title: str, first: Preview) -> None:
         super().__init__(parent)
@@ -111,7 +101,12 @@ class ImportDialog(QDialog):
         choices.addWidget(self._tags, 1, 1)
         meaning = "Each cell is the kernel's value for two objects: the one in its row and the one in its column"
         self._matrix = check_box("The numbers are a precomputed kernel matrix", meaning, self._choose_matrix)
-        self._preview = _preview_table()
+        self._preview = QTableWidget()
+        self._preview.setWordWrap(False)
+        self._preview.setAccessibleName("The first rows, by line")
+        self._preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self._preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._preview.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.summary = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._import = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -136,14 +131,6 @@ class ImportDialog(QDialog):
     def scene(self) -> Scene | None:
         """What is on show, ready to train."""
         return self._imported.scene if self._imported else None
-
-    @property
-    def _offers_components(self) -> bool:
-        return self._imported is not None and opens_along_components(self._imported.scene)
-
-    @property
-    def _along_components(self) -> bool:
-        return self._offers_components and self._choice.features is None
 
     def _show_table(self, table: Table) -> None:
         self._table = table
@@ -275,7 +262,6 @@ class ImportDialog(QDialog):
         self._show_axes(list(result.scene.projection.axis_names) if result else list(choice.features or ()))
         self._show_positive(result.scene if result and not self._has_target and not choice.tags else None)
         if result is None:
-            assert isinstance(outcome, InputError)
             self._show_inputs(choice.train_on)
             self._tint(choice.train_on)
             if isinstance(outcome, UnclearLabel):
@@ -305,12 +291,15 @@ class ImportDialog(QDialog):
     def _show_axes(self, axes: list[str]) -> None:
         self._axes = axes
         names = {name: name for name in self._numbers if self._has_target or name not in self._predicted}
+        offers_components = self._imported is not None and opens_along_components(self._imported.scene)
         for which, chooser in enumerate((self._across, self._up)):
             self._set_shown(chooser, len(axes) == 2)
             if len(axes) == 2:
-                component = {None: f"principal {COMPONENT_TITLES[which]}"} if self._offers_components else {}
+                component = {None: f"principal {COMPONENT_TITLES[which]}"} if offers_components else {}
                 options = component | names | {axes[which]: axes[which]}
-                chooser.show_options(options, None if self._along_components else axes[which])
+                chooser.show_options(
+                    options, None if offers_components and self._choice.features is None else axes[which]
+                )
 
     def _show_positive(self, scene: Scene | None) -> None:
         self._set_shown(self._positive, scene is not None)

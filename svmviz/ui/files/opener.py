@@ -27,6 +27,13 @@ PASTED = "pasted table"
 NextStep = Callable[[], Any]  # what a job leaves for the GUI thread to do
 
 
+def guarded(job: Callable[[], NextStep], notify: Callable[[str], None], lead: str = "") -> NextStep:
+    try:
+        return job()
+    except InputError as error:
+        return partial(notify, f"{lead}{error}.")
+
+
 class Opener(QObject):
     lesson_read = Signal(object, object)  # the lesson, and its path or None
 
@@ -62,14 +69,8 @@ class Opener(QObject):
             self._start(path.name, partial(self._tested, self._state.document.scene, path))
 
     def _start(self, name: str, job: Callable[[], NextStep]) -> None:
-        def guarded() -> NextStep:
-            try:
-                return job()
-            except InputError as error:
-                return partial(self._state.messages.notify, f"{error}.")
-
         self._state.messages.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
-        self._worker.submit(guarded)
+        self._worker.submit(partial(guarded, job, self._state.messages.notify))
 
     def _go_on(self, step: NextStep) -> None:
         self._state.messages.notify("")
@@ -88,13 +89,8 @@ class Opener(QObject):
         if isinstance(source, Scene):
             return partial(self._load, source, path)
         first = attempt(with_matrix_header(source), Choice(), title)
-        curve = first.outcome
-        if (
-            isinstance(curve, Imported)
-            and curve.scene.projection.plots_target
-            and len(source.columns) == 2
-            and not source.sheets
-        ):
+        curve, is_plain_pair = first.outcome, len(source.columns) == 2 and not source.sheets
+        if isinstance(curve, Imported) and curve.scene.projection.plots_target and is_plain_pair:
             return partial(self._load, curve.scene, path, curve.notes)  # there is nothing to choose
         return partial(self._preview, title, first, path)
 

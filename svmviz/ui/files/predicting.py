@@ -17,7 +17,7 @@ from svmviz.learning.model import Model
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.files.opener import NextStep
+from svmviz.ui.files.opener import NextStep, guarded
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Exporter, Worker
 from svmviz.ui.widgets import dialogs
@@ -124,14 +124,6 @@ class Predicting(QObject):
             clear.occasional(),
         ]
 
-    def _fit(self) -> tuple[Scene, Model]:
-        result = self._state.fitter.result
-        if result is None or not self._state.fitter.up_to_date:
-            raise InputError("the fit is not finished")
-        if result.model is None:
-            raise InputError("there is no fit to predict with")
-        return result.scene, result.model
-
     def _choose(self) -> None:
         path = dialogs.ask_open_path(self._window, "Open rows to predict")
         if path and self._start(self._reader, partial(self._read, path), "Not predicted"):
@@ -146,18 +138,15 @@ class Predicting(QObject):
             self._state.messages.notify(f"Exporting {path.name}…")
 
     def _start(self, worker: Worker | Exporter, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
-        def guarded(scene: Scene, model: Model) -> NextStep:
-            try:
-                return job(scene, model)
-            except InputError as error:
-                return partial(self._state.messages.notify, f"{failure}: {error}.")
-
-        try:
-            worker.submit(partial(guarded, *self._fit()))
-        except InputError as error:
-            self._state.messages.notify(f"{failure}: {error}.")
-            return False
-        return True
+        result, notify = self._state.fitter.result, self._state.messages.notify
+        if result is None or not self._state.fitter.up_to_date:
+            notify(f"{failure}: the fit is not finished.")
+        elif result.model is None:
+            notify(f"{failure}: there is no fit to predict with.")
+        else:
+            worker.submit(partial(guarded, partial(job, result.scene, result.model), notify, f"{failure}: "))
+            return True
+        return False
 
     def _go_on(self, step: NextStep) -> None:
         self._state.messages.notify("")
@@ -168,11 +157,8 @@ class Predicting(QObject):
         with naming(path):
             rows = new_rows(scene, table)
         answers = answers_for(scene, model, rows.values, rows.usable)
-        news = [
-            f"Predicted {counted(len(answers.rows), 'row')} of {path.name}.",
-            *prediction_notes(scene, rows, answers),
-        ]
-        return partial(self._show, rows, path.name, " ".join(news))
+        news = f"Predicted {counted(len(answers.rows), 'row')} of {path.name}."
+        return partial(self._show, rows, path.name, " ".join([news, *prediction_notes(scene, rows, answers)]))
 
     def _show(self, rows: NewRows, file_name: str, news: str) -> None:
         self._on_plot.show(rows, file_name)

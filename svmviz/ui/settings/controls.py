@@ -1,6 +1,5 @@
 """The column of settings. Its forms derive from the kernels' and machines' own fields."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -31,12 +30,9 @@ class SideButtons(QWidget):
         super().__init__()
         self.setObjectName("views")
         self._document = document
+        meaning = "Set the kernel, machine and scaling of the {} plot"
         self._buttons = [
-            button(
-                f"{name.title()} plot",
-                f"Set the kernel, machine and scaling of the {name} plot",
-                partial(self._choose, side),
-            )
+            button(f"{name.title()} plot", meaning.format(name), partial(self._choose, side))
             for side, name in enumerate(SIDES)
         ]
         row = QHBoxLayout(self)
@@ -69,7 +65,8 @@ class Controls(QScrollArea):
         self._remark = label(style="muted")
         self._kernel_form = SettingsForm(state, "kernel")
         self._machine_form = MachineControls(state)
-        self._scaling = Chooser("Axis scaling", "Rescale each column before training", self._setter("scaling"))
+        meaning = "Rescale each column before training"
+        self._scaling = Chooser("Axis scaling", meaning, lambda scaling: self._change(scaling=scaling))
         self._generator = GeneratorForm(state)
         self._table = TableForm(state)
         self._note = label(style="muted", wrap=True)
@@ -82,21 +79,11 @@ class Controls(QScrollArea):
         self._note.setContentsMargins(0, 4, 0, 0)
 
         inside = QWidget()
-        layout = column(
-            inside,
-            self._sides,
-            *(
-                label("Kernel", "section"),
-                self._kernel,
-                self._formula,
-                self._own_formula,
-                self._kernel_form,
-                self._remark,
-            ),
-            *(label("Machine", "section"), self._machine_form),
-            # Noise columns bring the table's form on show, which must not push their slider from under the hand.
-            *(scaling, self._generator, self._table, self._note),
-        )
+        kernel = self._kernel, self._formula, self._own_formula, self._kernel_form, self._remark
+        machine = label("Machine", "section"), self._machine_form
+        # Noise columns bring the table's form on show, which must not push their slider from under the hand.
+        data = scaling, self._generator, self._table, self._note
+        layout = column(inside, self._sides, label("Kernel", "section"), *kernel, *machine, *data)
         layout.setContentsMargins(10, 0, 8, 8)
         layout.addStretch(1)
         # Narrower controls are better than ones cut off by the scroll bar.
@@ -109,18 +96,13 @@ class Controls(QScrollArea):
         state.document.changed.connect(self._refresh)
         self._refresh()
 
-    def _setter(self, attribute: str) -> Callable[[Any], None]:
-        return lambda value: self._state.document.edit(
-            edits.with_settings(self._state.document.scene, **{attribute: value})
-        )
+    def _change(self, **settings: Any) -> None:
+        self._state.document.edit(edits.with_settings(self._state.document.scene, **settings))
 
     def _choose_kernel(self, name: str) -> None:
-        if name == Precomputed.name:
-            self._take_as_matrix()
-        else:
-            self._setter("kernel")(self._state.last_used.kernel(name))
-
-    def _take_as_matrix(self) -> None:
+        if name != Precomputed.name:
+            self._change(kernel=self._state.last_used.kernel(name))
+            return
         try:
             self._state.document.edit(with_precomputed_kernel(self._state.document.scene))
         except InputError as error:

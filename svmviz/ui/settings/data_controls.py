@@ -1,6 +1,6 @@
 """The settings that say which points there are: the table's columns and class, or the generator's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -88,16 +88,16 @@ class TableForm(QWidget):
         super().__init__()
         self._state = state
         self._inputs = ColumnTicks(self._train_on, names_itself=True)
-        self._target = Chooser("Target", "The column to predict", self._choose_target)
+        self._target = Chooser("Target", "The column to predict", partial(self._edit, edits.with_target))
         self._positive = Chooser(
             "Positive class", "The class that is +1", lambda at: state.document.change(positive=at)
         )
         self._axes = (
-            Chooser("Horizontal axis", "The column drawn across", partial(self._choose_axis, 0)),
-            Chooser("Vertical axis", "The column drawn upwards", partial(self._choose_axis, 1)),
+            Chooser("Horizontal axis", "The column drawn across", partial(self._edit, edits.with_axis, 0)),
+            Chooser("Vertical axis", "The column drawn upwards", partial(self._edit, edits.with_axis, 1)),
         )
         meaning = "A gap in a column of numbers gets the training rows' median. In text it is a value of its own"
-        self._gaps = Chooser("Gaps", meaning, self._choose_gaps)
+        self._gaps = Chooser("Gaps", meaning, lambda gaps: self._edit(edits.with_settings, gaps=gaps))
         meaning = "Rows that agree in this column, and copied rows, stay on one side of every split and fold"
         self._groups = Chooser("Groups", meaning, self._choose_groups)
         self._grades = button("Order the grades…", "Say which class ranks above which", self._order_grades)
@@ -166,15 +166,14 @@ class TableForm(QWidget):
         dialog.accepted.connect(lambda: document.change(data=replace(document.scene.data, grades=dialog.grades)))
         dialog.open()
 
-    def _choose_gaps(self, gaps: str) -> None:
-        self._state.document.edit(edits.with_settings(self._state.document.scene, gaps=gaps))
+    def _edit(self, edit: Callable[..., Scene], *values: Any, **settings: Any) -> None:
+        self._state.document.edit(edit(self._state.document.scene, *values, **settings))
 
     def _choose_groups(self, chosen: int | str) -> None:
-        document = self._state.document
         if chosen == UNGROUPED:
-            document.change(grouped=False, groups=None)
+            self._state.document.change(grouped=False, groups=None)
         else:
-            document.edit(sampling.with_groups(document.scene, chosen if isinstance(chosen, int) else None))
+            self._edit(sampling.with_groups, chosen if isinstance(chosen, int) else None)
 
     def _train_on(self, columns: Columns | None) -> None:
         """The target stays the target, whichever inputs are chosen."""
@@ -187,12 +186,6 @@ class TableForm(QWidget):
         self._state.document.edit(
             edits.with_settings(scene, train_on=columns, target=None if columns is None else target)
         )
-
-    def _choose_target(self, chosen: int) -> None:
-        self._state.document.edit(edits.with_target(self._state.document.scene, chosen))
-
-    def _choose_axis(self, which: int, chosen: int) -> None:
-        self._state.document.edit(edits.with_axis(self._state.document.scene, which, chosen))
 
 
 class GeneratorForm(QWidget):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
@@ -130,10 +130,9 @@ class FormulaControls(QWidget):
         kernel = self._state.document.scene.kernel
         if isinstance(kernel, Formula):
             self._text, self._refusal = kernel.text, None
-            self.box.blockSignals(True)
-            self.box.setPlainText(kernel.text)
-            self.box.moveCursor(QTextCursor.MoveOperation.End)
-            self.box.blockSignals(False)
+            with QSignalBlocker(self.box):
+                self.box.setPlainText(kernel.text)
+                self.box.moveCursor(QTextCursor.MoveOperation.End)
             self._show_refusal()
 
     def _show_refusal(self) -> None:
@@ -187,10 +186,7 @@ def _verdict(scene: Scene, kernel: Formula) -> str:
     if not len(points):
         return "Mercer is checked once there are points."
     spectrum = spectrum_of(kernel, points, CHECKED_POINTS)
+    among = f" on {CHECKED_POINTS} of the points" if len(points) > CHECKED_POINTS else ""
     if not spectrum.mercer:
-        return f"Mercer fails: eigenvalue {number(spectrum.eigenvalues[-1])}{_among(len(points))}."
-    return f"Mercer holds{_among(len(points)) or ' on these points'}."
-
-
-def _among(count: int) -> str:
-    return f" on {CHECKED_POINTS} of the points" if count > CHECKED_POINTS else ""
+        return f"Mercer fails: eigenvalue {number(spectrum.eigenvalues[-1])}{among}."
+    return f"Mercer holds{among or ' on these points'}."

@@ -91,11 +91,8 @@ class MachineControls(QWidget):
             document.change(multiclass=scheme, tags=0, opened=None)
 
     def refresh(self) -> None:
-        scene, style, more = (
-            self._state.document.scene,
-            self._state.theme.figure_style,
-            MORE in self._state.tools.toggles,
-        )
+        scene, style = self._state.document.scene, self._state.theme.figure_style
+        more = MORE in self._state.tools.toggles
         machine, scheme = scene.machine, TAGS if scene.tags else scene.spec.multiclass
         if (machine, scheme, scene.data.classes, scene.spec.solver, style, more) == self._shown:
             return

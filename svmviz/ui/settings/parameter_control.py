@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSlider, QWidget
 
@@ -91,7 +91,7 @@ class ParameterControl(QWidget):
         self.slider.setMaximum(self._steps)
         self.slider.setPageStep(max(self._steps // 18, 1))
         describe(self.slider, f"{parameter.label} slider", parameter.meaning)
-        self.slider.valueChanged.connect(self._slid)
+        self.slider.valueChanged.connect(lambda position: self._offer(self._value_at(position)))
         self.entry = Entry(alignment=Qt.AlignmentFlag.AlignRight)
         describe(self.entry, parameter.label, parameter.meaning)
         self.entry.editingFinished.connect(self._typed)
@@ -133,9 +133,8 @@ class ParameterControl(QWidget):
         if self._value_at(self.slider.value()) != value:
             self._span = self._span_for(value)
             low, high, here = map(self._along, (*self._span, value))
-            self.slider.blockSignals(True)
-            self.slider.setValue(round(min(max((here - low) / (high - low), 0), 1) * self._steps))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(min(max((here - low) / (high - low), 0), 1) * self._steps))
 
     def _span_for(self, value: float) -> tuple[float, float]:
         """A linear slider grows to hold a value in the data's units, such as the ε of a target in hundreds."""
@@ -157,9 +156,6 @@ class ParameterControl(QWidget):
     def _offer(self, value: float) -> None:
         if value != self._value:
             self._changed(value)
-
-    def _slid(self, position: int) -> None:
-        self._offer(self._value_at(position))
 
     def _switched(self) -> None:
         self._offer(math.inf if math.isfinite(self._value) else self._finite)

@@ -28,20 +28,18 @@ def whole_row(scene: Scene, row: int) -> list[tuple[str, str]]:
         cells.append(("set", "test"))
     if change := data.change_of(row):
         cells.append(("change", change))
-    values, filled = (
-        scene.projection.slice.filled(data.values[[row]])[0],
-        scene.projection.slice.filled_columns(data.values[row]),
-    )
+    values = scene.projection.slice.filled(data.values[[row]])[0]
+    filled_in = scene.projection.slice.filled_columns(data.values[row])
     for column in (*data.usable, *data.passed_over):
         cell = data.cell(column, values[column])
         text = cell if isinstance(cell, str) else number(cell, 12)
-        if column in filled:
+        if column in filled_in:
             text = f"{text} (filled)" if text else "(missing)"
         cells.append((data.columns[column] + " (passed over)" * (column in data.passed_over), text))
     return cells
 
 
-class CellEditor(QTableWidget):
+class RowCells(QTableWidget):
     def __init__(self) -> None:
         super().__init__(1, 0)
         self.setObjectName("points")
@@ -82,7 +80,7 @@ class RowBar(QFrame):
         self.setObjectName("row")
         meaning = "While the table is locked, no row can be added, moved, relabelled or deleted"
         self.lock = check_box("Locked", meaning, lambda: state.tools.set_locked(self.lock.isChecked()))
-        self.cells = CellEditor()
+        self.cells = RowCells()
         self.about = label(style="muted", wrap=True)
         self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         row = QHBoxLayout(self)
@@ -99,16 +97,8 @@ class RowBar(QFrame):
     def _refresh(self) -> None:
         state, scene = self._state, self._state.document.scene
         self.setVisible(scene.data.is_table)
-        selected = state.selection.selected.tobytes()
-        shown = (
-            scene.data,
-            scene.task,
-            scene.input_columns,
-            scene.spec.gaps,
-            selected,
-            state.tools.locked,
-            state.theme.figure_style,
-        )
+        table = scene.data, scene.task, scene.input_columns, scene.spec.gaps
+        shown = table, state.selection.selected.tobytes(), state.tools.locked, state.theme.figure_style
         if self.isHidden() or shown == self._shown:
             return
         self._shown, rows = shown, scene.all_rows[state.selection.selected]

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
@@ -180,12 +180,10 @@ class ViewBar(QFrame):
         chosen = self._state.viewport.held_column
         self._column.show_options(held, chosen if chosen in held else _first_to_hold(scene))
         value, (low, high, steps) = float(scene.projection.slice.anchor[self._column.key]), self._range()
-        cell = scene.data.cell(self._column.key, value)
-        self._entry.show_value(cell)
+        self._entry.show_value(scene.data.cell(self._column.key, value))
         self._slider.setEnabled(high > low)
-        self._slider.blockSignals(True)
-        self._slider.setMaximum(steps)
-        if not self._slider.isSliderDown():
-            self._slider.setValue(round(steps * min(max((value - low) / (high - low or 1), 0), 1)))
-        self._slider.blockSignals(False)
+        with QSignalBlocker(self._slider):
+            self._slider.setMaximum(steps)
+            if not self._slider.isSliderDown():
+                self._slider.setValue(round(steps * min(max((value - low) / (high - low or 1), 0), 1)))
         self._offer_point()

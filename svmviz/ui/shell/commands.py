@@ -1,9 +1,7 @@
 """The commands that edit the scene, choose tools and move the view."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +12,6 @@ from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.scene import edits
-from svmviz.scene.edits import with_new_tag
 from svmviz.scene.generators import GENERATORS
 from svmviz.scene.result import can_show_slack
 from svmviz.scene.scene import Scene
@@ -35,72 +32,64 @@ def toggle(state: WindowState, name: str, text: str, meaning: str, *keys: str, s
 
 
 def edit_menu(state: WindowState) -> Menu:
+    document, history, selection, tools = state.document, state.document.history, state.selection, state.tools
+
     def has_points() -> bool:
-        return bool(len(state.document.scene.data.labels))
+        return bool(len(document.scene.data.labels))
 
     def has_selection() -> bool:
-        return bool(len(state.selection.selected))
+        return bool(len(selection.selected))
+
+    def select_all() -> None:
+        selection.select(np.arange(len(document.scene.all_rows)))
 
     def select_next(step: int) -> None:
-        count = len(state.document.scene.all_rows)
-        if count:
-            current = state.selection.selected[0] if has_selection() else min(-step, 0)
-            state.selection.select(np.array([(current + step) % count]))
+        if count := len(document.scene.all_rows):
+            current = selection.selected[0] if has_selection() else min(-step, 0)
+            selection.select(np.array([(current + step) % count]))
 
-    def on_selection(edit: Callable[..., Any]) -> Callable[[], None]:
-        return lambda: state.tools.edit_rows(edit(state.document.scene, state.selection.selected))
+    def delete() -> None:
+        tools.edit_rows(edits.deleted(document.scene, selection.selected))
 
-    history = state.document.history
     return [
-        Command("&Undo", "Take back the last edit", state.document.undo, ("Ctrl+Z",), lambda: history.can_undo),
+        Command("&Undo", "Take back the last edit", document.undo, ("Ctrl+Z",), lambda: history.can_undo),
         Command(
-            "&Redo",
-            "Bring back what was undone",
-            state.document.redo,
-            ("Ctrl+Shift+Z", "Ctrl+Y"),
-            lambda: history.can_redo,
+            "&Redo", "Bring back what was undone", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: history.can_redo
         ),
         None,
-        Command(
-            "Select &all",
-            "Select every point",
-            lambda: state.selection.select(np.arange(len(state.document.scene.all_rows))),
-            ("Ctrl+A",),
-            has_points,
-        ),
-        Command(
-            "Select n&one", "Clear the selection", lambda: state.selection.select(NO_POINTS), ("Esc",), has_selection
-        ),
+        Command("Select &all", "Select every point", select_all, ("Ctrl+A",), has_points),
+        Command("Select n&one", "Clear the selection", partial(selection.select, NO_POINTS), ("Esc",), has_selection),
         Command("Select &next point", "Step to the next point", partial(select_next, 1), ("N",), has_points),
         Command("Select pre&vious point", "Step back a point", partial(select_next, -1), ("Shift+N",), has_points),
         None,
         Command(
             "Re&label",
             "Give the selection the other class, or the tags that are switched on",
-            on_selection(lambda scene, points: edits.relabelled(scene, points, state.tools.brush)),
+            lambda: tools.edit_rows(edits.relabelled(document.scene, selection.selected, tools.brush)),
             ("R",),
             has_selection,
         ),
-        Command("&Delete", "Delete the selection", on_selection(edits.deleted), ("Del", "Backspace"), has_selection),
+        Command("&Delete", "Delete the selection", delete, ("Del", "Backspace"), has_selection),
         Command(
             "&Clear all points",
             "Delete every point; Undo brings them back",
-            lambda: state.tools.edit_rows(edits.cleared(state.document.scene)),
+            lambda: tools.edit_rows(edits.cleared(document.scene)),
             ("Ctrl+Shift+Del",),
             has_points,
         ),
         Command(
             "Loc&k the table",
             "While it is locked, no row can be added, moved, relabelled or deleted",
-            lambda: state.tools.set_locked(not state.tools.locked),
+            lambda: tools.set_locked(not tools.locked),
             ("L",),
-            lambda: state.document.scene.data.changes is not None,
-            lambda: state.tools.locked,
+            lambda: document.scene.data.changes is not None,
+            lambda: tools.locked,
         ).occasional(),
     ]
 
 
 CLASS_BRUSHES = 10  # one for each digit key
+CLASS_BRUSH_MEANING = "The class that a click adds; a right click adds the next"
 
 
 def class_brush_name(label: int) -> str:
@@ -120,7 +109,7 @@ def _tag_brush(state: WindowState, tag: int) -> Command:
     def run() -> None:
         scene, brush = state.document.scene, state.tools.brush
         if tag == len(scene.tags):
-            state.document.edit(with_new_tag(scene))
+            state.document.edit(edits.with_new_tag(scene))
             state.tools.set_brush(replace(brush, tags=1 << tag))
         else:
             state.tools.set_brush(replace(brush, tags=brush.tags ^ 1 << tag))
@@ -135,35 +124,32 @@ def _tag_brush(state: WindowState, tag: int) -> Command:
 
 
 def tools_menu(state: WindowState) -> Menu:
+    document, tools = state.document, state.tools
+
     def brush(positive: bool, text: str, key: str) -> Command:
-        meaning = "The class that a click adds; a right click adds the other"
-
-        def run() -> None:
-            state.tools.set_brush(replace(state.tools.brush, side=positive))
-
-        return Command(text, meaning, run, (key,), checked=lambda: state.tools.brush.side == positive, shown=two_sides)
-
-    def two_sides() -> bool:
-        return state.document.scene.has(Capability.TWO_SIDES)
+        return Command(
+            text,
+            "The class that a click adds; a right click adds the other",
+            lambda: tools.set_brush(replace(tools.brush, side=positive)),
+            (key,),
+            checked=lambda: tools.brush.side == positive,
+            shown=lambda: document.scene.has(Capability.TWO_SIDES),
+        )
 
     def class_brush(label: int) -> Command:
         """There is one for each class, and one more that starts a new class."""
         return Command(
             class_brush_name(label),
-            "The class that a click adds; a right click adds the next",
-            lambda: state.tools.set_brush(replace(state.tools.brush, label=label)),
+            CLASS_BRUSH_MEANING,
+            lambda: tools.set_brush(replace(tools.brush, label=label)),
             (str((label + 1) % 10),),
-            checked=lambda: min(state.tools.brush.label, len(state.document.scene.data.classes)) == label,
-            shown=lambda: (
-                state.document.scene.has(Capability.EACH_CLASS) and label <= len(state.document.scene.data.classes)
-            ),
+            checked=lambda: min(tools.brush.label, len(document.scene.data.classes)) == label,
+            shown=lambda: document.scene.has(Capability.EACH_CLASS) and label <= len(document.scene.data.classes),
         )
 
     def tool(name: str, text: str, meaning: str, key: str) -> Command:
-        run = partial(state.tools.set_tool, name)
-        return Command(
-            text, meaning, run, (key,), checked=lambda: state.tools.tool == name, short=text.replace("&", "")
-        )
+        run = partial(tools.set_tool, name)
+        return Command(text, meaning, run, (key,), checked=lambda: tools.tool == name, short=text.replace("&", ""))
 
     return [
         brush(True, "Class +1", "1"),
@@ -263,13 +249,7 @@ def explain_menu(state: WindowState) -> Menu:
         Command(
             "&Keep only the support vectors", "Delete the other points: f stays", keep_support, ("K",), has_support
         ),
-        Command(
-            "&Pin the boundaries",
-            "Leave a ghost of them, to compare after a change",
-            pin,
-            ("T",),
-            has_fit,
-        ),
+        Command("&Pin the boundaries", "Leave a ghost of them, to compare after a change", pin, ("T",), has_fit),
         Command(
             "&Remove pinned boundaries",
             "Clear the ghosts",
@@ -288,23 +268,17 @@ def presets_menu(state: WindowState) -> Menu:
 
 
 def zoom_commands(state: WindowState) -> Menu:
-    zoom = state.viewport.zoom
+    viewport, zoom, show_all = state.viewport, state.viewport.zoom, partial(state.viewport.set_view, None)
     return [
-        Command(
-            "&Fit to data",
-            "Bring every point into view",
-            lambda: state.viewport.set_view(None),
-            ("F", "Ctrl+0"),
-            short="Fit view",
-        ),
+        Command("&Fit to data", "Bring every point into view", show_all, ("F", "Ctrl+0"), short="Fit view"),
         Command("Zoom &in", "Magnify the plot; so does the wheel", partial(zoom, 1.25), ("Ctrl++", "Ctrl+=", "+")),
         Command("Zoom &out", "Show more of the plane", partial(zoom, 0.8), ("Ctrl+-", "-")),
         Command(
             "&Equal scale",
             "On, right angles look right. Off, the axes stretch until the points fill the plot",
-            lambda: state.viewport.set_stretched(not state.viewport.stretched),
+            lambda: viewport.set_stretched(not viewport.stretched),
             ("E",),
             lambda: state.document.scene.projection.unit is not None,
-            lambda: state.document.scene.projection.unit is not None and not state.viewport.stretched,
+            lambda: state.document.scene.projection.unit is not None and not viewport.stretched,
         ),
     ]

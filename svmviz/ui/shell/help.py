@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Iterable
 from importlib.resources import files
+from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
@@ -36,16 +37,11 @@ def _name(action: QAction) -> str:
 def _show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     keyed = [action for action in actions if action.shortcuts() and action.isVisible()]
-    rows = [
-        *ON_THE_PLOT,
-        *((_name(one), one.shortcut().toString(native)) for one in keyed),
-    ]
+    rows = [*ON_THE_PLOT, *((_name(one), one.shortcut().toString(native)) for one in keyed)]
     cells = [f"<td>{html.escape(name)}</td><td><b>{html.escape(keys)}</b></td>" for name, keys in rows]
     half = (len(cells) + 1) // 2
-    lines = (
-        f"<tr>{left}<td width=24></td>{right}</tr>"
-        for left, right in zip(cells[:half], [*cells[half:], ""], strict=False)
-    )
+    pairs = zip_longest(cells[:half], cells[half:], fillvalue="")
+    lines = (f"<tr>{left}<td width=24></td>{right}</tr>" for left, right in pairs)
     sheet = QTextBrowser()
     sheet.setAccessibleName("Sheet of shortcuts")
     sheet.setHtml(f"<table cellpadding=3 width=100%>{''.join(lines)}</table>")

@@ -15,7 +15,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.ui.panels.workspace import CUSTOM, Workspace, contents_of
-from svmviz.ui.shell.commands import CLASS_BRUSHES, class_brush_name, tag_brush_name
+from svmviz.ui.shell.commands import CLASS_BRUSH_MEANING, CLASS_BRUSHES, class_brush_name, tag_brush_name
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
@@ -32,13 +32,12 @@ class BrushChooser(Chooser):
     """Every class's brush in one list, for when there are more of them than digit keys."""
 
     def __init__(self, state: WindowState) -> None:
-        super().__init__("Brush", "The class that a click adds; a right click adds the next", self._choose)
+        super().__init__(
+            "Brush", CLASS_BRUSH_MEANING, lambda label: state.tools.set_brush(replace(state.tools.brush, label=label))
+        )
         self.setMinimumContentsLength(10)
         self._state = state
         self._icons_for: object = None
-
-    def _choose(self, label: int) -> None:
-        self._state.tools.set_brush(replace(self._state.tools.brush, label=label))
 
     @property
     def is_needed(self) -> bool:
@@ -153,15 +152,8 @@ class Menus(QObject):
             self._fill(window.menuBar().addMenu(title), entries, title)
         self.toolbar = ToolsBar(state, self.actions)
         window.addToolBar(self.toolbar)
-        for signal in (
-            state.document.changed,
-            state.fitter.changed,
-            state.overlays.changed,
-            state.selection.changed,
-            state.tools.changed,
-            state.theme.changed,
-        ):
-            signal.connect(lambda: self.refresh(but=LESSONS))
+        for part in (state.document, state.fitter, state.overlays, state.selection, state.tools, state.theme):
+            part.changed.connect(lambda: self.refresh(but=LESSONS))
         self.refresh()
 
     def _fill(self, menu: QMenu, entries: Menu, title: str) -> None:

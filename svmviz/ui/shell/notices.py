@@ -5,7 +5,7 @@ from typing import cast
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QWidget
 
 from svmviz.analysis.kernel_trial import Trial, clearly_better
 from svmviz.learning.capabilities import Capability
@@ -24,7 +24,7 @@ from svmviz.ui.panels.scoring import balance_classes
 from svmviz.ui.state.messages import Notice
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
-from svmviz.ui.widgets.stock import button, label
+from svmviz.ui.widgets.stock import button, column, label
 
 SUBSAMPLE = 20_000
 LONGEST = 600
@@ -42,8 +42,7 @@ class Notices(QWidget):
         self.shown: dict[str, Notice] = {}
         self._rows: dict[str, QFrame] = {}
         self._advised: object = None
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout = column(self)
         self._layout.setSpacing(0)
         state.messages.noticed.connect(self._show)
         state.document.plane_changed.connect(partial(self._dismiss, "view"))

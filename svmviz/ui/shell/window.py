@@ -104,9 +104,8 @@ class Window(QMainWindow):
         self.opener.lesson_read.connect(self.player.open)
         self.player.changed.connect(self.menus.refresh)
         self.scene_file.changed.connect(self._retitle)
-        self.scene_file.changed.connect(self.recovery.keep_soon)
-        self.player.changed.connect(self.recovery.keep_soon)
-        self.player.typed.connect(self.recovery.keep_soon)
+        for signal in (self.scene_file.changed, self.player.changed, self.player.typed):
+            signal.connect(self.recovery.keep_soon)
         self.arrangement.changed.connect(self._follow_arrangement)
         self._retitle()
         self.setAcceptDrops(True)
@@ -193,12 +192,6 @@ class Window(QMainWindow):
             stored.remove("stack")
         stored.setValue("panels", self.workspace.to_remember)
 
-    def _escape(self) -> None:
-        if self.arrangement.plot_alone:
-            self.arrangement.flip_plot_alone()
-        else:
-            self.workspace.enlarge(None)
-
     def event(self, event: QEvent) -> bool:
         """Esc is the way back from the plot alone and from an enlarged panel, before it clears the selection."""
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
@@ -206,20 +199,16 @@ class Window(QMainWindow):
             if away and event.type() == QEvent.Type.ShortcutOverride:
                 event.accept()
                 return True
-            if event.type() == QEvent.Type.KeyPress:
-                self._escape()
+            if event.type() == QEvent.Type.KeyPress and self.arrangement.plot_alone:
+                self.arrangement.flip_plot_alone()
+            elif event.type() == QEvent.Type.KeyPress:
+                self.workspace.enlarge(None)
         return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Qt's Tab order is that of making, and a parameter's control is made when it is first needed."""
-        parts = (
-            self.controls.widget(),
-            self.view_bar,
-            self.canvas,
-            self.course_offer,
-            self.row_bar,
-            *(self.panels[name] for name in self.workspace.shown),
-        )
+        panels = (self.panels[name] for name in self.workspace.shown)
+        parts = self.controls.widget(), self.view_bar, self.canvas, self.course_offer, self.row_bar, *panels
         for first, second in pairwise(stop for part in parts if part for stop in in_reading_order(part)):
             self.setTabOrder(first, second)
         return super().focusNextPrevChild(forward)

@@ -94,7 +94,9 @@ class Fitter(QObject):
     def refit(self) -> None:
         self.stopped = False
         if self._of_other and not self._document.scene.compared:
-            self._rest()
+            self.worker.cancel()
+            self._trainer = Trainer()  # the last one may hold a large Gram matrix
+            self.answer = self.result = None
             return
         in_gesture = self._document.in_gesture
         # A fit of the present scene is worth finishing, and so is any fit while the hand still moves.
@@ -150,11 +152,6 @@ class Fitter(QObject):
     def _listen(self) -> None:
         self.worker.finished.connect(self._deliver)
         self.worker.failed.connect(self.stop)
-
-    def _rest(self) -> None:
-        self.worker.cancel()
-        self._trainer = Trainer()  # the last one may hold a large Gram matrix
-        self.answer = self.result = None
 
     def _deliver(self, result: Result) -> None:
         self._take(result)

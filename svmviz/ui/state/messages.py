@@ -22,7 +22,7 @@ class Messages(QObject):
 
     def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
-        document.loaded.connect(self._withdraw_news)
+        document.loaded.connect(lambda: self.notify(""))
         self._document = document
         document.changed.connect(self._withdraw_readout)
         document.settled.connect(self._withdraw_readout)
@@ -38,6 +38,3 @@ class Messages(QObject):
         """It spoke of the scene before. A gesture keeps its own up to date."""
         if not self._document.in_gesture:
             self.read_out("")
-
-    def _withdraw_news(self) -> None:
-        self.notify("")

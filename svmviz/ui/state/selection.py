@@ -17,7 +17,7 @@ class Selection(QObject):
         self.hovered: tuple[int, ...] = ()
         self.probe: Floats | None = None
         document.renumbered.connect(self._forget_points)
-        document.plane_changed.connect(self.remove_probe)
+        document.plane_changed.connect(lambda: self.set_probe(None))
 
     def select(self, indices: Ints) -> None:
         if not np.array_equal(indices, self.selected):
@@ -29,13 +29,9 @@ class Selection(QObject):
             self.hovered = indices
             self.changed.emit()
 
-    def set_probe(self, place: Floats) -> None:
-        self.probe = place
-        self.changed.emit()
-
-    def remove_probe(self) -> None:
-        if self.probe is not None:
-            self.probe = None
+    def set_probe(self, place: Floats | None) -> None:
+        if place is not None or self.probe is not None:
+            self.probe = place
             self.changed.emit()
 
     @property

@@ -36,7 +36,7 @@ class WindowState:
         self.theme = Theme(parent)
         self.document.swapped.connect(lambda: self.fitter.trade(self.other_fitter))
         self.overlays.refused.connect(self.messages.notify)
-        self.tools.probe_put_away.connect(self.selection.remove_probe)
+        self.tools.probe_put_away.connect(lambda: self.selection.set_probe(None))
         self.tools.hide_toggled.connect(self.overlays.set_ghosts_hidden)
         for fitter in (self.fitter, self.other_fitter):
             fitter.changed.connect(lambda: self.viewport.follow_fits([each.result for each in self.fitters]))
