@@ -69,8 +69,8 @@ def exhibits(fitted: Sequence[Fitted], answers: bool) -> list[Exhibit]:
         withheld = {name for at in on_points for name in _asked_without_a_fit(*fitted[at])}
         layout = step.layout or (found[-1].step.layout if found else ())
         step = replace(step, layout=layout, toggles=step.toggles - {HIDE})
-        culprit = answered[0] if answered and not own else None
-        found.append(Exhibit(step, fit, own or bool(answered), culprit, frozenset(withheld), bool(on_points)))
+        asking_step = answered[0] if answered and not own else None
+        found.append(Exhibit(step, fit, own or bool(answered), asking_step, frozenset(withheld), bool(on_points)))
     return found
 
 
@@ -102,8 +102,8 @@ def _same_answer(one: Result, other: Result) -> bool:
 
 def _asked_without_a_fit(step: Step, fit: Result) -> set[str]:
     """The names in the question, if reading them is all that it takes to answer."""
-    names, blind = _names_in(step.question) if step.question else set(), fit.without_answer()
-    readable = all((quantity := quantity_named(name)) and quantity.read(blind) is not None for name in names)
+    names, unfitted = _names_in(step.question) if step.question else set(), fit.without_answer()
+    readable = all((quantity := quantity_named(name)) and quantity.read(unfitted) is not None for name in names)
     return set(map(_stem, names)) if readable else set()
 
 
@@ -146,12 +146,12 @@ def illustrate(exhibit: Exhibit, for_print: bool) -> Illustration:
         for plot, heading in _plots(exhibit, result, view, _overlays(exhibit, result, view, wanted, panels)):
             pictures.append(plot_picture(plot, description, heading, for_print))
     for drawn in panels:
-        if drawn.panel.fits_a_slide and not isinstance(drawn.figure, Placeholder) and not _tells(drawn, exhibit):
+        if drawn.panel.fits_a_slide and not isinstance(drawn.figure, Placeholder) and not _reveals(drawn, exhibit):
             pictures.append(panel_picture(drawn, for_print))
     return Illustration(tuple(pictures), "solution" in wanted.shown, "alpha" in wanted.shown)
 
 
-def _tells(drawn: DrawnPanel, exhibit: Exhibit) -> bool:
+def _reveals(drawn: DrawnPanel, exhibit: Exhibit) -> bool:
     """True if it could show what is asked for. A panel knows only whether the fit of its own step is hidden."""
     if drawn.panel.name == "gram":
         return bool(exhibit.withheld)

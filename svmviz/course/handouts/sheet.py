@@ -45,9 +45,8 @@ def sheet(title: str, exhibits: Sequence[Exhibit], art: Sequence[Illustration], 
         found += _without_repeats(scene, earlier)
         earlier.append(scene)
         if exhibit.hidden_for is not None:
-            found.append(
-                _aside(f"The fit is left out here, because question {numbers[exhibit.hidden_for]} asks about it.")
-            )
+            asking = numbers[exhibit.hidden_for]
+            found.append(_aside(f"The fit is left out here, because question {asking} asks about it."))
         found += _marked(step.exercise, exhibit, "Try in svmviz")
         if step.question:
             found += _question(step.question, numbers[position], exhibit)
@@ -126,12 +125,10 @@ def _question(question: Question, count: int, exhibit: Exhibit) -> Iterator[Bloc
 
 
 def _room_to_answer(question: Question, exhibit: Exhibit) -> list[Block]:
-    if question.kind is QuestionKind.POINTS and not is_listed(exhibit.fit.scene):
-        return [_aside("Mark them on the plot.")]
-    lead = (
-        "The points' numbers" if question.kind is QuestionKind.POINTS else f"Answer{_accuracy(question, exhibit.fit)}"
-    )
-    return [Paragraph((f"{lead}: {RULE}",))]
+    if question.kind is not QuestionKind.POINTS:
+        return [Paragraph((f"Answer{_accuracy(question, exhibit.fit)}: {RULE}",))]
+    listed = is_listed(exhibit.fit.scene)
+    return [Paragraph((f"The points' numbers: {RULE}",)) if listed else _aside("Mark them on the plot.")]
 
 
 def _accuracy(question: Question, fit: Result) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from svmviz.figures.charts.frame import Frame, Pair
+from svmviz.figures.charts.lines import unsmoothed
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 from svmviz.report.words import number
@@ -112,12 +113,10 @@ class Axes:
         up = self.up.ticks_over(view.bottom, view.top, box.height() / style.scale)
         xs, ys = sorted((frame.x(at), text) for at, text in across), sorted((frame.y(at), text) for at, text in up)
         draw_border(painter, frame, style)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(style.pen(style.muted))
-        marks = [QLineF(x, box.bottom(), x, box.bottom() + length) for x, _ in xs]
-        painter.drawLines(marks + [QLineF(box.left() - length, y, box.left(), y) for y, _ in ys])
-        painter.restore()
+        with unsmoothed(painter):
+            painter.setPen(style.pen(style.muted))
+            marks = [QLineF(x, box.bottom(), x, box.bottom() + length) for x, _ in xs]
+            painter.drawLines(marks + [QLineF(box.left() - length, y, box.left(), y) for y, _ in ys])
 
         writer = Writer(painter, style.font(self.type_size), style.muted)
         _label_across(writer, box, xs, style)
@@ -130,12 +129,10 @@ class Axes:
 
 
 def draw_border(painter: QPainter, frame: Frame, style: Style) -> None:
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(style.pen(style.muted))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(frame.rect)
-    painter.restore()
+    with unsmoothed(painter):
+        painter.setPen(style.pen(style.muted))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(frame.rect)
 
 
 def _label_across(writer: Writer, box: QRectF, ticks: Ticks, style: Style) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.figures.charts.lines import unsmoothed
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
 from svmviz.learning.arrays import Floats, Ints
@@ -59,19 +60,15 @@ class Bars:
         starts = self.pixel(0) - lengths * ((values[slots] > 0) != self.sideways)
         sides, inks = self.middles[slots] - thickness / 2, [QColor(colour) for colour in colours]
         rows = zip(sides.tolist(), starts.tolist(), lengths.tolist(), np.take(styles, slots).tolist(), strict=True)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for side, start, length, ink in rows:
-            painter.fillRect(self._rect(side, start, thickness, length), inks[ink])
-        painter.restore()
+        with unsmoothed(painter):
+            for side, start, length, ink in rows:
+                box = (start, side, length, thickness) if self.sideways else (side, start, thickness, length)
+                painter.fillRect(QRectF(*box), inks[ink])
 
     def tips(self, slots: Ints, values: Floats) -> Floats:
         """Where upright bars of these values end, each place once. A mark there tells no lie about a bar's height."""
         heights = self.box.bottom() - (values - self.low) / (self.high - self.low) * self.box.height()
         return np.unique(np.column_stack([self.middles[slots], heights]).round(), axis=0)
-
-    def _rect(self, side: float, start: float, thickness: float, length: float) -> QRectF:
-        return QRectF(start, side, length, thickness) if self.sideways else QRectF(side, start, thickness, length)
 
 
 class Slots:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from svmviz.learning.arrays import Floats
+from svmviz.learning.arrays import Bools, Floats
 from svmviz.scene.view import View
 
 Pair = tuple[float, float]
@@ -55,6 +55,11 @@ def nearest(pixels: Floats, position: QPointF, reach: float = 10) -> tuple[int, 
     distances = np.hypot(pixels[:, 0] - position.x(), pixels[:, 1] - position.y())
     distances[np.isnan(distances)] = np.inf  # a point that is not drawn
     return (int(distances.argmin()),) if len(distances) and distances.min() <= reach else ()
+
+
+def within(rect: QRectF, pixels: Floats) -> Bools:
+    across, up = pixels.T
+    return (across >= rect.left()) & (across <= rect.right()) & (up >= rect.top()) & (up <= rect.bottom())
 
 
 def rounded(places: Floats, steps: Floats) -> Floats:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from svmviz.figures.charts.lines import on_screen
+from svmviz.figures.charts.lines import on_screen, unsmoothed
 from svmviz.learning.arrays import Floats
 
 Pixels = NDArray[np.uint32]
@@ -58,11 +58,9 @@ def draw_image(painter: QPainter, rect: QRectF, pixels: Pixels, smooth: bool = F
     image = pg.functions.ndarray_to_qimage(np.ascontiguousarray(pixels), QImage.Format.Format_RGB32)
     if smooth and painter.testRenderHint(QPainter.RenderHint.LosslessImageRendering):
         image = _enlarged(image, painter.transform().mapRect(rect))
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-    painter.drawImage(rect, image if on_screen(painter) else image.copy())
-    painter.restore()
+    with unsmoothed(painter):
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        painter.drawImage(rect, image if on_screen(painter) else image.copy())
 
 
 def _enlarged(image: QImage, dots: QRectF) -> QImage:

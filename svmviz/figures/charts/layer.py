@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
+from svmviz.figures.charts.lines import unsmoothed
 from svmviz.figures.charts.markers import Marker, sprite_of, stamp
 from svmviz.learning.arrays import Bools, Floats, Ints
 
@@ -23,10 +24,6 @@ class Batch:
     pixels: Floats  # shape (n, 2)
     chosen: Bools  # shape (n,)
     opacity: float = 1.0
-
-    @staticmethod
-    def at_all(marker: Marker, pixels: Floats) -> "Batch":
-        return Batch(marker, pixels, np.ones(len(pixels), dtype=bool))
 
     def draw(self, painter: QPainter) -> None:
         painter.setOpacity(self.opacity)
@@ -53,10 +50,8 @@ class MarkerLayer:
         elif changes:
             self._paint_around(changes, batches)
         self._batches = batches
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-        painter.drawImage(QRectF(0, 0, size[0] / density, size[1] / density), self._image)
-        painter.restore()
+        with unsmoothed(painter):
+            painter.drawImage(QRectF(0, 0, size[0] / density, size[1] / density), self._image)
 
     def _changes(self, batches: list[Batch]) -> list[QRect] | None:
         """The box of each marker that came or went; None if there are too many."""

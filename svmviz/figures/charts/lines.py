@@ -1,5 +1,8 @@
 """Lines from arrays."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QObject, Qt
@@ -17,6 +20,15 @@ def on_screen(painter: QPainter) -> bool:
     """There speed counts, and in a file exactness."""
     device = painter.device()
     return isinstance(device, QObject) and device.isWidgetType()
+
+
+@contextmanager
+def unsmoothed(painter: QPainter) -> Iterator[None]:
+    """Edges stay on whole pixels. Afterwards the painter is as it was."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
+    yield
+    painter.restore()
 
 
 def polygon(pixels: Floats) -> QPolygonF:

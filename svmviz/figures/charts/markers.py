@@ -4,38 +4,51 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap
 
-from svmviz.figures.charts.lines import on_screen, polygon
+from svmviz.figures.charts.lines import on_screen, polygon, unsmoothed
 from svmviz.figures.charts.style import COLOURS, Style
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.tasks.tags import FIRST_TAG_STYLE, tags_of_style
 
-# Corners, and the turn of the first from straight up, in degrees.
+
+def _corners(reaches: list[float], turn: float = 0) -> Floats:
+    """Evenly round the centre. `turn` is that of the first from straight up, in degrees."""
+    angles = math.radians(turn) + 2 * np.pi * np.arange(len(reaches)) / len(reaches)
+    return np.column_stack([reaches * np.sin(angles), reaches * -np.cos(angles)])
+
+
+# For a radius of 1. At a marker's size, a polygon of many sides passes for a circle, so some are stars.
 _POLYGONS = {
-    "triangle": (3, 0),
-    "square": (4, 45),
-    "diamond": (4, 0),
-    "wedge": (3, 180),
-    "left": (3, 270),
-    "right": (3, 90),
-    "hexagon": (6, 0),
+    "triangle": _corners([1.28] * 3),
+    "square": _corners([1.28] * 4, 45),
+    "diamond": _corners([1.28] * 4),
+    "wedge": _corners([1.28] * 3, 180),
+    "left": _corners([1.28] * 3, 270),
+    "right": _corners([1.28] * 3, 90),
+    "hexagon": _corners([1.28] * 6),
+    "star": _corners([1.6, 0.8] * 5),
+    "sparkle": _corners([1.6, 0.672] * 4),
+    "bow tie": np.array([(-1.2, -1.1), (0, -0.3), (1.2, -1.1), (1.2, 1.1), (0, 0.3), (-1.2, 1.1)]),
 }
-# Tips, and how far out the corners between them are. At a marker's size, a polygon of many sides passes for a circle.
-_STARS = {"star": (5, 0.5), "sparkle": (4, 0.42)}
+_STROKES = {  # each from one x and y to another
+    "cross": np.array([(-1, 1, 1, -1), (-1, -1, 1, 1)]),
+    "open cross": np.array([(0.6 * x, 0.6 * y, x, y) for x in (-1, 1) for y in (-1, 1)]),
+    "plus": np.array([(-1, 0, 1, 0), (0, -1, 0, 1)]),
+    "hatch": np.array([(-1, 0, 0, -1), (-1, 1, 1, -1), (0, 1, 1, 0)]),
+}
 _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "star", "left", "right", "sparkle", "bow tie")
 TAG_SIZE = 1.7  # sectors need more room to be read than a shape does
 
 
 @dataclass(frozen=True)
 class Marker:
-    shape: str  # "circle", "cross", "open cross", "plus", "bow tie", "hatch", a polygon, a star, or text to write
+    shape: str  # "circle", a key of _POLYGONS or _STROKES, or text to write
     radius: float
     fill: str | None
     edge: str | None
@@ -46,37 +59,15 @@ class Marker:
         path, radius = QPainterPath(), self.radius
         if self.shape == "circle":
             path.addEllipse(QPointF(), radius, radius)
-        elif self.shape == "cross":
-            for slope in (-1, 1):
-                path.moveTo(-radius, -radius * slope)
-                path.lineTo(radius, radius * slope)
-        elif self.shape == "open cross":
-            for x, y in product((-radius, radius), repeat=2):
-                path.moveTo(0.6 * x, 0.6 * y)
-                path.lineTo(x, y)
-        elif self.shape == "plus":
-            for x, y in ((radius, 0.0), (0.0, radius)):
-                path.moveTo(-x, -y)
-                path.lineTo(x, y)
         elif self.shape in _POLYGONS:
-            corners, turn = _POLYGONS[self.shape]
-            angles = [math.radians(turn) + 2 * math.pi * corner / corners for corner in range(corners)]
-            path.addPolygon(QPolygonF([QPointF(math.sin(a), -math.cos(a)) * radius * 1.28 for a in angles]))
+            path.addPolygon(polygon(radius * _POLYGONS[self.shape]))
             path.closeSubpath()
-        elif self.shape in _STARS:
-            tips, waist = _STARS[self.shape]
-            turns, reaches = np.arange(2 * tips) * np.pi / tips, 1.6 * radius * np.tile([1, waist], tips)
-            path.addPolygon(polygon(np.column_stack([np.sin(turns), -np.cos(turns)]) * reaches[:, None]))
-            path.closeSubpath()
-        elif self.shape == "bow tie":
-            corners_of_bow = [(-1.2, -1.1), (0, -0.3), (1.2, -1.1), (1.2, 1.1), (0, 0.3), (-1.2, 1.1)]
-            path.addPolygon(polygon(radius * np.array(corners_of_bow)))
-            path.closeSubpath()
-        elif self.shape == "hatch":
-            path.addRect(-radius, -radius, 2 * radius, 2 * radius)
-            for x, y in ((-radius, 0.0), (-radius, radius), (0.0, radius)):
-                path.moveTo(x, y)
-                path.lineTo(y, x)
+        elif self.shape in _STROKES:
+            if self.shape == "hatch":
+                path.addRect(-radius, -radius, 2 * radius, 2 * radius)
+            for stroke in (radius * _STROKES[self.shape]).tolist():
+                path.moveTo(*stroke[:2])
+                path.lineTo(*stroke[2:])
         else:
             font = QFont()
             font.setPixelSize(max(round(radius), 1))
@@ -141,9 +132,8 @@ def draw_in_styles(painter: QPainter, style: Style, places: Floats, styles: Ints
     """Each place with its class's marker. Those that share a pixel and a style are drawn once."""
     for class_style in np.unique(styles).tolist():
         own = places[styles == class_style]
-        side_marker(style, class_style, radius).draw(
-            painter, own[np.unique(own.round() @ (1, 1j), return_index=True)[1]]
-        )
+        distinct = np.unique(own.round() @ (1, 1j), return_index=True)[1]
+        side_marker(style, class_style, radius).draw(painter, own[distinct])
 
 
 @lru_cache(maxsize=2048)
@@ -169,7 +159,5 @@ def stamp(painter: QPainter, sprite: QPixmap, places: Floats) -> None:
     # On whole device pixels Qt copies the sprite instead of resampling it.
     table[:, :2] = np.rint(places * density) / density
     table[:, 2:] = (0, 0, side, side, 1 / density, 1 / density, 0, 1)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
-    painter.restore()
+    with unsmoothed(painter):
+        painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]

@@ -9,64 +9,40 @@ COLOURS = 10  # of classes, after which they come round again
 
 
 @dataclass(frozen=True)
+class _Themed:
+    """An attribute of a style that gives one colour or the other."""
+
+    light: str
+    dark: str
+
+    def __get__(self, style: "Style", owner: type) -> str:
+        return self.dark if style.dark else self.light
+
+
+@dataclass(frozen=True)
 class Style:
     dark: bool = False
     scale: float = 1.0
     printed: bool = False  # in a file, where nothing can be clicked and the page may be scaled
 
-    def _either(self, light: str, dark: str) -> str:
-        return dark if self.dark else light
-
-    @property
-    def paper(self) -> str:
-        return self._either("#ffffff", "#1b1e24")
-
-    @property
-    def chrome(self) -> str:
-        return self._either("#f2f3f5", "#272b33")
-
-    @property
-    def ink(self) -> str:
-        return self._either("#1a1d23", "#eceef2")
-
-    @property
-    def muted(self) -> str:
-        return self._either("#5b6370", "#a5adba")
-
-    @property
-    def rule(self) -> str:
-        return self._either("#ced3da", "#444b57")
-
-    @property
-    def highlight(self) -> str:
-        return self._either("#c2188f", "#ff79d0")
-
-    @property
-    def warning(self) -> str:
-        return self._either("#fff3cd", "#4d4120")
-
-    @property
-    def alarm(self) -> str:
-        return self._either("#b3121f", "#ff7b7b")
+    paper = _Themed("#ffffff", "#1b1e24")
+    chrome = _Themed("#f2f3f5", "#272b33")
+    ink = _Themed("#1a1d23", "#eceef2")
+    muted = _Themed("#5b6370", "#a5adba")
+    rule = _Themed("#ced3da", "#444b57")
+    highlight = _Themed("#c2188f", "#ff79d0")
+    warning = _Themed("#fff3cd", "#4d4120")
+    alarm = _Themed("#b3121f", "#ff7b7b")
 
     @property
     def sides(self) -> tuple[str, str]:
         """The colours of the −1 and the +1 class."""
-        return self._either("#e07b00", "#f0a030"), self._either("#0072b2", "#56b4e9")
+        return ("#f0a030", "#56b4e9") if self.dark else ("#e07b00", "#0072b2")
 
     @property
     def class_colours(self) -> tuple[str, ...]:
-        more = (
-            "#009e73",
-            "#cc79a7",
-            "#b59f00",
-            "#56b4e9" if not self.dark else "#7f8cff",
-            "#d55e00",
-            "#8e6bd6",
-            "#8c8c8c",
-            "#a9744f",
-        )
-        return (*self.sides, *more)
+        blue = "#7f8cff" if self.dark else "#56b4e9"
+        return (*self.sides, "#009e73", "#cc79a7", "#b59f00", blue, "#d55e00", "#8e6bd6", "#8c8c8c", "#a9744f")
 
     def class_colour(self, style: int) -> str:
         return self.class_colours[style % COLOURS]

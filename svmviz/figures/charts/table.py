@@ -33,10 +33,7 @@ class TableFigure:
     def _layout(self, painter: QPainter, rect: QRectF, style: Style) -> tuple[list[Writer], list[float], float]:
         """In the largest type that fits: writers for body, heading and note, the columns' ends, and a row's height."""
         for size in range(12 if self.centred else 15, 5, -1):
-            body, head = (
-                Writer(painter, style.font(size), style.ink),
-                Writer(painter, style.font(size, True), style.ink),
-            )
+            body, head = (Writer(painter, style.font(size, bold), style.ink) for bold in (False, True))
             note = Writer(painter, style.font(min(size, 12)), style.alarm if self.alarmed else style.muted)
             columns = zip(*self.rows, strict=True)
             widths = [max(head.width(top), *map(body.width, rest)) for top, *rest in columns]
@@ -60,8 +57,9 @@ class TableFigure:
     def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         rect = rect.adjusted(*PADDING)
         (body, head, note), ends, line = self._layout(painter, rect, style)
+        height, note_height = len(self.rows) * line, self._note_height(note, rect, style)
         if self.centred:
-            rect.translate(0, (rect.height() - len(self.rows) * line - self._note_height(note, rect, style)) / 2)
+            rect.translate(0, (rect.height() - height - note_height) / 2)
         if self.marked is not None:
             band = QRectF(rect.left() - 4, rect.top() + self.marked * line, rect.width() + 8, line)
             painter.fillRect(band, QColor(faded(style.muted, 0.2)))
@@ -72,7 +70,4 @@ class TableFigure:
                 writer.write(ends[column], y, row[column], 1)
         painter.setPen(style.pen(style.rule))
         painter.drawLine(QLineF(rect.left(), rect.top() + line, rect.right(), rect.top() + line))
-        below = rect.top() + len(self.rows) * line
-        note.write_wrapped(
-            QRectF(rect.left(), below, rect.width(), self._note_height(note, rect, style)), self._note(style)
-        )
+        note.write_wrapped(QRectF(rect.left(), rect.top() + height, rect.width(), note_height), self._note(style))

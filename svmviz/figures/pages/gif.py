@@ -14,16 +14,16 @@ COLOURS = 255  # Pillow keeps one more for the pixels that a frame leaves as the
 MOST_REPEATS = 200
 
 
-def gif_of(images: Sequence[QImage], milliseconds: int | Sequence[int]) -> bytes:
-    """The images are of one size. Each stays for its own time, or all for the same."""
+def gif_of(images: Sequence[QImage], milliseconds: list[int]) -> bytes:
+    """The images are of one size. Each stays for its own time."""
     palette, index_of = _shared_palette(images)
     frames = []
     for image in images:
         checkpoint()
         frames.append(Image.fromarray(index_of[_colours(image)]))
         frames[-1].putpalette(palette)
-    file, duration = io.BytesIO(), milliseconds if isinstance(milliseconds, int) else list(milliseconds)
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=duration, loop=0)
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0)
     return file.getvalue()
 
 

@@ -22,11 +22,6 @@ MOST_LINES = 12
 MOST_VOTERS = 1000
 
 
-def draw_slack(painter: QPainter, frame: Frame, style: Style, segments: Floats) -> None:
-    """`segments` has shape (2, n, 2): the points, and where they would meet their margins."""
-    draw_segments(painter, style.pen(style.alarm, 1.4), *frame.to_pixels(segments))
-
-
 def draw_probe(painter: QPainter, frame: Frame, style: Style, model: Model, scene: Scene, place: Floats) -> None:
     """A line to each of the points that contribute most: as wide as its term, in the colour it pulls towards."""
     terms = terms_at(model, scene.projection.slice.inputs_at(place[None])[0])
@@ -78,13 +73,10 @@ def draw_normal(
     if model.w is None or model.flat or scene.projection.hides_inputs:
         return [], np.zeros((0, 2))
     unit = model.sample.scaler.unit
-    rise = (
-        scene.projection.slice.input_steps @ (model.w * unit**2) / model.norm**2
-    )  # the step along the normal that raises f by 1
-    centre = np.array(frame.view.centre)
-    foot, ahead = frame.to_pixels(
-        centre + rise * (np.array([[0.0], [1.0]]) - model.decide(scene.projection.slice.inputs_at(centre[None])))
-    )
+    plane, centre = scene.projection.slice, np.array(frame.view.centre)
+    rise = plane.input_steps @ (model.w * unit**2) / model.norm**2  # the step along the normal that raises f by 1
+    shortfalls = np.array([[0.0], [1.0]]) - model.decide(plane.inputs_at(centre[None]))
+    foot, ahead = frame.to_pixels(centre + rise * shortfalls)
     reach = ahead - foot
     if not 0 < np.hypot(*reach) < 1e5:
         return [], np.zeros((0, 2))

@@ -12,7 +12,7 @@ from svmviz.analysis.surface import Surface
 from svmviz.figures.charts.legend import LONGEST_NAME, Entry, Legend
 from svmviz.figures.charts.markers import Marker, side_marker
 from svmviz.figures.charts.style import COLOURS, Style, faded
-from svmviz.figures.plot.points import PointStyles, at_filled, coloured_by_target, cross_hairs, target_marker
+from svmviz.figures.plot.points import PointStyles, at_filled, coloured_by_target, cross_hairs, fades, target_marker
 from svmviz.figures.plot.shading import tie_marker
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
@@ -58,7 +58,7 @@ class Contents:
             classes,
             "" if target is None else scene.data.columns[target],
             "free support vector" if scene.machine.has(Capability.CAP) else "α ≠ 0" if weighted else "",
-            scene.projection.hides_inputs and not scene.projection.in_margin_view,
+            fades(scene),
             bool(len(scene.test_rows)),
             overlays,
             slack,
@@ -172,6 +172,10 @@ def disorder_pen(style: Style) -> QPen:
     return style.pen(faded(style.alarm, 0.6))
 
 
+def slack_pen(style: Style) -> QPen:
+    return style.pen(style.alarm, 1.4)
+
+
 def boundary_pen(style: Style, regions: int = 2) -> QPen:
     """Round many regions, the usual weight would bury the points."""
     return style.pen(style.ink, 2.4 if regions <= COLOURS else 1.3)
@@ -194,46 +198,32 @@ def overlay_pen(style: Style, colour: int, line_style: str) -> QPen:
 
 def legend_entries(style: Style, contents: Contents) -> list[Entry]:
     styles = PointStyles.of(style, 0)
-    entries: list[Entry] = [
-        (side_marker(style, class_style, styles.radius), name) for class_style, name in contents.classes
-    ]
+    key, radius, marker = contents.key, styles.radius, side_marker(style, 1, styles.radius)
+    entries: list[Entry] = [(side_marker(style, class_style, radius), name) for class_style, name in contents.classes]
     entries += [(None, words) for words in (contents.unlisted, contents.clusters) if words]
     if contents.target:
         ends = ((-1.0, "low"), (1.0, "high"))
-        entries += [(target_marker(style, shade, styles.radius), f"{end} {contents.target}") for shade, end in ends]
-    if contents.fading:
-        pale = side_marker(style, 1, styles.radius)
-        entries.append((replace(pale, fill=faded(style.muted, 0.35)), "far from the slice"))
-    key = contents.key
-    lines = (boundary_pen(style), key.boundary), (margin_pen(style), key.margins or key.contours)
-    entries += [(pen, name) for pen, name in lines if name]
-    entries += [(tag_pen(style, tag), f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries) if name]
-    if key.tie:
-        entries.append((tie_marker(style), key.tie))
-    if key.pairs:
-        entries.append((disorder_pen(style), key.pairs))
-    marks = (styles.free, contents.free), (styles.bound, key.bound), (styles.wrong, key.wrong)
-    entries += [(marker, name) for marker, name in marks if name]
-    if contents.coincident:
-        entries.append((replace(styles.stacked, radius=2 * style.scale), "points coincide"))
-    if contents.has_test_points:
-        entries.append((styles.hollow(styles.sides[1]), "test point"))
-    if contents.changed_rows:
-        entries.append((styles.changed, "added or edited"))
-    if contents.filled:
-        entries.append((styles.filled, "drawn at a filled gap"))
-    if contents.slack:
-        entries.append((style.pen(style.alarm, 1.4), "slack"))
+        entries += [(target_marker(style, shade, radius), f"{end} {contents.target}") for shade, end in ends]
+    possible: list[Entry] = [
+        (replace(marker, fill=faded(style.muted, 0.35)), "far from the slice" * contents.fading),
+        (boundary_pen(style), key.boundary),
+        (margin_pen(style), key.margins or key.contours),
+        *((tag_pen(style, tag), name and f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries)),
+        (tie_marker(style), key.tie),
+        (disorder_pen(style), key.pairs),
+        (styles.free, contents.free),
+        (styles.bound, key.bound),
+        (styles.wrong, key.wrong),
+        (replace(styles.stacked, radius=2 * style.scale), "points coincide" * contents.coincident),
+        (styles.hollow(marker), "test point" * contents.has_test_points),
+        (styles.changed, "added or edited" * contents.changed_rows),
+        (styles.filled, "drawn at a filled gap" * contents.filled),
+        (slack_pen(style), "slack" * contents.slack),
+    ]
+    entries += [entry for entry in possible if entry[1]]
     for label, colour, line_style in contents.overlays:
-        if line_style == "new rows":
-            entries.append((cross_hairs(style, 0.8 * styles.radius), label))
-            continue
-        entries.append(
-            (
-                overlay_marker(style, colour, 7) if line_style == "marks" else overlay_pen(style, colour, line_style),
-                label,
-            )
-        )
+        marks = {"new rows": cross_hairs(style, 0.8 * radius), "marks": overlay_marker(style, colour, 7)}
+        entries.append((marks.get(line_style) or overlay_pen(style, colour, line_style), label))
     if contents.stretched:
         entries.append((Marker("↕", 13 * style.scale, style.ink, None), "axes stretched, unequal scale"))
     return entries

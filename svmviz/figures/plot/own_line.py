@@ -1,7 +1,7 @@
 """The user's own line on the plot: its margins and slacks, and the handles that move it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,10 +32,14 @@ class LineOnPlot:
     frame: Frame
     colour: str
 
+    @property
+    def steps(self) -> Floats:
+        return self.scene.projection.slice.input_steps
+
     @cached_property
     def _gradient(self) -> Floats:
         """Of f, per pixel."""
-        return np.asarray(self.scene.projection.slice.input_steps @ self.line.w * self.frame.pixel * (1, -1))
+        return np.asarray(self.steps @ self.line.w * self.frame.pixel * (1, -1))
 
     @cached_property
     def half_width(self) -> float:
@@ -49,12 +53,10 @@ class LineOnPlot:
     def _along(self) -> Floats:
         return np.array([-self._normal[1], self._normal[0]])
 
-    def input_at(self, pixel: Floats) -> Floats:
-        return np.asarray(self.frame.to_data(QPointF(*pixel)) @ self.scene.projection.slice.input_steps)
-
     def _foot(self, pixel: Floats, level: float = 0.0) -> Floats:
         """The nearest pixel at which f has this level."""
-        return np.asarray(pixel + (level - self.line(self.input_at(pixel))) * self.half_width * self._normal)
+        value = self.line(self.frame.to_data(QPointF(*pixel)) @ self.steps)
+        return np.asarray(pixel + (level - value) * self.half_width * self._normal)
 
     @property
     def _centre(self) -> Floats:
@@ -62,14 +64,13 @@ class LineOnPlot:
 
     @cached_property
     def pivot(self) -> Floats:
-        own = self._foot(self.frame.to_pixels(self.scene.projection.slice.input_steps @ self.line.pivot))
+        own = self._foot(self.frame.to_pixels(self.steps @ self.line.pivot))
         return own if self.frame.rect.contains(QPointF(*own)) else self._foot(self._centre)
 
     def normal_towards(self, pivot: Floats, point: Floats) -> Floats:
         """The direction of w that puts the turning handle on the way from one input to another."""
-        steps = self.scene.projection.slice.input_steps
-        across, up = steps @ (point - pivot)
-        return np.asarray(np.array([-up, across]) @ steps)
+        across, up = self.steps @ (point - pivot)
+        return np.asarray(np.array([-up, across]) @ self.steps)
 
     @cached_property
     def handles(self) -> Floats:
@@ -89,22 +90,19 @@ class LineOnPlot:
     def draw(self, painter: QPainter, style: Style, problem: Scene) -> None:
         """`problem` has the points whose slacks are drawn."""
         reach = math.hypot(self.frame.rect.width(), self.frame.rect.height())
-        colour = self.colour
-        margin = style.pen(colour, 1.2, (7, 4))
+        colour, margin = self.colour, style.pen(self.colour, 1.2, (7, 4))
         for level, pen in ((-1, margin), (1, margin), (0, style.pen(colour, 2.2))):
             middle = self._foot(self._centre, level)[None]
             if np.abs(middle - self._centre).max() < reach:
                 draw_segments(painter, pen, middle - reach * self._along, middle + reach * self._along)
         segments = PrimalAttempt.of(problem.sample, math.inf, self.line).slack_segments
-        ends = self.frame.to_pixels(segments @ self.scene.projection.slice.input_steps.T)
+        ends = self.frame.to_pixels(segments @ self.steps.T)
         draw_segments(painter, style.pen(faded(colour, 0.7), 1.4, (1.5, 1.5)), *ends)
 
     def draw_handles(self, painter: QPainter, style: Style) -> None:
+        square = Marker("square", HANDLE_RADIUS * style.scale, self.colour, style.paper, 1.5 * style.scale)
         for name, pixel in zip(HANDLES, self.handles, strict=True):
-            shape = "circle" if name == TURN else "square"
-            Marker(shape, HANDLE_RADIUS * style.scale, self.colour, style.paper, 1.5 * style.scale).draw(
-                painter, pixel[None]
-            )
+            (replace(square, shape="circle") if name == TURN else square).draw(painter, pixel[None])
 
     def handle_labels(self, style: Style) -> list[Label]:
         labels, gap = [], (HANDLE_RADIUS + 3) * style.scale

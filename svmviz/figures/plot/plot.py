@@ -15,10 +15,10 @@ from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.labels import Label, draw_labels
 from svmviz.figures.charts.layer import Batch, MarkerLayer
 from svmviz.figures.charts.legend import Legend
-from svmviz.figures.charts.lines import draw_line, draw_segments
+from svmviz.figures.charts.lines import draw_line, draw_segments, unsmoothed
 from svmviz.figures.charts.style import COLOURS, Style, faded
 from svmviz.figures.charts.text import draw_placeholder, shortened
-from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_probe, draw_slack
+from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_probe
 from svmviz.figures.plot.banners import Banner, placed_banner
 from svmviz.figures.plot.key import (
     Contents,
@@ -29,6 +29,7 @@ from svmviz.figures.plot.key import (
     margin_pen,
     overlay_marker,
     overlay_pen,
+    slack_pen,
     tag_pen,
 )
 from svmviz.figures.plot.overlays import Overlay
@@ -209,14 +210,14 @@ class PlotFigure:
 
     def paint_inside(self, painter: QPainter, frame: Frame, style: Style, layer: MarkerLayer | None = None) -> None:
         """A `layer` keeps a crowd of points from one paint to the next. Exports have none."""
-        surface = self.surface(frame)
+        surface, opacity = self.surface(frame), 0.35 if self.behind else 1.0
         if surface and "boundary" in self.omitted:
             surface = replace(surface, boundary=[], tag_boundaries=tuple([] for _ in surface.tag_boundaries))
         if surface and "margins" in self.omitted:
             surface = replace(surface, margins=[])
         painter.save()
         painter.setClipRect(frame.rect)
-        painter.setOpacity(0.35 if self.behind else 1.0)
+        painter.setOpacity(opacity)
         if surface and self.result and "shading" not in self.omitted:
             draw_shading(painter, frame, style, surface, self.result.focus.scene.labelling.side_styles)
         if "snap" in self.toggles:
@@ -234,7 +235,6 @@ class PlotFigure:
         else:
             for batch in batches:
                 batch.draw(painter)
-        opacity = 0.35 if self.behind else 1.0
         for rows in filter(None, (overlay.new_rows for overlay, _ in self.overlays)):
             draw_new_rows(painter, frame, style, self.scene, rows, opacity)
         painter.setOpacity(opacity)
@@ -320,7 +320,8 @@ class PlotFigure:
                 draw_line(painter, overlay_pen(style, overlay.colour, overlay.style), frame.to_pixels(line))
             if overlay.marked is not None and overlay.scene and scene.has_points_of(overlay.scene) and len(self.places):
                 radius = 2 * PointStyles.of(style, len(scene.rows)).radius / style.scale
-                overlay_marker(style, overlay.colour, radius).draw(painter, _drawn(frame, self.places[overlay.marked]))
+                pixels = frame.to_pixels(self.places[overlay.marked])
+                overlay_marker(style, overlay.colour, radius).draw(painter, pixels[~np.isnan(pixels).any(axis=1)])
         painter.setOpacity(1.0)
         if (own := self.own_line(frame, style)) and self.result and self.result.scene.same_columns(scene):
             own.draw(painter, style, self.result.focus.scene)
@@ -339,20 +340,14 @@ class PlotFigure:
             ends = result.places[pairs[:: len(pairs) // MAX_PAIRS_DRAWN + 1].T]
             draw_segments(painter, disorder_pen(style), *frame.to_pixels(ends[:, ~np.isnan(ends).any(axis=(0, 2))]))
         if "slack" in self.toggles and result.slack_segments is not None:
-            draw_slack(painter, frame, style, result.slack_segments)
+            draw_segments(painter, slack_pen(style), *frame.to_pixels(result.slack_segments))
         if model.has(Capability.NEIGHBOURS | Capability.ONE_FUNCTION):
             if self.explained is not None:
                 place = np.concatenate([result.places, result.test_places])[self.explained]
                 draw_neighbours(painter, frame, style, result, place, result.scene.inputs_of(self.explained)[0])
             if self.probe is not None and not self.scene.projection.in_margin_view:
-                draw_neighbours(
-                    painter,
-                    frame,
-                    style,
-                    result,
-                    self.probe,
-                    result.scene.projection.slice.inputs_at(self.probe[None])[0],
-                )
+                inputs = result.scene.projection.slice.inputs_at(self.probe[None])[0]
+                draw_neighbours(painter, frame, style, result, self.probe, inputs)
         if self.probe is not None and model.has(Capability.ONE_FUNCTION):
             draw_probe(painter, frame, style, model, result.focus.scene, self.probe)
 
@@ -393,10 +388,6 @@ def _layout(
 
 def _key_of(overlay: Overlay) -> tuple[str, int, str]:
     return overlay.label, overlay.colour, overlay.style
-
-
-def _drawn(frame: Frame, places: Floats) -> Floats:
-    return frame.to_pixels(places[~np.isnan(places).any(axis=1)])
 
 
 @lru_cache(maxsize=4)
@@ -449,6 +440,5 @@ def _draw_snap_grid(painter: QPainter, frame: Frame, style: Style) -> None:
     )
     ends = [((x, view.bottom), (x, view.top)) for x in across] + [((view.left, y), (view.right, y)) for y in up]
     pixels = frame.to_pixels(np.array(ends).reshape(-1, 2))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    draw_segments(painter, style.pen(faded(style.ink, 0.12)), pixels[::2], pixels[1::2])
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with unsmoothed(painter):
+        draw_segments(painter, style.pen(faded(style.ink, 0.12)), pixels[::2], pixels[1::2])

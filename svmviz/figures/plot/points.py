@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.clusters import OUTLIER
-from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.frame import Frame, within
 from svmviz.figures.charts.images import coloured, gradient
 from svmviz.figures.charts.labels import Label
 from svmviz.figures.charts.layer import Batch
@@ -43,7 +43,6 @@ LONGEST_LIST = 4
 class PointStyles:
     radius: float
     body: float  # the radius that the marker really has
-    sides: tuple[Marker, ...]
     free: Marker
     bound: Marker
     wrong: Marker
@@ -86,17 +85,14 @@ class PointStyles:
         radius = style.scale * next((radius for most, radius in limits if count <= most), 2.0)
         line = max(radius / 3.2, 1.0)
         opacity = 1.0 if count <= 1000 else 0.7 if count <= 5000 else 0.35
-        sides = tuple(side_marker(style, positive, radius) for positive in (False, True))
         more = (body - 1) * radius
         ring = eased(max(radius * 1.8, 6), radius * 1.35 + 0.5) + 0.8 * more
+        ring_width = eased(max(line * 1.1, 1.5), style.scale)
         box = eased(1.7, 1.35) * radius + 0.9 * more
         return PointStyles(
             radius,
             body * radius,
-            sides,
-            free=Marker(
-                "circle", ring, None, faded(style.ink, eased(1, 0.6)), eased(max(line * 1.1, 1.5), style.scale)
-            ),
+            free=Marker("circle", ring, None, faded(style.ink, eased(1, 0.6)), ring_width),
             bound=Marker("square", box, None, faded(style.muted, opacity * eased(1, 0.6)), line * eased(0.7, 0.55)),
             wrong=Marker("cross", radius * eased(0.95, 0.8), None, faded(style.alarm, opacity), line * eased(1.1, 0.8)),
             halo=Marker(
@@ -126,9 +122,7 @@ def crowding_of(frame: Frame, style: Style, result: Result) -> float:
 
 
 def in_view(frame: Frame, pixels: Floats) -> Bools:
-    box = frame.rect.adjusted(-20, -20, 20, 20)
-    across, up = pixels.T
-    return (across > box.left()) & (across < box.right()) & (up > box.top()) & (up < box.bottom())
+    return within(frame.rect.adjusted(-20, -20, 20, 20), pixels)
 
 
 def coloured_by_target(scene: Scene) -> bool:
@@ -156,13 +150,14 @@ def at_filled(scene: Scene) -> Bools:
     return scene.projection.slice.at_filled(scene.data.values)[scene.all_rows]
 
 
+def fades(scene: Scene) -> bool:
+    """True if the points are the fainter the further they are from the slice."""
+    return scene.projection.hides_inputs and not scene.projection.in_margin_view
+
+
 def fading_of(scene: Scene) -> Ints | None:
     """A position in OPACITIES for each training point and then each test point; None if all are on the plane."""
-    fading = (
-        fading_at(scene, scene.projection.distances)
-        if scene.projection.hides_inputs and not scene.projection.in_margin_view
-        else None
-    )
+    fading = fading_at(scene, scene.projection.distances) if fades(scene) else None
     if scene.opened and scene.opened[1] != REST and len(scene.data.classes) > COLOURS:
         # Among so many classes, the two of the open problem could not be found.
         own = np.isin(scene.data.labels[scene.all_rows], scene.opened)
@@ -171,7 +166,7 @@ def fading_of(scene: Scene) -> Ints | None:
 
 
 def fading_at(scene: Scene, distances: Floats) -> Ints | None:
-    if not scene.projection.hides_inputs or scene.projection.in_margin_view or not len(scene.rows):
+    if not fades(scene) or not len(scene.rows):
         return None
     usual = float(np.sqrt(np.mean(scene.projection.distances[: len(scene.rows)] ** 2))) or 1.0
     return np.digitize(distances / usual, (0.3, 0.65, 0.95, 1.3))
@@ -206,10 +201,8 @@ def _markers(style: Style, scene: Scene, rows: Ints, radius: float) -> list[tupl
     if coloured_by_target(scene) and len(scene.rows) and scene.target_column is not None:
         return target_markers(style, scene, scene.data.values[rows, scene.target_column], radius)
     kinds = scene.labelling.styles(scene.data.labels[rows])
-    return [
-        (side_marker(style, class_style, radius), kinds == class_style)
-        for class_style in np.bincount(kinds).nonzero()[0][::-1].tolist()
-    ]
+    present = np.bincount(kinds).nonzero()[0][::-1].tolist()
+    return [(side_marker(style, kind, radius), kinds == kind) for kind in present]
 
 
 def point_batches(
@@ -220,7 +213,7 @@ def point_batches(
     result: Result | None,
     highlighted: Ints,
     by_alpha: bool,
-    marked: bool = True,
+    marked: bool,
 ) -> Iterator[Batch]:
     """On a slice the points are the scene's, though its fit is a frame behind; in the margin view, the fit's."""
     if scene.projection.in_margin_view:
@@ -257,7 +250,7 @@ def point_batches(
         sizes[fit.scene.indices] = np.abs(model.alpha)
         radii = np.maximum(np.rint(4.4 * styles.radius * np.sqrt(sizes / (sizes.max() or 1))) / 2, 2)
     if fit and model and fit.clusters is not None:
-        markers = cluster_markers(style, fit.clusters, styles.radius)
+        markers = list(cluster_markers(style, fit.clusters, styles.radius))
     else:
         markers = _markers(style, scene, scene.rows, styles.radius)
     for marker, chosen in markers:
@@ -292,15 +285,11 @@ def stack_batches(frame: Frame, styles: PointStyles, scene: Scene, places: Float
     yield from stamps.batches(styles.stacked, stamps.visible)
 
 
-def cluster_marker(style: Style, cluster: int, radius: float) -> Marker:
-    if cluster == OUTLIER:
-        return replace(side_marker(style, 1, radius), fill=style.rule)
-    return side_marker(style, CLUSTER_STYLES[cluster % len(CLUSTER_STYLES)], radius)
-
-
-def cluster_markers(style: Style, clusters: Ints, radius: float) -> list[tuple[Marker, Bools]]:
+def cluster_markers(style: Style, clusters: Ints, radius: float) -> Iterator[tuple[Marker, Bools]]:
     kinds = np.where(clusters == OUTLIER, OUTLIER, clusters % len(CLUSTER_STYLES))
-    return [(cluster_marker(style, kind, radius), kinds == kind) for kind in np.unique(kinds).tolist()]
+    outlier = replace(side_marker(style, 1, radius), fill=style.rule)
+    for kind in np.unique(kinds).tolist():
+        yield outlier if kind == OUTLIER else side_marker(style, CLUSTER_STYLES[kind], radius), kinds == kind
 
 
 def cross_hairs(style: Style, radius: float) -> Marker:
@@ -353,21 +342,16 @@ def firsts_among(places: Floats) -> Ints:
         return firsts
     order = np.argsort(places[:, 0])
     tied = np.flatnonzero(np.diff(places[order, 0]) == 0)
-    suspects = np.sort(order[np.union1d(tied, tied + 1)])
-    spots = places[suspects, 0] + 1j * places[suspects, 1]
+    candidates = np.sort(order[np.union1d(tied, tied + 1)])
+    spots = places[candidates, 0] + 1j * places[candidates, 1]
     _, first, spot = np.unique(spots, return_index=True, return_inverse=True, equal_nan=False)
-    firsts[suspects] = suspects[first[spot]]
+    firsts[candidates] = candidates[first[spot]]
     return firsts
-
-
-def within(frame: Frame, pixels: Floats) -> Bools:
-    (left, top, right, bottom), (x, y) = np.array(frame.rect.getCoords()), pixels.T
-    return np.asarray((x >= left) & (x <= right) & (y >= top) & (y <= bottom))
 
 
 def point_labels(frame: Frame, discs: Floats, firsts: Ints, numbers: Ints, spoken_of: Bools, all_: bool) -> list[Label]:
     """One for each place that has something to say: first where a lesson speaks of a point, then the fullest."""
-    visible, counts = within(frame, discs[:, :2]), np.bincount(firsts, minlength=len(firsts))
+    visible, counts = within(frame.rect, discs[:, :2]), np.bincount(firsts, minlength=len(firsts))
     in_view = int(visible.sum())
     numbered = spoken_of | (all_ and in_view <= MOST_NUMBERED)
     counted = visible & (counts > 1)

@@ -7,13 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, qGray
 
 from svmviz.analysis.surface import Surface
-from svmviz.figures.charts.frame import Frame
+from svmviz.figures.charts.frame import Frame, within
 from svmviz.figures.charts.images import Pixels, coloured, draw_image, gradient, tint
-from svmviz.figures.charts.lines import draw_segments, polygon
+from svmviz.figures.charts.lines import draw_segments, polygon, unsmoothed
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer, shortened
-from svmviz.figures.plot.points import within
 from svmviz.learning.arrays import Floats
 from svmviz.scene.scene import Scene
 
@@ -74,24 +73,22 @@ def draw_shading(painter: QPainter, frame: Frame, style: Style, surface: Surface
 
 def _draw_areas(painter: QPainter, frame: Frame, style: Style, surface: Surface) -> None:
     """The classes are laid over hatching, which is left to show where none of them wins."""
-    painter.save()
     # The boundary covers the edges, and a diagonal needs no smoothing.
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    if surface.has_ties:
-        grid = surface.grid
-        corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]))
-        _hatch(painter, QRectF(QPointF(*corners[0]), QPointF(*corners[1])) & frame.rect, style)
-    # Dimmed by colour, for the hatching must not show through.
-    strength = painter.opacity()
-    painter.setOpacity(1.0)
-    painter.setPen(Qt.PenStyle.NoPen)
-    for class_style, loops in (surface.areas or {}).items():
-        path = QPainterPath()
-        for loop in without_specks(frame, style, loops):
-            path.addPolygon(polygon(loop))
-        painter.setBrush(_region_colour(style, class_style, strength))
-        painter.drawPath(path)
-    painter.restore()
+    with unsmoothed(painter):
+        if surface.has_ties:
+            grid = surface.grid
+            corners = frame.to_pixels(np.array([(grid.left, grid.top), (grid.right, grid.bottom)]))
+            _hatch(painter, QRectF(QPointF(*corners[0]), QPointF(*corners[1])) & frame.rect, style)
+        # Dimmed by colour, for the hatching must not show through.
+        strength = painter.opacity()
+        painter.setOpacity(1.0)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for class_style, loops in (surface.areas or {}).items():
+            path = QPainterPath()
+            for loop in without_specks(frame, style, loops):
+                path.addPolygon(polygon(loop))
+            painter.setBrush(_region_colour(style, class_style, strength))
+            painter.drawPath(path)
 
 
 def _hatch(painter: QPainter, rect: QRectF, style: Style) -> None:
@@ -105,9 +102,8 @@ def _hatch(painter: QPainter, rect: QRectF, style: Style) -> None:
 def _region_colour(style: Style, class_style: int, strength: float) -> QColor:
     colour = style.class_colour(class_style)
     contrast = abs(qGray(QColor(colour).rgb()) - qGray(QColor(style.paper).rgb()))
-    return QColor(
-        tint(style.paper, colour, strength * min(GREY_STEPS[class_style % len(GREY_STEPS)] / contrast, DEEPEST))
-    )
+    depth = min(GREY_STEPS[class_style % len(GREY_STEPS)] / contrast, DEEPEST)
+    return QColor(tint(style.paper, colour, strength * depth))
 
 
 @lru_cache(maxsize=8)
@@ -141,7 +137,7 @@ def region_names(frame: Frame, style: Style, surface: Surface, scene: Scene) -> 
     cell = np.abs(nodes[grid.columns + 1] - nodes[0])[::-1]  # its height and width
     if cell.min() < 0.05:  # traced for a view that has since been left far behind
         return []
-    regions = np.where(within(frame, nodes).reshape(surface.regions.shape), surface.regions, -1)
+    regions = np.where(within(frame.rect, nodes).reshape(surface.regions.shape), surface.regions, -1)
     edges = ndimage.maximum_filter(regions, 2) != ndimage.minimum_filter(regions, 2)
     edges[[0, -1]] = edges[:, [0, -1]] = True
     depth = ndimage.distance_transform_edt(~edges, cell)

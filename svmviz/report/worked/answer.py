@@ -52,24 +52,10 @@ def support_vectors(notation: Notation, solution: ExactOptimum) -> Iterator[Bloc
     )
     yield from _equations(notation, solution)
     if not notation.in_full:
-        yield from _listed(notation, solution)
-
-
-def _listed(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
-    """A summary has no table of all the points, and w and f are made of these."""
-    points, signs, support = notation.statement.points, notation.scene.signs, solution.support
-    axes = range(points.shape[1] if points.shape[1] <= MOST_WEIGHTS else 0)
-    yield say(f"The {f'first {MOST_VECTORS} ' * (len(support) > MOST_VECTORS)}support vectors are")
-    rows = (
-        [
-            notation.name(i),
-            *(as_input(points[i, axis]) for axis in axes),
-            f"{signs[i]:+.0f}",
-            as_result(solution.alpha[i]),
-        ]
-        for i in support[:MOST_VECTORS]
-    )
-    yield table(["$i$", *(f"$x_{{{axis + 1}}}$" for axis in axes), "$y_i$", r"$\alpha_i$"], rows)
+        # A summary has no table of all the points, and w and f are made of these.
+        support, axes = solution.support, notation.statement.points.shape[1]
+        yield say(f"The {f'first {MOST_VECTORS} ' * (len(support) > MOST_VECTORS)}support vectors are")
+        yield notation.point_table(support[:MOST_VECTORS], axes if axes <= MOST_WEIGHTS else 0, solution.alpha)
 
 
 def _equations(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
@@ -88,9 +74,8 @@ def _equations(notation: Notation, solution: ExactOptimum) -> Iterator[Block]:
     yield say(f"{gives} these equations{known}:")
     symbols = [*map(notation.alpha, free), "b", ""]
     for *factors, right in solution.equations:
-        yield DisplayedFormula(
-            f"{total(zip(map(notation.product, factors), symbols, strict=True))} = {as_input(right)}"
-        )
+        left = total(zip(map(notation.product, factors), symbols, strict=True))
+        yield DisplayedFormula(f"{left} = {as_input(right)}")
     yield say("They are solved by")
     for point in free:
         value = solution.alpha[point]
@@ -149,12 +134,11 @@ def decision_function(notation: Notation, solution: ExactOptimum) -> Iterator[Bl
         yield DisplayedFormula(rf"f({X}) = {W}\cdot{notation.mapped(X)}{notation.plus_bias}")
         pairs = zip(statement.features, solution.moments, strict=True)
         terms = [(as_result(feature.square * moment), monomial(feature)) for feature, moment in pairs]
-        yield DisplayedFormula(f"f({X}) = {total([*terms, (as_result(bias), '')])}")
     else:
         yield DisplayedFormula(rf"f({X}) = \sum_i \alpha_i y_i\,k({X}, {XI}){notation.plus_bias}")
         terms = [(as_result(solution.coefficients[i]), _kernel_at(notation, i)) for i in support[:MOST_VECTORS]]
         terms += [("1", r"\cdots")] * (len(support) > MOST_VECTORS)
-        yield DisplayedFormula(f"f({X}) = {total([*terms, (as_result(bias), '')])}")
+    yield DisplayedFormula(f"f({X}) = {total([*terms, (as_result(bias), '')])}")
     if notation.linear and notation.lists_features and notation.scene.scaling != "none" and solution.norm_squared:
         weights, bias = solution.in_data_units()
         terms = [(as_result(weight), f"u_{{{axis}}}") for axis, weight in enumerate(weights, 1)]

@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.analysis.worked_solution import Feature, Statement
 from svmviz.learning.arrays import Ints
 from svmviz.learning.numerals import Term, as_input, as_result, root, total
-from svmviz.learning.rational import Number
+from svmviz.learning.rational import Number, Numbers
 from svmviz.report.documents.model import Line, Math, Paragraph, TextTable, line
 from svmviz.scene.scene import Scene
 
@@ -91,6 +91,17 @@ class Notation:
             return f"{len(points):,} points"
         *others, last = map(self.name, points)
         return f"points {', '.join(others)} and {last}" if others else f"point {last}"
+
+    def point_table(self, points: Ints, axes: int, alpha: Numbers | None = None) -> TextTable:
+        """With the first `axes` of their inputs."""
+        header = ["$i$", *(f"$x_{{{axis + 1}}}$" for axis in range(axes)), "$y_i$"]
+        inputs, signs = self.statement.points[:, :axes], self.scene.signs
+        rows = [[self.name(i), *map(as_input, inputs[i]), f"{signs[i]:+.0f}"] for i in points]
+        if alpha is None:
+            return table(header, rows)
+        return table(
+            [*header, r"$\alpha_i$"], ([*row, as_result(alpha[i])] for i, row in zip(points, rows, strict=True))
+        )
 
     def mapped(self, symbol: str) -> str:
         return symbol if self.linear else rf"\Phi({symbol})"

@@ -33,8 +33,7 @@ def points(notation: Notation) -> Iterator[Block]:
     if not scene.has_coordinates:
         yield Bullets((*items, ("They have no coordinates: only the kernel's values are given",)))
         if notation.in_full:
-            rows = ([notation.name(point), f"{scene.signs[point]:+.0f}"] for point in notation.everyone)
-            yield table(["$i$", "$y_i$"], rows)
+            yield notation.point_table(notation.everyone, axes=0)
         return
     if len(axes) > MOST_FEATURES:
         yield Bullets((*items, (f"Each has {len(axes):,} inputs, {'scaled before training and ' * scaled}not listed",)))
@@ -52,13 +51,7 @@ def points(notation: Notation) -> Iterator[Block]:
     if scaled:
         yield say(f"The machine sees the scaled inputs ${X}$, and all the working is in those.")
     if notation.in_full:
-        yield table(
-            ["$i$", *(f"$x_{{{axis + 1}}}$" for axis in axes), "$y_i$"],
-            (
-                [notation.name(point), *map(as_input, statement.points[point]), f"{scene.signs[point]:+.0f}"]
-                for point in notation.everyone
-            ),
-        )
+        yield notation.point_table(notation.everyone, len(axes))
 
 
 def _factor(feature: Feature) -> str:

@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from svmviz.analysis.surface import Grid
 from svmviz.figures.charts.axes import draw_border
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.layer import MarkerLayer
@@ -35,7 +34,7 @@ from svmviz.ui.widgets.figure_view import FigureView
 
 BEHIND_MS = 250
 # An edit waits this long for its fit, so that the point and the boundary move in one paint.
-PATIENCE_MS = 16
+FIT_WAIT_MS = 16
 STOPPED = "The fit was stopped. Change anything, or choose Fit again below."
 STOPPED_BESIDE = "The fit was stopped. Choose this plot to fit it again."
 
@@ -88,11 +87,10 @@ class Canvas(FigureView):
         self._layers = MarkerLayer(), MarkerLayer()
         self._tracer = OverlayTracer(self)
         self._tracer.traced.connect(self._refresh)
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._patience.timeout.connect(self._refresh)
-        self._stale_timer = {
-            each: StaleTimer(state.document, each, self) for each in (state.fitter, state.other_fitter)
-        }
+        self._fit_wait = QTimer(self, singleShot=True, interval=FIT_WAIT_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._fit_wait.timeout.connect(self._refresh)
+        fitters = state.fitter, state.other_fitter
+        self._stale_timer = {fitter: StaleTimer(state.document, fitter, self) for fitter in fitters}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(300, 180)
         state.document.changed.connect(self._await_fit)
@@ -143,8 +141,8 @@ class Canvas(FigureView):
         return own.handle_at(position, self._places, self.figure_style) if own and position is not None else None
 
     def _await_fit(self) -> None:
-        if not self._patience.isActive():
-            self._patience.start()
+        if not self._fit_wait.isActive():
+            self._fit_wait.start()
 
     def _take_result(self) -> None:
         self._refresh()
@@ -152,13 +150,13 @@ class Canvas(FigureView):
 
     def _refresh(self) -> None:
         state, scene = self._state, self._state.document.scene
-        self._patience.stop()
+        self._fit_wait.stop()
         if not state.document.in_gesture:
             self._unit = scene.left.projection.unit
         result = state.fitter.result
         if result and result.scene.projection.framing != scene.projection.framing:
             result = None  # its places mean something else
-        one_selected = len(state.selection.selected) == 1
+        selected, style = state.selection.selected, state.theme.figure_style
         figure = PlotFigure(
             scene,
             state.viewport.view,
@@ -170,30 +168,25 @@ class Canvas(FigureView):
             self._stale_timer[state.fitter].behind,
             STOPPED if state.fitter.stopped else "",
             state.selection.probe,
-            int(state.selection.selected[0])
-            if one_selected and result and state.document.shares_points(result.scene)
-            else None,
+            int(selected[0]) if len(selected) == 1 and result and state.document.shares_points(result.scene) else None,
             state.viewport.stretched,
             state.tools.labelled,
             keeps_room=True,
             held_crowding=self._held_crowding(scene.side),
         )
-        self.pair = (
-            side_by_side(figure, self._other_plot(figure), self.area, state.theme.figure_style)
-            if scene.compared
-            else None
-        )
+        self.pair = side_by_side(figure, self._other_plot(figure), self.area, style) if scene.compared else None
         dragging = state.document.gesture_has_step and self._painted and state.tools.tool == "point"
         if dragging and not self.pair and self._same_outside(figure):
             self.figure = figure
             self.viewport().update(self.frame.rect.toAlignedRect())
         else:
-            self.show_figure(figure, state.theme.figure_style)
+            self.show_figure(figure, style)
         self._choose_cursor()
         if self._painted:
-            self._request_surfaces(
-                grid_over(self.frame, FINENESS_IN_GESTURE if state.document.gesture_has_step else 1.0)
-            )
+            grid = grid_over(self.frame, FINENESS_IN_GESTURE if state.document.gesture_has_step else 1.0)
+            for fitter in state.fitters:
+                fitter.set_grid(grid)
+            self._tracer.request(state.overlays.shown, self.figure.scene, grid)
 
     def _same_outside(self, figure: PlotFigure) -> bool:
         """True if the axes and the legend are as they were."""
@@ -208,11 +201,6 @@ class Canvas(FigureView):
         fitter = self._state.other_fitter
         plot = replace(other_plot(figure, fitter.result), held_crowding=self._held_crowding(1 - figure.scene.side))
         return replace(plot, behind=self._stale_timer[fitter].behind, notice=STOPPED_BESIDE if fitter.stopped else "")
-
-    def _request_surfaces(self, grid: Grid) -> None:
-        for fitter in self._state.fitters:
-            fitter.set_grid(grid)
-        self._tracer.request(self._state.overlays.shown, self.figure.scene, grid)
 
     def _choose_cursor(self) -> None:
         state, shapes = self._state, Qt.CursorShape
@@ -282,11 +270,8 @@ class Canvas(FigureView):
         plots = zip(self.plots, self.frames, strict=True)
         self._crowding = {plot.scene.side: plot.crowding(its_frame, self.figure_style) for plot, its_frame in plots}
         state.document.begin_gesture()
-        if (
-            not other
-            and (own := self.figure.own_line(frame, self.figure_style))
-            and (handle := self._handle_at(position))
-        ):
+        own = None if other else self.figure.own_line(frame, self.figure_style)
+        if own and (handle := self._handle_at(position)):
             self._gesture = gestures.MoveLine(state, position, own, handle)
         elif state.tools.tool == "pan" or event.button() == buttons.MiddleButton:
             self._gesture = gestures.Pan(state, frame, position)
@@ -297,9 +282,8 @@ class Canvas(FigureView):
         elif event.button() == buttons.RightButton:
             self._gesture = gestures.Place(state, frame, position, other)
         elif (index := gestures.point_at(state, self._places, frame, position)) is not None:
-            self._gesture = (gestures.Pick if state.tools.picking else gestures.DragPoints)(
-                state, frame, position, index, extend
-            )
+            kind = gestures.Pick if state.tools.picking else gestures.DragPoints
+            self._gesture = kind(state, frame, position, index, extend)
         else:
             self._gesture = gestures.PlaceOrBand(state, frame, position, self._places, extend)
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from svmviz.figures.charts.axes import round_step
-from svmviz.figures.charts.frame import NO_POINTS, Frame, nearest, rounded
+from svmviz.figures.charts.frame import NO_POINTS, Frame, nearest, rounded, within
 from svmviz.figures.plot.own_line import SHIFT, TURN, LineOnPlot
 from svmviz.figures.plot.plot import snap_steps
 from svmviz.learning.arrays import Floats, Ints
@@ -67,12 +67,12 @@ class Gesture:
     def release(self) -> None:
         """The button came up."""
 
-    def _tidy(self, places: Floats) -> Floats:
+    def _snapped(self, places: Floats) -> Floats:
         return rounded(places, placing_steps(self._state, self._frame))
 
     def _add(self, places: Floats, other: bool) -> None:
         if may_place(self._state):
-            self._state.tools.add(self._tidy(places), other)
+            self._state.tools.add(self._snapped(places), other)
 
 
 class Place(Gesture):
@@ -92,9 +92,8 @@ class PlaceOrBand(Gesture):
         self._kept = state.selection.selected if extend else NO_POINTS
 
     def _drag(self, position: QPointF) -> None:
-        self.band = band = QRectF(self._start, position).normalized()
-        across, up = self._frame.to_pixels(self._places).T
-        inside = (across >= band.left()) & (across <= band.right()) & (up >= band.top()) & (up <= band.bottom())
+        self.band = QRectF(self._start, position).normalized()
+        inside = within(self.band, self._frame.to_pixels(self._places))
         self._state.selection.select(np.union1d(self._kept, np.flatnonzero(inside)))
 
     def release(self) -> None:
@@ -122,7 +121,7 @@ class DragPoints(Gesture):
         if not may_place(self._state):
             return
         scene, grabbed = self._state.document.scene, self._before[self._index]
-        goal = self._tidy((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
+        goal = self._snapped((grabbed + self._frame.to_data(position) - self._frame.to_data(self._start))[None])
         places = self._before[self._indices] - grabbed + goal
         if not np.array_equal(places, scene.projection.all_points[self._indices], equal_nan=True):
             self._state.tools.edit_rows(edits.moved(scene, self._indices, places))
@@ -150,14 +149,14 @@ class Spray(Gesture):
         super().__init__(state, frame, start)
         self._other, self._last = other, start
         self._random = np.random.default_rng(len(state.document.scene.rows))
-        self._puff(start, 5)
+        self._spray(start, 5)
 
     def _drag(self, position: QPointF) -> None:
         if (position - self._last).manhattanLength() > SLIP and self._frame.rect.contains(position):
             self._last = position
-            self._puff(position, 2)
+            self._spray(position, 2)
 
-    def _puff(self, position: QPointF, count: int) -> None:
+    def _spray(self, position: QPointF, count: int) -> None:
         if len(self._state.document.scene.rows) + count <= MAX_POINTS:
             scatter = self._random.normal(scale=SPRAY_RADIUS / 2, size=(count, 2)) * self._frame.pixel
             self._add(self._frame.to_data(position) + scatter, self._other)
@@ -180,7 +179,7 @@ class Probe(Gesture):
 
     def _drag(self, position: QPointF) -> None:
         if may_place(self._state):
-            self._state.selection.set_probe(self._tidy(self._frame.to_data(position)[None])[0])
+            self._state.selection.set_probe(self._snapped(self._frame.to_data(position)[None])[0])
 
 
 class MoveLine(Gesture):
@@ -191,9 +190,7 @@ class MoveLine(Gesture):
         self._shown, self._handle = shown, handle
 
     def _input_at(self, position: QPointF) -> Floats:
-        return np.asarray(
-            self._tidy(self._frame.to_data(position)[None])[0] @ self._shown.scene.projection.slice.input_steps
-        )
+        return np.asarray(self._snapped(self._frame.to_data(position)[None])[0] @ self._shown.steps)
 
     def _drag(self, position: QPointF) -> None:
         shown, line, point = self._shown, self._shown.line, self._input_at(position)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -68,8 +68,7 @@ class Preview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image is not None:
-            paper = QRectF(0, 0, 0, 0)
-            paper.setSize(QSizeF(self.image.size()) / self.devicePixelRatioF())
+            paper = QRectF(QPointF(), QSizeF(self.image.size()) / self.devicePixelRatioF())
             paper.moveTo((self.width() - paper.width()) // 2, (self.height() - paper.height()) // 2)
             with QPainter(self) as painter:
                 painter.drawImage(paper, self.image)

@@ -64,6 +64,6 @@ class GroupedChooser(Chooser):
         groups = [option.group for option in options.values()]
         ordered = dict(sorted(options.items(), key=lambda item: groups.index(item[1].group)))
         self.show_options({key: option.title for key, option in ordered.items()}, current)
-        self.explain_options([option.meaning for option in ordered.values()])
         for position, option in enumerate(ordered.values()):
             self.setItemData(position, option.group, GROUP)
+            self.setItemData(position, option.meaning, Qt.ItemDataRole.ToolTipRole)

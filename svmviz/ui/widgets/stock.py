@@ -127,25 +127,17 @@ class Chooser(ElidingBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMaxVisibleItems(20)
         self._options: dict[Any, str] = {}
-        self._shown: Any = None
+        self.key: Any = None
         self._chosen = chosen
         self.activated.connect(self._pick)
-
-    @property
-    def key(self) -> Any:
-        return self._shown
 
     def show_options(self, options: Mapping[Any, str], current: Any) -> None:
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
             self.clear()
             self.addItems(list(options.values()))
-        self._shown = current
+        self.key = current
         self.setCurrentIndex(list(options).index(current))
-
-    def explain_options(self, meanings: list[str]) -> None:
-        for position, meaning in enumerate(meanings):
-            self.setItemData(position, meaning, Qt.ItemDataRole.ToolTipRole)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))  # long names in a narrow box
@@ -153,8 +145,8 @@ class Chooser(ElidingBox):
 
     def _pick(self, position: int) -> None:
         key = list(self._options)[position]
-        if key != self._shown:
-            self._shown = key
+        if key != self.key:
+            self.key = key
             self._chosen(key)
 
 
