@@ -9,8 +9,7 @@ from svmviz.course.conditions import IsKind, Unreadable, clauses
 from svmviz.course.handouts.variants import Fitted
 from svmviz.course.lesson import Question, QuestionKind, Step
 from svmviz.course.names import points_mentioned, quantity_named
-from svmviz.course.pins import ghosts_of
-from svmviz.course.view_state import StepView
+from svmviz.course.view_state import StepView, ghosts_of
 from svmviz.figures.charts.figure import Placeholder
 from svmviz.figures.charts.frame import NO_POINTS
 from svmviz.figures.pages.embedded import panel_picture, plot_picture

@@ -4,8 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from svmviz.course.lesson import TOGGLES, Step
-from svmviz.course.pins import pins_from_json, pins_to_json, refitted
-from svmviz.course.view_state import BrushOptions, ScoringOptions, StepView, WindowOptions, held_columns
+from svmviz.course.view_state import (
+    BrushOptions,
+    ScoringOptions,
+    StepView,
+    WindowOptions,
+    held_columns,
+    pins_from_json,
+    pins_to_json,
+    refitted,
+)
 from svmviz.figures.layouts import LAYOUTS
 from svmviz.figures.plot.toggles import HIDE, MORE, UNLOCKED
 from svmviz.scene.fields import settings_to_json

@@ -16,9 +16,8 @@ from svmviz.ui.course.player import Player
 from svmviz.ui.export.commands import export_menu
 from svmviz.ui.files.commands import data_menu, file_commands
 from svmviz.ui.files.opener import Opener
-from svmviz.ui.files.recovery import Recovery
 from svmviz.ui.files.scene_file import SceneFile
-from svmviz.ui.files.unsaved import may_quit
+from svmviz.ui.files.unsaved import Recovery, may_quit
 from svmviz.ui.manual.window import ManualWindow
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.settings.controls import Controls

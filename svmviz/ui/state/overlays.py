@@ -15,8 +15,7 @@ from svmviz.learning.model import Model
 from svmviz.scene.result import Result
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
-from svmviz.ui.state.selection import Selection
-from svmviz.ui.state.tools import Tools
+from svmviz.ui.state.tools import Selection, Tools
 from svmviz.ui.state.worker import Worker
 
 

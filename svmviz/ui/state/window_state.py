@@ -10,9 +10,8 @@ from svmviz.ui.state.last_used import LastUsed
 from svmviz.ui.state.messages import Messages
 from svmviz.ui.state.overlays import LeftOut, Overlays
 from svmviz.ui.state.panel_state import Attempt, Scoring, Stepping
-from svmviz.ui.state.selection import Selection
 from svmviz.ui.state.theme import Theme
-from svmviz.ui.state.tools import Tools
+from svmviz.ui.state.tools import Selection, Tools
 from svmviz.ui.state.viewport import Viewport
 
 
