@@ -50,6 +50,6 @@ def _encoded(document: Document, suffix: str) -> bytes | str:
     if suffix in TEXT_WRITERS:
         return TEXT_WRITERS[suffix](document)
     with drawing():
-        from svmviz.figures.pages.documents import as_pdf
+        from svmviz.figures.pages.formats import document_pdf
 
-        return as_pdf(document)
+        return document_pdf(document)

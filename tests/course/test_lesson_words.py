@@ -12,7 +12,7 @@ from svmviz.course.conditions import Evidence, read_number
 from svmviz.course.lesson import Lesson, Live, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import lesson_from_json, lesson_from_text, lesson_to_text
 from svmviz.course.markup import COMMANDS, blocks, filling, is_sound, plain
-from svmviz.figures.charts.typeset import typeset
+from svmviz.figures.charts.text_layout import typeset
 from svmviz.io.presets import preset
 from svmviz.report.documents.html import as_html
 from svmviz.report.documents.model import Bullets, Document, Math, Paragraph, Stressed

@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import sigmoid_kernel
 from sklearn.svm import SVC
 
 from svmviz import Formula, Gaussian, Linear, Polynomial, Sigmoid
-from svmviz.figures.charts.typeset import typeset
+from svmviz.figures.charts.text_layout import typeset
 from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.learning import numerals
 from svmviz.learning.functions import FeatureFunction, KernelExpansion, kernel_sum

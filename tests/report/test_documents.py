@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from svmviz.figures.pages.documents import as_pdf
+from svmviz.figures.pages.formats import document_pdf
 from svmviz.report.documents.formulas import pieces, runs
 from svmviz.report.documents.html import as_html
 from svmviz.report.documents.latex import as_latex
@@ -77,7 +77,7 @@ def test_the_latex_compiles_within_its_margins(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
 def test_a_pdf_goes_on_over_pages_and_ends_none_with_a_heading(qapp, tmp_path):
     blocks = [block for count in range(70) for block in (Heading((f"Head{count}",)), Paragraph((f"Body{count}",)))]
-    (tmp_path / "a.pdf").write_bytes(as_pdf(Document("Title", tuple(blocks))))
+    (tmp_path / "a.pdf").write_bytes(document_pdf(Document("Title", tuple(blocks))))
     pages = [page.split()[:-1] for page in text_of(tmp_path / "a.pdf").split("\f")[:-1]]
     assert len(pages) > 2
     assert [word for page in pages for word in page] == ["Title", *(block.text[0] for block in blocks)]

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF
 from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, round_step, round_ticks
 from svmviz.figures.charts.bars import Bars, Slots
 from svmviz.figures.charts.frame import Frame
-from svmviz.figures.charts.heat_map import HeatMap
-from svmviz.figures.charts.images import gradient
+from svmviz.figures.charts.images import HeatMap, gradient
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import shortened
 from svmviz.scene.scene import Scene

@@ -19,7 +19,7 @@ from svmviz.figures.pages.subjects import captioned_panel
 from svmviz.figures.panels import PANELS
 from svmviz.io.writing.figures import Page
 from svmviz.ui.export import dialogs as export_dialogs
-from svmviz.ui.export.page_form import remember_page, remembered_page
+from svmviz.ui.export.dialogs import remember_page, remembered_page
 from svmviz.ui.state.preferences import preferences
 from svmviz.ui.state.worker import Exporter
 from tests.ui.recording import Axes, read_svg, record, show, soft_scene

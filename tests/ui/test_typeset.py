@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmviz.figures.charts.typeset import EM, _outline, _set
+from svmviz.figures.charts.text_layout import EM, _outline, _set
 
 
 def corners(path):

@@ -11,7 +11,7 @@ from svmviz.course.handouts.key import Row, as_key, key_rows
 from svmviz.course.handouts.sheet import sheet
 from svmviz.course.handouts.variants import Fitted, fresh_steps, sharing_draws
 from svmviz.course.lesson import Lesson, Step
-from svmviz.figures.pages.documents import document_file
+from svmviz.figures.pages.formats import document_file
 from svmviz.io.writing.atomic import check_empty, write_file, write_folder
 from svmviz.learning.progress import Report, checkpoint
 from svmviz.report.documents.html import as_html

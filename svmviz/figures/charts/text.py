@@ -93,10 +93,3 @@ class Writer:
 
 def draw_placeholder(painter: QPainter, rect: QRectF, style: Style, text: str, size: float = 13) -> None:
     Writer(painter, style.font(size), style.muted).write_wrapped(rect.adjusted(12, 0, -12, 0), text)
-
-
-def wrapped_size(text: str, font: QFont, most: float) -> tuple[float, float]:
-    """The width and the height of a text that may be `most` wide."""
-    metrics = QFontMetricsF(font)
-    width = min(metrics.horizontalAdvance(text) + 2, most)
-    return width, metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()

@@ -1,24 +1,27 @@
-"""A typeset document laid out in one column of a given width, for the screen or for pages."""
+"""A document's formulas as outlines, which take any colour and size, and the document laid out in one column."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
+from xml.etree.ElementTree import Element
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath
 
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import flowed
-from svmviz.figures.charts.typeset import EM, Outline, Typeset
 from svmviz.io.writing.latex import column_blocks
+from svmviz.learning.progress import checkpoint
 from svmviz.report.documents.formulas import AT_SPACE, NESTED, NEVER, pieces, unbroken
 from svmviz.report.documents.model import (
     UNBROKEN_ROWS,
     Block,
     Bullets,
     DisplayedFormula,
+    Document,
     EmbeddedPicture,
     Heading,
     Line,
@@ -30,12 +33,94 @@ from svmviz.report.documents.model import (
     introduces,
 )
 
+EM = 100
+# ziamath reads its font through one shared file position.
+_one_at_a_time = threading.Lock()
+# Most pieces are a number or a product of two α's. Put together from their symbols, they cost next to nothing.
+_PLAIN = re.compile(r"-?\d+(\.\d+)?[,)]?|(\\alpha_\{\d+\}){2}")
+_SYMBOL = re.compile(r"\\alpha_\{\d+\}|.")
 # In pixels, before the style's scale. The formulas' font is the smaller for its size.
 TITLE, HEADING, TEXT, FORMULA = 17, 14, 13, 16
 INDENT, CELL_GAP = 14, 14
 MOST_HELD = 6  # lines of a paragraph that go to the next page with what it introduces
 LONGEST_WORD = 40  # in characters; a longer one may be broken
 DOCUMENT_MARGIN = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """At a size of EM, with the origin on the baseline at the left."""
+
+    path: QPainterPath
+    width: float
+    ascent: float
+    descent: float
+
+
+@dataclass(frozen=True, eq=False)
+class Typeset:
+    document: Document
+    outlines: Mapping[tuple[str, bool], Outline]  # by a piece's LaTeX, and whether it is displayed
+
+
+def typeset(document: Document) -> Typeset:
+    """It is slow, so it belongs on a worker."""
+    wanted = dict.fromkeys((piece.tex, display) for tex, display in document.formulas() for piece in pieces(tex))
+    outlines = {}
+    for done, key in enumerate(wanted):
+        checkpoint(done / len(wanted))
+        outlines[key] = _outline(*key)
+    return Typeset(document, outlines)
+
+
+@lru_cache(maxsize=2048)
+def _outline(tex: str, display: bool) -> Outline:
+    path = _from_symbols(tex) if _PLAIN.fullmatch(tex) else _set(tex, display)
+    box = path.boundingRect()
+    return Outline(path, box.right() + 0.03 * EM, -box.top(), box.bottom())
+
+
+def _from_symbols(tex: str) -> QPainterPath:
+    path, left = QPainterPath(), 0.0
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for symbol in _SYMBOL.findall(tex):
+        shape, advance = _symbol(symbol)
+        path.addPath(shape.translated(left, 0))
+        left += advance
+    return path
+
+
+@lru_cache(maxsize=256)
+def _symbol(tex: str) -> tuple[QPainterPath, float]:
+    """Its shape, and how far it pushes a 0 that follows it."""
+    tex = {"-": r"\text{−}", ".": r"\text{.}"}.get(tex, tex)  # as operators they would take space
+    zero = _set("0", True) if tex == "0" else _symbol("0")[0]
+    return _set(tex, True), _set(f"{tex}0", True).boundingRect().right() - zero.boundingRect().right()
+
+
+def _set(tex: str, display: bool) -> QPainterPath:
+    with _one_at_a_time:
+        import ziamath  # it takes half a second
+
+        ziamath.config.svg2 = False  # plain paths, with no <symbol>
+        # A sign that begins a number or follows a bracket takes no space, which ziamath would give it.
+        tight = re.sub(r"(^|[(\[]|, ?)([-+])(?=.)", r"\1\\text{\2}", tex).replace(r"\text{-}", r"\text{−}")
+        tight = tight if display else tight.replace(r"\sum", r"\Sigma")  # its smallest ∑ is two lines high
+        drawing = ziamath.Latex(tight, size=EM, inline=not display).svgxml()
+    return _path(drawing)
+
+
+def _path(drawing: Element) -> QPainterPath:
+    """QSvgRenderer could draw it, but is a QObject of the thread that made it, and fixes the colour."""
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    steps = {"M": path.moveTo, "L": path.lineTo, "Q": path.quadTo, "Z": path.closeSubpath}
+    for rule in drawing.iter("rect"):
+        path.addRect(*(float(rule.attrib[name]) for name in ("x", "y", "width", "height")))
+    for glyph in drawing.iter("path"):
+        for step, numbers in re.findall(r"([MLQZ])([^MLQZ]*)", glyph.attrib["d"]):
+            steps[step](*map(float, numbers.split()))  # type: ignore[operator]
+    return path
 
 
 @dataclass(frozen=True)

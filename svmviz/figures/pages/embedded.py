@@ -25,12 +25,9 @@ def plot_picture(plot: PlotFigure, description: str, heading: str, for_print: bo
     top = HEADING if heading else 4
     area = QRectF(0, top, PLOT.width(), PLOT.height() - top)
     plot = traced(plot, grid_over(plot.layout(area, STYLE)[1]))
-    legend, frame = plot.layout(area, STYLE)
 
     def paint(painter: QPainter) -> None:
-        plot.paint_inside(painter, frame=frame, style=STYLE)
-        plot.axes.draw(painter, frame, STYLE)
-        legend.draw(painter)
+        plot.paint(painter, area, STYLE)
         if heading:
             _write_heading(painter, heading)
 

@@ -1,4 +1,4 @@
-"""A painting as a file of exactly its page's size, with no lossy image in it."""
+"""A painting as a file of exactly its page's size, with no lossy image in it, and a document as A4 pages or text."""
 
 import html
 import re
@@ -8,7 +8,12 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize
 from PySide6.QtGui import QFont, QFontInfo, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from svmviz.figures.charts.style import Style
+from svmviz.figures.charts.text import Writer
+from svmviz.figures.charts.text_layout import Row, TextLayout, paint_rows, typeset
 from svmviz.io.writing.figures import MM_PER_INCH, POINTS_PER_INCH, Page
+from svmviz.report.documents import TEXT_WRITERS
+from svmviz.report.documents.model import Document
 
 Paint = Callable[[QPainter], None]
 # XML has no way to write these, and Qt lets them through.
@@ -17,6 +22,10 @@ _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FAMILY = re.compile(r'font-family="[^"]*"')
 # Qt opens a group at every change of pen, though most have nothing in them.
 _EMPTY_GROUP = re.compile(r"<g [^<>]*>\s*</g>\s*")
+# A document is laid out at four times the screen's size, where letters' widths are not rounded to pixels.
+A4_STYLE = Style(scale=4)
+A4_DPI = 400
+A4_MARGIN = 0.8 * A4_DPI
 
 
 class _Painter(QPainter):
@@ -45,7 +54,7 @@ def paint_on(device: QPaintDevice, paint: Paint, lift: float = 0.0) -> None:
         painter.end()
 
 
-def new_buffer() -> QBuffer:
+def _new_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     return buffer
@@ -62,14 +71,14 @@ def as_image(page: Page, paint: Paint) -> QImage:
 
 
 def as_png(image: QImage) -> bytes:
-    buffer = new_buffer()
+    buffer = _new_buffer()
     QImageWriter(buffer, b"png").write(image)
     return bytes(buffer.data().data())
 
 
 def svg_of(paint: Paint, box: QRectF, title: str = "", size: QSize | None = None) -> bytes:
     """Fit for other programs and other machines."""
-    buffer, drawing = new_buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
+    buffer, drawing = _new_buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
     drawing.setOutputDevice(buffer)
     drawing.setSize(size or QSize())
     drawing.setViewBox(box)
@@ -88,15 +97,20 @@ def as_svg(page: Page, paint: Paint, title: str) -> bytes:
     return svg_of(paint, box, title).replace(b"<svg", size, 1)
 
 
+def _pdf_writer(buffer: QBuffer, title: str, dpi: int, size: QPageSize) -> QPdfWriter:
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setResolution(dpi)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    return writer
+
+
 def as_pdf(page: Page, paint: Paint, title: str) -> bytes:
     """Qt rounds a page to whole points. So it paints from the true page's top, and that size is then written in."""
     width, height = (side / MM_PER_INCH * POINTS_PER_INCH for side in (page.width, page.height))
-    whole, buffer = QSize(int(width) + 1, int(height) + 1), new_buffer()
-    document = QPdfWriter(buffer)
-    document.setTitle(title)
-    document.setResolution(page.dpi)
-    document.setPageSize(QPageSize(whole, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    document.setPageMargins(QMarginsF())
+    whole, buffer = QSize(int(width) + 1, int(height) + 1), _new_buffer()
+    document = _pdf_writer(buffer, title, page.dpi, QPageSize(whole, "", QPageSize.SizeMatchPolicy.ExactMatch))
     paint_on(document, paint, (height - whole.height()) / POINTS_PER_INCH * page.dpi)
 
     def exact(box: re.Match[bytes]) -> bytes:
@@ -105,3 +119,36 @@ def as_pdf(page: Page, paint: Paint, title: str) -> bytes:
         return entry.ljust(len(box[0])) if len(entry) <= len(box[0]) else box[0]
 
     return re.sub(rb"(/(?:Media|Crop|Trim)Box) \[0 0 [\d. ]+\]", exact, bytes(buffer.data().data()))
+
+
+def document_file(document: Document, suffix: str) -> bytes | str:
+    return TEXT_WRITERS[suffix](document) if suffix in TEXT_WRITERS else document_pdf(document)
+
+
+def document_pdf(document: Document) -> bytes:
+    outlines = typeset(document)
+    buffer = _new_buffer()
+    writer = _pdf_writer(buffer, document.title, A4_DPI, QPageSize(QPageSize.PageSizeId.A4))
+    body = QRectF(0, 0, writer.width(), writer.height()).adjusted(A4_MARGIN, A4_MARGIN, -A4_MARGIN, -A4_MARGIN)
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, page in enumerate(_pages(TextLayout(outlines, body.width(), A4_STYLE).rows, body.height()), 1):
+            if number > 1:
+                writer.newPage()
+            paint_rows(painter, page, body, body.top() - page[0].space, A4_STYLE)
+            footer = Writer(painter, A4_STYLE.font(11), A4_STYLE.muted)
+            footer.write(body.center().x(), body.bottom() + A4_MARGIN / 2, str(number), 0.5)
+    return bytes(buffer.data().data())
+
+
+def _pages(rows: list[Row], room: float) -> list[list[Row]]:
+    pages: list[list[Row]] = [[]]
+    run: list[Row] = []
+    for row in rows:
+        run.append(row)
+        if not row.holds_next or row is rows[-1]:
+            if pages[-1] and sum(each.space + each.height for each in pages[-1] + run) > room:
+                pages.append([])
+            pages[-1] += run
+            run = []
+    return pages

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from svmviz.figures.charts.heat_map import cell_at
+from svmviz.figures.charts.images import cell_at
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer
 

@@ -12,8 +12,7 @@ from svmviz.analysis.gram import GramExcerpt, Spectrum, gram_excerpt, spectrum_o
 from svmviz.figures.charts.axes import Axes, Axis, decade_ticks, whole_ticks
 from svmviz.figures.charts.bars import Bars
 from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.charts.heat_map import HeatMap, cell_at
-from svmviz.figures.charts.images import diverging, sequential
+from svmviz.figures.charts.images import HeatMap, cell_at, diverging, sequential
 from svmviz.figures.charts.style import COLOURS, Style, faded
 from svmviz.figures.charts.text import Writer, shortened
 from svmviz.figures.options import option

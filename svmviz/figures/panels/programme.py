@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.pair_plane import Pair, PairPlane, freest_pair
 from svmviz.figures.charts.figure import Figure, Placeholder
-from svmviz.figures.charts.heat_map import HeatMap, cell_at
-from svmviz.figures.charts.images import diverging, draw_image
+from svmviz.figures.charts.images import HeatMap, cell_at, diverging, draw_image
 from svmviz.figures.charts.lines import draw_line
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.text import Writer

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from svmviz.figures.charts.figure import Figure
-from svmviz.figures.charts.text_layout import DocumentFigure
-from svmviz.figures.charts.typeset import typeset
+from svmviz.figures.charts.text_layout import DocumentFigure, typeset
 from svmviz.figures.options import between, option
 from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.learning.capabilities import Capability

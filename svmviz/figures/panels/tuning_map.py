@@ -14,8 +14,7 @@ from svmviz.analysis.tuning import Cell, Map, Search, Steps, by_folds, mappable,
 from svmviz.figures.charts.axes import Axes, Axis, Ticks, decade_ticks, round_ticks, whole_ticks
 from svmviz.figures.charts.figure import Figure, Placeholder
 from svmviz.figures.charts.frame import Frame
-from svmviz.figures.charts.heat_map import HeatMap, cell_at
-from svmviz.figures.charts.images import sequential
+from svmviz.figures.charts.images import HeatMap, cell_at, sequential
 from svmviz.figures.charts.lines import draw_cursor, draw_curve, draw_segments
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.figures.charts.style import Style, faded
-from svmviz.figures.charts.text import Writer, wrapped_size
+from svmviz.figures.charts.text import Writer
 from svmviz.learning.arrays import Floats
 
 TYPE_SIZE, SMALLER_SIZES = 14, (12, 10)
@@ -51,9 +51,8 @@ def placed_banner(
     for banner in _choices(text, warning, rect, style, axis):
         box, step = banner.box, STEP * style.scale
         spare = reach + (math.ceil(box.width() / step) * step - box.width()) / 2
-        level = points[
-            (points[:, 1] > box.top() - reach) & (points[:, 1] < min(box.bottom(), rect.bottom()) + reach), 0
-        ]
+        top, bottom = box.top() - reach, min(box.bottom(), rect.bottom()) + reach
+        level = points[(points[:, 1] > top) & (points[:, 1] < bottom), 0]
         covered = np.count_nonzero((level > box.left() - spare) & (level < box.right() + spare))
         clashes = any(box.intersects(other.box) for other in others)
         if not clashes and (not covered or box.top() >= rect.bottom()):
@@ -79,12 +78,12 @@ def _choices(text: str, warning: bool, rect: QRectF, style: Style, axis: float) 
     wide = rect.adjusted(-INSET * style.scale, 0, INSET * style.scale, 0)
     for size in SMALLER_SIZES if axis else ():
         height = max(_size(text, style, size, wide.width())[1], axis - 2)
-        yield Banner(
-            text, warning, QRectF(wide.left(), rect.bottom() + axis - 1 - height, wide.width(), height), size, True
-        )
+        box = QRectF(wide.left(), rect.bottom() + axis - 1 - height, wide.width(), height)
+        yield Banner(text, warning, box, size, below=True)
 
 
 def _size(text: str, style: Style, type_size: float, most: float) -> tuple[float, float]:
     padding = PADDING * style.scale
-    width, height = wrapped_size(text, style.font(type_size), most - 2 * padding)
-    return width + 2 * padding, height + 0.7 * padding
+    writer = Writer(QPainter(), style.font(type_size), style.ink)  # only to measure
+    width = min(writer.width(text) + 2, most - 2 * padding)
+    return width + 2 * padding, writer.wrapped_height(text, width) + 0.7 * padding

@@ -1,6 +1,6 @@
 """Documents with formulas: `model` says what one is, and each other module writes one format. None knows of SVMs.
 
-The screen and PDF need Qt, so their writers are `figures.charts.text_layout` and `figures.pages.documents`.
+The screen and PDF need Qt, so their writers are `figures.charts.text_layout` and `figures.pages.formats`.
 """
 
 from collections.abc import Callable

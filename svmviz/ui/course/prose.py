@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.course.markup import plain
 from svmviz.figures.charts.style import Style
-from svmviz.figures.charts.text_layout import TEXT, TextLayout, paint_rows
-from svmviz.figures.charts.typeset import Outline, Typeset
+from svmviz.figures.charts.text_layout import TEXT, Outline, TextLayout, Typeset, paint_rows
 from svmviz.report.documents.formulas import pieces
 from svmviz.report.documents.model import Block, Bullets, Document, Line, Math, Paragraph
 from svmviz.report.documents.text import plain_line

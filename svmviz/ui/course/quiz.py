@@ -12,7 +12,7 @@ from svmviz.course.conditions import Evidence
 from svmviz.course.lesson import Live, Question, QuestionKind, Standing, Step
 from svmviz.course.markup import blocks, filling, plain
 from svmviz.course.names import points_mentioned
-from svmviz.figures.charts.typeset import typeset
+from svmviz.figures.charts.text_layout import typeset
 from svmviz.figures.plot.toggles import HIDE
 from svmviz.report.documents.model import Block, Document
 from svmviz.scene.result import Result

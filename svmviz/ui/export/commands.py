@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.pages import animations
 from svmviz.figures.pages.captioned import CaptionedFigure
-from svmviz.figures.pages.documents import document_file
+from svmviz.figures.pages.formats import document_file
 from svmviz.figures.pages.subjects import captioned_pair, captioned_panel, captioned_plot, plot_as_shown
 from svmviz.figures.panels.feature_space import FeatureSpacePanel
 from svmviz.figures.panels.steps import METHODS, SolverStep, StepsPanel
@@ -30,8 +30,7 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.sweep import sweepable, usual_values
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.export.dialogs import Animation, AnimationDialog, FigureDialog
-from svmviz.ui.export.page_form import remembered_page
+from svmviz.ui.export.dialogs import Animation, AnimationDialog, FigureDialog, remembered_page
 from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.panels.workspace import Workspace
 from svmviz.ui.state.fitter import Fitter
