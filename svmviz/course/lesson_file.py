@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from importlib.resources import files
 from itertools import pairwise
@@ -119,17 +119,15 @@ def lesson_from_json(document: Any) -> Lesson:
             raise ValueError(f'"steps" must hold 1 to {MAX_STEPS} steps')
     except ValueError as error:
         raise InputError(f"the file is damaged: {error}") from error
-    reader = _step if document["version"] > 1 else _step_of_version_1
-    return Lesson(title, tuple(_numbered_step(number, step, reader) for number, step in enumerate(steps, 1)))
-
-
-def _numbered_step(number: int, document: Any, reader: Callable[[Any], Step]) -> Step:
-    try:
-        return reader(document)
-    except InputError as error:
-        raise InputError(f"the scene of step {number}: {error}") from error
-    except ValueError as error:
-        raise InputError(f"the file is damaged in step {number}: {error}") from error
+    reader, found = _step if document["version"] > 1 else _step_of_version_1, []
+    for number, step in enumerate(steps, 1):
+        try:
+            found.append(reader(step))
+        except InputError as error:
+            raise InputError(f"the scene of step {number}: {error}") from error
+        except ValueError as error:
+            raise InputError(f"the file is damaged in step {number}: {error}") from error
+    return Lesson(title, tuple(found))
 
 
 def _step(document: Any) -> Step:

@@ -120,12 +120,10 @@ def slips(text: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def is_sound(tex: str) -> bool:
     """Lessons travel between people, so only plain mathematics is let through."""
-    depths = list(accumulate((letter == "{") - (letter == "}") for letter in _COMMAND.sub("", tex)))
+    depths = [0, *accumulate((letter == "{") - (letter == "}") for letter in _COMMAND.sub("", tex))]
     if len(tex) > LONGEST or not tex.isprintable() or re.search(r"[&#%]", tex) or _MARKUP_IN_TEXT.search(tex):
         return False
-    if not set(_COMMAND.findall(tex)) <= COMMANDS or (
-        depths and (depths[-1] or min(depths) < 0 or max(depths) > DEEPEST)
-    ):
+    if not set(_COMMAND.findall(tex)) <= COMMANDS or depths[-1] or min(depths) < 0 or max(depths) > DEEPEST:
         return False
     try:
         trees = [ElementTree.fromstring(mathml(part)) for part in (tex, *(piece.tex for piece in pieces(tex)))]

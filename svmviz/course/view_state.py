@@ -48,7 +48,7 @@ def is_pin(document: Any) -> bool:
 
 
 def pins_to_json(own: Scene, pins: list[Pin]) -> tuple[dict[str, Any], ...]:
-    """A pin holds what differs from the step's `own` scene."""
+    """A pin is kept as what it was fitted with, where that differs from the step's `own` scene."""
     base, documents = scene_to_json(own) if pins else {}, []
     for pin in pins:
         fitted = scene_to_json(pin.scene)

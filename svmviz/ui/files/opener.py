@@ -34,6 +34,11 @@ def guarded(job: Callable[[], NextStep], notify: Callable[[str], None], lead: st
         return partial(notify, f"{lead}{error}.")
 
 
+def go_on(notify: Callable[[str], None], step: NextStep) -> None:
+    notify("")
+    step()
+
+
 class Opener(QObject):
     lesson_read = Signal(object, object)  # the lesson, and its path or None
 
@@ -41,7 +46,7 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._state, self._scene_file = window, state, scene_file
         self._worker = Worker(self)
-        self._worker.finished.connect(self._go_on)
+        self._worker.finished.connect(partial(go_on, state.messages.notify))
 
     def choose_file(self) -> None:
         if path := dialogs.ask_open_path(self._window, "Open a table, a scene or a lesson"):
@@ -71,10 +76,6 @@ class Opener(QObject):
     def _start(self, name: str, job: Callable[[], NextStep]) -> None:
         self._state.messages.notify(f"Reading {name}…", {"Stop reading": self._worker.cancel})
         self._worker.submit(partial(guarded, job, self._state.messages.notify))
-
-    def _go_on(self, step: NextStep) -> None:
-        self._state.messages.notify("")
-        step()
 
     def _pasted(self, text: str) -> NextStep:
         with naming("The pasted text"):

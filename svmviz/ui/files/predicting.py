@@ -17,7 +17,7 @@ from svmviz.learning.model import Model
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
-from svmviz.ui.files.opener import NextStep, guarded
+from svmviz.ui.files.opener import NextStep, go_on, guarded
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Exporter, Worker
 from svmviz.ui.widgets import dialogs
@@ -103,8 +103,8 @@ class Predicting(QObject):
         self._window, self._state = window, state
         self._on_plot = NewRowsOnPlot(state)
         self._reader, self._writer = Worker(self), Exporter(self)
-        self._reader.finished.connect(self._go_on)
-        self._writer.finished.connect(self._go_on)
+        self._reader.finished.connect(partial(go_on, state.messages.notify))
+        self._writer.finished.connect(partial(go_on, state.messages.notify))
         state.document.loaded.connect(self._reader.cancel)
 
     def commands(self) -> Menu:
@@ -147,10 +147,6 @@ class Predicting(QObject):
             worker.submit(partial(guarded, partial(job, result.scene, result.model), notify, f"{failure}: "))
             return True
         return False
-
-    def _go_on(self, step: NextStep) -> None:
-        self._state.messages.notify("")
-        step()
 
     def _read(self, path: Path, scene: Scene, model: Model) -> NextStep:
         table = table_to_predict(read(path))

@@ -71,7 +71,9 @@ def may_quit(window: QWidget, works: Sequence[Work]) -> bool:
 
 
 class Copies:
-    """The files of one window, living or not."""
+    """The files of one window, living or not.
+
+    Its copies and its lock begin with one token. Copies whose lock can be taken have lost their window."""
 
     def __init__(self, token: str) -> None:
         self._folder, self._token = home() / "unsaved", token
@@ -128,6 +130,8 @@ def _delete(paths: list[Path]) -> None:
 
 
 class Recovery(QObject):
+    """Keeps a copy of each piece of unsaved work, and offers what a killed process left behind."""
+
     def __init__(
         self,
         window: QObject,

@@ -16,6 +16,8 @@ LOCKED = "The table is locked, so that no row changes by accident."
 
 
 class Selection(QObject):
+    """The selected points, those under the mouse, and the probed place."""
+
     changed = Signal()
 
     def __init__(self, document: SceneDocument) -> None:
@@ -55,13 +57,12 @@ class Selection(QObject):
 
 class Tools(QObject):
     changed = Signal()
-    probe_put_away = Signal()
     slack_toggled = Signal(bool)
     hide_toggled = Signal(bool)
 
-    def __init__(self, document: SceneDocument, messages: Messages) -> None:
+    def __init__(self, document: SceneDocument, selection: Selection, messages: Messages) -> None:
         super().__init__(document)
-        self._document, self._messages = document, messages
+        self._document, self._selection, self._messages = document, selection, messages
         self.tool = "point"
         self.brush = Brush()
         self.picking = False  # a question asks for points, so a click acts as with Shift, and adds none
@@ -95,7 +96,7 @@ class Tools(QObject):
     def set_tool(self, tool: str) -> None:
         self.tool = tool
         if tool != "probe":
-            self.probe_put_away.emit()
+            self._selection.set_probe(None)
         self.changed.emit()
 
     def set_labelled(self, numbers: frozenset[int]) -> None:

@@ -27,7 +27,7 @@ class WindowState:
         self.fitter = Fitter(self.document)
         self.other_fitter = Fitter(self.document, of_other=True)
         self.messages = Messages(self.document)
-        self.tools = Tools(self.document, self.messages)
+        self.tools = Tools(self.document, self.selection, self.messages)
         self.left_out = LeftOut(self.document, self.fitter, self.selection, self.tools, self.overlays)
         self.scoring = Scoring(self.document)
         self.stepping = Stepping(parent)
@@ -35,7 +35,6 @@ class WindowState:
         self.theme = Theme(parent)
         self.document.swapped.connect(lambda: self.fitter.trade(self.other_fitter))
         self.overlays.refused.connect(self.messages.notify)
-        self.tools.probe_put_away.connect(lambda: self.selection.set_probe(None))
         self.tools.hide_toggled.connect(self.overlays.set_ghosts_hidden)
         for fitter in (self.fitter, self.other_fitter):
             fitter.changed.connect(lambda: self.viewport.follow_fits([each.result for each in self.fitters]))
