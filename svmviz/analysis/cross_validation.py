@@ -16,7 +16,7 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import Predictions
 
 if TYPE_CHECKING:
-    from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
+    from svmviz.learning.solver.sequence import WarmSequence
 
 import math
 import statistics
@@ -101,8 +101,7 @@ class _WarmFold:
 
 def _warm_folds(sample: Sample, masks: list[Bools]) -> list[_WarmFold]:
     # Imported here because cvxopt and scipy would delay the first window.
-    from svmviz.learning.solver.sequence.shared_gram import KernelMatrix
-    from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
+    from svmviz.learning.solver.sequence import KernelMatrix, WarmSequence
 
     assert isinstance(sample.kernel, Gaussian)
     folds, matrix, known = [], None, np.empty((0, 0))

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.arrays import EPS, Floats, Ints, unit_columns
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.mercer import evenly_spaced, rounding_of
 from svmviz.learning.sample import Sample
@@ -67,7 +67,7 @@ def spectrum_of(kernel: Kernel, points: Floats, most: int) -> Spectrum:
 def _polynomial_rank(points: Floats, degree: int, with_constant: bool) -> int:
     """No invertible linear map of the points changes the rank, so it is taken where they are evenly spread."""
     columns = np.column_stack([points, np.ones(len(points))]) if with_constant else points
-    axes, spreads, _ = np.linalg.svd(_unit_columns(columns), full_matrices=False)
+    axes, spreads, _ = np.linalg.svd(unit_columns(columns), full_matrices=False)
     kept = spreads > 32 * EPS * spreads[0]
     if not kept.any():
         return 0
@@ -78,8 +78,3 @@ def _polynomial_rank(points: Floats, degree: int, with_constant: bool) -> int:
     axes = np.divide(axes, lengths, out=np.zeros_like(axes), where=columns.any(axis=1, keepdims=True) & (lengths > 0))
     values = np.linalg.svd(np.column_stack([axes[:, term].prod(axis=1) for term in terms]), compute_uv=False)
     return max(int(np.count_nonzero(values > noise * values[0])), axes.shape[1])
-
-
-def _unit_columns(matrix: Floats) -> Floats:
-    extent = np.abs(matrix).max(axis=0)
-    return matrix / np.where(extent > 0, extent, 1)

@@ -122,15 +122,15 @@ def _components(sample: Sample, model: Model | None) -> Lift:
     leading, lengths = with_fixed_signs(vectors[:, :used]), np.sqrt(values[:used])
     coordinates[:, :used] = leading * lengths
     surface[:, :used] = (on_mesh - matrix.mean(axis=0)) @ (leading - leading.mean(axis=0)) / lengths
-    surface = surface.reshape(-1, MESH_STEPS, 3)
+    lines = surface.reshape(-1, MESH_STEPS, 3)
     if values[-1] < 0:
-        return Lift(indices, coordinates, surface, LiftAxes.INDEFINITE, None, dimensions)
+        return Lift(indices, coordinates, lines, LiftAxes.INDEFINITE, None, dimensions)
     plane = None
     if model and 0 < dimensions <= 3:
         decision = model.decision[indices]
         plane = _plane(coordinates, np.linalg.lstsq(coordinates, decision, rcond=None)[0].astype(float), decision)
     variance = float(values[:3].sum() / (values.sum() or 1))
-    return Lift(indices, coordinates, surface, LiftAxes.COMPONENTS, plane, dimensions, variance)
+    return Lift(indices, coordinates, lines, LiftAxes.COMPONENTS, plane, dimensions, variance)
 
 
 def with_fixed_signs(vectors: Floats) -> Floats:

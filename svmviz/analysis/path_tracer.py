@@ -12,8 +12,7 @@ from svmviz.learning.arrays import EPS, Bools, Floats, Ints
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.svm import PENALTY
 from svmviz.learning.progress import as_substep, checkpoint
-from svmviz.learning.solver.exact.active_set import Basis, descend
-from svmviz.learning.solver.exact.bases import FeatureBasis, KernelBasis
+from svmviz.learning.solver.exact.active_set import Basis, FeatureBasis, KernelBasis, descend
 from svmviz.learning.solver.gram.gram import FeatureGram, gram_of
 from svmviz.learning.solver.problem import TOLERANCE, Problem
 from svmviz.learning.solver.solve import solve

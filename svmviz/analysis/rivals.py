@@ -18,9 +18,9 @@ from svmviz.learning.machines.perceptron import Perceptron, model_after
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Status
 from svmviz.learning.predictor import Predictor
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 
 # In units of each axis's variance. A direction in which neither class spreads then outweighs all others.
 LEAST_VARIANCE = 1e-12

@@ -11,9 +11,9 @@ from svmviz.learning.arrays import Bools, Floats
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Status
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.learning.training import train
 
 MAX_POINTS = 8

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Floats, Ints, unit_columns
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import NuSVM, SquaredLoss
 from svmviz.learning.machines.svm import SVM
@@ -33,8 +33,7 @@ def alpha_may_vary(model: Model) -> bool:
     if len(on_margin) < 3:
         return False
     differences = feature_map(on_margin[1:], on_margin[0])
-    extent = np.abs(differences).max(axis=0)
-    return bool(np.linalg.matrix_rank(differences / np.where(extent > 0, extent, 1), 1e-9) < len(differences))
+    return bool(np.linalg.matrix_rank(unit_columns(differences), 1e-9) < len(differences))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,6 @@ def _conditions(model: Model, on_margin: Ints) -> Floats | None:
     zero = np.zeros((1, points.shape[1]))
     keeps_sum = not getattr(model.machine, "no_bias", False) or bool(kernel.diagonal(zero)[0])
     features = feature_map(points, points[0] if keeps_sum else zero[0])
-    extent = np.abs(features).max(axis=0)
-    rows = np.vstack([(features / np.where(extent > 0, extent, 1)).T, np.full(len(points), float(keeps_sum))])
+    rows = np.vstack([unit_columns(features).T, np.full(len(points), float(keeps_sum))])
     _, sizes, directions = np.linalg.svd(rows * model.sample.signs[on_margin], full_matrices=False)
     return np.asarray(directions[sizes > 1e-11 * sizes[0]])

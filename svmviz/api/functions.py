@@ -15,11 +15,11 @@ from svmviz.api.result import Fit
 from svmviz.learning.arrays import frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel, Linear
-from svmviz.learning.kernels.given_matrix import checked_matrix
+from svmviz.learning.kernels.precomputed import checked_matrix
 from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Machine
-from svmviz.learning.scaling import scaler_for
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.training import train
 from svmviz.scene.spec import ModelSpec
 

@@ -15,7 +15,7 @@ from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Machine
-from svmviz.learning.scaling import scaler_for
+from svmviz.learning.preparation import scaler_for
 from svmviz.scene.spec import ModelSpec
 
 _MACHINES: dict[str, type[Machine]] = {"SVC": SVM, "NuSVC": NuSVM, "SVR": SVR, "OneClassSVM": OneClass}

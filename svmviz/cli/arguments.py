@@ -26,7 +26,7 @@ from svmviz.learning.machines.structured import COST, Structured
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Outcome
 from svmviz.learning.parameters import Configurable, Parameter, parameters_of, switched
-from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.preparation import SCALINGS
 from svmviz.learning.tasks import TWO_CLASSES, Task
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted

@@ -31,6 +31,15 @@ def smallest(values: Floats) -> float:
     return float(values[values.argmin()])
 
 
+def clipped(values: Floats, lower: Floats, upper: Floats) -> Floats:
+    return np.minimum(np.maximum(values, lower), upper)  # np.clip takes longer to start than this takes to run
+
+
 def without_noise(values: Floats, resolution: float) -> Floats:
     """Rounding must not decide the class of a point that lies on the boundary."""
     return np.where(np.abs(values) <= resolution, 0.0, values)
+
+
+def unit_columns(matrix: Floats) -> Floats:
+    extent = np.abs(matrix).max(axis=0)
+    return matrix / np.where(extent > 0, extent, 1)

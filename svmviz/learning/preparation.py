@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen
-from svmviz.learning.scaling import Scaler, scaler_for
+from svmviz.learning.lattice import Lattice
 
+SCALINGS = {"none": "None", "standard": "Standard (mean 0, sd 1)", "range": "Range [−1, 1]"}
 # A cell of text is the position of its value among the column's values, or NaN for a gap.
 GAP = -1  # which is a value of its own
 UNSEEN = -2  # a new row's value that the table does not have
@@ -17,6 +18,38 @@ POOLED = -3
 FEW_VALUES = 20  # up to so many, each has an indicator, however rare
 FEWEST_ROWS = 3  # otherwise a value needs so many rows
 MOST_INDICATORS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """The step from the data's units to the units the model sees."""
+
+    shift: Floats
+    unit: Floats
+
+    def __call__(self, points: Floats) -> Floats:
+        return (points - self.shift) / self.unit
+
+    def lattice(self, lattice: Lattice) -> Lattice:
+        return Lattice(self(lattice.origin), lattice.steps / self.unit, lattice.xs, lattice.ys)
+
+    def same_as(self, other: "Scaler") -> bool:
+        return self.shift.tobytes() == other.shift.tobytes() and self.unit.tobytes() == other.unit.tobytes()
+
+
+def scaler_for(points: Floats, scaling: str) -> Scaler:
+    """The scaler of the training points. An axis with no spread keeps its unit."""
+    if scaling not in SCALINGS:
+        raise ValueError(f"scale must be one of {', '.join(SCALINGS)}, not {scaling!r}")
+    if scaling == "none" or not len(points):
+        return Scaler(np.zeros(points.shape[1]), np.ones(points.shape[1]))
+    low, high = points.min(axis=0), points.max(axis=0)
+    if scaling == "range":
+        shift, unit = (low + high) / 2, (high - low) / 2
+    else:
+        shift, unit = points.mean(axis=0), points.std(axis=0)
+    varies = (high > low) & (unit > 0)
+    return Scaler(np.where(varies, shift, low), np.where(varies, unit, 1.0))
 
 
 def _codes(cells: Floats) -> Ints:

@@ -11,8 +11,7 @@ from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
 from svmviz.learning.kernels.mercer import meets_mercer
-from svmviz.learning.preparation import Preparation
-from svmviz.learning.scaling import Scaler
+from svmviz.learning.preparation import Preparation, Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
 

@@ -22,8 +22,7 @@ class Programme:
         """It holds all of K, so it is for few points. Values that overflow are left as they come."""
         with np.errstate(all="ignore"):
             gram = sample.kernel(sample.scaled, sample.scaled)
-        low, high = machine.box(sample)
-        return Programme(gram, sample.signs, high - low, not machine.no_bias)
+        return Programme(gram, sample.signs, machine.caps(sample), not machine.no_bias)
 
     @property
     def hard(self) -> bool:

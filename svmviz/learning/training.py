@@ -9,9 +9,8 @@ from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS, Refused
 from svmviz.learning.machines.remedies import against_one_class, against_rounding
 from svmviz.learning.model import Machine, Model, Outcome, Status
-from svmviz.learning.preparation import Preparation
+from svmviz.learning.preparation import Preparation, scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.learning.solver.problem import Unbounded
 
 MAX_POINTS = 50_000

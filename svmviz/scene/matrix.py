@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
-from svmviz.learning.kernels.given_matrix import asymmetric_cells, checked_matrix
+from svmviz.learning.kernels.precomputed import asymmetric_cells, checked_matrix
 from svmviz.scene.dataset import Columns, Part
 from svmviz.scene.scene import InputError, Scene
 

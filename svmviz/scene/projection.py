@@ -14,8 +14,7 @@ from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.preparation import Preparation
-from svmviz.learning.scaling import Scaler, scaler_for
+from svmviz.learning.preparation import Preparation, Scaler, scaler_for
 from svmviz.scene.dataset import Columns, Dataset, is_coordinate
 from svmviz.scene.fields import Changes, Form, JsonObject, are_among, choice_of, entry, saved
 from svmviz.scene.view import View

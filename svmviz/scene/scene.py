@@ -15,9 +15,8 @@ from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.model import REST, Machine, Member, Model, Outcome, Sides, Status
 from svmviz.learning.predictor import Predictor
-from svmviz.learning.preparation import Preparation
+from svmviz.learning.preparation import Preparation, Scaler, scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import Scaler, scaler_for
 from svmviz.learning.tasks import Task
 from svmviz.learning.tasks.labels import Grades, TwoSides
 from svmviz.learning.tasks.ranking import QUERY_STEP

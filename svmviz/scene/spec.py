@@ -5,13 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from svmviz.learning.kernels import ALL_KERNELS, Kernel, Linear
-from svmviz.learning.machines.each_tag import for_tags
-from svmviz.learning.machines.multiclass import SCHEMES, for_classes
+from svmviz.learning.machines.multiclass import SCHEMES, for_classes, for_tags
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Machine
 from svmviz.learning.parameters import Configurable, parameters_of, rounded
-from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.preparation import SCALINGS
 from svmviz.learning.tasks.tags import MAX_TAGS, tags_in
 from svmviz.scene.dataset import Columns, Dataset
 from svmviz.scene.fields import (

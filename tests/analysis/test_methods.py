@@ -13,8 +13,8 @@ from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.classifiers import NuSVM, SquaredSVM
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.learning.training import train_on
 
 KERNELS = [Linear(), Polynomial(2, 1), Gaussian(0.8)]

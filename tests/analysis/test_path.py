@@ -10,9 +10,9 @@ from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.report.sentences import event_sentence, why_unavailable
 
 KERNELS = [Linear(), Polynomial(3), Gaussian(0.3), Gaussian(2)]

@@ -11,8 +11,8 @@ from svmviz.analysis.obstacles import Obstacle
 from svmviz.analysis.rivals import fan, fisher, logistic, mistake_bound, nearest_neighbour, shared_gaussian
 from svmviz.io.presets import preset
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.report.sentences import rival_remark
 
 RANDOM = np.random.default_rng(3)

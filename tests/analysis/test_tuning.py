@@ -12,9 +12,9 @@ from svmviz.analysis.cross_validation import CrossValidation, Score, folds_of
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Map, Search
 from svmviz.learning.kernels import Gaussian
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.report.sentences import why_unavailable
 
 POINTS, LABELS = make_moons(63, noise=0.3, random_state=0)

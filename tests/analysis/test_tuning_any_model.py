@@ -19,8 +19,8 @@ from svmviz.learning.kernels import KERNELS, Gaussian, Linear, Polynomial, Sigmo
 from svmviz.learning.machines.multiclass import Multiclass
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.parameters import Parameter, setting
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 
 POINTS, LABELS = make_moons((41, 22), noise=0.3, random_state=0)
 SIGNS = 2.0 * LABELS - 1

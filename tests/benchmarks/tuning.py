@@ -10,8 +10,8 @@ from svmviz import SVM
 from svmviz.analysis.cross_validation import folds_of
 from svmviz.analysis.tuning import Search
 from svmviz.learning.kernels import Gaussian
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.learning.threads import use_one_blas_thread
 from tests.benchmarks.timing import heading, moons, report, seconds
 

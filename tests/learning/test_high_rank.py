@@ -9,8 +9,8 @@ from sklearn import svm
 
 from svmviz import SVM, SVR, Gaussian, LeastSquares, NuSVM, OneClass, SquaredSVM, fit
 from svmviz.io.presets import PRESETS, preset
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.learning.solver.exact.block_steps import block_steps
 from svmviz.learning.solver.gram import factors, held
 from svmviz.learning.solver.gram.gram import gram_of

@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs, make_moons
 from svmviz import Gaussian, Linear, OneNorm, Polynomial, Sigmoid, ZeroNorm, fit
 from svmviz.learning.progress import Cancelled, watched_by
 from svmviz.learning.solver import linear
-from svmviz.learning.solver.exact.simplex import LinearProgramme, is_optimal
+from svmviz.learning.solver.linear import LinearProgramme, is_optimal
 from svmviz.learning.training import train
 
 KERNELS = [Linear(), Polynomial(3), Gaussian(0.5), Sigmoid()]

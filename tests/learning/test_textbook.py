@@ -6,8 +6,8 @@ from cvxopt import matrix, solvers
 
 from svmviz.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.svm import SVM
+from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
-from svmviz.learning.scaling import scaler_for
 from svmviz.learning.textbook import Programme
 from svmviz.learning.training import train_on
 

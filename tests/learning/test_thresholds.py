@@ -116,7 +116,7 @@ def test_a_polynomial_with_too_many_features_to_list_gives_the_same_f(monkeypatc
     [
         ("machines.perceptron.CACHED_ENTRIES", 90, "perceptron"),
         ("machines.neighbours.MAX_TREE_AXES", 4, "neighbours"),
-        ("solver.structured.start.MOST_WEIGHTS", 40, "structured"),
+        ("solver.structured.solve.MOST_WEIGHTS", 40, "structured"),
         ("kernels.standard.FEW_AXES", 5, "svm"),
     ],
 )

@@ -6,8 +6,7 @@ from sklearn.svm import SVC
 from svmviz.analysis.cross_validation import folds_of
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.solver.sequence.shared_gram import KernelMatrix
-from svmviz.learning.solver.sequence.warm_sequence import WarmSequence
+from svmviz.learning.solver.sequence import KernelMatrix, WarmSequence
 from svmviz.learning.training import train
 
 

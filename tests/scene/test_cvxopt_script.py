@@ -11,7 +11,7 @@ from svmviz.io.writing.script import as_cvxopt_script
 from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Linear, Polynomial, Sigmoid
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Role
-from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.preparation import SCALINGS
 from svmviz.learning.textbook import Programme
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -70,10 +69,12 @@ class Logistic(Machine):
         )
         return described(model)
 
-    def _primal(self, space: "_Space", weights: Floats, margins: Floats) -> float:
+    def _primal(self, space: "_Features | _Kernel", weights: Floats, margins: Floats) -> float:
         return space.norm_squared(weights) / 2 + self.C * float(self.loss(margins).sum())
 
-    def _minimise(self, space: "_Space", sample: Sample, start: Model | None) -> tuple[Floats, float, float]:
+    def _minimise(
+        self, space: "_Features | _Kernel", sample: Sample, start: Model | None
+    ) -> tuple[Floats, float, float]:
         """The weights, the bias, and the most that a further step would change f."""
         signs = sample.signs
         weights, bias = space.weights_of(np.zeros(len(signs))), 0.0
@@ -113,44 +114,30 @@ def _doubt(margins: Floats) -> Floats:
     return np.exp(-np.logaddexp(0, margins))
 
 
-class _Space(Protocol):
-    """Where w lives: as weights on explicit features, or as coefficients c on the points."""
-
-    def sums(self, weights: Floats) -> Floats:
-        """w·Φ(xᵢ) at each point."""
-
-    def norm_squared(self, weights: Floats) -> float: ...
-
-    def weights_of(self, coefficients: Floats) -> Floats:
-        """Σ cᵢΦ(xᵢ)."""
-
-    def coefficients(self, weights: Floats, optimal: Floats) -> Floats:
-        """The c that make these weights, given those that the optimality conditions ask for."""
-
-    def step(self, weights: Floats, pull: Floats, curvature: Floats) -> tuple[Floats, float]:
-        """Newton's step in the weights and the bias, from the loss's slope and curvature in each f(xᵢ)."""
-
-    def function(self, weights: Floats, bias: float) -> Function: ...
-
-
 class _Features:
+    """w as weights on explicit features."""
+
     def __init__(self, gram: FeatureGram) -> None:
         self._gram = gram
         self._design = np.column_stack([gram.features, np.ones(len(gram.points))])
 
     def sums(self, weights: Floats) -> Floats:
+        """w·Φ(xᵢ) at each point."""
         return self._gram.features @ weights
 
     def norm_squared(self, weights: Floats) -> float:
         return float(weights @ weights)
 
     def weights_of(self, coefficients: Floats) -> Floats:
+        """Σ cᵢΦ(xᵢ)."""
         return coefficients @ self._gram.features
 
     def coefficients(self, weights: Floats, optimal: Floats) -> Floats:
+        """The c that make these weights, given those that the optimality conditions ask for."""
         return optimal
 
     def step(self, weights: Floats, pull: Floats, curvature: Floats) -> tuple[Floats, float]:
+        """Newton's step in the weights and the bias, from the loss's slope and curvature in each f(xᵢ)."""
         hessian = (self._design.T * curvature) @ self._design + np.diag(np.append(np.ones(len(weights)), EPS**2))
         units = np.sqrt(hessian.diagonal())  # features in raw units differ by many powers of ten
         downhill = pull @ self._design - np.append(weights, 0.0)
@@ -162,6 +149,8 @@ class _Features:
 
 
 class _Kernel:
+    """w as coefficients c on the points. It has the methods of _Features."""
+
     def __init__(self, sample: Sample) -> None:
         require_room(sample)
         self._sample, self._matrix = sample, sample.kernel(sample.scaled, sample.scaled)

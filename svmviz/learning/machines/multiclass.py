@@ -1,7 +1,7 @@
-"""Three or more classes, by several two-class machines."""
+"""Three or more classes, or tags, by several two-class machines."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,12 +12,11 @@ import numpy as np
 
 from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.functions import Function
+from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.standard import FEW_AXES
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.machines.remedies import against_flat
-from svmviz.learning.machines.stacked import Stacked, stacked
 from svmviz.learning.model import REST, DualSolution, Machine, Member, Model, Outcome, Sides, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
@@ -25,6 +24,7 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
+from svmviz.learning.tasks.tags import Tagging, carried, tagging
 
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
 FEW_MEMBERS = 45  # up to so many are asked one by one
@@ -34,6 +34,45 @@ MAX_ENTRIES = 2_000_000  # held at once when they are asked together
 MAX_CELLS_KEPT = 10_000_000
 # A Multiclass has these if its members do. A point's α and role are then its largest in any member.
 INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
+
+
+@dataclass(frozen=True, eq=False)
+class Stacked:
+    """Many members' f at once. One by one, a point would be read, or its k worked out, once for each rival class."""
+
+    values: Callable[[Floats], Floats]  # of some points, with a row for each member
+    terms: int  # how many numbers it holds for each point
+
+
+def stacked(sample: Sample, members: tuple[Member, ...]) -> Stacked | None:
+    """None unless all are linear, or all are sums over the sample's points."""
+    functions = [member.model.function for member in members]
+    linear = [each for each in functions if isinstance(each, FeatureFunction) and each.features.linear]
+    if len(linear) == len(members):
+        return _linear(linear, np.median(sample.scaled, axis=0))
+    sums = [each for each in functions if isinstance(each, KernelExpansion)]
+    return _sums(sample, members, sums) if len(sums) == len(members) else None
+
+
+def _linear(functions: list[FeatureFunction], origin: Floats) -> Stacked:
+    weights = np.array([each.weights * each.features.factors for each in functions])
+    at_origin = np.array([each(origin[None]) for each in functions])
+    return Stacked(lambda points: weights @ (points - origin).T + at_origin, len(origin))
+
+
+def _sums(sample: Sample, members: tuple[Member, ...], functions: list[KernelExpansion]) -> Stacked | None:
+    from scipy.sparse import csr_array  # it would delay the first window
+
+    used = []
+    for member, function in zip(members, functions, strict=True):
+        used.append(member.indices[member.model.dual.coefficients != 0][: len(function.centres)])
+        if function.kernel != sample.kernel or not np.array_equal(sample.scaled[used[-1]], function.centres):
+            return None
+    shared, columns = np.unique(np.concatenate(used), return_inverse=True)
+    terms, starts = np.concatenate([each.coefficients for each in functions]), np.cumsum([0, *map(len, used)])
+    coefficients = csr_array((terms, columns, starts), shape=(len(members), len(shared)))
+    centres, biases = sample.scaled[shared], np.array([[each.bias] for each in functions])
+    return Stacked(lambda points: coefficients @ sample.kernel(centres, points) + biases, len(shared))
 
 
 def sub_problems(classes: list[int], scheme: str) -> list[Sides]:
@@ -124,9 +163,6 @@ class Multiclass(Machine):
 
     member: Machine
     scheme: str
-
-    def __post_init__(self) -> None:
-        """Its settings are the member's, which has checked them."""
 
     def tunable(self) -> dict[str, Parameter]:
         return self.member.tunable()
@@ -261,3 +297,44 @@ def _verdict(model: Model) -> Outcome:
 def for_classes(machine: Machine, scheme: str) -> Machine:
     """A two-class machine made to tell all the classes apart, if there is a scheme; any other as it is."""
     return Multiclass(machine, scheme) if scheme and machine.has(Capability.TWO_SIDES) else machine
+
+
+@dataclass(frozen=True, eq=False)
+class PerTag:
+    """f for each tag, along the last axis."""
+
+    members: tuple[Member, ...]
+    constants: Floats  # for a tag that all the points carry, or none, and so has no member
+    bias: float = 0.0
+
+    def _together(self, values: list[Floats]) -> Floats:
+        together = np.tile(self.constants, (*values[0].shape, 1))
+        together[..., [member.sides[0] for member in self.members]] = np.stack(values, axis=-1)
+        return together
+
+    def __call__(self, points: Floats) -> Floats:
+        models = (member.model for member in self.members)
+        return self._together([without_noise(model.function(points), model.resolution) for model in models])
+
+    def on(self, lattice: Lattice) -> Floats:
+        return self._together([member.model.function.on(lattice) for member in self.members])
+
+
+@dataclass(frozen=True)
+class EachTag(Multiclass):
+    count: int
+
+    @property
+    def task(self) -> Tagging:  # type: ignore[override]
+        return tagging(self.count)
+
+    def _problems(self, labels: Ints) -> dict[Sides, tuple[Ints, Floats]]:
+        columns = enumerate(np.where(carried(labels, self.count), 1.0, -1.0).T)
+        return {(tag, REST): (np.arange(len(labels)), signs.copy()) for tag, signs in columns if np.ptp(signs)}
+
+    def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
+        return PerTag(members, np.where(carried(sample.targets[0], self.count), 1.0, -1.0))
+
+
+def for_tags(machine: Machine, count: int) -> Machine:
+    return EachTag(machine, "", count) if machine.has(Capability.TWO_SIDES) else machine.over_tags(count)

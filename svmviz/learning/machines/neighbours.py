@@ -7,7 +7,6 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
@@ -181,16 +180,6 @@ class Poll:
         return nearer + tied * share[:, None], tied[:, -1]
 
 
-class NeighbourSearch(Protocol):
-    rounding: float  # of a distance
-
-    def nearest(self, points: Floats, count: int) -> tuple[Floats, Ints]:
-        """For each point, the nearest places in order: anything that rises with their distance, and their indices."""
-
-    def cost(self, count: int) -> int:
-        """About how many distances that takes for each point."""
-
-
 class _Tree:
     """A k-d tree of explicit features."""
 
@@ -199,14 +188,16 @@ class _Tree:
 
         self._lifted, features = lifted, lifted(places)
         self._tree = KDTree(features)
-        self.rounding = 8 * EPS * float(np.abs(features).max())
+        self.rounding = 8 * EPS * float(np.abs(features).max())  # of a distance
 
     def nearest(self, points: Floats, count: int) -> tuple[Floats, Ints]:
+        """For each point, the nearest places in order: anything that rises with their distance, and their indices."""
         features = np.nan_to_num(self._lifted(points), nan=FURTHEST, posinf=FURTHEST, neginf=-FURTHEST)
         distances, found = (np.reshape(part, (-1, count)) for part in self._tree.query(features, count))
         return distances, np.minimum(found, self._tree.n - 1)  # a place infinitely far away has the index n
 
     def cost(self, count: int) -> int:
+        """About how many distances `nearest` takes for each point."""
         return count
 
 
@@ -228,6 +219,9 @@ class _AllPairs:
 
     def cost(self, count: int) -> int:
         return len(self._places)
+
+
+NeighbourSearch = _Tree | _AllPairs
 
 
 def search_for(kernel: Kernel, places: Floats) -> NeighbourSearch:

@@ -20,7 +20,7 @@ from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method
 
 if TYPE_CHECKING:
-    from svmviz.learning.solver.exact.simplex import Vertex, VertexBasis
+    from svmviz.learning.solver.linear import Vertex, VertexBasis
 
 MAX_KERNEL_TERMS = 1000
 MAX_ROUNDS = 100
@@ -110,7 +110,7 @@ class _Design:
 
     def bases_of(self, start: Model | None) -> Iterator[VertexBasis]:
         """`restart` marks the points and then the columns of a basis, for one round after another."""
-        from svmviz.learning.solver.exact.simplex import VertexBasis  # cvxopt and scipy would delay the first window
+        from svmviz.learning.solver.linear import VertexBasis  # cvxopt and scipy would delay the first window
 
         count, width = self._matrix.shape
         if start is None or start.feature_weights is None or not isinstance(start.restart, np.ndarray):
@@ -122,8 +122,7 @@ class _Design:
                 yield VertexBasis(np.flatnonzero(marks[:count]), np.flatnonzero(marks[count:]))
 
     def solve(self, cap: float, start: VertexBasis | None) -> Vertex:
-        from svmviz.learning.solver.exact.simplex import LinearProgramme
-        from svmviz.learning.solver.linear import solve_programme
+        from svmviz.learning.solver.linear import LinearProgramme, solve_programme
 
         vertex, self._method = solve_programme(
             LinearProgramme(self._matrix, np.append(0.0, 1 / self._units), cap), start
@@ -132,8 +131,7 @@ class _Design:
 
     def reweighted(self, cap: float, last: Vertex, earlier: VertexBasis | None) -> Vertex:
         """A weight that was 0 has an infinite price, so its column is left out."""
-        from svmviz.learning.solver.exact.simplex import LinearProgramme, VertexBasis
-        from svmviz.learning.solver.linear import solve_programme
+        from svmviz.learning.solver.linear import LinearProgramme, VertexBasis, solve_programme
 
         kept = np.append(0, 1 + np.flatnonzero(last.weights[1:]))
         programme = LinearProgramme(self._matrix[:, kept], np.append(0.0, 1 / np.abs(last.weights[kept[1:]])), cap)

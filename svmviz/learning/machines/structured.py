@@ -115,8 +115,7 @@ class Structured(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         # Imported here because cvxopt and scipy would delay the first window.
-        from svmviz.learning.solver.structured.finish import finished
-        from svmviz.learning.solver.structured.start import approximate
+        from svmviz.learning.solver.structured.solve import approximate, finished
 
         remedy = f"Choose the SVM, which takes {MAX_CLASSES}."
         if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_STRUCTURED_CLASSES, remedy)):

@@ -12,12 +12,11 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
-from svmviz.learning.machines.reduction import PENALTY_LIMITS, TRIED_PENALTIES, described, model_of, solved
-from svmviz.learning.machines.warm import warmed
+from svmviz.learning.machines.reduction import PENALTY_LIMITS, TRIED_PENALTIES, described, model_of, solved, warmed
 from svmviz.learning.model import Machine, Model, Objective, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded
+from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded, svm_dual
 
 PENALTY = Parameter(
     "C",
@@ -88,10 +87,9 @@ class SVM(Machine):
         negative, positive = self.side_weights(sample)
         return np.where(sample.signs > 0, positive, negative)
 
-    def box(self, sample: Sample) -> tuple[Floats, Floats]:
-        """The least and the most that each cᵢ = αᵢyᵢ can be."""
-        limits = self.C * self.point_weights(sample) * sample.signs
-        return np.minimum(limits, 0), np.maximum(limits, 0)
+    def caps(self, sample: Sample) -> Floats:
+        """The most that each α can be."""
+        return self.C * self.point_weights(sample)
 
     def losses(self, model: Model) -> Floats:
         return model.slack * self.point_weights(model.sample)
@@ -108,13 +106,13 @@ class SVM(Machine):
 
         suits = whole.kernel.always_mercer and math.inf > self.C and not (self.no_bias or whole.only_cvxopt)
         cold = [at for at, (_, part, start) in enumerate(parts) if suits and start is None and part.one_of_many]
-        limits = [self.C * self.point_weights(parts[at][1]) * parts[at][1].signs for at in cold]
+        limits = [self.caps(parts[at][1]) * parts[at][1].signs for at in cold]
         near = dict(zip(cold, near_optima(whole.gram, [parts[at][0] for at in cold], limits), strict=True))
         for at, (_, part, start) in enumerate(parts):
             if (coefficients := near.get(at)) is None:
                 yield self.train(part, start)
             else:
-                problem = Problem(part.gram, part.signs, *self.box(part))
+                problem = svm_dual(part.gram, part.signs, self.caps(part))
                 yield described(model_of(self, part, finished_from_smo(problem, coefficients)))
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
@@ -125,13 +123,11 @@ class SVM(Machine):
                 "Use a finite C, or move one of them.",
             )
         # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
-        problem = Problem(sample.gram, sample.signs, *self.box(sample), None if self.no_bias else 0.0)
+        problem = svm_dual(sample.gram, sample.signs, self.caps(sample), None if self.no_bias else 0.0)
         try:
-            return (
-                described(solved(self, sample, problem, start))
-                if self.no_bias
-                else fitted(self, sample, problem, start)
-            )
+            if self.no_bias:
+                return described(solved(self, sample, problem, start))
+            return fitted(self, sample, problem, start)
         except Unbounded as error:
             if math.inf > self.C:
                 raise

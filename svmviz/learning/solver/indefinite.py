@@ -29,9 +29,6 @@ class _Anchored(Kernel):
     kernel: Kernel
     anchor: Floats
 
-    def __post_init__(self) -> None:
-        """It has no settings to check."""
-
     def _shift(self, points: Floats) -> Floats:
         return self.kernel(points, self.anchor)[:, 0] - self.kernel.diagonal(self.anchor) / 2
 

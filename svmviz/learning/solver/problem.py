@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Floats, Ints
+from svmviz.learning.arrays import EPS, Floats, Ints, clipped
 from svmviz.learning.solver.gram.gram import FeatureGram, Gram, Rows
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ class Problem:
         return ((coefficients > self.lower) & (coefficients < self.upper)).nonzero()[0]
 
     def clipped(self, coefficients: Floats) -> Floats:
-        return np.minimum(np.maximum(coefficients, self.lower), self.upper)  # np.clip takes longer to start than this
+        return clipped(coefficients, self.lower, self.upper)
 
     @cached_property
     def features(self) -> Floats | None:
@@ -141,7 +141,7 @@ class Problem:
         return self.clipped(coefficients)
 
 
-def svm_dual(gram: Gram, signs: Floats, cap: float, total: float | None = 0.0, ridge: float = 0.0) -> Problem:
+def svm_dual(gram: Gram, signs: Floats, cap: float | Floats, total: float | None = 0.0, ridge: float = 0.0) -> Problem:
     """With cᵢ = αᵢyᵢ, and each α between 0 and `cap`."""
     limits = signs * cap
     return Problem(gram, signs, np.minimum(limits, 0), np.maximum(limits, 0), total, ridge)

@@ -12,8 +12,7 @@ from svmviz.learning.solver.certificate import certify
 from svmviz.learning.solver.exact.active_set import SUSPECT
 from svmviz.learning.solver.exact.block_steps import block_steps
 from svmviz.learning.solver.exact.finish import MAX_FREE, finish
-from svmviz.learning.solver.gram.forms import MatrixGram, ProductGram
-from svmviz.learning.solver.gram.gram import MAX_KEPT_ENTRIES, FeatureGram, Gram
+from svmviz.learning.solver.gram.gram import MAX_KEPT_ENTRIES, FeatureGram, Gram, MatrixGram, ProductGram
 from svmviz.learning.solver.problem import TOLERANCE, Method, Problem, Solution, Unbounded, WarmStart
 from svmviz.learning.solver.start.cold import ALWAYS_CVXOPT, ALWAYS_DENSE, cold_start, is_drawing
 from svmviz.learning.solver.start.pivoting import pivoted

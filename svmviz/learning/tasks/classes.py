@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.learning.arrays import Bools, Floats
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import EachClass, TwoSides
 from svmviz.learning.tasks.scores import Predictions, Scores, Sweep, class_scores
@@ -22,12 +22,6 @@ class Classification(Task):
     @property
     def family(self) -> str:
         return "Classification"
-
-    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
-        return np.asarray(self.predict(model, decision) != targets)
-
-    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
-        return float(self.wrong(model, targets, decision).mean())
 
     def constant_error(self, targets: Floats) -> float:
         return 1 - int(np.unique(targets, return_counts=True)[1].max()) / len(targets)

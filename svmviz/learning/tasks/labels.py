@@ -52,15 +52,13 @@ class TwoSides:
 
     def styles(self, labels: Ints) -> Ints:
         """The colour and shape of each label."""
-        return np.where(labels == self.positive, *self.side_styles[::-1])
+        return np.where(self.targets(labels) > 0, *self.side_styles[::-1])
 
     @property
     def legend(self) -> tuple[tuple[int, str], ...]:
         negative, positive = self.side_names
-        above, below = (
-            "+1" if positive in ("+1", "1") else f"+1: {positive}",
-            "−1" if negative == "-1" else f"−1: {negative}",
-        )
+        above = "+1" if positive in ("+1", "1") else f"+1: {positive}"
+        below = "−1" if negative == "-1" else f"−1: {negative}"
         return (1, above), (0, below)
 
     def painted(self, brush: Brush, other: bool) -> tuple[Names, int]:

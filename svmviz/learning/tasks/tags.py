@@ -79,9 +79,6 @@ class OneTag(TwoSides):
     def text(self, label: int) -> str:
         return "+1" if label >> self.positive & 1 else "−1"
 
-    def styles(self, labels: Ints) -> Ints:
-        return np.where(self.targets(labels) > 0, *self.side_styles[::-1])
-
 
 class Tagging(Task):
     """Targets are labels. A tag is given where its f ≥ 0, and the error is the Hamming loss."""
@@ -113,14 +110,8 @@ class Tagging(Task):
     def predict(self, model: Trained, decision: Floats) -> Floats:
         return labels_of_tags(decision >= 0).astype(float)
 
-    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
-        return np.asarray(self.predict(model, decision) != targets)
-
     def share_wrong(self, targets: Floats, predicted: Floats) -> float:
         return float(np.mean(carried(targets, self.count) != carried(predicted, self.count)))
-
-    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
-        return self.share_wrong(targets, self.predict(model, decision))
 
     def scores(self, predictions: Predictions) -> Scores:
         targets, predicted = predictions.targets, predictions.predicted

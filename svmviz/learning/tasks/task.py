@@ -1,4 +1,4 @@
-"""What every task offers. The defaults are those of a task whose prediction is f itself."""
+"""What every task offers. By default the prediction is f itself, and the error is the share of wrong answers."""
 
 import math
 from abc import ABC, abstractmethod
@@ -57,9 +57,8 @@ class Task(ABC):
     loss_axis: ClassVar[str] = "f"  # what a loss is a function of
     loss_range: ClassVar[tuple[float, float]] = (-1.5, 2.5)  # enough of that axis to show a loss's shape
     order_name: ClassVar[str] = "grouped by class"
-    meanings: ClassVar[
-        Mapping[str, str]
-    ] = {}  # of a point's "y", "alpha", "margin" and "slack", where they are unusual
+    # Of a point's "y", "alpha", "margin" and "slack", where they are unusual.
+    meanings: ClassVar[Mapping[str, str]] = {}
 
     def __str__(self) -> str:
         return self.name
@@ -102,7 +101,7 @@ class Task(ABC):
         return decision
 
     def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
-        return np.zeros(len(targets), dtype=bool)
+        return np.asarray(self.predict(model, decision) != targets)
 
     def share_wrong(self, targets: Floats, predicted: Floats) -> float:
         return float(np.mean(targets != predicted))
@@ -111,8 +110,8 @@ class Task(ABC):
         """Where f is not one number: by how much each point is right, or below 0 wrong."""
         raise NotImplementedError
 
-    @abstractmethod
-    def error(self, model: Trained, targets: Floats, decision: Floats) -> float: ...
+    def error(self, model: Trained, targets: Floats, decision: Floats) -> float:
+        return self.share_wrong(targets, self.predict(model, decision))
 
     @abstractmethod
     def scores(self, predictions: Predictions) -> Scores:
@@ -160,6 +159,9 @@ class Task(ABC):
 
 class Graded(Task):
     """What regression and ranking share: f is a height, with no two sides to it."""
+
+    def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
+        return np.zeros(len(targets), dtype=bool)
 
     def extent(self, model: Trained) -> tuple[float, float]:
         """The values of f that are shaded as −1 and +1."""

@@ -25,7 +25,7 @@ from svmviz.io.reading.matrix import is_square, with_matrix_header
 from svmviz.io.reading.table import Sheets, Table
 from svmviz.io.reading.tags import could_be_tag
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.preparation import SCALINGS
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS

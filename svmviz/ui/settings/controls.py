@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from svmviz.learning.kernels import ALL_KERNELS, KERNELS, Precomputed
-from svmviz.learning.scaling import SCALINGS
+from svmviz.learning.preparation import SCALINGS
 from svmviz.scene import edits
 from svmviz.scene.matrix import could_be_matrix, with_precomputed_kernel
 from svmviz.scene.scene import InputError

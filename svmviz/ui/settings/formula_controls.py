@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from svmviz.analysis.gram import spectrum_of
 from svmviz.learning.kernels import Formula
-from svmviz.learning.kernels.formula.tree import FormulaError, Span
-from svmviz.learning.kernels.formula.values import FUNCTIONS
+from svmviz.learning.kernels.formula.tree import FUNCTIONS, FormulaError, Span
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.window_state import WindowState

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, FormulaError, Node, Span
-from svmviz.learning.kernels.formula.values import FUNCTIONS
+from svmviz.learning.kernels.formula.tree import FUNCTIONS, NEGATIVE, NUMBER, FormulaError, Node, Span
 
 MAX_LENGTH = 200
 MAX_DEPTH = 20

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, Node
-from svmviz.learning.kernels.formula.values import constant
+from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, Node, constant
 
 # A higher power magnifies rounding errors until the computed K is no longer the proven one.
 MAX_POWER = 100

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from svmviz.learning.kernels.formula.tree import NEGATIVE, NUMBER, OPERATORS, SIDES, Node
-from svmviz.learning.kernels.formula.values import FUNCTIONS
+from svmviz.learning.kernels.formula.tree import FUNCTIONS, NEGATIVE, NUMBER, OPERATORS, SIDES, Node
 from svmviz.learning.numerals import X, Z, as_input
 
 _BINDING = {"+": 0, "-": 0, "*": 1, "/": 1, NEGATIVE: 2, "^": 3}

@@ -95,10 +95,8 @@ class _Iterate:
             if not len(stopped):
                 break
             lengths = (allowed - current)[stopped] / step[stopped]
-            length, leaving = (
-                float(lengths.min()),
-                stopped if bold else stopped[_foremost(problem, free[stopped], -lengths)],
-            )
+            length = float(lengths.min())
+            leaving = stopped if bold else stopped[_foremost(problem, free[stopped], -lengths)]
             moved = np.minimum(np.maximum(current + length * step, lower), upper)
             jumps, moved[leaving] = allowed[leaving] - moved[leaving], allowed[leaving]
             coefficients[free], self._bias = moved, self._bias + length * rise

@@ -1,15 +1,19 @@
-"""The Gram matrix as an operator. No n × n array is held."""
+"""The Gram matrix as an operator, which holds no n × n array, and the other forms of it that can be quicker."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.functions import kernel_sum
+from svmviz.learning.kernels import Precomputed
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
+from svmviz.learning.kernels.tiles import matrix_of
 from svmviz.learning.progress import checkpoint
 
 MAX_KEPT_ENTRIES = 4_000_000
@@ -22,7 +26,7 @@ class Rows:
     """Some rows of K."""
 
     indices: Ints
-    values: Floats
+    values: Any  # dense, or sparse in a HeldGram
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +121,60 @@ class FeatureGram(Gram):
 
 def gram_of(kernel: Kernel, points: Floats) -> Gram:
     feature_map = kernel.feature_map(points.shape[1])
-    return (
-        FeatureGram(kernel, points, feature_map=feature_map) if feature_map else Gram(kernel, np.asfortranarray(points))
-    )
+    if feature_map:
+        return FeatureGram(kernel, points, feature_map=feature_map)
+    return Gram(kernel, np.asfortranarray(points))
+
+
+@dataclass(frozen=True, eq=False)
+class _Lookup(Precomputed):
+    """A point is its position in the matrix."""
+
+    matrix: Floats
+    always_mercer = True
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        down, across = left[:, 0].astype(np.intp), right[:, 0].astype(np.intp)
+        if 2 * len(across) < len(self.matrix):
+            return self.matrix.take((len(self.matrix) * down)[:, None] + across)
+        return self.matrix.take(down, 0).take(across, 1)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return self.matrix.diagonal()[points[:, 0].astype(np.intp)]
+
+    def rows_of(self, points: Floats, precision: type[np.floating[Any]]) -> Callable[[int], Any]:
+        return lambda index: self.matrix[index].astype(precision)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MatrixGram(Gram):
+    """Each value is worked out once, by large matrix products, however often the solver comes back to it."""
+
+    matrix: Floats
+
+    @staticmethod
+    def of(gram: Gram) -> "MatrixGram":
+        matrix = matrix_of(gram.kernel, gram.points)
+        return MatrixGram(_Lookup(matrix), np.arange(len(matrix), dtype=float)[:, None], matrix=matrix)
+
+    def rows_to_keep(self, free: Ints) -> None:
+        return None
+
+    def rows(self, free: Ints) -> Rows:
+        return Rows(free, self.matrix[free])
+
+    def times(self, vector: Floats) -> Floats:
+        used = vector.nonzero()[0]
+        return vector[used] @ self.matrix.take(used, 0) if 4 * len(used) < len(vector) else self.matrix @ vector
+
+
+@dataclass(frozen=True, eq=False)
+class ProductGram(Gram):
+    """The linear kernel's, with features for points. Steps on a block of K cost nothing more for being wide."""
+
+    def rows_to_keep(self, free: Ints) -> None:
+        return None
+
+    def times(self, vector: Floats) -> Floats:
+        used = vector.nonzero()[0]
+        return self.points @ (vector[used] @ self.points[used] if 4 * len(used) < len(vector) else vector @ self.points)

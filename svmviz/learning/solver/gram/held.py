@@ -1,8 +1,5 @@
 """What block steps keep of K from step to step and from fit to fit: the rows it has used, and a factorisation."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,7 +7,7 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.functions import kernel_sum
 from svmviz.learning.kernels.tiles import is_local, tiles
 from svmviz.learning.solver.gram.factors import Factor
-from svmviz.learning.solver.gram.gram import Gram
+from svmviz.learning.solver.gram.gram import Gram, Rows
 
 MAX_HELD_BYTES = 240_000_000
 # With fewer than this share of its entries within reach, a row is held without its zeros.
@@ -21,19 +18,13 @@ FEW_ROWS = 4
 MANY_ROWS = 100
 
 
-@dataclass(frozen=True, eq=False)
-class _Chunk:
-    indices: Ints
-    values: Any  # their rows of K, dense or sparse
-
-
 class HeldGram:
     """A chunk of rows is never written to, so fits on several threads can share it."""
 
     def __init__(self, gram: Gram) -> None:
         self.gram = gram
         self.factor: Factor | None = None
-        self._chunks: list[_Chunk] = []
+        self._chunks: list[Rows] = []
         self._is_held = np.zeros(len(gram.points), dtype=bool)
         self._share = _share_within_reach(gram)
         # The chunks know nothing of where these points are now.
@@ -116,7 +107,7 @@ class HeldGram:
         self._is_held[indices] = True
         if len(self._chunks) > MAX_CHUNKS and not sparse:
             later = self._chunks[MAX_CHUNKS // 2 :]
-            joined = _Chunk(np.concatenate([one.indices for one in later]), np.vstack([one.values for one in later]))
+            joined = Rows(np.concatenate([one.indices for one in later]), np.vstack([one.values for one in later]))
             self._chunks[MAX_CHUNKS // 2 :] = [joined]
         return wanted[room:]
 
@@ -128,7 +119,7 @@ def _share_within_reach(gram: Gram) -> float:
     return np.count_nonzero(gram.kernel.near(some, gram.points)) / (len(some) * len(gram.points))
 
 
-def _dense_chunk(gram: Gram, indices: Ints) -> _Chunk:
+def _dense_chunk(gram: Gram, indices: Ints) -> Rows:
     values = np.zeros((len(indices), len(gram.points)))
     for rows, columns, tile in tiles(gram.kernel, gram.points[indices], gram.points):
         if isinstance(columns, slice):
@@ -136,10 +127,10 @@ def _dense_chunk(gram: Gram, indices: Ints) -> _Chunk:
         else:
             for row, entries in zip(rows.tolist(), tile, strict=True):
                 values[row][columns] = entries
-    return _Chunk(indices, values)
+    return Rows(indices, values)
 
 
-def _sparse_chunk(gram: Gram, indices: Ints) -> _Chunk:
+def _sparse_chunk(gram: Gram, indices: Ints) -> Rows:
     order, lengths, places, entries = [], [np.zeros(1, dtype=np.intp)], [], []
     for rows, columns, tile in tiles(gram.kernel, gram.points[indices], gram.points):
         assert not isinstance(columns, slice)
@@ -149,4 +140,4 @@ def _sparse_chunk(gram: Gram, indices: Ints) -> _Chunk:
         places.append(np.broadcast_to(columns.astype(np.int32), tile.shape)[within])
         entries.append(tile[within])
     parts = np.concatenate(entries), np.concatenate(places), np.cumsum(np.concatenate(lengths)).astype(np.int32)
-    return _Chunk(indices[np.concatenate(order)], csr_array(parts, shape=(len(indices), len(gram.points))))
+    return Rows(indices[np.concatenate(order)], csr_array(parts, shape=(len(indices), len(gram.points))))

@@ -9,8 +9,7 @@ from svmviz.learning.arrays import Floats, largest
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.kernels.standard import FEW_AXES
 from svmviz.learning.solver.exact.finish import MAX_FREE
-from svmviz.learning.solver.gram.forms import MatrixGram
-from svmviz.learning.solver.gram.gram import Gram
+from svmviz.learning.solver.gram.gram import Gram, MatrixGram
 from svmviz.learning.solver.problem import Method, Problem
 from svmviz.learning.solver.start import interior
 from svmviz.learning.solver.start.smo import near_optimum, nu_margin

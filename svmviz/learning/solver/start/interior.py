@@ -30,7 +30,7 @@ class Hessian(Protocol):
         """Multiplication by (K + diag(diagonal))⁻¹."""
 
 
-def _cholesky_inverse(matrix: Floats) -> Inverse:
+def cholesky_inverse(matrix: Floats) -> Inverse:
     try:
         # numpy's factorisation lets go of the GIL, so the window keeps painting; scipy's does not.
         upper = np.linalg.cholesky(matrix).T
@@ -50,7 +50,7 @@ class Dense:
     def inverse(self, diagonal: Floats) -> Inverse:
         shifted = self._matrix.copy()
         shifted.flat[:: len(diagonal) + 1] += diagonal
-        return _cholesky_inverse(shifted)
+        return cholesky_inverse(shifted)
 
 
 class LowRank:
@@ -66,7 +66,7 @@ class LowRank:
     def inverse(self, diagonal: Floats) -> Inverse:
         root = diagonal**-0.5
         scaled = self._rows * root
-        core = _cholesky_inverse(scaled @ scaled.T + np.eye(len(scaled)))
+        core = cholesky_inverse(scaled @ scaled.T + np.eye(len(scaled)))
 
         def apply(vector: Floats) -> Floats:
             vector = vector * root
@@ -87,8 +87,8 @@ def approximate(hessian: Hessian, problem: Problem) -> Floats:
         answer = _run_cvxopt(hessian, problem, unit, low, high)
     except (ArithmeticError, ValueError):
         return np.zeros(len(target))  # the finish can start anywhere; it only takes longer
-    scaled = np.clip(_view(answer["x"]), low, high)
-    distance, pressure = _view(answer["s"]).reshape(2, -1), _view(answer["z"]).reshape(2, -1)
+    scaled = np.clip(view(answer["x"]), low, high)
+    distance, pressure = view(answer["s"]).reshape(2, -1), view(answer["z"]).reshape(2, -1)
     pressed = distance < pressure * np.abs(scaled).max()
     nearer_low = distance[0] < distance[1]
     coefficients = np.where(pressed[0] & nearer_low, lower, np.where(pressed[1] & ~nearer_low, upper, scaled * unit))
@@ -98,7 +98,7 @@ def approximate(hessian: Hessian, problem: Problem) -> Floats:
     return np.clip(coefficients, lower, upper)
 
 
-def _view(vector: Any) -> Floats:
+def view(vector: Any) -> Floats:
     return np.asarray(vector).reshape(-1)
 
 
@@ -109,32 +109,32 @@ def _run_cvxopt(hessian: Hessian, problem: Problem, unit: float, low: Floats, hi
     iterations = 0
 
     def accumulate(into: Any, value: Floats | float, alpha: float, beta: float) -> None:
-        result = _view(into)
+        result = view(into)
         result[:] = alpha * value + beta * result if beta else alpha * value
 
     def quadratic(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0) -> None:
-        product = hessian.times(_view(x))
-        accumulate(y, product + ridge * _view(x) if ridge else product, alpha * unit, beta)
+        product = hessian.times(view(x))
+        accumulate(y, product + ridge * view(x) if ridge else product, alpha * unit, beta)
 
     def box(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
-        given = _view(x)
+        given = view(x)
         value = np.concatenate([-given, given]) if trans == "N" else given[count:] - given[:count]
         accumulate(y, value, alpha, beta)
 
     def total(x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N") -> None:
-        accumulate(y, float(_view(x).sum()), alpha, beta)
+        accumulate(y, float(view(x).sum()), alpha, beta)
 
     def kkt_solver(scaling: dict[str, Any]) -> Callable[[Any, Any, Any], None]:
         nonlocal iterations
         iterations += 1
         checkpoint(iterations / (iterations + 10))
-        weight = _view(scaling["di"]).reshape(2, count).copy()
+        weight = view(scaling["di"]).reshape(2, count).copy()
         squared = weight * weight
         inverse = hessian.inverse((squared[0] + squared[1]) / unit + ridge)
         response = inverse(ones) / unit
 
         def solve(x: Any, y: Any, z: Any) -> None:
-            step, slack = _view(x), _view(z).reshape(2, count)
+            step, slack = view(x), view(z).reshape(2, count)
             step[:] = inverse(step + squared[1] * slack[1] - squared[0] * slack[0]) / unit
             if balanced:
                 y[0] = float((step.sum() - y[0]) / response.sum())

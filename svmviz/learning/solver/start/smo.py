@@ -141,19 +141,11 @@ class Smo:
     def _move(self, index: int, step: float) -> None:
         value, lower, upper = self._values[index], self._lower[index], self._upper[index]
         if step >= upper - value:
-            step, self._values[index], self._cannot_rise[index], self._cannot_fall[index] = (
-                upper - value,
-                upper,
-                BARRED,
-                0,
-            )
+            step, self._values[index] = upper - value, upper
+            self._cannot_rise[index], self._cannot_fall[index] = BARRED, 0
         elif step <= lower - value:
-            step, self._values[index], self._cannot_rise[index], self._cannot_fall[index] = (
-                lower - value,
-                lower,
-                0,
-                BARRED,
-            )
+            step, self._values[index] = lower - value, lower
+            self._cannot_rise[index], self._cannot_fall[index] = 0, BARRED
         else:
             self._values[index] = value + step
             if not lower < value < upper:

@@ -56,12 +56,8 @@ def _searched(matrix: Any, columns: Ints, caps: Floats) -> tuple[Floats, Floats]
 
 def _step_together(matrix: Any, columns: Ints, caps: Floats, values: Floats, downhill: Any) -> Floats:
     """Moves `values`, and with them minus the gradient, by a batch of steps. Returns each row's worst violation."""
-    lower, upper, diagonal, entries = (
-        np.minimum(caps, 0),
-        np.maximum(caps, 0),
-        matrix.diagonal()[columns],
-        matrix.ravel(),
-    )
+    lower, upper = np.minimum(caps, 0), np.maximum(caps, 0)
+    diagonal, entries = matrix.diagonal()[columns], matrix.ravel()
     cannot_rise, cannot_fall = np.float32(BARRED) * (values >= upper), np.float32(BARRED) * (values <= lower)
     least_curvature, starts = 16 * np.finfo(np.float32).eps * diagonal.max(), np.arange(len(caps)) * caps.shape[1]
     for _ in range(BATCH):
