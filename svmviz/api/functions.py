@@ -59,19 +59,17 @@ def fit(
     if like is not None and multiclass != "ovo":
         raise ValueError("like= sets one class against one, as scikit-learn does: leave out multiclass")
     given, spec = _asked(X, y, kernel, machine, scale, like, gaps, groups)
-    machine = spec.learner
-    targets, classes = machine.task.encode(given.labels)
-    if len(classes) > 2 and machine.has(Capability.TWO_SIDES):
+    targets, classes = spec.learner.task.encode(given.labels)
+    if len(classes) > 2 and spec.learner.has(Capability.TWO_SIDES):
         spec = replace(spec, multiclass=multiclass)
-        machine = spec.learner
-        targets, classes = machine.task.encode(given.labels)
+        targets, classes = spec.learner.task.encode(given.labels)
     earlier = start._finished.model if start and start._finished else None
-    is_ranked_by_name = machine.has(Capability.GRADES) and given.grades is not None
+    is_ranked_by_name = spec.learner.has(Capability.GRADES) and given.grades is not None
     if is_ranked_by_name and given.scene(spec).lacks_grades:
         raise ValueError("the labels in y do not tell their order: give numbers, or an ordered pandas Categorical")
     if given.is_plain and not is_ranked_by_name:
         inputs = spec.kernel.training_inputs(given.points)
-        outcome = train(inputs, targets, spec.kernel, machine, spec.scaling, earlier)
+        outcome = train(inputs, targets, spec.kernel, spec.learner, spec.scaling, earlier)
     else:
         outcome = given.scene(spec).train(earlier)
     return Fit(given.points, given.labels, classes, spec, given, outcome)
@@ -140,16 +138,11 @@ def _asked(
         given = TrainingInput.of(X, y, machine, gaps, groups)
         if kernel.unset:
             kernel = kernel.suited_to(scaler_for(given.points, scale)(given.points))
-        return _checked(
-            given, ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags, gaps=gaps, grouped=True)
-        )
-    for name, passed in (
-        ("kernel", kernel is not _LINEAR),
-        ("machine", machine is not _SVM),
-        ("scale", scale != "none"),
-    ):
-        if passed:
-            raise ValueError(f"like= sets the kernel, the machine and the scale: leave out {name}")
+        spec = ModelSpec(kernel=kernel, machine=machine, scaling=scale, tags=given.tags, gaps=gaps, grouped=True)
+        return _checked(given, spec)
+    passed = {"kernel": kernel is not _LINEAR, "machine": machine is not _SVM, "scale": scale != "none"}
+    if name := next(filter(passed.get, passed), None):
+        raise ValueError(f"like= sets the kernel, the machine and the scale: leave out {name}")
     estimator = Estimator.of(like)
     given = TrainingInput.of(X, y, estimator.kind(), gaps, groups)
     if given.tags:

@@ -97,23 +97,21 @@ class TrainingInput:
         return self.labels.shape[1] if self.labels.ndim == 2 else 0
 
     def scene(self, spec: ModelSpec) -> Scene:
-        from svmviz.io.arrays import (
-            scene_from_arrays,
-            scene_of_tags,
-            with_grades,
-            with_group_column,
-            with_row_names,
-        )
+        from svmviz.io import arrays
 
         if self.tags:
-            scene = scene_of_tags(self.cells, self.labels, spec, self.columns, self.tag_names, self.levels)
+            labels, spec = np.zeros(len(self.cells), dtype=int), replace(spec, tags=0)
+            scene = arrays.scene_from_arrays(self.cells, labels, spec, self.columns, levels=self.levels)
+            scene = arrays.with_tags(scene, self.labels, self.tag_names)
         else:
-            scene = scene_from_arrays(self.cells, self.labels, spec, self.columns, self.label_name, self.levels)
+            scene = arrays.scene_from_arrays(self.cells, self.labels, spec, self.columns, self.label_name, self.levels)
         if self.groups is not None and len(self.groups):
-            scene = with_group_column(scene, self.groups, self.group_name)
+            scene = arrays.with_group_column(scene, self.groups, self.group_name)
         if self.grades:
-            scene = with_grades(scene, self.grades)
-        return scene if self.index is None else with_row_names(scene, self.index, getattr(self.index, "name", None))
+            scene = arrays.with_grades(scene, self.grades)
+        if self.index is None:
+            return scene
+        return arrays.with_row_names(scene, self.index, getattr(self.index, "name", None))
 
 
 def plain_points(X: Any, machine: Machine) -> Floats | None:
@@ -157,9 +155,8 @@ def _labels(y: ArrayLike | None, count: int, machine: Machine) -> NDArray[Any]:
     y = unpacked(y)
     labels = np.array(y)
     # Among text in a list, numpy would spell NaN as a word.
-    missing = _missing(
-        np.array(y, dtype=object) if labels.dtype.kind == "U" and isinstance(y, list | tuple) else labels
-    )
+    is_listed_text = labels.dtype.kind == "U" and isinstance(y, list | tuple)
+    missing = _missing(np.array(y, dtype=object) if is_listed_text else labels)
     if not machine.has(Capability.CLASSES) and not machine.has(Capability.TARGET):
         return labels if labels.shape == (count,) and not missing.any() else np.ones(count)
     if labels.ndim and np.count_nonzero(missing):

@@ -135,7 +135,7 @@ class Estimator:
 def _steps(like: Any) -> list[Any]:
     """Those that do something. A search stands for its best estimator."""
     if _name(like) == "Pipeline":
-        inner = [step for _, step in like.steps if step is not None and not _passes_through(step)]
+        inner = [step for _, step in like.steps if step not in (None, "passthrough")]
         return [step for each in inner for step in _steps(each)]
     if _name(like) not in _SEARCHES:
         return [like]
@@ -159,13 +159,8 @@ def _name(value: object) -> str:
     kind = type(value)
     if isinstance(value, type):
         return f"the class {value.__name__} itself"
-    return (
-        kind.__name__ if kind.__module__.startswith(("sklearn.", "builtins")) else f"{kind.__module__}.{kind.__name__}"
-    )
-
-
-def _passes_through(step: object) -> bool:
-    return isinstance(step, str) and step == "passthrough"
+    is_own = kind.__module__.startswith(("sklearn.", "builtins"))
+    return kind.__name__ if is_own else f"{kind.__module__}.{kind.__name__}"
 
 
 def _scaling(scaler: Any) -> str:

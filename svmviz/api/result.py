@@ -162,8 +162,7 @@ class Fit:
         machine, width = self._model.machine, self.X.shape[1]
         points = None if hasattr(X, "columns") else plain_points(X, machine)
         if points is not None and (points.shape[1] == width or not len(points)):  # prepared already, as `self.X` is
-            points = points.reshape(-1, width)
-            return self.kernel.new_inputs(points)
+            return self.kernel.new_inputs(points.reshape(-1, width))
         from svmviz.api.cells import goes_by_name, prepared
 
         source = self._source

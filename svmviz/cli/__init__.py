@@ -8,6 +8,7 @@ from typing import TextIO
 
 from svmviz.cli import bounds, explain, fit, gram, handout, plot, predict, solve, tune, window
 from svmviz.cli.arguments import Parser
+from svmviz.cli.saving import check_output
 from svmviz.scene.scene import InputError
 
 COMMANDS = {
@@ -55,7 +56,9 @@ def _run(words: list[str]) -> int:
     command.add_arguments(parser)
     if "--formula" in words[:-1] and not words[(at := words.index("--formula")) + 1].startswith("--"):
         words[at : at + 2] = [f"--formula={words[at + 1]}"]  # or -dist would be taken for a flag
-    return int(command.run(parser.parse_args(words)))
+    options = parser.parse_args(words)
+    check_output(options)
+    return int(command.run(options))
 
 
 def _prepared(stream: TextIO | None) -> TextIO:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
@@ -29,6 +29,7 @@ from svmviz.learning.parameters import Configurable, Parameter, parameters_of, s
 from svmviz.learning.preparation import SCALINGS
 from svmviz.learning.tasks import TWO_CLASSES, Task
 from svmviz.learning.tasks.tags import MAX_TAGS
+from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.words import counted
 from svmviz.scene import sampling
 from svmviz.scene.advice import advice_for
@@ -69,6 +70,13 @@ def warn(message: str) -> None:
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def checked_value(parameter: Parameter, name: str, value: object) -> float:
+    try:
+        return parameter.checked(name, value)
+    except ValueError as error:
+        raise InputError(str(error)) from error
 
 
 def _all_parameters(kinds: Mapping[str, type[Configurable]]) -> dict[str, Parameter]:
@@ -222,16 +230,15 @@ def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
 
 
 def _kernel(current: Kernel, options: argparse.Namespace) -> Kernel:
-    if options.formula is None:
-        return _configured(current, options.kernel, ALL_KERNELS, options)
-    if options.kernel not in (None, Formula.name):
+    if options.formula is not None and options.kernel not in (None, Formula.name):
         warn(f"--formula is ignored: {options.kernel} has no such setting")
-        return _configured(current, options.kernel, ALL_KERNELS, options)
-    try:
-        typed = replace(switched(current, Formula), text=options.formula)
-    except ValueError as error:
-        raise InputError(f"--formula: {error}") from error
-    return _configured(typed, Formula.name, ALL_KERNELS, options)
+    elif options.formula is not None:
+        try:
+            typed = replace(switched(current, Formula), text=options.formula)
+        except ValueError as error:
+            raise InputError(f"--formula: {error}") from error
+        return _configured(typed, Formula.name, ALL_KERNELS, options)
+    return _configured(current, options.kernel, ALL_KERNELS, options)
 
 
 def _source(options: argparse.Namespace, required: bool) -> Imported:
@@ -273,11 +280,8 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
         gaps=options.gaps,
         groups=options.groups,
     )
-    if not options.file:
-        with _advising_flags():
-            return first_model(source, choice)
-    with naming(options.file), _advising_flags():
-        return first_model(source, choice, options.file.name)
+    with naming(options.file) if options.file else nullcontext(), _advising_flags():
+        return first_model(source, choice, options.file.name if options.file else "")
 
 
 def _task(source: Table | Scene, options: argparse.Namespace) -> Task | None:
@@ -289,10 +293,7 @@ def _task(source: Table | Scene, options: argparse.Namespace) -> Task | None:
 
 
 def _with_noise_columns(source: object, count: int) -> Scene:
-    try:
-        NOISE_COLUMNS.checked("--noise-columns", count)
-    except ValueError as error:
-        raise InputError(str(error)) from error
+    checked_value(NOISE_COLUMNS, "--noise-columns", count)
     if not (isinstance(source, Scene) and is_as_drawn(source)):
         raise InputError("--noise-columns needs generated points that have not been edited, such as --preset blobs")
     return redrawn(source, noise_columns=count)
@@ -335,10 +336,7 @@ def _configured(
     parameters, given = _all_parameters(kinds), _given(kinds, options)
     kind = _kind_wanted(current, chosen, kinds, options)
     for name, value in given.items():
-        try:
-            (parameters | parameters_of(kind))[name].checked(flag(name), value)
-        except ValueError as error:
-            raise InputError(str(error)) from error
+        checked_value((parameters | parameters_of(kind))[name], flag(name), value)
     settings = switched(current, kind)
     for name in sorted(given.keys() - settings.parameters().keys()):
         warn(f"{flag(name)} is ignored: {kind.name} has no such setting")
@@ -353,5 +351,6 @@ def way_to_two_classes(scene: Scene) -> str:
 
 def trained(scene: Scene) -> Outcome:
     """A message that advises a subsample names the flag for it."""
+    use_one_blas_thread()
     outcome = scene.train()
     return replace(outcome, message=outcome.message.replace("random subsample", "random subsample (--subsample N)"))

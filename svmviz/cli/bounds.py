@@ -8,7 +8,6 @@ from svmviz.analysis.bounds import ESTIMATES, ETA, Generalisation, estimates_for
 from svmviz.analysis.risk import learning_names
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, trained
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.estimates import CAVEATS, TOO_FEW, curve_json, curve_table, lines_of, source_text, vc_working
 from svmviz.report.words import number, settings_text
 from svmviz.scene.sampling import Draws
@@ -28,7 +27,6 @@ def run(options: argparse.Namespace) -> int:
     draws = Draws(scene)
     if options.learning_curve and not draws.possible:
         raise InputError(TOO_FEW[0].lower() + TOO_FEW[1:])
-    use_one_blas_thread()
     outcome = trained(scene)
     model = outcome.model
     found = Generalisation(model, scene.test_error(model)) if model and outcome.sound else None

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from svmviz.cli.arguments import Parser, add_scene_arguments, scene_from, warn, way_to_two_classes
 from svmviz.cli.qt import drawing
-from svmviz.cli.saving import check_output
 from svmviz.io.writing.atomic import write_file
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.documents import DOCUMENT_FORMATS, TEXT_WRITERS
@@ -23,7 +22,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options)
     if options.output and options.output.suffix.lower() not in DOCUMENT_FORMATS:
         raise InputError(f"{options.output} must end in one of {', '.join(DOCUMENT_FORMATS)}")
     scene = scene_from(options)

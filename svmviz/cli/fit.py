@@ -7,7 +7,6 @@ from svmviz.analysis.scored import Scored
 from svmviz.cli.arguments import Parser, add_scene_arguments, imported_from, reported, trained, warn
 from svmviz.cli.saving import add_save_argument, check_save, save
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.fit import as_json, summary
 from svmviz.report.scores import advice_on_fit, why_not_validated
 from svmviz.scene.result import Result, judged_by_folds
@@ -30,7 +29,6 @@ def run(options: argparse.Namespace) -> int:
     save(options, scene)
     if options.cv and not scene.has(Capability.CROSS_VALIDATION):
         warn(f"--cv is ignored: {scene.machine.name} has no right answers to be held to")
-    use_one_blas_thread()
     outcome = trained(scene)
     result = Result.of(scene, outcome)
     if advice := advice_on_fit(result):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
 from svmviz.cli.qt import drawing, loading_qt
-from svmviz.cli.saving import check_output
 from svmviz.course.handouts import HANDOUT_FORMATS, MAX_VARIANTS
 from svmviz.course.lesson import Lesson
 from svmviz.course.lesson_file import SHIPPED, read_any, shipped_lesson
@@ -21,7 +20,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options)
     count, output = options.variants, options.output
     names_a_file = output.suffix.lower() in HANDOUT_FORMATS
     if count is None and not names_a_file:

@@ -14,23 +14,13 @@ import numpy as np
 
 from svmviz.analysis import shattering
 from svmviz.analysis.tuning import tuned_settings
-from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, warn
+from svmviz.cli.arguments import Parser, add_scene_arguments, checked_value, flag, scene_from, warn
 from svmviz.cli.qt import drawing
-from svmviz.cli.saving import check_output
+from svmviz.io.writing import figures
 from svmviz.io.writing.atomic import write_file
-from svmviz.io.writing.figures import (
-    ANIMATION_PAGE,
-    FIGURE_PAGE,
-    FORMATS,
-    GIF,
-    LAYERS,
-    PARTS,
-    Page,
-    figure_suffix,
-    page_like,
-)
+from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, PARTS, Page
 from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Kernel
-from svmviz.learning.parameters import Parameter, parameters_of, switched
+from svmviz.learning.parameters import parameters_of, switched
 from svmviz.learning.progress import Report
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.captions import KERNEL, varied_text
@@ -91,11 +81,17 @@ def add_arguments(parser: Parser) -> None:
     subject.add_argument("--turn", action="store_true", help="an animation of feature space, turning once round")
     group.add_argument("--point", type=int, metavar="N", help=f"for --panel {TERMS}, the point at which to add up f")
     group.add_argument("--frames", type=int, metavar="N", help=f"the most frames of an animation: {USUAL_FRAMES}")
-    _add_page_arguments(parser)
+    page = parser.add_argument_group("page")
+    page.add_argument("--size", metavar="WxH", help="in millimetres, such as 85x70")
+    page.add_argument("--dpi", type=int, metavar="N", help="the resolution of pixels and shading, such as 600")
+    page.add_argument("--type-size", type=float, metavar="PT", help="of the numbers, legend and caption, in points")
+    page.add_argument("--title", metavar="TEXT", help="a title of your own")
+    page.add_argument("--plain", action="store_true", help="no caption, and no title but one that --title gives")
+    meaning = f"leave out any of {','.join(PARTS)}"
+    page.add_argument("--without", action="append", default=[], metavar="PART,…", help=meaning)
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options)
     animated = bool(options.sweep or options.run is not None or options.turn)
     of_two_settings = options.grid is not None and len(options.grid) != 1
     page = _page_from(options, ANIMATION_PAGE if animated else GRID_PAGE if of_two_settings else FIGURE_PAGE)
@@ -117,7 +113,7 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
         raise InputError(f"{output} must end in .gif, or be a folder for numbered frames, with no suffix")
     if not animated and suffix in GIF:
         raise InputError(f"{output} must end in one of {', '.join(FORMATS)}. A GIF needs {ANIMATING}")
-    if not animated and figure_suffix(output) == ".png":
+    if not animated and figures.figure_suffix(output) == ".png":
         page.check_pixels()
     if suffix and not output.parent.is_dir():  # said now, and not after every fit
         raise InputError(f"{output} was not written: there is no folder {output.parent}")
@@ -219,20 +215,9 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts, repor
     write()
 
 
-def _add_page_arguments(parser: Parser) -> None:
-    page = parser.add_argument_group("page")
-    page.add_argument("--size", metavar="WxH", help="in millimetres, such as 85x70")
-    page.add_argument("--dpi", type=int, metavar="N", help="the resolution of pixels and shading, such as 600")
-    page.add_argument("--type-size", type=float, metavar="PT", help="of the numbers, legend and caption, in points")
-    page.add_argument("--title", metavar="TEXT", help="a title of your own")
-    page.add_argument("--plain", action="store_true", help="no caption, and no title but one that --title gives")
-    meaning = f"leave out any of {','.join(PARTS)}"
-    page.add_argument("--without", action="append", default=[], metavar="PART,…", help=meaning)
-
-
 def _page_from(options: argparse.Namespace, usual: Page) -> Page:
     size = None if options.size is None else _size(options.size)
-    page = page_like(usual, size, options.dpi, options.type_size, options.title, options.plain, "--")
+    page = figures.page_like(usual, size, options.dpi, options.type_size, options.title, options.plain, "--")
     omitted = {part.strip() for parts in options.without for part in parts.split(",")}
     if unknown := sorted(omitted - PARTS.keys()):
         raise InputError(f"--without takes any of {', '.join(PARTS)}, not {unknown[0]!r}")
@@ -261,9 +246,8 @@ def _grid_from(options: argparse.Namespace) -> tuple[list[Scene], list[str], int
     words = list(options.grid)
     if words and not (options.file or options.preset) and Path(words[-1]).is_file():
         options.file = Path(words.pop())  # a list of settings does not end by itself
-    axes = {
-        _setting_named(name): listed if sign else None for name, sign, listed in (word.partition("=") for word in words)
-    }
+    parts = (word.partition("=") for word in words)
+    axes = {_setting_named(name): listed if sign else None for name, sign, listed in parts}
     if len(words) > 2 or len(axes) < len(words):
         raise InputError("--grid takes one setting, or two that differ")
     of_kernels = _take_kernel_flags(options) if KERNEL in axes else {}
@@ -272,7 +256,7 @@ def _grid_from(options: argparse.Namespace) -> tuple[list[Scene], list[str], int
         if not (scene.kernel.tunable() or options.kernel or options.formula or not scene.has_coordinates):
             scene = scene.but(kernel=Gaussian())
         axes = dict.fromkeys(
-            name for name in tuned_settings(scene.kernel, scene.machine) if _given(options, name) is None
+            name for name in tuned_settings(scene.kernel, scene.machine) if vars(options).get(name) is None
         )
         if not axes:
             raise InputError("--grid has no setting left to vary. Try --grid kernel")
@@ -299,10 +283,6 @@ def _number(text: str) -> float | str:
         return text
 
 
-def _given(options: argparse.Namespace, name: str) -> object:
-    return getattr(options, name, None)
-
-
 def _scene_with(options: argparse.Namespace, names: Sequence[str], asking: str) -> Scene:
     """One that has these settings. As with --sigma, to name sigma is enough to ask for the Gaussian."""
     scene = scene_from(options)
@@ -323,7 +303,7 @@ def _scene_with(options: argparse.Namespace, names: Sequence[str], asking: str) 
             raise InputError(
                 f"{asking} cannot vary {name!r}: with {scene.machine.name} and the {scene.kernel.name} kernel, {rest}"
             )
-        if _given(options, name) is not None:
+        if vars(options).get(name) is not None:
             raise InputError(f"{asking} varies {name}, so {flag(name)} does not apply")
     return scene
 
@@ -333,17 +313,10 @@ def _take_kernel_flags(options: argparse.Namespace) -> dict[str, float]:
     taken = {}
     for kind in STANDARD.values():
         for name, parameter in parameters_of(kind).items():
-            if (value := _given(options, name)) is not None:
-                taken[name] = _checked(parameter, flag(name), value)
+            if (value := vars(options).get(name)) is not None:
+                taken[name] = checked_value(parameter, flag(name), value)
     vars(options).update(dict.fromkeys(taken))
     return taken
-
-
-def _checked(parameter: Parameter, name: str, value: object) -> float:
-    try:
-        return parameter.checked(name, value)
-    except ValueError as error:
-        raise InputError(str(error)) from error
 
 
 def _kernels(scene: Scene, listed: str | None, settings: dict[str, float]) -> list[Kernel]:
@@ -362,7 +335,7 @@ def _kernels(scene: Scene, listed: str | None, settings: dict[str, float]) -> li
 
 def _values(scene: Scene, name: str, listed: str | None) -> list[float]:
     if listed is not None:
-        return [_checked(sweepable(scene)[name], f"--grid {name}", _number(text)) for text in listed.split(",")]
+        return [checked_value(sweepable(scene)[name], f"--grid {name}", _number(text)) for text in listed.split(",")]
     usual = usual_values(scene, name)  # three of them, each to one digit
     return list(dict.fromkeys(float(f"{usual[round(share * (len(usual) - 1))]:.1g}") for share in (0.2, 0.45, 0.7)))
 

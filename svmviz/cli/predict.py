@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
-from svmviz.cli.saving import check_output
 from svmviz.io.prediction import answers_for, prediction_notes, predictions_csv
 from svmviz.io.reading import SCENE_SUFFIX, naming, read
 from svmviz.io.reading.new_rows import new_rows, table_to_predict
@@ -24,7 +23,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options)
     output = options.output
     if output and output.suffix.lower() != ".csv":
         raise InputError("--output needs a name that ends in .csv")

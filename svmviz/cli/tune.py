@@ -24,10 +24,11 @@ from svmviz.report.estimates import error_text
 from svmviz.report.fit import judged_facts, scores_json
 from svmviz.report.scores import TITLES, subject_column
 from svmviz.report.sentences import why_unavailable
-from svmviz.report.words import settings_text
+from svmviz.report.words import setting_name, settings_text
 from svmviz.scene.fields import settings_to_json
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
+from svmviz.scene.sweep import with_setting
 
 BAR_WIDTH = 30
 SCORES = (CV_ERROR, *TITLES, TEST_ERROR)
@@ -65,7 +66,9 @@ def run(options: argparse.Namespace) -> int:
     cautions = [*map(str, words.cautions(scene, quantity)), *words.edge_sentences(found)]
     for caution in cautions:
         warn(caution)
-    message, best = words.grid_sentence(found, scene), _with_setting(scene, found.setting(found.best))
+    message, best = words.grid_sentence(found, scene), scene
+    for name, value in found.setting(found.best).items():
+        best = with_setting(best, name, value)
     tested = Result.unseen(best, best.train()).tested if len(scene.test_rows) else None
     if options.json:
         simplest = _cell_json(search, found.simplest) if found.simplest else None
@@ -84,13 +87,6 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _with_setting(scene: Scene, setting: dict[str, float]) -> Scene:
-    kernel, machine = scene.kernel, scene.machine
-    for name, value in setting.items():
-        kernel, machine = kernel.with_setting(name, value), machine.with_setting(name, value)
-    return scene.but(kernel=kernel, machine=machine)
-
-
 def _model_json(scene: Scene) -> dict[str, Any]:
     kernel, machine = settings_to_json(scene.kernel), settings_to_json(scene.machine)
     return {"kernel": kernel, "machine": machine, "groups": subject_column(scene)}
@@ -105,7 +101,7 @@ def _scene_to_tune(options: argparse.Namespace) -> Scene:
     if refusal := words.nothing_to_tune(scene):
         raise InputError(refusal)
     tuned = tuned_settings(scene.kernel, scene.machine)
-    labels = " and ".join(map(words.in_sentence, tuned.values()))
+    labels = " and ".join(map(setting_name, tuned.values()))
     for name in tuned:
         if getattr(options, name) is not None:
             effect = "only chooses the kernel" if name in scene.kernel.parameters() else "is ignored"

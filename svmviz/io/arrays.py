@@ -51,9 +51,8 @@ def scene_from_arrays(
     if spec.machine.has(Capability.CLASSES):
         values = {name: kind for name, kind in zip(classes, kinds.tolist(), strict=True) if _can_be_saved(kind)}
         data = replace(data, class_values=values, label_column="" if target_name is None else str(target_name))
-    scheme = "ovo" if len(classes) > 2 and spec.machine.has(Capability.CLASSES) else ""
     scene = Scene(data, spec, Plane(axes), title="Arrays")
-    scheme = spec.multiclass or scheme
+    scheme = spec.multiclass or ("ovo" if len(classes) > 2 and spec.machine.has(Capability.CLASSES) else "")
     return scene.but(positive=len(classes) - 1, multiclass=scheme, train_on=tuple(range(width)), kernel=spec.kernel)
 
 
@@ -64,19 +63,12 @@ def too_many_classes(count: int) -> ValueError:
     )
 
 
-def scene_of_tags(
-    points: Floats,
-    flags: NDArray[Any],
-    spec: ModelSpec,
-    names: Iterable[object] | None,
-    tags: Iterable[object] | None,
-    levels: Levels,
-) -> Scene:
+def with_tags(scene: Scene, flags: NDArray[Any], names: Iterable[object] | None) -> Scene:
     """`flags` has a 0/1 column for each tag."""
-    scene = scene_from_arrays(points, np.zeros(len(points), dtype=int), replace(spec, tags=0), names, levels=levels)
-    classes = tag_sets(tuple(distinct_names([str(tag) for tag in ("ABCDE"[: spec.tags] if tags is None else tags)])))
+    count = flags.shape[1]
+    classes = tag_sets(tuple(distinct_names([str(tag) for tag in ("ABCDE"[:count] if names is None else names)])))
     data = replace(scene.data, classes=classes, labels=labels_of_tags(flags), class_values={})
-    return scene.but(data=data, positive=1, tags=spec.tags)
+    return scene.but(data=data, positive=1, tags=count)
 
 
 def _can_be_saved(label: object) -> bool:

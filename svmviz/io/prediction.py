@@ -49,12 +49,6 @@ def answers_for(scene: Scene, model: Model, values: Floats, rows: Ints) -> Answe
     return Answers(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
 
 
-def unanswered(rows: NewRows, answers: Answers) -> dict[int, str]:
-    """Line → why it has no answer."""
-    lines = np.delete(rows.table.lines, answers.rows).tolist()
-    return dict.fromkeys(lines, "f is too large to compute, or has no value") | rows.unusable
-
-
 @dataclass(frozen=True, eq=False)
 class PlacedRows:
     """The new rows that the plot of `scene` shows."""
@@ -70,27 +64,21 @@ class PlacedRows:
 
 def placed(result: Result, model: Model, rows: NewRows) -> PlacedRows:
     """Each stands where a point would if its prediction were true."""
-    scene, complete = result.scene, rows.usable
+    scene, projection, complete = result.scene, result.scene.projection, rows.usable
     values = rows.values[complete[evenly_spaced(len(complete), MAX_DRAWN)]]
     answers = answers_for(scene, model, values, np.arange(len(values)))
     values, predicted = values[answers.rows], answers.predicted
     labels, lanes = _labels_and_lanes(scene, predicted)
     if scene.target_column is not None:
         values[:, scene.target_column] = predicted
-    if scene.projection.in_margin_view and len(values):
-        places = margin_places(result.focus.model or model, scene.new_inputs(values), predicted)
-    elif scene.projection.in_margin_view:
-        places = np.zeros((0, 2))
+    if projection.in_margin_view:
+        shown, distances = result.focus.model or model, np.zeros(len(values))
+        places = margin_places(shown, scene.new_inputs(values), predicted) if len(values) else np.zeros((0, 2))
     else:
-        places = scene.projection.slice.places(values, labels)
-        places[:, 1] = lanes if scene.projection.has_lanes else places[:, 1]
+        places, distances = projection.slice.places(values, labels), projection.slice.distances(values, scene.scaler)
+        places[:, 1] = lanes if projection.has_lanes else places[:, 1]
     outliers = model.task.wrong(model, predicted, answers.decision)
     drawn = np.isfinite(places).all(axis=1)
-    distances = (
-        np.zeros(len(values))
-        if scene.projection.in_margin_view
-        else scene.projection.slice.distances(values, scene.scaler)
-    )
     return PlacedRows(
         scene, places[drawn], predicted[drawn], labels[drawn], outliers[drawn], distances[drawn], len(complete)
     )
@@ -124,7 +112,7 @@ def predictions_csv(scene: Scene, table: Table, answers: Answers) -> str:
     row_at, width = {line: row for row, line in enumerate(table.lines)}, len(table.columns)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, [*(table.header or [column.name for column in table.columns]), *headings]))
+    writer.writerow(map(_inert, [*(table.header or table.names), *headings]))
     for line in sorted({*row_at, *table.strays}):
         checkpoint()
         row = row_at.get(line, -1)
@@ -150,7 +138,8 @@ def prediction_notes(scene: Scene, rows: NewRows, answers: Answers) -> list[str]
         *preparation_notes(scene, rows.values, rows.texts, answers.rows, lambda row: f"line {lines[row]}"),
         *rows.notes,
     ]
-    if reasons := unanswered(rows, answers):
+    unanswered = np.delete(lines, answers.rows).tolist()
+    if reasons := dict.fromkeys(unanswered, "f is too large to compute, or has no value") | rows.unusable:
         notes.insert(0, _unscored_note(reasons, len(answers.rows) + len(reasons)))
     for usual, heading in zip(ANSWERS, answer_headings(rows.table), strict=True):
         if heading != usual:

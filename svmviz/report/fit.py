@@ -14,9 +14,9 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model
 from svmviz.learning.tasks.tags import carried
+from svmviz.report.captions import result_line, why_no_margin
 from svmviz.report.plot_words import tag_rows
 from svmviz.report.quantities import QUANTITIES
-from svmviz.report.result_line import result_line, why_no_margin
 from svmviz.report.scores import beside_baseline, every_recall, groups_sentence, recalls, subject_column
 from svmviz.report.words import counted, number, percent, settings_text, spread, vector
 from svmviz.report.worked.answer import tie_line
@@ -50,7 +50,10 @@ def as_json(result: Result, source: Imported, validated: Scored | str = "") -> d
         "test_points": len(scene.test_rows),
         "skipped_lines": source.skipped_lines,
         "notes": source.notes,
-    } | _names(scene)
+    }
+    if (names := scene.data.names) is not None:
+        report["names"] = names[scene.rows].tolist()
+        report |= {"test_names": names[scene.test_rows].tolist()} if len(scene.test_rows) else {}
     if outcome.model is None:
         return report
     report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
@@ -63,13 +66,6 @@ def as_json(result: Result, source: Imported, validated: Scored | str = "") -> d
 
 def _predicted_column(scene: Scene) -> str:
     return scene.data.label_column if scene.target_column is None else scene.data.columns[scene.target_column]
-
-
-def _names(scene: Scene) -> dict[str, Any]:
-    if (names := scene.data.names) is None:
-        return {}
-    report = {"names": names[scene.rows].tolist()}
-    return report | {"test_names": names[scene.test_rows].tolist()} if len(scene.test_rows) else report
 
 
 def scores_json(scene: Scene, prefix: str, scored: Scored | None) -> dict[str, Any]:
@@ -267,25 +263,15 @@ def _weights_table(scene: Scene, model: Model) -> list[str]:
     shown = range(len(model.alpha)) if len(model.alpha) <= LISTED_POINTS else model.support[:LISTED_POINTS]
     labelled = scene.has(Capability.CLASSES)
     names = scene.data.names
-    rows = [
-        [
-            "point",
-            *[scene.data.name_column or "name"] * (names is not None),
-            *scene.projection.axis_names,
-            *["y"] * labelled,
-            "α",
-            model.task.margin_name,
-            "role",
-        ]
-    ]
+    naming = [] if names is None else [scene.data.name_column or "name"]
+    rows = [["point", *naming, *scene.projection.axis_names, *["y"] * labelled, "α", model.task.margin_name, "role"]]
     for index in shown:
         place = (number(scene.values[index, column], 10) for column in scene.projection.plotted_columns)
         label = [scene.labelling.text(scene.labels[index])] * labelled
         numbers = (number(value, 6) for value in (model.alpha[index], model.margins[index]))
         name = [] if names is None else [names[scene.rows[index]][:40]]
-        rows.append(
-            [str(scene.numbers[index]), *name, *place, *label, *numbers, scene.machine.role_names[model.roles[index]]]
-        )
+        role = scene.machine.role_names[model.roles[index]]
+        rows.append([str(scene.numbers[index]), *name, *place, *label, *numbers, role])
     lines = _aligned(rows)
     if len(shown) < len(model.support):
         lines.append(f"… and {len(model.support) - len(shown):,} more with α > 0; --json gives every point.")

@@ -13,7 +13,7 @@ from svmviz.learning.predictor import Predictor
 from svmviz.learning.tasks.tags import carried
 from svmviz.report.scores import TITLES, score_text
 from svmviz.report.sentences import cluster_sentence, kkt_sentence, point_name, test_point_sentence, vote_sentence
-from svmviz.report.words import number
+from svmviz.report.words import NO_BREAK, number
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
@@ -83,7 +83,7 @@ def pair_terms(tags: Sequence[str], model: Predictor) -> str:
 
 def _listed(equations: Iterable[str]) -> str:
     """A line may break only between them."""
-    return ", ".join(equation.replace(" ", "\N{NO-BREAK SPACE}") for equation in equations)
+    return ", ".join(equation.replace(" ", NO_BREAK) for equation in equations)
 
 
 def tags_sentence(scene: Scene, model: Model, index: int, name: str) -> str:
@@ -98,14 +98,11 @@ def violation_sentence(scene: Scene, model: Model, index: int, name: str) -> str
     worst, names = most_violated(model, index), scene.data.classes
     shortfall = worst.cost - worst.lead
     if shortfall > model.resolution:
-        verdict = f"so ξ = {number(worst.cost)} − {_bracketed(worst.lead)} = {number(shortfall)}"
+        lead = f"({number(worst.lead)})" if worst.lead < 0 else number(worst.lead)
+        verdict = f"so ξ = {number(worst.cost)} − {lead} = {number(shortfall)}"
     else:
         verdict = "so ξ = 0" + (", and it is no support vector" if model.roles[index] == Role.NONE else "")
     return (
         f"{name} is “{names[scene.labels[index]]}”. Its most violated output is “{names[worst.label]}”: "
         f"its own F should lead by Δ = {number(worst.cost)} and leads by {number(worst.lead)}, {verdict}."
     )
-
-
-def _bracketed(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -50,8 +51,16 @@ def _of_model(read: Callable[[Model], Any], *either: Capability) -> Callable[[Re
     return lambda result: read(result.model) if result.model and any(map(result.scene.has, either)) else None
 
 
-def _count(flags: Callable[[Model], np.ndarray], *either: Capability) -> Callable[[Result], Any]:
-    return _of_model(lambda model: int(np.count_nonzero(flags(model))), *either)
+def _number_of(name: str, symbol: str, what: str, read: Callable[[Result], Any], *phrase: Any) -> Quantity:
+    return Quantity(name, symbol, f"the number of {what}", read, _whole, *phrase)
+
+
+def _with_role(role: Role) -> Callable[[Result], Any]:
+    return _of_model(lambda model: int(np.count_nonzero(model.roles == role)), _SUPPORT | _ONE, Capability.TRACE)
+
+
+def _errors(result: Result) -> int | None:
+    return int(result.model.wrong.sum()) if result.model and result.scene.task.key.wrong else None
 
 
 def _setting(name: str, symbol: str, owner: Callable[[Scene], Configurable]) -> Quantity:
@@ -136,21 +145,16 @@ _MARGINS, _SPARSE, _OUTPUTS = Capability.MARGIN | _SIDES, Capability.FEATURE_WEI
 QUANTITIES: dict[str, Quantity] = {
     quantity.name: quantity
     for quantity in (
-        Quantity("points", "n", "the number of training points", lambda result: len(result.scene.rows), _whole),
-        Quantity("inputs", "Inputs", "the number of inputs", lambda result: len(result.scene.input_names), _whole),
-        Quantity(
+        _number_of("points", "n", "training points", lambda result: len(result.scene.rows)),
+        _number_of("inputs", "Inputs", "inputs", lambda result: len(result.scene.input_names)),
+        _number_of(
             "noise_columns",
             "Noise columns",
-            "the number of generated columns that are pure noise",
+            "generated columns that are pure noise",
             lambda result: result.scene.recipe.noise_columns if result.scene.recipe else None,
-            _whole,
         ),
-        Quantity(
-            "kernel", "Kernel", "the kernel, with its settings", lambda result: result.scene.kernel, settings_text
-        ),
-        Quantity(
-            "machine", "Machine", "the machine, with its settings", lambda result: result.scene.machine, settings_text
-        ),
+        Quantity("kernel", "Kernel", "the kernel, with its settings", attrgetter("scene.kernel"), settings_text),
+        Quantity("machine", "Machine", "the machine, with its settings", attrgetter("scene.machine"), settings_text),
         _setting("C", "C", lambda scene: scene.machine),
         Quantity("lambda", "λ", "1/C, the weight on the regulariser when the loss has weight 1", _lambda),
         Quantity(
@@ -165,59 +169,27 @@ QUANTITIES: dict[str, Quantity] = {
         _setting("epsilon", "ε", lambda scene: scene.machine),
         _setting("sigma", "σ", lambda scene: scene.kernel),
         _setting("degree", "degree", lambda scene: scene.kernel),
-        Quantity(
+        _number_of(
             "problems",
             "Problems",
-            "the number of two-class problems",
+            "two-class problems",
             _of_model(lambda model: len(model.members), Capability.MEMBERS),
-            _whole,
             lambda count, _: counted(count, "two-class problem"),
         ),
-        Quantity(
+        _number_of(
             "support_vectors",
             "Support vectors",
-            "the number of points with α ≠ 0",
+            "points with α ≠ 0",
             _of_model(lambda model: len(model.support) if model.machine.singles_out_points else None, Capability.NONE),
-            _whole,
             lambda count, result: (
                 counted(count, "support vector") if result.scene.has(_SUPPORT) else f"{counted(count, 'point')} used"
             ),
         ),
-        Quantity(
-            "unused",
-            "Unused",
-            "the number of points with α = 0",
-            _of_model(_unused, Capability.NONE),
-            _whole,
-        ),
-        Quantity(
-            "free",
-            "Free",
-            "the number of support vectors below their cap",
-            _count(lambda model: model.roles == Role.FREE, _SUPPORT | _ONE, Capability.TRACE),
-            _whole,
-        ),
-        Quantity(
-            "bound",
-            "Bound",
-            "the number of support vectors at their cap",
-            _count(lambda model: model.roles == Role.BOUND, _SUPPORT | _ONE, Capability.TRACE),
-            _whole,
-        ),
-        Quantity(
-            "errors",
-            "Training errors",
-            "the number of misclassified training points, or of outliers",
-            lambda result: int(result.model.wrong.sum()) if result.model and result.scene.task.key.wrong else None,
-            _whole,
-        ),
-        Quantity(
-            "margin_errors",
-            "Margin errors",
-            "the number of points with y·f < 1",
-            _of_model(margin_errors, _MARGINS),
-            _whole,
-        ),
+        _number_of("unused", "Unused", "points with α = 0", _of_model(_unused, Capability.NONE)),
+        _number_of("free", "Free", "support vectors below their cap", _with_role(Role.FREE)),
+        _number_of("bound", "Bound", "support vectors at their cap", _with_role(Role.BOUND)),
+        _number_of("errors", "Training errors", "misclassified training points, or of outliers", _errors),
+        _number_of("margin_errors", "Margin errors", "points with y·f < 1", _of_model(margin_errors, _MARGINS)),
         _of_theory("radius", "R", "the enclosing sphere's radius", lambda found: found.sphere.radius),
         _of_theory("vc_dimension", "h", "min(⌈R²‖w‖²⌉, dim) + 1", lambda found: found.vc_dimension),
         _estimate("vc_bound", "the VC bound (η = 0.05)"),
@@ -302,12 +274,11 @@ QUANTITIES: dict[str, Quantity] = {
             _of_model(lambda model: len(model.feature_weights or {}), _SPARSE),
             _whole,
         ),
-        Quantity(
+        _number_of(
             "weights_used",
             "Weights used",
-            "the number of weights that are not 0",
+            "weights that are not 0",
             _of_model(_weights_used, _SPARSE),
-            _whole,
             lambda count, result: f"{count} of {counted(QUANTITIES['weights'].read(result), 'weight')} used",
         ),
     )

@@ -211,16 +211,10 @@ def rival_remark(rival: Rival) -> str:
     if isinstance(rival, rivals.Fan):
         if not rival.models:
             return f"The {rivals.ORDERS} orders need at most {rivals.MAX_FAN_POINTS:,} points."
-        made, bound = (
-            spread(rival.mistakes, 7) + (f" ({rival.stopped} cut short)" if rival.stopped else ""),
-            rival.bound,
-        )
-        limit = (
-            f"no bound, as {_OBSTACLES[bound]}"
-            if isinstance(bound, Obstacle)
-            else f"Novikoff's bound is {number(bound, 5)}"
-        )
-        return f"Perceptrons' updates: {made}; {limit}."
+        made = spread(rival.mistakes, 7) + (f" ({rival.stopped} cut short)" if rival.stopped else "")
+        if isinstance(rival.bound, Obstacle):
+            return f"Perceptrons' updates: {made}; no bound, as {_OBSTACLES[rival.bound]}."
+        return f"Perceptrons' updates: {made}; Novikoff's bound is {number(rival.bound, 5)}."
     if rival.diverged:
         return "Logistic: w grows without end, so it was stopped."
     return f"Neighbours: a random {rival.sampled:,} of the points." if rival.sampled else ""

@@ -7,9 +7,7 @@ from svmviz.analysis.methods import SMO, InteriorPoint, Newton, Pegasos
 from svmviz.analysis.runs import CLOSED, Run, Solver, Updates
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.report.words import counted, number, percent, settings_text, vector
-
-LONGEST_W = 4
+from svmviz.report.words import LONGEST_W, counted, number, percent, settings_text, vector
 
 
 @singledispatch

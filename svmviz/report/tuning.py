@@ -11,12 +11,11 @@ from svmviz.analysis.scored import has_rare_class
 from svmviz.analysis.tuning import TEST_ERROR, Map, Search, by_folds, tuned_settings
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
-from svmviz.learning.parameters import Parameter
 from svmviz.learning.tasks import Task
 from svmviz.report.estimates import WORDINGS, error_text
 from svmviz.report.scores import TITLES, groups_sentence, score_text
 from svmviz.report.sentences import why_unavailable
-from svmviz.report.words import number
+from svmviz.report.words import number, setting_name
 from svmviz.scene.scene import Scene
 
 
@@ -105,12 +104,8 @@ def folds_text(quantity: str, score: Score, task: Task) -> str:
     return ", ".join(value_text(quantity, value, task) for value in score.folds)
 
 
-def in_sentence(parameter: Parameter) -> str:
-    return parameter.label.lower() if len(parameter.label) > 1 else parameter.label
-
-
 def setting_text(found: Map, setting: Mapping[str, float]) -> str:
-    return ", ".join(f"{in_sentence(steps.parameter)} = {number(setting[steps.name], 5)}" for steps in found.grid)
+    return ", ".join(f"{setting_name(steps.parameter)} = {number(setting[steps.name], 5)}" for steps in found.grid)
 
 
 def grid_sentence(found: Map, scene: Scene) -> str:
@@ -121,7 +116,7 @@ def grid_sentence(found: Map, scene: Scene) -> str:
     count = min(FOLDS, len(scene.rows) if groups is None else groups.max() + 1)
     folds = f"{count}-fold " if by_folds(found.quantity) else ""
     ranges = ", and ".join(
-        f"{len(steps.values)} {'values ' * (steps is found.grid[0])}of {in_sentence(steps.parameter)} "
+        f"{len(steps.values)} {'values ' * (steps is found.grid[0])}of {setting_name(steps.parameter)} "
         f"from {steps.values[0]:g} to {steps.values[-1]:g}"
         for steps in found.grid
     )
@@ -132,7 +127,7 @@ def grid_sentence(found: Map, scene: Scene) -> str:
 def edge_sentences(found: Map) -> list[str]:
     setting = found.setting(found.best) if found.best else {}
     return [
-        f"The best {in_sentence(steps.parameter)} is on the edge of the grid, so a "
+        f"The best {setting_name(steps.parameter)} is on the edge of the grid, so a "
         f"{'smaller' if setting[steps.name] == steps.values[0] else 'larger'} one may do better."
         for steps in found.on_edge
     ]

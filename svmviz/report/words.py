@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from svmviz.learning.parameters import Configurable, Parameter
 from svmviz.learning.plurals import counted as counted
 
+# A longer w would push the end of its line off the screen. The Weights panel has it.
+LONGEST_W = 4
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
 

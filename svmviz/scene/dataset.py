@@ -70,19 +70,15 @@ def is_coordinate(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
 
-def _none() -> Ints:
-    return np.arange(0)
-
-
 @dataclass(frozen=True, eq=False)
 class Dataset:
     values: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # NaN where a cell is missing
-    labels: Ints = field(default_factory=_none)  # positions in `classes`
-    parts: Ints = field(default_factory=_none)
+    labels: Ints = field(default_factory=lambda: np.arange(0))  # positions in `classes`
+    parts: Ints = field(default_factory=lambda: np.arange(0))
     columns: tuple[str, ...] = ("x₁", "x₂")
     classes: tuple[str, ...] = ("-1", "+1")
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of text columns, whose values index these
-    numbers: Ints = field(default_factory=_none)  # what the user knows each row by; if not given, from 1
+    numbers: Ints = field(default_factory=lambda: np.arange(0))  # what the user knows each row by; if not given, from 1
     names: Names | None = None  # "" for a row that has none
     name_column: str = ""
     label_column: str = ""
@@ -184,12 +180,10 @@ class Dataset:
         for column in columns:
             cells = self.values[rows, column]
             cells = cells[~np.isnan(cells)]
-            if not len(cells):
-                middle[column] = 0
+            if column in self.levels:
+                middle[column] = np.bincount(cells.astype(np.intp), minlength=1).argmax()
             else:
-                middle[column] = (
-                    np.bincount(cells.astype(np.intp)).argmax() if column in self.levels else np.median(cells)
-                )
+                middle[column] = np.median(cells) if len(cells) else 0
         return middle
 
     def row_to_json(self, values: list[float]) -> list[float | str | None]:

@@ -23,10 +23,8 @@ DRAWING_C = 1000.0
 def added(scene: Scene, places: Floats, brush: Brush = _FIRST_BRUSH, other: bool = False) -> Scene:
     """Points on the slice. The columns that the model does not need are missing from them."""
     classes, label = scene.labelling.painted(brush, other)
-    data = replace(scene.data, classes=classes)
-    data = data.extended(
-        scene.projection.slice.rows_at(places), np.full(len(places), label), Part.TRAINING, change=Change.ADDED
-    )
+    rows, labels = scene.projection.slice.rows_at(places), np.full(len(places), label)
+    data = replace(scene.data, classes=classes).extended(rows, labels, Part.TRAINING, change=Change.ADDED)
     return replace(scene.projection.steadied(), data=data)
 
 
@@ -98,10 +96,7 @@ def held_at(scene: Scene, column: int, value: float) -> Scene:
 
 def with_settings(scene: Scene, **changes: Any) -> Scene:
     """Another kernel, scaling or choice of inputs. A σ that nobody gave is taken from the data again."""
-    return _kernel_suited(scene.but(**changes))
-
-
-def _kernel_suited(scene: Scene) -> Scene:
+    scene = scene.but(**changes)
     return scene.but(kernel=scene.kernel.suited_to(scene.sample.scaled))
 
 
@@ -128,7 +123,7 @@ def with_target(scene: Scene, column: int) -> Scene:
 def _in_new_units(scene: Scene, before: Scene) -> Scene:
     """A tube's ε and its C are in the target's units, so they keep their ratio to the target's spread."""
     if scene.input_columns != before.input_columns:
-        scene = _kernel_suited(scene)
+        scene = with_settings(scene)
     machine = scene.machine
     if scene.target_column == before.target_column or not isinstance(machine, SVR):
         return scene

@@ -8,6 +8,7 @@ from dataclasses import MISSING, asdict, dataclass, field, fields, replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
+from svmviz.learning.model import REST, Sides
 from svmviz.learning.parameters import Configurable, Parameter
 from svmviz.scene.dataset import Dataset
 
@@ -98,6 +99,14 @@ def settings_from_json(document: JsonObject, kinds: Mapping[str, type[_Kind]]) -
     return kind(**given)
 
 
+def _sides(document: JsonObject, key: str, data: Dataset) -> Sides | None:
+    sides = entry(document, key, list)
+    if sides and (len(sides) != 2 or not all(are_among([side], range(REST, len(data.classes))) for side in sides)):
+        raise ValueError(f'"{key}" must be the positions of two classes')
+    return (sides[0], sides[1]) if sides else None
+
+
+TWO_SIDES = Form(_sides, lambda sides, _: list(sides))
 FLAG = Form(lambda document, key, _: entry(document, key, bool), examples=(False, True))
 TEXT = Form(lambda document, key, _: entry(document, key, str), examples=("", "<words>"))
 

@@ -256,11 +256,8 @@ class Projection:
     @property
     def held_columns(self) -> Columns:
         """The inputs whose value decides where the slice is."""
-        return tuple(
-            column
-            for column in self.scene.input_columns
-            if self.along_components or column not in self.scene.plane.axes
-        )
+        scene = self.scene
+        return tuple(at for at in scene.input_columns if self.along_components or at not in scene.plane.axes)
 
     @property
     def plots_target(self) -> bool:
@@ -274,11 +271,9 @@ class Projection:
         scene = self.scene
         if self.in_margin_view:
             return scene.origin, "margin", scene.task, scene.target_column, scene.opened
-        return (
-            (scene.origin, scene.input_columns, scene.scaling)
-            if self.along_components
-            else (scene.origin, scene.plane.axes)
-        )
+        if self.along_components:
+            return scene.origin, scene.input_columns, scene.scaling
+        return scene.origin, scene.plane.axes
 
     @cached_property
     def slice(self) -> Slice:
@@ -300,15 +295,19 @@ class Projection:
             components = Components.of(preparation.inputs[:, numbers], scene.scaling)
         return ComponentSlice(scene.data, scene.input_columns, preparation, anchor, scene.numeric_inputs, components)
 
+    @property
+    def components(self) -> Components | None:
+        """Those on show, or else any that the scene has kept."""
+        return self.slice.components if isinstance(self.slice, ComponentSlice) else self.scene.plane.components
+
     def steadied(self) -> Scene:
         """The scene, with a slice that stays where it is when the points change."""
         scene = self.scene
         if not self.hides_inputs or not self.has_slice:
             return scene
-        components = self.slice.components if isinstance(self.slice, ComponentSlice) else scene.plane.components
         held = self.slice.anchor
         held = held if scene.plane.held is None else np.where(np.isnan(held), scene.plane.held, held)
-        return scene.but(held=held, components=components)
+        return scene.but(held=held, components=self.components)
 
     @cached_property
     def points(self) -> Floats:

@@ -79,10 +79,8 @@ class Result:
         model, spread = part.model if part else self.model, None
         if model and scene.projection.in_margin_view:
             known = self.spread is not None and self.scene.projection.framing == scene.projection.framing
-            points, targets = (
-                np.concatenate(pair) for pair in zip((scene.inputs, scene.sample.targets), scene.test, strict=True)
-            )
-            spread = self.spread if known else margin_places(model, points, targets)
+            points = np.concatenate([scene.inputs, scene.test[0]])
+            spread = self.spread if known else margin_places(model, points, scene.all_targets)
         seen = Result(scene, self.outcome, self.seconds, self.test_decision, part, spread, clusters=self.clusters)
         return replace(seen, test_wrong=seen._wrong_test_points()) if len(scene.test_rows) else seen
 
@@ -136,11 +134,10 @@ class Result:
             return self.scene.projection.home_view
         if self.scene.has(Capability.TARGET):  # fitted against actual, on like scales
             return View.around(np.concatenate([self.spread, self.spread[:, ::-1]]), free=True)
-        lines = np.array([0.0 if self.scene.projection.has_lanes else -1.0, 1.0]) * self.scene.machine.margin
+        has_lanes = self.scene.projection.has_lanes
+        lines = np.array([0.0 if has_lanes else -1.0, 1.0]) * self.scene.machine.margin
         with_lines = np.concatenate([self.spread, np.column_stack([lines, self.spread[[0, 0], 1]])])
-        return View.around(
-            with_lines if self.scene.projection.has_lanes or self.scene.task.key.boundary else self.spread, free=True
-        )
+        return View.around(with_lines if has_lanes or self.scene.task.key.boundary else self.spread, free=True)
 
     def with_surface(self, grid: Grid | None, kept: KeptSum | None = None) -> "Result":
         """The margin view needs none: its lines are where its axes say."""

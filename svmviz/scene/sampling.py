@@ -112,10 +112,8 @@ def is_as_drawn(scene: Scene) -> bool:
 def _with_other_columns(before: Scene, drawn: Scene) -> Scene:
     """New columns are trained on, and whatever named a column that is gone returns to its default."""
     old, new = len(before.data.columns), len(drawn.data.columns)
-    ticked = (
-        *(column for column in before.spec.train_on or before.projection.plotted_columns if column < new),
-        *range(old, new),
-    )
+    chosen = before.spec.train_on or before.projection.plotted_columns
+    ticked = (*(column for column in chosen if column < new), *range(old, new))
     target = before.target_column if before.target_column in range(new) else 1
     axes = before.plane.axes if max(before.projection.plotted_columns) < new else (0, 1)
     if new == 2:

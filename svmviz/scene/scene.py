@@ -23,21 +23,9 @@ from svmviz.learning.tasks.ranking import QUERY_STEP
 from svmviz.learning.tasks.tags import OneTag, carried, tags_in
 from svmviz.learning.training import train_on
 from svmviz.scene.dataset import QUERY, Columns, Dataset, Part
-from svmviz.scene.fields import (
-    FLAG,
-    TEXT,
-    Changes,
-    Form,
-    JsonObject,
-    are_among,
-    entry,
-    fields_of,
-    number_within,
-    saved,
-    unsaved,
-)
+from svmviz.scene.fields import FLAG, TEXT, TWO_SIDES, Changes, Form, fields_of, number_within, saved, unsaved
 from svmviz.scene.generators import Recipe
-from svmviz.scene.projection import ComponentSlice, Plane, Projection, Slice
+from svmviz.scene.projection import Plane, Projection, Slice
 from svmviz.scene.spec import Compared, ModelSpec
 from svmviz.scene.view import View
 
@@ -71,13 +59,6 @@ def _part_of(data: Dataset, rows: tuple[int, ...]) -> Dataset:
     return data.only(np.array(rows, dtype=np.intp))
 
 
-def _sides(document: JsonObject, key: str, data: Dataset) -> Sides | None:
-    sides = entry(document, key, list)
-    if sides and (len(sides) != 2 or not all(are_among([side], range(REST, len(data.classes))) for side in sides)):
-        raise ValueError(f'"{key}" must be the positions of two classes')
-    return (sides[0], sides[1]) if sides else None
-
-
 @dataclass(frozen=True, eq=False)
 class Scene:
     data: Dataset = unsaved(Dataset)
@@ -92,7 +73,7 @@ class Scene:
     view: View | None = saved(None, Form(View.from_json, lambda view, _: list(astuple(view))), Changes.PICTURE)
     stretched: bool = saved(False, FLAG, Changes.PICTURE)
     # The one of a scheme's two-class problems that is on show.
-    opened: Sides | None = saved(None, Form(_sides, lambda sides, _: list(sides)), Changes.BOUNDARY)
+    opened: Sides | None = saved(None, TWO_SIDES, Changes.BOUNDARY)
     compared: Compared | None = saved(None, Form(Compared.from_json, Compared.to_json), Changes.PICTURE)
     parent: ParentProblem | None = unsaved()  # if this is such a problem
     origin: Origin = unsaved(Origin)
@@ -219,13 +200,8 @@ class Scene:
             return None
         # A precomputed kernel says what the table is, so both models have it or neither does.
         kernel = theirs.kernel if self.has_coordinates and theirs.kernel.has_coordinates else self.kernel
-        components = (
-            self.projection.slice.components
-            if isinstance(self.projection.slice, ComponentSlice)
-            else self.plane.components
-        )
         other = self.comparing(not theirs.on_left).but(
-            kernel=kernel, machine=theirs.machine, scaling=theirs.scaling, components=components
+            kernel=kernel, machine=theirs.machine, scaling=theirs.scaling, components=self.projection.components
         )
         object.__setattr__(other, "_swapped", self)  # choosing one and then the other leaves the very same scene
         return other

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from svmviz import Gaussian, Linear
 from svmviz.analysis.cross_validation import folds_of
-from svmviz.report.result_line import BETWEEN
+from svmviz.report.captions import BETWEEN
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.sampling import split
 from svmviz.scene.scene import Scene

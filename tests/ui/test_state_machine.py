@@ -41,7 +41,7 @@ from svmviz.learning.kernels import KERNELS, Linear
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.model import Model, Outcome
-from svmviz.report.result_line import BETWEEN, result_line
+from svmviz.report.captions import BETWEEN, result_line
 from svmviz.scene.dataset import as_names
 from svmviz.scene.generators import generate
 from svmviz.scene.result import Result

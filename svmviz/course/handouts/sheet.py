@@ -11,6 +11,7 @@ from svmviz.course.markup import blocks, led, spans
 from svmviz.io.writing.tables import point_cells
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.progress import checkpoint
+from svmviz.report.captions import BETWEEN, result_line
 from svmviz.report.documents.model import (
     Block,
     Document,
@@ -20,7 +21,6 @@ from svmviz.report.documents.model import (
     Stressed,
     TextTable,
 )
-from svmviz.report.result_line import BETWEEN, result_line
 from svmviz.report.sentences import held_text
 from svmviz.report.words import counted, number, settings_text
 from svmviz.report.worked import misfit, worked_solution

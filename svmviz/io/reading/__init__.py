@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from svmviz.io.reading.matlab import matlab_table
-from svmviz.io.reading.orange import orange_delimiter, orange_table, with_flags_of_names
 from svmviz.io.reading.table import MAX_BYTES, Table
-from svmviz.io.reading.text import decoded, delimited_table, is_libsvm, is_octave, libsvm_table, octave_table
+from svmviz.io.reading.text import decoded, text_table
 from svmviz.io.reading.weka import arff_table, is_arff
 from svmviz.io.reading.workbook import XLS_START, ZIP_START, workbook_table
 from svmviz.io.scene_file import MAX_DOCUMENT_BYTES, parsed, scene_from_json
@@ -97,10 +96,4 @@ def read_text(text: str, path: Path | None = None) -> Table | Scene:
         raise InputError("it is empty")
     if text.lstrip().startswith("{"):
         return _from_json(text, path)
-    if is_arff(text):
-        return arff_table(text)
-    if is_octave(text):
-        return octave_table(text)
-    if delimiter := orange_delimiter(text):
-        return orange_table(text, delimiter)
-    return libsvm_table(text) if is_libsvm(text) else with_flags_of_names(delimited_table(text))
+    return arff_table(text) if is_arff(text) else text_table(text)

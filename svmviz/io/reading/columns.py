@@ -26,9 +26,6 @@ SUBJECT_NAME = re.compile(
     r"(subject|subj|patient|participant|person|individual|speaker|volunteer|donor|animal|mouse|rat|user|customer|student)"
     r"( ?(id|no|nr|number|code|name))?"
 )
-# Such a column is what is to be predicted, wherever it stands. The first kind outranks the second.
-TARGET_NAME = re.compile(r"(class |true )?labels?|target( (class|label|variable|value))?")
-LABEL_NAME = re.compile(r"class(es)?|classification|y|species|variety|outcome|diagnosis|survived|churn(ed)?")
 CLASS_NAME = re.compile(r"class(es)?( (label|code|id))?|species|variety|category|digit")
 # These only tip the balance.
 CLASS_HINT = re.compile(
@@ -38,7 +35,6 @@ CLASS_HINT = re.compile(
 MEASURE_NAME = re.compile(
     r"(.+ )?(price|charges|rent|cost|sales|salary|wage|revenue|profit|yield|strength|expenses)|mpg|medv|.+ value"
 )
-INPUT_NAME = re.compile(r"sex|gender|age|year|month|day|weekday|hour|season|region|country|state|city|batch|fold")
 IDENTIFIER = "identifier"
 MOST_GRADES = 7  # more different numbers than this must show that they are codes
 FEW_CODES = 10

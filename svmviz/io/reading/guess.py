@@ -13,10 +13,7 @@ from svmviz.io.reading.columns import (
     FEW_CODES,
     FEWEST_SUBJECTS,
     IDENTIFIER,
-    INPUT_NAME,
-    LABEL_NAME,
     MEASURE_NAME,
-    TARGET_NAME,
     class_count,
     holds_text,
     is_continuous,
@@ -34,6 +31,10 @@ from svmviz.learning.preparation import FEW_VALUES, Preparation
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.dataset import MOST_EXERCISE_ROWS, QUERY
 
+# Such a column is what is to be predicted, wherever it stands. The first kind outranks the second.
+TARGET_NAME = re.compile(r"(class |true )?labels?|target( (class|label|variable|value))?")
+LABEL_NAME = re.compile(r"class(es)?|classification|y|species|variety|outcome|diagnosis|survived|churn(ed)?")
+INPUT_NAME = re.compile(r"sex|gender|age|year|month|day|weekday|hour|season|region|country|state|city|batch|fold")
 SHORTEST_SERIES = 4
 SAMPLED_ROWS, SAMPLED_COLUMNS = 2000, 40
 # Shares of a column's variance that the other columns explain.

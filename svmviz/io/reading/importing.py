@@ -7,17 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmviz.io.reading.choice import Choice, ChoiceError, Remedy, class_at, groups_at, listed, pair_at, position_of
-from svmviz.io.reading.columns import (
-    IDENTIFIER,
-    Levels,
-    counts_rows,
-    holds_text,
-    levels_of,
-    measurements,
-    name_column,
-    unusable_columns,
-    values_of,
-)
+from svmviz.io.reading.columns import Levels, measurements, name_column, unusable_columns, values_of
 from svmviz.io.reading.guess import label_candidates
 from svmviz.io.reading.labels import FORMULA, MAX_TABLE_CLASSES, class_name, default_positive, ordered
 from svmviz.io.reading.matrix import NO_CHOICE_OF_COLUMNS, matrix_roles, under_known_header
@@ -30,7 +20,15 @@ from svmviz.io.reading.notes import (
     unusable_note,
 )
 from svmviz.io.reading.numbers import with_days
-from svmviz.io.reading.roles import Roles, all_of_class, complete_rows, require_numbers, roles_of, skip_note
+from svmviz.io.reading.roles import (
+    Roles,
+    all_of_class,
+    complete_rows,
+    kept_columns,
+    require_numbers,
+    roles_of,
+    skip_note,
+)
 from svmviz.io.reading.table import Column, Table, number_column
 from svmviz.io.reading.tags import by_name, tag_positions, with_tag_label
 from svmviz.io.reading.text import with_omitted_features
@@ -38,7 +36,7 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.preparation import FEW_VALUES, UNSEEN
+from svmviz.learning.preparation import UNSEEN
 from svmviz.learning.tasks import TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import tag_sets, tags_in
@@ -134,31 +132,6 @@ def _with_target(scene: Scene, choice: Choice, named: list[int]) -> Scene:
     return scene.but(target=target, axes=scene.plane.axes if choice.features else (across, target))
 
 
-def _kept_columns(roles: Roles) -> tuple[dict[int, Levels], dict[int, str], int | None]:
-    """The columns of numbers and then those of text, each with its levels; those passed over; the one of names."""
-    columns, used = roles.table.columns, {*roles.needed, *roles.axes}
-    numeric = [at for at in roles.needed if at == roles.target or not holds_text(columns[at])]
-    for at in (*reversed(roles.axes), *numeric):
-        require_numbers(columns[at])
-    doubtful = {at: "unclear numbers" for at, column in enumerate(columns) if column.doubt and column.numeric}
-    unused = {at: kind for at, kind in (doubtful | roles.unusable).items() if at not in used and at != roles.label}
-    naming = name_column(roles.table, {at: kind for at, kind in unused.items() if at != roles.subject})
-    numbers, texts = dict[int, Levels](), dict[int, Levels]()
-    for at, column in enumerate(columns):
-        holds_nothing = unused.get(at) == "empty" or (unused.get(at) == IDENTIFIER and counts_rows(column))
-        if at in (roles.label, naming) or (holds_nothing and at != roles.subject):
-            continue
-        if at in (*roles.axes, roles.target) or not (at in unused or holds_text(column)):
-            numbers[at] = ()
-        elif not (levels := levels_of(column)):
-            raise InputError(f"the column {column.name!r} is empty")
-        elif at in used and len(levels) == column.counts.total() > FEW_VALUES:
-            raise InputError(f"the column {column.name!r} holds text that never repeats, so it is no input")
-        else:
-            texts[at] = levels
-    return numbers | texts, {at: kind for at, kind in unused.items() if at != naming}, naming
-
-
 def _classes(label: Column, counts: Counter[str], task: Task, positive: str | None) -> list[str]:
     told_apart = Capability.TWO_SIDES in task.capabilities and positive is None
     if len(counts) > (limit := MAX_CLASSES if told_apart else MAX_TABLE_CLASSES):
@@ -168,11 +141,11 @@ def _classes(label: Column, counts: Counter[str], task: Task, positive: str | No
 
 
 def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
-    kept, unused, naming = _kept_columns(roles)
+    kept, unused, naming = kept_columns(roles)
     table, label = roles.table, roles.label
     if label is None:
         table, label = all_of_class(table, "1"), len(table.columns)
-    names, gaps = [column.name for column in table.columns], choice.gaps or "fill"
+    names, gaps = table.names, choice.gaps or "fill"
     required = [at for at in roles.needed if at == roles.target or gaps == "skip"]
     labels, complete, skipped = complete_rows(table, [(at, kept[at]) for at in required], label)
     counts = Counter(labels[row] for row in complete)
@@ -268,7 +241,7 @@ def as_table(scene: Scene, rows: Ints) -> Table:
 
 
 def _with_tags_of(training: Imported, table: Table) -> Table:
-    classes, names = training.scene.data.classes, [column.name for column in table.columns]
+    classes, names = training.scene.data.classes, table.names
     tags, positions = tags_in(classes), training.tag_positions
     if table.named and set(tags) <= set(names):
         positions = tuple(names.index(tag) for tag in tags)
@@ -303,11 +276,12 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
         table = with_days(table, [scene.data.columns[column] for column in scene.data.numeric])
     unlabelled = not scene.has(Capability.CLASSES) and (len(scene.data.classes) == 1 or len(table.columns) < 3)
     table = all_of_class(table, scene.data.classes[0]) if unlabelled else table
-    names = [column.name for column in table.columns]
+    names = table.names
+    by_position = not table.named and len(names) == len(training.positions)
     known = training.label or scene.data.label_column
     label = names.index(known) if table.named and known and known in names else None
     label = table.label if unlabelled or scene.tags else label
-    if label is None and not table.named and len(names) == len(training.positions):
+    if label is None and by_position:
         label = training.positions[training.label]
     if label is None:
         if not (found := label_candidates(table)):
@@ -321,7 +295,7 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     places: list[int | None]
     if table.named and set(wanted) <= set(names):
         places = [names.index(name) if name in names else None for name in data.columns]
-    elif not table.named and len(names) == len(training.positions):
+    elif by_position:
         places = [training.positions[name] for name in data.columns]
     elif len(candidates) == len(data.numeric) and not (table.named and set(data.columns) & set(names)):
         places = [*sorted(candidates), *[None] * len(data.levels)]
@@ -341,14 +315,12 @@ def with_test_file(training: Imported, source: Table | Scene) -> Imported:
     code = {class_name(name): index for index, name in enumerate(scene.data.classes)}
     for row in complete.tolist():
         if labels[row] not in code:
-            classes = listed(scene.data.classes)
-            raise InputError(
-                f"line {table.lines[row]}: the class {labels[row]!r} is none of the training classes, {classes}"
-            )
+            why = f"the class {labels[row]!r} is none of the training classes, {listed(data.classes)}"
+            raise InputError(f"line {table.lines[row]}: {why}")
     values, levels = _test_values(table, places, data)
     if table.named and data.name_column in names:
         naming: int | None = names.index(data.name_column)
-    elif not table.named and len(names) == len(training.positions) and data.name_column:
+    elif by_position and data.name_column:
         naming = training.positions[data.name_column]
     else:
         naming = name_column(table, {at: kind for at, kind in unusable.items() if at not in places})

@@ -59,9 +59,8 @@ def matlab_table(content: bytes) -> Table:
         unlabelled = replace(table, test=Table(test.columns[:-1], test.lines, named=False), notes=notes)
         note = f"{name} has no labels, so the points are {tests[0]}, with {test.columns[-1].name}."
         return replace(test, notes=(note,), unlabelled=unlabelled)
-    if len(test.columns) == len(table.columns):
-        return replace(table, test=replace(test, named=False), notes=notes)
-    return table
+    is_alike = len(test.columns) == len(table.columns)
+    return replace(table, test=replace(test, named=False), notes=notes) if is_alike else table
 
 
 def _variables(content: bytes) -> tuple[Arrays, dict[str, str]]:

@@ -114,20 +114,19 @@ def matrix_roles(table: Table, choice: Choice) -> Roles:
     if choice.features or choice.train_on:
         raise InputError(NO_CHOICE_OF_COLUMNS)
     table, task = with_matrix_header(table), choice.task or TWO_CLASSES
-    names = [column.name for column in table.columns]
-    label = table.label if choice.label is None else position_of(names, choice.label)
+    label = table.label if choice.label is None else position_of(table.names, choice.label)
     if not (runs := _runs(table, label)):
         raise _not_square(table, len(_numeric(table, label)))
     matrix = _headed_by_row_names(table, label) or runs[0]
     has_target = Capability.TARGET in task.capabilities
     if label is None:
-        label = _label(table, sorted(set(range(len(names))) - set(matrix)), task)
+        label = _label(table, sorted(set(range(len(table.names))) - set(matrix)), task)
     needs_label = has_target or Capability.CLASSES in task.capabilities
     spare = sorted(set(_numeric(table, label)) - set(matrix))
     strays = [at for at in spare if not (at < min(matrix) and _identifies_rows(table.columns[at]))]
     if label is None and needs_label and len(strays) < 2:
         if strays and not _unevenness(table, matrix):
-            message = f"{names[strays[0]]!r} is beside the matrix, but does not look like classes"
+            message = f"{table.names[strays[0]]!r} is beside the matrix, but does not look like classes"
             raise ChoiceError(message, Remedy.REGRESSION, Remedy.LABEL)
         if not strays:
             raise InputError(f"it has no column of {'targets' if has_target else 'classes'} beside the matrix")
@@ -137,7 +136,7 @@ def matrix_roles(table: Table, choice: Choice) -> Roles:
         require_numbers(table.columns[at])
     in_matrix = set(matrix)
     unusable = {at: kind for at, kind in unusable_columns(table, label).items() if at not in in_matrix}
-    subject = None if choice.groups is None else groups_at(names, choice.groups)
+    subject = None if choice.groups is None else groups_at(table.names, choice.groups)
     return Roles(
         table, task, label, tuple(matrix), tuple(matrix[:2]), unusable | dict.fromkeys(spare, IDENTIFIER), subject
     )

@@ -137,7 +137,7 @@ def _features(scene: Scene) -> list[int]:
 
 def _places(scene: Scene, table: Table) -> tuple[Places, tuple[str, ...]]:
     """By name. Only a table that has no names is taken by position, and a note says so."""
-    wanted, names = scene.data.columns, [column.name for column in table.columns]
+    wanted, names = scene.data.columns, table.names
     places = _by_name(wanted, names if table.named else _names_by_position(scene, len(names)))
     implied = _features(scene) if table.sparse else []
     lacking = [repr(wanted[column]) for column in scene.input_columns if column not in places and column not in implied]

@@ -77,9 +77,8 @@ def suggestions(roles: Roles, choice: Choice, scene: Scene) -> dict[str, Remedy]
     if (gaps := np.isnan(scene.values[:, scene.input_columns])).any():
         where = f"{counted(int(gaps.sum()), 'gap')} in {counted(int(gaps.any(axis=1).sum()), 'row')}"
         is_text = {column in scene.data.levels for column in np.array(scene.input_columns)[gaps.any(axis=0)].tolist()}
-        ways = ["numbers with their column's median"] * (False in is_text) + ["text with “(missing)”"] * (
-            True in is_text
-        )
+        fillings = {False: "numbers with their column's median", True: "text with “(missing)”"}
+        ways = [fillings[kind] for kind in sorted(is_text)]
         found[f"Filled {where}: {', and '.join(ways)}."] = Remedy.GAPS
     return found
 

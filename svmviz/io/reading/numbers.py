@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from svmviz.io.reading.table import Column, Table, is_missing, is_missing_number
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import checkpoint
 
-_PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
+PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{2})*,\d{3}|[ ']\d{3})+(?:\.\d*)?", re.ASCII)
 _SIGN_AND_UNIT = re.compile(r"([+-]?)(?:[$€£¥] ?)?(.*?)(?: ?[%$€£¥])?", re.DOTALL)
 _WITH_UNIT = re.compile(r"[+−-]?[\d.,]{1,30} ?(°?[^\W\d_]{1,4}(/[^\W\d_]{1,4})?)")
@@ -26,13 +27,13 @@ EPOCH = datetime(1970, 1, 1)
 
 
 def _with_point(text: str) -> float:
-    if _PLAIN.fullmatch(text):
+    if PLAIN_NUMBER.fullmatch(text):
         return float(text)
     return float(re.sub("[, ']", "", text)) if len(text) < 40 and _GROUPED.fullmatch(text) else math.nan
 
 
 def readings(cell: str) -> Readings:
-    if _PLAIN.fullmatch(cell):
+    if PLAIN_NUMBER.fullmatch(cell):
         value = float(cell)
         if "." not in cell:
             return value, value
@@ -40,10 +41,6 @@ def readings(cell: str) -> Readings:
     match = _SIGN_AND_UNIT.fullmatch(cell[:_LONGEST].translate(_TYPOGRAPHY).lstrip("'"))
     bare = "".join(match.groups()) if match else ""
     return _with_point(bare), _with_point(bare.translate(_SWAP_MARKS))
-
-
-def is_plain(cell: str) -> bool:
-    return bool(_PLAIN.fullmatch(cell))
 
 
 def is_number(cell: str) -> bool:
@@ -61,38 +58,36 @@ def _common_unit(cells: Iterable[str]) -> str:
     return units.pop() if len(units) == 1 else ""
 
 
-@dataclass(frozen=True, eq=False)
-class _Evidence:
-    both: np.ndarray  # shape (rows, 2)
-    marks: set[str]  # the decimal marks that some cell proves
+def _all_readings(cells: Sequence[str]) -> Floats:
+    """With shape (rows, 2)."""
+    checkpoint()
+    known = {cell: readings(cell) for cell in set(cells)}
+    if unit := _common_unit(known):
+        known = {cell: readings(cell.removesuffix(unit).rstrip()) for cell in known}
+    return np.array([known[cell] for cell in cells]).reshape(-1, 2)
 
-    @staticmethod
-    def of(cells: Sequence[str]) -> "_Evidence":
-        checkpoint()
-        known = {cell: readings(cell) for cell in set(cells)}
-        if unit := _common_unit(known):
-            known = {cell: readings(cell.removesuffix(unit).rstrip()) for cell in known}
-        both = np.array([known[cell] for cell in cells]).reshape(-1, 2)
-        failed = np.isnan(both)
-        proofs = failed[:, ::-1] & ~failed
-        return _Evidence(both, {mark for mark, proved in zip(".,", proofs.any(axis=0), strict=True) if proved})
+
+def _proved_marks(both: Floats) -> set[str]:
+    """The decimal marks without which some cell is no number."""
+    failed = np.isnan(both)
+    return set(compress(".,", (failed[:, ::-1] & ~failed).any(axis=0)))
 
 
 def columns_of(
     names: Sequence[str], cells: Sequence[Sequence[str]], lines: Sequence[int], delimiter: str
 ) -> list[Column]:
     """1,234 is read by what the rest of its column proves, then by what the rest of the file does."""
-    evidence = [_Evidence.of(column) for column in cells]
+    evidence = [_all_readings(column) for column in cells]
     numeric = [
-        0 < 2 * np.count_nonzero(~np.isnan(found.both).all(axis=1)) >= sum(not is_missing(cell) for cell in column)
+        0 < 2 * np.count_nonzero(~np.isnan(found).all(axis=1)) >= sum(not is_missing(cell) for cell in column)
         for found, column in zip(evidence, cells, strict=True)
     ]
-    in_file = set().union(*(found.marks for found, counts in zip(evidence, numeric, strict=True) if counts))
+    in_file = set().union(*map(_proved_marks, compress(evidence, numeric)))
     columns = []
     for name, column, found, counts in zip(names, cells, evidence, numeric, strict=True):
-        point, comma = found.both[:, 0], found.both[:, 1]
+        point, comma = found.T
         unclear = np.flatnonzero((point < comma) | (point > comma)).tolist()
-        marks = found.marks or in_file
+        marks = _proved_marks(found) or in_file
         if len(marks) != 1 and len(unclear):
             # With no proof, the delimiter's custom decides, but only for a cell that is written to that custom.
             custom, other = ",." if delimiter == ";" else ".,"
@@ -105,8 +100,7 @@ def columns_of(
                 "save the numbers without thousands separators, or with another number of decimals"
             )
         first, second = (comma, point) if marks == {","} else (point, comma)
-        numbers: Floats = np.where(np.isnan(first), second, first)
-        columns.append(Column(name, column, numbers, bool(counts), doubt))
+        columns.append(Column(name, column, np.where(np.isnan(first), second, first), bool(counts), doubt))
     return columns
 
 

@@ -10,10 +10,12 @@ from svmviz.io.reading.columns import (
     IDENTIFIER,
     Levels,
     class_count,
+    counts_rows,
     holds_text,
     is_continuous,
     levels_of,
     measurements,
+    name_column,
     unusable_columns,
     value_count,
     values_of,
@@ -24,7 +26,8 @@ from svmviz.io.reading.numbers import with_days
 from svmviz.io.reading.table import Column, Table, distinct_names, is_missing
 from svmviz.learning.arrays import Ints
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.preparation import UNSEEN
+from svmviz.learning.plurals import counted
+from svmviz.learning.preparation import FEW_VALUES, UNSEEN
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.scene.scene import InputError
@@ -57,7 +60,7 @@ class Roles:
 
 def all_of_class(table: Table, name: str) -> Table:
     """With a last column that gives every row this class."""
-    heading = distinct_names([*(column.name for column in table.columns), "class"])[-1]
+    heading = distinct_names([*table.names, "class"])[-1]
     same = Column(heading, [name] * len(table.lines), np.ones(len(table.lines)), numeric=False)
     test = all_of_class(table.test, name) if table.test else None
     return replace(table, columns=(*table.columns, same), label=len(table.columns), test=test)
@@ -67,7 +70,7 @@ def roles_of(table: Table, choice: Choice) -> Roles:
     predicts = choice.task is None or bool(choice.task.capabilities & (Capability.CLASSES | Capability.TARGET))
     if not predicts and choice.label is None:
         table = table.unlabelled or table
-    names = [column.name for column in table.columns]
+    names = table.names
     axes = pair_at(names, choice.features) if choice.features else ()
     named = tuple(dict.fromkeys(position_of(names, name) for name in choice.train_on))
     groups = None if choice.groups is None else groups_at(names, choice.groups)
@@ -192,6 +195,31 @@ def _with_inputs(roles: Roles, choice: Choice, named: tuple[int, ...]) -> Roles:
     return replace(roles, inputs=inputs, axes=axes)
 
 
+def kept_columns(roles: Roles) -> tuple[dict[int, Levels], dict[int, str], int | None]:
+    """The columns of numbers and then those of text, each with its levels; those passed over; the one of names."""
+    columns, used = roles.table.columns, {*roles.needed, *roles.axes}
+    numeric = [at for at in roles.needed if at == roles.target or not holds_text(columns[at])]
+    for at in (*reversed(roles.axes), *numeric):
+        require_numbers(columns[at])
+    doubtful = {at: "unclear numbers" for at, column in enumerate(columns) if column.doubt and column.numeric}
+    unused = {at: kind for at, kind in (doubtful | roles.unusable).items() if at not in used and at != roles.label}
+    naming = name_column(roles.table, {at: kind for at, kind in unused.items() if at != roles.subject})
+    numbers, texts = dict[int, Levels](), dict[int, Levels]()
+    for at, column in enumerate(columns):
+        holds_nothing = unused.get(at) == "empty" or (unused.get(at) == IDENTIFIER and counts_rows(column))
+        if at in (roles.label, naming) or (holds_nothing and at != roles.subject):
+            continue
+        if at in (*roles.axes, roles.target) or not (at in unused or holds_text(column)):
+            numbers[at] = ()
+        elif not (levels := levels_of(column)):
+            raise InputError(f"the column {column.name!r} is empty")
+        elif at in used and len(levels) == column.counts.total() > FEW_VALUES:
+            raise InputError(f"the column {column.name!r} holds text that never repeats, so it is no input")
+        else:
+            texts[at] = levels
+    return numbers | texts, {at: kind for at, kind in unused.items() if at != naming}, naming
+
+
 def require_numbers(column: Column) -> None:
     if column.doubt:
         raise InputError(column.doubt)
@@ -229,7 +257,5 @@ def complete_rows(
 
 
 def skip_note(skipped: dict[int, str], what: str = "row") -> tuple[str, ...]:
-    if not skipped:
-        return ()
     reasons = [f"line {line} ({skipped[line]})" for line in sorted(skipped)]
-    return (f"Skipped {len(skipped):,} {what}{'s' * (len(skipped) > 1)}: {listed(reasons)}.",)
+    return (f"Skipped {counted(len(skipped), what)}: {listed(reasons)}.",) if skipped else ()

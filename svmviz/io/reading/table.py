@@ -103,11 +103,14 @@ class Table:
     test: "Table | None" = None
     sheets: Sheets | None = None
     unlabelled: "Table | None" = None  # the file's points for a task that needs no labels, if they are others
-    original: "Table | None" = None  # the file's own table, if a label has been added to it
     header: Sequence[str] = ()  # as it was written, where the file has one
     strays: dict[int, Sequence[str]] = field(default_factory=dict)  # the cells of each skipped or blank row, by line
     other_headers: Sequence[Callable[[], "Table"]] = ()  # the table under each other row that could be its header
     sparse: bool = False  # a column that no row mentions is 0
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
 
 def check_size(rows: int, columns: int) -> None:

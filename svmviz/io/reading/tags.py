@@ -37,7 +37,7 @@ def _flags(table: Table, column: Column) -> Floats:
 
 
 def tag_positions(table: Table, choice: Choice) -> tuple[int, ...]:
-    names = [column.name for column in table.columns]
+    names = table.names
     positions = tuple(dict.fromkeys(position_of(names, name) for name in choice.tags))
     if len(positions) > MAX_TAGS:
         raise InputError(f"a point can carry up to {MAX_TAGS} tags, and {len(positions)} are chosen")
@@ -59,7 +59,7 @@ def with_tag_label(table: Table, positions: Sequence[int], classes: Sequence[str
 
 def by_name(table: Table, choice: Choice) -> Choice:
     """Positions count in the file, and would shift once the tags' columns are gone."""
-    names = [column.name for column in table.columns]
+    names = table.names
     features = [names[position_of(names, name)] for name in choice.features or ()]
     train_on = tuple(names[position_of(names, name)] for name in choice.train_on)
     groups = choice.groups if choice.groups in (None, NO_GROUPS) else names[position_of(names, choice.groups or "")]

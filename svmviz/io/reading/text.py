@@ -1,9 +1,9 @@
-"""Text formats: delimited, space-padded and LIBSVM. A long, regular table is read at numpy's speed."""
+"""Text formats: delimited, space-padded, Orange's and LIBSVM. A long, regular table is read at numpy's speed."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.io.reading.grid import Row, table_from_grid, without_totals
-from svmviz.io.reading.numbers import columns_of, is_plain
-from svmviz.io.reading.table import MAX_CELLS, MAX_COLUMNS, Column, Table, check_size, number_column
+from svmviz.io.reading.numbers import PLAIN_NUMBER, columns_of, is_number
+from svmviz.io.reading.table import MAX_CELLS, MAX_COLUMNS, Column, Table, check_size, distinct_names, number_column
 from svmviz.learning.progress import checkpoint
 from svmviz.scene.dataset import QUERY
 from svmviz.scene.scene import InputError
@@ -31,6 +31,10 @@ SAMPLE_CHARACTERS = 20_000
 _LIBSVM_LINE = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:,;|]+)+\s*")  # but not "2021-03-01 12:00,5"
 _SPACED_COMMAS = re.compile(r"(^|\s)-?\d+,\d+ -?\d+,\d+(\s|$)")  # 0,5 1,25: the commas are decimal marks
 LINES_AT_A_TIME = 20_000
+_NUMBERS = ("c", "continuous", "n", "numeric")
+_KINDS = (*_NUMBERS, "d", "discrete", "categorical")
+_ROLE = re.compile(r"c|class|m|meta|i|ignore|w|weight|\S+=\S*")
+_FLAGGED = re.compile(r"([cmiw]?[CDST]?|[CDST][cmiw])#(.+)")
 
 
 def decoded(content: bytes) -> str:
@@ -42,29 +46,37 @@ def decoded(content: bytes) -> str:
     return text
 
 
+def text_table(text: str) -> Table:
+    if _is_octave(text):
+        return _octave_table(text)
+    if delimiter := _orange_delimiter(text):
+        return _orange_table(text, delimiter)
+    return _libsvm_table(text) if _is_libsvm(text) else _with_flags_of_names(_delimited_table(text))
+
+
 def lines_of(text: str) -> io.StringIO:
     return io.StringIO(text, newline=None)
 
 
-def is_octave(text: str) -> bool:
+def _is_octave(text: str) -> bool:
     return bool(re.search(r"(?m)^# name: \w+\s+# type: ", text[:1000]))
 
 
-def octave_table(text: str) -> Table:
+def _octave_table(text: str) -> Table:
     """A lone matrix is a table under its comments."""
     if re.findall(r"(?m)^# type: ([\w ]+)", text) != ["matrix"]:
         raise InputError("this is Octave's text format: in Octave, save it with the option -v7")
-    return delimited_table(re.sub(r"(?m)^#[^\r\n]*", "", text))
+    return _delimited_table(re.sub(r"(?m)^#[^\r\n]*", "", text))
 
 
-def is_libsvm(text: str) -> bool:
+def _is_libsvm(text: str) -> bool:
     """A row of zeros is just its label, so the first few lines with more than that decide."""
     content = (line.partition("#")[0] for line in lines_of(text if ":" in text else ""))
     sample = list(islice((line for line in content if len(line.split(maxsplit=1)) > 1), 5))
     return 2 * sum(bool(_LIBSVM_LINE.fullmatch(line)) for line in sample) > len(sample)
 
 
-def libsvm_table(text: str) -> Table:
+def _libsvm_table(text: str) -> Table:
     """An omitted feature is 0. The label comes after the features, so that a feature's position is its index."""
     labels, queries, skipped = [], [], {}
     strays: dict[int, Sequence[str]] = {}
@@ -125,7 +137,7 @@ def _feature_indices(occurring: set[int], rows: int) -> Sequence[int]:
     return range(first, last + 1) if fits and count <= 2 * len(occurring) + FEW_FEATURES else sorted(occurring)
 
 
-def delimited_table(text: str) -> Table:
+def _delimited_table(text: str) -> Table:
     from clevercsv import Detector
 
     every_line = lines_of(text).readlines()
@@ -147,10 +159,10 @@ def delimited_table(text: str) -> Table:
     count = max(START_CELLS * len(lines) // max(len(text) // 6, 1), FEWEST_START_LINES)
     if len(lines) > 2 * count:
         with suppress(InputError):  # the whole table may be sound, or have another fault first
-            start = table_from_grid(delimited_rows("".join(every_line[:count]), delimiter, quote), delimiter)
+            start = table_from_grid(_delimited_rows("".join(every_line[:count]), delimiter, quote), delimiter)
             if table := continued(start, every_line, delimiter, quote):
                 return table
-    return table_from_grid(delimited_rows(text, delimiter, quote), delimiter)
+    return table_from_grid(_delimited_rows(text, delimiter, quote), delimiter)
 
 
 def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
@@ -164,7 +176,7 @@ def _check_spread(lines: list[str], middle: int, delimiter: str) -> None:
         raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells")
 
 
-def delimited_rows(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
+def _delimited_rows(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
     source = (line.replace("\t", " ").strip() + "\n" for line in lines_of(text)) if delimiter == " " else lines_of(text)
     reader = csv.reader(source, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     line = 1
@@ -227,7 +239,7 @@ def continued(start: Table, lines: list[str], delimiter: str, quote: str) -> Tab
         body.pop()
     if start.skipped or start.strays or start.other_headers or start.lines[-1] - first + 1 != len(start.lines):
         return None
-    plain = [not column.doubt and all(map(is_plain, column.cells)) for column in start.columns]
+    plain = [not column.doubt and all(map(PLAIN_NUMBER.fullmatch, column.cells)) for column in start.columns]
     if not any(plain) or not all(map(str.strip, body)):
         return None
     try:
@@ -250,3 +262,61 @@ def continued(start: Table, lines: list[str], delimiter: str, quote: str) -> Tab
             values = np.where(np.isfinite(rows[str(at)]), rows[str(at)], np.nan)
             columns[at] = Column(start.columns[at].name, _WrittenNumbers(body, at, delimiter, quote), values, True)
     return without_totals(replace(start, columns=tuple(columns[at] for at in range(len(plain))), lines=numbers))
+
+
+def _head(text: str, delimiter: str) -> list[list[str]]:
+    return [[cell.strip() for cell in line.split(delimiter)] for line in islice(lines_of(text), 3)]
+
+
+def _orange_delimiter(text: str) -> str | None:
+    """None unless two rows under the names give each column's type and role, as in Orange's files."""
+    return next((delimiter for delimiter in "\t,;" if _has_three_rows(_head(text, delimiter), delimiter)), None)
+
+
+def _has_three_rows(head: list[list[str]], delimiter: str) -> bool:
+    if len(head) < 3:
+        return False
+    names, kinds, roles = head
+    typed = len(names) == len(kinds) > 1 and any(kind in _KINDS for kind in kinds) and not any(map(is_number, kinds))
+    words = [word for role in roles for word in role.split()]
+    # In a table of letters, two rows could be all c, d and m by chance. Not every column has a role, though.
+    marked = "" in roles or len(roles) < len(names) or any(len(word) > 1 for word in words)
+    return typed and marked and all(map(_ROLE.fullmatch, words))
+
+
+def _orange_table(text: str, delimiter: str) -> Table:
+    _, kinds, roles = _head(text, delimiter)
+    check_size(text.count("\n") - 3, len(kinds))
+    table = table_from_grid((row for row in _delimited_rows(text, delimiter) if row[0] not in (2, 3)), delimiter)
+    for at, (kind, role) in enumerate(zip(kinds[: len(table.columns)], roles + [""] * len(kinds), strict=False)):
+        table = _marked(table, at, kind, {word[0] for word in role.split() if "=" not in word})
+    return table
+
+
+def _with_flags_of_names(table: Table) -> Table:
+    """Orange may give a type and a role before a # in the name, as in C#width, cD#species."""
+    flagged = {
+        at: found for at, one in enumerate(table.columns) if (found := _FLAGGED.fullmatch(one.name)) and found[1]
+    }
+    if not any(re.search("[CDST]", found[1]) and len(found[1]) > 1 for found in flagged.values()) and len(flagged) < 2:
+        return table  # such as C#1, a note of the scale
+    names = distinct_names([flagged[at][2] if at in flagged else one.name for at, one in enumerate(table.columns)])
+    columns = tuple(replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
+    table = replace(table, columns=columns)
+    for at, found in flagged.items():
+        table = _marked(table, at, re.sub("[a-z]", "", found[1]).lower(), set(re.sub("[A-Z]", "", found[1])))
+    return table
+
+
+def _marked(table: Table, at: int, kind: str, roles: Collection[str]) -> Table:
+    """`roles` are by their first letters."""
+    column = table.columns[at]
+    if "c" in roles:
+        table = replace(table, label=at)
+    elif roles or kind in ("s", "string", "text"):
+        column = replace(column, numeric=False, aside="meta")
+    if kind not in ("", *_NUMBERS) and column.numeric:
+        column = replace(column, numeric=False)
+    if column is table.columns[at]:
+        return table
+    return replace(table, columns=(*table.columns[:at], column, *table.columns[at + 1 :]))

@@ -90,10 +90,9 @@ def _declared(head: list[str], keyword: str) -> list[str]:
 
 def _label(table: Table, head: list[str], ends_in_classes: bool) -> int | None:
     """The output that KEEL declares. Weka predicts the last attribute, but users of other tools name theirs."""
-    names = [column.name for column in table.columns]
-    if len(outputs := _declared(head, "@output")) == 1 and outputs[0] in names:
-        return names.index(outputs[0])
-    last = len(names) - 1
-    if any(name.lower() in ("class", "label", "target") for name in names[:last]):
+    if len(outputs := _declared(head, "@output")) == 1 and outputs[0] in table.names:
+        return table.names.index(outputs[0])
+    last = len(table.names) - 1
+    if any(name.lower() in ("class", "label", "target") for name in table.names[:last]):
         return None
     return last if ends_in_classes or (table.columns[last].numeric and not named_targets(table, range(last))) else None

@@ -67,6 +67,7 @@ if (above_0 & below_C).any():
 else:  # the KKT conditions leave an interval: take its middle
     floors = np.where(y > 0, below_C, above_0)
     bias = (wanted[floors].max() + wanted[~floors].min()) / 2"""
+_SCALED_W = "w = (alpha * y) @ Z / unit  # w and the bias go back to the units of X\nbias -= w @ shift"
 _HARD_BIAS = """\
 # The nearest point of each class lies on its margin.
 bias = -(sums[y > 0].min() + sums[y < 0].max()) / 2"""
@@ -172,8 +173,7 @@ def _rows_lines(scene: Scene, prefix: str, suffix: str, rows: Ints, inputs: Floa
     if scene.has(Capability.TARGET):
         lines.append(f"y{suffix} = {_array_literal(targets)}")
     elif scene.tags:
-        flags = carried(targets, len(scene.tags)).astype(int)
-        lines.append(f"y{suffix} = {_array_literal(flags)}")
+        lines.append(f"y{suffix} = {_array_literal(carried(targets, len(scene.tags)).astype(int))}")
     elif scene.has(Capability.CLASSES):
         lines.append(f"y{suffix} = {_array_literal(targets.astype(np.intp))}")
     if scene.data.names is not None:
@@ -290,12 +290,6 @@ def _array_lines(machine: SVM, sample: Sample) -> list[str]:
     return lines if machine.no_bias else [*lines, "A = matrix(y[None])", "b = matrix(0.0)"]
 
 
-def _weight_lines(scaled: bool) -> list[str]:
-    if not scaled:
-        return ["w = (alpha * y) @ X"]
-    return ["w = (alpha * y) @ Z / unit  # w and the bias go back to the units of X", "bias -= w @ shift"]
-
-
 def _deciding_lines(kernel: Kernel, scaled: bool) -> list[str]:
     lines = ["\n\ndef decide(rows):", '    """f at new rows, given as `prepared` takes them."""']
     if kernel.is_linear:
@@ -332,7 +326,7 @@ def as_cvxopt_script(scene: Scene, model: Model | None) -> str:
         "sums = K @ (alpha * y)\n",
         bias,
         "decision = sums + bias  # f at each point",
-        *(_weight_lines(scaled) if linear else []),
+        *([_SCALED_W if scaled else "w = (alpha * y) @ X"] if linear else []),
         *(_deciding_lines(scene.kernel, scaled) if _needs_preparing(scene) else []),
         '\nprint("status:", solution["status"])',
         'print("W:", -solution["primal objective"])',

@@ -11,7 +11,7 @@ from svmviz.figures.plot.toggles import HIDE
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.one_class import OneClass
 from svmviz.learning.model import Model, Status
-from svmviz.report.result_line import BETWEEN, explanation, result_line
+from svmviz.report.captions import BETWEEN, explanation, result_line
 from svmviz.report.scores import folds_explanation, headline, why_not_validated
 from svmviz.report.words import counted, duration
 from svmviz.scene.result import judged_by_folds
