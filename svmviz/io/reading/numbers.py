@@ -70,7 +70,7 @@ def _all_readings(cells: Sequence[str]) -> Floats:
 def _proved_marks(both: Floats) -> set[str]:
     """The decimal marks without which some cell is no number."""
     failed = np.isnan(both)
-    return set(compress(".,", (failed[:, ::-1] & ~failed).any(axis=0)))
+    return {mark for at, mark in enumerate(".,") if (failed[:, 1 - at] & ~failed[:, at]).any()}
 
 
 def columns_of(
