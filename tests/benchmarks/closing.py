@@ -40,7 +40,7 @@ def begin(window, work, count):
     for check in window.panels["rivals"].checks.values():
         check.setChecked(True)
     window.workspace.show_panels([work])
-    return window.panels[work].worker
+    return window.panels[work].scheduler.worker
 
 
 def moons(count):

@@ -1,7 +1,11 @@
+import threading
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from svmviz.analysis import tuning
 from svmviz.learning.kernels import Gaussian
+from svmviz.learning.progress import checkpoint
 from tests.ui.driver import scene_of
 
 POSITIVES, NEGATIVES = [(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.4)], [(3, 3), (3, 4), (4, 3), (4, 4), (3.5, 3.4)]
@@ -36,7 +40,16 @@ def test_a_click_applies_a_setting_and_keeps_the_map(app):
     assert view.figure.map.values[found.best] == len(app.model.support) / 10
 
 
-def test_the_map_follows_the_points_and_can_be_stopped(app):
+def test_the_map_follows_the_points_and_can_be_stopped(app, monkeypatch):
+    released = threading.Event()
+
+    def wait_part_way(share):
+        """So small a map could be done before it is first shown."""
+        checkpoint(share)
+        while share > 0.1 and not released.wait(0.005):
+            checkpoint(share)
+
+    monkeypatch.setattr(tuning, "checkpoint", wait_part_way)
     app.open(scene_of(POSITIVES[:1], NEGATIVES, kernel=Gaussian())).choose("Layout", "Generalisation")
     panel = app.panels["map"]
     assert "two points of each class" in str(panel.view.figure)
@@ -46,5 +59,6 @@ def test_the_map_follows_the_points_and_can_be_stopped(app):
         app.click_on(panel.stop)
     assert not panel.scheduler.worker.busy
     assert 0 < panel.view.figure.map.done.mean() < 1
+    released.set()
     app.click_on(panel.stop)
     assert panel.view.figure.map.done.all()
