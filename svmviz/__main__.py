@@ -7,7 +7,9 @@ def main() -> int:
     # Ctrl+C ends the process at once. As an exception, it would break numpy's and Qt's imports in ways of their own.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     import svmviz.cli
+    from svmviz.learning.parallel import use_all_cores
 
+    use_all_cores()
     return svmviz.cli.main()
 
 

@@ -138,6 +138,8 @@ def _problem_of(model: Model) -> Problem | None:
     if not isinstance(model.machine, SVM) or model.machine.balance or not isinstance(model.restart, Solution):
         return None
     problem = model.restart.problem
+    if model.restart.matrix:
+        return replace(problem, gram=model.restart.matrix)
     return replace(problem, gram=replace(problem.gram, kept=model.restart.rows))
 
 
@@ -152,7 +154,7 @@ def _with_weight_held_at_zero(problem: Problem, model: Model, index: int) -> flo
     weight = coefficients[index]
     lower[index] = upper[index] = coefficients[index] = 0
     warm_start = WarmStart(coefficients)
-    if start.weights is None:
+    if problem.features is None:
         # Handing the weight to the one point that takes it most cheaply saves steps.
         row = gram.kernel(gram.points[index, None], gram.points)[0]
         cost = weight * (start.sums - problem.target) + weight**2 * (gram.kernel.diagonal(gram.points) / 2 - row)

@@ -1,19 +1,19 @@
 """The errors and bounds as one setting varies and the rest stay, or as the number of training points does."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.bounds import Caveat, Generalisation, estimates_for
+from svmviz.analysis.bounds import Caveat, Estimate, Generalisation, estimates_for
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Machine
+from svmviz.learning.parallel import in_parallel
 from svmviz.learning.parameters import Parameter
-from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.training import train_on
 
@@ -21,6 +21,7 @@ SWEPT = ("C", "nu", "k", "sigma", "degree")
 # The first three that apply tell the story: the fit, its error on other points, and what theory promises.
 BY_IMPORTANCE = ("training_error", "test_error", "vc_bound", "loo_error", "cv_error")
 SIZE = "n"
+RUNS = 6  # of stops, which the cores can share
 DRAWS = 5
 MOST_POINTS = 1000
 SIZES = (10, 20, 50, 100, 200, 500, MOST_POINTS)
@@ -85,22 +86,37 @@ def risk_curves(
     sample: Sample, machine: Machine, setting: str, test: tuple[Floats, Floats], names: Sequence[str]
 ) -> RiskCurves:
     """`test` holds the test points and their targets, and may be empty."""
-    along, model, sphere, tipped = stops(setting, sample), None, None, False
-    table = np.full((len(names), len(along)), np.nan)
-    for position, value in enumerate(along.tolist()):
-        checkpoint(position / len(along))
-        kernel, tried = sample.kernel.with_setting(setting, value), machine.with_setting(setting, value)
-        with as_substep():
-            outcome = train_on(replace(sample, kernel=kernel), tried, model)
-            model = outcome.model
-            if model and outcome.sound:
-                found = Generalisation(model, model.error_on(*test) if len(test[0]) else None)
-                if setting == "C" and model.has(Capability.TEXTBOOK):  # C leaves the feature space as it is
-                    sphere = found.sphere = sphere or found.sphere
-                estimates = found.estimates(names).values()
-                table[:, position] = [estimate.value for estimate in estimates]
-                tipped |= any(estimate.caveat is Caveat.TIPPED for estimate in estimates)
+    along, tipped = stops(setting, sample), False
+    table, runs = np.full((len(names), len(along)), np.nan), np.array_split(np.arange(len(along)), RUNS)
+    tasks = [
+        (sample, machine, setting, dict(zip(run.tolist(), along[run].tolist(), strict=True)), test, names)
+        for run in runs
+    ]
+    for _, (position, estimates) in in_parallel(_along, tasks):
+        table[:, position] = [estimate.value for estimate in estimates]
+        tipped |= any(estimate.caveat is Caveat.TIPPED for estimate in estimates)
     return RiskCurves.of(setting, along, names, table, tipped)
+
+
+def _along(
+    sample: Sample,
+    machine: Machine,
+    setting: str,
+    values: dict[int, float],
+    test: tuple[Floats, Floats],
+    names: Sequence[str],
+) -> Iterator[tuple[int, list[Estimate]]]:
+    """At some neighbouring stops, each going on from the last."""
+    model, sphere = None, None
+    for position, value in values.items():
+        kernel, tried = sample.kernel.with_setting(setting, value), machine.with_setting(setting, value)
+        outcome = train_on(replace(sample, kernel=kernel), tried, model)
+        model = outcome.model
+        if model and outcome.sound:
+            found = Generalisation(model, model.error_on(*test) if len(test[0]) else None)
+            if setting == "C" and model.has(Capability.TEXTBOOK):  # C leaves the feature space as it is
+                sphere = found.sphere = sphere or found.sphere
+            yield position, list(found.estimates(names).values())
 
 
 def learning_names(machine: Machine) -> list[str]:
@@ -115,14 +131,16 @@ def sizes_up_to(most: int) -> list[int]:
 def learning_curve(draw: Draw, sizes: Sequence[int], machine: Machine, names: Sequence[str]) -> RiskCurves:
     """Means over the draws. A value that one draw lacks is left out, since the rest would be the easy ones."""
     table = np.full((len(names), len(sizes), DRAWS), math.nan)
-    for position, size in enumerate(sizes):
-        for number in range(DRAWS):
-            checkpoint((sum(sizes[:position]) + size * number / DRAWS) / sum(sizes))
-            sample, test = draw(size, number)
-            with as_substep():
-                outcome = train_on(sample, machine)
-                if not (outcome.model and outcome.sound):
-                    break
-                found = Generalisation(outcome.model, outcome.model.error_on(*test))
-                table[:, position, number] = [estimate.value for estimate in found.estimates(names).values()]
+    tasks = [(*draw(size, number), machine, names) for size in sizes for number in range(DRAWS)]
+    for index, values in in_parallel(_estimates_of, tasks):
+        table[:, *divmod(index, DRAWS)] = values
     return RiskCurves.of(SIZE, np.array(sizes, dtype=float), names, table.mean(axis=2))
+
+
+def _estimates_of(
+    sample: Sample, test: tuple[Floats, Floats], machine: Machine, names: Sequence[str]
+) -> Iterator[list[float | None]]:
+    outcome = train_on(sample, machine)
+    if outcome.model and outcome.sound:
+        found = Generalisation(outcome.model, outcome.model.error_on(*test))
+        yield [estimate.value for estimate in found.estimates(names).values()]

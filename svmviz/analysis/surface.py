@@ -14,7 +14,7 @@ from svmviz.analysis.kept_sum import KeptSum
 from svmviz.learning.arrays import Bools, Floats, Ints, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.lattice import Lattice
-from svmviz.learning.machines.multiclass import positions_of, scores_of
+from svmviz.learning.machines.vote import tally_of
 from svmviz.learning.model import REST, Model
 from svmviz.learning.predictor import Predictor
 from svmviz.learning.progress import checkpoint
@@ -180,18 +180,18 @@ def in_tube(grid: Grid, heights: Floats, tube: float) -> Surface:
 def _regions(model: Model, grid: Grid, lattice: Lattice) -> Surface:
     """Each class is outlined where it is shaded: where it has the highest f, or more votes than any other."""
     decisions = (_on(member.model, lattice) for member in model.members)
+    tally = tally_of(model.members)
     if model.members[0].sides[1] == REST:
-        scores = scores_of(model.members, decisions)[0]
+        scores = tally.one_by_one(decisions)[0]
         regions = model.task.predict(model, scores).astype(np.intp)
         if not model.has(Capability.NEIGHBOURS):
             edges, areas = _lead_regions(grid, scores, regions)
             return Surface(grid, scores[..., 0], edges, [], regions, areas=areas)
         areas = _step_areas(grid, regions)
     else:
-        classes, sides = positions_of(model.members)
-        vote = GridVote.of(sides, decisions, (grid.rows, grid.columns))
+        vote = GridVote.of(tally.positions, decisions, (grid.rows, grid.columns))
         winners = vote.winners
-        regions = np.where(winners < 0, -1, classes[winners])
+        regions = np.where(winners < 0, -1, tally.classes[winners])
         steps = model.has(Capability.NEIGHBOURS)
         areas = _step_areas(grid, regions) if steps else _vote_areas(vote, grid, regions)
     return Surface(grid, np.zeros(regions.shape), _edges_of(grid, areas), [], regions, areas=areas)

@@ -1,9 +1,10 @@
 """A score over a grid of a model's one or two settings, computed coarse to fine."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.model import Machine, Model, Outcome
+from svmviz.learning.parallel import in_parallel
 from svmviz.learning.parameters import Parameter, Unit
-from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions
 from svmviz.learning.training import MAX_POINTS, train_on
@@ -24,6 +26,7 @@ SIDE = 15
 TEST_ERROR = "test_error"
 COARSE = (2, 7, 12)
 ROW_ORDER = (7, 2, 12, 4, 10, 0, 14, 5, 9, 3, 11, 6, 8, 1, 13)
+FINE: list[tuple[int, tuple[int, ...]]] = [(row, tuple(range(SIDE))) for row in ROW_ORDER]
 SURROUNDINGS = 2  # in cells
 
 Cell = tuple[int, int]  # the positions of the second setting, or 0 if there is none, and of the first
@@ -211,9 +214,23 @@ class Search:
 
     def run(self) -> Map:
         rows, columns = self.map.shape
-        for row, wanted in [(row, COARSE) for row in COARSE] + [(row, tuple(range(SIDE))) for row in ROW_ORDER]:
-            # Along a row C rises, because each fit goes on from the one before.
-            self._fill([(row, column) for column in wanted if row < rows and column < columns])
+        # Along a row C rises, because each fit goes on from the one before.
+        coarse = [(row, COARSE) for row in COARSE]
+        lines = [[(row, at) for at in wanted if at < columns] for row, wanted in coarse + FINE if row < rows]
+        if by_folds(self.map.quantity):
+            for cell in sorted(self._held_out.keys() - self.map.scores.keys()):
+                self._note(cell, self.cross_validated(cell, self.map.quantity))
+        planned, tasks = set(self.map.scores), []
+        for line in lines:
+            if cells := {cell: self._problem_at(cell) for cell in line if cell not in planned}:
+                tasks.append((cells, self.map.quantity, self._test))
+                planned.update(cells)
+        with as_substep(lambda: len(self.map.scores) / (rows * columns)):
+            for _, (cell, found) in in_parallel(_along_a_row, tasks):
+                if by_folds(self.map.quantity):
+                    self._held_out[cell] = found
+                    found = self.cross_validated(cell, self.map.quantity)
+                self._note(cell, found)
         if self.map.best is None and self.witness is None:
             with as_substep():
                 self.witness = train_on(*self._problem_at((rows // 2, columns // 2)))
@@ -232,22 +249,22 @@ class Search:
             kernel, machine = kernel.with_setting(name, value), machine.with_setting(name, value)
         return replace(self._sample, kernel=kernel), machine
 
-    def _fill(self, cells: list[Cell]) -> None:
-        fits: _Fits | None = None
-        quantity, (rows, columns) = self.map.quantity, self.map.shape
-        for cell in (cell for cell in cells if cell not in self.map.scores):
-            checkpoint(len(self.map.scores) / (rows * columns))
-            sample, machine = self._problem_at(cell)
-            if fits is None or fits.sample.kernel != sample.kernel:
-                fits = _Fits(sample, machine)
-            with as_substep():
-                if by_folds(quantity) and cell not in self._held_out:
-                    self._held_out[cell] = fits.validation.predictions(machine)
-                if by_folds(quantity):
-                    score = self.cross_validated(cell, quantity)
-                else:
-                    score = fits.estimate(machine, quantity, self._test)
-            self.map = replace(self.map, scores={**self.map.scores, cell: score})
+    def _note(self, cell: Cell, score: Score | None) -> None:
+        self.map = replace(self.map, scores={**self.map.scores, cell: score})
+
+
+def _along_a_row(
+    cells: dict[Cell, tuple[Sample, Machine]], quantity: str, test: tuple[Floats, Floats] | None
+) -> Iterator[tuple[Cell, Any]]:
+    """Each cell with its folds' predictions, or else its score."""
+    fits: _Fits | None = None
+    for cell, (sample, machine) in cells.items():
+        if fits is None or fits.sample.kernel != sample.kernel:
+            fits = _Fits(replace(sample), machine)  # a copy, so that what it works out goes with it
+        yield (
+            cell,
+            fits.validation.predictions(machine) if by_folds(quantity) else fits.estimate(machine, quantity, test),
+        )
 
 
 class _Fits:
@@ -259,7 +276,7 @@ class _Fits:
 
     @cached_property
     def validation(self) -> CrossValidation:
-        return CrossValidation(self.sample, self._machine, rising_c=True)
+        return CrossValidation(self.sample, self._machine)
 
     def estimate(self, machine: Machine, name: str, test: tuple[Floats, Floats] | None) -> Score | None:
         outcome = train_on(self.sample, machine, self._model)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmviz.api.containers import TIMES, holds_times, in_days, unpacked
-from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen
+from svmviz.learning.arrays import MAX_COORDINATE, Floats, frozen, laid_out, layout
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Machine
 from svmviz.learning.preparation import Preparation
@@ -37,6 +37,7 @@ class TrainingInput:
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of the columns of text
     groups: NDArray[np.str_] | None = None  # each row's, or "" if it has none
     group_name: object = None
+    has_gaps: bool = False
     grades: tuple[object, ...] | None = None  # from the lowest; empty if ranking must find that from the words
 
     @staticmethod
@@ -48,14 +49,16 @@ class TrainingInput:
         if groups is not None and np.ndim(groups) == 0:
             X, groups = _split_off(X, groups)
         cells, levels = plain_points(X, machine), dict[int, tuple[str, ...]]()
+        has_gaps = False
         if cells is None:
             from svmviz.api.cells import coded, columns_in
 
             cells, levels = coded(columns_in(X, machine.has(Capability.TARGET)))
+            has_gaps = bool(np.isnan(cells).any())
         index, labels = getattr(X, "index", None), frozen(_labels(y, len(cells), machine))
         index = None if callable(index) else index  # a list has a method of that name
         names = getattr(X, "columns", None), index, getattr(y, "name", None), getattr(y, "columns", None)
-        given = TrainingInput(frozen(cells), labels, *names, levels)
+        given = TrainingInput(frozen(cells), labels, *names, levels, has_gaps=has_gaps)
         if getattr(dtype := getattr(y, "dtype", None), "ordered", False):
             given = replace(given, grades=tuple(getattr(dtype, "categories", ())))
         elif machine.has(Capability.GRADES) and labels.dtype.kind in "OUST":
@@ -73,8 +76,9 @@ class TrainingInput:
             raise ValueError("every row of X has a gap, so gaps='skip' leaves none")
         return replace(
             self,
-            cells=frozen(np.asfortranarray(self.cells[kept])),
+            cells=frozen(laid_out(self.cells[kept])),
             labels=frozen(self.labels[kept]),
+            has_gaps=False,
             index=kept if self.index is None else self.index[kept],
             groups=None if self.groups is None else self.groups[kept],
         )
@@ -82,7 +86,7 @@ class TrainingInput:
     @cached_property
     def is_plain(self) -> bool:
         """True if the cells are the inputs, and each row stands alone."""
-        return not self.levels and self.groups is None and not np.isnan(self.cells).any()
+        return not self.levels and self.groups is None and not self.has_gaps
 
     @cached_property
     def points(self) -> Floats:
@@ -114,7 +118,7 @@ class TrainingInput:
         return arrays.with_row_names(scene, self.index, getattr(self.index, "name", None))
 
 
-def plain_points(X: Any, machine: Machine) -> Floats | None:
+def plain_points(X: Any, machine: Machine, copy: bool | None = True) -> Floats | None:
     """None unless every cell is a number, which is the case that must be quick."""
     if hasattr(X, "dtypes") and hasattr(X, "columns") and any(getattr(of, "kind", "O") in "OMm" for of in X.dtypes):
         return None  # numpy would take categories and dates for numbers
@@ -124,7 +128,7 @@ def plain_points(X: Any, machine: Machine) -> Floats | None:
         if cells.dtype.kind == "c" or holds_times(cells):
             return None
         # A copy, so that the caller may change X and pass this fit as `start`.
-        points = np.array(cells, dtype=float, order="F")
+        points = np.array(cells, dtype=float, order=layout(cells.shape[-1]) if cells.ndim else "K", copy=copy)
     except (TypeError, ValueError):
         return None
     if points.ndim == 1 and machine.has(Capability.TARGET):
@@ -133,7 +137,9 @@ def plain_points(X: Any, machine: Machine) -> Floats | None:
         return points.reshape(0, 2)
     if points.ndim != 2 or not points.shape[1]:
         raise ValueError(f"X must have one row per point, as in shape (n, 2), not shape {points.shape}")
-    return points if np.count_nonzero(np.abs(points) <= MAX_COORDINATE) == points.size else None
+    cells = points.ravel("K")
+    with np.errstate(all="ignore"):  # one quick pass is enough as a rule
+        return points if cells.dot(cells) <= MAX_COORDINATE**2 or (np.abs(cells) <= MAX_COORDINATE).all() else None
 
 
 def _split_off(X: Any, name: object) -> tuple[Any, Any]:

@@ -160,7 +160,7 @@ class Fit:
 
     def _inputs(self, X: ArrayLike) -> Floats:
         machine, width = self._model.machine, self.X.shape[1]
-        points = None if hasattr(X, "columns") else plain_points(X, machine)
+        points = None if hasattr(X, "columns") else plain_points(X, machine, copy=None)
         if points is not None and (points.shape[1] == width or not len(points)):  # prepared already, as `self.X` is
             return self.kernel.new_inputs(points.reshape(-1, width))
         from svmviz.api.cells import goes_by_name, prepared

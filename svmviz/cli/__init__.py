@@ -3,11 +3,12 @@
 import io
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TextIO
 
 from svmviz.cli import bounds, explain, fit, gram, handout, plot, predict, solve, tune, window
 from svmviz.cli.arguments import Parser
+from svmviz.cli.progress import showing_progress
 from svmviz.cli.saving import check_output
 from svmviz.scene.scene import InputError
 
@@ -58,7 +59,8 @@ def _run(words: list[str]) -> int:
         words[at : at + 2] = [f"--formula={words[at + 1]}"]  # or -dist would be taken for a flag
     options = parser.parse_args(words)
     check_output(options)
-    return int(command.run(options))
+    with nullcontext() if command is window else showing_progress():
+        return int(command.run(options))
 
 
 def _prepared(stream: TextIO | None) -> TextIO:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from svmviz.learning.progress import Report
+from svmviz.learning.progress import Report, checkpoint
 from svmviz.scene.scene import InputError
 
 FEWEST_LOGGED = 20  # variants; fewer are done too soon to be worth a line in a log
@@ -24,17 +24,11 @@ def drawing() -> Iterator[Report]:
     with loading_qt():
         from svmviz.figures.pages.headless import start_without_display
     start_without_display()
-    try:
-        yield _show
-    finally:
-        if sys.stderr.isatty():
-            print("\r" + " " * 30, end="\r", file=sys.stderr, flush=True)
+    yield _show
 
 
 def _show(done: int, total: int, unit: str) -> None:
-    """A terminal gets one line that is written over, and a log a line at each tenth of many variants."""
-    text = f"{unit} {done} of {total}"
-    if sys.stderr.isatty():
-        print(f"\r{text}", end="", file=sys.stderr, flush=True)
-    elif unit == "variant" and total >= FEWEST_LOGGED and done and 10 * done % total < 10:
-        print(f"svmviz: {text}", file=sys.stderr, flush=True)
+    """A log gets a line at each tenth of many variants."""
+    checkpoint(done / total)
+    if not sys.stderr.isatty() and unit == "variant" and total >= FEWEST_LOGGED and done and 10 * done % total < 10:
+        print(f"svmviz: {unit} {done} of {total}", file=sys.stderr, flush=True)

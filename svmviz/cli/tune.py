@@ -2,9 +2,6 @@
 
 import argparse
 import json
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -17,7 +14,6 @@ from svmviz.cli.arguments import Parser, add_scene_arguments, flag, scene_from, 
 from svmviz.cli.saving import add_save_argument, check_save, save
 from svmviz.learning.kernels import KERNELS, Gaussian
 from svmviz.learning.parameters import parameters_of
-from svmviz.learning.progress import watched_by
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report import tuning as words
 from svmviz.report.estimates import error_text
@@ -30,7 +26,6 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.sweep import with_setting
 
-BAR_WIDTH = 30
 SCORES = (CV_ERROR, *TITLES, TEST_ERROR)
 CELL_KEYS = ("cv_error", "score_value", "standard_error", "fold_scores")
 
@@ -55,8 +50,7 @@ def run(options: argparse.Namespace) -> int:
         search = Search(scene.sample, scene.spec.learner, quantity, scene.test)
     except Unavailable as unavailable:
         return _no_answer(scene, quantity, why_unavailable(unavailable), options.json)
-    with _progress_bar():
-        found = search.run()
+    found = search.run()
     if found.best is None:
         return _no_answer(scene, quantity, words.why_no_best(search), options.json)
 
@@ -146,22 +140,3 @@ def _model_sentence(scene: Scene, found: Map) -> str:
     tuned = [steps.name for steps in found.grid]
     parts = [settings_text(part, without=tuned) for part in (scene.machine, scene.kernel)]
     return "Machine: {}. Kernel: {}.".format(*parts)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[None]:
-    """On standard error, if that is a terminal. It is wiped at the end."""
-
-    def draw(fraction: float | None) -> None:
-        if fraction is not None:
-            bar = "#" * round(fraction * BAR_WIDTH)
-            print(f"\r[{bar:<{BAR_WIDTH}}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
-
-    if not sys.stderr.isatty():
-        yield
-        return
-    try:
-        with watched_by(draw):
-            yield
-    finally:
-        print("\r" + " " * (BAR_WIDTH + 7), end="\r", file=sys.stderr, flush=True)

@@ -1,6 +1,7 @@
 """Array types and constants that every layer shares."""
 
-from typing import Any, TypeVar
+import math
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,20 @@ def frozen(array: _Array) -> _Array:
     """Make `array` read-only, so that threads and undo steps can share it."""
     array.setflags(write=False)
     return array
+
+
+def layout(columns: int) -> Literal["C", "F"]:
+    """The kernels read few columns one at a time, and many by matrix products, for which rows are as good."""
+    return "F" if columns < 8 else "C"
+
+
+def laid_out(points: Floats) -> Floats:
+    return np.asarray(points, order=layout(points.shape[1]))
+
+
+def hashes(points: Floats) -> Floats:
+    """Equal for equal points, and seldom for others."""
+    return np.asarray(np.vecdot(laid_out(points), np.log(np.arange(points.shape[1]) + math.pi)))
 
 
 # A warm fit is a few hundred calls on short arrays, where these cost a quarter of max() and min().

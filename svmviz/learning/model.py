@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method, Solution
 from svmviz.learning.tasks import TWO_CLASSES, Task
+
+if TYPE_CHECKING:
+    from svmviz.learning.machines.together import Fits
 
 Sides = tuple[int, int]  # the +1 class of a two-class problem, and its −1 class or REST
 REST = -1
@@ -69,8 +72,16 @@ class Trace:
 class Member:
     sides: Sides
     indices: Ints
-    outcome: Outcome
-    model: Model
+    fit: Callable[[], Outcome]  # there may be thousands of members, of which few are ever looked at
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return self.fit()
+
+    @property
+    def model(self) -> Model:
+        assert self.outcome.model
+        return self.outcome.model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,11 +90,13 @@ class Model(Predictor):
     dual: DualSolution  # with members, each point's largest α and role in any of them
     certified: bool = False  # its optimality conditions hold
     convex: bool = True  # if not, they would prove no optimum
+    has_boundary: bool = False  # two training points are known to be given different classes
     method: Method = Method.CVXOPT
     feature_weights: dict[str, float] | None = None
     trace: Trace | None = None
-    members: tuple[Member, ...] = ()
+    members: Sequence[Member] = ()
     restart: Solution | Floats | None = None  # the solver's answer, for the next fit to go on from
+    together: Fits | None = None  # the same, where its parts were fitted together
 
     def has(self, capability: Capability) -> bool:
         return self.machine.has(capability)
@@ -124,7 +137,7 @@ class Model(Predictor):
     def one_sided(self) -> bool:
         """True if every training point is given the same class."""
         classifies = self.has(Capability.CLASSIFIES) and not self.has(Capability.TAGS)
-        return classifies and not np.count_nonzero(self.predicted != self.predicted[0])
+        return classifies and not self.has_boundary and not np.count_nonzero(self.predicted != self.predicted[0])
 
     @property
     def width(self) -> float | None:
@@ -203,10 +216,6 @@ class Machine(Configurable, ABC):
     def base(self) -> Machine:
         """The machine that has the settings: this one, or the one that it wraps."""
         return self
-
-    def train_parts(self, whole: Sample, parts: Sequence[tuple[Ints, Sample, Model | None]]) -> Iterator[Outcome]:
-        """Fits each part of one sample in turn, given its points' positions in that, and its start."""
-        return (self.train(part, start) for _, part, start in parts)
 
     @abstractmethod
     def train(self, sample: Sample, start: Model | None) -> Outcome:

@@ -1,5 +1,6 @@
 """A trained function, and what it says of the training points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,9 +17,14 @@ from svmviz.learning.tasks.scores import Predictions
 class Predictor:
     sample: Sample
     function: Function  # of scaled points
-    decision: Floats
+    values: Floats | Callable[[], Floats]  # f at the training points, or how to get it
     norm: float  # ‖w‖, in the units the model sees; 0 if ‖w‖² ≤ 0, as a kernel that breaks Mercer allows
     resolution: float  # an |f| below this is rounding noise, and counts as 0
+
+    @cached_property
+    def decision(self) -> Floats:
+        """f at the training points."""
+        return frozen(self.values()) if callable(self.values) else self.values
 
     @property
     def task(self) -> Task:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools, Floats, Ints, frozen
+from svmviz.learning.arrays import Bools, Floats, Ints, frozen, laid_out
 from svmviz.learning.lattice import Lattice
 
 SCALINGS = {"none": "None", "standard": "Standard (mean 0, sd 1)", "range": "Range [−1, 1]"}
@@ -28,7 +28,15 @@ class Scaler:
     unit: Floats
 
     def __call__(self, points: Floats) -> Floats:
-        return (points - self.shift) / self.unit
+        if self.changes_nothing:
+            return points
+        scaled = points - self.shift
+        scaled /= self.unit
+        return scaled
+
+    @cached_property
+    def changes_nothing(self) -> bool:
+        return not np.count_nonzero(self.shift) and not np.count_nonzero(self.unit != 1)
 
     def lattice(self, lattice: Lattice) -> Lattice:
         return Lattice(self(lattice.origin), lattice.steps / self.unit, lattice.xs, lattice.ys)
@@ -80,6 +88,11 @@ class Preparation:
         return replace(self, cells=self.cells[kept])
 
     @cached_property
+    def learns_nothing(self) -> bool:
+        """True if any of the rows would be prepared just as all of them are."""
+        return self.scaling == "none" and not self.text and not np.isnan(self.cells).any()
+
+    @cached_property
     def indicators(self) -> dict[int, tuple[int, ...]]:
         """For each column of text, the value that each of its indicators stands for."""
         found = {}
@@ -111,7 +124,7 @@ class Preparation:
         return np.where(gaps, self.medians, cells) if gaps.any() else cells
 
     def encoded(self, cells: Floats) -> Floats:
-        """Inputs in the data's units, column by column in memory, as the kernels read them."""
+        """Inputs in the data's units."""
         inputs = self.filled(cells)
         if self.text:
             inputs = inputs.T[self.sources].T
@@ -120,7 +133,7 @@ class Preparation:
                 if values[-1] == POOLED:
                     flags[:, -1] = ~flags.any(axis=1)
                 inputs[:, self.sources == at] = flags
-        return np.asfortranarray(inputs)
+        return laid_out(inputs)
 
     @cached_property
     def inputs(self) -> Floats:

@@ -16,9 +16,9 @@ class Cancelled(Exception):
 
 def checkpoint(fraction: float | None = None) -> None:
     """Mark a place where the work may stop, with the share done if that is known."""
-    watcher = _watcher.get()
-    if watcher is not None:
-        watcher(fraction)
+    watch = _watcher.get()
+    if watch is not None:
+        watch(fraction)
 
 
 @contextmanager
@@ -32,8 +32,14 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 
 
 @contextmanager
-def as_substep() -> Iterator[None]:
-    """Inside, the work can still be stopped, but its shares done are not taken for the whole job's."""
+def as_substep(done: Callable[[], float | None] = lambda: None) -> Iterator[None]:
+    """Inside, the work can still be stopped, but its shares done give way to the whole job's, if that is known."""
     outer = _watcher.get()
-    with watched_by(lambda _: outer(None) if outer else None):
+
+    def watch(_: float | None) -> None:
+        fraction = done()
+        if outer:
+            outer(fraction)
+
+    with watched_by(watch):
         yield

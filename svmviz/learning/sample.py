@@ -11,9 +11,12 @@ from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.kernels.kernel import MAX_KERNEL_VALUE
 from svmviz.learning.kernels.mercer import meets_mercer
+from svmviz.learning.kernels.standard import FEW_AXES
 from svmviz.learning.preparation import Preparation, Scaler
 from svmviz.learning.solver.gram.gram import Gram, gram_of
 from svmviz.learning.tasks import TWO_CLASSES, Task
+
+MOST_DRAWN, MOST_IN_EXERCISE = 500, 99
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,21 @@ class Sample:
     grouping: Grouping | None = None
     # For two classes out of many: the mean size of all the classes, over the mean size of these two.
     size_ratio: Fraction = Fraction(1)
-    one_of_many: bool = False  # it is a part of something larger than a drawing
+    drawn: bool | None = None  # True for a preset or a drawing, None for a table, False for a part of a large one
+
+    @property
+    def is_drawing(self) -> bool:
+        """True for what is small and drawn, or an exercise. cvxopt starts those, because it is the solver on show."""
+        count, axes = self.points.shape
+        most = {True: MOST_DRAWN, None: MOST_IN_EXERCISE, False: 0}[self.drawn]
+        return count <= most and (axes <= FEW_AXES or not self.kernel.has_coordinates)
+
+    @property
+    def balancing(self) -> tuple[Fraction, Fraction]:
+        """For the −1 and the +1 class, the mean size of a class over its own."""
+        count, positives = len(self.signs), int(np.count_nonzero(self.signs > 0))
+        mean = self.size_ratio * Fraction(count, 2)
+        return mean / max(count - positives, 1), mean / max(positives, 1)
 
     @cached_property
     def scaled(self) -> Floats:
@@ -72,13 +89,13 @@ class Sample:
 
     def only(self, kept: Bools | Ints) -> "Sample":
         """Some of the points, prepared as they are among all."""
-        grouping = self.grouping and self.grouping.only(kept)
-        return replace(self, points=self.points[kept], targets=self.targets[kept], preparation=None, grouping=grouping)
+        points, targets, grouping = self.points[kept], self.targets[kept], self.grouping and self.grouping.only(kept)
+        return replace(self, points=points, targets=targets, preparation=None, grouping=grouping, drawn=self.is_drawing)
 
     def without(self, held_out: Bools) -> tuple["Sample", Floats]:
         """The other points, prepared afresh as if they were all; and the held-out ones as their model takes them."""
         rest = self.only(~held_out)
-        if self.preparation is None:
+        if self.preparation is None or self.preparation.learns_nothing:
             return rest, self.points[held_out]
         learned = self.preparation.of_rows(~held_out)
         rest = replace(rest, points=learned.inputs, scaler=learned.scaler, preparation=learned)

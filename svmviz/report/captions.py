@@ -30,6 +30,7 @@ _VERDICTS = {
 _METHODS = {
     Method.CVXOPT: "cvxopt's interior-point method, then exact steps",
     Method.SMO: "sequential minimal optimisation (SMO)",
+    Method.ADMM: "the alternating direction method of multipliers (ADMM)",
     Method.NEWTON: "Newton's method",
     Method.ACTIVE_SET: "exact steps from α = 0",
     Method.WARM: "exact steps from the previous fit",

@@ -340,7 +340,10 @@ class Scene:
         own = self.preparation if self.has_coordinates and not self.parent else None
         targets, grouping = self._targets_at(self.rows), self.grouping and self.grouping.only(self.rows)
         ratio = self.parent.size_ratio if self.parent else Fraction(1)
-        return Sample(self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping, ratio)
+        drawn = None if self.data.is_table else True
+        return Sample(
+            self.inputs, targets, self.kernel, self.scaler, self.task, only_cvxopt, own, grouping, ratio, drawn
+        )
 
     @property
     def signs(self) -> Floats:

@@ -53,10 +53,11 @@ def repeats(subjects=20):
     return scene.but(train_on=(0, 1, 2), kernel=Gaussian(0.7), machine=SVM(10), grouped=True, groups=3)
 
 
-@pytest.mark.parametrize("rising_c", [False, True])
-def test_each_fold_is_prepared_as_a_scikit_learn_pipeline_prepares_it(rising_c):
+@pytest.mark.parametrize("together", [False, True])
+def test_each_fold_is_prepared_as_a_scikit_learn_pipeline_prepares_it(together, monkeypatch):
+    monkeypatch.setattr("svmviz.analysis.shared_folds.MAX_HELD", 4000 * together)
     scene = mixed()
-    validation = CrossValidation(scene.sample, SVM(), rising_c)
+    validation = CrossValidation(scene.sample, SVM())
     for penalty in (0.5, 5):
         found, peer = validation.predictions(SVM(penalty)), pipeline(SVC(C=penalty, gamma=1 / 8, tol=1e-9))
         folds = PredefinedSplit(found.folds)

@@ -10,7 +10,7 @@ from svmviz import SVM, Gaussian, Linear
 from svmviz.analysis.surface import Grid, surface_of
 from svmviz.io.arrays import scene_from_arrays
 from svmviz.io.presets import preset
-from svmviz.learning.machines.multiclass import scores_of
+from svmviz.learning.machines.vote import tally_of
 from svmviz.learning.training import train
 from svmviz.report.words import number, percent
 from svmviz.scene.dataset import Dataset
@@ -47,7 +47,7 @@ def test_outlines_follow_the_shading_where_a_class_wins_the_vote_but_loses_a_due
 
     def shading_at(places):
         inputs = scene.projection.slice.inputs_at(places)
-        scores, tied = scores_of(model.members, [member.model.decide(inputs) for member in model.members])
+        scores, tied = tally_of(model.members).one_by_one([member.model.decide(inputs) for member in model.members])
         return np.where(tied, -1, scores.argmax(axis=-1))
 
     # The shading changes within a hair of each corner of an outline,

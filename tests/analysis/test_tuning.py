@@ -7,7 +7,6 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz import SVM
-from svmviz.analysis import cross_validation
 from svmviz.analysis.cross_validation import CrossValidation, Score, folds_of
 from svmviz.analysis.obstacles import Unavailable
 from svmviz.analysis.tuning import Map, Search
@@ -64,8 +63,8 @@ def test_a_map_fills_in_coarse_to_fine_resumes_and_equals_scikit_learn():
 
 
 def test_many_points_get_the_same_errors_without_gram_matrices(monkeypatch):
-    monkeypatch.setattr(cross_validation, "MAX_HELD_POINTS", 10)
-    validation = CrossValidation(replace(sample_of(), kernel=Gaussian(0.4)), SVM(), rising_c=True)
+    monkeypatch.setattr("svmviz.analysis.shared_folds.MAX_HELD", 10)
+    validation = CrossValidation(replace(sample_of(), kernel=Gaussian(0.4)), SVM())
     for penalty in (0.1, 1, 100):
         assert np.mean(validation.predictions(SVM(penalty)).predicted != SIGNS) == libsvm_error(penalty, 0.4)
 

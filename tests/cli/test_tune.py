@@ -1,5 +1,3 @@
-import sys
-
 import numpy as np
 import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -17,12 +15,9 @@ def test_the_printed_setting_has_the_printed_error(run):
     assert result.json["cv_error"] == np.mean(guesses != scene.signs)
 
 
-def test_a_terminal_gets_a_progress_bar_and_four_points_get_four_folds(run, monkeypatch):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+def test_four_points_get_four_folds(run):
     result = run("tune", "--preset", "xor", "--C", 3)
     assert "--C is ignored" in result.err
-    assert f"\r[{'#' * 15:<30}]  50%" in result.err
-    assert result.err.endswith(" \r")
     assert "(4 of 4 points)" in result.out
     assert "4-fold" in result.out
 

@@ -25,8 +25,9 @@ from svmviz import (
     SquaredSVM,
     fit,
 )
-from svmviz.learning.machines.multiclass import Multiclass, scores_of
+from svmviz.learning.machines.multiclass import Multiclass
 from svmviz.learning.machines.structured import Structured
+from svmviz.learning.machines.vote import tally_of
 from svmviz.learning.training import train
 
 GRADES = np.arange(42) % 3
@@ -187,7 +188,7 @@ def test_a_kernel_that_breaks_mercer_is_refused(machine):
 def test_ties_never_depend_on_the_names(points, scheme):
     if scheme == "ovo":
         model = train(points, GRADES * 1.0, Linear(), Multiclass(SVM(), scheme)).model
-        assert scores_of(model.members, [member.model.decide(FINE) for member in model.members])[1].any()
+        assert tally_of(model.members).one_by_one([member.model.decide(FINE) for member in model.members])[1].any()
     answers = set()
     for names in permutations("abc"):
         predicted = fit(points, np.array(names)[GRADES], multiclass=scheme).predict(FINE)

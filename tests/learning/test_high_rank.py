@@ -12,7 +12,7 @@ from svmviz.io.presets import PRESETS, preset
 from svmviz.learning.preparation import scaler_for
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.exact.block_steps import block_steps
-from svmviz.learning.solver.gram import factors, held
+from svmviz.learning.solver.gram import factors, held, matrix
 from svmviz.learning.solver.gram.gram import gram_of
 from svmviz.learning.solver.problem import Problem, WarmStart
 from svmviz.learning.solver.start.smo import near_optimum
@@ -49,12 +49,14 @@ def test_block_steps_reach_the_optimum_without_help():
 
 
 @pytest.mark.parametrize("machine", MACHINES, ids=repr)
-def test_every_machine_gets_cvxopts_answer_cold_and_through_a_run_of_edits(machine):
+@pytest.mark.parametrize("most_held", [519, 520])
+def test_every_machine_gets_cvxopts_answer_cold_and_through_a_run_of_edits(machine, most_held, monkeypatch):
+    monkeypatch.setattr("svmviz.learning.solver.solve.MAX_HELD_ON_FEW_AXES", most_held)
     (X, y), random = moons(520), np.random.default_rng(0)
     X[-5:] = X[:5]
     model = train_on(sample_of(machine, X, y, 0.05), machine).model
     assert model.method == ("newton" if isinstance(machine, LeastSquares) else "smo")
-    for step in range(held.MAX_MOVED + 4):
+    for step in range(max(held.MAX_MOVED, matrix.SPARE) + 4):
         X = X.copy()
         X[random.choice(model.support)] += 0.02 * random.normal(size=2)
         X, y = (X[1:], y[1:]) if step == 2 else (X, y)

@@ -7,8 +7,8 @@ from sklearn.svm import SVC
 import svmviz
 from svmviz import SVM, Gaussian, LeastSquares, Linear, NuSVM, OneNorm, Perceptron, Polynomial
 from svmviz.io.arrays import scene_from_arrays
-from svmviz.learning.machines import multiclass
-from svmviz.learning.machines.multiclass import scores_of
+from svmviz.learning.machines import multiclass, together, vote
+from svmviz.learning.machines.vote import tally_of
 from svmviz.scene.spec import ModelSpec
 
 RANDOM = np.random.default_rng(0)
@@ -22,10 +22,10 @@ NEW = RANDOM.normal(size=(50, 3)) * 2 + 5
     "machine", [SVM(), SVM(no_bias=True), NuSVM(0.9), LeastSquares(), OneNorm(), Perceptron()], ids=str
 )
 def test_together_and_one_by_one(kernel, machine, monkeypatch):
-    monkeypatch.setattr(multiclass, "MAX_ENTRIES", 1000)
+    monkeypatch.setattr(vote, "MAX_ENTRIES", 1000)
     spec = ModelSpec(kernel=kernel, machine=machine, multiclass="ovo", scaling="standard")
     model = scene_from_arrays(POINTS, LABELS, spec).train().model
-    singly = scores_of(model.members, [member.model.decide(NEW) for member in model.members])[0]
+    singly = tally_of(model.members).one_by_one([member.model.decide(NEW) for member in model.members])[0]
     assert model.decide(NEW) == pytest.approx(singly, abs=1e-10)
     assert model.decide(NEW[:0]).shape == (0, 11)
     assert model.function.together or not isinstance(machine, SVM) or kernel == Polynomial(2)
@@ -38,6 +38,7 @@ def test_it_predicts_as_scikit_learn_does():
 
 def test_a_multiclass_too_large_to_keep_its_solver_s_arrays_has_the_same_f(monkeypatch):
     scene = scene_from_arrays(POINTS, LABELS, ModelSpec(multiclass="ovo"))
+    monkeypatch.setattr(together, "MAX_ENTRIES", 0)
     kept = scene.train().model
     monkeypatch.setattr(multiclass, "MAX_CELLS_KEPT", 100)
     lean = scene.train().model

@@ -6,8 +6,7 @@ from sklearn import svm
 from sklearn.linear_model import Ridge
 
 import svmviz
-from svmviz.learning.machines import multiclass
-from svmviz.learning.solver.start import together
+from svmviz.learning.machines import multiclass, together
 
 KERNELS = {
     "linear": (svmviz.Linear(), {"kernel": "linear"}),
@@ -74,6 +73,10 @@ def test_pairs_that_start_together_end_as_they_would_alone(kernel, balance, monk
     fit, peer = fitted(), svm.SVC(C=2, tol=1e-9, class_weight="balanced" if balance else None, **KERNELS[kernel][1])
     assert (fit.status, fit._model.method) == ("optimal", "smo")
     assert np.array_equal(fit.predict(X), peer.set_params(break_ties=True).fit(X, y).predict(X))
-    for module, name in ((multiclass, "MAX_CELLS_KEPT"), (together, "MAX_SHARED")):
-        monkeypatch.setattr(module, name, 100 if module is together else 4000)
-        assert fitted().decision_function(X) == pytest.approx(fit.decision_function(X), abs=1e-8)
+    for name, value in (("MAX_VARIABLES", 100), ("MAX_HELD", 190), ("MAX_ENTRIES", 5)):
+        monkeypatch.setattr(together, name, value)
+        monkeypatch.setattr(multiclass, "MAX_CELLS_KEPT", 4000)
+        other = fitted()
+        assert (other._model.together is None) == (name == "MAX_ENTRIES")
+        assert other.decision_function(X) == pytest.approx(fit.decision_function(X), abs=1e-8)
+        assert other._model.alpha == pytest.approx(fit._model.alpha, abs=1e-7)

@@ -119,7 +119,8 @@ def test_the_certificate_rejects_a_wrong_answer():
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Gaussian(0.5), Gaussian(0.02)], ids=repr)
-def test_cvxopt_solves_every_cold_fit_nearly_to_the_end(monkeypatch, kernel):
+def test_cvxopt_solves_every_cold_fit_of_a_drawing_nearly_to_the_end(monkeypatch, kernel):
+    monkeypatch.setattr("svmviz.learning.sample.MOST_IN_EXERCISE", 500)
     answers, run = [], interior.approximate
     monkeypatch.setattr(interior, "approximate", lambda *given: answers.append(run(*given)) or answers[-1])
     X, y = moons(400)

@@ -27,9 +27,11 @@ LOWERED = {
     "strips": LARGE | {"gram.factors.WIDE_STRIP": 16},
     "conjugate gradients": LARGE | {"gram.factors.MAX_IN_STRIPS": 5, "gram.factors.SQUARE": 50},
     "cvxopt": UNHELD,
-    "smo on a held K": {"solve.MAX_PIVOTED": 5},
-    "pivoting given up": {"start.pivoting.MAX_STEPS": 1},
-    "single steps from 0": {"start.pivoting.MAX_STEPS": 1, "solve.FEW_VARIABLES": 500},
+    "smo on a held K": {"batch.solve.FEW_MISPLACED": 0},
+    "smo in a batch": {"batch.solve.FEW_MISPLACED": 0, "batch.solve.FEW_PROBLEMS": 0, "batch.solve.FEW_VARIABLES": 0},
+    "newton steps from 0": {"batch.solve.FEW_MISPLACED": 1e9},
+    "interior point": {"batch.solve.FEW_MISPLACED": 1e9, "batch.steps.MAX_ROUNDS": 2},
+    "handed over": {"batch.solve.FEW_MISPLACED": 1e9, "batch.solve.MOST_FREE": 0},
     "thin factor": UNHELD | {"start.cold.ALWAYS_DENSE": 5, "start.cold.MAX_FACTOR_ENTRIES": 900},
     "smo": UNHELD | {"start.cold.ALWAYS_DENSE": 5, "start.cold.ALWAYS_CVXOPT": 5, "start.smo.MAX_CACHED_BYTES": 4000},
     "few candidates": UNHELD | {"exact.finish.MAX_CANDIDATES": 2},
@@ -116,7 +118,7 @@ def test_a_polynomial_with_too_many_features_to_list_gives_the_same_f(monkeypatc
     [
         ("machines.perceptron.CACHED_ENTRIES", 90, "perceptron"),
         ("machines.neighbours.MAX_TREE_AXES", 4, "neighbours"),
-        ("solver.structured.solve.MOST_WEIGHTS", 40, "structured"),
+        ("machines.structured.MOST_WEIGHTS", 40, "structured"),
         ("kernels.standard.FEW_AXES", 5, "svm"),
     ],
 )

@@ -59,7 +59,8 @@ def cold_starts(monkeypatch):
 
 
 @pytest.mark.parametrize("scale", ["none", "standard"])
-def test_small_changes_need_no_cold_start(cold_starts, scale):
+def test_small_changes_need_no_cold_start(cold_starts, scale, monkeypatch):
+    monkeypatch.setattr("svmviz.learning.sample.MOST_IN_EXERCISE", 500)
     X, y = moons(300)
     first = fit(X, y, Gaussian(0.5), SVM(100), scale=scale)
     X[first.support[0]] += 0.01  # in place: the fit has kept its own copy
@@ -69,6 +70,7 @@ def test_small_changes_need_no_cold_start(cold_starts, scale):
 
 
 def test_cvxopt_takes_over_when_the_warm_path_stalls(monkeypatch, cold_starts):
+    monkeypatch.setattr("svmviz.learning.sample.MOST_IN_EXERCISE", 500)
     X, y = moons(100)
     first, finish = fit(X, y, Gaussian(0.5), SVM(100)), solve.finish
     monkeypatch.setattr(solve, "finish", lambda p, guess, steps: finish(p, guess, steps if cold_starts[1:] else 1))

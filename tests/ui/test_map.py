@@ -43,13 +43,13 @@ def test_a_click_applies_a_setting_and_keeps_the_map(app):
 def test_the_map_follows_the_points_and_can_be_stopped(app, monkeypatch):
     released = threading.Event()
 
-    def wait_part_way(share):
+    def wait_part_way(search, *cell_and_score, note=tuning.Search._note):
         """So small a map could be done before it is first shown."""
-        checkpoint(share)
-        while share > 0.1 and not released.wait(0.005):
-            checkpoint(share)
+        note(search, *cell_and_score)
+        while len(search.map.scores) > 22 and not released.wait(0.005):
+            checkpoint()
 
-    monkeypatch.setattr(tuning, "checkpoint", wait_part_way)
+    monkeypatch.setattr(tuning.Search, "_note", wait_part_way)
     app.open(scene_of(POSITIVES[:1], NEGATIVES, kernel=Gaussian())).choose("Layout", "Generalisation")
     panel = app.panels["map"]
     assert "two points of each class" in str(panel.view.figure)

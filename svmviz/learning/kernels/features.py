@@ -43,7 +43,7 @@ class Monomials:
     def __call__(self, points: Floats, origin: Floats) -> Floats:
         """Φ(x) − Φ(origin), built from x − origin so that a large offset costs no digits."""
         if self.linear:
-            return (points - origin) * self.factors
+            return points - origin if origin.any() else points
         offsets = (points - origin).T
         at_origin: dict[tuple[int, ...], float] = {(): 1.0}
         change: dict[tuple[int, ...], Floats] = {}

@@ -116,6 +116,10 @@ class Kernel(Configurable, ABC):
         """Makes one row after another of the points' Gram matrix, good to three digits in single precision."""
         return lambda index: self.near(points[index : index + 1], points)[0].astype(precision)
 
+    def strips_of(self, points: Floats) -> Callable[[int, int], Floats]:
+        """Makes the rows from `first` to before `last` of the points' Gram matrix, from its diagonal on."""
+        return lambda first, last: self(points[first:last], points[first:])
+
     def near(self, left: Floats, right: Floats) -> Floats:
         """k, with exactly 0 past its reach. Where most pairs are that far apart, this is the quicker."""
         return self(left, right)

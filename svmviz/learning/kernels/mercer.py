@@ -9,7 +9,7 @@ from svmviz.learning.kernels.kernel import Kernel
 from svmviz.learning.progress import checkpoint
 
 # A negative eigenvalue of some points' K proves one of the whole K, so the few are tried first.
-CHECKED_SIZES = (300, 1500)
+FEWEST_CHECKED, CHECKED_SIZES = 40, (300, 1500)
 TINY = float(np.finfo(float).tiny)
 
 
@@ -47,8 +47,8 @@ class Curvature:
     checked: int  # how many of the points that is for
 
 
-def curvature(kernel: Kernel, points: Floats) -> Curvature:
-    for size in CHECKED_SIZES:
+def curvature(kernel: Kernel, points: Floats, quickly: bool = False) -> Curvature:
+    for size in (FEWEST_CHECKED,) * quickly + CHECKED_SIZES:
         checkpoint()
         some = points[evenly_spaced(len(points), size)]
         matrix = kernel(some, some)

@@ -185,6 +185,22 @@ class Gaussian(Kernel):
 
         return row
 
+    def strips_of(self, points: Floats) -> Callable[[int, int], Floats]:
+        offsets = points - points.mean(axis=0)
+        offsets *= 1 / self.sigma
+        halves = np.vecdot(offsets, offsets) / 2
+        if not largest(halves) <= SAFE_EXPONENT:
+            return super().strips_of(points)
+
+        def strip(first: int, last: int) -> Floats:
+            exponent = offsets[first:last] @ offsets[first:].T
+            exponent -= halves[first:]
+            exponent -= halves[first:last, None]
+            np.fill_diagonal(exponent, 0)
+            return np.asarray(np.exp(exponent, out=exponent))
+
+        return strip
+
     def _exponent(self, left: Floats, right: Floats) -> Floats:
         if left.shape[1] > FEW_AXES and 0 < len(left) <= FEW_ROWS:
             differences = (right - point for point in left)

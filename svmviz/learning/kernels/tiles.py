@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -51,15 +50,14 @@ def _strip_height(points: Floats) -> int:
     return max(min(4 * points.shape[1], MAX_STRIP_ENTRIES // len(points)), 8 * BLOCK_ENTRIES // len(points), 16)
 
 
-def matrix_of(kernel: Kernel, points: Floats, precision: type[np.floating[Any]] = np.float64) -> Any:
+def fill_matrix(kernel: Kernel, points: Floats, matrix: Floats) -> None:
     """All of K. Only the half above the diagonal is worked out."""
-    matrix, step = np.empty((len(points), len(points)), precision), max(_strip_height(points), 32)
+    strips, step = kernel.strips_of(points), max(min(points.shape[1], 256), 48)
     for first in range(0, len(points), step):
         checkpoint()
         last = first + step
-        matrix[first:last, first:] = strip = kernel(points[first:last], points[first:])
+        matrix[first:last, first:] = strip = strips(first, last)
         matrix[last:, first:last] = strip[:, step:].T
-    return matrix
 
 
 def _groups(centres: Floats) -> Iterator[Ints]:

@@ -8,13 +8,15 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.overlap import overlapping_share
-from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
+from svmviz.learning.machines.parts import PartRows
+from svmviz.learning.machines.reduction import Dual, DualMachine, left_out_by_formula, penalty
 from svmviz.learning.machines.remedies import against_rounding
 from svmviz.learning.machines.svm import SVM, fitted
-from svmviz.learning.model import Machine, Model, Objective, Outcome, Status
+from svmviz.learning.model import Model, Objective, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.progress import as_substep
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import Problem, svm_dual
 
 NU = Parameter(
@@ -26,7 +28,7 @@ NU = Parameter(
 )
 
 
-class SquaredLoss(Machine):
+class SquaredLoss(DualMachine):
     """A squared loss is a ridge on K, and gives α = 2Cξ."""
 
     offers = DUAL | Capability.SUPPORT_VECTORS | Capability.MARGIN | Capability.SUM_OF_LOSSES
@@ -57,8 +59,8 @@ class SquaredSVM(SquaredLoss):
     def loss(self, along: Floats) -> Floats:
         return np.maximum(1 - along, 0) ** 2
 
-    def train(self, sample: Sample, start: Model | None) -> Outcome:
-        return described(solved(self, sample, svm_dual(sample.gram, sample.signs, math.inf, ridge=self.ridge), start))
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        return Dual(svm_dual(gram, points.signs, math.inf, ridge=self.ridge))
 
 
 @dataclass(frozen=True)
@@ -74,17 +76,16 @@ class LeastSquares(SquaredLoss):
     def loss(self, along: Floats) -> Floats:
         return (1 - along) ** 2
 
-    def train(self, sample: Sample, start: Model | None) -> Outcome:
-        free = np.full(len(sample.signs), math.inf)
-        problem = Problem(sample.gram, sample.signs, -free, free, ridge=self.ridge)
-        return described(solved(self, sample, problem, start))
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        free = np.full(points.signs.shape, math.inf)
+        return Dual(Problem(gram, points.signs, -free, free, ridge=self.ridge))
 
     def left_out(self, model: Model) -> Floats | None:
         return left_out_by_formula(model, self.ridge)
 
 
 @dataclass(frozen=True)
-class NuSVM(Machine):
+class NuSVM(DualMachine):
     """The ν-SVM's answer, scaled to put its margins at ±1, is the plain SVM's at the C = 1/(nρ) where Σα = νnC.
 
     That share is piecewise linear in 1/C, so a secant search lands on it exactly.
@@ -100,12 +101,15 @@ class NuSVM(Machine):
     def objective_at(self, model: Model) -> Objective:
         return replace(super().objective_at(model), formula=f"as the SVM, {SVM.objective}")
 
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        return Dual(svm_dual(gram, points.signs, 1.0), share=self.nu)
+
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         most = 1 - abs(float(sample.signs.sum())) / len(sample.signs)
         if self.nu > most + 1e-12:
             message = f"ν can be at most twice the smaller class's share, {math.floor(most * 1e4) / 1e4:g}. Lower it."
             return Outcome(Status.INFEASIBLE, message)
-        if outcome := self._search(sample, start):
+        if outcome := self._alone(sample, start) or self._search(sample, start):
             return outcome
         if self.nu <= (least := overlapping_share(sample)):
             message = "The classes overlap too much for so small a ν: no margin is left."
@@ -122,7 +126,7 @@ class NuSVM(Machine):
 
         scale = sample.gram.largest or 1.0
         problem = svm_dual(sample.gram, sample.signs, 1.0)
-        margin = rough_nu_margin(problem, self.nu, sample.one_of_many) if sample.kernel.always_mercer else None
+        margin = rough_nu_margin(problem, self.nu) if sample.kernel.always_mercer else None
         return margin if margin and 1e-4 < margin / scale < len(sample.signs) else scale
 
     def _search(self, sample: Sample, start: Model | None) -> Outcome | None:

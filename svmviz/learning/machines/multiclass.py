@@ -1,158 +1,61 @@
 """Three or more classes, or tags, by several two-class machines."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
-from itertools import combinations
-from typing import Self
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from svmviz.learning.arrays import Bools, Floats, Ints, frozen, without_noise
+from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion
+from svmviz.learning.functions import Function
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.kernels.standard import FEW_AXES
-from svmviz.learning.lattice import Lattice
+from svmviz.learning.kernels.mercer import Curvature
+from svmviz.learning.machines.parts import Parts
 from svmviz.learning.machines.remedies import against_flat
-from svmviz.learning.model import REST, DualSolution, Machine, Member, Model, Outcome, Sides, Status
+from svmviz.learning.machines.vote import MAX_ENTRIES, PerTag, Stacked, Tally, Vote
+from svmviz.learning.model import DualSolution, Machine, Member, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
-from svmviz.learning.solver.problem import Method
+from svmviz.learning.solver.problem import Method, Solution
 from svmviz.learning.tasks import MANY_CLASSES
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import Tagging, carried, tagging
 
+if TYPE_CHECKING:
+    from svmviz.learning.machines.together import Fits
+
 SCHEMES = {"ovo": "One against one", "ovr": "One against the rest"}
-FEW_MEMBERS = 45  # up to so many are asked one by one
-MOST_DRAWN = 500
-MAX_ENTRIES = 2_000_000  # held at once when they are asked together
-# Problems with more cells than this in all are fitted in turns, and the solver's copies are not kept for a warm start.
+FEW_MEMBERS = 45  # a drawing with up to so many has them fitted and asked one by one
+# Where problems that are fitted one by one have more cells than this in all, the solver's copies are not kept.
 MAX_CELLS_KEPT = 10_000_000
 # A Multiclass has these if its members do. A point's α and role are then its largest in any member.
 INHERITED = Capability.SUPPORT_VECTORS | Capability.MISTAKES | Capability.CAP | Capability.NEIGHBOURS
 
-
-@dataclass(frozen=True, eq=False)
-class Stacked:
-    """Many members' f at once. One by one, a point would be read, or its k worked out, once for each rival class."""
-
-    values: Callable[[Floats], Floats]  # of some points, with a row for each member
-    terms: int  # how many numbers it holds for each point
+Stack = Callable[[], Stacked | None] | None
 
 
-def stacked(sample: Sample, members: tuple[Member, ...]) -> Stacked | None:
-    """None unless all are linear, or all are sums over the sample's points."""
-    functions = [member.model.function for member in members]
-    linear = [each for each in functions if isinstance(each, FeatureFunction) and each.features.linear]
-    if len(linear) == len(members):
-        return _linear(linear, np.median(sample.scaled, axis=0))
-    sums = [each for each in functions if isinstance(each, KernelExpansion)]
-    return _sums(sample, members, sums) if len(sums) == len(members) else None
+class Members(Sequence[Member]):
+    """Each is made when it is first asked for."""
 
+    def __init__(self, parts: Parts, fit: Callable[[int], Outcome]) -> None:
+        self._parts, self._fit, self._made = parts, fit, dict[int, Member]()
 
-def _linear(functions: list[FeatureFunction], origin: Floats) -> Stacked:
-    weights = np.array([each.weights * each.features.factors for each in functions])
-    at_origin = np.array([each(origin[None]) for each in functions])
-    return Stacked(lambda points: weights @ (points - origin).T + at_origin, len(origin))
+    def __len__(self) -> int:
+        return len(self._parts.sizes)
 
-
-def _sums(sample: Sample, members: tuple[Member, ...], functions: list[KernelExpansion]) -> Stacked | None:
-    from scipy.sparse import csr_array  # it would delay the first window
-
-    used = []
-    for member, function in zip(members, functions, strict=True):
-        used.append(member.indices[member.model.dual.coefficients != 0][: len(function.centres)])
-        if function.kernel != sample.kernel or not np.array_equal(sample.scaled[used[-1]], function.centres):
-            return None
-    shared, columns = np.unique(np.concatenate(used), return_inverse=True)
-    terms, starts = np.concatenate([each.coefficients for each in functions]), np.cumsum([0, *map(len, used)])
-    coefficients = csr_array((terms, columns, starts), shape=(len(members), len(shared)))
-    centres, biases = sample.scaled[shared], np.array([[each.bias] for each in functions])
-    return Stacked(lambda points: coefficients @ sample.kernel(centres, points) + biases, len(shared))
-
-
-def sub_problems(classes: list[int], scheme: str) -> list[Sides]:
-    if scheme == "ovr":
-        return [(label, REST) for label in classes]
-    return [(later, earlier) for earlier, later in combinations(classes, 2)]
-
-
-def positions_of(members: tuple[Member, ...]) -> tuple[Ints, Ints]:
-    """The classes of one against one, and the positions among them of each member's +1 and −1 class."""
-    sides = np.array([member.sides for member in members])
-    classes = np.unique(sides)
-    return classes, np.searchsorted(classes, sides)
-
-
-def scores_of(members: tuple[Member, ...], decisions: Iterable[Floats]) -> tuple[Floats, Bools]:
-    """A score per class along the last axis, the highest winning, and where the vote was tied.
-
-    One against one, a score is the votes plus a fraction that grows with the summed decision values, so those
-    break a tie and the classes' names never do. An f of 0 gives each side half a vote.
-    There may be thousands of members, so their decisions are taken one at a time.
-    """
-    if members[0].sides[1] == REST:
-        scores = np.stack(list(decisions), axis=-1)
-        return scores, np.zeros(scores.shape[:-1], dtype=bool)
-    classes, positions = positions_of(members)
-    totals = None  # for each class, its wins less its losses, and its summed decision values
-    for (positive, negative), decision in zip(positions.tolist(), decisions, strict=True):
-        checkpoint()
-        if totals is None:
-            totals = np.zeros((len(classes), 2, *decision.shape))
-        terms = np.array([np.sign(decision), decision])
-        totals[positive] += terms
-        totals[negative] -= terms
-    assert totals is not None
-    return _voted(totals[:, 0], totals[:, 1])
-
-
-def _voted(net_wins: Floats, sums: Floats) -> tuple[Floats, Bools]:
-    """Both have a row for each class."""
-    votes = (len(net_wins) - 1 + net_wins) / 2
-    tied = np.count_nonzero(votes == votes.max(axis=0), axis=0) > 1
-    return np.moveaxis(votes + sums / (5 * (np.abs(sums) + 1)), 0, -1), tied
-
-
-@dataclass(frozen=True, eq=False)
-class Vote:
-    """The members' functions together: a score for each class."""
-
-    members: tuple[Member, ...]
-    together: Stacked | None = None
-    bias: float = 0.0
-
-    def __call__(self, points: Floats) -> Floats:
-        if self.together is None or not len(points):
-            models = (member.model for member in self.members)
-            decisions = (without_noise(model.function(points), model.resolution) for model in models)
-            return scores_of(self.members, decisions)[0]
-        step, scores = max(MAX_ENTRIES // max(len(self.members), self.together.terms), 1), []
-        for first in range(0, len(points), step):
-            checkpoint()
-            values = self.together.values(points[first : first + step])
-            values[np.abs(values) <= self._resolutions] = 0
-            scores.append(_voted(self._sides @ np.sign(values), self._sides @ values)[0])
-        return np.concatenate(scores)
-
-    @cached_property
-    def _resolutions(self) -> Floats:
-        return np.array([[member.model.resolution] for member in self.members])
-
-    @cached_property
-    def _sides(self) -> Floats:
-        """Each class's sign in each member, or 0."""
-        classes, positions = positions_of(self.members)
-        sides = np.zeros((len(classes), len(self.members)))
-        sides[positions, np.arange(len(self.members))[:, None]] = 1, -1
-        return sides
-
-    def on(self, lattice: Lattice) -> Floats:
-        return scores_of(self.members, (member.model.function.on(lattice) for member in self.members))[0]
+    def __getitem__(self, index: Any) -> Any:
+        part, parts = range(len(self))[index], self._parts
+        if part not in self._made:
+            positive, negative = parts.sides[part].tolist()
+            self._made[part] = Member((positive, negative), parts.points[parts.entries(part)], partial(self._fit, part))
+        return self._made[part]
 
 
 @dataclass(frozen=True)
@@ -184,56 +87,92 @@ class Multiclass(Machine):
     def capabilities(self) -> Capability:
         return self.member.capabilities & INHERITED | Capability.MEMBERS | self.task.capabilities
 
-    def _problems(self, labels: Ints) -> dict[Sides, tuple[Ints, Floats]]:
-        """Each with its points and their signs."""
-        problems, members = {}, {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
-        for positive, negative in sub_problems(list(members), self.scheme):
-            rest = np.flatnonzero(labels != positive) if negative == REST else members[negative]
-            indices = np.sort(np.concatenate([members[positive], rest]))
-            problems[positive, negative] = indices, np.where(labels[indices] == positive, 1.0, -1.0)
-        return problems
-
-    def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
-        many_pairs = self.scheme == "ovo" and (len(members) > FEW_MEMBERS or len(sample.targets) > MOST_DRAWN)
-        return Vote(members, stacked(sample, members) if many_pairs else None)
+    def parts(self, sample: Sample) -> Parts:
+        labels = sample.targets.astype(np.intp)
+        if self.scheme == "ovo":
+            return Parts.pairs(labels)
+        classes = np.unique(labels)
+        return Parts.against_the_rest(classes, labels == classes[:, None])
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        labels = sample.targets.astype(np.intp)
         remedy = "Merge some of them, or set one class against the rest."
         if self.has(Capability.EACH_CLASS) and (refusal := too_many_classes(sample, MAX_CLASSES, remedy)):
             return refusal
-        earlier = {member.sides: member for member in start.members} if start else {}
-        wanted, members = list(self._problems(labels).items()), dict[Sides, Member]()
-        cells = sum(len(indices) for _, (indices, _) in wanted) * sample.points.shape[1]
-        step, method = math.ceil(len(wanted) / math.ceil(cells / MAX_CELLS_KEPT)), Method.WARM
-        for first in range(0, len(wanted), step):
-            parts = {}
-            for sides, (indices, signs) in wanted[first : first + step]:
-                checkpoint()
-                part, before = self._part(sample, sides, indices, signs, len(wanted)), earlier.get(sides)
-                if before and self._answers(before.model, part):
-                    members[sides] = replace(before, indices=indices)
-                else:
-                    parts[sides] = indices, part, before.model if before else None
-            outcomes = self.member.train_parts(sample, list(parts.values()))
-            for sides, (indices, part, _) in parts.items():
-                checkpoint(len(members) / len(wanted))
-                with as_substep():
-                    outcome = next(outcomes)
-                if (model := outcome.model) is None:
-                    return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
-                if step < len(wanted):
-                    model = replace(model, sample=replace(part), restart=None)
-                members[sides] = Member(sides, indices, replace(outcome, model=model), model)
-                method = model.method if method == Method.WARM else method
-        return _verdict(self._model(sample, tuple(members[sides] for sides, _ in wanted), method))
+        earlier = start.together if start else None
+        is_alike = start and earlier and start.machine.scheme == self.scheme  # type: ignore[attr-defined]
+        is_same = start and is_alike and np.array_equal(start.targets, sample.targets)
+        parts = earlier.parts if earlier and is_same else self.parts(sample)
+        if len(parts.sizes) > FEW_MEMBERS:
+            sample = replace(sample, drawn=False) if sample.is_drawing else sample
+        if not sample.is_drawing:
+            # Imported here because cvxopt and scipy would delay the first window.
+            from svmviz.learning.machines.together import fitted_to
 
-    def _part(self, sample: Sample, sides: Sides, indices: Ints, signs: Floats, problems: int) -> Sample:
-        count, axes = sample.points.shape
-        classes = len(sample.classes_as_listed)
-        ratio = Fraction(1) if sides[1] == REST else Fraction(2 * count, classes * len(indices))
-        many = problems > FEW_MEMBERS or count > MOST_DRAWN or axes > FEW_AXES
-        return replace(sample.only(indices), targets=signs, task=self.member.task, size_ratio=ratio, one_of_many=many)
+            if fits := fitted_to(sample, self.member, parts, earlier if is_alike else None):
+                return self._together(sample, fits)
+        return self._one_by_one(sample, parts, start)
+
+    def _part(self, sample: Sample, parts: Parts, part: int) -> Sample:
+        entries = parts.entries(part)
+        ratio = Fraction(*parts.mean_sizes[part].tolist()) * Fraction(2, len(entries))
+        own = sample.only(parts.points[entries])
+        return replace(own, targets=parts.targets[entries], task=self.member.task, size_ratio=ratio)
+
+    def _function(self, sample: Sample, parts: Parts, members: Members, stack: Stack) -> Function:
+        return Vote(members, Tally(parts.sides), stack)
+
+    def _outcome_of(self, sample: Sample, fits: Fits, part: int) -> Outcome:
+        return fits.outcome(part, partial(self._part, sample, fits.parts, part))
+
+    def _together(self, sample: Sample, fits: Fits) -> Outcome:
+        parts, coefficients = fits.parts, fits.coefficients
+        members = Members(parts, partial(self._outcome_of, sample, fits))
+        centred = fits.dual.problem.origin_is_free if fits.shared.is_centred else None
+        stack = partial(Stacked.of_sums, sample, parts, coefficients, fits.biases, fits.resolutions, centred)
+        function = self._function(sample, parts, members, stack)
+        values = partial(_at_training_points, sample, fits, function)
+        sizes = np.abs(coefficients)
+        dual = _largest(sample, parts, sizes, (sizes > 0).astype(np.intp) + (sizes >= fits.variables[1, 0]))
+        norm = math.sqrt(fits.numbers[1].max())
+        model = Model(sample, function, values, norm, 0.0, machine=self, dual=dual, method=fits.method, members=members)
+        model = replace(model, together=fits, has_boundary=len(set(sample.targets[fits.sure_points()].tolist())) > 1)
+        is_convex = sample.kernel.always_mercer or fits.curvature(None) == Curvature(0.0, len(sample.targets))
+        for part, size in enumerate([] if is_convex else parts.sizes.tolist()):
+            if (bend := fits.curvature(part)) != Curvature(0.0, size):
+                message = f"In one two-class problem: {members[part].outcome.message}"
+                return Outcome(
+                    Status.NOT_CONVEX if bend.lowest else Status.INEXACT, message, replace(model, convex=False)
+                )
+        return _all_of_them(replace(model, certified=True), Status.OPTIMAL)
+
+    def _one_by_one(self, sample: Sample, parts: Parts, start: Model | None) -> Outcome:
+        earlier, outcomes, method = {one.sides: one for one in start.members} if start else {}, [], Method.WARM
+        alpha, roles = np.zeros(len(parts.points)), np.zeros(len(parts.points), dtype=np.intp)
+        for index, (positive, negative) in enumerate(parts.sides.tolist()):
+            checkpoint(index / len(parts.sizes))
+            part, before = self._part(sample, parts, index), earlier.get((positive, negative))
+            is_known = before and self._answers(before.model, part)
+            with as_substep():
+                outcome = (
+                    before.outcome if before and is_known else self.member.train(part, before.model if before else None)
+                )
+            if (model := outcome.model) is None:
+                return replace(outcome, message=f"One of the two-class problems has no answer. {outcome.message}")
+            if len(parts.points) * sample.points.shape[1] + len(parts.points) * len(part.targets) > MAX_CELLS_KEPT:
+                outcome = replace(outcome, model=_lean(model, len(parts.points) * sample.points.shape[1]))
+            outcomes.append(outcome)
+            method = model.method if method == Method.WARM and not is_known else method
+            alpha[parts.entries(index)], roles[parts.entries(index)] = np.abs(model.alpha), model.roles
+        members = Members(parts, outcomes.__getitem__)
+        is_few = sample.is_drawing or self.scheme != "ovo"
+        function = self._function(
+            sample, parts, members, None if is_few else partial(Stacked.of_members, sample, parts, members)
+        )
+        norm, dual = max(member.model.norm for member in members), _largest(sample, parts, alpha, roles)
+        decision = frozen(function(sample.scaled))
+        return _verdict(
+            Model(sample, function, decision, norm, 0.0, machine=self, dual=dual, method=method, members=members)
+        )
 
     def _answers(self, model: Model, part: Sample) -> bool:
         """True if an earlier member is of this very problem, as most are when one point has moved."""
@@ -248,25 +187,30 @@ class Multiclass(Machine):
             and np.array_equal(old.points, part.points)
         )
 
-    def _model(self, sample: Sample, members: tuple[Member, ...], method: Method) -> Model:
-        alpha, roles = np.zeros(len(sample.targets)), np.zeros(len(sample.targets), dtype=np.intp)
-        for member in members:
-            alpha[member.indices] = np.maximum(alpha[member.indices], np.abs(member.model.alpha))
-            roles[member.indices] = np.maximum(roles[member.indices], member.model.roles)
-        vote = self._function(sample, members)
-        return Model(
-            sample,
-            vote,
-            frozen(vote(sample.scaled)),
-            max(member.model.norm for member in members),
-            0.0,
-            machine=self,
-            dual=DualSolution(frozen(alpha), alpha, roles),
-            certified=all(member.model.certified for member in members),
-            convex=all(member.model.convex for member in members),
-            method=method,
-            members=members,
-        )
+
+def _at_training_points(sample: Sample, fits: Fits, function: Function) -> Floats:
+    if not isinstance(function, Vote) or not fits.shared.is_held or fits.shared.is_centred:
+        return function(sample.scaled)
+    count = len(sample.targets)
+    pieces = np.array_split(np.arange(count), count * len(fits.biases) // (10 * MAX_ENTRIES) + 1)
+    return np.vstack([function.tally.scores(fits.values_at(some[None]), fits.resolutions) for some in pieces])
+
+
+def _lean(model: Model, cells: int) -> Model:
+    """Without K, and with more `cells` in all than are kept, without the solver's copies of the points."""
+    if cells > MAX_CELLS_KEPT:
+        return replace(model, sample=replace(model.sample), restart=None, together=None)
+    if isinstance(restart := model.restart, Solution):
+        restart = replace(restart, matrix=None, held=None)
+    return replace(model, restart=restart, together=None)
+
+
+def _largest(sample: Sample, parts: Parts, alpha: Floats, roles: Ints) -> DualSolution:
+    """Each point's, over its entries."""
+    most_alpha, most_roles = np.zeros(len(sample.targets)), np.zeros(len(sample.targets), dtype=np.intp)
+    np.maximum.at(most_alpha, parts.points, alpha)
+    np.maximum.at(most_roles, parts.points, roles)
+    return DualSolution(frozen(most_alpha), most_alpha, most_roles)
 
 
 def too_many_classes(sample: Sample, most: int, remedy: str) -> Outcome | None:
@@ -277,6 +221,8 @@ def too_many_classes(sample: Sample, most: int, remedy: str) -> Outcome | None:
 
 
 def _verdict(model: Model) -> Outcome:
+    certified = all(member.model.certified for member in model.members)
+    model = replace(model, certified=certified, convex=all(member.model.convex for member in model.members))
     for member in model.members:
         if not member.outcome.finished:
             return Outcome(member.outcome.status, f"In one two-class problem: {member.outcome.message}", model)
@@ -285,6 +231,10 @@ def _verdict(model: Model) -> Outcome:
         idle = next((member for member in model.members if member.model.one_sided), None)
         message = f"In one two-class problem: {idle.outcome.message}" if idle else model.members[0].outcome.message
         return Outcome(status, message, model)
+    return _all_of_them(model, status)
+
+
+def _all_of_them(model: Model, status: Status) -> Outcome:
     if status == Status.OPTIMAL and model.flat and model.has(Capability.EACH_CLASS):
         message = "The best answer is w = 0 in every two-class problem, which gives every point one class."
         return Outcome(status, f"{message} {against_flat(model.sample, model.machine)}", model)
@@ -299,27 +249,6 @@ def for_classes(machine: Machine, scheme: str) -> Machine:
     return Multiclass(machine, scheme) if scheme and machine.has(Capability.TWO_SIDES) else machine
 
 
-@dataclass(frozen=True, eq=False)
-class PerTag:
-    """f for each tag, along the last axis."""
-
-    members: tuple[Member, ...]
-    constants: Floats  # for a tag that all the points carry, or none, and so has no member
-    bias: float = 0.0
-
-    def _together(self, values: list[Floats]) -> Floats:
-        together = np.tile(self.constants, (*values[0].shape, 1))
-        together[..., [member.sides[0] for member in self.members]] = np.stack(values, axis=-1)
-        return together
-
-    def __call__(self, points: Floats) -> Floats:
-        models = (member.model for member in self.members)
-        return self._together([without_noise(model.function(points), model.resolution) for model in models])
-
-    def on(self, lattice: Lattice) -> Floats:
-        return self._together([member.model.function.on(lattice) for member in self.members])
-
-
 @dataclass(frozen=True)
 class EachTag(Multiclass):
     count: int
@@ -328,11 +257,12 @@ class EachTag(Multiclass):
     def task(self) -> Tagging:  # type: ignore[override]
         return tagging(self.count)
 
-    def _problems(self, labels: Ints) -> dict[Sides, tuple[Ints, Floats]]:
-        columns = enumerate(np.where(carried(labels, self.count), 1.0, -1.0).T)
-        return {(tag, REST): (np.arange(len(labels)), signs.copy()) for tag, signs in columns if np.ptp(signs)}
+    def parts(self, sample: Sample) -> Parts:
+        has_tag = carried(sample.targets.astype(np.intp), self.count).T
+        varies = np.flatnonzero(has_tag.any(axis=1) & ~has_tag.all(axis=1))
+        return Parts.against_the_rest(varies, has_tag[varies])
 
-    def _function(self, sample: Sample, members: tuple[Member, ...]) -> Function:
+    def _function(self, sample: Sample, parts: Parts, members: Members, stack: Stack) -> Function:
         return PerTag(members, np.where(carried(sample.targets[0], self.count), 1.0, -1.0))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.machines.classifiers import NU
-from svmviz.learning.machines.reduction import described, solved
+from svmviz.learning.machines.reduction import Dual, described, solved
 from svmviz.learning.model import Machine, Model, Objective, Outcome, Role
 from svmviz.learning.parameters import Parameter, setting
 from svmviz.learning.sample import Sample
@@ -57,6 +57,6 @@ class OneClass(Machine):
         zeros = np.zeros(len(sample.targets))
         unit = 2.0 ** (math.frexp(sample.gram.largest)[1] - 1)  # f grows with K. A power of two divides exactly.
         problem = Problem(sample.gram, zeros, zeros, zeros + 1 / unit, self.nu * len(zeros) / unit)
-        model = solved(self, sample, problem, start, unit)
+        model = solved(self, sample, Dual(problem, unit), start)
         decision = np.where((model.roles == Role.FREE) & model.certified, 0.0, model.decision)
-        return described(replace(model, decision=decision))
+        return described(replace(model, values=decision))

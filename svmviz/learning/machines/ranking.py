@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, without_noise
 from svmviz.learning.capabilities import DUAL, Capability
-from svmviz.learning.machines.reduction import described, penalty, solved
+from svmviz.learning.machines.reduction import Dual, described, penalty, solved
 from svmviz.learning.model import Machine, Model, Outcome, Status
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Problem
@@ -44,4 +44,4 @@ class Ranking(Machine):
         higher, lower = pairs_of(sample.targets).T
         ones = np.ones(count)
         problem = Problem(sample.gram, ones, 0 * ones, self.C * ones, total=None, first=higher, second=lower)
-        return described(solved(self, sample, problem, start))
+        return described(solved(self, sample, Dual(problem), start))

@@ -1,15 +1,17 @@
 """From a machine's dual to a Model, by way of the solver, which goes on from the last fit where it can."""
 
 import math
-from dataclasses import replace
+from abc import abstractmethod
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from svmviz.learning.arrays import EPS, Bools, Floats, Ints, frozen, largest, without_noise
+from svmviz.learning.arrays import EPS, Bools, Floats, Ints, frozen, hashes, largest, without_noise
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.functions import FeatureFunction, Function, KernelExpansion, kernel_sum
 from svmviz.learning.kernels.mercer import centred, rounding_of
+from svmviz.learning.machines.parts import PartRows, Parts
 from svmviz.learning.machines.remedies import against_flat, against_rounding
 from svmviz.learning.model import DualSolution, Machine, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
@@ -29,24 +31,52 @@ class Refused(Exception):
         self.outcome = Outcome(status, message)
 
 
-def solved(
-    machine: Machine, sample: Sample, problem: Problem, start: Model | None, unit: float = 1.0, shift: float = 0.0
-) -> Model:
-    """The solver's tolerances are for an f of about 1, so the machine's f is unit·(the problem's f) + shift.
+@dataclass(frozen=True, eq=False)
+class Dual:
+    """The solver's tolerances are for an f of about 1, so the machine's f is unit·(the problem's f) + shift."""
 
-    Raises Refused or Unbounded.
-    """
+    problem: Problem
+    unit: float = 1.0
+    shift: float = 0.0
+    share: float = 0.0  # for the ν-SVM, whose C is the one at which Σα is this share of nC
+
+
+class DualMachine(Machine):
+    """It is one of the solver's problems, so its pairs of classes and its folds can be fitted together."""
+
+    @abstractmethod
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        """Written along the last axis, for a sample or for many parts of one. Parts have the units of the `whole`."""
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        return described(solved(self, sample, self.dual(sample.gram, sample), start))
+
+    def _alone(self, sample: Sample, start: Model | None) -> Outcome | None:
+        """A table as a batch of one, for the problems that only a batch's steps can take. None if they fail."""
+        # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.machines.together import fitted_to
+
+        earlier = start.together if start else None
+        if sample.is_drawing or not (fits := fitted_to(sample, self, Parts.whole(sample), earlier)):
+            return None
+        outcome = fits.outcome(0, lambda: sample)
+        return replace(outcome, model=outcome.model and replace(outcome.model, together=fits))
+
+
+def solved(machine: Machine, sample: Sample, dual: Dual, start: Model | None) -> Model:
+    """Raises Refused or Unbounded."""
     # Imported here because cvxopt and scipy would delay the first window.
     from svmviz.learning.solver.indefinite import solve_anchored
     from svmviz.learning.solver.solve import solve
 
+    problem, unit, shift = dual.problem, dual.unit, dual.shift
     if not sample.keeps_mercer:
         require_room(sample)
         matrix = sample.kernel(sample.scaled, sample.scaled)
         require_convex(matrix, with_bias=problem.origin_is_free)
         if problem.origin_is_free and matrix.diagonal().min() < 0:  # the solver takes roots of the diagonal
             return model_of(machine, sample, solve_anchored(problem, sample.only_cvxopt), unit, shift)
-    solution = solve(*warmed(problem, sample, start), sample.only_cvxopt, sample.one_of_many)
+    solution = solve(*warmed(problem, sample, start), sample.only_cvxopt, not sample.is_drawing)
     return model_of(machine, sample, solution, unit, shift)
 
 
@@ -102,7 +132,7 @@ def _function(solution: Solution, unit: float, shift: float) -> Function:
         if not problem.origin_is_free:
             constant = float(weights[-1]) * gram.constant
             return FeatureFunction(gram.feature_map, origin, weights[:-1], bias + constant, constant)
-        return FeatureFunction(gram.feature_map, gram.origin, weights, bias)
+        return FeatureFunction(gram.feature_map, gram.origin if problem.second is None else gram.middle, weights, bias)
     coefficients = problem.per_point(solution.coefficients) * unit
     varies = solution.norm_squared or (not gram.kernel.always_mercer and solution.sums.any())
     used = coefficients.nonzero()[0] if varies else np.arange(0)
@@ -186,22 +216,29 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
     old, solution = start.sample, start.restart
     if type(old.kernel) is not type(sample.kernel) or bool(solution.problem.ridge) != bool(problem.ridge):
         return problem, None
-    source, unchanged = _correspondence(old, sample)
+    source, unchanged = correspondence(old, sample)
     parents = _parents(solution.problem, problem, source)
     if parents is None or 2 * np.count_nonzero(source >= 0) < len(source):
         return problem, None
     coefficients, ratio = _inherited(solution, problem, parents)
-    if solution.weights is not None or old.kernel != sample.kernel or not old.scaler.same_as(sample.scaler):
+    if (solution.weights is not None and not solution.matrix) or not same_kernel_values(old, sample):
         return problem, WarmStart(coefficients)
 
-    gram, fresh = problem.gram, (~unchanged).nonzero()[0]
+    gram, fresh, held = problem.gram, (~unchanged).nonzero()[0], None
+    in_place = len(old.points) == len(source) and (source == np.arange(len(source)))[unchanged].all()
+    if solution.matrix:
+        if solution.problem.origin_is_free != problem.origin_is_free or problem.second is not None:
+            return problem, WarmStart(coefficients)
+        matrix = solution.matrix.edited(gram.to_hold(problem.origin_is_free), source, unchanged)
+        if matrix and solution.held and in_place:
+            held = solution.held.after_moving(matrix, fresh)
+        return problem, WarmStart(coefficients, held=held, matrix=matrix)
     # A changed point's row of K gives both its own sum and its column in the kept rows.
     fresh_rows = gram.kernel(gram.points[fresh], gram.points) if 0 < len(fresh) <= FEW else None
     if solution.rows:
         gram = Gram(gram.kernel, gram.points, _carried(solution.rows, gram, source, unchanged, fresh, fresh_rows))
         problem = replace(problem, gram=gram)
-    held = None
-    if solution.held and len(old.points) == len(source) and (source == np.arange(len(source)))[unchanged].all():
+    if solution.held and in_place:
         held = solution.held.after_moving(gram, fresh)
     if problem.second is not None:
         return problem, WarmStart(coefficients)
@@ -226,6 +263,16 @@ def warmed(problem: Problem, sample: Sample, start: Model | None) -> tuple[Probl
     added = 4 * EPS * gram.largest * math.sqrt(terms.dot(terms)) if ratio == 1 else problem.noise(coefficients)
     sums = sums + problem.ridge * coefficients if problem.ridge else problem.combine(sums)
     return problem, WarmStart(coefficients, sums, math.hypot(solution.noise * ratio, added), held=held)
+
+
+def same_kernel_values(old: Sample, new: Sample) -> bool:
+    """True if a point that has not moved has the same row of K."""
+    if old.kernel != new.kernel or not old.scaler.same_as(new.scaler):
+        return False
+    before, now = old.gram, new.gram
+    if isinstance(before, FeatureGram) and isinstance(now, FeatureGram) and now.feature_map.linear:
+        return np.array_equal(before.origin, now.origin)
+    return True
 
 
 def _parents(old: Problem, new: Problem, source: Ints) -> Ints | None:
@@ -277,13 +324,13 @@ def _carried(rows: Rows, gram: Gram, source: Ints, unchanged: Bools, fresh: Ints
     return Rows(indices, values)
 
 
-def _correspondence(old: Sample, new: Sample) -> tuple[Ints, Bools]:
+def correspondence(old: Sample, new: Sample) -> tuple[Ints, Bools]:
     """For each new point, the old point whose weight it inherits (or −1), and whether it is that very point."""
-    if len(old.signs) != len(new.signs):
+    if len(old.targets) != len(new.targets):
         source = _identical_points(old, new)
         return source, source >= 0
-    same_class = old.signs == new.signs
-    unchanged = same_class & np.logical_and.reduce(np.equal(old.points.T, new.points.T, order="C"))
+    same_class = _classes(old) == _classes(new)
+    unchanged = same_class & np.logical_and.reduce(old.points == new.points, axis=1)
     if 2 * np.count_nonzero(unchanged) < len(unchanged):
         source = _identical_points(old, new)
         if np.count_nonzero(source >= 0) > np.count_nonzero(unchanged):
@@ -291,19 +338,20 @@ def _correspondence(old: Sample, new: Sample) -> tuple[Ints, Bools]:
     return np.where(same_class, np.arange(len(same_class)), -1), unchanged
 
 
+def _classes(sample: Sample) -> Floats:
+    return sample.targets if Capability.EACH_CLASS in sample.task.capabilities else sample.signs
+
+
 def _identical_points(old: Sample, new: Sample) -> Ints:
     """Pair equal points one to one, by sorting both sets on a hash."""
-
-    def keys(sample: Sample) -> Floats:
-        return sum((along * math.pi**-axis for axis, along in enumerate(sample.points.T, 1)), sample.signs)
-
-    old_keys, new_keys = keys(old), keys(new)
+    old_keys, new_keys = hashes(old.points) + _classes(old), hashes(new.points) + _classes(new)
     old_order, new_order = np.argsort(old_keys, kind="stable"), np.argsort(new_keys, kind="stable")
     wanted = new_keys[new_order]
     repeat = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
     place = np.searchsorted(old_keys[old_order], wanted) + repeat
     partner = old_order[np.minimum(place, len(old_order) - 1)]
-    equal = (old.points[partner] == new.points[new_order]).all(axis=1) & (old.signs[partner] == new.signs[new_order])
+    equal = (old.points[partner] == new.points[new_order]).all(axis=1)
+    equal &= _classes(old)[partner] == _classes(new)[new_order]
     found = equal & (place < len(old_order)) & (old_keys[partner] == wanted)
     source = np.full(len(wanted), -1)
     source[new_order[found]] = partner[found]

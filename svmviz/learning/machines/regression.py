@@ -8,20 +8,25 @@ import numpy as np
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import SquaredLoss
-from svmviz.learning.machines.reduction import described, left_out_by_formula, penalty, solved
+from svmviz.learning.machines.parts import PartRows
+from svmviz.learning.machines.reduction import Dual, DualMachine, described, left_out_by_formula, penalty, solved
 from svmviz.learning.machines.svm import SVM
-from svmviz.learning.model import Machine, Model, Outcome, Role
+from svmviz.learning.model import Model, Outcome, Role
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import Problem
 from svmviz.learning.tasks import REGRESSION
 
 
-def _standardised(sample: Sample) -> tuple[Floats, float, float]:
+def _standardised(points: Sample | PartRows, whole: Dual | None) -> tuple[Floats, float, float]:
     """Targets of about 1, with their unit and shift. The unit is a power of two, so C divides by it exactly."""
-    shift = float(np.median(sample.targets))
-    unit = 2.0 ** math.frexp(float(np.abs(sample.targets - shift).max()))[1]
-    return (sample.targets - shift) / unit, unit, shift
+    if whole:
+        unit, shift = whole.unit, whole.shift
+    else:
+        shift = float(np.sort(points.targets)[len(points.targets) // 2])
+        unit = 2.0 ** math.frexp(float(np.abs(points.targets - shift).max()))[1]
+    return (points.targets - shift) / unit, unit, shift
 
 
 def _as_curve(model: Model) -> Outcome:
@@ -32,7 +37,7 @@ def _as_curve(model: Model) -> Outcome:
 
 
 @dataclass(frozen=True)
-class SVR(Machine):
+class SVR(DualMachine):
     """Two variables to a point: one pulls the curve up to the tube, the other down. α is their sum, with its sign."""
 
     name = "svr"
@@ -63,15 +68,18 @@ class SVR(Machine):
     def slack(self, model: Model) -> Floats:
         return np.where(model.roles == Role.BOUND, self.loss(model.margins), 0.0)
 
-    def train(self, sample: Sample, start: Model | None) -> Outcome:
-        targets, unit, shift = _standardised(sample)
-        sides = np.repeat([1.0, -1.0], len(targets))
-        limits = sides * self.C / unit
-        target, first = np.tile(targets, 2) - sides * self.epsilon / unit, np.tile(np.arange(len(targets)), 2)
-        problem = Problem(sample.gram, target, np.minimum(limits, 0), np.maximum(limits, 0), first=first)
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        targets, unit, shift = _standardised(points, whole)
+        count = targets.shape[-1]
+        sides = np.repeat([1.0, -1.0], count)
+        limits, first = sides * self.C / unit, np.arange(2 * count) % count
         if not self.epsilon:  # the two would cancel at no cost, so one does the work of both
-            problem = Problem(sample.gram, targets, limits[len(targets) :], limits[: len(targets)])
-        return _as_curve(solved(self, sample, problem, start, unit, shift))
+            return Dual(Problem(gram, targets, limits[count:], limits[:count]), unit, shift)
+        target = targets.take(first, -1) - sides * self.epsilon / unit
+        return Dual(Problem(gram, target, np.minimum(limits, 0), np.maximum(limits, 0), first=first), unit, shift)
+
+    def train(self, sample: Sample, start: Model | None) -> Outcome:
+        return _as_curve(solved(self, sample, self.dual(sample.gram, sample), start))
 
 
 @dataclass(frozen=True)
@@ -89,11 +97,13 @@ class Ridge(SquaredLoss):
     def loss(self, along: Floats) -> Floats:
         return along**2
 
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        targets, unit, shift = _standardised(points, whole)
+        free = np.full(targets.shape, math.inf)
+        return Dual(Problem(gram, targets, -free, free, ridge=self.ridge), unit, shift)
+
     def train(self, sample: Sample, start: Model | None) -> Outcome:
-        targets, unit, shift = _standardised(sample)
-        free = np.full(len(targets), math.inf)
-        problem = Problem(sample.gram, targets, -free, free, ridge=self.ridge)
-        return _as_curve(solved(self, sample, problem, start, unit, shift))
+        return _as_curve(solved(self, sample, self.dual(sample.gram, sample), start))
 
     def left_out(self, model: Model) -> Floats | None:
         return left_out_by_formula(model, self.ridge)

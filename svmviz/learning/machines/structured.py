@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Self
 
 import numpy as np
@@ -27,6 +27,9 @@ from svmviz.learning.tasks.tags import Tagging, carried, tagging
 
 MAX_POINTS = 600
 MAX_STRUCTURED_CLASSES = 10  # it has a variable for each point and class, and a cost for each pair
+# Entries of w: K's rank times the number of functions. With more, ADMM is the quicker start.
+MOST_WEIGHTS, MOST_FOR_CVXOPT = 1000, 2500
+ATTEMPTS = 6
 WARM_STEPS = 40  # after so many, cvxopt is the quicker way
 # A line may break only at the plain space.
 CONSTRAINT = "F(xᵢ,~Yᵢ)~−~F(xᵢ,~Y) ≥~Δ(Yᵢ,~Y)~−~ξᵢ".replace("~", "\N{NO-BREAK SPACE}")
@@ -115,6 +118,7 @@ class Structured(Machine):
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         # Imported here because cvxopt and scipy would delay the first window.
+        from svmviz.learning.solver.structured.admm import approximations
         from svmviz.learning.solver.structured.solve import approximate, finished
 
         remedy = f"Choose the SVM, which takes {MAX_CLASSES}."
@@ -134,6 +138,14 @@ class Structured(Machine):
             answer = finished(problem, earlier * (self.C / earlier.sum(axis=1, keepdims=True)), WARM_STEPS)
             if _is_certified(answer):
                 return self._outcome(sample, outputs, answer, Method.WARM)
+        if (weights := problem.rank * functions) > MOST_WEIGHTS and not sample.only_cvxopt:
+            for alpha in islice(approximations(problem), ATTEMPTS):
+                if _is_certified(answer := finished(problem, alpha, 3 * WARM_STEPS)):
+                    break
+            return self._outcome(sample, outputs, answer, Method.ADMM)
+        if weights > MOST_FOR_CVXOPT:
+            message = f"Here w has {weights:,} entries, and cvxopt alone takes up to {MOST_FOR_CVXOPT:,}."
+            return Outcome(Status.TOO_LARGE, f"{message} Use the automatic solver, or a random subsample.")
         return self._outcome(sample, outputs, finished(problem, approximate(problem)), Method.CVXOPT)
 
     def _outcome(self, sample: Sample, outputs: Outputs, answer: Answer, method: Method) -> Outcome:

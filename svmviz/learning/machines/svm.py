@@ -1,21 +1,32 @@
 """The support vector machine, as a reduction to the solver's problem."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import DUAL, Capability
 from svmviz.learning.kernels.mercer import Curvature, curvature
 from svmviz.learning.machines.overlap import coincident_pairs, hulls_meet
-from svmviz.learning.machines.reduction import PENALTY_LIMITS, TRIED_PENALTIES, described, model_of, solved, warmed
+from svmviz.learning.machines.parts import PartRows
+from svmviz.learning.machines.reduction import (
+    PENALTY_LIMITS,
+    TRIED_PENALTIES,
+    Dual,
+    DualMachine,
+    described,
+    model_of,
+    solved,
+    warmed,
+)
 from svmviz.learning.model import Machine, Model, Objective, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, setting
 from svmviz.learning.sample import Sample
+from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, Unbounded, svm_dual
 
 PENALTY = Parameter(
@@ -45,7 +56,7 @@ BALANCE = Parameter(
 
 
 @dataclass(frozen=True)
-class SVM(Machine):
+class SVM(DualMachine):
     """Minimise ½‖w‖² + C Σξᵢ. C = inf is the hard margin."""
 
     name = "svm"
@@ -70,24 +81,20 @@ class SVM(Machine):
             return always & ~Capability.SUM_OF_LOSSES
         return always | Capability.TEXTBOOK if textbook else always
 
-    def balancing(self, sample: Sample) -> tuple[Fraction, Fraction]:
-        """What `balance` multiplies C by for the −1 and the +1 class: the mean size of a class over its own."""
-        if not self.balance:
-            return Fraction(1), Fraction(1)
-        count, positives = len(sample.signs), int(np.count_nonzero(sample.signs > 0))
-        mean = sample.size_ratio * Fraction(count, 2)
-        return mean / max(count - positives, 1), mean / max(positives, 1)
+    def balancing(self, sample: Sample | PartRows) -> tuple[Any, Any]:
+        """What C is multiplied by for the −1 and the +1 class, but for `positive_weight`. A Sample's are fractions."""
+        return sample.balancing if self.balance else (Fraction(1), Fraction(1))
 
-    def side_weights(self, sample: Sample) -> tuple[float, float]:
+    def side_weights(self, sample: Sample | PartRows) -> tuple[Any, Any]:
         """How many times C a point of the −1 class costs, and one of the +1 class."""
         negative, positive = self.balancing(sample)
-        return float(negative), float(positive) * self.positive_weight
+        return 1.0 * negative, 1.0 * positive * self.positive_weight
 
-    def point_weights(self, sample: Sample) -> Floats:
+    def point_weights(self, sample: Sample | PartRows) -> Floats:
         negative, positive = self.side_weights(sample)
         return np.where(sample.signs > 0, positive, negative)
 
-    def caps(self, sample: Sample) -> Floats:
+    def caps(self, sample: Sample | PartRows) -> Floats:
         """The most that each α can be."""
         return self.C * self.point_weights(sample)
 
@@ -98,22 +105,9 @@ class SVM(Machine):
         objective = super().objective_at(model)
         return replace(objective, formula="½‖w‖² + C Σ weightᵢ ξᵢ") if self.weighs_classes else objective
 
-    def train_parts(self, whole: Sample, parts: Sequence[tuple[Ints, Sample, Model | None]]) -> Iterator[Outcome]:
-        """Those that have no start get one together."""
-        # Imported here because cvxopt and scipy would delay the first window.
-        from svmviz.learning.solver.solve import finished_from_smo
-        from svmviz.learning.solver.start.together import near_optima
-
-        suits = whole.kernel.always_mercer and math.inf > self.C and not (self.no_bias or whole.only_cvxopt)
-        cold = [at for at, (_, part, start) in enumerate(parts) if suits and start is None and part.one_of_many]
-        limits = [self.caps(parts[at][1]) * parts[at][1].signs for at in cold]
-        near = dict(zip(cold, near_optima(whole.gram, [parts[at][0] for at in cold], limits), strict=True))
-        for at, (_, part, start) in enumerate(parts):
-            if (coefficients := near.get(at)) is None:
-                yield self.train(part, start)
-            else:
-                problem = svm_dual(part.gram, part.signs, self.caps(part))
-                yield described(model_of(self, part, finished_from_smo(problem, coefficients)))
+    def dual(self, gram: Gram, points: Sample | PartRows, whole: Dual | None = None) -> Dual:
+        """With cᵢ = αᵢyᵢ: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC."""
+        return Dual(svm_dual(gram, points.signs, self.caps(points), None if self.no_bias else 0.0))
 
     def train(self, sample: Sample, start: Model | None) -> Outcome:
         if math.inf == self.C and coincident_pairs(sample):
@@ -122,12 +116,12 @@ class SVM(Machine):
                 "Points of both classes lie in the same place, so no hard margin exists with any kernel. "
                 "Use a finite C, or move one of them.",
             )
-        # With cᵢ = αᵢyᵢ the dual is: minimise ½cᵀKc − yᵀc, with Σc = 0 and cᵢ between 0 and yᵢC.
-        problem = svm_dual(sample.gram, sample.signs, self.caps(sample), None if self.no_bias else 0.0)
+        if not sample.kernel.always_mercer and (outcome := self._alone(sample, start)):
+            return outcome
         try:
             if self.no_bias:
-                return described(solved(self, sample, problem, start))
-            return fitted(self, sample, problem, start)
+                return super().train(sample, start)
+            return fitted(self, sample, self.dual(sample.gram, sample).problem, start)
         except Unbounded as error:
             if math.inf > self.C:
                 raise
@@ -137,11 +131,11 @@ class SVM(Machine):
 def fitted(machine: Machine, sample: Sample, problem: Problem, start: Model | None) -> Outcome:
     """For an SVM's dual, whether or not the kernel keeps Mercer's condition. Raises Refused or Unbounded."""
     if sample.keeps_mercer:
-        return described(solved(machine, sample, problem, start))
+        return described(solved(machine, sample, Dual(problem), start))
     # Imported here because cvxopt and scipy would delay the first window.
     from svmviz.learning.solver.indefinite import solve_anchored, stationary_point
 
-    bend, count = curvature(sample.kernel, sample.scaled), len(sample.signs)
+    bend, count = curvature(sample.kernel, sample.scaled, not sample.is_drawing), len(sample.signs)
     if bend.lowest and problem.upper.max() == math.inf:
         advice = "With a hard margin it may grow without end. Use a finite C, or another kernel."
         return Outcome(Status.NOT_CONVEX, f"{_not_concave(bend, count)} {advice}")
@@ -149,8 +143,12 @@ def fitted(machine: Machine, sample: Sample, problem: Problem, start: Model | No
         solution = stationary_point(problem)
     else:
         solution = solve_anchored(problem, sample.only_cvxopt, warmed(problem, sample, start)[1])
-    model = model_of(machine, sample, solution)
-    if bend == Curvature(0.0, count):
+    return judged(model_of(machine, sample, solution), bend)
+
+
+def judged(model: Model, bend: Curvature) -> Outcome:
+    """A stationary point is the optimum if K is known to curve upwards everywhere."""
+    if bend == Curvature(0.0, len(model.alpha)):
         return described(model)
     return _unproven(replace(model, certified=False, convex=False), bend)
 

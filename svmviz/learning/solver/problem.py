@@ -21,6 +21,7 @@ from svmviz.learning.solver.gram.gram import FeatureGram, Gram, Rows
 
 if TYPE_CHECKING:
     from svmviz.learning.solver.gram.held import HeldGram
+    from svmviz.learning.solver.gram.matrix import MatrixGram
 
 # The most that a certified answer may be off: in units of f, and as a share of the objective.
 TOLERANCE = 1e-6
@@ -32,6 +33,7 @@ class Method(StrEnum):
     CVXOPT = "cvxopt"
     SMO = "smo"
     NEWTON = "newton"
+    ADMM = "admm"
     ACTIVE_SET = "active-set"  # from c = 0
     WARM = "warm-start"
     PERCEPTRON = "perceptron"
@@ -125,20 +127,29 @@ class Problem:
         return self.combine(self.gram.features if self.origin_is_free else self.gram.uncentred)
 
     def balanced(self, coefficients: Floats, sums: Floats) -> Floats:
-        """A copy with Σc = total, paid for by the free variables and then by those it costs least."""
-        coefficients = coefficients.copy()
-        excess = 0.0 if self.total is None else float(coefficients.sum()) - self.total
-        if self.total is None or abs(excess) <= 8 * EPS * coefficients.dot(np.sign(coefficients)):
-            return coefficients
-        wall = self.lower if excess > 0 else self.upper
-        cost = math.copysign(1, excess) * (self.target - sums)
-        cost[self.free(coefficients)] = -np.inf
-        order = np.argsort(cost)
-        room = np.cumsum(np.abs(wall - coefficients)[order])
-        last = min(int(np.searchsorted(room, abs(excess))), len(order) - 1)
-        coefficients[order[:last]] = wall[order[:last]]
-        coefficients[order[last]] -= coefficients.sum() - self.total
-        return self.clipped(coefficients)
+        """A copy with Σc = total."""
+        if self.total is None:
+            return coefficients.copy()
+        excess = coefficients.sum(keepdims=True) - self.total
+        return balanced(coefficients[None], excess, (self.target - sums)[None], self.lower, self.upper)[0].copy()
+
+
+def balanced(coefficients: Floats, excess: Floats, downhill: Floats, lower: Floats, upper: Floats) -> Floats:
+    """Each row less its excess, paid for by the free variables and then by those it costs least."""
+    hair = 8 * EPS * np.abs(coefficients).sum(axis=1)
+    if not np.count_nonzero(is_off := np.abs(excess) > hair):
+        return coefficients
+    sign, owed = np.sign(excess)[:, None], (np.abs(excess) * is_off)[:, None]
+    wall = np.where(sign > 0, lower, upper)
+    cost = np.where((coefficients > lower) & (coefficients < upper), -np.inf, sign * downhill)
+    order = np.argsort(cost, axis=1) + cost.shape[1] * np.arange(len(cost))[:, None]
+    current, wall = coefficients.take(order), wall.take(order)
+    room = np.minimum(np.abs(wall - current), 2 * owed)
+    paid = np.maximum(owed - (room.cumsum(axis=1) - room), 0)
+    paid *= paid > hair[:, None]
+    coefficients = coefficients.copy()
+    coefficients.put(order, np.where((paid > 0) & (paid >= room - hair[:, None]), wall, current - sign * paid))
+    return coefficients
 
 
 def svm_dual(gram: Gram, signs: Floats, cap: float | Floats, total: float | None = 0.0, ridge: float = 0.0) -> Problem:
@@ -161,6 +172,7 @@ class WarmStart:
     noise: float = 0.0  # the rounding error gathered in `sums`
     weights: Floats | None = None  # w, where the features are explicit
     held: HeldGram | None = None
+    matrix: MatrixGram | None = None  # all of K, for the points or their explicit features
 
 
 @dataclass(frozen=True)
@@ -171,7 +183,7 @@ class Certificate:
 
     @property
     def holds(self) -> bool:
-        return self.violation <= TOLERANCE and self.gap <= TOLERANCE and self.imbalance <= TOLERANCE**2
+        return (self.violation <= TOLERANCE) & (self.gap <= TOLERANCE) & (self.imbalance <= TOLERANCE**2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,7 +200,12 @@ class Solution:
     # What the next fit can use of this one's K.
     rows: Rows | None
     held: HeldGram | None
+    matrix: MatrixGram | None
     method: Method = Method.WARM
+
+    def __getstate__(self) -> dict[str, object]:
+        """K is too large to travel with a model."""
+        return vars(self) | {"rows": None, "held": None, "matrix": None}
 
     @property
     def value(self) -> float:

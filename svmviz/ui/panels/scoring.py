@@ -38,7 +38,7 @@ class ProblemChooser(Chooser):
         self.rival = Chooser("Other class", "The class that the chosen one is told from", self._open)
         self.rival.setMinimumContentsLength(12)
         self._state, self._together = state, together
-        self._members: tuple[Member, ...] = ()
+        self._members: Sequence[Member] = ()
         self._first: int | None = None
         self.show_options({None: together}, None)
 

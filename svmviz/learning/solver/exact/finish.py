@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from svmviz.learning.arrays import EPS, Bools, Floats, Ints, largest
 from svmviz.learning.progress import checkpoint
@@ -18,6 +18,7 @@ MAX_FREE = 2500
 # Kernel sums carried from fit to fit are made afresh once their error is this many times that of fresh ones.
 MAX_DRIFT = 16
 MAX_PRIMAL_STEPS = 200
+MANY_POINTS, WELL_CONDITIONED = 300, 1e-6
 
 
 def finish(problem: Problem, start: WarmStart, max_steps: int) -> WarmStart:
@@ -161,6 +162,8 @@ def _finish_in_primal(problem: Problem, features: Floats, start: WarmStart) -> W
 def _least_squares(problem: Problem, design: Floats, in_use: Bools) -> tuple[Floats, Floats]:
     """w with the bias last, and c."""
     count, width = np.count_nonzero(in_use), design.shape[1]
+    if count > MANY_POINTS and (quick := _by_normal_equations(problem, design, in_use)):
+        return quick
     rotation, triangle = np.linalg.qr(np.vstack([design[in_use], math.sqrt(problem.ridge) * np.eye(width - 1, width)]))
     residuals, along = np.append(problem.target[in_use], np.zeros(width - 1)), np.zeros(width)
     # The second projection keeps the residuals orthogonal to the features, however small they are.
@@ -170,6 +173,23 @@ def _least_squares(problem: Problem, design: Floats, in_use: Bools) -> tuple[Flo
     coefficients = np.zeros(len(design))
     coefficients[in_use] = residuals[:count] / problem.ridge
     return solve_triangular(triangle, along, check_finite=False), coefficients
+
+
+def _by_normal_equations(problem: Problem, design: Floats, in_use: Bools) -> tuple[Floats, Floats] | None:
+    """The same in a fraction of QR's time. None unless they are so well conditioned that a correction mends them."""
+    rows, prior = design if in_use.all() else design[in_use], np.append(np.full(design.shape[1] - 1, problem.ridge), 0)
+    normal = rows.T @ rows + np.diag(prior)
+    units = np.sqrt(normal.diagonal())
+    factor, singular = lapack.dpotrf(normal / units / units[:, None])
+    if singular or not lapack.dpocon(factor, 1.0)[0] > WELL_CONDITIONED:
+        return None
+    weights, residuals = np.zeros(len(prior)), problem.target[in_use]
+    for _ in range(2):
+        step = lapack.dpotrs(factor, (residuals @ rows - prior * weights) / units)[0] / units
+        weights, residuals = weights + step, residuals - rows @ step
+    coefficients = np.zeros(len(design))
+    coefficients[in_use] = residuals / problem.ridge
+    return weights, coefficients
 
 
 def _lowest_between(problem: Problem, design: Floats, start: Floats, end: Floats) -> Floats:

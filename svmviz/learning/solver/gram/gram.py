@@ -1,24 +1,23 @@
 """The Gram matrix as an operator, which holds no n × n array, and the other forms of it that can be quicker."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.arrays import Floats, Ints, laid_out
 from svmviz.learning.functions import kernel_sum
-from svmviz.learning.kernels import Precomputed
+from svmviz.learning.kernels import Linear
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
-from svmviz.learning.kernels.tiles import matrix_of
 from svmviz.learning.progress import checkpoint
 
 MAX_KEPT_ENTRIES = 4_000_000
 # Gathering the kept rows afresh costs about as much as computing this many.
 MAX_UNKEPT = 4
+MANY_COLUMNS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +59,10 @@ class Gram:
             values[some] = self.kernel(self.points[free[some]], self.points)
         return Rows(free, values)
 
+    def to_hold(self, centred: bool) -> "Gram":
+        """What to work out a whole K from. `centred` allows one that differs by a change of the bias."""
+        return self
+
     def block(self, members: Ints) -> Floats:
         points = self.points.take(members, 0)
         return self.kernel(points, points)
@@ -97,15 +100,42 @@ class FeatureGram(Gram):
 
     feature_map: Monomials
 
+    @property
+    def middle(self) -> Floats:
+        return np.asarray(self.points.min(axis=0) + self.points.max(axis=0)) / 2
+
     @cached_property
     def origin(self) -> Floats:
-        points = np.asfortranarray(self.points) if self.points.shape[1] < 8 else self.points  # for speed
-        return np.asarray(points.min(axis=0) + points.max(axis=0)) / 2
+        points = laid_out(self.points)
+        if points.shape[1] > MANY_COLUMNS and self.feature_map.linear:
+            some = points[:: len(points) // 8 + 1]
+            # Moving the origin would save under a digit, and cost a copy of a large table.
+            if np.vdot(some, some) <= 8 * np.square(some - some.mean(axis=0)).sum():
+                return np.zeros(points.shape[1])
+        # A round number near the middle seldom changes when a point moves, so the next fit can keep K.
+        low, high = points.min(axis=0), points.max(axis=0)
+        step = np.ldexp(0.5, np.frexp(high - low)[1])
+        return np.where(high > low, np.round((low + high) / (2 * step)) * step, low)
 
     @cached_property
     def features(self) -> Floats:
         """Φ(x) − Φ(origin), which is all that matters where the coefficients sum to 0."""
-        return self.feature_map(self.points, self.origin)
+        return self.features_of(self.points, centred=True)
+
+    def features_of(self, points: Floats, centred: bool) -> Floats:
+        if centred:
+            return self.feature_map(points, self.origin)
+        features = self.feature_map(points, np.zeros(len(self.origin)))
+        return np.column_stack([features, np.full(len(features), self.constant)])
+
+    def all_features(self, centred: bool) -> Floats:
+        return self.features if centred else self.uncentred
+
+    def to_hold(self, centred: bool) -> Gram:
+        return Gram(Linear(), self.all_features(centred)) if self.feature_map.linear else self
+
+    def has_few_features(self, points: int, per_feature: float) -> bool:
+        return per_feature * len(self.feature_map.factors) < points
 
     @cached_property
     def constant(self) -> float:
@@ -115,57 +145,14 @@ class FeatureGram(Gram):
     @cached_property
     def uncentred(self) -> Floats:
         """Φ(x) itself, with the constant feature last."""
-        features = self.feature_map(self.points, np.zeros(len(self.origin)))
-        return np.column_stack([features, np.full(len(features), self.constant)])
+        return self.features_of(self.points, centred=False)
 
 
 def gram_of(kernel: Kernel, points: Floats) -> Gram:
     feature_map = kernel.feature_map(points.shape[1])
     if feature_map:
         return FeatureGram(kernel, points, feature_map=feature_map)
-    return Gram(kernel, np.asfortranarray(points))
-
-
-@dataclass(frozen=True, eq=False)
-class _Lookup(Precomputed):
-    """A point is its position in the matrix."""
-
-    matrix: Floats
-    always_mercer = True
-
-    def __call__(self, left: Floats, right: Floats) -> Floats:
-        down, across = left[:, 0].astype(np.intp), right[:, 0].astype(np.intp)
-        if 2 * len(across) < len(self.matrix):
-            return self.matrix.take((len(self.matrix) * down)[:, None] + across)
-        return self.matrix.take(down, 0).take(across, 1)
-
-    def diagonal(self, points: Floats) -> Floats:
-        return self.matrix.diagonal()[points[:, 0].astype(np.intp)]
-
-    def rows_of(self, points: Floats, precision: type[np.floating[Any]]) -> Callable[[int], Any]:
-        return lambda index: self.matrix[index].astype(precision)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class MatrixGram(Gram):
-    """Each value is worked out once, by large matrix products, however often the solver comes back to it."""
-
-    matrix: Floats
-
-    @staticmethod
-    def of(gram: Gram) -> "MatrixGram":
-        matrix = matrix_of(gram.kernel, gram.points)
-        return MatrixGram(_Lookup(matrix), np.arange(len(matrix), dtype=float)[:, None], matrix=matrix)
-
-    def rows_to_keep(self, free: Ints) -> None:
-        return None
-
-    def rows(self, free: Ints) -> Rows:
-        return Rows(free, self.matrix[free])
-
-    def times(self, vector: Floats) -> Floats:
-        used = vector.nonzero()[0]
-        return vector[used] @ self.matrix.take(used, 0) if 4 * len(used) < len(vector) else self.matrix @ vector
+    return Gram(kernel, laid_out(points))
 
 
 @dataclass(frozen=True, eq=False)

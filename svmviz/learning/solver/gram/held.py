@@ -8,6 +8,7 @@ from svmviz.learning.functions import kernel_sum
 from svmviz.learning.kernels.tiles import is_local, tiles
 from svmviz.learning.solver.gram.factors import Factor
 from svmviz.learning.solver.gram.gram import Gram, Rows
+from svmviz.learning.solver.gram.matrix import MatrixGram
 
 MAX_HELD_BYTES = 240_000_000
 # With fewer than this share of its entries within reach, a row is held without its zeros.
@@ -46,6 +47,8 @@ class HeldGram:
 
     def times(self, vector: Floats) -> Floats:
         """K·vector. The rows that it needs are held from now on, while there is room."""
+        if isinstance(self.gram, MatrixGram):
+            return self.gram.times(vector)
         points, moved = self.gram.points, self._moved
         missing = ((vector != 0) & ~self._is_held).nonzero()[0]
         if (

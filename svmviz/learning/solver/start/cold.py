@@ -7,9 +7,8 @@ from scipy.linalg import lapack
 
 from svmviz.learning.arrays import Floats, largest
 from svmviz.learning.kernels.mercer import evenly_spaced
-from svmviz.learning.kernels.standard import FEW_AXES
 from svmviz.learning.solver.exact.finish import MAX_FREE
-from svmviz.learning.solver.gram.gram import Gram, MatrixGram
+from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import Method, Problem
 from svmviz.learning.solver.start import interior
 from svmviz.learning.solver.start.smo import near_optimum, nu_margin
@@ -22,12 +21,6 @@ MAX_FACTOR_ENTRIES = 16_000_000
 ROUGHEST = 3e-3
 # The rank is estimated on so many points, the fewer first.
 PROBES = (150, 600)
-
-
-def is_drawing(gram: Gram) -> bool:
-    """True if it could be a preset or drawn by hand, which cvxopt starts because that is the solver on show."""
-    count, axes = gram.points.shape
-    return count <= ALWAYS_CVXOPT and (axes <= FEW_AXES or not gram.kernel.has_coordinates)
 
 
 def cold_start(problem: Problem, only_cvxopt: bool) -> tuple[Method, Floats]:
@@ -49,14 +42,11 @@ def cold_start(problem: Problem, only_cvxopt: bool) -> tuple[Method, Floats]:
     return Method.CVXOPT, near
 
 
-def rough_nu_margin(problem: Problem, nu: float, one_of_many: bool) -> float | None:
+def rough_nu_margin(problem: Problem, nu: float) -> float | None:
     """An estimate of the ν-SVM's ρ, to shorten its search. None for a problem whose exact fits are quick anyway."""
-    gram, (count, axes) = problem.gram, problem.gram.points.shape
-    if is_drawing(gram) and not one_of_many:
+    if problem.features is not None or len(problem.target) <= ALWAYS_CVXOPT or _has_low_rank(problem.gram, ROUGHEST):
         return None
-    if count > ALWAYS_CVXOPT and (axes <= FEW_AXES if problem.features is not None else _has_low_rank(gram, ROUGHEST)):
-        return None
-    return nu_margin(replace(problem, gram=MatrixGram.of(gram)) if count <= min(20 * axes, 4000) else problem, nu)
+    return nu_margin(problem, nu)
 
 
 def _needs_no_weight(problem: Problem) -> bool:

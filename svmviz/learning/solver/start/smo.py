@@ -28,14 +28,16 @@ NEARLY_DIAGONAL = 2e-3
 BARRED = 1e30
 
 
-def near_optimum(problem: Problem) -> Floats:
+def near_optimum(problem: Problem, start: Floats | None = None, sums: Floats | None = None) -> Floats:
     """Goes on until few variables are wrongly on a bound, which is what the exact finish would spend its time on."""
     count = len(problem.target)
     if np.isinf(problem.upper).any():  # K in single precision is not quite semi-definite, and no bound would stop c
         problem = replace(problem, ridge=max(problem.ridge, LEAST_RIDGE * problem.gram.largest))
-    search = Smo(problem, problem.balanced(np.zeros(count), np.zeros(count)), np.float32)
-    for steps in range(0, STEPS_PER_VARIABLE * count, BATCH):
-        violation = search.run(BATCH)
+    start = problem.balanced(np.zeros(count), np.zeros(count)) if start is None else start
+    search = Smo(problem, start, np.float32, sums)
+    batch = min(count // 8 + 8, BATCH)
+    for steps in range(0, STEPS_PER_VARIABLE * count, batch):
+        violation = search.run(batch)
         misplaced = search.misplaced() / count if violation <= COARSE else None
         hopeless = misplaced is not None and misplaced > HOPELESS and steps >= PATIENCE
         if violation <= FINE or hopeless or (misplaced is not None and misplaced <= FEW):
@@ -60,18 +62,20 @@ def nu_margin(problem: Problem, nu: float) -> float:
 
 
 class Smo:
-    def __init__(self, problem: Problem, start: Floats, precision: type[np.floating[Any]]) -> None:
+    def __init__(
+        self, problem: Problem, start: Floats, precision: type[np.floating[Any]], sums: Floats | None = None
+    ) -> None:
         gram, self._problem = problem.gram, problem
         self._kernel_row = gram.kernel.rows_of(gram.points, precision)
         self._diagonal = (problem.combine(gram.kernel.diagonal(gram.points)) + problem.ridge).astype(precision)
         # Stands in for a curvature that is not positive, which sends the step to a bound.
-        self._least_curvature = 16 * float(np.finfo(precision).eps) * (gram.largest + problem.ridge)
+        self._least_curvature = 16 * float(np.finfo(precision).eps) * (gram.largest + problem.ridge or 1.0)
         self._rows: dict[int, Any] = {}
         self._reciprocals: dict[int, Any] = {}
         self._values, self._lower, self._upper = start.tolist(), problem.lower.tolist(), problem.upper.tolist()
-        self._downhill = problem.target.astype(precision)  # minus the gradient
+        self._downhill = (problem.target - (0 if sums is None else sums)).astype(precision)  # minus the gradient
         self._add_multiple = get_blas_funcs("axpy", [self._downhill])
-        for index in start.nonzero()[0].tolist():
+        for index in start.nonzero()[0].tolist() if sums is None else ():
             checkpoint()
             self._add_multiple(self._row(index), self._downhill, len(start), -self._values[index])
         # Where K is nearly diagonal all pairs curve alike, so the most violating one is as good, and cheaper to find.

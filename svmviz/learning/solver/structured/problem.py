@@ -29,6 +29,17 @@ class OutputProblem:
     def points(self) -> Ints:
         return np.arange(len(self.truth))
 
+    @cached_property
+    def spectrum(self) -> tuple[Floats, Floats]:
+        """Of K + 1, from the smallest eigenvalue up."""
+        values, vectors = np.linalg.eigh(self.gram)
+        return values, vectors
+
+    @property
+    def rank(self) -> int:
+        values = self.spectrum[0]
+        return int(np.count_nonzero(values > 1e-9 * values[-1]))
+
     def weights_of(self, alpha: Floats) -> Floats:
         """The α of a point's own output cancels, and is left out: it may be huge beside the others."""
         others = alpha.copy()
@@ -81,3 +92,11 @@ class Answer:
         problem = self.problem
         sizes = np.abs(problem.gram) @ np.abs(self.weights).sum(axis=1)
         return 8 * EPS * float(sizes.max() + problem.costs.max())
+
+
+def on_simplices(values: Floats, total: float) -> Floats:
+    """The nearest rows that are nowhere negative and sum to `total`."""
+    values = values - values.max(axis=1, keepdims=True)
+    falling = -np.sort(-values, axis=1)
+    thresholds = (np.cumsum(falling, axis=1) - total) / np.arange(1, values.shape[1] + 1)
+    return np.asarray(np.maximum(values - thresholds.max(axis=1, keepdims=True), 0))

@@ -16,10 +16,8 @@ from scipy.linalg import lapack
 from svmviz.learning.arrays import Floats
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.start.interior import MAX_STIFFNESS, cholesky_inverse
-from svmviz.learning.solver.structured.problem import Answer, OutputProblem
+from svmviz.learning.solver.structured.problem import Answer, OutputProblem, on_simplices
 
-# Of w. Past this, K's smaller eigenvalues are left to the finish, which uses all of K.
-MOST_WEIGHTS = 2500
 OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-4, "feastol": 1e-4, "maxiters": 40, "refinement": 0}
 ROUNDS, NEWTON_STEPS = 14, 60
 # The reach, in units of 1/k(x, x).
@@ -33,8 +31,7 @@ class _JointFeatures:
     `gather` takes α to −w but for a constant, and `spread` is its transpose."""
 
     def __init__(self, problem: OutputProblem) -> None:
-        values, vectors = np.linalg.eigh(problem.gram)
-        kept = np.flatnonzero(values > 1e-9 * values[-1])[-(MOST_WEIGHTS // problem.functions) :]
+        (values, vectors), kept = problem.spectrum, slice(-problem.rank, None)
         features, ones = vectors[:, kept] * np.sqrt(values[kept]), np.ones((len(values), 1))
         self.codes, self.functions, self.features = problem.codes, problem.functions, features
         self.blocks = [features if part < problem.functions else ones for part in range(problem.codes.shape[1])]
@@ -165,7 +162,7 @@ def _round(
 ) -> tuple[Floats, Floats]:
     sums = problem.sums(weights)
     pulled = centre + reach * (problem.costs + problem.leads(sums))
-    alpha = _on_simplices(pulled, problem.C)
+    alpha = on_simplices(pulled, problem.C)
     for _ in steps:
         checkpoint()
         gradient = weights - problem.weights_of(alpha)
@@ -178,25 +175,17 @@ def _round(
             break
         # The slope along the line rises piecewise linearly, so a few secant steps come near its root.
         for _ in range(8):
-            alpha = _on_simplices(pulled + length * reach * leads, problem.C)
+            alpha = on_simplices(pulled + length * reach * leads, problem.C)
             slope = start + length * bend + float(np.vdot(alpha, leads))
             if slope <= -0.1 * first_slope:
                 break
             length *= max(first_slope / (first_slope - slope), 0.1)
         else:
-            alpha = _on_simplices(pulled + length * reach * leads, problem.C)
+            alpha = on_simplices(pulled + length * reach * leads, problem.C)
         weights, pulled = weights + length * direction, pulled + length * reach * leads
         if length == 1 and np.array_equal(alpha > 0, before > 0):
             break
     return alpha, weights
-
-
-def _on_simplices(values: Floats, total: float) -> Floats:
-    """The nearest rows that are nowhere negative and sum to `total`."""
-    values = values - values.max(axis=1, keepdims=True)
-    falling = -np.sort(-values, axis=1)
-    thresholds = (np.cumsum(falling, axis=1) - total) / np.arange(1, values.shape[1] + 1)
-    return np.asarray(np.maximum(values - thresholds.max(axis=1, keepdims=True), 0))
 
 
 def _solver(problem: OutputProblem, alpha: Floats, reach: float) -> Callable[[Floats], Floats]:
