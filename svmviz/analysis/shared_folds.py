@@ -49,6 +49,8 @@ class SharedFolds:
         self._parts, self._counts = Parts.joined(each), [len(parts.sizes) for parts in each]
         self._shared: SharedGram | None = None
         self._start: Floats | None = None
+        self._last: Fits | None = None
+        self._values = np.zeros((len(self._parts.sizes), self._tested.shape[1]))  # each part's f in its fold
 
     @staticmethod
     def of(sample: Sample, machine: Machine, masks: list[Bools], fit: Model | None) -> "SharedFolds | None":
@@ -63,6 +65,7 @@ class SharedFolds:
         if fit and sample.kernel.always_mercer:
             folds._go_on_from(fit)
         folds._shared = folds._shared or SharedGram.of([each.gram for each in folds._samples], folds._parts, dual)
+        folds._shared = folds._shared and replace(folds._shared, twins=None)  # only f is wanted
         return folds if folds._shared else None
 
     def _go_on_from(self, fit: Model) -> None:
@@ -83,16 +86,17 @@ class SharedFolds:
         """Of each fold. None if any fit is not certified."""
         if not self._shared or not (dual := suits(machine.base, self._sample)):
             return None
-        fits = fit_together(
-            cast(DualMachine, machine.base), self._parts, replace(self._shared, twins=None), dual, self._start
-        )
+        base, last = cast(DualMachine, machine.base), self._last
+        kept = last.holds_for(base) if last else np.zeros(len(self._values), dtype=bool)
+        fits = fit_together(base, self._parts, self._shared, dual, self._start, (last, kept) if last else None)
         if fits is None:
             return None
-        self._start = fits.variables if self._sample.kernel.always_mercer else None
-        return self._said_by(fits)
+        if self._sample.kernel.always_mercer:  # or the stationary point would depend on the start
+            self._last, self._start = fits, fits.variables
+        self._values[~kept] = fits.values_at(self._tested.repeat(self._counts, axis=0), ~kept)
+        return self._said_by(self._values.copy(), fits.resolutions)
 
-    def _said_by(self, fits: Fits) -> list[Predictions]:
-        values, resolutions = fits.values_at(self._tested.repeat(self._counts, axis=0)), fits.resolutions
+    def _said_by(self, values: Floats, resolutions: Floats) -> list[Predictions]:
         task, said, first = self._sample.task, [], 0
         for fold, held_out in enumerate(self._masks):
             targets, own = self._sample.targets[held_out], slice(first, first := first + self._counts[fold])

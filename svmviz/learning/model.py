@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -20,9 +20,6 @@ from svmviz.learning.predictor import Predictor
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.problem import Method, Solution
 from svmviz.learning.tasks import TWO_CLASSES, Task
-
-if TYPE_CHECKING:
-    from svmviz.learning.machines.together import Fits
 
 Sides = tuple[int, int]  # the +1 class of a two-class problem, and its −1 class or REST
 REST = -1
@@ -96,7 +93,7 @@ class Model(Predictor):
     trace: Trace | None = None
     members: Sequence[Member] = ()
     restart: Solution | Floats | None = None  # the solver's answer, for the next fit to go on from
-    together: Fits | None = None  # the same, where its parts were fitted together
+    together: Any = None  # the same, as `Fits`, where its parts were fitted together
 
     def has(self, capability: Capability) -> bool:
         return self.machine.has(capability)

@@ -13,7 +13,7 @@ from contextvars import ContextVar, copy_context
 from itertools import islice
 from typing import Any, TypeVar
 
-from svmviz.learning.progress import as_substep, checkpoint
+from svmviz.learning.progress import Cancelled, as_substep, checkpoint, watched_by
 from svmviz.learning.threads import use_one_blas_thread
 
 # Each may need a gigabyte for the largest fits.
@@ -24,6 +24,7 @@ PATIENCE = 0.3
 Item = TypeVar("Item")
 
 _processes = 0
+_stopped = threading.Event()
 # A job inside another's task leaves the cores to that one.
 _within_job = ContextVar("within_job", default=False)
 
@@ -109,22 +110,30 @@ class _Job:
     def close(self) -> None:
         if self._pool:
             self._lifeline.close()
-            self._pool.shutdown(wait=False)
+            self._pool.shutdown(cancel_futures=True)
 
 
 def _begin(lifeline: Any) -> None:
-    """The process ends as soon as the job does, or its parent."""
+    """Its work stops when the job does, and the process ends with its parent at the latest."""
 
-    def end() -> None:
+    def follow() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
-        os._exit(0)
+        _stopped.set()
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
 
-    threading.Thread(target=end, daemon=True).start()
+    threading.Thread(target=follow, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
-    use_one_blas_thread()
 
 
 def _listed(work: Callable[..., Iterable[Item]], task: tuple[Any, ...]) -> list[Item]:
-    return list(work(*task))
+    def watch(_: float | None) -> None:
+        if _stopped.is_set():
+            raise Cancelled
+
+    use_one_blas_thread()
+    with watched_by(watch):
+        return list(work(*task))

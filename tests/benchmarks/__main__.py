@@ -14,6 +14,7 @@ PARTS = (
     "launch",
     "corners",
     "tuning",
+    "commands",
     "leave_one_out",
     "machines",
     "outputs",

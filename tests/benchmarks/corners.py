@@ -7,6 +7,7 @@ import time
 import numpy as np
 
 from svmviz import SVM, Gaussian, Linear, Polynomial, fit
+from tests.benchmarks.shapes import Case, table
 from tests.benchmarks.timing import SIGMA, C, moons, peak_megabytes
 
 CORNERS = {
@@ -19,6 +20,12 @@ CORNERS = {
     "hard margin, linear": (Linear(), math.inf),
     "random labels": (Gaussian(SIGMA), C),
 }
+TABLES = [
+    (1000, 7000, 2, "linear"),
+    (1000, 7000, 10, "gaussian"),
+    (10_000, 50, 2, "gaussian"),
+    (20_000, 16, 26, "gaussian"),
+]
 
 
 def measure(name, count):
@@ -38,9 +45,18 @@ def measure(name, count):
     return f"| {name} | {count:,} | {cold.status} | {1000 * cold_seconds:,.0f} | {drag} | {peak} |"
 
 
+def measure_table(rows, columns, classes, kernel):
+    case = Case(*table(rows, columns, classes), kernel, C=10)
+    began = time.perf_counter()
+    status = case.ours()().status
+    return f"| {case} | | {status} | {1000 * (time.perf_counter() - began):,.0f} | | {peak_megabytes()} |"
+
+
 def run(sizes):
     print("\n| Corner | n | status | cold ms | drag ms | peak MB |\n|---|---|---|---|---|---|")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for count in (size for size in sizes if size >= 1000):
             for name in CORNERS:
                 print(pool.apply(measure, (name, count)), flush=True)
+        for shape in TABLES:
+            print(pool.apply(measure_table, shape), flush=True)

@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -67,11 +66,9 @@ def test_a_stopped_job_leaves_no_process(two_cores):
         if multiprocessing.active_children():
             raise Cancelled
 
+    endless = "from svmviz.learning.progress import checkpoint\nwhile True: checkpoint()"
     with pytest.raises(Cancelled), watched_by(stop):
-        list(parallel.in_parallel(time.sleep, [(600,)] * 3))
-    for _ in range(600):
-        if multiprocessing.active_children():
-            time.sleep(0.05)
+        list(parallel.in_parallel(exec, [(endless,)] * 3))
     assert not multiprocessing.active_children()
 
 

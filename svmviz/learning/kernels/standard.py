@@ -186,27 +186,29 @@ class Gaussian(Kernel):
         return row
 
     def strips_of(self, points: Floats) -> Callable[[int, int], Floats]:
-        offsets = points - points.mean(axis=0)
-        offsets *= 1 / self.sigma
-        halves = np.vecdot(offsets, offsets) / 2
-        if not largest(halves) <= SAFE_EXPONENT:
-            return super().strips_of(points)
+        offsets, halves = self._offsets(points, points.mean(axis=0))
+        is_narrow = not 4 * largest(halves) < -2 * FAINTEST
+        if points.shape[1] <= FEW_AXES and not largest(halves) <= SAFE_EXPONENT:
+            return lambda first, last: self.near(points[first:last], points[first:])
 
         def strip(first: int, last: int) -> Floats:
-            exponent = offsets[first:last] @ offsets[first:].T
-            exponent -= halves[first:]
-            exponent -= halves[first:last, None]
+            rows, columns = ((points[some], offsets[some], halves[some]) for some in (np.s_[first:last], np.s_[first:]))
+            exponent = self._by_product(rows, columns)
             np.fill_diagonal(exponent, 0)
-            return np.asarray(np.exp(exponent, out=exponent))
+            if is_narrow:  # subnormal numbers would slow every later step
+                np.maximum(exponent, 2 * FAINTEST, out=exponent)
+            return np.exp(exponent, out=exponent)
 
         return strip
 
     def _exponent(self, left: Floats, right: Floats) -> Floats:
         if left.shape[1] > FEW_AXES and 0 < len(left) <= FEW_ROWS:
             differences = (right - point for point in left)
-            return -self.gamma * np.array([np.einsum("ij,ij->i", each, each) for each in differences])
-        if left.shape[1] > FEW_AXES and len(left) and (quick := self._by_product(left, right)) is not None:
-            return quick
+            return -self.gamma * np.array([np.vecdot(each, each) for each in differences])
+        if left.shape[1] > FEW_AXES and len(left) and len(right):
+            centre = left.mean(axis=0)
+            exponent = self._by_product((left, *self._offsets(left, centre)), (right, *self._offsets(right, centre)))
+            return np.minimum(exponent, 0, out=exponent)
         exponent = left[:, :1] - right[:, 0]
         exponent *= exponent
         for axis in range(1, left.shape[1]):
@@ -216,18 +218,27 @@ class Gaussian(Kernel):
         exponent *= -self.gamma
         return exponent
 
-    def _by_product(self, left: Floats, right: Floats) -> Floats | None:
-        """−γ(‖x‖² + ‖z‖² − 2x·z), or None where the points lie so many σ apart that it would cancel."""
-        centre, root = left.mean(axis=0), math.sqrt(self.gamma)
-        left, right = (left - centre) * root, (right - centre) * root
-        left_squares, right_squares = np.einsum("ij,ij->i", left, left), np.einsum("ij,ij->i", right, right)
-        # A far point of `right` does no harm: its k is too small for the lost digits to matter.
-        if not largest(left_squares) <= SAFE_EXPONENT:
-            return None
-        exponent = (2 * left) @ right.T
-        exponent -= left_squares[:, None]
-        exponent -= right_squares
-        return np.minimum(exponent, 0, out=exponent)
+    def _offsets(self, points: Floats, centre: Floats) -> tuple[Floats, Floats]:
+        """In units of σ, with half their squared lengths."""
+        offsets = points - centre
+        offsets *= 1 / self.sigma
+        return offsets, np.vecdot(offsets, offsets) / 2
+
+    def _by_product(self, left: tuple[Floats, ...], right: tuple[Floats, ...]) -> Floats:
+        """−γ(‖x‖² + ‖z‖² − 2x·z), from each side's points and `_offsets`.
+
+        Far from the centre that cancels, so there the pairs whose k matters are worked out by differences."""
+        (points, offsets, halves), (others, other_offsets, other_halves) = left, right
+        exponent: Floats = offsets @ other_offsets.T
+        exponent -= other_halves
+        exponent -= halves[:, None]
+        if len(far := np.flatnonzero(~(halves <= SAFE_EXPONENT))):
+            doubt = 8 * EPS * points.shape[1] * halves[far, None]
+            rows, columns = np.nonzero(~(exponent[far] < FAINTEST - doubt))
+            for some in np.array_split(np.arange(len(rows)), len(rows) * points.shape[1] // 200_000 + 1):
+                differences = points[far[rows[some]]] - others[columns[some]]
+                exponent[far[rows[some]], columns[some]] = -self.gamma * np.vecdot(differences, differences)
+        return exponent
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))

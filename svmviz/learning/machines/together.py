@@ -64,14 +64,12 @@ class SharedGram:
         if few and size > FEW_POINTS:
             return None
         plain = [gram.to_hold(centred) for gram in grams]
-        if len(grams) > 1 and len(grams) * count**2 <= MAX_HELD**2:
-            matrix = KernelMatrix.of(plain)
-            slots += slots // count * (matrix.width - count)
-        elif len(grams) == 1 and count <= MAX_HELD:
-            # With a class's points side by side, a pair reads little more of a row than it needs.
-            order = np.lexsort((slots, np.bincount(parts.points, parts.rivals, count)))
-            matrix = KernelMatrix.of([replace(plain[0], points=plain[0].points[order])])
-            slots[order] = np.arange(count)
+        if count <= MAX_HELD and len(grams) * count**2 <= 2 * MAX_HELD**2:
+            # With a class's points side by side, a pair reads little more of K than it needs.
+            rivals = np.bincount(parts.points, parts.rivals, len(slots)).reshape(-1, count)
+            orders = np.argsort(rivals, kind="stable")
+            matrix = KernelMatrix.of([replace(g, points=g.points[at]) for g, at in zip(plain, orders, strict=True)])
+            slots = (orders.argsort() + matrix.width * np.arange(len(grams))[:, None]).ravel()
         elif len(grams) > 1 or 2 * size > MAX_HELD:
             return None
         return SharedGram(plain[0], matrix, slots, twins_among(grams))
@@ -127,7 +125,6 @@ class SharedGram:
 
 
 def twins_among(grams: Sequence[Gram]) -> Ints | None:
-    """Only one Gram's are looked for. Several are folds, of which only f is wanted."""
     points = grams[0].points
     if len(grams) > 1 or np.diff(np.sort(keys := hashes(points))).all():
         return None
@@ -162,13 +159,22 @@ class Fits:
     def resolutions(self) -> Floats:
         return np.asarray(resolution_of(*self.numbers[2:]) * self.dual.unit)
 
-    def values_at(self, points: Ints) -> Floats:
-        """Each part's f at a row of the points, or all the parts' at one row. K must be held."""
-        values, coefficients = np.empty((len(self.parts.sizes), points.shape[1])), self.coefficients
+    def holds_for(self, machine: DualMachine) -> Bools:
+        """The parts whose answers are `machine`'s too, because it only raises a C that none of their weights is at."""
+        if self.dual.problem.ridge or self.dual.share or not getattr(machine, "C", 0) >= getattr(self.machine, "C", 1):
+            return np.zeros(len(self.parts.sizes), dtype=bool)
+        is_bound = np.logical_or.reduceat(
+            (np.abs(self.variables[0]) == self.variables[1]).any(0), self.parts.starts[:-1]
+        )
+        return np.asarray(~is_bound & (self.machine.with_setting("C", getattr(machine, "C", 0)) == machine))
+
+    def values_at(self, points: Ints, wanted: Bools | slice = slice(None)) -> Floats:
+        """Each `wanted` part's f at a row of the points, or all the parts' at one row. K must be held."""
+        values, coefficients = np.zeros((len(self.parts.sizes), points.shape[1])), self.coefficients
         at = np.broadcast_to(self.shared.slots.take(points), values.shape)
-        for rows, matrix, slots in self.shared.batches(self.parts, np.arange(len(values))):
+        for rows, matrix, slots in self.shared.batches(self.parts, np.arange(len(values))[wanted]):
             values[rows.parts] = matrix.times(slots, coefficients.take(rows.entries) * rows.present, at[rows.parts])
-        return values + self.biases[:, None]
+        return (values + self.biases[:, None])[wanted]
 
     def outcome(self, part: int, sample: Callable[[], Sample]) -> Outcome:
         """As if it had been fitted alone. `sample` gives the part's points, in their order."""

@@ -7,7 +7,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from svmviz.learning.arrays import Floats
 from svmviz.learning.kernels import Kernel
-from svmviz.learning.solver.certificate import certify
+from svmviz.learning.solver.certificate import bias_and_violation, certify
 from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import TOLERANCE, Method, Problem, Solution, WarmStart
 from svmviz.learning.solver.solve import solve
@@ -62,25 +62,30 @@ def stationary_point(problem: Problem) -> Solution:
         violation = search.run(10)
         if not violation > TOLERANCE / 100:
             break
-        if violation < NEARLY_THERE and not rounds % 10 and (end := _limit_of(problem, search.coefficients)):
+        if violation < NEARLY_THERE and not rounds % 10 and (end := _limit_of(problem, search)):
             return end
     return _solution_of(problem, search.coefficients, Method.SMO)
 
 
-def _limit_of(problem: Problem, coefficients: Floats) -> Solution | None:
+def _limit_of(problem: Problem, search: Smo) -> Solution | None:
     """Where SMO is creeping to if no more variables meet or leave a bound: one Newton step on the free ones."""
-    free = problem.free(coefficients)
+    free = problem.free(coefficients := search.coefficients)
     if not 1 < len(free) <= MOST_FREE:
         return None
-    block, gradient = problem.block(free), (problem.times(coefficients) - problem.target)[free]
+    block, gradient = problem.block(free), -search.downhill[free]
     # The first free variable keeps Σc as it is.
     hessian = block[1:, 1:] - block[1:, :1] - block[:1, 1:] + block[0, 0]
     try:
         step = cho_solve(cho_factor(hessian), gradient[0] - gradient[1:])
     except np.linalg.LinAlgError:  # a saddle, which SMO will leave
         return None
-    coefficients[free] += np.append(-step.sum(), step)
+    step = np.append(-step.sum(), step)
+    coefficients[free] += step
     if len(problem.free(coefficients)) < len(free):
+        return None
+    # The rows that SMO has kept show most failures, without the cost of working out all of K.
+    downhill = search.downhill - step @ np.array([search.row(index) for index in free.tolist()])
+    if bias_and_violation(downhill, coefficients < problem.upper, coefficients > problem.lower)[1] > TOLERANCE:
         return None
     solution = _solution_of(problem, coefficients, Method.SMO)
     return solution if solution.certificate.violation <= TOLERANCE / 100 else None

@@ -57,8 +57,8 @@ class Batch:
         return np.asarray(4 * EPS * (self.largest + self.ridge) * np.sqrt(np.vecdot(vectors, vectors)))
 
     def excess(self, coefficients: Floats) -> Floats:
-        """Of each group over its total."""
-        return np.asarray(np.vecdot(self.groups, coefficients[:, None]) - self.totals)
+        """Of each group over its total. A dot product would round more."""
+        return np.asarray(np.add.reduce(self.groups * coefficients[:, None], axis=2) - self.totals)
 
     def balanced(self, coefficients: Floats, sums: Floats) -> Floats:
         for group, excess in enumerate(self.excess(coefficients).T):

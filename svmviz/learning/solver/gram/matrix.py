@@ -21,6 +21,8 @@ DENSE, ALONG, SINGLY = 0.05, 0.22, 2.2
 THROUGH_FEATURES = 0.5  # for each feature of each point
 SPARSE_OVERHEAD = 30_000
 MAX_PICKED = 500_000
+# Where each problem uses few of K's strips of so many rows, they are multiplied one by one.
+STRIP = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,14 +102,24 @@ class KernelMatrix:
             return self.features.times(slots, vectors, at)
         if singly < min(dense, along):
             return self._picked(owners, rows, weights, columns)
-        if dense < along:
-            sums = np.bincount(owners * height + rows, weights, count * height).reshape(count, -1) @ self.values
+        users = np.zeros((height // STRIP + 1, count), dtype=bool)
+        users[rows // STRIP, owners] = True
+        stripwise = (2 * np.count_nonzero(users) + 4 * len(users)) * STRIP * self.width * DENSE
+        if min(dense, stripwise) < along:
+            spread = np.bincount(owners * height + rows, weights, count * height).reshape(count, -1)
+            sums = spread @ self.values if dense < stripwise else self._stripwise(spread, users)
         else:
             from scipy.sparse import csr_array  # it would delay the first window
 
             starts = owners.searchsorted(np.arange(count + 1))
             sums = csr_array((weights, rows, starts), shape=(count, height)) @ self.values
         return np.asarray(sums.take(columns + self.width * np.arange(count)[:, None]))
+
+    def _stripwise(self, spread: Floats, users: Bools) -> Floats:
+        sums = np.zeros((len(spread), self.width))
+        for first, uses in zip(range(0, len(self.values), STRIP), users, strict=False):
+            sums[uses] += spread[uses, first : first + STRIP] @ self.values[first : first + STRIP]
+        return sums
 
     def _picked(self, owners: Ints, rows: Ints, weights: Floats, columns: Ints) -> Floats:
         sums, step = np.zeros(columns.shape), MAX_PICKED // columns.shape[1] + 1

@@ -73,15 +73,15 @@ class Smo:
         self._rows: dict[int, Any] = {}
         self._reciprocals: dict[int, Any] = {}
         self._values, self._lower, self._upper = start.tolist(), problem.lower.tolist(), problem.upper.tolist()
-        self._downhill = (problem.target - (0 if sums is None else sums)).astype(precision)  # minus the gradient
-        self._add_multiple = get_blas_funcs("axpy", [self._downhill])
+        self.downhill = (problem.target - (0 if sums is None else sums)).astype(precision)  # minus the gradient
+        self._add_multiple = get_blas_funcs("axpy", [self.downhill])
         for index in start.nonzero()[0].tolist() if sums is None else ():
             checkpoint()
-            self._add_multiple(self._row(index), self._downhill, len(start), -self._values[index])
+            self._add_multiple(self.row(index), self.downhill, len(start), -self._values[index])
         # Where K is nearly diagonal all pairs curve alike, so the most violating one is as good, and cheaper to find.
         some = range(0, len(start), len(start) // 4 + 1)
         self._second_order = (
-            np.mean([np.abs(self._row(index)).mean() for index in some]) > NEARLY_DIAGONAL * gram.largest
+            np.mean([np.abs(self.row(index)).mean() for index in some]) > NEARLY_DIAGONAL * gram.largest
         )
         self.allow(np.ones(len(start), dtype=bool))
 
@@ -90,17 +90,17 @@ class Smo:
         return np.array(self._values)
 
     def allow(self, movable: Bools) -> None:
-        values, problem, precision = self.coefficients, self._problem, self._downhill.dtype
+        values, problem, precision = self.coefficients, self._problem, self.downhill.dtype
         self._cannot_rise = BARRED * ((values == problem.upper) | ~movable).astype(precision)
         self._cannot_fall = BARRED * ((values == problem.lower) | ~movable).astype(precision)
 
     def _extremes(self) -> tuple[float, float]:
         """The bias should be at least the first, and at most the second."""
-        least, most = (self._downhill - self._cannot_rise).max(), (self._downhill + self._cannot_fall).min()
+        least, most = (self.downhill - self._cannot_rise).max(), (self.downhill + self._cannot_fall).min()
         return (max(least, 0.0), min(most, 0.0)) if self._problem.total is None else (float(least), float(most))
 
     def bias(self) -> float:
-        free = self._downhill[self._cannot_rise + self._cannot_fall == 0]
+        free = self.downhill[self._cannot_rise + self._cannot_fall == 0]
         if self._problem.total is None:
             return 0.0
         return float(free.mean()) if len(free) else sum(self._extremes()) / 2
@@ -108,12 +108,12 @@ class Smo:
     def misplaced(self) -> int:
         """How many variables on a bound would gain by leaving it."""
         inwards = np.sign(self._cannot_fall - self._cannot_rise)
-        return int(np.count_nonzero((self._downhill - self.bias()) * inwards > 0))
+        return int(np.count_nonzero((self.downhill - self.bias()) * inwards > 0))
 
     def run(self, steps: int) -> float:
         """Returns the worst violation of the KKT conditions."""
         checkpoint()
-        downhill, scratch, values = self._downhill, self._downhill.copy(), self._values
+        downhill, scratch, values = self.downhill, self.downhill.copy(), self._values
         for _ in range(steps):
             rising = int(np.subtract(downhill, self._cannot_rise, out=scratch).argmax())
             height = scratch.item(rising)
@@ -132,7 +132,7 @@ class Smo:
                 step = -scratch.item(falling) * reciprocals.item(falling)
             else:
                 falling, diagonal = int(scratch.argmin()), self._diagonal
-                curvature = diagonal.item(rising) + diagonal.item(falling) - 2 * self._row(rising).item(falling)
+                curvature = diagonal.item(rising) + diagonal.item(falling) - 2 * self.row(rising).item(falling)
                 step = (height - scratch.item(falling)) / max(curvature, self._least_curvature)
             step = min(step, self._upper[rising] - values[rising], values[falling] - self._lower[falling])
             if not step > 0:
@@ -154,9 +154,9 @@ class Smo:
             self._values[index] = value + step
             if not lower < value < upper:
                 self._cannot_rise[index] = self._cannot_fall[index] = 0
-        self._add_multiple(self._row(index), self._downhill, len(self._values), -step)
+        self._add_multiple(self.row(index), self.downhill, len(self._values), -step)
 
-    def _row(self, index: int) -> Any:
+    def row(self, index: int) -> Any:
         if (row := self._rows.get(index)) is None:
             problem = self._problem
             row = problem.combine(self._kernel_row(index if problem.first is None else problem.first[index]))
@@ -168,7 +168,7 @@ class Smo:
     def _reciprocal_lengths(self, index: int) -> Any:
         """1/√curvature along each pair with this variable."""
         if (row := self._reciprocals.get(index)) is None:
-            row = self._diagonal - 2 * self._row(index)
+            row = self._diagonal - 2 * self.row(index)
             row += self._diagonal[index]
             np.reciprocal(np.sqrt(np.maximum(row, self._least_curvature, out=row), out=row), out=row)
             _remember(self._reciprocals, index, row)
