@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import as_strided
 from scipy.linalg import blas, lapack, solve_triangular
 
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.kernels.standard import FEW_AXES
 from svmviz.learning.kernels.tiles import is_local, tiles
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.solver.gram.gram import Gram
@@ -117,6 +118,8 @@ def factorised(gram: Gram, block: Callable[[Ints], Floats], members: Ints, shift
             return Factor(members[order], shift, _banded(in_order, width, shift), max(width // 8, 12))
     if count <= MAX_DENSE:
         return Factor(members, shift, _dense(block(members), shift), max(count // 9, 4))
+    if count <= MAX_IN_STRIPS and points.shape[1] > FEW_AXES and not in_order.has_low_rank(1e-14):
+        return Factor(members[order], shift, _in_strips(in_order, shift), count // 40)
     rows, error = in_order.factor(1e-14, min(MAX_FACTOR_ENTRIES // count, MAX_RANK))
     left_out = error * in_order.largest
     if left_out * count <= shift:

@@ -12,12 +12,16 @@ from svmviz.learning.functions import kernel_sum
 from svmviz.learning.kernels import Linear
 from svmviz.learning.kernels.features import Monomials
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
+from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.progress import checkpoint
 
 MAX_KEPT_ENTRIES = 4_000_000
 # Gathering the kept rows afresh costs about as much as computing this many.
 MAX_UNKEPT = 4
 MANY_COLUMNS = 24
+
+# The rank is estimated on so many points, the fewer first.
+PROBES = (150, 600)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +81,17 @@ class Gram:
         if isinstance(total, float) or len(used):
             return total + kernel_sum(self.kernel, self.points, self.points[used], vector[used])
         return total
+
+    def has_low_rank(self, tolerance: float, most: float = math.inf) -> bool:
+        """True if two thirds of a few points, and no more than `most`, span the rest of them."""
+        from scipy.linalg import lapack  # it would delay the first window
+
+        for size in sorted({min(len(self.points) // 5, size) for size in PROBES}):
+            some = self.points[evenly_spaced(len(self.points), size)]
+            rank = lapack.dpstrf(self.kernel.near(some, some), tol=tolerance * self.largest)[2]
+            if rank > most or 3 * rank <= 2 * size:
+                return bool(rank <= most)
+        return False
 
     def factor(self, tolerance: float, max_rank: int) -> tuple[Floats, float]:
         """By pivoted Cholesky: rows R with K ≈ RᵀR, and the largest entry of K − RᵀR as a share of K's largest."""

@@ -3,12 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import lapack
 
 from svmviz.learning.arrays import Floats, largest
-from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.solver.exact.finish import MAX_FREE
-from svmviz.learning.solver.gram.gram import Gram
 from svmviz.learning.solver.problem import Method, Problem
 from svmviz.learning.solver.start import interior
 from svmviz.learning.solver.start.smo import near_optimum, nu_margin
@@ -19,8 +16,8 @@ ALWAYS_DENSE = 150
 MAX_FACTOR_ENTRIES = 16_000_000
 # The most that a thin factor may leave out of K, as a share of its largest entry.
 ROUGHEST = 3e-3
-# The rank is estimated on so many points, the fewer first.
-PROBES = (150, 600)
+# cvxopt's steps cost the square of K's rank, while SMO's grow in number with C. At C = 1 they are level at this rank.
+LEVEL_RANK = 40
 
 
 def cold_start(problem: Problem, only_cvxopt: bool) -> tuple[Method, Floats]:
@@ -44,7 +41,7 @@ def cold_start(problem: Problem, only_cvxopt: bool) -> tuple[Method, Floats]:
 
 def rough_nu_margin(problem: Problem, nu: float) -> float | None:
     """An estimate of the ν-SVM's ρ, to shorten its search. None for a problem whose exact fits are quick anyway."""
-    if problem.features is not None or len(problem.target) <= ALWAYS_CVXOPT or _has_low_rank(problem.gram, ROUGHEST):
+    if problem.features is not None or len(problem.target) <= ALWAYS_CVXOPT or problem.gram.has_low_rank(ROUGHEST):
         return None
     return nu_margin(problem, nu)
 
@@ -73,18 +70,10 @@ def _hessian(problem: Problem, only_cvxopt: bool) -> interior.Hessian | None:
         rows = gram.factor(min(tolerance, 1e-9), max_rank)[0]
         return interior.LowRank(np.ascontiguousarray(problem.combine(rows.T).T), centred)
     optional = count > ALWAYS_CVXOPT and not only_cvxopt
-    if optional and not _has_low_rank(gram, tolerance):
+    level = LEVEL_RANK * (reach * gram.largest) ** 0.25 * len(everything) / count
+    if optional and not gram.has_low_rank(tolerance, level):
         return None
     rows, error = gram.factor(tolerance, min(max_rank, len(everything) // 2))
     if error <= max(10 * tolerance, 1e-6):
         return interior.LowRank(rows if problem.first is None else rows.take(problem.first, 1), centred)
     return None if optional else interior.Dense(replace(problem, ridge=0.0).block(everything))
-
-
-def _has_low_rank(gram: Gram, tolerance: float) -> bool:
-    """True if two thirds of a few points span the rest of them."""
-    for size in sorted({min(len(gram.points) // 5, most) for most in PROBES}):
-        some = gram.points[evenly_spaced(len(gram.points), size)]
-        if 3 * lapack.dpstrf(gram.kernel.near(some, some), tol=tolerance * gram.largest)[2] <= 2 * size:
-            return True
-    return False
