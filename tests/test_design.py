@@ -39,7 +39,6 @@ def test_the_source_keeps_to(rule):
 
 def test_only_what_is_about_one_kernel_asks_for_its_class():
     about = {
-        "cross_validation.py": {"Gaussian"},  # its quick path through C
         "remedies.py": {"Gaussian"},  # advice to try it
         "status.py": {"Gaussian"},  # the offer of a closed region
         "formula_controls.py": {"Formula"},

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -34,6 +35,8 @@ def use_all_cores() -> None:
     global _processes
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     _processes = min(cores, MOST_PROCESSES)
+    # After Ctrl+C a process of Python's own tidies up the locks, and would warn the user that it did.
+    sys.warnoptions.append("ignore:resource_tracker")
 
 
 def in_parallel(work: Callable[..., Iterable[Item]], tasks: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Item]]:

@@ -1,6 +1,6 @@
 """Tables of random shapes, kernels and machines, and some that are known to be hard, against scikit-learn.
 
-Another sample:  SVMVIZ_SEED=7 python -m tests.benchmarks shapes"""
+Another sample:  SVMVIZ_SEED=11 python -m tests.benchmarks shapes"""
 
 import math
 import os
@@ -20,11 +20,11 @@ import svmviz
 from svmviz.learning.progress import Cancelled, watched_by
 from tests.benchmarks.timing import milliseconds, times_faster
 
-SEED, TABLES = int(os.environ.get("SVMVIZ_SEED", 0)), 40
+SEED, TABLES = int(os.environ.get("SVMVIZ_SEED", 10)), 40
 PATIENCE = 60  # seconds
 # A larger draw is drawn again, since LIBSVM would take minutes over it, or kernel ridge gigabytes.
 MOST_WORK, MOST_KERNEL_RIDGE_ROWS = 4e9, 8000
-MOST_CROSS_VALIDATED = 5000
+MOST_CROSS_VALIDATED, SLOWEST_CROSS_VALIDATED = 5000, 5  # rows, and seconds for one fit by scikit-learn
 KERNELS = ("linear", "polynomial", "gaussian", "sigmoid")
 MACHINES = ("svm", "svm", "svm", "nu-svm", "svr", "one-class", "ridge")
 WORKS = ("cold fit", "refit", "predict", "five folds")
@@ -168,7 +168,8 @@ def measured(case, works=WORKS):
     if "predict" in works:
         new = case.X[random.integers(len(case.X), size=2000)]
         times["predict"] = timed(partial(estimator.predict, new))[0], timed(partial(fit.predict, case.scaled(new)))[0]
-    if "five folds" in works and case.machine != "one-class" and len(case.X) <= MOST_CROSS_VALIDATED:
+    is_quick = len(case.X) <= MOST_CROSS_VALIDATED and theirs <= SLOWEST_CROSS_VALIDATED
+    if "five folds" in works and case.machine != "one-class" and is_quick:
         folds = partial(cross_val_score, case.theirs(), case.X, case.y)
         times["five folds"] = timed(folds)[0], timed(partial(type(fit).cv_scores.func, fit))[0]
     return fit.status, times

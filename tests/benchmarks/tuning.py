@@ -27,7 +27,7 @@ def run(sizes):
     use_one_blas_thread()
     compare("moons", *moons(COUNT))
     X, y = load_wine(return_X_y=True)
-    compare("wine", scale(X), y, Multiclass(SVM()))
+    compare("wine", scale(X), y, Multiclass(SVM(), "ovo"))
     X, y = load_breast_cancer(return_X_y=True)
     compare("breast cancer", scale(X), y)
 
@@ -41,9 +41,11 @@ def compare(name, X, y, machine=None):
         search = Search(sample, machine)
         penalties, sigmas = (steps.values for steps in search.map.grid)
         grid = {"C": penalties, "gamma": 0.5 / sigmas**2}
-        rival = GridSearchCV(SVC(), grid, cv=PredefinedSplit(folds_of(sample.targets)), refit=False)
+        rival = GridSearchCV(SVC(break_ties=True), grid, cv=PredefinedSplit(folds_of(sample.targets)), refit=False)
         ours.append(seconds(search.run))
         theirs.append(seconds(partial(rival.fit, X, y)))
     assert not np.isnan(search.map.values).any(), "a fit was not certified"
-    agree = np.isclose(search.map.values.T.ravel(), 1 - rival.cv_results_["mean_test_score"])
+    sizes = np.bincount(folds_of(sample.targets))
+    right = sizes @ [rival.cv_results_[f"split{fold}_test_score"] for fold in range(len(sizes))]
+    agree = np.isclose(search.map.values.T.ravel(), 1 - right / len(X))
     report(f"{name}, with equal errors in {agree.sum()} of {agree.size} cells", len(X), ours, theirs)

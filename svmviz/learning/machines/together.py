@@ -55,9 +55,8 @@ class SharedGram:
         matrix: Shared | None = None
         if len(parts.points) > MAX_ENTRIES:
             return None
-        few = [
-            each for each in grams if isinstance(each, FeatureGram) and each.has_few_features(size, POINTS_PER_FEATURE)
-        ]
+        per_feature = 2 if problem.ridge else POINTS_PER_FEATURE
+        few = [each for each in grams if isinstance(each, FeatureGram) and each.has_few_features(size, per_feature)]
         if len(few) == len(grams) and size > FEW_POINTS and not problem.ridge:
             matrix = FeatureMatrix.of([gram.all_features(centred) for gram in few], count)
             return SharedGram(grams[0], matrix, slots, twins_among(grams))

@@ -27,8 +27,8 @@ MAX_BLOCK_ROUNDS = 200
 FEW_FEATURES = 24
 # With so many points to a feature, K's rank is too low for SMO.
 POINTS_PER_FEATURE = 5
-# On few axes k is cheap, and mostly 0 or of low rank. Past so many points, the starts that use that are the quicker.
-MAX_HELD_ON_FEW_AXES = 1500
+# On few axes k is cheap, and mostly 0 or of low rank. Past these, the starts that use that are the quicker.
+MAX_HELD_ON_FEW_AXES, MOST_C_ON_FEW_AXES = 1500, 30
 # A start with more variables wrongly on a bound is no small edit.
 FEW_MISPLACED = 8
 # Up to this rounding error in K's sums, the explicit features have nothing to add.
@@ -102,7 +102,9 @@ def _suits_matrix(problem: Problem) -> bool:
     if isinstance(gram, FeatureGram):
         is_low = gram.has_few_features(points, 2 if problem.ridge else POINTS_PER_FEATURE)
         return points <= MAX_HELD and not is_low
-    return points <= (MAX_HELD_ON_FEW_AXES if gram.points.shape[1] <= FEW_AXES else MAX_HELD)
+    if gram.points.shape[1] > FEW_AXES:
+        return points <= MAX_HELD
+    return points <= MAX_HELD_ON_FEW_AXES and (problem.ridge > 0 or largest(problem.upper) <= MOST_C_ON_FEW_AXES)
 
 
 def _alone(problem: Problem, matrix: Shared, slots: np.ndarray) -> Batch:
