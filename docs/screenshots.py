@@ -24,6 +24,7 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.pages.gif import gif_of
 from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
+from svmviz.scene.picture import with_picture_wanted
 from svmviz.scene.sampling import redrawn, split
 from svmviz.scene.scene import Scene
 from svmviz.ui.shell.application import application
@@ -41,6 +42,7 @@ def ten_classes() -> Scene:
 
 IRIS, SPECIES, ALL_FOUR = preset("iris"), preset("iris-species"), preset("iris-all")
 FOUR, OVERLAP, MOONS, CIRCLES = preset("four-points"), preset("overlap"), preset("moons"), preset("circles")
+TABLE = with_picture_wanted(ALL_FOUR.but(data=replace(ALL_FOUR.data, changes=np.zeros(150, dtype=int)), note=""))
 # A scene, a layout, and the panels' own controls as a lesson's step would set them.
 SHOTS: dict[str, tuple[Any, ...]] = {
     "empty": (Scene(), "Margins"),
@@ -51,6 +53,9 @@ SHOTS: dict[str, tuple[Any, ...]] = {
     "slice": (ALL_FOUR.but(along="components"), "Margins"),
     "rows": (split(ALL_FOUR, 0.3, 0), "Rows"),
     "scores": (split(OVERLAP, 0.3, 0), "Scores"),
+    "table": (TABLE, "Table"),
+    "row": (TABLE, "This row"),
+    "tuning": (TABLE.but(kernel=svmviz.Gaussian()), "Tuning"),
     "scores-regression": (split(preset("sinc"), 0.3, 0), "Scores"),
     "scores-classes": (split(SPECIES, 0.3, 0), "Scores"),
     "why": (OVERLAP, "Why"),
@@ -95,7 +100,7 @@ SHOTS: dict[str, tuple[Any, ...]] = {
 POINTER = (0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)
 EASED = (1 - np.cos(np.linspace(0, np.pi, 16))) / 2
 DROPPED_AT = np.array([0.55, 1.2])
-IN_THE_MANUAL = ("window", "compare", "columns", "scores", "why", "kernels", "generalisation", "classes")
+IN_THE_MANUAL = ("window", "compare", "columns", "row", "why", "kernels", "generalisation", "classes")
 
 
 def settle(window: Window, quiet: float = 0.4) -> None:
@@ -117,6 +122,8 @@ def shoot(name: str, size: tuple[int, int], dark: bool, path: Path) -> None:
     window.show()
     for panel, values in dict(*options).items():
         window.panels[panel].restore(replace(window.panels[panel].panel, **values))
+    if layout == "This row":
+        window.state.selection.select(np.array([70]))
     if layout == "Why":
         window.state.selection.set_probe(scene.projection.points.mean(axis=0).round(1) + 0.8)
     settle(window)

@@ -1,6 +1,6 @@
 """See why a support vector machine draws the boundary it does.
 
-What this module exports is the whole public Python API. Importing it loads no Qt.
+What this module exports and `svmviz.estimators` are the whole public Python API. Importing it loads no Qt.
 """
 
 TYPE_CHECKING = False  # type checkers know the name, and importing typing takes time

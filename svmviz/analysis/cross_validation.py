@@ -127,6 +127,18 @@ def _fold_predictions(sample: Sample, machine: Machine, held_out: Bools) -> Iter
     yield Fold(*sample.without(held_out), sample.targets[held_out]).predictions(machine)
 
 
+def held_out_by_fold(sample: Sample) -> list[Bools]:
+    assigned = folds_of(sample.targets, sample.groups)
+    return [assigned == fold for fold in np.unique(assigned)]
+
+
+def fit_without(sample: Sample, machine: Machine, held_out: Bools) -> tuple[Model | None, Floats]:
+    """A fold's model if it can be trusted, and the held-out points as that takes them."""
+    training, points = sample.without(held_out)
+    outcome = train_on(training, machine, None, points)
+    return outcome.model if outcome.comparable else None, points
+
+
 def cross_validated(sample: Sample, machine: Machine, fit: Model | None = None) -> Predictions | None:
     """A `fit` to all the points lends the folds its K and its weights."""
     return CrossValidation(sample, machine, fit).predictions_once(machine)

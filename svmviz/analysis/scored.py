@@ -2,13 +2,16 @@
 
 import math
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from svmviz.analysis.cross_validation import cross_validated, score_names
+from svmviz.analysis.probabilities import Calibration, Reliability
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
@@ -16,6 +19,8 @@ from svmviz.learning.predictor import Predictor
 from svmviz.learning.progress import checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.learning.tasks.scores import LOWER_IS_BETTER, Predictions, Scores, Sweep, confusion
+
+Value = TypeVar("Value")
 
 LOPSIDED = 3  # with this many times the points in one class as in another, accuracy hides how the smaller fares
 
@@ -46,6 +51,7 @@ class Scored:
     source: Source
     predictions: Predictions
     threshold: float = 0.0  # with two classes, a point is called +1 where f is at least this
+    reliability: Reliability | None = None  # of the probabilities for these points, if that was asked for
 
     @staticmethod
     def on_training(model: Predictor) -> "Scored":
@@ -106,19 +112,44 @@ class Scored:
         return Sweep.of(self.predictions)
 
 
-class CrossValidator:
-    """For several threads that want the same model's folds: the first to ask does the fits, and the others wait."""
+class _Once:
+    """For several threads that want the same thing of a model: the first to ask works it out, and the others wait."""
 
     def __init__(self) -> None:
-        self._last: tuple[Model, Scored | None] | None = None
+        self._last: tuple[Model, Any] | None = None
         self._lock = threading.Lock()
 
-    def scored(self, model: Model) -> Scored | None:
+    def knows(self, model: Model) -> bool:
+        return (last := self._last) is not None and last[0] is model
+
+    def of(self, model: Model, work: Callable[[Model], Value]) -> Value:
+        if (last := self._last) and last[0] is model:
+            return cast(Value, last[1])
         while not self._lock.acquire(timeout=0.02):
             checkpoint()
         try:
             if self._last is None or self._last[0] is not model:
-                self._last = model, Scored.cross_validated(model)
-            return self._last[1]
+                self._last = model, work(model)
+            return cast(Value, self._last[1])
         finally:
             self._lock.release()
+
+
+class CrossValidator:
+    """Shares the latest model's folds."""
+
+    def __init__(self) -> None:
+        self._scored, self._calibration = _Once(), _Once()
+
+    def scored(self, model: Model) -> Scored | None:
+        return self._scored.of(model, Scored.cross_validated)
+
+    def calibration(self, model: Model) -> Calibration | None:
+        return self._calibration.of(model, self._calibrated)
+
+    def has_calibrated(self, model: Model) -> bool:
+        return self._calibration.knows(model)
+
+    def _calibrated(self, model: Model) -> Calibration | None:
+        scored = self.scored(model) if model.has(Capability.TWO_SIDES) else None
+        return Calibration.of(model, scored.predictions if scored else None)

@@ -7,6 +7,7 @@ from svmviz.api.picture import REFUSED
 from svmviz.figures.pages.headless import start_without_display
 from svmviz.figures.pages.subjects import captioned_plot, plot_as_opened
 from svmviz.learning.threads import use_one_blas_thread
+from svmviz.scene.picture import pictured
 from svmviz.scene.result import Result
 from svmviz.scene.scene import InputError
 
@@ -15,7 +16,9 @@ if __name__ == "__main__":
     use_one_blas_thread()
     start_without_display()
     try:
-        sys.stdout.buffer.write(captioned_plot(plot_as_opened(Result.of(scene, outcome))).encoded(page, suffix))
+        sys.stdout.buffer.write(
+            captioned_plot(plot_as_opened(pictured(Result.of(scene, outcome)))).encoded(page, suffix)
+        )
     except InputError as error:
         sys.stdout.buffer.write(str(error).encode())
         sys.exit(REFUSED)

@@ -9,9 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmviz.analysis.clusters import clusters_of
+from svmviz.analysis.probabilities import Calibration
 from svmviz.api.inputs import TrainingInput, plain_points
 from svmviz.learning.arrays import Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
@@ -145,9 +147,36 @@ class Fit:
         """Five-fold scores, with the preparation learned afresh in each fold; None where they cannot be had."""
         from svmviz.analysis.scored import Scored
 
-        sample = replace(self._model.sample, grouping=self._scene.sample.grouping)
-        scored = Scored.cross_validated(replace(self._model, sample=sample))
-        return dict(scored.scores) if scored else None
+        scored = Scored.cross_validated(self._grouped)
+        return dict((scored.at(self.threshold) if self.threshold else scored).scores) if scored else None
+
+    @property
+    def _grouped(self) -> Model:
+        return replace(self._model, sample=replace(self._model.sample, grouping=self._scene.sample.grouping))
+
+    @property
+    def threshold(self) -> float:
+        """The least f at which `predict` gives the +1 class. It is 0 unless it was moved in the window."""
+        source = self._source
+        return 0.0 if isinstance(source, TrainingInput) or not source.has(Capability.TWO_SIDES) else source.threshold
+
+    @cached_property
+    def classes(self) -> NDArray[Any] | None:
+        """The label of each column of `predict_proba`; None where the task is not to tell classes apart."""
+        model = self._model
+        return model.task.decode(np.unique(model.targets), self._classes) if model.has(Capability.CLASSIFIES) else None
+
+    @cached_property
+    def _calibration(self) -> Calibration:
+        if not self._model.has(Capability.CLASSIFIES):
+            raise ValueError(f"probabilities are for two or more classes, and this fit is for {self._model.task}")
+        if (calibration := Calibration.of(self._grouped)) is None:
+            raise ValueError("probabilities need cross-validation, and one of the folds has no certified fit")
+        return calibration
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """For each row of X, the probability of each of `classes`. The first call calibrates f, on five folds."""
+        return self._calibration.probabilities(self._inputs(X))
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row of X. The class is the +1 one where f ≥ 0; with more classes or tags, a column for each.
@@ -177,7 +206,9 @@ class Fit:
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of X; for one class +1, or −1 for an outlier; for regression and ranking, f."""
         task = self._model.task
-        return task.decode(task.predict(self._model, self._model.decide(self._inputs(X))), self._classes)
+        return task.decode(
+            task.predict(self._model, self._model.decide(self._inputs(X)) - self.threshold), self._classes
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the points and settings as a .svmviz scene, for `load`, the window and the command line."""

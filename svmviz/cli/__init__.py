@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from typing import TextIO
 
-from svmviz.cli import bounds, explain, fit, gram, handout, plot, predict, solve, tune, window
+from svmviz.cli import bounds, explain, fit, gram, handout, plot, predict, solve, tune, why, window
 from svmviz.cli.arguments import Parser
 from svmviz.cli.progress import showing_progress
 from svmviz.cli.saving import check_output
@@ -18,6 +18,7 @@ COMMANDS = {
     "plot": plot,
     "tune": tune,
     "bounds": bounds,
+    "why": why,
     "predict": predict,
     "explain": explain,
     "solve": solve,

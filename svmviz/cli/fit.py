@@ -9,6 +9,7 @@ from svmviz.cli.saving import add_save_argument, check_save, save
 from svmviz.learning.capabilities import Capability
 from svmviz.report.fit import as_json, summary
 from svmviz.report.scores import advice_on_fit, why_not_validated
+from svmviz.scene.picture import pictured
 from svmviz.scene.result import Result, judged_by_folds
 
 MOST_VALIDATED = 5000
@@ -35,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
         warn(f"{advice.text} Try {advice.flags}.")
     validated = _validated(result, options.cv)
     if options.json:
-        print(json.dumps(as_json(result, source, validated), allow_nan=False))
+        print(json.dumps(as_json(pictured(result), source, validated), allow_nan=False))
     else:
         print(summary(result, source, validated))
     return 0 if outcome.model else 1
@@ -48,4 +49,5 @@ def _validated(result: Result, asked: bool) -> Scored | str:
         return ""
     if len(scene.rows) > MOST_VALIDATED and not asked:
         return f"Above {MOST_VALIDATED:,} rows, --cv gives it."
-    return Scored.cross_validated(result.model) or why_not_validated(scene)
+    scored = Scored.cross_validated(result.model)
+    return result.at_threshold(scored) if scored else why_not_validated(scene)

@@ -24,7 +24,8 @@ from svmviz.learning.parameters import parameters_of, switched
 from svmviz.learning.progress import Report
 from svmviz.learning.threads import use_one_blas_thread
 from svmviz.report.captions import KERNEL, varied_text
-from svmviz.scene.projection import MODES
+from svmviz.scene.picture import pictured
+from svmviz.scene.projection import MODES, OWN
 from svmviz.scene.result import HIDDEN, Result, fitted
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.sweep import FRAMES, USUAL_FRAMES, sweepable, usual_values, values_between, with_setting
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from svmviz.figures.pages.captioned import CaptionedFigure
 
 GRID_PAGE = Page(170, 170)
-TERMS = "terms"
+OF_A_POINT = "terms", "row"
 ANIMATING = "--sweep, --run or --turn"
 MOST_PLOTS = 36
 STANDARD = {name: kind for name, kind in KERNELS.items() if kind is not Formula}
@@ -49,7 +50,7 @@ class _Verdicts:
     any_model: bool = False
 
     def fit(self, scene: Scene) -> Result:
-        fit = fitted(scene).with_clusters()
+        fit = pictured(fitted(scene)).with_clusters()
         self.any_model |= fit.model is not None
         if fit.model is None or fit.model.one_sided or (self.varied and not fit.outcome.finished):
             which = f"{varied_text(fit.scene, self.varied)}: " if self.varied else ""
@@ -79,7 +80,7 @@ def add_arguments(parser: Parser) -> None:
     meaning = "an animation of a method's steps: perceptron, or a method of svmviz solve"
     subject.add_argument("--run", metavar="METHOD", help=meaning)
     subject.add_argument("--turn", action="store_true", help="an animation of feature space, turning once round")
-    group.add_argument("--point", type=int, metavar="N", help=f"for --panel {TERMS}, the point at which to add up f")
+    group.add_argument("--point", type=int, metavar="N", help="for --panel terms or row, the point whose f is added up")
     group.add_argument("--frames", type=int, metavar="N", help=f"the most frames of an animation: {USUAL_FRAMES}")
     page = parser.add_argument_group("page")
     page.add_argument("--size", metavar="WxH", help="in millimetres, such as 85x70")
@@ -117,8 +118,8 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
         page.check_pixels()
     if suffix and not output.parent.is_dir():  # said now, and not after every fit
         raise InputError(f"{output} was not written: there is no folder {output.parent}")
-    if options.point is not None and options.panel != TERMS:
-        raise InputError(f"--point needs --panel {TERMS}")
+    if options.point is not None and options.panel not in OF_A_POINT:
+        raise InputError(f"--point needs --panel {' or '.join(OF_A_POINT)}")
     if options.frames is not None and not animated:
         raise InputError(f"--frames needs {ANIMATING}")
     if options.frames is not None and not FRAMES.limits[0] <= options.frames <= FRAMES.limits[1]:
@@ -129,6 +130,14 @@ def _check(options: argparse.Namespace, page: Page, animated: bool) -> None:
             flags.append("--view")
         if flags:
             raise InputError(f"{flags[0]} is for the plot, and not for {'--turn' if options.turn else '--panel'}")
+
+
+def _with_picture(scene: Scene) -> Scene:
+    """For several plots, which must share their axes. A single one takes its picture from its own fit."""
+    if not scene.projection.awaits_fit:
+        return scene
+    scene = pictured(fitted(scene)).scene
+    return scene.but(picture=OWN)
 
 
 def _viewed(scene: Scene, options: argparse.Namespace, with_notes: bool = True) -> Scene:
@@ -170,7 +179,7 @@ def _panel(options: argparse.Namespace, verdicts: _Verdicts) -> "CaptionedFigure
     selected = np.flatnonzero(scene.all_numbers == options.point)
     if options.point is not None and not len(selected):
         raise InputError(f"--point: there is no point #{options.point}")
-    if options.point is None and options.panel == TERMS:
+    if options.point is None and options.panel in OF_A_POINT:
         selected = np.arange(min(len(scene.rows), 1))
     panel = RivalsPanel(ticked=RIVALS) if options.panel == RivalsPanel.name else PANELS[options.panel]()
     drawn = draw_panel(panel.beside([options.panel]), verdicts.fit(scene), ViewState(scene, selected).for_export())
@@ -192,7 +201,7 @@ def _animate(options: argparse.Namespace, page: Page, verdicts: _Verdicts, repor
     frames: Callable[[], Frames]
     if options.sweep:
         scene, name, values = _sweep_from(options, count)
-        scene, verdicts.varied = _viewed(scene, options), [name]
+        scene, verdicts.varied = _with_picture(_viewed(scene, options)), [name]
         # Only the margin view's range hangs on the fit.
         some = (values[0], values[len(values) // 2], values[-1]) if scene.projection.in_margin_view else ()
         plot = plot_as_opened(Result(scene, HIDDEN), [fitted(with_setting(scene, name, value)) for value in some])
@@ -267,6 +276,7 @@ def _grid_from(options: argparse.Namespace) -> tuple[list[Scene], list[str], int
     cells = list(product(*values))
     if len(cells) > MOST_PLOTS:
         raise InputError(f"--grid draws up to {MOST_PLOTS} plots, and this one has {len(cells):,}")
+    scene = _with_picture(scene)
     scenes = [_with(scene, list(axes), cell) for cell in cells]
     square = len(cells) if len(cells) < 4 else math.ceil(math.sqrt(len(cells)))
     return scenes, list(axes), len(values[1]) if len(values) > 1 else square

@@ -28,6 +28,7 @@ from svmviz.io.presets import PRESETS, preset
 from svmviz.io.reading import LESSON_FORMAT, LESSON_SUFFIX, IsALesson, naming, read
 from svmviz.io.reading.table import Table
 from svmviz.io.scene_file import PRESET_KEYS, check_format, document_text, parsed, scene_from_json, scene_to_json
+from svmviz.scene.dataset import is_coordinate
 from svmviz.scene.fields import entry, one_of
 from svmviz.scene.generators import NOISE_COLUMNS
 from svmviz.scene.sampling import redrawn
@@ -136,8 +137,13 @@ def _step(document: Any) -> Step:
     toggles = entry(document, "show", list, [])
     if any(name not in TOGGLES for name in toggles):
         raise ValueError(f'"show" may hold only {", ".join(map(repr, TOGGLES))}')
+    scene = _scene(entry(document, "scene", dict))
+    stage = _writable(document["stage"]) if isinstance(document.get("stage"), dict) else {}
+    # The stage has held the threshold since version 2, and now the scene does.
+    if isinstance(scoring := stage.get("scoring"), dict) and is_coordinate(scoring.get("threshold")):
+        scene = scene.but(threshold=float(scoring.pop("threshold")))
     return Step(
-        _scene(entry(document, "scene", dict)),
+        scene,
         _text(document, "title", MAX_TITLE),
         _text(document, "text", MAX_TEXT),
         _text(document, "try", MAX_TEXT),
@@ -145,7 +151,7 @@ def _step(document: Any) -> Step:
         frozenset(toggles),
         Live(one_of(document, "live", list(map(str, Live)), Live.ALWAYS)),
         _question(entry(document, "question", dict, {})),
-        _writable(document["stage"]) if isinstance(document.get("stage"), dict) else {},
+        stage,
         fresh=request_from_json(document.get("fresh")),
     )
 

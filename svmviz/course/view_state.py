@@ -134,7 +134,6 @@ class BrushOptions(Options):
 @dataclass(frozen=True)
 class ScoringOptions(Options):
     source: str | None = option(None, accepts=among(SOURCES))
-    threshold: float = option(0.0, accepts=between())
 
 
 @dataclass(frozen=True)
@@ -164,7 +163,6 @@ class WindowOptions(Options):
             selected=np.flatnonzero(np.isin(scene.all_numbers, self.selected)),
             probe=np.array(self.probe, dtype=float) if self.probe else None,
             source=SOURCES.get(self.scoring.source or ""),
-            threshold=float(self.scoring.threshold),
             kernels=tuple(filter(None, map(_kernel, self.kernels))),
         )
 

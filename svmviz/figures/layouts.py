@@ -1,6 +1,7 @@
 """The named sets of panels: what each holds, where it is listed, and for which scenes."""
 
 from svmviz.learning.capabilities import Capability
+from svmviz.scene.result import gets_table_window
 from svmviz.scene.scene import Scene
 
 # The first is the one that a new user sees, and the first nine have keys. Saved lessons hold these names.
@@ -21,13 +22,27 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
     "Worked solution": ("solution",),
     "Tags": ("tags", "alpha"),
     "Costs": ("costs", "confusion"),
+    "Table": ("scores", "columns", "alpha"),
+    "This row": ("row", "columns", "alpha"),
+    "Tuning": ("map", "scores"),
 }
 FIRST = next(iter(LAYOUTS))
 PROBING = "Why"  # it comes with the probe, whose terms it adds up
 MOST_SHOWN = 3
 GROUPS = {
-    "What it learned": ("Margins", "Why", "Kernels", "Perceptron", "Classes", "Sparsity", "Tags", "Costs"),
-    "How good it is": ("Generalisation", "Path", "Shattering", "Scores", "Rows"),
+    "What it learned": (
+        "Table",
+        "This row",
+        "Margins",
+        "Why",
+        "Kernels",
+        "Perceptron",
+        "Classes",
+        "Sparsity",
+        "Tags",
+        "Costs",
+    ),
+    "How good it is": ("Tuning", "Generalisation", "Path", "Shattering", "Scores", "Rows"),
     "How it is solved": ("Solving", "By hand", "Worked solution"),
 }
 # Each takes the place of the first layout in a scene that has this capability.
@@ -40,8 +55,19 @@ COUNTERPARTS = {
 OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", "Solving", "By hand", "Worked solution")
 
 
+TABLE, ONE_ROW, TUNING = "Table", "This row", "Tuning"
+
+
+def first_layout(scene: Scene) -> str:
+    """For a table, many classes or a sparse machine, another takes the place of the first."""
+    suited = next((name for name, sign in COUNTERPARTS.items() if scene.has(sign)), FIRST)
+    return TABLE if gets_table_window(scene) and suited in (FIRST, "Classes") else suited
+
+
 def applies(layout: str, scene: Scene) -> bool:
     """False where its panels would only say that they are for something else."""
+    if layout in (TABLE, ONE_ROW, TUNING):
+        return scene.has_coordinates and scene.data.is_table
     if layout == "Sparsity":  # with many classes, the two-class problems have weights too
         return scene.machine.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
     if layout in COUNTERPARTS:

@@ -15,6 +15,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import labels_of_tags, tag_sets
 from svmviz.scene.dataset import Dataset, as_names
+from svmviz.scene.picture import with_picture_wanted
 from svmviz.scene.projection import Plane
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import ModelSpec
@@ -53,7 +54,8 @@ def scene_from_arrays(
         data = replace(data, class_values=values, label_column="" if target_name is None else str(target_name))
     scene = Scene(data, spec, Plane(axes), title="Arrays")
     scheme = spec.multiclass or ("ovo" if len(classes) > 2 and spec.machine.has(Capability.CLASSES) else "")
-    return scene.but(positive=len(classes) - 1, multiclass=scheme, train_on=tuple(range(width)), kernel=spec.kernel)
+    scene = scene.but(positive=len(classes) - 1, multiclass=scheme, train_on=tuple(range(width)), kernel=spec.kernel)
+    return with_picture_wanted(scene)
 
 
 def too_many_classes(count: int) -> ValueError:

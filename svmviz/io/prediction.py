@@ -2,13 +2,14 @@
 
 import csv
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
 
 from svmviz.analysis.margin_view import margin_places
+from svmviz.analysis.probabilities import Calibration
 from svmviz.io.reading.labels import FORMULA
 from svmviz.io.reading.new_rows import NewRows, preparation_notes
 from svmviz.io.reading.numbers import is_number
@@ -34,6 +35,7 @@ class Answers:
     rows: Ints  # those that have an answer
     decision: Floats  # with many classes, a score for each
     predicted: Floats  # targets
+    probabilities: Mapping[str, Floats] = field(default_factory=dict)  # for each class, if they are wanted
 
 
 def answers_for(scene: Scene, model: Model, values: Floats, rows: Ints) -> Answers:
@@ -46,7 +48,14 @@ def answers_for(scene: Scene, model: Model, values: Floats, rows: Ints) -> Answe
             parts.append(model.decide(scene.new_inputs(some)))
     decision = np.concatenate(parts)
     finite = np.isfinite(decision).all(axis=tuple(range(1, decision.ndim)))
-    return Answers(rows[finite], decision[finite], model.task.predict(model, decision[finite]))
+    return Answers(rows[finite], decision[finite], scene.predicted(model, decision[finite]))
+
+
+def with_probabilities(scene: Scene, calibration: Calibration, values: Floats, answers: Answers) -> Answers:
+    found = calibration.probabilities(scene.new_inputs(values[answers.rows]))
+    return replace(
+        answers, probabilities=dict(zip(scene.labelling.names(calibration.classes) or [], found.T, strict=True))
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +102,13 @@ def _labels_and_lanes(scene: Scene, predicted: Floats) -> tuple[Ints, Floats]:
     return labels, np.where(fitting.sum(axis=1) == 1, labels, float(NO_CLASS))  # "the rest" has no lane of its own
 
 
-def answer_headings(table: Table, tags: Sequence[str] = ()) -> list[str]:
+def answer_headings(table: Table, tags: Sequence[str] = (), classes: Iterable[str] = ()) -> list[str]:
     """A heading that the table has already stays with its own column, and the answer's gets a number."""
     taken = {column.name.casefold() for column in table.columns}
+    names = [ANSWERS[0], *(f"{ANSWERS[1]} {tag}" for tag in tags)] if tags else list(ANSWERS)
     return [
         next(free for at in count(1) if (free := name if at == 1 else f"{name} ({at})").casefold() not in taken)
-        for name in ([ANSWERS[0], *(f"{ANSWERS[1]} {tag}" for tag in tags)] if tags else ANSWERS)
+        for name in (*names, *(f"probability {each}" for each in classes))
     ]
 
 
@@ -107,8 +117,9 @@ def predictions_csv(scene: Scene, table: Table, answers: Answers) -> str:
     predicted = scene.labelling.names(answers.predicted) or scene.task.decode(answers.predicted, np.arange(2)).tolist()
     decision = answers.decision
     columns = decision.T if scene.tags else decision.max(axis=tuple(range(1, decision.ndim)))[None]
-    answer_of = dict(zip(answers.rows.tolist(), zip(predicted, *columns.tolist(), strict=True), strict=True))
-    headings = answer_headings(table, scene.tags)
+    numbers = [each.tolist() for each in (*columns, *answers.probabilities.values())]
+    answer_of = dict(zip(answers.rows.tolist(), zip(predicted, *numbers, strict=True), strict=True))
+    headings = answer_headings(table, scene.tags, answers.probabilities)
     row_at, width = {line: row for row, line in enumerate(table.lines)}, len(table.columns)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -15,6 +15,7 @@ class Capability(Flag):
     MARGIN = auto()  # the loss has its kink at y·f = ±1, or at the edge of a tube
     OBJECTIVE = auto()  # it minimises a regulariser plus a loss
     SUM_OF_LOSSES = auto()  # each point adds its own convex loss at a fixed price, so leaving it out cannot help it
+    LOG_ODDS = auto()  # f is the logarithm of the odds of +1
     FEATURE_WEIGHTS = auto()  # `Model.feature_weights` makes f
     TRACE = auto()  # `Model.trace` lists its steps
     NEIGHBOURS = auto()  # f is a vote of the nearest points, so it moves in steps, and has no w, b or loss

@@ -9,7 +9,7 @@ from svmviz.learning.model import Model, Status
 from svmviz.learning.solver.problem import Method
 from svmviz.report.quantities import QUANTITIES
 from svmviz.report.scores import headline
-from svmviz.report.sentences import held_text
+from svmviz.report.sentences import agreement_text, held_text
 from svmviz.report.words import LONGEST_W, counted, number, setting_name, settings_text
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -58,7 +58,9 @@ def result_line(result: Result, lead: list[str] | None = None) -> str:
         parts.append(words("width") or f"no margin ({why_no_margin(model)})")
     scores = [words("exact_match"), words(scene.task.score), words(f"test_{scene.task.score}")]
     if lead is None and result.tested and not scene.data.is_exercise and has_rare_class(scene.sample):
-        lead = headline(scene, result.tested)
+        lead = headline(scene, result.at_threshold(result.tested))
+    if scene.threshold and scene.has(Capability.TWO_SIDES):
+        scores.append(f"at the threshold f ≥ {number(scene.threshold, 12)}")
     parts = [*lead, *scores, *parts] if lead else [*parts, *scores]
     if model.w is not None and len(model.w) <= LONGEST_W:
         parts.append(f"{words('w')}, {words('b')}")
@@ -119,7 +121,10 @@ def grid_clauses(scenes: Sequence[Scene], varied: Sequence[str]) -> list[str]:
 
 def caption_of(result: Result, of_the_plot: bool = True) -> tuple[list[str], list[str]]:
     """The settings and then the result, each as clauses, between which a line may break."""
-    return settings_clauses(result.scene, (), of_the_plot), result_line(result).split(BETWEEN)
+    settings = settings_clauses(result.scene, (), of_the_plot)
+    if of_the_plot and (agreement := agreement_text(result.with_agreement())):
+        settings.append(agreement)
+    return settings, result_line(result).split(BETWEEN)
 
 
 def varied_text(scene: Scene, varied: Sequence[str]) -> str:

@@ -57,6 +57,8 @@ def as_json(result: Result, source: Imported, validated: Scored | str = "") -> d
     if outcome.model is None:
         return report
     report |= {"solver": outcome.model.method.value} | _numbers(scene, outcome.model)
+    report["picture"] = {"kind": scene.projection.kind, "agreement": result.with_agreement().agreement}
+    report |= {"threshold": scene.threshold} if scene.has(Capability.TWO_SIDES) else {}
     report |= _scores(result, outcome.model, validated)
     for name in (scene.task.score, f"test_{scene.task.score}", "exact_match"):
         if name in QUANTITIES and (value := QUANTITIES[name].read(result)) is not None:
@@ -79,16 +81,16 @@ def scores_json(scene: Scene, prefix: str, scored: Scored | None) -> dict[str, A
 
 def _scores(result: Result, model: Model, validated: Scored | str) -> dict[str, Any]:
     scene = result.scene
-    report = scores_json(scene, "", Scored.on_training(model))
+    report = scores_json(scene, "", result.at_threshold(Scored.on_training(model)))
     if isinstance(validated, Scored):
         report |= scores_json(scene, "cv_", validated) | {"cv_baseline": validated.baseline}
     elif validated:
         report |= {"cv_scores": None, "cv_message": validated}
     if result.tested is None:
         return report
-    tested = result.tested.predictions
-    report |= scores_json(scene, "test_", result.tested) | {"test_decision": tested.decision.tolist()}
-    predicted = _predicted(scene, tested.predicted)
+    tested = result.at_threshold(result.tested)
+    report |= scores_json(scene, "test_", tested) | {"test_decision": tested.predictions.decision.tolist()}
+    predicted = _predicted(scene, tested.predictions.predicted)
     return report | {"test_predicted": predicted} if predicted else report
 
 
@@ -101,7 +103,7 @@ def _predicted(scene: Scene, predicted: Floats) -> list[Any] | None:
 def _numbers(scene: Scene, model: Model) -> dict[str, Any]:
     support = model.support.tolist() if model.machine.singles_out_points else None
     report: dict[str, Any] = {"decision": model.decision.tolist(), "support": support}
-    if predicted := _predicted(scene, model.predicted):
+    if predicted := _predicted(scene, scene.predicted(model, model.decision)):
         report["predicted"] = predicted
     if model.has(Capability.CLUSTERS):
         report["clusters"] = None if (clusters := clusters_of(model)) is None else clusters.tolist()
@@ -184,21 +186,23 @@ def _held_out_facts(result: Result, model: Model, validated: Scored | str) -> li
     if scene.data.is_exercise or not has_rare_class(scene.sample):
         return facts
     if tested:
-        return facts + judged_facts(scene, "On test points", tested)
+        return facts + judged_facts(scene, "On test points", result.at_threshold(tested))
     if is_real_table(scene) and not isinstance(validated, Scored):
-        return facts + judged_facts(scene, "In training", Scored.on_training(model))
+        return facts + judged_facts(scene, "In training", result.at_threshold(Scored.on_training(model)))
     return facts
 
 
 def _table(scene: Scene, model: Model) -> list[str]:
     if scene.tags:
-        return _aligned(tag_rows(scene.tags, "", {"training points": Scored.on_training(model)}))
+        return aligned(tag_rows(scene.tags, "", {"training points": Scored.on_training(model)}))
     return _weights_table(scene, model) if model.has(Capability.ONE_FUNCTION) else _confusion_table(scene, model)
 
 
 def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
+    wrong = result.scene.predicted(model, model.decision) != model.targets
     facts = {
-        "Correct": f"{percent(model.accuracy)} of the training points ({counted(int(model.wrong.sum()), 'mistake')})"
+        "Threshold": f"+1 where f ≥ {number(result.scene.threshold, 12)}" if result.scene.threshold else "",
+        "Correct": f"{percent(float(np.mean(~wrong)))} of the training points ({counted(int(wrong.sum()), 'mistake')})",
     }
     if (tested := QUANTITIES["test_accuracy"]).read(result) is not None:
         facts[tested.symbol] = f"{tested.text(result)} of {counted(len(result.scene.test_rows), 'test point')}"
@@ -244,7 +248,7 @@ def _confusion_table(scene: Scene, model: Model) -> list[str]:
     if len(names) > LISTED_CLASSES:
         return _class_table(names, scored.confusion)
     rows = ([name, *map(str, row)] for name, row in zip(names, scored.confusion, strict=True))
-    return _aligned([["true \\ predicted", *names], *rows])
+    return aligned([["true \\ predicted", *names], *rows])
 
 
 def _class_table(names: list[str], confusion: Ints) -> list[str]:
@@ -254,7 +258,7 @@ def _class_table(names: list[str], confusion: Ints) -> list[str]:
     for name, size, wrong in zip(names, confusion.sum(axis=1).tolist(), mistakes, strict=True):
         other = f"{names[wrong.argmax()][:40]} ({wrong.max():,})" if wrong.any() else "–"
         rows.append([name[:40], f"{size:,}", percent((size - wrong.sum()) / size), other])
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def _weights_table(scene: Scene, model: Model) -> list[str]:
@@ -272,12 +276,12 @@ def _weights_table(scene: Scene, model: Model) -> list[str]:
         name = [] if names is None else [names[scene.rows[index]][:40]]
         role = scene.machine.role_names[model.roles[index]]
         rows.append([str(scene.numbers[index]), *name, *place, *label, *numbers, role])
-    lines = _aligned(rows)
+    lines = aligned(rows)
     if len(shown) < len(model.support):
         lines.append(f"… and {len(model.support) - len(shown):,} more with α > 0; --json gives every point.")
     return lines
 
 
-def _aligned(rows: list[list[str]]) -> list[str]:
+def aligned(rows: list[list[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["", *("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows)]

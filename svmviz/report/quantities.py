@@ -80,6 +80,15 @@ def _score(name: str, symbol: str, meaning: str, read: Callable[[Model], Any], *
     return Quantity(name, symbol, meaning, reading, *words)
 
 
+def _accuracy(result: Result) -> float | None:
+    scene, model = result.scene, result.model
+    if model is None or scene.task.score != "accuracy":
+        return None
+    return (
+        float(np.mean(scene.predicted(model, model.decision) == model.targets)) if scene.threshold else model.accuracy
+    )
+
+
 def _test_score(
     name: str, symbol: str, of_error: Callable[[float, int], float], format: Callable[[Any], str]
 ) -> Quantity:
@@ -195,11 +204,11 @@ QUANTITIES: dict[str, Quantity] = {
         _estimate("vc_bound", "the VC bound (η = 0.05)"),
         _estimate("loo_error", "the leave-one-out error", Capability.NEIGHBOURS | _ONE),
         _estimate("sv_bound", "the support-vector bound"),
-        _score(
+        Quantity(
             "accuracy",
             "Training accuracy",
             "the share of training points that are classed correctly",
-            lambda model: model.accuracy,
+            _accuracy,
             percent,
             lambda share, _: f"{percent(share)} correct on training points",
         ),

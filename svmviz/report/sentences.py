@@ -222,6 +222,8 @@ def rival_remark(rival: Rival) -> str:
 
 def held_text(scene: Scene) -> str:
     """Where a slice is, in a few words."""
+    if scene.projection.along == "model":
+        return "on the model's plane"
     columns, anchor = list(scene.projection.held_columns), scene.projection.slice.anchor
     if np.array_equal(anchor[columns], scene.data.middle(scene.rows, columns)[columns]):
         return "sliced through the medians"
@@ -231,3 +233,13 @@ def held_text(scene: Scene) -> str:
     return "sliced at " + ", ".join(
         f"{name} = {cell if isinstance(cell, str) else number(cell)}" for name, cell in cells
     )
+
+
+def agreement_text(result: Result) -> str:
+    """Empty where the picture cannot disagree with the model, or that is not known yet."""
+    scene, share = result.scene, result.agreement
+    if share is None or not scene.projection.hides_inputs or scene.projection.in_margin_view:
+        return ""
+    if scene.has(Capability.TARGET) or scene.has(Capability.GRADES):
+        return f"agrees with the model's f: R² {percent(share)}"
+    return f"agrees with the model on {percent(share)} of the points"

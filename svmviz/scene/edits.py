@@ -11,7 +11,7 @@ from svmviz.learning.machines.regression import SVR
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.tasks.labels import Brush
 from svmviz.learning.tasks.tags import tag_sets, tags_in
-from svmviz.scene.dataset import Change, Dataset, Part
+from svmviz.scene.dataset import Change, Columns, Dataset, Part
 from svmviz.scene.scene import Scene
 from svmviz.scene.spec import near
 
@@ -87,6 +87,11 @@ def keeping_boundary(scene: Scene, support: Ints) -> Scene:
     return deleted(scene, np.setdiff1d(np.arange(len(scene.rows)), np.concatenate([support, *extremes])))
 
 
+def aimed_afresh(scene: Scene) -> Scene:
+    """It is on the model's plane once there is a fit."""
+    return scene.but(along="model", aim=None)
+
+
 def held_at(scene: Scene, column: int, value: float) -> Scene:
     """The slice slid along one column."""
     scene = scene.projection.steadied()
@@ -98,6 +103,16 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
     """Another kernel, scaling or choice of inputs. A σ that nobody gave is taken from the data again."""
     scene = scene.but(**changes)
     return scene.but(kernel=scene.kernel.suited_to(scene.sample.scaled))
+
+
+def trained_on(scene: Scene, columns: Columns | None) -> Scene:
+    """None is whatever is plotted. The target stays the target, whichever inputs are chosen."""
+    target = scene.target_column
+    if columns is None and target is not None and scene.plane.axes[1] != target:
+        scene = with_axis(scene, 1, target)
+    elif columns is not None and target is not None and target in (scene.spec.train_on or ()):
+        columns = tuple(sorted((*columns, target)))  # an input again under another target or machine
+    return with_settings(scene, train_on=columns, target=None if columns is None else target)
 
 
 def with_axis(scene: Scene, which: int, column: int) -> Scene:

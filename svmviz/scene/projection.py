@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmviz.analysis.lift import with_fixed_signs
+from svmviz.analysis.model_plane import Aim
 from svmviz.analysis.surface import Grid
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints, frozen
 from svmviz.learning.capabilities import Capability
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
     from svmviz.scene.scene import Scene
 
 MODES = {"slice": "Slice", "margin": "Margin view"}
-ALONG = {"columns": "Two columns", "components": "Principal components"}
+ALONG = {"columns": "Two columns", "components": "Principal components", "model": "The model's plane"}
+# Whose choice the picture is: the user's, or svmviz's, which it makes once there is a fit.
+PICTURES = OWN, WANTED, CHOSEN = "own", "wanted", "chosen"
 COMPONENT_TITLES = "component 1", "component 2"  # where a column could be chosen instead
 
 Axes = tuple[int, int | None]  # with no vertical column, each class has a lane
@@ -48,16 +51,42 @@ class Components:
         return Components(centre, unit, with_fixed_signs(np.linalg.svd(offsets, full_matrices=False)[2][:2].T).T)
 
 
+def _table(rows: list[Any], count: int) -> Floats | None:
+    is_even = all(type(row) is list and len(row) == len(rows[0]) and all(map(is_coordinate, row)) for row in rows)
+    return np.array(rows, dtype=float) if is_even and len(rows) == count else None
+
+
 def _components(document: JsonObject, key: str, _: Dataset) -> Components | None:
     if not (rows := entry(document, key, list)):
         return None
-    if len(rows) == 4 and all(
-        type(row) is list and len(row) == len(rows[0]) and all(map(is_coordinate, row)) for row in rows
-    ):
-        table: Floats = np.array(rows, dtype=float)
-        if (table[1] > 0).all() and np.allclose(table[2:] @ table[2:].T, np.eye(2)):
-            return Components(table[0], table[1], table[2:])
+    table = _table(rows, 4)
+    if table is not None and (table[1] > 0).all() and np.allclose(table[2:] @ table[2:].T, np.eye(2)):
+        return Components(table[0], table[1], table[2:])
     raise ValueError(f'"{key}" must be a centre, a unit and two orthonormal directions')
+
+
+@dataclass(frozen=True, eq=False)
+class AimedPlane:
+    aim: Aim
+    inputs: tuple[str, ...]  # the names of those that it is of
+    titles: tuple[str, str]  # of its axes
+
+    @staticmethod
+    def from_json(document: JsonObject, key: str, _: Dataset) -> AimedPlane:
+        own = entry(document, key, dict)
+        inputs, titles = ([entry({name: text}, name, str) for text in entry(own, name, list)] for name in _AIM_TEXTS)
+        table = _table(entry(own, "numbers", list), 5)
+        if table is None or table.shape[1] != len(inputs) or len(titles) != 2:
+            raise ValueError(f'"{key}" must have two titles, and five rows of numbers with one for each input')
+        return AimedPlane(Aim(table[0], table[1:3], table[3:]), tuple(inputs), (titles[0], titles[1]))
+
+    def to_json(self, _: Dataset) -> JsonObject:
+        return {name: list(getattr(self, name)) for name in _AIM_TEXTS} | {
+            "numbers": np.vstack(astuple(self.aim)).tolist()
+        }
+
+
+_AIM_TEXTS = "inputs", "titles"
 
 
 def _axes(document: JsonObject, key: str, data: Dataset) -> Axes:
@@ -86,6 +115,8 @@ class Plane:
     components: Components | None = saved(
         None, Form(_components, lambda own, _: np.vstack(astuple(own)).tolist()), Changes.PICTURE
     )
+    aim: AimedPlane | None = saved(None, Form(AimedPlane.from_json, AimedPlane.to_json), Changes.PICTURE)
+    picture: str = saved(OWN, choice_of(PICTURES), Changes.PICTURE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,9 +141,11 @@ class Slice(ABC):
     def places(self, values: Floats, labels: Ints) -> Floats:
         """Where rows are drawn; NaN for one that lacks a plotted column that is no input."""
 
-    @abstractmethod
     def moved(self, values: Floats, places: Floats) -> Floats:
         """Rows moved parallel to the plane, so that they are drawn at `places`."""
+        values = self.filled(values)
+        shift = places - self.places(values, np.zeros(len(values), dtype=np.intp))
+        return np.clip(values + shift @ self.steps, -MAX_COORDINATE, MAX_COORDINATE)
 
     @abstractmethod
     def unit(self, scaler: Scaler) -> Floats | None:
@@ -153,10 +186,13 @@ class Slice(ABC):
         x, y = (grid.left + grid.right) / 2, (grid.bottom + grid.top) / 2
         return Lattice(self.inputs_at(np.array([[x, y]]))[0], self.input_steps, grid.xs - x, grid.ys - y)
 
+    def feet(self, values: Floats) -> Floats:
+        """The inputs that the places of these rows stand for."""
+        return self.inputs_at(np.nan_to_num(self.places(values, np.zeros(len(values), dtype=np.intp))))
+
     def distances(self, values: Floats, scaler: Scaler) -> Floats:
         """How far each row is from the plane, in the units the model sees."""
-        feet = self.inputs_at(np.nan_to_num(self.places(values, np.zeros(len(values), dtype=np.intp))))
-        return np.asarray(np.linalg.norm((self.encoded(values) - feet) / scaler.unit, axis=1))
+        return np.asarray(np.linalg.norm((self.encoded(values) - self.feet(values)) / scaler.unit, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,12 +247,41 @@ class ComponentSlice(Slice):
         components, values = self.components, self.filled(values)
         return np.asarray((values[:, self.columns] - components.centre) / components.unit @ components.directions.T)
 
-    def moved(self, values: Floats, places: Floats) -> Floats:
-        values = self.filled(values)
-        return np.clip(values + (places - self.places(values)) @ self.steps, -MAX_COORDINATE, MAX_COORDINATE)
-
     def unit(self, scaler: Scaler) -> Floats:
         return np.ones(2)
+
+
+@dataclass(frozen=True, eq=False)
+class ModelSlice(Slice):
+    """On it, a text column's indicators take values between 0 and 1, so a row is moved by its numbers alone."""
+
+    plane: AimedPlane
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.plane.titles
+
+    @cached_property
+    def input_steps(self) -> Floats:
+        return self.plane.aim.steps
+
+    @property
+    def steps(self) -> Floats:
+        aim, sources, steps = self.plane.aim, self.preparation.sources, np.zeros((2, len(self.anchor)))
+        numeric = ~np.isin(sources, list(self.preparation.text))
+        own = aim.steps[:, numeric]
+        undone = np.linalg.pinv(own @ aim.directions[:, numeric].T, 1e-6)
+        steps[:, np.array(self.inputs)[sources[numeric]]] = undone @ own
+        return steps
+
+    def places(self, values: Floats, labels: Ints | None = None) -> Floats:
+        return self.plane.aim.places(self.encoded(values))
+
+    def inputs_at(self, places: Floats) -> Floats:
+        return np.asarray(self.plane.aim.centre + places @ self.input_steps)
+
+    def unit(self, scaler: Scaler) -> None:
+        return None
 
 
 class Projection:
@@ -243,27 +308,53 @@ class Projection:
         scene = self.scene
         if self.in_margin_view:
             return not scene.has(Capability.ONE_FUNCTION) and scene.opened is None
-        return scene.plane.axes[1] is None and not self.along_components
+        return scene.plane.axes[1] is None and self.along_columns
 
     @property
     def in_margin_view(self) -> bool:
         return not self.has_slice or (self.hides_inputs and self.scene.plane.mode == "margin")
 
+    @cached_property
+    def along(self) -> str:
+        """Until the model's plane is aimed, the principal components stand in for it."""
+        scene, plane = self.scene, self.scene.plane
+        if plane.along == "columns" or not self.hides_inputs or not self.has_slice:
+            return "columns"
+        if plane.along == "model" and plane.aim and plane.aim.inputs == tuple(scene.input_names):
+            return "model"
+        return "components" if len(scene.numeric_inputs) > 1 else "columns"
+
     @property
-    def along_components(self) -> bool:
-        return self.hides_inputs and self.scene.plane.along == "components" and len(self.scene.numeric_inputs) > 1
+    def along_columns(self) -> bool:
+        return self.along == "columns"
+
+    @property
+    def awaits_choice(self) -> bool:
+        return self.scene.plane.picture == WANTED and self.hides_inputs and self.has_slice
+
+    @property
+    def awaits_fit(self) -> bool:
+        """True if the picture cannot be made without the model."""
+        wants_plane = self.scene.plane.along == "model" and self.hides_inputs and self.has_slice
+        return self.awaits_choice or (wants_plane and self.along != "model")
+
+    @property
+    def kind(self) -> str:
+        return "margin" if self.in_margin_view else self.along
 
     @property
     def held_columns(self) -> Columns:
         """The inputs whose value decides where the slice is."""
         scene = self.scene
-        return tuple(at for at in scene.input_columns if self.along_components or at not in scene.plane.axes)
+        if self.along == "model":
+            return ()
+        return tuple(at for at in scene.input_columns if not self.along_columns or at not in scene.plane.axes)
 
     @property
     def plots_target(self) -> bool:
         """True if the slice's vertical axis is the target, so that f is a curve."""
         scene = self.scene
-        return scene.has(Capability.TARGET) and not self.along_components and scene.plane.axes[1] == scene.target_column
+        return scene.has(Capability.TARGET) and self.along_columns and scene.plane.axes[1] == scene.target_column
 
     @property
     def framing(self) -> object:
@@ -271,7 +362,9 @@ class Projection:
         scene = self.scene
         if self.in_margin_view:
             return scene.origin, "margin", scene.task, scene.target_column, scene.opened
-        if self.along_components:
+        if self.along == "model":
+            return scene.origin, scene.plane.aim
+        if self.along == "components":
             return scene.origin, scene.input_columns, scene.scaling
         return scene.origin, scene.plane.axes
 
@@ -284,11 +377,13 @@ class Projection:
         needed = list(scene.needed_columns)
         if scene.plane.held is not None:
             anchor[needed] = scene.plane.held[needed]
-        unplotted = [column for column in needed if self.along_components or column not in scene.plane.axes]
+        unplotted = [column for column in needed if not self.along_columns or column not in scene.plane.axes]
         if lacking := [column for column in unplotted if np.isnan(anchor[column])]:
             anchor[lacking] = scene.data.middle(scene.rows, lacking)[lacking]
-        if not self.along_components:
+        if self.along_columns:
             return ColumnSlice(scene.data, scene.input_columns, scene.preparation, anchor, scene.plane.axes)
+        if self.along == "model" and scene.plane.aim:
+            return ModelSlice(scene.data, scene.input_columns, scene.preparation, anchor, scene.plane.aim)
         preparation, components = scene.preparation, scene.plane.components
         if components is None:
             numbers = ~np.isin(preparation.sources, list(preparation.text))
@@ -307,7 +402,7 @@ class Projection:
             return scene
         held = self.slice.anchor
         held = held if scene.plane.held is None else np.where(np.isnan(held), scene.plane.held, held)
-        return scene.but(held=held, components=self.components)
+        return scene.but(held=held, components=self.components, picture=scene.plane.picture)
 
     @cached_property
     def points(self) -> Floats:

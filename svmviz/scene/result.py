@@ -47,6 +47,7 @@ class Result:
     surface: Surface | None = None
     slack_segments: Floats | None = None  # shape (2, n, 2): points, and where they would meet their margins
     clusters: Ints | None = None  # each training point's
+    agreement: float | None = None  # of the picture with the model
 
     @staticmethod
     def unseen(scene: Scene, outcome: Outcome, seconds: float = 0.0) -> "Result":
@@ -94,11 +95,16 @@ class Result:
             return None
         return self.scene.task.wrong(self.model, targets, self.test_decision)
 
+    def at_threshold(self, scored: Scored) -> Scored:
+        scene = self.scene
+        return scored.at(scene.threshold) if scene.threshold and scene.has(Capability.TWO_SIDES) else scored
+
     @cached_property
     def test_error(self) -> float | None:
         if self.model is None or self.test_decision is None:
             return None
-        error = self.scene.task.error(self.model, self.scene.test[1], self.test_decision)
+        shift = self.scene.threshold if self.scene.has(Capability.TWO_SIDES) else 0.0
+        error = self.scene.task.error(self.model, self.scene.test[1], self.test_decision - shift)
         return None if np.isnan(error) else error
 
     @cached_property
@@ -113,7 +119,9 @@ class Result:
         if self.model is None:
             return None
         tested = [] if self.test_decision is None else [self.test_decision]
-        return self.model.predictions(self.scene.all_targets, np.concatenate([self.model.decision, *tested]))
+        decision = np.concatenate([self.model.decision, *tested])
+        predicted = self.scene.predicted(self.model, decision)
+        return Predictions(self.scene.all_targets, decision, predicted, self.model.resolution)
 
     @cached_property
     def places(self) -> Floats:
@@ -146,6 +154,17 @@ class Result:
             return self
         return replace(self, surface=on_slice(self.scene, model, grid, self.scene.machine.margin, kept))
 
+    def with_agreement(self) -> "Result":
+        """How nearly the model says of each training point's place on the plot what it says of the point."""
+        scene, model, projection = self.focus.scene, self.focus.model, self.scene.projection
+        if model is None or self.agreement is not None:
+            return self
+        if projection.in_margin_view or not projection.hides_inputs:
+            return replace(self, agreement=1.0)
+        with np.errstate(all="ignore"):
+            shown = model.predict(projection.slice.feet(scene.values))
+        return replace(self, agreement=model.task.agreement(model.predicted, shown))
+
     @property
     def awaits_clusters(self) -> bool:
         wanted = self.scene.has(Capability.CLUSTERS) and self.clusters is None
@@ -176,6 +195,11 @@ def is_real_table(scene: Scene) -> bool:
     """True of the user's own rows, if they have right answers and are more than an exercise."""
     data = scene.data
     return data.changes is not None and not data.is_exercise and scene.has(Capability.CROSS_VALIDATION)
+
+
+def gets_table_window(scene: Scene) -> bool:
+    """True of the user's own rows, if they have columns to ask about and are more than an exercise."""
+    return scene.data.changes is not None and not scene.data.is_exercise and scene.has_coordinates
 
 
 def judged_by_folds(scene: Scene) -> bool:

@@ -14,6 +14,7 @@ from svmviz.learning.groups import Grouping
 from svmviz.learning.kernels import Kernel
 from svmviz.learning.machines.perceptron import SEED
 from svmviz.learning.model import REST, Machine, Member, Model, Outcome, Sides, Status
+from svmviz.learning.parameters import Parameter
 from svmviz.learning.predictor import Predictor
 from svmviz.learning.preparation import Preparation, Scaler, scaler_for
 from svmviz.learning.sample import Sample
@@ -25,11 +26,12 @@ from svmviz.learning.training import train_on
 from svmviz.scene.dataset import QUERY, Columns, Dataset, Part
 from svmviz.scene.fields import FLAG, TEXT, TWO_SIDES, Changes, Form, fields_of, number_within, saved, unsaved
 from svmviz.scene.generators import Recipe
-from svmviz.scene.projection import Plane, Projection, Slice
+from svmviz.scene.projection import OWN, WANTED, Plane, Projection, Slice
 from svmviz.scene.spec import Compared, ModelSpec
 from svmviz.scene.view import View
 
 GREY = 8  # the style of "the rest"
+THRESHOLD = Parameter("Threshold", "The least f at which a row is called +1", (-1e300, 1e300), (-1.0, 1.0))
 
 
 class InputError(ValueError):
@@ -72,6 +74,8 @@ class Scene:
     # Where the plot opens, and whether that gives up equal scale. None fits it to the points.
     view: View | None = saved(None, Form(View.from_json, lambda view, _: list(astuple(view))), Changes.PICTURE)
     stretched: bool = saved(False, FLAG, Changes.PICTURE)
+    # With two classes, a row is predicted to be +1 where f is at least this.
+    threshold: float = saved(0.0, number_within(THRESHOLD), Changes.PICTURE)
     # The one of a scheme's two-class problems that is on show.
     opened: Sides | None = saved(None, TWO_SIDES, Changes.BOUNDARY)
     compared: Compared | None = saved(None, Form(Compared.from_json, Compared.to_json), Changes.PICTURE)
@@ -97,8 +101,31 @@ class Scene:
             scene = replace(scene, opened=None)
         if (scene.input_columns, scene.scaling) != (self.input_columns, self.scaling) and "components" not in plane:
             scene = replace(scene, plane=replace(scene.plane, components=None))
+        if self.plane.picture != OWN and "picture" not in plane:
+            picture = OWN if plane.keys() & _CHOICES else WANTED if scene._kind != self._kind else self.plane.picture
+            scene = replace(scene, plane=replace(scene.plane, picture=picture))
+        if self.threshold and "threshold" not in changes and scene._sides != self._sides:
+            scene = replace(scene, threshold=0.0)
         keeps_view = "view" in changes or scene.projection.framing == self.projection.framing
         return scene if keeps_view else replace(scene, view=None)
+
+    @property
+    def _kind(self) -> object:
+        """A picture that was chosen for one kind of model says little of another."""
+        return self.needed_columns, self.task, self.spec.positive, type(self.kernel), type(self.machine), self.scaling
+
+    @property
+    def _sides(self) -> object:
+        """A threshold is on an f of these columns, between these classes."""
+        return self.needed_columns, self.task, self.spec.positive
+
+    def in_place_of(self, awaiting: "Scene") -> "Scene":
+        """Itself, as the picture that the other was waiting for. That is no change of the user's."""
+        object.__setattr__(self, "_replaces", awaiting)
+        return self
+
+    def replaces(self, awaiting: "Scene | None") -> bool:
+        return self.__dict__.get("_replaces", self) is awaiting
 
     # What is learned
 
@@ -187,7 +214,8 @@ class Scene:
 
     def comparing(self, on_left: bool = True) -> "Scene":
         """With a copy of its model beside it."""
-        return self.but(compared=Compared(self.kernel, self.machine, self.spec.scaling, on_left))
+        picture = WANTED if self.projection.awaits_choice else OWN  # the two share it, so it follows neither
+        return self.but(compared=Compared(self.kernel, self.machine, self.spec.scaling, on_left), picture=picture)
 
     @property
     def other(self) -> "Scene":
@@ -208,7 +236,7 @@ class Scene:
 
     def is_unchanged(self, earlier: "Scene | None") -> bool:
         """Choosing the other model is no change."""
-        return self is earlier or self.other is earlier
+        return self is earlier or self.other is earlier or self.replaces(earlier)
 
     @property
     def side(self) -> int:
@@ -365,6 +393,10 @@ class Scene:
             )
         return train_on(self.sample, self.spec.learner, start, self.test[0] if len(self.test_rows) else None)
 
+    def predicted(self, model: Predictor, decision: Floats) -> Floats:
+        """The targets that it gives to these values of f, at its threshold."""
+        return model.task.predict(model, decision - self.threshold if self.has(Capability.TWO_SIDES) else decision)
+
     def test_error(self, model: Predictor | None) -> float | None:
         error = model.error_on(*self.test) if model and len(self.test_rows) else np.nan
         return None if np.isnan(error) else error
@@ -418,7 +450,7 @@ class Scene:
             member.indices, self.projection.slice, styles, other, bool(self.tags), self.inputs, ratio
         )
         data = _part_of(self.data, tuple(self.rows[member.indices].tolist()))
-        return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, parent=parent)
+        return self.but(data=data, positive=positive, multiclass="", tags=0, opened=None, parent=parent, picture=OWN)
 
     @property
     def projection(self) -> Projection:
@@ -435,4 +467,5 @@ _SAMPLE_SETTINGS, _MODEL_SETTINGS = (
     attrgetter(*(path for path, own in FIELDS.items() if own.changes is changes))
     for changes in (Changes.SAMPLE, Changes.MODEL)
 )
+_CHOICES = {"axes", "mode", "along", "held"}
 _SPEC, _PLANE = ({own.name for own in fields(kind)} for kind in (ModelSpec, Plane))

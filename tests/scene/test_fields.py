@@ -6,6 +6,7 @@ from operator import attrgetter
 import numpy as np
 import pytest
 
+from svmviz.analysis.model_plane import Aim
 from svmviz.course.lesson_file import lesson_from_json
 from svmviz.io.presets import preset
 from svmviz.io.reading import read
@@ -15,7 +16,7 @@ from svmviz.learning.machines.svm import SVM
 from svmviz.scene.dataset import Dataset, Part
 from svmviz.scene.fields import Changes, fields_of
 from svmviz.scene.generators import Recipe
-from svmviz.scene.projection import Components
+from svmviz.scene.projection import AimedPlane, Components
 from svmviz.scene.scene import FIELDS
 from svmviz.scene.spec import Compared
 from svmviz.scene.view import View
@@ -33,6 +34,7 @@ OTHER_VALUES = {
     "axes": ("iris", (0, 1)),
     "held": ("iris-all", np.array([5, 3, 4, 1.0])),
     "components": ("iris-all", Components(np.zeros(4), np.ones(4), np.eye(4)[:2])),
+    "aim": ("iris-all", AimedPlane(Aim(np.zeros(4), np.eye(4)[:2], np.eye(4)[:2]), tuple("abcd"), ("a", "b"))),
     "recipe": ("moons", Recipe("moons", 9, 0.5, 3)),
     "view": ("iris", View(0.0, 9.0, 0.0, 3.0)),
     "opened": ("iris-species", (2, 0)),

@@ -21,7 +21,7 @@ def test_a_version_2_file_opens_whole():
     assert (scene.sample.targets.tolist(), scene.test[1].tolist()) == ([1, 5, 3.5], [4, 2])
     assert (scene.numbers.tolist(), scene.view) == ([1, 4, 7], View(-1, 7, -2, 8.5))
     assert [scene.data.title_of(row) for row in (0, 2, 3)] == ["#1 (A1, edited)", "#4 (<b>)", "#5 (added)"]
-    assert (scene.projection.in_margin_view, scene.projection.along_components) == (True, True)
+    assert (scene.projection.in_margin_view, scene.projection.along) == (True, "components")
     np.testing.assert_array_equal(scene.projection.slice.anchor[[0, 1, 3]], [2.5, 3, 1])
     assert (scene.other.kernel.name, scene.other.machine.C, scene.other.scaling, scene.side) == (
         "linear",

@@ -7,6 +7,7 @@ from svmviz.io.presets import preset
 from svmviz.learning.machines.svm import SVM
 from svmviz.report.tuning import IGNORES_RARE_CLASS, ON_TEST_POINTS, cautions
 from svmviz.scene.sampling import split
+from svmviz.ui.panels.point_model import SIDE
 from tests.ui.recording import STYLE, Axes, record, show
 from tests.ui.tables import diagnoses
 from tests.ui.test_columns import preview
@@ -73,5 +74,5 @@ def test_a_narrow_table_still_tells_the_classes_apart(app, tmp_path):
     table = app.panels["alpha"].table
     table.setFixedWidth(265)
     app.settle()
-    column = [heading and heading.text for heading in table.points.headings].index("y")
+    column = SIDE
     assert {table.points.index(row, column).data()[0] for row in range(100)} == {"b", "m"}

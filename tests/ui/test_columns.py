@@ -191,13 +191,13 @@ def test_a_long_name_is_elided_and_whole_in_the_tooltip(app):
     QToolTip.hideText()
 
 
-def test_a_wide_table_opens_along_its_components_and_says_so(app, tmp_path):
+def test_a_wide_table_leaves_its_picture_to_the_model_and_says_so(app, tmp_path):
     preview(app.open(), bunch_as_csv(tmp_path / "wine.csv", datasets.load_wine()).read_text())
     app.choose("Up", "hue")
     assert shown(app, "Across", "Up") == ["alcohol", "hue"]
-    app.choose("Across", "principal component 1")
-    assert shown(app, "Across", "Up") == ["principal component 1", "principal component 2"]
+    app.choose("Across", "from the model")
+    assert shown(app, "Across", "Up") == ["from the model"] * 2
     accept_import(app)
-    assert shown(app, "Slice along", "Horizontal axis") == ["Principal components", "component 1"]
+    assert shown(app, "Slice along", "Horizontal axis") == ["The model's plane", "model's plane"]
     app.choose("Horizontal axis", "alcohol")
     assert shown(app, "Slice along", "Vertical axis") == ["Two columns", "malic_acid"]

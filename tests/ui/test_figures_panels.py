@@ -540,3 +540,22 @@ def test_terms_panel_uses_all_of_a_points_inputs_and_the_held_values_at_the_prob
     probed[list(app.scene.plane.axes)] = 4, 2
     app.state.selection.set_probe(np.array([4.0, 2.0]))
     check("f at the probe", probed)
+
+
+def test_columns_panel_draws_each_fall_to_scale_and_the_largest_first(app):
+    view = show(app, "iris-all", "columns")
+    drawing, means = record(view), app.panels["columns"].value.importance.means
+    names = [app.scene.data.columns[at] for at in np.argsort(-means)]
+    assert [text for text in drawing.texts if text in names] == names
+    bars = sorted(drawing.all("rect", fill=STYLE.accents[0]), key=lambda bar: bar.y)
+    widths, positive = np.array([bar.box.width() for bar in bars]), np.sort(means[means > 0])[::-1]
+    assert widths / widths[0] == pytest.approx(positive / positive[0], abs=0.02)
+
+
+def test_row_panel_writes_parts_that_add_up_to_f(app):
+    view = show(app, preset("iris-all").but(multiclass=""), "row")
+    app.press("N")
+    *parts, total = (value_of(text) for text in record(view).texts if text[0] in "+−")
+    assert len(parts) == 5
+    assert total == pytest.approx(app.model.decision[0], abs=0.006)
+    assert sum(parts) == pytest.approx(total, abs=0.03)

@@ -94,7 +94,16 @@ def test_a_dragged_threshold_moves_the_scores_and_draws_its_level_line(app, tmp_
     places = np.column_stack(axes.read(axes.inside.one("line", stroke=STYLE.accents[1]).points))
     levels = places[:, 0] if mode == "margin" else app.model.decide(scene.projection.slice.inputs_at(places))
     assert levels == pytest.approx(threshold, abs=0.03)
+    assert app.scene.threshold == threshold
+    assert app.state.fitter.result.scene.same_problem(scene)
+    app.window.workspace.show_panels(["scores"])
+    assert "at the threshold" in app.result_line
+    assert "threshold" in app.state.overlays.shown
+    app.press("Ctrl+Z")
     assert app.scene is scene
+    app.press("Ctrl+Y")
+    app.window.workspace.show_layout("Scores")
+    app.settle()
     app.click_on("Back to 0")
     assert shown_scores(app) == expected(scene.signs, app.model.decision)
     assert not app.state.overlays.shown

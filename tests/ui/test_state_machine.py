@@ -158,7 +158,8 @@ def assert_same(shown, cold, where):
         for name in ("decision", "alpha", "roles"):
             assert_same(getattr(shown, name), getattr(cold, name), f"{where}.{name}")
     elif isinstance(shown, np.ndarray | Real):
-        size = np.abs(np.nan_to_num(np.asarray(cold, dtype=float), posinf=0, neginf=0)).max(initial=1)
+        shown, cold = np.asarray(shown, dtype=float), np.asarray(cold, dtype=float)  # either may be a fraction
+        size = np.abs(np.nan_to_num(cold, posinf=0, neginf=0)).max(initial=1)
         assert np.shape(shown) == np.shape(cold), where
         assert np.allclose(shown, cold, rtol=0, atol=1e-6 * size, equal_nan=True), f"{where}: {shown} is not {cold}"
     elif is_dataclass(shown) and not isinstance(shown, type):
@@ -650,7 +651,7 @@ class User(RuleBasedStateMachine):
         assert_same((shown.test_error, shown.spread), (cold.test_error, cold.spread), "test")
         assert set(result_line(shown).split(BETWEEN)) <= set(app.result_line.split(BETWEEN))
         for key, overlay in app.state.overlays.shown.items():
-            assert overlay.scene is None or app.panels[key.partition("/")[0]].isVisible(), key
+            assert overlay.scene is None or key == "threshold" or app.panels[key.partition("/")[0]].isVisible(), key
         if app.canvas.pair:
             other = app.canvas.plots[1 - scene.side]
             assert other.result.scene is other.scene is scene.other

@@ -15,6 +15,7 @@ from svmviz.figures.pages.formats import document_file
 from svmviz.io.writing.atomic import check_empty, write_file, write_folder
 from svmviz.learning.progress import Report, checkpoint
 from svmviz.report.documents.html import as_html
+from svmviz.scene.picture import pictured
 from svmviz.scene.result import Result
 
 ALL_ALIKE = "No step asks for fresh points, so the variants differ only in their numbers."
@@ -63,7 +64,7 @@ def variants(lesson: Lesson, count: int, folder: Path, answers: bool, report: Re
 
 
 def _fitted(step: Step) -> Fitted:
-    return step, Result.of(step.scene, step.scene.train())
+    return step, pictured(Result.of(step.scene, step.scene.train()))
 
 
 def _repeats(shown: Sequence[Exhibit], position: int) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from svmviz.figures.panels.alpha import AlphaPanel
 from svmviz.figures.panels.bounds import BoundsPanel
 from svmviz.figures.panels.by_hand import ByHandPanel
+from svmviz.figures.panels.columns import ColumnsPanel
 from svmviz.figures.panels.comparisons import KernelTablePanel, PerceptronPanel, RivalsPanel
 from svmviz.figures.panels.costs import CostsPanel
 from svmviz.figures.panels.feature_space import FeatureSpacePanel
@@ -14,6 +15,7 @@ from svmviz.figures.panels.panel import Panel
 from svmviz.figures.panels.path import PathPanel
 from svmviz.figures.panels.programme import ProgrammePanel
 from svmviz.figures.panels.risk import RiskPanel
+from svmviz.figures.panels.row import RowPanel
 from svmviz.figures.panels.scoring import ConfusionPanel, CurvesPanel, ScoresPanel, TagsPanel
 from svmviz.figures.panels.shattering import ShatteringPanel
 from svmviz.figures.panels.solution import SolutionPanel
@@ -46,5 +48,7 @@ _KINDS: tuple[type[Panel[Any]], ...] = (
     SolutionPanel,
     TagsPanel,
     CostsPanel,
+    ColumnsPanel,
+    RowPanel,
 )
 PANELS = {kind.name: kind for kind in _KINDS}

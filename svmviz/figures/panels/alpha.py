@@ -1,8 +1,10 @@
 """The α values, as bars and in a table."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -149,12 +151,24 @@ class AlphaPanel(Panel[Tie | None]):
     find: str = option("", redraws=True)
     sort: str = option("alpha", accepts=among(COLUMN_NAMES), redraws=True)
     ascending: bool = option(False, redraws=True)
+    bars: bool = option(True)
+
+    def beside(self, names: Sequence[str]) -> Self:
+        """Beside a table's columns it is the list of its rows."""
+        return replace(self, bars="columns" not in names)
+
+    def heading(self, result: Result | None) -> str:
+        return self.title if self.bars else "Rows"
+
+    def subject(self, result: Result) -> str:
+        return self.title
 
     def further_objection(self, scene: Scene) -> str:
         return "" if has_alpha(scene) else WITHOUT[Capability.ALPHA]
 
     def compute(self, result: Result, view: ViewState, earlier: Computed[Tie | None] | None) -> Tie | None:
-        return tie_in(result.model) if result.model and result.scene.has(Capability.ONE_FUNCTION) else None
+        is_wanted = self.bars and result.scene.has(Capability.ONE_FUNCTION)
+        return tie_in(result.model) if result.model and is_wanted else None
 
     def figure(self, result: Result, value: Tie | None, view: ViewState) -> Figure:
         if result.model is None:

@@ -73,13 +73,17 @@ class ViewState:
     hovered: tuple[int, ...] = ()
     probe: Floats | None = None
     source: Source | None = None  # of the predictions that are scored, if the user has chosen
-    threshold: float = 0.0
     kernels: tuple[Kernel, ...] = ()  # with the settings that they last had
     step: StepOnShow | None = None
     attempt: OwnAttempt | None = None  # without one, the panel's options say where it starts
     hidden: bool = False  # the answer is
     highlights: bool = True
+    waits: bool = True  # for what the window adds to a figure later, such as a row's probabilities
     validator: CrossValidator = field(default_factory=CrossValidator)  # so that panels share the folds' fits
+
+    @property
+    def only_selected(self) -> int | None:
+        return int(self.selected[0]) if len(self.selected) == 1 else None
 
     def shares_points(self, scene: Scene) -> bool:
         """True if the points of `scene`, which may be a moment old or a sub-problem, are still the present ones."""

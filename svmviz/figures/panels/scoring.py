@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.analysis.probabilities import Reliability
 from svmviz.analysis.scored import Scored, Source, has_rare_class
 from svmviz.figures.charts.axes import Axes, Axis
 from svmviz.figures.charts.figure import Figure, Placeholder
@@ -17,9 +18,11 @@ from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import Writer
+from svmviz.figures.options import option
 from svmviz.figures.panels.class_grid import ClassGrid
 from svmviz.figures.panels.panel import Computed, Panel, ViewState
-from svmviz.figures.plot.overlays import Overlay
+from svmviz.figures.panels.reliability import ReliabilityFigure
+from svmviz.figures.plot.overlays import THRESHOLD_COLOUR
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.structured import Structured
@@ -51,7 +54,6 @@ ROW_SHARE = 26
 ROWS_GIVEN_ROOM = 10  # more than these share the same height
 NOTE_HEIGHT = 18
 _NOTE = "Most mistaken: {}"
-COLOUR = 1
 SQUARE = View(-0.04, 1.04, -0.04, 1.04)
 TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 APART, TOGETHER = "one per tag", "structured"
@@ -79,7 +81,8 @@ def scored_of(result: Result, view: ViewState) -> Scored | None:
 
 
 def at_threshold(scored: Scored, scene: Scene, view: ViewState) -> Scored:
-    return _at_threshold(scored, view.threshold) if view.threshold and scene.has(Capability.TWO_SIDES) else scored
+    threshold = view.scene.threshold
+    return _at_threshold(scored, threshold) if threshold and scene.has(Capability.TWO_SIDES) else scored
 
 
 Scores = Scored | None
@@ -124,9 +127,38 @@ class ScoresPanel(ScoringPanel):
     meaning = "How good the predictions are, beside a baseline that says the same of every point."
     height_share = 235
 
+    reliability: bool = option(
+        False,
+        "Reliability curve",
+        "Show whether the probabilities come true as often as they say",
+        place="own",
+        text="Reliability",
+        shown=lambda result: result.scene.has(Capability.CLASSIFIES),
+    )
+
+    def compute(self, result: Result, view: ViewState, earlier: Computed[Scores] | None) -> Scores:
+        scored, model = scored_of(result, view), result.model
+        if not (scored and model and self.reliability and model.has(Capability.CLASSIFIES)):
+            return scored
+        if (calibration := view.validator.calibration(model)) is None:
+            return None
+        if scored.source is Source.FOLDS:
+            said, targets = calibration.held_out()
+        else:
+            points, targets = (
+                result.scene.test if scored.source is Source.TEST else (model.sample.points, model.targets)
+            )
+            said = calibration.probabilities(points)
+        return replace(scored, reliability=Reliability.of(said, targets, calibration.classes))
+
+    def subject(self, result: Result) -> str:
+        return "Reliability of the probabilities" if self.reliability else self.title
+
     def figure(self, result: Result, value: Scores, view: ViewState) -> Figure:
         if value is None:
             return unscored(result, "Once there is a fit, it is scored here.")
+        if value.reliability:
+            return ReliabilityFigure(result.scene, value.reliability, value.source)
         scene, scored = result.scene, at_threshold(value, result.scene, view)
         columns = {"model": scored.scores} | ({"baseline": scored.baseline} if scored.baseline else {})
         rows = {
@@ -270,7 +302,7 @@ class CurvesFigure:
     def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
         sweep, share = self.sweep, float(self.sweep.precision[-1])
         chances = np.array([[(0, 0), (1, 1)], [(0, share), (1, share)]])
-        handle = Marker("circle", 5 * style.scale, style.accents[COLOUR], style.paper, style.scale)
+        handle = Marker("circle", 5 * style.scale, style.accents[THRESHOLD_COLOUR], style.paper, style.scale)
         for (axes, frame, pixels), chance in zip(self._charts(rect, style), chances, strict=True):
             axes.draw(painter, frame, style)
             draw_line(painter, style.pen(style.muted, 1, (4, 3)), frame.to_pixels(chance))
@@ -288,17 +320,10 @@ class CurvesFigure:
 class CurvesPanel(ScoringPanel):
     name = "curves"
     title = "ROC and precision–recall"
-    meaning = "What each threshold on f would give. Drag the dot to try one: the model itself keeps f ≥ 0."
+    meaning = "What each threshold on f would give. Drag the dot to choose the one that predictions use."
     needs = Capability.TWO_SIDES
     follows_sub_problem = True
     view_name = "Curves with the threshold"
-
-    def overlays(self, result: Result, value: Scores, view: ViewState) -> dict[str, Overlay]:
-        """The legend names no number, or the plot would change size under the hand."""
-        level = view.threshold
-        if result.model is None or not level:
-            return {}
-        return {"level": Overlay("threshold", COLOUR, result.scene, (result.model,), level=level)}
 
     def figure(self, result: Result, value: Scores, view: ViewState) -> Figure:
         if value is None:

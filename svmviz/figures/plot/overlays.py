@@ -11,6 +11,7 @@ from svmviz.analysis.leave_one_out import refit_without
 from svmviz.analysis.surface import Grid, lines_at
 from svmviz.io.prediction import PlacedRows
 from svmviz.learning.arrays import Floats, Ints
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.predictor import Predictor
 from svmviz.report.sentences import point_name, refit_sentence
 from svmviz.report.words import settings_text
@@ -19,6 +20,7 @@ from svmviz.scene.scene import Scene
 
 GHOST_COLOURS = (5, 1, 4, 3)
 MAX_GHOSTS = 6
+THRESHOLD_COLOUR = 1
 OWN = -1  # in place of a colour: a ghost of the machine's own boundary gets the next of GHOST_COLOURS
 
 
@@ -69,6 +71,13 @@ def own_boundary(result: Result) -> Overlay | None:
     parts = result.scene.kernel, result.scene.machine
     name = ", ".join(settings_text(part).partition(", ")[2] or part.title for part in parts)
     return Overlay(name, OWN, result.scene, (result.model,), recipe={}) if result.model else None
+
+
+def threshold_line(result: Result | None, level: float) -> Overlay | None:
+    """The legend names no number, or the plot would change size under the hand."""
+    if not (result and result.focus.model and level and result.focus.scene.has(Capability.TWO_SIDES)):
+        return None
+    return Overlay("threshold", THRESHOLD_COLOUR, result.focus.scene, (result.focus.model,), level=level)
 
 
 def ghost_of(overlay: Overlay, earlier: int, pin: Pin | None = None) -> Overlay:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.margin_view import margin_surface
 from svmviz.analysis.surface import Grid, Surface
@@ -17,7 +17,7 @@ from svmviz.figures.charts.layer import Batch, MarkerLayer
 from svmviz.figures.charts.legend import Legend
 from svmviz.figures.charts.lines import draw_line, draw_segments, unsmoothed
 from svmviz.figures.charts.style import COLOURS, Style, faded
-from svmviz.figures.charts.text import draw_placeholder, shortened
+from svmviz.figures.charts.text import Writer, draw_placeholder, shortened
 from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_probe
 from svmviz.figures.plot.banners import Banner, placed_banner
 from svmviz.figures.plot.key import (
@@ -52,6 +52,8 @@ from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Status
 from svmviz.report.plot_words import about_point, axis_names
+from svmviz.report.sentences import agreement_text
+from svmviz.scene.picture import GOOD_AGREEMENT
 from svmviz.scene.result import Result, can_show_slack
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
@@ -246,6 +248,8 @@ class PlotFigure:
             draw_region_names(painter, frame, style, surface, self.result.scene)
         painter.setOpacity(1.0)
         self._paint_labels(painter, frame, style, styles, surface)
+        if self._marking and not style.printed:  # on paper it is in the caption
+            _draw_agreement(painter, frame, style, self._marking)
         for banner in _banners(self, frame, style):
             _draw_inside(painter, style, banner, batches)
         painter.restore()
@@ -416,6 +420,16 @@ def _draw_inside(painter: QPainter, style: Style, banner: Banner, batches: list[
         for batch in batches:
             batch.draw(painter)
         painter.restore()
+
+
+def _draw_agreement(painter: QPainter, frame: Frame, style: Style, result: Result) -> None:
+    if text := agreement_text(result):
+        is_poor, text = (result.agreement or 0) < GOOD_AGREEMENT, f"This slice {text}"
+        writer = Writer(painter, style.font(11), style.alarm if is_poor else style.muted)
+        width = writer.width(text) + 10
+        box = QRectF(frame.rect.right() - width, frame.rect.top(), width, writer.height + 4)
+        painter.fillRect(box, QColor(faded(style.paper, 0.85)))
+        writer.write(box.center().x(), box.center().y(), text, 0.5)
 
 
 def _draw_margins(painter: QPainter, frame: Frame, style: Style, surface: Surface) -> None:

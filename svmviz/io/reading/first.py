@@ -14,6 +14,7 @@ from svmviz.learning.machines.regression import SVR
 from svmviz.learning.model import Machine
 from svmviz.learning.parameters import switched
 from svmviz.learning.tasks import REGRESSION, TWO_CLASSES
+from svmviz.scene.picture import chooses_picture, with_picture_wanted
 from svmviz.scene.scene import InputError, Scene
 from svmviz.scene.spec import near
 
@@ -28,8 +29,8 @@ def first_model(source: Table | Scene, choice: Choice, title: str = "") -> Impor
     scene = result.scene
     if scene.has_coordinates:
         scene = scene.but(scaling=choice.scaling or _scaling(scene))
-        if not choice.features and opens_along_components(scene):
-            scene = scene.but(along="components")
+        if not choice.features and chooses_picture(scene):
+            scene = with_picture_wanted(scene)
         elif not scene.has(Capability.TARGET) and len(scene.numeric_inputs) < min(2, len(scene.input_columns)):
             scene = scene.but(mode="slice" if choice.features else "margin")
     return replace(result, scene=_in_target_units(scene) if scene.has(Capability.TARGET) else scene)
@@ -44,12 +45,6 @@ def _as_matrix(table: Table, choice: Choice, title: str) -> Imported | None:
             result = imported(table, replace(choice, task=task, matrix=True), title)
             return replace(result, notes=("The numbers are square and symmetric: a kernel matrix.", *result.notes))
     return None
-
-
-def opens_along_components(scene: Scene) -> bool:
-    """Along two of its columns, the others would be held at values that few rows have."""
-    is_wide = len(scene.numeric_inputs) > 2 and scene.has_coordinates
-    return is_wide and not scene.has(Capability.TARGET) and not scene.data.is_exercise
 
 
 def _scaling(scene: Scene) -> str:

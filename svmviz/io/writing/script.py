@@ -190,6 +190,9 @@ def _naming_lines(scene: Scene) -> tuple[list[str], str]:
         return [f"classes = {scene.data.classes!a}"], "[classes[label] for label in model.predict(rows)]"
     if scene.has(Capability.CLASSES):
         sides = f"negative, positive = {scene.labelling.side_names!a}"
+        if scene.threshold and scene.has(Capability.TWO_SIDES):
+            called = "[positive if f >= threshold else negative for f in model.decision_function(rows)]"
+            return [sides, f"threshold = {scene.threshold!r}  # for predict; model.score keeps 0"], called
         return [sides], "[positive if sign > 0 else negative for sign in model.predict(rows)]"
     return [], "model.predict(rows).tolist()"
 

@@ -32,6 +32,8 @@ class Kernel(Configurable, ABC):
     is_linear: ClassVar[bool] = False
     # True if distance in feature space rises with ‖x − z‖, so that the same neighbours are nearest.
     ranks_by_distance: ClassVar[bool] = False
+    # True if k is the product of its values on each input alone.
+    is_product: ClassVar[bool] = False
     # True if a drag is quicker for keeping each centre's values than for working them out again.
     is_slow: ClassVar[bool] = False
 

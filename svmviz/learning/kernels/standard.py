@@ -117,6 +117,7 @@ class Gaussian(Kernel):
     title = title_in_text = "Gaussian"
     ranks_by_distance = True
     separates_everything = True
+    is_product = True
 
     sigma: float = setting(
         Unset(1.0),

@@ -26,7 +26,7 @@ class Logistic(Machine):
     name = "logistic"
     title = "Logistic regression"
     objective = "½‖w‖² + C Σ ln(1 + exp(−yᵢf(xᵢ)))"
-    offers = DUAL | Capability.SUM_OF_LOSSES
+    offers = DUAL | Capability.SUM_OF_LOSSES | Capability.LOG_ODDS
     suits_cvxopt = False
     role_names = ("none", "in use")
     slack_name = "loss"

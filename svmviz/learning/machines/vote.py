@@ -160,6 +160,10 @@ class Vote:
             scores.append(self.tally.scores(together.values(points[first : first + step]), together.resolutions))
         return np.concatenate(scores)
 
+    def of_members(self, points: Floats) -> Floats:
+        """A row for each."""
+        return self.together.values(points) if self.together else np.array(list(_decisions(self.members, points)))
+
     def on(self, lattice: Lattice) -> Floats:
         return self.tally.one_by_one(member.model.function.on(lattice) for member in self.members)[0]
 

@@ -106,6 +106,10 @@ class Task(ABC):
     def share_wrong(self, targets: Floats, predicted: Floats) -> float:
         return float(np.mean(targets != predicted))
 
+    def agreement(self, predicted: Floats, other: Floats) -> float:
+        """The share of some predictions that others repeat."""
+        return float(np.mean(predicted == other))
+
     def leads(self, model: Trained, targets: Floats, decision: Floats) -> Floats:
         """Where f is not one number: by how much each point is right, or below 0 wrong."""
         raise NotImplementedError
@@ -162,6 +166,12 @@ class Graded(Task):
 
     def wrong(self, model: Trained, targets: Floats, decision: Floats) -> Bools:
         return np.zeros(len(targets), dtype=bool)
+
+    def agreement(self, predicted: Floats, other: Floats) -> float:
+        """R², but no less than 0."""
+        missed = float(np.mean((predicted - other) ** 2))
+        spread = float(predicted.var()) + 1e-24 * float(np.mean(predicted**2))
+        return 1.0 if not missed else 1 - missed / spread if missed < spread else 0.0
 
     def extent(self, model: Trained) -> tuple[float, float]:
         """The values of f that are shaded as −1 and +1."""

@@ -34,7 +34,7 @@ def as_shown(step: Step, state: WindowState, workspace: Workspace) -> Step:
         selected=tuple(view.scene.all_numbers[view.selected].tolist()),
         probe=None if view.probe is None else tuple(view.probe.tolist()),
         held_column=None if state.viewport.held_column is None else held.get(state.viewport.held_column),
-        scoring=ScoringOptions(view.source.name.lower() if view.source else None, float(view.threshold)),
+        scoring=ScoringOptions(view.source.name.lower() if view.source else None),
         kernels=tuple(map(settings_to_json, view.kernels)),
         pins=pins_to_json(step.scene, state.overlays.pins),
         foremost=workspace.foremost,
@@ -63,7 +63,6 @@ def apply_view_state(step: Step, state: WindowState, workspace: Workspace, hidde
     selection.select(view.selected)
     selection.set_probe(view.probe)
     state.scoring.set_source(view.source)
-    state.scoring.set_threshold(view.threshold)
     state.last_used.start_again(list(view.kernels))
     state.overlays.unpin()
     if window.pins and step.scene.same_columns(scene):

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from svmviz.figures.charts.style import Style, faded
 from svmviz.io.reading.choice import Choice, UnclearLabel
 from svmviz.io.reading.columns import holds_text, is_continuous, unusable_columns
-from svmviz.io.reading.first import first_model, opens_along_components
+from svmviz.io.reading.first import first_model
 from svmviz.io.reading.importing import Imported
 from svmviz.io.reading.matrix import is_square, with_matrix_header
 from svmviz.io.reading.table import Sheets, Table
@@ -30,7 +30,7 @@ from svmviz.learning.tasks import REGRESSION, TWO_CLASSES, Task
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.report.words import counted
-from svmviz.scene.projection import COMPONENT_TITLES
+from svmviz.scene.picture import chooses_picture
 from svmviz.scene.scene import InputError, Scene
 from svmviz.ui.settings.column_ticks import ColumnTicks, column_title
 from svmviz.ui.state.worker import Worker
@@ -218,7 +218,7 @@ class ImportDialog(QDialog):
         self._try(replace(self._choice, scaling=scaling))
 
     def _choose_axis(self, which: int, name: str | None) -> None:
-        """Choosing the other axis's column swaps the two. None is the principal component."""
+        """Choosing the other axis's column swaps the two. None leaves the picture to the model."""
         if name is None:
             self._try(replace(self._choice, features=None))
             return
@@ -291,15 +291,13 @@ class ImportDialog(QDialog):
     def _show_axes(self, axes: list[str]) -> None:
         self._axes = axes
         names = {name: name for name in self._numbers if self._has_target or name not in self._predicted}
-        offers_components = self._imported is not None and opens_along_components(self._imported.scene)
+        can_choose = self._imported is not None and chooses_picture(self._imported.scene)
         for which, chooser in enumerate((self._across, self._up)):
             self._set_shown(chooser, len(axes) == 2)
             if len(axes) == 2:
-                component = {None: f"principal {COMPONENT_TITLES[which]}"} if offers_components else {}
-                options = component | names | {axes[which]: axes[which]}
-                chooser.show_options(
-                    options, None if offers_components and self._choice.features is None else axes[which]
-                )
+                automatic = {None: "from the model"} if can_choose else {}
+                options = automatic | names | {axes[which]: axes[which]}
+                chooser.show_options(options, None if can_choose and self._choice.features is None else axes[which])
 
     def _show_positive(self, scene: Scene | None) -> None:
         self._set_shown(self._positive, scene is not None)

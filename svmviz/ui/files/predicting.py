@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from svmviz.figures.plot.overlays import Overlay
-from svmviz.io.prediction import PlacedRows, answers_for, placed, prediction_notes, predictions_csv
+from svmviz.io.prediction import PlacedRows, answers_for, placed, prediction_notes, predictions_csv, with_probabilities
 from svmviz.io.reading import naming, read
 from svmviz.io.reading.new_rows import NewRows, new_rows, table_to_predict
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.tables import FOR_EXCEL
+from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
 from svmviz.report.words import counted
 from svmviz.scene.result import Result
@@ -121,6 +122,12 @@ class Predicting(QObject):
         return [
             Command("&Predict rows…", "Show what the model says of a table's rows", self._choose, (), has_fit),
             export.occasional(),
+            Command(
+                "Export with pro&babilities…",
+                "The same, with a column for each class's probability",
+                partial(self._export, True),
+                enabled=lambda: has_rows() and self._state.document.scene.has(Capability.CLASSIFIES),
+            ).occasional(),
             clear.occasional(),
         ]
 
@@ -129,12 +136,12 @@ class Predicting(QObject):
         if path and self._start(self._reader, partial(self._read, path), "Not predicted"):
             self._state.messages.notify(f"Reading {path.name}…", {"Stop reading": self._reader.cancel})
 
-    def _export(self) -> None:
+    def _export(self, calibrated: bool = False) -> None:
         if (rows := self._on_plot.rows) is None:
             return
         name = f"{Path(self._on_plot.file_name).stem}-predicted.csv"
         path = dialogs.ask_save_path(self._window, "Export", name, {".csv": "CSV table"})
-        if path and self._start(self._writer, partial(self._write, path, rows), "Not exported"):
+        if path and self._start(self._writer, partial(self._write, path, rows, calibrated), "Not exported"):
             self._state.messages.notify(f"Exporting {path.name}…")
 
     def _start(self, worker: Worker | Exporter, job: Callable[[Scene, Model], NextStep], failure: str) -> bool:
@@ -160,10 +167,12 @@ class Predicting(QObject):
         self._on_plot.show(rows, file_name)
         self._state.messages.notify(news, {"Export…": self._export}, TOPIC)
 
-    def _write(self, path: Path, rows: NewRows, scene: Scene, model: Model) -> NextStep:
+    def _write(self, path: Path, rows: NewRows, calibrated: bool, scene: Scene, model: Model) -> NextStep:
         with naming(self._on_plot.file_name):
             rows = matched(rows, scene)
         answers = answers_for(scene, model, rows.values, rows.usable)
+        if calibrated and (calibration := self._state.scoring.validator.calibration(model)):
+            answers = with_probabilities(scene, calibration, rows.values, answers)
         write_file(path, FOR_EXCEL + predictions_csv(scene, rows.table, answers))
         news = [f"Exported {path.name}.", *prediction_notes(scene, rows, answers)]
         return partial(self._state.messages.notify, " ".join(news))

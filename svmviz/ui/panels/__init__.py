@@ -15,11 +15,14 @@ from svmviz.ui.panels.solution import SolutionWidget
 from svmviz.ui.panels.steps import StepsWidget
 from svmviz.ui.panels.tuning_map import MapWidget
 from svmviz.ui.panels.weights import WeightsWidget
+from svmviz.ui.panels.why import ColumnsWidget, RowWidget
 from svmviz.ui.panels.widget import PanelWidget
 
 WIDGETS: dict[str, type[PanelWidget[Any]]] = {
     "alpha": AlphaWidget,
     "by-hand": ByHandWidget,
+    "columns": ColumnsWidget,
+    "row": RowWidget,
     "confusion": ConfusionWidget,
     "costs": CostsWidget,
     "curves": CurvesWidget,

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHBoxLayout, QHeaderView, Q
 from svmviz.figures.panels.alpha import COLUMN_NAMES, AlphaPanel
 from svmviz.learning.arrays import Ints
 from svmviz.report.worked.answer import tie_line
-from svmviz.scene.result import Result
+from svmviz.scene.result import Result, gets_table_window
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.frame import UNLIMITED
 from svmviz.ui.panels.point_model import (
@@ -58,6 +58,7 @@ class PointTable(QTableView):
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setMouseTracking(True)
         self.setMinimumHeight(50)
         self.verticalHeader().hide()
@@ -188,7 +189,9 @@ class PointTable(QTableView):
         for column in expendable(scene):
             if sum(wanted.values()) > GENEROUS * room:
                 wanted.pop(column, None)
-        for column in (ROLE, SLACK, PREDICTED, DECISION):  # they follow from the others
+        if gets_table_window(scene):
+            least = wanted
+        for column in () if least is wanted else (ROLE, SLACK, PREDICTED, DECISION):  # they follow from the others
             if sum(least[at] for at in wanted) > room:
                 wanted.pop(column, None)
         for column in range(self.points.columnCount()):
@@ -206,10 +209,13 @@ class PointTable(QTableView):
         # A number needs room for one digit with its sign and exponent.
         shortest = dict.fromkeys((SIDE, PREDICTED), "m…nt" if self.points.widths[SIDE] > len("+1") else "+1") | uncut
         advance, wanted, least = self.fontMetrics().horizontalAdvance, {}, {}
-        for column in (column for column, heading in enumerate(self.points.headings) if heading):
+        for column, heading in enumerate(self.points.headings):
+            if heading is None:
+                continue
             least[column] = advance(shortest.get(column, "−8e−8")) + CELL_MARGINS
             widest = advance(uncut.get(column, "8" * self.points.widths[column])) + CELL_MARGINS
-            wanted[column] = max(widest, least[column])
+            title = advance(heading.text) + 2 * CELL_MARGINS if scene.data.is_table else 0
+            wanted[column] = max(widest, least[column], title)
         return wanted, least
 
 
@@ -254,6 +260,7 @@ class AlphaWidget(PanelWidget[AlphaPanel]):
         else:
             self.filters.hide()
             self.table.show_result(result, "all", "")
+        self.view.setVisible(self.panel.bars or self.table.isHidden())
         only_a_sentence = result is not None and self.result is None
         self.view.setMaximumHeight(round(44 * self.figure_style.scale) if only_a_sentence else UNLIMITED)
 
@@ -262,11 +269,16 @@ class AlphaWidget(PanelWidget[AlphaPanel]):
         if self.search.text() != panel.find:
             self.search.setText(panel.find)
         order = Qt.SortOrder.AscendingOrder if panel.ascending else Qt.SortOrder.DescendingOrder
-        if (header.sortIndicatorSection(), header.sortIndicatorOrder()) != (COLUMN_NAMES.index(panel.sort), order):
+        is_by_data = len(COLUMN_NAMES) <= header.sortIndicatorSection() < header.count()  # which no option can name
+        if not is_by_data and (header.sortIndicatorSection(), header.sortIndicatorOrder()) != (
+            COLUMN_NAMES.index(panel.sort),
+            order,
+        ):
             self.table.sortByColumn(COLUMN_NAMES.index(panel.sort), order)
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
-        self.change(sort=COLUMN_NAMES[column], ascending=order == Qt.SortOrder.AscendingOrder)
+        if column < len(COLUMN_NAMES):
+            self.change(sort=COLUMN_NAMES[column], ascending=order == Qt.SortOrder.AscendingOrder)
 
     def _count_rows(self) -> None:
         points = self.table.points

@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTableView
 
 from svmviz.figures.charts.style import faded
-from svmviz.figures.charts.text import elided
+from svmviz.figures.charts.text import elided, shortened
 from svmviz.figures.panels.alpha import alpha_meaning, has_alpha, rows_with_gaps
 from svmviz.learning.arrays import MAX_COORDINATE, Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import class_name, number
 from svmviz.scene import edits
-from svmviz.scene.result import Result
+from svmviz.scene.result import Result, gets_table_window
 from svmviz.scene.scene import Scene
 from svmviz.ui.settings.parameter_control import typed_number
 from svmviz.ui.state.window_state import WindowState
@@ -26,7 +26,8 @@ from svmviz.ui.widgets.stock import as_tooltip
 WIDTHS = (5, 9, 7, 7, 2, 2, 6, 7, 6, 6, 5)  # in characters
 NUMBER, NAME, ACROSS, UP, SIDE, PREDICTED, DECISION, ALPHA, MARGIN, SLACK, ROLE = range(len(WIDTHS))
 LONGEST_CLASS = 10
-LONGEST_TAGS = 24
+LONGEST_TAGS = LONGEST_HEADING = LONGEST_NAME = 24
+MOST_COLUMNS = 100  # of the data; the bar under the plot has them all
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 Index = QModelIndex | QPersistentModelIndex
 # Qt asks for seven roles per cell, and looking an enum up each time is most of the cost.
@@ -48,13 +49,23 @@ class ColumnHeading:
 
 
 def _coordinate(scene: Scene, column: int) -> ColumnHeading:
-    """A column's name would not fit, so an input is x with its place among the inputs."""
+    """A drawing's input is x with its place among the inputs."""
     name, inputs = scene.data.columns[column], scene.input_columns
+    if scene.data.is_table:
+        return ColumnHeading(shortened(name, LONGEST_HEADING), name)
     if column == scene.target_column:
         return ColumnHeading("y", name)
     if column not in inputs:
         return ColumnHeading(name[: WIDTHS[ACROSS] - 1], name)
     return ColumnHeading("x" if len(inputs) == 1 else f"x{inputs.index(column) + 1}".translate(_LOWERED), name)
+
+
+def table_columns(scene: Scene) -> dict[int, int]:
+    """The data's column under each heading that has one. A table's come after the fit's, but for its target."""
+    if not gets_table_window(scene):
+        return dict(zip((ACROSS, UP), scene.projection.plotted_columns, strict=False))
+    others = [column for column in scene.data.usable if column != scene.target_column][:MOST_COLUMNS]
+    return ({} if scene.target_column is None else {UP: scene.target_column}) | dict(enumerate(others, len(WIDTHS)))
 
 
 def in_detail(scene: Scene) -> bool:
@@ -64,6 +75,8 @@ def in_detail(scene: Scene) -> bool:
 
 def expendable(scene: Scene) -> tuple[int, ...]:
     """The columns that make way for those in a narrow table, in that order."""
+    if gets_table_window(scene):  # it scrolls sideways
+        return ()
     if scene.tags:  # sets of tags are long, and coordinates are on the plot
         return UP, ACROSS
     if not in_detail(scene):
@@ -80,7 +93,12 @@ def class_text(scene: Scene, target: float) -> str:
 
 
 def widths_for(scene: Scene) -> list[int]:
-    widths = list(WIDTHS)
+    widths = list(WIDTHS) + [WIDTHS[ACROSS] for at in table_columns(scene) if at >= len(WIDTHS)]
+    for at, column in table_columns(scene).items():
+        if levels := scene.data.levels.get(column):
+            widths[at] = min(max(map(len, levels)), LONGEST_CLASS)
+    if scene.data.names is not None and gets_table_window(scene):
+        widths[NAME] = min(max(map(len, scene.data.names[:200]), default=0), LONGEST_NAME)
     if scene.data.is_table or not scene.has(Capability.TWO_SIDES):
         longest = LONGEST_TAGS if scene.tags else LONGEST_CLASS
         widths[SIDE] = widths[PREDICTED] = min(max(2, *map(len, scene.data.classes)), longest)
@@ -97,25 +115,33 @@ def headings_for(scene: Scene) -> list[ColumnHeading | None]:
         "role": "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap",
         **scene.task.meanings,
     }
-    across, up, *_ = (*(_coordinate(scene, column) for column in scene.projection.plotted_columns), None, None)
+    own = {at: _coordinate(scene, column) for at, column in table_columns(scene).items()}
+    is_table = gets_table_window(scene)
+    label = shortened(scene.data.label_column or "class", LONGEST_HEADING) if is_table else "y"
+    naming = shortened(scene.data.name_column, LONGEST_HEADING) if is_table else ""
     weighted, detailed = scene.has(Capability.ALPHA | Capability.ONE_FUNCTION), in_detail(scene)
     predicts = scene.has(Capability.CLASSIFIES) or scene.has(Capability.TAGS)
     shows_f = detailed and scene.has(Capability.ONE_FUNCTION)
-    shows_margin = weighted and not (shows_f and scene.task.margin_name == "f")
-    shows_slack = weighted and scene.has(Capability.OBJECTIVE)
+    shows_margin = weighted and not is_table and not (shows_f and scene.task.margin_name == "f")
+    shows_slack = weighted and not is_table and scene.has(Capability.OBJECTIVE)
     return [
         ColumnHeading("#", "The point's number. A star marks a row that was added or edited"),
-        None if scene.data.names is None else ColumnHeading("name", scene.data.name_column or "The row's name"),
-        across,
-        up,
-        ColumnHeading("y", meanings["y"]) if scene.has(Capability.CLASSES) else None,
-        ColumnHeading("ŷ", "What is predicted for it, in red if wrong") if detailed and predicts else None,
+        None
+        if scene.data.names is None
+        else ColumnHeading(naming or "name", scene.data.name_column or "The row's name"),
+        own.get(ACROSS),
+        own.get(UP),
+        ColumnHeading(label, meanings["y"]) if scene.has(Capability.CLASSES) else None,
+        ColumnHeading("predicted" if is_table else "ŷ", "What is predicted for it, in red if wrong")
+        if detailed and predicts
+        else None,
         ColumnHeading("f", "The model's value at the point") if shows_f else None,
         ColumnHeading("α", meanings["alpha"]) if has_alpha(scene) else None,
         ColumnHeading(scene.task.margin_name, meanings["margin"]) if shows_margin else None,
         ColumnHeading(scene.machine.slack_name, meanings["slack"]) if shows_slack else None,
         # Without a cap, it would only say whether α is 0.
-        ColumnHeading("role", meanings["role"]) if weighted and scene.has(Capability.CAP) else None,
+        ColumnHeading("role", meanings["role"]) if weighted and scene.has(Capability.CAP) and not is_table else None,
+        *(heading for at, heading in own.items() if at >= len(WIDTHS)),
     ]
 
 
@@ -153,10 +179,9 @@ class PointFilter:
 
 def _columns_of(result: Result) -> dict[int, NDArray[Any]]:
     scene, model = result.scene, result.model
-    plotted = scene.projection.plotted_columns or (0,)  # with none, neither column is shown
     values = scene.projection.slice.filled(scene.data.values) if scene.projection.has_slice else scene.data.values
-    across, up = (values[scene.all_rows, plotted[end]] for end in (0, -1))
-    columns: dict[int, NDArray[Any]] = {NUMBER: scene.all_numbers, ACROSS: across, UP: up, SIDE: scene.all_targets}
+    columns: dict[int, NDArray[Any]] = {NUMBER: scene.all_numbers, SIDE: scene.all_targets}
+    columns |= {at: values[scene.all_rows, column] for at, column in table_columns(scene).items()}
     if scene.data.names is not None:
         columns[NAME] = scene.data.names[scene.all_rows]
     if model and (said := result.all_predictions):
@@ -178,17 +203,22 @@ class PointModel(QAbstractTableModel):
         self._columns: dict[int, NDArray[Any]] = {}  # those of the fit's weights end with the training points
         self.headings: list[ColumnHeading | None] = headings_for(state.document.scene)
         self.widths = widths_for(state.document.scene)
+        self._of_data: dict[int, int] = {}
         self.filter = PointFilter()
         self._sorting = (ALPHA, Qt.SortOrder.DescendingOrder)
 
     def show_result(self, result: Result | None) -> None:
         self.result, self._columns = result, _columns_of(result) if result else {}
+        self._of_data = table_columns(result.scene) if result else {}
         self.resort()
-        if result:
-            self.widths = widths_for(result.scene)
-        if result and (headings := headings_for(result.scene)) != self.headings:
-            self.headings = headings
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, NUMBER, ROLE)
+        if result and len(headings := headings_for(result.scene)) != len(self.headings):
+            self.beginResetModel()
+            self.headings, self.widths = headings, widths_for(result.scene)
+            self.endResetModel()
+        elif result:
+            is_new, self.headings, self.widths = headings != self.headings, headings, widths_for(result.scene)
+            if is_new:
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, NUMBER, len(headings) - 1)
 
     def resort(self) -> None:
         self.sort(*self._sorting)
@@ -214,7 +244,7 @@ class PointModel(QAbstractTableModel):
         values, keys = self._columns[column], np.full(len(self._columns[NUMBER]), np.nan)
         if column == NAME:
             values = np.unique(np.char.lower(values.astype(str)), return_inverse=True)[1]
-        elif column >= DECISION:  # values that differ only by rounding keep their points' order
+        elif DECISION <= column <= ROLE:  # values that differ only by rounding keep their points' order
             values = np.round(values / (np.abs(values).max(initial=0) or 1), 12)
         keys[: len(values)] = np.abs(values) if column == ALPHA else values
         return keys
@@ -223,7 +253,7 @@ class PointModel(QAbstractTableModel):
         return len(self.order)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(WIDTHS)
+        return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _ALIGNMENT:  # the sorted column's arrow is at its right
@@ -247,18 +277,24 @@ class PointModel(QAbstractTableModel):
             return QColor(self._state.theme.figure_style.alarm) if wrong else None
         if role in (_FONT, _FOREGROUND, _TOOLTIP, _EDIT) and self._is_gap(index):
             return self._about_gap(index, role)
-        if role == _EDIT and index.column() in (ACROSS, UP):
+        if role == _EDIT and self._holds_numbers(index.column()):
             return repr(float(self._columns[index.column()][self._ranks[index.row()]])).removesuffix(".0")
         if role == _TOOLTIP:
             return as_tooltip(self._text(index, 200))
         return self._text(index, 200) if role == _EDIT else None
 
     def _is_gap(self, index: Index) -> bool:
-        if index.column() not in (ACROSS, UP) or self.result is None:
+        if index.column() not in self._of_data or self.result is None:
             return False
         scene = self.result.scene
-        plotted = scene.projection.plotted_columns[index.column() - ACROSS :][:1]
-        return bool(np.isnan(scene.data.values[scene.all_rows[self._ranks[index.row()]], plotted]).any())
+        return bool(
+            np.isnan(scene.data.values[scene.all_rows[self._ranks[index.row()]], self._of_data[index.column()]])
+        )
+
+    def _holds_numbers(self, column: int) -> bool:
+        """Of the data's own."""
+        levels = self.result.scene.data.levels if self.result else {}
+        return column in self._of_data and self._of_data[column] not in levels
 
     def _about_gap(self, index: Index, role: int) -> Any:
         if role == _FONT:
@@ -271,8 +307,8 @@ class PointModel(QAbstractTableModel):
         return QColor(self._state.theme.figure_style.muted) if role == _FOREGROUND else ""
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = (ACROSS, UP, SIDE) if self._state.document.scene.has(Capability.TWO_SIDES) else (ACROSS, UP)
-        return EDITABLE if index.column() in editable else _READ_ONLY
+        is_side = index.column() == SIDE and self._state.document.scene.has(Capability.TWO_SIDES)
+        return EDITABLE if is_side or self._holds_numbers(index.column()) else _READ_ONLY
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         state, column, point = self._state, index.column(), self.order[index.row(), None]
@@ -290,7 +326,7 @@ class PointModel(QAbstractTableModel):
         elif isinstance(typed, str) or not abs(typed) <= MAX_COORDINATE:
             state.messages.notify(f"A coordinate is a number such as 1.25, not {value!r}. The point is unchanged.")
         else:
-            plotted = self.result.scene.projection.plotted_columns[column - ACROSS]
+            plotted = self._of_data[column]
             if typed != scene.data.values[scene.all_rows[point[0]], plotted]:
                 state.tools.edit_rows(edits.with_cell(scene, int(point[0]), plotted, typed))
         return True
@@ -299,10 +335,10 @@ class PointModel(QAbstractTableModel):
         """Cut off at the left, 0.83825 would read as 83825. So a narrow column has fewer decimals."""
         column, metrics = index.column(), self._table.fontMetrics()
         width = self._table.columnWidth(column) - CELL_MARGINS
-        if column in (NAME, SIDE, PREDICTED):
+        if column in (NAME, SIDE, PREDICTED) or (column in self._of_data and not self._holds_numbers(column)):
             # Names tend to differ at their ends. Columns are sized by rounded advances, and Qt elides by exact ones.
             return metrics.elidedText(self._text(index, 200), Qt.TextElideMode.ElideMiddle, width + 1)
-        for room in range(WIDTHS[column], 0, -1):
+        for room in range(self.widths[column], 0, -1):
             text = self._text(index, room)
             if metrics.horizontalAdvance(text) <= width:
                 return text
@@ -327,6 +363,8 @@ class PointModel(QAbstractTableModel):
             return f"{value}, {change}" if change and room > WIDTHS[NUMBER] else f"{'*' * bool(change)}{value}"
         if column == NAME:
             return str(value)
+        if column in self._of_data and not self._holds_numbers(column):
+            return str(scene.data.cell(self._of_data[column], value))
         if self._is_gap(index):
             return "" if np.isnan(value) else f"({_within(float(value), room - 2)})"
         return _within(float(value), room)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from svmviz.figures.panels.panel import Panel
@@ -106,13 +106,14 @@ class ScoresWidget(ScoringWidget):
         super().__init__(state, kind)
         meaning = "Weight the classes so that the rare one costs as much in all as the common one"
         self.balance = button("Balance the classes", meaning, partial(balance_classes, state.document))
-        self.header.insertWidget(self.header.indexOf(self.source), self.balance)
-        self.balance.hide()
+        self.header.insertWidget(self.header.indexOf(self.source), self.controls["reliability"])
+        self._balance_row = self.add_row(self.balance)
+        self._balance_row.hide()
 
     def refreshed(self) -> None:
         super().refreshed()
         advice = on_balance(self.result.scene) if self.result else None
-        self.balance.setVisible(advice is not None)
+        self._balance_row.setVisible(advice is not None)
         self.balance.setText(advice.remedy if advice else "")
 
 
@@ -165,7 +166,11 @@ class ThresholdView(FigureView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._chart = int(event.position().x() > self.area.center().x())
+        self._state.document.begin_gesture()
         self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._state.document.end_gesture()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if isinstance(self.figure, CurvesFigure) and event.buttons() & Qt.MouseButton.LeftButton:
@@ -177,17 +182,13 @@ class CurvesWidget(ScoringWidget):
     def __init__(self, state: WindowState, kind: type[Panel[Any]]) -> None:
         super().__init__(state, kind, ThresholdView(state, kind.view_name))
         self.threshold = label(style="muted")
-        self.reset = button("Back to 0", "Score at the model's own threshold", lambda: state.scoring.set_threshold(0))
+        self.reset = button(
+            "Back to 0", "Predict and score at the model's own threshold", lambda: state.scoring.set_threshold(0)
+        )
         self.add_row(self.threshold, self.reset)
 
     def refreshed(self) -> None:
         super().refreshed()
-        threshold = self.state.scoring.threshold
+        threshold = self.state.document.scene.threshold
         self.threshold.setText(f"Threshold: f ≥ {number(threshold, 12)}" + ("" if threshold else ". Drag a dot."))
         self.reset.setEnabled(bool(threshold))
-
-    def hideEvent(self, event: QEvent) -> None:
-        """Without this panel, nothing could put the threshold back."""
-        super().hideEvent(event)
-        if not event.spontaneous():
-            self.state.scoring.set_threshold(0.0)

@@ -7,7 +7,18 @@ from typing import Any
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
-from svmviz.figures.layouts import COUNTERPARTS, FIRST, GROUPS, LAYOUTS, MOST_SHOWN, PROBING, applies
+from svmviz.figures.layouts import (
+    COUNTERPARTS,
+    FIRST,
+    GROUPS,
+    LAYOUTS,
+    MOST_SHOWN,
+    ONE_ROW,
+    PROBING,
+    TABLE,
+    applies,
+    first_layout,
+)
 from svmviz.figures.panels import PANELS
 from svmviz.ui.panels import WIDGETS
 from svmviz.ui.panels.widget import PanelWidget
@@ -17,6 +28,7 @@ from svmviz.ui.widgets.command import Command, Menu
 PLOT_HEIGHT = 300  # that the plot needs, and its share, in the place of an enlarged panel
 LEAST_OPEN = 170
 CUSTOM = "Custom"
+OF_THE_SCENE = (*COUNTERPARTS, TABLE, ONE_ROW)
 
 
 def contents_of(layout: str) -> str:
@@ -66,7 +78,9 @@ class Workspace(QSplitter):
         self._tool = state.tools.tool
         self.show_panels(list(LAYOUTS[FIRST]) if shown is None else shown)
         state.tools.changed.connect(self._follow_tool)
-        self._suited = FIRST
+        state.tools.layout_asked.connect(self.show_layout)
+        state.selection.changed.connect(self._follow_selection)
+        self._suited, self._has_one_row = FIRST, False
         state.document.changed.connect(self.follow_task)
 
     @property
@@ -76,7 +90,7 @@ class Workspace(QSplitter):
     @property
     def to_remember(self) -> list[str]:
         """A counterpart belongs to the scene, which the next launch may not have."""
-        return list(LAYOUTS[FIRST]) if self.layout_name in COUNTERPARTS else self.shown
+        return list(LAYOUTS[FIRST]) if self.layout_name in OF_THE_SCENE else self.shown
 
     def show_layout(self, name: str) -> None:
         self.show_panels(list(LAYOUTS.get(name, self.shown)))
@@ -215,13 +229,18 @@ class Workspace(QSplitter):
 
     def follow_task(self) -> None:
         """The first layout has counterparts, as for many classes and for sparse machines, and gives way to them."""
-        scene = self._state.document.scene
-        suited = next((name for name, sign in COUNTERPARTS.items() if scene.has(sign)), FIRST)
-        if suited != self._suited and self.layout_name in (FIRST, *COUNTERPARTS):
+        suited = first_layout(self._state.document.scene)
+        if suited != self._suited and self.layout_name in (FIRST, *OF_THE_SCENE):
             self.show_layout(suited)
         self._suited = suited
         if self._shares != [self.panels[name].share for name in self.shown]:
             self._fold(afresh=True)
+
+    def _follow_selection(self) -> None:
+        """While one row of a table is selected, the reasons for its answer take the place of the scores."""
+        had_one_row, self._has_one_row = self._has_one_row, len(self._state.selection.selected) == 1
+        if had_one_row != self._has_one_row and self.layout_name in (TABLE, ONE_ROW) and not self.enlarged:
+            self.show_layout(ONE_ROW if self._has_one_row else TABLE)
 
     def _follow_tool(self) -> None:
         """The probe says little without the panel that adds up its terms."""

@@ -6,10 +6,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
+from svmviz.figures.layouts import TUNING
 from svmviz.learning.kernels import ALL_KERNELS, KERNELS, Precomputed
 from svmviz.learning.preparation import SCALINGS
 from svmviz.scene import edits
 from svmviz.scene.matrix import could_be_matrix, with_precomputed_kernel
+from svmviz.scene.result import gets_table_window
 from svmviz.scene.scene import InputError
 from svmviz.scene.spec import SIDES
 from svmviz.ui.settings.data_controls import GeneratorForm, TableForm
@@ -67,6 +69,8 @@ class Controls(QScrollArea):
         self._machine_form = MachineControls(state)
         meaning = "Rescale each column before training"
         self._scaling = Chooser("Axis scaling", meaning, lambda scaling: self._change(scaling=scaling))
+        meaning = "Score many settings by cross-validation, and choose the best"
+        self._tune = button("Find the best settings", meaning, lambda: state.tools.layout_asked.emit(TUNING))
         self._generator = GeneratorForm(state)
         self._table = TableForm(state)
         self._note = label(style="muted", wrap=True)
@@ -80,7 +84,7 @@ class Controls(QScrollArea):
 
         inside = QWidget()
         kernel = self._kernel, self._formula, self._own_formula, self._kernel_form, self._remark
-        machine = label("Machine", "section"), self._machine_form
+        machine = label("Machine", "section"), self._machine_form, self._tune
         # Noise columns bring the table's form on show, which must not push their slider from under the hand.
         data = scaling, self._generator, self._table, self._note
         layout = column(inside, self._sides, label("Kernel", "section"), *kernel, *machine, *data)
@@ -121,6 +125,7 @@ class Controls(QScrollArea):
         self._remark.setVisible(bool(scene.kernel.remark()))
         self._kernel_form.show_settings(scene.kernel)
         self._machine_form.refresh()
+        self._tune.setVisible(gets_table_window(scene) and bool(scene.kernel.tunable() or scene.machine.tunable()))
         self._scaling.show_options(SCALINGS, scene.scaling)
         self._scaling_row.setVisible(scene.has_coordinates)
         self._generator.refresh()

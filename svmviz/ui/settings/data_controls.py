@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayou
 from svmviz.learning.capabilities import Capability
 from svmviz.report.words import class_name, counted
 from svmviz.scene import edits, sampling
-from svmviz.scene.dataset import Columns, Dataset
+from svmviz.scene.dataset import Dataset
 from svmviz.scene.generators import NOISE, NOISE_COLUMNS, SIZE
 from svmviz.scene.projection import COMPONENT_TITLES
 from svmviz.scene.sampling import redrawn
@@ -87,7 +87,7 @@ class TableForm(QWidget):
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self._state = state
-        self._inputs = ColumnTicks(self._train_on, names_itself=True)
+        self._inputs = ColumnTicks(partial(self._edit, edits.trained_on), names_itself=True)
         self._target = Chooser("Target", "The column to predict", partial(self._edit, edits.with_target))
         self._positive = Chooser(
             "Positive class", "The class that is +1", lambda at: state.document.change(positive=at)
@@ -129,7 +129,8 @@ class TableForm(QWidget):
         in_use = *scene.plane.axes, *scene.needed_columns
         numbers = {at: data.columns[at] for at in data.numeric if at not in data.passed_over or at in in_use}
         for chooser, axis, component in zip(self._axes, scene.plane.axes, COMPONENT_TITLES, strict=True):
-            if scene.projection.along_components:
+            if not scene.projection.along_columns:
+                component = component if scene.projection.along == "components" else "model's plane"
                 chooser.show_options({component: component} | numbers, component)
             elif scene.projection.has_slice:
                 chooser.show_options({None: "class", **numbers} if axis is None else numbers, axis)
@@ -174,18 +175,6 @@ class TableForm(QWidget):
             self._state.document.change(grouped=False, groups=None)
         else:
             self._edit(sampling.with_groups, chosen if isinstance(chosen, int) else None)
-
-    def _train_on(self, columns: Columns | None) -> None:
-        """The target stays the target, whichever inputs are chosen."""
-        scene = self._state.document.scene
-        target = scene.target_column
-        if columns is None and target is not None and scene.plane.axes[1] != target:
-            scene = edits.with_axis(scene, 1, target)
-        elif columns is not None and target is not None and target in (scene.spec.train_on or ()):
-            columns = tuple(sorted((*columns, target)))  # an input again under another target or machine
-        self._state.document.edit(
-            edits.with_settings(scene, train_on=columns, target=None if columns is None else target)
-        )
 
 
 class GeneratorForm(QWidget):

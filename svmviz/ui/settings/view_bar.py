@@ -57,8 +57,9 @@ class ViewBar(QFrame):
         self._modes = {
             mode: button(title, MEANINGS[mode], partial(self._choose, mode)) for mode, title in MODES.items()
         }
-        self._along = Chooser(
-            "Slice along", "The slice's two directions", lambda along: state.document.change(along=along)
+        self._along = Chooser("Slice along", "The slice's two directions", self._choose_directions)
+        self._aim = button(
+            "Aim again", "Turn the plane to suit the model as it is now", partial(self._choose_directions, "model")
         )
         self._about = label(style="muted")
         self._column = Chooser(
@@ -95,6 +96,7 @@ class ViewBar(QFrame):
         self._along.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._along.setMinimumWidth(60)
         views.addWidget(self._along)
+        views.addWidget(self._aim)
         views.addStretch()
         self._row = row = QHBoxLayout(self)
         row.setContentsMargins(6, 3, 6, 3)
@@ -124,6 +126,9 @@ class ViewBar(QFrame):
         if mode != self._scene.plane.mode:
             self._state.document.change(mode=mode)
         self._refresh()
+
+    def _choose_directions(self, along: str) -> None:
+        self._state.document.edit(edits.aimed_afresh(self._scene) if along == "model" else self._scene.but(along=along))
 
     def _offer_point(self) -> None:
         self._through_point.setEnabled(len(self._state.selection.selected) == 1)
@@ -171,11 +176,17 @@ class ViewBar(QFrame):
             return
         for mode, switch in self._modes.items():
             switch.setChecked(mode == scene.plane.mode)
-        self._holding.setVisible(not scene.projection.in_margin_view)
+        projection = scene.projection
+        is_sliced, along = not projection.in_margin_view, "model" if projection.awaits_fit else projection.along
+        self._holding.setVisible(is_sliced and along != "model")
+        self._aim.setVisible(is_sliced and along == "model")
         self._about.setVisible(scene.projection.in_margin_view)
         self._about.setText(_about_margin_view(scene))
-        self._along.show_options(ALONG, "components" if scene.projection.along_components else "columns")
-        self._along.setVisible(len(scene.numeric_inputs) > 1 and not scene.projection.in_margin_view)
+        offered = (name for name in ALONG if name != "components" or len(scene.numeric_inputs) > 1)
+        self._along.show_options({name: ALONG[name] for name in offered}, along)
+        self._along.setVisible(is_sliced)
+        if along == "model":
+            return
         held = {column: scene.data.columns[column] for column in scene.projection.held_columns}
         chosen = self._state.viewport.held_column
         self._column.show_options(held, chosen if chosen in held else _first_to_hold(scene))

@@ -96,6 +96,10 @@ def class_brush_name(label: int) -> str:
     return f"Brush {label + 1}"
 
 
+def has_class_brushes(state: WindowState) -> bool:
+    return state.document.scene.has(Capability.EACH_CLASS) and not state.tools.locked
+
+
 def tag_brush_name(tag: int) -> str:
     return f"Tag {tag + 1}"
 
@@ -115,7 +119,8 @@ def _tag_brush(state: WindowState, tag: int) -> Command:
             state.tools.set_brush(replace(brush, tags=brush.tags ^ 1 << tag))
 
     def shown() -> bool:
-        return state.document.scene.has(Capability.TAGS) and tag <= len(state.document.scene.tags)
+        scene = state.document.scene
+        return scene.has(Capability.TAGS) and tag <= len(scene.tags) and not state.tools.locked
 
     meaning = (
         "Switch this tag on or off. A click adds a point with the tags that are on, and R gives them to the selection"
@@ -133,7 +138,7 @@ def tools_menu(state: WindowState) -> Menu:
             lambda: tools.set_brush(replace(tools.brush, side=positive)),
             (key,),
             checked=lambda: tools.brush.side == positive,
-            shown=lambda: document.scene.has(Capability.TWO_SIDES),
+            shown=lambda: document.scene.has(Capability.TWO_SIDES) and not tools.locked,
         )
 
     def class_brush(label: int) -> Command:
@@ -144,12 +149,15 @@ def tools_menu(state: WindowState) -> Menu:
             lambda: tools.set_brush(replace(tools.brush, label=label)),
             (str((label + 1) % 10),),
             checked=lambda: min(tools.brush.label, len(document.scene.data.classes)) == label,
-            shown=lambda: document.scene.has(Capability.EACH_CLASS) and label <= len(document.scene.data.classes),
+            shown=lambda: has_class_brushes(state) and label <= len(document.scene.data.classes),
         )
 
     def tool(name: str, text: str, meaning: str, key: str) -> Command:
         run = partial(tools.set_tool, name)
         return Command(text, meaning, run, (key,), checked=lambda: tools.tool == name, short=text.replace("&", ""))
+
+    def for_drawing(command: Command) -> Command:
+        return replace(command, shown=lambda: not tools.locked)
 
     return [
         brush(True, "Class +1", "1"),
@@ -158,11 +166,13 @@ def tools_menu(state: WindowState) -> Menu:
         *(_tag_brush(state, tag) for tag in range(MAX_TAGS)),
         None,
         tool("point", "&Point", "Click to add a point, drag one to move it, drag around several to select them", "P"),
-        tool("spray", "&Spray", "Drag to scatter many points", "S"),
+        for_drawing(tool("spray", "&Spray", "Drag to scatter many points", "S")),
         tool("pan", "P&an", "Drag to move the view. The middle button does so with any tool", "H"),
         tool("probe", "Pro&be", "Click or drag anywhere to see the terms that add up to f there", "B"),
         None,
-        toggle(state, "snap", "Snap to &grid", "Place and move points on round coordinates", "G", short="Snap"),
+        for_drawing(
+            toggle(state, "snap", "Snap to &grid", "Place and move points on round coordinates", "G", short="Snap")
+        ),
     ]
 
 

@@ -11,11 +11,16 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QSizePolicy, QToo
 
 from svmviz.figures.charts.markers import side_marker
 from svmviz.figures.layouts import GROUPS
-from svmviz.learning.capabilities import Capability
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.ui.panels.workspace import CUSTOM, Workspace, contents_of
-from svmviz.ui.shell.commands import CLASS_BRUSH_MEANING, CLASS_BRUSHES, class_brush_name, tag_brush_name
+from svmviz.ui.shell.commands import (
+    CLASS_BRUSH_MEANING,
+    CLASS_BRUSHES,
+    class_brush_name,
+    has_class_brushes,
+    tag_brush_name,
+)
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
@@ -41,8 +46,7 @@ class BrushChooser(Chooser):
 
     @property
     def is_needed(self) -> bool:
-        scene = self._state.document.scene
-        return scene.has(Capability.EACH_CLASS) and len(scene.data.classes) >= CLASS_BRUSHES
+        return has_class_brushes(self._state) and len(self._state.document.scene.data.classes) >= CLASS_BRUSHES
 
     def refresh(self) -> None:
         style, classes = self._state.theme.figure_style, self._state.document.scene.data.classes

@@ -14,8 +14,7 @@ from svmviz.learning.model import Model, Status
 from svmviz.report.captions import BETWEEN, explanation, result_line
 from svmviz.report.scores import folds_explanation, headline, why_not_validated
 from svmviz.report.words import counted, duration
-from svmviz.scene.result import judged_by_folds
-from svmviz.scene.scene import Scene
+from svmviz.scene.result import Result, judged_by_folds
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.state.worker import Worker
 from svmviz.ui.widgets.stock import as_tooltip, button
@@ -172,18 +171,18 @@ class StatusBar(QStatusBar):
             self.line.show_text("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
             return
         timing = BETWEEN + duration(result.seconds) if result.model else ""
-        lead, remark = self._lead(result.scene)
+        lead, remark = self._lead(result)
         self.line.show_text(result_line(result, lead), timing)
         told = filter(None, (self.line.whole, remark, explanation(result)))
         self.line.setToolTip("<br>".join(map(as_tooltip, told)).replace("\n", "<br>"))
 
-    def _lead(self, scene: Scene) -> tuple[list[str] | None, str]:
+    def _lead(self, result: Result) -> tuple[list[str] | None, str]:
         """What the line begins with, and what its tooltip says of that."""
-        validation = self._validation
+        validation, scene = self._validation, result.scene
         if not validation.applies:
             return None, ""
         if validation.pending:
             return [VALIDATING], ""
         if validation.scored is None:
             return ["Not cross-validated"], why_not_validated(scene)
-        return headline(scene, validation.scored), folds_explanation(scene, validation.scored)
+        return headline(scene, result.at_threshold(validation.scored)), folds_explanation(scene, validation.scored)

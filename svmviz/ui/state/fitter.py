@@ -9,6 +9,7 @@ from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.surface import Grid
 from svmviz.analysis.ties import alpha_may_vary
 from svmviz.learning.model import Model
+from svmviz.scene.picture import pictured
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
@@ -16,6 +17,8 @@ from svmviz.ui.state.worker import Worker
 
 # Finding clusters takes about n² × support vectors kernel values. Up to this many, they come with the fit.
 QUICK_CLUSTERING = 4_000_000
+# Up to this many points, the agreement of a slice is kept up during a drag.
+QUICK_AGREEMENT = 1000
 
 
 class Trainer:
@@ -31,7 +34,10 @@ class Trainer:
     def is_fitting(self, scene: Scene) -> bool:
         return self._latest is not None and scene.same_problem(self._latest)
 
-    def result(self, scene: Scene, grid: Grid | None, settled: bool, with_slack: bool = False) -> Result:
+    def result(
+        self, scene: Scene, grid: Grid | None, settled: bool, with_slack: bool = False, aims: bool = False
+    ) -> Result:
+        """If it `aims`, a scene that awaits its picture is answered with another that has it."""
         self._latest = scene
         delivered = self._last and self._last.outcome
         if self._last is None or not scene.same_problem(self._last.scene):
@@ -42,6 +48,10 @@ class Trainer:
         self._in_doubt &= not settled
         if scene is not self._last.scene:
             self._last = self._last.seen_in(scene)
+        if aims and settled and (seen := pictured(self._last)) is not self._last:
+            return seen
+        if scene.projection.hides_inputs and (settled or len(scene.rows) <= QUICK_AGREEMENT):
+            self._last = self._last.with_agreement()
         if self._last.awaits_clusters and (model := self._last.model):
             # Slow ones must not hold up the boundary, so they wait until the same fit is asked for again.
             asked_again = settled and self._last.outcome is delivered
@@ -101,7 +111,9 @@ class Fitter(QObject):
         in_gesture = self._document.in_gesture
         # A fit of the present scene is worth finishing, and so is any fit while the hand still moves.
         obsolete = not (in_gesture or self._trainer.is_fitting(self.scene))
-        job = partial(self._trainer.result, self.scene, self._grid, not in_gesture, self._with_slack)
+        job = partial(
+            self._trainer.result, self.scene, self._grid, not in_gesture, self._with_slack, not self._of_other
+        )
         self.worker.submit(job, obsolete)
 
     def trade(self, other: "Fitter") -> None:
@@ -154,6 +166,10 @@ class Fitter(QObject):
         self.worker.failed.connect(self.stop)
 
     def _deliver(self, result: Result) -> None:
+        scene = self._document.scene
+        if result.scene is not scene and scene.projection.awaits_fit and result.scene.replaces(scene):
+            self._document.edit(result.scene, same_step=True)  # which asks for the same fit again, with its surface
+            return
         self._take(result)
         if result.awaits_clusters and not (self.worker.busy or self._document.in_gesture):
             self.refit()

@@ -19,9 +19,9 @@ class Scoring(QObject):
     def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
         self.chosen: Source | None = None
-        self.threshold = 0.0
+        self._document, self._threshold = document, document.scene.threshold
         self.validator = CrossValidator()
-        document.inputs_changed.connect(lambda: self.set_threshold(0.0))
+        document.changed.connect(self._follow_threshold)
         document.loaded.connect(lambda: self.set_source(None))
 
     def set_source(self, source: Source | None) -> None:
@@ -30,8 +30,12 @@ class Scoring(QObject):
             self.changed.emit()
 
     def set_threshold(self, threshold: float) -> None:
-        if threshold != self.threshold:
-            self.threshold = threshold
+        if threshold != self._threshold:
+            self._document.change(threshold=threshold)
+
+    def _follow_threshold(self) -> None:
+        if self._threshold != self._document.scene.threshold:
+            self._threshold = self._document.scene.threshold
             self.changed.emit()
 
 

@@ -59,6 +59,7 @@ class Tools(QObject):
     changed = Signal()
     slack_toggled = Signal(bool)
     hide_toggled = Signal(bool)
+    layout_asked = Signal(str)
 
     def __init__(self, document: SceneDocument, selection: Selection, messages: Messages) -> None:
         super().__init__(document)
@@ -78,6 +79,8 @@ class Tools(QObject):
     def set_locked(self, locked: bool) -> None:
         self._messages.notify("", topic="lock")
         self.set_toggle(UNLOCKED, not locked)
+        if self.locked and self.tool == "spray":
+            self.set_tool("point")
 
     def edit_rows(self, scene: Scene) -> None:
         """For every edit that adds, moves, relabels or deletes a row."""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 
 from svmviz.figures.panels.panel import ViewState
+from svmviz.figures.plot.overlays import threshold_line
 from svmviz.scene.scene import Scene
 from svmviz.ui.state.document import SceneDocument
 from svmviz.ui.state.fitter import Fitter
@@ -34,12 +35,17 @@ class WindowState:
         self.attempt = Attempt(self.document)
         self.theme = Theme(parent)
         self.document.swapped.connect(lambda: self.fitter.trade(self.other_fitter))
+        for signal in (self.fitter.changed, self.scoring.changed):
+            signal.connect(self._show_threshold)
         self.overlays.refused.connect(self.messages.notify)
         self.tools.hide_toggled.connect(self.overlays.set_ghosts_hidden)
         for fitter in (self.fitter, self.other_fitter):
             fitter.changed.connect(lambda: self.viewport.follow_fits([each.result for each in self.fitters]))
             self.tools.slack_toggled.connect(fitter.set_slack)
             self.tools.hide_toggled.connect(fitter.set_hidden)
+
+    def _show_threshold(self) -> None:
+        self.overlays.put("threshold", threshold_line(self.fitter.result, self.document.scene.threshold))
 
     @property
     def view(self) -> ViewState:
@@ -51,11 +57,11 @@ class WindowState:
             selection.hovered,
             selection.probe,
             scoring.chosen,
-            scoring.threshold,
             tuple(self.last_used.others),
             self.stepping.step,
             self.attempt.own,
             hidden=self.fitter.hidden,
+            waits=False,
             validator=scoring.validator,
         )
 

@@ -115,7 +115,7 @@ class KernelMatrix:
             sums = csr_array((weights, rows, starts), shape=(count, height)) @ self.values
         return np.asarray(sums.take(columns + self.width * np.arange(count)[:, None]))
 
-    def _stripwise(self, spread: Floats, users: Bools) -> Floats:
+    def _stripwise(self, spread: np.ndarray, users: Bools) -> Floats:
         sums = np.zeros((len(spread), self.width))
         for first, uses in zip(range(0, len(self.values), STRIP), users, strict=False):
             sums[uses] += spread[uses, first : first + STRIP] @ self.values[first : first + STRIP]
