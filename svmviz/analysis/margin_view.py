@@ -58,10 +58,11 @@ def _least_margins(model: Model, points: Floats, labels: Floats) -> Floats:
 
 
 def _within_each_class(heights: Floats, labels: Floats) -> Floats:
+    """From −1 to 1 by rank, so that one far point does not press the rest into a line."""
     spread = np.zeros(len(heights))
     for label in np.unique(labels):
-        own = heights[labels == label]
-        spread[labels == label] = (2 * own - own.min() - own.max()) / (np.ptp(own) or 1.0)
+        ranks = np.unique(heights[labels == label], return_inverse=True)[1]
+        spread[labels == label] = (2 * ranks - ranks.max()) / max(ranks.max(), 1)
     return spread
 
 

@@ -30,12 +30,16 @@ def _logistic(odds: Floats) -> Floats:
 
 
 def platt(decision: Floats, is_positive: Bools) -> tuple[float, float]:
-    """By Newton's method. The targets are a little short of 0 and 1, so that separable classes have an answer."""
+    """By Newton's method. The targets are a little short of 0 and 1, so that separable classes have an answer.
+
+    Where held-out f speaks against the classes, as by chance on a few rows, it is taken to say nothing."""
     positives, negatives = int(is_positive.sum()), int((~is_positive).sum())
     targets = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
     unit = float(np.abs(decision).max(initial=0)) or 1.0
     design = np.column_stack([decision / unit, np.ones(len(decision))])
     line = np.array([0.0, np.log((positives + 1) / (negatives + 1))])
+    if not (targets - targets.mean()) @ decision > 0:
+        return 0.0, float(line[1])
 
     def loss(line: Floats) -> float:
         return float(np.logaddexp(0, design @ line).sum() - targets @ design @ line)

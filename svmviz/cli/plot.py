@@ -80,7 +80,8 @@ def add_arguments(parser: Parser) -> None:
     meaning = "an animation of a method's steps: perceptron, or a method of svmviz solve"
     subject.add_argument("--run", metavar="METHOD", help=meaning)
     subject.add_argument("--turn", action="store_true", help="an animation of feature space, turning once round")
-    group.add_argument("--point", type=int, metavar="N", help="for --panel terms or row, the point whose f is added up")
+    meaning = "for --panel terms or row, the point whose f is added up"
+    group.add_argument("--point", "--row", type=int, metavar="N", help=meaning)
     group.add_argument("--frames", type=int, metavar="N", help=f"the most frames of an animation: {USUAL_FRAMES}")
     page = parser.add_argument_group("page")
     page.add_argument("--size", metavar="WxH", help="in millimetres, such as 85x70")

@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     if (model := outcome.model) is None:
         print(json.dumps(report) if options.json else outcome.message)
         return 1
-    if not outcome.sound or model.one_sided:
+    if not outcome.sound or model.one_sided or model.flat:
         warn(outcome.message)
     importance, lines = importance_in(scene, model), []
     if importance:

@@ -152,6 +152,8 @@ def prediction_notes(scene: Scene, rows: NewRows, answers: Answers) -> list[str]
     unanswered = np.delete(lines, answers.rows).tolist()
     if reasons := dict.fromkeys(unanswered, "f is too large to compute, or has no value") | rows.unusable:
         notes.insert(0, _unscored_note(reasons, len(answers.rows) + len(reasons)))
+    if scene.threshold and scene.has(Capability.TWO_SIDES):
+        notes.append(f"Rows are predicted at the scene's threshold, f ≥ {scene.threshold:g}.")
     for usual, heading in zip(ANSWERS, answer_headings(rows.table), strict=True):
         if heading != usual:
             notes.append(f"There is a column {usual!r} already, so the new one is {heading!r}.")

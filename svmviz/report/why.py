@@ -67,6 +67,8 @@ def verdict_on_row(scene: Scene, parts: RowParts) -> str:
     truth = truth_text(scene, parts.index)
     if scene.has(Capability.CLASSIFIES) or scene.tags:
         said, truth = f"“{said}”", f"“{truth}”"
+    if scene.threshold and scene.has(Capability.TWO_SIDES):
+        name = f"At the threshold f ≥ {number(scene.threshold, 12)}, {name}"
     if not truth or (truth == said and not scene.has(Capability.TARGET)):
         return f"{name} is predicted {said}{', rightly' * bool(truth)}."
     return f"{name} is predicted {said}, {'and' if not scene.task.key.wrong else 'but'} is {truth}."
@@ -125,4 +127,4 @@ def parts_rows(scene: Scene, parts: RowParts, typical: Floats) -> list[list[str]
         column = scene.input_columns[at]
         cells = (cell_text(scene, column, each[column])[:40] for each in (row, typical))
         rows.append([scene.data.columns[column][:40], *cells, number(parts.parts[at], 6)])
-    return [*rows, ["", "", "its f", number(parts.base, 6)], ["", "", "sum, f", number(parts.value, 6)]]
+    return [*rows, ["", "", "typical f", number(parts.base, 6)], ["", "", "sum, f", number(parts.value, 6)]]

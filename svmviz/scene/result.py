@@ -93,18 +93,29 @@ class Result:
             return involved & (self.part.model.predict(inputs) != signs)
         if self.model is None or self.test_decision is None:
             return None
-        return self.scene.task.wrong(self.model, targets, self.test_decision)
+        return self.scene.task.wrong(self.model, targets, self.test_decision - self.threshold)
+
+    @property
+    def threshold(self) -> float:
+        return self.scene.threshold if self.scene.has(Capability.TWO_SIDES) and not self.scene.parent else 0.0
+
+    @cached_property
+    def wrong(self) -> Bools:
+        """The training points that are misclassified at the threshold, or the outliers."""
+        model = self.model
+        assert model
+        return (
+            model.task.wrong(model, model.targets, model.decision - self.threshold) if self.threshold else model.wrong
+        )
 
     def at_threshold(self, scored: Scored) -> Scored:
-        scene = self.scene
-        return scored.at(scene.threshold) if scene.threshold and scene.has(Capability.TWO_SIDES) else scored
+        return scored.at(self.threshold) if self.threshold else scored
 
     @cached_property
     def test_error(self) -> float | None:
         if self.model is None or self.test_decision is None:
             return None
-        shift = self.scene.threshold if self.scene.has(Capability.TWO_SIDES) else 0.0
-        error = self.scene.task.error(self.model, self.scene.test[1], self.test_decision - shift)
+        error = self.scene.task.error(self.model, self.scene.test[1], self.test_decision - self.threshold)
         return None if np.isnan(error) else error
 
     @cached_property

@@ -116,8 +116,8 @@ class Scene:
 
     @property
     def _sides(self) -> object:
-        """A threshold is on an f of these columns, between these classes."""
-        return self.needed_columns, self.task, self.spec.positive
+        """A threshold is on an f between these classes."""
+        return self.origin, self.task, self.spec.positive
 
     def in_place_of(self, awaiting: "Scene") -> "Scene":
         """Itself, as the picture that the other was waiting for. That is no change of the user's."""

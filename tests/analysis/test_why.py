@@ -194,6 +194,10 @@ def test_logistic_regression_keeps_its_own_probabilities():
     np.testing.assert_allclose(svmviz.fit(X, y == 1, machine=svmviz.Logistic()).predict_proba(X), theirs, atol=1e-4)
 
 
+def test_a_probability_never_falls_as_f_rises():
+    assert platt(np.array([1.0, 2, -1, -2]), np.array([False, False, True, True])) == (0, 0)
+
+
 def test_platt_ends_on_separable_and_on_constant_f():
     is_positive = np.arange(8) >= 4
     slope, intercept = platt(np.where(is_positive, 1.0, -1.0), is_positive)

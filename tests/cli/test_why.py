@@ -75,7 +75,7 @@ def test_a_saved_threshold_is_used_by_every_route(run, passengers, tmp_path):
     assert [row["predicted"] for row in csv.DictReader(io.StringIO(run("predict", saved, passengers).out))] == wanted
     exec(as_script(scene, scene.train().model), names := {})
     assert names["predicted"] == wanted
-    assert edits.trained_on(scene, (0, 1)).threshold == 0
+    assert edits.trained_on(scene, (0, 1)).threshold == scene.threshold
 
 
 @pytest.mark.parametrize(("data", "kind"), [(load_iris, "columns"), (load_wine, "model"), (load_digits, "margin")])
@@ -125,3 +125,19 @@ def test_awkward_tables_get_a_picture_that_agrees(seed):
     assert result.with_agreement().agreement >= 0.9
     assert np.isfinite(result.places).all()
     assert not result.scene.projection.awaits_fit
+
+
+def test_the_crosses_and_the_words_follow_the_threshold(run, passengers, tmp_path):
+    run("fit", passengers, "--save", saved := tmp_path / "s.svmviz")
+    saved.write_text(scene_to_text(scene := read(saved).but(threshold=1.1)))
+    result = fitted(scene)
+    np.testing.assert_array_equal(result.wrong, (result.model.decision >= 1.1) != (scene.signs > 0))
+    assert result.wrong.sum() > result.model.wrong.sum()
+    assert "f ≥ 1.1" in run("why", saved, "--row", 1).out
+    assert "f ≥ 1.1" in run("predict", saved, passengers).err
+
+
+def test_a_skipped_row_keeps_its_number(run, tmp_path):
+    table = written(tmp_path / "t.csv", [[0, 1], [1, 5], [2, 0], [5, 3], [7, 1]], ["a", "", "a", "b", "b"])
+    assert run("why", table, "--row", 2).status == 2
+    assert run("why", table, "--row", 3, "--json").json["decision"] == run("fit", table, "--json").json["decision"][1]

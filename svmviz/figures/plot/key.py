@@ -107,7 +107,7 @@ class Contents:
         model = result.focus.model if result else None
         if result is None or model is None:
             return replace(self, key=replace(self.key, pairs="", wrong="", bound=""), free="", slack=False)
-        wrong = model.wrong.any() or (result.test_wrong is not None and result.test_wrong.any())
+        wrong = result.focus.wrong.any() or (result.test_wrong is not None and result.test_wrong.any())
         key = replace(
             self.key,
             pairs=self.key.pairs if len(result.disordered) else "",

@@ -110,7 +110,7 @@ def marked_points(result: Result) -> Ints:
     if model is None:
         return np.arange(0)
     ringed = (model.roles == Role.FREE) & model.machine.singles_out_points
-    return np.asarray(result.focus.scene.indices[ringed | (model.roles == Role.BOUND) | model.wrong])
+    return np.asarray(result.focus.scene.indices[ringed | (model.roles == Role.BOUND) | result.focus.wrong])
 
 
 def crowding_of(frame: Frame, style: Style, result: Result) -> float:
@@ -263,15 +263,16 @@ def point_batches(
     if marked and result and fit and fit.model:
         if model is None:  # of points that have since come or gone
             stamps = _Stamps(frame, result.places, None)
-        yield from _marks(stamps, styles, style, fit.model, fit.scene.indices)
+        yield from _marks(stamps, styles, style, fit.model, fit)
     stamps = _Stamps(frame, np.concatenate([places, tests])[on_top], None)
     yield from stamps.batches(styles.halo, stamps.visible)
 
 
-def _marks(stamps: _Stamps, styles: PointStyles, style: Style, model: Model, indices: Ints) -> Iterator[Batch]:
+def _marks(stamps: _Stamps, styles: PointStyles, style: Style, model: Model, fit: Result) -> Iterator[Batch]:
     """A point is marked by its own f, wherever the slice's boundary runs."""
+    indices = fit.scene.indices
     yield from stamps.batches(styles.bound, stamps.only(indices[model.roles == Role.BOUND]))
-    yield from stamps.batches(styles.wrong, stamps.only(indices[model.wrong]), fade=False)
+    yield from stamps.batches(styles.wrong, stamps.only(indices[fit.wrong]), fade=False)
     if model.machine.singles_out_points:
         # Where nearly every point has weight, heavy rings would bury the plot.
         ring = styles.free if model.has(Capability.CAP) else replace(styles.free, edge=style.muted, edge_width=1)

@@ -161,6 +161,7 @@ def _from_table(roles: Roles, choice: Choice, title: str) -> Imported:
         tuple(names[at] for at in kept),
         tuple(classes),
         {place[at]: levels for at, levels in kept.items() if levels},
+        np.array(rows, dtype=np.intp) + 1,  # a row that is skipped keeps its number
         names=None if naming is None else _row_names(table.columns[naming], rows),
         name_column="" if naming is None else names[naming],
         label_column="" if roles.label is None else names[label],
