@@ -3,7 +3,7 @@
 from svmviz.api.functions import explore, fit, load
 from svmviz.api.picture import plot
 from svmviz.api.result import Fit
-from svmviz.learning.kernels import Formula, Gaussian, Linear, Polynomial, Precomputed, Sigmoid
+from svmviz.learning.kernels import FeatureMap, Formula, Gaussian, Linear, Polynomial, Precomputed, Sigmoid
 from svmviz.learning.machines.classifiers import LeastSquares, NuSVM, SquaredSVM
 from svmviz.learning.machines.logistic import Logistic
 from svmviz.learning.machines.neighbours import Neighbours
@@ -18,6 +18,7 @@ from svmviz.learning.machines.svm import SVM
 __all__ = [
     "SVM",
     "SVR",
+    "FeatureMap",
     "Fit",
     "Formula",
     "Gaussian",

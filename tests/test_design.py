@@ -41,8 +41,8 @@ def test_only_what_is_about_one_kernel_asks_for_its_class():
     about = {
         "remedies.py": {"Gaussian"},  # advice to try it
         "status.py": {"Gaussian"},  # the offer of a closed region
-        "formula_controls.py": {"Formula"},
-        "last_used.py": {"Formula", "Gaussian"},  # remembered even at their defaults
+        "formula_controls.py": {"Formula", "FeatureMap"},
+        "last_used.py": {"Gaussian"},  # remembered even at its default
     }
     kinds = "|".join(kind.__name__ for kind in ALL_KERNELS.values())
     for path in SOURCE.rglob("*.py"):

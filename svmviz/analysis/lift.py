@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.functions import FeatureFunction
-from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.features import Features
 from svmviz.learning.kernels.mercer import centred, evenly_spaced, rounding_of
 from svmviz.learning.model import Model
 from svmviz.learning.sample import Sample
@@ -21,6 +21,7 @@ NOISE = 1e-14  # a sum that is this share of its terms is 0 by hand, and must no
 
 
 class LiftAxes(Enum):
+    FEATURES = auto()  # all the features, which are at most three
     ALL_SQUARES = auto()  # x₁², √2x₁x₂ and x₂², which are all the features
     SECOND_MAP = auto()  # all the features of the other map
     SQUARES = auto()  # x₁², √2x₁x₂ and x₂², which are 3 of 5
@@ -32,12 +33,13 @@ class LiftAxes(Enum):
 @dataclass(frozen=True, eq=False)
 class Lift:
     indices: Ints  # the points shown
-    coordinates: Floats  # shape (len(indices), 3), about their mean
+    coordinates: Floats  # shape (len(indices), 3)
     surface: Floats  # shape (lines, MESH_STEPS, 3): a mesh on the input plane, lifted in the same way
     axes: LiftAxes
     plane: Floats | None = None  # f = coordinates · plane[:3] + plane[3]
     dimensions: int = 3  # that the points span
     variance: float = 1.0  # the share of it that the three axes keep
+    names: tuple[str, ...] = ()  # of the features, where those are the axes
 
 
 def has_second_map(sample: Sample) -> bool:
@@ -49,7 +51,24 @@ def lift_of(sample: Sample, model: Model | None, second_map: bool = False) -> Li
         model = None
     if (form := sample.kernel.power_form) and form[0] == 2 and sample.points.shape[1] == 2:
         return _quadratic(sample, model, second_map)
+    features = sample.kernel.feature_map(sample.points.shape[1])
+    if features and not features.linear and np.count_nonzero(features.factors) <= 3:
+        return _whole(sample, model, features)
     return _components(sample, model)
+
+
+def _whole(sample: Sample, model: Model | None, features: Features) -> Lift:
+    indices, zero, names = (
+        evenly_spaced(len(sample.signs), MAX_LIFTED),
+        np.zeros(sample.points.shape[1]),
+        features.names,
+    )
+    padding = np.eye(len(names), 3)
+    coordinates, plane = features(sample.scaled[indices], zero) @ padding, None
+    if model and isinstance(model.function, FeatureFunction):
+        plane = _plane(coordinates, model.function.weights @ padding, model.decision[indices])
+    surface = (features(_mesh(sample, polar=False), zero) @ padding).reshape(-1, MESH_STEPS, 3)
+    return Lift(indices, coordinates, surface, LiftAxes.FEATURES, plane, len(names), names=tuple(names))
 
 
 def _plane(coordinates: Floats, normal: Floats, decision: Floats) -> Floats:
@@ -57,8 +76,11 @@ def _plane(coordinates: Floats, normal: Floats, decision: Floats) -> Floats:
 
 
 def _mesh(sample: Sample, polar: bool) -> Floats:
-    """Lines on the input plane around the points, with shape (lines × MESH_STEPS, 2); none unless it is a plane."""
+    """Lines on the input plane around the points, with shape (lines × MESH_STEPS, 2), or along the input line."""
     points = sample.scaled
+    if points.shape[1] == 1:
+        ends = np.linspace(points.min() - np.ptp(points) / 10, points.max() + np.ptp(points) / 10, MESH_LINES)
+        return np.linspace(ends[:-1], ends[1:], MESH_STEPS, axis=1).reshape(-1, 1)
     if points.shape[1] != 2:
         return points[:0]
     few, many = np.linspace(0, 1, MESH_LINES), np.linspace(0, 1, MESH_STEPS)
@@ -107,7 +129,8 @@ def _quadratic(sample: Sample, model: Model | None, second_map: bool) -> Lift:
 def _components(sample: Sample, model: Model | None) -> Lift:
     """Kernel PCA: the directions in feature space along which the points vary most."""
     indices = evenly_spaced(len(sample.signs), MAX_COMPONENT_POINTS)
-    points, mesh = sample.scaled[indices], _mesh(sample, polar=False)
+    points = sample.scaled[indices]
+    mesh = _mesh(sample, polar=False) if sample.kernel.has_coordinates else points[:0]
     if feature_map := sample.kernel.feature_map(points.shape[1]):
         features = feature_map(points, points.mean(axis=0))
         matrix, on_mesh = features @ features.T, feature_map(mesh, points.mean(axis=0)) @ features.T
@@ -142,7 +165,7 @@ def with_fixed_signs(vectors: Floats) -> Floats:
 class FeatureTable:
     """Φ(x) written out, so that k(x, z) = Φ(x)·Φ(z) can be checked by hand. The first of the points is z."""
 
-    monomials: Monomials
+    monomials: Features
     constant: float  # the feature that is the same for every point; if it is not 0, it is the first
     second_map: bool
     points: Floats  # in the units the model sees
@@ -156,7 +179,7 @@ def feature_table(sample: Sample, indices: Ints, second_map: bool) -> FeatureTab
     points, origin = sample.scaled[indices], np.zeros(sample.points.shape[1])
     if (monomials := sample.kernel.feature_map(len(origin))) is None:
         return None
-    features, constant = monomials(points, origin), float(np.sqrt(sample.kernel.diagonal(origin[None])[0]))
+    features, constant = monomials(points, origin), monomials.constant
     if second_map := second_map and has_second_map(sample):
         features = _cleaned(features @ SECOND_MAP.T, np.abs(features) @ np.abs(SECOND_MAP.T))
     if constant:

@@ -9,6 +9,7 @@ from svmviz.learning.capabilities import Capability
 from svmviz.learning.machines.classifiers import NuSVM, SquaredLoss
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Role
+from svmviz.learning.solver.least_norm import keeping_f, nearest_optimum
 from svmviz.learning.solver.problem import TOLERANCE
 
 
@@ -32,7 +33,8 @@ def alpha_may_vary(model: Model) -> bool:
     on_margin = np.unique(points[np.abs(model.margins - 1) <= TOLERANCE], axis=0)
     if len(on_margin) < 3:
         return False
-    differences = feature_map(on_margin[1:], on_margin[0])
+    features = feature_map(on_margin, on_margin[0])
+    differences = features[1:] - features[0]
     return bool(np.linalg.matrix_rank(unit_columns(differences), 1e-9) < len(differences))
 
 
@@ -48,9 +50,7 @@ class Tie:
 def tie_in(model: Model) -> Tie | None:
     """Where `alpha_may_vary` only suspects, this proves, for the SVM and the ν-SVM.
 
-    Every optimum has the same w, so only the α of points with y·f = 1 can differ. A kernel with no short feature map
-    is searched only for points that coincide, which for the Gaussian is all that there is to find.
-    """
+    Every optimum has the same w, so only the α of points with y·f = 1 can differ."""
     if not model.certified or not isinstance(model.machine, SVM | NuSVM):
         return None
     on_margin = np.flatnonzero(np.abs(model.margins - 1) <= TOLERANCE)
@@ -61,17 +61,24 @@ def tie_in(model: Model) -> Tie | None:
     if free.sum() > len(conditions):
         return tie
     # The bounds may block every move.
-    moved = np.abs(other_alpha(model, tie) - model.alpha).max() > TOLERANCE * model.alpha.max()
-    return tie if moved else twins
+    alpha, unit = model.alpha[on_margin], model.alpha.max()
+    push = unit * np.random.default_rng(0).normal(size=len(alpha))
+    pushed = (
+        nearest_optimum(conditions, alpha, 0 * alpha, _caps(model)[on_margin], alpha + way) for way in (push, -push)
+    )
+    return tie if any(np.abs(other - alpha).max() > TOLERANCE * unit for other in pushed) else twins
+
+
+def _caps(model: Model) -> Floats:
+    assert isinstance(model.machine, SVM | NuSVM)
+    return np.asarray(getattr(model.machine, "C", model.dual.cap) * model.machine.point_weights(model.sample))
 
 
 def other_alpha(model: Model, tie: Tie) -> Floats:
     """A vertex of the set of optima, so one with few free vectors, as far from the fit's own bounds as there is."""
     from scipy.optimize import linprog  # it would delay the first window
 
-    assert isinstance(model.machine, SVM | NuSVM)
-    weight = model.machine.point_weights(model.sample)
-    caps = (getattr(model.machine, "C", model.dual.cap) * weight)[tie.points]
+    caps = _caps(model)[tie.points]
     roles, unit = model.roles[tie.points], model.alpha[tie.points].max() or 1.0
     vertex = linprog(
         (roles == Role.BOUND) * 1.0 - (roles == Role.NONE),
@@ -97,13 +104,6 @@ def _twins(model: Model, on_margin: Ints) -> Tie | None:
 
 
 def _conditions(model: Model, on_margin: Ints) -> Floats | None:
-    kernel, points = model.sample.kernel, model.sample.scaled[on_margin]
-    feature_map = kernel.feature_map(model.sample.scaled.shape[1])
-    if feature_map is None or len(points) < 2:
-        return None
-    zero = np.zeros((1, points.shape[1]))
-    keeps_sum = not getattr(model.machine, "no_bias", False) or bool(kernel.diagonal(zero)[0])
-    features = feature_map(points, points[0] if keeps_sum else zero[0])
-    rows = np.vstack([unit_columns(features).T, np.full(len(points), float(keeps_sum))])
-    _, sizes, directions = np.linalg.svd(rows * model.sample.signs[on_margin], full_matrices=False)
-    return np.asarray(directions[sizes > 1e-11 * sizes[0]])
+    sample, keeps_sum = model.sample, not getattr(model.machine, "no_bias", False)
+    rows = keeping_f(sample.kernel, sample.scaled[on_margin], keeps_sum) if sample.keeps_mercer else None
+    return None if rows is None else rows * sample.signs[on_margin]

@@ -10,7 +10,9 @@ import numpy as np
 
 from svmviz.learning.arrays import Ints, without_noise
 from svmviz.learning.functions import FeatureFunction
-from svmviz.learning.kernels.features import multinomial
+from svmviz.learning.kernels.features import Monomials, multinomial
+from svmviz.learning.kernels.formula.feature_map import GivenFeatures, exact_values, root_and_rest
+from svmviz.learning.kernels.formula.tree import Diagonal, Node, values
 from svmviz.learning.machines.svm import SVM
 from svmviz.learning.model import Model, Role
 from svmviz.learning.rational import Number, Numbers, as_typed, is_readable, recognised, solve
@@ -22,12 +24,16 @@ MAX_EXACT_UNKNOWNS = 12
 
 @dataclass(frozen=True)
 class Feature:
-    """One component of Φ: √square times the product of these axes."""
+    """One component of Φ: √square times the product of these axes, or times a formula."""
 
     axes: tuple[int, ...]
     square: Number
+    formula: Node | None = None
 
     def product(self, points: Numbers) -> Numbers:
+        if self.formula:
+            is_exact = points.dtype == object
+            return exact_values(self.formula, points) if is_exact else values(self.formula, Diagonal(points), 1.0)
         return np.asarray(points[:, list(self.axes)].prod(axis=1))
 
 
@@ -74,16 +80,20 @@ class Statement:
 
     @cached_property
     def _exact_gram(self) -> Numbers:
-        form = self.sample.kernel.power_form
-        assert form
-        return np.asarray((self.points @ self.points.T + as_typed(form[1])) ** form[0])
+        if form := self.sample.kernel.power_form:
+            return np.asarray((self.points @ self.points.T + as_typed(form[1])) ** form[0])
+        products = np.array([feature.product(self.points) for feature in self.features])
+        return np.asarray(products.T * [feature.square for feature in self.features] @ products)
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:
         """Φ, where it is finite and of a size to compute. A constant comes first."""
         kernel = self.sample.kernel
         form, monomials = kernel.power_form, kernel.feature_map(self.points.shape[1])
-        if form is None or monomials is None:
+        if isinstance(monomials, GivenFeatures):
+            forms = map(root_and_rest, monomials.trees)
+            return tuple(Feature((), square if self.exact else float(square), rest) for square, rest in forms)
+        if form is None or not isinstance(monomials, Monomials):
             return ()
         degree, offset = form[0], self.number(form[1])
         every = (
@@ -161,15 +171,20 @@ def worked_solution_of(sample: Sample, machine: SVM, model: Model | None) -> Wor
 
 
 def _exact_statement(sample: Sample, machine: SVM) -> Statement | None:
-    if not sample.kernel.power_form or not 0 < len(sample.points) <= MAX_EXACT_POINTS or sample.overflows:
+    if not sample.kernel.is_rational or not 0 < len(sample.points) <= MAX_EXACT_POINTS or sample.overflows:
         return None
     scaler = sample.scaler
     sizes = np.abs(scaler.shift) + scaler.unit
-    shift, unit = (list(map(recognised, values, sizes)) for values in (scaler.shift, scaler.unit))
+    shift, unit = (list(map(recognised, each, sizes)) for each in (scaler.shift, scaler.unit))
     if None in shift or not all(unit):
         return None
     points = np.array([list(map(as_typed, point)) for point in sample.points], dtype=object)
-    return Statement(sample, machine, True, (points - shift) / unit, np.array(shift), np.array(unit))
+    statement = Statement(sample, machine, True, (points - shift) / unit, np.array(shift), np.array(unit))
+    try:
+        statement.gram(np.arange(0), np.arange(0))
+    except (ZeroDivisionError, IndexError):  # a given Φ that does not suit the points
+        return None
+    return statement
 
 
 def _stated_numbers(statement: Statement) -> Iterator[Fraction]:
@@ -218,9 +233,9 @@ def exact_solution(statement: Statement, model: Model) -> ExactOptimum | None:
         system = np.column_stack([equations[:, :-2], equations[:, -1] - equations[:, -2]])
         # Where α is not unique, an open unknown stays as near to the fit's as a short number can.
         spare = [recognised(value, 1e4 * value) or Fraction(f"{value:.2g}") for value in model.alpha[free]]
-        if (values := solve(system, [*spare, Fraction(0)])) is None:
+        if (found := solve(system, [*spare, Fraction(0)])) is None:
             return None
-        alpha[free] = values[:-1]
+        alpha[free] = found[:-1]
     if (alpha < 0).any() or (alpha > caps).any() or (statement.has_bias and alpha @ signs):
         return None
     roles = (alpha > 0).astype(np.intp) + (alpha == caps)
@@ -254,7 +269,7 @@ def _fitted_moments(statement: Statement, model: Model) -> Numbers:
     if isinstance(model.function, FeatureFunction):  # its weights have the digits that the sum over α cancels away
         varying = len(model.function.weights)
         moments[-varying:] = model.function.weights / np.sqrt(squares[-varying:])
-    if statement.has_bias and not features[0].axes:
+    if statement.has_bias and not (features[0].axes or features[0].formula):
         moments[0] = 0.0
     felt = np.abs(moments) * squares * np.abs(products).max(axis=1) > model.resolution
     return np.where(felt, moments, 0.0)

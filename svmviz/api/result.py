@@ -129,8 +129,8 @@ class Fit:
 
     @property
     def w(self) -> Floats | None:
-        """The weight vector of the linear kernel, in the data's units; None for other kernels."""
-        return self._model.w
+        """The weight vector of the linear kernel, in the data's units, or of a FeatureMap; else None."""
+        return self._model.stated_w
 
     @property
     def dual(self) -> float | None:

@@ -56,8 +56,9 @@ def _run(words: list[str]) -> int:
         listing = "".join(f"\n  svmviz {name:<7} {module.__doc__}" for name, module in COMMANDS.items())
         command, parser = window, Parser("svmviz", window.__doc__, f"commands that need no display:{listing}")
     command.add_arguments(parser)
-    if "--formula" in words[:-1] and not words[(at := words.index("--formula")) + 1].startswith("--"):
-        words[at : at + 2] = [f"--formula={words[at + 1]}"]  # or -dist would be taken for a flag
+    for typed in ("--formula", "--map"):
+        if typed in words[:-1] and not words[(at := words.index(typed)) + 1].startswith("--"):
+            words[at : at + 2] = [f"{typed}={words[at + 1]}"]  # or -dist would be taken for a flag
     options = parser.parse_args(words)
     check_output(options)
     with nullcontext() if command is window else showing_progress():

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn, TypeVar, cast
 
 from svmviz.io.presets import PRESETS, preset
 from svmviz.io.reading import naming, read
@@ -16,7 +16,7 @@ from svmviz.io.reading.importing import Imported, with_test_file
 from svmviz.io.reading.notes import label_note
 from svmviz.io.reading.table import Table
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import ALL_KERNELS, Formula, Kernel, Precomputed
+from svmviz.learning.kernels import ALL_KERNELS, FeatureMap, Formula, Kernel, Precomputed
 from svmviz.learning.machines.multiclass import SCHEMES
 from svmviz.learning.machines.ranking import Ranking
 from svmviz.learning.machines.reduction import MAX_DENSE_POINTS
@@ -126,7 +126,9 @@ def add_scene_arguments(parser: Parser) -> None:
     cost = "for the structured SVM, the cost of taking one class for another; every other mistake costs 1"
     model.add_argument("--cost", nargs=3, action="append", metavar=("TRUE", "PREDICTED", "X"), help=cost)
     meaning = 'a kernel of your own, such as "exp(-dist/sigma) + 0.1*(dot + 1)^2"'
-    model.add_argument("--formula", metavar="TEXT", help=meaning)
+    typed = model.add_mutually_exclusive_group()
+    typed.add_argument("--formula", metavar="TEXT", help=meaning)
+    typed.add_argument("--map", metavar="TEXT", help='a feature map of your own, such as "x, x^2" or "x1, x2, x1*x2"')
     model.add_argument("--multiclass", choices=SCHEMES, help="one against one, or one against the rest")
     meaning = f"cvxopt has cvxopt start every fit, of up to {MAX_DENSE_POINTS:,} points; auto takes the quickest way"
     model.add_argument("--solver", choices=SOLVERS, help=meaning)
@@ -230,14 +232,18 @@ def _with_costs(scene: Scene, costs: Sequence[Sequence[str]]) -> Scene:
 
 
 def _kernel(current: Kernel, options: argparse.Namespace) -> Kernel:
-    if options.formula is not None and options.kernel not in (None, Formula.name):
-        warn(f"--formula is ignored: {options.kernel} has no such setting")
-    elif options.formula is not None:
+    for kind in (Formula, FeatureMap):
+        if (text := getattr(options, kind.name)) is None:
+            continue
+        if options.kernel not in (None, kind.name):
+            warn(f"--{kind.name} is ignored: {options.kernel} has no such setting")
+            continue
         try:
-            typed = replace(switched(current, Formula), text=options.formula)
+            typed = switched(current, kind)
+            typed = replace(cast(Formula | FeatureMap, typed), text=text)
         except ValueError as error:
-            raise InputError(f"--formula: {error}") from error
-        return _configured(typed, Formula.name, ALL_KERNELS, options)
+            raise InputError(f"--{kind.name}: {error}") from error
+        return _configured(typed, kind.name, ALL_KERNELS, options)
     return _configured(current, options.kernel, ALL_KERNELS, options)
 
 
@@ -266,7 +272,7 @@ def _source(options: argparse.Namespace, required: bool) -> Imported:
     if tags and task and Capability.CLASSIFIES not in task.capabilities:
         raise InputError(f"--tags needs a machine that classifies, and this one is for {task}")
     named = tuple(name for name in inputs if name != ALL)
-    has_kernel = options.kernel or options.formula is not None or _given(ALL_KERNELS, options)
+    has_kernel = options.kernel or (options.formula, options.map) != (None, None) or _given(ALL_KERNELS, options)
     choice = Choice(
         features,
         options.label,

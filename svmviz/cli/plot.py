@@ -19,7 +19,7 @@ from svmviz.cli.qt import drawing
 from svmviz.io.writing import figures
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.figures import ANIMATION_PAGE, FIGURE_PAGE, FORMATS, GIF, LAYERS, PARTS, Page
-from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Kernel
+from svmviz.learning.kernels import KERNELS, Gaussian, Kernel
 from svmviz.learning.parameters import parameters_of, switched
 from svmviz.learning.progress import Report
 from svmviz.learning.threads import use_one_blas_thread
@@ -38,7 +38,7 @@ GRID_PAGE = Page(170, 170)
 OF_A_POINT = "terms", "row"
 ANIMATING = "--sweep, --run or --turn"
 MOST_PLOTS = 36
-STANDARD = {name: kind for name, kind in KERNELS.items() if kind is not Formula}
+STANDARD = {name: kind for name, kind in KERNELS.items() if not kind.is_typed}
 
 
 @dataclass

@@ -17,6 +17,7 @@ from svmviz.scene.spec import ModelSpec
 WORKED_EXAMPLES = {
     "four-points": "Four points",
     "xor": "XOR",
+    "on-a-line": "On a line, with Φ = (x, x²)",
     "iris": "Iris",
     "iris-species": "Iris, three species",
     "iris-all": "Iris, all four measurements",

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from svmviz.learning.arrays import Floats
-from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.features import Features
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
 from svmviz.learning.kernels.tiles import tiles
 from svmviz.learning.lattice import Lattice
@@ -69,7 +69,7 @@ class KernelExpansion:
 class FeatureFunction:
     """w·(Φ(x) − Φ(origin)) + f(origin). On raw units the sum over α cancels away its digits; this does not."""
 
-    features: Monomials
+    features: Features
     origin: Floats
     weights: Floats
     at_origin: float
@@ -77,7 +77,7 @@ class FeatureFunction:
 
     @property
     def bias(self) -> float:
-        return float(self(np.zeros((1, len(self.origin))))[0]) - self.constant
+        return float(self.at_origin - self.features.offset(self.origin) @ self.weights) - self.constant
 
     def __call__(self, points: Floats) -> Floats:
         return self.features(points, self.origin) @ self.weights + self.at_origin

@@ -91,8 +91,18 @@ class Predictor:
         """The linear kernel's w, in the data's units."""
         if not self.sample.kernel.is_linear or not isinstance(self.function, FeatureFunction):
             return None
-        weights = self.function.weights / self.sample.scaler.unit
-        felt = np.abs(weights) * np.ptp(self.sample.points, axis=0) > min(self.resolution, 1e-13)
+        return self._as_felt(self.function.weights / self.sample.scaler.unit, np.ptp(self.sample.points, axis=0))
+
+    @cached_property
+    def stated_w(self) -> Floats | None:
+        """`w`, or for a given Φ the weight of each of its features."""
+        if not self.sample.kernel.has_given_map or not isinstance(function := self.function, FeatureFunction):
+            return self.w
+        features = function.features(self.sample.scaled, np.zeros_like(function.origin))
+        return self._as_felt(function.weights, np.abs(features).max(axis=0) / 100)
+
+    def _as_felt(self, weights: Floats, extents: Floats) -> Floats:
+        felt = np.abs(weights) * extents > min(self.resolution, 1e-13)
         return frozen(np.where(felt | (np.abs(weights) == np.abs(weights).max()), weights, 0.0) + 0.0)
 
     @cached_property

@@ -62,7 +62,7 @@ def result_line(result: Result, lead: list[str] | None = None) -> str:
     if scene.threshold and scene.has(Capability.TWO_SIDES):
         scores.append(f"at the threshold f ≥ {number(scene.threshold, 12)}")
     parts = [*lead, *scores, *parts] if lead else [*parts, *scores]
-    if model.w is not None and len(model.w) <= LONGEST_W:
+    if model.stated_w is not None and len(model.stated_w) <= LONGEST_W:
         parts.append(f"{words('w')}, {words('b')}")
     local = result.outcome.status == Status.CONVERGED and model.certified
     return BETWEEN.join(filter(None, [*parts, "local answer" if local else _VERDICTS[result.outcome.status]]))

@@ -130,7 +130,7 @@ def _function(model: Model) -> dict[str, Any]:
     if not model.has(Capability.ALPHA):
         return dict.fromkeys(("alpha", "bias", "dual"))
     report = {"alpha": model.alpha.tolist(), "bias": model.bias, "dual": model.dual.value}
-    extras = {"w": None if model.w is None else model.w.tolist(), "weights": model.feature_weights}
+    extras = {"w": None if model.stated_w is None else model.stated_w.tolist(), "weights": model.feature_weights}
     return report | {key: value for key, value in extras.items() if value is not None}
 
 
@@ -216,8 +216,8 @@ def _two_sided_facts(result: Result, model: Model) -> dict[str, str]:
         if model.has(Capability.MARGIN):
             facts["Margin width"] = number(model.width, 8) if model.width else f"none ({why_no_margin(model)})"
         facts["Dual value"] = number(model.dual.value, 8)
-    if model.w is not None:
-        facts["w"] = vector(model.w, 8)
+    if model.stated_w is not None:
+        facts["w"] = vector(model.stated_w, 8)
     return facts | {"b": number(model.bias, 8)} if model.has(Capability.ALPHA) else facts
 
 

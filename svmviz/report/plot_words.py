@@ -21,6 +21,8 @@ MOST_PAIRS = 3
 
 
 def axis_names(scene: Scene) -> tuple[str, str]:
+    if scene.projection.graphs_f:
+        return scene.projection.slice.names[0], "f(x)"
     if not scene.projection.in_margin_view:
         return scene.projection.slice.names
     if scene.has(Capability.TARGET):

@@ -191,7 +191,9 @@ QUANTITIES: dict[str, Quantity] = {
             "points with α ≠ 0",
             _of_model(lambda model: len(model.support) if model.machine.singles_out_points else None, Capability.NONE),
             lambda count, result: (
-                counted(count, "support vector") if result.scene.has(_SUPPORT) else f"{counted(count, 'point')} used"
+                counted(count, "support vector") + " (α not unique)" * result.is_tied
+                if result.scene.has(_SUPPORT)
+                else f"{counted(count, 'point')} used"
             ),
         ),
         _number_of("unused", "Unused", "points with α = 0", _of_model(_unused, Capability.NONE)),
@@ -264,7 +266,13 @@ QUANTITIES: dict[str, Quantity] = {
             _of_model(lambda model: model.geometric_margin, _MARGINS, Capability.TRACE),
         ),
         Quantity("norm", "‖w‖", "‖w‖, in the units the model sees", _of_model(lambda model: model.norm, _SUM)),
-        Quantity("w", "w =", "the linear kernel's w", _of_model(lambda model: model.w, _ONE), vector),
+        Quantity(
+            "w",
+            "w =",
+            "the w of the linear kernel, or of a given Φ",
+            _of_model(lambda model: model.stated_w, _ONE),
+            vector,
+        ),
         Quantity("b", "b =", "the bias", _of_model(lambda model: model.bias, _SUM)),
         Quantity("dual", "Dual value", "the dual objective", _of_model(lambda model: model.dual.value, _ONE, _OUTPUTS)),
         Quantity(

@@ -187,6 +187,8 @@ def refit_sentence(model: Model, refit: Outcome, index: int, name: str) -> str:
 
 
 def lift_names(lift: Lift) -> tuple[str, ...]:
+    if lift.names:
+        return lift.names
     if lift.axes == LiftAxes.SECOND_MAP:
         return SECOND_MAP_NAMES
     if lift.axes in (LiftAxes.ALL_SQUARES, LiftAxes.SQUARES):
@@ -198,6 +200,7 @@ def lift_caption(lift: Lift) -> str:
     if lift.axes == LiftAxes.COMPONENTS and lift.dimensions <= 3:
         return f"Kernel PCA, exact: these points span {counted(lift.dimensions, 'dimension')}"
     return {
+        LiftAxes.FEATURES: "The whole feature space",
         LiftAxes.ALL_SQUARES: "The whole feature space of (x·z)²",
         LiftAxes.SECOND_MAP: "The whole feature space of (x·z)², rotated: the same K",
         LiftAxes.SQUARES: "Only a projection: 3 of the 5 features that vary",

@@ -22,8 +22,8 @@ def _(run: Updates, step: int, numbers: Ints) -> str:
         return "It starts from w = 0 and b = 0, where every point has y·f = 0."
     (index,), model = run.touched(step), run.model(step)
     was = f"#{numbers[index]} had y·f = {number(run.model(step - 1).margins[index])} ≤ 0"
-    if model.w is not None and len(model.w) <= LONGEST_W:
-        return f"{was}. Correcting it gives w = {vector(model.w)}, b = {number(model.bias)}."
+    if model.stated_w is not None and len(model.stated_w) <= LONGEST_W:
+        return f"{was}. Correcting it gives w = {vector(model.stated_w)}, b = {number(model.bias)}."
     return f"{was}. Its α rises to {model.alpha[index]:.0f}, so ‖w‖ = {number(model.norm)}, b = {number(model.bias)}."
 
 

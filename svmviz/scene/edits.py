@@ -81,6 +81,11 @@ def new_drawing() -> Scene:
     return ready_to_draw(Scene())
 
 
+def new_number_line() -> Scene:
+    empty = new_drawing()
+    return empty.but(data=replace(empty.data, values=np.zeros((0, 1)), columns=("x",)), axes=(0, None))
+
+
 def keeping_boundary(scene: Scene, support: Ints) -> Scene:
     """Only the support vectors, and the points that set the ends of a range scaling."""
     extremes = [scene.inputs.argmin(axis=0), scene.inputs.argmax(axis=0)] if scene.scaling == "range" else []

@@ -206,7 +206,11 @@ class ColumnSlice(Slice):
     @property
     def names(self) -> tuple[str, str]:
         across, up = self.axes
-        return self.data.columns[across], "class" if up is None else self.data.columns[up]
+        return self.data.columns[across], ("" if self.is_line else "class") if up is None else self.data.columns[up]
+
+    @property
+    def is_line(self) -> bool:
+        return self.axes[1] is None and self.inputs == self.axes[:1]
 
     @property
     def steps(self) -> Floats:
@@ -214,7 +218,9 @@ class ColumnSlice(Slice):
 
     def places(self, values: Floats, labels: Ints) -> Floats:
         (across, up), values = self.axes, self.filled(values)
-        return np.array([values[:, across], labels if up is None else values[:, up]], dtype=float).T
+        return np.array(
+            [values[:, across], labels * (not self.is_line) if up is None else values[:, up]], dtype=float
+        ).T
 
     def at_filled(self, values: Floats) -> Bools:
         return np.asarray(np.isnan(values[:, [axis for axis in self._plotted if axis in self.inputs]]).any(axis=1))
@@ -308,7 +314,16 @@ class Projection:
         scene = self.scene
         if self.in_margin_view:
             return not scene.has(Capability.ONE_FUNCTION) and scene.opened is None
-        return scene.plane.axes[1] is None and self.along_columns
+        return scene.plane.axes[1] is None and self.along_columns and self.hides_inputs
+
+    @property
+    def is_number_line(self) -> bool:
+        """True if the only input runs across. The points are then at height 0, and the vertical axis is free for f."""
+        return self.scene.plane.axes[1] is None and not self.hides_inputs
+
+    @property
+    def graphs_f(self) -> bool:
+        return self.is_number_line and (self.scene.has(Capability.ONE_FUNCTION) or self.scene.opened is not None)
 
     @property
     def in_margin_view(self) -> bool:
@@ -453,4 +468,6 @@ class Projection:
     @property
     def home_view(self) -> View:
         view = View.around(self.all_points, free=self.unit is None)
+        if self.is_number_line:
+            return replace(view, bottom=-3.0, top=5.0)
         return replace(view, bottom=-1.5, top=len(self.scene.data.classes) + 0.5) if self.has_lanes else view

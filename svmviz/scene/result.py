@@ -12,6 +12,7 @@ from svmviz.analysis.kept_sum import KeptSum
 from svmviz.analysis.margin_view import margin_places
 from svmviz.analysis.scored import Scored, Source
 from svmviz.analysis.surface import Grid, Surface, curve_of, surface_of
+from svmviz.analysis.ties import tie_in
 from svmviz.learning.arrays import Bools, Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import REST, Model, Outcome, Status
@@ -62,6 +63,12 @@ class Result:
     @property
     def model(self) -> Model | None:
         return self.outcome.model
+
+    @cached_property
+    def is_tied(self) -> bool:
+        """True of a drawing whose α is not unique, so that another optimum may have other support vectors."""
+        models = [self.model, *(member.model for member in self.model.members)] if self.model else []
+        return any(model.sample.is_drawing and tie_in(model) for model in models)
 
     @property
     def focus(self) -> "Result":

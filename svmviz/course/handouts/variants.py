@@ -33,7 +33,7 @@ class _Unsound(Exception):
 
 def fresh_misfit(scene: Scene) -> str:
     """Why no points at all could make this scene's model an exercise for hand work, if that is so."""
-    return "" if isinstance(scene.machine, SVM) and scene.kernel.power_form else NO_FRACTIONS
+    return "" if isinstance(scene.machine, SVM) and scene.kernel.is_rational else NO_FRACTIONS
 
 
 def sharing_draws(lesson: Lesson) -> list[tuple[Fresh, range]]:

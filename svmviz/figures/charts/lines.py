@@ -74,3 +74,12 @@ def draw_cursor(painter: QPainter, pen: QPen, frame: Frame, across: float) -> fl
     painter.setPen(pen)
     painter.drawLine(QLineF(x, frame.rect.top(), x, frame.rect.bottom()))
     return x
+
+
+def draw_graph(painter: QPainter, pen: QPen, frame: Frame, places: Floats) -> None:
+    """A curve in the frame's coordinates, broken where it has no value."""
+    pixels = frame.to_pixels(places).clip(-1e5, 1e5)
+    known = np.flatnonzero(np.isfinite(places).all(axis=1))
+    for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+        if len(run) > 1:
+            draw_line(painter, pen, pixels[run])

@@ -16,9 +16,10 @@ from svmviz.figures.panels.alpha import AlphaFigure
 from svmviz.figures.panels.gram import GramFigure
 from svmviz.figures.panels.panel import DrawnPanel
 from svmviz.figures.plot.multiples import in_order, other_plot
-from svmviz.figures.plot.overlays import threshold_line
+from svmviz.figures.plot.overlays import Overlay, threshold_line
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.figures.plot.toggles import NO_NUMBERS, UNLOCKED
+from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.report.captions import (
     caption_of,
@@ -52,7 +53,8 @@ def plot_as_opened(result: Result, others: Sequence[Result] = ()) -> PlotFigure:
         sides = np.array([view.width, view.height]) / scene.projection.unit
         across, up = (np.maximum(sides.max() / SLENDEREST - sides, 0) * scene.projection.unit / 2).tolist()
         view = View(view.left - across, view.right + across, view.bottom - up, view.top + up)
-    overlays = tuple((line, []) for line in [threshold_line(result, result.threshold)] if line)
+    line = threshold_line(result, result.threshold)
+    overlays: tuple[tuple[Overlay, list[Floats]], ...] = ((line, []),) if line else ()
     return PlotFigure(scene, view, scene.projection.unit, result, overlays, stretched=scene.projection.opens_stretched)
 
 

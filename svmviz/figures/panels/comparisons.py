@@ -15,7 +15,7 @@ from svmviz.figures.options import among, list_of, option
 from svmviz.figures.panels.panel import Computed, Panel, ViewState
 from svmviz.figures.plot.overlays import Overlay
 from svmviz.learning.capabilities import Capability
-from svmviz.learning.kernels import KERNELS, Formula, Kernel
+from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.machines.perceptron import Perceptron
 from svmviz.learning.model import Outcome, Status
 from svmviz.learning.predictor import Predictor
@@ -37,10 +37,10 @@ def refitted(scene: Scene, **changes: Any) -> Result:
 
 
 def _to_compare(scene: Scene, remembered: tuple[Kernel, ...]) -> list[Kernel]:
-    """One of each kind. A formula has a place once there has been one."""
+    """One of each kind. A typed one has a place once there has been one."""
     known = {kernel.name: kernel.suited_to(scene.sample.scaled) for kernel in remembered}
     known[scene.kernel.name] = scene.kernel
-    names = (name for name in KERNELS if name in known or name != Formula.name)
+    names = (name for name in KERNELS if name in known or not KERNELS[name].is_typed)
     return [known.get(name) or KERNELS[name]().suited_to(scene.sample.scaled) for name in names]
 
 
@@ -89,8 +89,11 @@ class KernelTablePanel(Panel[Fits]):
         rows, remarks = [["Kernel", *columns.values()]], []
         for kernel, fit in value.items():
             rows.append([_short_name(kernel), *(QUANTITIES[name].text(fit) for name in columns)])
+            if fit.is_tied:
+                rows[-1][1] += "*"
             if remark := _remark(fit.outcome):
                 remarks.append(f"{kernel.title}: {remark}.")
+        remarks += ["*α is not unique, so other optima give other counts."] * any(fit.is_tied for fit in value.values())
         marked = list(value).index(result.scene.kernel) + 1
         return KernelsFigure(rows, " ".join(remarks), marked, hint="Click a kernel to use it.")
 

@@ -20,6 +20,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import between, option, with_result
+from svmviz.figures.panels.feature_plane import FeaturePlaneFigure
 from svmviz.figures.panels.panel import LONGEST_VECTOR, TOO_LARGE, Computed, Hit, Panel, ViewState
 from svmviz.figures.plot.points import PointStyles
 from svmviz.learning.arrays import Floats, Ints
@@ -68,6 +69,8 @@ def unit_cube(result: Result, second_map: bool = False) -> UnitCube | str:
     sample = result.scene.sample
     if len(sample.signs) < 2:
         return "The points will be shown in the kernel's feature space, where the boundary is flat."
+    if fault := sample.kernel.has_given_map and sample.kernel.fault(sample.scaled, sample.scaled[:0]):
+        return fault
     if sample.overflows:
         return TOO_LARGE
     lift = lift_of(sample, result.model, second_map)
@@ -111,7 +114,8 @@ class FeatureSpaceFigure:
         lift, total = self.box.lift, len(self.scene.signs)
         some = f" ({len(lift.indices):,} of {total:,} points)" if len(lift.indices) < total else ""
         plane = "" if lift.plane is None else "Plane: f = 0.".replace(" ", "\N{NO-BREAK SPACE}")
-        mesh = "Mesh: the input plane.".replace(" ", "\N{NO-BREAK SPACE}") if self.box.surface else ""
+        mesh = "Curve: the input line." if len(self.scene.input_names) == 1 else "Mesh: the input plane."
+        mesh = mesh.replace(" ", "\N{NO-BREAK SPACE}") if self.box.surface else ""
         return " ".join(filter(None, (f"{lift_caption(lift)}{some}.", plane, mesh)))
 
     def pixels(self, places: Floats, rect: QRectF, style: Style) -> Floats:
@@ -248,4 +252,6 @@ class FeatureSpacePanel(Panel[UnitCube | str]):
             return Placeholder(value)
         if self.view == "table":
             return _table(scene, np.flatnonzero(np.isin(scene.indices, view.selected)), self.second_map)
+        if len(value.lift.names) == 2:
+            return FeaturePlaneFigure(scene, value.lift, view.highlighted(scene))
         return FeatureSpaceFigure(scene, value, rotation(self.turn, self.tilt), view.highlighted(scene))

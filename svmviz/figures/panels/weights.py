@@ -148,8 +148,10 @@ class WeightsPanel(Panel[Ball]):
     needs = Capability.ONE_FUNCTION | Capability.ALPHA
 
     def further_objection(self, scene: Scene) -> str:
-        has_weights = scene.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
-        return "" if has_weights else "This panel is for the linear kernel, and for the 1-norm and 0-norm SVMs."
+        has_weights = scene.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear or scene.kernel.has_given_map
+        return (
+            "" if has_weights else "This panel is for the linear kernel, a feature map, and the 1-norm and 0-norm SVMs."
+        )
 
     def compute(self, result: Result, view: ViewState, earlier: Computed[Ball] | None) -> Ball:
         model = result.model
@@ -164,6 +166,9 @@ class WeightsPanel(Panel[Ball]):
             weights = dict(zip(scene.input_names, (model.w * scene.scaler.unit).tolist(), strict=True))
             as_given = f"w, with {QUANTITIES['b'].in_words(result)}"
             return WeightsFigure(weights, as_given if scene.scaling == "none" else "w, on scaled axes", value)
+        if model and model.stated_w is not None and (features := scene.kernel.feature_map(len(scene.input_names))):
+            weights = dict(zip(features.names, model.stated_w.tolist(), strict=True))
+            return WeightsFigure(weights, f"w, with {QUANTITIES['b'].in_words(result)}")
         return Placeholder("Once there is a fit, its weights are shown here.")
 
 

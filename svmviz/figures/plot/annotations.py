@@ -1,16 +1,18 @@
-"""What the toggles and the probe draw on the plot."""
+"""What the toggles and the probe draw on the plot, and the number line."""
 
 import math
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmviz.analysis.explain import terms_at, votes_at
+from svmviz.analysis.surface import Surface
 from svmviz.figures.charts.frame import Frame
 from svmviz.figures.charts.labels import Label
-from svmviz.figures.charts.lines import draw_segments, polygon
+from svmviz.figures.charts.lines import draw_graph, draw_segments, polygon
 from svmviz.figures.charts.markers import Marker
 from svmviz.figures.charts.style import Style, faded
+from svmviz.figures.plot.key import graph_pen
 from svmviz.learning.arrays import Floats
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model
@@ -22,10 +24,23 @@ MOST_LINES = 12
 MOST_VOTERS = 1000
 
 
+def draw_number_line(painter: QPainter, frame: Frame, style: Style, scene: Scene, surface: Surface | None) -> None:
+    """The line is the axis of f's graph, so the graph crosses it at the boundary."""
+
+    def across(level: float, pen: QPen) -> None:
+        draw_graph(painter, pen, frame, np.array([(frame.view.left, level), (frame.view.right, level)]))
+
+    across(0, style.pen(style.ink, 1.5))
+    if surface and scene.projection.graphs_f:
+        for level in {-scene.machine.margin, scene.machine.margin} - {0}:
+            across(level, style.pen(style.muted, 1, (1, 3)))
+        draw_graph(painter, graph_pen(style), frame, np.column_stack([surface.grid.xs, surface.values[0]]))
+
+
 def draw_probe(painter: QPainter, frame: Frame, style: Style, model: Model, scene: Scene, place: Floats) -> None:
     """A line to each of the points that contribute most: as wide as its term, in the colour it pulls towards."""
     terms = terms_at(model, scene.projection.slice.inputs_at(place[None])[0])
-    on_curve = scene.projection.plots_target and np.isfinite(terms.total)
+    on_curve = (scene.projection.plots_target or scene.projection.graphs_f) and np.isfinite(terms.total)
     origin = frame.to_pixels(np.array([(place[0], terms.total) if on_curve else place]))
     values = terms.values[: MOST_LINES if model.has(Capability.EXPANSION) else 0]
     if len(values) and 0 < abs(values[0]) < np.inf:

@@ -42,6 +42,7 @@ class Contents:
     tag_boundaries: tuple[str, ...]
     filled: bool
     coincident: bool = True
+    graph: bool = False
     unlisted: str = ""  # stands for classes that are too many to list
     clusters: str = ""  # their count, in a width that the fit does not change
 
@@ -66,6 +67,7 @@ class Contents:
             changed_rows,
             () if scene.opened or scene.projection.in_margin_view else scene.tags,
             bool(at_filled(scene).any()),
+            graph=scene.projection.graphs_f,
             unlisted=unlisted,
         )
 
@@ -120,7 +122,8 @@ class Contents:
     def of_surface(self, surface: Surface | None) -> "Contents":
         """Without the lines and the ties that do not come into view."""
         if surface is None:
-            return replace(self, key=replace(self.key, boundary="", margins="", contours="", tie=""), tag_boundaries=())
+            key = replace(self.key, boundary="", margins="", contours="", tie="")
+            return replace(self, key=key, tag_boundaries=(), graph=False)
         key = self.key if surface.boundary else replace(self.key, boundary="")
         key = key if surface.margins else replace(key, margins="", contours="")
         key = key if surface.has_ties else replace(key, tie="")
@@ -181,6 +184,10 @@ def boundary_pen(style: Style, regions: int = 2) -> QPen:
     return style.pen(style.ink, 2.4 if regions <= COLOURS else 1.3)
 
 
+def graph_pen(style: Style) -> QPen:
+    return style.pen(style.accents[0], 2.4)
+
+
 def tag_pen(style: Style, tag: int) -> QPen:
     return style.pen(style.tag_colour(tag), 2.4, TAG_DASHES[tag])
 
@@ -206,6 +213,7 @@ def legend_entries(style: Style, contents: Contents) -> list[Entry]:
         entries += [(target_marker(style, shade, radius), f"{end} {contents.target}") for shade, end in ends]
     possible: list[Entry] = [
         (replace(marker, fill=faded(style.muted, 0.35)), "far from the slice" * contents.fading),
+        (graph_pen(style), "f(x)" * contents.graph),
         (boundary_pen(style), key.boundary),
         (margin_pen(style), key.margins or key.contours),
         *((tag_pen(style, tag), name and f"edge of {name}") for tag, name in enumerate(contents.tag_boundaries)),

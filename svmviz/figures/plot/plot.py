@@ -18,7 +18,7 @@ from svmviz.figures.charts.legend import Legend
 from svmviz.figures.charts.lines import draw_line, draw_segments, unsmoothed
 from svmviz.figures.charts.style import COLOURS, Style, faded
 from svmviz.figures.charts.text import Writer, draw_placeholder, shortened
-from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_probe
+from svmviz.figures.plot.annotations import draw_neighbours, draw_normal, draw_number_line, draw_probe
 from svmviz.figures.plot.banners import Banner, placed_banner
 from svmviz.figures.plot.key import (
     Contents,
@@ -150,6 +150,8 @@ class PlotFigure:
             names = tuple(map(str, range(len(scene.tags) + 1))) if counted else scene.data.classes
             lanes = tuple((float(lane), shortened(name, LONGEST_LANE_NAME)) for lane, name in enumerate(names))
             up = Axis(up.name, lanes, level=len(lanes) > MOST_SIDEWAYS_LANES)
+        elif scene.projection.is_number_line and not scene.projection.graphs_f:
+            up = Axis(ticks=None)
         unit = None if self.unit is None or self.stretched else (float(self.unit[0]), float(self.unit[1]))
         return Axes(self.view, across, up, unit, type_size=AXIS_TYPE_SIZE)
 
@@ -224,6 +226,8 @@ class PlotFigure:
             draw_shading(painter, frame, style, surface, self.result.focus.scene.labelling.side_styles)
         if "snap" in self.toggles:
             _draw_snap_grid(painter, frame, style)
+        if self.scene.projection.is_number_line:
+            draw_number_line(painter, frame, style, self.scene, surface)
         crowded = len(self.scene.rows) > CROWDED
         if surface and not crowded:
             _draw_margins(painter, frame, style, surface)
@@ -255,7 +259,8 @@ class PlotFigure:
         painter.restore()
         if not len(self.scene.rows):
             advice = HOW_TO_BEGIN if self.scene.has_coordinates else NO_OBJECTS
-            draw_placeholder(painter, frame.rect, style, style.hint(advice), 17)
+            room = frame.rect.adjusted(0, 0, 0, -frame.rect.height() / 3 * self.scene.projection.is_number_line)
+            draw_placeholder(painter, room, style, style.hint(advice), 17)
 
     def _batches(self, frame: Frame, style: Style, styles: PointStyles) -> list[Batch]:
         by_alpha, marked = "sizes" in self.toggles, "marks" not in self.omitted

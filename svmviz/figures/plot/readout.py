@@ -30,7 +30,11 @@ def readout(result: Result | None, frame: Frame, place: Floats, point: int | Non
         return _said(scene, model, f"(#{scene.all_numbers[point]})", scene.inputs_of(point))
     if scene.projection.in_margin_view:
         return ""
-    shown = vector(printed[0, :1], 13) if scene.projection.plots_target or scene.projection.has_lanes else text
+    shown = (
+        vector(printed[0, :1], 13)
+        if scene.projection.plots_target or scene.projection.has_lanes or scene.projection.is_number_line
+        else text
+    )
     return _said(scene, model, shown, scene.projection.slice.inputs_at(printed))
 
 

@@ -1,10 +1,11 @@
-"""The explicit feature map of the linear and polynomial kernels."""
+"""Explicit feature maps, and that of the linear and polynomial kernels."""
 
 import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from typing import Protocol
 
 import numpy as np
 
@@ -12,7 +13,31 @@ from svmviz.learning.arrays import Floats
 
 # Past this many features the kernel matrix is the cheaper description.
 MAX_FEATURES = 300
-_LOWERED, RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+LOWERED, RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Features(Protocol):
+    """Φ, without any constant feature that the bias stands in for."""
+
+    @property
+    def factors(self) -> Floats:
+        """Not 0 for each feature."""
+
+    @property
+    def constant(self) -> float:
+        """The feature that is left out."""
+
+    @property
+    def linear(self) -> bool: ...
+
+    @property
+    def names(self) -> list[str]: ...
+
+    def __call__(self, points: Floats, origin: Floats) -> Floats:
+        """Φ(x) − `offset(origin)`."""
+
+    def offset(self, origin: Floats) -> Floats:
+        """0 if the origin is, and otherwise near Φ(origin)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +46,7 @@ class Monomials:
 
     terms: tuple[tuple[int, ...], ...]  # the axes multiplied in each monomial; every prefix comes earlier
     factors: Floats  # 0 for a monomial that only helps to build others
+    constant: float = 0.0
 
     @property
     def linear(self) -> bool:
@@ -34,7 +60,7 @@ class Monomials:
             if factor:
                 lead = "" if factor == 1 else f"{factor:g}·" if factor.is_integer() else f"√{factor**2:.6g}·"
                 powers = (
-                    f"x{axis + 1}".translate(_LOWERED) + (str(power).translate(RAISED) if power > 1 else "")
+                    f"x{axis + 1}".translate(LOWERED) + (str(power).translate(RAISED) if power > 1 else "")
                     for axis, power in Counter(term).items()
                 )
                 names.append(lead + "".join(powers))
@@ -56,17 +82,22 @@ class Monomials:
         used = np.flatnonzero(self.factors)
         return np.array([change[self.terms[index]] for index in used]).T * self.factors[used]
 
+    def offset(self, origin: Floats) -> Floats:
+        return -self(np.zeros((1, len(origin))), origin)[0]
+
 
 @lru_cache(maxsize=32)
 def monomials(dimensions: int, degree: int, offset: float) -> Monomials | None:
     if degree > 1 and math.comb(dimensions + degree, degree) > MAX_FEATURES:
         return None
+    constant = math.sqrt(np.float64(offset) ** degree)
     if degree == 1:
-        return Monomials(tuple(zip(range(dimensions))), np.ones(dimensions))
+        return Monomials(tuple(zip(range(dimensions))), np.ones(dimensions), constant)
     terms = tuple(
         term for power in range(1, degree + 1) for term in combinations_with_replacement(range(dimensions), power)
     )
-    return Monomials(terms, np.sqrt([multinomial(term, degree) * offset ** (degree - len(term)) for term in terms]))
+    squares = [multinomial(term, degree) * offset ** (degree - len(term)) for term in terms]
+    return Monomials(terms, np.sqrt(squares), constant)
 
 
 def multinomial(term: tuple[int, ...], degree: int) -> int:

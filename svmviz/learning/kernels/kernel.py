@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from svmviz.learning.arrays import Floats, largest
-from svmviz.learning.kernels.features import Monomials, monomials
+from svmviz.learning.kernels.features import Features, monomials
 from svmviz.learning.lattice import Lattice
 from svmviz.learning.numerals import Z
 from svmviz.learning.parameters import Configurable
@@ -30,6 +30,10 @@ class Kernel(Configurable, ABC):
     has_coordinates: ClassVar[bool] = True
     # True if Φ(x) is x, so that w is a direction among the points.
     is_linear: ClassVar[bool] = False
+    # True if Φ is the user's own, so that w has an entry for each of its features.
+    has_given_map: ClassVar[bool] = False
+    # True if the user types it, so that there is none to try until there has been one.
+    is_typed: ClassVar[bool] = False
     # True if distance in feature space rises with ‖x − z‖, so that the same neighbours are nearest.
     ranks_by_distance: ClassVar[bool] = False
     # True if k is the product of its values on each input alone.
@@ -128,10 +132,15 @@ class Kernel(Configurable, ABC):
 
     @property
     def power_form(self) -> tuple[int, float] | None:
-        """The d and c of a kernel that is (x·z + c)ᵈ. It has explicit features, and is worked in exact fractions."""
+        """The d and c of a kernel that is (x·z + c)ᵈ. It has explicit features."""
         return None
 
-    def feature_map(self, dimensions: int) -> Monomials | None:
+    @property
+    def is_rational(self) -> bool:
+        """True if it can be worked in exact fractions."""
+        return self.power_form is not None
+
+    def feature_map(self, dimensions: int) -> Features | None:
         """An explicit Φ with k(x, z) = Φ(x)·Φ(z), where a short one exists."""
         return monomials(dimensions, *self.power_form) if self.power_form else None
 

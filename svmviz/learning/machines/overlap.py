@@ -62,8 +62,10 @@ def _span(sample: Sample, no_bias: bool) -> Floats | None:
     # All the polynomials up to a degree are the same ones in any units and about any centre.
     complete = gram.constant > 0 or (has_constant and gram.feature_map.linear)
     moved = points - gram.origin if complete else points
-    extent = np.abs(moved).max(axis=0)
+    extent = np.abs(moved).max(axis=0) if sample.kernel.power_form else np.zeros(points.shape[1])
     features = gram.feature_map(moved / np.where(extent > 0, extent, 1), np.zeros(points.shape[1]))
+    if has_constant and not sample.kernel.power_form:
+        features = features - features.mean(axis=0)
     features = np.column_stack([features, np.full(len(points), float(has_constant))])
     lengths = np.linalg.norm(features, axis=0)
     basis, sizes, _ = np.linalg.svd(features / np.where(lengths > 0, lengths, 1), full_matrices=False)

@@ -103,7 +103,7 @@ def model_after(machine: Perceptron, sample: Sample, trace: Trace, steps: int | 
     decision = function(points)
     if features := kernel.feature_map(points.shape[1]):
         origin = np.zeros(points.shape[1])
-        at_origin = float(function(origin[None])[0])
+        at_origin = bias * (1 + features.constant**2)
         weights = coefficients @ features(points[used], origin)
         function = FeatureFunction(features, origin, weights, at_origin, at_origin - bias)
     resolution = _rounding(sample)

@@ -17,6 +17,7 @@ from svmviz.learning.model import DualSolution, Machine, Model, Outcome, Status
 from svmviz.learning.parameters import Parameter, Tuning, Unit, setting
 from svmviz.learning.sample import Sample
 from svmviz.learning.solver.gram.gram import FeatureGram, Gram, Rows
+from svmviz.learning.solver.least_norm import of_least_norm
 from svmviz.learning.solver.problem import TOLERANCE, Problem, Solution, WarmStart, negligible
 
 # For what holds all of K.
@@ -82,6 +83,8 @@ def solved(machine: Machine, sample: Sample, dual: Dual, start: Model | None) ->
 
 def model_of(machine: Machine, sample: Sample, solution: Solution, unit: float = 1.0, shift: float = 0.0) -> Model:
     """Its α is c without the point's sign. Raises Refused."""
+    if sample.is_drawing and sample.keeps_mercer:
+        solution = of_least_norm(solution)
     problem, variables = solution.problem, solution.coefficients
     _require_finished(solution)
     coefficients = problem.per_point(variables) * unit

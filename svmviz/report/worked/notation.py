@@ -8,6 +8,7 @@ import numpy as np
 
 from svmviz.analysis.worked_solution import Feature, Statement
 from svmviz.learning.arrays import Ints
+from svmviz.learning.kernels.formula.spelling import as_latex
 from svmviz.learning.numerals import Term, as_input, as_result, root, total
 from svmviz.learning.rational import Number, Numbers
 from svmviz.report.documents.model import Line, Math, Paragraph, TextTable, line
@@ -34,6 +35,10 @@ def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> TextTable:
 
 
 def monomial(feature: Feature) -> str:
+    if formula := feature.formula:
+        text = as_latex(formula, 1.0)
+        is_loose = formula.kind in ("+", "-", "/") or text[0] in "-0123456789"
+        return f"({text})" if is_loose else text
     powers = Counter(feature.axes).items()
     return "".join(f"x_{{{axis + 1}}}" + (f"^{{{power}}}" if power > 1 else "") for axis, power in powers)
 

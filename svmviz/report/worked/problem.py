@@ -69,7 +69,8 @@ def kernel(notation: Notation) -> Iterator[Block]:
     elif notation.linear:
         yield say(rf"The kernel is linear, so $\Phi({X}) = {X}$.")
     elif notation.lists_features:
-        yield say(rf"Multiplied out, this is $\Phi({X})\cdot\Phi({Z})$ with")
+        multiplied = rf"Multiplied out, this is $\Phi({X})\cdot\Phi({Z})$ with"
+        yield say("The feature map is given:" if chosen.has_given_map else multiplied)
         features = [total([(_factor(feature), monomial(feature))]) for feature in statement.features]
         yield DisplayedFormula(rf"\Phi({X}) = {vector(features)}")
         if notation.in_full:

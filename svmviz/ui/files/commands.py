@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from svmviz.report.words import counted
 from svmviz.scene import sampling
 from svmviz.scene.dataset import Part
-from svmviz.scene.edits import new_drawing
+from svmviz.scene.edits import new_drawing, new_number_line
 from svmviz.scene.sampling import USUAL_SPLIT
 from svmviz.scene.scene import InputError
 from svmviz.ui.files.opener import Opener
@@ -48,6 +48,11 @@ def file_commands(state: WindowState, scene_file: SceneFile, opener: Opener, wor
 
     return [
         Command("&New", "Start from an empty plot", lambda: state.document.load(new_drawing()), ("Ctrl+N",)),
+        Command(
+            "New number &line",
+            "Start from an empty line: one input, with the graph of f",
+            lambda: state.document.load(new_number_line()),
+        ),
         Command("&Open…", "Open a table of your own or a saved scene", opener.choose_file, ("Ctrl+O",)),
         ("Open &recent", recent),
         ("&Unsaved work", lambda: unsaved_menu(work())),

@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from svmviz.figures.panels.feature_plane import FeaturePlaneFigure
 from svmviz.figures.panels.feature_space import FeatureSpaceFigure, FeatureSpacePanel
 from svmviz.ui.panels.widget import PanelView, PanelWidget
 from svmviz.ui.state.window_state import WindowState
@@ -34,7 +35,11 @@ class TurningView(PanelView):
             self._held, self._turning = event.position(), True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held is not None and not self._turning and isinstance(self.figure, FeatureSpaceFigure):
+        if (
+            self._held is not None
+            and not self._turning
+            and isinstance(self.figure, FeatureSpaceFigure | FeaturePlaneFigure)
+        ):
             super().mousePressEvent(event)
         self._held = None
 
@@ -51,5 +56,5 @@ class FeatureSpaceWidget(PanelWidget[FeatureSpacePanel]):
         self.change(turn=self.panel.turn - angles.x(), tilt=tilt)
 
     def refreshed(self) -> None:
-        turns = self.panel.view == "picture"
+        turns = self.panel.view == "picture" and not isinstance(self.view.figure, FeaturePlaneFigure)
         self.view.viewport().setCursor(Qt.CursorShape.OpenHandCursor if turns else Qt.CursorShape.ArrowCursor)

@@ -1,4 +1,4 @@
-"""The Formula kernel's controls: starting points, a box to type in, and the text's fault or its Mercer check."""
+"""A typed kernel's controls: starting points, a box to type in, and the text's fault or its Mercer check."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QResizeE
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from svmviz.analysis.gram import spectrum_of
-from svmviz.learning.kernels import Formula
+from svmviz.learning.kernels import FeatureMap, Formula
 from svmviz.learning.kernels.formula.tree import FUNCTIONS, FormulaError, Span
 from svmviz.report.words import number
 from svmviz.scene.scene import Scene
@@ -23,6 +23,13 @@ STARTING_POINTS = {
     "exp(-((x1 - z1)/sigma)^2)": "On one column",
     "exp(-dist^2) - 0.5*dot": "A difference",
 }
+MAPS = {
+    "x, x^2": "A parabola",
+    "x1, x2, x1*x2": "A product",
+    "x1, x2, x1^2 + x2^2": "A bowl",
+    "x1^2, sqrt(2)*x1*x2, x2^2": "That of (x·z)²",
+}
+MAP_MEANING = f"Features between commas, from the inputs x1, x2…, pi, numbers, + - * / ^\nand {', '.join(FUNCTIONS)}"
 MEANING = (
     "k(x, z) from dot (x·z), dist (‖x − z‖), the inputs x1, z1, x2, z2…, sigma, pi, numbers, + - * / ^\n"
     f"and {', '.join(FUNCTIONS)}"
@@ -106,17 +113,18 @@ class FormulaControls(QWidget):
         self.complaint = label(style="complaint", wrap=True)
         self.verdict = label(style="muted", wrap=True)
         self._examples = Chooser("Starting points", "Formulas to start from", self._start_from)
-        column(self, self._examples, label("k(x, z) =", "formula"), self.box, self.complaint, self.verdict)
+        self._left_side, self._starts = label(style="formula"), STARTING_POINTS
+        column(self, self._examples, self._left_side, self.box, self.complaint, self.verdict)
         state.document.gesture_ended.connect(self.refresh)
         state.theme.changed.connect(self._show_refusal)
 
     def refresh(self) -> None:
         document = self._state.document
         scene, kernel = document.scene, document.scene.kernel
-        self.setVisible(isinstance(kernel, Formula))
+        self.setVisible(kernel.is_typed)
         if scene is not self._typed:
             self._end_run()
-        if not isinstance(kernel, Formula):
+        if not isinstance(kernel, Formula | FeatureMap):
             self._text = None
             return
         if kernel.text != self._text:
@@ -127,7 +135,10 @@ class FormulaControls(QWidget):
 
     def _show_kernel(self) -> None:
         kernel = self._state.document.scene.kernel
-        if isinstance(kernel, Formula):
+        if isinstance(kernel, Formula | FeatureMap):
+            self._starts = MAPS if kernel.has_given_map else STARTING_POINTS
+            self._left_side.setText("Φ(x) =" if kernel.has_given_map else "k(x, z) =")
+            describe(self.box, kernel.title, MAP_MEANING if kernel.has_given_map else MEANING)
             self._text, self._refusal = kernel.text, None
             with QSignalBlocker(self.box):
                 self.box.setPlainText(kernel.text)
@@ -141,8 +152,8 @@ class FormulaControls(QWidget):
         self.complaint.setVisible(refusal is not None)
         self.verdict.setVisible(refusal is None)
         text = self.box.toPlainText()
-        own = {} if text in STARTING_POINTS else {"": "Start from…"}
-        self._examples.show_options(own | STARTING_POINTS, "" if own else text)
+        own = {} if text in self._starts else {"": "Start from…"}
+        self._examples.show_options(own | self._starts, "" if own else text)
 
     def _start_from(self, text: str) -> None:
         self._end_run()
@@ -155,7 +166,7 @@ class FormulaControls(QWidget):
     def _try_text(self) -> None:
         document = self._state.document
         scene, old = document.scene, document.scene.kernel
-        if not isinstance(old, Formula):
+        if not isinstance(old, Formula | FeatureMap):
             return
         try:
             kernel, self._refusal = replace(old, text=self.box.toPlainText()), None
@@ -174,7 +185,9 @@ def _sentence(message: str) -> str:
     return f"{message[0].upper() + message[1:] if message.startswith(('the ', 'a ')) else message}."
 
 
-def _verdict(scene: Scene, kernel: Formula) -> str:
+def _verdict(scene: Scene, kernel: Formula | FeatureMap) -> str:
+    if isinstance(kernel, FeatureMap):
+        return "k(x, z) = Φ(x)·Φ(z)"
     if kernel.always_mercer:
         return "Mercer holds for any points."
     points = scene.sample.scaled

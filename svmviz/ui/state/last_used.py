@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.learning.kernels import KERNELS, Formula, Gaussian, Kernel
+from svmviz.learning.kernels import KERNELS, Gaussian, Kernel
 from svmviz.ui.state.document import SceneDocument
 
 
@@ -25,7 +25,9 @@ class LastUsed(QObject):
         """Those besides the scene's own that are worth remembering."""
         own = self._document.scene.kernel.name
         kept = [self._kernels[name] for name in KERNELS if name != own and name in self._kernels]
-        return [kernel for kernel in kept if isinstance(kernel, Formula | Gaussian) or kernel != type(kernel)()]
+        return [
+            kernel for kernel in kept if kernel.is_typed or isinstance(kernel, Gaussian) or kernel != type(kernel)()
+        ]
 
     def start_again(self, kernels: list[Kernel]) -> None:
         self._kernels = {kernel.name: kernel for kernel in kernels}

@@ -48,6 +48,7 @@ class Formula(Kernel):
     title = "Formula"
     optimal_needs_mercer = True
     is_slow = True
+    is_typed = True
 
     text: str = "exp(-dist/sigma)"
     sigma: float = setting(1.0, _SIGMA)

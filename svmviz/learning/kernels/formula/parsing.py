@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NoReturn
 
 from svmviz.learning.kernels.formula.tree import FUNCTIONS, NEGATIVE, NUMBER, FormulaError, Node, Span
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     r"|(?P<name>[A-Za-z_][A-Za-z_0-9₀-₉]*|[σπ])"
     r"|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
-    r"|(?P<sign>\*\*|[-+*/^(),−–×·⋅÷])"
+    r"|(?P<sign>\*\*|[-+*/^(),−–×·⋅÷√])"
 )
 _INPUT = re.compile(r"([xz])([1-9][0-9]{0,3})")
 # What is pasted from a paper or a program means the same.
@@ -39,12 +40,22 @@ class _Token:
 
 def parse(text: str) -> Node:
     """Raises FormulaError."""
+    _check_length(text, "exp(-dist/sigma)")
+    return _Parser(text).whole()
+
+
+def parse_map(text: str) -> tuple[Node, ...]:
+    """The features of one point, between commas. Raises FormulaError."""
+    _check_length(text, "x, x^2")
+    return _MapParser(text).features()
+
+
+def _check_length(text: str, example: str) -> None:
     if len(text) > MAX_LENGTH:
         message = f"the formula has {len(text):,} characters, and {MAX_LENGTH} is the most"
         raise FormulaError(message, (MAX_LENGTH, len(text)))
     if not text.strip():
-        raise FormulaError("the formula is empty: try exp(-dist/sigma)")
-    return _Parser(text).whole()
+        raise FormulaError(f"the formula is empty: try {example}")
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -131,11 +142,15 @@ class _Parser:
         if token.kind == "(":
             inside = self._sum()
             return replace(inside, span=(token.span[0], self._closing(token)))
+        if token.kind == "√":
+            under = self._atom()
+            return Node("sqrt", (under,), span=(token.span[0], under.span[1]))
         if token.kind != "name":
             raise FormulaError(f"a value is missing before {token}", token.span)
         name = token.text.lower()
-        if name in FUNCTIONS:
-            return self._call(name, token)
+        return self._call(name, token) if name in FUNCTIONS else self._named(name, token)
+
+    def _named(self, name: str, token: _Token) -> Node:
         if found := _INPUT.fullmatch(name):
             return Node(found[1], column=int(found[2]), span=token.span)
         if name not in NAMES:
@@ -163,6 +178,30 @@ class _Parser:
         if self._next.kind != ")":
             self._refuse_next()
         return self._take().span[1]
+
+
+class _MapParser(_Parser):
+    """map = sum {, sum}, in brackets or not"""
+
+    def features(self) -> tuple[Node, ...]:
+        depths = list(accumulate((token.kind == "(") - (token.kind == ")") for token in self._tokens[:-1]))
+        if len(depths) > 2 and min(depths[:-1]) > 0 and depths[-1] == 0:
+            self._tokens = [*self._tokens[1:-2], self._tokens[-1]]
+        found = [self._sum()]
+        while self._next.kind == ",":
+            before, comma = self._tokens[self._position - 1], self._take()
+            if before.kind == self._next.kind == NUMBER and self._next.span[0] - before.span[1] == 1:
+                raise FormulaError(f"{comma} is unclear: write decimals with a point, or add a space", comma.span)
+            found.append(self._sum())
+        if self._next.kind != _END:
+            self._refuse_next()
+        return tuple(found)
+
+    def _named(self, name: str, token: _Token) -> Node:
+        if name not in ("x", "pi") and not (name.startswith("x") and _INPUT.fullmatch(name)):
+            advice = f"a feature is made of the inputs x1, x2…, pi and {', '.join(FUNCTIONS)}"
+            raise FormulaError(f"{token} is unknown: {advice}", token.span)
+        return super()._named("x1" if name == "x" else name, token)
 
 
 def _instead_of(name: str) -> str:

@@ -1,8 +1,10 @@
 """A tree written out as it is typed, in LaTeX or in Python, with only the brackets that keep its order."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from svmviz.learning.kernels.features import LOWERED, RAISED
 from svmviz.learning.kernels.formula.tree import FUNCTIONS, NEGATIVE, NUMBER, OPERATORS, SIDES, Node
 from svmviz.learning.numerals import X, Z, as_input
 
@@ -48,6 +50,14 @@ as_typed = Spelling(
     _typed_leaf, {"+": "{} + {}", "-": "{} - {}", "*": "{}*{}", "/": "{}/{}", "^": "{}^{}", NEGATIVE: "-{}"}
 )
 
+
+def as_read(tree: Node, alone: bool) -> str:
+    """Such as x₁·x₂². An input that is `alone` is plain x."""
+    text = re.sub(r"x(\d+)", lambda found: "x" if alone else found[0].translate(LOWERED), as_typed(tree))
+    text = re.sub(r"\^(\d+)(?![\d.e^])", lambda found: found[1].translate(RAISED), text)
+    return re.sub(r"sqrt\((\d+)\)", r"√\1", text).replace("*", "·").replace("-", "−")
+
+
 _LATEX = {
     "+": "{} + {}",
     "-": "{} - {}",
@@ -86,6 +96,18 @@ def _code_leaf(node: Node) -> str:
     if node.column:
         return f"{node.kind}{node.column}"
     return repr(node.number) if node.kind == NUMBER else "np.pi" if node.kind == "pi" else node.kind
+
+
+def as_map_function(trees: Sequence[Node]) -> list[str]:
+    """The lines of Python that define `phi(A)`."""
+    columns = sorted({node.column for tree in trees for node in tree.walk()} - {0})
+    features = ", ".join(map(Spelling(_code_leaf, _OPERATORS | _CALLS), trees))
+    return [
+        "\n\ndef phi(A):",
+        '    """The features of each row of A."""',
+        *(f"    x{column} = A[:, {column - 1}]" for column in columns),
+        f"    return np.column_stack([np.broadcast_to(feature, len(A)) for feature in [{features}]])\n",
+    ]
 
 
 def as_function(tree: Node, sigma: float) -> list[str]:

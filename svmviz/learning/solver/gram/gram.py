@@ -10,7 +10,7 @@ import numpy as np
 from svmviz.learning.arrays import Floats, Ints, laid_out
 from svmviz.learning.functions import kernel_sum
 from svmviz.learning.kernels import Linear
-from svmviz.learning.kernels.features import Monomials
+from svmviz.learning.kernels.features import Features
 from svmviz.learning.kernels.kernel import BLOCK_ENTRIES, Kernel
 from svmviz.learning.kernels.mercer import evenly_spaced
 from svmviz.learning.progress import checkpoint
@@ -113,7 +113,7 @@ class Gram:
 class FeatureGram(Gram):
     """K = ZZᵀ. Working on Z keeps digits that K, which squares the scales, has lost."""
 
-    feature_map: Monomials
+    feature_map: Features
 
     @property
     def middle(self) -> Floats:
@@ -155,7 +155,7 @@ class FeatureGram(Gram):
     @cached_property
     def constant(self) -> float:
         """The feature that is the same everywhere, and that `feature_map` leaves out."""
-        return math.sqrt(self.kernel.diagonal(np.zeros((1, len(self.origin))))[0])
+        return self.feature_map.constant
 
     @cached_property
     def uncentred(self) -> Floats:
