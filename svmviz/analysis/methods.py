@@ -125,12 +125,12 @@ def _most_violating(programme: Programme, alpha: Floats, sums: Floats) -> tuple[
     return [first, second], float(floors[first]), float(ceilings[second])
 
 
-def best_restart(model: Model) -> float | None:
-    """The highest W that SMO reaches from its first random starts, or None if it cannot run."""
+def restarts(model: Model) -> list[float]:
+    """The W that SMO reaches from each of its first random starts; none if it cannot run."""
     try:
-        return max(float(SMO.of(model.sample, model.machine, seed).dual[-1]) for seed in range(1, RESTARTS + 1))
+        return [float(SMO.of(model.sample, model.machine, seed).dual[-1]) for seed in range(1, RESTARTS + 1)]
     except Unavailable:
-        return None
+        return []
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,6 +74,7 @@ def curve_names(machine: Machine, has_test_points: bool) -> list[str]:
     # Balanced classes are left out by way of fixed weights.
     fixed = replace(machine, balance=False) if isinstance(machine, SVM) else machine
     by_folds = not fixed.has(Capability.LEAVE_ONE_OUT | Capability.SUM_OF_LOSSES | Capability.SUPPORT_VECTORS)
+    by_folds &= not machine.has(Capability.NEIGHBOURS)
     unwanted = {"loo_error" if by_folds else "cv_error", *["test_error"] * (not has_test_points)}
     return [name for name in estimates_for(machine) if name not in unwanted]
 

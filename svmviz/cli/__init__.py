@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from typing import TextIO
 
-from svmviz.cli import bounds, explain, fit, gram, handout, plot, predict, solve, tune, why, window
+from svmviz.cli import bounds, explain, fit, gram, handout, mark, plot, predict, solve, tune, why, window
 from svmviz.cli.arguments import Parser
 from svmviz.cli.progress import showing_progress
 from svmviz.cli.saving import check_output
@@ -23,6 +23,7 @@ COMMANDS = {
     "explain": explain,
     "solve": solve,
     "handout": handout,
+    "mark": mark,
 }
 
 

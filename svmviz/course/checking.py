@@ -1,7 +1,9 @@
 """A question's answer, worked out from the fit, and what to tell the student of theirs."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -12,14 +14,17 @@ from svmviz.course.names import POINT_SETS, is_unsettled, quantity_named
 from svmviz.io.reading.choice import listed
 from svmviz.learning.capabilities import Capability
 from svmviz.report.documents.model import Block, Paragraph, Stressed
-from svmviz.report.quantities import Quantity
-from svmviz.report.words import counted, number
+from svmviz.report.quantities import QUANTITIES, Quantity
+from svmviz.report.words import counted, number, percent
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 
 USUAL_TOLERANCE = 0.01  # of the answer
 HALF_A_SHOWN_PERCENT = 0.0005
 NOT_UNIQUE = "α is not unique for these points, so more than one answer is optimal. Move one a little, off the margin."
+
+SETTING_NAMES = {"C": "C", "c": "C", "ν": "nu", "nu": "nu", "σ": "sigma", "sigma": "sigma", "ε": "epsilon"}
+_OF_A_SETTING = re.compile(rf"(?:([\d.,/]+)[*×·]?)?({'|'.join(SETTING_NAMES)})(?:/([\d.,]+))?")
 
 Reply = str | int | Collection[int] | None  # as typed, an option's position, the numbers of points, or none for a goal
 
@@ -56,9 +61,17 @@ def _clauses(condition: str, evidence: Evidence) -> tuple[Clause, ...]:
     return found
 
 
+def _fixed(text: str) -> Quantity | None:
+    """An author's own number. One that is written as a whole number is a count."""
+    if (value := read_number(text)) is None:
+        return None
+    value = int(value) if re.fullmatch(r"\s*[-−]?\d{1,15}\s*", text) else value
+    return Quantity(text, "", "the answer", lambda _: value, percent if "%" in text else partial(number, digits=10))
+
+
 def the_number(question: Question, result: Result) -> Number:
-    if (quantity := quantity_named(question.about)) is None:
-        raise Unanswerable(f"“{question.about[:40]}” is no name of a quantity.")
+    if (quantity := quantity_named(question.about) or _fixed(question.about)) is None:
+        raise Unanswerable(f"“{question.about[:40]}” is no number, and no name of a quantity.")
     if (value := scalar(quantity, result)) is None:
         raise Unanswerable(f"This scene has no one number for {quantity.meaning}.")
     if is_unsettled(quantity.name, result):
@@ -128,7 +141,7 @@ def objection(question: Question, start: Result) -> str:
 def verdict_on(question: Question, reply: Reply, evidence: Evidence) -> Verdict:
     try:
         if isinstance(reply, str):
-            return _of_number(the_number(question, evidence.now), reply)
+            return _of_number(the_number(question, evidence.now), reply, evidence.now)
         if isinstance(reply, int):
             return _of_choice(question, reply, evidence)
         return _of_goal(question, evidence) if reply is None else _of_points(question, reply, evidence.now)
@@ -136,8 +149,19 @@ def verdict_on(question: Question, reply: Reply, evidence: Evidence) -> Verdict:
         return Verdict(None, str(error))
 
 
-def _of_number(answer: Number, typed: str) -> Verdict:
-    if (value := read_number(typed, whole=not isinstance(answer.value, float))) is None:
+def _in_a_setting(typed: str, answer: Number, result: Result) -> float | None:
+    """The value of a reply such as C, 2C or C/2. A question about the setting itself needs its number."""
+    if not (found := _OF_A_SETTING.fullmatch(re.sub(r"\s", "", typed))):
+        return None
+    times, name, divisor = found.groups()
+    quantity, factor = QUANTITIES[SETTING_NAMES[name]], read_number(f"{times or 1}/{divisor or 1}")
+    value = scalar(quantity, result)
+    return None if factor is None or value is None or quantity.name == answer.quantity.name else factor * value
+
+
+def _of_number(answer: Number, typed: str, result: Result) -> Verdict:
+    value = read_number(typed, whole=not isinstance(answer.value, float))
+    if value is None and (value := _in_a_setting(typed, answer, result)) is None:
         return Verdict(None, "Type a number, such as 0.125 or 1/8.")
     # Of a share, "95" can only mean 95%.
     readings = [value, value / 100] if answer.is_share and "%" not in typed and value > 1 else [value]

@@ -55,11 +55,11 @@ class Option:
 
 @dataclass(frozen=True)
 class Question:
-    """It names where the answer comes from, and never holds the answer."""
+    """It names where the answer comes from, unless its author has given a fixed number."""
 
     kind: QuestionKind
     prompt: str
-    about: str = ""  # a quantity's name, the name of a set of points, or a goal's condition
+    about: str = ""  # a quantity's name or a number, the name of a set of points, or a goal's condition
     options: tuple[Option, ...] = ()
     tolerance: float | None = None  # None is exact for a count, and otherwise 1% of the answer
     hint: str = ""

@@ -198,6 +198,8 @@ def _question(document: Mapping[str, Any]) -> Question | None:
     kind, tolerance = kinds[0], document.get("tolerance")
     if tolerance is not None and not (type(tolerance) in (int, float) and 0 <= tolerance < 1e300):
         raise ValueError('"tolerance" must be a number from 0')
+    if type(document.get("number")) in (int, float):
+        document = {**document, "number": repr(document["number"])}
     return Question(
         kind,
         _text(document, "ask", MAX_TEXT),

@@ -41,7 +41,8 @@ _WORDS = """
 COMMANDS = frozenset([*_WORDS.split(), *",;|{} "])
 _COMMAND = re.compile(r"\\([A-Za-z]+|.?)")
 # The converter copies these into its markup unescaped.
-_MARKUP_IN_TEXT = re.compile(r"\\text\s*(?!\{[^<>{}\\]*\})")
+_MARKUP_IN_TEXT = re.compile(r"\\text\s*(?!\{[^<>&{}\\]*\})")
+_MATRIX = re.compile(r"\\begin\{([pb]?matrix)\}(.*?)\\end\{\1\}")
 _ARGUMENTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3, "mroot": 2}
 
 
@@ -120,10 +121,13 @@ def slips(text: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def is_sound(tex: str) -> bool:
     """Lessons travel between people, so only plain mathematics is let through."""
-    depths = [0, *accumulate((letter == "{") - (letter == "}") for letter in _COMMAND.sub("", tex))]
-    if len(tex) > LONGEST or not tex.isprintable() or re.search(r"[&#%]", tex) or _MARKUP_IN_TEXT.search(tex):
+    if len(tex) > LONGEST or not tex.isprintable() or _MARKUP_IN_TEXT.search(tex):
         return False
-    if not set(_COMMAND.findall(tex)) <= COMMANDS or depths[-1] or min(depths) < 0 or max(depths) > DEEPEST:
+    flat = _MATRIX.sub(lambda found: "{" + re.sub(r"&|\\\\", ",", found[2]) + "}", tex)
+    depths = [0, *accumulate((letter == "{") - (letter == "}") for letter in _COMMAND.sub("", flat))]
+    if re.search(r"[&#%]", flat):
+        return False
+    if not set(_COMMAND.findall(flat)) <= COMMANDS or depths[-1] or min(depths) < 0 or max(depths) > DEEPEST:
         return False
     try:
         trees = [ElementTree.fromstring(mathml(part)) for part in (tex, *(piece.tex for piece in pieces(tex)))]

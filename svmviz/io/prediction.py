@@ -123,22 +123,22 @@ def predictions_csv(scene: Scene, table: Table, answers: Answers) -> str:
     row_at, width = {line: row for row, line in enumerate(table.lines)}, len(table.columns)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, [*(table.header or table.names), *headings]))
+    writer.writerow(map(inert, [*(table.header or table.names), *headings]))
     for line in sorted({*row_at, *table.strays}):
         checkpoint()
         row = row_at.get(line, -1)
-        cells = _in_width(table.strays[line], width) if row < 0 else [column.written(row) for column in table.columns]
-        writer.writerow(_inert(str(cell)) for cell in (*cells, *answer_of.get(row, [""] * len(headings))))
+        cells = in_width(table.strays[line], width) if row < 0 else [column.written(row) for column in table.columns]
+        writer.writerow(inert(str(cell)) for cell in (*cells, *answer_of.get(row, [""] * len(headings))))
     return text.getvalue()
 
 
-def _in_width(cells: Sequence[str], width: int) -> list[str]:
+def in_width(cells: Sequence[str], width: int) -> list[str]:
     """Cells beyond the last column join it, so that none is lost or taken for an answer."""
     padded = [*cells, *[""] * (width - len(cells))]
     return [*padded[: width - 1], ",".join(padded[width - 1 :])]
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
     """An apostrophe before text that a spreadsheet would run. A number stays as it is, however it is spelled."""
     return "'" + cell if FORMULA.match(cell) and not is_number(cell) else cell
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.bounds import Generalisation, margin_errors
-from svmviz.analysis.methods import RESTARTS, best_restart
+from svmviz.analysis.methods import RESTARTS, SOLVERS, Unavailable, restarts
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
 from svmviz.learning.parameters import Configurable
@@ -134,9 +134,17 @@ def _estimate(name: str, meaning: str, *also: Capability) -> Quantity:
 
 
 @lru_cache(maxsize=1)
-def _best_restart(model: Model) -> float | None:
+def _restarts(model: Model) -> list[float]:
     """Every start leads to the top of a concave dual."""
-    return model.dual.value if model.convex else best_restart(model)
+    return [model.dual.value or 0.0] if model.convex else restarts(model)
+
+
+@lru_cache(maxsize=1)
+def _newton_primal(model: Model) -> float | None:
+    try:
+        return float(SOLVERS["newton"].of(model.sample, model.machine).primal[-1])
+    except Unavailable:
+        return None
 
 
 def _unused(model: Model) -> int | None:
@@ -279,7 +287,21 @@ QUANTITIES: dict[str, Quantity] = {
             "best_restart",
             "Best restart",
             f"the highest W of {RESTARTS} restarts",
-            _of_model(_best_restart, Capability.TEXTBOOK),
+            _of_model(lambda model: max(_restarts(model), default=None), Capability.TEXTBOOK),
+            slow=True,
+        ),
+        Quantity(
+            "worst_restart",
+            "Worst restart",
+            f"the lowest W of {RESTARTS} restarts",
+            _of_model(lambda model: min(_restarts(model), default=None), Capability.TEXTBOOK),
+            slow=True,
+        ),
+        Quantity(
+            "newton_primal",
+            "Primal value",
+            "the primal value where Newton stops",
+            _of_model(_newton_primal, _SIDES),
             slow=True,
         ),
         Quantity("slack", "Σξ", "Σξ", _of_model(lambda model: float(model.slack.sum()), _SUM)),

@@ -59,7 +59,7 @@ def test_a_step_stays_true_after_its_try(step):
 def test_the_words_are_well_formed():
     assert sorted(map(name_of, STEPS)) == sorted(WALKS)
     for name, lesson in LESSONS.items():
-        assert (lesson.title, 2 <= len(lesson.steps) <= 4) == (COURSE[name], True)
+        assert (lesson.title, 2 <= len(lesson.steps) <= 5) == (COURSE[name], True)
         assert 2 * sum(step.question is not None for step in lesson.steps) > len(lesson.steps)
     for step in STEPS:
         assert (bool(step.exercise), slips("\n".join(step.texts))) == (True, [])
@@ -125,6 +125,14 @@ def find_them_yourself(step):
 
 
 @walks
+def the_lagrangian(step):
+    step.says(lambda fit: fit.model.alpha[:2] == approx(1 / 4))
+    step.answers("1/2")
+    fit = step.tried(moved(step.scene, 1, (1.5, 0.6)))
+    assert fit.model.alpha @ fit.scene.signs == approx(0)
+
+
+@walks
 def what_alpha_adds_up_to(step):
     step.says(lambda fit: fit.alpha_sum == approx(fit.norm**2))
     step.answers("100/9")
@@ -167,6 +175,14 @@ def what_c_buys(step):
 
 
 @walks
+def lifting_a_line(step):
+    step.says(separable)
+    assert Fit(step.scene.but(kernel=Linear())).status == Status.NOT_SEPARABLE
+    step.answers("3")
+    assert step.tried(moved(step.scene, 6, (1.5, 0))).width < 3
+
+
+@walks
 def no_line_will_do(step):
     step.says(lambda fit: fit.status == Status.NOT_SEPARABLE)
     past_the_centre = moved(step.scene, 3, (-0.2, -0.2))
@@ -203,7 +219,9 @@ def a_line_then_a_curve(step):
     (pin,) = step.step.view_state["pins"]
     assert separable(Fit(step.scene.but(kernel=Linear(), positive=step.scene.data.classes.index(pin["positive"]))))
     assert step.tried(kernel=Linear()).model.flat
-    step.reached(kernel=Gaussian())
+    (remembered,) = step.step.view_state["kernels"]
+    assert remembered["sigma"] ** 2 == approx(0.5)
+    step.reached(kernel=Gaussian(remembered["sigma"]))
 
 
 @walks
@@ -278,6 +296,13 @@ def order_matters(step):
     assert len({run.margin for run in perceptrons(step.scene, 4)}) > 2
     assert step.tried(order_seed=1).width == step.start.width
     step.answers("It stays")
+
+
+@walks
+def the_kernel_perceptron(step):
+    step.says(lambda fit: (fit.model.alpha == np.bincount(fit.model.trace.updates, minlength=4)).all())
+    step.answers("0")
+    assert not step.tried(kernel=Linear()).model.trace.converged
 
 
 @walks

@@ -187,7 +187,7 @@ def test_a_saved_question_comes_back_and_holds_no_answer():
     [
         {"ask": "?"},
         {"number": "b", "goal": "b = 1"},
-        {"number": 3},
+        {"number": [3]},
         {"choice": [{}]},
         {"number": "b", "tolerance": -1},
         [],

@@ -13,9 +13,9 @@ def test_a_drag_while_choosing_moves_one_point_and_its_label(app):
     app.open().window.player.open(Lesson("Two", (STEPS[0], STEPS[13])))
     app.settle()
     bar = app.window.arrangement.lesson_bar
-    app.click((3, 0))
+    app.click((2.5, 0))
     app.drag((3.5, 1.5), (3.5, 0))
-    assert (app.selection, app.scene.projection.points[3].tolist()) == ([3], [3, 0])
+    assert (app.selection, app.scene.projection.points[3].tolist()) == ([3], [2.5, 0])
     (number,) = app.canvas.figure.labelled
     label = record(app.canvas, app.canvas.viewport().rect()).one(text=f"#{number}")
     assert math.dist(label.centre, app.pixel((3.5, 0)).toTuple()) < 40
@@ -35,5 +35,6 @@ def test_every_step_s_words_fit_a_laptop_and_its_view_state_is_understood(app):
             bar = window.arrangement.lesson_bar
             needed = sum(prose.heightForWidth(prose.width()) for prose in (bar.text, bar.exercise, bar.prompt))
             assert (bar.heading.text().endswith(step.title), window.notices.shown) == (True, {})
+            assert window.state.fitter.hidden == step.question.hides
             assert needed <= bar.scroller.height()
             app.press("PgDown")

@@ -547,8 +547,8 @@ def test_columns_panel_draws_each_fall_to_scale_and_the_largest_first(app):
     drawing, means = record(view), app.panels["columns"].value.importance.means
     names = [app.scene.data.columns[at] for at in np.argsort(-means)]
     assert [text for text in drawing.texts if text in names] == names
-    bars = sorted(drawing.all("rect", fill=STYLE.accents[0]), key=lambda bar: bar.y)
-    widths, positive = np.array([bar.box.width() for bar in bars]), np.sort(means[means > 0])[::-1]
+    bars = sorted(drawing.all("box", fill=STYLE.accents[0]), key=lambda bar: bar.y)
+    widths, positive = np.array([bar.width for bar in bars]), np.sort(means[means > 0])[::-1]
     assert widths / widths[0] == pytest.approx(positive / positive[0], abs=0.02)
 
 

@@ -76,7 +76,7 @@ def test_any_class_can_be_painted_and_a_new_one_begun(app):
 
 
 def test_lanes_have_level_names(app):
-    scene = lattice_of(12, "a long name {}").but(axes=(0, None))
+    scene = lattice_of(12, "a long name {}").but(axes=(0, None), train_on=(0, 1))
     drawing = record(show(app, scene, None))
     box = max(drawing.all("box", fill=None), key=lambda mark: mark.width * mark.height)
     beside = [mark for mark in drawing.all("text") if mark.right < box.left and box.top < mark.y < box.bottom]

@@ -24,7 +24,7 @@ def test_the_kernel_table_of_iris_and_a_click_on_a_row(app):
     view = show(app, "iris", "kernel-table").view
     rows, gaussian = view.figure.rows, app.scene.kernel
     assert [row[2] for row in rows[1:4]] == ["66.7%", "97.3%", "98.0%"]
-    assert [row[1] for row in rows[2:4]] == ["14", "14"]
+    assert [row[1] for row in rows[2:4]] == ["14*", "14*"]
     for row, name in ((2, "polynomial"), (3, "gaussian")):
         y = next(y for y in range(0, 300, 5) if view.figure.row_at(y, view.area, view.figure_style) == row)
         app.click_on(view.viewport(), QPoint(40, y))

@@ -54,13 +54,13 @@ def key_rows(variant: int, exhibits: Sequence[Exhibit]) -> list[Row]:
         exhibit = exhibits[position]
         assert exhibit.step.question
         try:
-            rows.append((variant, number, *_cells(exhibit.step.question, exhibit.fit)))
+            rows.append((variant, number, *answer_cells(exhibit.step.question, exhibit.fit)))
         except Unanswerable as error:
             raise InputError(f"the question of step {position + 1} has no answer for the key. {error}") from error
     return rows
 
 
-def _cells(question: Question, fit: Result) -> tuple[str, str]:
+def answer_cells(question: Question, fit: Result) -> tuple[str, str]:
     match question.kind:
         case QuestionKind.NUMBER:
             answer = the_number(question, fit)

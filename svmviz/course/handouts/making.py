@@ -1,22 +1,24 @@
-"""One handout, or a folder of variants, on any thread. Each returns notes for the teacher."""
+"""One handout, a folder of variants or a question bank, on any thread. Each returns notes for the teacher."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from svmviz.course.checking import objection
 from svmviz.course.handouts import KEY
 from svmviz.course.handouts.exhibits import Exhibit, Illustration, exhibits, illustrate
-from svmviz.course.handouts.key import Row, as_key, key_rows
+from svmviz.course.handouts.key import Row, as_key, asked, key_rows
+from svmviz.course.handouts.moodle import as_bank, as_question
 from svmviz.course.handouts.sheet import sheet
 from svmviz.course.handouts.variants import Fitted, fresh_steps, sharing_draws
-from svmviz.course.lesson import Lesson, Step
+from svmviz.course.lesson import Lesson, QuestionKind, Step
 from svmviz.figures.pages.formats import document_file
 from svmviz.io.writing.atomic import check_empty, write_file, write_folder
 from svmviz.learning.progress import Report, checkpoint
-from svmviz.report.documents.html import as_html
 from svmviz.scene.picture import pictured
 from svmviz.scene.result import Result
+from svmviz.scene.scene import InputError
 
 ALL_ALIKE = "No step asks for fresh points, so the variants differ only in their numbers."
 
@@ -36,31 +38,57 @@ def handout(lesson: Lesson, path: Path, answers: bool, report: Report) -> list[s
     return notes
 
 
-def variants(lesson: Lesson, count: int, folder: Path, answers: bool, report: Report) -> list[str]:
+def variants(
+    lesson: Lesson, count: int, folder: Path, answers: bool, report: Report, suffix: str = ".html"
+) -> list[str]:
     """Nothing is written until every sheet is made."""
     check_empty(folder)
     notes = [] if sharing_draws(lesson) else [ALL_ALIKE]
+    files, key = dict[str, str | bytes](), list[Row]()
+    for variant, shown, art in _each_variant(lesson, count, answers, suffix == ".pdf", report):
+        key += key_rows(variant, shown)
+        page = sheet(_title(lesson, answers, variant), shown, art, answers)
+        files[f"variant-{variant:03}{'-answers' * answers}{suffix}"] = document_file(page, suffix)
+        if variant == 1:
+            notes += _notes(shown)
+    write_folder(folder, files | {KEY: as_key(key)})
+    return notes
+
+
+def bank(lesson: Lesson, count: int, path: Path, report: Report) -> list[str]:
+    """A question on a step's own points is in it only once."""
+    if not any(step.question for step in lesson.steps):
+        raise InputError("this lesson has no questions")
+    questions = defaultdict(list)
+    for variant, shown, art in _each_variant(lesson, count if sharing_draws(lesson) else 1, False, True, report):
+        key_rows(variant, shown)  # it names a question that has no answer
+        for position, number in asked(shown).items():
+            if (fresh := shown[position].step.fresh) or variant == 1:
+                name = f"Question {number}" + f", variant {variant}" * bool(fresh)
+                questions[number].append(as_question(name, shown[position], art[position]))
+    write_file(path, as_bank(_title(lesson, False), questions))
+    has_goal = any(step.question and step.question.kind is QuestionKind.GOAL for step in lesson.steps)
+    return ["Moodle cannot judge a goal, so those are essay questions."] * has_goal
+
+
+def _each_variant(
+    lesson: Lesson, count: int, answers: bool, for_print: bool, report: Report
+) -> Iterator[tuple[int, list[Exhibit], list[Illustration]]]:
     report(0, count, "variant")
     fixed = {at: _fitted(step) for at, step in enumerate(lesson.steps) if not step.fresh}
-    files, key, drawn = dict[str, str](), list[Row](), dict[object, Illustration]()
+    drawn = dict[object, Illustration]()
     for variant in range(1, count + 1):
         every = fixed | fresh_steps(lesson, variant)
         shown = exhibits([every[position] for position in sorted(every)], answers)
-        key += key_rows(variant, shown)
         art: list[Illustration] = []
         for position, exhibit in enumerate(shown):
             # A step that keeps its own points is drawn once for all the variants.
             alike = position, exhibit.secrets
             if exhibit.step.fresh or alike not in drawn:
-                drawn[alike] = art[-1] if _repeats(shown, position) else illustrate(exhibit, for_print=False)
+                drawn[alike] = art[-1] if _repeats(shown, position) else illustrate(exhibit, for_print)
             art.append(drawn[alike])
-        page = sheet(_title(lesson, answers, variant), shown, art, answers)
-        files[f"variant-{variant:03}{'-answers' * answers}.html"] = as_html(page)
-        if variant == 1:
-            notes += _notes(shown)
+        yield variant, shown, art
         report(variant, count, "variant")
-    write_folder(folder, files | {KEY: as_key(key)})
-    return notes
 
 
 def _fitted(step: Step) -> Fitted:

@@ -50,9 +50,18 @@ def sheet(title: str, exhibits: Sequence[Exhibit], art: Sequence[Illustration], 
         found += _marked(step.exercise, exhibit, "Try in svmviz")
         if step.question:
             found += _question(step.question, numbers[position], exhibit)
+            if answers or step.question.kind is not QuestionKind.GOAL:  # a goal's hint tells a way to it
+                found += _marked(step.question.hint, exhibit, "Hint")
             found += _answer(step.question, exhibit) if answers else _room_to_answer(step.question, exhibit)
     found += _worked_solutions(exhibits, art, answers)
     return Document(title, tuple(found))
+
+
+def standing_alone(exhibit: Exhibit, illustration: Illustration) -> list[Block]:
+    """A step as far as its question, for a place that shows no other step."""
+    assert exhibit.step.question
+    question = exhibit.step.question
+    return [*_marked(exhibit.step.text, exhibit), *_scene(exhibit, illustration), *_marked(question.prompt, exhibit)]
 
 
 def _aside(text: str) -> Paragraph:
@@ -121,7 +130,6 @@ def _question(question: Question, count: int, exhibit: Exhibit) -> Iterator[Bloc
     yield from _marked(question.prompt, exhibit, lead) or [Paragraph((Stressed(f"{lead}.", strong=True),))]
     for position, option in enumerate(question.options):
         yield Paragraph((f"{option_letter(position)} ", *spans(option.text, exhibit.fill)))
-    yield from _marked(question.hint, exhibit, "Hint")
 
 
 def _room_to_answer(question: Question, exhibit: Exhibit) -> list[Block]:

@@ -17,7 +17,7 @@ from svmviz.report.documents.model import Document
 
 Paint = Callable[[QPainter], None]
 # XML has no way to write these, and Qt lets them through.
-_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Never matches in a label, where Qt escapes quotation marks.
 _FAMILY = re.compile(r'font-family="[^"]*"')
 # Qt opens a group at every change of pen, though most have nothing in them.
@@ -87,7 +87,7 @@ def svg_of(paint: Paint, box: QRectF, title: str = "", size: QSize | None = None
     # Qt writes the name that it asked for, such as "Sans Serif", which may be no font at all.
     families = f"font-family=\"'{html.escape(QFontInfo(QFont()).family())}', sans-serif\""
     text = _FAMILY.sub(families, bytes(buffer.data().data()).decode(errors="replace"))
-    return _EMPTY_GROUP.sub("", _FORBIDDEN.sub("\N{REPLACEMENT CHARACTER}", text)).encode()
+    return _EMPTY_GROUP.sub("", NOT_XML.sub("\N{REPLACEMENT CHARACTER}", text)).encode()
 
 
 def as_svg(page: Page, paint: Paint, title: str) -> bytes:

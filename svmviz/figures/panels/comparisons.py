@@ -165,6 +165,8 @@ class PerceptronPanel(Panel[Result]):
         work = f"{counted(len(model.trace.updates), 'update')} in {counted(model.trace.passes, 'pass')}"
         ending = f"{verdict} after {work} ({f'shuffle {seed}' if seed else 'listed order'})."
         why = why_not_separated(result.model, result.scene.numbers) if result.model and model.trace.converged else ""
+        if not why and all(fit.model and (fit.model.geometric_margin or 0) < 0 for fit in fits):
+            why = "A negative margin measures only the worst mistake, which neither machine tries to keep small."
         return TableFigure(rows, "\n".join(filter(None, (ending, why))), note_lines=3)
 
 

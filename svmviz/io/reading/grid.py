@@ -22,6 +22,7 @@ Row = tuple[int, list[str]]  # the line, and its cells
 # The table's shape is judged on this many rows from each end.
 SAMPLE = 200
 MOST_HEADERS = 4
+MOST_READ_AGAIN = 20_000  # rows
 FEW_ROWS = 10  # titles and notes may be so many
 _TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|summe|gesamt")
 _SUMMARY = re.compile(r"(?i)(sum|mean|average|avg\.?|median|min(imum)?|max(imum)?|all|overall|sd|std|st\.? ?dev):?")
@@ -31,7 +32,15 @@ FEWEST_SUMMED = 5  # rows, before a sum that has no name is more than chance
 
 def table_from_grid(grid: Iterable[Row], delimiter: str) -> Table:
     """`delimiter` is " " where runs of spaces part the cells, so that a missing cell leaves no gap."""
-    return _table(*_filled_rows(grid), delimiter)
+    rows, blanks = _filled_rows(grid)
+    under = partial(under_header, rows, delimiter) if len(rows) <= MOST_READ_AGAIN else None
+    return replace(_table(rows, blanks, delimiter), under=under)
+
+
+def under_header(grid: Iterable[Row], delimiter: str, is_header: Callable[[Sequence[str]], bool]) -> Table | None:
+    rows, blanks = _filled_rows(grid)
+    at = next((at for at, (_, cells) in enumerate(rows[:FEW_ROWS]) if is_header(cells)), None)
+    return None if at is None else _table(rows, blanks, delimiter, at)
 
 
 def _table(rows: list[Row], blanks: dict[int, int], delimiter: str, header_at: int | None = None) -> Table:

@@ -106,6 +106,8 @@ class Table:
     header: Sequence[str] = ()  # as it was written, where the file has one
     strays: dict[int, Sequence[str]] = field(default_factory=dict)  # the cells of each skipped or blank row, by line
     other_headers: Sequence[Callable[[], "Table"]] = ()  # the table under each other row that could be its header
+    # The table under the first row that passes a test, for a caller that knows its header. None for a long table.
+    under: Callable[[Callable[[Sequence[str]], bool]], "Table | None"] | None = None
     sparse: bool = False  # a column that no row mentions is 0
 
     @cached_property

@@ -3,16 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from svmviz.io.reading.grid import Row, table_from_grid, without_totals
+from svmviz.io.reading.grid import Row, table_from_grid, under_header, without_totals
 from svmviz.io.reading.numbers import PLAIN_NUMBER, columns_of, is_number
 from svmviz.io.reading.table import MAX_CELLS, MAX_COLUMNS, Column, Table, check_size, distinct_names, number_column
 from svmviz.learning.progress import checkpoint
@@ -261,7 +261,14 @@ def continued(start: Table, lines: list[str], delimiter: str, quote: str) -> Tab
         if plain[at]:
             values = np.where(np.isfinite(rows[str(at)]), rows[str(at)], np.nan)
             columns[at] = Column(start.columns[at].name, _WrittenNumbers(body, at, delimiter, quote), values, True)
-    return without_totals(replace(start, columns=tuple(columns[at] for at in range(len(plain))), lines=numbers))
+    whole, under = tuple(columns[at] for at in range(len(plain))), partial(_under_header, lines, delimiter, quote)
+    return without_totals(replace(start, columns=whole, lines=numbers, under=under))
+
+
+def _under_header(
+    lines: list[str], delimiter: str, quote: str, is_header: Callable[[Sequence[str]], bool]
+) -> Table | None:
+    return under_header(enumerate((_cells_of(line, delimiter, quote) for line in lines), 1), delimiter, is_header)
 
 
 def _head(text: str, delimiter: str) -> list[list[str]]:

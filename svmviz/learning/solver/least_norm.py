@@ -87,6 +87,8 @@ def of_least_norm(solution: Solution) -> Solution:
         conditions, known[tied], problem.lower[tied], problem.upper[tied], np.zeros(len(tied))
     )
     change = least - known
+    if np.abs(change).max() <= ROUNDING * np.abs(known).max():
+        return solution
     if problem.total is not None and abs(change.sum()) > TOLERANCE**2 * np.abs(known).sum():
         return solution
     moved = problem.times(change) if problem.features is None else problem.features @ (change @ problem.features)

@@ -50,14 +50,14 @@ tr > :first-child { border-right: 1px solid }
 def as_html(document: Document) -> str:
     title = escape(document.title)
     head = '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width, initial-scale=1">'
-    body = "\n".join(map(_block, document.blocks))
+    body = "\n".join(map(html_of, document.blocks))
     return (
         f'<!DOCTYPE html>\n<html lang="en">\n<head>\n{head}\n<title>{title}</title>\n<style>{_STYLE}</style>\n</head>\n'
         f"<body>\n<h1>{title}</h1>\n{body}\n</body>\n</html>\n"
     )
 
 
-def _block(block: Block) -> str:
+def html_of(block: Block) -> str:
     match block:
         case Heading(text, minor):
             return f"<h{2 + minor}>{_line(text)}</h{2 + minor}>"

@@ -99,6 +99,10 @@ def _spelled(node: ElementTree.Element) -> str:
             return base + _script(above, _RAISED, "^")
         case "msubsup" | "munderover", [base, below, above]:
             return base + _script(below, _LOWERED, "_") + _script(above, _RAISED, "^")
+        case "mtable", _:
+            return "; ".join(parts)
+        case "mtr", _:
+            return ", ".join(parts)
         case "mspace", _:
             return " "
     # Bold letters become ordinary ones, which every terminal has.

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.course.lesson import Live, Standing, Step
-from svmviz.course.lesson_file import course_lesson, lesson_after
 from svmviz.course.markup import blocks, filling, led
 from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import elided
@@ -138,7 +137,7 @@ class LessonBar(QFrame):
         self.reply = ReplyRow(state, self.quiz, player)
         self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
-        self.next = button("Next", "The step after (Page Down)", self._go_on)
+        self.next = button("Next", "The step after (Page Down)", player.go_on)
         self.flip = button("Settings", "", self.flipped.emit)
         self._top = top = QHBoxLayout()
         top.setSpacing(6)
@@ -203,19 +202,6 @@ class LessonBar(QFrame):
         super().resizeEvent(event)
         self._refresh()
 
-    @property
-    def _next_lesson(self) -> str | None:
-        """Its name, on the last step of one of the course's."""
-        session = self._player.session
-        at_end = session and session.position == len(session.lesson.steps) - 1 and not session.file
-        return lesson_after(session.lesson.title) if session and at_end else None
-
-    def _go_on(self) -> None:
-        if self._next_lesson:
-            self._player.open(course_lesson(self._next_lesson))
-        else:
-            self._player.turn(1)
-
     def _scroll_to_feedback(self) -> None:
         bar = self.scroller.verticalScrollBar()
         bar.setValue(bar.maximum() if self.feedback.isVisible() else bar.value())
@@ -235,8 +221,8 @@ class LessonBar(QFrame):
         self.place.setText("" if self._shape is Shape.BRIEF else f"{remark}{place}")
         self.heading.show_titles(session.lesson.title, step.title)
         self.back.setEnabled(session.position > 0)
-        self.next.setEnabled(session.position < len(session.lesson.steps) - 1 or bool(self._next_lesson))
-        self.next.setText("Next lesson" if self._next_lesson else "Next")
+        self.next.setEnabled(session.position < len(session.lesson.steps) - 1 or bool(self._player.next_lesson))
+        self.next.setText("Next lesson" if self._player.next_lesson else "Next")
         self.reply.setEnabled(on_step)
         if self._shape is Shape.ABOVE:
             self._fit_above(session.lesson.steps, step)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMetaObject, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmviz.course.lesson import Lesson, Live, Step
-from svmviz.course.lesson_file import lesson_to_text
+from svmviz.course.lesson_file import course_lesson, lesson_after, lesson_to_text
 from svmviz.figures.plot.toggles import HIDE
 from svmviz.io.reading import LESSON_SUFFIX
 from svmviz.io.writing.atomic import write_file
@@ -169,6 +169,21 @@ class Player(QObject):
         else:
             session.position = position
             self._switch_to(session)
+
+    @property
+    def next_lesson(self) -> str | None:
+        """Its name, on the last step of one of the course's."""
+        session = self.session
+        at_end = session and session.position == len(session.lesson.steps) - 1 and not session.file
+        return lesson_after(session.lesson.title) if session and at_end else None
+
+    def go_on(self) -> None:
+        if self.next_lesson:
+            self._switch_to(
+                LessonSession(self._scene_file, lesson := course_lesson(self.next_lesson), lesson, shipped=True)
+            )
+        else:
+            self.turn(1)
 
     def turn(self, steps: int) -> None:
         if self.session:

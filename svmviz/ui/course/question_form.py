@@ -43,9 +43,9 @@ class QuestionForm(QWidget):
         self._kind.show_options(KINDS, question and question.kind)
         self._prompt = self._line("Question", "What is asked", asked.prompt)
         self._quantity = self._line(
-            "Quantity", "The name of the answer", about.get(QuestionKind.NUMBER, ""), MAX_CONDITION
+            "Quantity", "The name of the answer, or a fixed number", about.get(QuestionKind.NUMBER, ""), MAX_CONDITION
         )
-        self._quantity.setPlaceholderText("such as width, or alpha:3 for point 3")
+        self._quantity.setPlaceholderText("such as width, alpha:3 for point 3, or 1/8")
         tolerance = "" if asked.tolerance is None else repr(asked.tolerance)
         self._tolerance = self._line("Tolerance", "How far off a right answer may be", tolerance, 30)
         self._tolerance.setPlaceholderText("1% of the answer; none for a count")
@@ -155,7 +155,7 @@ class QuestionForm(QWidget):
         if question.kind is QuestionKind.CHOICE and len(question.options) < 2:
             return "Write two options or more, and when each is right."
         if question.kind is QuestionKind.NUMBER and not question.about:
-            return "Name the quantity."
+            return "Name the quantity, or give a number."
         if question.kind is not QuestionKind.CHOICE and not question.about:
             return f"Write the goal. {ABOUT_CONDITIONS}"
         typed = self._tolerance.text().strip() if question.kind is QuestionKind.NUMBER else ""

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QMainWindow
 from svmviz.course.lesson import Lesson
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.course.commands import handout_menu, lessons_menu
+from svmviz.ui.course.commands import lessons_menu
+from svmviz.ui.course.handouts import handout_menu
 from svmviz.ui.course.player import Player
 from svmviz.ui.export.commands import export_menu
 from svmviz.ui.files.commands import data_menu, file_commands
