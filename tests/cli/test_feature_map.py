@@ -21,7 +21,7 @@ def test_the_parabola_has_its_exact_answer(run):
     report = run("fit", "--preset", "on-a-line", "--map", "(x, x²)", "--json").json
     assert (report["w"], report["bias"]) == ([0, pytest.approx(2 / 3)], pytest.approx(-5 / 3))
     working = " ".join(run("explain", "--preset", "on-a-line").out.split())
-    assert all(exact in working for exact in ("(0, 2/3)", "b = −5/3", "1/9"))
+    assert all(exact in working for exact in ("(0, 2/3)", "f(x) = 2/3 x₁² − 5/3", "1/9"))
 
 
 @pytest.mark.parametrize("count", [12, 400])

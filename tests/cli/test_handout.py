@@ -170,7 +170,7 @@ def test_the_key_runs_nothing_in_a_spreadsheet(run, saved, tmp_path):
         (Step(FOUR.but(kernel=Gaussian()), fresh=Fresh()), "linear or polynomial kernel"),
         (Step(FOUR.but(machine=SVM(0.0123)), fresh=Fresh()), "too long for hand work"),
         (Step(FOUR, fresh=Fresh(), question=replace(WIDTH, about="alpha:9")), "no one number for α of point 9"),
-        (Step(FOUR, question=replace(WIDTH, about="girth")), "“girth” is no name"),
+        (Step(FOUR, question=replace(WIDTH, about="girth")), "“girth” is no number, and no name"),
     ],
 )
 def test_variants_that_cannot_be_made_say_why_and_leave_nothing(run, saved, tmp_path, monkeypatch, step, cause):

@@ -64,7 +64,8 @@ def test_a_presented_step_gives_the_plot_half_the_screen_and_has_large_words(app
             assert app.canvas.width() * app.canvas.height() >= SCREEN / 2, step.title
             assert (window.size(), bar.scroller.verticalScrollBar().maximum()) == (LAPTOP, 0), step.title
             assert bar.text.heightForWidth(10_000) >= 26, step.title  # one line of 20-pixel type
-            assert not window.panels[step.view_state.get("foremost", window.workspace.shown[0])].folded, step.title
+            foremost = [step.view_state["foremost"]] if "foremost" in step.view_state else window.workspace.shown[:1]
+            assert not any(window.panels[name].folded for name in foremost), step.title
             window.player.turn(1)
 
 
@@ -160,6 +161,7 @@ def test_every_layout_and_task_fits_a_small_screen(app, monkeypatch):
         for _ in ("the settings", "the words"):
             app.press("F4")
             assert (window.size(), squeezed(window)) == (SMALL, []), name
+    window.workspace.show_layout("Classes")
     app.click_on("Open α values")
     assert app.panels["alpha"].height() > 250
 

@@ -82,7 +82,8 @@ def test_the_perceptron_panel_says_why_the_svm_does_worse_on_separable_points(ap
     for scene in (line.but(machine=SVM(100)), line.but(machine=Perceptron()), overlapping):
         app.state.document.load(scene)
         app.settle()
-        assert view.figure.footnote.endswith("(listed order).")
+        assert "pays slack" not in view.figure.footnote
+        assert ("A negative margin" in view.figure.footnote) == (scene is overlapping)
 
 
 def test_with_tags_each_point_shows_its_largest_alpha_and_its_predicted_tags(app):

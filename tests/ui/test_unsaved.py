@@ -180,7 +180,7 @@ def test_edits_to_a_lesson_that_was_left_are_asked_about(app, answers):
     asked = answers(Answer.Cancel)
     assert not app.window.close()
     assert asked == ["Save a copy of the lesson “The maximum margin” with your edits to step 1 before closing?"]
-    assert app.window.arrangement.lesson_bar.place.text() == "edited · 1 of 4"
+    assert app.window.arrangement.lesson_bar.place.text() == "edited · 1 of 5"
 
 
 def test_the_tries_of_a_course_lesson_are_not_asked_about(app):
