@@ -3,6 +3,8 @@
 What this module exports and `svmviz.estimators` are the whole public Python API. Importing it loads no Qt.
 """
 
+__version__ = "0.2.0"
+
 TYPE_CHECKING = False  # type checkers know the name, and importing typing takes time
 
 if TYPE_CHECKING:

@@ -2,9 +2,11 @@
 
 import argparse
 
+from svmviz import __version__
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
 from svmviz.cli.qt import loading_qt
 from svmviz.cli.saving import holds_all_of
+from svmviz.course.lesson import Lesson
 from svmviz.course.lesson_file import lesson_in, shipped_lesson
 from svmviz.io.reading import SCENE_SUFFIX, IsALesson
 from svmviz.io.reading.choice import UnclearLabel
@@ -15,26 +17,19 @@ from svmviz.scene.scene import InputError
 
 def add_arguments(parser: Parser) -> None:
     add_scene_arguments(parser)
-    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    parser.add_argument("--open", action="store_true", help="say in the window, not here, if FILE cannot be read")
+    parser.add_argument(
+        "--version", action="version", version=f"svmviz {__version__}", help="print the version and exit"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.version:
-        from importlib.metadata import version  # slow to import, and only needed here
-
-        print("svmviz", version("svmviz"))
-        return 0
     lesson = shipped_lesson(options.file) if options.file else None
     path, asks = None if lesson else options.file, False
     try:
-        opened = Imported(lesson.steps[0].scene) if lesson else imported_from(options, required=False)
-    except IsALesson as found:
-        if found.path != options.file:
-            raise
-        lesson = lesson_in(found)
-        opened = Imported(lesson.steps[0].scene)
-    except UnclearLabel:
-        if _first_flag(options):
+        opened, lesson = (Imported(lesson.steps[0].scene), lesson) if lesson else _read(options)
+    except InputError as error:
+        if _first_flag(options) or not (options.open or isinstance(error, UnclearLabel)):
             raise
         opened, asks = Imported(new_drawing()), True
     if lesson and (given := _first_flag(options)):
@@ -50,8 +45,18 @@ def run(options: argparse.Namespace) -> int:
     return run_window(scene, path, notes, lesson, asks, options.kernel is not None)
 
 
+def _read(options: argparse.Namespace) -> tuple[Imported, Lesson | None]:
+    try:
+        return imported_from(options, required=False), None
+    except IsALesson as found:
+        if found.path != options.file:
+            raise
+        lesson = lesson_in(found)
+        return Imported(lesson.steps[0].scene), lesson
+
+
 def _first_flag(options: argparse.Namespace) -> str | None:
     plain = Parser("svmviz", None)
     add_arguments(plain)
-    defaults = vars(plain.parse_args([])) | {"file": options.file}
+    defaults = vars(plain.parse_args([])) | {"file": options.file, "open": options.open}
     return next((flag(name) for name, default in defaults.items() if getattr(options, name) != default), None)

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QEventLoop, QMessageLogContext, Qt, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from svmviz.course.lesson import Lesson
@@ -51,6 +51,16 @@ def _explain_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -
         os._exit(2)
 
 
+class Application(QApplication):
+    file_given = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over a file that was double-clicked by an event, and not on the command line."""
+        if isinstance(event, QFileOpenEvent):
+            self.file_given.emit(Path(event.file()))
+        return super().event(event)
+
+
 def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
@@ -58,7 +68,7 @@ def application() -> QApplication:
     if not _has_display():
         raise InputError(f"there is no display to open a window on. {WITHOUT_DISPLAY}")
     qInstallMessageHandler(_explain_fatal)
-    app = QApplication(["svmviz"])
+    app = (Application if sys.platform == "darwin" else QApplication)(["svmviz"])
     qInstallMessageHandler(None)
     app.setStyle("Fusion")
     return app
@@ -100,7 +110,8 @@ def run_window(
     asks: bool = False,
     kernel_is_chosen: bool = False,
 ) -> int:
-    """With `asks`, the file is opened as the File menu would, so that the user can choose its label."""
+    """With `asks`, the file is opened as the File menu would, so that the user can choose its label, or read
+    why it cannot be opened."""
     window = open_window(scene)
     window.state.messages.notify(" ".join(notes))
     if kernel_is_chosen:
@@ -111,10 +122,12 @@ def run_window(
         window.opener.open_file(path)
     elif path:
         window.scene_file.came_from(path)
+    if isinstance(app := application(), Application):
+        app.file_given.connect(window.opener.open_file)
     report_errors_to(window.state)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # what start-up made is never garbage, and scanning it would cost a frame
-    status = application().exec()
+    status = app.exec()
     window.deleteLater()
     return status
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
+from svmviz import __version__
 from svmviz.ui.manual.window import show_manual
 from svmviz.ui.state.theme import Theme
 from svmviz.ui.widgets.command import Command, Menu
@@ -54,10 +55,8 @@ def _show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
 
 
 def _show_about(window: QWidget) -> None:
-    from importlib.metadata import version  # slow to import, and only needed here
-
     text = (
-        f"<h3>svmviz {version('svmviz')}</h3><p>See why a support vector machine draws the boundary it does.</p>"
+        f"<h3>svmviz {__version__}</h3><p>See why a support vector machine draws the boundary it does.</p>"
         "<p>Built on Qt, pyqtgraph, NumPy, SciPy and cvxopt, which is under the GPL, version 3 or later.</p>"
     )
     box = QMessageBox(QMessageBox.Icon.NoIcon, "About svmviz", text, QMessageBox.StandardButton.Close, window)
