@@ -47,7 +47,7 @@ found = Analysis(
 roots = [entry for entry in found.binaries if is_used(entry[0]) and (entry[2] == "EXTENSION" or "plugins" in entry[0])]
 folders = sorted({str(Path(source).parent) for _, source, kind in found.binaries if kind != "SYMLINK"})
 roots += [entry for entry in found.binaries if "python" in Path(entry[0]).name.lower() and entry[2] == "BINARY"]
-needed = {Path(name).name.lower() for name, _, _ in binary_dependency_analysis(roots, search_paths=folders)}
+needed = {Path(name).name.lower() for name, _, _ in binary_dependency_analysis(roots, folders, set())}
 binaries = [entry for entry in found.binaries if Path(entry[0]).name.lower() in needed]
 datas = [
     entry

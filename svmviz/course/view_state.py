@@ -12,7 +12,7 @@ from svmviz.figures.layouts import LAYOUTS, MOST_SHOWN, PROBING
 from svmviz.figures.options import Options, among, between, list_of, option, whole
 from svmviz.figures.panels import PANELS, comparisons, steps
 from svmviz.figures.panels.panel import Panel, ViewState
-from svmviz.figures.plot.overlays import MAX_GHOSTS, Overlay, Pin, ghost_of, left_out, own_boundary
+from svmviz.figures.plot.overlays import MAX_GHOSTS, PERCEPTRON_COLOUR, Overlay, Pin, ghost_of, left_out, own_boundary
 from svmviz.figures.plot.toggles import TOOLS
 from svmviz.io.scene_file import PIN_KEYS, POINT_KEYS, scene_from_json, scene_to_json
 from svmviz.learning.arrays import MAX_COORDINATE
@@ -101,7 +101,7 @@ def _other_boundary(result: Result, details: Mapping[str, Any]) -> Overlay | Non
     method, step = details.get("method", Perceptron.name), details.get("step")
     if method == Perceptron.name and step is None:
         fit = scene.but(machine=Perceptron(scene.order_seed)).train().model
-        return Overlay("perceptron", 0, scene, (fit,)) if fit else None
+        return Overlay("perceptron", PERCEPTRON_COLOUR, scene, (fit,)) if fit else None
     return steps.boundary_of(scene, method, details.get("seed", 0), step) if scene.has(steps.StepsPanel.needs) else None
 
 

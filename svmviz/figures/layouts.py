@@ -4,22 +4,22 @@ from svmviz.learning.capabilities import Capability
 from svmviz.scene.result import gets_table_window
 from svmviz.scene.scene import Scene
 
-# The first is the one that a new user sees, and the first nine have keys. Saved lessons hold these names.
+# The first is the one that a new user sees. Saved lessons hold these names.
 LAYOUTS: dict[str, tuple[str, ...]] = {
     "Margins": ("gram", "alpha", "perceptron"),
     "Why": ("terms", "objective", "alpha"),
     "Kernels": ("gram", "feature-space", "kernel-table"),
     "Perceptron": ("perceptron", "steps", "rivals"),
+    "Worked solution": ("solution",),
+    "By hand": ("by-hand",),
+    "Solving": ("steps", "programme"),
     "Generalisation": ("bounds", "risk", "map"),
     "Path": ("path", "alpha"),
     "Shattering": ("shattering",),
+    "Scores": ("scores", "confusion", "curves"),
     "Classes": ("confusion", "gram", "alpha"),
     "Sparsity": ("weights", "alpha"),
-    "Scores": ("scores", "confusion", "curves"),
     "Rows": ("confusion", "alpha"),
-    "Solving": ("steps", "programme"),
-    "By hand": ("by-hand",),
-    "Worked solution": ("solution",),
     "Tags": ("tags", "alpha"),
     "Costs": ("costs", "confusion"),
     "Table": ("scores", "columns", "alpha"),
@@ -29,21 +29,22 @@ LAYOUTS: dict[str, tuple[str, ...]] = {
 FIRST = next(iter(LAYOUTS))
 PROBING = "Why"  # it comes with the probe, whose terms it adds up
 MOST_SHOWN = 3
+# These are one subject: the first is listed, and tabs lead to the others.
+SOLUTION = ("Worked solution", "By hand", "Solving")
+# What a drawing is offered, in the order of the keys 1 to 9.
+WITH_KEYS = ("Margins", "Why", "Kernels", "Perceptron", SOLUTION[0], "Generalisation", "Path", "Shattering", "Scores")
 GROUPS = {
-    "What it learned": (
+    "What it learned, and how": (
         "Table",
         "This row",
-        "Margins",
-        "Why",
-        "Kernels",
-        "Perceptron",
         "Classes",
         "Sparsity",
         "Tags",
         "Costs",
+        *WITH_KEYS[:4],
+        *SOLUTION,
     ),
-    "How good it is": ("Tuning", "Generalisation", "Path", "Shattering", "Scores", "Rows"),
-    "How it is solved": ("Solving", "By hand", "Worked solution"),
+    "How good it is": ("Tuning", *WITH_KEYS[5:], "Rows"),
 }
 # Each takes the place of the first layout in a scene that has this capability.
 COUNTERPARTS = {
@@ -52,8 +53,7 @@ COUNTERPARTS = {
     "Classes": Capability.MEMBERS,
     "Sparsity": Capability.FEATURE_WEIGHTS,
 }
-OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", "Solving", "By hand", "Worked solution")
-
+OF_TWO_SIDES = ("Perceptron", "Path", "Shattering", *SOLUTION)
 
 TABLE, ONE_ROW, TUNING = "Table", "This row", "Tuning"
 
@@ -68,8 +68,10 @@ def applies(layout: str, scene: Scene) -> bool:
     """False where its panels would only say that they are for something else."""
     if layout in (TABLE, ONE_ROW, TUNING):
         return scene.has_coordinates and scene.data.is_table
+    if layout == "Rows":
+        return scene.data.is_table or bool(len(scene.test_rows))
     if layout == "Sparsity":  # with many classes, the two-class problems have weights too
-        return scene.machine.has(Capability.FEATURE_WEIGHTS) or scene.kernel.is_linear
+        return scene.machine.has(Capability.FEATURE_WEIGHTS) or (scene.kernel.is_linear and scene.data.is_table)
     if layout in COUNTERPARTS:
         return scene.has(COUNTERPARTS[layout])
     return layout not in OF_TWO_SIDES or scene.machine.has(Capability.TWO_SIDES)

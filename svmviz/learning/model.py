@@ -187,7 +187,7 @@ class Machine(Configurable, ABC):
     task: ClassVar[Task] = TWO_CLASSES
     objective: ClassVar[str] = ""
     offers: ClassVar[Capability] = Capability.NONE  # whatever its settings are
-    role_names: ClassVar[tuple[str, ...]] = ("none", "free", "bound")
+    role_names: ClassVar[tuple[str, ...]] = ("unused", "free", "bound")
     slack_name: ClassVar[str] = "ξ"
     norm_order: ClassVar[int] = 2  # of the norm of w that the regulariser charges for
     suits_cvxopt: ClassVar[bool] = True  # it is a quadratic or a linear programme

@@ -88,6 +88,18 @@ def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> s
     return f"{role_text} With y·f = {margin} it is {place}, and ξ = 1 − y·f = {slack}."
 
 
+def margin_and_width(model: Model | None) -> str:
+    """How the distance to the nearest point follows from the width that the result line gives."""
+    if model is None or not model.width or (margin := model.geometric_margin) is None or margin <= 0:
+        return ""
+    width = number(model.width)
+    if np.isclose(2 * margin, model.width, rtol=1e-6, atol=0):
+        return f"The SVM's {number(margin)} on each side makes its margin width of {width}."
+    return f"A point is inside the margin, so {number(margin)} is under half its width of {width}." * (
+        2 * margin < model.width
+    )
+
+
 def why_not_separated(model: Model, numbers: Ints) -> str:
     """For points that are known to be separable, why this fit has an error or a point inside its margin."""
     if not model.certified or not model.has(Capability.OBJECTIVE) or not model.norm:

@@ -32,7 +32,7 @@ def percent(share: float | None) -> str:
 
 
 def duration(seconds: float) -> str:
-    return f"{number(seconds * 1000, 2)} ms" if seconds < 0.995 else f"{number(seconds, 2)} s"
+    return f"{max(seconds * 1000, 1):.0f} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
 
 
 def vector(values: Iterable[float], digits: int = 4) -> str:

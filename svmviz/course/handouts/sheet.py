@@ -45,13 +45,14 @@ def sheet(title: str, exhibits: Sequence[Exhibit], art: Sequence[Illustration], 
         found += _without_repeats(scene, earlier)
         earlier.append(scene)
         if exhibit.hidden_for is not None:
-            asking = numbers[exhibit.hidden_for]
-            found.append(_aside(f"The fit is left out here, because question {asking} asks about it."))
+            asker = numbers[exhibit.hidden_for]
+            found.append(_aside(f"The fit is left out here, because question {asker} asks about it."))
         found += _marked(step.exercise, exhibit, "Try in svmviz")
         if step.question:
-            found += _question(step.question, numbers[position], exhibit)
+            asking = list(_question(step.question, numbers[position], exhibit))
             if answers or step.question.kind is not QuestionKind.GOAL:  # a goal's hint tells a way to it
-                found += _marked(step.question.hint, exhibit, "Hint")
+                asking += _marked(step.question.hint, exhibit, "Hint")
+            found += [replace(block, leads_on=True) if isinstance(block, Paragraph) else block for block in asking]
             found += _answer(step.question, exhibit) if answers else _room_to_answer(step.question, exhibit)
     found += _worked_solutions(exhibits, art, answers)
     return Document(title, tuple(found))

@@ -43,6 +43,7 @@ _STROKES = {  # each from one x and y to another
     "hatch": np.array([(-1, 0, 0, -1), (-1, 1, 1, -1), (0, 1, 1, 0)]),
 }
 _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "star", "left", "right", "sparkle", "bow tie")
+RIM = 1.9  # a rim's width, to its stroke's
 TAG_SIZE = 1.7  # sectors need more room to be read than a shape does
 
 
@@ -54,6 +55,7 @@ class Marker:
     edge: str | None
     edge_width: float = 1.0
     sectors: tuple[str | None, ...] = ()  # of a circle, clockwise from the top; with no fill, they are arcs
+    rim: str | None = None  # parts a stroke from the colour that it lies on
 
     def outline(self) -> QPainterPath:
         path, radius = QPainterPath(), self.radius
@@ -84,6 +86,8 @@ class Marker:
         layers = [(self.outline(), self.fill, self.edge), *self._sector_layers(), *self._spokes()]
         for x, y in places.tolist():
             checkpoint()  # a crowd takes seconds at a fine resolution
+            if self.rim:
+                painter.strokePath(layers[0][0].translated(x, y), QPen(QColor(self.rim), RIM * self.edge_width))
             for outline, fill, edge in layers:
                 painter.setPen(QPen(QColor(edge), self.edge_width) if edge else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
@@ -139,7 +143,7 @@ def draw_in_styles(painter: QPainter, style: Style, places: Floats, styles: Ints
 @lru_cache(maxsize=2048)
 def sprite_of(marker: Marker, density: float) -> QPixmap:
     box: QRectF = marker.outline().boundingRect()
-    reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width / 2
+    reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width * (RIM if marker.rim else 0.5)
     side = 2 * math.ceil(reach * density + 0.5)
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -1,5 +1,7 @@
 """A plot or a panel as a picture in a document, small enough for its type to be read on a phone."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -8,6 +10,7 @@ from svmviz.figures.charts.text import Writer
 from svmviz.figures.pages.formats import Paint, as_png, paint_on, svg_of
 from svmviz.figures.pages.plot_grid import traced
 from svmviz.figures.panels.panel import DrawnPanel
+from svmviz.figures.plot.banners import warning_strip
 from svmviz.figures.plot.plot import CROWDED, PlotFigure, grid_over
 from svmviz.learning.progress import checkpoint
 from svmviz.report.documents.model import EmbeddedPicture
@@ -24,15 +27,20 @@ LARGEST_SVG = 60_000  # in bytes; beyond it, a PNG is taken if that is smaller
 def plot_picture(plot: PlotFigure, description: str, heading: str, for_print: bool) -> EmbeddedPicture:
     top = HEADING if heading else 4
     area = QRectF(0, top, PLOT.width(), PLOT.height() - top)
+    strip = warning_strip(plot.sentence, PLOT.height(), WIDTH, STYLE) if plot.sentence else None
+    plot = replace(plot, omitted=plot.omitted | {"warning"})
     plot = traced(plot, grid_over(plot.layout(area, STYLE)[1]))
 
     def paint(painter: QPainter) -> None:
         plot.paint(painter, area, STYLE)
         if heading:
             _write_heading(painter, heading)
+        if strip:
+            strip.draw(painter, STYLE)
 
+    size = QSize(WIDTH, round(strip.box.bottom()) + 2) if strip else PLOT
     description = f"{description}: {heading}" if heading else description
-    return _picture(paint, PLOT, description, for_print, as_outlines=len(plot.scene.all_rows) <= CROWDED)
+    return _picture(paint, size, description, for_print, as_outlines=len(plot.scene.all_rows) <= CROWDED)
 
 
 def panel_picture(drawn: DrawnPanel, for_print: bool) -> EmbeddedPicture:

@@ -13,7 +13,7 @@ from svmviz.figures.charts.style import Style
 from svmviz.figures.charts.table import TableFigure
 from svmviz.figures.options import among, list_of, option
 from svmviz.figures.panels.panel import Computed, Panel, ViewState
-from svmviz.figures.plot.overlays import Overlay
+from svmviz.figures.plot.overlays import PERCEPTRON_COLOUR, Overlay
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.kernels import KERNELS, Kernel
 from svmviz.learning.machines.perceptron import Perceptron
@@ -22,7 +22,7 @@ from svmviz.learning.predictor import Predictor
 from svmviz.learning.progress import as_substep, checkpoint
 from svmviz.learning.sample import Sample
 from svmviz.report.quantities import QUANTITIES
-from svmviz.report.sentences import rival_remark, why_not_separated
+from svmviz.report.sentences import margin_and_width, rival_remark, why_not_separated
 from svmviz.report.words import counted, settings_text, spread
 from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
@@ -145,7 +145,7 @@ class PerceptronPanel(Panel[Result]):
 
     def overlays(self, result: Result, value: Result, view: ViewState) -> dict[str, Overlay]:
         models = (value.model,) if value.model else ()
-        boundary = Overlay("perceptron", 0, result.scene, models, recipe={"method": Perceptron.name})
+        boundary = Overlay("perceptron", PERCEPTRON_COLOUR, result.scene, models, recipe={"method": Perceptron.name})
         return {"boundary": boundary} if self.on_plot else {}
 
     def figure(self, result: Result, value: Result, view: ViewState) -> Figure:
@@ -167,7 +167,7 @@ class PerceptronPanel(Panel[Result]):
         why = why_not_separated(result.model, result.scene.numbers) if result.model and model.trace.converged else ""
         if not why and all(fit.model and (fit.model.geometric_margin or 0) < 0 for fit in fits):
             why = "A negative margin measures only the worst mistake, which neither machine tries to keep small."
-        return TableFigure(rows, "\n".join(filter(None, (ending, why))), note_lines=3)
+        return TableFigure(rows, "\n".join(filter(None, (ending, why or margin_and_width(result.model)))), note_lines=3)
 
 
 @dataclass(frozen=True)
@@ -187,7 +187,13 @@ class RivalKind:
 
 RIVAL_KINDS = (
     RivalKind(
-        "perceptrons", f"{ORDERS} perceptrons", f"The perceptron in {ORDERS} orders", 0, fan, lambda _: True, False
+        "perceptrons",
+        f"{ORDERS} perceptrons",
+        f"The perceptron in {ORDERS} orders",
+        PERCEPTRON_COLOUR,
+        fan,
+        lambda _: True,
+        False,
     ),
     RivalKind("fisher", "Fisher", "Fisher's discriminant", 3, fisher),
     RivalKind("gaussian", "Gaussian classes", "Gaussian classes with a shared covariance", 4, shared_gaussian),
@@ -262,5 +268,6 @@ class RivalsPanel(Panel[Entries]):
             *([kind.label, *cells] for kind, (_, cells) in value.items()),
         ]
         remarks = " ".join(filter(None, (rival_remark(rival) for rival, _ in value.values())))
+        remarks = remarks or margin_and_width(result.model)
         hint = "" if value else "Choose rivals to add them to the table and the plot."
         return TableFigure([row if len(scene.test_rows) else row[:-1] for row in rows], remarks, hint=hint)

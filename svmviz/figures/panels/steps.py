@@ -20,7 +20,7 @@ from svmviz.figures.charts.style import Style, faded
 from svmviz.figures.charts.text import Writer
 from svmviz.figures.options import option, whole
 from svmviz.figures.panels.panel import MISS, Computed, Hit, Panel, StepOnShow, ViewState
-from svmviz.figures.plot.overlays import Overlay
+from svmviz.figures.plot.overlays import PERCEPTRON_COLOUR, Overlay
 from svmviz.learning.arrays import Floats, Ints
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Status
@@ -32,11 +32,12 @@ from svmviz.scene.result import Result
 from svmviz.scene.scene import Scene
 from svmviz.scene.view import View
 
-COLOUR, PRIMAL, DUAL = 1, 2, 0  # among the accents
+SOLVER_COLOUR, PRIMAL, DUAL = 1, 2, 0  # among the accents
 MOST_ON_A_PLAIN_AXIS = 60  # a longer run on the dual does most of its work early, so its axis is logarithmic
 MOST_DRAWN = 400
 MOST_MARKED = 2
-TYPE_SIZE, LINES = 12, 3
+TYPE_SIZE, LINES = 13, 3
+ROOM_FOR_BOTH = 170  # the height in which a solver's bars and its chart can both be read
 MAX_STEP = MAX_SEED = 10**9
 METHODS = {Updates.name: Updates.title} | {name: kind.title for name, kind in SOLVERS.items()}
 
@@ -63,6 +64,10 @@ class SolverStep:
         return self.run.touched(self.done)
 
     @property
+    def colour(self) -> int:
+        return SOLVER_COLOUR if isinstance(self.run, Solver) else PERCEPTRON_COLOUR
+
+    @property
     def progress(self) -> str:
         if self.done == self.run.total:
             return f"{destination(self.run)} {ending(self.run)}" if isinstance(self.run, Solver) else ending(self.run)
@@ -85,7 +90,8 @@ class StepsFigure:
         """For the words, the bars and the chart. The words keep their height, so that nothing jumps as they change."""
         words = QRectF(rect.left() + 6, rect.top(), rect.width() - 12, (LINES + 1) * 1.2 * TYPE_SIZE * style.scale)
         rest = rect.adjusted(0, words.height() + 4, 0, 0)
-        bars = QRectF(rest.left(), rest.top(), rest.width(), rest.height() * (0.38 if self._solver else 1))
+        share = 1 if not self._solver else 0.38 if rest.height() >= ROOM_FOR_BOTH * style.scale else 0
+        bars = QRectF(rest.left(), rest.top(), rest.width(), rest.height() * share)
         return words, bars, rest.adjusted(0, bars.height(), 0, 0)
 
     @property
@@ -99,6 +105,8 @@ class StepsFigure:
         return Bars(box, len(slots), -1, 1), slots
 
     def hit(self, position: QPointF, rect: QRectF, style: Style) -> Hit:
+        if not self._parts(rect, style)[1].height():
+            return MISS
         (bars, slots), alpha = self._bars(rect, style), self.step.alpha
         if not bars.box.top() <= position.y() <= bars.box.bottom() or not len(near := bars.slots_at(position)):
             return MISS
@@ -107,9 +115,10 @@ class StepsFigure:
         return (index,), f"#{self.scene.numbers[index]}: {own}, fitted α = {number(self.fitted[index], 6)}"
 
     def paint(self, painter: QPainter, rect: QRectF, style: Style) -> None:
-        words, _, chart = self._parts(rect, style)
+        words, bars, chart = self._parts(rect, style)
         self._paint_words(painter, words, style)
-        self._paint_bars(painter, rect, style)
+        if bars.height():
+            self._paint_bars(painter, rect, style)
         if self._solver:
             _paint_objectives(painter, chart, style, self._solver, self.step.done)
 
@@ -147,7 +156,7 @@ class StepsFigure:
         painter.drawLines([QLineF(box.left(), middle, box.right(), middle), QLineF(box.topLeft(), box.bottomLeft())])
         ups, downs = np.abs(step.alpha) / (tops[0] or 1), -np.abs(self.fitted) / (tops[1] or 1)
         if len(step.touched) <= MOST_MARKED:
-            diamond = Marker("diamond", 4 * style.scale, style.paper, style.accents[COLOUR], 1.5 * style.scale)
+            diamond = Marker("diamond", 4 * style.scale, style.paper, style.accents[step.colour], 1.5 * style.scale)
             diamond.draw(painter, bars.tips(slots.holding(step.touched), ups[step.touched]))
         for ends in (ups, downs):
             highlight_mark(style).draw(painter, bars.tips(slots.holding(self.highlighted), ends[self.highlighted]))
@@ -173,16 +182,16 @@ def _paint_objectives(painter: QPainter, rect: QRectF, style: Style, run: Solver
     entries: list[Entry] = []
     for name, values, colour in curves:
         pixels = frame.to_pixels(np.column_stack([across, values[steps]]))
-        draw_curve(painter, style.pen(faded(colour, 0.3), 1.6), pixels[steps >= done])
-        draw_curve(painter, style.pen(colour, 1.6), pixels[steps <= done])
+        draw_curve(painter, style.pen(faded(colour, 0.45), 1.6), pixels[steps >= done])
+        draw_curve(painter, style.pen(colour, 2.2), pixels[steps <= done])
         here = pixels[(steps == done) & ~np.isnan(values[steps])]
         shown = np.clip(here, (0, frame.rect.top()), (np.inf, frame.rect.bottom()))  # hollow, if it is off the chart
         fill = colour if np.array_equal(shown, here) else style.paper
-        Marker("circle", 3.2 * style.scale, fill, colour).draw(painter, shown)
+        Marker("circle", 4 * style.scale, fill, colour).draw(painter, shown)
         entries.append((style.pen(colour, 1.6), f"{name} {number(values[done], 5)}"))
     painter.restore()
     entries.append((level, f"{'optimum' if run.goal.convex else 'the fit'} {number(run.optimum, 5)}"))
-    for size in range(10, 5, -1):  # a second row would lie on the curves
+    for size in range(12, 5, -1):  # a second row would lie on the curves
         legend = Legend.in_rows(entries, rect.adjusted(2, 0, -2, 0), style, size, centred=True)
         if legend.placed[0].y == legend.placed[-1].y:
             break
@@ -202,13 +211,13 @@ def step_of(scene: Scene, method: str, seed: int, known: Run | None, wanted: int
 
 def _boundary(step: SolverStep, scene: Scene) -> Overlay:
     recipe = {"method": step.run.name, "step": step.done} | ({"seed": step.seed} if step.seed else {})
-    return Overlay(f"{step.run.title}, this step", COLOUR, scene, (step.model,), recipe=recipe)
+    return Overlay(f"{step.run.title}, this step", step.colour, scene, (step.model,), recipe=recipe)
 
 
 def overlays_of(step: SolverStep, scene: Scene) -> dict[str, Overlay]:
     overlays = {"boundary": _boundary(step, scene)}
     if len(step.run.touched(1)):
-        overlays["point"] = Overlay("touched by the step", COLOUR, scene, marked=scene.indices[step.touched])
+        overlays["point"] = Overlay("touched by the step", step.colour, scene, marked=scene.indices[step.touched])
     return overlays
 
 

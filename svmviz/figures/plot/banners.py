@@ -62,6 +62,13 @@ def placed_banner(
     return replace(min(tried, key=lambda each: each[:2])[2], covers_points=True)
 
 
+def warning_strip(text: str, top: float, width: float, style: Style) -> Banner:
+    """For a page, which can give it a place of its own."""
+    inset, size = INSET * style.scale, SMALLER_SIZES[0]
+    height = _size(text, style, size, width - 2 * inset)[1]
+    return Banner(text, True, QRectF(inset, top, width - 2 * inset, height), size)
+
+
 def _choices(text: str, warning: bool, rect: QRectF, style: Style, axis: float) -> Iterator[Banner]:
     """Along the top or the bottom, then in a corner, then in smaller type, and last over the axis."""
     inset = INSET * style.scale

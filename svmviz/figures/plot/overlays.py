@@ -20,7 +20,7 @@ from svmviz.scene.scene import Scene
 
 GHOST_COLOURS = (5, 1, 4, 3)
 MAX_GHOSTS = 6
-THRESHOLD_COLOUR = 1
+PERCEPTRON_COLOUR, THRESHOLD_COLOUR = 0, 1
 OWN = -1  # in place of a colour: a ghost of the machine's own boundary gets the next of GHOST_COLOURS
 
 

@@ -89,12 +89,13 @@ class PointStyles:
         ring = eased(max(radius * 1.8, 6), radius * 1.35 + 0.5) + 0.8 * more
         ring_width = eased(max(line * 1.1, 1.5), style.scale)
         box = eased(1.7, 1.35) * radius + 0.9 * more
+        cross = Marker("cross", radius * eased(1.1, 0.95), None, faded(style.alarm, opacity), line * eased(0.9, 0.75))
         return PointStyles(
             radius,
             body * radius,
             free=Marker("circle", ring, None, faded(style.ink, eased(1, 0.6)), ring_width),
             bound=Marker("square", box, None, faded(style.muted, opacity * eased(1, 0.6)), line * eased(0.7, 0.55)),
-            wrong=Marker("cross", radius * eased(0.95, 0.8), None, faded(style.alarm, opacity), line * eased(1.1, 0.8)),
+            wrong=replace(cross, rim=faded(style.paper, opacity)),
             halo=Marker(
                 "circle", radius * 2 + 4 + more, faded(style.highlight, 0.18), style.highlight, 2 * style.scale
             ),

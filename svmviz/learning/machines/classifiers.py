@@ -32,7 +32,7 @@ class SquaredLoss(DualMachine):
     """A squared loss is a ridge on K, and gives α = 2Cξ."""
 
     offers = DUAL | Capability.SUPPORT_VECTORS | Capability.MARGIN | Capability.SUM_OF_LOSSES
-    role_names = ("none", "in use")
+    role_names = ("unused", "in use")
     C: float
 
     @property

@@ -28,7 +28,7 @@ class Logistic(Machine):
     objective = "½‖w‖² + C Σ ln(1 + exp(−yᵢf(xᵢ)))"
     offers = DUAL | Capability.SUM_OF_LOSSES | Capability.LOG_ODDS
     suits_cvxopt = False
-    role_names = ("none", "in use")
+    role_names = ("unused", "in use")
     slack_name = "loss"
 
     C: float = penalty("The price of a point's logistic loss")

@@ -36,7 +36,7 @@ class Perceptron(Machine):
     objective = "no objective: correct each mistake, where y·f ≤ 0"
     offers = Capability.ALPHA | Capability.EXPANSION | Capability.MISTAKES | Capability.TRACE
     suits_cvxopt = False
-    role_names = ("none", "used")
+    role_names = ("unused", "in use")
 
     seed: int = setting(0, SEED)
 

@@ -25,7 +25,7 @@ class Ranking(Machine):
     objective = "½‖w‖² + C Σ max(0, 1 − f(xᵢ) + f(xⱼ)), for i graded above j"
     task = RANKING
     offers = DUAL | Capability.SUPPORT_VECTORS
-    role_names = ("none", "in use")
+    role_names = ("unused", "in use")
 
     C: float = penalty("The price of a pair whose scores are less than 1 apart, or in the wrong order")
 

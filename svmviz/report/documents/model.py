@@ -39,6 +39,7 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: Line
+    leads_on: bool = False  # what follows belongs on the same page
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ UNBROKEN_ROWS = 16  # no page ends within a table this short
 def introduces(block: Block | None, following: Block | None) -> bool:
     """True if no page should end between the two."""
     return isinstance(block, Heading) or (
-        isinstance(block, Paragraph) and isinstance(following, DisplayedFormula | TextTable | Pictures)
+        isinstance(block, Paragraph)
+        and (block.leads_on or isinstance(following, DisplayedFormula | TextTable | Pictures))
     )
 
 

@@ -108,6 +108,27 @@ def lessons_menu(
     def in_a_lesson(*commands: Command) -> Menu:
         return [replace(command, enabled=command.enabled or is_open, shown=is_open) for command in commands]
 
+    writing: Menu = [
+        Command(
+            "&Add the scene as a step…",
+            "Put what the window shows after this step, or begin a new lesson with it",
+            builder.add,
+            ("Ctrl+L",),
+            lambda: count() < MAX_STEPS,
+        ),
+        *in_a_lesson(
+            Command("&Edit the step's text…", "Change the words, the question and the lesson's title", builder.reword),
+            Command("&Update the step's scene", "Make this step open as the window is now", builder.update),
+            mover(-1, "Move the step earl&ier", "Swap it with the one before"),
+            mover(1, "Move the step &later", "Swap it with the one after"),
+            Command("&Delete the step", "Take this step out of the lesson", builder.delete, (), lambda: count() > 1),
+        ),
+        None,
+        *in_a_lesson(
+            Command("&Save lesson", "Write the lesson as one file, to hand to a class", player.save),
+            Command("Sa&ve lesson as…", "Save the lesson under another name", player.save_as),
+        ),
+    ]
     course: Menu = [opener(number, name) for number, name in enumerate(COURSE, 1)]
     return [
         *course[:FIRST_LESSONS],
@@ -128,25 +149,7 @@ def lessons_menu(
             ),
         ),
         flip,
+        *in_a_lesson(Command("&Close lesson", "Hide the lesson; the scene stays on the plot", player.close)),
         None,
-        Command(
-            "&Add the scene as a step…",
-            "Put what the window shows after this step, or begin a new lesson with it",
-            builder.add,
-            ("Ctrl+L",),
-            lambda: count() < MAX_STEPS,
-        ),
-        *in_a_lesson(
-            Command("&Edit the step's text…", "Change the words, the question and the lesson's title", builder.reword),
-            Command("&Update the step's scene", "Make this step open as the window is now", builder.update),
-            mover(-1, "Move the step earl&ier", "Swap it with the one before"),
-            mover(1, "Move the step &later", "Swap it with the one after"),
-            Command("&Delete the step", "Take this step out of the lesson", builder.delete, (), lambda: count() > 1),
-        ),
-        None,
-        *in_a_lesson(
-            Command("&Save lesson", "Write the lesson as one file, to hand to a class", player.save),
-            Command("Sa&ve lesson as…", "Save the lesson under another name", player.save_as),
-            Command("&Close lesson", "Hide the lesson; the scene stays on the plot", player.close),
-        ),
+        ("&Write a lesson", writing),
     ]

@@ -205,14 +205,14 @@ class PointTable(QTableView):
     def _column_widths(self, scene: Scene) -> tuple[dict[int, int], dict[int, int]]:
         """What each column that applies would like, and the least in which its cells still tell the truth."""
         starred = scene.data.changes is not None and scene.data.changes.any()
-        uncut = {NUMBER: f"{'*' * bool(starred)}{scene.all_numbers.max(initial=10)}", ROLE: "bound"}
+        uncut = {NUMBER: f"{'*' * bool(starred)}{scene.all_numbers.max(initial=10)}", ROLE: "unused"}
         # A number needs room for one digit with its sign and exponent.
         shortest = dict.fromkeys((SIDE, PREDICTED), "m…nt" if self.points.widths[SIDE] > len("+1") else "+1") | uncut
         advance, wanted, least = self.fontMetrics().horizontalAdvance, {}, {}
         for column, heading in enumerate(self.points.headings):
             if heading is None:
                 continue
-            least[column] = advance(shortest.get(column, "−8e−8")) + CELL_MARGINS
+            least[column] = advance(shortest.get(column, "−0.08")) + CELL_MARGINS
             widest = advance(uncut.get(column, "8" * self.points.widths[column])) + CELL_MARGINS
             title = advance(heading.text) + 2 * CELL_MARGINS if scene.data.is_table else 0
             wanted[column] = max(widest, least[column], title)

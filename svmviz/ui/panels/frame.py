@@ -96,11 +96,12 @@ class PanelFrame(QFrame):
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(0)
         self.body.addWidget(self.view, 2)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(1, 1, 1, 1)
-        layout.setSpacing(0)
-        layout.addLayout(self._top)
-        layout.addWidget(self._content, 1)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(1, 1, 1, 1)
+        self._column.setSpacing(0)
+        self._column.addLayout(self._top)
+        self._column.addWidget(self._content, 1)
+        self._above: QWidget | None = None
         self.setAccessibleName(self.title)
         self.figure_style = theme.figure_style  # the theme's, with type as large as the panel has room for
         self._style_enlarge()
@@ -115,6 +116,11 @@ class PanelFrame(QFrame):
     def redraw(self) -> None:
         raise NotImplementedError
 
+    def add_above(self, widget: QWidget) -> None:
+        """Over the header, so that it stays when the panel is folded."""
+        self._above = widget
+        self._column.insertWidget(0, widget)
+
     def add_row(self, *widgets: QWidget) -> QWidget:
         """A row of controls under the figure; the first takes the spare width."""
         self.rows.append(QWidget())
@@ -128,7 +134,8 @@ class PanelFrame(QFrame):
 
     @property
     def folded_height(self) -> int:
-        return self._top.sizeHint().height() + 6
+        above = self._above.sizeHint().height() if self._above and not self._above.isHidden() else 0
+        return above + self._top.sizeHint().height() + 6
 
     @property
     def least_height(self) -> int:

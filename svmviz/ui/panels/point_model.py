@@ -112,7 +112,7 @@ def headings_for(scene: Scene) -> list[ColumnHeading | None]:
         "alpha": f"Its {alpha_meaning(scene) or 'weight in f'}",
         "margin": "Above 0 on its own side, below 0 on the wrong one",
         "slack": "Its slack: how far y·f falls short of the margin" if scene.has(Capability.MARGIN) else "Its loss",
-        "role": "none: α = 0.  free: α is between 0 and its cap.  bound: α is at its cap",
+        "role": "unused: α = 0, so it is no support vector.  free: α is between 0 and its cap.  bound: α is at its cap",
         **scene.task.meanings,
     }
     own = {at: _coordinate(scene, column) for at, column in table_columns(scene).items()}
@@ -366,7 +366,8 @@ class PointModel(QAbstractTableModel):
         if column in self._of_data and not self._holds_numbers(column):
             return str(scene.data.cell(self._of_data[column], value))
         if self._is_gap(index):
-            return "" if np.isnan(value) else f"({_within(float(value), room - 2)})"
+            filled = "" if np.isnan(value) else _within(float(value), room - 2)
+            return f"({filled})" if filled and room > 1 else filled
         return _within(float(value), room)
 
 
@@ -374,4 +375,7 @@ class PointModel(QAbstractTableModel):
 def _within(value: float, room: int) -> str:
     """As many digits as the column has room for; the tooltip has them all."""
     texts = (number(value, digits) for digits in range(12, 1, -1))
-    return next((text for text in texts if len(text) <= room), number(value, 1))
+    if found := next((text for text in texts if len(text) <= room), None):
+        return found
+    shortest = number(value, 1)
+    return "≈0" if len(shortest) > room and 0 < abs(value) < 0.01 else shortest

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QSplitter, QWidget
 
 from svmviz.figures.layouts import (
     COUNTERPARTS,
@@ -15,7 +15,9 @@ from svmviz.figures.layouts import (
     MOST_SHOWN,
     ONE_ROW,
     PROBING,
+    SOLUTION,
     TABLE,
+    WITH_KEYS,
     applies,
     first_layout,
 )
@@ -24,6 +26,7 @@ from svmviz.ui.panels import WIDGETS
 from svmviz.ui.panels.widget import PanelWidget
 from svmviz.ui.state.window_state import WindowState
 from svmviz.ui.widgets.command import Command, Menu
+from svmviz.ui.widgets.stock import button
 
 PLOT_HEIGHT = 300  # that the plot needs, and its share, in the place of an enlarged panel
 LEAST_OPEN = 170
@@ -59,6 +62,22 @@ class PanelsOnDemand(Mapping[str, PanelWidget[Any]]):
         return len(PANELS)
 
 
+class SolutionTabs(QWidget):
+    """They head one of the layouts on solving, and lead to the others."""
+
+    def __init__(self, current: str, show_layout: Callable[[str], None]) -> None:
+        super().__init__()
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 2)
+        row.setSpacing(0)
+        for name in SOLUTION:
+            tab = button(name, contents_of(name), partial(show_layout, name))
+            tab.setObjectName("open-tab" if name == current else "tab")
+            tab.setAccessibleName(f"{name} tab")
+            tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            row.addWidget(tab, len(name) + 4)
+
+
 class Workspace(QSplitter):
     """Where the height is too little for all its panels, those that were asked for least lately are folded."""
 
@@ -76,6 +95,7 @@ class Workspace(QSplitter):
         self._left_over: int | None = None
         self._plot: tuple[QWidget, QBoxLayout] | None = None
         self._tool = state.tools.tool
+        self._tabs: dict[str, SolutionTabs] = {}
         self.show_panels(list(LAYOUTS[FIRST]) if shown is None else shown)
         state.tools.changed.connect(self._follow_tool)
         state.tools.layout_asked.connect(self.show_layout)
@@ -106,10 +126,20 @@ class Workspace(QSplitter):
         for position, name in enumerate(self.shown):
             self.insertWidget(position, self.panels[name])
             self.panels[name].shown_with(self.shown)
+        self._show_tabs()
         if self.parent():
             self.setVisible(bool(self.shown))
         self._fold(afresh=True)
         self.changed.emit()
+
+    def _show_tabs(self) -> None:
+        """Under a lesson's words there is no height to spare for them."""
+        current = self.layout_name
+        if current in SOLUTION and current not in self._tabs:
+            self._tabs[current] = SolutionTabs(current, self.show_layout)
+            self.panels[self.shown[0]].add_above(self._tabs[current])
+        for name, tabs in self._tabs.items():
+            tabs.setVisible(name == current and self._left_over is None)
 
     def _adopt(self, panel: PanelWidget[Any]) -> None:
         self.addWidget(panel)
@@ -125,6 +155,7 @@ class Workspace(QSplitter):
         """What is left of a column in which something else comes first. There, every panel may be folded."""
         if height != self._left_over:
             self._left_over = height
+            self._show_tabs()
             self.updateGeometry()
             self._fold()
 
@@ -249,7 +280,7 @@ class Workspace(QSplitter):
             self.show_layout(PROBING)
 
     def commands(self) -> Menu:
-        keys = {name: (f"Ctrl+{number}",) for number, name in zip(range(1, 10), LAYOUTS, strict=False)}
+        keys = {name: (f"Ctrl+{number}",) for number, name in enumerate(WITH_KEYS, 1)}
         layouts: Menu = []
         for names in GROUPS.values():
             layouts.append(None)
@@ -273,7 +304,7 @@ class Workspace(QSplitter):
         return [("&Layout", layouts), ("&Choose panels", single), enlarge]
 
     def offers(self, name: str) -> bool:
-        return self._is_layout(name) or applies(name, self._state.document.scene)
+        return self._is_layout(name) or (name not in SOLUTION[1:] and applies(name, self._state.document.scene))
 
     def _is_shown(self, name: str) -> bool:
         return name in self.shown

@@ -129,6 +129,7 @@ def _tag_brush(state: WindowState, tag: int) -> Command:
 
 
 def tools_menu(state: WindowState) -> Menu:
+    """The toolbar's commands."""
     document, tools = state.document, state.tools
 
     def brush(positive: bool, text: str, key: str) -> Command:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmviz.figures.charts.markers import side_marker
-from svmviz.figures.layouts import GROUPS
+from svmviz.figures.layouts import GROUPS, SOLUTION
 from svmviz.learning.tasks.labels import MAX_CLASSES
 from svmviz.learning.tasks.tags import MAX_TAGS
 from svmviz.ui.panels.workspace import CUSTOM, Workspace, contents_of
@@ -31,6 +31,7 @@ BRUSHES = ("Class +1", "Class −1", *map(class_brush_name, range(CLASS_BRUSHES)
 TOOLBAR = (("Point", "Spray", "Pan", "Probe"), ("Snap to grid", "Fit to data"))  # after the brushes
 LONGEST_BRUSH_NAME = 16
 LESSONS = "&Lessons"  # this menu follows the player, and not each edit or fit
+TOOLS = "&Tool"  # this one stands in for the toolbar while that is hidden
 
 
 class BrushChooser(Chooser):
@@ -138,6 +139,8 @@ class LayoutBar(QToolBar):
             for group, names in GROUPS.items()
             for name in filter(self._workspace.offers, names)
         }
+        if current in SOLUTION[1:]:  # the three share one place in the list
+            options.pop(SOLUTION[0], None)
         if current == CUSTOM:
             options[CUSTOM] = GroupedOption("Your own", CUSTOM, "As chosen under View ▸ Choose panels")
         if (options, current) != self._listed:
@@ -154,6 +157,9 @@ class Menus(QObject):
         self._commands: dict[str, list[tuple[QAction, Command]]] = {title: [] for title in table}
         for title, entries in table.items():
             self._fill(window.menuBar().addMenu(title), entries, title)
+        self.tools = self.menus[TOOLS.replace("&", "")]
+        self.tools.menuAction().setVisible(False)
+        window.addActions(self.tools.actions())  # or their keys would come and go with the menu
         self.toolbar = ToolsBar(state, self.actions)
         window.addToolBar(self.toolbar)
         for part in (state.document, state.fitter, state.overlays, state.selection, state.tools, state.theme):

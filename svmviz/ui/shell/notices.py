@@ -1,4 +1,4 @@
-"""A strip above the plot for news and offers. It blocks nothing, and stays until it is closed."""
+"""A strip above the plot for news and offers. It blocks nothing."""
 
 from functools import partial
 from typing import cast
@@ -28,11 +28,13 @@ from svmviz.ui.widgets.stock import button, column, label
 
 SUBSAMPLE = 20_000
 LONGEST = 600
+MOST_ROWS = 2
 KERNEL_TOPIC = "kernel"
 
 
 class Notices(QWidget):
-    """One row per topic: a new notice replaces the last on its topic."""
+    """A new notice replaces the last on its topic. News, which offers nothing, also gives way to other news and to
+    another scene. Of many notices the latest are on show, and the rest wait."""
 
     closed = Signal(str)  # by the user, with its topic
 
@@ -45,6 +47,8 @@ class Notices(QWidget):
         self._layout = column(self)
         self._layout.setSpacing(0)
         state.messages.noticed.connect(self._show)
+        state.document.loaded.connect(self._dismiss_news)
+        state.document.loaded.connect(partial(self._dismiss, "news"))
         state.document.plane_changed.connect(partial(self._dismiss, "view"))
         state.document.changed.connect(self._advise)
         state.document.gesture_ended.connect(self._advise)
@@ -53,6 +57,8 @@ class Notices(QWidget):
         self._advise()
 
     def _show(self, notice: Notice) -> None:
+        if notice.text and not notice.offers:
+            self._dismiss_news(but=notice.topic)
         shown = self.shown.get(notice.topic)
         if shown and notice.text and list(shown.offers) == list(notice.offers):
             # The same row, so that the plot does not jump, and a button outlasts the click on it.
@@ -71,8 +77,16 @@ class Notices(QWidget):
             line.addWidget(button(text, text, partial(self._take, notice.topic, text)))
         line.addWidget(button("Close", "Hide this message", partial(self._close, notice.topic)))
         self._layout.addWidget(row)
-        row.show()  # left to the layout, it would appear only on a later turn of the event loop
         self._rows[notice.topic], self.shown[notice.topic] = row, notice
+        self._show_latest()
+
+    def _show_latest(self) -> None:
+        for age, row in enumerate(reversed(self._rows.values())):
+            row.setVisible(age < MOST_ROWS)
+
+    def _dismiss_news(self, but: str = "") -> None:
+        for topic in [topic for topic, notice in self.shown.items() if topic != but and not notice.offers]:
+            self._dismiss(topic)
 
     def _take(self, topic: str, offer: str) -> None:
         notice = self.shown[topic]
@@ -90,6 +104,7 @@ class Notices(QWidget):
             row.hide()
             row.deleteLater()
             del self.shown[topic]
+            self._show_latest()
 
     def _advise(self) -> None:
         """Offer what the scene needs, once for each set of inputs: drawing points by hand brings no advice."""

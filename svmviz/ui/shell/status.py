@@ -74,19 +74,18 @@ class StatusLine(QLabel):
         self.setObjectName(style)
         # Text that changes with every frame must not make the window lay itself out again.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.whole, self._aside = "", ""
+        self.whole = ""
 
-    def show_text(self, whole: str, aside: str = "") -> None:
-        """`aside` is added only if there is room."""
-        self.whole, self._aside = whole, aside
+    def show_text(self, whole: str) -> None:
+        self.whole = whole
         parts, metrics, room = whole.split(BETWEEN), self.fontMetrics(), self.contentsRect().width() - INDENT
         shorter = [BETWEEN.join([*parts[:kept], "…", parts[-1]]) for kept in range(len(parts) - 2, 0, -1)]
-        fitting = (text for text in (whole + aside, whole, *shorter) if metrics.horizontalAdvance(text) <= room)
+        fitting = (text for text in (whole, *shorter) if metrics.horizontalAdvance(text) <= room)
         self.setText(next(fitting, None) or elided(whole, metrics, room))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange) and self.text():
-            self.show_text(self.whole, self._aside)
+            self.show_text(self.whole)
         return super().event(event)
 
 
@@ -170,10 +169,10 @@ class StatusBar(QStatusBar):
         if result is None:
             self.line.show_text("Stopped" if self._state.fitter.stopped else " ")  # an empty label is a pixel lower
             return
-        timing = BETWEEN + duration(result.seconds) if result.model else ""
+        timing = f"The fit took {duration(result.seconds)}." if result.model else ""
         lead, remark = self._lead(result)
-        self.line.show_text(result_line(result, lead), timing)
-        told = filter(None, (self.line.whole, remark, explanation(result)))
+        self.line.show_text(result_line(result, lead))
+        told = filter(None, (self.line.whole, remark, explanation(result), timing))
         self.line.setToolTip("<br>".join(map(as_tooltip, told)).replace("\n", "<br>"))
 
     def _lead(self, result: Result) -> tuple[list[str] | None, str]:

@@ -29,7 +29,7 @@ from svmviz.ui.shell.appearance import Appearance
 from svmviz.ui.shell.arrangement import Arrangement, Parts
 from svmviz.ui.shell.course_offer import CourseOffer
 from svmviz.ui.shell.help import help_menu, icon
-from svmviz.ui.shell.menus import LESSONS, LayoutBar, Menus
+from svmviz.ui.shell.menus import LESSONS, TOOLS, LayoutBar, Menus
 from svmviz.ui.shell.notices import KernelOffer, Notices
 from svmviz.ui.shell.status import StatusBar
 from svmviz.ui.state.preferences import preferences, remembered_list
@@ -135,14 +135,12 @@ class Window(QMainWindow):
                 None,
                 Command("&Quit", "Close svmviz", self.close, ("Ctrl+Q",)),
             ],
-            "&Edit": commands.edit_menu(state),
+            "&Edit": [*commands.edit_menu(state), None, (TOOLS, commands.tools_menu(state))],
             "&Presets": commands.presets_menu(state),
             "&Data": data_menu(self, state, self.opener),
-            "&Tools": commands.tools_menu(state),
             "E&xplain": commands.explain_menu(state),
             LESSONS: [
                 *lessons_menu(self, state, self.player, self.opener.choose_file, self.arrangement.settings_command()),
-                None,
                 *handout_menu(self, state, self.player),
             ],
             "&View": [
@@ -170,6 +168,7 @@ class Window(QMainWindow):
     def _follow_arrangement(self) -> None:
         for bar in self._toolbars:
             bar.setVisible(self.arrangement.wants_toolbars)
+        self.menus.tools.menuAction().setVisible(not self.arrangement.wants_toolbars)
         self.status.way_back.setVisible(self.arrangement.plot_alone)
         self.menus.refresh()
 

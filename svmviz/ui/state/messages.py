@@ -22,7 +22,6 @@ class Messages(QObject):
 
     def __init__(self, document: SceneDocument) -> None:
         super().__init__(document)
-        document.loaded.connect(lambda: self.notify(""))
         self._document = document
         document.changed.connect(self._withdraw_readout)
         document.settled.connect(self._withdraw_readout)
