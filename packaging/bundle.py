@@ -45,6 +45,8 @@ def fill_folder() -> None:
         (FOLDER / "console.exe").rename(FOLDER / "svmviz.com")
     if SYSTEM == "linux":
         shutil.copy(HERE.parent / "resources" / "icon.svg", FOLDER / "svmviz.svg")
+        # Python's own libraries often keep their debugging symbols. Stripping those of wheels can break them.
+        subprocess.run(["strip", *FOLDER.glob("*/libpython*"), *FOLDER.glob("*/*/lib-dynload/*.so")], check=True)
     shutil.move(WORK / "licences", FOLDER)
     shutil.copy(HERE / "README.txt", FOLDER)
 

@@ -17,9 +17,9 @@ from licence_texts import gather
 
 WITH_DATA = ("svmviz", "svmviz_resources", "ziamath", "ziafont", "latex2mathml", "chardet")
 UNUSED_MODULES = [
-    *("tkinter", "ssl", "sqlite3", "readline", "curses", "setuptools", "pkg_resources", "pip"),
+    *("tkinter", "ssl", "_hashlib", "sqlite3", "readline", "curses", "setuptools", "pkg_resources", "pip"),
     *(f"cvxopt.{name}" for name in ("dsdp", "fftw", "glpk", "gsl")),
-    *(f"scipy.{name}" for name in ("cluster", "signal", "stats", "integrate", "interpolate")),
+    *(f"scipy.{name}" for name in ("cluster", "signal", "stats", "integrate", "interpolate", "io._fast_matrix_market._fmm_core")),
     *(f"PIL.{name}" for name in ("_avif", "_webp", "_imagingft", "_imagingcms", "_imagingtk", "ImageQt")),
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools")),
 ]

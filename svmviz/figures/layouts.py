@@ -71,7 +71,9 @@ def applies(layout: str, scene: Scene) -> bool:
     if layout == "Rows":
         return scene.data.is_table or bool(len(scene.test_rows))
     if layout == "Sparsity":  # with many classes, the two-class problems have weights too
-        return scene.machine.has(Capability.FEATURE_WEIGHTS) or (scene.kernel.is_linear and scene.data.is_table)
+        return scene.machine.has(Capability.FEATURE_WEIGHTS) or (
+            scene.kernel.is_linear and len(scene.input_columns) > 2
+        )
     if layout in COUNTERPARTS:
         return scene.has(COUNTERPARTS[layout])
     return layout not in OF_TWO_SIDES or scene.machine.has(Capability.TWO_SIDES)

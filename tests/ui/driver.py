@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QWidget
 from shiboken6 import isValid
 
+from svmviz.figures.layouts import SOLUTION
 from svmviz.io.presets import preset
 from svmviz.scene.dataset import Dataset
 from svmviz.scene.scene import Scene
@@ -292,6 +293,9 @@ class Driver:
     def choose(self, name, option):
         """Pick from a drop-down list."""
         chooser = self.control(name)
+        if name == "Layout" and option in SOLUTION and chooser.findText(option) < 0:
+            self.choose(name, next(each for each in SOLUTION if chooser.findText(each) >= 0))
+            return self.click_on(f"{option} tab")
         row = chooser.findText(option)
         assert row >= 0, f"{name} has no option {option!r}"
         self.click_on(chooser)

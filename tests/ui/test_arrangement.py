@@ -163,7 +163,7 @@ def test_every_layout_and_task_fits_a_small_screen(app, monkeypatch):
             assert (window.size(), squeezed(window)) == (SMALL, []), name
     window.workspace.show_layout("Classes")
     app.click_on("Open α values")
-    assert app.panels["alpha"].height() > 250
+    assert app.panels["alpha"].height() > 200
 
 
 def test_every_dialog_fits_a_small_screen(app, monkeypatch):

@@ -97,7 +97,7 @@ def test_the_layouts_are_listed_by_purpose_and_only_where_they_apply(app):
 
     assert sorted(name for names in GROUPS.values() for name in names) == sorted(LAYOUTS)
     app.open("sinc")
-    assert listed() == ["Margins", "Why", "Kernels", "Generalisation", "Scores", "Rows"]
+    assert listed() == ["Margins", "Why", "Kernels", "Generalisation", "Scores"]
     app.command("Presets", "Iris, all four measurements")
     assert len(listed()) == 12
     app.choose("Kernel", "Linear")

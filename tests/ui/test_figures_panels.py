@@ -168,6 +168,7 @@ def test_perceptron_panel_sets_its_numbers_in_columns(app):
         ["Geometric margin", "0.08571", "0.3"],  # 0.12/1.4 for w = (0, 1.4) and b = −1
         ["Points used", "3", "2"],
         ["Converged after 5 updates in 3 passes (listed order)."],
+        ["The SVM's 0.3 on each side makes its margin width of 0.6."],
     ]
     for column in (("Perceptron", "0.08571", "3"), ("SVM", "0.3", "2")):
         assert np.ptp([drawing.one(text=text).right for text in column]) < 1
@@ -290,7 +291,7 @@ def test_steps_panel_has_mistakes_going_up_and_alpha_going_down(app):
     drawing = record(view)
     assert drawing.rows[1] == ["#1 had y·f = 0 ≤ 0. Correcting it gives w = (1, 1), b = 1."]
     assert bars(drawing) == {(1, 0.5), (2, -1), (4, -1)}
-    assert drawing.one(stroke=STYLE.accents[1]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
+    assert drawing.one(stroke=STYLE.accents[0]).x == pytest.approx(level.left + level.width * 0.5 / 4, abs=1)
 
 
 def test_feature_space_panel_lifts_the_points_and_cuts_the_box_with_the_plane(app):

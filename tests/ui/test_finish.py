@@ -90,6 +90,6 @@ def test_menus_list_a_command_only_once_there_is_something_for_it_to_act_on(app)
     assert not at_first & {"Lock the table", "Clear new rows", "Next step", "Delete the step", "Save lesson"}
     app.press("T")
     app.command("Data", "Hold out 30% for testing")
-    assert listed() - at_first == {"Remove pinned boundaries", "Remove test points"}
+    assert listed() - at_first == {"Remove pinned boundaries", "Remove test points", "Rows"}
     app.command("Lessons", "1  The maximum margin")
     assert {"Next step", "Delete the step", "Save lesson"} <= listed()

@@ -192,11 +192,11 @@ def test_a_lesson_is_built_rearranged_and_saved(app, pick, answer, tmp_path):
     app.press("Ctrl+2", "Ctrl+L")
     write_step(app, "B")
     app.command("Presets", "XOR")
-    app.command("Lessons", "Update the step's scene")
-    app.command("Lessons", "Move the step earlier")
-    app.command("Lessons", "Edit the step's text…")
+    app.command("Lessons", "Write a lesson", "Update the step's scene")
+    app.command("Lessons", "Write a lesson", "Move the step earlier")
+    app.command("Lessons", "Write a lesson", "Edit the step's text…")
     write_step(app, "C")
-    app.command("Lessons", "Delete the step")
+    app.command("Lessons", "Write a lesson", "Delete the step")
     assert titles(app) == ["A"]
     app.click_on("Take that back")
     assert titles(app) == ["C", "A"]
@@ -206,7 +206,7 @@ def test_a_lesson_is_built_rearranged_and_saved(app, pick, answer, tmp_path):
     assert not app.window.close()
     assert ("My lesson" in asked[0], "was not written" in notice(app)) == (True, True)
     pick(tmp_path / "mine")
-    app.command("Lessons", "Save lesson")
+    app.command("Lessons", "Write a lesson", "Save lesson")
     steps = read_any(tmp_path / "mine.svmlesson").steps
     saved = [(step.title, step.text, step.layout, step.scene.title, len(step.scene.rows)) for step in steps]
     assert saved == [("C", "", "Why", "XOR", 4), ("A", "{support_vectors} hold it", "Margins", "Four points", 4)]

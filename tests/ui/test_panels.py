@@ -72,7 +72,7 @@ def test_alpha_bars_name_c_and_select_their_point(app, written):
 def test_the_table_sorts_and_shares_its_selection_with_the_plot(app):
     table = app.open("four-points").panels["alpha"].table
     assert ["2", "0", "0.8", "+1", "5.55556", "1", "0", "free"] in rows(table)[:2]
-    assert ["1", "1", "1", "+1", "0", "1.6667", "0", "none"] in rows(table)[2:]
+    assert ["1", "1", "1", "+1", "0", "1.6667", "0", "unused"] in rows(table)[2:]
     header = table.horizontalHeader()
     app.click_on(header.viewport(), QPoint(header.sectionViewportPosition(UP) + 15, 8))
     assert [row[2] for row in rows(table)] == ["0.2", "0.2", "0.8", "1"]

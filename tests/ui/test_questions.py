@@ -135,7 +135,7 @@ def test_a_teacher_writes_a_question_and_is_refused_where_alpha_is_not_unique(ap
     QTest.keyClick(app.control("Quantity"), Qt.Key.Key_Return)
     app.window.activateWindow()
     app.settle()
-    app.command("Lessons", "Update the step's scene")
+    app.command("Lessons", "Write a lesson", "Update the step's scene")
     (step,) = lesson_from_text(lesson_to_text(app.window.player.session.lesson)).steps
     assert (step.question, step.toggles) == (Question(QuestionKind.NUMBER, "How much?", "alpha_sum"), frozenset())
     assert step.fresh == Fresh()

@@ -14,7 +14,7 @@ def test_a_sparse_machine_brings_its_weights_and_takes_them_away(app):
     assert "local answer" in app.result_line
     app.choose("Machine", "Least squares")
     assert app.window.workspace.layout_name == "Margins"
-    app.choose("Layout", "Sparsity")
+    app.command("View", "Choose panels", "Weights")
     assert list(app.panels["weights"].view.figure.weights) == ["x₁", "x₂"]
     app.choose("Kernel", "Gaussian")
     assert app.panels["weights"].view.figure.text.startswith("This panel is for the linear kernel")

@@ -58,11 +58,11 @@ def test_a_refit_in_a_panel_keeps_the_scaling_of_all_the_classes(opened):
 
 
 def test_another_c_keeps_the_path_and_another_problem_does_not(opened):
-    opened.press("Ctrl+6")
+    opened.press("Ctrl+7")
     traced = opened.panels["path"].value
     opened.slide("C", -10)
     assert opened.panels["path"].value is traced is not None
     before = opened.state.fitter.result.focus.scene
-    opened.press("Ctrl+8")
+    opened.choose("Layout", "Classes")
     opened.choose("Two-class problem", "virginica against setosa")
     assert not opened.state.fitter.result.focus.scene.same_sample(before)

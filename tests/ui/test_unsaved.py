@@ -205,7 +205,8 @@ def test_a_scene_that_became_a_step_is_asked_about_once(app):
 
 
 @pytest.mark.parametrize(
-    ("name", "save"), [("mine.svmviz", ("File", "Save")), ("mine.svmlesson", ("Lessons", "Save lesson"))]
+    ("name", "save"),
+    [("mine.svmviz", ("File", "Save")), ("mine.svmlesson", ("Lessons", "Write a lesson", "Save lesson"))],
 )
 def test_saving_over_a_file_that_has_changed_on_disk_asks_first(app, answers, pick, tmp_path, name, save):
     app.open("xor").press("Ctrl+L")

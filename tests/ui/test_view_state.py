@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHead
 from svmviz.analysis import risk, tuning
 from svmviz.course.lesson import Lesson, Step
 from svmviz.course.lesson_file import lesson_from_text, lesson_to_text
+from svmviz.figures.layouts import SOLUTION
 from svmviz.figures.panels import PANELS
 from svmviz.figures.plot.plot import PlotFigure
 from svmviz.io.presets import preset
@@ -120,7 +121,11 @@ def test_every_panel_comes_back_as_it_was_left_and_leaks_nothing(app, monkeypatc
         before = sight(app, panel)
         drag_across(app, panel)
         for control in controls_of(panel):
-            if _name(control) not in UNDOING and control.isVisible() and control.isEnabled():
+            if (
+                _name(control) not in (*UNDOING, *(f"{name} tab" for name in SOLUTION))
+                and control.isVisible()
+                and control.isEnabled()
+            ):
                 work(app, control)
         app.state.attempt.forget_best()  # a step keeps the attempt, and not the record of earlier ones
         app.state.attempt.changed.emit()

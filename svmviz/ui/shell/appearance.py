@@ -73,6 +73,10 @@ def style_sheet(style: Style) -> str:
         #readout {{ qproperty-alignment: 'AlignRight | AlignVCenter'; padding-right: 6px; }}
         #points, #points QHeaderView {{ font-size: {round(11 * style.scale**0.5)}px; }}
         {AT_HAND} {{ font-size: {round(13 * style.scale**0.4)}px; }}
+        #tab, #open-tab {{ padding: 4px 0; border: none; border-bottom: 2px solid {style.rule}; }}
+        #tab {{ color: {style.muted}; background: {style.chrome}; }}
+        #tab:hover, #tab:focus {{ color: {style.ink}; border-color: {style.muted}; }}
+        #open-tab {{ background: {style.paper}; border-color: {style.sides[1]}; }}
         #back {{ color: {style.paper}; background: {style.sides[1]}; border-radius: 4px; padding: 0 10px; }}
         {dark_boxes if style.dark else ""}
         #tools {{ border: none; spacing: 2px; padding: 1px 4px; }}
