@@ -4,9 +4,11 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from svmviz import __version__
 from svmviz.cli import main
 
 FIT = ["fit", "--preset", "xor"]
@@ -66,3 +68,11 @@ def test_a_qt_that_cannot_load_is_status_2_with_one_line(command, tmp_path):
     done = svmviz([*command, "--preset", "xor"], cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "Qt cannot start (libEGL.so.1" in done.stderr
+
+
+def test_the_version_loads_no_numerics():
+    done = subprocess.run([sys.executable, "-Ximporttime", "-m", "svmviz", "--version"], capture_output=True, text=True)
+    assert done.stdout == f"svmviz {__version__}\n"
+    assert "svmviz" in done.stderr
+    assert "numpy" not in done.stderr
+    assert f"\n## {__version__}" in (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from svmviz.figures.layouts import GROUPS, LAYOUTS, applies
+from svmviz.figures.layouts import GROUPS, LAYOUTS, WITH_KEYS, applies
 from svmviz.learning.machines.regression import SVR
 from tests.ui.driver import scene_of
 
@@ -99,6 +99,24 @@ def test_the_layouts_are_listed_by_purpose_and_only_where_they_apply(app):
     app.open("sinc")
     assert listed() == ["Margins", "Why", "Kernels", "Generalisation", "Scores"]
     app.command("Presets", "Iris, all four measurements")
-    assert len(listed()) == 12
+    assert "Sparsity" not in listed()
     app.choose("Kernel", "Linear")
-    assert listed()[3:6] == ["Perceptron", "Sparsity", "Generalisation"]
+    assert "Sparsity" in listed()
+    app.command("Presets", "Four points")
+    assert listed() == list(WITH_KEYS)
+    for key, name in enumerate(listed(), 1):
+        app.press(f"Ctrl+{key}")
+        assert app.window.workspace.layout_name == name
+
+
+def test_one_entry_leads_to_the_worked_solution_and_its_tabs_to_the_rest_of_solving(app):
+    app.open("four-points").choose("Layout", "Worked solution")
+    count = app.control("Layout").count()
+    for tab, panels in (
+        ("Solving", ["steps", "programme"]),
+        ("By hand", ["by-hand"]),
+        ("Worked solution", ["solution"]),
+    ):
+        app.click_on(f"{tab} tab")
+        assert [panel.name for panel in app.shown_panels] == panels
+        assert (app.control("Layout").currentText(), app.control("Layout").count()) == (tab, count)

@@ -1,13 +1,18 @@
+import re
 import sys
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPalette
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QSlider, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMessageBox, QSlider, QWidget
 
+from svmviz import SVM
+from svmviz.report.words import duration
 from svmviz.ui.shell.application import report_errors_to
 from svmviz.ui.shell.status import StatusBar
 from svmviz.ui.state.window_state import WindowState
+from tests.ui.driver import scene_of
 
 
 def test_presentation_mode_enlarges_type_and_markers(app):
@@ -93,3 +98,73 @@ def test_menus_list_a_command_only_once_there_is_something_for_it_to_act_on(app)
     assert listed() - at_first == {"Remove pinned boundaries", "Remove test points", "Rows"}
     app.command("Lessons", "1  The maximum margin")
     assert {"Next step", "Delete the step", "Save lesson"} <= listed()
+
+
+def test_the_tools_are_in_a_menu_only_while_the_toolbar_is_away_and_keep_their_keys(app):
+    menus = app.open("xor").window.menus
+    assert len(app.window.menuBar().actions()) == 8
+    assert not menus.tools.menuAction().isVisible()
+    app.press("S")
+    assert app.state.tools.tool == "spray"
+    app.press("F6", "H")
+    assert (app.state.tools.tool, menus.toolbar.isVisible()) == ("pan", False)
+    app.command("Edit", "Tool", "Point")
+    assert app.state.tools.tool == "point"
+
+
+def test_news_gives_way_to_news_and_to_another_scene_and_two_notices_show_at_most(app):
+    def on_show():
+        return [label.text() for label in app.window.notices.findChildren(QLabel) if label.isVisible()]
+
+    notify = app.open("xor").state.messages.notify
+    notify("Copied.")
+    notify("Wrote 5 sheets.", topic="handout")
+    assert on_show() == ["Wrote 5 sheets."]
+    app.command("Presets", "Moons")
+    assert on_show() == []
+    for topic in "abc":
+        notify(topic, {f"Take {topic}": lambda: None}, topic)
+    app.command("Presets", "Blobs")
+    assert on_show() == ["b", "c"]
+    app.click_on("Take c")
+    assert on_show() == ["a", "b"]
+
+
+def test_the_time_of_a_fit_is_in_the_tooltip_alone(app):
+    line = app.open("four-points").window.status.line
+    assert line.text().endswith("certified optimal")
+    assert re.search(r"The fit took [\d.]+ m?s\.", line.toolTip())
+    assert [duration(seconds) for seconds in (2e-5, 0.12, 0.9996, 15, 1500)] == [
+        "1 ms",
+        "120 ms",
+        "1.0 s",
+        "15.0 s",
+        "1,500.0 s",
+    ]
+
+
+@pytest.mark.parametrize("size", [-8e-4, -3e-12, 7e-100, -0.04, -45_000, -8e11])
+def test_the_narrowest_table_shows_a_number_for_every_number(app, size):
+    app.open(scene_of([(size, size), (1, size)], [(2, 3), (-size, 4)], machine=SVM(1e-3)))
+    table = app.panels["alpha"].table
+    table.setFixedWidth(200)
+    app.settle()
+    columns = [at for at in range(table.points.columnCount()) if not table.isColumnHidden(at)]
+    cells = [table.points.index(row, at).data() for row in range(4) for at in columns]
+    assert all(re.fullmatch(r"[−+≈]?[\d.]+(e−?\d+)?|free|bound|unused", cell) for cell in cells), cells
+
+
+def test_a_cross_leaves_its_point_its_own_colour(app):
+    app.open(scene_of([(0, 0), (1, 0), (0, 1), (5.5, 5.5)], [(5, 5), (6, 5), (5, 6), (6, 6)], machine=SVM(1)))
+    style = app.state.theme.figure_style
+    assert app.model.wrong.tolist() == [False] * 3 + [True] + [False] * 4
+    assert set(app.colours_near((5.5, 5.5), 3)) == {style.sides[1]}
+    assert style.alarm in app.colours_near((5.5, 5.5), 11)
+
+
+def test_the_perceptron_has_one_colour_in_every_panel(app):
+    app.open("four-points").choose("Layout", "Perceptron")
+    app.click_on("Show on plot")
+    overlays = [overlay for overlay, _ in app.canvas.figure.overlays]
+    assert len(overlays) == 3
+    assert len({overlay.colour for overlay in overlays}) == 1

@@ -38,12 +38,11 @@ _POLYGONS = {
 }
 _STROKES = {  # each from one x and y to another
     "cross": np.array([(-1, 1, 1, -1), (-1, -1, 1, 1)]),
-    "open cross": np.array([(0.6 * x, 0.6 * y, x, y) for x in (-1, 1) for y in (-1, 1)]),
+    "open cross": np.array([(0.55 * x, 0.55 * y, x, y) for x in (-1, 1) for y in (-1, 1)]),
     "plus": np.array([(-1, 0, 1, 0), (0, -1, 0, 1)]),
     "hatch": np.array([(-1, 0, 0, -1), (-1, 1, 1, -1), (0, 1, 1, 0)]),
 }
 _CLASS_SHAPES = ("triangle", "circle", "square", "diamond", "wedge", "star", "left", "right", "sparkle", "bow tie")
-RIM = 1.9  # a rim's width, to its stroke's
 TAG_SIZE = 1.7  # sectors need more room to be read than a shape does
 
 
@@ -55,7 +54,6 @@ class Marker:
     edge: str | None
     edge_width: float = 1.0
     sectors: tuple[str | None, ...] = ()  # of a circle, clockwise from the top; with no fill, they are arcs
-    rim: str | None = None  # parts a stroke from the colour that it lies on
 
     def outline(self) -> QPainterPath:
         path, radius = QPainterPath(), self.radius
@@ -86,8 +84,6 @@ class Marker:
         layers = [(self.outline(), self.fill, self.edge), *self._sector_layers(), *self._spokes()]
         for x, y in places.tolist():
             checkpoint()  # a crowd takes seconds at a fine resolution
-            if self.rim:
-                painter.strokePath(layers[0][0].translated(x, y), QPen(QColor(self.rim), RIM * self.edge_width))
             for outline, fill, edge in layers:
                 painter.setPen(QPen(QColor(edge), self.edge_width) if edge else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
@@ -143,7 +139,7 @@ def draw_in_styles(painter: QPainter, style: Style, places: Floats, styles: Ints
 @lru_cache(maxsize=2048)
 def sprite_of(marker: Marker, density: float) -> QPixmap:
     box: QRectF = marker.outline().boundingRect()
-    reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width * (RIM if marker.rim else 0.5)
+    reach = max(-box.left(), box.right(), -box.top(), box.bottom()) + marker.edge_width / 2
     side = 2 * math.ceil(reach * density + 0.5)
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -173,7 +173,7 @@ def _paint_objectives(painter: QPainter, rect: QRectF, style: Style, run: Solver
     curves = [curve for curve in both if not np.isnan(curve[1]).all()]
     ends = [run.optimum, *(values[-1] for _, values, _ in curves if np.isfinite(values[-1]))]
     view = View(0, max(float(across[-1]), 1), min(0, *ends), 2.2 * max(ends))
-    axes = Axes(view, Axis("step", decade_ticks if logarithmic else whole_ticks), margins=(7, 12, 0, -2))
+    axes = Axes(view, Axis("step", decade_ticks if logarithmic else whole_ticks), margins=(7, 15, 0, -2))
     frame, level = axes.frame(rect, style), style.pen(style.ink, 1, (4, 3))
     axes.draw(painter, frame, style)
     painter.save()

@@ -65,11 +65,7 @@ class PointStyles:
 
     @staticmethod
     def on_plot(style: Style, scene: Scene, crowding: float = 0.0) -> "PointStyles":
-        styles = PointStyles.of(style, max(len(scene.rows), 1), crowding, TAG_SIZE if scene.tags else 1.0)
-        if not scene.tags:
-            return styles
-        # A whole cross would hide the sectors.
-        return replace(styles, wrong=replace(styles.wrong, shape="open cross", radius=1.3 * styles.body))
+        return PointStyles.of(style, max(len(scene.rows), 1), crowding, TAG_SIZE if scene.tags else 1.0)
 
     @staticmethod
     @lru_cache(maxsize=64)
@@ -89,13 +85,14 @@ class PointStyles:
         ring = eased(max(radius * 1.8, 6), radius * 1.35 + 0.5) + 0.8 * more
         ring_width = eased(max(line * 1.1, 1.5), style.scale)
         box = eased(1.7, 1.35) * radius + 0.9 * more
-        cross = Marker("cross", radius * eased(1.1, 0.95), None, faded(style.alarm, opacity), line * eased(0.9, 0.75))
+        # Its arms stand outside the point: red over blue would be seen as purple. The legend's has no point in it.
+        arm, shape = (eased(1.65, 1.35) * radius + 0.9 * more, "open cross") if count else (radius, "cross")
         return PointStyles(
             radius,
             body * radius,
             free=Marker("circle", ring, None, faded(style.ink, eased(1, 0.6)), ring_width),
             bound=Marker("square", box, None, faded(style.muted, opacity * eased(1, 0.6)), line * eased(0.7, 0.55)),
-            wrong=replace(cross, rim=faded(style.paper, opacity)),
+            wrong=Marker(shape, arm, None, faded(style.alarm, opacity), line * eased(1.35, 1)),
             halo=Marker(
                 "circle", radius * 2 + 4 + more, faded(style.highlight, 0.18), style.highlight, 2 * style.scale
             ),
