@@ -15,6 +15,9 @@ from svmviz.course.fresh import SAME, Fresh, draws
 from svmviz.course.handouts import variants
 from svmviz.course.lesson import Lesson, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import course_lesson, lesson_from_text, lesson_to_text
+from svmviz.figures.pages import formats
+from svmviz.figures.pages.embedded import PLOT, STYLE
+from tests.ui.recording import read_svg
 from svmviz.io.presets import preset
 from svmviz.io.writing import atomic
 from svmviz.learning.kernels import Gaussian
@@ -102,6 +105,28 @@ def test_users_text_stays_text(page):
 def test_a_pdf_holds_the_pictures(run, saved, tmp_path):
     assert run("handout", saved(Step(FOUR, layout=("alpha",))), "-o", tmp_path / "out.PDF").status == 0
     assert (tmp_path / "out.PDF").read_bytes().count(b"/Subtype /Image") == 2
+
+
+def test_a_question_its_options_and_its_answer_share_a_page(run, saved, tmp_path, monkeypatch):
+    def noted(painter, rows, *rest):
+        pages.append(" ".join(getattr(box, "text", "") for row in rows for _, box in row.boxes))
+
+    pages = []
+    monkeypatch.setattr(formats, "paint_rows", noted)
+    options = tuple(Option(f"choice {at}", at == 0) for at in range(5))
+    question = Question(QuestionKind.CHOICE, "Which?", options=options)
+    steps = [Step(FOUR, text="Words.\n\n" * at, layout=(), question=question) for at in range(9)]
+    assert run("handout", saved(*steps), "-o", tmp_path / "out.pdf").status == 0
+    assert len(pages) > 3
+    assert all(page.count("choice") == 5 * page.count("Which?") == 5 * page.count("Answer") for page in pages)
+    assert sum(page.count("Which?") for page in pages) == 9
+
+
+def test_a_warning_stands_under_the_plot_where_no_point_can_be(page):
+    (drawing,) = drawings(page(Step(preset("moons").but(machine=SVM(np.inf)), layout=())))
+    marks = read_svg(drawing.encode())
+    box = marks.one(fill=STYLE.warning)
+    assert box.top >= PLOT.height() > max(mark.y for mark in marks.all(fill=STYLE.sides[1]))
 
 
 def solved_apart(table, penalty):
