@@ -43,6 +43,9 @@ def fill_folder() -> None:
     if SYSTEM == "windows":
         # Of the two, a terminal takes the .com for `svmviz`, and Explorer gives the .exe the icon.
         (FOLDER / "console.exe").rename(FOLDER / "svmviz.com")
+        # Windows has a C runtime of its own. Wine's lacks what numpy needs, and it seeks another only here.
+        for runtime in FOLDER.glob("*/ucrtbase.dll"):
+            shutil.copy(runtime, FOLDER)
     if SYSTEM == "linux":
         shutil.copy(HERE.parent / "resources" / "icon.svg", FOLDER / "svmviz.svg")
         # Python's own libraries often keep their debugging symbols. Stripping those of wheels can break them.

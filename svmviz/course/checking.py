@@ -1,5 +1,6 @@
 """A question's answer, worked out from the fit, and what to tell the student of theirs."""
 
+import math
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from svmviz.course.markup import blocks, filling, led
 from svmviz.course.names import POINT_SETS, is_unsettled, quantity_named
 from svmviz.io.reading.choice import listed
 from svmviz.learning.capabilities import Capability
+from svmviz.learning.kernels.formula.parsing import parse
+from svmviz.learning.kernels.formula.tree import FormulaError, constant
 from svmviz.report.documents.model import Block, Paragraph, Stressed
 from svmviz.report.quantities import QUANTITIES, Quantity
 from svmviz.report.words import counted, number, percent
@@ -159,9 +162,25 @@ def _in_a_setting(typed: str, answer: Number, result: Result) -> float | None:
     return None if factor is None or value is None or quantity.name == answer.quantity.name else factor * value
 
 
+def _worked_out(typed: str) -> float | None:
+    """The value of a reply such as 5√2 or 6/sqrt(17). One like 1/2√5 could mean two things."""
+    if re.search(r"/\s*[\d.]+\s*(√|sqrt)", typed):
+        return None
+    try:
+        value = constant(parse(re.sub(r"(?<=[\d)])\s*(?=√|sqrt)", "*", typed)), math.nan)
+    except FormulaError:
+        return None
+    return value if value is not None and math.isfinite(value) else None
+
+
 def _of_number(answer: Number, typed: str, result: Result) -> Verdict:
-    value = read_number(typed, whole=not isinstance(answer.value, float))
-    if value is None and (value := _in_a_setting(typed, answer, result)) is None:
+    typed = re.split("[=≈]", typed)[-1]  # as in b = −1, or 2/√8 ≈ 0.71
+    readers = (
+        partial(read_number, whole=not isinstance(answer.value, float)),
+        partial(_in_a_setting, answer=answer, result=result),
+        _worked_out,
+    )
+    if (value := next((found for read in readers if (found := read(typed)) is not None), None)) is None:
         return Verdict(None, "Type a number, such as 0.125 or 1/8.")
     # Of a share, "95" can only mean 95%.
     readings = [value, value / 100] if answer.is_share and "%" not in typed and value > 1 else [value]

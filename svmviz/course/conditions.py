@@ -73,8 +73,14 @@ _KINDS: dict[str, tuple[str, dict[str, str], Callable[[Result], str]]] = {
 
 
 def read_number(text: str, whole: bool = False) -> float | None:
-    """A decimal, a fraction such as 1/8, or a percentage. A comma is a decimal point, except in a `whole` number."""
-    text = re.sub(r"\s", "", text).replace("−", "-").replace("∞", "inf")
+    """A decimal, 1/8, 1 1/3 or a percentage. A comma is a decimal point, except in a `whole` number."""
+    text = text.strip().replace("−", "-").replace("∞", "inf")
+    if mixed := re.fullmatch(r"([-+]?)\s*(\d{1,9})\s+(\d{1,9})\s*/\s*(\d{1,9})", text):
+        sign, units, above, below = mixed.groups()
+        text = f"{sign}{int(units) * int(below) + int(above)}/{below}"
+    if re.search(r"\d\s+(?!\d{3}\b)\d", text):  # two numbers, and not one with its thousands set apart
+        return None
+    text = re.sub(r"\s", "", text)
     text = text.replace(",", "" if whole and re.fullmatch(r"[1-9]\d*(,\d{3})+", text) else ".")
     above, slash, below = text.removesuffix("%").partition("/")
     try:

@@ -46,7 +46,9 @@ def marked(lesson: Lesson, table: Table | Scene, report: Report) -> Marked:
         if line in row_at:
             cells = [column.written(row_at[line]) for column in table.columns]
             marks, reasons = marker.of(cells)
-        elif any(cells := in_width(table.strays[line], width)):
+        elif len(cells := list(table.strays[line])) == width:  # a student called Max passes for a row of maxima
+            marks, reasons = marker.of(cells)
+        elif any(cells := in_width(cells, width)):
             marks, reasons = [""] * (len(marker.columns) + 1), [table.skipped.get(line, "the row cannot be read")]
         else:
             continue

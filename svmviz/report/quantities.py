@@ -207,7 +207,7 @@ QUANTITIES: dict[str, Quantity] = {
         _number_of("unused", "Unused", "points with α = 0", _of_model(_unused, Capability.NONE)),
         _number_of("free", "Free", "support vectors below their cap", _with_role(Role.FREE)),
         _number_of("bound", "Bound", "support vectors at their cap", _with_role(Role.BOUND)),
-        _number_of("errors", "Training errors", "misclassified training points, or of outliers", _errors),
+        _number_of("errors", "Training errors", "training errors", _errors),
         _number_of("margin_errors", "Margin errors", "points with y·f < 1", _of_model(margin_errors, _MARGINS)),
         _of_theory("radius", "R", "the enclosing sphere's radius", lambda found: found.sphere.radius),
         _of_theory("vc_dimension", "h", "min(⌈R²‖w‖²⌉, dim) + 1", lambda found: found.vc_dimension),

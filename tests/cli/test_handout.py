@@ -17,13 +17,13 @@ from svmviz.course.lesson import Lesson, Option, Question, QuestionKind, Step
 from svmviz.course.lesson_file import course_lesson, lesson_from_text, lesson_to_text
 from svmviz.figures.pages import formats
 from svmviz.figures.pages.embedded import PLOT, STYLE
-from tests.ui.recording import read_svg
 from svmviz.io.presets import preset
 from svmviz.io.writing import atomic
 from svmviz.learning.kernels import Gaussian
 from svmviz.learning.machines.svm import SVM
 from svmviz.scene.scene import InputError
 from svmviz.ui.shell import application
+from tests.ui.recording import read_svg
 
 FOUR = preset("four-points")  # w = (0, 10/3), b = −5/3, and the margin is 0.6 wide
 WIDTH = Question(QuestionKind.NUMBER, "How wide?", "width", hint="‖w‖ is {norm}.", reason="Because b is {b}.")
@@ -127,6 +127,11 @@ def test_a_warning_stands_under_the_plot_where_no_point_can_be(page):
     marks = read_svg(drawing.encode())
     box = marks.one(fill=STYLE.warning)
     assert box.top >= PLOT.height() > max(mark.y for mark in marks.all(fill=STYLE.sides[1]))
+
+
+def test_a_step_with_no_panels_does_not_get_those_of_the_step_before(page):
+    steps = Step(FOUR, layout=("gram",)), Step(preset("xor")), Step(preset("blobs"), layout=())
+    assert len(drawings(page(*steps))) == 2 + 2 + 1
 
 
 def solved_apart(table, penalty):

@@ -1,5 +1,6 @@
 import pytest
 
+from svmviz.course.lesson_file import course_lesson, lesson_to_text
 from svmviz.ui.shell import application
 from tests.course.test_lessons import VERSION_1
 

@@ -118,3 +118,31 @@ def test_a_formula_can_hold_a_matrix_and_no_other_environment():
     ]
     refused = r"a & b", r"\begin{array} a \end{array}", r"\begin{matrix} \href{a}{b} \end{matrix}", r"\begin{matrix} a"
     assert not any(map(is_sound, refused))
+
+
+def test_students_named_like_a_summary_are_marked(run, tmp_path, key):
+    rows = [[name, "1", *key["1"]] for name in ("Ann", "Max", "Bo", "Min", "Total")]
+    found, _ = marks(run, tmp_path / "answers.csv", [["name", "variant", *"123456"], *rows])
+    assert [row["total"] for row in found] == ["6"] * 5
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "right"),
+    [
+        ("4/3", "1 1/3", True),
+        ("-4/3", "−1 1/3", True),
+        ("19/3", "1 9/3", False),
+        ("12", "1 2", None),
+        ("1200", "1 200", True),
+        ("7.0711", "5√2", True),
+        ("1.4552", "6/sqrt(17)", True),
+        ("0.7071", "2/√8 ≈ 0.71", True),
+        ("-1", "b = -1", True),
+        ("1.118", "1/2√5", None),
+        ("1", "sigma", None),
+        ("0", "dist", None),
+    ],
+)
+def test_a_number_is_read_as_students_write_it(answer, typed, right):
+    fit = fitted(preset("four-points"))
+    assert verdict_on(Question(QuestionKind.NUMBER, "?", answer), typed, Evidence(fit, fit)).right is right

@@ -66,7 +66,7 @@ def exhibits(fitted: Sequence[Fitted], answers: bool) -> list[Exhibit]:
         on_points = [at for at in asking if same_points(fit.scene, fitted[at][1].scene)]
         answered = [at for at in on_points if _same_answer(fit, fitted[at][1])]
         withheld = {name for at in on_points for name in _asked_without_a_fit(*fitted[at])}
-        layout = step.layout or (found[-1].step.layout if found else ())
+        layout = step.layout if step.layout != "" else found[-1].step.layout if found else ()
         step = replace(step, layout=layout, toggles=step.toggles - {HIDE})
         asking_step = answered[0] if answered and not own else None
         found.append(Exhibit(step, fit, own or bool(answered), asking_step, frozenset(withheld), bool(on_points)))
@@ -153,7 +153,7 @@ def illustrate(exhibit: Exhibit, for_print: bool) -> Illustration:
 def _reveals(drawn: DrawnPanel, exhibit: Exhibit) -> bool:
     """True if it could show what is asked for. A panel knows only whether the fit of its own step is hidden."""
     if drawn.panel.name == "gram":
-        return bool(exhibit.withheld)
+        return bool(exhibit.withheld - {"squared_distance"})  # that is to be worked out from it
     compares = exhibit.guarded and drawn.panel.fits_other_models
     return compares or bool(exhibit.withheld) or exhibit.hidden_for is not None
 

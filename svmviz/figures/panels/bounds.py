@@ -97,6 +97,7 @@ class BoundsFigure:
 @dataclass(frozen=True)
 class BoundsPanel(Panel[Assessment]):
     name = "bounds"
+    fits_other_models = True
     title = "Errors and bounds"
     meaning = (
         "For the plain SVM, three bounds limit the leave-one-out error, and the VC bound the error on new points. "
