@@ -55,10 +55,12 @@ def fill_folder() -> None:
 
 
 def try_it() -> None:
-    """A fit, a workbook's reader, formulas and a PDF: between them they load nearly all that is bundled."""
+    """A job on several cores, formulas, a PDF and a lesson: between them they load most of what is bundled."""
     program = FOLDER / ("svmviz.com" if SYSTEM == "windows" else "svmviz")
-    for command in ("fit --preset iris-all", "explain --preset xor -o xor.pdf", "handout homework -o homework.html"):
-        subprocess.run([program, *command.split()], cwd=WORK, stdout=subprocess.DEVNULL, check=True)
+    for command in ("tune --preset moons", "explain --preset xor -o xor.pdf", "handout homework -o homework.html"):
+        done = subprocess.run([program, *command.split()], cwd=WORK, capture_output=True, encoding="utf-8")
+        if done.returncode or "svmviz:" in done.stderr:
+            raise SystemExit(f"The download fails at “svmviz {command}”:\n{done.stderr}")
 
 
 def main() -> None:

@@ -109,11 +109,11 @@ def test_a_pdf_holds_the_pictures(run, saved, tmp_path):
 
 def test_a_question_its_options_and_its_answer_share_a_page(run, saved, tmp_path, monkeypatch):
     def noted(painter, rows, *rest):
-        pages.append(" ".join(getattr(box, "text", "") for row in rows for _, box in row.boxes))
+        pages.append(" ".join(box.content[0] for row in rows for _, box in row.boxes if type(box.content) is tuple))
 
     pages = []
     monkeypatch.setattr(formats, "paint_rows", noted)
-    options = tuple(Option(f"choice {at}", at == 0) for at in range(5))
+    options = tuple(Option(f"choice {at}", "points = 4") for at in range(5))
     question = Question(QuestionKind.CHOICE, "Which?", options=options)
     steps = [Step(FOUR, text="Words.\n\n" * at, layout=(), question=question) for at in range(9)]
     assert run("handout", saved(*steps), "-o", tmp_path / "out.pdf").status == 0
@@ -123,7 +123,7 @@ def test_a_question_its_options_and_its_answer_share_a_page(run, saved, tmp_path
 
 
 def test_a_warning_stands_under_the_plot_where_no_point_can_be(page):
-    (drawing,) = drawings(page(Step(preset("moons").but(machine=SVM(np.inf)), layout=())))
+    (drawing,) = drawings(page(Step(preset("overlap").but(machine=SVM(np.inf)), layout=())))
     marks = read_svg(drawing.encode())
     box = marks.one(fill=STYLE.warning)
     assert box.top >= PLOT.height() > max(mark.y for mark in marks.all(fill=STYLE.sides[1]))

@@ -255,4 +255,4 @@ def _text_corners(text, style):
 def _kind(steps, points):
     if steps == "MLLLL" and (np.abs(np.diff(points, axis=0)).min(axis=1) < 0.01).all():
         return "box"
-    return {"MCCCC": "circle", "MLLL": "triangle", "MLML": "cross"}.get(steps, "shape")
+    return {"MCCCC": "circle", "MLLL": "triangle", "MLML": "cross", "ML" * 4: "cross"}.get(steps, "shape")

@@ -68,8 +68,8 @@ def test_tab_and_enter_start_the_course_and_leave_the_keys_with_the_plot(app):
 def test_links_lead_to_pages_and_headings_and_back_again(app):
     window = opened(app.open(), "Guide")
     browser = window.browser
-    left = click_link(app, browser, "learning curve")
-    assert (window.windowTitle(), top_line(browser)) == ("Mathematics – svmviz", "The learning curve")
+    left = click_link(app, browser, "agrees with the model")
+    assert (window.windowTitle(), top_line(browser)) == ("Mathematics – svmviz", "Seeing many dimensions")
     click_link(app, browser, "shatter. With")
     assert top_line(browser) == "Shattering"
     app.click_on("Back")

@@ -61,7 +61,7 @@ def test_a_choice_and_a_goal(app):
     bar = begin(app, Question(QuestionKind.CHOICE, "Errors?", options=options), goal)
     app.choose("Your choice", "(b) some")
     app.click_on("Check")
-    assert bar.feedback.text().startswith("Not yet. Here the number of misclassified")
+    assert bar.feedback.text().startswith("Not yet. Here the number of training errors")
     app.press("PgDown")
     app.click_on("Check")
     assert bar.feedback.text().startswith("Not yet. Here the number of points with α ≠ 0 is 2.")

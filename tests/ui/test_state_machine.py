@@ -37,14 +37,16 @@ from svmviz.figures.plot.plot import grid_over
 from svmviz.io.presets import preset
 from svmviz.io.scene_file import scene_from_text, scene_to_text
 from svmviz.io.writing.atomic import write_file
-from svmviz.learning.kernels import KERNELS, Linear
+from svmviz.learning.kernels import KERNELS, FeatureMap, Linear
 from svmviz.learning.machines.registry import MACHINES
 from svmviz.learning.machines.structured import Structured
 from svmviz.learning.model import Model, Outcome
 from svmviz.report.captions import BETWEEN, result_line
 from svmviz.scene.dataset import as_names
 from svmviz.scene.generators import generate
-from svmviz.scene.result import Result
+from svmviz.scene.picture import pictured, with_picture_wanted
+from svmviz.scene.projection import OWN, Plane
+from svmviz.scene.result import Result, fitted
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import STOPPED
 from svmviz.ui.course import player
@@ -117,7 +119,18 @@ def table(scene):
     return replace(scene, data=replace(scene.data, names=names, changes=np.zeros(count, dtype=int)))
 
 
+def long_table():
+    """Past an exercise's twelve rows, a table is cross-validated, and its picture is chosen once there is a fit."""
+    scene = table(few(preset("iris-all"), 7))
+    values = scene.data.values.copy()
+    values[3, 1] = np.nan
+    return pictured(fitted(with_picture_wanted(scene.but(data=replace(scene.data, values=values))))).scene
+
+
 SCENES = {
+    "long table": long_table,
+    "number line": lambda: preset("on-a-line"),
+    "given map": lambda: preset("xor").but(kernel=FeatureMap("x1, x2, x1*x2")),
     "table": lambda: table(few(preset("iris-all"), 13)),
     "four points": lambda: preset("four-points"),
     "three species": lambda: few(preset("iris-species"), 13),
@@ -182,8 +195,8 @@ def scenes_in(content):
 
 
 def gist(scene):
-    """All but the view, which is no edit."""
-    return scene_to_text(replace(scene, view=None))
+    """All but the view and a picture that svmviz chooses, which are no edits."""
+    return scene_to_text(replace(scene, view=None, plane=scene.plane if scene.plane.picture == OWN else Plane()))
 
 
 def action(**strategies):
@@ -202,6 +215,7 @@ def action(**strategies):
                 act(self, **arguments)
             if self.app.scene is self.past[-1][0].other:  # choosing the other plot is no step
                 self.past[-1] = self.app.scene, scene_to_text(self.app.scene)
+            self.follow_picture()
             if self.app.scene is not self.past[-1][0]:
                 self.past.append((self.app.scene, scene_to_text(self.app.scene)))
                 self.future.clear()
@@ -232,6 +246,11 @@ class User(RuleBasedStateMachine):
         self.app.window.workspace.show_panels([panel])
         self.past = [(self.app.scene, scene_to_text(self.app.scene))]
         self.note_work()
+
+    def follow_picture(self):
+        """The picture that arrives with a table's fit is no step either."""
+        if self.app.scene.replaces(self.past[-1][0]):
+            self.past[-1] = self.app.scene, scene_to_text(self.app.scene)
 
     def note_work(self):
         scene = self.app.scene
@@ -359,16 +378,18 @@ class User(RuleBasedStateMachine):
             if chooser.accessibleName() == "Classes":
                 self.choose("Classes", chooser.itemText(min(row, chooser.count() - 1)))
 
-    @precondition(lambda self: self.app.window and self.app.scene.tags)
     @action(position=positions, spot=spots)
     def paint_tags(self, position, spot):
+        if not self.app.scene.tags:  # a precondition would hang on the threads' timing, which Hypothesis forbids
+            return
         self.key(str(1 + position % len(self.app.scene.tags)))
         self.key("P")
         self.app.click(self.place(spot))
 
-    @precondition(lambda self: self.app.window and has_costs(self.app))
     @action(position=positions, cost=st.sampled_from(["0", "0.5", "1", "7"]))
     def set_a_cost(self, position, cost):
+        if not has_costs(self.app):
+            return
         self.app.window.workspace.show_panels(["costs"])
         self.app.wait_until(lambda: self.usable(Chooser, self.app.panels["costs"]))
         mistakes = self.app.control("Mistake")
@@ -444,6 +465,7 @@ class User(RuleBasedStateMachine):
         self.key(key)
         if len(source) > least:
             target.append(source.pop())
+        self.follow_picture()
         scene, text = self.past[-1]
         assert self.app.scene is scene
         assert scene_to_text(scene) == text
@@ -459,7 +481,6 @@ class User(RuleBasedStateMachine):
         for _ in range(times):
             self.travel("Ctrl+Y", self.future, self.past, 0)
 
-    @precondition(lambda self: not self.saved or self.saved[-1][1].data is not self.app.scene.data)
     @action()
     def save(self):
         path = self.folder / f"{next(self.names)}.svmviz"
@@ -491,8 +512,9 @@ class User(RuleBasedStateMachine):
         self.app.wait_until(lambda: self.app.scene is not before or self.app._at_rest())
         opened = self.app.scene
         assert opened is not before, (self.app.window.notices.shown, QApplication.activeWindow())
-        assert scene_to_text(opened) == scene_to_text(scene)
-        assert np.array_equal(opened.projection.points, scene.projection.points)
+        if not scene.projection.awaits_fit:
+            assert scene_to_text(opened) == scene_to_text(scene)
+            assert np.array_equal(opened.projection.points, scene.projection.points)
         assert np.array_equal(opened.signs, scene.signs)
         assert (opened.kernel, opened.machine, opened.task) == (scene.kernel, scene.machine, scene.task)
 
@@ -507,7 +529,7 @@ class User(RuleBasedStateMachine):
         path.write_text(text := scene_to_text(SCENES[name]()), "utf-8")
         self.open(path, scene_from_text(text))
 
-    @action(name=st.sampled_from(["New", "XOR", "Four points"]))
+    @action(name=st.sampled_from(["New", "New number line", "XOR", "Four points"]))
     def start_afresh(self, name):
         self.app.window.menus.actions[name].trigger()
 
@@ -636,6 +658,7 @@ class User(RuleBasedStateMachine):
     def check_plot(self):
         app, scene = self.app, self.app.scene
         shown, grid = app.canvas.figure.result, grid_over(app.canvas.frame)
+        self.follow_picture()
         assert scene is self.past[-1][0]
         assert shown.scene is scene
         assert not app.canvas.figure.behind

@@ -212,7 +212,7 @@ class PointTable(QTableView):
         for column, heading in enumerate(self.points.headings):
             if heading is None:
                 continue
-            least[column] = advance(shortest.get(column, "−0.08")) + CELL_MARGINS
+            least[column] = advance(shortest.get(column, "−8e88")) + CELL_MARGINS
             widest = advance(uncut.get(column, "8" * self.points.widths[column])) + CELL_MARGINS
             title = advance(heading.text) + 2 * CELL_MARGINS if scene.data.is_table else 0
             wanted[column] = max(widest, least[column], title)
