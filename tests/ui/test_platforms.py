@@ -68,6 +68,11 @@ def test_the_chosen_format_is_saved_unless_a_suffix_is_typed(monkeypatch, tmp_pa
     assert ask_save_path(None, "Export", "plot.png", FORMATS) == tmp_path / saved
 
 
+def test_a_suffix_that_windows_adds_to_a_typed_one_is_dropped(monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.pdf.png"), ""))
+    assert ask_save_path(None, "Export", "plot.png", FORMATS) == tmp_path / "a.pdf"
+
+
 def test_a_suffix_that_is_not_understood_is_refused_and_asked_for_again(monkeypatch, tmp_path):
     typed = Mock(side_effect=[(str(tmp_path / name), "") for name in ("anim.gif", "a.jpg", "a.svg")])
     asked = Mock(side_effect=[dialogs.Answer.Cancel, dialogs.Answer.Retry])

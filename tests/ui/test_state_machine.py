@@ -406,6 +406,9 @@ class User(RuleBasedStateMachine):
         if buttons := self.usable(QCheckBox) + self.usable(QPushButton):
             self.reach(button := one_of(buttons, position))
             self.app.click_on(button)
+            if dialog := QApplication.activeModalWidget():  # the order of grades
+                dialog.accept()
+                self.app._back_to_window()
 
     @action(position=positions, text=st.sampled_from(["1", "3", "0.3", "0.01", "100", "inf", "0", "x"]))
     def type_a_value(self, position, text):

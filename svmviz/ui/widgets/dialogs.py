@@ -37,13 +37,17 @@ def ask_save_path(parent: QWidget, title: str, suggested_name: str, kinds: Mappi
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / suggested_name), ";;".join(filters))
     if not name:
         return None
-    if Path(name).suffix.lower() in kinds:
-        return Path(name)
-    if SUFFIX.fullmatch(Path(name).suffix):
-        refusal = f"{Path(name).name} was not saved: the name must end in {' or '.join(kinds)}."
+    path = Path(name)
+    if path.suffix.lower() in kinds and Path(path.stem).suffix.lower() not in kinds:
+        return path
+    if path.suffix.lower() in kinds:  # Windows adds the filter's suffix to a typed one that it does not know
+        path = path.with_suffix("")
+    elif SUFFIX.fullmatch(path.suffix):
+        refusal = f"{path.name} was not saved: the name must end in {' or '.join(kinds)}."
         again = ask(parent, refusal, Answer.Retry | Answer.Cancel) == Answer.Retry
-        return ask_save_path(parent, title, str(Path(name).with_suffix(next(iter(kinds)))), kinds) if again else None
-    path = Path(name + filters.get(chosen, next(iter(kinds))))
+        return ask_save_path(parent, title, str(path.with_suffix(next(iter(kinds)))), kinds) if again else None
+    else:
+        path = Path(name + filters.get(chosen, next(iter(kinds))))
     # The dialog asked about overwriting the name as typed, not this one.
     if path.exists() and ask(parent, f"{path.name} exists. Replace it?", Answer.Yes | Answer.No) != Answer.Yes:
         return None
