@@ -90,14 +90,16 @@ def kkt_sentence(model: Model, index: int, name: str, scaled: bool = False) -> s
 
 def margin_and_width(model: Model | None) -> str:
     """How the distance to the nearest point follows from the width that the result line gives."""
-    if model is None or not model.width or (margin := model.geometric_margin) is None or margin <= 0:
+    if model is None or not model.has(Capability.MARGIN):
+        return ""
+    if not model.width or (margin := model.geometric_margin) is None or margin <= 0:
         return ""
     width = number(model.width)
     if np.isclose(2 * margin, model.width, rtol=1e-6, atol=0):
-        return f"The SVM's {number(margin)} on each side makes its margin width of {width}."
-    return f"A point is inside the margin, so {number(margin)} is under half its width of {width}." * (
-        2 * margin < model.width
-    )
+        return f"{number(margin)} on each side makes the margin width of {width}."
+    if 2 * margin > model.width:
+        return ""
+    return f"A point is inside the margin, so {number(margin)} is under half its width of {width}."
 
 
 def why_not_separated(model: Model, numbers: Ints) -> str:

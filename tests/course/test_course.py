@@ -145,7 +145,7 @@ def what_alpha_adds_up_to(step):
 @walks
 def paying_for_slack(step):
     step.says(lambda fit: fit.slack == approx(np.maximum(0, 1 - fit.model.margins).sum()))
-    step.answers(str(1 - step.start["yf:42"]))
+    step.answers(str(1 - step.start["yf:80"]))
     hard = step.tried(machine=SVM(np.inf))
     assert (hard.status, step.is_marked(hard)) == (Status.NOT_SEPARABLE, True)
 
@@ -158,7 +158,7 @@ def the_three_kkt_cases(step):
 
     step.says(in_its_case)
     step.answers("α = C")
-    assert 0 < step.start["yf:30"] < 1
+    assert 0 < step.start["yf:48"] < 1
     assert (step.start["alpha:13"], step.tried(moved(step.scene, 13, (0.3, 0)))["alpha:13"]) == (0, 1)
 
 
@@ -458,7 +458,7 @@ def another_threshold(step):
 @walks
 def squaring_the_slack(step):
     step.says(lambda fit: fit.model.alpha == approx(2 * fit.C * fit.model.slack))
-    step.answers(str(2 * step.start["slack:42"]))
+    step.answers(str(2 * step.start["slack:80"]))
     stray = moved(step.scene, 1, (2, 1))
     assert step.tried(stray)["alpha:1"] > 5 * step.tried(stray, machine=SVM())["alpha:1"] == 5
 

@@ -168,7 +168,7 @@ def test_perceptron_panel_sets_its_numbers_in_columns(app):
         ["Geometric margin", "0.08571", "0.3"],  # 0.12/1.4 for w = (0, 1.4) and b = −1
         ["Points used", "3", "2"],
         ["Converged after 5 updates in 3 passes (listed order)."],
-        ["The SVM's 0.3 on each side makes its margin width of 0.6."],
+        ["0.3 on each side makes the margin width of 0.6."],
     ]
     for column in (("Perceptron", "0.08571", "3"), ("SVM", "0.3", "2")):
         assert np.ptp([drawing.one(text=text).right for text in column]) < 1

@@ -264,7 +264,7 @@ class User(RuleBasedStateMachine):
     def owed(self):
         """Each scene that the user left changed and unsaved, and each that only an unsaved lesson holds."""
         changed = [each for origin, each in self.latest.items() if each and not each.is_unchanged(self.safe[origin])]
-        changed = [scene for scene in changed if scene not in self.in_lessons]  # a step that was reset
+        changed = [each for each in changed if not any(map(each.is_unchanged, self.in_lessons))]  # as a step has it
         return [scene for scene in (*changed, *self.taught) if len(scene.data.labels)]
 
     def teardown(self):
@@ -554,6 +554,7 @@ class User(RuleBasedStateMachine):
     @action()
     def add_a_step(self):
         origin = self.app.scene.origin
+        self.in_lessons.add(self.app.scene)  # Undo may come back to it
         self.key("Ctrl+L")
         write_step(self.app, "A")
         self.app.wait_until(lambda: QApplication.activeWindow() is self.app.window)

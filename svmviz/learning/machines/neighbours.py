@@ -51,7 +51,7 @@ class Neighbours(Machine):
 
     name = "neighbours"
     title = "Nearest neighbours"
-    objective = "f = the mean y of the k nearest\npoints in feature space"
+    objective = "f = the mean y of the k nearest points in feature space"
     offers = Capability.NEIGHBOURS
     suits_cvxopt = False
 
