@@ -33,7 +33,6 @@ RESOLUTION = 1e-12
 # Stands in for a feature that overflows. Its square does too, so f is NaN there.
 FURTHEST = 1e300
 # A line may break only at the plain space.
-DISTANCE = "d²~=~k(x,~x)~−~2k(x,~z) +~k(z,~z)".replace("~", "\N{NO-BREAK SPACE}")
 
 K = Parameter(
     "k",
