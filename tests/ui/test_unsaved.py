@@ -229,3 +229,10 @@ def test_saving_over_a_file_that_has_changed_on_disk_asks_first(app, answers, pi
     change_on_disk(other)
     app.command(*save)
     assert (len(asked), b"XOR" in other.read_bytes()) == (3, True)
+
+
+def test_a_new_scene_has_no_file_even_for_whoever_hears_of_it_first(app):
+    heard = []
+    app.open("xor").state.document.loaded.connect(lambda: heard.append(app.window.scene_file.path))
+    app.command("Presets", "Moons")
+    assert heard == [None]

@@ -81,17 +81,18 @@ class SceneFile(QObject):
         state.document.changed.connect(self._follow_scene)
 
     def _follow_scene(self) -> None:
+        self._draft.latest = self._state.document.scene
+        self.changed.emit()
+
+    @property
+    def _draft(self) -> Draft:
+        """It is made on demand, since another part of the window may hear of a new scene first."""
         scene = self._state.document.scene
         if scene.origin not in self.drafts:
             alive = self._state.document.history.origins
             self.drafts = {origin: draft for origin, draft in self.drafts.items() if origin in alive or draft.unsaved}
             self.drafts[scene.origin] = Draft(scene, scene)
-        self._draft.latest = scene
-        self.changed.emit()
-
-    @property
-    def _draft(self) -> Draft:
-        return self.drafts[self._state.document.scene.origin]
+        return self.drafts[scene.origin]
 
     @property
     def path(self) -> Path | None:
