@@ -34,7 +34,7 @@ SOLUTION = ("Worked solution", "By hand", "Solving")
 # What a drawing is offered, in the order of the keys 1 to 9.
 WITH_KEYS = ("Margins", "Why", "Kernels", "Perceptron", SOLUTION[0], "Generalisation", "Path", "Shattering", "Scores")
 GROUPS = {
-    "What it learned, and how": (
+    "The model": (
         "Table",
         "This row",
         "Classes",

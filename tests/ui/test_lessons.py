@@ -128,7 +128,7 @@ def test_a_turned_page_has_the_keys_and_the_room_to_itself(app):
     app.press("S")
     app.drag((0, 0), (2, 1), steps=12)
     app.command("Lessons", "2  Slack, C and the KKT cases")
-    app.type_into("Your answer", "2.024")
+    app.type_into("Your answer", "1.509")
     bar = app.window.arrangement.lesson_bar
     assert bar.feedback.text().startswith("Right.")
     app.wait_until(
@@ -321,3 +321,21 @@ def test_a_drag_runs_no_lesson_code_unless_a_lesson_is_open(app):
     assert "_refresh" in called_in_a_drag()
     app.command("Lessons", "Close lesson")
     assert not called_in_a_drag()
+
+
+def test_a_steps_hidden_answer_and_few_panels_do_not_follow_to_another_scene(app):
+    workspace = app.open().window.workspace
+    app.command("Lessons", "1  The maximum margin")
+    app.press("PgDown", "PgDown")
+    assert (app.state.fitter.hidden, workspace.shown, workspace.to_remember) == (
+        True,
+        [],
+        ["gram", "alpha", "perceptron"],
+    )
+    app.command("Presets", "Iris, three species")
+    assert (app.state.fitter.hidden, workspace.layout_name) == (False, "Classes")
+    app.press("Ctrl+Z")
+    assert (app.state.fitter.hidden, workspace.shown) == (True, [])
+    app.command("Presets", "Moons")
+    app.click_on("Close lesson")
+    assert (app.window.player.session, app.state.fitter.hidden, workspace.layout_name) == (None, False, "Margins")

@@ -99,7 +99,7 @@ def captioned_panel(drawn: DrawnPanel) -> CaptionedFigure:
     """Raises InputError."""
     figure = drawn.figure
     if drawn.result is None or isinstance(figure, Placeholder):
-        raise InputError(f"the {drawn.panel.title} panel has no figure. {figure}")
+        raise InputError(f"the panel “{drawn.panel.title}” has no figure. {figure}")
     return CaptionedFigure(figure, drawn.subject, caption_of(drawn.result, of_the_plot=False), key=_class_key(figure))
 
 

@@ -87,7 +87,7 @@ class ImportanceFigure:
         unit = "" if importance.score == "r2" else ", in points"
         for line, writer, text in (
             (-2, plain, self.score_line),
-            (-1, grey, f"Its fall when a column is shuffled{unit}, ± sd:"),
+            (-1, grey, f"Lost by shuffling a column{unit} (± sd):"),
         ):
             writer.write(body.left(), line_box(body, style, line).center().y(), writer.elided(text, body.width()))
         listed = self.listed(rect, style)

@@ -238,7 +238,7 @@ class Canvas(FigureView):
             brush = Marker("circle", gestures.SPRAY_RADIUS, None, style.ink, 1.5)
             brush.draw(painter, np.array([[self._pointer.x(), self._pointer.y()]]))
         if self._keyboard.cursor is not None and not len(self._state.selection.selected):
-            cursor = Marker("cross", 8 * style.scale, None, style.highlight, 2 * style.scale)
+            cursor = Marker("plus", 10 * style.scale, None, style.highlight, 2 * style.scale)
             cursor.draw(painter, self.frame.to_pixels(self._keyboard.cursor[None]))
 
     def _report(self, place: Floats | None, side: int) -> None:

@@ -138,13 +138,14 @@ class LessonBar(QFrame):
         self.reset = button("Reset", "Bring back this step as it opened; Undo takes back the scene", player.reset)
         self.back = button("Previous", "The step before (Page Up)", partial(player.turn, -1))
         self.next = button("Next", "The step after (Page Down)", player.go_on)
+        self.leave = button("Close lesson", "Hide the lesson; the scene stays on the plot", player.close)
         self.flip = button("Settings", "", self.flipped.emit)
         self._top = top = QHBoxLayout()
         top.setSpacing(6)
         top.addWidget(self.flip)
         top.addWidget(self.heading, 1)
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for widget in (self.place, self.reset, self.back, self.next):
+        for widget in (self.place, self.leave, self.reset, self.back, self.next):
             top.addWidget(widget)
 
         page = QWidget()
@@ -224,6 +225,7 @@ class LessonBar(QFrame):
         self.next.setEnabled(session.position < len(session.lesson.steps) - 1 or bool(self._player.next_lesson))
         self.next.setText("Next lesson" if self._player.next_lesson else "Next")
         self.reply.setEnabled(on_step)
+        self.leave.setVisible(not on_step and self._shape is Shape.ABOVE)
         if self._shape is Shape.ABOVE:
             self._fit_above(session.lesson.steps, step)
             self._show_words(step)

@@ -96,6 +96,7 @@ class Player(QObject):
         self.progress = StudentProgress()
         self._aside: list[LessonSession] = []  # closed with something unsaved
         self._typing: Work | None = None
+        self._away = False  # another scene has taken the step's place
         self._connections: list[QMetaObject.Connection] = []
 
     @property
@@ -146,8 +147,8 @@ class Player(QObject):
     def _switch_to(self, session: LessonSession | None) -> None:
         left, was_on_step, was_hidden = self.session, self.on_step, self.question_hides
         self._set_session(session)
-        if was_hidden and not session:
-            self._state.tools.set_toggle(HIDE, False)
+        if not session:
+            self._leave_step(was_hidden)
         self._aside = [each for each in self._aside if each is not session]
         self._state.messages.notify("", topic=TOPIC)
         self._state.messages.notify("", topic=ASIDE)
@@ -161,6 +162,12 @@ class Player(QObject):
             for step in left.with_edits.steps:
                 self._scene_file.is_kept_elsewhere(step.scene)
         self.changed.emit()
+
+    def _leave_step(self, hidden: bool) -> None:
+        """A question's secrecy and a step's few panels are not for whatever comes next."""
+        if hidden:
+            self._state.tools.set_toggle(HIDE, False)
+        self._workspace.show_own()
 
     def _go_back(self, session: LessonSession, position: int | None = None) -> None:
         position = session.position if position is None else position
@@ -196,7 +203,7 @@ class Player(QObject):
         """`warn` says that the plot holds a scene which the lesson will not keep."""
         assert self.session
         at_risk = warn and self._scene_file.unsaved
-        self.session.position = position
+        self.session.position, self._away = position, False
         self._state.document.load(self.session.scene_of(self.session.step))
         if at_risk:
             self._state.messages.notify(f"The scene that was on the plot is not saved. It is under {MENU}.")
@@ -230,13 +237,16 @@ class Player(QObject):
             self.show(0, warn=not self.on_step)
 
     def _follow_scene(self) -> None:
-        """Follow Undo and Redo from one step into another."""
+        """Follow Undo and Redo from one step into another, and any other scene out of the lesson."""
         scene, session = self._state.document.scene, self.session
         assert session
         for position, step in enumerate(session.lesson.steps):
-            if step.scene.origin is scene.origin and position != session.position:
-                session.position = position
+            if step.scene.origin is scene.origin and (position != session.position or self._away):
+                session.position, self._away = position, False
                 self._apply_view_state(step)
+        if not (self.on_step or self._away):
+            self._away = True
+            self._leave_step(self.question_hides)
         self.changed.emit()
 
     def captured(self, step: Step | None = None) -> Step:

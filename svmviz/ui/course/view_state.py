@@ -68,7 +68,7 @@ def apply_view_state(step: Step, state: WindowState, workspace: Workspace, hidde
     if window.pins and step.scene.same_columns(scene):
         state.overlays.pin_later(partial(pins_from_json, step.scene, window.pins), refitted)
     if step.layout != "" or list(wanted.shown) != workspace.shown:
-        workspace.show_panels(list(wanted.shown))
+        workspace.show_for_step(list(wanted.shown))
     workspace.put_foremost(window.foremost)
     workspace.enlarge(window.enlarged)
     for name, panel in wanted.panels.items():

@@ -88,6 +88,8 @@ def export_menu(window: QWidget, state: WindowState, canvas: Canvas, workspace: 
         save("points", {".libsvm": "LIBSVM text"}, lambda _: tables.as_libsvm(state.document.scene))
 
     def save_script() -> None:
+        if state.fitter.hidden:
+            raise InputError("the answer is hidden, and a script would show it")
         result = current_fit(state.fitter)
         script = as_script(result.scene, result.model)
         save("svm_fit", {".py": "Python script"}, lambda _: script)

@@ -95,6 +95,7 @@ class Workspace(QSplitter):
         self._left_over: int | None = None
         self._plot: tuple[QWidget, QBoxLayout] | None = None
         self._tool = state.tools.tool
+        self._own: list[str] | None = None  # the user's panels, while a lesson's own selection has their place
         self._tabs: dict[str, SolutionTabs] = {}
         self.show_panels(list(LAYOUTS[FIRST]) if shown is None else shown)
         state.tools.changed.connect(self._follow_tool)
@@ -110,13 +111,26 @@ class Workspace(QSplitter):
     @property
     def to_remember(self) -> list[str]:
         """A counterpart belongs to the scene, which the next launch may not have."""
-        return list(LAYOUTS[FIRST]) if self.layout_name in OF_THE_SCENE else self.shown
+        own = self.shown if self._own is None else self._own
+        return list(LAYOUTS[FIRST]) if any(list(LAYOUTS[name]) == own for name in OF_THE_SCENE) else own
+
+    def show_for_step(self, names: list[str]) -> None:
+        own = self.shown if self._own is None else self._own
+        self.show_panels(names)
+        self._own = own if self.layout_name == CUSTOM else None
+
+    def show_own(self) -> None:
+        if self._own is not None:
+            self.show_panels(self._own)
+            self._suited = ""
+            self.follow_task()
 
     def show_layout(self, name: str) -> None:
         self.show_panels(list(LAYOUTS.get(name, self.shown)))
 
     def show_panels(self, names: list[str]) -> None:
         self._put_back()
+        self._own = None
         self.shown = [name for name in names if name in self.panels][-MOST_SHOWN:]
         self._wanted = list(self.shown)
         for name in PANELS:
