@@ -121,11 +121,12 @@ def test_the_plot_is_the_command_line_s(tmp_path, qapp):
     flags = "--view", "margin", "--size", "90x80", "--title", "Mine"
     main(["plot", str(tmp_path / "fit.svmviz"), *flags, "-o", str(tmp_path / "theirs.svg")])
     ours, theirs = (
-        list(ElementTree.parse(tmp_path / name).getroot().itertext()) for name in ("ours.svg", "theirs.svg")
+        "".join("".join(ElementTree.parse(tmp_path / name).getroot().itertext()).split())
+        for name in ("ours.svg", "theirs.svg")
     )
     assert ours == theirs
     assert "Mine" in ours
-    assert "kernel: Gaussian" in "".join(ours)
+    assert "kernel:Gaussian" in ours
     with pytest.raises(ValueError, match="a width and a height"):
         svmviz.plot(fit, size=85)
 

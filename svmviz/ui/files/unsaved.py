@@ -113,7 +113,10 @@ class Copies:
                 self.lock.tryLock(0)
                 write_file(path, scene_to_text(content) if isinstance(content, Scene) else lesson_to_text(content))
                 self._written[work.key] = path, content
-        _delete([self._written.pop(key)[0] for key in self._written.keys() - {work.key for work in works}])
+        for key in self._written.keys() - {work.key for work in works}:
+            with suppress(OSError):  # Windows deletes no file that another program has open, so it is tried again
+                self._written[key][0].unlink(missing_ok=True)
+                del self._written[key]
 
 
 def _changed_at(path: Path) -> float:

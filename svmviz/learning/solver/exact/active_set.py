@@ -82,8 +82,7 @@ def _advance(coefficients: Floats, moving: Ints, direction: Floats, low: Floats,
     """Go along `direction` until a variable meets its bound. Returns its position and the length gone."""
     current = coefficients[moving]
     wall = np.where(direction > 0, high, low)
-    lengths = (wall - current) / direction
-    lengths[direction == 0] = np.inf
+    lengths = np.divide(wall - current, direction, out=np.full(len(current), np.inf), where=direction != 0)
     position = int(lengths.argmin())
     length = float(lengths[position])
     if length == np.inf:
