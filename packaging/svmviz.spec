@@ -18,6 +18,7 @@ from licence_texts import gather
 WITH_DATA = ("svmviz", "svmviz_resources", "ziamath", "ziafont", "latex2mathml", "chardet")
 UNUSED_MODULES = [
     *("tkinter", "ssl", "_hashlib", "sqlite3", "readline", "curses", "setuptools", "pkg_resources", "pip"),
+    *("pandas", "sklearn", "matplotlib", "pytest", "hypothesis"),  # where they happen to be installed
     *(f"cvxopt.{name}" for name in ("dsdp", "fftw", "glpk", "gsl")),
     *(f"scipy.{name}" for name in ("cluster", "signal", "stats", "integrate", "interpolate", "io._fast_matrix_market._fmm_core")),
     *(f"PIL.{name}" for name in ("_avif", "_webp", "_imagingft", "_imagingcms", "_imagingtk", "ImageQt")),
