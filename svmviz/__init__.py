@@ -3,7 +3,7 @@
 What this module exports and `svmviz.estimators` are the whole public Python API. Importing it loads no Qt.
 """
 
-__version__ = "0.2.0"
+from svmviz.version import __version__ as __version__
 
 TYPE_CHECKING = False  # type checkers know the name, and importing typing takes time
 

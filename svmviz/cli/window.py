@@ -2,7 +2,6 @@
 
 import argparse
 
-from svmviz import __version__
 from svmviz.cli.arguments import Parser, add_scene_arguments, flag, imported_from
 from svmviz.cli.qt import loading_qt
 from svmviz.cli.saving import holds_all_of
@@ -13,6 +12,7 @@ from svmviz.io.reading.choice import UnclearLabel
 from svmviz.io.reading.importing import Imported
 from svmviz.scene.edits import new_drawing, ready_to_draw
 from svmviz.scene.scene import InputError
+from svmviz.version import __version__
 
 
 def add_arguments(parser: Parser) -> None:

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
-from svmviz import __version__
 from svmviz.ui.manual.window import show_manual
 from svmviz.ui.state.theme import Theme
 from svmviz.ui.widgets.command import Command, Menu
+from svmviz.version import __version__
 
 ON_THE_PLOT = (
     ("Add a point", "Click, or Enter"),
