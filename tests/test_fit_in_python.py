@@ -120,13 +120,14 @@ def test_the_plot_is_the_command_line_s(tmp_path, qapp):
     assert svmviz.plot(fit, tmp_path / "ours.svg", view="margin", size=(90, 80), title="Mine") is None
     flags = "--view", "margin", "--size", "90x80", "--title", "Mine"
     main(["plot", str(tmp_path / "fit.svmviz"), *flags, "-o", str(tmp_path / "theirs.svg")])
+    # Which letters share a run depends on the platform's fonts, so the runs are joined.
     ours, theirs = (
-        "".join("".join(ElementTree.parse(tmp_path / name).getroot().itertext()).split())
+        "".join(ElementTree.parse(tmp_path / name).getroot().itertext()).replace("\n", "")
         for name in ("ours.svg", "theirs.svg")
     )
     assert ours == theirs
     assert "Mine" in ours
-    assert "kernel:Gaussian" in ours
+    assert "kernel: Gaussian" in ours
     with pytest.raises(ValueError, match="a width and a height"):
         svmviz.plot(fit, size=85)
 

@@ -161,9 +161,9 @@ def test_every_layout_and_task_fits_a_small_screen(app, monkeypatch):
         for _ in ("the settings", "the words"):
             app.press("F4")
             assert (window.size(), squeezed(window)) == (SMALL, []), name
-    window.workspace.show_layout("Classes")
+    window.workspace.show_panels(["alpha"])
     app.click_on("Open α values")
-    assert app.panels["alpha"].height() > 200
+    assert app.panels["alpha"].height() > 250
 
 
 def test_every_dialog_fits_a_small_screen(app, monkeypatch):

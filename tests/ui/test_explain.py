@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from svmviz.figures.layouts import GROUPS, LAYOUTS, WITH_KEYS, applies
+from svmviz.figures.layouts import GROUPS, LAYOUTS, applies
 from svmviz.learning.machines.regression import SVR
 from tests.ui.driver import scene_of
 
@@ -99,11 +99,22 @@ def test_the_layouts_are_listed_by_purpose_and_only_where_they_apply(app):
     app.open("sinc")
     assert listed() == ["Margins", "Why", "Kernels", "Generalisation", "Scores"]
     app.command("Presets", "Iris, all four measurements")
-    assert "Sparsity" not in listed()
+    usual = [
+        "Margins",
+        "Why",
+        "Kernels",
+        "Perceptron",
+        "Worked solution",
+        "Generalisation",
+        "Path",
+        "Shattering",
+        "Scores",
+    ]
+    assert listed() == usual
     app.choose("Kernel", "Linear")
-    assert "Sparsity" in listed()
+    assert listed() == ["Sparsity", *usual]
     app.command("Presets", "Four points")
-    assert listed() == list(WITH_KEYS)
+    assert listed() == usual
     for key, name in enumerate(listed(), 1):
         app.press(f"Ctrl+{key}")
         assert app.window.workspace.layout_name == name

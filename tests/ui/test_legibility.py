@@ -79,11 +79,15 @@ def test_the_perceptron_panel_says_why_the_svm_does_worse_on_separable_points(ap
     why = "At C = 1 the SVM pays slack for a wider margin. That leaves #1 on the boundary, which sets the geometric"
     assert why in record(view).prose
     overlapping = scene_of([(0, 0), (2, 0)], [(1, 0), (3, 0)])
-    for scene in (line.but(machine=SVM(100)), line.but(machine=Perceptron()), overlapping):
+    negative = "A negative margin measures only the worst mistake, which neither machine tries to keep small."
+    for scene, ending in (
+        (line.but(machine=SVM(100)), "(listed order).\n0.5 on each side makes the margin width of 1."),
+        (line.but(machine=Perceptron()), "(listed order)."),
+        (overlapping, f"(listed order).\n{negative}"),
+    ):
         app.state.document.load(scene)
         app.settle()
-        assert "pays slack" not in view.figure.footnote
-        assert ("A negative margin" in view.figure.footnote) == (scene is overlapping)
+        assert view.figure.footnote.endswith(ending)
 
 
 def test_with_tags_each_point_shows_its_largest_alpha_and_its_predicted_tags(app):
