@@ -5,7 +5,6 @@ from pathlib import Path
 
 from svmviz.cli.arguments import Parser, warn
 from svmviz.cli.handout import add_lesson_argument, lesson_at
-from svmviz.course.marking import marked
 from svmviz.io.reading import naming, read
 from svmviz.io.writing.atomic import write_file
 from svmviz.io.writing.tables import FOR_EXCEL
@@ -22,6 +21,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from svmviz.course.marking import marked  # or every launch would load the course's checking
+
     if options.output and options.output.suffix.lower() != ".csv":
         raise InputError("--output needs a name that ends in .csv")
     lesson, table = lesson_at(options.lesson), read(options.rows, options.sheet)

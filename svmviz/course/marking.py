@@ -12,7 +12,7 @@ from svmviz.course.handouts import MAX_VARIANTS
 from svmviz.course.handouts.variants import fresh_steps, sharing_draws
 from svmviz.course.lesson import Lesson, Question, QuestionKind
 from svmviz.course.markup import blocks, filling, plain
-from svmviz.io.prediction import in_width, inert
+from svmviz.io.prediction import inert
 from svmviz.io.reading.table import Table, distinct_names
 from svmviz.learning.progress import Report
 from svmviz.scene.result import Result
@@ -27,7 +27,6 @@ _BETWEEN_POINTS = re.compile(r"(?:[\s,;#&{}()]|\band\b|\bpoints?\b)+")
 @dataclass(frozen=True)
 class Marked:
     text: str  # as CSV
-    rows: int
     unjudged: list[str]  # each reply that got no mark, with its place and the reason
     notes: list[str]
 
@@ -39,16 +38,13 @@ def marked(lesson: Lesson, table: Table | Scene, report: Report) -> Marked:
     table = (table.under and table.under(_is_header)) or table  # headings that are numbers pass for data
     positions = dict(enumerate((at for at, step in enumerate(lesson.steps) if step.question), 1))
     marker = _Marker(lesson, positions, _question_columns(table, len(positions)), _variant_column(table, lesson))
-    row_at, width = {line: row for row, line in enumerate(table.lines)}, len(table.columns)
-    rows, unjudged = [], []
-    for done, line in enumerate(lines := sorted({*row_at, *table.strays})):
-        report(done, len(lines), "row")
-        if line in row_at:
-            cells = [column.written(row_at[line]) for column in table.columns]
+    rows, unjudged, width = [], [], len(table.columns)
+    for done, (line, _, cells) in enumerate(written := list(table.written_rows())):
+        report(done, len(written), "row")
+        # Any row of the right width is marked, even one that the reader took for a summary, as it does a Max's.
+        if len(table.strays.get(line, cells)) == width:
             marks, reasons = marker.of(cells)
-        elif len(cells := list(table.strays[line])) == width:  # a student called Max passes for a row of maxima
-            marks, reasons = marker.of(cells)
-        elif any(cells := in_width(cells, width)):
+        elif any(cells):
             marks, reasons = [""] * (len(marker.columns) + 1), [table.skipped.get(line, "the row cannot be read")]
         else:
             continue
@@ -63,7 +59,7 @@ def marked(lesson: Lesson, table: Table | Scene, report: Report) -> Marked:
         for number in positions
         if number not in marker.columns
     ]
-    return Marked(text.getvalue(), len(rows), unjudged, notes)
+    return Marked(text.getvalue(), unjudged, notes)
 
 
 def _is_header(cells: Sequence[str]) -> bool:

@@ -35,16 +35,10 @@ SOLUTION = ("Worked solution", "By hand", "Solving")
 WITH_KEYS = ("Margins", "Why", "Kernels", "Perceptron", SOLUTION[0], "Generalisation", "Path", "Shattering", "Scores")
 GROUPS = {
     "The model": (
-        "Table",
-        "This row",
-        "Classes",
-        "Sparsity",
-        "Tags",
-        "Costs",
-        *WITH_KEYS[:4],
-        *SOLUTION,
+        *("Table", "This row", "Classes", "Sparsity", "Tags", "Costs"),
+        *("Margins", "Why", "Kernels", "Perceptron", *SOLUTION),
     ),
-    "How good it is": ("Tuning", *WITH_KEYS[5:], "Rows"),
+    "How good it is": ("Tuning", "Generalisation", "Path", "Shattering", "Scores", "Rows"),
 }
 # Each takes the place of the first layout in a scene that has this capability.
 COUNTERPARTS = {

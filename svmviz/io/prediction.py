@@ -120,22 +120,13 @@ def predictions_csv(scene: Scene, table: Table, answers: Answers) -> str:
     numbers = [each.tolist() for each in (*columns, *answers.probabilities.values())]
     answer_of = dict(zip(answers.rows.tolist(), zip(predicted, *numbers, strict=True), strict=True))
     headings = answer_headings(table, scene.tags, answers.probabilities)
-    row_at, width = {line: row for row, line in enumerate(table.lines)}, len(table.columns)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(inert, [*(table.header or table.names), *headings]))
-    for line in sorted({*row_at, *table.strays}):
+    for _, row, cells in table.written_rows():
         checkpoint()
-        row = row_at.get(line, -1)
-        cells = in_width(table.strays[line], width) if row < 0 else [column.written(row) for column in table.columns]
         writer.writerow(inert(str(cell)) for cell in (*cells, *answer_of.get(row, [""] * len(headings))))
     return text.getvalue()
-
-
-def in_width(cells: Sequence[str], width: int) -> list[str]:
-    """Cells beyond the last column join it, so that none is lost or taken for an answer."""
-    padded = [*cells, *[""] * (width - len(cells))]
-    return [*padded[: width - 1], ",".join(padded[width - 1 :])]
 
 
 def inert(cell: str) -> str:

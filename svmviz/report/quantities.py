@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.bounds import Generalisation, margin_errors
-from svmviz.analysis.methods import RESTARTS, SOLVERS, Unavailable, restarts
+from svmviz.analysis.methods import RESTARTS, SOLVERS, restarts
+from svmviz.analysis.obstacles import Unavailable
 from svmviz.learning.capabilities import Capability
 from svmviz.learning.model import Model, Role
 from svmviz.learning.parameters import Configurable

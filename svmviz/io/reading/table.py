@@ -114,6 +114,17 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def written_rows(self) -> Iterator[tuple[int, int, list[str]]]:
+        """In the file's order, each one's line, its position or else -1 for a stray, and a cell for each column."""
+        row_at, width = {line: row for row, line in enumerate(self.lines)}, len(self.columns)
+        for line in sorted({*row_at, *self.strays}):
+            if line in row_at:
+                yield line, row_at[line], [column.written(row_at[line]) for column in self.columns]
+            else:
+                # Cells beyond the last column join it, so that none is lost or taken for an answer.
+                padded = [*self.strays[line], *[""] * (width - len(self.strays[line]))]
+                yield line, -1, [*padded[: width - 1], ",".join(padded[width - 1 :])]
+
 
 def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:

@@ -32,7 +32,6 @@ TIE = 1e-10
 RESOLUTION = 1e-12
 # Stands in for a feature that overflows. Its square does too, so f is NaN there.
 FURTHEST = 1e300
-# A line may break only at the plain space.
 
 K = Parameter(
     "k",

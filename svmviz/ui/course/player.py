@@ -185,10 +185,9 @@ class Player(QObject):
         return lesson_after(session.lesson.title) if session and at_end else None
 
     def go_on(self) -> None:
-        if self.next_lesson:
-            self._switch_to(
-                LessonSession(self._scene_file, lesson := course_lesson(self.next_lesson), lesson, shipped=True)
-            )
+        if name := self.next_lesson:
+            lesson = course_lesson(name)
+            self._switch_to(LessonSession(self._scene_file, lesson, lesson, shipped=True))  # at its first step
         else:
             self.turn(1)
 
