@@ -260,14 +260,21 @@ def test_every_shipped_step_opens_whole_and_names_what_is_there(app, monkeypatch
     monkeypatch.setattr(Scheduler, "_compute", lambda self: None if self.panel.name in slow else compute(self))
     window = app.open().window
     window.resize(1366, 740)
+
+    def is_complete():
+        """A hurried driver waits for nothing, and a panel's controls can come with its result."""
+        app.settle()
+        workers = app.state.fitter.worker, *(panel.scheduler.worker for panel in app.shown_panels)
+        fitted = app.state.fitter.up_to_date and not any(worker.busy for worker in workers)
+        return fitted and "…" not in window.arrangement.lesson_bar.text.text()
+
     with app.hurried():
         for name, lesson in LESSONS.items():
             number = list(COURSE).index(name) + 1
             app.command("Lessons", *["More lessons"] * (number > FIRST_LESSONS), f"{number}  {lesson.title}")
             bar = window.arrangement.lesson_bar
             for step in lesson.steps:
-                app.wait_until(lambda bar=bar: app.state.fitter.up_to_date and "…" not in bar.text.text())
-                app.settle()
+                app.wait_until(is_complete)
                 assert bar.heading.text().endswith(step.title)
                 assert not set(bar.text.text() + bar.exercise.text()) & {"{", "}", "…", "?", MISSING}, step.title
                 assert tuple(window.workspace.shown) == LAYOUTS.get(step.layout, step.layout)
