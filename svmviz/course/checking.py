@@ -174,7 +174,7 @@ def _worked_out(typed: str) -> float | None:
 
 
 def _of_number(answer: Number, typed: str, result: Result) -> Verdict:
-    typed = re.split("[=≈]", typed)[-1]  # as in b = −1, or 2/√8 ≈ 0.71
+    typed = re.split("(?<![<>!])[=≈]", typed)[-1]  # as in b = −1, or 2/√8 ≈ 0.71
     readers = (
         partial(read_number, whole=not isinstance(answer.value, float)),
         partial(_in_a_setting, answer=answer, result=result),

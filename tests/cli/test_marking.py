@@ -138,6 +138,8 @@ def test_students_named_like_a_summary_are_marked(run, tmp_path, key):
         ("1.4552", "6/sqrt(17)", True),
         ("0.7071", "2/√8 ≈ 0.71", True),
         ("-1", "b = -1", True),
+        ("-1", "b >= -1", None),
+        ("-1", "b != -1", None),
         ("1.118", "1/2√5", None),
         ("1", "sigma", None),
         ("0", "dist", None),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMe
 
 from svmviz import SVM
 from svmviz.report.words import duration
+from svmviz.ui.panels.point_model import ACROSS, _within
 from svmviz.ui.shell.application import report_errors_to
 from svmviz.ui.shell.status import StatusBar
 from svmviz.ui.state.window_state import WindowState
@@ -168,3 +169,10 @@ def test_the_perceptron_has_one_colour_in_every_panel(app):
     overlays = [overlay for overlay, _ in app.canvas.figure.overlays]
     assert len(overlays) == 3
     assert len({overlay.colour for overlay in overlays}) == 1
+
+
+def test_a_small_number_keeps_a_digit_while_there_is_room_for_one(app):
+    table = app.open(scene_of([(-8e-4, 1)], [(2, 3)])).panels["alpha"].table
+    cells = [table.points.index(row, ACROSS).data() for row in range(2)]
+    assert "−0.0008" in cells or "−8e−4" in cells
+    assert [_within(-8e-4, room) for room in (7, 6, 4)] == ["−0.0008", "−8e−4", "≈0"]

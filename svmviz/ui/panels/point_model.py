@@ -378,4 +378,7 @@ def _within(value: float, room: int) -> str:
     if found := next((text for text in texts if len(text) <= room), None):
         return found
     shortest = number(value, 1)
-    return "≈0" if len(shortest) > room and 0 < abs(value) < 0.01 else shortest
+    if len(shortest) <= room or not 0 < abs(value) < 0.01:
+        return shortest
+    with_exponent = f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
+    return with_exponent if len(with_exponent) <= room else "≈0"
